@@ -1,0 +1,31 @@
+"""Array types, and the one layout that the compiled loops take."""
+
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Bools = NDArray[np.bool_]
+T = TypeVar("T", bound=np.generic)
+
+# A sum this small beside its own terms is zero but for rounding.
+ROUNDING = 1e-12
+
+
+def frozen(values: Any, dtype: type[T]) -> NDArray[T]:
+    """A contiguous read-only array, safe to share between threads. Copies only if it must."""
+    array = np.ascontiguousarray(values, dtype=dtype)
+    if array.flags.writeable:
+        array = array.view()
+        array.flags.writeable = False
+    return array
+
+
+def affine(X: Floats, weights: Floats, bias: Floats) -> Floats:
+    """X @ weights.T + bias, with exactly 0 where the terms cancel but for rounding."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        total = X @ weights.T + bias
+        size = np.abs(X) @ np.abs(weights.T) + np.abs(bias)
+        return np.where(np.abs(total) < ROUNDING * size, 0.0, total)

@@ -1,0 +1,15 @@
+"""The stated limits. docs/formats.md lists them for users."""
+
+FILE_BYTES = 2_000_000_000
+ROWS = 20_000_000
+COLUMNS = 10_000
+CLASSES = 50
+# Beyond this, squares and their sums leave the range of a float.
+MAGNITUDE = 1e100
+
+# The kernel matrix holds rows x rows numbers: 200 MB here.
+KERNEL_ROWS = 5_000
+# The pocket scores every row after every update.
+POCKET_ROWS = 20_000
+EXPANDED_FEATURES = 2_000
+EXPANDED_CELLS = 250_000_000

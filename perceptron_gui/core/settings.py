@@ -1,0 +1,306 @@
+"""Every training setting, declared once. The panel, the flags, the API and the files all read this."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields, replace
+from numbers import Real
+from typing import Any
+
+from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.errors import SettingError
+from perceptron_gui.core.text import listing, quoted
+
+Needs = tuple[str, Callable[["Settings"], bool]]
+_ANY: Needs = ("", lambda s: True)
+_PERCEPTRON: Needs = ("the perceptron", lambda s: s.model == "perceptron")
+_DESCENT: Needs = ("gradient descent (adaline, logistic or linear)", lambda s: s.model != "perceptron")
+
+
+@dataclass(frozen=True)
+class Spec:
+    label: str
+    help: str
+    kind: type = str
+    choices: Mapping[str, str] = field(default_factory=dict)  # value -> the window's word for it
+    low: float = 0
+    high: float = math.inf
+    above: bool = False  # `low` itself is out of range
+    unset: str = ""  # the word for None, where None is allowed
+    needs: Needs = _ANY
+    restarts: bool = False  # changing it cannot go on from the current weights
+
+
+def _setting(default: Any, label: str, help: str, **spec: Any) -> Any:
+    return field(default=default, metadata={"spec": Spec(label, help, **spec)})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """None means "choose for me"; `resolved` makes the choice."""
+
+    model: str = _setting(
+        None,
+        "Model",
+        "The learning rule. Default: perceptron for classes, linear for a quantity.",
+        choices={"perceptron": "Perceptron", "adaline": "Adaline", "logistic": "Logistic", "linear": "Regression"},
+        unset="auto",
+        restarts=True,
+    )
+    method: str = _setting(
+        None,
+        "Method",
+        "Update after each row (sgd), all rows (bgd) or a batch. Default: sgd for the perceptron, else bgd.",
+        choices={"sgd": "Stochastic (SGD)", "bgd": "Batch (BGD)", "minibatch": "Mini-batch"},
+        unset="auto",
+    )
+    batch_size: int = _setting(
+        32,
+        "Batch size",
+        "Rows in each mini-batch.",
+        kind=int,
+        low=1,
+        high=1e9,
+        needs=("the minibatch method", lambda s: s.method == "minibatch"),
+    )
+    lr: float | None = _setting(
+        None,
+        "Learning rate",
+        "The size of each step. auto is 1 for the perceptron, and otherwise comes from the data's curvature.",
+        kind=float,
+        above=True,
+        high=1e12,
+        unset="auto",
+    )
+    epochs: int = _setting(
+        1000, "Epoch limit", "Stop after this many passes over the rows.", kind=int, low=1, high=1e15
+    )
+    test_size: float = _setting(
+        0.0,
+        "Test share",
+        "The share of rows held out of training to score the model, stratified for classes.",
+        kind=float,
+        high=0.95,
+        restarts=True,
+    )
+    degree: int = _setting(
+        1,
+        "Degree",
+        "Add every product of features up to this degree, so that the line can curve.",
+        kind=int,
+        low=1,
+        high=30,
+        restarts=True,
+    )
+    kernel: str | None = _setting(
+        None,
+        "Kernel",
+        "Train the dual perceptron with this kernel. poly is (1 + x·z)^N and rbf is exp(−gamma |x − z|²).",
+        choices={"linear": "Linear", "poly": "Polynomial", "rbf": "RBF"},
+        unset="off",
+        needs=_PERCEPTRON,
+        restarts=True,
+    )
+    kernel_degree: int = _setting(
+        2,
+        "Kernel degree",
+        "The power N of the polynomial kernel.",
+        kind=int,
+        low=1,
+        high=30,
+        needs=("the poly kernel", lambda s: s.model == "perceptron" and s.kernel == "poly"),
+        restarts=True,
+    )
+    gamma: float | None = _setting(
+        None,
+        "Gamma",
+        "How fast the RBF kernel falls off with distance. auto is 1 / features.",
+        kind=float,
+        above=True,
+        high=1e12,
+        unset="auto",
+        needs=("the rbf kernel", lambda s: s.model == "perceptron" and s.kernel == "rbf"),
+        restarts=True,
+    )
+    keep: str = _setting(
+        "last",
+        "Keep",
+        "Which weights to return: the last, the best seen (pocket), or the average over every row visited.",
+        choices={"last": "Last weights", "pocket": "Best (pocket)", "average": "Average"},
+        needs=_PERCEPTRON,
+        restarts=True,
+    )
+    scale: bool = _setting(
+        None,
+        "Scale features",
+        "Standardise each feature on the training rows. Default: on, but off for drawn points.",
+        kind=bool,
+        unset="auto",
+        restarts=True,
+    )
+    order: str = _setting(
+        "shuffle",
+        "Order",
+        "The order of visits. random-mistake picks any misclassified row, and each pick counts as an epoch.",
+        choices={
+            "file": "As listed",
+            "shuffle": "Shuffle",
+            "shuffle-once": "Shuffle once",
+            "random-mistake": "Random mistake",
+        },
+    )
+    seed: int = _setting(0, "Seed", "Fixes every random choice.", kind=int, high=2**63 - 1)
+    init: str | tuple[float, ...] = _setting(
+        "zeros",
+        "Start from",
+        "Starting weights: zeros, random, or numbers such as 0.5,1,-2 (bias first, in the data's units).",
+        kind=tuple,
+        needs=("a model without a kernel", lambda s: s.model != "perceptron" or s.kernel is None),
+        restarts=True,
+    )
+    tie: str = _setting(
+        "mistake",
+        "Score of zero",
+        "What a score of exactly 0 means in training: always a mistake, the positive class, or the negative one.",
+        choices={"mistake": "Is a mistake", "positive": "Is positive", "negative": "Is negative"},
+        needs=_PERCEPTRON,
+    )
+    reduction: str = _setting(
+        "mean",
+        "Combine by",
+        "How the steps of a batch, and the reported loss, are combined.",
+        choices={"mean": "Mean", "sum": "Sum"},
+    )
+    l2: float = _setting(
+        0.0,
+        "L2 penalty",
+        "Add this times w·w / 2 to each row's loss. The bias is not penalised.",
+        kind=float,
+        high=1e12,
+        needs=_DESCENT,
+    )
+    tol: float | None = _setting(
+        None,
+        "Tolerance",
+        "Converged when no part of the gradient, in standardised units, exceeds this. "
+        "0 never stops early. auto is 1e-6 for bgd, else 1e-3.",
+        kind=float,
+        high=1e12,
+        unset="auto",
+        needs=_DESCENT,
+    )
+    max_updates: int | None = _setting(
+        None, "Update limit", "Stop after this many updates.", kind=int, low=1, high=1e18, unset="none"
+    )
+
+    def uses(self, name: str) -> bool:
+        """Whether the setting has any effect. Call on resolved settings."""
+        return SPECS[name].needs[1](self)
+
+    @property
+    def can_pick_mistakes(self) -> bool:
+        return self.model == "perceptron" and self.method == "sgd"
+
+    def resolved(self, data: Dataset) -> "Settings":
+        """With the defaults that depend on the data filled in, and what the model cannot use put back to default.
+
+        The window keeps unused settings, so that they return when the user switches back.
+        """
+        model = self.model or "perceptron"
+        if data.classes is None:
+            model = "linear"
+        elif model == "linear":
+            model = "perceptron"
+        chosen = replace(
+            self,
+            model=model,
+            method=self.method or ("sgd" if model == "perceptron" else "bgd"),
+            scale=not data.drawn if self.scale is None else self.scale,
+        )
+        unused = {name: getattr(DEFAULTS, name) for name in SPECS if not chosen.uses(name)}
+        if chosen.order == "random-mistake" and not chosen.can_pick_mistakes:
+            unused["order"] = DEFAULTS.order
+        return replace(chosen, **unused)
+
+    def differences(self, other: "Settings") -> list[str]:
+        return [name for name in SPECS if getattr(self, name) != getattr(other, name)]
+
+    def to_dict(self, *, only_used: bool = False) -> dict[str, Any]:
+        """Plain values that `Settings.of` takes back."""
+        return {name: getattr(self, name) for name in SPECS if not only_used or self.uses(name)}
+
+    @staticmethod
+    def of(given: Mapping[str, Any]) -> "Settings":
+        """From values or their text, each checked against its range."""
+        for name in given.keys() - SPECS.keys():
+            raise SettingError(f"There is no setting {quoted(name)}. The settings are {listing(list(SPECS), 30)}.")
+        return Settings(**{name: parse(name, value) for name, value in given.items()})
+
+
+SPECS: dict[str, Spec] = {item.name: item.metadata["spec"] for item in fields(Settings)}
+DEFAULTS = Settings()
+
+
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def requested(given: Mapping[str, Any], data: Dataset) -> Settings:
+    """The resolved settings that a command or a call asks for, refusing any that would have no effect."""
+    given = {name: value for name, value in given.items() if value is not None or name not in SPECS}
+    if "batch_size" in given:
+        given.setdefault("method", "minibatch")
+    asked = Settings.of(given)
+    settings = asked.resolved(data)
+    for name in given:
+        if not settings.uses(name):
+            raise SettingError(f"{flag(name)} applies only to {SPECS[name].needs[0]}.")
+    if asked.order != settings.order:
+        raise SettingError("--order random-mistake applies only to the perceptron with the sgd method.")
+    return settings
+
+
+def parse(name: str, value: Any, called: str = "") -> Any:
+    """One setting's value, from a value or its text. `called` is its name in the error."""
+    spec = SPECS[name]
+    if isinstance(value, str):
+        value = value.strip().lower().replace("−", "-")
+    if spec.unset and (value is None or (isinstance(value, str) and value in ("", spec.unset))):
+        return None
+    try:
+        return _convert(spec, value)
+    except (TypeError, ValueError, OverflowError):
+        raise SettingError(f"{called or flag(name)} must be {_expected(spec)}, not {quoted(value)}.") from None
+
+
+def _convert(spec: Spec, value: Any) -> Any:
+    if spec.choices or spec.kind is bool:
+        if value not in (spec.choices or (True, False)):
+            raise ValueError
+        return spec.kind(value)
+    if spec.kind is tuple:
+        if isinstance(value, str) and value in ("zeros", "random"):
+            return value
+        numbers = tuple(map(float, value.strip("()[]").split(",") if isinstance(value, str) else value))
+        if not numbers or not all(abs(number) <= 1e100 for number in numbers):
+            raise ValueError
+        return numbers
+    if isinstance(value, str):
+        value = int(value) if value.isdecimal() else float(value)
+    if not isinstance(value, Real) or isinstance(value, bool):
+        raise TypeError
+    number = spec.kind(value)
+    if number != value or not spec.low <= number <= spec.high or (spec.above and number == spec.low):
+        raise ValueError
+    return number
+
+
+def _expected(spec: Spec) -> str:
+    if spec.choices:
+        return "one of " + ", ".join(spec.choices)
+    if spec.kind is bool:
+        return "True or False"
+    if spec.kind is tuple:
+        return "zeros, random, or numbers separated by commas"
+    noun = "a whole number" if spec.kind is int else "a number"
+    span = f"above {spec.low:g} and at most {spec.high:g}" if spec.above else f"from {spec.low:g} to {spec.high:g}"
+    return f"{noun} {span}" + (f", or {spec.unset}" if spec.unset else "")

@@ -1,0 +1,60 @@
+"""Numbers and lists as a person reads them."""
+
+from collections.abc import Iterable, Sequence
+
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def number(value: float, digits: int = 4) -> str:
+    """Significant digits with a true minus sign; whole numbers keep every digit up to a billion."""
+    if 10 ** (digits - 1) <= abs(value) < 1e9:
+        return f"{value:.0f}".replace("-", "−")
+    text = f"{value + 0.0:.{digits}g}"
+    return text.replace("e-0", "e-").replace("e+0", "e").replace("e+", "e").replace("-", "−")
+
+
+def vector(values: Iterable[float], digits: int = 4, most: int = 4) -> str:
+    parts = [number(value, digits) for value in values]
+    if len(parts) == 1:
+        return parts[0]
+    return "(" + ", ".join(parts if len(parts) <= most else [*parts[: most - 1], "…"]) + ")"
+
+
+def percent(share: float) -> str:
+    """Rounds to 0% or 100% only when it is exactly that."""
+    if 0 < share < 0.001:
+        return "<0.1%"
+    if 0.999 < share < 1:
+        return ">99.9%"
+    return f"{100 * share:.1f}".removesuffix(".0") + "%"
+
+
+def count(amount: int, noun: str) -> str:
+    plural = "es" if noun.endswith(("s", "tch")) else "s"
+    return f"{amount:,} {noun}{'' if amount == 1 else plural}"
+
+
+def listing(items: Sequence[object], most: int = 8) -> str:
+    """ "a, b and c", or "a, b and 7 more"."""
+    words = [str(item) for item in items[:most]]
+    if len(items) > most:
+        words.append(f"{len(items) - most:,} more")
+    return " and ".join([", ".join(words[:-1]), words[-1]]) if len(words) > 1 else "".join(words)
+
+
+def shorten(text: str, most: int = 40) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def quoted(text: object) -> str:
+    return f'"{shorten(str(text), 60)}"'
+
+
+def subscript(value: int) -> str:
+    return str(value).translate(_SUBSCRIPTS)
+
+
+def superscript(value: int) -> str:
+    return str(value).translate(_SUPERSCRIPTS)

@@ -1,0 +1,1 @@
+"""Tables in; weights, histories and projects in and out. No Qt."""

@@ -1,0 +1,100 @@
+"""The weights file: versioned JSON, in the data's own units. docs/formats.md describes it."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.errors import InputError
+from perceptron_gui.core.features import Kernel, Scaling, term_count
+from perceptron_gui.core.model import Model
+from perceptron_gui.core.settings import Settings
+from perceptron_gui.files.atomic import PathLike, reason, replacing
+
+FORMAT, VERSION = "perceptron-gui weights", 1
+
+
+def split_weights(W: Floats) -> dict[str, Any]:
+    """A number and a list; with more than two classes, one of each per class."""
+    W = (W[0] if len(W) == 1 else W) + 0.0  # no negative zeros
+    return {"bias": W[..., 0].tolist(), "weights": W[..., 1:].tolist()}
+
+
+def to_dict(model: Model) -> dict[str, Any]:
+    content = {
+        "format": FORMAT,
+        "version": VERSION,
+        "features": model.features,
+        "target": model.target,
+        "classes": model.classes,
+        **split_weights(model.W),
+        "settings": model.settings.to_dict(only_used=True),
+    }
+    if model.kernel:
+        content["kernel"] = {"gamma": model.kernel.gamma, "rows": model.kernel.rows.tolist()}
+        if model.scaling:
+            content["kernel"] |= {"mean": model.scaling.mean.tolist(), "deviation": model.scaling.deviation.tolist()}
+    elif model.settings.degree > 1:
+        content["terms"] = model.terms
+    return content
+
+
+def from_dict(content: Any) -> Model:
+    """Raises KeyError, TypeError or ValueError if the content is not what `to_dict` writes."""
+    settings = Settings.of(content["settings"])
+    features, classes = tuple(map(str, content["features"])), content["classes"]
+    W = np.column_stack([np.atleast_1d(finite(content["bias"])), np.atleast_2d(finite(content["weights"]))])
+    width, kernel, scaling = term_count(len(features), settings.degree), None, None
+    if settings.kernel in ("poly", "rbf"):
+        about = content["kernel"]
+        rows = finite(about["rows"]).reshape(-1, width)
+        kernel = Kernel(settings.kernel, settings.kernel_degree, float(about["gamma"]), rows)
+        if "mean" in about:
+            scaling = Scaling(finite(about["mean"]).reshape(width), finite(about["deviation"]).reshape(width))
+        width = len(rows)
+    if classes is not None and (len(classes) < 2 or not all(isinstance(c, str | int | float) for c in classes)):
+        raise ValueError("the classes are not a list of labels")
+    if W.shape != (len(classes) if classes and len(classes) > 2 else 1, 1 + width):
+        raise ValueError("the weights do not match the features and classes")
+    return Model(W, features, str(content["target"]), classes and tuple(classes), settings, kernel, scaling)
+
+
+def finite(values: Any) -> Floats:
+    array = np.array(values, np.float64)
+    if not np.isfinite(array).all():
+        raise ValueError("a number is missing or not finite")
+    return array
+
+
+def check_version(content: Any, format: str, version: int, name: str) -> None:
+    if not isinstance(content, dict) or content.get("format") != format:
+        raise InputError(f"{name} is not a {format} file.")
+    if content["version"] > version:
+        raise InputError(f"{name} was saved by a newer version of perceptron-gui. Update the app to open it.")
+
+
+def check_suffix(path: PathLike) -> None:
+    if Path(path).suffix.lower() != ".json":
+        raise InputError(f"Cannot write {path}: the name of a weights file must end in .json.")
+
+
+def save_weights(model: Model, path: PathLike) -> None:
+    check_suffix(path)
+    with replacing(path) as file:
+        file.write(json.dumps(to_dict(model), indent=2, ensure_ascii=False, allow_nan=False).encode() + b"\n")
+
+
+def load_model(path: PathLike) -> Model:
+    try:
+        content = json.loads(Path(path).read_bytes())
+        check_version(content, FORMAT, VERSION, str(path))
+        return from_dict(content)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {reason(error)}.") from error
+    except InputError:
+        raise
+    except (KeyError, TypeError, ValueError, AttributeError, RecursionError) as error:
+        cause = f"it has no {error}" if isinstance(error, KeyError) else error
+        raise InputError(f"{path} is damaged, or is not a weights file: {cause}.") from error

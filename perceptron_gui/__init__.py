@@ -1,0 +1,25 @@
+"""Train a perceptron or a linear model, with the same numbers that the window shows.
+
+Only the names in `__all__` are public. They load on first use, so importing this is quick.
+"""
+
+from typing import TYPE_CHECKING, Any
+
+from perceptron_gui.version import __version__ as __version__
+
+if TYPE_CHECKING:
+    from perceptron_gui.api import InputError, load_weights, read_data, train
+
+__all__ = ["InputError", "load_weights", "read_data", "train"]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from perceptron_gui import api
+
+    return getattr(api, name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

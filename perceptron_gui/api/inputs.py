@@ -1,0 +1,62 @@
+"""Arrays and DataFrames as a Dataset."""
+
+from typing import Any
+
+import numpy as np
+
+from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.dataset import Dataset, check_magnitude
+from perceptron_gui.core.errors import InputError
+from perceptron_gui.core.targets import check_class_count, for_model, looks_like_classes
+from perceptron_gui.core.text import listing, quoted
+
+
+def as_matrix(X: Any) -> Floats:
+    """Rows of finite numbers. A flat list is one feature."""
+    try:
+        matrix = np.asarray(X, np.float64)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"X must be rows of numbers, all of one length: {error}.") from None
+    matrix = matrix[:, None] if matrix.ndim == 1 else matrix
+    if matrix.ndim != 2 or not matrix.shape[1]:
+        raise InputError(f"X must have rows and at least one column, but its shape is {matrix.shape}.")
+    check_magnitude(matrix, "X")
+    return matrix
+
+
+def as_dataset(X: Any, y: Any, target: Any, model: str | None) -> Dataset:
+    if isinstance(X, Dataset):
+        if y is not None or target is not None:
+            raise InputError("This data already has its target. Choose another with read_data(..., target=).")
+        return for_model(X, model)
+    if hasattr(X, "columns") and (y is None or isinstance(y, str)):
+        name = y or (X.columns[-1] if target is None else target)
+        if name not in X.columns:
+            raise InputError(f"There is no column {quoted(name)}. The columns are {listing(list(X.columns), 20)}.")
+        X, y = X.drop(columns=name), X[name]
+    if y is None:
+        raise InputError("Give the target too: train(X, y).")
+    matrix, labels = as_matrix(X), np.asarray(y)
+    if labels.shape not in ((len(matrix),), (len(matrix), 1)) or not len(matrix):
+        raise InputError(f"y must have one value for each of the {len(matrix)} rows of X; its shape is {labels.shape}.")
+    features = tuple(map(str, X.columns if hasattr(X, "columns") else (f"x{at + 1}" for at in range(matrix.shape[1]))))
+    name = str(target or getattr(y, "name", None) or "y")
+    ids, labels = np.arange(1, len(matrix) + 1), _uniform(labels.ravel())
+    if labels.dtype.kind in "iuf":
+        check_magnitude(labels, "y")
+        if model == "linear" or (model is None and not looks_like_classes(labels)):
+            return Dataset(matrix, labels, features, name, None, ids)
+    classes, codes = np.unique(labels, return_inverse=True)
+    check_class_count(len(classes), name)
+    return for_model(Dataset(matrix, codes.astype(np.float64), features, name, tuple(classes.tolist()), ids), model)
+
+
+def _uniform(labels: Any) -> Any:
+    """Python objects as numbers or as text."""
+    if labels.dtype.kind in "biufU":
+        return labels
+    values = labels.tolist()
+    for row, value in enumerate(values):
+        if not isinstance(value, str | int | float | np.generic) or value != value:
+            raise InputError(f"Row {row + 1} of y holds {value!r}, which is neither a label nor a number.")
+    return np.array(values).astype(str) if labels.dtype.kind == "S" else np.array(values)

@@ -1,0 +1,106 @@
+"""What `train` and `load_weights` return."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from perceptron_gui.api.inputs import as_matrix
+from perceptron_gui.core import curve
+from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.dataset import Dataset, Label
+from perceptron_gui.core.errors import InputError
+from perceptron_gui.core.model import Model
+from perceptron_gui.core.state import State
+from perceptron_gui.core.text import count, listing, quoted
+from perceptron_gui.files.atomic import PathLike
+from perceptron_gui.files.weights import save_weights
+
+if TYPE_CHECKING:
+    from perceptron_gui.core.problem import Problem
+
+
+class Weights:
+    """A trained model. `weights` and `bias` are in the data's own units.
+
+    With more than two classes there is a row of weights and a bias for each. `weights` is None with a poly or rbf
+    kernel, and both are None after divergence.
+    """
+
+    def __init__(self, model: Model, usable: bool = True) -> None:
+        self._model, self._usable = model, usable
+        self.features, self.target = list(model.features), model.target
+        self.classes: list[Label] | None = None if model.classes is None else list(model.classes)
+        W = (model.W[0] if len(model.W) == 1 else model.W) + 0.0
+        self.bias: float | Floats | None = None if not usable else float(W[0]) if W.ndim == 1 else W[:, 0]
+        self.weights: Floats | None = W[..., 1:] if usable and not model.kernel else None
+
+    def __repr__(self) -> str:
+        return f"<Weights: {self._model.equation()}>"
+
+    def scores(self, X: Any) -> Floats:
+        """w·x + b for each row; with more than two classes, a column for each. A DataFrame is matched by name."""
+        scores = self._trained().scores(self._rows(X))
+        return scores[:, 0] if scores.shape[1] == 1 else scores
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """The label, or the quantity, for each row."""
+        scores = self._trained().scores(self._rows(X))
+        return scores[:, 0] if self.classes is None else np.array(self.classes)[self._model.decide(scores)]
+
+    def save(self, path: PathLike) -> None:
+        """Write the weights as JSON."""
+        save_weights(self._trained(), path)
+
+    def _trained(self) -> Model:
+        if not self._usable:
+            raise InputError("The run diverged, so it has no weights. Train again with a lower learning rate.")
+        return self._model
+
+    def _rows(self, X: Any) -> Floats:
+        X = X.X if isinstance(X, Dataset) else X
+        if hasattr(X, "columns"):
+            by_name = {str(name).casefold(): name for name in X.columns} | {str(name): name for name in X.columns}
+            found = [by_name.get(name, by_name.get(name.casefold())) for name in self.features]
+            if None not in found:
+                X = X[found]
+            elif self.features[0] not in ("x1", "column 1") and all(isinstance(name, str) for name in X.columns):
+                raise InputError(f"X has no column {quoted(self.features[found.index(None)])}.")
+        rows = as_matrix(X)
+        if np.ndim(X) == 1 and len(self.features) > 1:
+            rows = rows.T
+        if rows.shape[1] != len(self.features):
+            need = f"{len(self.features)}: {listing(self.features)}"
+            raise InputError(f"X has {count(rows.shape[1], 'column')}, but the weights need {need}.")
+        return rows
+
+
+class Result(Weights):
+    """The weights, and how the run went.
+
+    `outcome` is "converged", "limit" or "diverged", and `message` says so in a sentence. `train` and `test` have
+    `rows`, `loss`, and `accuracy` or `r2`. `curve`, if it was asked for, maps names to arrays of equal length.
+    """
+
+    def __init__(self, problem: "Problem", state: State, samples: Floats | None) -> None:
+        from perceptron_gui.core.keeping import kept
+        from perceptron_gui.core.verdict import verdict
+
+        usable = state.outcome != "diverged"
+        W = kept(problem, state) if usable else np.zeros(problem.shape)
+        super().__init__(problem.model(W), usable)
+        self.outcome, self.epochs, self.updates = state.outcome, state.epochs_begun, state.updates
+        self.train = problem.score(W, problem.train) if usable else None
+        self.test = problem.score(W, problem.test) if usable and problem.test else None
+        self.message = verdict(problem, state, self.train)
+        self.alpha = problem.alpha(W) if problem.kernel and usable else None
+        self.curve: dict[str, Floats] | None = None
+        if samples is not None:
+            columns = {"update": curve.UPDATE, "epoch": curve.EPOCH, "loss": curve.LOSS, "test_loss": curve.TEST_LOSS}
+            columns |= {"error": curve.WRONG, "test_error": curve.TEST_WRONG} if self.classes else {}
+            self.curve = {
+                name: samples[:, at].copy() for name, at in columns.items() if problem.test or "test" not in name
+            }
+
+    def __repr__(self) -> str:
+        return f"<Result: {self.message}>"

@@ -1,0 +1,69 @@
+"""Reading the table, and printing, as every command does them."""
+
+import json
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Iterable
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.errors import InputError
+from perceptron_gui.files import roles
+from perceptron_gui.files.layout import Format
+from perceptron_gui.files.table import Table, read_table
+
+
+def table_of(arguments: Namespace, *, verbatim: bool = False) -> Table:
+    asked = Format(**{item.name: getattr(arguments, item.name) for item in fields(Format)})
+    return read_table(Path(arguments.file), asked, verbatim=verbatim)
+
+
+def data_of(arguments: Namespace) -> tuple[Table, Dataset]:
+    choice = roles.Choice.of(
+        arguments.target,
+        arguments.features,
+        arguments.classes,
+        arguments.positive,
+        arguments.model,
+        arguments.drop_invalid,
+    )
+    table = table_of(arguments)
+    data = roles.build(table, choice, roles.assign(table, choice))
+    warn(data.notes)
+    return table, data
+
+
+def as_read(data: Dataset) -> dict[str, Any]:
+    return {
+        "rows": len(data),
+        "dropped_rows": data.dropped_rows,
+        "target": data.target,
+        "features": data.features,
+        "classes": data.names or None,
+    }
+
+
+def protect(inputs: Iterable[str], outputs: Iterable[str | None]) -> None:
+    """Refuse to write over a file that is being read, or to write one file twice."""
+    taken = {os.path.realpath(path) for path in inputs}
+    for path in filter(None, outputs):
+        if os.path.realpath(path) in taken:
+            raise InputError(f"Cannot write {path}: this command already uses that file. Choose another name.")
+        taken.add(os.path.realpath(path))
+
+
+def warn(notes: Iterable[str]) -> None:
+    for note in notes:
+        print(note, file=sys.stderr)
+
+
+def print_json(content: dict[str, Any]) -> None:
+    print(json.dumps(content, allow_nan=False))
+
+
+def print_fields(lines: dict[str, str]) -> None:
+    for name, text in lines.items():
+        print(f"{name + ':':<11}{text}")

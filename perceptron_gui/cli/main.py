@@ -1,0 +1,72 @@
+"""The `perceptron-gui` command."""
+
+import argparse
+import io
+import os
+import re
+import sys
+from importlib import import_module
+
+from perceptron_gui.cli import options
+from perceptron_gui.core.errors import InputError, SettingError
+from perceptron_gui.version import __version__
+
+_COMMANDS = ("inspect", "train", "predict")
+
+
+def main(arguments: list[str] | None = None) -> int:
+    arguments = _joined(sys.argv[1:] if arguments is None else arguments)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # labels may not fit the terminal's encoding
+    if not arguments or arguments[0] not in _COMMANDS:
+        return _open_window(arguments)
+    command = arguments[0]
+    parser = getattr(options, command)()
+    parsed = parser.parse_args(arguments[1:])
+    try:
+        # Only now, so that --help and bad usage do not wait for pandas and Numba.
+        return int(import_module(f"perceptron_gui.cli.{command}").run(parsed))
+    except InputError as error:
+        print(error, file=sys.stderr)
+        return 2 if isinstance(error, SettingError) else 1
+    except MemoryError:
+        print("There is not enough memory for this data.", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # as in `predict ... | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+
+
+def _open_window(arguments: list[str]) -> int:
+    parser = argparse.ArgumentParser(
+        prog="perceptron-gui",
+        usage="%(prog)s [FILE]\n       %(prog)s {inspect,train,predict} ...",
+        description="Watch a linear model learn. With no command, this opens the window.",
+        epilog="inspect says how a table is read, train trains with no display, and predict applies saved weights. "
+        "Each has its own --help.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("file", nargs="?", metavar="FILE", help="a table or a project to open")
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
+    file = parser.parse_args(arguments).file
+    # Without a display Qt aborts, and blames a library.
+    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
+        print("There is no display to open the window on. `perceptron-gui train FILE` needs none.", file=sys.stderr)
+        return 1
+    from perceptron_gui.gui.app import run
+
+    return run(file)
+
+
+def _joined(arguments: list[str]) -> list[str]:
+    """`--init -1,2` as `--init=-1,2`, which argparse would otherwise take for two options."""
+    joined: list[str] = []
+    for argument in arguments:
+        if joined and re.fullmatch(r"--[a-z][\w-]*", joined[-1]) and re.match(r"-[\d.]", argument):
+            joined[-1] += "=" + argument
+        else:
+            joined.append(argument)
+    return joined

@@ -1,0 +1,90 @@
+"""Each command's arguments."""
+
+import argparse
+from collections.abc import Callable
+
+from perceptron_gui.core.errors import SettingError
+from perceptron_gui.core.settings import DEFAULTS, SPECS, flag, parse
+
+
+def inspect() -> argparse.ArgumentParser:
+    parser = _parser("inspect", "Say how a table is read.")
+    _add_table(parser)
+    _add_roles(parser).add_argument(
+        "--model", choices=SPECS["model"].choices, help="read the target as this model needs it"
+    )
+    return parser
+
+
+def train() -> argparse.ArgumentParser:
+    parser = _parser("train", "Train on a table. Exit status: 0 done, 1 bad input, 2 bad usage, 3 diverged.")
+    _add_table(parser)
+    _add_roles(parser)
+    settings = parser.add_argument_group("settings")
+    for name, spec in SPECS.items():
+        default = getattr(DEFAULTS, name)
+        help = spec.help + (f" Default: {default}." if default is not None else "")
+        if spec.kind is bool:
+            settings.add_argument(flag(name), action=argparse.BooleanOptionalAction, help=help)
+        else:
+            metavar = "|".join(spec.choices) or {int: "N", float: "X", tuple: "zeros|random|B,W1,W2"}[spec.kind]
+            settings.add_argument(flag(name), type=_checked(name), metavar=metavar, help=help)
+    outputs = parser.add_argument_group("outputs")
+    outputs.add_argument("-o", "--output", metavar="FILE.json", help="write the weights")
+    outputs.add_argument("--plot", metavar="FILE", help="write the data and error plots as .png, .svg or .pdf")
+    outputs.add_argument("--history", metavar="FILE.csv", help="write a table of the updates")
+    outputs.add_argument(
+        "--diagnose", action="store_true", help="add separability, margins, the optimum and the stable rate"
+    )
+    return parser
+
+
+def predict() -> argparse.ArgumentParser:
+    parser = _parser("predict", "Write a table's rows as CSV, with a prediction for each.")
+    parser.add_argument("weights", metavar="WEIGHTS.json", help="from train -o, or exported from the window")
+    _add_table(parser)
+    parser.add_argument("-o", "--output", metavar="OUT.csv", help="default: standard output")
+    return parser
+
+
+def _parser(command: str, description: str) -> argparse.ArgumentParser:
+    # An abbreviation that works today could become ambiguous when a flag is added.
+    files = "WEIGHTS.json FILE" if command == "predict" else "FILE"
+    parser = argparse.ArgumentParser(
+        f"perceptron-gui {command}", f"%(prog)s {files} [options]", description, allow_abbrev=False
+    )
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    return parser
+
+
+def _add_table(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="delimited text or a workbook")
+    group = parser.add_argument_group("format (detected unless given)")
+    group.add_argument("--delimiter", metavar="CHAR", help="one character, tab or spaces")
+    group.add_argument("--decimal", choices=(".", ","), metavar="MARK", help="a point or a comma")
+    group.add_argument("--encoding", metavar="NAME", help="such as utf-8, cp1252 or gbk")
+    group.add_argument("--header", action=argparse.BooleanOptionalAction, help="whether a row names the columns")
+    group.add_argument("--skip-rows", type=int, metavar="N", help="lines above the table")
+    group.add_argument("--sheet", metavar="NAME", help="of a workbook")
+    group.add_argument("--drop-invalid", action="store_true", help="treat a word in a column of numbers as missing")
+
+
+def _add_roles(parser: argparse.ArgumentParser) -> "argparse._ArgumentGroup":
+    group = parser.add_argument_group("data (a column is its name, or its number from 1)")
+    group.add_argument("--target", metavar="COL", help="default: one named like a target, else the last")
+    group.add_argument("--features", metavar="COL,COL", help="default: every other numeric column but ids")
+    group.add_argument(
+        "--classes", metavar="A,B", help="keep only these, in this order; of two, the second is positive"
+    )
+    group.add_argument("--positive", metavar="A", help="this class against all the rest")
+    return group
+
+
+def _checked(name: str) -> Callable[[str], object]:
+    def convert(text: str) -> object:
+        try:
+            return parse(name, text, "it")
+        except SettingError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+
+    return convert

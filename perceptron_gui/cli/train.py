@@ -1,0 +1,138 @@
+"""`perceptron-gui train`."""
+
+from argparse import Namespace
+from typing import Any
+
+from perceptron_gui.api.results import Result
+from perceptron_gui.cli.common import as_read, data_of, print_fields, print_json, protect
+from perceptron_gui.core import history
+from perceptron_gui.core.advice import advise
+from perceptron_gui.core.diagnosis import Diagnosis, diagnose
+from perceptron_gui.core.framing import Framer
+from perceptron_gui.core.geometry import Plane
+from perceptron_gui.core.keeping import kept
+from perceptron_gui.core.problem import Problem
+from perceptron_gui.core.project import first_axes
+from perceptron_gui.core.scene import Scene
+from perceptron_gui.core.series import CurveView
+from perceptron_gui.core.settings import SPECS, requested
+from perceptron_gui.core.state import Score, State
+from perceptron_gui.core.text import count, listing, number, percent
+from perceptron_gui.core.timeline import Run, Stretch
+from perceptron_gui.core.training import Trainer, first_state
+from perceptron_gui.files import weights
+from perceptron_gui.files.csv_out import write_csv
+
+
+def run(arguments: Namespace) -> int:
+    protect([arguments.file], [arguments.output, arguments.plot, arguments.history])
+    if arguments.output:
+        weights.check_suffix(arguments.output)
+    if arguments.plot:
+        from perceptron_gui.figures import plots
+
+        plots.check_suffix(arguments.plot)
+    data = data_of(arguments)[1]
+    problem = Problem(data, requested({name: getattr(arguments, name) for name in SPECS}, data))
+    start = first_state(problem)
+    if arguments.plot:
+        state = _train_and_plot(Run(problem, start), arguments.plot)
+    else:
+        state = Trainer(problem, start).finish(start)
+    result = Result(problem, state, None)
+    if arguments.output and result.train:
+        result.save(arguments.output)
+    if arguments.history:
+        write_csv(arguments.history, history.table([Stretch(problem, start, state)], state.updates))
+
+    found = diagnose(problem) if arguments.diagnose else None
+    message = " ".join(filter(None, [result.message, found and advise(problem, state, result.train, found).text]))
+    if arguments.json:
+        print_json(_report(problem, result, message) | ({"diagnosis": _diagnosis(problem, found)} if found else {}))
+    else:
+        print(message)
+        print_fields(_summary(problem, state, result, found))
+    return 3 if result.outcome == "diverged" else 0
+
+
+def _train_and_plot(run: Run, path: str) -> State:
+    from perceptron_gui.figures.plots import Picture, save_figure
+
+    run.finish()
+    data, frame = run.problem.data, Framer(run).frame()
+    scene = Scene(data, Plane.through(data, first_axes(data)), frame)
+    scene = Scene(data, scene.plane, frame, by_score=scene.slice_misleads())
+    save_figure(Picture(scene, scene.bounds(), CurveView.usual(frame.settings)), path)
+    return run.state
+
+
+def _score(score: Score | None) -> dict[str, Any] | None:
+    if score is None:
+        return None
+    quality = {"r2": score.r2} if score.wrong is None else {"accuracy": score.accuracy}
+    return {"rows": score.rows, "loss": score.loss, **quality}
+
+
+def _report(problem: Problem, result: Result, message: str) -> dict[str, Any]:
+    def plain(value: Any) -> Any:
+        return value.tolist() if hasattr(value, "tolist") else value
+
+    return {
+        "outcome": result.outcome,
+        "message": message,
+        "epochs": result.epochs,
+        "updates": result.updates,
+        **as_read(problem.data),
+        "bias": plain(result.bias),
+        "weights": plain(result.weights),
+        **({"alpha": plain(result.alpha)} if problem.kernel else {}),
+        "train": _score(result.train),
+        "test": _score(result.test),
+        "settings": problem.settings.to_dict(only_used=True),
+    }
+
+
+def _diagnosis(problem: Problem, found: Diagnosis) -> dict[str, Any]:
+    content: dict[str, Any] = {}
+    if len(problem.data.names) == 2:
+        content["separable"] = found.separable
+    if found.witnesses is not None:
+        content["witness_rows"] = found.witnesses.tolist()
+    if found.separable:
+        content |= {name: getattr(found, name) for name in ("margin", "augmented_margin", "radius", "mistake_bound")}
+    if not problem.is_perceptron:
+        content["optimum"] = None
+    if found.optimum is not None:
+        content["optimum"] = weights.split_weights(problem.model(found.optimum).W) | {"loss": found.optimum_loss}
+    if found.max_stable_lr:
+        content["max_stable_lr"] = found.max_stable_lr
+    return content
+
+
+def _summary(problem: Problem, state: State, result: Result, found: Diagnosis | None) -> dict[str, str]:
+    data, settings = problem.data, problem.settings
+    rate = number(problem.schedule.first) + (" (auto)" if settings.lr is None else "")
+    scaled = "features standardised for training" if settings.scale else "features not scaled"
+    lines = {
+        "Data": f"{count(len(data), 'row')}; {data.target} from {listing(data.features)}",
+        "Model": f"{settings.model} by {settings.method}, rate {rate}, {scaled}",
+    }
+    if len(data.names) == 2:
+        lines["Classes"] = f"{data.names[0]} (−1) and {data.names[1]} (+1)"
+    if result.train:
+        model = problem.model(kept(problem, state))
+        if problem.outputs == 1:
+            lines["Boundary" if data.classes else "Fit"] = model.equation(6, 12)
+        else:
+            each = [f"{name}: {model.formula(k, 6, 12)}" for k, name in enumerate(data.names)]
+            lines["Scores"] = ("\n" + " " * 11).join(each)
+    for name, score in (("Train", result.train), ("Test", result.test)):
+        if score:
+            quality = "" if score.r2 is None else f", R² {number(score.r2)}"
+            quality = quality if score.accuracy is None else f", accuracy {percent(score.accuracy)}"
+            lines[name] = f"{count(score.rows, 'row')}, loss {number(score.loss, 6)}{quality}"
+    if found and found.optimum is not None and problem.outputs == 1:
+        lines["Optimum"] = problem.model(found.optimum).equation(6, 12)
+    if found and found.max_stable_lr:
+        lines["Stable"] = f"BGD below a rate of {number(found.max_stable_lr)}"
+    return lines

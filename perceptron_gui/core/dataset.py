@@ -1,5 +1,6 @@
 """The points: a frozen value whose edits return a new one."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -127,22 +128,21 @@ class Dataset:
         names = self.names[:index] + self.names[index + 1 :]
         return replace(rest, classes=names, values=rest.values - (rest.values > index))
 
-    def with_class_name(self, index: int, name: str) -> Self:
-        return replace(self, classes=_renamed(self.names, index, name, "class"))
-
-    def with_column_name(self, index: int, name: str) -> Self:
-        names = _renamed((*self.features, self.target), index, name, "column")
-        return replace(self, features=names[:-1], target=names[-1])
+    def renamed(self, features: Sequence[str], target: str, classes: Sequence[str]) -> Self:
+        columns = _distinct([*features, target], "column")
+        return replace(self, features=columns[:-1], target=columns[-1], classes=_distinct(classes, "class") or None)
 
 
-def _renamed(names: tuple[str, ...], index: int, name: str, kind: str) -> tuple[str, ...]:
+def _distinct(names: Sequence[str], kind: str) -> tuple[str, ...]:
     # Reading a table ignores case and spacing, so names that differ only so would not survive being saved.
-    name = " ".join(name.split())
-    if not name:
-        raise InputError(f"A {kind} needs a name.")
-    if any(other.casefold() == name.casefold() for at, other in enumerate(names) if at != index):
-        raise InputError(f"Another {kind} is already called {quoted(name)}.")
-    return (*names[:index], name, *names[index + 1 :])
+    tidied: dict[str, str] = {}
+    for name in (" ".join(name.split()) for name in names):
+        if not name:
+            raise InputError(f"Every {kind} needs a name.")
+        if name.casefold() in tidied:
+            raise InputError(f"More than one {kind} is called {quoted(name)}.")
+        tidied[name.casefold()] = name
+    return tuple(tidied.values())
 
 
 def check_magnitude(values: Floats, what: str) -> None:

@@ -21,6 +21,7 @@ def explain(step: Step) -> Explanation:
         story, working = (_perceptron if problem.is_perceptron else _descent)(step, X, y)
     units = "The rule is in standardised units, (x − mean) / deviation; the table is in the data's own."
     return Explanation(
+        epoch=step.epoch,
         story=story,
         working=working,
         note=units if problem.basis.scaling else "",

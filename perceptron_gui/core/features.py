@@ -61,7 +61,7 @@ class Scaling:
     def fit(X: Floats) -> "Scaling":
         """Population deviation. A constant column becomes all zeros, and so keeps a weight of zero."""
         mean, deviation = X.mean(axis=0), X.std(axis=0)
-        constant = (deviation <= 1e-14 * np.abs(mean)) | (X == X[0]).all(axis=0)
+        constant = (deviation <= 1e-14 * np.abs(mean)) | (X[0] == X).all(axis=0)
         return Scaling(np.where(constant, X[0], mean), np.where(constant, 1.0, deviation))
 
     def apply(self, X: Floats) -> Floats:

@@ -22,6 +22,7 @@ class Working(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Explanation:
+    epoch: int
     story: list[str]
     working: list[Working]
     note: str

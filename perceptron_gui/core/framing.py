@@ -94,7 +94,7 @@ class Framer:
         self._steps = {update: self._steps[update] for update in wanted}
         self._lines = {update: self._lines[update] for update in wanted}
         terms = [f"w{subscript(at)}" for at in range(1, problem.shape[1])]
-        names = _bias_last(history.weight_names(problem, terms, "b"), problem)
+        names = _bias_last(problem.weight_names("b", terms), problem)
         last = "loss" if not problem.is_perceptron else "wrong"
         return Page(["#", "point", *names, last], list(wanted), list(self._lines.values()))
 

@@ -92,19 +92,13 @@ def steps(
                 )
 
 
-def weight_names(problem: Problem, terms: Sequence[str], bias: str) -> list[str]:
-    """A name for each of `Step.shown_weights`, flattened."""
-    names = [bias, *([] if problem.kernel else terms)]
-    return names if problem.outputs == 1 else [f"{label}: {name}" for label in problem.data.names for name in names]
-
-
 def table(
     stretches: Sequence[Stretch], last: int, progress: Progress = silent, most: int = MOST_ROWS
 ) -> Iterator[list[object]]:
     """A header, then a row for each update up to `last`. None stands for a value that is unknown or not finite."""
     problem = stretches[0].problem
     classes = problem.data.classes is not None
-    names = weight_names(problem, [f"w[{term}]" for term in problem.model(stretches[0].start.W).terms], "bias")
+    names = problem.weight_names("bias")
     yield [
         "update",
         "epoch",

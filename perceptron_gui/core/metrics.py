@@ -10,6 +10,11 @@ from perceptron_gui.core.frame import Fit
 from perceptron_gui.core.problem import Problem, Rows
 
 
+def rivals(problem: Problem, W: Floats, rows: Rows) -> Ints:
+    """Each row's predicted class, or -1 where that is its own. Every model predicts as the perceptron does."""
+    return perceptron.rivals(rows.X, rows.y, W, 1 if problem.tie > 0 else -1)
+
+
 def assess(problem: Problem, W: Floats, rows: Rows) -> tuple[Fit | None, Ints]:
     """The fit, unless its loss is not finite; and the misclassified rows, as indices into the data."""
     score, none = problem.score(W, rows), np.empty(0, np.int64)
@@ -17,10 +22,9 @@ def assess(problem: Problem, W: Floats, rows: Rows) -> tuple[Fit | None, Ints]:
         return None, none
     if problem.data.classes is None:
         return Fit(score, None, math.sqrt(problem.squared_error(W, rows))), none
-    # Every model predicts the class with the highest score, which is what the perceptron's rival is.
-    rivals = perceptron.rivals(rows.X, rows.y, W, 1 if problem.tie > 0 else -1)
-    wrong, classes = np.flatnonzero(rivals >= 0), len(problem.data.classes)
-    pairs = rows.y[wrong].astype(np.int64) * classes + rivals[wrong]
+    beaten_by = rivals(problem, W, rows)
+    wrong, classes = np.flatnonzero(beaten_by >= 0), len(problem.data.classes)
+    pairs = rows.y[wrong].astype(np.int64) * classes + beaten_by[wrong]
     confusion = np.bincount(pairs, minlength=classes * classes).reshape(classes, classes)
     confusion += np.diag(np.pad(rows.counts, (0, classes - len(rows.counts))) - confusion.sum(axis=1))
     return Fit(score, confusion, None), rows.index[wrong]

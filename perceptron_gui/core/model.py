@@ -1,6 +1,6 @@
 """Trained weights in the data's units: scores, classes and the equation. NumPy only, so any thread may use it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,7 +9,7 @@ from perceptron_gui.core.arrays import Floats, Ints, affine
 from perceptron_gui.core.dataset import Label
 from perceptron_gui.core.features import Kernel, Scaling, decide, expand, term_names
 from perceptron_gui.core.settings import Settings
-from perceptron_gui.core.text import count, number, shorten
+from perceptron_gui.core.text import count, number, shorten, subscript
 
 _CELLS_AT_ONCE = 1 << 20
 
@@ -35,15 +35,23 @@ class Model:
         """What each weight multiplies. Not meaningful with a kernel."""
         return term_names(self.features, self.settings.degree)
 
+    def numbered(self) -> "Model":
+        """With the features called x₁, x₂ and so on, where their names are too long to show."""
+        features = tuple(f"x{subscript(at + 1)}" for at in range(len(self.features)))
+        return replace(self, features=features, target="y")
+
+    def inputs(self, X: Floats) -> Floats:
+        """(rows, terms): what the weights multiply."""
+        Z = expand(X, self.settings.degree)
+        return self.kernel.apply(self.scaling.apply(Z) if self.scaling else Z) if self.kernel else Z
+
     def scores(self, X: Floats) -> Floats:
         """(rows, outputs)."""
         scores = np.empty((len(X), len(self.W)))
         rows = max(1, _CELLS_AT_ONCE // self.W.shape[1])
         for start in range(0, len(X), rows):
-            Z = expand(X[start : start + rows], self.settings.degree)
-            if self.kernel:
-                Z = self.kernel.apply(self.scaling.apply(Z) if self.scaling else Z)
-            scores[start : start + rows] = affine(Z, self.W[:, 1:], self.W[:, 0])
+            part = slice(start, start + rows)
+            scores[part] = affine(self.inputs(X[part]), self.W[:, 1:], self.W[:, 0])
         return scores
 
     def decide(self, scores: Floats) -> Ints:

@@ -1,6 +1,7 @@
 """Data and settings made ready for training: split, expanded, scaled, and scored against."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,7 +11,7 @@ from perceptron_gui.core import descent, limits, perceptron, randomness
 from perceptron_gui.core.arrays import Floats, Ints, frozen
 from perceptron_gui.core.dataset import Dataset, check_magnitude
 from perceptron_gui.core.errors import InputError
-from perceptron_gui.core.features import Kernel, Scaling, check_expansion, expand
+from perceptron_gui.core.features import Kernel, Scaling, check_expansion, expand, term_names
 from perceptron_gui.core.model import Model
 from perceptron_gui.core.rate import Schedule, automatic
 from perceptron_gui.core.settings import Settings
@@ -33,6 +34,10 @@ class Rows:
     def counts(self) -> Ints:
         """Rows in each class, up to the last class present."""
         return np.bincount(self.y.astype(np.int64))
+
+    @cached_property
+    def mean(self) -> float:
+        return float(self.y.mean())
 
     @cached_property
     def variance(self) -> float:
@@ -119,14 +124,26 @@ class Problem:
     def model(self, W: Floats) -> Model:
         """The weights as the user gets them."""
         data, kernel, scaling = self.data, self.kernel, self.basis.scaling
-        names = (data.features, data.target, data.classes, self.settings)
         if kernel and kernel.name != "linear":
             support = np.flatnonzero(W[:, 1:].any(axis=0))
             kernel = Kernel(kernel.name, kernel.degree, kernel.gamma, kernel.rows[support])
-            return Model(W[:, np.r_[0, 1 + support]], *names, kernel, scaling)
-        if kernel:
-            W = np.column_stack([W[:, 0], W[:, 1:] @ kernel.rows])
-        return Model(scaling.to_data_units(W) if scaling else W, *names)
+            return Model(
+                W[:, np.r_[0, 1 + support]], data.features, data.target, data.classes, self.settings, kernel, scaling
+            )
+        return self.primal_model(np.column_stack([W[:, 0], W[:, 1:] @ kernel.rows]) if kernel else W)
+
+    def primal_model(self, W: Floats) -> Model:
+        """From one weight for each feature, even if training has one for each row."""
+        data, scaling = self.data, self.basis.scaling
+        return Model(
+            scaling.to_data_units(W) if scaling else W, data.features, data.target, data.classes, self.settings
+        )
+
+    def weight_names(self, bias: str, terms: Sequence[str] | None = None) -> list[str]:
+        """A name for each of the flattened weights; with a kernel, for the biases alone."""
+        terms = terms or [f"w[{name}]" for name in term_names(self.data.features, self.settings.degree)]
+        names = [bias, *([] if self.kernel else terms)]
+        return names if self.outputs == 1 else [f"{name} of {label}" for label in self.data.names for name in names]
 
     def alpha(self, W: Floats) -> Floats:
         """With a kernel: how much each training row has been added to its own class."""

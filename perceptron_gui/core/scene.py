@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from perceptron_gui.core import geometry
 from perceptron_gui.core.arrays import Bools, Floats, Ints
@@ -73,6 +74,16 @@ class Scene:
         return codes if self.rows is None else codes[self.rows]
 
     @property
+    def importance(self) -> Floats | None:
+        """With a kernel: each row's alpha, as a share of the largest."""
+        if self.frame is None or not self.frame.problem.kernel:
+            return None
+        problem, alpha = self.frame.problem, np.zeros(len(self.data))
+        alpha[problem.train.index] = problem.alpha(self.frame.kept)
+        alpha /= alpha.max() or 1
+        return alpha if self.rows is None else alpha[self.rows]
+
+    @property
     def held_out(self) -> Ints | None:
         return self.frame.problem.basis.held_out if self.frame and self.frame.problem.test else None
 
@@ -136,7 +147,7 @@ class Scene:
         )
         return geometry.shapes(model, self.plane, rect).lines if model and fits and not self.by_score else []
 
-    def shading(self, rect: Rect) -> "np.typing.NDArray[np.uint8] | None":
+    def shading(self, rect: Rect) -> NDArray[np.uint8] | None:
         """For logistic regression: RGBA rows from the bottom up, stronger where a class is more probable."""
         model = self.model
         if model is None or model.settings.model != "logistic" or self.by_score:

@@ -5,6 +5,10 @@ import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
+from perceptron_gui.core import limits
+from perceptron_gui.core.errors import InputError
+from perceptron_gui.core.text import quoted
+
 _ERRORS = ("#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!")
 # Missing in any column.
 MISSING = frozenset({"", "?", "na", "n/a", "n.a.", "<na>", "nan", "null", "\\n", *_ERRORS})
@@ -53,6 +57,25 @@ def readings(cell: str) -> dict[str, float]:
             value = float(signs + re.sub(rf"[^\deE+\-{mark}]", "", body).replace(",", "."))
             found[mark] = value / 100 if percent else value
     return found
+
+
+def typed_number(text: str) -> float:
+    """One number typed into the window, with either decimal mark."""
+    found = readings(text)
+    if not found or (is_ambiguous(text) and "," in text):
+        doubt = ": the comma could mark decimals or thousands" * bool(found)
+        raise InputError(f"Cannot read {quoted(text)} as a number{doubt}.")
+    value = found.get(".", found.get(",", 0.0))
+    if abs(value) > limits.MAGNITUDE:
+        raise InputError(f"{quoted(text)} is larger than the limit of {limits.MAGNITUDE:g}.")
+    return value
+
+
+def typed_numbers(text: str) -> list[float]:
+    """Separated by commas; or, to allow decimal commas, by semicolons or spaces."""
+    text = text.strip("()[] ,")
+    parts = re.split(r"\s*[;\t]\s*" if re.search("[;\t]", text) else r",?\s+" if " " in text else ",", text)
+    return [typed_number(part) for part in parts if part]
 
 
 def decimal_marks(cells: Iterable[str]) -> set[str]:

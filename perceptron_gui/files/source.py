@@ -16,6 +16,7 @@ from perceptron_gui.core.errors import InputError
 from perceptron_gui.core.progress import Progress
 from perceptron_gui.core.text import listing, quoted
 from perceptron_gui.files.atomic import reason
+from perceptron_gui.files.refusal import Refused, check_shape, check_size
 
 _OTHER_FORMATS = {
     "an ARFF file": r"(?im)^@relation\s",
@@ -25,10 +26,6 @@ _OTHER_FORMATS = {
     "a PDF file": r"\A%PDF-",
 }
 _ADVICE = "Open a CSV file, delimited text or a workbook."
-
-
-class Refused(InputError):
-    """No other choice of format would make this file readable."""
 
 
 @dataclass(frozen=True)
@@ -79,18 +76,6 @@ def check_format(name: str, head: str) -> None:
     for kind, pattern in _OTHER_FORMATS.items():
         if re.search(pattern, head):
             raise Refused(f"{name} is not a table: it looks like {kind}. {_ADVICE}")
-
-
-def check_size(size: int, name: str) -> None:
-    if size > limits.FILE_BYTES:
-        raise Refused(f"{name} holds {size / 1e9:,.2f} GB, but the limit is {limits.FILE_BYTES / 1e9:g} GB.")
-
-
-def check_shape(rows: int, columns: int, name: str) -> None:
-    if rows > limits.ROWS:
-        raise Refused(f"{name} has more rows than the limit of {limits.ROWS:,}.")
-    if columns > limits.COLUMNS:
-        raise Refused(f"{name} has {columns:,} columns, but the limit is {limits.COLUMNS:,}.")
 
 
 def _from_workbook(name: str, content: bytes, wanted: str | None, progress: Progress) -> Source:

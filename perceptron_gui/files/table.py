@@ -16,6 +16,7 @@ from perceptron_gui.core.text import count, listing, quoted
 from perceptron_gui.files import cells, source
 from perceptron_gui.files.column import Column
 from perceptron_gui.files.layout import SPACES, Format, Layout, find_layout
+from perceptron_gui.files.refusal import check_shape
 
 _TOTALS = re.compile(r"(grand )?totals?|sum|mean|average|summe|gesamt|合计|总计")
 
@@ -63,7 +64,7 @@ def _read(text: source.Source, asked: Format, progress: Progress, verbatim: bool
     head = _head(text, asked.skip_rows or 0)
     source.check_format(text.name, "".join(head)[:20_000])
     layout = find_layout(head, replace(asked, delimiter=",") if text.sheet else asked)
-    source.check_shape(0, layout.width, text.name)
+    check_shape(0, layout.width, text.name)
     notes = list(layout.notes)
     sampled = [row[at] for row in layout.sample[:300] for at in layout.numeric if at < len(row)]
     marks = cells.decimal_marks(sampled)
@@ -79,7 +80,7 @@ def _read(text: source.Source, asked: Format, progress: Progress, verbatim: bool
         decimal = _late_decimal(columns, layout, sampled, notes)
     columns = [column.with_numbers_read(decimal, bool(asked.decimal), progress) for column in columns]
     columns = _trim(columns, layout.width, notes)
-    source.check_shape(len(columns[0].numbers), 0, text.name)
+    check_shape(len(columns[0].numbers), 0, text.name)
     for column in columns:
         if column.is_numeric and any(spelling.endswith("%") for spelling in column.spellings):
             notes.append(f"Read the percentages in {quoted(column.name)} as fractions: 50% is 0.5.")

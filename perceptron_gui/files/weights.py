@@ -12,8 +12,11 @@ from perceptron_gui.core.features import Kernel, Scaling, term_count
 from perceptron_gui.core.model import Model
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.files.atomic import PathLike, reason, replacing
+from perceptron_gui.files.refusal import Refused
 
 FORMAT, VERSION = "perceptron-gui weights", 1
+# What reading JSON of the wrong form can raise.
+DAMAGE = (LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError)
 
 
 def split_weights(W: Floats) -> dict[str, Any]:
@@ -70,9 +73,9 @@ def finite(values: Any) -> Floats:
 
 def check_version(content: Any, format: str, version: int, name: str) -> None:
     if not isinstance(content, dict) or content.get("format") != format:
-        raise InputError(f"{name} is not a {format} file.")
+        raise Refused(f"{name} is not a {format} file.")
     if content["version"] > version:
-        raise InputError(f"{name} was saved by a newer version of perceptron-gui. Update the app to open it.")
+        raise Refused(f"{name} was saved by a newer version of perceptron-gui. Update the app to open it.")
 
 
 def check_suffix(path: PathLike) -> None:
@@ -93,8 +96,11 @@ def load_model(path: PathLike) -> Model:
         return from_dict(content)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {reason(error)}.") from error
-    except InputError:
+    except Refused:
         raise
-    except (KeyError, TypeError, ValueError, AttributeError, RecursionError) as error:
-        cause = f"it has no {error}" if isinstance(error, KeyError) else error
-        raise InputError(f"{path} is damaged, or is not a weights file: {cause}.") from error
+    except DAMAGE as error:
+        raise InputError(f"{path} is damaged, or is not a weights file: {damage(error)}.") from error
+
+
+def damage(error: Exception) -> str:
+    return f"a part is missing ({error})" if isinstance(error, KeyError) else str(error).rstrip(".")

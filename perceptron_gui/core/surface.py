@@ -1,0 +1,50 @@
+"""The loss over two weights."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from perceptron_gui.core.arrays import Floats, frozen
+from perceptron_gui.core.geometry import Rect
+from perceptron_gui.core.progress import Progress
+
+if TYPE_CHECKING:
+    from perceptron_gui.core.problem import Problem
+
+_SIDE, _WORK, _LEVELS = 72, 2e8, 12
+
+
+@dataclass(frozen=True, eq=False)
+class Surface:
+    rect: Rect
+    heights: Floats  # [y, x], from 0 to 1: the loss's rank, or for the perceptron the share misclassified
+    contours: list[Floats]
+    rows: int  # that it was computed from
+
+
+def surface(problem: "Problem", W: Floats, pair: tuple[int, int], rect: Rect, progress: Progress) -> Surface:
+    """`pair` indexes the flattened weights; the others stay as in W. Large data is thinned evenly."""
+    import contourpy
+
+    from perceptron_gui.core.problem import Rows
+
+    train = problem.train
+    stride = int(1 + _SIDE**2 * problem.cost / _WORK)
+    rows = Rows(frozen(train.X[::stride], np.float64), frozen(train.y[::stride], np.float64), train.index[::stride])
+    x, y = np.linspace(rect.left, rect.right, _SIDE), np.linspace(rect.bottom, rect.top, _SIDE)
+    heights, trail = np.empty((_SIDE, _SIDE)), np.tile(W.ravel(), (_SIDE, 1))
+    trail[:, pair[0]] = x
+    for at, level in enumerate(y):
+        progress(at / _SIDE)
+        trail[:, pair[1]] = level
+        heights[at] = problem.measure(trail.reshape(-1, *W.shape), rows)[:, int(problem.is_perceptron)]
+    if problem.is_perceptron:
+        return Surface(rect, heights / len(rows), [], len(rows))
+    # Levels by area, closer together near the bottom, suit a bowl of any depth.
+    heights = np.nan_to_num(heights).clip(0, 1e200)
+    shares = np.linspace(0, 1, 4 * _LEVELS + 1)
+    levels = np.quantile(heights, shares**2)
+    generator = contourpy.contour_generator(x, y, heights, line_type="Separate")
+    contours = [np.asarray(line) for level in np.unique(levels[4:-1:4]) for line in generator.lines(level)]
+    return Surface(rect, 0.02 + 0.98 * np.interp(heights, levels, shares), contours, len(rows))

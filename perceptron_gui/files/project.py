@@ -1,0 +1,193 @@
+"""The `.perceptron` file: a zip of one JSON document and the arrays it names. docs/formats.md describes it."""
+
+import json
+import zipfile
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from perceptron_gui.core import curve
+from perceptron_gui.core.dataset import Dataset, check_magnitude
+from perceptron_gui.core.errors import InputError
+from perceptron_gui.core.features import Scaling, term_count
+from perceptron_gui.core.geometry import Rect
+from perceptron_gui.core.model import Model
+from perceptron_gui.core.progress import Progress, silent
+from perceptron_gui.core.project import Pin, Project, SavedRun
+from perceptron_gui.core.settings import Settings
+from perceptron_gui.core.state import State
+from perceptron_gui.files import weights
+from perceptron_gui.files.atomic import PathLike, reason, replacing
+from perceptron_gui.files.refusal import Refused, check_size
+
+FORMAT, VERSION, SUFFIX = "perceptron-gui project", 1, ".perceptron"
+_STATES = ("start", "shown", "end")
+_COUNTERS = (
+    "updates",
+    "epoch",
+    "position",
+    "epoch_updates",
+    "visits",
+    "first_epoch",
+    "first_update",
+    "store_count",
+    "store_from",
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Saved:
+    project: Project
+    run: SavedRun | None = None
+    model: Model | None = None  # the run's weights, for other programs to read
+    rect: Rect | None = None
+    view: str = "auto"
+    title: str = ""
+
+
+def save_project(saved: Saved, path: PathLike, progress: Progress = silent) -> None:
+    with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
+
+        def put(array: Any) -> str:
+            progress(0)
+            name = f"arrays/{len(archive.filelist)}.npy"
+            with archive.open(name, "w", force_zip64=True) as member:
+                np.save(member, array, allow_pickle=False)
+            return name
+
+        archive.writestr("project.json", json.dumps(_content(saved), indent=1, allow_nan=False, default=put))
+        check_size(sum(item.file_size for item in archive.filelist), "Unpacked, this project")
+
+
+def _content(saved: Saved) -> dict[str, Any]:
+    project, run = saved.project, saved.run
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "title": saved.title,
+        "data": _data_content(project.data),
+        "shelved": None if project.shelved is None else _data_content(project.shelved),
+        "settings": project.settings.to_dict(),
+        "view": {"axes": project.axes, "rect": saved.rect, "mode": saved.view},
+        "weights": saved.model and weights.to_dict(saved.model),
+        "run": run
+        and {
+            **{name: _state_content(getattr(run, name)) for name in _STATES},
+            "cause": run.cause,
+            "held_out": run.held_out,
+            "scaling": run.scaling and {"mean": run.scaling.mean, "deviation": run.scaling.deviation},
+            "curve": run.curve,
+        },
+        "pins": [
+            {
+                "settings": pin.settings.to_dict(),
+                "weights": pin.model and weights.to_dict(pin.model),
+                "curve": pin.curve,
+            }
+            for pin in project.pins
+        ],
+    }
+
+
+def _data_content(data: Dataset) -> dict[str, Any]:
+    names = ("X", "values", "ids", "features", "target", "classes", "dropped_rows", "drawn", "notes")
+    return {name: getattr(data, name) for name in names}
+
+
+def _state_content(state: State) -> dict[str, Any]:
+    return {"W": state.W, "store": state.store, "outcome": state.outcome} | {
+        n: int(getattr(state, n)) for n in _COUNTERS
+    }
+
+
+def load_project(path: Path, progress: Progress = silent) -> Saved:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            check_size(sum(item.file_size for item in archive.filelist), f"Unpacked, {path.name}")
+            content = json.loads(archive.read("project.json"))
+            weights.check_version(content, FORMAT, VERSION, path.name)
+
+            def get(name: str, *shape: int | None) -> Any:
+                progress(0)
+                with archive.open(name) as member:
+                    array = np.lib.format.read_array(member, allow_pickle=False)
+                    member.read()  # to the end, where the checksum is tested
+                fits = array.ndim == len(shape) and all(n in (None, m) for n, m in zip(shape, array.shape, strict=True))
+                _require(fits and array.dtype.kind in "if", f"{name} has the wrong shape")
+                return np.ascontiguousarray(array, np.float64 if array.dtype.kind == "f" else np.int64)
+
+            return _saved(content, get)
+    except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
+        raise InputError(f"Cannot read {path}: {reason(error)}.") from error
+    except Refused:
+        raise
+    except (zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, MemoryError, *weights.DAMAGE) as error:
+        raise InputError(f"{path.name} is damaged, or is not a project: {weights.damage(error)}.") from error
+
+
+def _require(condition: object, otherwise: str) -> None:
+    # The compiled loops check no index, so nothing that they are given may be taken on trust.
+    if not condition:
+        raise ValueError(otherwise)
+
+
+def _saved(content: Any, get: Callable[..., Any]) -> Saved:
+    data, view = _data(content["data"], get), content["view"]
+    x, y = map(int, view["axes"])
+    _require(0 <= x < len(data.features) and 0 <= y <= len(data.features) and x != y, "the axes are not columns")
+    rect = view["rect"] and Rect(*weights.finite(view["rect"]).tolist())
+    pins = tuple(
+        Pin(
+            pin["weights"] and weights.from_dict(pin["weights"]),
+            Settings.of(pin["settings"]),
+            _curve(pin["curve"], get),
+        )
+        for pin in content["pins"]
+    )
+    shelved = None if content["shelved"] is None else _data(content["shelved"], get)
+    project = Project(data, Settings.of(content["settings"]), (x, y), pins, shelved)
+    run = content["run"] and _run(content["run"], project, get)
+    model = content["weights"] and weights.from_dict(content["weights"])
+    return Saved(project, run, model, rect, str(view["mode"]), str(content["title"]))
+
+
+def _data(content: Any, get: Callable[..., Any]) -> Dataset:
+    features, classes = tuple(map(str, content["features"])), content["classes"]
+    X = get(content["X"], None, len(features))
+    values, ids = get(content["values"], len(X)), get(content["ids"], len(X))
+    check_magnitude(X, "the data")
+    check_magnitude(values, "the target")
+    _require((np.diff(ids) > 0).all(), "the row numbers are out of order")
+    if classes is not None:
+        classes = tuple(map(str, classes))
+        _require(len(classes) and np.isin(values, np.arange(len(classes))).all(), "a point has no class")
+    extra = int(content["dropped_rows"]), bool(content["drawn"]), tuple(map(str, content["notes"]))
+    return Dataset(X, values, features, str(content["target"]), classes, ids, *extra)
+
+
+def _curve(name: str, get: Callable[..., Any]) -> Any:
+    samples = get(name, None, None)
+    _require(len(samples) and samples.shape[1] >= curve.PATH, "a curve is empty")
+    return samples
+
+
+def _run(content: Any, project: Project, get: Callable[..., Any]) -> SavedRun:
+    data, settings = project.data, project.settings.resolved(project.data)
+    held_out, terms = get(content["held_out"], None), term_count(len(data.features), settings.degree)
+    rows = len(data) - len(data.locate(held_out))
+    shape = len(data.names) if len(data.names) > 2 else 1, 1 + (rows if settings.kernel else terms)
+
+    def state(about: Any) -> State:
+        counters = {name: int(about[name]) for name in _COUNTERS}
+        _require(min(counters.values()) >= 0 and counters["position"] < rows, "the run is not of this data")
+        _require(about["outcome"] in (None, "converged", "limit", "diverged"), "the run has no outcome")
+        W, store = (about[name] and get(about[name], *shape).astype(np.float64) for name in ("W", "store"))
+        return State(W=W, store=store, outcome=about["outcome"], **counters)
+
+    scaling = content["scaling"] and Scaling(*(get(content["scaling"][name], terms) for name in ("mean", "deviation")))
+    start, shown, end = (state(content[name]) for name in _STATES)
+    return SavedRun(start, shown, end, str(content["cause"]), held_out, scaling, _curve(content["curve"], get))

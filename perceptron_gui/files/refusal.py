@@ -1,0 +1,20 @@
+"""Files that are refused outright."""
+
+from perceptron_gui.core import limits
+from perceptron_gui.core.errors import InputError
+
+
+class Refused(InputError):
+    """No other choice of format would make this file readable."""
+
+
+def check_size(size: int, name: str) -> None:
+    if size > limits.FILE_BYTES:
+        raise Refused(f"{name} holds {size / 1e9:,.2f} GB, but the limit is {limits.FILE_BYTES / 1e9:g} GB.")
+
+
+def check_shape(rows: int, columns: int, name: str) -> None:
+    if rows > limits.ROWS:
+        raise Refused(f"{name} has more rows than the limit of {limits.ROWS:,}.")
+    if columns > limits.COLUMNS:
+        raise Refused(f"{name} has {columns:,} columns, but the limit is {limits.COLUMNS:,}.")

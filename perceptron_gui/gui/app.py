@@ -1,0 +1,71 @@
+"""Start-up, the exception hook, and garbage collection on the GUI thread."""
+
+import gc
+import logging
+import signal
+import sys
+from contextlib import suppress
+from logging.handlers import RotatingFileHandler
+from types import TracebackType
+
+from PySide6.QtCore import QObject, QTimer
+from PySide6.QtWidgets import QApplication
+
+from perceptron_gui.gui import theme
+from perceptron_gui.gui.preferences import home
+from perceptron_gui.gui.window import Window
+
+
+def run(file: str | None) -> int:
+    app = QApplication(["perceptron-gui"])
+    collect_garbage_on(app)
+    sys.setswitchinterval(0.001)  # each call into Qt can hand the GIL to the worker, and must get it back soon
+    theme.apply(app)
+    window = Window()
+    sys.excepthook = ExceptionHook(window)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # the autosave stays, to be offered next time
+    window.show()
+    QTimer.singleShot(50, window, lambda: window.start(file))  # after the first paint
+    return app.exec()
+
+
+def collect_garbage_on(owner: QObject) -> None:
+    """Python's cycle collector runs on whichever thread allocates, and destroying a Qt object there crashes."""
+
+    def collect() -> None:
+        counts, thresholds = gc.get_count(), gc.get_threshold()
+        due = [generation for generation in range(3) if counts[generation] > thresholds[generation]]
+        if due:
+            gc.collect(max(due))
+
+    gc.disable()
+    timer = QTimer(owner, interval=500)
+    timer.timeout.connect(collect)
+    timer.start()
+
+
+class ExceptionHook:
+    """Logs an unexpected exception, says so in the window, and makes sure that the points are on disk."""
+
+    def __init__(self, window: Window) -> None:
+        self._window, self._path = window, home() / "errors.log"
+        self._handling = False
+
+    def __call__(self, kind: type[BaseException], error: BaseException, traceback: TracebackType | None) -> None:
+        sys.__excepthook__(kind, error, traceback)
+        if self._handling:
+            return
+        self._handling = True
+        try:
+            with suppress(OSError):
+                self._path.parent.mkdir(parents=True, exist_ok=True)
+                handler = RotatingFileHandler(self._path, maxBytes=1_000_000, backupCount=1, encoding="utf-8")
+                handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+                handler.handle(logging.makeLogRecord({"msg": "Unexpected error", "exc_info": (kind, error, traceback)}))
+                handler.close()
+            self._window.filing.autosave.save()
+            self._window.context.refused.emit(
+                f"Unexpected error ({kind.__name__}: {error}). Your points are safe. The details are in {self._path}."
+            )
+        finally:
+            self._handling = False

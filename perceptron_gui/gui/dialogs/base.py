@@ -1,0 +1,59 @@
+"""What the dialogs share. None blocks: each calls back when it is answered."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QHBoxLayout, QMessageBox, QWidget
+
+from perceptron_gui.gui.widgets import button, row
+
+
+class Dialog(QDialog):
+    def __init__(self, parent: QWidget, title: str, verb: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.ok = button(verb, "", self.accept, "primary")
+        self.ok.setDefault(True)
+
+    def buttons(self) -> QHBoxLayout:
+        return row(None, button("Cancel", "", self.reject), self.ok)
+
+
+def ask(parent: QWidget, question: str, answers: dict[str, Callable[[], object] | None]) -> None:
+    """The first answer is the default, and the last is what Escape gives."""
+    box = QMessageBox(QMessageBox.Icon.NoIcon, "Perceptron", question, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    buttons = [box.addButton(text, QMessageBox.ButtonRole.ActionRole) for text in answers]
+    box.setDefaultButton(buttons[0])
+    box.setEscapeButton(buttons[-1])
+    for each, does in zip(buttons, answers.values(), strict=True):
+        if does:
+            each.clicked.connect(lambda _=False, does=does: does())
+    box.open()
+
+
+def choose_file(
+    parent: QWidget,
+    title: str,
+    start: Path,
+    filters: list[str],
+    chosen: Callable[[Path], object],
+    *,
+    save: bool = False,
+) -> None:
+    """To save, `start` is the suggested file, and a name without a suffix gets the chosen filter's."""
+    dialog = QFileDialog(parent, title, str(start.parent if save else start))
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setNameFilters(filters)
+    if save:
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(start.suffix)
+        dialog.selectFile(start.name)
+        dialog.filterSelected.connect(lambda name: dialog.setDefaultSuffix(name.rpartition(".")[2].rstrip(")")))
+    else:
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.accepted.connect(lambda: chosen(Path(dialog.selectedFiles()[0])))
+    dialog.open()

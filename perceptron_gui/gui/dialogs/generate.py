@@ -1,0 +1,66 @@
+"""Making up data, with a preview."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QSpinBox, QWidget
+
+from perceptron_gui.core.geometry import Plane
+from perceptron_gui.core.scene import Scene
+from perceptron_gui.core.synthetic import SHAPES, Recipe, generate
+from perceptron_gui.gui.dialogs.base import Dialog
+from perceptron_gui.gui.plots.base import Plot
+from perceptron_gui.gui.plots.points import Points
+from perceptron_gui.gui.widgets import Choice, column, framed, row, tooltip
+
+_PREVIEWED = 2000
+# A field of the recipe: its label, range, step and meaning.
+_FIELDS = {
+    "size": ("Points", 4, 10_000_000, 50, "How many points to make."),
+    "noise": ("Noise", 0, 5, 0.05, "The deviation of the random jitter. The shapes span about 8 units."),
+    "classes": ("Classes", 2, 8, 1, "How many classes to make."),
+    "margin": ("Margin", 0.01, 3, 0.05, "The distance from the separating line to the nearest points."),
+    "outliers": ("Outlier share", 0, 0.5, 0.05, "The share of samples that lie far above the rest."),
+    "seed": ("Seed", 0, 2**31 - 1, 1, "The same seed makes the same points."),
+}
+
+
+class GenerateDialog(Dialog):
+    def __init__(self, parent: QWidget, recipe: Recipe, chosen: Callable[[Recipe], object]) -> None:
+        super().__init__(parent, "Generate data", "Generate")
+        self.shape = Choice("Shape", "The kind of data to make.", lambda _: self._preview())
+        self.shape.offer({name: name for name in SHAPES}, recipe.shape)
+        self._form = QFormLayout()
+        self._form.addRow("Shape", self.shape)
+        self.fields: dict[str, QSpinBox | QDoubleSpinBox] = {}
+        for name, (title, low, high, step, tip) in _FIELDS.items():
+            field = self.fields[name] = QSpinBox() if isinstance(step, int) else QDoubleSpinBox()
+            field.setRange(low, high)  # type: ignore[arg-type]
+            field.setSingleStep(step)  # type: ignore[arg-type]
+            field.setValue(getattr(recipe, name))
+            field.setToolTip(tooltip(tip))
+            field.valueChanged.connect(self._preview)
+            self._form.addRow(title, field)
+        self._plot = Plot("Preview", left=30)
+        self._plot.setMinimumSize(360, 330)
+        self._points = Points(self._plot)
+        card = framed(column(self._plot, margins=(4, 4, 4, 4)), "card")
+        self.setLayout(column(row(self._form, card, spacing=14), self.buttons(), spacing=12, margins=(14, 14, 14, 14)))
+        self.accepted.connect(lambda: chosen(self.recipe))
+        self._preview()
+
+    @property
+    def recipe(self) -> Recipe:
+        return Recipe(shape=self.shape.value, **{name: field.value() for name, field in self.fields.items()})  # type: ignore[arg-type]
+
+    def _preview(self) -> None:
+        recipe = self.recipe
+        extra = SHAPES[recipe.shape][1]
+        for name in ("classes", "margin", "outliers"):
+            self._form.setRowVisible(self.fields[name], name == extra)
+        self._form.setRowVisible(self.fields["noise"], extra != "margin")
+        data = generate(replace(recipe, size=min(recipe.size, _PREVIEWED)))
+        scene = Scene(data, Plane.through(data, (0, 1)))
+        self._plot.show_rect(scene.bounds())
+        self._points.show(*scene.xy, scene.codes, np.zeros(len(data), bool))

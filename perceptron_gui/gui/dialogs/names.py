@@ -1,0 +1,46 @@
+"""Renaming the classes and the axes."""
+
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
+
+from perceptron_gui.core.errors import InputError
+from perceptron_gui.gui.dialogs.base import Dialog
+from perceptron_gui.gui.editor import Editor
+from perceptron_gui.gui.widgets import Scrolling, column, label
+
+_FEATURES = 100  # a form with more would be slow to build
+
+
+def ask_names(parent: QWidget, editor: Editor, code: int = 0) -> None:
+    NamesDialog(parent, editor, code).open()
+
+
+class NamesDialog(Dialog):
+    def __init__(self, parent: QWidget, editor: Editor, code: int) -> None:
+        super().__init__(parent, "Rename", "Rename")
+        self._editor, data = editor, editor.data
+        self.classes = [QLineEdit(name) for name in data.names]
+        self.features = [QLineEdit(name) for name in data.features[:_FEATURES]]
+        self.target = QLineEdit(data.target)
+        form = QFormLayout()
+        for kind, fields in (("Class", self.classes), ("Feature", self.features)):
+            for at, field in enumerate(fields, 1):
+                form.addRow(f"{kind} {at}", field)
+        form.addRow("Target", self.target)
+        scrolling, self.error = Scrolling(), label(style="error", wrap=True)
+        scrolling.fill(form)
+        self.setLayout(column(scrolling, self.error, self.buttons(), margins=(14, 14, 14, 14)))
+        self.resize(380, min(560, 120 + 36 * form.rowCount()))
+        first = (self.classes or self.features)[code]
+        first.setFocus()
+        first.selectAll()
+
+    def accept(self) -> None:
+        data = self._editor.data
+        features = [*(field.text() for field in self.features), *data.features[_FEATURES:]]
+        try:
+            renamed = data.renamed(features, self.target.text(), [field.text() for field in self.classes])
+        except InputError as error:
+            return self.error.setText(str(error))
+        if (renamed.features, renamed.target, renamed.names) != (data.features, data.target, data.names):
+            self._editor.edit(lambda _: renamed)
+        return super().accept()

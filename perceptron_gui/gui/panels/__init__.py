@@ -1,0 +1,1 @@
+"""The panels around the plots. They send intents and draw what they are given."""

@@ -1,0 +1,48 @@
+"""What the app remembers between launches, and where it keeps things."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QSettings, QStandardPaths
+
+VERSION = 1
+_RECENT = 8
+
+
+def home() -> Path:
+    """For preferences, autosaves and the log."""
+    usual = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
+    return Path(os.environ.get("PERCEPTRON_GUI_HOME") or Path(usual) / "perceptron-gui")
+
+
+class Preferences:
+    def __init__(self) -> None:
+        self._store = QSettings(str(home() / "preferences.ini"), QSettings.Format.IniFormat)
+
+    def get(self, name: str, default: Any) -> Any:
+        """A value of another type than the default's is ignored."""
+        value = self._store.value(name, default)
+        return value if isinstance(value, type(default)) else default
+
+    def set(self, name: str, value: Any) -> None:
+        if not self._store.contains("version"):
+            self._store.setValue("version", VERSION)
+        self._store.setValue(name, value)
+        self._store.sync()
+
+    @property
+    def recent(self) -> list[Path]:
+        self._store.sync()  # another window may have added one
+        return [Path(line) for line in self.get("recent", "").split("\n") if line]
+
+    def remember(self, path: Path) -> None:
+        paths = dict.fromkeys([path.absolute(), *self.recent])
+        self.set("recent", "\n".join(map(str, list(paths)[:_RECENT])))
+
+    @property
+    def folder(self) -> Path:
+        return Path(self.get("folder", "") or Path.cwd())
+
+    def remember_folder(self, path: Path) -> None:
+        self.set("folder", str(path.absolute().parent))

@@ -1,0 +1,106 @@
+"""Colours, fonts and the style sheet, for widgets and plots alike."""
+
+from importlib import resources
+from pathlib import Path
+
+from PySide6.QtGui import QColor, QIcon, QPalette
+from PySide6.QtWidgets import QApplication
+
+INK, MUTED, FAINT = "#1b1f2e", "#596175", "#a3a9b8"
+PAPER, GROUND, LINE, GRID = "#ffffff", "#f3f4f8", "#d5d9e2", "#e6e8ef"
+ACCENT, ACCENT_PALE, ACCENT_GROUND = "#5847db", "#c5bff2", "#edeafd"
+WRONG, GOOD, WARNING, TEST = "#c62836", "#0f7a44", "#9a5b00", "#0b8a6f"
+
+
+def icon_path(name: str) -> str:
+    return Path(str(resources.files("perceptron_gui_resources") / "icons" / f"{name}.svg")).as_posix()
+
+
+def apply(app: QApplication) -> None:
+    app.setStyle("Fusion")
+    app.setWindowIcon(QIcon(icon_path("app")))
+    font = app.font()
+    font.setPixelSize(13)
+    app.setFont(font)
+    palette, role = QPalette(QColor(PAPER), QColor(GROUND)), QPalette.ColorRole
+    for roles, colour in (
+        ((role.WindowText, role.Text, role.ButtonText, role.HighlightedText, role.ToolTipText), INK),
+        ((role.Base, role.ToolTipBase), PAPER),
+        ((role.Highlight,), ACCENT_PALE),
+        ((role.Accent, role.Link), ACCENT),
+        ((role.PlaceholderText,), MUTED),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+            if colour == INK:
+                palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(FAINT))
+    app.setPalette(palette)
+    app.setStyleSheet(_style_sheet())
+
+
+def _style_sheet() -> str:
+    down, tick = icon_path("down"), icon_path("tick")
+    return f"""
+    QMenuBar {{ background: {PAPER}; border-bottom: 1px solid {GRID}; padding: 2px 4px; }}
+    QMenuBar::item {{ padding: 4px 10px; border-radius: 4px; }}
+    QMenuBar::item:selected {{ background: {ACCENT_GROUND}; color: {INK}; }}
+    #card {{ background: {PAPER}; border: 1px solid {GRID}; border-radius: 8px; }}
+    #bar {{ background: {PAPER}; border-top: 1px solid {GRID}; }}
+    #heading {{ color: {MUTED}; font-weight: bold; font-size: 12px; }}
+    #strong {{ font-weight: bold; }}
+    #muted {{ color: {MUTED}; font-size: 12px; }}
+    #error {{ color: {WRONG}; }}
+    #working {{ background: {GROUND}; border-radius: 6px; padding: 7px 9px; }}
+    QScrollArea, #contents {{ background: transparent; border: none; }}
+    QPushButton, QComboBox, QLineEdit, QAbstractSpinBox {{
+        background: {PAPER}; border: 1px solid {LINE}; border-radius: 6px; padding: 5px 9px; }}
+    QAbstractItemView QLineEdit, QAbstractItemView QComboBox {{ border-radius: 0; padding: 0 3px; }}
+    QPushButton:hover, QComboBox:hover {{ border-color: {FAINT}; }}
+    QPushButton:pressed {{ background: {GRID}; }}
+    QPushButton:checked {{ background: {ACCENT_GROUND}; border-color: {ACCENT}; }}
+    QPushButton:focus, QComboBox:focus, QLineEdit:focus, QAbstractSpinBox:focus {{ border-color: {ACCENT}; outline: 0; }}
+    QTableView::item:focus {{ border: 1px solid {ACCENT}; background: {ACCENT_GROUND}; color: {INK}; }}
+    QPushButton[menu="true"] {{ padding-right: 22px; }}
+    QPushButton::menu-indicator {{
+        image: url("{down}"); width: 10px; subcontrol-position: right center; right: 7px; }}
+    #primary {{ background: {ACCENT}; border-color: {ACCENT}; color: {PAPER}; font-weight: bold; padding: 7px 16px; }}
+    #primary:hover, #primary:focus {{ background: #4636c4; }}
+    #primary:disabled {{ background: {ACCENT_PALE}; border-color: {ACCENT_PALE}; }}
+    #flat, #row {{ background: transparent; border-color: transparent; text-align: left; }}
+    #flat {{ color: {MUTED}; padding: 3px 2px; }}
+    #flat:hover, #flat:focus {{ color: {ACCENT}; }}
+    #row:hover, #row:focus {{ border-color: {LINE}; }}
+    #row:checked {{ background: {ACCENT_GROUND}; border-color: {ACCENT}; }}
+    #small {{ padding: 2px 7px; font-size: 12px; }}
+    QComboBox {{ padding-right: 2px; combobox-popup: 0; }}
+    QComboBox::drop-down {{ border: none; width: 18px; }}
+    QComboBox::down-arrow {{ image: url("{down}"); width: 10px; }}
+    QComboBox QAbstractItemView {{ border: 1px solid {LINE}; background: {PAPER}; outline: 0;
+        selection-background-color: {ACCENT_GROUND}; selection-color: {INK}; }}
+    QAbstractSpinBox::up-button, QAbstractSpinBox::down-button {{ width: 0; border: none; }}
+    QCheckBox::indicator, QListView::indicator {{
+        width: 14px; height: 14px; border: 1px solid {FAINT}; border-radius: 4px; background: {PAPER}; }}
+    QCheckBox::indicator:checked, QListView::indicator:checked {{
+        background: {ACCENT}; border-color: {ACCENT}; image: url("{tick}"); }}
+    QSlider {{ min-height: 20px; }}
+    QSlider::groove {{ height: 6px; border-radius: 3px; background: {GRID}; }}
+    QSlider::sub-page {{ border-radius: 3px; background: {ACCENT}; }}
+    QSlider::handle {{ width: 14px; margin: -6px 0; border: 2px solid {ACCENT}; border-radius: 9px; background: {PAPER}; }}
+    QSlider::handle:disabled {{ border-color: {LINE}; }}
+    QTableView {{ background: {PAPER}; border: none; outline: 0; gridline-color: {GRID};
+        selection-background-color: {ACCENT_GROUND}; selection-color: {INK}; }}
+    QHeaderView {{ background: {PAPER}; }}
+    QHeaderView::section {{ background: {PAPER}; color: {MUTED}; border: none; padding: 2px 3px; }}
+    QListWidget, QPlainTextEdit {{ border: 1px solid {LINE}; border-radius: 6px; padding: 3px; background: {PAPER}; }}
+    QScrollBar {{ background: transparent; }}
+    QScrollBar:vertical {{ width: 8px; }}
+    QScrollBar:horizontal {{ height: 8px; }}
+    QScrollBar::handle {{ background: {LINE}; border-radius: 4px; min-height: 24px; min-width: 24px; }}
+    QScrollBar::handle:vertical {{ min-width: 0; }}
+    QScrollBar::handle:horizontal {{ min-height: 0; }}
+    QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
+    QScrollBar::add-page, QScrollBar::sub-page, QSplitter::handle {{ background: transparent; }}
+    QProgressBar {{ border: none; border-radius: 3px; background: {GRID}; max-height: 6px; }}
+    QProgressBar::chunk {{ border-radius: 3px; background: {ACCENT}; }}
+    QToolTip {{ background: {PAPER}; color: {INK}; border: 1px solid {LINE}; padding: 4px; }}
+    """

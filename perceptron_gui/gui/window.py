@@ -1,0 +1,169 @@
+"""The main window: layout and wiring."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QMimeData, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QMenu, QSplitter, QWidget
+
+from perceptron_gui.gui import actions
+from perceptron_gui.gui.context import Context
+from perceptron_gui.gui.exporting import Exporting
+from perceptron_gui.gui.filing import Filing
+from perceptron_gui.gui.panels.classes import ClassesPanel
+from perceptron_gui.gui.panels.compare import ComparePanel
+from perceptron_gui.gui.panels.data_card import DataCard
+from perceptron_gui.gui.panels.error_card import ErrorCard
+from perceptron_gui.gui.panels.inspector import TABS, Inspector
+from perceptron_gui.gui.panels.points_table import PointsTable
+from perceptron_gui.gui.panels.settings import SettingsPanel
+from perceptron_gui.gui.panels.status import StatusBar
+from perceptron_gui.gui.panels.transport import Transport
+from perceptron_gui.gui.preferences import Preferences
+from perceptron_gui.gui.widgets import Scrolling, button, column, framed, label, row
+
+
+class Window(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.context = context = Context(self)
+        self.preferences = Preferences()
+        self._may_close = False
+        self.data_card, self.error_card, self.table = DataCard(context), ErrorCard(context), PointsTable(context)
+        self.filing = Filing(self, context, self.data_card, self.preferences)
+        self.exporting = Exporting(self, context, self.data_card, self.error_card, self.preferences)
+        self.classes, self.settings, self.compare = ClassesPanel(context), SettingsPanel(context), ComparePanel(context)
+        self.inspector = Inspector(context, self.exporting.predictions)
+        self.transport = Transport(context)
+        self.status = StatusBar(context, lambda: self.menu_actions["Widest margin"].trigger())
+        self.samples_menu = QMenu(self)
+        self.table_button = button(
+            "Table", "Show the points as a table, to type exact values. (Ctrl+T)", self.toggle_table, checkable=True
+        )
+        self._lay_out()
+        self.menu_actions = actions.install(self)
+        self.setAcceptDrops(True)
+        for plot in (self.data_card.canvas, self.error_card.plot):
+            plot.setAcceptDrops(False)  # so that a drop on them reaches the window
+
+        self.data_card.sample_wanted.connect(self.filing.starter)
+        self.compare.raced.connect(self.error_card.show_epochs)
+        context.document.changed.connect(self._show_document)
+        self._show_document()
+        self._restore_layout()
+        self.data_card.canvas.setFocus()
+
+    def start(self, file: str | None = None) -> None:
+        """Once the window is on screen."""
+        self.context.playback.start()
+        self.filing.offer_recovery(lambda: file and self.filing.open_path(Path(file)))
+
+    def toggle_table(self) -> None:
+        self.table.setVisible(self.table.isHidden())
+        self.table_button.setChecked(not self.table.isHidden())
+
+    def apply_view_options(self) -> None:
+        card, diagnoser = self.data_card, self.context.diagnoser
+        asked = self.menu_actions["Widest margin"].isChecked() and not card.show_margin
+        card.show_vector = self.menu_actions["Weight vector"].isChecked()
+        card.show_margin = self.status.margin_shown = self.menu_actions["Widest margin"].isChecked()
+        self.context.changed.emit()
+        if asked and diagnoser.found and diagnoser.found.widest is None:
+            self.context.informed.emit("There is a margin to draw only for two classes that a line separates.")
+        elif asked:
+            diagnoser.request()
+
+    def _lay_out(self) -> None:
+        data = row(
+            button("Open file…", "Open a CSV file, a workbook or a project. (Ctrl+O)", self.filing.open),
+            button("Samples", "Load ready-made data, or generate some.", self.samples_menu),
+            self.table_button,
+            spacing=4,
+        )
+        sidebar = Scrolling()
+        sidebar.fill(
+            column(
+                label("Data", "heading"),
+                data,
+                self.classes,
+                self.settings,
+                self.compare,
+                None,
+                spacing=4,
+                margins=(0, 8, 4, 0),
+            )
+        )
+        sidebar.setFixedWidth(258)
+        middle = _splitter(Qt.Orientation.Vertical, {self.data_card: 560, self.table: 190})
+        right = _splitter(Qt.Orientation.Vertical, {self.error_card: 240, self.inspector: 520})
+        across = _splitter(Qt.Orientation.Horizontal, {middle: 790, right: 370})
+        across.setStretchFactor(0, 1)
+        right.setMinimumWidth(340)
+        self.table.hide()
+        self._splitters = {"across": across, "middle": middle, "right": right}
+        body = row(sidebar, across, margins=(12, 10, 10, 10))
+        layout = column(body, self.transport, self.status, spacing=0)
+        layout.setStretch(0, 1)
+        self.setCentralWidget(framed(layout))
+
+    def _show_document(self) -> None:
+        document = self.context.document
+        self.setWindowTitle(f"{(document.title or 'Untitled').replace('[*]', '[*][*]')}[*] – Perceptron")
+        self.setWindowModified(document.modified)
+        self.menu_actions["Undo"].setEnabled(document.can_undo)
+        self.menu_actions["Redo"].setEnabled(document.can_redo)
+
+    def _restore_layout(self) -> None:
+        preferences = self.preferences
+        if not self.restoreGeometry(preferences.get("layout/window", QByteArray())):
+            room = self.screen().availableGeometry()
+            self.resize(min(1440, room.width()), min(900, room.height() - 30))
+        for name, splitter in self._splitters.items():
+            splitter.restoreState(preferences.get(f"layout/{name}", QByteArray()))
+        if (tab := preferences.get("layout/tab", "")) in TABS:
+            self.inspector.show_tab(tab)
+        if preferences.get("layout/table", "") == "shown":
+            self.toggle_table()
+
+    def _remember_layout(self) -> None:
+        layout = {name: splitter.saveState() for name, splitter in self._splitters.items()}
+        rest = {
+            "window": self.saveGeometry(),
+            "tab": self.inspector.tab,
+            "table": "hidden" if self.table.isHidden() else "shown",
+        }
+        for name, value in (layout | rest).items():
+            self.preferences.set(f"layout/{name}", value)
+
+    def close_without_asking(self) -> None:
+        self._may_close = True
+        self.close()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.context.document.modified and not self._may_close:
+            event.ignore()
+            return self.filing.unless_unsaved(self.close_without_asking)
+        self._remember_layout()
+        self.context.close()
+        return self.filing.autosave.close()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _dropped_file(event.mimeData()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if path := _dropped_file(event.mimeData()):
+            event.acceptProposedAction()
+            self.filing.open_path(path)
+
+
+def _dropped_file(content: QMimeData) -> Path | None:
+    return next((Path(url.toLocalFile()) for url in content.urls() if url.isLocalFile()), None)
+
+
+def _splitter(orientation: Qt.Orientation, sizes: dict[QWidget, int]) -> QSplitter:
+    splitter = QSplitter(orientation, childrenCollapsible=False, handleWidth=10)
+    for widget in sizes:
+        splitter.addWidget(widget)
+    splitter.setSizes(list(sizes.values()))
+    return splitter

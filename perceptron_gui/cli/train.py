@@ -46,7 +46,7 @@ def run(arguments: Namespace) -> int:
         write_csv(arguments.history, history.table([Stretch(problem, start, state)], state.updates))
 
     found = diagnose(problem) if arguments.diagnose else None
-    message = " ".join(filter(None, [result.message, found and advise(problem, state, result.train, found).text]))
+    message = f"{result.message} {advise(problem, state, result.train, found).text if found else ''}".strip()
     if arguments.json:
         print_json(_report(problem, result, message) | ({"diagnosis": _diagnosis(problem, found)} if found else {}))
     else:

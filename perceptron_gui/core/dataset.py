@@ -90,7 +90,7 @@ class Dataset:
         """The indices of those row numbers that are still here."""
         at = np.searchsorted(self.ids, ids)
         inside = at < len(self)
-        return at[inside][self.ids[at[inside]] == ids[inside]]
+        return np.asarray(at[inside][self.ids[at[inside]] == ids[inside]])
 
     def added(self, X: Floats, values: Floats) -> Self:
         first = int(self.ids[-1]) + 1 if len(self) else 1

@@ -44,7 +44,7 @@ def residuals(a: Floats, own: int, kind: int) -> float:
         total += a[k]
     for k in range(len(a)):
         a[k] = a[k] / total - (1.0 if k == own else 0.0)
-    return loss + math.log(total)
+    return float(loss + math.log(total))
 
 
 @inlined

@@ -132,7 +132,9 @@ def _least_squares(problem: Problem) -> Floats:
 def _hessian(X: Floats, row_weights: Floats, l2: Floats | float) -> Floats:
     weighted = X.T * row_weights
     edge = weighted.sum(axis=1)
-    hessian = np.block([[np.full((1, 1), row_weights.sum()), edge[None]], [edge[:, None], weighted @ X]]) / len(X)
+    hessian: Floats = np.block([[np.full((1, 1), row_weights.sum()), edge[None]], [edge[:, None], weighted @ X]]) / len(
+        X
+    )
     hessian[1:, 1:] += np.eye(X.shape[1]) * l2
     return hessian
 

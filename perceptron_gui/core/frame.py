@@ -104,7 +104,7 @@ class Frame:
     @property
     def has_weights(self) -> bool:
         """False at a start from zero, where there is nothing to draw yet."""
-        return self.model is not None and (self.state.updates > 0 or bool(self.state.outcome) or self.model.W.any())
+        return self.model is not None and bool(self.state.updates or self.state.outcome or self.model.W.any())
 
     @property
     def marks(self) -> list[tuple[int, str]]:

@@ -45,7 +45,7 @@ class Step:
     def wrong(self) -> int | None:
         if self.sample is None or self.problem.data.classes is None:
             return None
-        return round(self.sample[curve.WRONG] * len(self.problem.train))
+        return round(float(self.sample[curve.WRONG]) * len(self.problem.train))
 
     @property
     def shown_weights(self) -> Floats:

@@ -148,7 +148,7 @@ class Problem:
     def alpha(self, W: Floats) -> Floats:
         """With a kernel: how much each training row has been added to its own class."""
         own = self.train.y.astype(np.int64) if self.outputs > 1 else 0
-        return np.abs(W[own, 1 + np.arange(len(self.train))])
+        return np.asarray(np.abs(W[own, 1 + np.arange(len(self.train))]))
 
     def measure(self, trail: Floats, rows: Rows) -> Floats:
         """(len(trail), 2): the reported loss and the count of wrong predictions, for each set of weights."""

@@ -52,7 +52,7 @@ def cell_rows(frame: Frame, test: bool, actual: int, predicted: int) -> Ints:
 
     rows = frame.problem.test if test and frame.problem.test else frame.problem.train
     beaten_by = rivals(frame.problem, frame.kept, rows)
-    return rows.index[(rows.y == actual) & (beaten_by == (-1 if predicted == actual else predicted))]
+    return np.asarray(rows.index[(rows.y == actual) & (beaten_by == (-1 if predicted == actual else predicted))])
 
 
 def bars(frame: Frame, output: int) -> tuple[list[tuple[str, float, float]], str]:

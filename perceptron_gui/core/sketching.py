@@ -42,7 +42,7 @@ def near(x: Floats, y: Floats, place: Floats, reach: Floats) -> Ints:
     rows = inside(x, y, Rect(place[0] - reach[0], place[0] + reach[0], place[1] - reach[1], place[1] + reach[1]))
     distances = np.hypot((x[rows] - place[0]) / reach[0], (y[rows] - place[1]) / reach[1])
     order = np.argsort(distances, kind="stable")
-    return rows[order[distances[order] <= 1]]
+    return np.asarray(rows[order[distances[order] <= 1]])
 
 
 def through(model: Model, plane: Plane, ends: Floats) -> Floats | None:
@@ -57,7 +57,7 @@ def through(model: Model, plane: Plane, ends: Floats) -> Floats | None:
         normal *= math.copysign(np.hypot(*old[1:]) / np.hypot(*normal), normal @ old[1:])
     if not normal.any():
         return None
-    W = model.W[0].copy()
+    W: Floats = model.W[0].copy()
     W[0] += -normal @ ends[0] - old[0]
     for slope, axis in zip(normal, plane.axes, strict=True):
         if axis < len(model.features):

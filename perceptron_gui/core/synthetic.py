@@ -62,7 +62,7 @@ def _separable(recipe: Recipe, codes: Floats, random: np.random.Generator) -> Fl
     depth[:4], along[:4] = 0, np.array([-2.0, -1.5, 1.5, 2.0])[: len(codes)]
     across = (2 * codes - 1) * (recipe.margin + 0.0075 + depth) + 0.8  # 0.0075 outlasts the rounding
     angle = np.array([random.uniform(-1.2, -0.4)])
-    return across[:, None] * _polar(1, angle) + along[:, None] * _polar(1, angle + np.pi / 2)
+    return np.asarray(across[:, None] * _polar(1, angle) + along[:, None] * _polar(1, angle + np.pi / 2))
 
 
 def _xor(recipe: Recipe, codes: Floats, random: np.random.Generator) -> Floats:

@@ -139,8 +139,8 @@ def _draw_data(plot: Axes, picture: Picture, rect: Rect) -> None:
     if frame and scene.model:
         add_lines(scene.outline(frame.current, rect), "current weights", _ACCENT, 1)
         if len(wrong := scene.places(frame.wrong)):
-            rings = plot.plot(*wrong.T, "o", markersize=4 if many else 12, fillstyle="none", color=_WRONG)[0]
-            entries.append((rings, "misclassified"))
+            marks = plot.plot(*wrong.T, "o", markersize=4 if many else 12, fillstyle="none", color=_WRONG)[0]
+            entries.append((marks, "misclassified"))
         plot.set_title("\n".join(filter(None, [shorten(scene.model.equation(most=4), 75), scene.caption])), fontsize=10)
     plot.set(xlim=rect[:2], ylim=rect[2:], xlabel=shorten(scene.labels[0], 60), ylabel=shorten(scene.labels[1], 50))
     if entries:

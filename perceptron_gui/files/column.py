@@ -37,7 +37,7 @@ class Column:
     def word_rows(self) -> Ints:
         """Rows that hold neither a number nor a mark for a missing one."""
         real = np.array([cells.key(text) not in cells.NO_NUMBER for text in self.spellings], bool)
-        return self.text_rows[real[self.text_codes] & np.isnan(self.numbers[self.text_rows])]
+        return np.asarray(self.text_rows[real[self.text_codes] & np.isnan(self.numbers[self.text_rows])])
 
     @cached_property
     def number_count(self) -> int:

@@ -49,7 +49,7 @@ def read_labels(column: Column) -> Labels:
     names = {name: cells.unescaped(typed[group[0]]) for name, group in groups.items()}
     ordered = sort_labels(list(groups))
     code_of = np.full(len(typed) + 1, -1)  # the last entry is for -1, an empty cell
-    notes = []
+    notes: list[str] = []
     for code, name in enumerate(ordered):
         code_of[groups[name]] = code
         for other in groups[name][1:]:

@@ -27,7 +27,7 @@ class Predictions:
         if gaps.any():
             rows = np.flatnonzero(gaps)
             self.notes.append(f"No prediction for {count(len(rows), 'row')} with a missing value: {row_list(rows)}.")
-        top = np.where(gaps, None, scores.max(axis=1)).tolist()  # type: ignore[call-overload]
+        top = np.where(gaps, np.array(None), scores.max(axis=1)).tolist()
         self.outputs: dict[str, list[str | float | None]] = {"prediction": top}
         if model.classes is not None:
             labels = np.array([*map(str, model.classes), None], object)[np.where(gaps, -1, model.decide(scores))]

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -122,7 +123,7 @@ class _Body(io.TextIOBase):
 
     def read(self, size: int | None = -1) -> str:
         while piece := self._stream.read(1 << 18) + self._stream.readline():
-            self._progress(self._stream.buffer.tell() / self._size)
+            self._progress(cast(io.BytesIO, self._stream.buffer).tell() / self._size)
             if self._first:
                 piece, self._first = piece.removeprefix("\ufeff"), False
             if "#" in piece or "`" in piece or "/" in piece:
@@ -144,7 +145,7 @@ class _Body(io.TextIOBase):
 
 def _chunks(body: _Body, layout: Layout, decimal: str, as_text: bool) -> Iterator[pd.DataFrame]:
     try:
-        with pd.read_csv(  # type: ignore[call-overload]
+        with pd.read_csv(
             body,
             sep=r"\s+" if layout.delimiter == SPACES else layout.delimiter,
             decimal=decimal,

@@ -58,7 +58,8 @@ def _style_sheet() -> str:
     QPushButton:hover, QComboBox:hover {{ border-color: {FAINT}; }}
     QPushButton:pressed {{ background: {GRID}; }}
     QPushButton:checked {{ background: {ACCENT_GROUND}; border-color: {ACCENT}; }}
-    QPushButton:focus, QComboBox:focus, QLineEdit:focus, QAbstractSpinBox:focus {{ border-color: {ACCENT}; outline: 0; }}
+    QPushButton:focus, QComboBox:focus, QLineEdit:focus, QAbstractSpinBox:focus {{
+        border-color: {ACCENT}; outline: 0; }}
     QTableView::item:focus {{ border: 1px solid {ACCENT}; background: {ACCENT_GROUND}; color: {INK}; }}
     QPushButton[menu="true"] {{ padding-right: 22px; }}
     QPushButton::menu-indicator {{
@@ -85,7 +86,8 @@ def _style_sheet() -> str:
     QSlider {{ min-height: 20px; }}
     QSlider::groove {{ height: 6px; border-radius: 3px; background: {GRID}; }}
     QSlider::sub-page {{ border-radius: 3px; background: {ACCENT}; }}
-    QSlider::handle {{ width: 14px; margin: -6px 0; border: 2px solid {ACCENT}; border-radius: 9px; background: {PAPER}; }}
+    QSlider::handle {{
+        width: 14px; margin: -6px 0; border: 2px solid {ACCENT}; border-radius: 9px; background: {PAPER}; }}
     QSlider::handle:disabled {{ border-color: {LINE}; }}
     QTableView {{ background: {PAPER}; border: none; outline: 0; gridline-color: {GRID};
         selection-background-color: {ACCENT_GROUND}; selection-color: {INK}; }}

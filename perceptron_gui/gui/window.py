@@ -56,7 +56,7 @@ class Window(QMainWindow):
     def start(self, file: str | None = None) -> None:
         """Once the window is on screen."""
         self.context.playback.start()
-        self.filing.offer_recovery(lambda: file and self.filing.open_path(Path(file)))
+        self.filing.offer_recovery(lambda: self.filing.open_path(Path(file)) if file else None)
 
     def toggle_table(self) -> None:
         self.table.setVisible(self.table.isHidden())

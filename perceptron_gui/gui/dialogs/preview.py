@@ -83,7 +83,8 @@ class PreviewDialog(Dialog):
             "decimal", "Decimal mark", "The mark before the decimals; the other marks thousands."
         )
         self.encoding = format_choice("encoding", "Encoding", "Try another if the names look garbled.")
-        self.skip = QSpinBox(maximum=100_000, keyboardTracking=False)
+        self.skip = QSpinBox(maximum=100_000)
+        self.skip.setKeyboardTracking(False)
         self.skip.setFixedWidth(56)
         self.skip.setAccessibleName("Lines to skip")
         self.skip.valueChanged.connect(lambda lines: self._change_format(skip_rows=lines))

@@ -47,7 +47,9 @@ class DataCard(QFrame):
         for name, each in self.tools.items():
             group.addButton(each)
             each.clicked.connect(lambda _=False, name=name: self.choose_tool(name))
-        self.radius = QSlider(Qt.Orientation.Horizontal, minimum=6, maximum=80, value=self.toolbox.radius)
+        self.radius = QSlider(Qt.Orientation.Horizontal)
+        self.radius.setRange(6, 80)
+        self.radius.setValue(self.toolbox.radius)
         self.radius.setFixedWidth(70)
         self.radius.setAccessibleName("Radius")
         self.radius.setToolTip(tooltip("The radius of the brush and the eraser."))
@@ -69,8 +71,8 @@ class DataCard(QFrame):
             "Vertical axis", "The feature on the vertical axis.", lambda at: self._choose_axis(1, at), "small"
         )
         self._against = label("against", "muted")
-        for each in (self.across, self.up):
-            each.setMinimumContentsLength(12)
+        for axis in (self.across, self.up):
+            axis.setMinimumContentsLength(12)
         self.caption = Elided("muted")
         self._many = framed(column(row(self.views, self.up, self._against, self.across, None), self.caption, spacing=2))
 

@@ -57,7 +57,8 @@ class PointsTable(QFrame):
         self._show_selection()
 
     def _selected_rows(self) -> Ints:
-        spans = [np.arange(span.top(), span.bottom() + 1) for span in self.grid.selectionModel().selection()]
+        chosen = self.grid.selectionModel().selection()
+        spans = [np.arange(chosen.at(at).top(), chosen.at(at).bottom() + 1) for at in range(chosen.count())]
         rows = np.unique(np.concatenate([np.empty(0, np.int64), *spans]))
         return rows[rows < len(self._editor.data)]
 

@@ -128,7 +128,7 @@ class StatusBar(QFrame):
             return playback.obstacle or "Preparing…"
         state = frame.state
         if frame.is_untrained_edit and not playback.playing:
-            return "The points have changed since these weights were learnt. Resume goes on from them; Reset starts afresh."
+            return "These weights were learnt before the points changed. Resume goes on from them; Reset starts anew."
         scaled = " Features are standardised for training." * frame.settings.scale
         if not state.visits:
             start = "your weights" if isinstance(frame.settings.init, tuple) else ""
@@ -139,5 +139,6 @@ class StatusBar(QFrame):
         if frame.train and frame.train.score.wrong is not None:
             text += f" Points now misclassified: {frame.train.score.wrong:,}."
         if frame.is_past:
-            text += f" This is before {count(len(frame.stretches) - 1 - frame.index, 'later edit')}, with the data as it was."
+            edits = count(len(frame.stretches) - 1 - frame.index, "later edit")
+            text += f" This is before {edits}, with the data as it was."
         return text

@@ -124,7 +124,7 @@ class Plot(pg.PlotWidget):
 
     def place_of(self, position: QPointF) -> Floats:
         rect, box = self.shown_rect, self.box.mapRectToScene(self.box.rect())
-        return np.array([rect.left, rect.top]) + self.pixel * (position.x() - box.left(), box.top() - position.y())
+        return np.asarray((rect.left, rect.top) + self.pixel * (position.x() - box.left(), box.top() - position.y()))
 
     def position_of(self, x: float, y: float) -> QPointF:
         rect, box, pixel = self.shown_rect, self.box.mapRectToScene(self.box.rect()), self.pixel

@@ -71,10 +71,10 @@ class ErrorPlot(Plot):
         self._edits.setPath(self._upright([self._x_of(update) for update, _ in marks[-100:]]))
         self._edit_name.setVisible(bool(marks))
         if marks:
-            x = self._x_of(marks[-1][0])
+            edit = self._x_of(marks[-1][0])
             self._edit_name.setText("edit")
-            self._edit_name.setAnchor((1 if x > rect.right / 2 else 0, 0.15))
-            self._edit_name.setPos(x, rect.top)
+            self._edit_name.setAnchor((1 if edit > rect.right / 2 else 0, 0.15))
+            self._edit_name.setPos(edit, rect.top)
         self.name_axes(*view.labels)
 
     def _fit(self, lines: list[tuple[Floats, Floats]], floor: float, diverged: bool) -> Rect:

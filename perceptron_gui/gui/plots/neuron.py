@@ -99,7 +99,7 @@ class NeuronDiagram(QWidget):
             theme.MUTED,
             Qt.AlignmentFlag.AlignLeft,
         )
-        room = min(painter.fontMetrics().horizontalAdvance(signals.output) + 14, 0.45 * width)
+        room = min(painter.fontMetrics().horizontalAdvance(signals.output) + 14, int(0.45 * width))
         box = QRectF(min(gate.x() - room / 2, width - room - 1), middle + 38, room, 22)
         painter.setPen(QPen(QColor(signals.ink), 1.6))
         painter.setBrush(QColor(theme.PAPER))

@@ -123,7 +123,7 @@ class Overlays:
         self._optimum.setPath(path_of(optimum))
         self._margin.setPath(path_of(margin))
         entries = (("●", "#f0b400", "proof"), ("┈", theme.GOOD, "optimum"), ("╌", theme.GOOD, "widest margin"))
-        return [entry for entry, drawn in zip(entries, (proof, optimum, margin), strict=True) if len(drawn)]
+        return [entry for entry, drawn in zip(entries, (len(proof), len(optimum), len(margin)), strict=True) if drawn]
 
     def _arrow(self, scene: Scene, rect: Rect) -> list[Floats]:
         """The weight vector, from the origin, as textbooks draw it."""

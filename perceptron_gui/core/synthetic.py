@@ -67,7 +67,7 @@ def _separable(recipe: Recipe, codes: Floats, random: np.random.Generator) -> Fl
 
 def _xor(recipe: Recipe, codes: Floats, random: np.random.Generator) -> Floats:
     side = np.where(np.arange(len(codes)) % 4 < 2, 1.0, -1.0)
-    return random.uniform(0.8, 3.5, (len(codes), 2)) * np.column_stack([side, side * (1 - 2 * codes)])
+    return np.asarray(random.uniform(0.8, 3.5, (len(codes), 2)) * np.column_stack([side, side * (1 - 2 * codes)]))
 
 
 def _circles(recipe: Recipe, codes: Floats, random: np.random.Generator) -> Floats:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QColor, QKeyEvent
+from PySide6.QtGui import QColor, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from perceptron_gui.gui.widgets import tooltip
@@ -63,6 +63,7 @@ class Grid(QTableView):
     def __init__(self, name: str, narrowest: int = 44) -> None:
         super().__init__()
         self.cells = _Cells(self)
+        self._kept: int | None = None
         self.setModel(self.cells)
         self.setAccessibleName(name)
         self.setShowGrid(False)
@@ -97,6 +98,17 @@ class Grid(QTableView):
 
     def show_rows(self, header: Sequence[str], rows: Sequence[Sequence[str]], ground: Cell | None = None) -> None:
         self.show_cells(header, len(rows), lambda row, column: rows[row][column], ground)
+
+    def keep_in_view(self, row: int) -> None:
+        """In the middle, also after the table is resized."""
+        self._kept = row
+        self.updateGeometries()
+        self.verticalScrollBar().setValue(row - self.viewport().height() // ROW_HEIGHT // 2)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self._kept is not None:
+            self.keep_in_view(self._kept)
 
     def show_as_fields(self) -> None:
         """Ruled, so that it looks like something to type in."""

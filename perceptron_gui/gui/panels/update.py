@@ -63,7 +63,7 @@ class UpdatePanel(Scrolling):
         if frame and page and page.updates and page is not self._page:
             self._page, here = page, frame.state.updates - page.updates[0]
             self.table.show_rows(page.header, page.cells, lambda at, _: theme.ACCENT_GROUND if at == here else "")
-            self.table.scrollTo(self.table.cells.index(max(here, 0), 0), Grid.ScrollHint.PositionAtCenter)
+            self.table.keep_in_view(here)
 
     def _go_to(self, index: QModelIndex) -> None:
         if self._page:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QColor, QPainterPath, QPen, QPolygonF
 from PySide6.QtWidgets import QApplication, QGraphicsPathItem
 
@@ -101,6 +101,9 @@ class Plot(pg.PlotWidget):
         self.y_axis.setWidth(left)
         self.x_axis.setHeight(36)
         self.showGrid(True, True, 0.1)
+
+    def sizeHint(self) -> QSize:
+        return QSize(200, 110)  # pyqtgraph asks for 600 x 480, which would make the panels scroll
 
     @property
     def shown_rect(self) -> Rect:

@@ -48,6 +48,12 @@ class Weights:
         scores = self._trained().scores(self._rows(X))
         return scores[:, 0] if self.classes is None else np.array(self.classes)[self._model.decide(scores)]
 
+    def probabilities(self, X: Any) -> Floats:
+        """For logistic regression: a column for each class."""
+        if self._model.settings.model != "logistic":
+            raise InputError("Only logistic regression gives probabilities.")
+        return self._model.probabilities(self._trained().scores(self._rows(X)))
+
     def save(self, path: PathLike) -> None:
         """Write the weights as JSON."""
         save_weights(self._trained(), path)

@@ -145,6 +145,7 @@ class Player:
             self.changed = True
             if now - began > SLICE:
                 return 0.0
+        self.changed |= self.is_catching_up
         self._goal = self._goal_epoch = None
         if self.playing and self._at_end(run):
             self.playing, self.changed = False, True
@@ -154,8 +155,12 @@ class Player:
         self.changed = False
         if self._framer is None:
             return None
-        hurrying = self._goal is not None or self._goal_epoch is not None or (self.playing and self._pace() > _READABLE)
+        hurrying = self.is_catching_up or (self.playing and self._pace() > _READABLE)
         return self._framer.frame(playing=self.playing, detailed=not hurrying)
+
+    @property
+    def is_catching_up(self) -> bool:
+        return self.run is not None and (self._goal is not None or self._goal_epoch is not None)
 
     @property
     def is_replaying(self) -> bool:
@@ -174,6 +179,7 @@ class Player:
             return self._goal - run.state.updates
         if self._goal_epoch is not None:
             return UNLIMITED if run.state.epoch < self._goal_epoch else 0
+        self.changed |= self._goal is not None
         self._goal = None
         return int(self._due) if self.playing and self._due >= 1 else 0
 

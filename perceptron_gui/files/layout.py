@@ -197,6 +197,8 @@ def _find_start(rows: list[_Row], width: int, numeric: set[int]) -> tuple[int | 
         return None, body
     while body - 1 > header and not tally(rows[body - 1])[1]:
         body -= 1
+    if body == header + 1 and body + 1 < len(rows) and set(rows[body].filled) <= {"-", "--", "---", "–", "—"}:
+        body += 1  # dashes right below the header are a rule, or "no unit"
     return header, body
 
 

@@ -24,7 +24,7 @@ class Playback(QObject):
         super().__init__(parent)
         self.frame: Frame | None = None
         self.obstacle = ""
-        self.playing = False
+        self.playing = self.catching_up = False
         self.warm = False  # the loops are compiled
         self._document, self._jobs = document, jobs
         self._inputs = document.data, document.settings
@@ -131,6 +131,7 @@ class Playback(QObject):
             before, frame = self.frame, report.frame
             asked = self._obeyed < self._asked <= report.serial
             self.frame, self.obstacle, self._obeyed = frame, report.obstacle, report.serial
+            self.catching_up = report.catching_up
             if self.settled:
                 self.playing = bool(frame and frame.playing)
             if before and frame and before.head.updates != frame.head.updates:

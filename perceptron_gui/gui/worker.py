@@ -35,6 +35,7 @@ class Report:
     serial: int  # of the last command obeyed
     frame: Frame | None
     obstacle: str  # why there is no frame
+    catching_up: bool  # still on the way to the update or epoch that was asked for
 
 
 class Worker(QThread):
@@ -101,5 +102,5 @@ class Worker(QThread):
         # Frames of large data are costly, and must leave most of the time to training.
         self._next_frame = began + max(_FRAME, 4 * (time.perf_counter() - began))
         self._drawn = False
-        self.reported.emit(Report(self._serial, frame, player.obstacle))
+        self.reported.emit(Report(self._serial, frame, player.obstacle, player.is_catching_up))
         return pause

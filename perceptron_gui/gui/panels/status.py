@@ -133,7 +133,8 @@ class StatusBar(QFrame):
         if not state.visits:
             start = "your weights" if isinstance(frame.settings.init, tuple) else ""
             return f"Ready{' to start from ' + start if start else ''}. Press Train, or Step for one update.{scaled}"
-        doing = "Training" if playback.playing else "Rewound" if state.updates < frame.head.updates else "Paused"
+        resting = "Rewound" if state.updates < frame.head.updates else "Paused"
+        doing = "Training" if playback.playing or playback.catching_up else resting
         where = f"in epoch {state.epochs_begun:,}" if state.position else f"after epoch {state.epoch:,}"
         text = f"{doing} {where}. Updates in this epoch: {state.epoch_updates:,}."
         if frame.train and frame.train.score.wrong is not None:

@@ -1,0 +1,135 @@
+"""scikit-learn estimators over the same training as the window. Needs the `sklearn` extra.
+
+The parameters are the settings of `perceptron_gui.train`. One that has no effect, such as `gamma` without the rbf
+kernel, is ignored here, so that a grid search may cross them.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from perceptron_gui.api.inputs import as_dataset
+from perceptron_gui.api.results import Result
+from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.errors import InputError
+from perceptron_gui.core.problem import Problem
+from perceptron_gui.core.settings import Settings
+from perceptron_gui.core.training import Trainer, first_state
+
+__all__ = ["Adaline", "LinearRegression", "LogisticRegression", "Perceptron"]
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class _Estimator(BaseEstimator):
+    _model: ClassVar[str]
+
+    method: str | None = None
+    batch_size: int = 32
+    lr: float | str = "auto"
+    epochs: int = 1000
+    max_updates: int | None = None
+    order: str = "shuffle"
+    seed: int = 0
+    init: str | Sequence[float] = "zeros"
+    scale: bool = True
+    reduction: str = "mean"
+    degree: int = 1
+
+    def _train(self, X: Floats, y: NDArray[Any]) -> Self:
+        data = as_dataset(X, y, None, self._model)
+        problem = Problem(data, Settings.of({"model": self._model, **self.get_params()}).resolved(data))
+        start = first_state(problem)
+        result = Result(problem, Trainer(problem, start).finish(start), None)
+        if result.outcome == "diverged":
+            raise InputError(result.message)
+        self._result, self.outcome_ = result, result.outcome
+        self.n_iter_, self.n_updates_ = result.epochs, result.updates
+        return self
+
+    def _rows(self, X: Any) -> Floats:
+        check_is_fitted(self)
+        return np.asarray(validate_data(self, X, reset=False, dtype=np.float64))
+
+
+class _Classifier(ClassifierMixin, _Estimator):
+    def fit(self, X: Any, y: Any) -> Self:
+        X, y = validate_data(self, X, y, dtype=np.float64)
+        check_classification_targets(y)
+        self.classes_, codes = np.unique(y, return_inverse=True)
+        return self._train(X, codes)
+
+    def decision_function(self, X: Any) -> Floats:
+        rows = self._rows(X)
+        return self._result.scores(rows)
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        rows = self._rows(X)
+        return np.asarray(self.classes_[self._result.predict(rows)])
+
+    @property
+    def coef_(self) -> Floats:
+        """In the data's own units."""
+        if self._result.weights is None:
+            raise AttributeError("coef_ does not exist with a poly or rbf kernel.")
+        return np.atleast_2d(self._result.weights)
+
+    @property
+    def intercept_(self) -> Floats:
+        return np.array(self._result.bias, ndmin=1)
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class _Descent(_Estimator):
+    tol: float | None = None
+    l2: float = 0.0
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class Perceptron(_Classifier):
+    """The perceptron: plain, pocket or averaged, for any number of classes, with or without a kernel."""
+
+    _model = "perceptron"
+
+    tie: str = "mistake"
+    keep: str = "last"
+    kernel: str | None = None
+    kernel_degree: int = 2
+    gamma: float | None = None
+
+
+class Adaline(_Classifier, _Descent):
+    """Least squares on labels of -1 and +1."""
+
+    _model = "adaline"
+
+
+class LogisticRegression(_Classifier, _Descent):
+    """Logistic regression; with more than two classes, softmax."""
+
+    _model = "logistic"
+
+    def predict_proba(self, X: Any) -> Floats:
+        rows = self._rows(X)
+        return self._result.probabilities(rows)
+
+
+class LinearRegression(RegressorMixin, _Descent):
+    """Least squares by gradient descent."""
+
+    _model = "linear"
+
+    def fit(self, X: Any, y: Any) -> Self:
+        X, y = validate_data(self, X, y, dtype=np.float64, y_numeric=True)
+        self._train(X, y.astype(np.float64))
+        self.coef_, self.intercept_ = self._result.weights, self._result.bias
+        return self
+
+    def predict(self, X: Any) -> Floats:
+        rows = self._rows(X)
+        return self._result.scores(rows)

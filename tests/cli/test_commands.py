@@ -1,0 +1,79 @@
+import csv
+import json
+from pathlib import Path
+
+import pytest
+
+from perceptron_gui import read_data, train
+from perceptron_gui.cli.main import main
+
+
+@pytest.fixture(autouse=True)
+def table(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("li.csv").write_text("a,b,label\n3,3,yes\n4,3,yes\n1,1,no\n")
+    Path("line.csv").write_text("x,y\n1,2.5\n2,4.5\n4,8.5\n")
+
+
+@pytest.fixture
+def command(capsys):
+    def command(line):
+        try:
+            status = main(line.split())
+        except SystemExit as stop:
+            status = stop.code
+        out, err = capsys.readouterr()
+        return status, json.loads(out) if "--json" in line and out else out, err
+
+    return command
+
+
+def test_inspect(command):
+    status, found, _ = command("inspect li.csv --json")
+    assert (status, found["rows"], found["class_counts"]) == (0, 3, {"no": 1, "yes": 2})
+    assert "Target:    label" in command("inspect li.csv")[1]
+
+
+def test_the_command_and_the_api_agree(command):
+    found = command("train li.csv --model logistic --batch-size 2 --seed 4 --epochs 9 --json")[1]
+    result = train(read_data("li.csv"), model="logistic", batch_size=2, seed=4, epochs=9)
+    assert (found["weights"], found["bias"], found["message"]) == (result.weights.tolist(), result.bias, result.message)
+
+
+def test_train_then_predict(command):
+    _, out, _ = command("train li.csv --order file --no-scale -o w.json --history h.csv --diagnose")
+    assert "Converged after 7 updates" in out
+    assert "margin 1.41" in out
+    assert [row["point"] for row in csv.DictReader(Path("h.csv").read_text().splitlines())] == list("1333133")
+    Path("new.csv").write_text("note,B,a\n=SUM(A1),5,5\nplain,0,0\ngap,,1\n")
+    assert command("predict w.json new.csv")[1].splitlines() == [
+        "note,B,a,prediction,score",
+        "'=SUM(A1),5,5,yes,7.0",
+        "plain,0,0,no,-3.0",
+        "gap,,1,,",
+    ]
+
+
+def test_divergence_writes_no_weights(command):
+    status, found, _ = command("train line.csv --lr 50 -o w.json --json")
+    assert (status, found["outcome"], found["weights"]) == (3, "diverged", None)
+    assert not Path("w.json").exists()
+
+
+@pytest.mark.parametrize(
+    ("line", "status", "cause"),
+    [
+        ("train absent.csv", 1, "no such file"),
+        ("train li.csv --target size", 1, 'no column "size"'),
+        ("train li.csv -o no/w.json", 1, "folder does not exist"),
+        ("train li.csv --history li.csv", 1, "already uses"),
+        ("train li.csv --model linear", 1, "column is text"),
+        ("predict li.csv li.csv", 1, "not a weights file"),
+        ("train li.csv --tol 1", 2, "--tol applies only"),
+        ("train li.csv --epochs 0", 2, "whole number"),
+    ],
+)
+def test_errors(command, line, status, cause):
+    found, out, err = command(line)
+    assert (found, out) == (status, "")
+    assert cause in err

@@ -1,0 +1,144 @@
+import json
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from perceptron_gui import load_weights, train
+from perceptron_gui.cli.main import main
+from perceptron_gui.core.player import Player
+from tests.gui.user import RIGHT, until
+
+
+def test_click_train_watch_and_export(user, tmp_path):
+    view = user.canvas.shown_rect
+    user.draw()
+    assert user.canvas.shown_rect == view
+    assert user.data.X[0] == pytest.approx([-3, 2], abs=0.03)
+    lines = set()
+    user.playback.changed.connect(lambda: lines.update(line.tobytes() for line in user.canvas.overlays.lines))
+    user.train("10 updates/s")
+    assert len(lines) >= 3
+    assert user.status.startswith("Converged")
+    user.export("Weights…", tmp_path / "w.json")
+    saved = json.loads((tmp_path / "w.json").read_text("utf-8"))
+    assert np.sign(user.data.X @ saved["weights"] + saved["bias"]).tolist() == [-1, -1, -1, 1, 1, 1]
+
+
+@pytest.mark.parametrize("model", ["Perceptron", "Logistic"])
+def test_the_window_the_command_and_the_api_agree(user, tmp_path, model):
+    user.menu("Iris")
+    user.set(model=model, method="Mini-batch", epochs=20)
+    user.keys("Right", "Right", "Shift+Right", "Left")
+    user.pick(user.window.transport.speed, "100 updates/s")
+    user.keys("Space")
+    until(lambda: user.frame.state.updates > 12)
+    user.keys("Space", "Home")
+    user.train()
+    user.export("Points as CSV…", tmp_path / "p.csv")
+    flags = ["--model", model, "--method", "minibatch", "--epochs", "20", "-o", str(tmp_path / "w.json")]
+    assert main(["train", str(tmp_path / "p.csv"), *flags]) == 0
+    result = train(user.data, model=model, method="minibatch", epochs=20)
+    assert user.frame.model.W[:, 1:].tolist() == result.weights.tolist()
+    assert load_weights(tmp_path / "w.json").weights.tolist() == result.weights.tolist()
+
+
+def test_hang_lis_table_and_the_timeline(li):
+    li.train()
+    table = li.window.inspector.panels["Update"].table.cells
+    assert [table.cell(row, 1) for row in range(table.rows)] == list("1333133")
+    assert li.window.data_card.equation.text() == "1 column 1 + 1 column 2 − 3 = 0"
+    li.type(li.window.transport.number, 2)
+    li.settle()
+    assert li.frame.model.W.tolist() == [[0, 2, 2]]
+    li.keys("Right", "Right", "Left")
+    assert li.frame.model.W.tolist() == [[-1, 1, 1]]
+    li.keys("End")
+    assert "at most 117 updates" in li.status
+
+
+def test_a_point_added_in_mid_run_and_the_rewind_past_it(user):
+    user.draw()
+    user.keys("Right", "Right")
+    before = user.frame.state.W
+    user.click(3, -3, RIGHT)
+    user.settle()
+    assert user.frame.state.W.tolist() == before.tolist()
+    assert "before the points changed" in user.status
+    user.train()
+    assert user.frame.marks == [(2, "data")]
+    user.keys("Home")
+    assert len(user.canvas.shown.data) == 6
+
+
+def test_divergence_offers_a_fix(user):
+    user.menu("Noisy line")
+    user.set(lr="0,9")
+    user.train()
+    assert user.status.startswith("Diverged")
+    user.menu("Weights…")
+    assert "has no weights" in user.status
+    user.keys("End")
+    user.press(next(iter(user.window.status.fixes.values())))
+    until(lambda: user.status.startswith("Converged"))
+
+
+def test_xor_is_proved_impossible_and_then_solved(user):
+    user.menu("XOR gate")
+    user.train()
+    assert "points 1, 2, 3 and 4 prove" in user.status
+    user.press(user.window.status.fixes["Try degree 2"])
+    until(lambda: user.status.startswith("Converged"))
+
+
+@pytest.mark.parametrize(("places", "cause"), [([], "no points"), ([(1, 1)], "one class")])
+def test_nothing_to_train_on(user, places, cause):
+    user.draw(places, [])
+    user.train()
+    assert cause in user.status
+
+
+def test_a_bad_setting_is_refused_and_put_back(user):
+    user.set(epochs="many")
+    assert "Epoch limit must be a whole number" in user.status
+    assert user.window.settings.fields["epochs"].text() == "1000"
+
+
+def test_resetting_opening_and_closing_in_mid_run(user):
+    user.menu("XOR gate")
+    user.set(epochs="1,000,000,000")
+    for interrupt in ("Reset", "Palmer penguins"):
+        user.keys("Space")
+        until(lambda: user.frame.state.updates > 1)
+        user.menu(interrupt)
+        if user.dialog:
+            user.answer("Discard")
+        assert (user.frame.state.updates, user.playback.playing) == (0, False)
+    user.keys("Space")
+    assert user.playback.playing  # the fixture closes it, and checks that no thread is left
+
+
+def test_an_unexpected_error_is_shown_and_logged_and_the_points_survive(user, home, monkeypatch):
+    from perceptron_gui.gui.app import ExceptionHook
+
+    user.draw()
+    monkeypatch.setattr("sys.excepthook", ExceptionHook(user.window))
+    monkeypatch.setattr(Player, "play", lambda self: 1 / 0)
+    user.keys("Space")
+    until(lambda: (home / "errors.log").exists() and list(home.glob("autosave/*.perceptron")))
+    assert "ZeroDivisionError" in (home / "errors.log").read_text()
+    assert "nexpected error" in user.status
+    user.keys("Ctrl+R", "Right")
+    assert (len(user.data), user.frame.state.updates) == (6, 1)
+
+
+def test_plots_as_png_and_an_unwritable_path(li, tmp_path):
+    li.train()
+    li.export("Both plots…", tmp_path / "p.png")
+    with Image.open(tmp_path / "p.png") as image:
+        assert len(image.getcolors(1 << 24)) > 100
+    li.menu("Weights…")
+    (tmp_path / "gone").mkdir()
+    li.dialog.fileSelected.connect(lambda _: (tmp_path / "gone").rmdir())
+    li.name_file(tmp_path / "gone" / "w.json")
+    assert "folder does not exist" in li.status

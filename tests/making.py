@@ -1,0 +1,50 @@
+"""Small inputs for tests."""
+
+import numpy as np
+from hypothesis import strategies as st
+
+from perceptron_gui.api.inputs import as_dataset
+from perceptron_gui.core.problem import Problem
+from perceptron_gui.core.settings import Settings
+
+HANG_LI = [[3, 3], [4, 3], [1, 1]], [1, 1, -1]
+XOR = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
+
+
+def cloud(rows=40, features=3, classes=2, seed=0, noise=0.5):
+    """Overlapping classes; with `classes` 0, a quantity."""
+    random = np.random.default_rng(seed)
+    X = random.normal(size=(rows, features))
+    scores = X @ random.normal(size=(features, max(classes, 1))) + noise * random.normal(size=(rows, max(classes, 1)))
+    if not classes:
+        return X, scores[:, 0] + 1
+    y = scores.argmax(axis=1)
+    y[:classes] = range(classes)
+    return X, y
+
+
+def problem(X, y, **settings):
+    data = as_dataset(X, y, None, settings.get("model", "perceptron"))
+    return Problem(data, Settings.of(settings).resolved(data))
+
+
+@st.composite
+def problems(draw):
+    """Every model, method and order, on a small cloud."""
+    model = draw(st.sampled_from(["perceptron", "perceptron", "adaline", "logistic", "linear"]))
+    classes = 0 if model == "linear" else draw(st.integers(2, 3))
+    choices = {
+        "method": ["sgd", "bgd", "minibatch"],
+        "order": ["file", "shuffle", "shuffle-once", "random-mistake"],
+        "keep": ["last", "pocket", "average"],
+        "kernel": [None, None, None, "linear", "poly", "rbf"],
+        "init": ["zeros", "random"],
+        "reduction": ["mean", "sum"],
+        "scale": [True, False],
+        "test_size": [0, 0.25],
+        "degree": [1, 1, 2],
+        "l2": [0, 0.1],
+    }
+    settings = {name: draw(st.sampled_from(values)) for name, values in choices.items()}
+    X, y = cloud(23, draw(st.integers(1, 6)), classes, draw(st.integers(0, 99)), noise=2)
+    return problem(X, y, model=model, batch_size=5, epochs=12, **settings)

@@ -1,10 +1,11 @@
 """Arrays and DataFrames as a Dataset."""
 
+import os
 from typing import Any
 
 import numpy as np
 
-from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.arrays import Floats, distinct
 from perceptron_gui.core.dataset import Dataset, check_magnitude
 from perceptron_gui.core.errors import InputError
 from perceptron_gui.core.targets import check_class_count, for_model, looks_like_classes
@@ -34,6 +35,8 @@ def as_dataset(X: Any, y: Any, target: Any, model: str | None) -> Dataset:
         if name not in X.columns:
             raise InputError(f"There is no column {quoted(name)}. The columns are {listing(list(X.columns), 20)}.")
         X, y = X.drop(columns=name), X[name]
+    if isinstance(X, str | os.PathLike):
+        raise InputError("To train on a file, read it first: train(read_data(path)).")
     if y is None:
         raise InputError("Give the target too: train(X, y).")
     matrix, labels = as_matrix(X), np.asarray(y)
@@ -46,8 +49,9 @@ def as_dataset(X: Any, y: Any, target: Any, model: str | None) -> Dataset:
         check_magnitude(labels, "y")
         if model == "linear" or (model is None and not looks_like_classes(labels)):
             return Dataset(matrix, labels, features, name, None, ids)
-    classes, codes = np.unique(labels, return_inverse=True)
+    classes = distinct(labels)
     check_class_count(len(classes), name)
+    codes = labels == classes[-1] if len(classes) == 2 else np.searchsorted(classes, labels)
     return for_model(Dataset(matrix, codes.astype(np.float64), features, name, tuple(classes.tolist()), ids), model)
 
 

@@ -29,3 +29,13 @@ def affine(X: Floats, weights: Floats, bias: Floats) -> Floats:
         total = X @ weights.T + bias
         size = np.abs(X) @ np.abs(weights.T) + np.abs(bias)
         return np.where(np.abs(total) < ROUNDING * size, 0.0, total)
+
+
+def distinct(values: NDArray[T]) -> NDArray[T]:
+    """`np.unique`, several times as fast for the usual labels: a few values, all met early."""
+    found = np.unique(values[:1000])
+    if len(found) > 4:
+        return np.unique(values)
+    return (
+        np.union1d(found, values[np.logical_and.reduce([values != value for value in found])]) if len(found) else found
+    )

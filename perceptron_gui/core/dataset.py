@@ -68,6 +68,8 @@ class Dataset:
         """Rows in each class."""
         if self.classes is None:
             return []
+        if len(self.classes) == 2:  # much the quickest way, and edits of large data wait for it
+            return [len(self) - (second := int(self.values.sum())), second]
         return [int(amount) for amount in np.bincount(self.codes, minlength=len(self.classes))]
 
     @property
@@ -147,7 +149,11 @@ def _distinct(names: Sequence[str], kind: str) -> tuple[str, ...]:
 
 def check_magnitude(values: Floats, what: str) -> None:
     """Refuse NaN, infinity and numbers too large to square."""
-    if values.size and not (values.min() >= -limits.MAGNITUDE and values.max() <= limits.MAGNITUDE):
+    flat = values.ravel("K")
+    with np.errstate(over="ignore", invalid="ignore"):
+        if flat.dtype.kind != "f" or float(flat @ flat) <= limits.MAGNITUDE**2:  # the usual case, in one pass
+            return
+    if not (values.min() >= -limits.MAGNITUDE and values.max() <= limits.MAGNITUDE):
         at = np.argwhere(~(np.abs(values) <= limits.MAGNITUDE))[0]
         raise InputError(
             f"Row {at[0] + 1} of {what} holds {values[tuple(at)]}, "

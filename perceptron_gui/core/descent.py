@@ -7,9 +7,20 @@ import math
 
 import numpy as np
 
-from perceptron_gui.core.arrays import Floats, Ints
-from perceptron_gui.core.compiled import add_row, compiled, inlined, record, score, take_step
-from perceptron_gui.core.randomness import Order
+from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.compiled import (
+    Row,
+    Span,
+    add_row,
+    compiled,
+    dot,
+    inlined,
+    listed,
+    record,
+    score,
+    take_step,
+    visit,
+)
 
 LINEAR, ADALINE, LOGISTIC = 0, 1, 2
 LOSSES = {"linear": LINEAR, "adaline": ADALINE, "logistic": LOGISTIC}
@@ -57,47 +68,64 @@ def _highest(a: Floats) -> int:
 
 
 @inlined
-def _add_gradient(gradient: Floats, W: Floats, X: Floats, i: int, y: float, kind: int, a: Floats) -> float:
-    """Add row i's gradient, and return its loss. `a` is scratch space."""
+def _one_by_one(
+    X: Floats, y: Floats, W: Floats, span: Span, lr: float, kind: int, ceiling: float, width: int
+) -> tuple[int, int, bool]:
+    order, start, stop, most, trail, ends = span
+    stop = min(stop, start + most)
+    for at in range(start, stop):
+        i, _ = row = visit(y, order, at, width)
+        error, loss = residual(dot(W, 0, X, row, width), y[i], kind)
+        if not loss <= ceiling:
+            return at, at - start, True
+        add_row(W, 0, -lr * error, X, i, width)
+        record(trail, ends, at - start, W, at + 1)
+    return stop, stop - start, False
+
+
+@compiled
+def learn_rows(
+    X: Floats, y: Floats, W: Floats, span: Span, lr: float, kind: int, ceiling: float
+) -> tuple[int, int, bool]:
+    """SGD with one output and no penalty. Changes W in place.
+
+    Returns the position reached, the updates made, and whether it stopped because a loss passed `ceiling`.
+    """
+    if X.shape[1] == 2:
+        return _one_by_one(X, y, W, span, lr, kind, ceiling, 2)
+    return _one_by_one(X, y, W, span, lr, kind, ceiling, X.shape[1])
+
+
+@inlined
+def _add_gradient(
+    gradient: Floats, W: Floats, X: Floats, y: Floats, row: Row, kind: int, a: Floats, width: int
+) -> float:
+    """Add the row's gradient, and return its loss. `a` is scratch space."""
+    i, _ = row
     if W.shape[0] == 1:
-        error, loss = residual(score(W, 0, X, i), y, kind)
-        add_row(gradient, 0, error, X, i)
+        error, loss = residual(dot(W, 0, X, row, width), y[i], kind)
+        add_row(gradient, 0, error, X, i, width)
         return loss
     for k in range(len(a)):
-        a[k] = score(W, k, X, i)
-    loss = residuals(a, int(y), kind)
+        a[k] = dot(W, k, X, row, width)
+    loss = residuals(a, int(y[i]), kind)
     for k in range(len(a)):
-        add_row(gradient, k, a[k], X, i)
+        add_row(gradient, k, a[k], X, i, width)
     return loss
 
 
 @compiled
-def learn(
-    X: Floats,
-    y: Floats,
-    W: Floats,
-    order: Order,
-    start: int,
-    stop: int,
-    most: int,
-    batch: int,
-    lr: float,
-    mean: bool,
-    kind: int,
-    l2: float,
-    ceiling: float,
-    trail: Floats,
-    ends: Ints,
+def learn_batches(
+    X: Floats, y: Floats, W: Floats, span: Span, lr: float, kind: int, ceiling: float, batch: int, mean: bool, l2: float
 ) -> tuple[int, int, bool]:
-    """As `perceptron.learn`. Also says if it stopped because one batch's summed loss passed `ceiling`."""
-    gradient, a = np.zeros_like(W), np.empty(len(W))
-    updates, position = 0, start
+    """As `learn_rows`, for batches, for any number of outputs, and with a penalty."""
+    order, position, stop, most, trail, ends = span
+    gradient, a, updates = np.zeros_like(W), np.empty(len(W)), 0
     while position < stop and updates < most:
         end = min(position + batch, len(order))
         loss = 0.0
         for at in range(position, end):
-            i = int(order[at])
-            loss += _add_gradient(gradient, W, X, i, y[i], kind, a)
+            loss += _add_gradient(gradient, W, X, y, visit(y, order, at, X.shape[1]), kind, a, X.shape[1])
         if not loss <= ceiling:
             return position, updates, True
         if l2:
@@ -105,9 +133,7 @@ def learn(
                 for j in range(1, W.shape[1]):
                     gradient[k, j] += (end - position) * l2 * W[k, j]
         take_step(W, -lr / (end - position) if mean else -lr, gradient)
-        if len(trail):
-            record(trail, updates, W)
-            ends[updates] = end
+        record(trail, ends, updates, W, end)
         updates += 1
         position = end
     return position, updates, False
@@ -116,11 +142,24 @@ def learn(
 @compiled
 def survey(X: Floats, y: Floats, W: Floats, kind: int) -> tuple[float, Floats]:
     """The loss and its gradient, summed over every row, without the penalty."""
-    gradient, a = np.zeros_like(W), np.empty(len(W))
-    loss = 0.0
-    for i in range(len(y)):
-        loss += _add_gradient(gradient, W, X, i, y[i], kind, a)
+    gradient, a, loss = np.zeros_like(W), np.empty(len(W)), 0.0
+    if X.shape[1] == 2:
+        for i in range(len(y)):
+            loss += _add_gradient(gradient, W, X, y, listed(y, i, 2), kind, a, 2)
+    else:
+        for i in range(len(y)):
+            loss += _add_gradient(gradient, W, X, y, listed(y, i, X.shape[1]), kind, a, X.shape[1])
     return loss, gradient
+
+
+@inlined
+def _tally(X: Floats, y: Floats, W: Floats, kind: int, width: int) -> tuple[float, int]:
+    total, wrong = 0.0, 0
+    for i in range(len(y)):
+        a = score(W, 0, X, listed(y, i, width), width)
+        total += residual(a, y[i], kind)[1]
+        wrong += (a > 0) != (y[i] > 0)
+    return total, wrong
 
 
 @compiled
@@ -129,15 +168,13 @@ def measure(X: Floats, y: Floats, trail: Floats, kind: int) -> Floats:
     totals, a = np.zeros((len(trail), 2)), np.empty(trail.shape[1])
     for t in range(len(trail)):
         W = trail[t]
-        total, wrong = 0.0, 0
-        for i in range(len(y)):
-            if len(a) == 1:
-                only = score(W, 0, X, i)
-                total += residual(only, y[i], kind)[1]
-                wrong += (only > 0) != (y[i] > 0)
-            else:
+        if len(W) == 1:
+            total, wrong = _tally(X, y, W, kind, 2) if X.shape[1] == 2 else _tally(X, y, W, kind, X.shape[1])
+        else:
+            total, wrong = 0.0, 0
+            for i in range(len(y)):
                 for k in range(len(a)):
-                    a[k] = score(W, k, X, i)
+                    a[k] = score(W, k, X, listed(y, i, X.shape[1]), X.shape[1])
                 wrong += _highest(a) != y[i]
                 total += residuals(a, int(y[i]), kind)
         totals[t, 0], totals[t, 1] = total, 0 if kind == LINEAR else wrong

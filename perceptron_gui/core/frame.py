@@ -45,7 +45,6 @@ class Fit:
 
     score: Score
     confusion: Ints | None  # [actual class, predicted class]
-    rmse: float | None
 
 
 @dataclass(frozen=True, eq=False)

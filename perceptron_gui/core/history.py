@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from perceptron_gui.core import curve
-from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.arrays import ROUNDING, Floats
+from perceptron_gui.core.compiled import Order
 from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.progress import Progress, silent
-from perceptron_gui.core.randomness import Order
 from perceptron_gui.core.timeline import Stretch, is_small, measured
 from perceptron_gui.core.training import Trainer
 
@@ -78,15 +78,15 @@ def steps(
             chosen = np.flatnonzero((updates % every == 0) | (updates == last))
             samples = measured(problem, trail.weights[chosen], trail.kept[chosen]) if measure and len(chosen) else None
             for place, at in enumerate(chosen):
-                end = int(trail.ends[at])
+                end, before = int(trail.ends[at]), trail.weights[at - 1] if at else earlier.W
                 yield Step(
                     problem,
                     int(updates[at]),
                     earlier.epoch + 1,
                     trail.order[(end - 1) // problem.batch * problem.batch : end],
                     trainer.rate(earlier),
-                    trail.weights[at - 1] if at else earlier.W,
-                    trail.weights[at],
+                    before,
+                    np.where(np.abs(trail.weights[at]) < ROUNDING * np.abs(before), 0.0, trail.weights[at]),
                     trail.kept[at],
                     None if samples is None else samples[place],
                 )

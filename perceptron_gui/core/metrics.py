@@ -21,10 +21,10 @@ def assess(problem: Problem, W: Floats, rows: Rows) -> tuple[Fit | None, Ints]:
     if not (math.isfinite(score.loss) and math.isfinite(score.r2 or 0)):
         return None, none
     if problem.data.classes is None:
-        return Fit(score, None, math.sqrt(problem.squared_error(W, rows))), none
+        return Fit(score, None), none
     beaten_by = rivals(problem, W, rows)
     wrong, classes = np.flatnonzero(beaten_by >= 0), len(problem.data.classes)
     pairs = rows.y[wrong].astype(np.int64) * classes + beaten_by[wrong]
     confusion = np.bincount(pairs, minlength=classes * classes).reshape(classes, classes)
     confusion += np.diag(np.pad(rows.counts, (0, classes - len(rows.counts))) - confusion.sum(axis=1))
-    return Fit(score, confusion, None), rows.index[wrong]
+    return Fit(score, confusion), rows.index[wrong]

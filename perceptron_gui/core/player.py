@@ -220,9 +220,9 @@ class Player:
         self.changed = True
 
 
-def warm_up(model: str) -> None:
+def warm_up(model: str, method: str) -> None:
     """A tiny run, which loads or compiles the loops that this model needs."""
-    data = Dataset.blank().added(np.eye(2), np.arange(2.0))
-    run = Run(Problem(data, Settings(model=model, method="sgd", epochs=1).resolved(data)))
+    data = Dataset.blank().added(np.eye(3, 2), np.eye(3)[0])
+    run = Run(Problem(data, Settings(model=model, method=method, batch_size=2, epochs=1).resolved(data)))
     run.finish()
     Framer(run).frame(detailed=True)

@@ -9,6 +9,7 @@ import numpy as np
 
 from perceptron_gui.core import descent, limits, perceptron, randomness
 from perceptron_gui.core.arrays import Floats, Ints, frozen
+from perceptron_gui.core.compiled import in_parts
 from perceptron_gui.core.dataset import Dataset, check_magnitude
 from perceptron_gui.core.errors import InputError
 from perceptron_gui.core.features import Kernel, Scaling, check_expansion, expand, term_names
@@ -60,7 +61,7 @@ class Problem:
         self.data, self.settings = data, settings
         _check_classes(data)
         held = data.locate(basis.held_out) if basis else _hold_out(data, settings)
-        used = np.delete(np.arange(len(data)), held)
+        used = np.delete(np.arange(len(data)), held) if len(held) else np.arange(len(data))
         _check_size(data, settings, len(used))
 
         expanded = expand(data.X, settings.degree)
@@ -152,10 +153,9 @@ class Problem:
 
     def measure(self, trail: Floats, rows: Rows) -> Floats:
         """(len(trail), 2): the reported loss and the count of wrong predictions, for each set of weights."""
-        if self.is_perceptron:
-            totals = perceptron.measure(rows.X, rows.y, trail, self.tie)
-        else:
-            totals = descent.measure(rows.X, rows.y, trail, self.kind)
+        loop, rule = (perceptron.measure, self.tie) if self.is_perceptron else (descent.measure, self.kind)
+        with np.errstate(over="ignore", invalid="ignore"):
+            totals: Floats = np.sum(in_parts(loop, rows.X, rows.y, trail, rule), axis=0)
         if self.settings.l2:
             with np.errstate(over="ignore", invalid="ignore"):
                 totals[:, 0] += len(rows) * self.settings.l2 / 2 * (trail[:, :, 1:] ** 2).sum(axis=(1, 2))
@@ -167,12 +167,14 @@ class Problem:
         loss, wrong = self.measure(W[None], rows)[0]
         if self.data.classes is not None:
             return Score(len(rows), float(loss), int(wrong), None)
-        r2 = 1 - self.squared_error(W, rows) / rows.variance if rows.variance else None
-        return Score(len(rows), float(loss), None, r2)
-
-    def squared_error(self, W: Floats, rows: Rows) -> float:
-        """The mean, without any penalty."""
-        return 2 * float(descent.measure(rows.X, rows.y, W[None], self.kind)[0, 0]) / len(rows)
+        if self.settings.l2:
+            loss_alone = descent.measure(rows.X, rows.y, W[None], self.kind)[0, 0] / len(rows)
+        else:
+            loss_alone = loss / (len(rows) if self.settings.reduction == "sum" else 1)
+        squared = 2 * float(loss_alone)
+        return Score(
+            len(rows), float(loss), None, 1 - squared / rows.variance if rows.variance else None, math.sqrt(squared)
+        )
 
 
 def _check_classes(data: Dataset) -> None:

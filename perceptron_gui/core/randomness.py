@@ -4,12 +4,9 @@ The k-th number is a pure function of (seed, purpose, k), so any epoch's order c
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
 from perceptron_gui.core.arrays import Floats
-from perceptron_gui.core.compiled import compiled, inlined
-
-Order = NDArray[np.uint32]
+from perceptron_gui.core.compiled import Order, compiled, inlined
 
 # An epoch's purpose is its index; these lie beyond any epoch.
 SPLIT, START = 2**62, 2**62 + 1

@@ -25,7 +25,7 @@ def scores(frame: Frame) -> list[list[str]]:
         )
     else:
         table.append(["R²", *("–" if fit.score.r2 is None else number(fit.score.r2) for fit, _ in parts)])
-        table.append(["RMSE", *(number(fit.rmse or 0) for fit, _ in parts)])
+        table.append(["RMSE", *(number(fit.score.rmse or 0) for fit, _ in parts)])
         errors = (math.sqrt(rows.variance + (rows.mean - problem.train.mean) ** 2) for _, rows in parts)
         table.append(["baseline RMSE", *map(number, errors)])
     return [*table, ["loss", *(number(fit.score.loss) for fit, _ in parts)]]

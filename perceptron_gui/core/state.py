@@ -43,6 +43,7 @@ class Score:
     loss: float
     wrong: int | None  # for classes
     r2: float | None  # for a quantity
+    rmse: float | None = None
 
     @property
     def accuracy(self) -> float | None:

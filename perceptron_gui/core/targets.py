@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from perceptron_gui.core import limits
-from perceptron_gui.core.arrays import Floats
+from perceptron_gui.core.arrays import Floats, distinct
 from perceptron_gui.core.dataset import Dataset, Label, check_magnitude
 from perceptron_gui.core.errors import InputError
 from perceptron_gui.core.text import quoted
@@ -18,10 +18,10 @@ def exact(value: float) -> str:
 
 def looks_like_classes(values: Floats) -> bool:
     """At most 10 distinct whole numbers, unless three or more rows all differ."""
-    if len(np.unique(values[:1000])) > 10 or (values != np.floor(values)).any():
+    if len(np.unique(values[:1000])) > 10:
         return False
-    distinct = len(np.unique(values))
-    return distinct <= 10 and not 3 <= len(values) == distinct
+    found = distinct(values)
+    return len(found) <= 10 and bool((found == np.floor(found)).all()) and not 3 <= len(values) == len(found)
 
 
 def check_class_count(amount: int, target: str) -> None:
@@ -37,9 +37,9 @@ def for_model(data: Dataset, model: str | None) -> Dataset:
     if model is None or (model == "linear") == (data.classes is None):
         return data
     if data.classes is None:
-        distinct, codes = np.unique(data.values, return_inverse=True)
-        check_class_count(len(distinct), data.target)
-        return replace(data, values=codes.astype(np.float64), classes=tuple(map(exact, distinct)))
+        found, codes = np.unique(data.values, return_inverse=True)
+        check_class_count(len(found), data.target)
+        return replace(data, values=codes.astype(np.float64), classes=tuple(map(exact, found)))
     values = np.array([_quantity(label, data.target) for label in data.classes])[data.codes]
     check_magnitude(values, quoted(data.target))
     return replace(data, values=values, classes=None)

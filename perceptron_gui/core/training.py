@@ -9,8 +9,8 @@ import numpy as np
 
 from perceptron_gui.core import descent, keeping, perceptron, randomness
 from perceptron_gui.core.arrays import Floats, Ints
+from perceptron_gui.core.compiled import Order, Span, in_parts
 from perceptron_gui.core.problem import Problem
-from perceptron_gui.core.randomness import Order
 from perceptron_gui.core.state import Outcome, State
 
 UNLIMITED = sys.maxsize
@@ -71,7 +71,7 @@ class Trainer:
         weights, ends = np.empty((most * trace, *problem.shape)), np.empty(most * trace, np.int64)
 
         W = state.W.copy()
-        position, made, blown = self._learn(state, W, order, stop, most, weights, ends)
+        position, made, blown = self._learn(state, W, (order, state.position, stop, most, weights, ends))
 
         trail, store, store_count = None, state.store, state.store_count
         if trace and made:
@@ -95,19 +95,24 @@ class Trainer:
         outcome = "diverged" if blown else self._outcome(state, closed)
         return (state._replace(outcome=outcome) if outcome else state), trail
 
-    def _learn(
-        self, state: State, W: Floats, order: Order, stop: int, most: int, trail: Floats, ends: Ints
-    ) -> tuple[int, int, bool]:
+    def _learn(self, state: State, W: Floats, span: Span) -> tuple[int, int, bool]:
         problem, settings, train = self.problem, self.problem.settings, self.problem.train
-        lr, mean = self.rate(state), settings.reduction == "mean"
-        shared = (train.X, train.y, W, order, state.position, stop, most, problem.batch, lr, mean)
+        lr, mean, dual = self.rate(state), settings.reduction == "mean", problem.kernel is not None
+        shared = (train.X, train.y, W, span, lr)
+        plain = problem.batch == problem.outputs == 1 and not dual and not settings.l2
+        if problem.is_perceptron and plain:
+            return *perceptron.learn_rows(*shared, problem.tie), False
         if problem.is_perceptron:
-            return *perceptron.learn(*shared, problem.tie, problem.kernel is not None, trail, ends), False
+            return *perceptron.learn_batches(*shared, problem.tie, problem.batch, mean, dual), False
+        ceiling = self._ceiling * len(train)
+        if plain:
+            return descent.learn_rows(*shared, problem.kind, ceiling)
         if problem.batch < len(train):
-            return descent.learn(*shared, problem.kind, settings.l2, self._ceiling * len(train), trail, ends)
+            return descent.learn_batches(*shared, problem.kind, ceiling, problem.batch, mean, settings.l2)
         # BGD: the pass that judged the last epoch has already found this gradient.
         with np.errstate(over="ignore", invalid="ignore"):
             W -= (lr if mean else lr * len(train)) * self._survey(state.W)[1]
+        *_, trail, ends = span
         trail[:], ends[:] = W, len(train)
         return len(train), 1, False
 
@@ -153,8 +158,8 @@ class Trainer:
         if self._surveyed is None or self._surveyed[0] is not W:
             train, l2 = self.problem.train, self.problem.settings.l2
             with np.errstate(over="ignore", invalid="ignore"):
-                loss, gradient = descent.survey(train.X, train.y, W, self.problem.kind)
-                loss, gradient = loss / len(train), gradient / len(train)
+                losses, gradients = zip(*in_parts(descent.survey, train.X, train.y, W, self.problem.kind), strict=True)
+                loss, gradient = sum(losses) / len(train), np.sum(gradients, axis=0) / len(train)
                 if l2:
                     loss += l2 / 2 * float((W[:, 1:] ** 2).sum())
                     gradient[:, 1:] += l2 * W[:, 1:]
@@ -170,15 +175,23 @@ class Trainer:
 
     @cached_property
     def _ceiling(self) -> float:
-        return min(_DIVERGED * max(1.0, self._survey(self.start.W)[0]), 1e280)
+        train, W = self.problem.train, self.start.W
+        if W.any():
+            first = self._survey(W)[0]
+        else:  # zero weights ignore the features, so any one column will do
+            first = descent.measure(train.y[:, None], train.y, np.zeros((1, len(W), 2)), self.problem.kind)[0, 0] / len(
+                train
+            )
+        return min(_DIVERGED * max(1.0, first), 1e280)
 
     @cached_property
     def _reach(self) -> tuple[float, float]:
-        X, y = self.problem.train.X, self.problem.train.y
-        return float(max(1.0, X.max(), -X.min())), float(np.abs(y).max())
+        """The root mean square length of a row, with its 1 for the bias, and of the target."""
+        X, y = self.problem.train.X.ravel(), self.problem.train.y
+        return math.sqrt(1 + X @ X / len(y)), math.sqrt(y @ y / len(y))
 
     def _loss_bound(self, W: Floats) -> float:
-        """No loss is higher. It rules out divergence without a pass over the rows."""
+        """The mean loss is no higher. That rules out divergence without a pass over the rows."""
         with np.errstate(over="ignore", invalid="ignore"):
             error = np.abs(W).sum() * self._reach[0] + self._reach[1] + 2
             return float(error * error * (len(W) + self.problem.settings.l2))

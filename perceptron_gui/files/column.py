@@ -80,6 +80,7 @@ class Column:
                 values[at] = found.get(mark, np.nan)
             elif len(set(found.values())) == 1:  # both marks are in use, so 1,234 could be either
                 values[at] = next(iter(found.values()))
-        self.numbers[self.text_rows] = values[self.text_codes]
+        if not np.isnan(values).all():
+            self.numbers[self.text_rows] = values[self.text_codes]
         self.numbers[np.isinf(self.numbers)] = np.nan
         return replace(self)

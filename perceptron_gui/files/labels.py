@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from perceptron_gui.core.arrays import Ints
+from perceptron_gui.core import limits
+from perceptron_gui.core.arrays import Ints, distinct
 from perceptron_gui.core.errors import InputError
 from perceptron_gui.core.targets import exact
 from perceptron_gui.core.text import listing, quoted
@@ -33,19 +34,23 @@ class Labels:
 def read_labels(column: Column) -> Labels:
     """Spellings that differ only in spaces or capitals are one class, under the commonest of them."""
     is_number = ~np.isnan(column.numbers)
-    values, number_codes = np.unique(column.numbers[is_number], return_inverse=True)
-    text = ~is_number[column.text_rows]
+    values = distinct(column.numbers[is_number])
     spelling = np.full(len(is_number), -1)
-    spelling[is_number] = number_codes
-    spelling[column.text_rows[text]] = len(values) + column.text_codes[text]
+    spelling[column.text_rows] = len(values) + column.text_codes
+    spelling[is_number] = np.searchsorted(values, column.numbers[is_number])
     typed = [*map(exact, values), *map(cells.tidy, column.spellings)]
-    uses = np.bincount(spelling[spelling >= 0], minlength=len(typed))
+    uses = np.bincount(spelling + 1, minlength=len(typed) + 1)[1:]
 
     missing = cells.NO_NUMBER if column.is_numeric else cells.MISSING
     groups: dict[str, list[int]] = {}
     for at in np.argsort(-uses, kind="stable"):
         if uses[at] and typed[at].casefold() not in missing:
             groups.setdefault(cells.unescaped(typed[at]).casefold(), []).append(int(at))
+    for group in groups.values():
+        if (
+            len(groups) <= limits.CLASSES and len(group) > 1 and uses[group[0]] == uses[group[1]]
+        ):  # of equals, the first met
+            group.sort(key=lambda at: (-uses[at], int((spelling == at).argmax())))
     names = {name: cells.unescaped(typed[group[0]]) for name, group in groups.items()}
     ordered = sort_labels(list(groups))
     code_of = np.full(len(typed) + 1, -1)  # the last entry is for -1, an empty cell

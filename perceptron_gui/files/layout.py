@@ -36,6 +36,7 @@ class Layout:
     body: int  # lines before the first row
     width: int
     widest: int  # the most cells in a line that was seen, stray delimiters included
+    padded: bool  # a space follows some delimiter
     numeric: set[int]
     sample: list[list[str]]
     notes: list[str]
@@ -82,7 +83,8 @@ def find_layout(lines: list[str], asked: Format) -> Layout:
     width = max(width, len(names or ()))
     begins = rows[body - 1].end if header is not None else rows[body].line
     widest = max([width, *(len(row.cells) for row in _split(lines, begins, delimiter, len(lines)))])
-    return Layout(delimiter, names, rows[top].line, begins, width, widest, numeric, sample, notes)
+    padded = any(delimiter + " " in line or line.startswith(" ") for line in lines)
+    return Layout(delimiter, names, rows[top].line, begins, width, widest, padded, numeric, sample, notes)
 
 
 def _named_delimiter(name: str) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_gui.core.arrays import Bools, Floats
+from perceptron_gui.core.arrays import Bools, Floats, distinct
 from perceptron_gui.core.dataset import Dataset, check_magnitude
 from perceptron_gui.core.errors import InputError, SettingError
 from perceptron_gui.core.targets import check_class_count, looks_like_classes
@@ -128,16 +128,18 @@ def build(table: Table, choice: Choice, roles: Roles) -> Dataset:
         rows = np.flatnonzero(dropped)
         notes.append(f"Left out {count(len(rows), 'row')} with {what} in {where}: {row_list(rows)}.")
     keep &= ~dropped
-    values = values[keep]
+    kept = slice(None) if keep.all() else keep
+    values = values[kept]
     if classes is not None:  # a class can lose all its rows
-        present, codes = np.unique(values, return_inverse=True)
+        present = distinct(values)
         check_class_count(len(present), target.name)
-        values, classes = codes.astype(np.float64), tuple(classes[int(code)] for code in present)
+        values = values if len(present) == len(classes) else np.searchsorted(present, values).astype(np.float64)
+        classes = tuple(classes[int(code)] for code in present)
     X = np.empty((len(values), len(features)))
     for at, column in enumerate(features):
-        X[:, at] = column.numbers[keep]
+        X[:, at] = column.numbers[kept]
     names = tuple(column.name for column in features)
-    ids = np.flatnonzero(keep) + 1
+    ids = np.arange(1, len(keep) + 1)[kept]
     return Dataset(X, values, names, target.name, classes, ids, int(dropped.sum()), notes=tuple(notes))
 
 
@@ -152,7 +154,7 @@ def unusable_rows(column: Column, drop_invalid: bool) -> Bools:
             f"which is not a number{more}. {advice}"
         )
     gaps = np.isnan(column.numbers)
-    check_magnitude(np.where(gaps, 0, column.numbers), quoted(column.name))
+    check_magnitude(np.where(gaps, 0, column.numbers) if gaps.any() else column.numbers, quoted(column.name))
     return gaps
 
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import chardet
+import numpy as np
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from perceptron_gui.core import limits
@@ -25,6 +26,7 @@ _OTHER_FORMATS = {
     "an HTML or XML file": r"(?i)\A\s*<(\?xml|!doctype|html|table|svg)",
     "a PDF file": r"\A%PDF-",
 }
+_DETECTED_BYTES = 4_000_000  # a file that is plain ASCII this far is read as UTF-8
 _ADVICE = "Open a CSV file, delimited text or a workbook."
 
 
@@ -57,15 +59,15 @@ def from_file(path: Path, encoding: str | None, sheet: str | None, progress: Pro
     if sheet is not None:
         raise InputError(f"{path.name} is not a workbook, so it has no sheet {quoted(sheet)}.")
     lines = 0
-    for start in range(0, len(content), 1 << 24):  # in pieces, so that other threads get their turn
+    for start in range(0, len(content), 1 << 20):  # in pieces, so that other threads get their turn
         progress(0)
-        lines += content.count(b"\n", start, start + (1 << 24))
+        lines += int(np.count_nonzero(np.frombuffer(content, np.uint8)[start : start + (1 << 20)] == ord("\n")))
     check_shape(lines - 1000, 0, path.name)  # titles may come on top; the exact count follows the reading
-    encoding = encoding or chardet.detect(content, max_bytes=len(content) + 1)["encoding"]
+    encoding = encoding or chardet.detect(content, max_bytes=_DETECTED_BYTES)["encoding"]
     if encoding is None:
         raise Refused(f"{path.name} is not a table: it is an image or some other binary file. {_ADVICE}")
     try:
-        source = Source(path.name, content, codecs.lookup(encoding).name)
+        source = Source(path.name, content, codecs.lookup("utf-8" if encoding == "ascii" else encoding).name)
         source.lines()
     except LookupError:
         raise InputError(f"There is no text encoding called {quoted(encoding)}.") from None

@@ -1,22 +1,18 @@
 """Reading a whole table into columns."""
 
-import io
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import cast
 
 import numpy as np
-import pandas as pd
 
-from perceptron_gui.core.arrays import Floats, Ints
 from perceptron_gui.core.errors import InputError
 from perceptron_gui.core.progress import Progress, silent
 from perceptron_gui.core.text import count, listing, quoted
 from perceptron_gui.files import cells, source
+from perceptron_gui.files.body import Body, ragged
 from perceptron_gui.files.column import Column
-from perceptron_gui.files.layout import SPACES, Format, Layout, find_layout
+from perceptron_gui.files.layout import Format, Layout, find_layout
 from perceptron_gui.files.refusal import check_shape
 
 _TOTALS = re.compile(r"(grand )?totals?|sum|mean|average|summe|gesamt|合计|总计")
@@ -71,10 +67,9 @@ def _read(text: source.Source, asked: Format, progress: Progress, verbatim: bool
     marks = cells.decimal_marks(sampled)
     decimal = asked.decimal or ("," if marks == {","} else ".")
 
-    body = _Body(text, layout, progress)
     fast = "." if layout.delimiter == "," else decimal
-    as_text = verbatim or fast != decimal
-    columns = _name(_parse(body, layout, fast, as_text), layout.names or [])
+    body = Body(text, layout, fast, verbatim or fast != decimal)
+    columns = _name(body.columns(progress), layout.names or [])
     if body.comments:
         notes.append(f"Skipped {count(len(body.comments), 'comment line')}, from {quoted(body.comments[0])}.")
     if not asked.decimal and not marks and layout.delimiter != ",":
@@ -109,97 +104,6 @@ def _head(text: source.Source, skipped: int) -> list[str]:
             size += len(line) * (len(lines) >= skipped)
             lines.append(line if lines else line.removeprefix("\ufeff"))
     return lines
-
-
-class _Body(io.TextIOBase):
-    """The table's rows for pandas, without comment lines, reporting progress as they are taken."""
-
-    def __init__(self, text: source.Source, layout: Layout, progress: Progress) -> None:
-        self.name, self.comments = text.name, list[str]()
-        self._stream, self._size, self._layout, self._progress = text.lines(), len(text.content), layout, progress
-        for _ in range(layout.body):
-            self._stream.readline()
-        self._first = not layout.body
-
-    def read(self, size: int | None = -1) -> str:
-        while piece := self._stream.read(1 << 18) + self._stream.readline():
-            self._progress(cast(io.BytesIO, self._stream.buffer).tell() / self._size)
-            if self._first:
-                piece, self._first = piece.removeprefix("\ufeff"), False
-            if "#" in piece or "`" in piece or "/" in piece:
-                piece = re.sub(r"(?m)^[ \t]*(?:#|```|//).*", self._unless_comment, piece)
-            if piece := piece.replace("\0", ""):
-                return piece
-        return ""
-
-    def _unless_comment(self, match: re.Match[str]) -> str:
-        line, layout = match[0], self._layout
-        width = len(line.split(None if layout.delimiter == SPACES else layout.delimiter))
-        # "#7" or "#ff0000" can begin a row whose first column is text.
-        if not cells.is_comment(line) or (0 not in layout.numeric and width == layout.width and "# " not in line[:2]):
-            return line
-        if not line.startswith("```"):
-            self.comments.append(line)
-        return ""
-
-
-def _chunks(body: _Body, layout: Layout, decimal: str, as_text: bool) -> Iterator[pd.DataFrame]:
-    try:
-        with pd.read_csv(
-            body,
-            sep=r"\s+" if layout.delimiter == SPACES else layout.delimiter,
-            decimal=decimal,
-            header=None,
-            names=range(layout.widest),
-            dtype={at: object for at in range(layout.widest) if as_text or at not in layout.numeric},
-            keep_default_na=False,
-            na_values=[""],
-            skipinitialspace=True,
-            low_memory=False,
-            chunksize=max(500, 400_000 // layout.widest),
-        ) as reader:
-            yield from reader
-    except pd.errors.EmptyDataError:
-        return
-    except pd.errors.ParserError as error:
-        if ragged := re.search(r"line (\d+), saw (\d+)", str(error)):
-            raise _ragged(f"Line {int(ragged[1]) + layout.body}", layout.width) from None
-        opened = re.search(r"starting at row (\d+)", str(error))
-        cause = f"a quote on line {int(opened[1]) + 1 + layout.body} is never closed" if opened else str(error).strip()
-        raise InputError(f"{body.name} cannot be read as a table: {cause}.") from None
-
-
-def _ragged(where: str, width: int) -> InputError:
-    return InputError(
-        f"{where} has more values than the table's {count(width, 'column')}. "
-        "A value that holds the delimiter needs quotes."
-    )
-
-
-def _parse(body: _Body, layout: Layout, decimal: str, as_text: bool) -> list[Column]:
-    width = range(layout.widest)
-    numbers: list[list[Floats]] = [[np.empty(0)] for _ in width]
-    rows: list[list[Ints]] = [[np.empty(0, np.int64)] for _ in width]
-    codes: list[list[Ints]] = [[np.empty(0, np.int64)] for _ in width]
-    spellings: list[dict[str, int]] = [{} for _ in width]
-    done = 0
-    for chunk in _chunks(body, layout, decimal, as_text):
-        for at, (_, series) in enumerate(chunk.items()):
-            if series.dtype.kind in "fiu":
-                numbers[at].append(series.to_numpy(np.float64))
-                continue
-            local, distinct = pd.factorize(series)
-            seen = spellings[at]
-            texts = [str(value).strip() for value in distinct]
-            # The last entry is for pandas's -1, an empty cell.
-            coded = np.array([*(seen.setdefault(text, len(seen)) if text else -1 for text in texts), -1])[local]
-            filled = np.flatnonzero(coded >= 0)
-            numbers[at].append(np.full(len(chunk), np.nan))
-            rows[at].append(filled + done)
-            codes[at].append(coded[filled])
-        done += len(chunk)
-    parts = zip(numbers, rows, codes, spellings, strict=True)
-    return [Column("", False, np.concatenate(n), np.concatenate(r), np.concatenate(c), list(s)) for n, r, c, s in parts]
 
 
 def _name(columns: list[Column], header: list[str]) -> list[Column]:
@@ -238,7 +142,7 @@ def _trim(columns: list[Column], width: int, notes: list[str]) -> list[Column]:
     """Without empty rows, a footer, or empty columns at the end."""
     filled = sum((column.filled() for column in columns), np.zeros(len(columns[0].numbers), np.int32))
     keep = filled > 0
-    used = np.flatnonzero(keep)
+    used = np.flatnonzero(keep[-1000:]) + max(0, len(keep) - 1000)
     for row in used[:-6:-1] if len(used) > 2 else ():
         column = next(column for column in columns if column.text(row))
         text = column.text(row)
@@ -256,7 +160,7 @@ def _trim(columns: list[Column], width: int, notes: list[str]) -> list[Column]:
         columns = [column.taken(keep) for column in columns]
     for column in columns[width:]:
         if (stray := column.filled()).any():
-            raise _ragged(f"Row {stray.argmax() + 1}", width)
+            raise ragged(f"Row {stray.argmax() + 1}", width)
     columns = columns[:width]
     while len(columns) > 1 and not columns[-1].named and not columns[-1].filled().any():
         columns.pop()

@@ -17,16 +17,21 @@ from perceptron_gui.gui.window import Window
 
 
 def run(file: str | None) -> int:
-    app = QApplication(["perceptron-gui"])
-    collect_garbage_on(app)
-    sys.setswitchinterval(0.001)  # each call into Qt can hand the GIL to the worker, and must get it back soon
-    theme.apply(app)
+    app = application()
     window = Window()
     sys.excepthook = ExceptionHook(window)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # the autosave stays, to be offered next time
     window.show()
     QTimer.singleShot(50, window, lambda: window.start(file))  # after the first paint
     return app.exec()
+
+
+def application() -> QApplication:
+    app = QApplication(["perceptron-gui"])
+    collect_garbage_on(app)
+    sys.setswitchinterval(0.001)  # each call into Qt can hand the GIL to the worker, and must get it back soon
+    theme.apply(app)
+    return app
 
 
 def collect_garbage_on(owner: QObject) -> None:

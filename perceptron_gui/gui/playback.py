@@ -152,6 +152,7 @@ class Playback(QObject):
 def _warm_up(progress: Progress) -> None:
     from perceptron_gui.core.player import warm_up
 
-    for model in ("perceptron", "adaline"):
-        progress(0)
-        warm_up(model)
+    for method in ("sgd", "minibatch"):
+        for model in ("perceptron", "adaline"):
+            progress(0)
+            warm_up(model, method)

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from perceptron_gui import InputError, read_data
 from perceptron_gui.core import limits
 from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.files import body
 from perceptron_gui.files.points import save_points
 
 X = [[1.5, 20.25], [2.5, -3.0], [1234.5, 8.0], [4.0, 0.5]]
@@ -74,6 +75,10 @@ def test_a_workbook(tmp_path):
         sheet.append(line)
     book.save(tmp_path / "pets.xlsx")
     assert read_data(tmp_path / "pets.xlsx").X.tolist() == X
+
+
+def test_labels_keep_their_spelling(read):
+    assert read(CLEAN.replace("cat", "TRUE").replace("dog", "FALSE")).classes == ("FALSE", "TRUE")
 
 
 def test_an_encoding_can_be_named(read):
@@ -168,3 +173,17 @@ def test_saved_points_open_to_the_same_data(tmp_path, columns, classes, points):
     assert (again.X.tolist(), again.values.tolist()) == (data.X.tolist(), data.values.tolist())
     cells = [cell for row in csv.reader((tmp_path / "p.csv").read_text("utf-8-sig").splitlines()) for cell in row]
     assert not any(cell.startswith(("=", "+", "@")) for cell in cells)
+
+
+@pytest.mark.parametrize("piece", [1, 20, 50])
+def test_reading_in_pieces_changes_nothing(read, monkeypatch, piece):
+    monkeypatch.setattr(body, "PIECE", piece)
+    data = read(CLEAN.replace("dog", '"big\n dog"').replace(",8,", ",NA,"))
+    assert (data.ids.tolist(), data.y.tolist()) == ([1, 2, 4], ["cat", "big dog", "big dog"])
+
+
+@pytest.mark.parametrize("piece", [1, 5000])
+def test_a_long_line_far_down_is_named(read, monkeypatch, piece):
+    monkeypatch.setattr(body, "PIECE", piece)
+    with pytest.raises(InputError, match="Line 526 has more values"):
+        read(CLEAN + BODY * 130 + "1,2,cat,extra\n" + BODY)

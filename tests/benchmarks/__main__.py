@@ -1,0 +1,25 @@
+"""`make bench`: prints the table of docs/performance.md. Name benchmarks to run only those."""
+
+import sys
+
+from tests.benchmarks import loops, window
+
+BENCHMARKS = [
+    loops.against_scikit_learn,
+    loops.bgd_epoch,
+    loops.reading,
+    window.unthrottled,
+    window.frames,
+    window.answers,
+    window.stalls,
+    window.seeking,
+]
+
+missed = 0
+print("| What | Measured | Target |\n|---|---|---|")
+for benchmark in BENCHMARKS:
+    if benchmark.__name__ in sys.argv[1:] or not sys.argv[1:]:
+        for row in benchmark():
+            print(f"| {row.what} | {row.measured} | {row.target}{'' if row.holds else ' (missed)'} |", flush=True)
+            missed += not row.holds
+sys.exit(bool(missed))

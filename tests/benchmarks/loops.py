@@ -1,0 +1,61 @@
+"""Training and reading against scikit-learn, NumPy and pandas."""
+
+import tempfile
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from sklearn.linear_model import Perceptron, SGDRegressor
+
+from perceptron_gui import read_data, train
+from tests.benchmarks.measuring import Row, ms, noisy, race
+
+SHAPES = [(1_000_000, 2), (100_000, 100), (10_000, 784)]
+
+
+def against_scikit_learn():
+    for rows, features in SHAPES:
+        X, labels, quantity = noisy(rows, features)
+        (read,) = race(X.max)
+        for order in ("file", "shuffle"):
+            theirs = {"max_iter": 20, "tol": None, "shuffle": order == "shuffle", "penalty": None}
+            ours = partial(train, X, epochs=20, order=order, scale=False, method="sgd")
+            pairs = {
+                "Perceptron": (partial(ours, labels, lr=1), partial(Perceptron(**theirs).fit, X, labels)),
+                "SGD": (
+                    partial(ours, quantity, model="linear", lr=1e-4, tol=0),
+                    partial(SGDRegressor(learning_rate="constant", eta0=1e-4, **theirs).fit, X, quantity),
+                ),
+            }
+            for name, pair in pairs.items():
+                assert pair[0]().epochs == 20
+                us, them = race(*pair, rounds=3)
+                measured = f"{them / us:.1f}x ({ms(us)} against {ms(them)}; one read {ms(read)})"
+                yield Row(f"{name}, {rows:,} x {features}, {order}", measured, "2x", them >= 2 * us)
+
+
+def _expression(X, y, epochs):
+    w = np.zeros(X.shape[1])
+    for _ in range(epochs):
+        w -= 1e-7 * (X.T @ (X @ w - y))
+
+
+def bgd_epoch():
+    for rows, features in SHAPES:
+        X, _, y = noisy(rows, features)
+        ours = partial(train, X, y, model="linear", lr=1e-3, tol=0, scale=False)
+        short, long, numpy = race(partial(ours, epochs=30), partial(ours, epochs=80), partial(_expression, X, y, 50))
+        us, them = (long - short) / 50, numpy / 50
+        measured = f"{them / us:.1f}x NumPy's speed ({ms(us)} against {ms(them)})"
+        yield Row(f"BGD epoch, {rows:,} x {features}", measured, "1x", us <= them)
+
+
+def reading():
+    X, y, _ = noisy(1_000_000, 2)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "points.csv"
+        pd.DataFrame({"a": X[:, 0], "b": X[:, 1], "kind": np.where(y > 0, "yes", "no")}).to_csv(path, index=False)
+        us, them = race(partial(read_data, path), partial(pd.read_csv, path))
+    measured = f"{us / them:.1f}x pandas's time ({ms(us)} against {ms(them)})"
+    yield Row("Reading 1,000,000 rows", measured, "3x", us <= 3 * them)

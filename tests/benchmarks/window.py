@@ -1,0 +1,170 @@
+"""The real window, on a display: frames, answers, stalls and seeks."""
+
+import time
+from contextlib import contextmanager
+from functools import cache
+
+import numpy as np
+from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from perceptron_gui import train
+from perceptron_gui.api.inputs import as_dataset
+from perceptron_gui.core.project import Project
+from perceptron_gui.core.settings import Settings
+from perceptron_gui.files.project import Saved
+from perceptron_gui.gui.app import application
+from tests.benchmarks.measuring import Row, ms, noisy, race
+from tests.gui.user import LEFT, PLAIN, User, until
+
+_application = cache(application)
+
+
+def wait(seconds):
+    """In Qt's own loop, as the app does."""
+    loop = QEventLoop()
+    QTimer.singleShot(int(1000 * seconds), Qt.TimerType.PreciseTimer, loop.quit)
+    loop.exec()
+
+
+@contextmanager
+def opened(rows, **settings):
+    _application()
+    user = User(size=(1440, 900))
+    data = as_dataset(*noisy(rows, 2)[:2], None, "perceptron")
+    user.document.open(Saved(Project(data, Settings(epochs=10**12, **settings))))
+    user.pick(user.window.transport.speed, "Unthrottled")
+    user.settle()
+    wait(1)
+    yield user
+    user.close()
+
+
+class Paints(QObject):
+    """When each new frame of the run reached the plot."""
+
+    def __init__(self, user):
+        super().__init__(user.window)
+        self.times, self._playback, self._last = [], user.playback, None
+        user.canvas.viewport().installEventFilter(self)
+
+    def eventFilter(self, watched, event):
+        if event.type() == QEvent.Type.Paint and self._playback.frame is not self._last:
+            self._last = self._playback.frame
+            self.times.append(time.perf_counter())
+        return False
+
+
+def frames():
+    cases = [(200, {}), (100_000, {}), (1_000_000, {}), (200, {"degree": 3}), (200, {"kernel": "rbf", "gamma": 0.1})]
+    for rows, settings in cases:
+        with opened(rows, **settings) as user:
+            user.keys("Space")
+            wait(1)
+            paints = Paints(user)
+            wait(5)
+            assert user.playback.playing
+            gaps = np.diff(paints.times)
+        rate, slow = 1 / gaps.mean(), np.quantile(gaps, 0.95)
+        what = f"Frames, {rows:,} points" + "".join(f", {name} {value}" for name, value in list(settings.items())[:1])
+        target, holds = ("30/s", rate >= 30) if settings else ("60/s; 25 ms", rate >= 60 and slow <= 0.025)
+        yield Row(what, f"{rate:.0f} a second; 95% within {ms(slow)}", target, holds)
+
+
+def unthrottled():
+    ours = theirs = 0
+    with opened(100_000) as user:
+        for _ in range(3):
+            (seconds,) = race(lambda: train(user.data, epochs=1000), rounds=1)
+            user.keys("Ctrl+R", "Space")
+            wait(0.5)
+            visits, began = user.frame.state.visits, time.perf_counter()
+            wait(3)
+            ours = max(ours, (user.frame.state.visits - visits) / (time.perf_counter() - began))
+            theirs = max(theirs, 1000 * 100_000 / seconds)
+            user.keys("Space")
+    measured = f"{ours / theirs:.0%} of headless ({ours / 1e6:.0f} against {theirs / 1e6:.0f} million rows a second)"
+    yield Row("Training in the window, 100,000 rows", measured, "70%", ours >= 0.7 * theirs)
+
+
+def timed(action, done=lambda: True):
+    """From an action to its result on screen."""
+    began = time.perf_counter()
+    action()
+    until(done)
+    QApplication.processEvents()
+    return time.perf_counter() - began
+
+
+def answers():
+    for rows in (200, 1_000_000):
+        with opened(rows) as user:
+            pauses, clicks = [], []
+            for at in range(10):
+                user.keys("Space")
+                wait(0.3 + at / 100)
+                clicks.append(timed(lambda at=at: user.click(3 + at / 10, 4)))
+                assert len(user.canvas.shown.data) == rows + at + 1 or rows == 200
+                wait(0.5)
+                pauses.append(timed(lambda: user.press(user.window.transport.train), lambda: not user.frame.playing))
+                wait(0.2)
+        for what, times in (("Pause", pauses), ("A new point", clicks)):
+            measured = f"{ms(np.median(times))}; worst of ten {ms(max(times))}"
+            yield Row(f"{what} in mid-run, {rows:,} points", measured, "50 ms", max(times) <= 0.05)
+
+
+def longest_stall(moves):
+    """The longest that the event loop went unserved, through the moves and for a second after."""
+    beats, timer = [time.perf_counter()], QTimer(interval=2)
+    timer.timeout.connect(lambda: beats.append(time.perf_counter()))
+    timer.start()
+    for _ in moves:
+        wait(0.016)
+    wait(1)
+    timer.stop()
+    return np.diff(beats).max()
+
+
+def stalls():
+    with opened(1_000_000) as user:
+        viewport = user.canvas.viewport()
+        user.keys("Shift+Right")
+
+        def stroke():
+            QTest.mousePress(viewport, LEFT, PLAIN, QPoint(150, 80))
+            for step in range(40):
+                yield QTest.mouseMove(viewport, QPoint(150 + 11 * step, 80 + 8 * step))
+            QTest.mouseRelease(viewport, LEFT, PLAIN, QPoint(590, 400))
+
+        def zoom():
+            for turn in [120] * 20 + [-120] * 20:
+                place, none = QPointF(400, 350), Qt.MouseButton.NoButton
+                event = QWheelEvent(place, place, QPoint(), QPoint(0, turn), none, PLAIN, Qt.ScrollPhase(0), False)
+                yield QApplication.sendEvent(viewport, event)
+
+        for what, tool, moves in (
+            ("Pan", "P", stroke),
+            ("Zoom", "P", zoom),
+            ("Brush", "B", stroke),
+            ("Erase", "E", stroke),
+        ):
+            user.keys(tool, "F")
+            wait(0.5)
+            stall = longest_stall(moves())
+            yield Row(f"{what}, 1,000,000 points", f"longest stall {ms(stall)}", "100 ms", stall <= 0.1)
+
+
+def seeking():
+    with opened(100_000) as user:
+        user.document.set_settings({"max_updates": 100_000_000})
+        user.keys("Space")
+        until(lambda: user.frame.state.outcome, 600)
+        user.settle()
+        times = [
+            timed(lambda to=to: user.playback.seek(to), lambda to=to: user.frame.state.updates == to)
+            for to in np.random.default_rng(0).integers(0, 10**8, 30).tolist()
+        ]
+    measured = f"{ms(np.median(times))}; worst of thirty {ms(max(times))}"
+    yield Row("Seek in 100 million updates", measured, "100 ms", max(times) <= 0.1)

@@ -53,20 +53,21 @@ def _for_perceptron(problem: Problem, state: State, found: Diagnosis) -> Advice:
         elif settings.keep == "last":
             fixes["Keep the average"] = {"keep": "average"}
         if settings.degree < 3 and len(problem.data.features) <= 10:
-            fixes[f"Try degree {settings.degree + 1}"] = {"degree": settings.degree + 1, "scale": True, "init": "zeros"}
+            scaled = settings.scale or len(problem.data) > 10  # a few points are for working by hand
+            words = f"Try degree {settings.degree + 1}" + ", scaled" * (scaled != settings.scale)
+            fixes[words] = {"degree": settings.degree + 1, "scale": scaled, "init": "zeros"}
         return Advice(f"No {line} can separate these classes, as {proof} prove, so more epochs cannot help.", fixes)
     text = f"A {line} separates these classes" + (f" with margin {number(found.margin, 3)}" if found.margin else "")
     # Novikoff's theorem is about single rows, a start from zero, and one set of data.
     applies = problem.batch == 1 and settings.init == "zeros" and not state.first_update and not state.first_epoch
     bound = found.mistake_bound if applies else None
-    most = (
-        count(math.floor(bound * (1 + 1e-9)), "update")
-        if bound and bound < 1e12
-        else f"{number(bound or 0, 2)} updates"
-    )
+    text += "." if state.outcome == "converged" else ", so training only needs longer."
+    if bound and found.radius and found.augmented_margin:
+        most = count(math.floor(bound * (1 + 1e-9)), "update") if bound < 1e12 else f"{number(bound, 2)} updates"
+        ratio = f"{number(found.radius, 3)}/{number(found.augmented_margin, 3)}"
+        text += f" Novikoff's bound, with the bias as a weight, is (R/γ)² = ({ratio})²: at most {most}."
     if state.outcome == "converged":
-        return Advice(text + (f", so at most {most} could be needed." if bound else "."))
-    text += ", so training only needs longer" + (f": at most {most}." if bound else ".")
+        return Advice(text)
     return Advice(text, _more_epochs(problem, state) | _scaling(problem))
 
 
@@ -91,7 +92,8 @@ def _for_descent(problem: Problem, state: State, train: Score, found: Diagnosis)
     best, excess = found.optimum_loss, train.loss - found.optimum_loss
     scale = (problem.train.variance or 1.0) * (len(problem.train) if settings.reduction == "sum" else 1)
     if excess <= 1e-4 * best or excess <= 1e-9 * scale:
-        return Advice("That matches the exact optimum's loss.")
+        inseparable = " No line can separate these classes." * (found.separable is False and settings.degree == 1)
+        return Advice("That matches the exact optimum's loss." + inseparable)
     times = f", so this is {percent(excess / best)} above it" if excess < 10 * best else ""
     text = f"The exact optimum has a loss of {number(best if best > 1e-20 * scale else 0)}{times}."
     if state.outcome == "converged":

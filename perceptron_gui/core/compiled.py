@@ -22,7 +22,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
 Order = NDArray[np.uint32]
 # A row's index, and that of a row to come. Unsigned, which spares Numba's check for a negative index.
-Row = tuple[np.uint32, np.uint32]
+Row = tuple[np.uint64, np.uint64]
 # Visit `order[start:stop]` until `most` updates are made: (order, start, stop, most), then the arrays for `record`.
 Span = tuple[Order, int, int, int, Floats, Ints]
 
@@ -67,13 +67,13 @@ def visit(y: Floats, order: Order, at: int, width: int) -> Row:
     """The row at this place in the order."""
     later = order[min(at + _lead(width), len(order) - 1)]
     prefetch(y, later)
-    return order[at], later
+    return np.uint64(order[at]), np.uint64(later)
 
 
 @inlined
 def listed(y: Floats, i: int, width: int) -> Row:
-    """Row i, in a pass from the first row to the last."""
-    return np.uint32(i), np.uint32(min(i + _lead(width), len(y) - 1))
+    """Row i, in a pass from the first row to the last. The processor fetches short rows ahead by itself."""
+    return np.uint64(i), np.uint64(i if width < 8 else min(i + _lead(width), len(y) - 1))
 
 
 @inlined
@@ -81,10 +81,12 @@ def _sums(W: Floats, k: int, X: Floats, row: Row, width: int) -> tuple[float, fl
     """w·x + b, and the same with every term positive. Meanwhile the later row is sent for, a cache line at a time."""
     (i, later), a, size = row, W[k, 0], abs(W[k, 0])
     block = 128 if width > 256 else 256  # so that the arithmetic on a long row overlaps the wait for memory
-    prefetch(X, later * width + width - 1)
     for start in range(0, width, block):
-        for j in range(start, min(start + block, width), 8):
-            prefetch(X, later * width + j)
+        if later != i:
+            first, length = np.int64(later) * width + start, min(block, width - start)
+            prefetch(X, first + length - 1)
+            for j in range(0, length, 8):
+                prefetch(X, first + j)
         for j in range(min(block, width - start)):
             term = W[k, np.uint64(1 + start + j)] * X[i, np.uint64(start + j)]
             a += term
@@ -106,7 +108,7 @@ def score(W: Floats, k: int, X: Floats, row: Row, width: int) -> float:
 
 
 @inlined
-def add_row(W: Floats, k: int, factor: float, X: Floats, i: np.uint32, width: int) -> None:
+def add_row(W: Floats, k: int, factor: float, X: Floats, i: np.uint64, width: int) -> None:
     """w += factor x, b += factor."""
     W[k, 0] += factor
     for j in range(width):

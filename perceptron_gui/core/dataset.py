@@ -106,7 +106,7 @@ class Dataset:
     def without(self, rows: Ints) -> Self:
         keep = np.ones(len(self), bool)
         keep[rows] = False
-        return replace(self, X=self.X[keep], values=self.values[keep], ids=self.ids[keep])
+        return replace(self, X=self.X.compress(keep, axis=0), values=self.values[keep], ids=self.ids[keep])
 
     def assigned(self, rows: Ints, cells: dict[int, Floats | float]) -> Self:
         """With new values for some rows, by column as `column` counts them."""

@@ -19,7 +19,7 @@ def explain(step: Step) -> Explanation:
         X, y = frozen(X[step.rows], np.float64), frozen(y[step.rows], np.float64)
     with np.errstate(over="ignore", invalid="ignore"):
         story, working = (_perceptron if problem.is_perceptron else _descent)(step, X, y)
-    units = "The rule is in standardised units, (x − mean) / deviation; the table is in the data's own."
+    units = "The rule is in standardised units; the table is in the data's."
     return Explanation(
         epoch=step.epoch,
         story=story,
@@ -41,7 +41,7 @@ def _factors(values: Floats) -> str:
 def _point(step: Step) -> str:
     problem = step.problem
     row = problem.kernel.rows[step.rows[0]] if problem.kernel else problem.train.X[step.rows[0]]
-    return f"Point {step.points} at {vector(row)}"
+    return f"Point {step.points}" + (f", scaled to {vector(row)}," if problem.basis.scaling else f" at {vector(row)}")
 
 
 def _class(step: Step, code: float) -> str:

@@ -53,6 +53,7 @@ class Frame:
     index: int  # of the stretch shown
     state: State
     playing: bool
+    estimated: bool  # `train`, `test` and `wrong` come from a sample of the rows, to keep a fast run fast
     lr: float
     # None once the weights are too large to draw or to score.
     model: Model | None
@@ -104,6 +105,15 @@ class Frame:
     def has_weights(self) -> bool:
         """False at a start from zero, where there is nothing to draw yet."""
         return self.model is not None and bool(self.state.updates or self.state.outcome or self.model.W.any())
+
+    @property
+    def ties(self) -> int:
+        """Training points exactly on the line that are predicted rightly, and yet are mistakes to the rule."""
+        strict = self.problem.is_perceptron and self.settings.tie == "mistake" and self.settings.keep == "last"
+        if not strict or self.scores.shape != (len(self.data), 1):
+            return 0
+        rows = self.problem.train
+        return int(((self.scores[rows.index, 0] == 0) & (rows.y == 0)).sum())
 
     @property
     def marks(self) -> list[tuple[int, str]]:

@@ -6,15 +6,16 @@ import numpy as np
 
 from perceptron_gui.core import history, keeping
 from perceptron_gui.core.arrays import Floats, Ints
+from perceptron_gui.core.curve import UPDATE
 from perceptron_gui.core.explain import explain
 from perceptron_gui.core.features import Scaling
 from perceptron_gui.core.frame import Frame, Page
 from perceptron_gui.core.history import Step
 from perceptron_gui.core.metrics import assess
 from perceptron_gui.core.model import Model
-from perceptron_gui.core.problem import Problem
+from perceptron_gui.core.problem import Problem, Rows
 from perceptron_gui.core.text import number, subscript
-from perceptron_gui.core.timeline import Run, is_small
+from perceptron_gui.core.timeline import Run, is_large, is_small
 from perceptron_gui.core.verdict import verdict
 
 MARKED = 2_000  # the most rows that get a ring, a residual, or a place in the score view
@@ -34,22 +35,26 @@ class Framer:
         self._lines: dict[int, list[str]] = {}
         self._sample: _Sample | None = None
 
-    def frame(self, *, playing: bool = False, detailed: bool = False) -> Frame:
-        """`detailed` adds the explanation and the table, which cost a replay."""
+    def frame(self, *, playing: bool = False, detailed: bool = False, hasty: bool = False) -> Frame:
+        """`detailed` adds the explanation and the table, which cost a replay. `hasty` scores a sample of large data."""
         run = self.run
         problem, state = run.problem, run.state
-        run.sample()
+        estimated = hasty and is_large(problem)
+        if not estimated or self._lags():
+            run.sample()
         if self._sample is None or self._sample.problem is not problem:
             self._sample = _Sample(problem)
         kept = keeping.kept(problem, state)
         model, scores = _drawable(problem, kept), np.empty((0, problem.outputs))
-        train, wrong = assess(problem, kept, problem.train)
+        stride = 20 if estimated and problem.data.classes and len(problem.data.features) <= 2 else 1  # none are plotted
+        train_rows, test_rows = self._sample.parts if estimated else (problem.train, problem.test)
+        train, wrong = assess(problem, kept, train_rows)
         test = None
-        if problem.test:
-            test, more = assess(problem, kept, problem.test)
+        if test_rows:
+            test, more = assess(problem, kept, test_rows)
             wrong = np.concatenate([wrong, more])
         if model and train:
-            scores = model.scores(self._sample.X)
+            scores = model.scores(self._sample.X[::stride])
         if not len(scores) or not np.abs(scores).max() < 1e150:
             model, train, test, wrong, scores = None, None, None, wrong[:0], scores[:0]
         page, explanation = None, None
@@ -64,6 +69,7 @@ class Framer:
             index=run.stretches.index(run.stretch),
             state=state,
             playing=playing,
+            estimated=estimated,
             lr=run.trainer.rate(state),
             model=model,
             current=_drawable(problem, state.W) if problem.settings.keep != "last" else None,
@@ -71,7 +77,7 @@ class Framer:
             train=train,
             test=test,
             wrong=spread(wrong),
-            sample=self._sample.rows[: len(scores)],
+            sample=self._sample.rows[::stride][: len(scores)],
             scores=scores,
             across=self._sample.across(model) if model and len(problem.data.features) > 2 else None,
             curve=run.curve.samples,
@@ -81,6 +87,10 @@ class Framer:
             explanation=explanation,
             page=page,
         )
+
+    def _lags(self) -> bool:
+        """True if the curve would look stuck: early in a run of large data, no epoch has ended yet."""
+        return self.run.state.epoch < 2 and bool(self.run.state.updates > 1.5 * self.run.curve.samples[-1, UPDATE])
 
     def _page(self) -> Page:
         run, problem = self.run, self.run.problem
@@ -127,6 +137,12 @@ class _Sample:
         most = min(MARKED, max(200, 1_000_000 // problem.shape[1]))
         self.rows = spread(np.arange(len(problem.data)), most)
         self.X = problem.data.X[self.rows]
+
+    @cached_property
+    def parts(self) -> tuple[Rows, Rows | None]:
+        """As many of the training rows, and of the test rows."""
+        train, test, most = self.problem.train, self.problem.test, len(self.rows)
+        return train.taken(spread(np.arange(len(train)), most)), test and test.taken(spread(np.arange(len(test)), most))
 
     @cached_property
     def _main(self) -> tuple[Floats, Floats, Floats, Floats]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.dataset import Dataset
+from perceptron_gui.core.features import Kernel, Scaling
 from perceptron_gui.core.model import Model
 
 
@@ -128,8 +129,11 @@ def _shorten(ends: Floats, line: Floats) -> Floats:
     return inside[:2] if len(inside) < 3 or (inside[0] != inside[1]).any() else inside[1:]
 
 
-def grid_scores(model: Model, plane: Plane, rect: Rect, detail: int = 140) -> tuple[Floats, Floats, Floats]:
+def grid_scores(model: Model, plane: Plane, rect: Rect, detail: int = 120) -> tuple[Floats, Floats, Floats]:
     """x, y and (len(y), len(x), outputs) scores, on a grid that is coarser for a costlier model."""
+    if model.kernel and model.kernel.name == "rbf" and model.settings.degree == 1:
+        x, y = np.linspace(rect.left, rect.right, detail), np.linspace(rect.bottom, rect.top, detail)
+        return x, y, _rbf_grid(model, model.kernel, plane, x, y)
     cost = model.W.shape[1] * (3 if model.kernel else 1) + len(plane.anchor)
     side = int(np.clip(np.sqrt(2_500_000 / cost), 40, detail))
     x, y = np.linspace(rect.left, rect.right, side), np.linspace(rect.bottom, rect.top, side)
@@ -137,17 +141,37 @@ def grid_scores(model: Model, plane: Plane, rect: Rect, detail: int = 140) -> tu
     return x, y, np.nan_to_num(scores).clip(-1e150, 1e150).reshape(side, side, -1)
 
 
+def _rbf_grid(model: Model, kernel: Kernel, plane: Plane, x: Floats, y: Floats) -> Floats:
+    """The kernel is a product of one factor for each feature, so a whole grid costs only its two edges."""
+    scaling = model.scaling or Scaling(np.zeros(len(plane.anchor)), np.ones(len(plane.anchor)))
+
+    def factor(feature: int, values: Floats) -> Floats:
+        if feature == len(plane.anchor):  # the class is on this axis
+            return np.ones((len(values), len(kernel.rows)))
+        scaled = (values[:, None] - scaling.mean[feature]) / scaling.deviation[feature]
+        with np.errstate(over="ignore"):
+            return np.asarray(np.exp(-kernel.gamma * (scaled - kernel.rows[:, feature]) ** 2))
+
+    hidden = np.delete(
+        scaling.apply(plane.anchor[None]) - kernel.rows, [at for at in plane.axes if at < len(plane.anchor)], axis=1
+    )
+    weights = model.W[:, 1:] * np.exp(-kernel.gamma * (hidden**2).sum(axis=1))
+    across, up = factor(plane.axes[0], x), factor(plane.axes[1], y)
+    return np.asarray(np.stack([(up * each) @ across.T for each in weights], axis=2) + model.W[:, 0])
+
+
 def _curved(model: Model, plane: Plane, rect: Rect) -> Shapes:
     import contourpy
 
     x, y, scores = grid_scores(model, plane, rect)
-    if scores.shape[2] == 1:
-        scores = np.concatenate([np.zeros_like(scores), scores], axis=2)
     found = Shapes()
-    ranked = np.sort(scores, axis=2)
-    for own in np.unique(scores.argmax(axis=2)).tolist():
-        mine = scores[:, :, own]
-        lead = mine - np.where(mine == ranked[:, :, -1], ranked[:, :, -2], ranked[:, :, -1])
+    if scores.shape[2] == 1:
+        leads = {0: -scores[:, :, 0], 1: scores[:, :, 0]}
+    else:
+        ranked, winners = np.sort(scores, axis=2), np.unique(scores.argmax(axis=2)).tolist()
+        top, second = ranked[:, :, -1], ranked[:, :, -2]
+        leads = {own: scores[:, :, own] - np.where(scores[:, :, own] == top, second, top) for own in winners}
+    for own, lead in leads.items():
         contours = contourpy.contour_generator(x, y, lead, line_type="Separate", fill_type="OuterOffset")
         points, offsets = contours.filled(0, np.inf)  # type: ignore[misc]
         found.regions[own] = [ring for p, o in zip(points, offsets, strict=True) for ring in np.split(p, o[1:-1])]  # type: ignore[arg-type,index]

@@ -65,15 +65,15 @@ class Model:
         return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
     def formula(self, output: int = 0, digits: int = 3, most: int = 6) -> str:
-        """One output's score as text, such as "1.45 x₁ − 1.4 x₂ + 0.5", with at most `most` terms."""
+        """One output's score as text, such as "1.45 x₁ − 1.4 x₂ + 0.5", with at most the `most` largest terms."""
         bias, weights = self.W[output, 0], self.W[output, 1:]
         if self.kernel:
             parts = ["Σ αᵢ yᵢ K(xᵢ, x)"]
         else:
-            shown = len(weights) if len(weights) <= most else most - 1
+            shown = np.sort(np.argsort(-np.abs(weights), kind="stable")[: most - (len(weights) > most)])
             names = term_names(tuple(shorten(name, 24) for name in self.features), self.settings.degree)
-            parts = [f"{number(weights[at], digits)} {names[at]}" for at in range(shown)]
-            parts += ["…"] * (shown < len(weights))
+            parts = [f"{number(weights[at], digits)} {names[at]}" for at in shown]
+            parts += ["…"] * (len(shown) < len(weights))
         first, *rest = [*parts, number(bias, digits)]
         return first + "".join(f" − {part[1:]}" if part.startswith("−") else f" + {part}" for part in rest)
 

@@ -74,7 +74,7 @@ def rival(W: Floats, X: Floats, row: Row, own: int, tie: int) -> tuple[int, floa
 
 
 @inlined
-def _pull(step: Floats, k: int, sign: float, X: Floats, i: np.uint32, dual: bool) -> None:
+def _pull(step: Floats, k: int, sign: float, X: Floats, i: np.uint64, dual: bool) -> None:
     if dual:  # X is the kernel matrix, and weight i is alpha_i y_i
         step[k, 0] += sign
         step[k, 1 + i] += sign

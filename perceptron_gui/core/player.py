@@ -15,7 +15,7 @@ from perceptron_gui.core.problem import Basis, Problem
 from perceptron_gui.core.project import SavedRun
 from perceptron_gui.core.settings import SPECS, Settings
 from perceptron_gui.core.state import State
-from perceptron_gui.core.timeline import LIMITS, Run, Stretch, is_small
+from perceptron_gui.core.timeline import LIMITS, Run, Stretch, is_large, is_small
 from perceptron_gui.core.training import UNLIMITED
 
 SLICE = 0.008  # seconds of training between looks at the commands
@@ -36,6 +36,7 @@ class Player:
         self._goal: int | None = None  # an update to reach as fast as possible
         self._goal_epoch: int | None = None
         self._played, self._due, self._ticked = 0.0, 0.0, 0.0
+        self._braking = False
         self._rows = 1000  # rows that fit into a slice, as last measured
         self._drag: tuple[object, Stretch, State, bool] | None = None
 
@@ -98,6 +99,7 @@ class Player:
         self._played, self._due, self._ticked = 0.0, 1.0, self._clock()
 
     def pause(self) -> None:
+        self._braking = self.playing and self._pace() > _READABLE
         self.playing, self.changed = False, True
         self._goal = self._goal_epoch = self._drag = None
 
@@ -119,14 +121,15 @@ class Player:
     def seek(self, update: int) -> None:
         """Past the end of what has been trained, it trains on."""
         self.pause()
+        self._braking = False
         if self.run:
             self._goal = max(update, self.run.stretches[0].start.updates)
             self.run.approach(self._goal)
 
     # The worker's side
 
-    def work(self) -> float | None:
-        """Train for about a slice. Returns the seconds until there is more to do, or None if idle."""
+    def work(self, seconds: float = SLICE) -> float | None:
+        """Train for about this long. Returns the seconds until there is more to do, or None if idle."""
         run, began = self.run, self._clock()
         if run is None:
             return None
@@ -136,14 +139,18 @@ class Player:
             self._due = min(self._due + elapsed * self._pace(), 1 + 0.25 * self._pace(), 1e18)
         while wanted := self._wanted(run):
             before, started = run.state, self._clock()
-            run.advance(rows=self._rows, updates=min(wanted, 256) if is_small(run.problem) else wanted)
+            # An epoch begins with a shuffle, which on large data is work enough for one call.
+            shuffles = not before.position and len(run.problem.train) > 2 * self._rows
+            rows = 1 if shuffles else max(1, int(self._rows * min(1, max(0.3, (began + seconds - started) / SLICE))))
+            run.advance(rows=rows, updates=min(wanted, 256) if is_small(run.problem) else wanted)
             now, visited = self._clock(), run.state.visits - before.visits
-            if visited >= self._rows or now - started > SLICE:
-                self._rows = max(1, min(4 * self._rows, int(visited * SLICE / max(now - started, 1e-6))))
+            if visited >= rows and (not shuffles or len(run.problem.train) <= run.problem.batch):
+                fitting = int(visited * SLICE / max(now - started, 1e-6))
+                self._rows = max(1, self._rows // 4, min(4 * self._rows, fitting))
             if self._goal is None:
                 self._due -= run.state.updates - before.updates
             self.changed = True
-            if now - began > SLICE:
+            if now - began > min(seconds, SLICE) - 0.001:
                 return 0.0
         self.changed |= self.is_catching_up
         self._goal = self._goal_epoch = None
@@ -156,7 +163,16 @@ class Player:
         if self._framer is None:
             return None
         hurrying = self.is_catching_up or (self.playing and self._pace() > _READABLE)
-        return self._framer.frame(playing=self.playing, detailed=not hurrying)
+        # A fast run that is paused stops on screen at once, and its exact scores follow.
+        hasty, self._braking = hurrying or (self._braking and not self.playing), False
+        frame = self._framer.frame(playing=self.playing, detailed=not hasty, hasty=hasty)
+        self.changed = hasty and not hurrying
+        return frame
+
+    @property
+    def holds_gil(self) -> bool:
+        """True if epochs are so short that training is mostly Python, and would slow the drawing."""
+        return self.run is not None and not is_large(self.run.problem) and not self.is_replaying
 
     @property
     def is_catching_up(self) -> bool:

@@ -31,6 +31,9 @@ class Rows:
     def __len__(self) -> int:
         return len(self.y)
 
+    def taken(self, at: Ints | slice) -> "Rows":
+        return Rows(frozen(self.X[at], np.float64), frozen(self.y[at], np.float64), self.index[at])
+
     @cached_property
     def counts(self) -> Ints:
         """Rows in each class, up to the last class present."""
@@ -88,7 +91,7 @@ class Problem:
         self.kind = descent.LOSSES.get(settings.model, -1)
         self.tol = settings.tol if settings.tol is not None else 1e-6 if settings.method == "bgd" else 1e-3
         # Multiplications in one pass over all the rows, with a row's fixed cost counted as four.
-        self.cost = len(data) * self.outputs * (4 + X.shape[1])
+        self.cost: int = len(data) * self.outputs * (4 + X.shape[1])
 
     @cached_property
     def schedule(self) -> Schedule:

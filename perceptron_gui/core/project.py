@@ -1,6 +1,7 @@
 """Everything that the user has set up: a frozen value, so that undo is a swap."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -44,6 +45,10 @@ class Project:
     pins: tuple[Pin, ...] = ()
     # Drawn points lose their classes when they become samples for regression; this gives them back.
     shelved: Dataset | None = None
+
+    @cached_property
+    def resolved(self) -> Settings:
+        return self.settings.resolved(self.data)
 
     def with_data(self, data: Dataset) -> "Project":
         """For data that has nothing to do with what was here."""

@@ -16,7 +16,7 @@ def scores(frame: Frame) -> list[list[str]]:
     """A header and a row for each measure. The baseline is fitted on the training rows alone, like the model."""
     problem = frame.problem
     parts = [(fit, rows) for fit, rows in ((frame.train, problem.train), (frame.test, problem.test)) if fit and rows]
-    table = [["", *["train", "test"][: len(parts)]], ["rows", *(f"{len(rows):,}" for _, rows in parts)]]
+    table = [["", *["train", "test"][: len(parts)]], ["rows", *(f"{fit.score.rows:,}" for fit, _ in parts)]]
     if frame.data.classes is not None:
         commonest = int(problem.train.counts.argmax())
         table.append(["accuracy", *(percent(fit.score.accuracy or 0) for fit, _ in parts)])
@@ -34,7 +34,10 @@ def scores(frame: Frame) -> list[list[str]]:
 def baseline_note(frame: Frame) -> str:
     data = frame.data
     answer = quoted(data.names[frame.problem.train.counts.argmax()]) if data.classes else "the training mean"
-    return f"The baseline always answers {answer}." + (" Set a test share to score unseen rows." * (not frame.test))
+    sampled = "From a sample of the rows, until the run stops. " * frame.estimated
+    return f"{sampled}The baseline always answers {answer}." + (
+        " Set a test share to score unseen rows." * (not frame.test)
+    )
 
 
 def precision_and_recall(names: tuple[str, ...], confusion: Ints) -> list[list[str]]:
@@ -76,7 +79,7 @@ def prediction(model: Model, x: Floats) -> str:
     if model.classes is None:
         return f"{model.target} = {number(scores[0, 0], 6)}"
     code = int(model.decide(scores)[0])
-    text = f"{model.classes[code]}, with a score of {number(scores.max())}"
+    text = f"Predicted {quoted(model.classes[code])}, with a score of {number(scores.max())}"
     if model.settings.model == "logistic":
         text += f" and a probability of {percent(model.probabilities(scores)[0, code])}"
     return text + "."

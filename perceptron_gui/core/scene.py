@@ -59,7 +59,7 @@ class Scene:
         assert frame.across is not None
         if frame.scores.shape[1] == 1:
             return frame.across, frame.scores[:, 0]
-        own = self.data.codes[frame.sample][:, None] == np.arange(frame.scores.shape[1])
+        own = self.data.values[frame.sample][:, None] == np.arange(frame.scores.shape[1])
         return frame.across, frame.scores[own] - np.where(own, -np.inf, frame.scores).max(axis=1)
 
     def places(self, rows: Ints) -> Floats:
@@ -67,16 +67,15 @@ class Scene:
         at = rows if self.rows is None else np.flatnonzero(np.isin(self.rows, rows))
         return np.column_stack([self.xy[0][at], self.xy[1][at]])
 
-    @property
-    def codes(self) -> Ints:
-        """The class of each row shown; 0 for a quantity."""
-        codes = self.data.codes if self.data.classes else np.zeros(len(self.data), np.int64)
-        return codes if self.rows is None else codes[self.rows]
+    def codes(self, at: Ints) -> Ints:
+        """The class of these of the rows shown; 0 for a quantity."""
+        rows = at if self.rows is None else self.rows[at]
+        return self.data.values[rows].astype(np.int64) if self.data.classes else np.zeros(len(at), np.int64)
 
     @property
     def importance(self) -> Floats | None:
         """With a kernel: each row's alpha, as a share of the largest."""
-        if self.frame is None or not self.frame.problem.kernel:
+        if self.frame is None or not self.frame.problem.kernel or not self.frame.has_weights:
             return None
         problem, alpha = self.frame.problem, np.zeros(len(self.data))
         alpha[problem.train.index] = problem.alpha(self.frame.kept)
@@ -87,11 +86,12 @@ class Scene:
     def held_out(self) -> Ints | None:
         return self.frame.problem.basis.held_out if self.frame and self.frame.problem.test else None
 
-    def hollow(self, held_out: Ints | None) -> Bools:
-        hollow = np.zeros(len(self.data), bool)
-        if held_out is not None:
-            hollow[self.data.locate(held_out)] = True
-        return hollow if self.rows is None else hollow[self.rows]
+    def hollow(self, held_out: Ints | None, at: Ints) -> Bools:
+        """Whether each of these of the rows shown is held out."""
+        if held_out is None:
+            return np.zeros(len(at), bool)
+        ids = self.data.ids[at if self.rows is None else self.rows[at]]
+        return np.asarray(held_out[np.searchsorted(held_out, ids).clip(max=len(held_out) - 1)] == ids)
 
     @property
     def labels(self) -> tuple[str, str]:

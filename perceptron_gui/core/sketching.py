@@ -26,15 +26,17 @@ def placed(data: Dataset, plane: Plane, places: Floats, code: int) -> Dataset:
     return data.added(plane.lift(places[:, 0], places[:, 1]), values)
 
 
-def moved(data: Dataset, plane: Plane, rows: Ints, places: Floats) -> Dataset:
+def moved(data: Dataset, plane: Plane, ids: Ints, places: Floats) -> Dataset:
     """A class is not a place, so where it is on an axis the points move along the other only."""
+    rows = data.locate(ids)
+    if len(rows) < len(ids):  # deleted in mid-drag
+        return data
     fixed = len(data.features) if data.classes is not None else -1
     return data.assigned(rows, {axis: places[:, at] for at, axis in enumerate(plane.axes) if axis != fixed})
 
 
 def inside(x: Floats, y: Floats, rect: Rect) -> Ints:
-    rows = np.flatnonzero((x >= rect.left) & (x <= rect.right))
-    return rows[(y[rows] >= rect.bottom) & (y[rows] <= rect.top)]
+    return np.flatnonzero((x >= rect.left) & (x <= rect.right) & (y >= rect.bottom) & (y <= rect.top))
 
 
 def near(x: Floats, y: Floats, place: Floats, reach: Floats) -> Ints:
@@ -43,6 +45,23 @@ def near(x: Floats, y: Floats, place: Floats, reach: Floats) -> Ints:
     distances = np.hypot((x[rows] - place[0]) / reach[0], (y[rows] - place[1]) / reach[1])
     order = np.argsort(distances, kind="stable")
     return np.asarray(rows[order[distances[order] <= 1]])
+
+
+def erased(data: Dataset, plane: Plane, centres: Floats, reach: Floats) -> Dataset:
+    """Without the rows in any of these ellipses, to a sixteenth of their half-axes. It takes one pass over the rows."""
+    x, y = map(data.column, plane.axes)
+    cell, stops = reach / 16, centres - centres.min(axis=0)
+    stops = np.round(stops / cell).astype(np.int64)
+    offsets = np.arange(-16, 17)
+    disc, covered = np.hypot(offsets[:, None], offsets) <= 16, np.zeros(stops.max(axis=0) + 33, bool)
+    for across, up in stops:
+        covered[across : across + 33, up : up + 33] |= disc
+    left, bottom = centres.min(axis=0) - 16.5 * cell
+    right, top = (left, bottom) + (np.array(covered.shape) - 0.01) * cell
+    rows = inside(x, y, Rect(left, right, bottom, top))
+    cells = ((x[rows] - left) / cell[0]).astype(np.int64), ((y[rows] - bottom) / cell[1]).astype(np.int64)
+    rows = rows[covered.take(cells[0] * covered.shape[1] + cells[1], mode="clip")]
+    return data.without(rows) if len(rows) else data
 
 
 def through(model: Model, plane: Plane, ends: Floats) -> Floats | None:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from perceptron_gui.core.arrays import Floats, frozen
+from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.geometry import Rect
 from perceptron_gui.core.progress import Progress
 
@@ -27,11 +27,7 @@ def surface(problem: "Problem", W: Floats, pair: tuple[int, int], rect: Rect, pr
     """`pair` indexes the flattened weights; the others stay as in W. Large data is thinned evenly."""
     import contourpy
 
-    from perceptron_gui.core.problem import Rows
-
-    train = problem.train
-    stride = int(1 + _SIDE**2 * problem.cost / _WORK)
-    rows = Rows(frozen(train.X[::stride], np.float64), frozen(train.y[::stride], np.float64), train.index[::stride])
+    rows = problem.train.taken(slice(None, None, int(1 + _SIDE**2 * problem.cost / _WORK)))
     x, y = np.linspace(rect.left, rect.right, _SIDE), np.linspace(rect.bottom, rect.top, _SIDE)
     heights, trail = np.empty((_SIDE, _SIDE)), np.tile(W.ravel(), (_SIDE, 1))
     trail[:, pair[0]] = x

@@ -41,6 +41,11 @@ def is_small(problem: Problem) -> bool:
     return problem.cost <= SMALL_COST or problem.batch == len(problem.train)
 
 
+def is_large(problem: Problem) -> bool:
+    """True if a pass over the rows takes too long to make one for every frame."""
+    return problem.cost > 100_000
+
+
 class Run:
     """The stretches, the curve, and a cursor that moves along them. Belongs to one thread."""
 
@@ -95,9 +100,14 @@ class Run:
         stretch.end = self.state
         if trace and trail:
             self.curve.extend(self._samples_along(before, trail))
-        elif self.state.updates > before.updates and (self.state.epoch > before.epoch or self.state.outcome):
+        elif self.state.outcome or (self.state.epoch > before.epoch and self._is_measured(self.state)):
             self.sample()
         return None
+
+    def _is_measured(self, state: State) -> bool:
+        """Measuring costs as much as training, so a long run of large data skips some epochs: at most 15 in 16."""
+        epoch = state.epoch - state.first_epoch
+        return not is_large(self.problem) or epoch % min(16, 1 + epoch // 20) == 0
 
     def sample(self) -> None:
         """Add the cursor to the curve, if it lies beyond the curve's end."""

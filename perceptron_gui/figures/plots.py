@@ -23,7 +23,7 @@ from perceptron_gui.core.errors import InputError
 from perceptron_gui.core.geometry import Rect
 from perceptron_gui.core.project import Pin
 from perceptron_gui.core.scene import PIN_COLOURS, Scene, colour, marker
-from perceptron_gui.core.series import CurveView, log_floor
+from perceptron_gui.core.series import CurveView
 from perceptron_gui.core.text import number, shorten
 from perceptron_gui.files.atomic import PathLike, replacing
 
@@ -121,7 +121,8 @@ def _draw_data(plot: Axes, picture: Picture, rect: Rect) -> None:
             collection = LineCollection(lines, colors=ink, linewidths=width, linestyles=style, zorder=2.5)
             entries.append((plot.add_collection(collection), label))
 
-    (x, y), codes, hollow = scene.xy, scene.codes, scene.hollow(scene.held_out)
+    x, y = scene.xy
+    codes, hollow = scene.codes(np.arange(len(x))), scene.hollow(scene.held_out, np.arange(len(x)))
     many = len(x) > 5000
     for code, name in enumerate(scene.data.names or ["samples"]):
         for held in (False, True):
@@ -157,7 +158,7 @@ def _draw_curve(plot: Axes, picture: Picture, view: CurveView) -> None:
     for at, (name, pin) in enumerate(picture.pins.items()):
         if xy := view.series(pin.curve).get("train"):
             lines.append((name, PIN_COLOURS[at % len(PIN_COLOURS)], *xy))
-    floor = log_floor([y for *_, y in lines]) if view.log else -np.inf
+    floor = view.extent([line[2:] for line in lines], [], False).floor if view.log else -np.inf
     entries: list[tuple[Artist, str]] = []
     for name, ink, x, y in lines:
         style = "--" if name == "test" else "-"

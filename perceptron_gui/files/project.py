@@ -56,7 +56,11 @@ def save_project(saved: Saved, path: PathLike, progress: Progress = silent) -> N
             progress(0)
             name = f"arrays/{len(archive.filelist)}.npy"
             with archive.open(name, "w", force_zip64=True) as member:
-                np.save(member, array, allow_pickle=False)
+                # As np.save writes it, but in pieces so small that the GUI thread never waits for the GIL.
+                array = np.ascontiguousarray(array)
+                np.lib.format.write_array_header_1_0(member, np.lib.format.header_data_from_array_1_0(array))
+                for start in range(0, array.size, 1 << 16):
+                    member.write(array.ravel()[start : start + (1 << 16)].tobytes())
             return name
 
         archive.writestr("project.json", json.dumps(_content(saved), indent=1, allow_nan=False, default=put))

@@ -199,6 +199,9 @@ def _default_target(table: Table) -> int:
         for at in usable:
             if cells.key(table.columns[at].name) == name:
                 return at
+    names = [cells.key(table.columns[at].name) for at in usable]
+    if names[0] == "y" and all(re.fullmatch(r"x_?\d*", name) for name in names[1:]):  # as statisticians list them
+        return usable[0]
     # Remarks typed beside a table have no name in its header.
     return max(usable, key=lambda at: (table.columns[at].named, at))
 
@@ -220,7 +223,17 @@ def _default_features(table: Table, target: int, notes: list[str]) -> list[int]:
     if reasons:
         left = listing([f"{quoted(others[at].name)} ({reason})" for at, reason in sorted(reasons.items())], 12)
         notes.append(f"Left out {count(len(reasons), 'column')}: {left}.")
+    if not headed and 0 in others and 0 not in reasons and len(others) > 1 and _looks_like_codes(others[0].numbers):
+        notes.append(
+            f"Kept {quoted(others[0].name)}, but it looks like an id. If it is one, leave it out of the features."
+        )
     return [at for at in others if at not in reasons]
+
+
+def _looks_like_codes(numbers: Floats) -> bool:
+    """Long whole numbers that are not round."""
+    head = numbers[:200]
+    return len(head) >= 20 and bool(((head >= 10_000) & (head % 1 == 0)).all()) and len(set(head % 100)) > len(head) / 4
 
 
 def _counts_rows(numbers: Floats) -> bool:

@@ -29,8 +29,8 @@ def run(file: str | None) -> int:
 def application() -> QApplication:
     app = QApplication(["perceptron-gui"])
     collect_garbage_on(app)
-    sys.setswitchinterval(0.001)  # each call into Qt can hand the GIL to the worker, and must get it back soon
-    theme.apply(app)
+    sys.setswitchinterval(0.0001)  # the worker needs the GIL for a moment between compiled loops, and must not wait
+    theme.install(app)
     return app
 
 

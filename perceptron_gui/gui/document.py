@@ -39,7 +39,7 @@ class Document(QObject):
     @property
     def settings(self) -> Settings:
         """As training will use them."""
-        return self.project.settings.resolved(self.data)
+        return self.project.resolved
 
     @property
     def modified(self) -> bool:

@@ -1,5 +1,6 @@
 """What the user is pointing at, and the edits that the plot, the table and the class list ask for."""
 
+from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -10,7 +11,10 @@ from perceptron_gui.core.arrays import Floats, Ints
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.errors import InputError
 from perceptron_gui.gui.document import Document
+from perceptron_gui.gui.jobs import Jobs
 from perceptron_gui.gui.playback import Playback
+
+Change = Callable[[Dataset], Dataset]
 
 
 class Editor(QObject):
@@ -18,12 +22,15 @@ class Editor(QObject):
 
     changed = Signal()  # the class or the selection
     probed = Signal()
+    informed = Signal(str)
 
-    def __init__(self, document: Document, playback: Playback, parent: QObject) -> None:
+    def __init__(self, document: Document, playback: Playback, jobs: Jobs, parent: QObject) -> None:
         super().__init__(parent)
         self.probe: Floats | None = None  # the features of the place under the mouse
-        self._document, self._playback = document, playback
+        self._document, self._playback, self._jobs = document, playback, jobs
+        self._queued: deque[tuple[Change, Callable[[], object]]] = deque()
         self._code, self._selected = 0, np.empty(0, np.int64)
+        self._located: tuple[object, object, Ints] = None, None, self._selected
         document.replaced.connect(self._start_over)
 
     @property
@@ -37,13 +44,20 @@ class Editor(QObject):
 
     @property
     def selection(self) -> Ints:
-        return self.data.locate(self._selected)
+        ids, selected, _ = self._located
+        if ids is not self.data.ids or selected is not self._selected:
+            self._located = self.data.ids, self._selected, self.data.locate(self._selected)
+        return self._located[2]
+
+    @property
+    def opening(self) -> int:
+        return self._document.opening
 
     def choose_class(self, code: int) -> None:
         """Selected points take it too."""
         if code < len(self.data.names):
             self._code, rows = code, self.selection
-            if (self.data.codes[rows] != code).any():
+            if (self.data.values[rows] != code).any():
                 self.edit(lambda data: data.assigned(rows, {len(data.features): float(code)}))
             self.changed.emit()
 
@@ -56,15 +70,51 @@ class Editor(QObject):
         self.probe = features
         self.probed.emit()
 
-    def edit(self, change: Callable[[Dataset], Dataset], gesture: object = None) -> bool:
+    def edit(self, change: Change, gesture: object = None) -> bool:
         try:
             data = change(self.data)
         except InputError as error:
             self.refuse(str(error))
             return False
+        if data is self.data:
+            return False
         self._selected = data.ids[data.locate(self._selected)]  # a deleted point's number may be given out again
+        rewound = not self.data.same_points(self._document.data)
         self._document.set_data(data, gesture)
+        if rewound:
+            self.informed.emit(
+                "You changed the points as they were here, so the later edits are gone. Undo restores them."
+            )
         return True
+
+    def edit_later(self, change: Change, done: Callable[[], object]) -> None:
+        """For large data, which takes too long to copy on the GUI thread. Edits are made in the order asked."""
+        self._queued.append((change, done))
+        if len(self._queued) == 1:
+            self._start_queued()
+
+    def _start_queued(self) -> None:
+        (change, done), before, opening = self._queued[0], self.data, self.opening
+
+        def finish(after: Dataset | None) -> None:
+            # Another edit may have come first. This one is then made again, unless it no longer fits the data.
+            fits = opening == self.opening and (before.features, before.classes) == (
+                self.data.features,
+                self.data.classes,
+            )
+            if after is None or self.data is before or not fits:
+                self._queued.popleft()
+                if after is not None and after is not before and fits:
+                    self.edit(lambda _: after)
+                done()
+            if self._queued:
+                self._start_queued()
+
+        def fail(error: InputError) -> None:
+            self.refuse(str(error))
+            finish(None)
+
+        self._jobs.start(lambda _: change(before), finish, failed=fail)
 
     def refuse(self, reason: str) -> None:
         self._document.refused.emit(reason)
@@ -98,3 +148,5 @@ class Editor(QObject):
 
     def _start_over(self) -> None:
         self._code, self._selected, self.probe = 0, self._selected[:0], None
+        while len(self._queued) > 1:
+            self._queued.pop()

@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QColor, QKeyEvent, QResizeEvent
+from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
+from perceptron_gui.gui import theme
 from perceptron_gui.gui.widgets import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
@@ -37,7 +38,7 @@ class _Cells(QAbstractTableModel):
             return self.cell(index.row(), index.column())
         if role == Qt.ItemDataRole.BackgroundRole and self.ground:
             colour = self.ground(index.row(), index.column())
-            return QColor(colour) if colour else None
+            return theme.colour(colour) if colour else None
         if role == Qt.ItemDataRole.ToolTipRole and len(text := self.cell(index.row(), index.column())) > 8:
             return tooltip(text)
         return _RIGHT if role == Qt.ItemDataRole.TextAlignmentRole else None
@@ -64,6 +65,7 @@ class Grid(QTableView):
         super().__init__()
         self.cells = _Cells(self)
         self._kept: int | None = None
+        self._needs: list[int] = []
         self.setModel(self.cells)
         self.setAccessibleName(name)
         self.setShowGrid(False)
@@ -97,7 +99,19 @@ class Grid(QTableView):
         self.horizontalHeader().viewport().update()
 
     def show_rows(self, header: Sequence[str], rows: Sequence[Sequence[str]], ground: Cell | None = None) -> None:
+        """A small table, whose columns take the widths that their texts need."""
         self.show_cells(header, len(rows), lambda row, column: rows[row][column], ground)
+        longest = (max(texts, key=len) for texts in zip(header, *rows, strict=True))
+        self._needs = [min(130, self.fontMetrics().horizontalAdvance(text) + 10) for text in longest]
+        self._share_width()
+
+    def _share_width(self) -> None:
+        if self._needs:
+            header, spare = self.horizontalHeader(), max(0, self.viewport().width() - sum(self._needs))
+            header.setMinimumSectionSize(10)
+            header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+            for at, need in enumerate(self._needs):
+                header.resizeSection(at, need + spare // len(self._needs))
 
     def keep_in_view(self, row: int) -> None:
         """In the middle, also after the table is resized."""
@@ -107,6 +121,7 @@ class Grid(QTableView):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
+        self._share_width()
         if self._kept is not None:
             self.keep_in_view(self._kept)
 
@@ -117,7 +132,7 @@ class Grid(QTableView):
 
     def fit_height(self, most: int = 12) -> None:
         header = self.horizontalHeader()
-        wide = len(self.cells.header) * header.minimumSectionSize() > self.width()
+        wide = (sum(self._needs) or len(self.cells.header) * header.minimumSectionSize()) > self.width()
         self.setFixedHeight(ROW_HEIGHT * min(self.cells.rows, most) + header.sizeHint().height() + 2 + 8 * wide)
 
     def event(self, event: QEvent) -> bool:

@@ -1,9 +1,10 @@
 """The window's side of a run: it sends commands to the worker, and holds the frame on screen."""
 
 import sys
+import time
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.frame import Frame
@@ -13,6 +14,8 @@ from perceptron_gui.files.project import Saved
 from perceptron_gui.gui.document import Document
 from perceptron_gui.gui.jobs import Jobs
 from perceptron_gui.gui.worker import Command, Report, Worker
+
+_REACTION = 0.35  # seconds
 
 
 class Playback(QObject):
@@ -31,6 +34,10 @@ class Playback(QObject):
         # Serial numbers of commands: the last sent, obeyed, edit, change of data set, and request to train.
         self._sent = self._obeyed = self._edited = self._loaded = self._asked = 0
         self._worker = Worker(self)
+        # The next frame is asked for only after the event loop has painted this one and taken the user's input.
+        self._drawing = QTimer(self, singleShot=True, interval=1, timerType=Qt.TimerType.PreciseTimer)
+        self._drawing.timeout.connect(self._drawn)
+        self._ended = 0.0
         self._worker.reported.connect(self._receive)
         self._worker.crashed.connect(self._crashed)
         document.edited.connect(self._edit)
@@ -70,7 +77,8 @@ class Playback(QObject):
         return SavedRun(last.start, shown, last.end, last.cause, basis.held_out, basis.scaling, frame.curve)
 
     def toggle(self) -> None:
-        self._command("pause" if self.playing else "play")
+        """A Pause that comes just after the run ended by itself must not start it again."""
+        self._command("pause" if self.playing or time.monotonic() - self._ended < _REACTION else "play")
 
     def play(self) -> None:
         self._command("play")
@@ -101,7 +109,7 @@ class Playback(QObject):
         self.commanded.emit()
 
     def _send(self, name: str, *arguments: Any) -> None:
-        self._sent += 1
+        self._sent, self._ended = self._sent + 1, 0.0
         self._worker.send(Command(self._sent, name, arguments))
 
     def _edit(self, gesture: object) -> None:
@@ -132,6 +140,8 @@ class Playback(QObject):
             asked = self._obeyed < self._asked <= report.serial
             self.frame, self.obstacle, self._obeyed = frame, report.obstacle, report.serial
             self.catching_up = report.catching_up
+            if self.settled and self.playing and before and before.playing and frame and frame.verdict:
+                self._ended = time.monotonic()
             if self.settled:
                 self.playing = bool(frame and frame.playing)
             if before and frame and before.head.updates != frame.head.updates:
@@ -140,7 +150,10 @@ class Playback(QObject):
             if asked and frame is None:
                 self.refused.emit(report.obstacle)
         finally:
-            self._worker.frame_drawn()
+            self._drawing.start()
+
+    def _drawn(self) -> None:
+        self._worker.frame_drawn()
 
     def _crashed(self, error: Exception) -> None:
         sys.excepthook(type(error), error, error.__traceback__)

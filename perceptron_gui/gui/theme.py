@@ -1,29 +1,80 @@
 """Colours, fonts and the style sheet, for widgets and plots alike."""
 
+import re
 from importlib import resources
 from pathlib import Path
+from typing import NamedTuple
 
-from PySide6.QtGui import QColor, QIcon, QPalette
+from PySide6.QtGui import QColor, QFont, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
+
+from perceptron_gui.core.scene import COLOURS, PIN_COLOURS
 
 INK, MUTED, FAINT = "#1b1f2e", "#596175", "#a3a9b8"
 PAPER, GROUND, LINE, GRID = "#ffffff", "#f3f4f8", "#d5d9e2", "#e6e8ef"
 ACCENT, ACCENT_PALE, ACCENT_GROUND = "#5847db", "#c5bff2", "#edeafd"
 WRONG, GOOD, WARNING, TEST = "#c62836", "#0f7a44", "#9a5b00", "#0b8a6f"
 
+TARGET_GROUND, GOOD_GROUND, WRONG_GROUND, PROOF = "#fdf1dc", "#dff3e7", "#fbe3e5", "#ffd43b"
+# Colours are named by their light value everywhere, and `shade` gives the one in use.
+_DARK = {
+    **{INK: "#e9ebf2", MUTED: "#a5acbd", FAINT: "#6c7386"},
+    **{PAPER: "#20232e", GROUND: "#161820", LINE: "#434859", GRID: "#303442"},
+    **{ACCENT: "#a397ff", ACCENT_PALE: "#574f94", ACCENT_GROUND: "#33305a"},
+    **{WRONG: "#ff7b86", GOOD: "#4fd08f", WARNING: "#f0b458", TEST: "#3fcfb0"},
+    **{TARGET_GROUND: "#4a3b1f", GOOD_GROUND: "#1f4532", WRONG_GROUND: "#552a30", PROOF: "#806a14"},
+    **{COLOURS[0]: "#3f9ee6", COLOURS[4]: "#a5dcf7", COLOURS[6]: "#a8a8a8"},
+    **{PIN_COLOURS[2]: "#c9a53c", PIN_COLOURS[6]: "#cf7ee6", PIN_COLOURS[7]: "#adb5bd"},
+}
+
+
+class Look(NamedTuple):
+    dark: bool = False
+    zoom: float = 1.0  # of text, lines and markers
+
+
+look = Look()
+
+
+def shade(ink: str) -> str:
+    return _DARK.get(ink, ink) if look.dark else ink
+
+
+def colour(ink: str, alpha: int = 255) -> QColor:
+    found = QColor(shade(ink))
+    found.setAlpha(alpha)
+    return found
+
+
+def font(pixels: int) -> QFont:
+    found = QApplication.font()
+    found.setPixelSize(round(pixels * look.zoom))
+    return found
+
 
 def icon_path(name: str) -> str:
     return Path(str(resources.files("perceptron_gui_resources") / "icons" / f"{name}.svg")).as_posix()
 
 
-def apply(app: QApplication) -> None:
+def install(app: QApplication) -> None:
     app.setStyle("Fusion")
     app.setWindowIcon(QIcon(icon_path("app")))
-    font = app.font()
-    font.setPixelSize(13)
-    app.setFont(font)
-    palette, role = QPalette(QColor(PAPER), QColor(GROUND)), QPalette.ColorRole
-    for roles, colour in (
+    _apply(app)
+
+
+def change(new: Look) -> None:
+    """Qt's own colour scheme does nothing on bare X11, so the palette is set here too."""
+    global look
+    app = QApplication.instance()
+    if new != look and isinstance(app, QApplication):
+        look = new
+        _apply(app)
+
+
+def _apply(app: QApplication) -> None:
+    app.setFont(font(13))
+    palette, role = QPalette(colour(PAPER), colour(GROUND)), QPalette.ColorRole
+    for roles, ink in (
         ((role.WindowText, role.Text, role.ButtonText, role.HighlightedText, role.ToolTipText), INK),
         ((role.Base, role.ToolTipBase), PAPER),
         ((role.Highlight,), ACCENT_PALE),
@@ -31,16 +82,19 @@ def apply(app: QApplication) -> None:
         ((role.PlaceholderText,), MUTED),
     ):
         for each in roles:
-            palette.setColor(each, QColor(colour))
-            if colour == INK:
-                palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(FAINT))
+            palette.setColor(each, colour(ink))
+            if ink == INK:
+                palette.setColor(QPalette.ColorGroup.Disabled, each, colour(FAINT))
     app.setPalette(palette)
-    app.setStyleSheet(_style_sheet())
+    sheet = re.sub(r"#[0-9a-f]{6}\b", lambda ink: shade(ink[0]), _style_sheet())
+    app.setStyleSheet(re.sub(r"font-size: (\d+)", lambda size: f"font-size: {font(int(size[1])).pixelSize()}", sheet))
 
 
 def _style_sheet() -> str:
     down, tick = icon_path("down"), icon_path("tick")
     return f"""
+    QWidget {{ font-size: 13px; }}
+    #welcome {{ color: {MUTED}; font-size: 14px; background: {PAPER}; padding: 10px; }}
     QMenuBar {{ background: {PAPER}; border-bottom: 1px solid {GRID}; padding: 2px 4px; }}
     QMenuBar::item {{ padding: 4px 10px; border-radius: 4px; }}
     QMenuBar::item:selected {{ background: {ACCENT_GROUND}; color: {INK}; }}
@@ -65,7 +119,7 @@ def _style_sheet() -> str:
     QPushButton::menu-indicator {{
         image: url("{down}"); width: 10px; subcontrol-position: right center; right: 7px; }}
     #primary {{ background: {ACCENT}; border-color: {ACCENT}; color: {PAPER}; font-weight: bold; padding: 7px 16px; }}
-    #primary:hover, #primary:focus {{ background: #4636c4; }}
+    #primary:hover, #primary:focus {{ border-color: {INK}; }}
     #primary:disabled {{ background: {ACCENT_PALE}; border-color: {ACCENT_PALE}; }}
     #flat, #row {{ background: transparent; border-color: transparent; text-align: left; }}
     #flat {{ color: {MUTED}; padding: 3px 2px; }}

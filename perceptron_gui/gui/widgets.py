@@ -21,6 +21,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from perceptron_gui.gui import theme
+
 Item = QWidget | QLayout | int | None  # a number is a gap, and None a gap that stretches
 L = TypeVar("L", bound=QBoxLayout)
 
@@ -35,7 +37,7 @@ def literal(text: str) -> str:
 
 
 def coloured(text: str, colour: str) -> str:
-    return f'<span style="color:{colour}">{html.escape(text)}</span>'
+    return f'<span style="color:{theme.shade(colour)}">{html.escape(text)}</span>'
 
 
 def label(text: str = "", style: str = "", *, wrap: bool = False, rich: bool = False) -> QLabel:
@@ -118,16 +120,22 @@ class Elided(QLabel):
 
     def __init__(self, style: str = "", *, right: bool = False) -> None:
         super().__init__()
+        self._text = ""
         self.setObjectName(style)
-        self.setTextFormat(Qt.TextFormat.PlainText)
         self.setAlignment(
             (Qt.AlignmentFlag.AlignRight if right else Qt.AlignmentFlag.AlignLeft) | Qt.AlignmentFlag.AlignVCenter
         )
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
 
     def show_text(self, text: str, tip: str = "") -> None:
-        self.setText(text)
+        if text != self._text:  # setText would lay the whole window out again
+            self._text = text
+            self.setAccessibleDescription(text)
+            self.update()
         self.setToolTip(tooltip(tip or text))
+
+    def text(self) -> str:
+        return self._text
 
     def sizeHint(self) -> QSize:
         return QSize(10, self.fontMetrics().height())

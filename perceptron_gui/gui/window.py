@@ -67,7 +67,7 @@ class Window(QMainWindow):
         asked = self.menu_actions["Widest margin"].isChecked() and not card.show_margin
         card.show_vector = self.menu_actions["Weight vector"].isChecked()
         card.show_margin = self.status.margin_shown = self.menu_actions["Widest margin"].isChecked()
-        self.context.changed.emit()
+        self.context.refresh()
         if asked and diagnoser.found and diagnoser.found.widest is None:
             self.context.informed.emit("There is a margin to draw only for two classes that a line separates.")
         elif asked:

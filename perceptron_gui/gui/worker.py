@@ -12,7 +12,7 @@ from perceptron_gui.core.frame import Frame
 if TYPE_CHECKING:
     from perceptron_gui.core.player import Player
 
-_FRAME = 1 / 62  # seconds
+_FRAME = 1 / 64  # seconds
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,9 @@ class Worker(QThread):
         while not self.isInterruptionRequested():
             try:
                 self._obey(player, self._take(pause))
-                pause = self._report(player, player.work())
+                yields = player.holds_gil and not self._drawn
+                until_frame = max(self._next_frame - time.perf_counter(), 0.002 if self._drawn else 0.004)
+                pause = None if yields else self._report(player, player.work(until_frame))
             except Exception as error:
                 player.abandon()
                 self.crashed.emit(error)
@@ -100,7 +102,9 @@ class Worker(QThread):
             return min(pause, self._next_frame - began)
         frame = player.frame()
         # Frames of large data are costly, and must leave most of the time to training.
-        self._next_frame = began + max(_FRAME, 4 * (time.perf_counter() - began))
+        spent = time.perf_counter() - began
+        on_time = max(self._next_frame, began - _FRAME) + _FRAME
+        self._next_frame = on_time if frame and frame.page is None else max(on_time, began + 3 * spent)
         self._drawn = False
-        self.reported.emit(Report(self._serial, frame, player.obstacle, player.is_catching_up))
+        self.reported.emit(Report(self._serial, frame, player.obstacle, player.is_catching_up or player.changed))
         return pause

@@ -2,7 +2,7 @@
 
 import sys
 
-from tests.benchmarks import loops, window
+from tests.benchmarks import launching, loops, window
 
 BENCHMARKS = [
     loops.against_scikit_learn,
@@ -13,6 +13,9 @@ BENCHMARKS = [
     window.answers,
     window.stalls,
     window.seeking,
+    launching.start_up,
+    launching.first_update,
+    launching.scaling,
 ]
 
 missed = 0

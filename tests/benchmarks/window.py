@@ -1,8 +1,11 @@
 """The real window, on a display: frames, answers, stalls and seeks."""
 
+import os
+import tempfile
 import time
 from contextlib import contextmanager
 from functools import cache
+from unittest.mock import patch
 
 import numpy as np
 from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, QPointF, Qt, QTimer
@@ -12,6 +15,7 @@ from PySide6.QtWidgets import QApplication
 
 from perceptron_gui import train
 from perceptron_gui.api.inputs import as_dataset
+from perceptron_gui.core.geometry import Rect
 from perceptron_gui.core.project import Project
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.files.project import Saved
@@ -25,21 +29,24 @@ _application = cache(application)
 def wait(seconds):
     """In Qt's own loop, as the app does."""
     loop = QEventLoop()
-    QTimer.singleShot(int(1000 * seconds), Qt.TimerType.PreciseTimer, loop.quit)
+    QTimer.singleShot(int(1000 * seconds), loop.quit)
     loop.exec()
 
 
 @contextmanager
 def opened(rows, **settings):
     _application()
-    user = User(size=(1440, 900))
-    data = as_dataset(*noisy(rows, 2)[:2], None, "perceptron")
-    user.document.open(Saved(Project(data, Settings(epochs=10**12, **settings))))
-    user.pick(user.window.transport.speed, "Unthrottled")
-    user.settle()
-    wait(1)
-    yield user
-    user.close()
+    with tempfile.TemporaryDirectory() as home, patch.dict(os.environ, PERCEPTRON_GUI_HOME=home):
+        user = User(size=(1440, 900))
+        try:
+            data = as_dataset(*noisy(rows, 2)[:2], None, "perceptron")
+            user.document.open(Saved(Project(data, Settings(epochs=10**12, **settings))))
+            user.pick(user.window.transport.speed, "Unthrottled")
+            user.settle()
+            wait(1)
+            yield user
+        finally:
+            user.close()
 
 
 class Paints(QObject):
@@ -74,17 +81,16 @@ def frames():
 
 
 def unthrottled():
-    ours = theirs = 0
+    rates = []
     with opened(100_000) as user:
-        for _ in range(3):
-            (seconds,) = race(lambda: train(user.data, epochs=1000), rounds=1)
+        for _ in range(7):
+            (seconds,) = race(lambda: train(user.data, epochs=700), rounds=1)
             user.keys("Ctrl+R", "Space")
-            wait(0.5)
-            visits, began = user.frame.state.visits, time.perf_counter()
-            wait(3)
-            ours = max(ours, (user.frame.state.visits - visits) / (time.perf_counter() - began))
-            theirs = max(theirs, 1000 * 100_000 / seconds)
+            began = time.perf_counter()
+            wait(2)
+            rates.append((user.frame.state.visits / (time.perf_counter() - began), 700 * 100_000 / seconds))
             user.keys("Space")
+    ours, theirs = np.median(rates, axis=0)
     measured = f"{ours / theirs:.0%} of headless ({ours / 1e6:.0f} against {theirs / 1e6:.0f} million rows a second)"
     yield Row("Training in the window, 100,000 rows", measured, "70%", ours >= 0.7 * theirs)
 
@@ -102,12 +108,13 @@ def answers():
     for rows in (200, 1_000_000):
         with opened(rows) as user:
             pauses, clicks = [], []
+            user.canvas.fit(Rect(-6, 6, -6, 8), square=False)
             for at in range(10):
                 user.keys("Space")
                 wait(0.3 + at / 100)
-                clicks.append(timed(lambda at=at: user.click(3 + at / 10, 4)))
-                assert len(user.canvas.shown.data) == rows + at + 1 or rows == 200
-                wait(0.5)
+                clicks.append(timed(lambda at=at: user.click(at - 5, 7)))
+                assert len(user.canvas.shown.data) == rows + at + 1 or user.canvas.pending.content
+                wait(0.5 + at / 20)
                 pauses.append(timed(lambda: user.press(user.window.transport.train), lambda: not user.frame.playing))
                 wait(0.2)
         for what, times in (("Pause", pauses), ("A new point", clicks)):

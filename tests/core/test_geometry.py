@@ -3,10 +3,12 @@ import pytest
 from matplotlib.path import Path
 
 from perceptron_gui import train
-from perceptron_gui.core.geometry import Plane, Rect, shapes
+from perceptron_gui.core.geometry import Plane, Rect, grid_scores, shapes
 from perceptron_gui.core.model import Model
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.synthetic import Recipe, generate
+from perceptron_gui.core.timeline import Run
+from tests.making import cloud, problem
 
 RECT, PLANE = Rect(-5, 5, -4, 4), Plane((0, 1), np.zeros(2))
 
@@ -46,3 +48,12 @@ def test_each_curved_shape_defeats_a_line_and_can_be_solved(shape, settings):
     data = generate(Recipe(shape=shape))
     assert train(data).outcome == "limit"
     assert train(data, **settings).outcome == "converged"
+
+
+@pytest.mark.parametrize(("features", "axes"), [(1, (0, 1)), (2, (0, 1)), (4, (3, 1))])
+def test_the_quick_rbf_grid_equals_the_scores(features, axes):
+    run = Run(problem(*cloud(features=features, classes=3), kernel="rbf", epochs=2))
+    run.finish()
+    fitted, plane = run.problem.model(run.state.W), Plane.through(run.problem.data, axes)
+    x, y, scores = grid_scores(fitted, plane, RECT, 7)
+    assert scores.reshape(49, 3) == pytest.approx(fitted.scores(plane.lift(np.tile(x, 7), np.repeat(y, 7))))

@@ -11,7 +11,7 @@ from tests.gui.user import User, pump
 @pytest.fixture(scope="session")
 def themed(qapp):
     qapp.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
-    theme.apply(qapp)
+    theme.install(qapp)
 
 
 @pytest.fixture

@@ -6,6 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from perceptron_gui.api.inputs import as_dataset
+from perceptron_gui.core.project import Project
+from perceptron_gui.files.project import Saved
 from tests.gui.user import LEFT, RIGHT
 
 
@@ -72,6 +75,7 @@ def test_names_stay_text(user):
     user.dialog.classes[0].setText("<=50K & <b>")
     user.dialog.features[0].setText("age<30")
     user.accept()
+    user.canvas.grab()
     assert user.window.classes.rows[0].text() == "<=50K && <b>"
     assert user.canvas.x_axis.label.toPlainText().strip() == "age<30"
 
@@ -103,3 +107,22 @@ def test_any_edits_and_as_many_undos_change_nothing(user, seed):
     assert [project for project in reversed(seen) if project in projects] == projects
     user.keys(*["Ctrl+Y"] * len(seen))
     assert user.document.project is projects[-1]
+
+
+def test_large_data_is_binned_and_edited_once_a_stroke(user):
+    X = np.vstack([np.random.default_rng(0).uniform(-1, 1, (60_000, 2)), [[3, 3], [-3, -3]]])
+    user.document.open(Saved(Project(as_dataset(X, X[:, 0] > 0, None, None))))
+    user.settle()
+    image = user.canvas.grab().toImage()
+    assert image.pixelColor(user.at(3, 3)).blue() < 200, "a lone point stays visible"
+    assert user.canvas.rows_near(np.array([3.0, 3.0])).tolist() == [60_000]
+    user.click(2, -2)
+    user.click(2.5, -2)
+    user.drag((3, 3), (3, 2.5), (3, 2))
+    user.keys("E")
+    user.drag((-2, 0), (0, 0), (2, 0))
+    user.settle()
+    assert user.data.X[-4:] == pytest.approx(np.array([[3, 2], [-3, -3], [2, -2], [2.5, -2]]), abs=0.05)
+    assert np.abs(user.data.X[:, 1]).min() > 0.1
+    user.keys(*["Ctrl+Z"] * 4)
+    assert (len(user.data), user.document.can_undo) == (60_002, False)

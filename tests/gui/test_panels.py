@@ -59,7 +59,7 @@ def test_results_highlight_and_predict(user):
     user.settle()
     assert user.data.y[user.context.editor.selection].tolist() == ["setosa"] * 10
     user.type(results.point, "5, 3.4, 1.5, 0.2")
-    assert results.prediction.text().startswith("setosa")
+    assert results.prediction.text().startswith('Predicted "setosa"')
 
 
 def test_the_score_view_takes_over_where_a_slice_misleads(user):

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-import numpy as np
 from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QSpinBox, QWidget
 
 from perceptron_gui.core.geometry import Plane
@@ -63,4 +62,4 @@ class GenerateDialog(Dialog):
         data = generate(replace(recipe, size=min(recipe.size, _PREVIEWED)))
         scene = Scene(data, Plane.through(data, (0, 1)))
         self._plot.show_rect(scene.bounds())
-        self._points.show(*scene.xy, scene.codes, np.zeros(len(data), bool))
+        self._points.show_points(scene, None)

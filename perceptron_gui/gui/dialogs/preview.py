@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QListWidget, QListWidgetIt
 from perceptron_gui.core import limits
 from perceptron_gui.core.errors import InputError
 from perceptron_gui.core.text import count, shorten
-from perceptron_gui.files import roles
+from perceptron_gui.files import cells, roles
 from perceptron_gui.files.layout import DELIMITERS, Format
 from perceptron_gui.files.table import Table
 from perceptron_gui.gui import theme
@@ -191,7 +191,9 @@ class PreviewDialog(Dialog):
         self.drop_invalid.setChecked(found.choice.drop_invalid)
         self.ok.setEnabled(data is not None)
         self.summary.show_text("")
-        self.notes.setPlainText("")
+        self.notes.setPlainText(
+            "\n".join([*found.table.notes, *found.roles.notes]) if found.table and found.roles else ""
+        )
         if data is not None:
             kind = count(len(data.names), "class") if data.classes else "regression"
             self.summary.show_text(f"{count(len(data), 'row')}, {count(len(data.features), 'feature')}, {kind}")
@@ -222,13 +224,18 @@ class PreviewDialog(Dialog):
         labels = (
             chosen.labels.names if chosen and chosen.labels and len(chosen.labels.names) <= 4 * limits.CLASSES else []
         )
+
+        def ground(row: int, column: int) -> str:
+            at = column - 1
+            if at in features:
+                return theme.WRONG_GROUND if cells.is_word(columns[at].text(row)) else theme.ACCENT_GROUND
+            return theme.TARGET_GROUND if at == target >= 0 else ""
+
         self.grid.show_cells(
             ["row", *(column.name for column in columns)],
             len(table) if table else 0,
             lambda at, column: columns[column - 1].text(at) if column else str(at + 1),
-            lambda _, column: (
-                "#fdf1dc" if column - 1 == target >= 0 else theme.ACCENT_GROUND if column - 1 in features else ""
-            ),
+            ground,
         )
         self.target.offer({at: shorten(column.name) for at, column in enumerate(columns)}, target)
         kinds: dict[Any, str] = {False: "its classes", True: "a quantity (regression)"}

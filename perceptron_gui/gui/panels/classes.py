@@ -22,7 +22,7 @@ class ClassesPanel(QWidget):
         self.add = button("+ Add class", "Add another class to draw.", context.editor.add_class, "flat")
         self._all = framed(column(8, label("Classes", "heading"), self._list, self.add, spacing=3))
         self.setLayout(column(self._all))
-        context.changed.connect(self.refresh)
+        context.watch(self.refresh)
         context.editor.changed.connect(self.refresh)
         self.refresh()
 

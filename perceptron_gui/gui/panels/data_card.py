@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QButtonGroup, QFrame, QSizePolicy, QSlider
 
+from perceptron_gui.core.annotations import Extras
 from perceptron_gui.core.arrays import Ints
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.geometry import Plane, Rect
@@ -16,7 +17,6 @@ from perceptron_gui.core.text import number, shorten, vector
 from perceptron_gui.files.project import Saved
 from perceptron_gui.gui.context import Context
 from perceptron_gui.gui.plots.canvas import Canvas
-from perceptron_gui.gui.plots.overlays import Extras
 from perceptron_gui.gui.plots.tools import TOOLS, Toolbox
 from perceptron_gui.gui.widgets import Choice, Elided, button, coloured, column, framed, label, row, tooltip
 
@@ -33,7 +33,7 @@ class DataCard(QFrame):
         super().__init__()
         self.setObjectName("card")
         self._context = context
-        self.canvas = Canvas()
+        self.canvas = Canvas(context.jobs)
         self.toolbox = Toolbox(self.canvas, context.editor)
         self.view = "auto"  # or slice, or score
         self.show_margin = self.show_vector = False
@@ -76,9 +76,8 @@ class DataCard(QFrame):
         self.caption = Elided("muted")
         self._many = framed(column(row(self.views, self.up, self._against, self.across, None), self.caption, spacing=2))
 
-        self.hint = label(style="muted")
+        self.hint = label(style="welcome")
         self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.hint.setStyleSheet("font-size: 14px; background: white; padding: 10px")
         self.hint.setParent(self.canvas)
         self.hint.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.sample = button("Try a sample", "Load points to train on straight away.", self.sample_wanted.emit)
@@ -90,7 +89,8 @@ class DataCard(QFrame):
         self.canvas.hovered.connect(self._hover)
         self.canvas.legend_changed.connect(self._show_legend)
         self.canvas.box.sigResized.connect(self._centre_hint)
-        context.changed.connect(self.refresh)
+        context.watch(self.refresh)
+        context.moved.connect(self._show_scene)
         context.document.replaced.connect(self._restore)
         context.editor.changed.connect(self._show_selection)
         self.refresh()
@@ -113,6 +113,8 @@ class DataCard(QFrame):
 
     def _restore(self, saved: Saved) -> None:
         self.canvas.cancel_gesture()
+        self.canvas.points.forget()
+        self.canvas.pending.show(())
         self.view, self._misleading, self._framing, self._held_out = saved.view, False, (), None
         self.refresh()
         if saved.rect and saved.rect.left < saved.rect.right and saved.rect.bottom < saved.rect.top:
@@ -129,7 +131,11 @@ class DataCard(QFrame):
         axes[which], self.view = column, "slice"
         document.apply(replace(document.project, axes=(axes[0], axes[1])))
 
-    def refresh(self) -> None:
+    @property
+    def extras(self) -> Extras:
+        return Extras(self._context.pins, self._context.diagnoser.found, self.show_margin, self.show_vector)
+
+    def _show_scene(self) -> None:
         context, playback = self._context, self._context.playback
         data, frame, axes = playback.data, playback.frame, context.document.project.axes
         if not self._plane or self._plane[0] is not data or self._plane[1].axes != axes:
@@ -146,16 +152,16 @@ class DataCard(QFrame):
             shown = Scene(data, plane, frame if frame and frame.data.same_points(data) else None)
         if run or playback.settled:
             self._held_out = run.held_out if run else None
-        extras = Extras(
-            list(context.document.project.pins), context.diagnoser.found, self.show_margin, self.show_vector
-        )
-        self.canvas.show_scene(shown, run, self._held_out, extras)
-
+        self.canvas.show_scene(shown, run, self._held_out, self.extras)
         framing = (axes, by_score, data.classes is None and not data.drawn)
         if framing != self._framing or (by_score and self._outgrown(shown.bounds())):
             self._framing = framing
             self.fit()
-        model = run.model if run else None
+
+    def refresh(self) -> None:
+        self._show_scene()
+        shown, run = self.canvas.shown, self.canvas.run_scene
+        data, model = shown.data, run.model if run else None
         self.equation.show_text(self._equation(run), model.equation(6, 30) if model else "")
         self._show_views(shown, run)
         self._show_selection()
@@ -172,12 +178,12 @@ class DataCard(QFrame):
         if len(model.W) == 1 and not model.kernel and model.classes and not model.W[0, 1:].any():
             return "No line: the weights are zero"
         room, metrics = self.equation.width(), self.equation.fontMetrics()
-        for most in (6, 4, 3, 2, 1):
-            if metrics.horizontalAdvance(text := model.equation(most=most)) <= room:
-                break
-            if metrics.horizontalAdvance(text := model.numbered().equation(most=most)) <= room:
-                break
-        return text
+        # x₁ must not stand for a column with another name while the axes show both.
+        forms = [model, model.numbered()] if len(model.features) > 2 or model.settings.degree > 1 else [model]
+        texts = (form.equation(most=most) for most in (9, 6, 5, 4, 3, 2) for form in forms)
+        return next(
+            (text for text in texts if metrics.horizontalAdvance(text) <= room), model.numbered().equation(most=2)
+        )
 
     def _outgrown(self, bounds: Rect) -> bool:
         """Scores change their scale as the weights do, so that view follows them, but not at every twitch."""
@@ -210,7 +216,9 @@ class DataCard(QFrame):
         self.canvas.show_selection(self._context.editor.selection)
 
     def _show_legend(self, entries: list[tuple[str, str, str]]) -> None:
-        self._legend = "&nbsp;&nbsp; ".join(f"{coloured(sign, ink)}&nbsp;{text}" for sign, ink, text in entries)
+        self._legend = "&nbsp;&nbsp; ".join(
+            f"{coloured(sign, ink)}&nbsp;{html.escape(text)}" for sign, ink, text in entries
+        )
         self.legend.setText(self._legend)
 
     def _hover(self, position: QPointF | None) -> None:
@@ -233,7 +241,7 @@ class DataCard(QFrame):
     def _describe(scene: Scene, at: int) -> str:
         data, model = scene.data, scene.model
         target = (
-            shorten(data.names[data.codes[at]])
+            shorten(data.names[int(data.values[at])])
             if data.classes
             else f"{shorten(data.target)} {number(data.values[at], 6)}"
         )
@@ -253,4 +261,4 @@ class DataCard(QFrame):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self.equation.setText(self._equation(self.canvas.run_scene))
+        self.refresh()

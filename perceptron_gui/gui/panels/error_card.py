@@ -34,10 +34,10 @@ class ErrorCard(QFrame):
         self.readout.setFixedHeight(18)
         top = row(self.measure, None, self.by_epoch, self.log, spacing=4)
         self.setLayout(column(top, self.readout, self.plot, spacing=3, margins=(10, 8, 8, 2)))
-        self.setMinimumHeight(190)
+        self.setMinimumHeight(205)
         self.plot.picked.connect(context.playback.seek)
         self.plot.hovered.connect(self._hover)
-        context.changed.connect(self.refresh)
+        context.watch(self.refresh)
         self.refresh()
 
     @property
@@ -63,7 +63,7 @@ class ErrorCard(QFrame):
         document = self._context.document
         options = {True: "Misclassified", False: "Loss"} if document.data.classes else {False: "Loss"}
         self.measure.offer(options, self.view.errors)
-        self.plot.show_run(self._context.playback.frame, list(document.project.pins), self.view)
+        self.plot.show_run(self._context.playback.frame, document.project.pins, self.view)
         self.readout.setText(self._readout())
 
     def _readout(self) -> str:
@@ -71,7 +71,10 @@ class ErrorCard(QFrame):
         inks = {"train": theme.ACCENT, "test": theme.TEST, "current": theme.FAINT}
 
         def worded(fit: Fit) -> str:
-            return f"{fit.score.wrong:,} of {fit.score.rows:,}" if view.errors else number(fit.score.loss)
+            score = fit.score
+            if frame and frame.estimated:
+                return "≈ " + (percent(1 - (score.accuracy or 0)) if view.errors else number(score.loss, 2))
+            return f"{score.wrong:,} of {score.rows:,}" if view.errors else number(score.loss)
 
         lead = ""
         if sample is not None:
@@ -80,6 +83,8 @@ class ErrorCard(QFrame):
             values = {name: percent(value) if view.errors else number(value) for name, value in known.items()}
         elif frame and frame.has_weights:
             values = {name: worded(fit) for name, fit in (("train", frame.train), ("test", frame.test)) if fit}
+            if view.errors and frame.train and frame.ties:
+                values["train"] += f", and {frame.ties:,} on the line"
             values |= {"current": ""} if frame.current and view.errors else {}
         else:
             return "" if frame and frame.head.updates else "The curve appears as training runs."

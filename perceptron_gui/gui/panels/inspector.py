@@ -41,7 +41,7 @@ class Inspector(QFrame):
             group.addButton(each)
         self._stack = QStackedLayout()
         self.setLayout(column(row(*self.buttons.values(), None), self._stack, spacing=8, margins=(10, 9, 8, 8)))
-        context.changed.connect(self.refresh)
+        context.watch(self.refresh)
         self.show_tab("Update")
 
     def show_tab(self, name: str) -> None:

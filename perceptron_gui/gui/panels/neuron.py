@@ -7,7 +7,7 @@ from perceptron_gui.core.errors import InputError
 from perceptron_gui.core.frame import Frame
 from perceptron_gui.core.model import Model
 from perceptron_gui.core.scene import colour
-from perceptron_gui.core.text import number, percent
+from perceptron_gui.core.text import number, percent, subscript
 from perceptron_gui.files.cells import typed_number
 from perceptron_gui.gui import theme
 from perceptron_gui.gui.context import Context
@@ -90,7 +90,7 @@ def _signals(model: Model, x: Floats) -> Signals:
     shown = np.arange(len(values))
     if len(values) > _INPUTS:
         shown = np.sort(np.argsort(-np.abs(np.nan_to_num(values * weights)), kind="stable")[: _INPUTS - 1])
-    names = {at: f"K(x, support {at + 1})" if model.kernel else model.terms[at] for at in shown.tolist()}
+    names = {at: f"K(x, s{subscript(at + 1)})" if model.kernel else model.terms[at] for at in shown.tolist()}
     inputs: list[tuple[str, float | None, float | None]] = [
         (name, float(np.nan_to_num(values[at])), float(weights[at])) for at, name in names.items()
     ]

@@ -32,7 +32,7 @@ class PointsTable(QFrame):
         self.grid.selectionModel().selectionChanged.connect(self._picked)
         self.setLayout(column(self.grid, margins=(8, 6, 6, 6)))
         self.setMinimumHeight(120)
-        context.changed.connect(self.refresh)
+        context.watch(self.refresh)
         context.editor.changed.connect(self._show_selection)
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -20,7 +20,8 @@ from perceptron_gui.gui import theme
 from perceptron_gui.gui.context import Context
 from perceptron_gui.gui.grid import Grid
 from perceptron_gui.gui.plots.bars import Bars
-from perceptron_gui.gui.plots.base import Plot, path_of, pen, set_places
+from perceptron_gui.gui.plots.base import Plot
+from perceptron_gui.gui.plots.items import Lines, Mark, Marks
 from perceptron_gui.gui.widgets import Choice, Scrolling, button, column, framed, label, row, tooltip
 
 
@@ -30,7 +31,7 @@ class ResultsPanel(Scrolling):
         self._context = context
         self.scores, self.confusion, self.per_class = (
             Grid("Scores"),
-            Grid("Confusion matrix", 56),
+            Grid("Confusion matrix"),
             Grid("Precision and recall"),
         )
         for grid in (self.scores, self.confusion, self.per_class):
@@ -46,8 +47,8 @@ class ResultsPanel(Scrolling):
         self.residuals = Plot("Residuals", left=54)
         self.residuals.setFixedHeight(160)
         self.residuals.name_axes("predicted", "residual")
-        self._dots = [self.residuals.add_marks(1, 5, pen(colour(0)), fill) for fill in (colour(0), theme.PAPER)]
-        self._zero = self.residuals.add_path(0, pen(theme.INK))
+        self._dots = [self.residuals.add(Marks(1, Mark(5, fill, colour(0)))) for fill in (colour(0), theme.PAPER)]
+        self._zero = self.residuals.add(Lines(0, theme.INK))
         self.bars = Bars()
         self.whose = Choice("Class", "The class whose weights are shown.", lambda _: self.refresh(), "small")
         self.whose.setMinimumContentsLength(12)
@@ -107,7 +108,13 @@ class ResultsPanel(Scrolling):
         if fit and (matrix := fit.confusion) is not None:
 
             def ground(actual: int, at: int) -> str:
-                return "" if not at or not matrix[actual, at - 1] else "#dff3e7" if actual == at - 1 else "#fbe3e5"
+                return (
+                    ""
+                    if not at or not matrix[actual, at - 1]
+                    else theme.GOOD_GROUND
+                    if actual == at - 1
+                    else theme.WRONG_GROUND
+                )
 
             cells = [
                 [name, *(f"{amount:,}" for amount in counts)]
@@ -132,11 +139,11 @@ class ResultsPanel(Scrolling):
         predicted = frame.scores[:, 0]
         places = np.column_stack([predicted, frame.data.values[frame.sample] - predicted])
         held = np.isin(frame.data.ids[frame.sample], frame.problem.basis.held_out)
-        set_places(self._dots[0], places[~held])
-        set_places(self._dots[1], places[held])
+        self._dots[0].show(places[~held])
+        self._dots[1].show(places[held])
         rect = Rect.around(predicted, np.append(places[:, 1], 0))
         self.residuals.show_rect(rect)
-        self._zero.setPath(path_of([np.array([[rect.left, 0], [rect.right, 0]])]))
+        self._zero.show([np.array([[rect.left, 0], [rect.right, 0]])])
 
     def _predict(self, model: Model) -> None:
         self.point.setPlaceholderText(", ".join(shorten(name, 16) for name in model.features[:8]))

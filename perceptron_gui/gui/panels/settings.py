@@ -40,7 +40,7 @@ class SettingsPanel(QWidget):
             self._fold(title, body)
         self.setLayout(layout)
         context.document.changed.connect(self.refresh)
-        context.playback.changed.connect(self._show_rate)
+        context.watch(self._show_rate)
         self.refresh()
 
     def _fold(self, title: str, body: QWidget) -> None:

@@ -46,7 +46,7 @@ class StatusBar(QFrame):
         self._ticker = QTimer(self, interval=120)  # quick jobs end before they are ever shown
         self._ticker.timeout.connect(self._show_progress)
         context.jobs.changed.connect(self._jobs_changed)
-        context.changed.connect(self.refresh)
+        context.watch(self.refresh)
         context.informed.connect(partial(self._note, False))
         context.refused.connect(partial(self._note, True))
         for signal in (context.document.edited, context.document.replaced, context.playback.commanded):
@@ -130,16 +130,17 @@ class StatusBar(QFrame):
         if frame.is_untrained_edit and not playback.playing:
             return "These weights were learnt before the points changed. Resume goes on from them; Reset starts anew."
         scaled = " Features are standardised for training." * frame.settings.scale
-        if not state.visits:
-            start = "your weights" if isinstance(frame.settings.init, tuple) else ""
-            return f"Ready{' to start from ' + start if start else ''}. Press Train, or Step for one update.{scaled}"
-        resting = "Rewound" if state.updates < frame.head.updates else "Paused"
-        doing = "Training" if playback.playing or playback.catching_up else resting
-        where = f"in epoch {state.epochs_begun:,}" if state.position else f"after epoch {state.epoch:,}"
-        text = f"{doing} {where}. Updates in this epoch: {state.epoch_updates:,}."
-        if frame.train and frame.train.score.wrong is not None:
-            text += f" Points now misclassified: {frame.train.score.wrong:,}."
+        past = ""
         if frame.is_past:
-            edits = count(len(frame.stretches) - 1 - frame.index, "later edit")
-            text += f" This is before {edits}, with the data as it was."
-        return text
+            edits = count(len(frame.stretches) - 1 - frame.index, "edit")
+            past = f" The points and settings are as they were {edits} ago."
+        if not state.visits and not frame.head.updates:
+            start = " to start from your weights" * isinstance(frame.settings.init, tuple)
+            return f"Ready{start}. Press Train, or Step for one update.{scaled}"
+        resting = "Rewound to" if state.updates < frame.head.updates else "Paused in"
+        doing = "Training, in" if playback.playing or playback.catching_up else resting
+        text = f"{doing} epoch {max(1, state.epochs_begun):,}. Updates in this epoch: {state.epoch_updates:,}."
+        if frame.train and frame.train.score.wrong is not None and not frame.estimated:
+            text += f" Points now misclassified: {frame.train.score.wrong:,}."
+            text += f" On the line, which training counts as a mistake: {frame.ties:,}." * bool(frame.ties)
+        return text + past

@@ -61,8 +61,8 @@ class Transport(QFrame):
         self.setLayout(
             row(*buttons, 12, *place, 8, label("Speed", "muted"), self.speed, self.export, margins=(14, 9, 14, 9))
         )
-        for signal in (playback.changed, playback.commanded, context.document.replaced):
-            signal.connect(self.refresh)
+        context.watch(self.refresh)
+        playback.commanded.connect(self.refresh)
         self.refresh()
 
     def refresh(self) -> None:

@@ -5,7 +5,7 @@ import html
 import io
 
 from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QSizePolicy
 
 from perceptron_gui.core.frame import Frame, Page
 from perceptron_gui.core.progress import Progress
@@ -27,12 +27,13 @@ class UpdatePanel(Scrolling):
         self.story = label(wrap=True)
         self.working = label(style="working", wrap=True, rich=True)
         self.note = label(style="muted", wrap=True)
-        self.table = Grid("Updates", 56)
+        self.table = Grid("Updates")
         self.table.setSelectionMode(Grid.SelectionMode.NoSelection)
-        self.table.setMinimumHeight(4 * ROW_HEIGHT)
+        self.table.setMinimumHeight(3 * ROW_HEIGHT)
         self.table.clicked.connect(self._go_to)
         self.story.setAlignment(Qt.AlignmentFlag.AlignTop)
-        layout = column(row(self.title, self.copy), self.story, self.working, self.note, self.table)
+        self.table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        layout = column(row(self.title, self.copy), self.story, self.working, self.table, self.note, spacing=5)
         layout.setStretchFactor(self.table, 1000)
         layout.addStretch(1)
         self.fill(layout)
@@ -44,6 +45,8 @@ class UpdatePanel(Scrolling):
         self.title.show_text(
             f"Update {state.updates:,} · epoch {step.epoch if step else state.epochs_begun:,}"
             if state
+            else "The starting weights"
+            if frame and frame.head.updates
             else "No update yet"
         )
         self.story.setText("\n".join(step.story) if step else _waiting(frame))
@@ -95,6 +98,6 @@ def _waiting(frame: Frame | None) -> str:
         return "Press Train or Step. Each update is worked out here, with its own numbers, to check by hand."
     if frame.model is None:
         return "The weights have grown too large to show. Step back to see how."
-    return (
-        "Pause to see an update worked out." if frame.page is None else "The next update is the first since the edit."
-    )
+    if frame.page is None:
+        return "Pause to see an update worked out."
+    return "No update has been made since the edit. The table shows the run as it was before."

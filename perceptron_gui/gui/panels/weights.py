@@ -79,7 +79,7 @@ class WeightsPanel(Scrolling):
         options = {at: shorten(name, 30) for at, name in enumerate(names)}
         self.across.offer(options, self._pair[0])
         self.up.offer(options, self._pair[1])
-        self.space.name_axes(*(shorten(names[at], 26) for at in self._pair))
+        self.space.name_axes(*(names[at] for at in self._pair))
 
         samples = frame.curve[~np.isnan(frame.curve[:, curve.PATH :]).any(axis=1)]
         split = int(np.searchsorted(samples[:, curve.UPDATE], frame.state.updates, "right"))
@@ -89,7 +89,8 @@ class WeightsPanel(Scrolling):
         found = self._context.diagnoser.found
         optimum = found.optimum.reshape(1, -1)[:, self._pair] if found and found.optimum is not None else past[:0]
         pins = [_pinned_path(frame, pin)[:, self._pair] for pin in self._context.document.project.pins]
-        self._frame_paths(frame, [past, later, optimum, *pins], optimum)
+        settled = [path for path, pin in zip(pins, self._context.document.project.pins, strict=True) if pin.model]
+        self._frame_paths(frame, [past, later, optimum, *settled], optimum)
         self.space.show_paths(past, later, pins, optimum)
         self._compute_surface(frame)
         self._describe(frame)
@@ -153,10 +154,8 @@ class WeightsPanel(Scrolling):
 
     def _describe(self, frame: Frame) -> None:
         found, rows = self.space.surface, len(frame.problem.train)
-        parts = [
-            "Darker is more errors, and green is none." if frame.problem.is_perceptron else "Darker is a higher loss."
-        ]
-        parts += ["★ is the optimum."] * bool(len(self.space.optimum.data)) + ["Click to start from there."]
+        parts = ["Greyer is more errors; green is none." if frame.problem.is_perceptron else "Greyer is a higher loss."]
+        parts += ["★ is the optimum."] * bool(len(self.space.optimum.content)) + ["Click to start from there."]
         parts += ["Other weights are as now."] * (len(self._names) > 2) + [
             "In standardised units."
         ] * frame.settings.scale

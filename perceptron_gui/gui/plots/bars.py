@@ -1,7 +1,7 @@
 """Weights as labelled bars."""
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.core.text import number
@@ -32,10 +32,10 @@ class Bars(QWidget):
             font = painter.font()
             font.setPixelSize(12)
             painter.setFont(font)
-            painter.fillRect(QRectF(zero, 0, 1, self.height()), QColor(theme.LINE))
+            painter.fillRect(QRectF(zero, 0, 1, self.height()), theme.colour(theme.LINE))
             for at, (name, weight, length) in enumerate(self.bars):
                 bar = QRectF(zero, at * _ROW + 4, half * length / longest, _ROW - 8).normalized()
-                painter.fillRect(bar, QColor(POSITIVE if length > 0 else NEGATIVE))
+                painter.fillRect(bar, theme.colour(POSITIVE if length > 0 else NEGATIVE))
                 name = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, int(names))
                 painter.drawText(QRectF(0, at * _ROW, names, _ROW), _RIGHT, name)
                 painter.drawText(QRectF(self.width() - 72, at * _ROW, 70, _ROW), _RIGHT, number(weight, 3))

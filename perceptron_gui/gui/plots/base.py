@@ -1,37 +1,20 @@
 """What every live plot shares."""
 
 import html
-from collections.abc import Iterable
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QSize, Qt
-from PySide6.QtGui import QColor, QPainterPath, QPen, QPolygonF
-from PySide6.QtWidgets import QApplication, QGraphicsPathItem
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QPixmap
 
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.geometry import Rect
-from perceptron_gui.core.text import number, shorten
+from perceptron_gui.core.text import number
 from perceptron_gui.gui import theme
+from perceptron_gui.gui.plots.items import Item, View
 
-DASHED, DOTTED = Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
-
-
-def pen(colour: str, width: float = 1.0, style: Qt.PenStyle = Qt.PenStyle.SolidLine, alpha: int = 255) -> QPen:
-    ink = QColor(colour)
-    ink.setAlpha(alpha)
-    screen = QApplication.primaryScreen()
-    made = QPen(ink, width * (screen.devicePixelRatio() if screen else 1), style)  # a cosmetic pen ignores the scale
-    made.setCosmetic(True)
-    return made
-
-
-def path_of(lines: Iterable[Floats]) -> QPainterPath:
-    path = QPainterPath()
-    for line in lines:
-        path.addPolygon(QPolygonF([QPointF(x, y) for x, y in line.tolist()]))
-    return path
+T = TypeVar("T", bound=Item)
 
 
 class Axis(pg.AxisItem):
@@ -40,24 +23,38 @@ class Axis(pg.AxisItem):
         self.whole = False  # it counts something
         self.log_floor: float | None = None  # on a log axis, the exponent at which zero is drawn
         self.is_log = False
+        self.title, self.has_grid = "", True
         self.enableAutoSIPrefix(False)
-        self.setPen(pen(theme.MUTED, alpha=0))
-        self.setTickPen(pen(theme.MUTED))
-        self.setTextPen(pen(theme.MUTED))
-        font = QApplication.font()
-        font.setPixelSize(11)
-        self.setStyle(tickFont=font, maxTickLevel=0, maxTextLevel=0, tickTextOffset=4, hideOverlappingLabels=False)
+        self.setPen(pg.mkPen(None))
+        self.setTickPen(pg.mkPen(None))
+        self.setStyle(maxTickLevel=0, maxTextLevel=0, tickTextOffset=4, hideOverlappingLabels=False, tickAlpha=0)
+
+    @property
+    def appearance(self) -> tuple[object, ...]:
+        return self.title, self.whole, self.is_log, self.log_floor, self.geometry()
+
+    def dress(self) -> None:
+        """Take the theme, and as much of the title as fits."""
+        self.setTextPen(theme.colour(theme.MUTED))
+        self.setTickFont(theme.font(11))
+        room = self.size().height() + 16 if self.orientation == "left" else self.size().width()
+        title = QFontMetrics(theme.font(12)).elidedText(self.title, Qt.TextElideMode.ElideMiddle, int(room))
+        style = {"color": theme.shade(theme.MUTED), "font-size": f"{theme.font(12).pixelSize()}px"}
+        self.setLabel(html.escape(title), **style)
+        self.resizeEvent()  # centres the title
+
+    def ticks(self) -> list[float]:
+        size = self.size().height() if self.orientation == "left" else self.size().width()
+        return [value for _, values in self.tickValues(*self.range, size) for value in values]
 
     def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
-        longest = max(len(number(low, 3)), len(number(high, 3)))
-        room = (
-            34 if self.orientation == "left" and size < 250 else 60 if self.orientation == "left" else 30 + 8 * longest
-        )
-        rough = abs(high - low) / max(1.5, size / room)
+        upright, size = self.orientation == "left", size / theme.look.zoom
+        room = min(60, 18 + size / 8) if upright else 30 + 8 * max(len(number(low, 3)), len(number(high, 3)))
+        rough = abs(high - low) / max(3.6 if upright else 2.5, size / room)
         if not 0 < rough < np.inf:
             return []
         unit = 10.0 ** np.floor(np.log10(rough))
-        spacing = unit * next(step for step in (1, 2, 5, 10) if step * unit >= 0.8 * rough)
+        spacing = unit * next(step for step in (1, 2, 5, 10) if step * unit >= 0.7 * rough)
         return [(max(spacing, 1) if self.whole or (self.is_log and abs(high - low) > 1.5) else spacing, 0)]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
@@ -66,11 +63,6 @@ class Axis(pg.AxisItem):
             return ["0" if abs(at - zero) < 1e-9 else "" if at < zero else _short(10.0**at, 2) for at in values]
         digits = int(np.clip(np.log10(max(map(abs, values), default=1) / spacing + 1) + 2, 3, 12))
         return [_short(round(value / spacing) * spacing, digits) for value in values]
-
-    def name(self, text: str) -> None:
-        text = html.escape(shorten(text, 50))
-        if text != self.labelText:
-            self.setLabel(text, color=theme.MUTED, **{"font-size": "12px"})
 
 
 def _short(value: float, digits: int) -> str:
@@ -85,78 +77,110 @@ def _short(value: float, digits: int) -> str:
 
 
 class Plot(pg.PlotWidget):
-    """Its range changes only when told to, and its axes keep their size, so nothing moves under the mouse."""
+    """pyqtgraph's view and axes, drawn once into a backdrop, with our own items on top.
+
+    Its range changes only when told to, and its axes keep their size, so nothing moves under the mouse.
+    """
 
     def __init__(self, name: str, left: int = 58) -> None:
         self.x_axis, self.y_axis = Axis("bottom"), Axis("left")
-        axes = {"bottom": self.x_axis, "left": self.y_axis}
-        super().__init__(background=theme.PAPER, axisItems=axes, enableMenu=False)
+        self._items: list[Item] = []
+        self._left, self._look = left, theme.look
+        self._backdrop, self._backdrop_of = QPixmap(), tuple[object, ...]()
+        super().__init__(background=None, axisItems={"bottom": self.x_axis, "left": self.y_axis}, enableMenu=False)
         self.setAccessibleName(name)
-        self.setAntialiasing(True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.box = self.getViewBox()
         self.box.disableAutoRange()
         self.box.setMouseEnabled(False, False)
         self.plotItem.hideButtons()
         self.plotItem.layout.setContentsMargins(0, 8, 14, 2)
-        self.y_axis.setWidth(left)
-        self.x_axis.setHeight(36)
-        self.showGrid(True, True, 0.1)
+        self._size_axes()
+
+    def _size_axes(self) -> None:
+        self._look = theme.look
+        self.y_axis.setWidth(self._left * theme.look.zoom)
+        self.x_axis.setHeight(36 * theme.look.zoom)
 
     def sizeHint(self) -> QSize:
         return QSize(200, 110)  # pyqtgraph asks for 600 x 480, which would make the panels scroll
 
     @property
     def shown_rect(self) -> Rect:
-        (left, right), (bottom, top) = self.box.viewRange()
+        (left, right), (bottom, top) = self.box.state["viewRange"]
         return Rect(float(left), float(right), float(bottom), float(top))
 
+    @property
+    def view(self) -> View:
+        return View(self.shown_rect, self.box.geometry(), self.devicePixelRatioF())
+
     def show_rect(self, rect: Rect) -> None:
-        self.box.setRange(xRange=rect[:2], yRange=rect[2:], padding=0)
+        if rect != self.shown_rect:
+            self.box.setRange(xRange=rect[:2], yRange=rect[2:], padding=0)
 
     def name_axes(self, x: str, y: str) -> None:
-        self.x_axis.name(x)
-        self.y_axis.name(y)
+        if (x, y) != (self.x_axis.title, self.y_axis.title):
+            self.x_axis.title, self.y_axis.title = x, y
+            self.viewport().update()
 
     @property
     def pixel(self) -> Floats:
         """The size of a pixel, in the plot's units."""
-        rect, size = self.shown_rect, self.box.size()
+        rect, box, _ = self.view
         return np.array(
-            [(rect.right - rect.left) / max(size.width(), 1), (rect.top - rect.bottom) / max(size.height(), 1)]
+            [(rect.right - rect.left) / max(box.width(), 1), (rect.top - rect.bottom) / max(box.height(), 1)]
         )
 
     def place_of(self, position: QPointF) -> Floats:
-        rect, box = self.shown_rect, self.box.mapRectToScene(self.box.rect())
+        rect, box, _ = self.view
         return np.asarray((rect.left, rect.top) + self.pixel * (position.x() - box.left(), box.top() - position.y()))
 
     def position_of(self, x: float, y: float) -> QPointF:
-        rect, box, pixel = self.shown_rect, self.box.mapRectToScene(self.box.rect()), self.pixel
-        return QPointF(box.left() + (x - rect.left) / pixel[0], box.top() + (rect.top - y) / pixel[1])
+        return QPointF(*self.view.pixels(np.array([x, y])))
 
     def covers(self, position: QPointF) -> bool:
         """False over the axes."""
-        return bool(self.box.mapRectToScene(self.box.rect()).contains(position))
+        return self.view.box.contains(position)
 
-    def add(self, item: Any, z: float) -> Any:
-        item.setZValue(z)
-        self.box.addItem(item, ignoreBounds=True)
+    def upright(self, xs: list[float]) -> list[Floats]:
+        """Lines across the whole height."""
+        rect = self.shown_rect
+        return [np.array([[x, rect.bottom], [x, rect.top]]) for x in xs]
+
+    def add(self, item: T) -> T:
+        item.changed = self.viewport().update
+        self._items = sorted([*self._items, item], key=lambda each: each.z)
         return item
 
-    def add_path(self, z: float, outline: QPen | None = None) -> QGraphicsPathItem:
-        item = QGraphicsPathItem()
-        item.setPen(outline or QPen(Qt.PenStyle.NoPen))
-        self.add(item, z)
-        return item
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._look != theme.look:
+            self._size_axes()
+        view = self.view
+        wanted = (view, self.viewport().size(), theme.look, self.x_axis.appearance, self.y_axis.appearance)
+        if wanted != self._backdrop_of:
+            self._backdrop_of, self._backdrop = wanted, self._draw_backdrop(view)
+        with QPainter(self.viewport()) as painter:
+            painter.drawPixmap(0, 0, self._backdrop)
+            painter.setClipRect(view.box.toRect())
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for item in self._items:
+                if len(item.content):
+                    item.paint(painter, view)
 
-    def add_marks(self, z: float, size: float, outline: QPen | None, fill: str | None = None, symbol: str = "o") -> Any:
-        return self.add(pg.ScatterPlotItem(size=size, pen=outline, brush=fill, symbol=symbol, antialias=True), z)
-
-    def add_curve(self, z: float, outline: QPen) -> Any:
-        curve = pg.PlotCurveItem(pen=outline, antialias=True, skipFiniteCheck=True)
-        curve.setSegmentedLineMode("on")  # or a wide, noisy line costs half a second a frame
-        return self.add(curve, z)
-
-
-def set_places(marks: Any, places: Floats) -> None:
-    if len(places) or len(marks.data):
-        marks.setData(x=places[:, 0], y=places[:, 1])
+    def _draw_backdrop(self, view: View) -> QPixmap:
+        pixmap, box = QPixmap(self.viewport().size() * view.ratio), view.box
+        pixmap.setDevicePixelRatio(view.ratio)
+        pixmap.fill(theme.colour(theme.PAPER))
+        with QPainter(pixmap) as painter:
+            for along, axis in enumerate((self.x_axis, self.y_axis)):
+                axis.dress()
+                for tick in axis.ticks() if axis.has_grid else ():
+                    at = round(view.pixels(np.full(2, tick))[along])
+                    painter.setPen(theme.colour(theme.GRID if tick else theme.LINE))
+                    painter.drawLine(
+                        QLineF(box.left(), at, box.right(), at) if along else QLineF(at, box.top(), at, box.bottom())
+                    )
+            whole = QRectF(self.viewport().rect())
+            self.scene().render(painter, whole, whole)
+        return pixmap

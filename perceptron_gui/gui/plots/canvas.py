@@ -3,17 +3,19 @@
 from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 
+from perceptron_gui.core.annotations import Extras
 from perceptron_gui.core.arrays import Floats, Ints
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.geometry import Plane, Rect
 from perceptron_gui.core.scene import Scene
-from perceptron_gui.core.sketching import near
 from perceptron_gui.gui import theme
-from perceptron_gui.gui.plots.base import DASHED, Plot, path_of, pen, set_places
-from perceptron_gui.gui.plots.overlays import Extras, Overlays
+from perceptron_gui.gui.jobs import Jobs
+from perceptron_gui.gui.plots.base import Plot
+from perceptron_gui.gui.plots.items import DASHED, Lines, Mark, Marks, Strokes
+from perceptron_gui.gui.plots.overlays import Overlays
 from perceptron_gui.gui.plots.points import Points
 
 REACH = 8  # pixels within which the mouse is on something
@@ -37,14 +39,16 @@ class Canvas(Plot):
     hovered = Signal(object)  # a QPointF, or None
     legend_changed = Signal(object)
 
-    def __init__(self) -> None:
+    def __init__(self, jobs: Jobs) -> None:
         super().__init__("Data plot")
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.begin: Callable[[QMouseEvent], Gesture] = lambda event: Gesture()
         self.box.setMouseEnabled(True, True)  # only the wheel reaches it
         self.box.setLimits(xMin=-1e101, xMax=1e101, yMin=-1e101, yMax=1e101, minXRange=1e-100, minYRange=1e-100)
-        self.points, self.overlays = Points(self), Overlays(self)
-        self._selected = self.add_marks(9, 22, pen(theme.ACCENT), theme.ACCENT_PALE)
-        self._outline = self.add_path(30, pen(theme.ACCENT, 1.2, DASHED))
+        self.points, self.overlays = Points(self, jobs), Overlays(self)
+        self._selected = self.add(Marks(9, Mark(22, theme.ACCENT_PALE, theme.ACCENT)))
+        self._outline = self.add(Lines(30, theme.ACCENT, 1.2, DASHED))
+        self.pending = self.add(Strokes(11))  # edits of large data that are still to be made, by gesture
         # What the points are drawn from, and what the run is drawn from. In a drag the second lags a little.
         self.shown = Scene(Dataset.blank(), Plane.through(Dataset.blank(), (0, 1)))
         self.run_scene: Scene | None = None
@@ -53,8 +57,6 @@ class Canvas(Plot):
         self._fitted: Rect | None = None
         self._gesture: Gesture | None = None
         self._button, self._pressed_at, self._dragged = Qt.MouseButton.NoButton, QPointF(), False
-        self._settle = QTimer(self, singleShot=True, interval=80)
-        self._settle.timeout.connect(self.points.redraw)
         self.box.sigRangeChanged.connect(self._range_changed)
         self.box.sigRangeChangedManually.connect(self._let_go)
         self.box.sigResized.connect(self._refit)
@@ -66,19 +68,21 @@ class Canvas(Plot):
         key = (shown.data.X, shown.data.values, shown.plane.axes, held_out, alpha, frame if shown.by_score else None)
         if len(key) != len(self._drawn) or any(new is not old for new, old in zip(key, self._drawn, strict=True)):
             self._drawn = key
-            self.points.show(
-                *shown.xy, shown.codes, shown.hollow(held_out), None if alpha is None else shown.importance
-            )
+            self.points.show_points(shown, held_out)
         self.name_axes(*shown.labels)
         self.y_axis.whole = not shown.by_score and bool(shown.data.classes) and len(shown.data.features) == 1
         self._draw_run()
 
     def show_selection(self, rows: Ints) -> None:
-        set_places(self._selected, self.shown.places(rows[:: 1 + len(rows) // 3000]))
+        self._selected.show(self.shown.places(rows[:: 1 + len(rows) // 2000]) if len(rows) else ())
+
+    def show_pending(self, gesture: object, stroke: tuple[Floats, Mark] | None) -> None:
+        others = {key: value for key, value in dict(self.pending.content).items() if key is not gesture}
+        self.pending.show(others | ({gesture: stroke} if stroke else {}))
 
     def show_outline(self, ring: Floats | None) -> None:
         """The brush's circle, or the selection box."""
-        self._outline.setPath(path_of([] if ring is None else [np.vstack([ring, ring[:1]])]))
+        self._outline.show([] if ring is None else [np.vstack([ring, ring[:1]])])
 
     def fit(self, rect: Rect, *, square: bool) -> None:
         """Show all of `rect`, also after the plot is resized. `square` gives both axes one scale."""
@@ -91,8 +95,7 @@ class Canvas(Plot):
         self.box.translateBy(x=shift[0], y=shift[1])
 
     def rows_near(self, place: Floats, pixels: float = REACH) -> Ints:
-        found = near(*self.shown.xy, place, pixels * self.pixel)
-        return found if self.shown.rows is None else self.shown.rows[found]
+        return self.points.near(place, pixels * self.pixel)
 
     def cancel_gesture(self) -> None:
         gesture, self._gesture = self._gesture, None
@@ -104,15 +107,15 @@ class Canvas(Plot):
 
     def _refit(self) -> None:
         if self._fitted:
-            self.show_rect(self._fitted)
+            self.box.setRange(xRange=self._fitted[:2], yRange=self._fitted[2:], padding=0)
+        self.points.rebin()
 
     def _range_changed(self) -> None:
         self._draw_run()
-        if self.points.depends_on_view:
-            self._settle.start()
+        self.points.rebin()
 
     def _draw_run(self) -> None:
-        self.legend_changed.emit(self.overlays.draw(self.run_scene, self._extras))
+        self.legend_changed.emit(self.overlays.draw(self.run_scene or self.shown, self._extras))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.setFocus()

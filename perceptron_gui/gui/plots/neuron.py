@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.core.text import number
 from perceptron_gui.gui import theme
-from perceptron_gui.gui.plots.base import path_of
+from perceptron_gui.gui.plots.items import polygon
 
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -53,7 +53,7 @@ class NeuronDiagram(QWidget):
         left, total, gate = 0.24 * width, QPointF(0.6 * width, middle), QPointF(0.82 * width, middle)
 
         def write(text: str, box: QRectF, ink: str, align: Qt.AlignmentFlag = _CENTRE) -> None:
-            painter.setPen(QColor(ink))
+            painter.setPen(theme.colour(ink))
             painter.drawText(
                 box, align, painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
             )
@@ -63,11 +63,11 @@ class NeuronDiagram(QWidget):
         for start, (_, _, weight) in zip(starts, signals.inputs, strict=True):
             ink = theme.FAINT if not weight else POSITIVE if weight > 0 else NEGATIVE
             style = Qt.PenStyle.DashLine if (weight or 0) < 0 else Qt.PenStyle.SolidLine
-            painter.setPen(QPen(QColor(ink), 1 + 4 * abs(weight or 0) / heaviest, style, Qt.PenCapStyle.FlatCap))
+            painter.setPen(QPen(theme.colour(ink), 1 + 4 * abs(weight or 0) / heaviest, style, Qt.PenCapStyle.FlatCap))
             painter.drawLine(start, total)
         for start, (name, value, weight) in zip(starts, signals.inputs, strict=True):
-            painter.setPen(QPen(QColor(theme.MUTED), 1.2))
-            painter.setBrush(QColor(theme.PAPER))
+            painter.setPen(QPen(theme.colour(theme.MUTED), 1.2))
+            painter.setBrush(theme.colour(theme.PAPER))
             painter.drawEllipse(start, 5, 5)
             write(name, QRectF(0, start.y() - 14, left - 10, 14), theme.MUTED, _RIGHT)
             write("" if value is None else number(value), QRectF(0, start.y(), left - 10, 14), theme.INK, _RIGHT)
@@ -75,14 +75,14 @@ class NeuronDiagram(QWidget):
                 text, at = f"× {number(weight, 3)}", start + (total - start) * 0.36
                 room = painter.fontMetrics().horizontalAdvance(text) + 8
                 box = QRectF(at.x() - room / 2, at.y() - 8, room, 16)
-                painter.setPen(QColor(theme.LINE))
+                painter.setPen(theme.colour(theme.LINE))
                 painter.drawRoundedRect(box, 4, 4)
                 write(text, box, theme.INK)
 
-        painter.setPen(QPen(QColor(theme.MUTED), 1.4))
+        painter.setPen(QPen(theme.colour(theme.MUTED), 1.4))
         painter.drawLine(total, gate)
         painter.drawLine(gate, gate + QPointF(0, 38))
-        painter.setBrush(QColor(theme.GROUND))
+        painter.setBrush(theme.colour(theme.GROUND))
         painter.drawEllipse(total, 18, 18)
         painter.drawRoundedRect(QRectF(gate.x() - 21, middle - 18, 42, 36), 6, 6)
         write("Σ", QRectF(total.x() - 18, middle - 18, 36, 36), theme.INK)
@@ -101,8 +101,8 @@ class NeuronDiagram(QWidget):
         )
         room = min(painter.fontMetrics().horizontalAdvance(signals.output) + 14, int(0.45 * width))
         box = QRectF(min(gate.x() - room / 2, width - room - 1), middle + 38, room, 22)
-        painter.setPen(QPen(QColor(signals.ink), 1.6))
-        painter.setBrush(QColor(theme.PAPER))
+        painter.setPen(QPen(theme.colour(signals.ink), 1.6))
+        painter.setBrush(theme.colour(theme.PAPER))
         painter.drawRoundedRect(box, 6, 6)
         write(signals.output, box.adjusted(4, 0, -4, 0), theme.INK)
 
@@ -117,7 +117,8 @@ class NeuronDiagram(QWidget):
             else np.where(x > 0, 1, -1)
         )
         places = np.column_stack([centre.x() + 15 * x, centre.y() - 10 * y])
-        painter.strokePath(path_of([places[:-1]]), QPen(QColor(theme.INK), 1.4))
+        painter.setPen(QPen(theme.colour(theme.INK), 1.4))
+        painter.drawPolyline(polygon(places[:-1]))
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(theme.ACCENT))
+        painter.setBrush(theme.colour(theme.ACCENT))
         painter.drawEllipse(QPointF(*places[-1]), 3.2, 3.2)

@@ -1,102 +1,151 @@
 """The data itself: markers, or an image where there are too many. It is drawn when it changes, not every frame."""
 
-from typing import Any
+from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
-import pyqtgraph as pg
-from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
-from PySide6.QtWidgets import QGraphicsItem
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon, QPainter, QPixmap
 
-from perceptron_gui.core.arrays import Bools, Floats, Ints
-from perceptron_gui.core.scene import colour, marker, rgb
-from perceptron_gui.core.sketching import inside
+from perceptron_gui.core.arrays import Floats, Ints
+from perceptron_gui.core.density import MOST_MARKERS, Density, density
+from perceptron_gui.core.scene import Scene, colour, marker
+from perceptron_gui.core.sketching import near
 from perceptron_gui.gui import theme
-from perceptron_gui.gui.plots.base import Plot, pen
+from perceptron_gui.gui.jobs import Job, Jobs
+from perceptron_gui.gui.plots.base import Plot
+from perceptron_gui.gui.plots.items import Item, Mark, View, paint_image, paint_marks, stamp
 
-MOST_MARKERS = 6000
+# pyqtgraph's name for each shape, and a factor that makes all look equally large.
 _SYMBOLS = {
-    "circle": "o",
-    "triangle": "t1",
-    "square": "s",
-    "diamond": "d",
-    "down": "t",
-    "plus": "+",
-    "star": "star",
-    "pentagon": "p",
+    "circle": ("o", 1.0),
+    "triangle": ("t1", 1.1),
+    "square": ("s", 0.9),
+    "diamond": ("d", 1.25),
+    "down": ("t", 1.1),
+    "plus": ("+", 1.25),
+    "star": ("star", 1.25),
+    "pentagon": ("p", 1.25),
 }
-_STRETCH = {"circle": 1.0, "square": 0.9, "triangle": 1.1, "down": 1.1}  # so that all look equally large
+_CELL = 3  # pixels
+
+
+def class_mark(code: int, size: float, hollow: bool = False) -> Mark:
+    symbol, stretch = _SYMBOLS[marker(code)]
+    if hollow:
+        return Mark((size - 2) * stretch, theme.PAPER, colour(code), min(1.6, size / 5), symbol)
+    return Mark(size * stretch, colour(code), theme.PAPER, 0.7, symbol)
 
 
 def class_icon(code: int) -> QIcon:
     pixmap = QPixmap(32, 32)
     pixmap.fill(Qt.GlobalColor.transparent)
+    shape = stamp(class_mark(code, 22)._replace(edge=None), theme.look._replace(zoom=1), 1)
     with QPainter(pixmap) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.translate(16, 16)
-        painter.scale(*[22 * _STRETCH.get(marker(code), 1.25)] * 2)
-        painter.fillPath(Symbols[_SYMBOLS[marker(code)]], QColor(colour(code)))
+        painter.drawPixmap(16 - shape.width() // 2, 16 - shape.height() // 2, shape)
     return QIcon(pixmap)
 
 
-class Points:
-    def __init__(self, plot: Plot) -> None:
-        self._plot = plot
-        self._markers: dict[tuple[int, bool], Any] = {}
-        self._image = plot.add(pg.ImageItem(axisOrder="row-major"), 10)
-        self._x = self._y = np.empty(0)
-        self._codes, self._hollow = np.empty(0, np.int64), np.empty(0, bool)
-        self._weights: Floats | None = None
+@dataclass(frozen=True, eq=False)
+class _Binned:
+    scene: Scene
+    density: Density
+    xy: tuple[Floats, Floats]  # of `density.rows`
 
-    @property
-    def depends_on_view(self) -> bool:
-        return len(self._x) > MOST_MARKERS
 
-    def show(self, x: Floats, y: Floats, codes: Ints, hollow: Bools, weights: Floats | None = None) -> None:
-        """`weights`, from 0 to 1, size the markers."""
-        self._x, self._y, self._codes, self._hollow, self._weights = x, y, codes, hollow, weights
-        self.redraw()
+class Points(Item):
+    """Large data is binned on another thread, and until that is done the last image stands in."""
 
-    def redraw(self) -> None:
-        rows = inside(self._x, self._y, self._plot.shown_rect) if self.depends_on_view else np.arange(len(self._x))
-        dense = len(rows) > MOST_MARKERS
-        self._image.setVisible(dense)
-        if dense:
-            self._draw_density(rows)
-        self._draw_markers(rows[:0] if dense else rows)
+    def __init__(self, plot: Plot, jobs: Jobs | None = None) -> None:
+        super().__init__(10)
+        self._plot, self._jobs = plot, jobs
+        self._job: Job | None = None
+        self._binned: _Binned | None = None
+        self._asked: tuple[object, ...] = ()
+        self._layer, self._layer_of = QPixmap(), tuple[object, ...]()
+        plot.add(self)
 
-    def _draw_markers(self, rows: Ints) -> None:
-        size = 11 if len(rows) <= 300 else 8 if len(rows) <= 1500 else 5
-        groups = 2 * self._codes[rows] + self._hollow[rows]
-        present = {(group // 2, bool(group % 2)) for group in np.unique(groups).tolist()}
-        for code, hollow in present - self._markers.keys():
-            outline, fill = (pen(colour(code), 1.6), theme.PAPER) if hollow else (pen(theme.PAPER, 0.7), colour(code))
-            item = self._plot.add_marks(10 + hollow, size, outline, fill, _SYMBOLS[marker(code)])
-            item.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
-            self._markers[code, hollow] = item
-        for (code, hollow), item in self._markers.items():
-            item.setVisible((code, hollow) in present)
-            mine = rows[groups == 2 * code + hollow]
-            base = (size - 2 * hollow) * _STRETCH.get(marker(code), 1.25)
-            sizes = base if self._weights is None else np.round(base * (0.6 + 1.6 * np.sqrt(self._weights[mine])))
-            if len(mine):
-                item.setData(x=self._x[mine], y=self._y[mine], size=sizes)
+    def show_points(self, scene: Scene, held_out: Ints | None) -> None:
+        if self._binned and not (self._is_large(scene) and _same_plane(scene, self._binned.scene)):
+            self._binned = None
+        self._layer_of = ()
+        self.show((scene, held_out))
+        self.rebin()
 
-    def _draw_density(self, rows: Ints) -> None:
-        """Each cell mixes its classes' colours. A lone point keeps enough ink to be seen."""
-        rect, size = self._plot.shown_rect, self._plot.box.size()
-        width, height = max(1, int(size.width() / 3)), max(1, int(size.height() / 3))
-        across = ((self._x[rows] - rect.left) * ((width - 1e-6) / (rect.right - rect.left))).astype(np.int64)
-        up = ((self._y[rows] - rect.bottom) * ((height - 1e-6) / (rect.top - rect.bottom))).astype(np.int64)
-        classes = int(self._codes.max()) + 1
-        cells = (up * width + across) * classes + self._codes[rows]
-        counts = np.bincount(cells, minlength=width * height * classes).reshape(-1, classes).astype(np.float32)
-        total = counts.sum(axis=1)
-        image = np.empty((width * height, 4), np.uint8)
-        image[:, :3] = (
-            counts @ np.array([rgb(code) for code in range(classes)], np.float32) / np.maximum(total, 1)[:, None]
-        )
-        image[:, 3] = (total > 0) * (120 + 135 * np.log(np.maximum(total, 1)) / np.log(total.max() + 1))
-        self._image.setImage(image.reshape(height, width, 4), autoLevels=False)
-        self._image.setRect(QRectF(rect.left, rect.bottom, rect.right - rect.left, rect.top - rect.bottom))
+    def forget(self) -> None:
+        self._binned = None
+
+    @staticmethod
+    def _is_large(scene: Scene) -> bool:
+        return len(scene.xy[0]) > MOST_MARKERS
+
+    def rebin(self) -> None:
+        """Call when the view has changed."""
+        if not self.content or self._job or not self._jobs or not self._is_large(scene := self.content[0]):
+            return
+        rect, box, _ = self._plot.view
+        size = max(1, int(box.width() / _CELL)), max(1, int(box.height() / _CELL))
+        if (wanted := (scene, rect, size, theme.look)) != self._asked:
+            self._asked = wanted
+            colours = np.array([theme.colour(colour(code)).getRgb() for code in range(len(scene.data.names) or 1)])
+            work = partial(density, scene.xy[0], scene.xy[1], scene.data.values, colours[:, :3], rect, size)
+            self._job = self._jobs.start(work, partial(self._take, scene))
+
+    def _take(self, scene: Scene, found: Density) -> None:
+        self._job, self._layer_of = None, ()
+        if _same_plane(scene, self.content[0]):
+            self._binned = _Binned(scene, found, (scene.xy[0][found.rows], scene.xy[1][found.rows]))
+            self.changed()
+        self.rebin()
+
+    def near(self, place: Floats, reach: Floats) -> Ints:
+        """The rows within reach, nearest first. Of large data only those drawn, so that it need not be scanned."""
+        scene: Scene = self.content[0]
+        if not self._is_large(scene):
+            found = near(*scene.xy, place, reach)
+            return found if scene.rows is None else scene.rows[found]
+        rows = self._added()
+        if binned := self._binned:
+            ids = binned.scene.data.ids[binned.density.rows[near(*binned.xy, place, reach)]]
+            rows = np.concatenate([rows, scene.data.locate(ids)])
+        return np.asarray(rows[near(scene.xy[0][rows], scene.xy[1][rows], place, reach)])
+
+    def _added(self) -> Ints:
+        """Rows that are newer than the image."""
+        ids = self.content[0].data.ids
+        first = np.searchsorted(ids, self._binned.scene.data.ids[-1], "right") if self._binned else len(ids)
+        return np.arange(max(first, len(ids) - MOST_MARKERS), len(ids))
+
+    def paint(self, painter: QPainter, view: View) -> None:
+        if (view, theme.look) != self._layer_of:
+            self._layer_of, self._layer = (view, theme.look), QPixmap(self._plot.viewport().size() * view.ratio)
+            self._layer.setDevicePixelRatio(view.ratio)
+            self._layer.fill(Qt.GlobalColor.transparent)
+            with QPainter(self._layer) as layer:
+                self._draw(layer, view)
+        painter.drawPixmap(0, 0, self._layer)
+
+    def _draw(self, painter: QPainter, view: View) -> None:
+        (scene, held_out), binned = self.content, self._binned
+        if not self._is_large(scene):
+            return _draw_markers(painter, view, scene, np.arange(len(scene.xy[0])), held_out)
+        if binned and binned.density.image is not None:
+            paint_image(painter, view, binned.density.rect, binned.density.image, smooth=False)
+        elif binned:
+            _draw_markers(painter, view, binned.scene, binned.density.rows, held_out)
+        return _draw_markers(painter, view, scene, self._added(), held_out)
+
+
+def _same_plane(scene: Scene, other: Scene) -> bool:
+    return scene.labels == other.labels and scene.plane.axes == other.plane.axes
+
+
+def _draw_markers(painter: QPainter, view: View, scene: Scene, at: Ints, held_out: Ints | None) -> None:
+    """`at` counts the rows that the scene shows."""
+    sizes = np.full(len(at), 11 if len(at) <= 300 else 8 if len(at) <= 1500 else 5)
+    if (importance := scene.importance) is not None:
+        sizes = np.round(sizes * (0.6 + 1.6 * np.sqrt(importance[at]))).astype(np.int64)
+    kinds = (scene.hollow(held_out, at) * 100 + scene.codes(at)) * 100 + sizes
+    places = np.column_stack([scene.xy[0][at], scene.xy[1][at]])
+    for kind in np.unique(kinds).tolist():
+        paint_marks(painter, view, places[kinds == kind], class_mark(kind // 100 % 100, kind % 100, kind >= 10_000))

@@ -1,15 +1,20 @@
 """What the mouse does on the data plot."""
 
+from functools import partial
+
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QMouseEvent
 
 from perceptron_gui.core import sketching
 from perceptron_gui.core.arrays import Floats, Ints
 from perceptron_gui.core.geometry import Rect
 from perceptron_gui.core.model import Model
-from perceptron_gui.gui.editor import Editor
+from perceptron_gui.gui import theme
+from perceptron_gui.gui.editor import Change, Editor
 from perceptron_gui.gui.plots.canvas import REACH, Canvas, Gesture
+from perceptron_gui.gui.plots.items import NOWHERE, Mark
+from perceptron_gui.gui.plots.points import class_mark
 
 TOOLS = {
     "Point": "Click to place a point, right-click for the other class, and hold Shift to snap to round numbers. "
@@ -19,6 +24,7 @@ TOOLS = {
     "Drag the line to try your own: its middle shifts it, and its ends turn it. (M)",
     "Erase": "Click or drag to erase the points in the circle. (E)",
 }
+_LIVE_CELLS = 100_000
 
 
 class Toolbox:
@@ -33,6 +39,11 @@ class Toolbox:
     def has_circle(self) -> bool:
         return self.tool in ("Brush", "Erase") and not self.canvas.shown.by_score
 
+    @property
+    def defers(self) -> bool:
+        """An edit copies the data, so large data is edited once, when the button is let go."""
+        return self.editor.data.X.size > _LIVE_CELLS
+
     def circle(self, place: Floats) -> Floats:
         angles = np.linspace(0, 2 * np.pi, 48)
         return np.asarray(place + self.radius * self.canvas.pixel * np.column_stack([np.cos(angles), np.sin(angles)]))
@@ -41,10 +52,6 @@ class Toolbox:
         """To what a pixel can tell apart; with Shift, to round numbers."""
         steps = self.canvas.pixel * (200 if self.snap else 3)
         return np.column_stack([sketching.tidy(places[:, axis], steps[axis]) for axis in (0, 1)]).clip(-1e100, 1e100)
-
-    def place(self, places: Floats, code: int, gesture: object = None) -> None:
-        plane = self.canvas.shown.plane
-        self.editor.edit(lambda data: sketching.placed(data, plane, self.rounded(places), code), gesture)
 
     def line_near(self, place: Floats) -> tuple[Model, Floats] | None:
         """The model and its line's ends, if the line is under the mouse and can be dragged."""
@@ -64,9 +71,9 @@ class Toolbox:
         self.snap = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         code = editor.code if left else (editor.code + 1) % max(1, len(editor.data.names))
         if not left and event.button() != Qt.MouseButton.RightButton:
-            return _Pan(self, place, None)
+            return _Pan(self, place)
         if canvas.shown.by_score:  # a place there is not a row of features
-            return _Box(self, place) if self.tool == "Move" else _Pan(self, place, None, explain=True)
+            return _Box(self, place) if self.tool == "Move" else _Pan(self, place)
         if self.tool == "Brush":
             return _Spray(self, place, code)
         if self.tool == "Erase":
@@ -74,7 +81,7 @@ class Toolbox:
         if left and len(hit := canvas.rows_near(place)):
             return _Move(self, place, hit[:1])
         if self.tool == "Point":
-            return _Pan(self, place, code)
+            return _Point(self, place, code)
         line = self.line_near(place)
         return _Line(self, place, *line) if line else _Box(self, place)
 
@@ -83,24 +90,64 @@ class _Held(Gesture):
     def __init__(self, tools: Toolbox, place: Floats) -> None:
         self.tools, self.canvas, self.editor, self.start = tools, tools.canvas, tools.editor, place
         self.token = object()  # names this gesture to the undo history and to the worker, which must hold no widget
+        self.plane = self.canvas.shown.plane
+        self._shape = self._shape_now()
+        self._defers, self._pending = tools.defers, NOWHERE
+
+    def _shape_now(self) -> tuple[object, ...]:
+        return self.editor.opening, len(self.editor.data.features), len(self.editor.data.names)
+
+    def change(self, places: Floats, mark: Mark, *, adds: bool = True) -> None:
+        """Make the edit for these places now or, for large data, show them until the end."""
+        if self._defers:
+            self._pending = np.vstack([self._pending, places]) if adds else places
+            self.canvas.show_pending(self.token, (self._pending, mark))
+        elif self._shape == self._shape_now():  # or a key has changed the model meanwhile
+            self.editor.edit(self.edit_for(places), self.token)
+
+    def edit_for(self, places: Floats) -> Change:
+        """It may run on another thread, so it must hold no widget."""
+        raise NotImplementedError
+
+    def end(self) -> None:
+        canvas, token = self.canvas, self.token
+
+        def done() -> None:  # the new image of the points takes a moment more
+            QTimer.singleShot(200, canvas, lambda: canvas.show_pending(token, None))
+
+        if len(self._pending) and self._shape == self._shape_now():
+            self.editor.edit_later(self.edit_for(self._pending), done)
+        elif len(self._pending):
+            done()
+
+
+class _Placing(_Held):
+    def __init__(self, tools: Toolbox, place: Floats, code: int) -> None:
+        super().__init__(tools, place)
+        self.code = code
+
+    def edit_for(self, places: Floats) -> Change:
+        return partial(sketching.placed, plane=self.plane, places=self.tools.rounded(places), code=self.code)
 
 
 class _Pan(_Held):
-    """A drag pans. A click places a point, if there is a class for it."""
+    def drag(self, place: Floats) -> None:
+        self.canvas.pan(self.start - place)
 
-    def __init__(self, tools: Toolbox, place: Floats, code: int | None, explain: bool = False) -> None:
-        super().__init__(tools, place)
-        self._code, self._explain = code, explain
+    def click(self) -> None:
+        if self.canvas.shown.by_score:
+            self.editor.refuse("Points cannot be drawn in this view. Choose the slice, below the plot.")
+
+
+class _Point(_Placing):
+    """A click places a point, and a drag pans."""
 
     def drag(self, place: Floats) -> None:
         self.canvas.pan(self.start - place)
 
     def click(self) -> None:
         self.editor.select(None)
-        if self._code is not None:
-            self.tools.place(self.start[None], self._code)
-        elif self._explain:
-            self.editor.refuse("Points cannot be drawn in this view. Choose the slice, below the plot.")
+        self.change(self.start[None], class_mark(self.code, 11))
 
 
 class _Move(_Held):
@@ -111,23 +158,25 @@ class _Move(_Held):
         self._ids, self._from = self.editor.data.ids[self._rows], self.canvas.shown.places(self._rows)
 
     def drag(self, place: Floats) -> None:
-        plane, rows = self.canvas.shown.plane, self.editor.data.locate(self._ids)
-        if len(rows) == len(self._ids):  # or a key has deleted them meanwhile
-            shift = (place - self.start)[None]
-            # One point lands on round numbers; many keep their own digits, and so their shape.
-            to = self.tools.rounded(self._from + shift) if len(rows) == 1 else self._from + self.tools.rounded(shift)
-            to = to if len(rows) == 1 else sketching.without_float_dust(to)
-            self.editor.edit(lambda data: sketching.moved(data, plane, rows, to), self.token)
+        self._shift = (place - self.start)[None]
+        self.change(self._from[:: 1 + len(self._from) // 2000] + self._shift, Mark(9, theme.ACCENT), adds=False)
+
+    def edit_for(self, places: Floats) -> Change:
+        # One point lands on round numbers; many keep their own digits, and so their shape.
+        if len(self._ids) == 1:
+            to = self.tools.rounded(places)
+        else:
+            to = sketching.without_float_dust(self._from + self.tools.rounded(self._shift))
+        return partial(sketching.moved, plane=self.plane, ids=self._ids, places=to)
 
     def click(self) -> None:
         # With the Point tool nothing stays selected, or choosing the next class would relabel it.
         self.editor.select(self._hit if self.tools.tool == "Move" else None)
 
 
-class _Spray(_Held):
+class _Spray(_Placing):
     def __init__(self, tools: Toolbox, place: Floats, code: int) -> None:
-        super().__init__(tools, place)
-        self._code = code
+        super().__init__(tools, place, code)
         self.editor.select(None)
         self._puff(place)
 
@@ -139,7 +188,7 @@ class _Spray(_Held):
         self.start, amount = place, 1 + self.tools.radius // 16
         radius, angle = np.sqrt(self.tools.random.random(amount)), 2 * np.pi * self.tools.random.random(amount)
         offsets = np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
-        self.tools.place(place + self.tools.radius * self.canvas.pixel * offsets, self._code, self.token)
+        self.change(place + self.tools.radius * self.canvas.pixel * offsets, class_mark(self.code, 8))
 
 
 class _Erase(_Held):
@@ -151,9 +200,11 @@ class _Erase(_Held):
         """Along the whole way, since a quick mouse reports only now and then."""
         stops = 1 + int(2 * np.hypot(*((place - self.start) / self.canvas.pixel)) / self.tools.radius)
         way = np.linspace(place, self.start, min(stops, 50), endpoint=False)
-        rows, self.start = np.concatenate([self.canvas.rows_near(at, self.tools.radius) for at in way]), place
-        if len(rows):
-            self.editor.edit(lambda data: data.without(rows), self.token)
+        self.start = place
+        self.change(way, Mark(2 * self.tools.radius / theme.look.zoom, theme.PAPER))
+
+    def edit_for(self, places: Floats) -> Change:
+        return partial(sketching.erased, plane=self.plane, centres=places, reach=self.tools.radius * self.canvas.pixel)
 
 
 class _Box(_Held):

@@ -1,0 +1,109 @@
+"""What needs a process of its own: start-up, the first update, and memory."""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from tests.benchmarks.measuring import Row, ms, noisy, race
+
+# Each exits when its plot has first been painted.
+_EXIT_ON_PAINT = """
+import os
+from PySide6.QtCore import QTimer
+paint = Plot.paintEvent
+Plot.paintEvent = lambda self, event: (paint(self, event), QTimer.singleShot(0, lambda: os._exit(0))) and None
+"""
+_BARE = f"""
+import pyqtgraph as pg
+class Plot(pg.PlotWidget): pass
+{_EXIT_ON_PAINT}
+app = pg.mkQApp()
+window = Plot()
+window.resize(1440, 900)
+window.show()
+app.exec()
+"""
+_OURS = f"""
+from perceptron_gui.gui.plots.canvas import Canvas as Plot
+{_EXIT_ON_PAINT}
+from perceptron_gui.cli.main import main
+main([])
+"""
+
+
+def python(code):
+    with tempfile.TemporaryDirectory() as home:
+        environment = os.environ | {"PERCEPTRON_GUI_HOME": home}
+        return subprocess.run([sys.executable, "-c", code], env=environment, check=True, stdout=subprocess.PIPE).stdout
+
+
+def alone(function, *arguments):
+    """The numbers that a function of this module returns in a new process."""
+    return [float(word) for word in python(f"from {__name__} import *; print(*{function.__name__}{arguments})").split()]
+
+
+def start_up():
+    ours, bare = race(lambda: python(_OURS), lambda: python(_BARE))
+    measured = f"{ours / bare:.1f}x a bare pyqtgraph window ({ms(ours)} against {ms(bare)})"
+    yield Row("Window on screen", measured, "2x", ours <= 2 * bare)
+
+
+def first_train():
+    from perceptron_gui.gui.app import application
+    from perceptron_gui.gui.window import Window
+    from tests.benchmarks.window import timed, wait
+
+    application()
+    window = Window()
+    window.show()
+    window.start()
+    window.filing.starter()
+    wait(3)
+    playback = window.context.playback
+    seconds = timed(window.transport.train.click, lambda: playback.frame and playback.frame.state.updates)
+    window.close_without_asking()
+    return [seconds]
+
+
+def first_update():
+    seconds = max(alone(first_train)[0] for _ in range(3))
+    yield Row("First update after Train", f"worst of three {ms(seconds)}", "200 ms", seconds <= 0.2)
+
+
+def memory(field):
+    """Bytes: VmRSS now, or VmHWM at the peak. Linux only."""
+    return 1024 * int(re.search(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[1])
+
+
+def trained(rows, epochs):
+    """In the window: the seconds that training took, the peak above the idle app, and the data's own bytes."""
+    from perceptron_gui.api.inputs import as_dataset
+    from tests.benchmarks.window import Project, Saved, Settings, opened, wait
+
+    with opened(10) as user:
+        idle = memory("VmRSS")
+        X, y, _ = noisy(rows, 2)
+        data = as_dataset(X, y, None, "perceptron")
+        del X, y, _
+        user.document.open(Saved(Project(data, Settings(epochs=epochs))))
+        user.settle()
+        began = time.perf_counter()
+        user.window.transport.train.click()
+        while user.playback.playing:
+            wait(0.01)
+        seconds = time.perf_counter() - began
+        wait(1)
+        return seconds, memory("VmHWM") - idle, data.X.nbytes + data.values.nbytes + data.ids.nbytes
+
+
+def scaling():
+    (short, _, _), (long, above, size) = (alone(trained, rows, 20) for rows in (1_000_000, 10_000_000))
+    yield Row("Ten million rows: time", f"{long / short:.1f}x a million ({long:.1f} s)", "12x", long <= 12 * short)
+    measured = f"{above / size:.1f}x the data ({above / 1e6:,.0f} MB)"
+    yield Row("Ten million rows: peak memory", measured, "4x", above <= 4 * size)
+    few, many = (alone(trained, 100_000, epochs)[1] for epochs in (1000, 10_000))
+    yield Row("Ten times the epochs", f"{(many - few) / 1e6:.0f} MB more", "50 MB", many - few < 50e6)

@@ -60,8 +60,9 @@ class Scaling:
     @staticmethod
     def fit(X: Floats) -> "Scaling":
         """Population deviation. A constant column becomes all zeros, and so keeps a weight of zero."""
-        mean, deviation = X.mean(axis=0), X.std(axis=0)
-        constant = (deviation <= 1e-14 * np.abs(mean)) | (X[0] == X).all(axis=0)
+        columns = np.ascontiguousarray(X.T) if X.shape[1] < 16 else X.T  # NumPy is slow along short rows
+        mean, deviation = columns.mean(axis=1), columns.std(axis=1)
+        constant = (deviation <= 1e-14 * np.abs(mean)) | (columns.min(axis=1) == columns.max(axis=1))
         return Scaling(np.where(constant, X[0], mean), np.where(constant, 1.0, deviation))
 
     def apply(self, X: Floats) -> Floats:

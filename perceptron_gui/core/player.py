@@ -203,8 +203,9 @@ class Player:
         if self.speed is not None:
             return min(self.speed, 1e18)
         # 4 a second at first, 20 after three seconds, 1,000 after eight, and no limit after about fifteen.
-        played = min(self._played, 30)
-        return 4 * math.pow(2, played / 1.5 + (played / 5) ** 2)
+        # Large data needs thousands of updates to show anything, so it starts that much faster.
+        played, batches = min(self._played, 30), len(self.run.problem.train) / self.run.problem.batch if self.run else 1
+        return 4 * max(1, batches / 1000) * math.pow(2, played / 1.5 + (played / 5) ** 2)
 
     @staticmethod
     def _at_end(run: Run) -> bool:

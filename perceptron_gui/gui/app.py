@@ -29,7 +29,7 @@ def run(file: str | None) -> int:
 def application() -> QApplication:
     app = QApplication(["perceptron-gui"])
     collect_garbage_on(app)
-    sys.setswitchinterval(0.0001)  # the worker needs the GIL for a moment between compiled loops, and must not wait
+    sys.setswitchinterval(0.00005)  # the worker needs the GIL for a moment between compiled loops, and must not wait
     theme.install(app)
     return app
 
@@ -37,7 +37,13 @@ def application() -> QApplication:
 def collect_garbage_on(owner: QObject) -> None:
     """Python's cycle collector runs on whichever thread allocates, and destroying a Qt object there crashes."""
 
+    modules = 0
+
     def collect() -> None:
+        nonlocal modules
+        if len(sys.modules) > modules + 50:  # a library has loaded; walking through it would stall every collection
+            modules = len(sys.modules)
+            gc.freeze()
         counts, thresholds = gc.get_count(), gc.get_threshold()
         due = [generation for generation in range(3) if counts[generation] > thresholds[generation]]
         if due:

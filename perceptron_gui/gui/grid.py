@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
@@ -112,6 +112,9 @@ class Grid(QTableView):
             header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
             for at, need in enumerate(self._needs):
                 header.resizeSection(at, need + spare // len(self._needs))
+
+    def sizeHint(self) -> QSize:
+        return QSize(100, self.minimumHeight())  # Qt's own would make the panel around it scroll
 
     def keep_in_view(self, row: int) -> None:
         """In the middle, also after the table is resized."""

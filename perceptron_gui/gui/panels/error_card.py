@@ -87,7 +87,7 @@ class ErrorCard(QFrame):
                 values["train"] += f", and {frame.ties:,} on the line"
             values |= {"current": ""} if frame.current and view.errors else {}
         else:
-            return "" if frame and frame.head.updates else "The curve appears as training runs."
+            return "" if (frame and frame.head.updates) or self._context.pins else "The curve appears as training runs."
         return lead + "&nbsp; ".join(
             f"{coloured('━', inks[name])} {name} <b>{html.escape(text)}</b>" for name, text in values.items()
         )

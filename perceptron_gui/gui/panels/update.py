@@ -5,7 +5,7 @@ import html
 import io
 
 from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtWidgets import QApplication, QSizePolicy
+from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.core.frame import Frame, Page
 from perceptron_gui.core.progress import Progress
@@ -32,7 +32,6 @@ class UpdatePanel(Scrolling):
         self.table.setMinimumHeight(3 * ROW_HEIGHT)
         self.table.clicked.connect(self._go_to)
         self.story.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         layout = column(row(self.title, self.copy), self.story, self.working, self.table, self.note, spacing=5)
         layout.setStretchFactor(self.table, 1000)
         layout.addStretch(1)

@@ -12,7 +12,7 @@ from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.geometry import Rect
 from perceptron_gui.core.text import number
 from perceptron_gui.gui import theme
-from perceptron_gui.gui.plots.items import Item, View
+from perceptron_gui.gui.plots.items import Grid, Item, View
 
 T = TypeVar("T", bound=Item)
 
@@ -97,6 +97,7 @@ class Plot(pg.PlotWidget):
         self.plotItem.hideButtons()
         self.plotItem.layout.setContentsMargins(0, 8, 14, 2)
         self._size_axes()
+        self._grid = self.add(Grid(-5))
 
     def _size_axes(self) -> None:
         self._look = theme.look
@@ -169,18 +170,16 @@ class Plot(pg.PlotWidget):
                     item.paint(painter, view)
 
     def _draw_backdrop(self, view: View) -> QPixmap:
-        pixmap, box = QPixmap(self.viewport().size() * view.ratio), view.box
+        pixmap, box, whole = QPixmap(self.viewport().size() * view.ratio), view.box, QRectF(self.viewport().rect())
         pixmap.setDevicePixelRatio(view.ratio)
         pixmap.fill(theme.colour(theme.PAPER))
+        self._grid.content = [], []
+        for along, axis in enumerate((self.x_axis, self.y_axis)):
+            axis.dress()
+            for tick in axis.ticks() if axis.has_grid else ():
+                at = round(view.pixels(np.full(2, tick))[along])
+                line = QLineF(box.left(), at, box.right(), at) if along else QLineF(at, box.top(), at, box.bottom())
+                self._grid.content[not tick].append(line)
         with QPainter(pixmap) as painter:
-            for along, axis in enumerate((self.x_axis, self.y_axis)):
-                axis.dress()
-                for tick in axis.ticks() if axis.has_grid else ():
-                    at = round(view.pixels(np.full(2, tick))[along])
-                    painter.setPen(theme.colour(theme.GRID if tick else theme.LINE))
-                    painter.drawLine(
-                        QLineF(box.left(), at, box.right(), at) if along else QLineF(at, box.top(), at, box.bottom())
-                    )
-            whole = QRectF(self.viewport().rect())
             self.scene().render(painter, whole, whole)
         return pixmap

@@ -121,7 +121,18 @@ class Region(Item):
         for ring in self.content:
             path.addPolygon(polygon(view.pixels(ring)))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # the line covers its edge
-        painter.fillPath(path, theme.colour(self._ink, 34 if theme.look.dark else 24))
+        painter.fillPath(path, theme.tint(self._ink))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+
+class Grid(Item):
+    """Shows [QLineF] in pixels, for the ordinary lines and for those at zero."""
+
+    def paint(self, painter: QPainter, view: View) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        for lines, alpha in zip(self.content, (26, 56), strict=True):
+            painter.setPen(theme.colour(theme.MUTED, alpha))
+            painter.drawLines(lines)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 

@@ -1,5 +1,6 @@
 """Everything on the data plot that moves with the run: the line, regions, rings and the diagnosis."""
 
+import math
 from itertools import zip_longest
 
 from perceptron_gui.core import annotations
@@ -13,6 +14,10 @@ from perceptron_gui.gui.plots.base import Plot
 from perceptron_gui.gui.plots.items import DASHED, DOTTED, Lines, Mark, Marks, Picture, Region, Sticks, Tag
 
 Legend = list[tuple[str, str, str]]  # a sign, its colour and its meaning
+_RINGS = {
+    most: Mark(size, edge=theme.WRONG, width=width)
+    for most, size, width in ((300, 21, 1.3), (1500, 14, 1.2), (6000, 8, 1), (math.inf, 5, 0.8))
+}
 
 
 class Overlays:
@@ -32,7 +37,7 @@ class Overlays:
         }
         self._line = plot.add(Lines(20, theme.INK, 2.4))
         self._proof = plot.add(Marks(8, Mark(30, theme.PROOF)))
-        self.rings = plot.add(Marks(19, Mark(21, edge=theme.WRONG, width=1.3)))
+        self.rings = plot.add(Marks(19, _RINGS[300]))
         self._batch = plot.add(Marks(23, Mark(29, edge=theme.ACCENT, width=2.4)))
         self._name = plot.add(Tag(24, theme.ACCENT, 17))
         self.lines: list[Floats] = []
@@ -54,7 +59,7 @@ class Overlays:
         self._batch.mark = self._batch.mark._replace(size=29 if name else 17)
         self._batch.show(marked)
         self._name.show((name, marked[0]) if name else ())
-        self.rings.mark = self.rings.mark._replace(size=21 if rows <= 300 else 14 if rows <= 1500 else 8)
+        self.rings.mark = next(mark for most, mark in _RINGS.items() if rows <= most)
         for each, content, entry in (
             (self.rings, annotations.misclassified(scene), ("◯", theme.WRONG, "misclassified")),
             (self._residuals, scene.residuals(rect), ("│", theme.WRONG, "residual")),

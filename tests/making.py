@@ -10,6 +10,8 @@ from perceptron_gui.core.settings import Settings
 HANG_LI = [[3, 3], [4, 3], [1, 1]], [1, 1, -1]
 XOR = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
 
+AWKWARD = ("<=50K", "$x^$", "_a", "=A1", 'it\'s "so"', "西瓜")
+
 
 def cloud(rows=40, features=3, classes=2, seed=0, noise=0.5):
     """Overlapping classes; with `classes` 0, a quantity."""

@@ -69,5 +69,5 @@ def train(X: Any, y: Any = None, *, target: Any = None, curve: bool = False, **s
 
 
 def load_weights(path: PathLike) -> Weights:
-    """Open a JSON weights file, from `Result.save`, the command or the window."""
+    """Open a .json or .npz weights file, from `Result.save`, the command or the window."""
     return Weights(load_model(path))

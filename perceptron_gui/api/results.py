@@ -14,7 +14,7 @@ from perceptron_gui.core.model import Model
 from perceptron_gui.core.state import State
 from perceptron_gui.core.text import count, listing, quoted
 from perceptron_gui.files.atomic import PathLike
-from perceptron_gui.files.weights import save_weights
+from perceptron_gui.files.weights_export import save_weights
 
 if TYPE_CHECKING:
     from perceptron_gui.core.problem import Problem
@@ -55,7 +55,7 @@ class Weights:
         return self._model.probabilities(self._trained().scores(self._rows(X)))
 
     def save(self, path: PathLike) -> None:
-        """Write the weights as JSON."""
+        """Write the weights as .json, .csv, .npz or .py, by the suffix."""
         save_weights(self._trained(), path)
 
     def _trained(self) -> Model:

@@ -7,7 +7,6 @@ import re
 import sys
 from importlib import import_module
 
-from perceptron_gui.cli import options
 from perceptron_gui.core.errors import InputError, SettingError
 from perceptron_gui.version import __version__
 
@@ -22,7 +21,7 @@ def main(arguments: list[str] | None = None) -> int:
     if not arguments or arguments[0] not in _COMMANDS:
         return _open_window(arguments)
     command = arguments[0]
-    parser = getattr(options, command)()
+    parser = getattr(import_module("perceptron_gui.cli.options"), command)()
     parsed = parser.parse_args(arguments[1:])
     try:
         # Only now, so that --help and bad usage do not wait for pandas and Numba.

@@ -2,9 +2,13 @@
 
 import argparse
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 
 from perceptron_gui.core.errors import SettingError
 from perceptron_gui.core.settings import DEFAULTS, SPECS, flag, parse
+from perceptron_gui.core.text import quoted
+from perceptron_gui.figures.picture import DPI, INCHES, KINDS, SECONDS
 
 
 def inspect() -> argparse.ArgumentParser:
@@ -30,8 +34,20 @@ def train() -> argparse.ArgumentParser:
             metavar = "|".join(spec.choices) or {int: "N", float: "X", tuple: "zeros|random|B,W1,W2"}[spec.kind]
             settings.add_argument(flag(name), type=_checked(name), metavar=metavar, help=help)
     outputs = parser.add_argument_group("outputs")
-    outputs.add_argument("-o", "--output", metavar="FILE.json", help="write the weights")
-    outputs.add_argument("--plot", metavar="FILE", help="write the data and error plots as .png, .svg or .pdf")
+    settings.add_argument(
+        "--from-weights", metavar="FILE", help="start from saved weights, with their model and degree"
+    )
+    outputs.add_argument("-o", "--output", metavar="FILE", help="write the weights as .json, .csv, .npz or .py")
+    outputs.add_argument("--plot", metavar="FILE", help="write a figure (.png, .svg, .pdf) or an animation (.gif)")
+    outputs.add_argument(
+        "--plot-of", choices=KINDS, default="both", help="what it shows; default: data and error, both"
+    )
+    outputs.add_argument("--plot-size", type=_size, metavar="WxH", help="in inches, such as 6x4")
+    outputs.add_argument("--dpi", type=partial(_within, *DPI), metavar="N", help="default: 150, or 80 for an animation")
+    outputs.add_argument(
+        "--seconds", type=partial(_within, *SECONDS), default=8, metavar="X", help="an animation's length; default: 8"
+    )
+    outputs.add_argument("--latex", action="store_true", help="add the equation as LaTeX")
     outputs.add_argument("--history", metavar="FILE.csv", help="write a table of the updates")
     outputs.add_argument(
         "--diagnose", action="store_true", help="add separability, margins, the optimum and the stable rate"
@@ -88,3 +104,15 @@ def _checked(name: str) -> Callable[[str], object]:
             raise argparse.ArgumentTypeError(str(error)) from None
 
     return convert
+
+
+def _within(low: float, high: float, text: str) -> float:
+    with suppress(ValueError):
+        if low <= float(text) <= high:
+            return float(text)
+    raise argparse.ArgumentTypeError(f"it must be a number from {low} to {high}, not {quoted(text)}")
+
+
+def _size(text: str) -> tuple[float, float]:
+    width, _, height = text.lower().replace("×", "x").partition("x")
+    return _within(*INCHES, width), _within(*INCHES, height)

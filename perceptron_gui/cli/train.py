@@ -4,10 +4,14 @@ from argparse import Namespace
 from typing import Any
 
 from perceptron_gui.api.results import Result
-from perceptron_gui.cli.common import as_read, data_of, print_fields, print_json, protect
+from perceptron_gui.cli.common import as_read, data_of, print_fields, print_json, protect, warn
 from perceptron_gui.core import history
+from perceptron_gui.core.adopting import starting_from
 from perceptron_gui.core.advice import advise
+from perceptron_gui.core.annotations import Extras
 from perceptron_gui.core.diagnosis import Diagnosis, diagnose
+from perceptron_gui.core.equation import as_latex
+from perceptron_gui.core.errors import SettingError
 from perceptron_gui.core.framing import Framer
 from perceptron_gui.core.geometry import Plane
 from perceptron_gui.core.keeping import kept
@@ -20,50 +24,71 @@ from perceptron_gui.core.state import Score, State
 from perceptron_gui.core.text import count, listing, number, percent
 from perceptron_gui.core.timeline import Run, Stretch
 from perceptron_gui.core.training import Trainer, first_state
-from perceptron_gui.files import weights
+from perceptron_gui.figures.picture import Page, Picture
+from perceptron_gui.files import weights, weights_export
 from perceptron_gui.files.csv_out import write_csv
 
 
 def run(arguments: Namespace) -> int:
-    protect([arguments.file], [arguments.output, arguments.plot, arguments.history])
+    outputs = [arguments.output, arguments.plot, arguments.history]
+    protect([arguments.file], outputs)
+    page = Page(arguments.plot_of, arguments.plot_size, arguments.dpi and round(arguments.dpi), arguments.seconds)
     if arguments.output:
-        weights.check_suffix(arguments.output)
+        weights_export.check_suffix(arguments.output)
     if arguments.plot:
-        from perceptron_gui.figures import plots
-
-        plots.check_suffix(arguments.plot)
-    data = data_of(arguments)[1]
-    problem = Problem(data, requested({name: getattr(arguments, name) for name in SPECS}, data))
+        page.check(arguments.plot)
+    problem = _problem(arguments)
     start = first_state(problem)
-    if arguments.plot:
-        state = _train_and_plot(Run(problem, start), arguments.plot)
-    else:
-        state = Trainer(problem, start).finish(start)
+    timeline = Run(problem, start) if arguments.plot else None
+    if timeline:
+        timeline.finish()
+    state = timeline.state if timeline else Trainer(problem, start).finish(start)
     result = Result(problem, state, None)
     if arguments.output and result.train:
         result.save(arguments.output)
     if arguments.history:
         write_csv(arguments.history, history.table([Stretch(problem, start, state)], state.updates))
-
     found = diagnose(problem) if arguments.diagnose else None
+    if timeline:
+        _plot(timeline, found, page, arguments.plot)
     message = f"{result.message} {advise(problem, state, result.train, found).text if found else ''}".strip()
+    latex = as_latex(problem.model(kept(problem, state))) if arguments.latex and result.train else None
     if arguments.json:
-        print_json(_report(problem, result, message) | ({"diagnosis": _diagnosis(problem, found)} if found else {}))
+        print_json(
+            _report(problem, result, message)
+            | ({"latex": latex} if arguments.latex else {})
+            | ({"diagnosis": _diagnosis(problem, found)} if found else {})
+        )
     else:
         print(message)
-        print_fields(_summary(problem, state, result, found))
+        print_fields(_summary(problem, state, result, found) | ({"LaTeX": latex} if latex else {}))
     return 3 if result.outcome == "diverged" else 0
 
 
-def _train_and_plot(run: Run, path: str) -> State:
-    from perceptron_gui.figures.plots import Picture, save_figure
+def _problem(arguments: Namespace) -> Problem:
+    given = {name: getattr(arguments, name) for name in SPECS if getattr(arguments, name) is not None}
+    saved = weights.load_model(arguments.from_weights) if arguments.from_weights else None
+    if saved and given.keys() & {"init", "degree", "kernel"}:
+        raise SettingError("--from-weights cannot be used with --init, --degree or --kernel.")
+    arguments.model = arguments.model or (saved and saved.settings.model)
+    data = data_of(arguments)[1]
+    if saved:
+        start, notes = starting_from(saved, data)
+        warn(notes)
+        given = {
+            name: value for name, value in start.items() if name != "tie" or arguments.model == "perceptron"
+        } | given
+    return Problem(data, requested(given, data))
 
-    run.finish()
+
+def _plot(run: Run, found: Diagnosis | None, page: Page, path: str) -> None:
+    from perceptron_gui.figures.saving import save_figure
+
     data, frame = run.problem.data, Framer(run).frame()
     scene = Scene(data, Plane.through(data, first_axes(data)), frame)
     scene = Scene(data, scene.plane, frame, by_score=scene.slice_misleads())
-    save_figure(Picture(scene, scene.bounds(), CurveView.usual(frame.settings)), path)
-    return run.state
+    picture = Picture(scene, scene.bounds(), CurveView.usual(frame.settings), Extras(diagnosis=found, margin=True))
+    save_figure(picture, page, path)
 
 
 def _score(score: Score | None) -> dict[str, Any] | None:

@@ -2,15 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from perceptron_gui.core import curve
+from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.frame import Frame
 from perceptron_gui.core.progress import Progress
 from perceptron_gui.core.project import Pin
 from perceptron_gui.core.settings import SPECS, Settings
 from perceptron_gui.core.text import number
+
+if TYPE_CHECKING:
+    from perceptron_gui.core.problem import Basis
 
 MOST_PINS = 8
 _METHODS = {"bgd": "BGD", "sgd": "SGD", "minibatch": "Mini-batch"}
@@ -63,17 +68,19 @@ def sweep(frame: Frame) -> list[Settings]:
     return [replace(frame.settings, lr=min(rate, SPECS["lr"].high)) for rate in rates]
 
 
-def run_all(frame: Frame, contenders: Sequence[Settings], progress: Progress) -> list[Pin]:
-    """Train each to its end, on the frame's data."""
+def run_all(
+    data: Dataset, contenders: Sequence[Settings], progress: Progress, basis: "Basis | None" = None
+) -> list[Pin]:
+    """Train each to its end."""
     from perceptron_gui.core.framing import Framer
     from perceptron_gui.core.problem import Problem
     from perceptron_gui.core.timeline import Run
 
     pins = []
     for at, settings in enumerate(contenders):
-        run = Run(Problem(frame.data, settings, frame.problem.basis))
+        run = Run(Problem(data, settings, basis))
         while not run.state.outcome:
             progress((at + run.state.epoch / settings.epochs) / len(contenders))
-            run.advance(rows=int(np.ceil(5e7 * len(frame.data) / run.problem.cost)))
+            run.advance(rows=int(np.ceil(5e7 * len(data) / run.problem.cost)))
         pins.append(pin(Framer(run).frame()))
     return pins

@@ -140,8 +140,8 @@ class _Sample:
 
     @cached_property
     def parts(self) -> tuple[Rows, Rows | None]:
-        """As many of the training rows, and of the test rows."""
-        train, test, most = self.problem.train, self.problem.test, len(self.rows)
+        """Some of the training rows, and some of the test rows."""
+        train, test, most = self.problem.train, self.problem.test, len(self.rows) // 2
         return train.taken(spread(np.arange(len(train)), most)), test and test.taken(spread(np.arange(len(test)), most))
 
     @cached_property

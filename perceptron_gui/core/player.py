@@ -6,7 +6,6 @@ from collections.abc import Callable
 
 import numpy as np
 
-from perceptron_gui.core.curve import Curve
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.errors import InputError
 from perceptron_gui.core.frame import Frame
@@ -82,8 +81,7 @@ class Player:
         self.reset()
         if saved and self.run:
             problem = Problem(data, settings, Basis(saved.held_out, saved.scaling))
-            self.run = run = Run(problem, saved.start)
-            run.stretch.end, run.stretch.cause, run.curve = saved.end, saved.cause, Curve(saved.curve)
+            self.run = run = Run.recorded([Stretch(problem, saved.start, saved.end, saved.cause)], saved.curve)
             run.move_to(run.stretch, saved.shown)
             self._framer = Framer(run)
 

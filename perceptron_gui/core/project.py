@@ -45,6 +45,7 @@ class Project:
     pins: tuple[Pin, ...] = ()
     # Drawn points lose their classes when they become samples for regression; this gives them back.
     shelved: Dataset | None = None
+    note: str = ""  # an example's, on what to watch and what to try
 
     @cached_property
     def resolved(self) -> Settings:

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from perceptron_gui.core.arrays import Floats, Ints
+from perceptron_gui.core.arrays import Bools, Floats, Ints
 from perceptron_gui.core.frame import Frame
 from perceptron_gui.core.model import Model
 from perceptron_gui.core.text import number, percent, quoted
@@ -70,6 +70,13 @@ def bars(frame: Frame, output: int) -> tuple[list[tuple[str, float, float]], str
     note = "A bar is the weight times the feature's deviation, so that lengths compare."
     note += f" These are the longest {_BARS} of {len(weights):,}." * (len(weights) > _BARS)
     return [(model.terms[at], float(weights[at]), float(effects[at])) for at in shown], note
+
+
+def residuals(frame: Frame) -> tuple[Floats, Bools]:
+    """(n, 2) predictions with their residuals, and which of the rows are held out."""
+    predicted = frame.scores[:, 0]
+    held = np.isin(frame.data.ids[frame.sample], frame.problem.basis.held_out)
+    return np.column_stack([predicted, frame.data.values[frame.sample] - predicted]), held
 
 
 def prediction(model: Model, x: Floats) -> str:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.geometry import Rect
@@ -21,6 +22,14 @@ class Surface:
     heights: Floats  # [y, x], from 0 to 1: the loss's rank, or for the perceptron the share misclassified
     contours: list[Floats]
     rows: int  # that it was computed from
+
+    @property
+    def image(self) -> NDArray[np.uint8]:
+        """RGBA rows from the bottom up: greyer where it is higher, and green where there is no error."""
+        rgba = np.empty((*self.heights.shape, 4), np.uint8)
+        rgba[:], rgba[:, :, 3] = (110, 118, 160, 0), 190 * self.heights
+        rgba[self.heights == 0] = 40, 190, 110, 130
+        return rgba
 
 
 def surface(problem: "Problem", W: Floats, pair: tuple[int, int], rect: Rect, progress: Progress) -> Surface:

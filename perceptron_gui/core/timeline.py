@@ -56,6 +56,14 @@ class Run:
         self.move_to(self.stretches[0], start)
         self.curve = curve.Curve(self._sample_here())
 
+    @staticmethod
+    def recorded(stretches: list[Stretch], samples: Floats) -> "Run":
+        """A run that has already been made, with the cursor at its start."""
+        run = Run(stretches[0].problem, stretches[0].start)
+        run.stretches, run.curve = stretches, curve.Curve(samples)
+        run.move_to(stretches[0], stretches[0].start)
+        return run
+
     @property
     def problem(self) -> Problem:
         return self.stretch.problem

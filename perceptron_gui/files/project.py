@@ -73,6 +73,7 @@ def _content(saved: Saved) -> dict[str, Any]:
         "format": FORMAT,
         "version": VERSION,
         "title": saved.title,
+        "note": project.note,
         "data": _data_content(project.data),
         "shelved": None if project.shelved is None else _data_content(project.shelved),
         "settings": project.settings.to_dict(),
@@ -153,7 +154,7 @@ def _saved(content: Any, get: Callable[..., Any]) -> Saved:
         for pin in content["pins"]
     )
     shelved = None if content["shelved"] is None else _data(content["shelved"], get)
-    project = Project(data, Settings.of(content["settings"]), (x, y), pins, shelved)
+    project = Project(data, Settings.of(content["settings"]), (x, y), pins, shelved, str(content["note"]))
     run = content["run"] and _run(content["run"], project, get)
     model = content["weights"] and weights.from_dict(content["weights"])
     return Saved(project, run, model, rect, str(view["mode"]), str(content["title"]))

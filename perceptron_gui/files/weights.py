@@ -1,6 +1,7 @@
 """The weights file: versioned JSON, in the data's own units. docs/formats.md describes it."""
 
 import json
+import zipfile
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from perceptron_gui.core.features import Kernel, Scaling, term_count
 from perceptron_gui.core.model import Model
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.files.atomic import PathLike, reason, replacing
-from perceptron_gui.files.refusal import Refused
+from perceptron_gui.files.refusal import Refused, check_size
 
 FORMAT, VERSION = "perceptron-gui weights", 1
 # What reading JSON of the wrong form can raise.
@@ -78,28 +79,33 @@ def check_version(content: Any, format: str, version: int, name: str) -> None:
         raise Refused(f"{name} was saved by a newer version of perceptron-gui. Update the app to open it.")
 
 
-def check_suffix(path: PathLike) -> None:
-    if Path(path).suffix.lower() != ".json":
-        raise InputError(f"Cannot write {path}: the name of a weights file must end in .json.")
-
-
-def save_weights(model: Model, path: PathLike) -> None:
-    check_suffix(path)
+def save_json(model: Model, path: PathLike) -> None:
     with replacing(path) as file:
         file.write(json.dumps(to_dict(model), indent=2, ensure_ascii=False, allow_nan=False).encode() + b"\n")
 
 
 def load_model(path: PathLike) -> Model:
+    """From JSON, or from the copy of it in an NPZ file."""
+    suffix = Path(path).suffix.lower()
+    if suffix in (".csv", ".py"):
+        raise InputError(f"{path} is not a weights file that can be opened again. Those end in .json or .npz.")
     try:
-        content = json.loads(Path(path).read_bytes())
+        check_size(Path(path).stat().st_size, str(path))
+        content = json.loads(_inside_npz(path) if suffix == ".npz" else Path(path).read_bytes())
         check_version(content, FORMAT, VERSION, str(path))
         return from_dict(content)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {reason(error)}.") from error
     except Refused:
         raise
-    except DAMAGE as error:
+    except (zipfile.BadZipFile, EOFError, *DAMAGE) as error:
         raise InputError(f"{path} is damaged, or is not a weights file: {damage(error)}.") from error
+
+
+def _inside_npz(path: PathLike) -> bytes:
+    with zipfile.ZipFile(path) as archive, archive.open("json.npy") as member:
+        check_size(archive.getinfo("json.npy").file_size, f"Unpacked, {path}")
+        return bytes(np.lib.format.read_array(member, allow_pickle=False).item())
 
 
 def damage(error: Exception) -> str:

@@ -126,6 +126,13 @@ class Editor(QObject):
         elif self.edit(Dataset.with_new_class):
             self.choose_class(len(self.data.names) - 1)
 
+    def remove_class(self, code: int | None = None) -> None:
+        gone = self.code if code is None else code
+        if len(self.data.names) <= max(2, gone):
+            self.refuse("A class can be removed only while there are three or more.")
+        else:
+            self.edit(lambda data: data.without_class(gone))
+
     def delete_selection(self) -> None:
         if len(rows := self.selection):
             self.edit(lambda data: data.without(rows))

@@ -2,53 +2,98 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication, QWidget
 
+from perceptron_gui.core.errors import InputError
 from perceptron_gui.core.frame import Frame
 from perceptron_gui.core.model import Model
 from perceptron_gui.core.progress import Progress
+from perceptron_gui.figures.picture import Page, Picture
 from perceptron_gui.files.csv_out import write_csv
-from perceptron_gui.files.weights import save_weights
+from perceptron_gui.files.weights_export import save_weights
 from perceptron_gui.gui.context import Context
 from perceptron_gui.gui.dialogs.base import choose_file
-from perceptron_gui.gui.filing import TABLES
-from perceptron_gui.gui.panels.data_card import DataCard
-from perceptron_gui.gui.panels.error_card import ErrorCard
+from perceptron_gui.gui.dialogs.figure import FORMATS, FigureDialog, rendered
+from perceptron_gui.gui.filing import TABLES, Filing
 from perceptron_gui.gui.preferences import Preferences
 
+if TYPE_CHECKING:
+    from perceptron_gui.core.dataset import Dataset
+
+Write = Callable[[Path, Progress], object]
 _CSV = ["CSV (*.csv)"]
-_FIGURES = ["PNG image (*.png)", "SVG drawing (*.svg)", "PDF (*.pdf)"]
+_WEIGHTS = ["JSON, which opens again (*.json)", *_CSV, "NumPy arrays (*.npz)", "Python module (*.py)"]
 
 
 class Exporting:
     def __init__(
-        self, window: QWidget, context: Context, data: DataCard, error: ErrorCard, preferences: Preferences
+        self,
+        window: QWidget,
+        context: Context,
+        filing: Filing,
+        preferences: Preferences,
+        picture: Callable[[], Picture],
     ) -> None:
-        self._window, self._context, self._data, self._error, self._preferences = (
-            window,
-            context,
-            data,
-            error,
-            preferences,
-        )
+        self._window, self._context, self._filing = window, context, filing
+        self._preferences, self._picture = preferences, picture
+        self._pages = {False: (Page(), ".png"), True: (Page(), ".gif")}  # the last still, and the last animation
+        self._exported: tuple[Dataset, Path] | None = None
 
     def weights(self) -> None:
         if model := self._model():
-            self._export("weights.json", ["JSON (*.json)"], lambda path, _: save_weights(model, path))
+            self._export("weights.json", _WEIGHTS, lambda path, _: save_weights(model, path))
 
-    def figure(self, *, data: bool, error: bool) -> None:
-        if error and not self._context.pins and not self._trained():
+    def figure(self, *, animated: bool = False) -> None:
+        picture = self._picture()
+
+        def save(page: Page, suffix: str) -> None:
+            def write(path: Path, progress: Progress) -> None:
+                from perceptron_gui.figures.saving import save_figure
+
+                save_figure(picture, page, path, progress)
+
+            self._pages[animated] = page, suffix
+            self._export(("run" if animated else "figure") + suffix, [f"{FORMATS[suffix]} (*{suffix})"], write)
+
+        if not animated or self._trained():
+            page, suffix = self._pages[animated]
+            FigureDialog(self._window, self._context.jobs, picture, page, suffix, save, self.copy_figure).open()
+
+    def copy_figure(self, page: Page | None = None, picture: Picture | None = None) -> None:
+        shown = picture or self._picture()
+        chosen = page or Page("data" if shown.obstacle("both") else "both")
+
+        def done(png: bytes) -> None:
+            QApplication.clipboard().setImage(QImage.fromData(png))
+            self._context.informed.emit("Copied the figure.")
+
+        self._context.jobs.start(lambda progress: rendered(shown, chosen, progress), done, "Drawing the figure")
+
+    def copy_equation(self, written: Callable[[Model], str]) -> None:
+        if model := self._model():
+            QApplication.clipboard().setText(written(model))
+            self._context.informed.emit("Copied the equation.")
+
+    def copy_command(self) -> None:
+        from perceptron_gui.files import command
+        from perceptron_gui.files.layout import Format
+        from perceptron_gui.files.roles import Choice
+
+        frame = self._trained()
+        if frame is None:
             return
-        canvas, pins = self._data.canvas, self._context.pins
-        scene, rect, view = canvas.shown, canvas.shown_rect if data else None, self._error.view if error else None
-
-        def write(path: Path, progress: Progress) -> None:
-            from perceptron_gui.figures.plots import Picture, save_figure
-
-            save_figure(Picture(scene, rect, view, pins), path)
-
-        self._export("plots.png" if data and error else "plot.png" if data else "errors.png", _FIGURES, write)
+        source, exported = self._filing.source_of(frame.data), self._exported
+        saved = exported[1] if exported and exported[0] is frame.data else None
+        try:
+            words = command.arguments(frame, *(source or (saved or Path("points.csv"), Format(), Choice())))
+        except InputError as error:
+            return self._context.refused.emit(str(error))
+        QApplication.clipboard().setText(command.line(words))
+        missing = " It reads points.csv: write that with Export > Points as CSV." * (not source and not saved)
+        self._context.informed.emit(f"Copied the command.{missing}")
 
     def history(self) -> None:
         if frame := self._trained():
@@ -67,6 +112,7 @@ class Exporting:
             from perceptron_gui.files.points import save_points
 
             save_points(data, path, progress)
+            self._exported = data, path
 
         if len(data):
             self._export("points.csv", _CSV, write)
@@ -79,7 +125,7 @@ class Exporting:
             return
 
         def read(source: Path) -> None:
-            def predict(progress: Progress) -> tuple[Callable[[Path, Progress], object], list[str]]:
+            def predict(progress: Progress) -> tuple[Write, list[str]]:
                 from perceptron_gui.files.layout import Format
                 from perceptron_gui.files.predictions import Predictions
                 from perceptron_gui.files.table import read_table
@@ -111,9 +157,7 @@ class Exporting:
             return frame.model
         return None
 
-    def _export(
-        self, name: str, filters: list[str], write: Callable[[Path, Progress], object], notes: list[str] | None = None
-    ) -> None:
+    def _export(self, name: str, filters: list[str], write: Write, notes: list[str] | None = None) -> None:
         def start(path: Path) -> None:
             self._preferences.remember_folder(path)
             said = " ".join([f"Saved {path}.", *(notes or ())])

@@ -10,14 +10,18 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication, QWidget
 
+from perceptron_gui.core.adopting import adopted
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.errors import InputError
+from perceptron_gui.core.model import Model
 from perceptron_gui.core.progress import Progress
 from perceptron_gui.core.project import Project
 from perceptron_gui.core.synthetic import Recipe, generate
 from perceptron_gui.core.text import count
+from perceptron_gui.files.examples import EXAMPLES, Example
 from perceptron_gui.files.project import SUFFIX, Saved, load_project, save_project
 from perceptron_gui.files.samples import SAMPLES, STARTER
+from perceptron_gui.files.weights import load_model
 from perceptron_gui.gui.autosave import Autosave, Slot
 from perceptron_gui.gui.context import Context
 from perceptron_gui.gui.dialogs.base import ask, choose_file
@@ -27,6 +31,8 @@ from perceptron_gui.gui.panels.data_card import DataCard
 from perceptron_gui.gui.preferences import Preferences
 
 if TYPE_CHECKING:  # it loads pandas
+    from perceptron_gui.files.layout import Format
+    from perceptron_gui.files.roles import Choice
     from perceptron_gui.gui.importing import Attempt
 
 TABLES = "*.csv *.tsv *.txt *.dat *.data *.all-data *.xlsx *.xlsm *.xls *.ods"
@@ -65,6 +71,8 @@ class Filing(QObject):
 
     def open_path(self, path: Path) -> None:
         self._preferences.remember_folder(path)
+        if path.suffix.lower() in (".json", ".npz"):
+            return self._start(lambda _: load_model(path), self._adopt, f"Opening {path.name}")
         if path.suffix.lower() != SUFFIX:
             return self._read(path)
 
@@ -73,6 +81,33 @@ class Filing(QObject):
             self.unless_unsaved(lambda: self._replace(saved, path))
 
         return self._start(partial(load_project, path), opened, f"Opening {path.name}")
+
+    def load_weights(self) -> None:
+        choose_file(self._window, "Load weights", self._preferences.folder, ["Weights (*.json *.npz)"], self.open_path)
+
+    def _adopt(self, model: Model) -> None:
+        try:
+            project, said = adopted(model, self._document.project)
+        except InputError as error:
+            return self._context.refused.emit(str(error))
+        self._document.apply(project)
+        if not model.kernel:
+            self._context.playback.reset()
+        return self._context.informed.emit(said)
+
+    def example(self, name: str, opened: Callable[[Example], object]) -> None:
+        def show(project: Project) -> None:
+            self._replace(Saved(project, title=name))
+            opened(EXAMPLES[name])
+
+        self._start(EXAMPLES[name].project, lambda made: self.unless_unsaved(partial(show, made)), f"Preparing {name}")
+
+    def source_of(self, data: Dataset) -> "tuple[Path, Format, Choice] | None":
+        """How to read this data again, if it is still as it was in a file."""
+        source = self._source
+        if source and source.data is not None and data.same_points(source.data) and isinstance(source.origin, Path):
+            return source.origin.absolute(), source.format, source.choice
+        return None
 
     def paste(self) -> None:
         if text := QApplication.clipboard().text().strip("\r\n"):
@@ -165,7 +200,7 @@ class Filing(QObject):
             assert found.data is not None
             if isinstance(origin, Path):
                 self._preferences.remember(origin)
-            self._take(found.data, title, "", replace(found, table=None, roles=None, data=None))
+            self._take(found.data, title, "", replace(found, table=None, roles=None))
 
         def preview(found: "Attempt") -> None:
             from perceptron_gui.gui.dialogs.preview import PreviewDialog

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, QSize, Qt
-from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from perceptron_gui.gui import theme
@@ -14,6 +14,7 @@ Index = QModelIndex | QPersistentModelIndex
 Cell = Callable[[int, int], str]
 ROW_HEIGHT = 22
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_LEFT_TO_WINDOW = (Qt.Key.Key_Space, Qt.Key.Key_Delete, Qt.Key.Key_Escape, Qt.Key.Key_F1, Qt.Key.Key_F5, Qt.Key.Key_Tab)
 _ROOT = QModelIndex()
 
 
@@ -61,13 +62,15 @@ class _Cells(QAbstractTableModel):
 
 
 class Grid(QTableView):
-    def __init__(self, name: str, narrowest: int = 44) -> None:
+    def __init__(self, name: str, tip: str, narrowest: int = 44) -> None:
         super().__init__()
         self.cells = _Cells(self)
         self._kept: int | None = None
         self._needs: list[int] = []
         self.setModel(self.cells)
         self.setAccessibleName(name)
+        self.setToolTip(tooltip(tip))
+        self.setTabKeyNavigation(False)  # or Tab could never leave it
         self.setShowGrid(False)
         self.setWordWrap(False)
         self.verticalHeader().hide()
@@ -113,6 +116,11 @@ class Grid(QTableView):
             for at, need in enumerate(self._needs):
                 header.resizeSection(at, need + spare // len(self._needs))
 
+    def on_choice(self, chosen: Callable[[QModelIndex], None]) -> None:
+        """A cell is chosen by a click, or by Enter."""
+        self.clicked.connect(chosen)
+        self.activated.connect(chosen)
+
     def sizeHint(self) -> QSize:
         return QSize(100, self.minimumHeight())  # Qt's own would make the panel around it scroll
 
@@ -142,7 +150,7 @@ class Grid(QTableView):
         # Where cells can be typed in, digits and arrows belong to the table, not to the window's shortcuts.
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and self.cells.typed:
             plain = not event.modifiers() & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier)
-            if plain and event.key() not in (Qt.Key.Key_Space, Qt.Key.Key_Delete, Qt.Key.Key_Escape):
+            if (plain and event.key() not in _LEFT_TO_WINDOW) or event.matches(QKeySequence.StandardKey.Copy):
                 event.accept()
                 return True
         return super().event(event)

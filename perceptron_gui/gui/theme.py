@@ -64,9 +64,13 @@ def icon_path(name: str) -> str:
     return Path(str(resources.files("perceptron_gui_resources") / "icons" / f"{name}.svg")).as_posix()
 
 
+def icon(name: str) -> QIcon:
+    return QIcon(icon_path(name)) if name else QIcon()
+
+
 def install(app: QApplication) -> None:
     app.setStyle("Fusion")
-    app.setWindowIcon(QIcon(icon_path("app")))
+    app.setWindowIcon(icon("app"))
     _apply(app)
 
 
@@ -107,6 +111,10 @@ def _style_sheet() -> str:
     QMenuBar::item {{ padding: 4px 10px; border-radius: 4px; }}
     QMenuBar::item:selected {{ background: {ACCENT_GROUND}; color: {INK}; }}
     #card {{ background: {PAPER}; border: 1px solid {GRID}; border-radius: 8px; }}
+    #note {{ background: {ACCENT_GROUND}; border-radius: 8px; margin-bottom: 8px; }}
+    QMenu {{ background: {PAPER}; border: 1px solid {LINE}; }}
+    QMenu::item:selected {{ background: {ACCENT_GROUND}; color: {INK}; }}
+    QMenu::item:disabled {{ color: {FAINT}; }}
     #bar {{ background: {PAPER}; border-top: 1px solid {GRID}; }}
     #heading {{ color: {MUTED}; font-weight: bold; font-size: 12px; }}
     #strong {{ font-weight: bold; }}
@@ -125,7 +133,7 @@ def _style_sheet() -> str:
     QTableView::item:focus {{ border: 1px solid {ACCENT}; background: {ACCENT_GROUND}; color: {INK}; }}
     QPushButton[menu="true"] {{ padding-right: 22px; }}
     QPushButton::menu-indicator {{
-        image: url("{down}"); width: 10px; subcontrol-position: right center; right: 7px; }}
+        image: url("{down}"); width: 10px; height: 10px; subcontrol-position: right center; right: 7px; }}
     #primary {{ background: {ACCENT}; border-color: {ACCENT}; color: {PAPER}; font-weight: bold; padding: 7px 16px; }}
     #primary:hover, #primary:focus {{ border-color: {INK}; }}
     #primary:disabled {{ background: {ACCENT_PALE}; border-color: {ACCENT_PALE}; }}
@@ -155,7 +163,8 @@ def _style_sheet() -> str:
         selection-background-color: {ACCENT_GROUND}; selection-color: {INK}; }}
     QHeaderView {{ background: {PAPER}; }}
     QHeaderView::section {{ background: {PAPER}; color: {MUTED}; border: none; padding: 2px 3px; }}
-    QListWidget, QPlainTextEdit {{ border: 1px solid {LINE}; border-radius: 6px; padding: 3px; background: {PAPER}; }}
+    QListWidget, QPlainTextEdit, QTextBrowser {{
+        border: 1px solid {LINE}; border-radius: 6px; padding: 3px; background: {PAPER}; }}
     QScrollBar {{ background: transparent; }}
     QScrollBar:vertical {{ width: 8px; }}
     QScrollBar:horizontal {{ height: 8px; }}

@@ -51,9 +51,17 @@ def label(text: str = "", style: str = "", *, wrap: bool = False, rich: bool = F
 
 
 def button(
-    text: str, tip: str, does: Callable[[], object] | QMenu | None = None, style: str = "", *, checkable: bool = False
+    text: str,
+    tip: str,
+    does: Callable[[], object] | QMenu | None = None,
+    style: str = "",
+    *,
+    checkable: bool = False,
+    icon: str = "",
 ) -> QPushButton:
-    made = QPushButton(literal(text))
+    made = QPushButton(theme.icon(icon), literal(text))
+    if not any(map(str.isalnum, text)):
+        made.setAccessibleName(tip)
     made.setObjectName(style)
     made.setToolTip(tooltip(tip))
     made.setCheckable(checkable)

@@ -4,17 +4,22 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QMimeData, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QMenu, QSplitter, QWidget
+from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QSplitter, QWidget
 
+from perceptron_gui.figures.picture import Picture
+from perceptron_gui.files.examples import Example
 from perceptron_gui.gui import actions
+from perceptron_gui.gui.appearance import Appearance
 from perceptron_gui.gui.context import Context
 from perceptron_gui.gui.exporting import Exporting
 from perceptron_gui.gui.filing import Filing
+from perceptron_gui.gui.keyboard import Keyboard
 from perceptron_gui.gui.panels.classes import ClassesPanel
 from perceptron_gui.gui.panels.compare import ComparePanel
 from perceptron_gui.gui.panels.data_card import DataCard
 from perceptron_gui.gui.panels.error_card import ErrorCard
 from perceptron_gui.gui.panels.inspector import TABS, Inspector
+from perceptron_gui.gui.panels.note import Note
 from perceptron_gui.gui.panels.points_table import PointsTable
 from perceptron_gui.gui.panels.settings import SettingsPanel
 from perceptron_gui.gui.panels.status import StatusBar
@@ -28,10 +33,12 @@ class Window(QMainWindow):
         super().__init__()
         self.context = context = Context(self)
         self.preferences = Preferences()
+        self.appearance = Appearance(self, self.preferences, context.refresh)
+        self.note = Note(context)
         self._may_close = False
         self.data_card, self.error_card, self.table = DataCard(context), ErrorCard(context), PointsTable(context)
         self.filing = Filing(self, context, self.data_card, self.preferences)
-        self.exporting = Exporting(self, context, self.data_card, self.error_card, self.preferences)
+        self.exporting = Exporting(self, context, self.filing, self.preferences, self.picture)
         self.classes, self.settings, self.compare = ClassesPanel(context), SettingsPanel(context), ComparePanel(context)
         self.inspector = Inspector(context, self.exporting.predictions)
         self.transport = Transport(context)
@@ -42,6 +49,7 @@ class Window(QMainWindow):
         )
         self._lay_out()
         self.menu_actions = actions.install(self)
+        Keyboard(self)
         self.setAcceptDrops(True)
         for plot in (self.data_card.canvas, self.error_card.plot):
             plot.setAcceptDrops(False)  # so that a drop on them reaches the window
@@ -57,6 +65,29 @@ class Window(QMainWindow):
         """Once the window is on screen."""
         self.context.playback.start()
         self.filing.offer_recovery(lambda: self.filing.open_path(Path(file)) if file else None)
+
+    def picture(self) -> Picture:
+        """What is on screen, for a figure."""
+        card = self.data_card
+        scene = card.canvas.shown
+        return Picture(
+            scene, card.canvas.shown_rect, self.error_card.view, card.extras, *self.inspector.choices(scene.frame)
+        )
+
+    def arrange_for(self, example: Example) -> None:
+        self.inspector.show_tab(example.panel)
+        self.data_card.choose_tool(example.tool)
+        self.error_card.show_epochs(example.by_epoch)
+
+    def present(self, presenting: bool) -> None:
+        self.menu_actions["Presentation"].setChecked(presenting)
+        self.appearance.present(presenting)
+
+    def escape(self) -> None:
+        if len(self.context.editor.selection):
+            self.context.editor.select(None)
+        else:
+            self.present(False)
 
     def toggle_table(self) -> None:
         self.table.setVisible(self.table.isHidden())
@@ -94,12 +125,23 @@ class Window(QMainWindow):
             )
         )
         sidebar.setFixedWidth(258)
-        middle = _splitter(Qt.Orientation.Vertical, {self.data_card: 560, self.table: 190})
+        noted = framed(column(self.note))
+        plot = framed(column(noted, self.data_card, spacing=0))
+        self.data_card.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
+        middle = _splitter(Qt.Orientation.Vertical, {plot: 560, self.table: 190})
         right = _splitter(Qt.Orientation.Vertical, {self.error_card: 240, self.inspector: 520})
         across = _splitter(Qt.Orientation.Horizontal, {middle: 790, right: 370})
         across.setStretchFactor(0, 1)
         right.setMinimumWidth(340)
         self.table.hide()
+        self.appearance.extras = [
+            sidebar,
+            noted,
+            self.inspector,
+            self.table,
+            self.data_card.toolbar,
+            self.transport.export,
+        ]
         self._splitters = {"across": across, "middle": middle, "right": right}
         body = row(sidebar, across, margins=(12, 10, 10, 10))
         layout = column(body, self.transport, self.status, spacing=0)
@@ -143,6 +185,7 @@ class Window(QMainWindow):
         if self.context.document.modified and not self._may_close:
             event.ignore()
             return self.filing.unless_unsaved(self.close_without_asking)
+        self.present(False)
         self._remember_layout()
         self.context.close()
         return self.filing.autosave.close()

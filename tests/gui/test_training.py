@@ -134,7 +134,9 @@ def test_an_unexpected_error_is_shown_and_logged_and_the_points_survive(user, ho
 
 def test_plots_as_png_and_an_unwritable_path(li, tmp_path):
     li.train()
-    li.export("Both plots…", tmp_path / "p.png")
+    li.menu("Figure…")
+    li.accept()
+    li.name_file(tmp_path / "p.png")
     with Image.open(tmp_path / "p.png") as image:
         assert len(image.getcolors(1 << 24)) > 100
     li.menu("Weights…")

@@ -17,7 +17,7 @@ def pump():
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
-def until(condition, seconds=120):
+def until(condition, seconds=90):
     """The limit only turns a hang into a failure; the first run also compiles."""
     end = time.monotonic() + seconds
     pump()

@@ -14,11 +14,11 @@ class Dialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.ok = button(verb, "", self.accept, "primary")
+        self.ok = button(verb, f"{verb.rstrip('…')}. (Enter)", self.accept, "primary")
         self.ok.setDefault(True)
 
     def buttons(self) -> QHBoxLayout:
-        return row(None, button("Cancel", "", self.reject), self.ok)
+        return row(None, button("Cancel", "Close this, and change nothing. (Escape)", self.reject), self.ok)
 
 
 def ask(parent: QWidget, question: str, answers: dict[str, Callable[[], object] | None]) -> None:

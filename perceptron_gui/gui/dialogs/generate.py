@@ -38,6 +38,7 @@ class GenerateDialog(Dialog):
             field.setRange(low, high)  # type: ignore[arg-type]
             field.setSingleStep(step)  # type: ignore[arg-type]
             field.setValue(getattr(recipe, name))
+            field.setAccessibleName(title)
             field.setToolTip(tooltip(tip))
             field.valueChanged.connect(self._preview)
             self._form.addRow(title, field)

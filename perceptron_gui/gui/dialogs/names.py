@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 from perceptron_gui.core.errors import InputError
 from perceptron_gui.gui.dialogs.base import Dialog
 from perceptron_gui.gui.editor import Editor
-from perceptron_gui.gui.widgets import Scrolling, column, label
+from perceptron_gui.gui.widgets import Scrolling, column, label, tooltip
 
 _FEATURES = 100  # a form with more would be slow to build
 
@@ -26,6 +26,9 @@ class NamesDialog(Dialog):
             for at, field in enumerate(fields, 1):
                 form.addRow(f"{kind} {at}", field)
         form.addRow("Target", self.target)
+        for field in (*self.classes, *self.features, self.target):
+            field.setAccessibleName(f"New name for {field.text()}")
+            field.setToolTip(tooltip(f"The new name for {field.text()}."))
         scrolling, self.error = Scrolling(), label(style="error", wrap=True)
         scrolling.fill(form)
         self.setLayout(column(scrolling, self.error, self.buttons(), margins=(14, 14, 14, 14)))

@@ -20,7 +20,7 @@ from perceptron_gui.gui.dialogs.base import Dialog
 from perceptron_gui.gui.grid import Grid
 from perceptron_gui.gui.importing import Attempt, attempt
 from perceptron_gui.gui.jobs import Job, Jobs
-from perceptron_gui.gui.widgets import Choice, Elided, button, column, framed, label, row
+from perceptron_gui.gui.widgets import Choice, Elided, button, column, framed, label, row, tooltip
 
 _ENCODINGS = (
     "utf-8",
@@ -43,6 +43,7 @@ class _Checklist(QListWidget):
         super().__init__()
         self._keys: list[Any] = []
         self.setAccessibleName(name)
+        self.setToolTip(tooltip(f"Tick the {name.lower()} to train on."))
         self.setSelectionMode(QListWidget.SelectionMode.NoSelection)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.itemChanged.connect(lambda _: changed(self.checked))
@@ -89,6 +90,8 @@ class PreviewDialog(Dialog):
         self.skip.setAccessibleName("Lines to skip")
         self.skip.valueChanged.connect(lambda lines: self._change_format(skip_rows=lines))
         self.header = QCheckBox("Header row")
+        self.header.setToolTip(tooltip("The first row names the columns."))
+        self.skip.setToolTip(tooltip("How many lines stand above the table."))
         self.header.clicked.connect(lambda checked: self._change_format(header=checked))
         self._text_only = framed(row(label("Separator"), self.delimiter, 6, label("Encoding"), self.encoding))
         self._book_only = framed(row(label("Sheet"), self.sheet))
@@ -106,7 +109,7 @@ class PreviewDialog(Dialog):
             None,
         )
 
-        self.grid = Grid("Preview", 96)
+        self.grid = Grid("Preview", "Features are purple, the target is orange, and a stray word is red.", 96)
         self.grid.setSelectionMode(Grid.SelectionMode.NoSelection)
         self.target = Choice("Target", "The column to predict.", self._change_target)
         self.kind = Choice("Kind of target", "What to learn about the target.", self._change_kind)
@@ -128,6 +131,7 @@ class PreviewDialog(Dialog):
         self.notes.setFixedHeight(84)
         self.problem = label(style="error", wrap=True)
         self.drop_invalid = QCheckBox("Leave out rows with a word in a column of numbers")
+        self.drop_invalid.setToolTip(tooltip("Treat such a word as a missing value."))
         self.drop_invalid.clicked.connect(lambda checked: self._change(drop_invalid=checked))
         self.summary = Elided("strong")
         middle = row(column(framed(column(self.grid, margins=(6, 6, 6, 6)), "card"), self.notes), side, spacing=12)

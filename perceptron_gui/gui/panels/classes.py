@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QLabel, QMenu, QPushButton, QWidget
 
+from perceptron_gui.gui import theme
 from perceptron_gui.gui.context import Context
 from perceptron_gui.gui.dialogs.names import ask_names
 from perceptron_gui.gui.plots.points import class_icon
@@ -18,6 +19,7 @@ class ClassesPanel(QWidget):
         self.rows: list[QPushButton] = []
         self._counts: list[QLabel] = []
         self._names: tuple[str, ...] = ()
+        self._look = theme.look
         self._list = column(spacing=1)
         self.add = button("+ Add class", "Add another class to draw.", context.editor.add_class, "flat")
         self._all = framed(column(8, label("Classes", "heading"), self._list, self.add, spacing=3))
@@ -30,7 +32,8 @@ class ClassesPanel(QWidget):
         editor = self._context.editor
         data = editor.data
         self._all.setVisible(bool(data.classes))
-        if data.names != self._names:
+        if (data.names, theme.look) != (self._names, self._look):
+            self._look = theme.look
             self._rebuild(data.names)
         for code, amount in enumerate(data.counts):
             self.rows[code].setChecked(code == editor.code)
@@ -40,7 +43,7 @@ class ClassesPanel(QWidget):
         clear(self._list)
         self._names, self.rows, self._counts = names, [], []
         for code, name in enumerate(names):
-            each = button("", "", partial(self._choose, code), "row", checkable=True)
+            each = button(name, name, partial(self._choose, code), "row", checkable=True)
             each.setText(literal(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, 140)))
             sign = f" is y = {'+1' if code else '−1'}" if len(names) == 2 else ""
             key = f" (key {code + 1})" if code < 9 else ""
@@ -61,5 +64,5 @@ class ClassesPanel(QWidget):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addAction("Rename…", lambda: ask_names(self.window(), editor, code))
         if len(self._names) > 2:
-            menu.addAction("Remove, with its points", lambda: editor.edit(lambda data: data.without_class(code)))
+            menu.addAction("Remove, with its points", lambda: editor.remove_class(code))
         menu.popup(self.rows[code].mapToGlobal(at))

@@ -12,6 +12,7 @@ from perceptron_gui.core.frame import Frame
 from perceptron_gui.core.project import Pin
 from perceptron_gui.core.scene import PIN_COLOURS
 from perceptron_gui.core.settings import Settings
+from perceptron_gui.gui import theme
 from perceptron_gui.gui.context import Context
 from perceptron_gui.gui.jobs import Job
 from perceptron_gui.gui.widgets import Elided, button, clear, coloured, column, framed, label, row
@@ -25,14 +26,15 @@ class ComparePanel(QWidget):
         self._context = context
         self._job: Job | None = None
         self.names: list[str] = []
+        self._look = theme.look
         self._list = column(spacing=0)
         self.menu = QMenu(self)
         self.pin_button = button(
-            "Pin this run", "Keep this run's line, curve and path, to compare the next with.", self.pin
+            "Pin this run", "Keep this run's line, curve and path, to compare the next with. (Ctrl+P)", self.pin
         )
         more = button("Race", "Train several runs from the same start, and pin them.", self.menu)
         self.setLayout(column(6, label("Compare", "heading"), row(self.pin_button, more, None), self._list, spacing=5))
-        context.document.changed.connect(self.refresh)
+        context.watch(self.refresh)
         context.document.replaced.connect(self._cancel)
 
     def pin(self) -> None:
@@ -43,6 +45,7 @@ class ComparePanel(QWidget):
             self._context.refused.emit(f"At most {compare.MOST_PINS} runs can be pinned. Remove one first.")
         else:
             self._set((*pins, compare.pin(frame)))
+            self._context.informed.emit("Pinned. Change a setting and train again, to compare the two.")
 
     def race(self) -> None:
         self._start(compare.race, "Racing the methods")
@@ -60,7 +63,9 @@ class ComparePanel(QWidget):
             return self._context.refused.emit(playback.obstacle or "The data is still being prepared.")
         self._cancel()
         self._job = self._context.jobs.start(
-            lambda progress: compare.run_all(frame, contenders(frame), progress), self._finish, title
+            lambda progress: compare.run_all(frame.data, contenders(frame), progress, frame.problem.basis),
+            self._finish,
+            title,
         )
         return None
 
@@ -86,9 +91,9 @@ class ComparePanel(QWidget):
 
     def refresh(self) -> None:
         names = list(self._context.pins)
-        if names == self.names:
+        if (names, theme.look) == (self.names, self._look):
             return
-        self.names = names
+        self.names, self._look = names, theme.look
         clear(self._list)
         for at, (name, ink) in enumerate(zip(names, PIN_COLOURS, strict=False)):
             text = Elided()

@@ -15,6 +15,7 @@ from perceptron_gui.core.geometry import Plane, Rect
 from perceptron_gui.core.scene import Scene
 from perceptron_gui.core.text import number, shorten, vector
 from perceptron_gui.files.project import Saved
+from perceptron_gui.gui import theme
 from perceptron_gui.gui.context import Context
 from perceptron_gui.gui.plots.canvas import Canvas
 from perceptron_gui.gui.plots.tools import TOOLS, Toolbox
@@ -42,7 +43,7 @@ class DataCard(QFrame):
         self._framing: tuple[object, ...] = ()
         self._held_out: Ints | None = None
 
-        self.tools = {name: button(name, tip, checkable=True) for name, tip in TOOLS.items()}
+        self.tools = {name: button(name, tip, checkable=True, icon=name.lower()) for name, tip in TOOLS.items()}
         group = QButtonGroup(self)
         for name, each in self.tools.items():
             group.addButton(each)
@@ -55,10 +56,9 @@ class DataCard(QFrame):
         self.radius.setToolTip(tooltip("The radius of the brush and the eraser."))
         self.radius.valueChanged.connect(lambda value: setattr(self.toolbox, "radius", value))
         self.equation = Elided("strong", right=True)
-        fit = button("Fit view", "Bring every point into view. (F)", self.fit)
+        fit = button("", "Fit the view to the points. (F)", self.fit, icon="fit")
         self.legend = label(style="muted", rich=True)
         self.legend.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.legend.setFixedHeight(18)
         self._legend = ""
 
         self.views = Choice(
@@ -82,7 +82,8 @@ class DataCard(QFrame):
         self.hint.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.sample = button("Try a sample", "Load points to train on straight away.", self.sample_wanted.emit)
         self.sample.setParent(self.canvas)
-        top = row(*self.tools.values(), fit, self.radius, self.equation)
+        self.toolbar = framed(row(*self.tools.values(), fit, self.radius, spacing=4))
+        top = row(self.toolbar, self.equation)
         self.setLayout(column(top, self.canvas, self.legend, self._many, spacing=2, margins=(9, 9, 10, 6)))
 
         self.choose_tool("Point")
@@ -159,6 +160,7 @@ class DataCard(QFrame):
             self.fit()
 
     def refresh(self) -> None:
+        self.legend.setFixedHeight(round(18 * theme.look.zoom))
         self._show_scene()
         shown, run = self.canvas.shown, self.canvas.run_scene
         data, model = shown.data, run.model if run else None

@@ -31,7 +31,6 @@ class ErrorCard(QFrame):
         self.log = button("Log", "Use a logarithmic vertical axis.", self.refresh, "small", checkable=True)
         self.readout = label(style="muted", rich=True)
         self.readout.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.readout.setFixedHeight(18)
         top = row(self.measure, None, self.by_epoch, self.log, spacing=4)
         self.setLayout(column(top, self.readout, self.plot, spacing=3, margins=(10, 8, 8, 2)))
         self.setMinimumHeight(205)
@@ -46,9 +45,9 @@ class ErrorCard(QFrame):
         errors = self._measures.get(settings.model, CurveView.usual(settings).errors)
         return CurveView(errors, self.by_epoch.isChecked(), self.log.isChecked())
 
-    def show_epochs(self) -> None:
+    def show_epochs(self, by_epoch: bool = True) -> None:
         """An update means something else in each method, so races are compared by epoch."""
-        self.by_epoch.setChecked(True)
+        self.by_epoch.setChecked(by_epoch)
         self.refresh()
 
     def _choose(self, errors: bool) -> None:
@@ -60,6 +59,7 @@ class ErrorCard(QFrame):
         self.readout.setText(self._readout())
 
     def refresh(self) -> None:
+        self.readout.setFixedHeight(round(18 * theme.look.zoom))
         document = self._context.document
         options = {True: "Misclassified", False: "Loss"} if document.data.classes else {False: "Loss"}
         self.measure.offer(options, self.view.errors)

@@ -5,6 +5,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QButtonGroup, QFrame, QStackedLayout
 
+from perceptron_gui.core.frame import Frame
+from perceptron_gui.core.paths import Pair
 from perceptron_gui.gui.context import Context
 from perceptron_gui.gui.panels.neuron import NeuronPanel
 from perceptron_gui.gui.panels.results import ResultsPanel
@@ -54,4 +56,12 @@ class Inspector(QFrame):
         self.refresh()
 
     def refresh(self) -> None:
-        self.panels[self.tab].refresh()
+        if not self.isHidden():
+            self.panels[self.tab].refresh()
+
+    def choices(self, frame: Frame | None) -> tuple[Pair | None, int]:
+        """The pair of weights and the class that the panels show."""
+        weights, results = self.panels.get("Weights"), self.panels.get("Results")
+        pair = weights.pair_for(frame) if frame and isinstance(weights, WeightsPanel) else None
+        chosen = results.whose.value if isinstance(results, ResultsPanel) else 0
+        return pair, chosen if frame and chosen and chosen < frame.problem.outputs else 0

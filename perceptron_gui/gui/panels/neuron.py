@@ -25,7 +25,7 @@ class NeuronPanel(Scrolling):
         self.caption = label(style="muted", wrap=True)
         self.diagram = NeuronDiagram()
         self._title = label("Type weights to try your own line, then train from it.", "muted", wrap=True)
-        self.weights = Grid("Weights", 72)
+        self.weights = Grid("Weights", "Type a weight to try your own line.", 72)
         self.weights.cells.typed = self._typed
         self.weights.show_as_fields()
         self.fill(column(self.diagram, self.caption, self._title, self.weights, None))

@@ -25,7 +25,7 @@ class PointsTable(QFrame):
         self._editor = context.editor
         self._data: Dataset | None = None
         self._syncing = False
-        self.grid = Grid("Points", 84)
+        self.grid = Grid("Points", "Type in a cell to change it, or in the last row to add a point.", 84)
         self.grid.setSelectionBehavior(Grid.SelectionBehavior.SelectRows)
         self.grid.cells.typed, self.grid.cells.fixed_columns = self._typed, 1
         self.grid.show_as_fields()

@@ -29,17 +29,16 @@ class ResultsPanel(Scrolling):
     def __init__(self, context: Context, predict_file: Callable[[], None]) -> None:
         super().__init__()
         self._context = context
-        self.scores, self.confusion, self.per_class = (
-            Grid("Scores"),
-            Grid("Confusion matrix"),
-            Grid("Precision and recall"),
+        self.scores = Grid("Scores", "How the weights do on the training rows, and on any held out.")
+        matrix_tip = "Each row is an actual class, and each column a predicted one. Click a cell to see its points."
+        self.confusion = Grid("Confusion matrix", matrix_tip)
+        shares_tip = (
+            "Precision is the share of a class's predictions that are right; recall, of its points that are found."
         )
+        self.per_class = Grid("Precision and recall", shares_tip)
         for grid in (self.scores, self.confusion, self.per_class):
             grid.setSelectionMode(Grid.SelectionMode.NoSelection)
-        self.confusion.setToolTip(
-            tooltip("Each row is an actual class, and each column a predicted one. Click a cell to see its points.")
-        )
-        self.confusion.clicked.connect(self._highlight)
+        self.confusion.on_choice(self._highlight)
         self._baseline = label(style="muted", wrap=True)
         self.rows = Choice("Rows", "Which rows the matrix counts.", lambda _: self.refresh(), "small").fitted()
         matrix = (row(label("Confusion matrix", "heading"), None, self.rows), self.confusion, self.per_class)
@@ -125,7 +124,7 @@ class ResultsPanel(Scrolling):
 
     def _highlight(self, index: QModelIndex) -> None:
         frame, context = self._context.playback.current, self._context
-        if frame and index.column():
+        if frame and frame.data.classes and index.column():
 
             def show(rows: Ints) -> None:
                 if context.editor.data.same_points(frame.data):
@@ -136,12 +135,10 @@ class ResultsPanel(Scrolling):
             context.jobs.start(lambda _: find(), show)
 
     def _show_residuals(self, frame: Frame) -> None:
-        predicted = frame.scores[:, 0]
-        places = np.column_stack([predicted, frame.data.values[frame.sample] - predicted])
-        held = np.isin(frame.data.ids[frame.sample], frame.problem.basis.held_out)
+        places, held = report.residuals(frame)
         self._dots[0].show(places[~held])
         self._dots[1].show(places[held])
-        rect = Rect.around(predicted, np.append(places[:, 1], 0))
+        rect = Rect.around(places[:, 0], np.append(places[:, 1], 0))
         self.residuals.show_rect(rect)
         self._zero.show([np.array([[rect.left, 0], [rect.right, 0]])])
 

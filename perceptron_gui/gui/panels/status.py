@@ -24,7 +24,6 @@ class StatusBar(QFrame):
     def __init__(self, context: Context, show_margin: Callable[[], None]) -> None:
         super().__init__()
         self.setObjectName("bar")
-        self.setFixedHeight(44)  # or a longer sentence would resize the plot under the mouse
         self._context, self._show_margin = context, show_margin
         self._notice: tuple[str, bool] | None = None
         self._verdict = ""
@@ -76,6 +75,7 @@ class StatusBar(QFrame):
         self._progress.setVisible(job is not None)
 
     def refresh(self) -> None:
+        self.setFixedHeight(round(44 * theme.look.zoom**1.6))  # or a longer sentence would resize the plot
         frame = self._context.playback.current
         verdict = frame.verdict if frame else ""
         if verdict and verdict != self._verdict and self._notice and not self._notice[1]:
@@ -95,7 +95,12 @@ class StatusBar(QFrame):
         self._label.setToolTip(tooltip(self.text))
         if list(self._offers) != list(self.fixes):
             clear(self._buttons)
-            self.fixes = {name: button(name, "", partial(self._take, name), "small") for name in self._offers}
+            self.fixes = {
+                name: button(
+                    name, "Do this now. Undo takes back a change of settings.", partial(self._take, name), "small"
+                )
+                for name in self._offers
+            }
             for each in self.fixes.values():
                 self._buttons.addWidget(each)
 

@@ -8,6 +8,7 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QMenu, QSlider, QStyle
 
 from perceptron_gui.core.text import quoted
+from perceptron_gui.gui import theme
 from perceptron_gui.gui.context import Context
 from perceptron_gui.gui.widgets import Choice, button, label, row, tooltip
 
@@ -35,12 +36,15 @@ class Transport(QFrame):
         self.setObjectName("bar")
         self._context, playback = context, context.playback
         self._span = 0, 0
-        self.train = button("", "Start or pause training. (Space)", playback.toggle, "primary")
-        self.train.setFixedWidth(116)
-        self.reset = button("Reset", "Forget this run, and go back to the starting weights. (Ctrl+R)", playback.reset)
-        self.back = button("‹ Back", "Go back one update. (Left)", partial(playback.step, -1))
-        self.step = button("Step ›", "Make one update. (Right)", partial(playback.step, 1))
-        self.epoch = button("Epoch »", "Go to the end of this pass over the points. (Shift+Right)", playback.step_epoch)
+        self.train = button("Train", "Start or pause training. (Space)", playback.toggle, "primary")
+        self.reset = button(
+            "Reset", "Forget this run, and go back to the starting weights. (Ctrl+R)", playback.reset, icon="reset"
+        )
+        self.back = button("Back", "Go back one update. (Left)", partial(playback.step, -1), icon="back")
+        self.step = button("Step", "Make one update. (Right)", partial(playback.step, 1), icon="step")
+        self.epoch = button(
+            "Epoch", "Go to the end of this pass over the points. (Shift+Right)", playback.step_epoch, icon="epoch"
+        )
         self.slider = _Timeline(Qt.Orientation.Horizontal)
         self.slider.setAccessibleName("Timeline")
         self.slider.setToolTip(tooltip("Drag to any update of the run."))
@@ -55,7 +59,9 @@ class Transport(QFrame):
         ).fitted()
         self.speed.offer(SPEEDS, None)
         self.export_menu = QMenu(self)
-        self.export = button("Export", "Save the weights, the plots or the table of updates.", self.export_menu)
+        self.export = button(
+            "Export", "Save the weights, the plots or the table of updates.", self.export_menu, icon="export"
+        )
         buttons = (self.train, self.reset, self.back, self.step, self.epoch)
         place = (self.slider, 8, label("update"), self.number, self.total)
         self.setLayout(
@@ -70,6 +76,7 @@ class Transport(QFrame):
         frame = playback.frame
         first, here, last = (frame.first_update, frame.state.updates, frame.head.updates) if frame else (0, 0, 0)
         under_way = frame and here and not frame.verdict
+        self.train.setFixedWidth(round(116 * theme.look.zoom))
         self.train.setText("❚❚ Pause" if playback.playing else "▶ Resume" if under_way else "▶ Train")
         if not self.slider.isSliderDown():
             self._span = first, last
@@ -81,9 +88,17 @@ class Transport(QFrame):
         if not (self.number.hasFocus() and self.number.isModified()):
             self.number.setText(f"{here:,}")
         self.total.setText(f"of {last:,}")
-        room = self.fontMetrics().horizontalAdvance(f"{10 ** max(3, len(str(last))) - 1:,}")
+        room = self.number.fontMetrics().horizontalAdvance(f"{10 ** max(3, len(str(last))) - 1:,}")
         self.number.setFixedWidth(room + 26)
-        self.total.setFixedWidth(room + 22)
+        self.total.setFixedWidth(room + round(22 * theme.look.zoom))
+
+    def change_speed(self, steps: int) -> None:
+        self.speed.setCurrentIndex(max(0, min(self.speed.currentIndex() + steps, len(SPEEDS) - 1)))
+        self._context.playback.set_speed(self.speed.value)
+
+    def ask_for_update(self) -> None:
+        self.number.setFocus()
+        self.number.selectAll()
 
     def _slid(self, value: int) -> None:
         first, last = self._span

@@ -27,10 +27,10 @@ class UpdatePanel(Scrolling):
         self.story = label(wrap=True)
         self.working = label(style="working", wrap=True, rich=True)
         self.note = label(style="muted", wrap=True)
-        self.table = Grid("Updates")
+        self.table = Grid("Updates", "The weights after each update. Click a row to go there.")
         self.table.setSelectionMode(Grid.SelectionMode.NoSelection)
         self.table.setMinimumHeight(3 * ROW_HEIGHT)
-        self.table.clicked.connect(self._go_to)
+        self.table.on_choice(self._go_to)
         self.story.setAlignment(Qt.AlignmentFlag.AlignTop)
         layout = column(row(self.title, self.copy), self.story, self.working, self.table, self.note, spacing=5)
         layout.setStretchFactor(self.table, 1000)
@@ -68,7 +68,7 @@ class UpdatePanel(Scrolling):
             self.table.keep_in_view(here)
 
     def _go_to(self, index: QModelIndex) -> None:
-        if self._page:
+        if self._page and index.row() < len(self._page.updates):
             self._context.playback.seek(self._page.updates[index.row()])
 
     def _copy(self) -> None:

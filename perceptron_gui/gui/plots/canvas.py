@@ -94,6 +94,15 @@ class Canvas(Plot):
         self._fitted = None
         self.box.translateBy(x=shift[0], y=shift[1])
 
+    def nudge(self, across: float, up: float) -> None:
+        """Pan by these shares of the view."""
+        rect = self.shown_rect
+        self.pan(np.array([across * (rect.right - rect.left), up * (rect.top - rect.bottom)]))
+
+    def zoom(self, factor: float) -> None:
+        self._fitted = None
+        self.box.scaleBy((1 / factor, 1 / factor))
+
     def rows_near(self, place: Floats, pixels: float = REACH) -> Ints:
         return self.points.near(place, pixels * self.pixel)
 

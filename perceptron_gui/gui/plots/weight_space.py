@@ -6,6 +6,7 @@ from PySide6.QtGui import QMouseEvent
 
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.geometry import Rect
+from perceptron_gui.core.paths import MOST_LINES, Paths
 from perceptron_gui.core.scene import PIN_COLOURS, colour
 from perceptron_gui.core.surface import Surface
 from perceptron_gui.gui import theme
@@ -32,22 +33,16 @@ class WeightSpace(Plot):
     def show_surface(self, surface: Surface | None) -> None:
         self.surface = surface
         self._contours.show(surface.contours if surface else [])
-        if surface is None:
-            return self._image.show(())
-        rgba = np.empty((*surface.heights.shape, 4), np.uint8)
-        rgba[:], rgba[:, :, 3] = (110, 118, 160, 0), 190 * surface.heights
-        rgba[surface.heights == 0] = 40, 190, 110, 130
-        return self._image.show((surface.rect, rgba))
+        self._image.show((surface.rect, surface.image) if surface else ())
 
-    def show_paths(self, past: Floats, later: Floats, pins: list[Floats], optimum: Floats) -> None:
-        """Each is (n, 2)."""
+    def show_paths(self, paths: Paths) -> None:
         rect = np.array(self.shown_rect).reshape(2, 2)
         reach = 20 * np.diff(rect, axis=1)[:, 0]
-        lines = [past, later, *pins, *[NOWHERE] * (len(self._pins) - len(pins))]
+        lines = [paths.past, paths.later, *paths.pins, *[NOWHERE] * (len(self._pins) - len(paths.pins))]
         for item, line in zip([self._path, self._later, *self._pins], lines, strict=True):
             item.show(line.clip(rect[:, 0] - reach, rect[:, 1] + reach))
-        self._here.show(past[-1:])
-        self.optimum.show(optimum)
+        self._here.show(paths.past[-1:])
+        self.optimum.show(paths.optimum)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and self.covers(event.position()):
@@ -58,14 +53,12 @@ class WeightSpace(Plot):
 
 
 class WeightHistory(Plot):
-    MOST = 7
-
     def __init__(self) -> None:
         super().__init__("Each weight against time", left=54)
         self.setMinimumHeight(90)
         self.x_axis.whole = True
         self.name_axes("update", "weight")
-        self._lines = [self.add(Zigzag(1, colour(at), 1.4)) for at in range(self.MOST)]
+        self._lines = [self.add(Zigzag(1, colour(at), 1.4)) for at in range(MOST_LINES)]
         self._cursor = self.add(Lines(2, theme.INK, alpha=150))
 
     def show_weights(self, updates: Floats, weights: Floats, here: int) -> None:

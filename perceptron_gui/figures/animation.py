@@ -1,0 +1,133 @@
+"""A run as a GIF. The axes, labels and legend are drawn once; a whole figure for each frame would be slow."""
+
+import io
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from PIL import Image, ImageColor
+
+from perceptron_gui.core.errors import InputError
+from perceptron_gui.core.frame import Frame
+from perceptron_gui.core.framing import Framer
+from perceptron_gui.core.history import frozen_copy
+from perceptron_gui.core.progress import Progress, silent
+from perceptron_gui.core.scene import COLOURS, Scene
+from perceptron_gui.core.timeline import Run, is_large
+from perceptron_gui.figures import curve, data
+from perceptron_gui.figures.picture import Page, Picture
+from perceptron_gui.figures.still import blank
+from perceptron_gui.figures.style import ACCENT, INK, MUTED, WRONG, legend, styled
+
+_RATE, _MOST_FRAMES = 12.5, 300
+_HELD = 0.12  # the share of the time that the last frame stays
+
+
+def moments(first: int, last: int, seconds: float) -> list[int]:
+    """The updates to show: all if there is time, and otherwise more of the early ones, where most changes."""
+    frames = min(last - first + 1, round(_RATE * seconds), _MOST_FRAMES)
+    skipped = (last - first + 1 - frames) * np.linspace(0, 1, frames) ** 3
+    return [*(first + at + int(skip) for at, skip in enumerate(skipped[:-1])), last]
+
+
+def render(picture: Picture, page: Page, progress: Progress = silent) -> bytes:
+    """From the start to the moment shown."""
+    last = picture.scene.frame
+    if last is None or last.state.updates == last.first_update:
+        raise InputError("There are no updates to animate yet. Press Train first.")
+    updates = moments(last.first_update, last.state.updates, page.seconds)
+    with styled():
+        painter = _Painter(picture, page, last.state.updates)
+        palette = _palette(painter.paint(last))
+        images = []
+        for frame in _replayed(last, updates, progress):
+            images.append(painter.paint(frame).quantize(palette=palette, dither=Image.Dither.NONE))
+    # A GIF counts in hundredths of a second.
+    held = max(_HELD, 1 / len(images))
+    starts = np.linspace(0, 100 * page.seconds * (1 - held), len(images))
+    durations = 10 * np.diff(np.append(starts, 100 * page.seconds).round())
+    gif = io.BytesIO()
+    images[0].save(
+        gif, "GIF", save_all=True, append_images=images[1:], duration=durations.tolist(), loop=0, optimize=False
+    )
+    return gif.getvalue()
+
+
+def _palette(last: Image.Image) -> Image.Image:
+    """One for all frames. It also has the inks that the last frame may lack, and pure white."""
+    shares = np.linspace(0, 1, 12)[:, None, None]
+    inks = np.array([ImageColor.getrgb(ink) for ink in (INK, MUTED, ACCENT, WRONG, *COLOURS)])
+    last.paste(Image.fromarray((255 + shares * (inks - 255)).astype(np.uint8)))
+    palette = last.quantize(255, Image.Quantize.MAXCOVERAGE)
+    colours = np.reshape(palette.getpalette() or [], (-1, 3))
+    colours[colours.min(axis=1) >= 248] = 255
+    palette.putpalette(colours.ravel().tolist())
+    return palette
+
+
+def _replayed(last: Frame, updates: list[int], progress: Progress) -> Iterator[Frame]:
+    run = Run.recorded(frozen_copy(last.stretches), last.curve)
+    framer = Framer(run)
+    for at, update in enumerate(updates[:-1]):
+        run.approach(update)
+        progress(at / len(updates))
+        while run.state.updates < update:
+            progress(at / len(updates))
+            run.advance(updates=update - run.state.updates)
+        one_by_one = updates[-1] - updates[0] < len(updates) and not is_large(run.problem)
+        yield framer.frame(detailed=one_by_one, hasty=True)
+    yield last
+
+
+class _Painter:
+    def __init__(self, picture: Picture, page: Page, total: int) -> None:
+        self._picture, self._total = picture, total
+        figure, plots = blank(picture, page, ".gif")
+        self._canvas = FigureCanvasAgg(figure)
+        self._data = plots[0] if page.kind != "error" else None
+        self._error = plots[-1] if page.kind != "data" else None
+        self._points: list[Any] = []
+        self._points_of: object = None
+        if self._error:
+            pins, self._floor = curve.draw_axes(self._error, picture)
+        self._fixed = {artist for plot in plots for artist in plot.get_children()}
+        if self._error:
+            entries = curve.draw_run(self._error, picture, self._floor)
+            legend(self._error, entries + pins)
+        if self._data:
+            legend(self._data, data.draw_points(self._data, picture) + data.draw_run(self._data, picture, "update"))
+        self._fixed |= {key for plot in plots if (key := plot.get_legend())}
+        figure.draw_without_rendering()
+        figure.set_layout_engine("none")
+        for plot in plots:
+            plot.set_title("")
+            for artist in set(plot.get_children()) - self._fixed:
+                artist.remove()
+        self._canvas.draw()  # type: ignore[no-untyped-call]
+        self._backdrop = self._canvas.copy_from_bbox(figure.bbox)  # type: ignore[no-untyped-call]
+
+    def paint(self, frame: Frame) -> Image.Image:
+        whole = self._picture.scene
+        scene = Scene(frame.data, whole.plane, frame, whole.by_score and frame.model is not None)
+        extras = self._picture.extras
+        is_same = whole.frame is not None and frame.problem.train is whole.frame.problem.train
+        picture = replace(self._picture, scene=scene, extras=extras if is_same else replace(extras, diagnosis=None))
+        self._canvas.restore_region(self._backdrop)  # type: ignore[no-untyped-call]
+        if plot := self._data:
+            if (points_of := frame if scene.by_score or frame.problem.kernel else frame.data) is not self._points_of:
+                for artist in self._points:
+                    artist.remove()
+                data.draw_points(plot, picture)
+                self._points_of, self._points = points_of, [a for a in plot.get_children() if a not in self._fixed]
+            data.draw_run(plot, picture, f"update {frame.state.updates:,} of {self._total:,}")
+        if self._error:
+            curve.draw_run(self._error, picture, self._floor)
+        for plot in filter(None, (self._data, self._error)):
+            moving = [artist for artist in plot.get_children() if artist not in self._fixed]
+            for artist in [*sorted(moving, key=lambda artist: artist.zorder), plot.title]:
+                plot.draw_artist(artist)
+            for artist in set(moving) - set(self._points):
+                artist.remove()
+        return Image.fromarray(np.asarray(self._canvas.buffer_rgba())).convert("RGB")  # type: ignore[no-untyped-call]

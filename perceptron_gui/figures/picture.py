@@ -1,0 +1,78 @@
+"""What to draw, and how large. It loads no matplotlib, so the window can fill it in."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from perceptron_gui.core.annotations import Extras
+from perceptron_gui.core.errors import InputError
+from perceptron_gui.core.geometry import Rect
+from perceptron_gui.core.paths import TOO_MANY, Pair, has_path
+from perceptron_gui.core.scene import Scene
+from perceptron_gui.core.series import CurveView
+from perceptron_gui.files.atomic import PathLike
+
+# Each kind of figure: its name in the window, and its usual size in inches.
+KINDS = {
+    "both": ("Data and error curve", (11.0, 5.2)),
+    "data": ("Data", (6.4, 5.6)),
+    "error": ("Error curve", (6.0, 4.0)),
+    "weights": ("Paths of the weights", (11.0, 5.0)),
+    "bars": ("Weights as bars", (6.0, 4.0)),
+    "residuals": ("Residuals", (6.0, 4.0)),
+}
+SUFFIXES = (".png", ".svg", ".pdf", ".gif")
+INCHES, DPI, SECONDS = (3, 40), (50, 600), (1, 60)
+_MOST_PIXELS, _MOST_ANIMATED_PIXELS = 50_000_000, 2_500_000
+
+
+@dataclass(frozen=True)
+class Picture:
+    scene: Scene
+    rect: Rect
+    curve: CurveView
+    extras: Extras = field(default_factory=Extras)
+    pair: Pair | None = None
+    output: int = 0  # the class whose bars are drawn
+
+    def obstacle(self, kind: str) -> str:
+        """Why this kind cannot be drawn, if it cannot."""
+        frame, model = self.scene.frame, self.scene.model
+        if kind == "data" or (kind in ("both", "error") and self.extras.pins):
+            return ""
+        if frame is None or not (frame.head.updates or model):
+            return "There is no run to draw yet. Press Train first."
+        if kind == "weights" and not has_path(frame):
+            return TOO_MANY
+        if kind == "bars" and (model is None or model.kernel):
+            return "Bars need weights, and a model without a poly or rbf kernel."
+        return "Residuals need a fitted regression." * (kind == "residuals" and (model is None or bool(model.classes)))
+
+
+@dataclass(frozen=True)
+class Page:
+    kind: str = "both"
+    size: tuple[float, float] | None = None  # inches
+    dpi: int | None = None
+    seconds: float = 8
+
+    @property
+    def inches(self) -> tuple[float, float]:
+        return self.size or KINDS[self.kind][1]
+
+    def resolution(self, suffix: str) -> int:
+        return self.dpi or (80 if suffix == ".gif" else 150)
+
+    def check(self, path: PathLike) -> str:
+        """The path's suffix, if this page can be written there."""
+        suffix = Path(path).suffix.lower()
+        if suffix not in SUFFIXES:
+            raise InputError(f"Cannot write {path}: the name of a figure must end in .png, .svg, .pdf or .gif.")
+        pixels = self.inches[0] * self.inches[1] * self.resolution(suffix) ** 2
+        most = _MOST_ANIMATED_PIXELS if suffix == ".gif" else _MOST_PIXELS
+        if pixels > most:
+            raise InputError(
+                f"That is {pixels / 1e6:.1f} million pixels; the limit is {most / 1e6:g}. Lower the size or the dpi."
+            )
+        if suffix == ".gif" and self.kind not in ("both", "data", "error"):
+            raise InputError("An animation shows the data, the error curve or both.")
+        return suffix

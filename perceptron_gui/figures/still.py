@@ -1,0 +1,41 @@
+"""A picture as PNG, SVG or PDF."""
+
+import io
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from perceptron_gui.core.errors import InputError
+from perceptron_gui.core.progress import Progress, silent
+from perceptron_gui.figures import curve, data, weights
+from perceptron_gui.figures.picture import Page, Picture
+from perceptron_gui.figures.style import legend, styled
+
+
+def render(picture: Picture, page: Page, suffix: str, progress: Progress = silent) -> bytes:
+    image = io.BytesIO()
+    with styled():
+        progress(0)
+        figure, plots = blank(picture, page, suffix)
+        frame = picture.scene.frame
+        if page.kind in ("both", "data"):
+            legend(plots[0], data.draw_points(plots[0], picture) + data.draw_run(plots[0], picture))
+        if page.kind in ("both", "error"):
+            pins, floor = curve.draw_axes(plots[-1], picture)
+            legend(plots[-1], curve.draw_run(plots[-1], picture, floor) + pins)
+        elif frame and page.kind == "weights":
+            weights.draw_paths(plots[0], plots[1], frame, picture, progress)
+        elif frame and page.kind == "bars":
+            weights.draw_bars(plots[0], frame, picture.output)
+        elif frame and page.kind == "residuals":
+            weights.draw_residuals(plots[0], frame)
+        figure.savefig(image, format=suffix[1:])
+    return image.getvalue()
+
+
+def blank(picture: Picture, page: Page, suffix: str) -> tuple[Figure, list[Axes]]:
+    if obstacle := picture.obstacle(page.kind):
+        raise InputError(obstacle)
+    figure = Figure(page.inches, page.resolution(suffix), layout="constrained", facecolor="white")
+    widths = [1.3, 1] if page.kind in ("both", "weights") else [1]
+    return figure, list(figure.subplots(1, len(widths), width_ratios=widths, squeeze=False)[0])

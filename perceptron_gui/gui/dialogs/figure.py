@@ -1,0 +1,134 @@
+"""Choosing a figure or an animation, with a preview."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QPixmap
+from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QWidget
+
+from perceptron_gui.core.errors import InputError
+from perceptron_gui.core.progress import Progress
+from perceptron_gui.figures.picture import DPI, INCHES, KINDS, SECONDS, Page, Picture
+from perceptron_gui.gui.dialogs.base import Dialog
+from perceptron_gui.gui.jobs import Job, Jobs
+from perceptron_gui.gui.widgets import Choice, button, column, label, row, tooltip
+
+FORMATS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF", ".gif": "GIF animation"}
+_PREVIEW = 620, 380
+
+
+def rendered(picture: Picture, page: Page, progress: Progress) -> bytes:
+    """As PNG. Call it off the GUI thread."""
+    from perceptron_gui.figures.still import render
+
+    return render(picture, page, ".png", progress)
+
+
+class FigureDialog(Dialog):
+    def __init__(
+        self,
+        parent: QWidget,
+        jobs: Jobs,
+        picture: Picture,
+        page: Page,
+        suffix: str,
+        save: Callable[[Page, str], object],
+        copy: Callable[[Page, Picture], object],
+    ) -> None:
+        animated = suffix == ".gif"
+        super().__init__(parent, "Export an animation" if animated else "Export a figure", "Save…")
+        self._jobs, self._picture = jobs, picture
+        self._job: Job | None = None
+        self._timer = QTimer(self, singleShot=True, interval=150)
+        self._timer.timeout.connect(self._draw)
+        kinds = [kind for kind in (list(KINDS)[:3] if animated else KINDS) if not picture.obstacle(kind)]
+        page = page if page.kind in kinds else Page(kinds[0])
+        self.kind = Choice("Plot", "What the figure shows.", self._take_usual_size).fitted()
+        self.kind.offer({kind: KINDS[kind][0] for kind in kinds}, page.kind)
+        self.format = Choice(
+            "Format", "SVG and PDF are vectors, and stay sharp at any size.", lambda _: self._changed()
+        )
+        self.format.offer({each: name for each, name in FORMATS.items() if (each == ".gif") == animated}, suffix)
+        self._form = QFormLayout()
+        self._form.addRow("Plot", self.kind)
+        self._form.addRow("Format", self.format)
+        self.wide = self._field(
+            "Width", " in", INCHES, page.inches[0], "Text keeps its size, so use the width on paper."
+        )
+        self.high = self._field("Height", " in", INCHES, page.inches[1], "The height, with the title and the legend.")
+        self.dpi = self._field(
+            "Resolution", " dpi", DPI, page.resolution(suffix), "Pixels in an inch; 300 suits print."
+        )
+        self.dpi.setDecimals(0)
+        self.seconds = self._field("Length", " s", SECONDS, page.seconds, "How long the whole run takes to play.")
+        self._form.setRowVisible(self.seconds, animated)
+        self._form.setRowVisible(self.format, not animated)
+        self.note, self.preview = label(style="muted", wrap=True), label("Drawing…", "card")
+        self._form.addRow(self.note)
+        self.preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.preview.setFixedSize(_PREVIEW[0] + 12, _PREVIEW[1] + 12)
+
+        def copy_and_close() -> None:
+            copy(self.page, picture)
+            self.reject()
+
+        self.copy = button("Copy", "Copy the figure to the clipboard, as an image.", copy_and_close, icon="copy")
+        foot = self.buttons()
+        foot.insertWidget(2, self.copy)
+        self.setLayout(column(row(self._form, self.preview, spacing=14), foot, spacing=12, margins=(14, 14, 14, 14)))
+        self.copy.setVisible(not animated)
+        self.accepted.connect(lambda: save(self.page, self.format.value))
+        self.finished.connect(self._cancel)
+        self._changed()
+
+    def _field(self, title: str, unit: str, span: tuple[int, int], value: float, tip: str) -> QDoubleSpinBox:
+        field = QDoubleSpinBox(suffix=unit, decimals=1, minimum=span[0], maximum=span[1])
+        field.setValue(value)
+        field.setAccessibleName(title)
+        field.setToolTip(tooltip(tip))
+        field.valueChanged.connect(self._changed)
+        self._form.addRow(title, field)
+        return field
+
+    @property
+    def page(self) -> Page:
+        return Page(
+            self.kind.value, (self.wide.value(), self.high.value()), round(self.dpi.value()), self.seconds.value()
+        )
+
+    def _take_usual_size(self, kind: str) -> None:
+        self.wide.setValue(KINDS[kind][1][0])
+        self.high.setValue(KINDS[kind][1][1])
+        self._changed()
+
+    def _changed(self) -> None:
+        page, suffix, problem = self.page, self.format.value, ""
+        try:
+            page.check("figure" + suffix)
+        except InputError as error:
+            problem = str(error)
+        width, height = (int(side * page.resolution(suffix)) for side in page.inches)
+        vectors = "Vectors. Only shading and a huge point cloud are images."
+        self.note.setText(problem or (vectors if suffix in (".svg", ".pdf") else f"{width} × {height} pixels"))
+        self.ok.setEnabled(not problem)
+        self.copy.setEnabled(not problem)
+        self._timer.start()
+
+    def _cancel(self) -> None:
+        self._timer.stop()
+        if self._job:
+            self._job.cancel()
+
+    def _draw(self) -> None:
+        self._cancel()
+        page = self.page
+        dpi = self.devicePixelRatioF() * min(room / side for room, side in zip(_PREVIEW, page.inches, strict=True))
+        self._job = self._jobs.start(partial(rendered, self._picture, replace(page, dpi=int(dpi))), self._show)
+
+    def _show(self, png: bytes) -> None:
+        pixmap = QPixmap()
+        pixmap.loadFromData(png)
+        pixmap.setDevicePixelRatio(self.devicePixelRatioF())
+        self.preview.setPixmap(pixmap)

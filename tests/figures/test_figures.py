@@ -1,0 +1,97 @@
+import csv
+import json
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PIL import Image, ImageSequence
+
+from perceptron_gui.cli.main import main
+from perceptron_gui.figures.animation import moments
+from tests.making import AWKWARD, cloud
+
+
+@pytest.fixture(autouse=True)
+def tables(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    X, y = cloud(features=2, classes=4)
+    with Path("odd.csv").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows(
+            [[*AWKWARD[4:], "label"], *([*row, AWKWARD[code]] for row, code in zip(X.tolist(), y, strict=True))]
+        )
+    Path("li.csv").write_text("3,3,1\n4,3,1\n1,1,-1\n")
+    np.savetxt("line.csv", np.column_stack(cloud(classes=0)))
+
+
+def plot(line):
+    assert main(["train", *line.split()]) == 0
+
+
+def texts(path):
+    return [node.text for node in ElementTree.parse(path).iter() if node.tag.endswith("text")]
+
+
+def test_names_come_out_as_text_in_true_vectors():
+    plot("odd.csv --epochs 5 --plot f.svg")
+    assert set(texts("f.svg")) >= {*AWKWARD, "update", "boundary"}
+    assert "<image" not in Path("f.svg").read_text("utf-8")
+
+
+def test_a_huge_cloud_is_an_image():
+    np.savetxt("many.csv", np.column_stack(cloud(20_000, 2)))
+    plot("many.csv --epochs 1 --plot f.svg --plot-of data")
+    assert "<image" in Path("f.svg").read_text("utf-8")
+    assert Path("f.svg").stat().st_size < 1e6
+
+
+def test_size_and_dpi():
+    plot("li.csv --plot f.png --plot-size 5x3 --dpi 200")
+    with Image.open("f.png") as image:
+        assert (image.size, image.getpixel((0, 0))) == ((1000, 600), (255, 255, 255, 255))
+
+
+@pytest.mark.parametrize(
+    ("kind", "words"), [("error", "loss"), ("weights", "optimum"), ("bars", "column 3"), ("residuals", "residual")]
+)
+def test_every_plot(kind, words):
+    plot(f"line.csv --diagnose --plot f.svg --plot-of {kind}")
+    assert words in texts("f.svg")
+
+
+def test_a_diverged_run_can_be_drawn():
+    assert main(["train", "line.csv", "--lr", "50", "--plot", "f.pdf"]) == 3
+    assert Path("f.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_an_animation_has_each_update_and_its_length():
+    plot("li.csv --order file --no-scale --plot f.gif --seconds 3")
+    with Image.open("f.gif") as gif:
+        durations = [frame.info["duration"] for frame in ImageSequence.Iterator(gif)]
+        assert gif.convert("RGB").getpixel((0, 0)) == (255, 255, 255)
+    assert (len(durations), sum(durations)) == (8, 3000)
+
+
+@pytest.mark.parametrize("last", [1, 99, 100, 10**12])
+def test_moments_run_from_first_to_last(last):
+    found = moments(0, last, 8)
+    assert (found[0], found[-1], len(set(found))) == (0, last, min(100, last + 1))
+    assert found == sorted(found)
+
+
+def test_going_on_from_saved_weights(capsys):
+    plot("line.csv --epochs 3 -o w.npz")
+    plot("line.csv --epochs 6 -o six.json")
+    plot("line.csv --epochs 3 --from-weights w.npz -o more.json --latex")
+    assert r"\text{column 4} = " in capsys.readouterr().out
+    six, more = (json.loads(Path(name).read_text())["weights"] for name in ("six.json", "more.json"))
+    assert more == pytest.approx(six)
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [("f.jpg", ".png, .svg"), ("f.png --plot-of residuals", "regression"), ("f.gif --dpi 600", "million pixels")],
+)
+def test_refusals(capsys, flags, cause):
+    assert main(["train", "li.csv", "--plot", *flags.split()]) == 1
+    assert cause in capsys.readouterr().err

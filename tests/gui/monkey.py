@@ -1,0 +1,230 @@
+"""A seeded random user. `python -m tests.gui.monkey ACTIONS [SEED]` is `make soak`."""
+
+import gc
+import os
+import random
+import re
+import sys
+import tempfile
+import time
+import traceback
+import warnings
+from collections import Counter, deque
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QApplication,
+    QCheckBox,
+    QComboBox,
+    QFileDialog,
+    QLabel,
+    QLineEdit,
+    QMessageBox,
+    QPushButton,
+)
+
+from perceptron_gui.core.keeping import kept
+from perceptron_gui.core.training import Trainer
+from perceptron_gui.files.examples import EXAMPLES
+from perceptron_gui.files.samples import SAMPLES
+from perceptron_gui.gui.grid import Grid
+from perceptron_gui.gui.plots.base import Plot
+from tests.gui.user import LEFT, PLAIN, RIGHT, User, pump, until
+
+KEYS = "Space Space Space Right Right Left Shift+Right Home End Ctrl+R Ctrl+Z Ctrl+Z Ctrl+Y Ctrl+P Ctrl+A Escape Delete"
+KEYS = f"{KEYS} 1 2 3 P P P B M E F ] ] [ Ctrl+1 Ctrl+2 Ctrl+3 Ctrl+4 Ctrl+T Ctrl+C Ctrl+- Alt+Up".split()
+TYPED = ["", "0", "1", "2", "3", "7", "40", "0.01", "0,5", "-1", "1e9", "1e-9", "nan", "auto", "random", "1,2,3", "<b>"]
+SLOW = {"Figure…", "Animation…", "Copy the figure", "Presentation", "Dark", "Light", "Follow the system"}
+
+
+class Monkey:
+    def __init__(self, seed, folder):
+        self.dice, self.folder, self.user = random.Random(seed), folder, User()
+        self.recent, self.tally, self.stuck = deque(maxlen=30), Counter(), 0
+        (folder / "one.csv").write_text("size,kind\n1,<a>\n2,<a>\n5,b&b\n7,b&b\n")
+        (folder / "wide.csv").write_text("a;b;c;y\n1,5;2;9;0,5\n2;1;9;7,25\n4;NA;9;1\n5;3;9;2,5\n0;8;9;-4\n")
+        weights = {self.mouse: 30, self.key: 30, self.setting: 12, self.control: 12, self.command: 8, self.check: 6}
+        weights |= {self.cell: 4, self.wheel: 2, self.load: 1.5, self.reopen: 0.1}
+        self.actions, self.weights = list(weights), list(weights.values())
+
+    def act(self):
+        action = self.dialog if self.user.dialog else self.dice.choices(self.actions, self.weights)[0]
+        self.recent.append(action.__name__)
+        self.tally[action.__name__] += 1
+        self.stuck = self.stuck + 1 if self.user.dialog else 0
+        if self.stuck > 100:
+            self.user.dialog.reject()
+            raise AssertionError("a dialog could not be answered")
+        action()
+        pump()
+        if self.dice.random() < 0.2:
+            time.sleep(0.005)  # lets the worker get ahead
+
+    def choose(self, items):
+        chosen = self.dice.choice(items)
+        self.recent.append(
+            chosen.accessibleName() or getattr(chosen, "text", str)() if hasattr(chosen, "show") else chosen
+        )
+        return chosen
+
+    def visible(self, kind, root=None):
+        return [each for each in (root or self.user.window).findChildren(kind) if each.isVisible() and each.isEnabled()]
+
+    def spot(self, widget):
+        return QPoint(self.dice.randrange(max(1, widget.width())), self.dice.randrange(max(1, widget.height())))
+
+    def mouse(self):
+        canvas, dice = self.user.canvas, self.dice
+        plot = canvas if dice.random() < 0.8 else self.choose(self.visible(Plot))
+        viewport, button, spot = plot.viewport(), dice.choice([LEFT, LEFT, RIGHT]), self.spot(plot)
+        x, y = canvas.shown.xy
+        if plot is canvas and len(x) and dice.random() < 0.3:
+            spot = self.user.at(x[at := dice.randrange(len(x))], y[at])
+            spot = spot if viewport.rect().contains(spot) else self.spot(plot)
+        QTest.mouseMove(viewport, spot)
+        QTest.mousePress(viewport, button, PLAIN, spot)
+        for _ in range(dice.choice([0, 0, 1, 3])):
+            QTest.mouseMove(viewport, spot := spot + QPoint(dice.randint(-60, 60), dice.randint(-60, 60)))
+            pump()
+            if dice.random() < 0.05:
+                self.key()
+        QTest.mouseRelease(viewport, button, PLAIN, spot)
+
+    def wheel(self):
+        place, turn = QPointF(self.spot(self.user.canvas)), QPoint(0, self.dice.choice([-2400, -120, 120, 2400]))
+        event = QWheelEvent(place, place, QPoint(), turn, Qt.MouseButton.NoButton, PLAIN, Qt.ScrollPhase(0), False)
+        QApplication.sendEvent(self.user.canvas.viewport(), event)
+
+    def key(self):
+        self.user.focus()
+        self.user.canvas.setFocus()
+        QTest.keySequence(self.user.canvas, self.choose(KEYS))
+
+    def setting(self):
+        field = self.choose(list(self.user.window.settings.fields.values()))
+        if isinstance(field, QComboBox):
+            QTest.keyClick(field, self.dice.choice([Qt.Key.Key_Up, Qt.Key.Key_Down]))
+        elif isinstance(field, QCheckBox):
+            field.click()
+        else:  # a billion epochs would make a race last for ever
+            self.user.type(
+                field, self.choose([text for text in TYPED if text != "1e9" or "limit" not in field.accessibleName()])
+            )
+
+    def control(self, root=None):
+        buttons = [each for each in self.visible(QPushButton, root) if not each.menu() and "Allow" not in each.text()]
+        slider = [self.user.window.transport.slider] * 3 * (root is None)
+        each = self.choose([*buttons, *self.visible(QComboBox, root), *slider])
+        if isinstance(each, QComboBox):
+            QTest.keyClick(each, self.dice.choice([Qt.Key.Key_Up, Qt.Key.Key_Down]))
+        else:
+            QTest.mouseClick(each, LEFT, PLAIN, self.spot(each))
+
+    def cell(self):
+        grids = [grid for grid in self.visible(Grid) if grid.cells.rows]
+        if grids:
+            grid = self.choose(grids)
+            index = grid.cells.index(self.dice.randrange(grid.cells.rows), self.dice.randrange(len(grid.cells.header)))
+            if grid.cells.flags(index) & Qt.ItemFlag.ItemIsEditable and self.dice.random() < 0.5:
+                grid.cells.setData(index, self.choose(TYPED))
+            else:
+                QTest.mouseClick(grid.viewport(), LEFT, PLAIN, self.spot(grid.viewport()))
+
+    def command(self):
+        actions = self.user.window.menu_actions
+        text = self.choose([text for text in actions if text not in {*SAMPLES, *EXAMPLES, "Quit"}])
+        if text not in SLOW or self.dice.random() < 0.15:
+            actions[text].trigger()
+
+    def load(self):
+        QApplication.clipboard().setText((self.folder / self.dice.choice(["one.csv", "wide.csv"])).read_text())
+        self.user.window.menu_actions[self.choose([*SAMPLES, *EXAMPLES, *["Paste a table…"] * 6])].trigger()
+
+    def dialog(self):
+        dialog = self.user.dialog
+        if isinstance(dialog, QFileDialog):
+            if dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave:
+                dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
+                path = self.folder / f"saved.{dialog.defaultSuffix()}"
+            else:
+                path = self.choose(sorted(path for path in self.folder.glob("[!.]*.*")))
+            self.user.type(dialog.findChild(QLineEdit, "fileNameEdit"), path)
+        elif isinstance(dialog, QMessageBox):
+            QTest.mouseClick(self.choose(dialog.buttons()), LEFT)
+        elif self.dice.random() < 0.4:
+            QTest.keyClick(dialog, Qt.Key.Key_Return)
+        else:
+            self.control(dialog)
+
+    def reopen(self):
+        """Closes in mid-run, as likely as not."""
+        self.user.close()
+        self.user = User()
+
+    def check(self):
+        """The screen agrees with the model, and the model with a replay from the start of its stretch."""
+        user, playback = self.user, self.user.playback
+        if playback.playing:
+            user.playback.toggle()
+        until(lambda: playback.settled and not playback.catching_up)
+        window, frame, data = user.window, user.frame, playback.data
+        assert user.canvas.shown.data.same_points(data)
+        assert len(window.classes.rows) == len(data.names)
+        shown = [label.text() for label in self.visible(QLabel)]
+        assert not [text for text in shown if re.search(r"\b(nan|inf)\b", text) and "quot;nan" not in text], shown
+        if frame is None:
+            assert not user.canvas.overlays.lines
+            return
+        assert frame.data.same_points(data)
+        assert frame.is_past or frame.settings == user.document.settings
+        assert window.transport.number.text() == f"{frame.state.updates:,}"
+        if frame.has_weights and data.classes and len(data) <= 2000 and frame.settings.degree < 5:
+            wrong = frame.model.decide(frame.model.scores(data.X)) != data.values
+            assert abs(len(user.canvas.overlays.rings.content) - wrong.sum()) <= (np.abs(frame.scores) < 1e-6).sum()
+        state = frame.stretches[frame.index].start
+        if frame.state.epoch - state.epoch < 50 and frame.state.outcome != "diverged":
+            trainer = Trainer(frame.problem, state)
+            while state.updates < frame.state.updates:
+                state, _ = trainer.advance(state, updates=frame.state.updates - state.updates)
+            assert np.array_equal(state.W, frame.state.W, equal_nan=True)
+            assert frame.settings.keep != "pocket" or np.array_equal(kept(frame.problem, state), frame.kept)
+
+
+def soak(actions, seed):
+    from perceptron_gui.gui.app import application
+    from tests.benchmarks.launching import memory
+
+    faults, sizes = [], []
+
+    def record(*error):
+        faults.append(error[1].__class__)
+        print(f"After {list(monkey.recent)}:", "".join(traceback.format_exception(*error)), file=sys.stderr)
+
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+        os.environ["PERCEPTRON_GUI_HOME"] = folder + "/home"
+        application().setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+        warnings.simplefilter("error")
+        monkey, sys.excepthook = Monkey(seed, Path(folder)), record
+        for done in range(1, actions + 1):
+            try:
+                monkey.act()
+            except Exception:
+                record(*sys.exc_info())
+            if done % (actions // 20) == 0:
+                gc.collect()
+                sizes.append(memory("VmRSS") / 1e6)
+                print(f"{done:,} actions, {len(faults)} faults, {sizes[-1]:.0f} MB", flush=True)
+        monkey.user.close()
+    print(monkey.tally)
+    growth = np.median(sizes[-5:]) - np.median(sizes[5:10])  # the first quarter loads the libraries
+    print(f"Memory grew by {growth:.0f} MB from the second quarter to the last.")
+    return int(bool(faults) or growth > 100)
+
+
+if __name__ == "__main__":
+    sys.exit(soak(int(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 0))

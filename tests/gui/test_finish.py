@@ -1,0 +1,96 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSpinBox,
+    QApplication,
+    QComboBox,
+    QLineEdit,
+    QSlider,
+    QTableView,
+    QWidget,
+)
+
+from perceptron_gui.files.examples import EXAMPLES
+from perceptron_gui.gui.panels.inspector import TABS
+
+CONTROLS = (QAbstractButton, QAbstractSpinBox, QComboBox, QLineEdit, QSlider, QTableView)
+
+
+def controls(root):
+    found = (each for each in root.findChildren(QWidget) if isinstance(each, CONTROLS) and each.isVisible())
+    return [each for each in found if not isinstance(each.parent(), QAbstractSpinBox)]
+
+
+def check_controls(root):
+    for each in controls(root):
+        name = each.accessibleName() or (isinstance(each, QAbstractButton) and each.text())
+        assert name, each
+        assert each.toolTip(), name
+        assert each.focusPolicy() & Qt.FocusPolicy.TabFocus, name
+
+
+def test_every_control_has_a_name_a_tooltip_and_a_tab_stop(user):
+    user.menu("Iris, all three species")
+    user.train()
+    for fold in user.window.settings.folds.values():
+        fold.click()
+    user.keys("Ctrl+T", "Ctrl+P", "B")
+    for tab in TABS:
+        user.menu(f"{tab} panel")
+        check_controls(user.window)
+    QApplication.clipboard().setText("a,b\n1,x\n2,y\n")
+    for entry in ("Generate…", "Figure…", "Rename classes and axes…", "Paste a table…"):
+        user.menu(entry)
+        check_controls(user.dialog)
+        user.dialog.reject()
+
+
+def test_space_presses_a_button_that_was_tabbed_to(user):
+    user.draw()
+    user.keys()
+    for _ in range(100):
+        if QApplication.focusWidget() is not user.window.transport.step:
+            QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
+    QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Space)
+    user.settle()
+    assert (user.playback.playing, user.frame.state.updates) == (False, 1)
+
+
+def test_help_lists_every_command(user):
+    user.keys("F1")
+    listed = user.dialog.text.toPlainText()
+    assert all(text in listed for text in user.window.menu_actions)
+    assert "Ctrl+Shift+E" in listed
+
+
+def test_the_theme_reaches_the_plots_and_is_remembered(start):
+    def brightness(user):
+        return user.canvas.grab().toImage().pixelColor(2, 2).lightness()
+
+    user = start()
+    assert brightness(user) == 255
+    user.menu("Dark")
+    assert brightness(user) < 60
+    assert start().window.appearance.choice == "dark"
+
+
+def test_a_presentation_has_large_text_and_only_the_plots_and_transport(user):
+    window, size = user.window, user.window.transport.total.font().pixelSize()
+    user.keys("F5")
+    assert window.transport.total.font().pixelSize() > 1.4 * size
+    assert [each.isVisible() for each in (window.settings, window.inspector, window.error_card)] == [False, False, True]
+    assert window.minimumSizeHint().width() <= 1280
+    user.keys("Escape")
+    assert (window.settings.isVisible(), window.table.isVisible()) == (True, False)
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_an_example_opens_whole_at_1280_by_720(user, name):
+    user.menu(name)
+    user.train()
+    assert user.window.note.text.text() == EXAMPLES[name].note
+    assert (user.window.width(), user.window.height()) == (1280, 720)
+    assert user.canvas.overlays.lines or user.status.startswith("Reached")
+    assert not user.document.modified

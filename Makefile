@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint setup system
+.PHONY: run test lint bench soak wheel bundle setup system
 
 run: setup
 	$(BIN)/perceptron-gui
@@ -16,6 +16,24 @@ lint: setup
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The window is measured on a virtual screen of a fixed size: apt install xvfb xauth.
+bench: setup
+	xvfb-run --auto-servernum --server-args="-screen 0 1440x900x24" $(BIN)/python -m tests.benchmarks $(ONLY)
+
+ACTIONS ?= 100000
+SEED ?= 0
+soak: setup
+	$(BIN)/python -m tests.gui.monkey $(ACTIONS) $(SEED)
+
+# Builds the wheel, installs it outside the checkout, and uses it there.
+wheel: setup
+	$(BIN)/python packaging/check_wheel.py
+
+bundle: setup
+	$(BIN)/python -m pip install --quiet --constraint packaging/constraints.txt pyinstaller
+	$(BIN)/pyinstaller --noconfirm --log-level WARN packaging/perceptron-gui.spec
+	$(BIN)/python packaging/smoke.py dist/perceptron-gui/perceptron-gui
 
 setup: system .venv/installed
 

@@ -123,6 +123,10 @@ class Scene:
             x = y = np.concatenate([x, y])
         elif self.by_score:
             y = np.append(y, 0.0)
+        elif 0 < len(x) <= 10 and self.data.classes:
+            # Worked by hand, the first lines pass near the origin and wide of the points.
+            x, y = (np.append(v, 0.0) if np.abs(v).max() <= 3 * np.ptp(v) else v for v in (x, y))
+            return Rect.around(x, y, 0.3)
         return Rect.around(x, y)
 
     def shapes(self, rect: Rect) -> Shapes:

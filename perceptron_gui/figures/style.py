@@ -42,7 +42,7 @@ def styled() -> Iterator[None]:
 
 def letters(plot: Axes) -> int:
     """About how many fit across the plot."""
-    return int(11 * plot.get_position().width * plot.figure.get_figwidth())  # type: ignore[union-attr]
+    return int(13 * plot.get_position().width * plot.figure.get_figwidth())  # type: ignore[union-attr]
 
 
 def legend(plot: Axes, entries: Entries) -> None:

@@ -28,6 +28,7 @@ def run(file: str | None) -> int:
 
 def application() -> QApplication:
     app = QApplication(["perceptron-gui"])
+    app.setDesktopFileName("perceptron-gui")
     collect_garbage_on(app)
     sys.setswitchinterval(0.00005)  # the worker needs the GIL for a moment between compiled loops, and must not wait
     theme.install(app)

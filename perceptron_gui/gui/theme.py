@@ -48,7 +48,7 @@ def colour(ink: str, alpha: int = 255) -> QColor:
 
 def tint(ink: str) -> QColor:
     """A little of the ink on the paper. It is opaque, which is quicker to fill with."""
-    share, paper, ink = 0.14 if look.dark else 0.095, shade(PAPER), shade(ink)
+    share, paper, ink = 0.11 if look.dark else 0.095, shade(PAPER), shade(ink)
     pairs = zip(bytes.fromhex(paper[1:]), bytes.fromhex(ink[1:]), strict=True)
     red, green, blue = (round(under + share * (over - under)) for under, over in pairs)
     return QColor(red, green, blue)

@@ -9,7 +9,15 @@ import pandas as pd
 from sklearn.linear_model import Perceptron, SGDRegressor
 
 from perceptron_gui import read_data, train
+from perceptron_gui.core.framing import Framer
+from perceptron_gui.core.geometry import Plane
+from perceptron_gui.core.scene import Scene
+from perceptron_gui.core.series import CurveView
+from perceptron_gui.core.timeline import Run
+from perceptron_gui.figures.picture import Page, Picture
+from perceptron_gui.figures.saving import save_figure
 from tests.benchmarks.measuring import Row, ms, noisy, race
+from tests.making import problem
 
 SHAPES = [(1_000_000, 2), (100_000, 100), (10_000, 784)]
 
@@ -59,3 +67,13 @@ def reading():
         us, them = race(partial(read_data, path), partial(pd.read_csv, path))
     measured = f"{us / them:.1f}x pandas's time ({ms(us)} against {ms(them)})"
     yield Row("Reading 1,000,000 rows", measured, "3x", us <= 3 * them)
+
+
+def animation():
+    run = Run(problem(*noisy(200, 2)[:2], epochs=20))
+    run.finish()
+    scene = Scene(run.problem.data, Plane.through(run.problem.data, (0, 1)), Framer(run).frame())
+    export = partial(save_figure, Picture(scene, scene.bounds(), CurveView(errors=True)), Page(seconds=8))
+    with tempfile.TemporaryDirectory() as folder:
+        gif, png = race(partial(export, Path(folder) / "a.gif"), partial(export, Path(folder) / "a.png"), rounds=3)
+    yield Row("A GIF of 100 frames", f"{gif / png:.0f}x one PNG ({ms(gif)} against {ms(png)})", "20x", gif <= 20 * png)

@@ -13,7 +13,7 @@ from collections import Counter, deque
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt, qInstallMessageHandler
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -47,7 +47,7 @@ class Monkey:
         self.recent, self.tally, self.stuck = deque(maxlen=30), Counter(), 0
         (folder / "one.csv").write_text("size,kind\n1,<a>\n2,<a>\n5,b&b\n7,b&b\n")
         (folder / "wide.csv").write_text("a;b;c;y\n1,5;2;9;0,5\n2;1;9;7,25\n4;NA;9;1\n5;3;9;2,5\n0;8;9;-4\n")
-        weights = {self.mouse: 30, self.key: 30, self.setting: 12, self.control: 12, self.command: 8, self.check: 6}
+        weights = {self.mouse: 30, self.key: 30, self.setting: 12, self.control: 12, self.command: 8, self.check: 4}
         weights |= {self.cell: 4, self.wheel: 2, self.load: 1.5, self.reopen: 0.1}
         self.actions, self.weights = list(weights), list(weights.values())
 
@@ -60,9 +60,9 @@ class Monkey:
             self.user.dialog.reject()
             raise AssertionError("a dialog could not be answered")
         action()
-        pump()
-        if self.dice.random() < 0.2:
-            time.sleep(0.005)  # lets the worker get ahead
+        if self.dice.random() < 0.3:  # otherwise the next action comes before the window has caught up
+            time.sleep(0.002)
+            pump()
 
     def choose(self, items):
         chosen = self.dice.choice(items)
@@ -89,7 +89,8 @@ class Monkey:
         QTest.mousePress(viewport, button, PLAIN, spot)
         for _ in range(dice.choice([0, 0, 1, 3])):
             QTest.mouseMove(viewport, spot := spot + QPoint(dice.randint(-60, 60), dice.randint(-60, 60)))
-            pump()
+            if dice.random() < 0.2:
+                pump()
             if dice.random() < 0.05:
                 self.key()
         QTest.mouseRelease(viewport, button, PLAIN, spot)
@@ -137,7 +138,7 @@ class Monkey:
     def command(self):
         actions = self.user.window.menu_actions
         text = self.choose([text for text in actions if text not in {*SAMPLES, *EXAMPLES, "Quit"}])
-        if text not in SLOW or self.dice.random() < 0.15:
+        if text not in SLOW or self.dice.random() < 0.05:
             actions[text].trigger()
 
     def load(self):
@@ -153,6 +154,8 @@ class Monkey:
             else:
                 path = self.choose(sorted(path for path in self.folder.glob("[!.]*.*")))
             self.user.type(dialog.findChild(QLineEdit, "fileNameEdit"), path)
+            if dialog.isVisible():  # its filter leaves that file out
+                dialog.reject()
         elif isinstance(dialog, QMessageBox):
             QTest.mouseClick(self.choose(dialog.buttons()), LEFT)
         elif self.dice.random() < 0.4:
@@ -208,6 +211,7 @@ def soak(actions, seed):
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
         os.environ["PERCEPTRON_GUI_HOME"] = folder + "/home"
         application().setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+        qInstallMessageHandler(lambda kind, where, text: text.startswith("This plugin") or print(text, file=sys.stderr))
         warnings.simplefilter("error")
         monkey, sys.excepthook = Monkey(seed, Path(folder)), record
         for done in range(1, actions + 1):

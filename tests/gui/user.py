@@ -52,7 +52,8 @@ class User:
 
     @property
     def dialog(self):
-        return next((each for each in reversed(self.window.findChildren(QDialog)) if each.isVisible()), None)
+        dialogs = self.window.findChildren(QDialog, options=Qt.FindChildOption.FindDirectChildrenOnly)
+        return next((each for each in reversed(dialogs) if each.isVisible()), None)
 
     def settle(self):
         playback = self.playback

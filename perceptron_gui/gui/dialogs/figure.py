@@ -45,7 +45,8 @@ class FigureDialog(Dialog):
         self._timer.timeout.connect(self._draw)
         kinds = [kind for kind in (list(KINDS)[:3] if animated else KINDS) if not picture.obstacle(kind)]
         page = page if page.kind in kinds else Page(kinds[0])
-        self.kind = Choice("Plot", "What the figure shows.", self._take_usual_size).fitted()
+        self.kind = Choice("Plot", "What the figure shows.", self._take_usual_size)
+        self.kind.setMinimumWidth(180)
         self.kind.offer({kind: KINDS[kind][0] for kind in kinds}, page.kind)
         self.format = Choice(
             "Format", "SVG and PDF are vectors, and stay sharp at any size.", lambda _: self._changed()
@@ -81,6 +82,7 @@ class FigureDialog(Dialog):
         self.copy.setVisible(not animated)
         self.accepted.connect(lambda: save(self.page, self.format.value))
         self.finished.connect(self._cancel)
+        self.adjustSize()
         self._changed()
 
     def _field(self, title: str, unit: str, span: tuple[int, int], value: float, tip: str) -> QDoubleSpinBox:

@@ -1,0 +1,51 @@
+# PyInstaller's recipe for `make bundle`. A bundle needs the glibc that it was built with, so build on the oldest target.
+import shutil
+import sys
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_submodules
+from PySide6.QtGui import QImageReader
+from PySide6.QtCore import QSize
+
+here = Path(SPECPATH)
+resources = here.parent / "resources"
+drawing = resources / "perceptron_gui_resources" / "icons" / "app.svg"
+icon = str(Path(workpath) / "app.png")
+reader = QImageReader(str(drawing))
+reader.setScaledSize(QSize(512, 512))
+assert reader.read().save(icon), reader.errorString()
+
+analysis = Analysis(
+    [str(here / "launcher.py")],
+    pathex=[str(here.parent), str(resources)],
+    datas=[(str(resources / "perceptron_gui_resources" / name), f"perceptron_gui_resources/{name}") for name in ("icons", "samples")],
+    # Commands and matplotlib's writers are imported by name.
+    hiddenimports=[
+        *collect_submodules("perceptron_gui.cli"),
+        "perceptron_gui_resources",
+        *(f"matplotlib.backends.backend_{name}" for name in ("agg", "svg", "pdf")),
+    ],
+    hooksconfig={"matplotlib": {"backends": "Agg"}},
+    excludes=["sklearn", "scipy", "tkinter", "pytest", "hypothesis", "mypy", "openpyxl", "setuptools", "pygments", "rich"],
+    # With no source file to go by, Numba would key its cache on the working directory, and compile in each new one.
+    module_collection_mode={"perceptron_gui.core": "py"},
+)
+code = PYZ(analysis.pure)
+
+
+def program(name, console):
+    return EXE(code, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=None if sys.platform == "linux" else icon)
+
+
+# Windows and macOS need one program for the terminal, and another that opens none.
+programs = [program("perceptron-gui", True)]
+if sys.platform != "linux":
+    programs.insert(0, program("Perceptron", False))
+folder = COLLECT(*programs, analysis.binaries, analysis.datas, name="perceptron-gui")
+
+if sys.platform == "darwin":
+    BUNDLE(folder, name="Perceptron.app", icon=icon, info_plist={"CFBundleExecutable": "Perceptron", "LSBackgroundOnly": False})
+if sys.platform == "linux":
+    shutil.copytree(here / "linux", Path(DISTPATH) / "perceptron-gui", dirs_exist_ok=True)
+    shutil.copy(drawing, Path(DISTPATH) / "perceptron-gui" / "perceptron-gui.svg")
+shutil.copy(here.parent / "LICENSE", Path(DISTPATH) / "perceptron-gui")

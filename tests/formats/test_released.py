@@ -1,0 +1,54 @@
+"""Files that releases have written. They must open for ever: add a file for a new version, and change none."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from perceptron_gui import load_weights, read_data
+from perceptron_gui.core.player import Player
+from perceptron_gui.files.project import load_project
+from tests.gui.conftest import start, themed  # noqa: F401
+from tests.making import XOR
+
+HERE = Path(__file__).parent
+
+
+@pytest.mark.parametrize("name", ["weights-1.json", "weights-1.npz"])
+def test_weights(name):
+    found = load_weights(HERE / name)
+    assert (found.bias, found.weights.tolist()) == (-1, [1, 1, 1, -6, 1])
+    assert found.predict(XOR[0]).tolist() == XOR[1]
+
+
+def test_kernel_weights():
+    assert load_weights(HERE / "weights-1-rbf.json").predict(XOR[0]).tolist() == XOR[1]
+
+
+def test_points():
+    data = read_data(HERE / "points-1.csv")
+    assert (data.X.tolist(), data.classes, data.values.tolist()) == (XOR[0], ("same", "different"), XOR[1])
+
+
+def test_a_project_opens_whole_and_replays():
+    saved, player = load_project(HERE / "project-1.perceptron"), Player()
+    project = saved.project
+    assert (len(project.data), len(project.pins), project.settings.keep) == (120, 1, "pocket")
+    assert project.note.startswith("The classes overlap")
+    player.load(project.data, project.resolved, saved.run)
+    for update in (0, 20):
+        player.seek(update)
+        while player.work() is not None:
+            pass
+    frame = player.frame()
+    assert (frame.head.updates, frame.test.score.rows) == (36, 30)
+    assert frame.state.W == pytest.approx(saved.run.shown.W)
+    assert frame.model.W[0] == pytest.approx([0.3915491086264771, 1.1598895893121857, -0.7734160249475333])
+
+
+def test_preferences(start, home):  # noqa: F811
+    home.mkdir()
+    shutil.copy(HERE / "preferences-1.ini", home / "preferences.ini")
+    window = start().window
+    assert (window.appearance.choice, window.inspector.tab, window.table.isVisible()) == ("dark", "Results", True)
+    assert [path.name for path in window.preferences.recent] == ["homework.perceptron", "points.csv"]

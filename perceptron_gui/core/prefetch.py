@@ -6,11 +6,10 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, overload
+from numpy.typing import NDArray
 
-from perceptron_gui.core.arrays import Floats
 
-
-def prefetch(array: Floats, index: Any) -> None:
+def prefetch(array: NDArray[Any], index: Any) -> None:
     """Start loading `array.flat[index]`. It changes no result, and uncompiled it does nothing."""
 
 

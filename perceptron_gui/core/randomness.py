@@ -7,10 +7,12 @@ import numpy as np
 
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.compiled import Order, compiled, inlined
+from perceptron_gui.core.prefetch import prefetch
 
 # An epoch's purpose is its index; these lie beyond any epoch.
 SPLIT, START = 2**62, 2**62 + 1
 
+CACHED = 2_000_000  # a longer order does not stay in the cache, and is slow to shuffle
 _MASK = 2**64 - 1
 _GAMMA = 0x9E3779B97F4A7C15
 
@@ -35,10 +37,18 @@ def _draw(state: np.uint64, k: int) -> np.uint64:
     return z ^ (z >> np.uint64(31))
 
 
+@inlined
+def _partner(state: np.uint64, i: int) -> np.uint64:
+    """A place from 0 to i."""
+    return ((_draw(state, i) >> np.uint64(32)) * np.uint64(i + 1)) >> np.uint64(32)
+
+
 @compiled
 def _shuffle(order: Order, state: np.uint64) -> None:
     for i in range(len(order)):  # Fisher-Yates, inside out
-        j = ((_draw(state, i) >> np.uint64(32)) * np.uint64(i + 1)) >> np.uint64(32)
+        if len(order) > CACHED:
+            prefetch(order, _partner(state, min(i + 32, len(order) - 1)))
+        j = _partner(state, i)
         order[i] = order[j]
         order[j] = i
 

@@ -2,6 +2,7 @@
 
 import math
 import sys
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -41,6 +42,7 @@ class Trainer:
     def __init__(self, problem: Problem, start: State) -> None:
         self.problem, self.start = problem, start
         self._order: tuple[int, Order] | None = None
+        self._coming: dict[int, Future[Order]] = {}
         self._surveyed: tuple[Floats, float, Floats] | None = None
 
     def rate(self, state: State) -> float:
@@ -126,9 +128,18 @@ class Trainer:
         epoch = state.epoch if settings.order == "shuffle" and not listed else 0
         if self._order is None or self._order[0] != epoch:
             size = len(train)
-            order = np.arange(size, dtype=np.uint32) if listed else randomness.permutation(size, settings.seed, epoch)
-            self._order = epoch, order
+            self._order = epoch, np.arange(size, dtype=np.uint32) if listed else self._shuffled(size, epoch)
         return self._order[1]
+
+    def _shuffled(self, size: int, epoch: int) -> Order:
+        """For the largest data, the next epoch's order is then made on another core while this one trains."""
+        settings, coming = self.problem.settings, self._coming.pop(epoch, None)
+        order = coming.result() if coming else randomness.permutation(size, settings.seed, epoch)
+        if size > randomness.CACHED and settings.order == "shuffle":
+            other = ThreadPoolExecutor(1)
+            self._coming = {epoch + 1: other.submit(randomness.permutation, size, settings.seed, epoch + 1)}
+            other.shutdown(wait=False)
+        return order
 
     def _at_limit(self, state: State) -> bool:
         settings = self.problem.settings

@@ -142,3 +142,10 @@ def test_nothing_is_fitted_on_the_test_rows():
     X[task.test.index] = 1e6
     spoilt = problem(X, y, model="adaline", test_size=0.25)
     assert np.array_equal(spoilt.model(after(spoilt, 5).W).W, task.model(after(task, 5).W).W)
+
+
+def test_shuffling_ahead_on_another_core_changes_nothing(monkeypatch):
+    task = problem(*cloud(noise=3))
+    wanted = after(task, 100).W
+    monkeypatch.setattr("perceptron_gui.core.training.randomness.CACHED", 10)
+    assert np.array_equal(after(task, 100).W, wanted)

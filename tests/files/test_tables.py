@@ -187,3 +187,11 @@ def test_a_long_line_far_down_is_named(read, monkeypatch, piece):
     monkeypatch.setattr(body, "PIECE", piece)
     with pytest.raises(InputError, match="Line 526 has more values"):
         read(CLEAN + BODY * 130 + "1,2,cat,extra\n" + BODY)
+
+
+def test_y_before_numbered_xs_is_the_target(read):
+    assert read("y,x1,x2\n1.5,2,3\n2.5,4,1\n").target == "y"
+
+
+def test_a_likely_id_without_a_header_is_pointed_out(read):
+    assert "looks like an id" in read("".join(f"{10_000 + 37 * n},{n % 7},{n % 2}\n" for n in range(30))).notes[0]

@@ -5,9 +5,14 @@ import pytest
 from PIL import Image
 
 from perceptron_gui import load_weights, train
+from perceptron_gui.api.inputs import as_dataset
 from perceptron_gui.cli.main import main
 from perceptron_gui.core.player import Player
+from perceptron_gui.core.project import Project
+from perceptron_gui.core.settings import Settings
+from perceptron_gui.files.project import Saved
 from tests.gui.user import RIGHT, until
+from tests.making import cloud
 
 
 def test_click_train_watch_and_export(user, tmp_path):
@@ -144,3 +149,29 @@ def test_plots_as_png_and_an_unwritable_path(li, tmp_path):
     li.dialog.fileSelected.connect(lambda _: (tmp_path / "gone").rmdir())
     li.name_file(tmp_path / "gone" / "w.json")
     assert "folder does not exist" in li.status
+
+
+def test_a_pause_just_after_the_end_does_not_start_again(li, monkeypatch):
+    monkeypatch.setattr("perceptron_gui.gui.playback._REACTION", 1e9)
+    li.train("30 updates/s")
+    li.keys("Space")
+    assert (li.frame.state.outcome, li.playback.playing) == ("converged", False)
+
+
+def test_a_fast_run_of_large_data_is_estimated_and_exact_once_paused(user):
+    X, y = cloud(30_000, 2, noise=2)
+    user.document.open(Saved(Project(as_dataset(X, y, None, None), Settings(epochs=10**9))))
+    user.pick(user.window.transport.speed, "Unthrottled")
+    user.keys("Space")
+    until(lambda: "≈" in user.window.error_card.readout.text())
+    user.keys("Space")
+    model = user.frame.model
+    assert user.frame.train.score.wrong == (model.decide(model.scores(X)) != y).sum()
+    assert len(user.canvas.overlays.rings.content) == 2000
+
+
+def test_a_point_on_the_line_is_counted_apart(user):
+    user.menu("AND gate")
+    user.document.set_settings({"init": (-1.0, 1.0, 1.0)})
+    user.settle()
+    assert "0 of 4, and 2 on the line" in user.window.error_card.readout.text()

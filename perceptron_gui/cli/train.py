@@ -44,13 +44,13 @@ def run(arguments: Namespace) -> int:
         timeline.finish()
     state = timeline.state if timeline else Trainer(problem, start).finish(start)
     result = Result(problem, state, None)
+    found = diagnose(problem) if arguments.diagnose else None
+    if timeline:
+        _plot(timeline, found, page, arguments.plot)
     if arguments.output and result.train:
         result.save(arguments.output)
     if arguments.history:
         write_csv(arguments.history, history.table([Stretch(problem, start, state)], state.updates))
-    found = diagnose(problem) if arguments.diagnose else None
-    if timeline:
-        _plot(timeline, found, page, arguments.plot)
     message = f"{result.message} {advise(problem, state, result.train, found).text if found else ''}".strip()
     latex = as_latex(problem.model(kept(problem, state))) if arguments.latex and result.train else None
     if arguments.json:

@@ -26,7 +26,15 @@ def adopted(model: Model, project: Project) -> tuple[Project, str]:
         pin = Pin(model, model.settings, np.full((1, curve.PATH), np.nan))
         said = "Pinned the weights' boundary. A kernel's weights belong to its own points, so cannot be trained on."
         return replace(project, pins=(*project.pins, pin)[-MOST_PINS:]), said
-    project = project.with_settings(model=model.settings.model)
+    if not project.data.drawn:  # drawn points can be redrawn for another kind of model
+        match(model.features, project.data.features, "features", [])
+    try:
+        project = project.with_settings(model=model.settings.model)
+    except InputError:
+        kind = "tell classes apart" if model.classes else "predict a quantity"
+        raise InputError(
+            f"These weights {kind}, which does not suit the target {quoted(project.data.target)}."
+        ) from None
     start, notes = starting_from(model, project.data)
     return project.with_settings(**start, kernel=None), " ".join(
         ["Loaded the weights; Train goes on from them.", *notes]

@@ -110,7 +110,7 @@ class Frame:
     def ties(self) -> int:
         """Training points exactly on the line that are predicted rightly, and yet are mistakes to the rule."""
         strict = self.problem.is_perceptron and self.settings.tie == "mistake" and self.settings.keep == "last"
-        if not strict or self.scores.shape != (len(self.data), 1):
+        if not strict or not self.kept.any() or self.scores.shape != (len(self.data), 1):
             return 0
         rows = self.problem.train
         return int(((self.scores[rows.index, 0] == 0) & (rows.y == 0)).sum())

@@ -1,5 +1,6 @@
 """Trained weights in the data's units: scores, classes and the equation. NumPy only, so any thread may use it."""
 
+import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -65,15 +66,15 @@ class Model:
         return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
     def formula(self, output: int = 0, digits: int = 3, most: int = 6) -> str:
-        """One output's score as text, such as "1.45 x₁ − 1.4 x₂ + 0.5", with at most the `most` largest terms."""
+        """One output's score as text, such as "1.45 x₁ − 1.4 x₂ + 0.5", with at most `most` terms."""
         bias, weights = self.W[output, 0], self.W[output, 1:]
         if self.kernel:
             parts = ["Σ αᵢ yᵢ K(xᵢ, x)"]
         else:
-            shown = np.sort(np.argsort(-np.abs(weights), kind="stable")[: most - (len(weights) > most)])
+            shown = len(weights) if len(weights) <= most else most - 1
             names = term_names(tuple(shorten(name, 24) for name in self.features), self.settings.degree)
-            parts = [f"{number(weights[at], digits)} {names[at]}" for at in shown]
-            parts += ["…"] * (len(shown) < len(weights))
+            parts = [f"{number(weights[at], digits)} {names[at]}" for at in range(shown)]
+            parts += ["…"] * (shown < len(weights))
         first, *rest = [*parts, number(bias, digits)]
         return first + "".join(f" − {part[1:]}" if part.startswith("−") else f" + {part}" for part in rest)
 
@@ -84,3 +85,14 @@ class Model:
         if len(self.W) > 1:
             return f"The highest of {count(len(self.W), 'score')} wins"
         return f"{self.formula(0, digits, most)} = 0"
+
+    def equation_lines(self, lines: int) -> list[str]:
+        """Every term, broken before signs into about equal lines."""
+        pieces = re.split(r" (?=[+−] )", self.equation(most=self.W.shape[1]))
+        size = -(-len(pieces) // lines)
+        return [" ".join(pieces[start : start + size]) for start in range(0, len(pieces), size)]
+
+    @property
+    def summary(self) -> str:
+        """For where the equation does not fit. Some of its terms would mislead, since a weight's size has units."""
+        return self.equation() if len(self.W) > 1 else f"{count(self.W.shape[1] - 1, 'weight')} and a bias"

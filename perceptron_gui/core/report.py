@@ -16,7 +16,10 @@ def scores(frame: Frame) -> list[list[str]]:
     """A header and a row for each measure. The baseline is fitted on the training rows alone, like the model."""
     problem = frame.problem
     parts = [(fit, rows) for fit, rows in ((frame.train, problem.train), (frame.test, problem.test)) if fit and rows]
-    table = [["", *["train", "test"][: len(parts)]], ["rows", *(f"{fit.score.rows:,}" for fit, _ in parts)]]
+    table = [
+        ["", *(name + " ≈" * frame.estimated for name in ["train", "test"][: len(parts)])],
+        ["rows", *(f"{fit.score.rows:,}" for fit, _ in parts)],
+    ]
     if frame.data.classes is not None:
         commonest = int(problem.train.counts.argmax())
         table.append(["accuracy", *(percent(fit.score.accuracy or 0) for fit, _ in parts)])
@@ -58,18 +61,23 @@ def cell_rows(frame: Frame, test: bool, actual: int, predicted: int) -> Ints:
     return np.asarray(rows.index[(rows.y == actual) & (beaten_by == (-1 if predicted == actual else predicted))])
 
 
+def effects(frame: Frame, output: int) -> Floats:
+    """Each weight times its term's deviation. A weight alone says little, since features have units."""
+    assert frame.model is not None
+    terms = frame.model.inputs(frame.data.X[frame.sample[:: 1 + len(frame.sample) // 500]])
+    with np.errstate(over="ignore", invalid="ignore"):
+        return np.asarray(np.nan_to_num(frame.model.W[output, 1:] * terms.std(axis=0)))
+
+
 def bars(frame: Frame, output: int) -> tuple[list[tuple[str, float, float]], str]:
-    """Each term's name, weight and effect, and a note. A weight alone says little, since features have units."""
+    """Each term's name, weight and effect, and a note."""
     model = frame.model
     assert model is not None
-    weights = model.W[output, 1:]
-    effects = np.nan_to_num(
-        weights * model.inputs(frame.data.X[frame.sample[:: 1 + len(frame.sample) // 500]]).std(axis=0)
-    )
-    shown = np.sort(np.argsort(-np.abs(effects), kind="stable")[:_BARS])
+    weights, lengths = model.W[output, 1:], effects(frame, output)
+    shown = np.sort(np.argsort(-np.abs(lengths), kind="stable")[:_BARS])
     note = "A bar is the weight times the feature's deviation, so that lengths compare."
     note += f" These are the longest {_BARS} of {len(weights):,}." * (len(weights) > _BARS)
-    return [(model.terms[at], float(weights[at]), float(effects[at])) for at in shown], note
+    return [(model.terms[at], float(weights[at]), float(lengths[at])) for at in shown], note
 
 
 def residuals(frame: Frame) -> tuple[Floats, Bools]:

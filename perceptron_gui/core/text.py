@@ -14,7 +14,7 @@ def number(value: float, digits: int = 4) -> str:
     return text.replace("e-0", "e-").replace("e+0", "e").replace("e+", "e").replace("-", "−")
 
 
-def vector(values: Iterable[float], digits: int = 4, most: int = 4) -> str:
+def vector(values: Iterable[float], digits: int = 4, most: int = 5) -> str:
     parts = [number(value, digits) for value in values]
     if len(parts) == 1:
         return parts[0]

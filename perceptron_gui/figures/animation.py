@@ -38,7 +38,7 @@ def render(picture: Picture, page: Page, progress: Progress = silent) -> bytes:
     if last is None or last.state.updates == last.first_update:
         raise InputError("There are no updates to animate yet. Press Train first.")
     updates = moments(last.first_update, last.state.updates, page.seconds)
-    with styled():
+    with styled(page):
         painter = _Painter(picture, page, last.state.updates)
         palette = _palette(painter.paint(last))
         images = []

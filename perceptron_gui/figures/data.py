@@ -74,7 +74,7 @@ def draw_points(plot: Axes, picture: Picture) -> Entries:
             if mine.any() or not held:
                 key = Line2D([], [], marker=shape, color=colour(code), markerfacecolor=fill, linestyle="")
                 entries.append((key, shorten(name, 22) + " (test)" * held))
-    return entries
+    return entries + [(Line2D([], [], marker="o", color=MUTED, linestyle=""), "size: α")] * (importance is not None)
 
 
 def draw_run(plot: Axes, picture: Picture, lead: str = "") -> Entries:
@@ -121,7 +121,7 @@ def _equation(plot: Axes, picture: Picture) -> str:
     model = picture.scene.model
     if model is None:
         return ""
-    texts = (model.equation(most=most) for most in (9, 6, 5, 4, 3))
-    return next(
-        (text for text in texts if len(text) <= letters(plot)), shorten(model.equation(most=2), letters(plot) + 8)
-    )
+    for lines in (1, 2, 3) if model.W.shape[1] <= 12 or model.kernel else ():
+        if max(map(len, parts := model.equation_lines(lines))) <= letters(plot):
+            return "\n".join(parts)
+    return model.summary

@@ -39,7 +39,7 @@ class Picture:
         frame, model = self.scene.frame, self.scene.model
         if kind == "data" or (kind in ("both", "error") and self.extras.pins):
             return ""
-        if frame is None or not (frame.head.updates or model):
+        if frame is None or not (frame.head.updates or (model and kind in ("bars", "residuals"))):
             return "There is no run to draw yet. Press Train first."
         if kind == "weights" and not has_path(frame):
             return TOO_MANY
@@ -58,6 +58,10 @@ class Page:
     @property
     def inches(self) -> tuple[float, float]:
         return self.size or KINDS[self.kind][1]
+
+    @property
+    def plots(self) -> int:
+        return 2 if self.kind in ("both", "weights") else 1
 
     def resolution(self, suffix: str) -> int:
         return self.dpi or (80 if suffix == ".gif" else 150)

@@ -14,7 +14,7 @@ from perceptron_gui.figures.style import legend, styled
 
 def render(picture: Picture, page: Page, suffix: str, progress: Progress = silent) -> bytes:
     image = io.BytesIO()
-    with styled():
+    with styled(page):
         progress(0)
         figure, plots = blank(picture, page, suffix)
         frame = picture.scene.frame
@@ -37,5 +37,5 @@ def blank(picture: Picture, page: Page, suffix: str) -> tuple[Figure, list[Axes]
     if obstacle := picture.obstacle(page.kind):
         raise InputError(obstacle)
     figure = Figure(page.inches, page.resolution(suffix), layout="constrained", facecolor="white")
-    widths = [1.3, 1] if page.kind in ("both", "weights") else [1]
+    widths = [1.3, 1][: page.plots]
     return figure, list(figure.subplots(1, len(widths), width_ratios=widths, squeeze=False)[0])

@@ -10,8 +10,10 @@ import matplotlib.style
 from matplotlib import font_manager
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.transforms import ScaledTranslation
 
 from perceptron_gui.core.text import shorten
+from perceptron_gui.figures.picture import Page
 
 INK, MUTED, ACCENT, WRONG, GOOD, TEST = "#1b1f2e", "#596175", "#5847db", "#c62836", "#0f7a44", "#0b8a6f"
 Entries = list[tuple[Artist, str]]
@@ -21,7 +23,10 @@ _ONE_AT_A_TIME = threading.Lock()  # matplotlib's settings are global
 
 
 @contextmanager
-def styled() -> Iterator[None]:
+def styled(page: Page) -> Iterator[None]:
+    """Text has 10 points, or less where the plots would otherwise have no room."""
+    width, height = page.inches
+    size = max(5.0, min(10.0, 2.2 * width / page.plots, 2.6 * height))
     installed = set(font_manager.get_font_names())
     style: dict[str, Any] = {
         "text.parse_math": False,
@@ -31,7 +36,8 @@ def styled() -> Iterator[None]:
         "axes.spines.top": False,
         "axes.spines.right": False,
         "axes.grid": True,
-        "axes.titlesize": 10,
+        "font.size": size,
+        "axes.titlesize": "medium",
         "grid.color": "black",
         "grid.alpha": 0.07,
     }
@@ -42,7 +48,7 @@ def styled() -> Iterator[None]:
 
 def letters(plot: Axes) -> int:
     """About how many fit across the plot."""
-    return int(13 * plot.get_position().width * plot.figure.get_figwidth())  # type: ignore[union-attr]
+    return int(125 / matplotlib.rcParams["font.size"] * plot.get_position().width * plot.figure.get_figwidth())  # type: ignore[union-attr]
 
 
 def legend(plot: Axes, entries: Entries) -> None:
@@ -50,15 +56,16 @@ def legend(plot: Axes, entries: Entries) -> None:
     labels = [shorten(label, 30) for _, label in entries]
     if not labels:
         return
-    height = plot.figure.get_figheight()  # type: ignore[union-attr]
+    below = ScaledTranslation(0, -3.2 * matplotlib.rcParams["font.size"] / 72, plot.figure.dpi_scale_trans)
     made = plot.legend(
         [artist for artist, _ in entries],
         ["x"] * len(entries),
         loc="upper center",
-        bbox_to_anchor=(0.5, -0.45 / max(1.0, height - 1.6)),
+        bbox_to_anchor=(0.5, 0),
+        bbox_transform=plot.transAxes + below,
         ncols=max(1, int(1.3 * letters(plot)) // (max(map(len, labels)) + 7)),
         frameon=False,
-        fontsize=9,
+        fontsize="small",
     )
     for text, label in zip(made.get_texts(), labels, strict=True):  # afterwards, or a leading _ would hide it
         text.set_text(label)

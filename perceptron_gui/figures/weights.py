@@ -24,7 +24,7 @@ def draw_paths(space: Axes, history: Axes, frame: Frame, picture: Picture, progr
     for name, path, ink in zip(picture.extras.pins, found.pins, PIN_COLOURS, strict=False):
         entries += [(space.plot(*path.clip(-1e12, 1e12).T, color=ink, lw=1.2)[0], name)] * bool(len(path))
     entries += [(space.plot(*found.optimum.T, "*", color=GOOD, ms=13)[0], "optimum")] * len(found.optimum)
-    title = "Errors (green is none)" if frame.problem.is_perceptron else "Loss"
+    title = "Errors" + " (green is none)" * (not ground.heights.all()) if frame.problem.is_perceptron else "Loss"
     space.set(xlim=rect[:2], ylim=rect[2:], xlabel=shorten(names[pair[0]]), ylabel=shorten(names[pair[1]]))
     space.set_title(title + ", in standardised units" * frame.settings.scale)
     space.grid(False)
@@ -38,11 +38,11 @@ def draw_paths(space: Axes, history: Axes, frame: Frame, picture: Picture, progr
 
 def draw_bars(plot: Axes, frame: Frame, output: int) -> None:
     names, weights, effects = zip(*report.bars(frame, output)[0], strict=True)
-    bars = plot.barh(range(len(names)), effects, color=[ACCENT if effect > 0 else WRONG for effect in effects])
-    plot.bar_label(bars, [f"w = {number(weight, 3)}" for weight in weights], padding=3, fontsize=8)
+    plot.barh(range(len(names)), effects, color=[ACCENT if effect > 0 else WRONG for effect in effects])
     plot.set_yticks(range(len(names)), [shorten(name, 28) for name in names])
+    values = plot.secondary_yaxis("right")
+    values.set_yticks(range(len(names)), [f"w = {number(weight, 3)}" for weight in weights])
     plot.invert_yaxis()
-    plot.margins(x=0.3)
     plot.set(xlabel="weight × the feature's deviation")
     plot.set_title(shorten(frame.data.names[output]) if frame.problem.outputs > 1 else "")
 

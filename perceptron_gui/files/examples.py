@@ -52,21 +52,20 @@ def _offset_line() -> Dataset:
     return replace(line, X=(line.X / 2 + 0.5).round(2))
 
 
-_BY_HAND = {"order": "file", "init": (-0.5, 1.0, -1.0)}
 EXAMPLES = {
     "AND, by hand and then learnt": Example(
         "Make AND yourself: drag the line, or type weights under Neuron, until no point has a red ring. "
         "A bias of −1.5 with both weights at 1 works. Then spoil it, press Train, and watch the rule mend it.",
         partial(gate, "AND"),
-        _BY_HAND,
+        {"order": "file", "init": (-0.5, 1.0, -1.0)},
         panel="Neuron",
         tool="Move",
     ),
     "OR, by hand and then learnt": Example(
-        "OR takes the same weights as AND, 1 and 1. Only the bias differs: anything between −1 and 0 works. "
-        "Try it under Neuron, or press Train to let the rule find its own line.",
+        "This is AND's line. OR takes the same weights, 1 and 1, and only another bias: anything between −1 and 0. "
+        "Type one under Neuron or drag the line, or press Train to let the rule find its own.",
         partial(gate, "OR"),
-        _BY_HAND,
+        {"order": "file", "init": (-1.5, 1.0, 1.0)},
         panel="Neuron",
         tool="Move",
     ),
@@ -88,8 +87,8 @@ EXAMPLES = {
         _shape(shape="Separable", size=100, margin=0.02),
     ),
     "The pocket on noisy data": Example(
-        "The classes overlap, so the thin line of the current weights never settles. The pocket, drawn thick, "
-        "keeps the best weights so far: its error never rises, and it ends below the last weights' error.",
+        "The classes overlap. Press Train: the thin line of the current weights never settles. The pocket, drawn "
+        "thick, keeps the best weights so far: its error never rises, and it ends below the last weights' error.",
         _shape(shape="Blobs", size=120, noise=0.7),
         {"keep": "pocket", "epochs": 30},
     ),

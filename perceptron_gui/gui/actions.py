@@ -128,7 +128,7 @@ def _menus(window: "Window", fill: Callable[[QMenu, str, Items], QMenu]) -> dict
             Entry("Step back", partial(playback.step, -1), "Left", icon="back"),
             Entry("Step an epoch", playback.step_epoch, "Shift+Right", icon="epoch"),
             Entry("Go to the start", partial(playback.seek, 0), "Home"),
-            Entry("Go to the end", playback.seek_end, "End"),
+            Entry("Go to the latest update", playback.seek_end, "End"),
             Entry("Go to an update", transport.ask_for_update, "Ctrl+L"),
             None,
             Entry("Pin this run", compare.pin, "Ctrl+P", icon="pin"),

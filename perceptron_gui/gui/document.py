@@ -43,7 +43,10 @@ class Document(QObject):
 
     @property
     def modified(self) -> bool:
-        worth_keeping = self.path is not None or len(self.data) > 0
+        stored = self._stored
+        # Trying the settings that an example suggests is nothing to ask about in mid-lecture.
+        only_tried = stored and stored.note and (stored.data, stored.pins) == (self.data, self.project.pins)
+        worth_keeping = self.path is not None or (len(self.data) > 0 and not only_tried)
         return self.project is not self._stored and worth_keeping
 
     @property

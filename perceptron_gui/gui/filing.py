@@ -17,7 +17,7 @@ from perceptron_gui.core.model import Model
 from perceptron_gui.core.progress import Progress
 from perceptron_gui.core.project import Project
 from perceptron_gui.core.synthetic import Recipe, generate
-from perceptron_gui.core.text import count
+from perceptron_gui.core.text import count, quoted
 from perceptron_gui.files.examples import EXAMPLES, Example
 from perceptron_gui.files.project import SUFFIX, Saved, load_project, save_project
 from perceptron_gui.files.samples import SAMPLES, STARTER
@@ -59,7 +59,9 @@ class Filing(QObject):
         if not self._document.modified:
             proceed()
             return
-        question = f"Save the changes to {self._document.title or 'your points'} first?"
+        question = (
+            f"Save the changes to {quoted(self._document.title) if self._document.title else 'your points'} first?"
+        )
         ask(self._window, question, {"Save": partial(self.save, proceed), "Discard": proceed, "Cancel": None})
 
     def new(self) -> None:

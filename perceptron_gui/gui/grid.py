@@ -3,9 +3,17 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, QSize, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QEvent,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QSize,
+    Qt,
+)
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QTableView, QWidget
 
 from perceptron_gui.gui import theme
 from perceptron_gui.gui.widgets import tooltip
@@ -15,6 +23,8 @@ Cell = Callable[[int, int], str]
 ROW_HEIGHT = 22
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _LEFT_TO_WINDOW = (Qt.Key.Key_Space, Qt.Key.Key_Delete, Qt.Key.Key_Escape, Qt.Key.Key_F1, Qt.Key.Key_F5, Qt.Key.Key_Tab)
+_HINTS = QAbstractItemDelegate.EndEditHint
+_STEPS = {_HINTS.EditNextItem: 1, _HINTS.SubmitModelCache: 1, _HINTS.EditPreviousItem: -1}  # Tab, Enter, Shift+Tab
 _ROOT = QModelIndex()
 
 
@@ -25,7 +35,8 @@ class _Cells(QAbstractTableModel):
         self.rows = 0
         self.cell: Cell = lambda row, column: ""
         self.ground: Cell | None = None
-        self.typed: Callable[[int, int, str], None] | None = None
+        self.typed: Callable[[int, int, str], bool] | None = None  # False if it was refused
+        self.refused = False
         self.fixed_columns = 0
 
     def rowCount(self, parent: Index = _ROOT) -> int:
@@ -56,8 +67,8 @@ class _Cells(QAbstractTableModel):
         return flags | Qt.ItemFlag.ItemIsEditable if self.typed and index.column() >= self.fixed_columns else flags
 
     def setData(self, index: Index, value: Any, role: int = 0) -> bool:
-        if self.typed and value != self.cell(index.row(), index.column()):
-            self.typed(index.row(), index.column(), value)
+        changed = value != self.cell(index.row(), index.column())
+        self.refused = bool(self.typed and changed and not self.typed(index.row(), index.column(), value))
         return True
 
 
@@ -136,19 +147,54 @@ class Grid(QTableView):
         if self._kept is not None:
             self.keep_in_view(self._kept)
 
-    def show_as_fields(self) -> None:
-        """Ruled, so that it looks like something to type in."""
-        self.setShowGrid(True)
-        self.setEditTriggers(self.editTriggers() | QTableView.EditTrigger.SelectedClicked)
-
     def fit_height(self, most: int = 12) -> None:
         header = self.horizontalHeader()
         wide = (sum(self._needs) or len(self.cells.header) * header.minimumSectionSize()) > self.width()
         self.setFixedHeight(ROW_HEIGHT * min(self.cells.rows, most) + header.sizeHint().height() + 2 + 8 * wide)
 
+
+class Fields(Grid):
+    """A table to type in. Tab and Enter go on to the next cell, row after row."""
+
+    def __init__(self, name: str, tip: str, narrowest: int, typed: Callable[[int, int, str], bool]) -> None:
+        super().__init__(name, tip, narrowest)
+        self.cells.typed = typed
+        self._typing = False  # until then, Tab passes the table by
+        self.setShowGrid(True)
+
+    def go_to(self, row: int, column: int) -> None:
+        self.selectionModel().setCurrentIndex(self.cells.index(row, column), QItemSelectionModel.SelectionFlag.Clear)
+
+    def _move_on(self, cells: int) -> bool:
+        """False at either end."""
+        here, fixed = self.currentIndex(), self.cells.fixed_columns
+        width = len(self.cells.header) - fixed
+        row, column = divmod(here.row() * width + here.column() - fixed + cells, width)
+        if inside := 0 <= row < self.cells.rows:
+            self.go_to(row, fixed + column)
+        return inside
+
+    def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        super().closeEditor(editor, _HINTS.NoHint)
+        self._typing = True
+        if hint in _STEPS and not self.cells.refused:
+            self._move_on(_STEPS[hint])
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
+            self._typing = False
+            here = self.currentIndex()
+            if here.column() < self.cells.fixed_columns:
+                self.go_to(here.row(), self.cells.fixed_columns)
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        stays = self._typing and self.hasFocus() and self._move_on(1 if forwards else -1)
+        return stays or super().focusNextPrevChild(forwards)
+
     def event(self, event: QEvent) -> bool:
-        # Where cells can be typed in, digits and arrows belong to the table, not to the window's shortcuts.
-        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and self.cells.typed:
+        # Digits and arrows belong to the table, not to the window's shortcuts.
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             plain = not event.modifiers() & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier)
             if (plain and event.key() not in _LEFT_TO_WINDOW) or event.matches(QKeySequence.StandardKey.Copy):
                 event.accept()

@@ -124,7 +124,7 @@ class Scrolling(QScrollArea):
 
 
 class Elided(QLabel):
-    """One line of plain text that takes the room there is, and never asks for more."""
+    """Plain text that takes the room there is, and never asks for more."""
 
     def __init__(self, style: str = "", *, right: bool = False) -> None:
         super().__init__()
@@ -152,7 +152,10 @@ class Elided(QLabel):
         return self.sizeHint()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        lines = self.text().split("\n")
+        text = "\n".join(
+            self.fontMetrics().elidedText(line, Qt.TextElideMode.ElideRight, self.width()) for line in lines
+        )
         with QPainter(self) as painter:
             painter.drawText(self.rect(), self.alignment(), text)
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QSplitter, QWidge
 
 from perceptron_gui.figures.picture import Picture
 from perceptron_gui.files.examples import Example
-from perceptron_gui.gui import actions
+from perceptron_gui.gui import actions, theme
 from perceptron_gui.gui.appearance import Appearance
 from perceptron_gui.gui.context import Context
 from perceptron_gui.gui.exporting import Exporting
@@ -55,6 +55,7 @@ class Window(QMainWindow):
             plot.setAcceptDrops(False)  # so that a drop on them reaches the window
 
         self.data_card.sample_wanted.connect(self.filing.starter)
+        self.table.typed.connect(self.data_card.reveal)
         self.compare.raced.connect(self.error_card.show_epochs)
         context.document.changed.connect(self._show_document)
         self._show_document()
@@ -82,16 +83,19 @@ class Window(QMainWindow):
     def present(self, presenting: bool) -> None:
         self.menu_actions["Presentation"].setChecked(presenting)
         self.appearance.present(presenting)
+        self._splitters["right"].setMinimumWidth(round(340 * theme.look.zoom))
 
     def escape(self) -> None:
-        if len(self.context.editor.selection):
-            self.context.editor.select(None)
-        else:
-            self.present(False)
+        self.context.editor.select(None)
+        self.present(False)
 
     def toggle_table(self) -> None:
         self.table.setVisible(self.table.isHidden())
         self.table_button.setChecked(not self.table.isHidden())
+        if self.table.isVisible():
+            self.table.take_keys()
+        else:
+            self.data_card.canvas.setFocus()
 
     def apply_view_options(self) -> None:
         card, diagnoser = self.data_card, self.context.diagnoser

@@ -93,5 +93,6 @@ def test_going_on_from_saved_weights(capsys):
     [("f.jpg", ".png, .svg"), ("f.png --plot-of residuals", "regression"), ("f.gif --dpi 600", "million pixels")],
 )
 def test_refusals(capsys, flags, cause):
-    assert main(["train", "li.csv", "--plot", *flags.split()]) == 1
+    assert main(["train", "li.csv", "-o", "w.json", "--plot", *flags.split()]) == 1
+    assert not Path("w.json").exists()
     assert cause in capsys.readouterr().err

@@ -53,6 +53,7 @@ def _(project):
 
 @claims("OR, by hand and then learnt")
 def _(project):
+    assert project.settings.init == (-1.5, 1, 1)
     assert [wrong_by_hand(project, bias, 1, 1) for bias in (-1.01, -0.99, -0.01, 0.01)] == [2, 0, 0, 1]
     assert frame_of(project).state.outcome == "converged"
 

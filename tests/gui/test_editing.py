@@ -126,3 +126,13 @@ def test_large_data_is_binned_and_edited_once_a_stroke(user):
     assert np.abs(user.data.X[:, 1]).min() > 0.1
     user.keys(*["Ctrl+Z"] * 4)
     assert (len(user.data), user.document.can_undo) == (60_002, False)
+
+
+def test_homework_is_typed_row_after_row(user):
+    user.keys("Ctrl+T")
+    for text in "3\t3\t1\n4\t30\t\t1\toops\n1\t-1\n":
+        key = {"\t": Qt.Key.Key_Tab, "\n": Qt.Key.Key_Return}.get(text, text)
+        QTest.keyClick(QApplication.focusWidget(), key)
+        user.settle()
+    assert (user.data.X.tolist(), user.data.values.tolist()) == ([[3, 3], [4, 30], [1, 1]], [1, 0, 0])
+    assert user.canvas.shown_rect.top > 30

@@ -94,3 +94,11 @@ def test_an_example_opens_whole_at_1280_by_720(user, name):
     assert (user.window.width(), user.window.height()) == (1280, 720)
     assert user.canvas.overlays.lines or user.status.startswith("Reached")
     assert not user.document.modified
+
+
+def test_trying_an_examples_settings_asks_nothing_but_new_points_do(user):
+    user.menu("XOR needs a product")
+    user.set(degree=2)
+    assert not user.document.modified
+    user.click(0.5, 0.5)
+    assert user.document.modified

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QWidget
 from perceptron_gui.core.errors import InputError
 from perceptron_gui.core.progress import Progress
 from perceptron_gui.figures.picture import DPI, INCHES, KINDS, SECONDS, Page, Picture
+from perceptron_gui.gui import theme
 from perceptron_gui.gui.dialogs.base import Dialog
 from perceptron_gui.gui.jobs import Job, Jobs
 from perceptron_gui.gui.widgets import Choice, button, column, label, row, tooltip
@@ -46,7 +47,7 @@ class FigureDialog(Dialog):
         kinds = [kind for kind in (list(KINDS)[:3] if animated else KINDS) if not picture.obstacle(kind)]
         page = page if page.kind in kinds else Page(kinds[0])
         self.kind = Choice("Plot", "What the figure shows.", self._take_usual_size)
-        self.kind.setMinimumWidth(180)
+        self.kind.setMinimumWidth(round(180 * theme.look.zoom))
         self.kind.offer({kind: KINDS[kind][0] for kind in kinds}, page.kind)
         self.format = Choice(
             "Format", "SVG and PDF are vectors, and stay sharp at any size.", lambda _: self._changed()

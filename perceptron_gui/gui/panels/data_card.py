@@ -13,6 +13,7 @@ from perceptron_gui.core.arrays import Ints
 from perceptron_gui.core.dataset import Dataset
 from perceptron_gui.core.geometry import Plane, Rect
 from perceptron_gui.core.scene import Scene
+from perceptron_gui.core.sketching import inside
 from perceptron_gui.core.text import number, shorten, vector
 from perceptron_gui.files.project import Saved
 from perceptron_gui.gui import theme
@@ -72,7 +73,7 @@ class DataCard(QFrame):
         )
         self._against = label("against", "muted")
         for axis in (self.across, self.up):
-            axis.setMinimumContentsLength(12)
+            axis.setMinimumContentsLength(16)
         self.caption = Elided("muted")
         self._many = framed(column(row(self.views, self.up, self._against, self.across, None), self.caption, spacing=2))
 
@@ -106,6 +107,12 @@ class DataCard(QFrame):
 
     def fit(self) -> None:
         self._show_rect(self.canvas.shown.bounds())
+
+    def reveal(self) -> None:
+        """Fit the view if a typed point lies outside it."""
+        (x, y), rect = self.canvas.shown.xy, self.canvas.shown_rect
+        if len(x) <= 1000 and len(inside(x, y, rect)) < len(x):
+            self.fit()
 
     def _show_rect(self, rect: Rect) -> None:
         scene = self.canvas.shown
@@ -160,6 +167,7 @@ class DataCard(QFrame):
             self.fit()
 
     def refresh(self) -> None:
+        self.equation.setMinimumHeight(2 * self.equation.fontMetrics().height())
         self.legend.setFixedHeight(round(18 * theme.look.zoom))
         self._show_scene()
         shown, run = self.canvas.shown, self.canvas.run_scene
@@ -173,19 +181,19 @@ class DataCard(QFrame):
         self._centre_hint()
 
     def _equation(self, run: Scene | None) -> str:
-        """As many terms as fit. Long names give way to x₁, x₂ ... before terms do."""
+        """Whole, on one line or two. With long names it says x₁, x₂ and so on; if even that is too long, nothing."""
         model = run.model if run else None
         if model is None:
             return ""
         if len(model.W) == 1 and not model.kernel and model.classes and not model.W[0, 1:].any():
             return "No line: the weights are zero"
         room, metrics = self.equation.width(), self.equation.fontMetrics()
-        # x₁ must not stand for a column with another name while the axes show both.
-        forms = [model, model.numbered()] if len(model.features) > 2 or model.settings.degree > 1 else [model]
-        texts = (form.equation(most=most) for most in (9, 6, 5, 4, 3, 2) for form in forms)
-        return next(
-            (text for text in texts if metrics.horizontalAdvance(text) <= room), model.numbered().equation(most=2)
-        )
+        for form in (model, model.numbered()) if model.W.shape[1] <= 12 or model.kernel else ():
+            for lines in (1, 2):
+                parts = form.equation_lines(lines)
+                if max(map(metrics.horizontalAdvance, parts)) <= room:
+                    return "\n".join(parts)
+        return model.summary
 
     def _outgrown(self, bounds: Rect) -> bool:
         """Scores change their scale as the weights do, so that view follows them, but not at every twitch."""
@@ -205,7 +213,7 @@ class DataCard(QFrame):
         self.views.offer(
             {"slice": "Slice", "score": score}, "score" if shown.by_score or self.view == "score" else "slice"
         )
-        names = {at: shorten(name) for at, name in enumerate(data.features)}
+        names = {at: shorten(name, 20) for at, name in enumerate(data.features)}
         self.across.offer(names, shown.plane.axes[0])
         self.up.offer(names, shown.plane.axes[1])
         self.across.setVisible(not shown.by_score)

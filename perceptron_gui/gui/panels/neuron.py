@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from perceptron_gui.core import report
 from perceptron_gui.core.arrays import Floats
 from perceptron_gui.core.errors import InputError
 from perceptron_gui.core.frame import Frame
@@ -11,7 +12,7 @@ from perceptron_gui.core.text import number, percent, subscript
 from perceptron_gui.files.cells import typed_number
 from perceptron_gui.gui import theme
 from perceptron_gui.gui.context import Context
-from perceptron_gui.gui.grid import Grid
+from perceptron_gui.gui.grid import Fields
 from perceptron_gui.gui.plots.neuron import NeuronDiagram, Signals
 from perceptron_gui.gui.widgets import Scrolling, column, label
 
@@ -25,10 +26,8 @@ class NeuronPanel(Scrolling):
         self.caption = label(style="muted", wrap=True)
         self.diagram = NeuronDiagram()
         self._title = label("Type weights to try your own line, then train from it.", "muted", wrap=True)
-        self.weights = Grid("Weights", "Type a weight to try your own line.", 72)
-        self.weights.cells.typed = self._typed
-        self.weights.show_as_fields()
-        self.fill(column(self.diagram, self.caption, self._title, self.weights, None))
+        self.weights = Fields("Weights", "Type a weight to try your own line.", 72, self._typed)
+        self.fill(column(self.diagram, self.weights, self._title, self.caption, None))
         context.editor.probed.connect(self._probed)
 
     def _probed(self) -> None:
@@ -49,7 +48,7 @@ class NeuronPanel(Scrolling):
                 else "The neuron appears once there are points to train on."
             )
         x, whose = self._point(frame)
-        self.diagram.show_signals(_signals(model, x))
+        self.diagram.show_signals(_signals(model, x, frame))
         winner = " This is the neuron of the class that wins." * (len(model.W) > 1)
         self.caption.setText(f"{whose} goes through. Solid edges are positive, dashed ones negative.{winner}")
         if typable:
@@ -70,26 +69,32 @@ class NeuronPanel(Scrolling):
         row = frame.explanation.rows[0] if frame.explanation and len(frame.explanation.rows) else 0
         return frame.data.X[row], f"Hover over the plot to send any point. Now point {frame.data.ids[row]}"
 
-    def _typed(self, k: int, at: int, text: str) -> None:
-        frame = self._context.playback.frame
-        if frame and frame.model:
-            W = frame.model.W.copy()
-            try:
-                W[k, at - self.weights.cells.fixed_columns] = typed_number(text)
-            except InputError as error:
-                return self._context.refused.emit(str(error))
-            self._context.editor.set_start(W)
-        return None
+    def _typed(self, k: int, at: int, text: str) -> bool:
+        playback, start = self._context.playback, self._context.document.settings.init
+        model = playback.frame.model if playback.frame else None
+        if model is None:
+            return False
+        # A quick typist is ahead of the frames.
+        waiting = not playback.settled and isinstance(start, tuple) and len(start) == model.W.size
+        W = np.reshape(start, model.W.shape) if waiting else model.W.copy()
+        try:
+            W[k, at - self.weights.cells.fixed_columns] = typed_number(text)
+        except InputError as error:
+            self._context.refused.emit(str(error))
+            return False
+        self._context.editor.set_start(W)
+        return True
 
 
-def _signals(model: Model, x: Floats) -> Signals:
+def _signals(model: Model, x: Floats, frame: Frame) -> Signals:
     scores = np.nan_to_num(model.scores(x[None]))
     code = 0 if model.classes is None else int(model.decide(scores)[0])
     k = code if len(model.W) > 1 else 0
     values, weights = model.inputs(x[None])[0], model.W[k, 1:]
     shown = np.arange(len(values))
     if len(values) > _INPUTS:
-        shown = np.sort(np.argsort(-np.abs(np.nan_to_num(values * weights)), kind="stable")[: _INPUTS - 1])
+        effects = values * weights if model.kernel else report.effects(frame, k)
+        shown = np.sort(np.argsort(-np.abs(np.nan_to_num(effects)), kind="stable")[: _INPUTS - 1])
     names = {at: f"K(x, s{subscript(at + 1)})" if model.kernel else model.terms[at] for at in shown.tolist()}
     inputs: list[tuple[str, float | None, float | None]] = [
         (name, float(np.nan_to_num(values[at])), float(weights[at])) for at, name in names.items()

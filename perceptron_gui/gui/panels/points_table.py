@@ -1,7 +1,7 @@
 """The points as a table, linked to the plot's selection."""
 
 import numpy as np
-from PySide6.QtCore import QItemSelection, QItemSelectionModel
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame
 
@@ -12,23 +12,24 @@ from perceptron_gui.core.targets import exact
 from perceptron_gui.core.text import listing, quoted
 from perceptron_gui.files.cells import key, typed_number
 from perceptron_gui.gui.context import Context
-from perceptron_gui.gui.grid import Grid
+from perceptron_gui.gui.grid import Fields
 from perceptron_gui.gui.widgets import column
 
 _MOST_RANGES = 2000  # Qt slows to a crawl beyond
 
 
 class PointsTable(QFrame):
+    typed = Signal()
+
     def __init__(self, context: Context) -> None:
         super().__init__()
         self.setObjectName("card")
         self._editor = context.editor
         self._data: Dataset | None = None
         self._syncing = False
-        self.grid = Grid("Points", "Type in a cell to change it, or in the last row to add a point.", 84)
-        self.grid.setSelectionBehavior(Grid.SelectionBehavior.SelectRows)
-        self.grid.cells.typed, self.grid.cells.fixed_columns = self._typed, 1
-        self.grid.show_as_fields()
+        self.grid = Fields("Points", "Type in a cell to change it, or in the last row to add a point.", 84, self._typed)
+        self.grid.setSelectionBehavior(Fields.SelectionBehavior.SelectRows)
+        self.grid.cells.fixed_columns = 1
         self.grid.selectionModel().selectionChanged.connect(self._picked)
         self.setLayout(column(self.grid, margins=(8, 6, 6, 6)))
         self.setMinimumHeight(120)
@@ -38,6 +39,12 @@ class PointsTable(QFrame):
     def showEvent(self, event: QShowEvent) -> None:
         self._data = None
         self.refresh()
+
+    def take_keys(self) -> None:
+        """Ready to add a point, unless there are many to look through or some are selected."""
+        self.grid.setFocus()
+        if not len(self._editor.selection):
+            self.grid.go_to(len(self._editor.data) if len(self._editor.data) <= 100 else 0, 1)
 
     def refresh(self) -> None:
         data = self._editor.data
@@ -79,14 +86,16 @@ class PointsTable(QFrame):
         if len(rows):
             self.grid.scrollTo(cells.index(int(rows[0]), 0))
 
-    def _typed(self, row: int, at: int, text: str) -> None:
+    def _typed(self, row: int, at: int, text: str) -> bool:
         def change(data: Dataset) -> Dataset:
             value = _class_code(data, text) if at > len(data.features) and data.classes else typed_number(text)
             if row >= len(data):
                 data = data.added(np.zeros((1, len(data.features))), np.array([float(self._editor.code)]))
             return data.assigned(np.array([min(row, len(data) - 1)]), {at - 1: value})
 
-        self._editor.edit(change)
+        if done := self._editor.edit(change):
+            self.typed.emit()
+        return done
 
 
 def _class_code(data: Dataset, text: str) -> float:

@@ -102,7 +102,7 @@ class Plot(pg.PlotWidget):
     def _size_axes(self) -> None:
         self._look = theme.look
         self.y_axis.setWidth(self._left * theme.look.zoom)
-        self.x_axis.setHeight(36 * theme.look.zoom)
+        self.x_axis.setHeight(36 * theme.look.zoom**1.4)
 
     def sizeHint(self) -> QSize:
         return QSize(200, 110)  # pyqtgraph asks for 600 x 480, which would make the panels scroll

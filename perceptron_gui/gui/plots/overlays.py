@@ -68,7 +68,8 @@ class Overlays:
             each.show(content)
             legend += [entry] * bool(len(content))
         legend += [("○", theme.MUTED, "hollow: test")] * (scene.held_out is not None)
-        pins = [("━", ink, shorten(name, 18)) for name, ink in zip(extras.pins, PIN_COLOURS, strict=False)]
+        legend += [("●", theme.MUTED, "size: α")] * bool(scene.model and scene.model.settings.kernel)
+        pins = [("━", ink, shorten(name, 24)) for name, ink in zip(extras.pins, PIN_COLOURS, strict=False)]
         return legend + (pins if len(pins) <= 2 else [])  # more would not fit, and are listed under Compare
 
     def _draw_model(self, scene: Scene, rect: Rect) -> None:

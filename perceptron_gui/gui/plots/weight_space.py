@@ -20,7 +20,7 @@ class WeightSpace(Plot):
     def __init__(self) -> None:
         super().__init__("Loss over two weights", left=54)
         self.x_axis.has_grid = self.y_axis.has_grid = False
-        self.setMinimumHeight(140)
+        self.setMinimumHeight(220)
         self.viewport().setCursor(Qt.CursorShape.CrossCursor)
         self._image = self.add(Picture(-2))
         self._contours = self.add(Lines(-1, theme.MUTED, 0.8, alpha=110))
@@ -55,7 +55,7 @@ class WeightSpace(Plot):
 class WeightHistory(Plot):
     def __init__(self) -> None:
         super().__init__("Each weight against time", left=54)
-        self.setMinimumHeight(90)
+        self.setMinimumHeight(100)
         self.x_axis.whole = True
         self.name_axes("update", "weight")
         self._lines = [self.add(Zigzag(1, colour(at), 1.4)) for at in range(MOST_LINES)]

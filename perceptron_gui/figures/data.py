@@ -16,7 +16,7 @@ from perceptron_gui.core.progress import silent
 from perceptron_gui.core.scene import PIN_COLOURS, colour, marker, rgb
 from perceptron_gui.core.text import shorten
 from perceptron_gui.figures.picture import Picture
-from perceptron_gui.figures.style import ACCENT, GOOD, INK, MUTED, WRONG, Entries, letters
+from perceptron_gui.figures.style import ACCENT, GOOD, INK, MUTED, WRONG, Entries, letters, scale
 
 _MARKERS = {
     "circle": "o",
@@ -49,7 +49,7 @@ def draw_points(plot: Axes, picture: Picture) -> Entries:
         if found.image is not None:
             plot.imshow(found.image, extent=rect, origin="lower", aspect="auto", interpolation="nearest", zorder=2)
     codes, hollow = scene.codes(at), scene.hollow(scene.held_out, at)
-    sizes = np.full(len(at), 6.0 if len(at) <= 300 else 4.5 if len(at) <= 1500 else 3)
+    sizes = scale() * np.full(len(at), 6.0 if len(at) <= 300 else 4.5 if len(at) <= 1500 else 3)
     if (importance := scene.importance) is not None:
         sizes *= 0.6 + 1.6 * np.sqrt(importance[at])
     entries: Entries = []
@@ -96,7 +96,12 @@ def draw_run(plot: Axes, picture: Picture, lead: str = "") -> Entries:
     def add_marks(places: Floats, label: str, ink: str, size: float, fill: str, z: float) -> None:
         if len(places):
             entries.append(
-                (plot.plot(*places.T, "o", ms=size, mfc=fill, color=ink, mew=min(1, size / 8), zorder=z)[0], label)
+                (
+                    plot.plot(*places.T, "o", ms=size * scale(), mfc=fill, color=ink, mew=min(1, size / 8), zorder=z)[
+                        0
+                    ],
+                    label,
+                )
             )
 
     add_lines(shapes.lines, annotations.line_name(scene), INK, 2, "-", 4)

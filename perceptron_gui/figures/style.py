@@ -37,6 +37,7 @@ def styled(page: Page) -> Iterator[None]:
         "axes.spines.right": False,
         "axes.grid": True,
         "font.size": size,
+        "lines.markersize": 0.6 * size,
         "axes.titlesize": "medium",
         "grid.color": "black",
         "grid.alpha": 0.07,
@@ -46,9 +47,14 @@ def styled(page: Page) -> Iterator[None]:
         yield
 
 
+def scale() -> float:
+    """Below 1 in a figure too small for text and markers of the usual size."""
+    return float(matplotlib.rcParams["font.size"]) / 10
+
+
 def letters(plot: Axes) -> int:
     """About how many fit across the plot."""
-    return int(125 / matplotlib.rcParams["font.size"] * plot.get_position().width * plot.figure.get_figwidth())  # type: ignore[union-attr]
+    return int(14 / scale() * plot.get_position().width * plot.figure.get_figwidth())  # type: ignore[union-attr]
 
 
 def legend(plot: Axes, entries: Entries) -> None:
@@ -56,7 +62,7 @@ def legend(plot: Axes, entries: Entries) -> None:
     labels = [shorten(label, 30) for _, label in entries]
     if not labels:
         return
-    below = ScaledTranslation(0, -3.2 * matplotlib.rcParams["font.size"] / 72, plot.figure.dpi_scale_trans)
+    below = ScaledTranslation(0, -(11 + 21 * scale()) / 72, plot.figure.dpi_scale_trans)
     made = plot.legend(
         [artist for artist, _ in entries],
         ["x"] * len(entries),

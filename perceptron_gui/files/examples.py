@@ -79,7 +79,7 @@ EXAMPLES = {
         "Press Train: the line circles for ever, because no line separates XOR. "
         "Then click Try degree 2. With the product x₁·x₂ as a feature, the same rule converges.",
         partial(gate, "XOR"),
-        {"order": "file", "epochs": 20},
+        {"order": "file", "epochs": 20, "init": (-0.25, 0.5, 0.5)},
     ),
     "A narrow margin": Example(
         "These classes almost touch. Press Train and count the updates: there are over a hundred. "

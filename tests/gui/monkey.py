@@ -182,6 +182,7 @@ class Monkey:
         if frame is None:
             assert not user.canvas.overlays.lines
             return
+        self.tally["checks of a trained run"] += bool(frame.state.updates)
         assert frame.data.same_points(data)
         assert frame.is_past or frame.settings == user.document.settings
         assert window.transport.number.text() == f"{frame.state.updates:,}"
@@ -224,7 +225,7 @@ def soak(actions, seed):
                 sizes.append(memory("VmRSS") / 1e6)
                 print(f"{done:,} actions, {len(faults)} faults, {sizes[-1]:.0f} MB", flush=True)
         monkey.user.close()
-    print(monkey.tally)
+    print(dict(monkey.tally))
     growth = np.median(sizes[-5:]) - np.median(sizes[5:10])  # the first quarter loads the libraries
     print(f"Memory grew by {growth:.0f} MB from the second quarter to the last.")
     return int(bool(faults) or growth > 100)

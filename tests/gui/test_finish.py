@@ -81,6 +81,7 @@ def test_a_presentation_has_large_text_and_only_the_plots_and_transport(user):
     user.keys("F5")
     assert window.transport.total.font().pixelSize() > 1.4 * size
     assert [each.isVisible() for each in (window.settings, window.inspector, window.error_card)] == [False, False, True]
+    assert user.canvas.x_axis.size().height() == 54
     assert window.minimumSizeHint().width() <= 1280
     user.keys("Escape")
     assert (window.settings.isVisible(), window.table.isVisible()) == (True, False)

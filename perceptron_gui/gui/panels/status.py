@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar, QPushButton, QSizePolicy
 
 from perceptron_gui.core.frame import Frame
@@ -102,6 +102,7 @@ class StatusBar(QFrame):
                 for name in self._offers
             }
             for each in self.fixes.values():
+                each.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # it is about to go, and would pass the focus on
                 self._buttons.addWidget(each)
 
     def _take(self, name: str) -> None:

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QPixmap
 
 from perceptron_gui.core.arrays import Floats
@@ -85,7 +85,7 @@ class Plot(pg.PlotWidget):
     def __init__(self, name: str, left: int = 58) -> None:
         self.x_axis, self.y_axis = Axis("bottom"), Axis("left")
         self._items: list[Item] = []
-        self._left, self._look = left, theme.look
+        self._left = left
         self._backdrop, self._backdrop_of = QPixmap(), tuple[object, ...]()
         super().__init__(background=None, axisItems={"bottom": self.x_axis, "left": self.y_axis}, enableMenu=False)
         self.setAccessibleName(name)
@@ -100,9 +100,15 @@ class Plot(pg.PlotWidget):
         self._grid = self.add(Grid(-5))
 
     def _size_axes(self) -> None:
-        self._look = theme.look
         self.y_axis.setWidth(self._left * theme.look.zoom)
-        self.x_axis.setHeight(36 * theme.look.zoom**1.4)
+        self.x_axis.setHeight(36 * theme.look.zoom)
+        self.plotItem.layout.invalidate()
+        self.plotItem.layout.activate()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.StyleChange and self._items:  # the zoom of the text may have changed
+            self._size_axes()
 
     def sizeHint(self) -> QSize:
         return QSize(200, 110)  # pyqtgraph asks for 600 x 480, which would make the panels scroll
@@ -155,8 +161,6 @@ class Plot(pg.PlotWidget):
         return item
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if self._look != theme.look:
-            self._size_axes()
         view = self.view
         wanted = (view, self.viewport().size(), theme.look, self.x_axis.appearance, self.y_axis.appearance)
         if wanted != self._backdrop_of:

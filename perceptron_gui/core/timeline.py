@@ -38,7 +38,8 @@ class Stretch:
 
 
 def is_small(problem: Problem) -> bool:
-    return problem.cost <= SMALL_COST or problem.batch == len(problem.train)
+    few_rows = len(problem.data) <= 300 and not is_large(problem)
+    return problem.cost <= SMALL_COST or few_rows or problem.batch == len(problem.train)
 
 
 def is_large(problem: Problem) -> bool:

@@ -48,7 +48,7 @@ class Monkey:
         (folder / "one.csv").write_text("size,kind\n1,<a>\n2,<a>\n5,b&b\n7,b&b\n")
         (folder / "wide.csv").write_text("a;b;c;y\n1,5;2;9;0,5\n2;1;9;7,25\n4;NA;9;1\n5;3;9;2,5\n0;8;9;-4\n")
         weights = {self.mouse: 30, self.key: 30, self.setting: 12, self.control: 12, self.command: 8, self.check: 4}
-        weights |= {self.cell: 4, self.wheel: 2, self.load: 1.5, self.reopen: 0.1}
+        weights |= {self.cell: 4, self.wheel: 2, self.load: 1.5, self.reopen: 0.1, self.leap: 8}
         self.actions, self.weights = list(weights), list(weights.values())
 
     def act(self):
@@ -162,6 +162,18 @@ class Monkey:
             QTest.keyClick(dialog, Qt.Key.Key_Return)
         else:
             self.control(dialog)
+
+    def leap(self):
+        """Gets well into a run, which random keys seldom do before the next reset."""
+        user, transport = self.user, self.user.window.transport
+        if user.playback.settled and user.frame is None:
+            return self.load()
+        user.type(transport.number, self.dice.choice([2, 5, 20, 60, 300]))
+        until(lambda: user.playback.settled and not user.playback.catching_up)
+        if self.dice.random() < 0.4:
+            user.pick(transport.speed, self.dice.choice(["30 updates/s", "Unthrottled"]))
+            user.press(transport.train)
+        return None
 
     def reopen(self):
         """Closes in mid-run, as likely as not."""

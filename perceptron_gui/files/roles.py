@@ -19,6 +19,7 @@ from perceptron_gui.files.labels import Labels, read_labels, row_list
 from perceptron_gui.files.table import Table
 
 _TARGETS = ("target", "label", "class", "species", "labels", "classes", "class label", "class_label")
+_REMARKS = ("remark", "remarks", "note", "notes", "comment", "comments", "备注")
 _IDS = re.compile(
     r"(?i:id|idx|index|no\.?|nr\.?|#|obs|rows?|row[ _.]?(id|names?|n(o|um|umber)\.?)|s(erial|r|l)?[ _./]*no\.?"
     r"|unnamed: \d+|.*[ _.-]id|id[ _.-].*|编号|序号)|.*[a-z]I[dD]"
@@ -202,8 +203,11 @@ def _default_target(table: Table) -> int:
     names = [cells.key(table.columns[at].name) for at in usable]
     if names[0] == "y" and all(re.fullmatch(r"x_?\d*", name) for name in names[1:]):  # as statisticians list them
         return usable[0]
-    # Remarks typed beside a table have no name in its header.
-    return max(usable, key=lambda at: (table.columns[at].named, at))
+    # Remarks typed beside a table have no name in its header, or one that says what they are.
+    remarks = {
+        at for at, name in zip(usable, names, strict=True) if name in _REMARKS and not table.columns[at].is_numeric
+    }
+    return max(usable, key=lambda at: (at not in remarks, table.columns[at].named, at))
 
 
 def _default_features(table: Table, target: int, notes: list[str]) -> list[int]:

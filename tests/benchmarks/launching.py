@@ -82,7 +82,10 @@ def memory(field):
 def trained(rows, epochs):
     """In the window: the seconds that training took, the peak above the idle app, and the data's own bytes."""
     from perceptron_gui.api.inputs import as_dataset
-    from tests.benchmarks.window import Project, Saved, Settings, opened, wait
+    from perceptron_gui.core.project import Project
+    from perceptron_gui.core.settings import Settings
+    from perceptron_gui.files.project import Saved
+    from tests.benchmarks.window import opened, wait
 
     with opened(10) as user:
         idle = memory("VmRSS")

@@ -51,6 +51,7 @@ def read(tmp_path):
         CLEAN + "Total,25.75,\n",
         CLEAN.replace("8,cat", "8, CAT "),
         FRAME.to_csv(),
+        FRAME.assign(Remarks="checked").to_csv(index=False),
         FRAME.to_csv(sep=" ", index_label=False, quoting=csv.QUOTE_NONNUMERIC),
         FRAME.assign(Id=[7, 3, 9, 12])[["Id", *FRAME]].to_csv(index=False),
     ],

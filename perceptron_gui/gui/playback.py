@@ -1,5 +1,6 @@
 """The window's side of a run: it sends commands to the worker, and holds the frame on screen."""
 
+import math
 import sys
 import time
 from typing import Any
@@ -37,7 +38,7 @@ class Playback(QObject):
         # The next frame is asked for only after the event loop has painted this one and taken the user's input.
         self._drawing = QTimer(self, singleShot=True, interval=1, timerType=Qt.TimerType.PreciseTimer)
         self._drawing.timeout.connect(self._drawn)
-        self._ended = 0.0
+        self._ended = -math.inf  # when a run last ended by itself
         self._worker.reported.connect(self._receive)
         self._worker.crashed.connect(self._crashed)
         document.edited.connect(self._edit)
@@ -109,7 +110,7 @@ class Playback(QObject):
         self.commanded.emit()
 
     def _send(self, name: str, *arguments: Any) -> None:
-        self._sent, self._ended = self._sent + 1, 0.0
+        self._sent, self._ended = self._sent + 1, -math.inf
         self._worker.send(Command(self._sent, name, arguments))
 
     def _edit(self, gesture: object) -> None:

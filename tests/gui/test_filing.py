@@ -92,12 +92,13 @@ def test_a_second_window_leaves_the_first_ones_autosave(start, home):
 
 DOOMED = """
 from PySide6.QtWidgets import QApplication
+from perceptron_gui.files.project import load_project
 from perceptron_gui.gui.preferences import home
 from tests.gui.user import User, until
 
 app = QApplication([])
 User().draw()
-until(lambda: list(home().glob("autosave/*.perceptron")), 10)
+until(lambda: [len(load_project(path).project.data) for path in home().glob("autosave/*.perceptron")] == [6], 10)
 print("edited", flush=True)
 app.exec()
 """

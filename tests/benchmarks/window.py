@@ -140,7 +140,7 @@ def stalls():
         user.keys("Shift+Right")
 
         def stroke():
-            QTest.mousePress(viewport, LEFT, PLAIN, QPoint(150, 80))
+            QTest.mousePress(viewport, LEFT, PLAIN, QPoint(80, 24))  # clear of the points, or a pan would move one
             for step in range(40):
                 yield QTest.mouseMove(viewport, QPoint(150 + 11 * step, 80 + 8 * step))
             QTest.mouseRelease(viewport, LEFT, PLAIN, QPoint(590, 400))
@@ -151,6 +151,11 @@ def stalls():
                 event = QWheelEvent(place, place, QPoint(), QPoint(0, turn), none, PLAIN, Qt.ScrollPhase(0), False)
                 yield QApplication.sendEvent(viewport, event)
 
+        def watched(moves, widths):
+            for _ in moves:
+                widths.append(user.canvas.shown_rect.right - user.canvas.shown_rect.left)
+                yield
+
         for what, tool, moves in (
             ("Pan", "P", stroke),
             ("Zoom", "P", zoom),
@@ -159,7 +164,16 @@ def stalls():
         ):
             user.keys(tool, "F")
             wait(0.5)
-            stall = longest_stall(moves())
+            rect, rows, widths = user.canvas.shown_rect, len(user.data), []
+            stall = longest_stall(watched(moves(), widths))
+            user.settle()
+            happened = {
+                "Pan": user.canvas.shown_rect.left < rect.left and len(user.data) == rows,
+                "Zoom": min(widths) < (rect.right - rect.left) / 2,
+                "Brush": len(user.data) > rows,
+                "Erase": len(user.data) < rows,
+            }
+            assert happened[what], f"{what} did nothing, so there was no stall to measure"
             yield Row(f"{what}, 1,000,000 points", f"longest stall {ms(stall)}", "100 ms", stall <= 0.1)
 
 

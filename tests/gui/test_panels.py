@@ -3,7 +3,11 @@ import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from perceptron_gui.api.inputs import as_dataset
+from perceptron_gui.core.project import Project
+from perceptron_gui.files.project import Saved
 from tests.gui.user import LEFT, PLAIN, until
+from tests.making import cloud
 
 
 def panel(user, name):
@@ -64,10 +68,22 @@ def test_results_highlight_and_predict(user):
 
 def test_the_score_view_takes_over_where_a_slice_misleads(user):
     user.menu("Palmer penguins")
-    user.set(epochs=20)
+    user.set(epochs=2)
+    assert not user.canvas.shown.by_score
     user.train()
-    user.pick(user.window.data_card.views, "Score: all features")
-    assert (user.canvas.shown.xy[1] < 0).sum() == user.frame.train.score.wrong
+    assert user.canvas.shown.by_score
+    assert (user.canvas.shown.xy[1] < 0).sum() == user.frame.train.score.wrong > 0
+    user.pick(user.window.data_card.views, "Slice")
+    assert not user.canvas.shown.by_score
+
+
+def test_the_slice_stays_where_the_hidden_features_do_not_matter(user):
+    X, y = cloud(features=2, noise=0)
+    user.document.open(Saved(Project(as_dataset(np.column_stack([X, np.ones(40)]), y, None, None))))
+    user.train()
+    assert user.canvas.shown.plane.hidden == 1
+    assert user.canvas.overlays.lines
+    assert not user.canvas.shown.by_score
 
 
 def test_pins_are_named_by_what_differs(user):

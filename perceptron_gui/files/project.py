@@ -23,8 +23,9 @@ from perceptron_gui.core.state import State
 from perceptron_gui.files import weights
 from perceptron_gui.files.atomic import PathLike, reason, replacing
 from perceptron_gui.files.refusal import Refused, check_size
+from perceptron_gui.files.versions import check_version, stored_settings, version_for
 
-FORMAT, VERSION, SUFFIX = "perceptron-gui project", 1, ".perceptron"
+FORMAT, SUFFIX = "perceptron-gui project", ".perceptron"
 _STATES = ("start", "shown", "end")
 _COUNTERS = (
     "updates",
@@ -69,14 +70,14 @@ def save_project(saved: Saved, path: PathLike, progress: Progress = silent) -> N
 
 def _content(saved: Saved) -> dict[str, Any]:
     project, run = saved.project, saved.run
-    return {
+    content: dict[str, Any] = {
         "format": FORMAT,
-        "version": VERSION,
+        "version": 1,
         "title": saved.title,
         "note": project.note,
         "data": _data_content(project.data),
         "shelved": None if project.shelved is None else _data_content(project.shelved),
-        "settings": project.settings.to_dict(),
+        "settings": stored_settings(project.settings),
         "view": {"axes": project.axes, "rect": saved.rect, "mode": saved.view},
         "weights": saved.model and weights.to_dict(saved.model),
         "run": run
@@ -89,13 +90,17 @@ def _content(saved: Saved) -> dict[str, Any]:
         },
         "pins": [
             {
-                "settings": pin.settings.to_dict(),
+                "settings": stored_settings(pin.settings),
                 "weights": pin.model and weights.to_dict(pin.model),
                 "curve": pin.curve,
             }
             for pin in project.pins
         ],
     }
+    for part in (content, *content["pins"]):
+        of_weights = part["weights"]["version"] if part["weights"] else 1
+        content["version"] = max(content["version"], version_for(part["settings"]), of_weights)
+    return content
 
 
 def _data_content(data: Dataset) -> dict[str, Any]:
@@ -114,7 +119,7 @@ def load_project(path: Path, progress: Progress = silent) -> Saved:
         with zipfile.ZipFile(path) as archive:
             check_size(sum(item.file_size for item in archive.filelist), f"Unpacked, {path.name}")
             content = json.loads(archive.read("project.json"))
-            weights.check_version(content, FORMAT, VERSION, path.name)
+            check_version(content, FORMAT, path.name)
 
             def get(name: str, *shape: int | None) -> Any:
                 progress(0)

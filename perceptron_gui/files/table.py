@@ -14,7 +14,9 @@ from perceptron_gui.files.body import Body, ragged
 from perceptron_gui.files.column import Column
 from perceptron_gui.files.layout import Format, Layout, find_layout
 from perceptron_gui.files.refusal import check_shape
+from perceptron_gui.files.versions import too_new
 
+POINTS_VERSION = 1
 _TOTALS = re.compile(r"(grand )?totals?|sum|mean|average|summe|gesamt|合计|总计")
 
 
@@ -59,6 +61,8 @@ def read_table(origin: Path | str, asked: Format, progress: Progress = silent, *
 
 def _read(text: source.Source, asked: Format, progress: Progress, verbatim: bool) -> Table:
     head = _head(text, asked.skip_rows or 0)
+    if head and (saved := re.match(r"# perceptron-gui (\d{1,9}):", head[0])) and int(saved[1]) > POINTS_VERSION:
+        raise too_new(text.name)
     source.check_format(text.name, "".join(head)[:20_000])
     layout = find_layout(head, replace(asked, delimiter=",") if text.sheet else asked)
     check_shape(0, layout.width, text.name)

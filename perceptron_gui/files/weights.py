@@ -14,8 +14,9 @@ from perceptron_gui.core.model import Model
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.files.atomic import PathLike, reason, replacing
 from perceptron_gui.files.refusal import Refused, check_size
+from perceptron_gui.files.versions import check_version, stored_settings, version_for
 
-FORMAT, VERSION = "perceptron-gui weights", 1
+FORMAT = "perceptron-gui weights"
 # What reading JSON of the wrong form can raise.
 DAMAGE = (LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError)
 
@@ -27,14 +28,15 @@ def split_weights(W: Floats) -> dict[str, Any]:
 
 
 def to_dict(model: Model) -> dict[str, Any]:
+    settings = stored_settings(model.settings, only_used=True)
     content = {
         "format": FORMAT,
-        "version": VERSION,
+        "version": version_for(settings),
         "features": model.features,
         "target": model.target,
         "classes": model.classes,
         **split_weights(model.W),
-        "settings": model.settings.to_dict(only_used=True),
+        "settings": settings,
     }
     if model.kernel:
         content["kernel"] = {"gamma": model.kernel.gamma, "rows": model.kernel.rows.tolist()}
@@ -72,13 +74,6 @@ def finite(values: Any) -> Floats:
     return array
 
 
-def check_version(content: Any, format: str, version: int, name: str) -> None:
-    if not isinstance(content, dict) or content.get("format") != format:
-        raise Refused(f"{name} is not a {format} file.")
-    if content["version"] > version:
-        raise Refused(f"{name} was saved by a newer version of perceptron-gui. Update the app to open it.")
-
-
 def save_json(model: Model, path: PathLike) -> None:
     with replacing(path) as file:
         file.write(json.dumps(to_dict(model), indent=2, ensure_ascii=False, allow_nan=False).encode() + b"\n")
@@ -92,7 +87,7 @@ def load_model(path: PathLike) -> Model:
     try:
         check_size(Path(path).stat().st_size, str(path))
         content = json.loads(_inside_npz(path) if suffix == ".npz" else Path(path).read_bytes())
-        check_version(content, FORMAT, VERSION, str(path))
+        check_version(content, FORMAT, str(path))
         return from_dict(content)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {reason(error)}.") from error

@@ -99,7 +99,7 @@ def as_module(model: Model) -> str:
         f"return np.where(abs(a) < {ROUNDING} * (abs(X) @ abs(WEIGHTS.T) + abs(BIAS)), 0.0, a)  # 0 but for rounding",
     ]
     lines = [
-        f'"""A trained {model.settings.model} model ({weights.FORMAT}, version {weights.VERSION})."""',
+        f'"""A trained {model.settings.model} model ({weights.FORMAT}, version 1)."""',
         "\nimport numpy as np\n",
         *(f"{name} = {pformat(value, compact=True)}" for name, value in constants.items()),
         *(f"{name} = np.array({pformat((value + 0.0).tolist(), compact=True)})" for name, value in arrays.items()),

@@ -1,6 +1,3 @@
-import json
-import zipfile
-
 import numpy as np
 import pytest
 from hypothesis import given
@@ -61,13 +58,6 @@ def test_damage_anywhere_is_refused_or_harmless(path):
             except InputError:
                 refused += 1
     assert refused > len(whole) // 97
-
-
-def test_a_newer_version_says_so(tmp_path):
-    with zipfile.ZipFile(tmp_path / "p", "w") as archive:
-        archive.writestr("project.json", json.dumps({"format": "perceptron-gui project", "version": 99}))
-    with pytest.raises(InputError, match="newer version"):
-        load_project(tmp_path / "p")
 
 
 def test_a_write_that_fails_halfway_leaves_the_old_file(path):

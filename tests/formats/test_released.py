@@ -1,9 +1,13 @@
 """Files that releases have written. They must open for ever: add a file for a new version, and change none."""
 
+import json
+import pickle
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
+from sklearn.base import clone
 
 from perceptron_gui import load_weights, read_data
 from perceptron_gui.core.player import Player
@@ -12,6 +16,42 @@ from tests.gui.conftest import start, themed  # noqa: F401
 from tests.making import XOR
 
 HERE = Path(__file__).parent
+ANSWERS = json.loads((HERE / "answers-1.json").read_text())  # a small table, and the first release's scores for it
+X = np.array(ANSWERS["X"])
+
+
+def recorded(name):
+    return pytest.approx(np.array(ANSWERS["scores"][name]), rel=1e-8)
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
+@pytest.mark.parametrize("name", ["Perceptron", "Perceptron-rbf", "Adaline", "LogisticRegression", "LinearRegression"])
+def test_a_pickled_estimator_predicts_and_refits_as_it_did(name):
+    stored = pickle.loads((HERE / f"{name}-1.pickle").read_bytes())
+    is_regression = name == "LinearRegression"
+    refitted = clone(stored).fit(X, ANSWERS["quantity" if is_regression else "classes"])
+    for estimator in (stored, refitted, pickle.loads(pickle.dumps(stored))):
+        assert (estimator.predict if is_regression else estimator.decision_function)(X[:3]) == recorded(name)
+        assert estimator.n_updates_ == refitted.n_updates_
+
+
+def test_weights_of_three_classes_with_products():
+    assert load_weights(HERE / "weights-1-softmax.json").scores(X[:3]) == recorded("weights-1-softmax")
+
+
+@pytest.mark.parametrize("name", ["project-1-kernel", "project-1-softmax"])
+def test_a_project_replays_to_the_weights_that_it_holds(name):
+    saved, player = load_project(HERE / f"{name}.perceptron"), Player()
+    assert saved.project.pins[0].model.scores(X[:3]) == recorded(name)
+    player.load(saved.project.data, saved.project.resolved, saved.run)
+    last = player.frame().state.updates
+    for update in (0, last - 1):
+        player.seek(update)
+        while player.work() is not None:
+            pass
+    player.run.advance(updates=1)
+    player.run.finish()
+    assert player.frame().model.scores(X[:3]) == recorded(name)
 
 
 @pytest.mark.parametrize("name", ["weights-1.json", "weights-1.npz"])

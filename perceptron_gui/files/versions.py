@@ -1,0 +1,47 @@
+"""Format versions. A file gets the oldest version that can hold it, so that older releases open all they can."""
+
+from typing import Any
+
+from perceptron_gui.core.settings import Settings
+from perceptron_gui.files.refusal import Refused
+
+NEWEST = 2
+
+# What the first release knew: its settings, each with its choices. Never add to this.
+_VERSION_1: dict[str, tuple[str | None, ...]] = {
+    "model": (None, "perceptron", "adaline", "logistic", "linear"),
+    "method": (None, "sgd", "bgd", "minibatch"),
+    "kernel": (None, "linear", "poly", "rbf"),
+    "keep": ("last", "pocket", "average"),
+    "order": ("file", "shuffle", "shuffle-once", "random-mistake"),
+    "tie": ("mistake", "positive", "negative"),
+    "reduction": ("mean", "sum"),
+    **dict.fromkeys(("batch_size", "lr", "epochs", "test_size", "degree", "kernel_degree", "gamma"), ()),
+    **dict.fromkeys(("scale", "seed", "init", "l2", "tol", "max_updates"), ()),
+}
+
+
+def stored_settings(settings: Settings, *, only_used: bool = False) -> dict[str, Any]:
+    """As a file holds them. A setting that version 1 lacks is left out while it has its default."""
+    changed = settings.differences(type(settings)())
+    values = settings.to_dict(only_used=only_used)
+    return {name: value for name, value in values.items() if name in _VERSION_1 or name in changed}
+
+
+def version_for(stored: dict[str, Any]) -> int:
+    """The oldest version that knows these stored settings."""
+    for name, value in stored.items():
+        if name not in _VERSION_1 or (_VERSION_1[name] and value not in _VERSION_1[name]):
+            return NEWEST
+    return 1
+
+
+def check_version(content: Any, format: str, name: str) -> None:
+    if not isinstance(content, dict) or content.get("format") != format:
+        raise Refused(f"{name} is not a {format} file.")
+    if content["version"] > NEWEST:
+        raise too_new(name)
+
+
+def too_new(name: str) -> Refused:
+    return Refused(f"{name} was made by a newer version of perceptron-gui. Update the app to open it.")

@@ -9,7 +9,7 @@ run: setup
 # The second pass runs the learning rules as plain Python, where a bad index raises.
 test: setup
 	$(BIN)/python -m pytest -q
-	NUMBA_DISABLE_JIT=1 $(BIN)/python -m pytest -q tests/core/test_rules.py
+	NUMBA_DISABLE_JIT=1 $(BIN)/python -m pytest -q tests/core/rules
 
 lint: setup
 	$(BIN)/ruff check .

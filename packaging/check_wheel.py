@@ -15,8 +15,8 @@ import smoke
 ROOT = Path(__file__).absolute().parents[1]
 _IN_THE_WINDOW = """
 import time
-from perceptron_gui.files.samples import SAMPLES
-from perceptron_gui.gui import theme
+from perceptron_gui.catalog.samples import SAMPLES
+from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.app import application
 from perceptron_gui.gui.window import Window
 

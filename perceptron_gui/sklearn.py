@@ -16,11 +16,11 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from perceptron_gui.api.inputs import as_dataset
 from perceptron_gui.api.results import Result
-from perceptron_gui.core.arrays import Floats
-from perceptron_gui.core.errors import InputError
-from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.settings import Settings
-from perceptron_gui.core.training import Trainer, first_state
+from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.training.problem import Problem
+from perceptron_gui.core.training.trainer import Trainer, first_state
 
 __all__ = ["Adaline", "LinearRegression", "LogisticRegression", "Perceptron"]
 

@@ -4,8 +4,8 @@ import numpy as np
 from hypothesis import strategies as st
 
 from perceptron_gui.api.inputs import as_dataset
-from perceptron_gui.core.problem import Problem
 from perceptron_gui.core.settings import Settings
+from perceptron_gui.core.training.problem import Problem
 
 HANG_LI = [[3, 3], [4, 3], [1, 1]], [1, 1, -1]
 XOR = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]

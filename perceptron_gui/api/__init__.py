@@ -6,11 +6,11 @@ from typing import Any
 
 from perceptron_gui.api.inputs import as_dataset
 from perceptron_gui.api.results import Result, Weights
-from perceptron_gui.core.dataset import Dataset
-from perceptron_gui.core.errors import InputError
+from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.settings import parse, requested
+from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.files.atomic import PathLike
-from perceptron_gui.files.weights import load_model
+from perceptron_gui.files.weights.stored import load_model
 
 __all__ = ["InputError", "load_weights", "read_data", "train"]
 
@@ -36,9 +36,9 @@ def read_data(
     `model` says whether the target is a quantity ("linear") or classes (any other). The data has `X`, `y`,
     `features`, `target`, `classes`, `dropped_rows`, and `notes` on what was left out or merged.
     """
-    from perceptron_gui.files import roles
-    from perceptron_gui.files.layout import Format
-    from perceptron_gui.files.table import read_table
+    from perceptron_gui.files.tables import roles
+    from perceptron_gui.files.tables.layout import Format
+    from perceptron_gui.files.tables.table import read_table
 
     model = parse("model", model)
     asked = Format(
@@ -54,9 +54,9 @@ def train(X: Any, y: Any = None, *, target: Any = None, curve: bool = False, **s
 
     The other keywords are the command's settings, with underscores. `curve=True` records the error curve.
     """
-    from perceptron_gui.core.problem import Problem
-    from perceptron_gui.core.timeline import Run
-    from perceptron_gui.core.training import Trainer, first_state
+    from perceptron_gui.core.timeline.run import Run
+    from perceptron_gui.core.training.problem import Problem
+    from perceptron_gui.core.training.trainer import Trainer, first_state
 
     data = as_dataset(X, y, target, parse("model", settings.get("model")))
     problem = Problem(data, requested(settings, data))

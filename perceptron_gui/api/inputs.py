@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_gui.core.arrays import Floats, distinct
-from perceptron_gui.core.dataset import Dataset, check_magnitude
-from perceptron_gui.core.errors import InputError
-from perceptron_gui.core.targets import check_class_count, for_model, looks_like_classes
-from perceptron_gui.core.text import listing, quoted
+from perceptron_gui.core.data.dataset import Dataset, check_magnitude
+from perceptron_gui.core.data.targets import check_class_count, for_model, looks_like_classes
+from perceptron_gui.core.support.arrays import Floats, distinct
+from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support.text import listing, quoted
 
 
 def as_matrix(X: Any) -> Floats:

@@ -6,18 +6,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from perceptron_gui.api.inputs import as_matrix
-from perceptron_gui.core import curve
-from perceptron_gui.core.arrays import Floats
-from perceptron_gui.core.dataset import Dataset, Label
-from perceptron_gui.core.errors import InputError
-from perceptron_gui.core.model import Model
-from perceptron_gui.core.state import State
-from perceptron_gui.core.text import count, listing, quoted
+from perceptron_gui.core.data.dataset import Dataset, Label
+from perceptron_gui.core.models.model import Model
+from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support.text import count, listing, quoted
+from perceptron_gui.core.timeline import curve
+from perceptron_gui.core.training.state import State
 from perceptron_gui.files.atomic import PathLike
-from perceptron_gui.files.weights_export import save_weights
+from perceptron_gui.files.weights.writers import save_weights
 
 if TYPE_CHECKING:
-    from perceptron_gui.core.problem import Problem
+    from perceptron_gui.core.training.problem import Problem
 
 
 class Weights:
@@ -89,8 +89,8 @@ class Result(Weights):
     """
 
     def __init__(self, problem: "Problem", state: State, samples: Floats | None) -> None:
-        from perceptron_gui.core.keeping import kept
-        from perceptron_gui.core.verdict import verdict
+        from perceptron_gui.core.training.keeping import kept
+        from perceptron_gui.explain.verdict import verdict
 
         usable = state.outcome != "diverged"
         W = kept(problem, state) if usable else np.zeros(problem.shape)

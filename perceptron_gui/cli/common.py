@@ -9,11 +9,11 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from perceptron_gui.core.dataset import Dataset
-from perceptron_gui.core.errors import InputError
-from perceptron_gui.files import roles
-from perceptron_gui.files.layout import Format
-from perceptron_gui.files.table import Table, read_table
+from perceptron_gui.core.data.dataset import Dataset
+from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.files.tables import roles
+from perceptron_gui.files.tables.layout import Format
+from perceptron_gui.files.tables.table import Table, read_table
 
 
 def table_of(arguments: Namespace, *, verbatim: bool = False) -> Table:

@@ -4,8 +4,8 @@ from argparse import Namespace
 from dataclasses import asdict
 
 from perceptron_gui.cli.common import as_read, data_of, print_fields, print_json
-from perceptron_gui.core.text import listing
-from perceptron_gui.files.layout import DELIMITERS
+from perceptron_gui.core.support.text import listing
+from perceptron_gui.files.tables.layout import DELIMITERS
 
 
 def run(arguments: Namespace) -> int:

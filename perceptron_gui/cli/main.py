@@ -7,7 +7,7 @@ import re
 import sys
 from importlib import import_module
 
-from perceptron_gui.core.errors import InputError, SettingError
+from perceptron_gui.core.support.errors import InputError, SettingError
 from perceptron_gui.version import __version__
 
 _COMMANDS = ("inspect", "train", "predict")

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from perceptron_gui.core.errors import SettingError
 from perceptron_gui.core.settings import DEFAULTS, SPECS, flag, parse
-from perceptron_gui.core.text import quoted
+from perceptron_gui.core.support.errors import SettingError
+from perceptron_gui.core.support.text import quoted
 from perceptron_gui.figures.picture import DPI, INCHES, KINDS, SECONDS
 
 

@@ -6,10 +6,10 @@ import sys
 from argparse import Namespace
 
 from perceptron_gui.cli.common import print_json, protect, table_of, warn
-from perceptron_gui.core.text import count
+from perceptron_gui.core.support.text import count
 from perceptron_gui.files.csv_out import write_csv
-from perceptron_gui.files.predictions import Predictions
-from perceptron_gui.files.weights import load_model
+from perceptron_gui.files.export.predictions import Predictions
+from perceptron_gui.files.weights.stored import load_model
 
 
 def run(arguments: Namespace) -> int:

@@ -5,28 +5,28 @@ from typing import Any
 
 from perceptron_gui.api.results import Result
 from perceptron_gui.cli.common import as_read, data_of, print_fields, print_json, protect, warn
-from perceptron_gui.core import history
-from perceptron_gui.core.adopting import starting_from
-from perceptron_gui.core.advice import advise
-from perceptron_gui.core.annotations import Extras
-from perceptron_gui.core.diagnosis import Diagnosis, diagnose
-from perceptron_gui.core.equation import as_latex
-from perceptron_gui.core.errors import SettingError
-from perceptron_gui.core.framing import Framer
-from perceptron_gui.core.geometry import Plane
-from perceptron_gui.core.keeping import kept
-from perceptron_gui.core.problem import Problem
-from perceptron_gui.core.project import first_axes
-from perceptron_gui.core.scene import Scene
-from perceptron_gui.core.series import CurveView
+from perceptron_gui.core.diagnosis.findings import Diagnosis, diagnose
+from perceptron_gui.core.geometry.boundaries import Plane
 from perceptron_gui.core.settings import SPECS, requested
-from perceptron_gui.core.state import Score, State
-from perceptron_gui.core.text import count, listing, number, percent
-from perceptron_gui.core.timeline import Run, Stretch
-from perceptron_gui.core.training import Trainer, first_state
+from perceptron_gui.core.support.errors import SettingError
+from perceptron_gui.core.support.text import count, listing, number, percent
+from perceptron_gui.core.timeline import history
+from perceptron_gui.core.timeline.run import Run, Stretch
+from perceptron_gui.core.training.keeping import kept
+from perceptron_gui.core.training.problem import Problem
+from perceptron_gui.core.training.state import Score, State
+from perceptron_gui.core.training.trainer import Trainer, first_state
+from perceptron_gui.explain.advice import advise
+from perceptron_gui.explain.equation import as_latex
 from perceptron_gui.figures.picture import Page, Picture
-from perceptron_gui.files import weights, weights_export
 from perceptron_gui.files.csv_out import write_csv
+from perceptron_gui.files.weights import stored, writers
+from perceptron_gui.session.framer import Framer
+from perceptron_gui.session.loaded_weights import starting_from
+from perceptron_gui.session.project import first_axes
+from perceptron_gui.views.annotations import Extras
+from perceptron_gui.views.scene import Scene
+from perceptron_gui.views.series import CurveView
 
 
 def run(arguments: Namespace) -> int:
@@ -34,7 +34,7 @@ def run(arguments: Namespace) -> int:
     protect([arguments.file], outputs)
     page = Page(arguments.plot_of, arguments.plot_size, arguments.dpi and round(arguments.dpi), arguments.seconds)
     if arguments.output:
-        weights_export.check_suffix(arguments.output)
+        writers.check_suffix(arguments.output)
     if arguments.plot:
         page.check(arguments.plot)
     problem = _problem(arguments)
@@ -67,7 +67,7 @@ def run(arguments: Namespace) -> int:
 
 def _problem(arguments: Namespace) -> Problem:
     given = {name: getattr(arguments, name) for name in SPECS if getattr(arguments, name) is not None}
-    saved = weights.load_model(arguments.from_weights) if arguments.from_weights else None
+    saved = stored.load_model(arguments.from_weights) if arguments.from_weights else None
     if saved and given.keys() & {"init", "degree", "kernel"}:
         raise SettingError("--from-weights cannot be used with --init, --degree or --kernel.")
     arguments.model = arguments.model or (saved and saved.settings.model)
@@ -128,7 +128,7 @@ def _diagnosis(problem: Problem, found: Diagnosis) -> dict[str, Any]:
     if not problem.is_perceptron:
         content["optimum"] = None
     if found.optimum is not None:
-        content["optimum"] = weights.split_weights(problem.model(found.optimum).W) | {"loss": found.optimum_loss}
+        content["optimum"] = stored.split_weights(problem.model(found.optimum).W) | {"loss": found.optimum_loss}
     if found.max_stable_lr:
         content["max_stable_lr"] = found.max_stable_lr
     return content

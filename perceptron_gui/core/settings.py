@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, fields, replace
 from numbers import Real
 from typing import Any
 
-from perceptron_gui.core.dataset import Dataset
-from perceptron_gui.core.errors import SettingError
-from perceptron_gui.core.text import listing, quoted
+from perceptron_gui.core.data.dataset import Dataset
+from perceptron_gui.core.support.errors import SettingError
+from perceptron_gui.core.support.text import listing, quoted
 
 Needs = tuple[str, Callable[["Settings"], bool]]
 _ANY: Needs = ("", lambda s: True)

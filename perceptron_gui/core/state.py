@@ -1,50 +1,5 @@
-"""Where a run stands."""
+"""Pickles from the first release name this module. Nothing else should."""
 
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from perceptron_gui.core.training.state import Score
 
-from perceptron_gui.core.arrays import Floats
-
-Outcome = Literal["converged", "limit", "diverged"]
-
-
-class State(NamedTuple):
-    """All that training needs to go on. Its arrays are never changed in place."""
-
-    W: Floats  # (outputs, 1 + terms), bias first, in the units trained in
-    updates: int = 0
-    epoch: int = 0  # epochs finished
-    position: int = 0  # rows visited in the epoch under way
-    epoch_updates: int = 0  # updates in the epoch under way or, between epochs, in the last one
-    visits: int = 0  # rows visited in all
-    outcome: Outcome | None = None
-    # The limits and the rate's decay count from the last edit of the data, or an edited run could not go on.
-    first_epoch: int = 0
-    first_update: int = 0
-    # Pocket: the best weights, and their errors. Average: the sum of the weights, and the visit it runs to.
-    store: Floats | None = None
-    store_count: int = 0
-    store_from: int = 0  # the visit at which the average began
-
-    @property
-    def epochs_begun(self) -> int:
-        return self.epoch + (self.position > 0)
-
-    @property
-    def nbytes(self) -> int:
-        return 500 + self.W.nbytes + (0 if self.store is None else self.store.nbytes)
-
-
-@dataclass(frozen=True)
-class Score:
-    """How well some weights do on some rows."""
-
-    rows: int
-    loss: float
-    wrong: int | None  # for classes
-    r2: float | None  # for a quantity
-    rmse: float | None = None
-
-    @property
-    def accuracy(self) -> float | None:
-        return None if self.wrong is None else 1 - self.wrong / self.rows
+__all__ = ["Score"]

@@ -9,17 +9,17 @@ import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from PIL import Image, ImageColor
 
-from perceptron_gui.core.errors import InputError
-from perceptron_gui.core.frame import Frame
-from perceptron_gui.core.framing import Framer
-from perceptron_gui.core.history import frozen_copy
-from perceptron_gui.core.progress import Progress, silent
-from perceptron_gui.core.scene import COLOURS, Scene
-from perceptron_gui.core.timeline import Run, is_large
+from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support.progress import Progress, silent
+from perceptron_gui.core.timeline.history import frozen_copy
+from perceptron_gui.core.timeline.run import Run, is_large
 from perceptron_gui.figures import curve, data
 from perceptron_gui.figures.picture import Page, Picture
 from perceptron_gui.figures.still import blank
 from perceptron_gui.figures.style import ACCENT, INK, MUTED, WRONG, legend, styled
+from perceptron_gui.session.frame import Frame
+from perceptron_gui.session.framer import Framer
+from perceptron_gui.views.scene import COLOURS, Scene
 
 _RATE, _MOST_FRAMES = 12.5, 300
 _HELD = 0.12  # the share of the time that the last frame stays

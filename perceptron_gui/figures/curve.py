@@ -4,12 +4,12 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
-from perceptron_gui.core import curve
-from perceptron_gui.core.scene import PIN_COLOURS
-from perceptron_gui.core.series import Line
-from perceptron_gui.core.text import number
+from perceptron_gui.core.support.text import number
+from perceptron_gui.core.timeline import curve
 from perceptron_gui.figures.picture import Picture
 from perceptron_gui.figures.style import ACCENT, TEST, Entries
+from perceptron_gui.views.scene import PIN_COLOURS
+from perceptron_gui.views.series import Line
 
 _STYLES = {"train": (ACCENT, "-", 4), "test": (TEST, "--", 3), "current": ("#b9bdc9", "-", 2)}
 _DRAWN = 1000

@@ -9,14 +9,14 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path as Outline
 
-from perceptron_gui.core import annotations
-from perceptron_gui.core.arrays import Floats
-from perceptron_gui.core.density import MOST_MARKERS, density
-from perceptron_gui.core.progress import silent
-from perceptron_gui.core.scene import PIN_COLOURS, colour, marker, rgb
-from perceptron_gui.core.text import shorten
+from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.support.progress import silent
+from perceptron_gui.core.support.text import shorten
 from perceptron_gui.figures.picture import Picture
 from perceptron_gui.figures.style import ACCENT, GOOD, INK, MUTED, WRONG, Entries, letters, scale
+from perceptron_gui.views import annotations
+from perceptron_gui.views.density import MOST_MARKERS, density
+from perceptron_gui.views.scene import PIN_COLOURS, colour, marker, rgb
 
 _MARKERS = {
     "circle": "o",

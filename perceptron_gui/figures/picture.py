@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from perceptron_gui.core.annotations import Extras
-from perceptron_gui.core.errors import InputError
-from perceptron_gui.core.geometry import Rect
-from perceptron_gui.core.paths import TOO_MANY, Pair, has_path
-from perceptron_gui.core.scene import Scene
-from perceptron_gui.core.series import CurveView
+from perceptron_gui.core.geometry.boundaries import Rect
+from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.files.atomic import PathLike
+from perceptron_gui.views.annotations import Extras
+from perceptron_gui.views.paths import TOO_MANY, Pair, has_path
+from perceptron_gui.views.scene import Scene
+from perceptron_gui.views.series import CurveView
 
 # Each kind of figure: its name in the window, and its usual size in inches.
 KINDS = {

@@ -1,6 +1,6 @@
 """Writing a picture in the format that its file's name asks for."""
 
-from perceptron_gui.core.progress import Progress, silent
+from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.figures import animation, still
 from perceptron_gui.figures.picture import Page, Picture
 from perceptron_gui.files.atomic import PathLike, replacing

@@ -5,8 +5,8 @@ import io
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from perceptron_gui.core.errors import InputError
-from perceptron_gui.core.progress import Progress, silent
+from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.figures import curve, data, weights
 from perceptron_gui.figures.picture import Page, Picture
 from perceptron_gui.figures.style import legend, styled

@@ -12,7 +12,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.transforms import ScaledTranslation
 
-from perceptron_gui.core.text import shorten
+from perceptron_gui.core.support.text import shorten
 from perceptron_gui.figures.picture import Page
 
 INK, MUTED, ACCENT, WRONG, GOOD, TEST = "#1b1f2e", "#596175", "#5847db", "#c62836", "#0f7a44", "#0b8a6f"

@@ -2,14 +2,14 @@
 
 from matplotlib.axes import Axes
 
-from perceptron_gui.core import paths, report
-from perceptron_gui.core.frame import Frame
-from perceptron_gui.core.progress import Progress
-from perceptron_gui.core.scene import PIN_COLOURS, colour
-from perceptron_gui.core.surface import surface
-from perceptron_gui.core.text import number, shorten
+from perceptron_gui.core.support.progress import Progress
+from perceptron_gui.core.support.text import number, shorten
 from perceptron_gui.figures.picture import Picture
 from perceptron_gui.figures.style import ACCENT, GOOD, INK, MUTED, WRONG, Entries, legend
+from perceptron_gui.session.frame import Frame
+from perceptron_gui.views import paths, report
+from perceptron_gui.views.scene import PIN_COLOURS, colour
+from perceptron_gui.views.surface import surface
 
 
 def draw_paths(space: Axes, history: Axes, frame: Frame, picture: Picture, progress: Progress) -> None:

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from perceptron_gui.core.errors import InputError
+from perceptron_gui.core.support.errors import InputError
 
 PathLike = str | os.PathLike[str]
 

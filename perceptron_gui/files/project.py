@@ -10,20 +10,20 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_gui.core import curve
-from perceptron_gui.core.dataset import Dataset, check_magnitude
-from perceptron_gui.core.errors import InputError
-from perceptron_gui.core.features import Scaling, term_count
-from perceptron_gui.core.geometry import Rect
-from perceptron_gui.core.model import Model
-from perceptron_gui.core.progress import Progress, silent
-from perceptron_gui.core.project import Pin, Project, SavedRun
+from perceptron_gui.core.data.dataset import Dataset, check_magnitude
+from perceptron_gui.core.features.transforms import Scaling, term_count
+from perceptron_gui.core.geometry.boundaries import Rect
+from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.settings import Settings
-from perceptron_gui.core.state import State
-from perceptron_gui.files import weights
+from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support.progress import Progress, silent
+from perceptron_gui.core.timeline import curve
+from perceptron_gui.core.training.state import State
 from perceptron_gui.files.atomic import PathLike, reason, replacing
 from perceptron_gui.files.refusal import Refused, check_size
 from perceptron_gui.files.versions import check_version, stored_settings, version_for
+from perceptron_gui.files.weights import stored
+from perceptron_gui.session.project import Pin, Project, SavedRun
 
 FORMAT, SUFFIX = "perceptron-gui project", ".perceptron"
 _STATES = ("start", "shown", "end")
@@ -79,7 +79,7 @@ def _content(saved: Saved) -> dict[str, Any]:
         "shelved": None if project.shelved is None else _data_content(project.shelved),
         "settings": stored_settings(project.settings),
         "view": {"axes": project.axes, "rect": saved.rect, "mode": saved.view},
-        "weights": saved.model and weights.to_dict(saved.model),
+        "weights": saved.model and stored.to_dict(saved.model),
         "run": run
         and {
             **{name: _state_content(getattr(run, name)) for name in _STATES},
@@ -91,7 +91,7 @@ def _content(saved: Saved) -> dict[str, Any]:
         "pins": [
             {
                 "settings": stored_settings(pin.settings),
-                "weights": pin.model and weights.to_dict(pin.model),
+                "weights": pin.model and stored.to_dict(pin.model),
                 "curve": pin.curve,
             }
             for pin in project.pins
@@ -135,8 +135,8 @@ def load_project(path: Path, progress: Progress = silent) -> Saved:
         raise InputError(f"Cannot read {path}: {reason(error)}.") from error
     except Refused:
         raise
-    except (zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, MemoryError, *weights.DAMAGE) as error:
-        raise InputError(f"{path.name} is damaged, or is not a project: {weights.damage(error)}.") from error
+    except (zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, MemoryError, *stored.DAMAGE) as error:
+        raise InputError(f"{path.name} is damaged, or is not a project: {stored.damage(error)}.") from error
 
 
 def _require(condition: object, otherwise: str) -> None:
@@ -149,10 +149,10 @@ def _saved(content: Any, get: Callable[..., Any]) -> Saved:
     data, view = _data(content["data"], get), content["view"]
     x, y = map(int, view["axes"])
     _require(0 <= x < len(data.features) and 0 <= y <= len(data.features) and x != y, "the axes are not columns")
-    rect = view["rect"] and Rect(*weights.finite(view["rect"]).tolist())
+    rect = view["rect"] and Rect(*stored.finite(view["rect"]).tolist())
     pins = tuple(
         Pin(
-            pin["weights"] and weights.from_dict(pin["weights"]),
+            pin["weights"] and stored.from_dict(pin["weights"]),
             Settings.of(pin["settings"]),
             _curve(pin["curve"], get),
         )
@@ -161,7 +161,7 @@ def _saved(content: Any, get: Callable[..., Any]) -> Saved:
     shelved = None if content["shelved"] is None else _data(content["shelved"], get)
     project = Project(data, Settings.of(content["settings"]), (x, y), pins, shelved, str(content["note"]))
     run = content["run"] and _run(content["run"], project, get)
-    model = content["weights"] and weights.from_dict(content["weights"])
+    model = content["weights"] and stored.from_dict(content["weights"])
     return Saved(project, run, model, rect, str(view["mode"]), str(content["title"]))
 
 

@@ -1,7 +1,7 @@
 """Files that are refused outright."""
 
-from perceptron_gui.core import limits
-from perceptron_gui.core.errors import InputError
+from perceptron_gui.core.support import limits
+from perceptron_gui.core.support.errors import InputError
 
 
 class Refused(InputError):

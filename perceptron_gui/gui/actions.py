@@ -8,18 +8,18 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QLineEdit, QMenu
 
-from perceptron_gui.core.equation import as_latex, as_text
-from perceptron_gui.files.examples import EXAMPLES
-from perceptron_gui.files.samples import SAMPLES
-from perceptron_gui.gui import theme
-from perceptron_gui.gui.appearance import THEMES
+from perceptron_gui.catalog.examples import EXAMPLES
+from perceptron_gui.catalog.samples import SAMPLES
+from perceptron_gui.explain.equation import as_latex, as_text
+from perceptron_gui.gui.data_plot.tools import TOOLS
 from perceptron_gui.gui.dialogs.base import ask
 from perceptron_gui.gui.dialogs.help import HelpDialog
 from perceptron_gui.gui.dialogs.names import ask_names
-from perceptron_gui.gui.exporting import Exporting
-from perceptron_gui.gui.panels.inspector import TABS
-from perceptron_gui.gui.plots.tools import TOOLS
-from perceptron_gui.gui.widgets import literal
+from perceptron_gui.gui.inspector.tabs import TABS
+from perceptron_gui.gui.io.exporting import Exporting
+from perceptron_gui.gui.style import theme
+from perceptron_gui.gui.style.appearance import THEMES
+from perceptron_gui.gui.widgets.basic import literal
 from perceptron_gui.version import __version__
 
 if TYPE_CHECKING:

@@ -11,8 +11,8 @@ from types import TracebackType
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QApplication
 
-from perceptron_gui.gui import theme
-from perceptron_gui.gui.preferences import home
+from perceptron_gui.gui.io.preferences import home
+from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.window import Window
 
 

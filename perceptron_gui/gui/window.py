@@ -6,26 +6,27 @@ from PySide6.QtCore import QByteArray, QMimeData, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QSplitter, QWidget
 
+from perceptron_gui.catalog.examples import Example
 from perceptron_gui.figures.picture import Picture
-from perceptron_gui.files.examples import Example
-from perceptron_gui.gui import actions, theme
-from perceptron_gui.gui.appearance import Appearance
-from perceptron_gui.gui.context import Context
-from perceptron_gui.gui.exporting import Exporting
-from perceptron_gui.gui.filing import Filing
+from perceptron_gui.gui import actions
+from perceptron_gui.gui.data_plot.card import DataCard
+from perceptron_gui.gui.data_plot.note import Note
+from perceptron_gui.gui.data_plot.points_table import PointsTable
+from perceptron_gui.gui.error_plot.card import ErrorCard
+from perceptron_gui.gui.footer.status import StatusBar
+from perceptron_gui.gui.footer.transport import Transport
+from perceptron_gui.gui.inspector.tabs import TABS, Inspector
+from perceptron_gui.gui.io.exporting import Exporting
+from perceptron_gui.gui.io.filing import Filing
+from perceptron_gui.gui.io.preferences import Preferences
 from perceptron_gui.gui.keyboard import Keyboard
-from perceptron_gui.gui.panels.classes import ClassesPanel
-from perceptron_gui.gui.panels.compare import ComparePanel
-from perceptron_gui.gui.panels.data_card import DataCard
-from perceptron_gui.gui.panels.error_card import ErrorCard
-from perceptron_gui.gui.panels.inspector import TABS, Inspector
-from perceptron_gui.gui.panels.note import Note
-from perceptron_gui.gui.panels.points_table import PointsTable
-from perceptron_gui.gui.panels.settings import SettingsPanel
-from perceptron_gui.gui.panels.status import StatusBar
-from perceptron_gui.gui.panels.transport import Transport
-from perceptron_gui.gui.preferences import Preferences
-from perceptron_gui.gui.widgets import Scrolling, button, column, framed, label, row
+from perceptron_gui.gui.sidebar.classes import ClassesPanel
+from perceptron_gui.gui.sidebar.compare import ComparePanel
+from perceptron_gui.gui.sidebar.settings import SettingsPanel
+from perceptron_gui.gui.state.context import Context
+from perceptron_gui.gui.style import theme
+from perceptron_gui.gui.style.appearance import Appearance
+from perceptron_gui.gui.widgets.basic import Scrolling, button, column, framed, label, row
 
 
 class Window(QMainWindow):

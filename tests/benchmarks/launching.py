@@ -28,7 +28,7 @@ window.show()
 app.exec()
 """
 _OURS = f"""
-from perceptron_gui.gui.plots.canvas import Canvas as Plot
+from perceptron_gui.gui.data_plot.canvas import Canvas as Plot
 {_EXIT_ON_PAINT}
 from perceptron_gui.cli.main import main
 main([])
@@ -82,9 +82,9 @@ def memory(field):
 def trained(rows, epochs):
     """In the window: the seconds that training took, the peak above the idle app, and the data's own bytes."""
     from perceptron_gui.api.inputs import as_dataset
-    from perceptron_gui.core.project import Project
     from perceptron_gui.core.settings import Settings
     from perceptron_gui.files.project import Saved
+    from perceptron_gui.session.project import Project
     from tests.benchmarks.window import opened, wait
 
     with opened(10) as user:

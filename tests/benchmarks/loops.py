@@ -9,13 +9,13 @@ import pandas as pd
 from sklearn.linear_model import Perceptron, SGDRegressor
 
 from perceptron_gui import read_data, train
-from perceptron_gui.core.framing import Framer
-from perceptron_gui.core.geometry import Plane
-from perceptron_gui.core.scene import Scene
-from perceptron_gui.core.series import CurveView
-from perceptron_gui.core.timeline import Run
+from perceptron_gui.core.geometry.boundaries import Plane
+from perceptron_gui.core.timeline.run import Run
 from perceptron_gui.figures.picture import Page, Picture
 from perceptron_gui.figures.saving import save_figure
+from perceptron_gui.session.framer import Framer
+from perceptron_gui.views.scene import Scene
+from perceptron_gui.views.series import CurveView
 from tests.benchmarks.measuring import Row, ms, noisy, race
 from tests.making import problem
 

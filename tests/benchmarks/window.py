@@ -15,11 +15,11 @@ from PySide6.QtWidgets import QApplication
 
 from perceptron_gui import train
 from perceptron_gui.api.inputs import as_dataset
-from perceptron_gui.core.geometry import Rect
-from perceptron_gui.core.project import Project
+from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.files.project import Saved
 from perceptron_gui.gui.app import application
+from perceptron_gui.session.project import Project
 from tests.benchmarks.measuring import Row, ms, noisy, race
 from tests.gui.user import LEFT, PLAIN, User, until
 

@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from perceptron_gui.core.framing import Framer
-from perceptron_gui.core.timeline import Run
+from perceptron_gui.core.timeline.run import Run
+from perceptron_gui.session.framer import Framer
 from tests.making import cloud, problem, problems
 
 NUMBER = r"−?\d[\d,]*(?:\.\d+)?(?:e−?\d+)?"

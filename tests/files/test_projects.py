@@ -3,14 +3,14 @@ import pytest
 from hypothesis import given
 
 from perceptron_gui import InputError
-from perceptron_gui.core import compare
-from perceptron_gui.core.framing import Framer
-from perceptron_gui.core.geometry import Rect
-from perceptron_gui.core.player import Player
-from perceptron_gui.core.project import Project, SavedRun
-from perceptron_gui.core.timeline import Run
+from perceptron_gui.core.geometry.boundaries import Rect
+from perceptron_gui.core.timeline.run import Run
 from perceptron_gui.files.atomic import replacing
 from perceptron_gui.files.project import Saved, load_project, save_project
+from perceptron_gui.session import compare
+from perceptron_gui.session.framer import Framer
+from perceptron_gui.session.player import Player
+from perceptron_gui.session.project import Project, SavedRun
 from tests.making import cloud, problem, problems
 
 

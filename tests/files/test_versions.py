@@ -9,9 +9,9 @@ import pytest
 
 from perceptron_gui import InputError, load_weights, read_data, train
 from perceptron_gui.core import settings
-from perceptron_gui.core.project import Project
 from perceptron_gui.files.project import Saved, load_project, save_project
 from perceptron_gui.files.versions import NEWEST, version_for
+from perceptron_gui.session.project import Project
 from tests.making import XOR
 
 RELEASED = Path(__file__).parents[1] / "formats"

@@ -10,8 +10,8 @@ import pytest
 from sklearn.base import clone
 
 from perceptron_gui import load_weights, read_data
-from perceptron_gui.core.player import Player
 from perceptron_gui.files.project import load_project
+from perceptron_gui.session.player import Player
 from tests.gui.conftest import start, themed  # noqa: F401
 from tests.making import XOR
 

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import Qt, QThread
 from PySide6.QtWidgets import QApplication
 
-from perceptron_gui.gui import theme
+from perceptron_gui.gui.style import theme
 from tests.gui.user import User, pump
 
 

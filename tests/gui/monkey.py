@@ -27,12 +27,12 @@ from PySide6.QtWidgets import (
     QPushButton,
 )
 
-from perceptron_gui.core.keeping import kept
-from perceptron_gui.core.training import Trainer
-from perceptron_gui.files.examples import EXAMPLES
-from perceptron_gui.files.samples import SAMPLES
-from perceptron_gui.gui.grid import Grid
-from perceptron_gui.gui.plots.base import Plot
+from perceptron_gui.catalog.examples import EXAMPLES
+from perceptron_gui.catalog.samples import SAMPLES
+from perceptron_gui.core.training.keeping import kept
+from perceptron_gui.core.training.trainer import Trainer
+from perceptron_gui.gui.plotting.plot import Plot
+from perceptron_gui.gui.widgets.grid import Grid
 from tests.gui.user import LEFT, PLAIN, RIGHT, User, pump, until
 
 KEYS = "Space Space Space Right Right Left Shift+Right Home End Ctrl+R Ctrl+Z Ctrl+Z Ctrl+Y Ctrl+P Ctrl+A Escape Delete"

@@ -12,8 +12,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from perceptron_gui.files.examples import EXAMPLES
-from perceptron_gui.gui.panels.inspector import TABS
+from perceptron_gui.catalog.examples import EXAMPLES
+from perceptron_gui.gui.inspector.tabs import TABS
 
 CONTROLS = (QAbstractButton, QAbstractSpinBox, QComboBox, QLineEdit, QSlider, QTableView)
 

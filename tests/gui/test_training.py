@@ -7,10 +7,10 @@ from PIL import Image
 from perceptron_gui import load_weights, train
 from perceptron_gui.api.inputs import as_dataset
 from perceptron_gui.cli.main import main
-from perceptron_gui.core.player import Player
-from perceptron_gui.core.project import Project
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.files.project import Saved
+from perceptron_gui.session.player import Player
+from perceptron_gui.session.project import Project
 from tests.gui.user import RIGHT, until
 from tests.making import cloud
 
@@ -152,7 +152,7 @@ def test_plots_as_png_and_an_unwritable_path(li, tmp_path):
 
 
 def test_a_pause_just_after_the_end_does_not_start_again(li, monkeypatch):
-    monkeypatch.setattr("perceptron_gui.gui.playback._REACTION", 1e9)
+    monkeypatch.setattr("perceptron_gui.gui.state.playback._REACTION", 1e9)
     li.train("30 updates/s")
     li.keys("Space")
     assert (li.frame.state.outcome, li.playback.playing) == ("converged", False)

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QHBoxLayout, QMessageBox, QWidget
 
-from perceptron_gui.gui.widgets import button, row
+from perceptron_gui.gui.widgets.basic import button, row
 
 
 class Dialog(QDialog):

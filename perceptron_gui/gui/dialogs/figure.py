@@ -8,13 +8,13 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QWidget
 
-from perceptron_gui.core.errors import InputError
-from perceptron_gui.core.progress import Progress
+from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support.progress import Progress
 from perceptron_gui.figures.picture import DPI, INCHES, KINDS, SECONDS, Page, Picture
-from perceptron_gui.gui import theme
 from perceptron_gui.gui.dialogs.base import Dialog
-from perceptron_gui.gui.jobs import Job, Jobs
-from perceptron_gui.gui.widgets import Choice, button, column, label, row, tooltip
+from perceptron_gui.gui.style import theme
+from perceptron_gui.gui.threads.jobs import Job, Jobs
+from perceptron_gui.gui.widgets.basic import Choice, button, column, label, row, tooltip
 
 FORMATS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF", ".gif": "GIF animation"}
 _PREVIEW = 620, 380

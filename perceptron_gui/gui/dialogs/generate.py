@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QSpinBox, QWidget
 
-from perceptron_gui.core.geometry import Plane
-from perceptron_gui.core.scene import Scene
-from perceptron_gui.core.synthetic import SHAPES, Recipe, generate
+from perceptron_gui.catalog.synthetic import SHAPES, Recipe, generate
+from perceptron_gui.core.geometry.boundaries import Plane
+from perceptron_gui.gui.data_plot.points import Points
 from perceptron_gui.gui.dialogs.base import Dialog
-from perceptron_gui.gui.plots.base import Plot
-from perceptron_gui.gui.plots.points import Points
-from perceptron_gui.gui.widgets import Choice, column, framed, row, tooltip
+from perceptron_gui.gui.plotting.plot import Plot
+from perceptron_gui.gui.widgets.basic import Choice, column, framed, row, tooltip
+from perceptron_gui.views.scene import Scene
 
 _PREVIEWED = 2000
 # A field of the recipe: its label, range, step and meaning.

@@ -6,7 +6,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QTextBrowser
 
 from perceptron_gui.gui.dialogs.base import Dialog
-from perceptron_gui.gui.widgets import column, row
+from perceptron_gui.gui.widgets.basic import column, row
 
 _MOUSE = {
     "Place a point; of the other class": "Click; right-click",

@@ -2,10 +2,10 @@
 
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
-from perceptron_gui.core.errors import InputError
+from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.gui.dialogs.base import Dialog
-from perceptron_gui.gui.editor import Editor
-from perceptron_gui.gui.widgets import Scrolling, column, label, tooltip
+from perceptron_gui.gui.state.editor import Editor
+from perceptron_gui.gui.widgets.basic import Scrolling, column, label, tooltip
 
 _FEATURES = 100  # a form with more would be slow to build
 

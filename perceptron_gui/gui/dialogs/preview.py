@@ -9,18 +9,18 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QListWidget, QListWidgetItem, QPlainTextEdit, QSpinBox, QWidget
 
-from perceptron_gui.core import limits
-from perceptron_gui.core.errors import InputError
-from perceptron_gui.core.text import count, shorten
-from perceptron_gui.files import cells, roles
-from perceptron_gui.files.layout import DELIMITERS, Format
-from perceptron_gui.files.table import Table
-from perceptron_gui.gui import theme
+from perceptron_gui.core.support import limits
+from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support.text import count, shorten
+from perceptron_gui.files.tables import cells, roles
+from perceptron_gui.files.tables.layout import DELIMITERS, Format
+from perceptron_gui.files.tables.table import Table
 from perceptron_gui.gui.dialogs.base import Dialog
-from perceptron_gui.gui.grid import Grid
-from perceptron_gui.gui.importing import Attempt, attempt
-from perceptron_gui.gui.jobs import Job, Jobs
-from perceptron_gui.gui.widgets import Choice, Elided, button, column, framed, label, row, tooltip
+from perceptron_gui.gui.io.importing import Attempt, attempt
+from perceptron_gui.gui.style import theme
+from perceptron_gui.gui.threads.jobs import Job, Jobs
+from perceptron_gui.gui.widgets.basic import Choice, Elided, button, column, framed, label, row, tooltip
+from perceptron_gui.gui.widgets.grid import Grid
 
 _ENCODINGS = (
     "utf-8",

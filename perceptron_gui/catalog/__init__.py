@@ -1,0 +1,1 @@
+"""Ready-made data: samples, examples and generated shapes."""

@@ -1,0 +1,135 @@
+"""The Examples menu: ready projects, each with a note. A test runs each, and checks what its note claims."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from perceptron_gui.catalog.samples import SAMPLES
+from perceptron_gui.catalog.synthetic import Recipe, gate, generate
+from perceptron_gui.core.data.dataset import Dataset
+from perceptron_gui.core.settings import Settings
+from perceptron_gui.core.support.progress import Progress, silent
+from perceptron_gui.session import compare
+from perceptron_gui.session.project import Project, first_axes
+
+
+@dataclass(frozen=True)
+class Example:
+    note: str
+    data: Callable[[], Dataset]
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    pinned: tuple[Mapping[str, Any], ...] = ()  # runs to compare with, as changes to the settings
+    panel: str = "Update"
+    tool: str = "Point"
+    by_epoch: bool = False
+
+    def project(self, progress: Progress = silent) -> Project:
+        data, settings = self.data(), Settings(**self.settings)
+        rivals = [replace(settings, **changes).resolved(data) for changes in self.pinned]
+        return Project(data, settings, first_axes(data), tuple(compare.run_all(data, rivals, progress)), note=self.note)
+
+
+def _shape(**recipe: Any) -> Callable[[], Dataset]:
+    return partial(generate, Recipe(**recipe))
+
+
+def _hang_li() -> Dataset:
+    points = Dataset.blank().added(np.array([[3.0, 3], [4, 3], [1, 1]]), np.array([1.0, 1, 0]))
+    return replace(points, classes=("−1", "+1"), target="y")
+
+
+def _houses() -> Dataset:
+    line = generate(Recipe(shape="Noisy line", size=40, noise=0.5))
+    areas, prices = (110 + 15 * line.X).round(), (250 + 45 * line.values).round()
+    return replace(line, X=areas, values=prices, features=("area",), target="price")
+
+
+def _offset_line() -> Dataset:
+    line = generate(Recipe(shape="Noisy line", size=40, noise=0.6))
+    return replace(line, X=(line.X / 2 + 0.5).round(2))
+
+
+EXAMPLES = {
+    "AND, by hand and then learnt": Example(
+        "Make AND yourself: drag the line, or type weights under Neuron, until no point has a red ring. "
+        "A bias of −1.5 with both weights at 1 works. Then spoil it, press Train, and watch the rule mend it.",
+        partial(gate, "AND"),
+        {"order": "file", "init": (-0.5, 1.0, -1.0)},
+        panel="Neuron",
+        tool="Move",
+    ),
+    "OR, by hand and then learnt": Example(
+        "This is AND's line. OR takes the same weights, 1 and 1, and only another bias: anything between −1 and 0. "
+        "Type one under Neuron or drag the line, or press Train to let the rule find its own.",
+        partial(gate, "OR"),
+        {"order": "file", "init": (-1.5, 1.0, 1.0)},
+        panel="Neuron",
+        tool="Move",
+    ),
+    "Hang Li's three points": Example(
+        "Example 2.1 of Hang Li's Statistical Learning Methods. Press Step and check each line of the working. "
+        "The updates fall on points 1, 3, 3, 3, 1, 3, 3, and end at x₁ + x₂ − 3 = 0.",
+        _hang_li,
+        {"order": "file"},
+    ),
+    "XOR needs a product": Example(
+        "Press Train: the line circles for ever, because no line separates XOR. "
+        "Then click Try degree 2. With the product x₁·x₂ as a feature, the same rule converges.",
+        partial(gate, "XOR"),
+        {"order": "file", "epochs": 20, "init": (-0.25, 0.5, 0.5)},
+    ),
+    "A narrow margin": Example(
+        "These classes almost touch. Press Train and count the updates: there are over a hundred. "
+        "Then choose Samples > Generate > Separable with a margin of 1, which takes fewer than ten.",
+        _shape(shape="Separable", size=100, margin=0.02),
+    ),
+    "The pocket on noisy data": Example(
+        "The classes overlap. Press Train: the thin line of the current weights never settles. The pocket, drawn "
+        "thick, keeps the best weights so far: its error never rises, and it ends below the last weights' error.",
+        _shape(shape="Blobs", size=120, noise=0.7),
+        {"keep": "pocket", "epochs": 30},
+    ),
+    "A rate too small, right and too large": Example(
+        "Two runs are pinned: at a rate of 0.005 descent crawls, and at 1.3 each step overshoots further. "
+        "Press Train to see 0.3 converge, and compare the three paths under Weights.",
+        _offset_line,
+        {"lr": 0.3, "epochs": 100},
+        ({"lr": 0.005}, {"lr": 1.3}),
+        panel="Weights",
+    ),
+    "BGD against SGD": Example(
+        "BGD is pinned: one smooth step for each pass over the points. Press Train for SGD at the same rate. "
+        "It gets further in one epoch than BGD in twenty, but then jitters about the optimum and never settles.",
+        _offset_line,
+        {"method": "sgd", "lr": 0.03, "epochs": 30, "tol": 0.0},
+        ({"method": "bgd"},),
+        panel="Weights",
+        by_epoch=True,
+    ),
+    "Why scaling matters": Example(
+        "Areas near 100 make the loss a narrow valley. Press Train: after 1,000 epochs the line is still wrong. "
+        "Then click Scale the features. The valley becomes a round bowl, and fewer than 100 updates reach its floor.",
+        _houses,
+        {"scale": False},
+        panel="Weights",
+    ),
+    "Step against sigmoid": Example(
+        "The pinned perceptron stopped at the first line with no mistake, close to a point. Press Train: "
+        "the sigmoid keeps pushing, and leaves a wider gap. Hover over the plot to see probabilities under Neuron.",
+        _shape(shape="Separable", size=40, margin=0.6, seed=7),
+        {"model": "logistic", "l2": 0.01},
+        ({"model": "perceptron"},),
+        panel="Neuron",
+    ),
+    "Iris, all three species": Example(
+        "An averaged perceptron learns from 120 flowers, and is scored on 30 hollow ones that it never saw. "
+        "Press Train. It gets over 90% of them right. Click a cell of the confusion matrix to find its flowers. "
+        + SAMPLES["Iris"].credit,
+        SAMPLES["Iris"].load,
+        {"keep": "average", "test_size": 0.2, "epochs": 100},
+        panel="Results",
+    ),
+}

@@ -1,0 +1,106 @@
+"""Made-up data: logic gates, and shapes with a size, noise and seed."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from perceptron_gui.core.data.dataset import Dataset
+from perceptron_gui.core.support.arrays import Floats
+
+GATES = {"AND": (0, 0, 0, 1), "OR": (0, 1, 1, 1), "NAND": (1, 1, 1, 0), "XOR": (0, 1, 1, 0)}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe:
+    shape: str = "Blobs"
+    size: int = 100
+    noise: float = 0.3  # the deviation of the jitter; the shapes span about 8 units
+    seed: int = 0
+    classes: int = 2
+    margin: float = 0.4
+    outliers: float = 0.0  # a share of the samples
+
+
+def gate(name: str) -> Dataset:
+    inputs = np.array([[0.0, 0], [0, 1], [1, 0], [1, 1]])
+    return Dataset(
+        inputs, np.array(GATES[name], np.float64), ("x₁", "x₂"), name, ("0", "1"), np.arange(1, 5), drawn=True
+    )
+
+
+def generate(recipe: Recipe) -> Dataset:
+    make, extra = SHAPES[recipe.shape]
+    random = np.random.default_rng(recipe.seed)
+    data = Dataset.blank(regression=extra == "outliers")
+    while extra == "classes" and len(data.names) < recipe.classes:
+        data = data.with_new_class()
+    codes = np.arange(recipe.size, dtype=np.float64) % max(1, len(data.names))
+    points = make(recipe, codes, random)
+    if data.classes is not None:
+        # Two decimals can be checked by hand. Separable data is not jittered, or it would lose its margin.
+        jitter = 0 if extra == "margin" else random.normal(0, recipe.noise, points.shape)
+        return data.added((points + jitter).round(2), codes)
+    y = points[:, 1] + random.normal(0, recipe.noise, recipe.size)
+    stray = random.permutation(recipe.size)[: round(recipe.outliers * recipe.size)]
+    y[stray] += random.uniform(3, 7, len(stray))
+    return data.added(points[:, :1].round(2), y.round(2))
+
+
+def _polar(radius: Floats | float, angle: Floats) -> Floats:
+    return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
+
+
+def _blobs(recipe: Recipe, codes: Floats, random: np.random.Generator) -> Floats:
+    centres = _polar(1.6 + 0.3 * recipe.classes, 2.4 + 2 * np.pi * codes / recipe.classes)
+    return centres + random.normal(0, 2 * recipe.noise, centres.shape)
+
+
+def _separable(recipe: Recipe, codes: Floats, random: np.random.Generator) -> Floats:
+    """No point is nearer to the line than the margin, and two of each class lie on its edge."""
+    depth, along = random.uniform(0, 2.8, len(codes)), random.uniform(-3.5, 3.5, len(codes))
+    depth[:4], along[:4] = 0, np.array([-2.0, -1.5, 1.5, 2.0])[: len(codes)]
+    across = (2 * codes - 1) * (recipe.margin + 0.0075 + depth) + 0.8  # 0.0075 outlasts the rounding
+    angle = np.array([random.uniform(-1.2, -0.4)])
+    return np.asarray(across[:, None] * _polar(1, angle) + along[:, None] * _polar(1, angle + np.pi / 2))
+
+
+def _xor(recipe: Recipe, codes: Floats, random: np.random.Generator) -> Floats:
+    side = np.where(np.arange(len(codes)) % 4 < 2, 1.0, -1.0)
+    return np.asarray(random.uniform(0.8, 3.5, (len(codes), 2)) * np.column_stack([side, side * (1 - 2 * codes)]))
+
+
+def _circles(recipe: Recipe, codes: Floats, random: np.random.Generator) -> Floats:
+    return _polar(1.3 + 2.2 * codes, random.uniform(0, 2 * np.pi, len(codes)))
+
+
+def _moons(recipe: Recipe, codes: Floats, random: np.random.Generator) -> Floats:
+    return (1 - 2 * codes)[:, None] * (_polar(2.7, random.uniform(0, np.pi, len(codes))) - (1.35, 0.6))
+
+
+def _spirals(recipe: Recipe, codes: Floats, random: np.random.Generator) -> Floats:
+    along = np.sqrt(np.linspace(0.02, 1, len(codes)))
+    return _polar(4.5 * along, 2.5 * np.pi * along + 2 * np.pi * codes / recipe.classes)
+
+
+def _line(recipe: Recipe, codes: Floats, random: np.random.Generator) -> Floats:
+    x = random.uniform(-4, 4, len(codes))
+    return np.column_stack([x, 0.7 * x + 1])
+
+
+def _curve(recipe: Recipe, codes: Floats, random: np.random.Generator) -> Floats:
+    x = random.uniform(-4, 4, len(codes))
+    return np.column_stack([x, 0.14 * x**3 - 1.4 * x])
+
+
+# Each with the one extra field of the recipe that it uses.
+SHAPES: dict[str, tuple[Callable[[Recipe, Floats, np.random.Generator], Floats], str]] = {
+    "Blobs": (_blobs, "classes"),
+    "Separable": (_separable, "margin"),
+    "XOR": (_xor, ""),
+    "Circles": (_circles, ""),
+    "Moons": (_moons, ""),
+    "Spirals": (_spirals, "classes"),
+    "Noisy line": (_line, "outliers"),
+    "Noisy curve": (_curve, "outliers"),
+}

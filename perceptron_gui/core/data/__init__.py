@@ -1,0 +1,1 @@
+"""The points, and what kind of target they have."""

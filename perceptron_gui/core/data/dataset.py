@@ -1,0 +1,161 @@
+"""The points: a frozen value whose edits return a new one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from perceptron_gui.core.support import limits
+from perceptron_gui.core.support.arrays import Floats, Ints, frozen
+from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support.text import quoted
+
+Label = str | int | float | bool
+DRAWN_CLASSES = ("Class A", "Class B")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Dataset:
+    """Rows of features with a class or a quantity each.
+
+    Public: `X`, `y`, `features`, `target`, `classes`, `dropped_rows` and `notes`.
+    """
+
+    X: Floats  # (rows, features)
+    values: Floats  # (rows,): the quantity, or the index into `classes`
+    features: tuple[str, ...]
+    target: str
+    classes: tuple[Label, ...] | None
+    # Ascending row numbers: the file's, then those of added points. They survive every edit.
+    ids: Ints
+    dropped_rows: int = 0
+    drawn: bool = False
+    notes: tuple[str, ...] = ()  # what reading left out or merged
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "X", frozen(self.X, np.float64))
+        object.__setattr__(self, "values", frozen(self.values, np.float64))
+        object.__setattr__(self, "ids", frozen(self.ids, np.int64))
+
+    @classmethod
+    def blank(cls, *, regression: bool = False) -> "Dataset":
+        """The empty canvas."""
+        nothing, no_ids = np.empty(0), np.empty(0, np.int64)
+        if regression:
+            return cls(np.empty((0, 1)), nothing, ("x",), "y", None, no_ids, drawn=True)
+        return cls(np.empty((0, 2)), nothing, ("x₁", "x₂"), "class", DRAWN_CLASSES, no_ids, drawn=True)
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __repr__(self) -> str:
+        return f"<Dataset: {len(self)} rows, {len(self.features)} features, target {self.target!r}>"
+
+    @property
+    def y(self) -> NDArray[Any]:
+        """The target of each row: its label, or its quantity."""
+        return self.values if self.classes is None else np.array(self.classes)[self.codes]
+
+    @cached_property
+    def codes(self) -> Ints:
+        return frozen(self.values, np.int64)
+
+    @cached_property
+    def counts(self) -> list[int]:
+        """Rows in each class."""
+        if self.classes is None:
+            return []
+        if len(self.classes) == 2:  # much the quickest way, and edits of large data wait for it
+            return [len(self) - (second := int(self.values.sum())), second]
+        return [int(amount) for amount in np.bincount(self.codes, minlength=len(self.classes))]
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The classes as text; empty for a quantity."""
+        return tuple(map(str, self.classes or ()))
+
+    def column(self, index: int) -> Floats:
+        """A feature, or the target for the index just past the features."""
+        return self.values if index == len(self.features) else self.X[:, index]
+
+    def column_name(self, index: int) -> str:
+        return (*self.features, self.target)[index]
+
+    def same_points(self, other: "Dataset") -> bool:
+        """True if only names differ, which is cheap to see because edits share what they leave unchanged."""
+        return self.X is other.X and self.values is other.values and len(self.names) == len(other.names)
+
+    def locate(self, ids: Ints) -> Ints:
+        """The indices of those row numbers that are still here."""
+        at = np.searchsorted(self.ids, ids)
+        inside = at < len(self)
+        return np.asarray(at[inside][self.ids[at[inside]] == ids[inside]])
+
+    def added(self, X: Floats, values: Floats) -> Self:
+        first = int(self.ids[-1]) + 1 if len(self) else 1
+        return replace(
+            self,
+            X=np.concatenate([self.X, X]),
+            values=np.concatenate([self.values, values]),
+            ids=np.concatenate([self.ids, np.arange(first, first + len(values))]),
+        )
+
+    def without(self, rows: Ints) -> Self:
+        keep = np.ones(len(self), bool)
+        keep[rows] = False
+        return replace(self, X=self.X.compress(keep, axis=0), values=self.values[keep], ids=self.ids[keep])
+
+    def assigned(self, rows: Ints, cells: dict[int, Floats | float]) -> Self:
+        """With new values for some rows, by column as `column` counts them."""
+        target = len(self.features)
+        X = self.X.copy() if min(cells) < target else self.X
+        values = self.values.copy() if target in cells else self.values
+        for index, new in cells.items():
+            (values if index == target else X[:, index])[rows] = new
+        return replace(self, X=X, values=values)
+
+    def with_new_class(self) -> Self:
+        if len(self.names) >= limits.CLASSES:
+            raise InputError(f"The limit is {limits.CLASSES} classes.")
+        letters = [*"ABCDEFGHIJKLMNOPQRSTUVWXYZ", *map(str, range(27, limits.CLASSES + 1))]
+        taken = {name.casefold() for name in self.names}
+        name = next(f"Class {letter}" for letter in letters if f"class {letter}".casefold() not in taken)
+        return replace(self, classes=(*self.names, name))
+
+    def without_class(self, index: int) -> Self:
+        rest = self.without(np.flatnonzero(self.codes == index))
+        names = self.names[:index] + self.names[index + 1 :]
+        return replace(rest, classes=names, values=rest.values - (rest.values > index))
+
+    def renamed(self, features: Sequence[str], target: str, classes: Sequence[str]) -> Self:
+        columns = _distinct([*features, target], "column")
+        return replace(self, features=columns[:-1], target=columns[-1], classes=_distinct(classes, "class") or None)
+
+
+def _distinct(names: Sequence[str], kind: str) -> tuple[str, ...]:
+    # Reading a table ignores case and spacing, so names that differ only so would not survive being saved.
+    tidied: dict[str, str] = {}
+    for name in (" ".join(name.split()) for name in names):
+        if not name:
+            raise InputError(f"Every {kind} needs a name.")
+        if name.casefold() in tidied:
+            raise InputError(f"More than one {kind} is called {quoted(name)}.")
+        tidied[name.casefold()] = name
+    return tuple(tidied.values())
+
+
+def check_magnitude(values: Floats, what: str) -> None:
+    """Refuse NaN, infinity and numbers too large to square."""
+    flat = values.ravel("K")
+    with np.errstate(over="ignore", invalid="ignore"):
+        if flat.dtype.kind != "f" or float(flat @ flat) <= limits.MAGNITUDE**2:  # the usual case, in one pass
+            return
+    if not (values.min() >= -limits.MAGNITUDE and values.max() <= limits.MAGNITUDE):
+        at = np.argwhere(~(np.abs(values) <= limits.MAGNITUDE))[0]
+        raise InputError(
+            f"Row {at[0] + 1} of {what} holds {values[tuple(at)]}, "
+            f"but every value must be a number no larger than {limits.MAGNITUDE:g}."
+        )

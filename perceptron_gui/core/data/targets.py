@@ -1,0 +1,54 @@
+"""Whether a target is classes or a quantity, and the way from one to the other."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from perceptron_gui.core.data.dataset import Dataset, Label, check_magnitude
+from perceptron_gui.core.support import limits
+from perceptron_gui.core.support.arrays import Floats, distinct
+from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support.text import quoted
+
+
+def exact(value: float) -> str:
+    """The shortest text that reads back as this number; a whole number has no point."""
+    return repr(float(value) + 0.0).removesuffix(".0")
+
+
+def looks_like_classes(values: Floats) -> bool:
+    """At most 10 distinct whole numbers, unless three or more rows all differ."""
+    if len(np.unique(values[:1000])) > 10:
+        return False
+    found = distinct(values)
+    return len(found) <= 10 and bool((found == np.floor(found)).all()) and not 3 <= len(values) == len(found)
+
+
+def check_class_count(amount: int, target: str) -> None:
+    if amount > limits.CLASSES:
+        raise InputError(
+            f"The target {quoted(target)} has {amount:,} different values, but the limit is {limits.CLASSES} classes. "
+            "Choose another target (--target), or regression (--model linear) if it is a quantity."
+        )
+
+
+def for_model(data: Dataset, model: str | None) -> Dataset:
+    """The data with its target as this model needs it."""
+    if model is None or (model == "linear") == (data.classes is None):
+        return data
+    if data.classes is None:
+        found, codes = np.unique(data.values, return_inverse=True)
+        check_class_count(len(found), data.target)
+        return replace(data, values=codes.astype(np.float64), classes=tuple(map(exact, found)))
+    values = np.array([_quantity(label, data.target) for label in data.classes])[data.codes]
+    check_magnitude(values, quoted(data.target))
+    return replace(data, values=values, classes=None)
+
+
+def _quantity(label: Label, target: str) -> float:
+    try:
+        return float(label)
+    except ValueError:
+        raise InputError(
+            f"Regression needs a target of numbers, but {quoted(target)} holds text such as {quoted(label)}."
+        ) from None

@@ -1,0 +1,1 @@
+"""What can be proved about a problem: separability, margins and optima."""

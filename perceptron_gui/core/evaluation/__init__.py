@@ -1,0 +1,1 @@
+"""How well weights do on rows."""

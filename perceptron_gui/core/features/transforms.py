@@ -1,0 +1,110 @@
+"""Products, scaling and kernels, and the way back to the data's units."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+from itertools import combinations_with_replacement
+
+import numpy as np
+
+from perceptron_gui.core.support import limits
+from perceptron_gui.core.support.arrays import ROUNDING, Floats, Ints, affine
+from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support.text import superscript
+
+
+def term_count(features: int, degree: int) -> int:
+    return math.comb(features + degree, degree) - 1
+
+
+def terms(features: int, degree: int) -> list[tuple[int, ...]]:
+    """The features multiplied in each term, in scikit-learn's order."""
+    return [term for power in range(1, degree + 1) for term in combinations_with_replacement(range(features), power)]
+
+
+def term_names(features: tuple[str, ...], degree: int) -> list[str]:
+    return [
+        "·".join(features[index] + (superscript(power) if power > 1 else "") for index, power in Counter(term).items())
+        for term in terms(len(features), degree)
+    ]
+
+
+def check_expansion(rows: int, features: int, degree: int) -> None:
+    wide = term_count(features, degree)
+    if degree > 1 and (wide > limits.EXPANDED_FEATURES or rows * wide > limits.EXPANDED_CELLS):
+        raise InputError(
+            f"Degree {degree} would make {wide:,} features for {rows:,} rows, but the limits are "
+            f"{limits.EXPANDED_FEATURES:,} features and {limits.EXPANDED_CELLS:,} numbers. "
+            "Lower the degree or use fewer features."
+        )
+
+
+def expand(X: Floats, degree: int) -> Floats:
+    if degree == 1:
+        return X
+    column = {term: at for at, term in enumerate(terms(X.shape[1], degree))}
+    expanded = np.empty((len(X), len(column)))
+    with np.errstate(over="ignore", invalid="ignore"):
+        for term, at in column.items():
+            expanded[:, at] = X[:, term[-1]] * (expanded[:, column[term[:-1]]] if len(term) > 1 else 1.0)
+    return expanded
+
+
+@dataclass(frozen=True, eq=False)
+class Scaling:
+    """z = (x - mean) / deviation."""
+
+    mean: Floats
+    deviation: Floats
+
+    @staticmethod
+    def fit(X: Floats) -> "Scaling":
+        """Population deviation. A constant column becomes all zeros, and so keeps a weight of zero."""
+        columns = np.ascontiguousarray(X.T) if X.shape[1] < 16 else X.T  # NumPy is slow along short rows
+        mean, deviation = columns.mean(axis=1), columns.std(axis=1)
+        constant = (deviation <= 1e-14 * np.abs(mean)) | (columns.min(axis=1) == columns.max(axis=1))
+        return Scaling(np.where(constant, X[0], mean), np.where(constant, 1.0, deviation))
+
+    def apply(self, X: Floats) -> Floats:
+        scaled = X - self.mean
+        scaled /= self.deviation
+        return scaled
+
+    def to_data_units(self, W: Floats) -> Floats:
+        """(outputs, 1 + features), bias first: the weights that give the same scores on unscaled rows."""
+        with np.errstate(over="ignore", invalid="ignore"):
+            weights = W[:, 1:] / self.deviation
+        return np.column_stack([affine(-self.mean[None], weights, W[:, 0])[0], weights])
+
+    def from_data_units(self, W: Floats) -> Floats:
+        return np.column_stack([W[:, 0] + W[:, 1:] @ self.mean, W[:, 1:] * self.deviation])
+
+
+@dataclass(frozen=True, eq=False)
+class Kernel:
+    """Similarity to each of `rows`, which are in the units trained in."""
+
+    name: str
+    degree: int
+    gamma: float
+    rows: Floats
+
+    def apply(self, Z: Floats) -> Floats:
+        """(len(Z), len(rows))."""
+        with np.errstate(over="ignore", invalid="ignore"):
+            if self.name != "rbf":
+                return Z @ self.rows.T if self.name == "linear" else (1 + Z @ self.rows.T) ** self.degree
+            # Centring first keeps the distances exact for data far from the origin.
+            centre = self.rows[0] if len(self.rows) else 0.0
+            Z, rows = Z - centre, self.rows - centre
+            distances = (Z * Z).sum(axis=1)[:, None] - 2 * Z @ rows.T + (rows * rows).sum(axis=1)
+            return np.asarray(np.exp(-self.gamma * np.maximum(distances, 0)))
+
+
+def decide(scores: Floats, later_wins: bool) -> Ints:
+    """The class of each row of (rows, outputs) scores. A tie goes to the earlier class, or to the later one."""
+    if scores.shape[1] == 1:
+        return (scores[:, 0] >= 0 if later_wins else scores[:, 0] > 0).astype(np.int64)
+    top = scores.max(axis=1, keepdims=True)
+    level = scores >= top - ROUNDING * np.abs(top)
+    return np.asarray(scores.shape[1] - 1 - level[:, ::-1].argmax(axis=1) if later_wins else level.argmax(axis=1))

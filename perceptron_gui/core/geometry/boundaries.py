@@ -1,0 +1,188 @@
+"""Boundaries and regions inside a rectangle, for the screen and for figures alike."""
+
+from dataclasses import dataclass, field
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from perceptron_gui.core.data.dataset import Dataset
+from perceptron_gui.core.features.transforms import Kernel, Scaling
+from perceptron_gui.core.models.model import Model
+from perceptron_gui.core.support.arrays import Floats
+
+
+class Rect(NamedTuple):
+    left: float
+    right: float
+    bottom: float
+    top: float
+
+    @property
+    def corners(self) -> Floats:
+        left, right, bottom, top = self
+        return np.array([[left, bottom], [right, bottom], [right, top], [left, top]])
+
+    @staticmethod
+    def around(x: Floats, y: Floats, padding: float = 0.08) -> "Rect":
+        sides: list[float] = []
+        for values in (x, y):
+            low, high = (float(values.min()), float(values.max())) if len(values) else (-4.3, 4.3)
+            pad = padding * (high - low) if high - low > 1e-12 * abs(high) else max(1.0, 0.1 * abs(high))
+            sides += [low - pad, high + pad]
+        return Rect(*sides)
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    """Two columns on screen, with every other feature held at its mean."""
+
+    axes: tuple[int, int]
+    anchor: Floats
+
+    @staticmethod
+    def through(data: Dataset, axes: tuple[int, int]) -> "Plane":
+        hidden = len(data) and set(range(len(data.features))) - set(axes)
+        return Plane(
+            axes, data.X[:: 1 + data.X.size // 2_000_000].mean(axis=0) if hidden else np.zeros(len(data.features))
+        )
+
+    @property
+    def hidden(self) -> int:
+        return len(self.anchor) - sum(axis < len(self.anchor) for axis in set(self.axes))
+
+    def lift(self, x: Floats, y: Floats) -> Floats:
+        """Places on screen as rows of features."""
+        X = np.tile(self.anchor, (len(x), 1))
+        for axis, values in zip(self.axes, (x, y), strict=True):
+            if axis < len(self.anchor):
+                X[:, axis] = values
+        return X
+
+    def lines(self, model: Model) -> Floats:
+        """(outputs, 3): a straight model's scores as c + a x + b y."""
+        slopes = np.column_stack([model.W[:, 1:], np.zeros(len(model.W))])[:, self.axes]
+        origin = self.lift(np.zeros(1), np.zeros(1))[0]
+        return np.column_stack([model.W[:, 0] + model.W[:, 1:] @ origin, slopes])
+
+
+@dataclass(frozen=True, eq=False)
+class Shapes:
+    lines: list[Floats] = field(default_factory=list)  # each (points, 2)
+    regions: dict[int, list[Floats]] = field(default_factory=dict)  # class -> rings; a ring inside another is a hole
+
+
+def shapes(model: Model, plane: Plane, rect: Rect) -> Shapes:
+    if model.classes is None:
+        return Shapes(_fitted(model, plane, rect))
+    return _straight(model, plane, rect) if model.straight else _curved(model, plane, rect)
+
+
+def segment(line: Floats, ring: Floats) -> list[Floats]:
+    """Where c + a x + b y = 0 crosses a convex ring, if it does. Far-off ends would be drawn at a wrong angle."""
+    _, ends = _clip(ring, line)
+    return [ends[[0, -1]]] if len(ends) >= 2 and line[1:].any() else []
+
+
+def _clip(ring: Floats, line: Floats) -> tuple[Floats, Floats]:
+    """The part of a convex ring where c + a x + b y >= 0, and the points of its outline on that line."""
+    sides = (line[0] + ring @ line[1:]).tolist()
+    inside, crossings = [], []
+    for at, here in enumerate(sides):
+        ahead = (at + 1) % len(ring)
+        if here >= 0:
+            inside.append(ring[at])
+        if here == 0:
+            crossings.append(ring[at])
+        elif sides[ahead] and (here > 0) != (sides[ahead] > 0):
+            crossings.append(ring[at] + (ring[ahead] - ring[at]) * (here / (here - sides[ahead])))
+            inside.append(crossings[-1])
+    return np.array(inside).reshape(-1, 2), np.array(crossings).reshape(-1, 2)
+
+
+def _straight(model: Model, plane: Plane, rect: Rect) -> Shapes:
+    scores = plane.lines(model)
+    if len(scores) == 1:
+        scores = np.vstack([np.zeros(3), scores])
+    found = Shapes()
+    later_wins = model.settings.tie == "positive"
+    for own in range(len(scores)):
+        ring = rect.corners
+        for other in range(len(scores)):
+            lead = scores[own] - scores[other]
+            if other != own and len(ring):
+                ring = _clip(ring, lead)[0] if lead.any() or (own > other) == later_wins else ring[:0]
+        if len(ring) >= 3:
+            found.regions[own] = [ring]
+    for own, other in combinations(range(len(scores)), 2):
+        if len(scores) == 2 or (own in found.regions and other in found.regions):
+            ends = segment(scores[own] - scores[other], rect.corners)
+            for third in set(found.regions) - {own, other}:
+                ends = [_shorten(end, scores[own] - scores[third]) for end in ends if len(end)]
+            found.lines.extend(end for end in ends if len(end))
+    return found
+
+
+def _shorten(ends: Floats, line: Floats) -> Floats:
+    """The part of a segment where c + a x + b y >= 0."""
+    inside = _clip(ends, line)[0]
+    return inside[:2] if len(inside) < 3 or (inside[0] != inside[1]).any() else inside[1:]
+
+
+def grid_scores(model: Model, plane: Plane, rect: Rect, detail: int = 120) -> tuple[Floats, Floats, Floats]:
+    """x, y and (len(y), len(x), outputs) scores, on a grid that is coarser for a costlier model."""
+    if model.kernel and model.kernel.name == "rbf" and model.settings.degree == 1:
+        x, y = np.linspace(rect.left, rect.right, detail), np.linspace(rect.bottom, rect.top, detail)
+        return x, y, _rbf_grid(model, model.kernel, plane, x, y)
+    cost = model.W.shape[1] * (3 if model.kernel else 1) + len(plane.anchor)
+    side = int(np.clip(np.sqrt(2_500_000 / cost), 40, detail))
+    x, y = np.linspace(rect.left, rect.right, side), np.linspace(rect.bottom, rect.top, side)
+    scores = model.scores(plane.lift(np.tile(x, side), np.repeat(y, side)))
+    return x, y, np.nan_to_num(scores).clip(-1e150, 1e150).reshape(side, side, -1)
+
+
+def _rbf_grid(model: Model, kernel: Kernel, plane: Plane, x: Floats, y: Floats) -> Floats:
+    """The kernel is a product of one factor for each feature, so a whole grid costs only its two edges."""
+    scaling = model.scaling or Scaling(np.zeros(len(plane.anchor)), np.ones(len(plane.anchor)))
+
+    def factor(feature: int, values: Floats) -> Floats:
+        if feature == len(plane.anchor):  # the class is on this axis
+            return np.ones((len(values), len(kernel.rows)))
+        scaled = (values[:, None] - scaling.mean[feature]) / scaling.deviation[feature]
+        with np.errstate(over="ignore"):
+            return np.asarray(np.exp(-kernel.gamma * (scaled - kernel.rows[:, feature]) ** 2))
+
+    hidden = np.delete(
+        scaling.apply(plane.anchor[None]) - kernel.rows, [at for at in plane.axes if at < len(plane.anchor)], axis=1
+    )
+    weights = model.W[:, 1:] * np.exp(-kernel.gamma * (hidden**2).sum(axis=1))
+    across, up = factor(plane.axes[0], x), factor(plane.axes[1], y)
+    return np.asarray(np.stack([(up * each) @ across.T for each in weights], axis=2) + model.W[:, 0])
+
+
+def _curved(model: Model, plane: Plane, rect: Rect) -> Shapes:
+    import contourpy
+
+    x, y, scores = grid_scores(model, plane, rect)
+    found = Shapes()
+    if scores.shape[2] == 1:
+        leads = {0: -scores[:, :, 0], 1: scores[:, :, 0]}
+    else:
+        ranked, winners = np.sort(scores, axis=2), np.unique(scores.argmax(axis=2)).tolist()
+        top, second = ranked[:, :, -1], ranked[:, :, -2]
+        leads = {own: scores[:, :, own] - np.where(scores[:, :, own] == top, second, top) for own in winners}
+    for own, lead in leads.items():
+        contours = contourpy.contour_generator(x, y, lead, line_type="Separate", fill_type="OuterOffset")
+        points, offsets = contours.filled(0, np.inf)  # type: ignore[misc]
+        found.regions[own] = [ring for p, o in zip(points, offsets, strict=True) for ring in np.split(p, o[1:-1])]  # type: ignore[arg-type,index]
+        if own:  # every border of the first class is some other class's too
+            found.lines.extend(np.asarray(line) for line in contours.lines(0))
+    return found
+
+
+def _fitted(model: Model, plane: Plane, rect: Rect) -> list[Floats]:
+    if model.straight:
+        return segment(plane.lines(model)[0] - (0, 0, 1), rect.corners)
+    x, height = np.linspace(rect.left, rect.right, 400), rect.top - rect.bottom
+    y = np.nan_to_num(model.scores(plane.lift(x, x))[:, 0])
+    return [np.column_stack([x, y.clip(rect.bottom - 10 * height, rect.top + 10 * height)])]

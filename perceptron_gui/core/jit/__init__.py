@@ -1,0 +1,1 @@
+"""Making the loops fast. No other folder knows of Numba."""

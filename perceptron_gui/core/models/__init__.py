@@ -1,0 +1,1 @@
+"""Trained weights, and the scores and predictions that they give."""

@@ -1,0 +1,1 @@
+"""What every other folder needs: array types, errors, limits, progress and number formats."""

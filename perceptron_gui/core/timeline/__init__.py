@@ -1,0 +1,1 @@
+"""A recorded run, in which any update can be visited again."""

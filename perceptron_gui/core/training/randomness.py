@@ -1,0 +1,68 @@
+"""Our own random numbers (SplitMix64), because saved runs must replay and NumPy's streams may change.
+
+The k-th number is a pure function of (seed, purpose, k), so any epoch's order can be made on its own.
+"""
+
+import numpy as np
+
+from perceptron_gui.core.jit.compiled import Order, compiled, inlined
+from perceptron_gui.core.jit.prefetch import prefetch
+from perceptron_gui.core.support.arrays import Floats
+
+# An epoch's purpose is its index; these lie beyond any epoch.
+SPLIT, START = 2**62, 2**62 + 1
+
+CACHED = 2_000_000  # a longer order does not stay in the cache, and is slow to shuffle
+_MASK = 2**64 - 1
+_GAMMA = 0x9E3779B97F4A7C15
+
+
+def mix(z: int) -> int:
+    z = ((z ^ (z >> 30)) * 0xBF58476D1CE4E5B9) & _MASK
+    z = ((z ^ (z >> 27)) * 0x94D049BB133111EB) & _MASK
+    return z ^ (z >> 31)
+
+
+def stream(seed: int, purpose: int) -> int:
+    """The first number of a purpose, and the state that its later ones grow from."""
+    return mix((mix((seed + _GAMMA) & _MASK) + (purpose + 1) * _GAMMA) & _MASK)
+
+
+@inlined
+def _draw(state: np.uint64, k: int) -> np.uint64:
+    """`mix` in machine integers."""
+    z = state + np.uint64(k + 1) * np.uint64(_GAMMA)
+    z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return z ^ (z >> np.uint64(31))
+
+
+@inlined
+def _partner(state: np.uint64, i: int) -> np.uint64:
+    """A place from 0 to i."""
+    return ((_draw(state, i) >> np.uint64(32)) * np.uint64(i + 1)) >> np.uint64(32)
+
+
+@compiled
+def _shuffle(order: Order, state: np.uint64) -> None:
+    for i in range(len(order)):  # Fisher-Yates, inside out
+        if len(order) > CACHED:
+            prefetch(order, _partner(state, min(i + 32, len(order) - 1)))
+        j = _partner(state, i)
+        order[i] = order[j]
+        order[j] = i
+
+
+def permutation(size: int, seed: int, purpose: int) -> Order:
+    order = np.empty(size, np.uint32)
+    with np.errstate(over="ignore"):  # the wrap-around is meant, and warns when run uncompiled
+        _shuffle(order, np.uint64(stream(seed, purpose)))
+    return order
+
+
+def normal(size: int, seed: int, purpose: int) -> Floats:
+    """Standard normal numbers, by the Box-Muller transform."""
+    state = stream(seed, purpose)
+    bits = np.array([mix((state + (k + 1) * _GAMMA) & _MASK) >> 11 for k in range(2 * size)], np.float64)
+    u, v = (bits[0::2] + 1) / 2**53, bits[1::2] / 2**53
+    return np.asarray(np.sqrt(-2 * np.log(u)) * np.cos(2 * np.pi * v))

@@ -1,0 +1,1 @@
+"""Every sentence and equation: the working, the verdict and the advice."""

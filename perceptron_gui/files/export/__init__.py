@@ -1,0 +1,1 @@
+"""Points, predictions and the command line, for use elsewhere."""

@@ -1,0 +1,49 @@
+"""The command line that repeats a run."""
+
+import csv
+import io
+import os
+import shlex
+import subprocess
+from dataclasses import asdict
+from pathlib import Path
+
+from perceptron_gui.core.data.targets import exact
+from perceptron_gui.core.settings import DEFAULTS, flag
+from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.files.tables.layout import DELIMITERS, Format
+from perceptron_gui.files.tables.roles import Choice
+from perceptron_gui.session.frame import Frame
+
+
+def arguments(frame: Frame, path: Path, format: Format, choice: Choice) -> list[str]:
+    """What follows `perceptron-gui`, to train up to the moment shown."""
+    if any(stretch.cause for stretch in frame.stretches[: frame.index + 1]) or frame.first_update:
+        raise InputError(
+            "This run was edited part of the way through, so no command repeats it. Reset, and train again."
+        )
+    if not all(frame.data.counts):
+        raise InputError("A class has no points, and a file cannot say that. Remove the class, and train again.")
+    options = asdict(format) | {"delimiter": DELIMITERS.get(format.delimiter or "", format.delimiter)}
+    options |= {name: getattr(choice, name) for name in ("target", "features", "classes", "positive")}
+    options["drop_invalid"] = choice.drop_invalid or None
+    used = frame.settings.to_dict(only_used=True)
+    options |= {name: value for name, value in used.items() if value != getattr(DEFAULTS, name)}
+    if not frame.state.outcome:
+        options["max_updates"] = frame.state.updates
+    return ["train", str(path), *(word for name, value in options.items() for word in _option(name, value))]
+
+
+def line(arguments: list[str]) -> str:
+    return (subprocess.list2cmdline if os.name == "nt" else shlex.join)(["perceptron-gui", *arguments])
+
+
+def _option(name: str, value: object) -> list[str]:
+    if value is None or isinstance(value, bool):
+        return [] if value is None else [flag(name if value else f"no_{name}")]
+    items = value if isinstance(value, tuple | list) else [value]
+    words = [exact(item) if isinstance(item, float) else str(item) for item in items]
+    joined = io.StringIO()
+    csv.writer(joined, lineterminator="").writerow(words)
+    text = joined.getvalue() if items is value else words[0]
+    return [f"{flag(name)}={text}"] if text.startswith("-") else [flag(name), text]

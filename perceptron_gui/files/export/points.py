@@ -1,0 +1,61 @@
+"""Saving the points as a CSV file that opens again to the same data."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from perceptron_gui.core.data.dataset import Dataset
+from perceptron_gui.core.data.targets import exact
+from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support.progress import Progress, silent
+from perceptron_gui.files.atomic import PathLike
+from perceptron_gui.files.csv_out import write_csv
+from perceptron_gui.files.tables import cells, roles
+from perceptron_gui.files.tables.column import Column
+from perceptron_gui.files.tables.labels import sort_labels
+from perceptron_gui.files.tables.layout import Format
+from perceptron_gui.files.tables.table import Table
+
+
+def save_points(data: Dataset, path: PathLike, progress: Progress = silent) -> None:
+    if not len(data):
+        raise InputError("There are no points to save.")
+    marked = not "".join([*data.features, data.target, *data.names]).isascii()
+    write_csv(path, _rows(data, progress), marked=marked)
+
+
+def _rows(data: Dataset, progress: Progress) -> Iterator[Sequence[object]]:
+    labels = [_label_cell(name) for name in data.names]
+    if not _guessed_right(data, labels):
+        present = [name for name, amount in zip(data.names, data.counts, strict=True) if amount]
+        ranks = " ".join(str(sort_labels(present).index(name) + 1) for name in present)
+        yield [roles.SAVED + (f"classes in the order {ranks}" if present else "a quantity")]
+    yield [cells.escaped(name) for name in (*data.features, data.target)]
+    step = 1 + 20_000 // len(data.features)
+    for start in range(0, len(data), step):
+        progress(start / len(data))
+        for row, value in zip(
+            data.X[start : start + step].tolist(), data.values[start : start + step].tolist(), strict=True
+        ):
+            yield [*row, labels[int(value)] if labels else value]
+
+
+def _label_cell(name: str) -> str:
+    value = cells.readings(name).get(".")
+    return name if value is not None and exact(value) == name else cells.escaped(name)
+
+
+def _guessed_right(data: Dataset, labels: list[str]) -> bool:
+    """Whether the reader's usual guesses would find these roles, and these classes in this order."""
+    none = np.empty(0, np.int64)
+    columns = [
+        Column(data.column_name(at), True, data.column(at), none, none, []) for at in range(len(data.features) + 1)
+    ]
+    if labels:
+        numbers = np.array([cells.readings(label).get(".", np.nan) for label in labels])[data.codes]
+        rows = np.arange(len(data))
+        columns[-1] = replace(columns[-1], numbers=numbers, text_rows=rows, text_codes=data.codes, spellings=labels)
+    found = roles.assign(Table(columns, Format(), (), []), roles.Choice())
+    present = [name for name, amount in zip(data.names, data.counts, strict=True) if amount]
+    return found.features == list(range(len(data.features))) and (found.labels.names if found.labels else []) == present

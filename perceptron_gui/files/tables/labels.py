@@ -1,0 +1,76 @@
+"""A column's cells as classes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from perceptron_gui.core.data.targets import exact
+from perceptron_gui.core.support import limits
+from perceptron_gui.core.support.arrays import Ints, distinct
+from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support.text import listing, quoted
+from perceptron_gui.files.tables import cells
+from perceptron_gui.files.tables.column import Column
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    names: list[str]  # sorted, as numbers if all are numbers
+    codes: Ints  # for each row; -1 where the label is missing
+    notes: list[str]
+
+    def find(self, wanted: object, target: str) -> int:
+        text = cells.key(str(wanted))
+        keys = [cells.key(name) for name in self.names]
+        if text not in keys and (value := cells.readings(text).get(".")) is not None:
+            text = exact(value)
+        if text not in keys:
+            names = listing([quoted(name) for name in self.names], 20)
+            raise InputError(f"The target {quoted(target)} has no class {quoted(wanted)}. Its classes are {names}.")
+        return keys.index(text)
+
+
+def read_labels(column: Column) -> Labels:
+    """Spellings that differ only in spaces or capitals are one class, under the commonest of them."""
+    is_number = ~np.isnan(column.numbers)
+    values = distinct(column.numbers[is_number])
+    spelling = np.full(len(is_number), -1)
+    spelling[column.text_rows] = len(values) + column.text_codes
+    spelling[is_number] = np.searchsorted(values, column.numbers[is_number])
+    typed = [*map(exact, values), *map(cells.tidy, column.spellings)]
+    uses = np.bincount(spelling + 1, minlength=len(typed) + 1)[1:]
+
+    missing = cells.NO_NUMBER if column.is_numeric else cells.MISSING
+    groups: dict[str, list[int]] = {}
+    for at in np.argsort(-uses, kind="stable"):
+        if uses[at] and typed[at].casefold() not in missing:
+            groups.setdefault(cells.unescaped(typed[at]).casefold(), []).append(int(at))
+    for group in groups.values():
+        if (
+            len(groups) <= limits.CLASSES and len(group) > 1 and uses[group[0]] == uses[group[1]]
+        ):  # of equals, the first met
+            group.sort(key=lambda at: (-uses[at], int((spelling == at).argmax())))
+    names = {name: cells.unescaped(typed[group[0]]) for name, group in groups.items()}
+    ordered = sort_labels(list(groups))
+    code_of = np.full(len(typed) + 1, -1)  # the last entry is for -1, an empty cell
+    notes: list[str] = []
+    for code, name in enumerate(ordered):
+        code_of[groups[name]] = code
+        for other in groups[name][1:]:
+            if cells.unescaped(typed[other]) != names[name] and len(notes) < 20:
+                rows = row_list(np.flatnonzero(spelling == other))
+                notes.append(f"Merged {quoted(typed[other])} into {quoted(names[name])}: {rows}.")
+    return Labels([names[name] for name in ordered], code_of[spelling], notes)
+
+
+def sort_labels(names: Sequence[str]) -> list[str]:
+    if all("." in cells.readings(name) for name in names):
+        return sorted(names, key=lambda name: cells.readings(name)["."])
+    return sorted(names, key=str.casefold)
+
+
+def row_list(rows: Ints) -> str:
+    """Row indices as the user counts them: "rows 4, 9 and 12"."""
+    shown = [str(row + 1) for row in rows[:20]] + [f"{len(rows) - 20:,} more"] * (len(rows) > 20)
+    return f"row{'s' if len(rows) > 1 else ''} {listing(shown, 21)}"

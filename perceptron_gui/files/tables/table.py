@@ -1,0 +1,171 @@
+"""Reading a whole table into columns."""
+
+import re
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support.progress import Progress, silent
+from perceptron_gui.core.support.text import count, listing, quoted
+from perceptron_gui.files.refusal import check_shape
+from perceptron_gui.files.tables import cells, source
+from perceptron_gui.files.tables.body import Body, ragged
+from perceptron_gui.files.tables.column import Column
+from perceptron_gui.files.tables.layout import Format, Layout, find_layout
+from perceptron_gui.files.versions import too_new
+
+POINTS_VERSION = 1
+_TOTALS = re.compile(r"(grand )?totals?|sum|mean|average|summe|gesamt|合计|总计")
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    columns: list[Column]
+    format: Format  # as found
+    sheets: tuple[str, ...]
+    notes: list[str]
+    first_line: str = ""
+
+    def __len__(self) -> int:
+        return len(self.columns[0].numbers)
+
+    def find(self, wanted: str | int) -> int:
+        """A column's index, from its name in any letter case or its number from 1."""
+        text = cells.key(str(wanted))
+        for at, column in enumerate(self.columns):
+            if cells.key(column.name) == text and not isinstance(wanted, int):
+                return at
+        if text.isdecimal() and 1 <= int(text) <= len(self.columns):
+            return int(text) - 1
+        names = listing([quoted(column.name) for column in self.columns], 20)
+        raise InputError(f"There is no column {quoted(wanted)}. The columns are {names}.")
+
+
+def read_table(origin: Path | str, asked: Format, progress: Progress = silent, *, verbatim: bool = False) -> Table:
+    """Read a file, or pasted text. `verbatim` also keeps every cell's own text, which is slower."""
+    if asked.decimal not in (None, ".", ","):
+        raise InputError(f"The decimal mark must be a point or a comma, not {quoted(asked.decimal)}.")
+    if (asked.skip_rows or 0) < 0:
+        raise InputError("The number of rows to skip cannot be negative.")
+    if isinstance(origin, Path):
+        text = source.from_file(origin, asked.encoding, asked.sheet, progress)
+    else:
+        text = source.from_text(origin)
+    try:
+        return _read(text, asked, progress, verbatim)
+    except UnicodeError:
+        raise InputError(f"{text.name} is not {text.encoding} text. Give its encoding (--encoding).") from None
+
+
+def _read(text: source.Source, asked: Format, progress: Progress, verbatim: bool) -> Table:
+    head = _head(text, asked.skip_rows or 0)
+    if head and (saved := re.match(r"# perceptron-gui (\d{1,9}):", head[0])) and int(saved[1]) > POINTS_VERSION:
+        raise too_new(text.name)
+    source.check_format(text.name, "".join(head)[:20_000])
+    layout = find_layout(head, replace(asked, delimiter=",") if text.sheet else asked)
+    check_shape(0, layout.width, text.name)
+    notes = list(layout.notes)
+    sampled = [row[at] for row in layout.sample[:300] for at in layout.numeric if at < len(row)]
+    marks = cells.decimal_marks(sampled)
+    decimal = asked.decimal or ("," if marks == {","} else ".")
+
+    fast = "." if layout.delimiter == "," else decimal
+    body = Body(text, layout, fast, verbatim or fast != decimal)
+    columns = _name(body.columns(progress), layout.names or [])
+    if body.comments:
+        notes.append(f"Skipped {count(len(body.comments), 'comment line')}, from {quoted(body.comments[0])}.")
+    if not asked.decimal and not marks and layout.delimiter != ",":
+        decimal = _late_decimal(columns, layout, sampled, notes)
+    columns = [column.with_numbers_read(decimal, bool(asked.decimal), progress) for column in columns]
+    columns = _trim(columns, layout.width, notes)
+    check_shape(len(columns[0].numbers), 0, text.name)
+    for column in columns:
+        if column.is_numeric and any(spelling.endswith("%") for spelling in column.spellings):
+            notes.append(f"Read the percentages in {quoted(column.name)} as fractions: 50% is 0.5.")
+    found = Format(
+        delimiter=None if text.sheet else layout.delimiter,
+        decimal=decimal,
+        encoding=None if text.sheet else text.encoding,
+        header=layout.names is not None,
+        skip_rows=layout.skipped,
+        sheet=text.sheet,
+    )
+    return Table(columns, found, text.sheets, notes, head[0])
+
+
+def _head(text: source.Source, skipped: int) -> list[str]:
+    """Enough lines to find the layout in."""
+    lines: list[str] = []
+    size = 0
+    with text.lines() as stream:
+        while len(lines) < skipped + 500 and (size < 500_000 or len(lines) < skipped + 5):
+            if not (line := stream.readline(1_000_000)):
+                break
+            if len(line) == 1_000_000:
+                raise InputError(f"{text.name} is not a table: line {len(lines) + 1} has over a million characters.")
+            size += len(line) * (len(lines) >= skipped)
+            lines.append(line if lines else line.removeprefix("\ufeff"))
+    return lines
+
+
+def _name(columns: list[Column], header: list[str]) -> list[Column]:
+    """Every column gets a name of its own."""
+    taken: set[str] = set()
+    named = []
+    for at, column in enumerate(columns):
+        given = header[at] if at < len(header) else ""
+        name = given or f"column {at + 1}"
+        while cells.key(name) in taken:
+            name = f"{name} ({at + 1})"
+        taken.add(cells.key(name))
+        named.append(replace(column, name=name, named=bool(given)))
+    return named
+
+
+def _late_decimal(columns: list[Column], layout: Layout, sampled: list[str], notes: list[str]) -> str:
+    """The decimal mark when the first rows do not settle it."""
+    numeric = [columns[at] for at in sorted(layout.numeric)]
+    if marks := cells.decimal_marks(text for column in numeric for text in column.spellings):
+        return "," if marks == {","} else "."
+    for column in numeric:
+        for code, text in enumerate(column.spellings):
+            if "," in text and cells.is_ambiguous(text):
+                row = column.text_rows[np.argmax(column.text_codes == code)] + 1
+                raise InputError(
+                    f"Row {row} of {quoted(column.name)} holds {quoted(text)}, where the comma could mark decimals "
+                    "or thousands. Choose the decimal mark (--decimal)."
+                )
+    if layout.delimiter == ";" and (doubtful := next(filter(cells.is_ambiguous, sampled), None)):
+        notes.append(f"Read the point in {quoted(doubtful)} as a decimal mark; for thousands, choose the comma.")
+    return "."
+
+
+def _trim(columns: list[Column], width: int, notes: list[str]) -> list[Column]:
+    """Without empty rows, a footer, or empty columns at the end."""
+    filled = sum((column.filled() for column in columns), np.zeros(len(columns[0].numbers), np.int32))
+    keep = filled > 0
+    used = np.flatnonzero(keep[-1000:]) + max(0, len(keep) - 1000)
+    for row in used[:-6:-1] if len(used) > 2 else ():
+        column = next(column for column in columns if column.text(row))
+        text = column.text(row)
+        alone = filled[row] == 1 and width > 1 and column is columns[0] and " " in text and cells.is_word(text)
+        total = _TOTALS.fullmatch(cells.key(text).rstrip(":")) and (
+            np.count_nonzero(column.text_codes == column.spellings.index(text)) == 1
+        )
+        if not alone and not total:
+            break
+        keep[row] = False
+        notes.append(f"Skipped the line {quoted(text)} below the table.")
+    if not keep.any():
+        raise InputError("The table has no rows of data.")
+    if not keep.all():
+        columns = [column.taken(keep) for column in columns]
+    for column in columns[width:]:
+        if (stray := column.filled()).any():
+            raise ragged(f"Row {stray.argmax() + 1}", width)
+    columns = columns[:width]
+    while len(columns) > 1 and not columns[-1].named and not columns[-1].filled().any():
+        columns.pop()
+    return columns

@@ -1,0 +1,107 @@
+"""The weights file: versioned JSON, in the data's own units. docs/formats.md describes it."""
+
+import json
+import zipfile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from perceptron_gui.core.features.transforms import Kernel, Scaling, term_count
+from perceptron_gui.core.models.model import Model
+from perceptron_gui.core.settings import Settings
+from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.files.atomic import PathLike, reason, replacing
+from perceptron_gui.files.refusal import Refused, check_size
+from perceptron_gui.files.versions import check_version, stored_settings, version_for
+
+FORMAT = "perceptron-gui weights"
+# What reading JSON of the wrong form can raise.
+DAMAGE = (LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError)
+
+
+def split_weights(W: Floats) -> dict[str, Any]:
+    """A number and a list; with more than two classes, one of each per class."""
+    W = (W[0] if len(W) == 1 else W) + 0.0  # no negative zeros
+    return {"bias": W[..., 0].tolist(), "weights": W[..., 1:].tolist()}
+
+
+def to_dict(model: Model) -> dict[str, Any]:
+    settings = stored_settings(model.settings, only_used=True)
+    content = {
+        "format": FORMAT,
+        "version": version_for(settings),
+        "features": model.features,
+        "target": model.target,
+        "classes": model.classes,
+        **split_weights(model.W),
+        "settings": settings,
+    }
+    if model.kernel:
+        content["kernel"] = {"gamma": model.kernel.gamma, "rows": model.kernel.rows.tolist()}
+        if model.scaling:
+            content["kernel"] |= {"mean": model.scaling.mean.tolist(), "deviation": model.scaling.deviation.tolist()}
+    elif model.settings.degree > 1:
+        content["terms"] = model.terms
+    return content
+
+
+def from_dict(content: Any) -> Model:
+    """Raises KeyError, TypeError or ValueError if the content is not what `to_dict` writes."""
+    settings = Settings.of(content["settings"])
+    features, classes = tuple(map(str, content["features"])), content["classes"]
+    W = np.column_stack([np.atleast_1d(finite(content["bias"])), np.atleast_2d(finite(content["weights"]))])
+    width, kernel, scaling = term_count(len(features), settings.degree), None, None
+    if settings.kernel in ("poly", "rbf"):
+        about = content["kernel"]
+        rows = finite(about["rows"]).reshape(-1, width)
+        kernel = Kernel(settings.kernel, settings.kernel_degree, float(about["gamma"]), rows)
+        if "mean" in about:
+            scaling = Scaling(finite(about["mean"]).reshape(width), finite(about["deviation"]).reshape(width))
+        width = len(rows)
+    if classes is not None and (len(classes) < 2 or not all(isinstance(c, str | int | float) for c in classes)):
+        raise ValueError("the classes are not a list of labels")
+    if W.shape != (len(classes) if classes and len(classes) > 2 else 1, 1 + width):
+        raise ValueError("the weights do not match the features and classes")
+    return Model(W, features, str(content["target"]), classes and tuple(classes), settings, kernel, scaling)
+
+
+def finite(values: Any) -> Floats:
+    array = np.array(values, np.float64)
+    if not np.isfinite(array).all():
+        raise ValueError("a number is missing or not finite")
+    return array
+
+
+def save_json(model: Model, path: PathLike) -> None:
+    with replacing(path) as file:
+        file.write(json.dumps(to_dict(model), indent=2, ensure_ascii=False, allow_nan=False).encode() + b"\n")
+
+
+def load_model(path: PathLike) -> Model:
+    """From JSON, or from the copy of it in an NPZ file."""
+    suffix = Path(path).suffix.lower()
+    if suffix in (".csv", ".py"):
+        raise InputError(f"{path} is not a weights file that can be opened again. Those end in .json or .npz.")
+    try:
+        check_size(Path(path).stat().st_size, str(path))
+        content = json.loads(_inside_npz(path) if suffix == ".npz" else Path(path).read_bytes())
+        check_version(content, FORMAT, str(path))
+        return from_dict(content)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {reason(error)}.") from error
+    except Refused:
+        raise
+    except (zipfile.BadZipFile, EOFError, *DAMAGE) as error:
+        raise InputError(f"{path} is damaged, or is not a weights file: {damage(error)}.") from error
+
+
+def _inside_npz(path: PathLike) -> bytes:
+    with zipfile.ZipFile(path) as archive, archive.open("json.npy") as member:
+        check_size(archive.getinfo("json.npy").file_size, f"Unpacked, {path}")
+        return bytes(np.lib.format.read_array(member, allow_pickle=False).item())
+
+
+def damage(error: Exception) -> str:
+    return f"a part is missing ({error})" if isinstance(error, KeyError) else str(error).rstrip(".")

@@ -1,0 +1,114 @@
+"""Weights for other programs: a table, NumPy arrays, and a Python module."""
+
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from pprint import pformat
+
+import numpy as np
+
+from perceptron_gui.core.features.transforms import terms
+from perceptron_gui.core.models.model import Model
+from perceptron_gui.core.support.arrays import ROUNDING
+from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.files.atomic import PathLike, replacing
+from perceptron_gui.files.csv_out import write_csv
+from perceptron_gui.files.tables.cells import defused
+from perceptron_gui.files.weights import stored
+
+
+def check_suffix(path: PathLike) -> None:
+    if Path(path).suffix.lower() not in _WRITERS:
+        raise InputError(f"Cannot write {path}: the name of a weights file must end in .json, .csv, .npz or .py.")
+
+
+def save_weights(model: Model, path: PathLike) -> None:
+    """In the format that the suffix names."""
+    check_suffix(path)
+    _WRITERS[Path(path).suffix.lower()](model, path)
+
+
+def _csv(model: Model, path: PathLike) -> None:
+    def rows() -> Iterator[Sequence[object]]:
+        columns = [f"weight for {label}" for label in model.classes or ()] if len(model.W) > 1 else ["weight"]
+        yield ["term", *columns, *map(defused, model.terms if model.kernel else ())]
+        bias, *rest = (model.W.T + 0.0).tolist()
+        yield ["bias", *bias]
+        for at, values in enumerate(rest):
+            yield (
+                [f"kernel row {at + 1}", *values, *model.kernel.rows[at].tolist()]
+                if model.kernel
+                else [defused(model.terms[at]), *values]
+            )
+
+    write_csv(path, rows(), marked=not "".join([*model.terms, *map(str, model.classes or ())]).isascii())
+
+
+def _npz(model: Model, path: PathLike) -> None:
+    content = stored.to_dict(model)
+    arrays = {
+        name: content[name]
+        for name in ("weights", "bias", "features", "classes", "version")
+        if content[name] is not None
+    }
+    with replacing(path) as file:
+        np.savez(file, allow_pickle=False, json=json.dumps(content).encode(), **arrays)
+
+
+def _module(model: Model, path: PathLike) -> None:
+    with replacing(path) as file:
+        file.write(as_module(model).encode())
+
+
+def as_module(model: Model) -> str:
+    """Users' text appears only inside Python literals."""
+    kernel, later_wins = model.kernel, model.settings.tie == "positive"
+    constants: dict[str, object] = {"FEATURES": list(model.features), "TARGET": model.target}
+    arrays = {"BIAS": model.W[:, 0], "WEIGHTS": model.W[:, 1:]}
+    steps = []
+    if model.classes is not None:
+        constants["CLASSES"] = list(model.classes)
+    if model.settings.degree > 1:
+        constants["PRODUCTS"] = terms(len(model.features), model.settings.degree)
+        steps.append("X = np.column_stack([X[:, list(columns)].prod(axis=1) for columns in PRODUCTS])")
+    if model.scaling:
+        arrays |= {"MEAN": model.scaling.mean, "DEVIATION": model.scaling.deviation}
+        steps.append("X = (X - MEAN) / DEVIATION")
+    if kernel:
+        arrays["ROWS"] = kernel.rows
+        distances = "np.column_stack([((X - row) ** 2).sum(axis=1) for row in ROWS])"
+        rbf, poly = f"np.exp(-{kernel.gamma!r} * {distances})", f"(1 + X @ ROWS.T) ** {kernel.degree}"
+        steps.append("X = " + ("X[:, :0]" if not len(kernel.rows) else rbf if kernel.name == "rbf" else poly))
+    if model.classes is None:
+        answer = ["return scores(X)[:, 0]"]
+    elif len(model.W) == 1:
+        answer = [f"return np.array(CLASSES)[(scores(X)[:, 0] {'>=' if later_wins else '>'} 0).astype(int)]"]
+    else:
+        order = "[::-1]" * later_wins
+        answer = [
+            "a = scores(X)" + "[:, ::-1]" * later_wins,
+            "top = a.max(axis=1, keepdims=True)",
+            f"return np.array(CLASSES{order})[(a >= top - {ROUNDING} * abs(top)).argmax(axis=1)]",
+        ]
+    body = [
+        '"""A row of scores for each row of X, whose columns are FEATURES."""',
+        "X = np.asarray(X, float)",
+        "X = X.reshape(-1, len(FEATURES)) if X.ndim < 2 else X",
+        *steps,
+        "a = X @ WEIGHTS.T + BIAS",
+        f"return np.where(abs(a) < {ROUNDING} * (abs(X) @ abs(WEIGHTS.T) + abs(BIAS)), 0.0, a)  # 0 but for rounding",
+    ]
+    lines = [
+        f'"""A trained {model.settings.model} model ({stored.FORMAT}, version 1)."""',
+        "\nimport numpy as np\n",
+        *(f"{name} = {pformat(value, compact=True)}" for name, value in constants.items()),
+        *(f"{name} = np.array({pformat((value + 0.0).tolist(), compact=True)})" for name, value in arrays.items()),
+        "\n\ndef scores(X):",
+        *(f"    {line}" for line in body),
+        "\n\ndef predict(X):",
+        *(f"    {line}" for line in answer),
+    ]
+    return "\n".join(lines) + "\n"
+
+
+_WRITERS = {".json": stored.save_json, ".csv": _csv, ".npz": _npz, ".py": _module}

@@ -1,0 +1,1 @@
+"""The data plot, with its tools, note and table."""

@@ -1,0 +1,163 @@
+"""The data plot: it draws scenes, and hands the mouse to a tool."""
+
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtGui import QMouseEvent
+
+from perceptron_gui.core.data.dataset import Dataset
+from perceptron_gui.core.geometry.boundaries import Plane, Rect
+from perceptron_gui.core.support.arrays import Floats, Ints
+from perceptron_gui.gui.data_plot.overlays import Overlays
+from perceptron_gui.gui.data_plot.points import Points
+from perceptron_gui.gui.plotting.items import DASHED, Lines, Mark, Marks, Strokes
+from perceptron_gui.gui.plotting.plot import Plot
+from perceptron_gui.gui.style import theme
+from perceptron_gui.gui.threads.jobs import Jobs
+from perceptron_gui.views.annotations import Extras
+from perceptron_gui.views.scene import Scene
+
+REACH = 8  # pixels within which the mouse is on something
+_SLOP = 4  # pixels that a click may wander
+
+
+class Gesture:
+    """From a press to its release. Places are in the plot's units."""
+
+    def drag(self, place: Floats) -> None:
+        pass
+
+    def click(self) -> None:
+        """Released without a drag."""
+
+    def end(self) -> None:
+        pass
+
+
+class Canvas(Plot):
+    hovered = Signal(object)  # a QPointF, or None
+    legend_changed = Signal(object)
+
+    def __init__(self, jobs: Jobs) -> None:
+        super().__init__("Data plot")
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.begin: Callable[[QMouseEvent], Gesture] = lambda event: Gesture()
+        self.box.setMouseEnabled(True, True)  # only the wheel reaches it
+        self.box.setLimits(xMin=-1e101, xMax=1e101, yMin=-1e101, yMax=1e101, minXRange=1e-100, minYRange=1e-100)
+        self.points, self.overlays = Points(self, jobs), Overlays(self)
+        self._selected = self.add(Marks(9, Mark(22, theme.ACCENT_PALE, theme.ACCENT)))
+        self._outline = self.add(Lines(30, theme.ACCENT, 1.2, DASHED))
+        self.pending = self.add(Strokes(11))  # edits of large data that are still to be made, by gesture
+        # What the points are drawn from, and what the run is drawn from. In a drag the second lags a little.
+        self.shown = Scene(Dataset.blank(), Plane.through(Dataset.blank(), (0, 1)))
+        self.run_scene: Scene | None = None
+        self._extras = Extras()
+        self._drawn: tuple[object, ...] = ()
+        self._fitted: Rect | None = None
+        self._gesture: Gesture | None = None
+        self._button, self._pressed_at, self._dragged = Qt.MouseButton.NoButton, QPointF(), False
+        self.box.sigRangeChanged.connect(self._range_changed)
+        self.box.sigRangeChangedManually.connect(self._let_go)
+        self.box.sigResized.connect(self._refit)
+
+    def show_scene(self, shown: Scene, run: Scene | None, held_out: Ints | None, extras: Extras) -> None:
+        self.shown, self.run_scene, self._extras = shown, run, extras
+        frame = shown.frame
+        alpha = frame.state.W if frame and frame.problem.kernel and frame.has_weights else None
+        key = (shown.data.X, shown.data.values, shown.plane.axes, held_out, alpha, frame if shown.by_score else None)
+        if len(key) != len(self._drawn) or any(new is not old for new, old in zip(key, self._drawn, strict=True)):
+            self._drawn = key
+            self.points.show_points(shown, held_out)
+        self.name_axes(*shown.labels)
+        self.y_axis.whole = not shown.by_score and bool(shown.data.classes) and len(shown.data.features) == 1
+        self._draw_run()
+
+    def show_selection(self, rows: Ints) -> None:
+        self._selected.show(self.shown.places(rows[:: 1 + len(rows) // 2000]) if len(rows) else ())
+
+    def show_pending(self, gesture: object, stroke: tuple[Floats, Mark] | None) -> None:
+        others = {key: value for key, value in dict(self.pending.content).items() if key is not gesture}
+        self.pending.show(others | ({gesture: stroke} if stroke else {}))
+
+    def show_outline(self, ring: Floats | None) -> None:
+        """The brush's circle, or the selection box."""
+        self._outline.show([] if ring is None else [np.vstack([ring, ring[:1]])])
+
+    def fit(self, rect: Rect, *, square: bool) -> None:
+        """Show all of `rect`, also after the plot is resized. `square` gives both axes one scale."""
+        self.box.setAspectLocked(square)
+        self._fitted = rect
+        self._refit()
+
+    def pan(self, shift: Floats) -> None:
+        self._fitted = None
+        self.box.translateBy(x=shift[0], y=shift[1])
+
+    def nudge(self, across: float, up: float) -> None:
+        """Pan by these shares of the view."""
+        rect = self.shown_rect
+        self.pan(np.array([across * (rect.right - rect.left), up * (rect.top - rect.bottom)]))
+
+    def zoom(self, factor: float) -> None:
+        self._fitted = None
+        self.box.scaleBy((1 / factor, 1 / factor))
+
+    def rows_near(self, place: Floats, pixels: float = REACH) -> Ints:
+        return self.points.near(place, pixels * self.pixel)
+
+    def cancel_gesture(self) -> None:
+        gesture, self._gesture = self._gesture, None
+        if gesture:
+            gesture.end()
+
+    def _let_go(self) -> None:
+        self._fitted = None
+
+    def _refit(self) -> None:
+        if self._fitted:
+            self.box.setRange(xRange=self._fitted[:2], yRange=self._fitted[2:], padding=0)
+        self.points.rebin()
+
+    def _range_changed(self) -> None:
+        self._draw_run()
+        self.points.rebin()
+
+    def _draw_run(self) -> None:
+        self.legend_changed.emit(self.overlays.draw(self.run_scene or self.shown, self._extras))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.setFocus()
+        if self._gesture is None and self.covers(event.position()):
+            self._button, self._pressed_at, self._dragged = event.button(), event.position(), False
+            self._gesture = self.begin(event)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        position = event.position()
+        if self._gesture and not event.buttons() & self._button:  # the release went to another window
+            self.cancel_gesture()
+        self._dragged |= (position - self._pressed_at).manhattanLength() > _SLOP
+        if self._gesture and self._dragged:
+            self._gesture.drag(self.place_of(position))
+        self.hovered.emit(position if self.covers(position) else None)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._gesture and event.button() == self._button:
+            if not self._dragged:
+                self._gesture.click()
+            self.cancel_gesture()
+
+    @property
+    def follows_fit(self) -> bool:
+        """False once the user has panned or zoomed."""
+        return self._fitted is not None
+
+    @property
+    def in_gesture(self) -> bool:
+        return self._gesture is not None
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.hovered.emit(None)

@@ -1,0 +1,274 @@
+"""The data plot with its tools, equation, legend and choice of view."""
+
+import html
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QButtonGroup, QFrame, QSizePolicy, QSlider
+
+from perceptron_gui.core.data.dataset import Dataset
+from perceptron_gui.core.geometry.boundaries import Plane, Rect
+from perceptron_gui.core.support.arrays import Ints
+from perceptron_gui.core.support.text import number, shorten, vector
+from perceptron_gui.files.project import Saved
+from perceptron_gui.gui.data_plot.canvas import Canvas
+from perceptron_gui.gui.data_plot.tools import TOOLS, Toolbox
+from perceptron_gui.gui.state.context import Context
+from perceptron_gui.gui.style import theme
+from perceptron_gui.gui.widgets.basic import Choice, Elided, button, coloured, column, framed, label, row, tooltip
+from perceptron_gui.session.sketching import inside
+from perceptron_gui.views.annotations import Extras
+from perceptron_gui.views.scene import Scene
+
+_WELCOME = {
+    True: "Click to place a point, and right-click for the other class.\nThen press Train. Or drop a CSV file here.",
+    False: "Click to place (x, y) samples.\nThen press Train. Or drop a CSV file here.",
+}
+
+
+class DataCard(QFrame):
+    sample_wanted = Signal()
+
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self._context = context
+        self.canvas = Canvas(context.jobs)
+        self.toolbox = Toolbox(self.canvas, context.editor)
+        self.view = "auto"  # or slice, or score
+        self.show_margin = self.show_vector = False
+        self._misleading = False  # once the slice has misled, it does not come back on its own
+        self._plane: tuple[Dataset, Plane] | None = None
+        self._framing: tuple[object, ...] = ()
+        self._held_out: Ints | None = None
+
+        self.tools = {name: button(name, tip, checkable=True, icon=name.lower()) for name, tip in TOOLS.items()}
+        group = QButtonGroup(self)
+        for name, each in self.tools.items():
+            group.addButton(each)
+            each.clicked.connect(lambda _=False, name=name: self.choose_tool(name))
+        self.radius = QSlider(Qt.Orientation.Horizontal)
+        self.radius.setRange(6, 80)
+        self.radius.setValue(self.toolbox.radius)
+        self.radius.setFixedWidth(70)
+        self.radius.setAccessibleName("Radius")
+        self.radius.setToolTip(tooltip("The radius of the brush and the eraser."))
+        self.radius.valueChanged.connect(lambda value: setattr(self.toolbox, "radius", value))
+        self.equation = Elided("strong", right=True)
+        fit = button("", "Fit the view to the points. (F)", self.fit, icon="fit")
+        self.legend = label(style="muted", rich=True)
+        self.legend.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._legend = ""
+
+        self.views = Choice(
+            "View", "How to show more features than the plot has axes.", self._choose_view, "small"
+        ).fitted()
+        self.across = Choice(
+            "Horizontal axis", "The feature on the horizontal axis.", lambda at: self._choose_axis(0, at), "small"
+        )
+        self.up = Choice(
+            "Vertical axis", "The feature on the vertical axis.", lambda at: self._choose_axis(1, at), "small"
+        )
+        self._against = label("against", "muted")
+        for axis in (self.across, self.up):
+            axis.setMinimumContentsLength(16)
+        self.caption = Elided("muted")
+        self._many = framed(column(row(self.views, self.up, self._against, self.across, None), self.caption, spacing=2))
+
+        self.hint = label(style="welcome")
+        self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.hint.setParent(self.canvas)
+        self.hint.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.sample = button("Try a sample", "Load points to train on straight away.", self.sample_wanted.emit)
+        self.sample.setParent(self.canvas)
+        self.toolbar = framed(row(*self.tools.values(), fit, self.radius, spacing=4))
+        top = row(self.toolbar, self.equation)
+        self.setLayout(column(top, self.canvas, self.legend, self._many, spacing=2, margins=(9, 9, 10, 6)))
+
+        self.choose_tool("Point")
+        self.canvas.hovered.connect(self._hover)
+        self.canvas.legend_changed.connect(self._show_legend)
+        self.canvas.box.sigResized.connect(self._centre_hint)
+        context.watch(self.refresh)
+        context.moved.connect(self._show_scene)
+        context.document.replaced.connect(self._restore)
+        context.editor.changed.connect(self._show_selection)
+        self.refresh()
+
+    def choose_tool(self, name: str) -> None:
+        self.toolbox.tool = name
+        self.tools[name].setChecked(True)
+        self.radius.setVisible(name in ("Brush", "Erase"))
+        self.canvas.show_outline(None)
+        if name != "Move":
+            self._context.editor.select(None)
+
+    def fit(self) -> None:
+        self._show_rect(self.canvas.shown.bounds())
+
+    def reveal(self) -> None:
+        """Fit the view if a typed point lies outside it."""
+        (x, y), rect = self.canvas.shown.xy, self.canvas.shown_rect
+        if len(x) <= 1000 and len(inside(x, y, rect)) < len(x):
+            self.fit()
+
+    def _show_rect(self, rect: Rect) -> None:
+        scene = self.canvas.shown
+        alike = 0.2 < (rect.right - rect.left) / (rect.top - rect.bottom) < 5
+        self.canvas.fit(rect, square=scene.data.drawn and alike and not scene.by_score)
+
+    def _restore(self, saved: Saved) -> None:
+        self.canvas.cancel_gesture()
+        self.canvas.points.forget()
+        self.canvas.pending.show(())
+        self.view, self._misleading, self._framing, self._held_out = saved.view, False, (), None
+        self.refresh()
+        if saved.rect and saved.rect.left < saved.rect.right and saved.rect.bottom < saved.rect.top:
+            self._show_rect(saved.rect)
+
+    def _choose_view(self, view: str) -> None:
+        self.view = view
+        self.refresh()
+
+    def _choose_axis(self, which: int, column: int) -> None:
+        document = self._context.document
+        axes = list(document.project.axes)
+        axes[1 - which] = axes[which] if axes[1 - which] == column else axes[1 - which]
+        axes[which], self.view = column, "slice"
+        document.apply(replace(document.project, axes=(axes[0], axes[1])))
+
+    @property
+    def extras(self) -> Extras:
+        return Extras(self._context.pins, self._context.diagnoser.found, self.show_margin, self.show_vector)
+
+    def _show_scene(self) -> None:
+        context, playback = self._context, self._context.playback
+        data, frame, axes = playback.data, playback.frame, context.document.project.axes
+        if not self._plane or self._plane[0] is not data or self._plane[1].axes != axes:
+            self._plane = data, Plane.through(data, axes)
+        plane = self._plane[1]
+        run = Scene(frame.data, plane, frame) if frame else None
+        if run and self.view == "auto" and not self._misleading and not self.canvas.in_gesture:
+            self._misleading = run.slice_misleads()
+        wanted = self.view == "score" or (self.view == "auto" and self._misleading)
+        by_score = bool(wanted and plane.hidden and run and run.model)
+        if run and by_score:
+            run = shown = replace(run, by_score=True)
+        else:
+            shown = Scene(data, plane, frame if frame and frame.data.same_points(data) else None)
+        if run or playback.settled:
+            self._held_out = run.held_out if run else None
+        self.canvas.show_scene(shown, run, self._held_out, self.extras)
+        framing = (axes, by_score, data.classes is None and not data.drawn)
+        if framing != self._framing or (by_score and self._outgrown(shown.bounds())):
+            self._framing = framing
+            self.fit()
+
+    def refresh(self) -> None:
+        self.equation.setMinimumHeight(2 * self.equation.fontMetrics().height())
+        self.legend.setFixedHeight(round(18 * theme.look.zoom))
+        self._show_scene()
+        shown, run = self.canvas.shown, self.canvas.run_scene
+        data, model = shown.data, run.model if run else None
+        self.equation.show_text(self._equation(run), model.equation(6, 30) if model else "")
+        self._show_views(shown, run)
+        self._show_selection()
+        self.hint.setText(_WELCOME[data.classes is not None])
+        for each in (self.hint, self.sample):
+            each.setVisible(not len(data))
+        self._centre_hint()
+
+    def _equation(self, run: Scene | None) -> str:
+        """Whole, on one line or two. With long names it says x₁, x₂ and so on; if even that is too long, nothing."""
+        model = run.model if run else None
+        if model is None:
+            return ""
+        if len(model.W) == 1 and not model.kernel and model.classes and not model.W[0, 1:].any():
+            return "No line: the weights are zero"
+        room, metrics = self.equation.width(), self.equation.fontMetrics()
+        for form in (model, model.numbered()) if model.W.shape[1] <= 12 or model.kernel else ():
+            for lines in (1, 2):
+                parts = form.equation_lines(lines)
+                if max(map(metrics.horizontalAdvance, parts)) <= room:
+                    return "\n".join(parts)
+        return model.summary
+
+    def _outgrown(self, bounds: Rect) -> bool:
+        """Scores change their scale as the weights do, so that view follows them, but not at every twitch."""
+        if not self.canvas.follows_fit:
+            return False
+        rect, spans = np.array(self.canvas.shown_rect).reshape(2, 2), np.array(bounds).reshape(2, 2)
+        slack = np.abs(rect - spans).max(axis=1) / np.diff(spans, axis=1)[:, 0]
+        inward = ((spans - rect) * (-1, 1)).max(axis=1) / np.diff(spans, axis=1)[:, 0]
+        return bool((slack > 0.3).any() or (inward > 0.06).any())
+
+    def _show_views(self, shown: Scene, run: Scene | None) -> None:
+        data = shown.data
+        self._many.setVisible(bool(shown.plane.hidden))
+        if not shown.plane.hidden:
+            return
+        score = "Score: all features" if data.classes else "Predicted and actual"
+        self.views.offer(
+            {"slice": "Slice", "score": score}, "score" if shown.by_score or self.view == "score" else "slice"
+        )
+        names = {at: shorten(name, 20) for at, name in enumerate(data.features)}
+        self.across.offer(names, shown.plane.axes[0])
+        self.up.offer(names, shown.plane.axes[1])
+        self.across.setVisible(not shown.by_score)
+        for each in (self.up, self._against):
+            each.setVisible(not shown.by_score and bool(data.classes))
+        waiting = "The score view appears once there are weights." if self.view == "score" else ""
+        self.caption.show_text((run and run.caption) or waiting or f"Training uses all {len(names)} features.")
+
+    def _show_selection(self) -> None:
+        self.canvas.show_selection(self._context.editor.selection)
+
+    def _show_legend(self, entries: list[tuple[str, str, str]]) -> None:
+        self._legend = "&nbsp;&nbsp; ".join(
+            f"{coloured(sign, ink)}&nbsp;{html.escape(text)}" for sign, ink, text in entries
+        )
+        self.legend.setText(self._legend)
+
+    def _hover(self, position: QPointF | None) -> None:
+        canvas, editor = self.canvas, self._context.editor
+        place = None if position is None else canvas.place_of(position)
+        if self.toolbox.has_circle:
+            canvas.show_outline(None if place is None else self.toolbox.circle(place))
+        if place is None or canvas.in_gesture:
+            self.legend.setText(self._legend)
+            return editor.set_probe(None)
+        scene, hit = canvas.shown, canvas.rows_near(place)
+        movable = (len(hit) and not self.toolbox.has_circle and not scene.by_score) or self.toolbox.line_near(place)
+        canvas.viewport().setCursor(Qt.CursorShape.OpenHandCursor if movable else Qt.CursorShape.CrossCursor)
+        self.legend.setText(html.escape(self._describe(scene, int(hit[0]))) if len(hit) else self._legend)
+        if len(hit):
+            return editor.set_probe(scene.data.X[hit[0]])
+        return editor.set_probe(None if scene.by_score else scene.plane.lift(*self.toolbox.rounded(place[None]).T)[0])
+
+    @staticmethod
+    def _describe(scene: Scene, at: int) -> str:
+        data, model = scene.data, scene.model
+        target = (
+            shorten(data.names[int(data.values[at])])
+            if data.classes
+            else f"{shorten(data.target)} {number(data.values[at], 6)}"
+        )
+        parts = [f"Row {data.ids[at]}", vector(data.X[at], 6, 5), target]
+        if model:
+            scores = model.scores(data.X[at : at + 1])[0]
+            parts.append(f"{'predicted' if not data.classes else 'score' + 's' * (len(scores) > 1)} {vector(scores)}")
+        return " · ".join(parts)
+
+    def _centre_hint(self) -> None:
+        if not self.hint.isHidden():
+            self.hint.adjustSize()
+            self.sample.adjustSize()
+            middle = self.canvas.box.sceneBoundingRect().center().toPoint()
+            self.hint.move(middle.x() - self.hint.width() // 2, middle.y() - self.hint.height() - 12)
+            self.sample.move(middle.x() - self.sample.width() // 2, middle.y() + 12)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.refresh()

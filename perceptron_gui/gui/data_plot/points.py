@@ -1,0 +1,151 @@
+"""The data itself: markers, or an image where there are too many. It is drawn when it changes, not every frame."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon, QPainter, QPixmap
+
+from perceptron_gui.core.support.arrays import Floats, Ints
+from perceptron_gui.gui.plotting.items import Item, Mark, View, paint_image, paint_marks, stamp
+from perceptron_gui.gui.plotting.plot import Plot
+from perceptron_gui.gui.style import theme
+from perceptron_gui.gui.threads.jobs import Job, Jobs
+from perceptron_gui.session.sketching import near
+from perceptron_gui.views.density import MOST_MARKERS, Density, density
+from perceptron_gui.views.scene import Scene, colour, marker
+
+# pyqtgraph's name for each shape, and a factor that makes all look equally large.
+_SYMBOLS = {
+    "circle": ("o", 1.0),
+    "triangle": ("t1", 1.1),
+    "square": ("s", 0.9),
+    "diamond": ("d", 1.25),
+    "down": ("t", 1.1),
+    "plus": ("+", 1.25),
+    "star": ("star", 1.25),
+    "pentagon": ("p", 1.25),
+}
+_CELL = 3  # pixels
+
+
+def class_mark(code: int, size: float, hollow: bool = False) -> Mark:
+    symbol, stretch = _SYMBOLS[marker(code)]
+    if hollow:
+        return Mark((size - 2) * stretch, theme.PAPER, colour(code), min(1.6, size / 5), symbol)
+    return Mark(size * stretch, colour(code), theme.PAPER, 0.7, symbol)
+
+
+def class_icon(code: int) -> QIcon:
+    pixmap = QPixmap(32, 32)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    shape = stamp(class_mark(code, 22)._replace(edge=None), theme.look._replace(zoom=1), 1)
+    with QPainter(pixmap) as painter:
+        painter.drawPixmap(16 - shape.width() // 2, 16 - shape.height() // 2, shape)
+    return QIcon(pixmap)
+
+
+@dataclass(frozen=True, eq=False)
+class _Binned:
+    scene: Scene
+    density: Density
+    xy: tuple[Floats, Floats]  # of `density.rows`
+
+
+class Points(Item):
+    """Large data is binned on another thread, and until that is done the last image stands in."""
+
+    def __init__(self, plot: Plot, jobs: Jobs | None = None) -> None:
+        super().__init__(10)
+        self._plot, self._jobs = plot, jobs
+        self._job: Job | None = None
+        self._binned: _Binned | None = None
+        self._asked: tuple[object, ...] = ()
+        self._layer, self._layer_of = QPixmap(), tuple[object, ...]()
+        plot.add(self)
+
+    def show_points(self, scene: Scene, held_out: Ints | None) -> None:
+        if self._binned and not (self._is_large(scene) and _same_plane(scene, self._binned.scene)):
+            self._binned = None
+        self._layer_of = ()
+        self.show((scene, held_out))
+        self.rebin()
+
+    def forget(self) -> None:
+        self._binned = None
+
+    @staticmethod
+    def _is_large(scene: Scene) -> bool:
+        return len(scene.xy[0]) > MOST_MARKERS
+
+    def rebin(self) -> None:
+        """Call when the view has changed."""
+        if not self.content or self._job or not self._jobs or not self._is_large(scene := self.content[0]):
+            return
+        rect, box, _ = self._plot.view
+        size = max(1, int(box.width() / _CELL)), max(1, int(box.height() / _CELL))
+        if (wanted := (scene, rect, size, theme.look)) != self._asked:
+            self._asked = wanted
+            colours = np.array([theme.colour(colour(code)).getRgb() for code in range(len(scene.data.names) or 1)])
+            work = partial(density, scene.xy[0], scene.xy[1], scene.data.values, colours[:, :3], rect, size)
+            self._job = self._jobs.start(work, partial(self._take, scene))
+
+    def _take(self, scene: Scene, found: Density) -> None:
+        self._job, self._layer_of = None, ()
+        if _same_plane(scene, self.content[0]):
+            self._binned = _Binned(scene, found, (scene.xy[0][found.rows], scene.xy[1][found.rows]))
+            self.changed()
+        self.rebin()
+
+    def near(self, place: Floats, reach: Floats) -> Ints:
+        """The rows within reach, nearest first. Of large data only those drawn, so that it need not be scanned."""
+        scene: Scene = self.content[0]
+        if not self._is_large(scene):
+            found = near(*scene.xy, place, reach)
+            return found if scene.rows is None else scene.rows[found]
+        rows = self._added()
+        if binned := self._binned:
+            ids = binned.scene.data.ids[binned.density.rows[near(*binned.xy, place, reach)]]
+            rows = np.concatenate([rows, scene.data.locate(ids)])
+        return np.asarray(rows[near(scene.xy[0][rows], scene.xy[1][rows], place, reach)])
+
+    def _added(self) -> Ints:
+        """Rows that are newer than the image."""
+        ids = self.content[0].data.ids
+        first = np.searchsorted(ids, self._binned.scene.data.ids[-1], "right") if self._binned else len(ids)
+        return np.arange(max(first, len(ids) - MOST_MARKERS), len(ids))
+
+    def paint(self, painter: QPainter, view: View) -> None:
+        if (view, theme.look) != self._layer_of:
+            self._layer_of, self._layer = (view, theme.look), QPixmap(self._plot.viewport().size() * view.ratio)
+            self._layer.setDevicePixelRatio(view.ratio)
+            self._layer.fill(Qt.GlobalColor.transparent)
+            with QPainter(self._layer) as layer:
+                self._draw(layer, view)
+        painter.drawPixmap(0, 0, self._layer)
+
+    def _draw(self, painter: QPainter, view: View) -> None:
+        (scene, held_out), binned = self.content, self._binned
+        if not self._is_large(scene):
+            return _draw_markers(painter, view, scene, np.arange(len(scene.xy[0])), held_out)
+        if binned and binned.density.image is not None:
+            paint_image(painter, view, binned.density.rect, binned.density.image, smooth=False)
+        elif binned:
+            _draw_markers(painter, view, binned.scene, binned.density.rows, held_out)
+        return _draw_markers(painter, view, scene, self._added(), held_out)
+
+
+def _same_plane(scene: Scene, other: Scene) -> bool:
+    return scene.labels == other.labels and scene.plane.axes == other.plane.axes
+
+
+def _draw_markers(painter: QPainter, view: View, scene: Scene, at: Ints, held_out: Ints | None) -> None:
+    """`at` counts the rows that the scene shows."""
+    sizes = np.full(len(at), 11 if len(at) <= 300 else 8 if len(at) <= 1500 else 5)
+    if (importance := scene.importance) is not None:
+        sizes = np.round(sizes * (0.6 + 1.6 * np.sqrt(importance[at]))).astype(np.int64)
+    kinds = (scene.hollow(held_out, at) * 100 + scene.codes(at)) * 100 + sizes
+    places = np.column_stack([scene.xy[0][at], scene.xy[1][at]])
+    for kind in np.unique(kinds).tolist():
+        paint_marks(painter, view, places[kinds == kind], class_mark(kind // 100 % 100, kind % 100, kind >= 10_000))

@@ -1,0 +1,112 @@
+"""The points as a table, linked to the plot's selection."""
+
+import numpy as np
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QFrame
+
+from perceptron_gui.core.data.dataset import Dataset
+from perceptron_gui.core.data.targets import exact
+from perceptron_gui.core.support.arrays import Ints
+from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support.text import listing, quoted
+from perceptron_gui.files.tables.cells import key, typed_number
+from perceptron_gui.gui.state.context import Context
+from perceptron_gui.gui.widgets.basic import column
+from perceptron_gui.gui.widgets.grid import Fields
+
+_MOST_RANGES = 2000  # Qt slows to a crawl beyond
+
+
+class PointsTable(QFrame):
+    typed = Signal()
+
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self._editor = context.editor
+        self._data: Dataset | None = None
+        self._syncing = False
+        self.grid = Fields("Points", "Type in a cell to change it, or in the last row to add a point.", 84, self._typed)
+        self.grid.setSelectionBehavior(Fields.SelectionBehavior.SelectRows)
+        self.grid.cells.fixed_columns = 1
+        self.grid.selectionModel().selectionChanged.connect(self._picked)
+        self.setLayout(column(self.grid, margins=(8, 6, 6, 6)))
+        self.setMinimumHeight(120)
+        context.watch(self.refresh)
+        context.editor.changed.connect(self._show_selection)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._data = None
+        self.refresh()
+
+    def take_keys(self) -> None:
+        """Ready to add a point, unless there are many to look through or some are selected."""
+        self.grid.setFocus()
+        if not len(self._editor.selection):
+            self.grid.go_to(len(self._editor.data) if len(self._editor.data) <= 100 else 0, 1)
+
+    def refresh(self) -> None:
+        data = self._editor.data
+        if data is self._data or self.isHidden():
+            return
+
+        def cell(row: int, at: int) -> str:
+            if row >= len(data):
+                return "" if at else "new"
+            if at > len(data.features) and data.classes:
+                return data.names[int(data.values[row])]
+            return exact(data.column(at - 1)[row]) if at else str(data.ids[row])
+
+        self._data, self._syncing = data, True
+        self.grid.show_cells(["row", *data.features, data.target], len(data) + 1, cell)
+        self._syncing = False
+        self._show_selection()
+
+    def _selected_rows(self) -> Ints:
+        chosen = self.grid.selectionModel().selection()
+        spans = [np.arange(chosen.at(at).top(), chosen.at(at).bottom() + 1) for at in range(chosen.count())]
+        rows = np.unique(np.concatenate([np.empty(0, np.int64), *spans]))
+        return rows[rows < len(self._editor.data)]
+
+    def _picked(self) -> None:
+        if not self._syncing:
+            self._editor.select(self._selected_rows())
+
+    def _show_selection(self) -> None:
+        rows, cells = self._editor.selection, self.grid.cells
+        if self.isHidden() or np.array_equal(rows, self._selected_rows()):
+            return
+        selection, breaks = QItemSelection(), np.flatnonzero(np.diff(rows) > 1)[:_MOST_RANGES] + 1
+        for span in np.split(rows, breaks)[:_MOST_RANGES] if len(rows) else ():
+            selection.select(cells.index(int(span[0]), 0), cells.index(int(span[-1]), cells.columnCount() - 1))
+        self._syncing = True
+        self.grid.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+        self._syncing = False
+        if len(rows):
+            self.grid.scrollTo(cells.index(int(rows[0]), 0))
+
+    def _typed(self, row: int, at: int, text: str) -> bool:
+        def change(data: Dataset) -> Dataset:
+            value = _class_code(data, text) if at > len(data.features) and data.classes else typed_number(text)
+            if row >= len(data):
+                data = data.added(np.zeros((1, len(data.features))), np.array([float(self._editor.code)]))
+            return data.assigned(np.array([min(row, len(data) - 1)]), {at - 1: value})
+
+        if done := self._editor.edit(change):
+            self.typed.emit()
+        return done
+
+
+def _class_code(data: Dataset, text: str) -> float:
+    """By its name, the end of its name ("B" for "Class B"), or for two classes its sign."""
+    wanted, names = key(text).replace("−", "-"), [key(name) for name in data.names]
+    found = [code for code, name in enumerate(names) if name == wanted]
+    found = found or [code for code, name in enumerate(names) if name.endswith((" " + wanted, "-" + wanted))]
+    if not found and len(names) == 2 and wanted in ("-1", "0", "1", "+1"):
+        found = [int(int(wanted) > 0)]
+    if len(found) != 1:
+        raise InputError(
+            f"There is no class {quoted(text)}. The classes are {listing([quoted(n) for n in data.names])}."
+        )
+    return float(found[0])

@@ -1,0 +1,241 @@
+"""What the mouse does on the data plot."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QMouseEvent
+
+from perceptron_gui.core.geometry.boundaries import Rect
+from perceptron_gui.core.models.model import Model
+from perceptron_gui.core.support.arrays import Floats, Ints
+from perceptron_gui.gui.data_plot.canvas import REACH, Canvas, Gesture
+from perceptron_gui.gui.data_plot.points import class_mark
+from perceptron_gui.gui.plotting.items import NOWHERE, Mark
+from perceptron_gui.gui.state.editor import Change, Editor
+from perceptron_gui.gui.style import theme
+from perceptron_gui.session import sketching
+
+TOOLS = {
+    "Point": "Click to place a point, right-click for the other class, and hold Shift to snap to round numbers. "
+    "Drag a point to move it, or the background to pan. The wheel zooms. (P)",
+    "Brush": "Drag to spray points; with the right button, of the other class. (B)",
+    "Move": "Drag a box to select points. Then drag them, choose a class for them, or press Delete. "
+    "Drag the line to try your own: its middle shifts it, and its ends turn it. (M)",
+    "Erase": "Click or drag to erase the points in the circle. (E)",
+}
+_LIVE_CELLS = 100_000
+
+
+class Toolbox:
+    def __init__(self, canvas: Canvas, editor: Editor) -> None:
+        self.canvas, self.editor = canvas, editor
+        self.tool, self.radius = "Point", 24  # pixels
+        self.random = np.random.default_rng()
+        self.snap = False
+        canvas.begin = self._begin
+
+    @property
+    def has_circle(self) -> bool:
+        return self.tool in ("Brush", "Erase") and not self.canvas.shown.by_score
+
+    @property
+    def defers(self) -> bool:
+        """An edit copies the data, so large data is edited once, when the button is let go."""
+        return self.editor.data.X.size > _LIVE_CELLS
+
+    def circle(self, place: Floats) -> Floats:
+        angles = np.linspace(0, 2 * np.pi, 48)
+        return np.asarray(place + self.radius * self.canvas.pixel * np.column_stack([np.cos(angles), np.sin(angles)]))
+
+    def rounded(self, places: Floats) -> Floats:
+        """To what a pixel can tell apart; with Shift, to round numbers."""
+        steps = self.canvas.pixel * (200 if self.snap else 3)
+        return np.column_stack([sketching.tidy(places[:, axis], steps[axis]) for axis in (0, 1)]).clip(-1e100, 1e100)
+
+    def line_near(self, place: Floats) -> tuple[Model, Floats] | None:
+        """The model and its line's ends, if the line is under the mouse and can be dragged."""
+        scene, lines = self.canvas.run_scene, self.canvas.overlays.lines
+        model = scene.model if scene and not scene.by_score else None
+        if self.tool != "Move" or not (model and lines and model.straight) or len(model.W) > 1 or model.settings.kernel:
+            return None
+        (x, y), (along_x, along_y) = (
+            (place - lines[0][0]) / self.canvas.pixel,
+            (lines[0][1] - lines[0][0]) / self.canvas.pixel,
+        )
+        return (model, lines[0]) if abs(x * along_y - y * along_x) < REACH * np.hypot(along_x, along_y) else None
+
+    def _begin(self, event: QMouseEvent) -> Gesture:
+        canvas, editor = self.canvas, self.editor
+        place, left = canvas.place_of(event.position()), event.button() == Qt.MouseButton.LeftButton
+        self.snap = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        code = editor.code if left else (editor.code + 1) % max(1, len(editor.data.names))
+        if not left and event.button() != Qt.MouseButton.RightButton:
+            return _Pan(self, place)
+        if canvas.shown.by_score:  # a place there is not a row of features
+            return _Box(self, place) if self.tool == "Move" else _Pan(self, place)
+        if self.tool == "Brush":
+            return _Spray(self, place, code)
+        if self.tool == "Erase":
+            return _Erase(self, place)
+        if left and len(hit := canvas.rows_near(place)):
+            return _Move(self, place, hit[:1])
+        if self.tool == "Point":
+            return _Point(self, place, code)
+        line = self.line_near(place)
+        return _Line(self, place, *line) if line else _Box(self, place)
+
+
+class _Held(Gesture):
+    def __init__(self, tools: Toolbox, place: Floats) -> None:
+        self.tools, self.canvas, self.editor, self.start = tools, tools.canvas, tools.editor, place
+        self.token = object()  # names this gesture to the undo history and to the worker, which must hold no widget
+        self.plane = self.canvas.shown.plane
+        self._shape = self._shape_now()
+        self._defers, self._pending = tools.defers, NOWHERE
+
+    def _shape_now(self) -> tuple[object, ...]:
+        return self.editor.opening, len(self.editor.data.features), len(self.editor.data.names)
+
+    def change(self, places: Floats, mark: Mark, *, adds: bool = True) -> None:
+        """Make the edit for these places now or, for large data, show them until the end."""
+        if self._defers:
+            self._pending = np.vstack([self._pending, places]) if adds else places
+            self.canvas.show_pending(self.token, (self._pending, mark))
+        elif self._shape == self._shape_now():  # or a key has changed the model meanwhile
+            self.editor.edit(self.edit_for(places), self.token)
+
+    def edit_for(self, places: Floats) -> Change:
+        """It may run on another thread, so it must hold no widget."""
+        raise NotImplementedError
+
+    def end(self) -> None:
+        canvas, token = self.canvas, self.token
+
+        def done() -> None:  # the new image of the points takes a moment more
+            QTimer.singleShot(200, canvas, lambda: canvas.show_pending(token, None))
+
+        if len(self._pending) and self._shape == self._shape_now():
+            self.editor.edit_later(self.edit_for(self._pending), done)
+        elif len(self._pending):
+            done()
+
+
+class _Placing(_Held):
+    def __init__(self, tools: Toolbox, place: Floats, code: int) -> None:
+        super().__init__(tools, place)
+        self.code = code
+
+    def edit_for(self, places: Floats) -> Change:
+        return partial(sketching.placed, plane=self.plane, places=self.tools.rounded(places), code=self.code)
+
+
+class _Pan(_Held):
+    def drag(self, place: Floats) -> None:
+        self.canvas.pan(self.start - place)
+
+    def click(self) -> None:
+        if self.canvas.shown.by_score:
+            self.editor.refuse("Points cannot be drawn in this view. Choose the slice, below the plot.")
+
+
+class _Point(_Placing):
+    """A click places a point, and a drag pans."""
+
+    def drag(self, place: Floats) -> None:
+        self.canvas.pan(self.start - place)
+
+    def click(self) -> None:
+        self.editor.select(None)
+        self.change(self.start[None], class_mark(self.code, 11))
+
+
+class _Move(_Held):
+    def __init__(self, tools: Toolbox, place: Floats, hit: Ints) -> None:
+        super().__init__(tools, place)
+        selection = self.editor.selection
+        self._hit, self._rows = hit, selection if hit[0] in selection else hit
+        self._ids, self._from = self.editor.data.ids[self._rows], self.canvas.shown.places(self._rows)
+
+    def drag(self, place: Floats) -> None:
+        self._shift = (place - self.start)[None]
+        self.change(self._from[:: 1 + len(self._from) // 2000] + self._shift, Mark(9, theme.ACCENT), adds=False)
+
+    def edit_for(self, places: Floats) -> Change:
+        # One point lands on round numbers; many keep their own digits, and so their shape.
+        if len(self._ids) == 1:
+            to = self.tools.rounded(places)
+        else:
+            to = sketching.without_float_dust(self._from + self.tools.rounded(self._shift))
+        return partial(sketching.moved, plane=self.plane, ids=self._ids, places=to)
+
+    def click(self) -> None:
+        # With the Point tool nothing stays selected, or choosing the next class would relabel it.
+        self.editor.select(self._hit if self.tools.tool == "Move" else None)
+
+
+class _Spray(_Placing):
+    def __init__(self, tools: Toolbox, place: Floats, code: int) -> None:
+        super().__init__(tools, place, code)
+        self.editor.select(None)
+        self._puff(place)
+
+    def drag(self, place: Floats) -> None:
+        if np.hypot(*((place - self.start) / self.canvas.pixel)) >= 10:
+            self._puff(place)
+
+    def _puff(self, place: Floats) -> None:
+        self.start, amount = place, 1 + self.tools.radius // 16
+        radius, angle = np.sqrt(self.tools.random.random(amount)), 2 * np.pi * self.tools.random.random(amount)
+        offsets = np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
+        self.change(place + self.tools.radius * self.canvas.pixel * offsets, class_mark(self.code, 8))
+
+
+class _Erase(_Held):
+    def __init__(self, tools: Toolbox, place: Floats) -> None:
+        super().__init__(tools, place)
+        self.drag(place)
+
+    def drag(self, place: Floats) -> None:
+        """Along the whole way, since a quick mouse reports only now and then."""
+        stops = 1 + int(2 * np.hypot(*((place - self.start) / self.canvas.pixel)) / self.tools.radius)
+        way = np.linspace(place, self.start, min(stops, 50), endpoint=False)
+        self.start = place
+        self.change(way, Mark(2 * self.tools.radius / theme.look.zoom, theme.PAPER))
+
+    def edit_for(self, places: Floats) -> Change:
+        return partial(sketching.erased, plane=self.plane, centres=places, reach=self.tools.radius * self.canvas.pixel)
+
+
+class _Box(_Held):
+    def __init__(self, tools: Toolbox, place: Floats) -> None:
+        super().__init__(tools, place)
+        self._rect: Rect | None = None
+
+    def drag(self, place: Floats) -> None:
+        (left, right), (bottom, top) = np.sort([self.start, place], axis=0).T
+        self._rect = Rect(left, right, bottom, top)
+        self.canvas.show_outline(self._rect.corners)
+
+    def end(self) -> None:
+        self.canvas.show_outline(None)
+        scene = self.canvas.shown
+        rows = sketching.inside(*scene.xy, self._rect) if self._rect else np.empty(0, np.int64)
+        rows = rows if scene.rows is None else scene.rows[rows]
+        self.editor.select(np.union1d(rows, self.editor.selection) if self.tools.snap else rows)
+
+
+class _Line(_Held):
+    def __init__(self, tools: Toolbox, place: Floats, model: Model, ends: Floats) -> None:
+        super().__init__(tools, place)
+        self._model, self._ends = model, ends
+        self._reach = np.hypot(*((ends - place) / self.canvas.pixel).T)
+
+    def drag(self, place: Floats) -> None:
+        if self._reach.min() > self._reach.sum() / 3:
+            ends = self._ends + (place - self.start)
+        else:
+            ends = np.array([self._ends.mean(axis=0), place])
+        W = sketching.through(self._model, self.canvas.shown.plane, ends)
+        if W is not None:
+            self.editor.set_start(W, self.token, digits=5)

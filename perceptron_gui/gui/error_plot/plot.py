@@ -1,0 +1,119 @@
+"""The error curve."""
+
+from itertools import zip_longest
+
+import numpy as np
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QMouseEvent
+
+from perceptron_gui.core.geometry.boundaries import Rect
+from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.timeline import curve
+from perceptron_gui.gui.plotting.items import DASHED, DOTTED, NOWHERE, Lines, Mark, Marks, Tag, Zigzag
+from perceptron_gui.gui.plotting.plot import Plot
+from perceptron_gui.gui.style import theme
+from perceptron_gui.session.frame import Frame
+from perceptron_gui.session.project import Pin
+from perceptron_gui.views.scene import PIN_COLOURS
+from perceptron_gui.views.series import CurveView, Extent
+
+_DRAWN = 400  # points in a line; the plot is about as wide
+
+
+class ErrorPlot(Plot):
+    picked = Signal(object)  # an update
+    hovered = Signal(object)  # a sample of the curve, or None
+
+    def __init__(self) -> None:
+        super().__init__("Error curve", left=54)
+        self.x_axis.whole = True
+        self.x_axis.has_grid = False
+        self._pins = [self.add(Zigzag(1, ink, 1.4)) for ink in PIN_COLOURS]
+        self._later = self.add(Zigzag(2, theme.ACCENT_PALE, 1.6))
+        self.lines = {
+            "current": self.add(Zigzag(2, theme.FAINT)),
+            "test": self.add(Zigzag(3, theme.TEST, 1.6)),
+            "train": self.add(Zigzag(4, theme.ACCENT, 1.8)),
+        }
+        self._edits = self.add(Lines(0, theme.WARNING, 1.2, DASHED))
+        self._edit_name = self.add(Tag(6, theme.WARNING, 0))
+        self._cursor = self.add(Lines(5, theme.INK, alpha=150))
+        self._pointer = self.add(Lines(5, theme.MUTED, 1, DOTTED))
+        self._dot = self.add(Marks(6, Mark(8, theme.ACCENT)))
+        self._samples, self._view = np.empty((0, curve.PATH)), CurveView(errors=True)
+        self._pinned: tuple[object, list[tuple[Floats, Floats] | None]] = None, []
+
+    def show_run(self, frame: Frame | None, pins: tuple[Pin, ...], view: CurveView) -> None:
+        self._samples, self._view = frame.curve if frame and frame.head.updates else self._samples[:0], view
+        split = int(np.searchsorted(self._samples[:, curve.UPDATE], frame.state.updates, "right")) if frame else 0
+        if self._pinned[0] != (pins, view):
+            self._pinned = (pins, view), [view.series(pin.curve, _DRAWN).get("train") for pin in pins]
+        series = view.series(self._samples[:split], _DRAWN)
+        drawn = {item: series.get(name) for name, item in self.lines.items()}
+        drawn[self._later] = view.series(self._samples[max(0, split - 1) :], _DRAWN).get("train")
+        own = [xy for xy in drawn.values() if xy]
+        drawn |= dict(zip_longest(self._pins, self._pinned[1]))
+        extent = view.extent(own, [xy for xy in self._pinned[1] if xy], any(pin.model is None for pin in pins))
+
+        def height(y: Floats) -> Floats:
+            return np.log10(np.maximum(y, extent.floor)) if view.log else y
+
+        rect = self._fit(extent, steady=bool(frame and frame.playing))
+        for item, xy in drawn.items():
+            top = 3 * rect.top - 2 * rect.bottom
+            item.show(np.column_stack([xy[0], np.minimum(height(xy[1]), top)]) if xy else NOWHERE)
+        here = NOWHERE
+        if frame and frame.train and len(self._samples):
+            score = frame.train.score
+            value = 100 * (score.wrong or 0) / score.rows if view.errors else score.loss
+            here = np.array([[self._x_of(frame.state.updates), height(np.array(value))]])
+        self._dot.show(here)
+        self._cursor.show(
+            self.upright(here[:, 0].tolist() if frame and frame.state.updates < frame.head.updates else [])
+        )
+        edits = [self._x_of(update) for update, _ in frame.marks[-100:]] if frame else []
+        self._edits.show(self.upright(edits))
+        self._edit_name.show(("edit", (edits[-1], rect.top)) if edits else ())
+        self.name_axes(*view.labels)
+
+    def _fit(self, extent: Extent, steady: bool) -> Rect:
+        """While a run goes on the axes grow in jumps, which is calmer to watch and cheaper to draw."""
+        log, right = self._view.log, extent.right
+        self.y_axis.is_log = log
+        self.y_axis.log_floor = np.log10(extent.floor) if log and extent.has_zero else None
+        bottom, top = np.log10([extent.bottom, extent.top]) if log else (0.0, extent.top)
+        pad, right = 0.06 * (top - bottom), 1.3 ** np.ceil(np.log(right) / np.log(1.3)) if steady else right
+        rect = Rect(-0.015 * right, 1.03 * right, bottom - pad, top + pad)
+        self.show_rect(rect)
+        return rect
+
+    def _x_of(self, update: float) -> float:
+        samples = self._samples
+        if not self._view.by_epoch or not len(samples):
+            return update
+        return float(np.interp(update, samples[:, curve.UPDATE], samples[:, curve.EPOCH]))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.covers(event.position()):
+            self.mouseMoveEvent(event)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        pass
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        samples, x = self._samples, self.place_of(event.position())[0]
+        if not len(samples):
+            return
+        xs = samples[:, self._view.x_column]
+        if event.buttons() & Qt.MouseButton.LeftButton:
+            self.picked.emit(round(float(np.interp(x, xs, samples[:, curve.UPDATE]))))
+        nearest = int(np.abs(xs - x).argmin())
+        self._pointer.show(self.upright([xs[nearest]]))
+        self.hovered.emit(samples[nearest])
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._pointer.show([])
+        self.hovered.emit(None)

@@ -1,0 +1,1 @@
+"""The transport and the status line, at the foot of the window."""

@@ -1,0 +1,152 @@
+"""The sentence at the foot of the window, with one-click fixes and the progress of long work."""
+
+import html
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QFrame, QProgressBar, QPushButton, QSizePolicy
+
+from perceptron_gui.core.support.text import count
+from perceptron_gui.gui.state.context import Context
+from perceptron_gui.gui.style import theme
+from perceptron_gui.gui.widgets.basic import button, clear, coloured, framed, label, row, tooltip
+from perceptron_gui.session.frame import Frame
+
+_OUTCOMES = {
+    "converged": ("Converged", "✓", theme.GOOD),
+    "limit": ("Reached the limit", "■", theme.WARNING),
+    "diverged": ("Diverged", "✕", theme.WRONG),
+}
+
+
+class StatusBar(QFrame):
+    def __init__(self, context: Context, show_margin: Callable[[], None]) -> None:
+        super().__init__()
+        self.setObjectName("bar")
+        self._context, self._show_margin = context, show_margin
+        self._notice: tuple[str, bool] | None = None
+        self._verdict = ""
+        self.text = ""
+        self.margin_shown = False
+        self.fixes: dict[str, QPushButton] = {}
+        self._offers: dict[str, Callable[[], object]] = {}
+        self._label = label(wrap=True, rich=True)
+        self._label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
+        self._buttons = row()
+        self._doing, self._bar = label(style="muted"), QProgressBar(textVisible=False)
+        self._bar.setFixedWidth(140)
+        self.cancel = button("Cancel", "Stop this, and leave everything as it was.", context.jobs.cancel_shown, "small")
+        self._progress = framed(row(self._doing, self._bar, self.cancel))
+        layout = row(self._label, self._buttons, self._progress, margins=(14, 2, 14, 1))
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+        self._progress.hide()
+        self._ticker = QTimer(self, interval=120)  # quick jobs end before they are ever shown
+        self._ticker.timeout.connect(self._show_progress)
+        context.jobs.changed.connect(self._jobs_changed)
+        context.watch(self.refresh)
+        context.informed.connect(partial(self._note, False))
+        context.refused.connect(partial(self._note, True))
+        for signal in (context.document.edited, context.document.replaced, context.playback.commanded):
+            signal.connect(self._forget_notice)
+        self.refresh()
+
+    def _note(self, is_error: bool, text: str) -> None:
+        self._notice = text, is_error
+        self.refresh()
+
+    def _forget_notice(self) -> None:
+        self._notice = None
+        self.refresh()
+
+    def _jobs_changed(self) -> None:
+        if not self._context.jobs.shown:
+            self._ticker.stop()
+            self._progress.hide()
+        elif not self._ticker.isActive():
+            self._ticker.start()
+
+    def _show_progress(self) -> None:
+        if job := self._context.jobs.shown:
+            self._doing.setText(job.label + "…")
+            self._bar.setMaximum(100 if job.share else 0)
+            self._bar.setValue(int(100 * job.share))
+        self._progress.setVisible(job is not None)
+
+    def refresh(self) -> None:
+        self.setFixedHeight(round(44 * theme.look.zoom**1.6))  # or a longer sentence would resize the plot
+        frame = self._context.playback.current
+        verdict = frame.verdict if frame else ""
+        if verdict and verdict != self._verdict and self._notice and not self._notice[1]:
+            self._notice = None  # how a run ended matters more than "Saved"
+        self._verdict, self._offers = verdict, {}
+        if self._notice:
+            self.text, is_error = self._notice
+            markup = coloured(self.text, theme.WRONG if is_error else theme.INK)
+        elif frame and frame.state.outcome and verdict:
+            self.text = self._ending(frame)
+            word, sign, ink = _OUTCOMES[frame.state.outcome]
+            markup = f"<b>{coloured(f'{sign} {word}', ink)}</b>{html.escape(self.text.removeprefix(word))}"
+        else:
+            self.text = self._under_way()
+            markup = html.escape(self.text)
+        self._label.setText(markup)
+        self._label.setToolTip(tooltip(self.text))
+        if list(self._offers) != list(self.fixes):
+            clear(self._buttons)
+            self.fixes = {
+                name: button(
+                    name, "Do this now. Undo takes back a change of settings.", partial(self._take, name), "small"
+                )
+                for name in self._offers
+            }
+            for each in self.fixes.values():
+                each.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # it is about to go, and would pass the focus on
+                self._buttons.addWidget(each)
+
+    def _take(self, name: str) -> None:
+        self._offers[name]()
+
+    def _ending(self, frame: Frame) -> str:
+        diagnoser = self._context.diagnoser
+        advice, found = diagnoser.advice, diagnoser.found
+        if diagnoser.awaits_request:
+            self._offers["Diagnose"] = diagnoser.request
+        if advice:
+            self._offers |= {name: partial(self._fix, dict(changes)) for name, changes in advice.fixes.items()}
+        if found and found.widest is not None and not self.margin_shown and len(frame.data.features) <= 2:
+            self._offers["Show the widest margin"] = self._show_margin
+        return f"{frame.verdict} {advice.text}".strip() if advice else frame.verdict
+
+    def _fix(self, changes: dict[str, object]) -> None:
+        self._context.document.set_settings(changes)
+        self._context.playback.play()
+
+    def _under_way(self) -> str:
+        playback = self._context.playback
+        frame = playback.frame
+        if playback.playing and not playback.warm and not (frame and frame.state.updates):
+            return "Compiling the training loops. That takes a few seconds, on the first launch only."
+        if not len(playback.data):
+            return "Click on the plot to place points, open a file, or try a sample."
+        if frame is None:
+            return playback.obstacle or "Preparing…"
+        state = frame.state
+        if frame.is_untrained_edit and not playback.playing:
+            return "These weights were learnt before the points changed. Resume goes on from them; Reset starts anew."
+        scaled = " Features are standardised for training." * frame.settings.scale
+        past = ""
+        if frame.is_past:
+            edits = count(len(frame.stretches) - 1 - frame.index, "edit")
+            past = f" The points and settings are as they were {edits} ago."
+        if not state.visits and not frame.head.updates:
+            start = " to start from your weights" * isinstance(frame.settings.init, tuple)
+            return f"Ready{start}. Press Train, or Step for one update.{scaled}"
+        resting = "Rewound to" if state.updates < frame.head.updates else "Paused in"
+        doing = "Training, in" if playback.playing or playback.catching_up else resting
+        text = f"{doing} epoch {max(1, state.epochs_begun):,}. Updates in this epoch: {state.epoch_updates:,}."
+        if frame.train and frame.train.score.wrong is not None and not frame.estimated:
+            text += f" Points now misclassified: {frame.train.score.wrong:,}."
+            text += f" On the line, which training counts as a mistake: {frame.ties:,}." * bool(frame.ties)
+        return text + past

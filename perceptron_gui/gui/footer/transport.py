@@ -1,0 +1,115 @@
+"""Train, step, the timeline and the speed."""
+
+import math
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QFrame, QLineEdit, QMenu, QSlider, QStyle
+
+from perceptron_gui.core.support.text import quoted
+from perceptron_gui.gui.state.context import Context
+from perceptron_gui.gui.style import theme
+from perceptron_gui.gui.widgets.basic import Choice, button, label, row, tooltip
+
+SPEEDS: dict[float | None, str] = {
+    None: "Auto",
+    1: "1 update/s",
+    **{speed: f"{speed:,} updates/s" for speed in (2, 4, 10, 30, 100, 1000, 10_000)},
+    math.inf: "Unthrottled",
+}
+_TICKS = 1_000_000  # a slider counts in 32 bits, and a run may not
+
+
+class _Timeline(QSlider):
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """Jump to the click, not a page towards it."""
+        self.setValue(
+            QStyle.sliderValueFromPosition(0, self.maximum(), round(event.position().x()) - 9, self.width() - 18)
+        )
+        super().mousePressEvent(event)
+
+
+class Transport(QFrame):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self.setObjectName("bar")
+        self._context, playback = context, context.playback
+        self._span = 0, 0
+        self.train = button("Train", "Start or pause training. (Space)", playback.toggle, "primary")
+        self.reset = button(
+            "Reset", "Forget this run, and go back to the starting weights. (Ctrl+R)", playback.reset, icon="reset"
+        )
+        self.back = button("Back", "Go back one update. (Left)", partial(playback.step, -1), icon="back")
+        self.step = button("Step", "Make one update. (Right)", partial(playback.step, 1), icon="step")
+        self.epoch = button(
+            "Epoch", "Go to the end of this pass over the points. (Shift+Right)", playback.step_epoch, icon="epoch"
+        )
+        self.slider = _Timeline(Qt.Orientation.Horizontal)
+        self.slider.setAccessibleName("Timeline")
+        self.slider.setToolTip(tooltip("Drag to any update of the run."))
+        self.slider.valueChanged.connect(self._slid)
+        self.number = QLineEdit(alignment=Qt.AlignmentFlag.AlignRight)
+        self.number.setAccessibleName("Update number")
+        self.number.setToolTip(tooltip("Type an update's number, and press Enter to go there."))
+        self.number.returnPressed.connect(self._typed)
+        self.total = label()
+        self.speed = Choice(
+            "Speed", "Auto starts at four updates a second, and gathers pace.", playback.set_speed
+        ).fitted()
+        self.speed.offer(SPEEDS, None)
+        self.export_menu = QMenu(self)
+        self.export = button(
+            "Export", "Save the weights, the plots or the table of updates.", self.export_menu, icon="export"
+        )
+        buttons = (self.train, self.reset, self.back, self.step, self.epoch)
+        place = (self.slider, 8, label("update"), self.number, self.total)
+        self.setLayout(
+            row(*buttons, 12, *place, 8, label("Speed", "muted"), self.speed, self.export, margins=(14, 9, 14, 9))
+        )
+        context.watch(self.refresh)
+        playback.commanded.connect(self.refresh)
+        self.refresh()
+
+    def refresh(self) -> None:
+        playback = self._context.playback
+        frame = playback.frame
+        first, here, last = (frame.first_update, frame.state.updates, frame.head.updates) if frame else (0, 0, 0)
+        under_way = frame and here and not frame.verdict
+        self.train.setFixedWidth(round(116 * theme.look.zoom))
+        self.train.setText("❚❚ Pause" if playback.playing else "▶ Resume" if under_way else "▶ Train")
+        if not self.slider.isSliderDown():
+            self._span = first, last
+            self.slider.blockSignals(True)
+            self.slider.setMaximum(min(last - first, _TICKS))
+            self.slider.setValue(round((here - first) / max(1, last - first) * self.slider.maximum()))
+            self.slider.blockSignals(False)
+            self.slider.setEnabled(last > first)
+        if not (self.number.hasFocus() and self.number.isModified()):
+            self.number.setText(f"{here:,}")
+        self.total.setText(f"of {last:,}")
+        room = self.number.fontMetrics().horizontalAdvance(f"{10 ** max(3, len(str(last))) - 1:,}")
+        self.number.setFixedWidth(room + 26)
+        self.total.setFixedWidth(room + round(22 * theme.look.zoom))
+
+    def change_speed(self, steps: int) -> None:
+        self.speed.setCurrentIndex(max(0, min(self.speed.currentIndex() + steps, len(SPEEDS) - 1)))
+        self._context.playback.set_speed(self.speed.value)
+
+    def ask_for_update(self) -> None:
+        self.number.setFocus()
+        self.number.selectAll()
+
+    def _slid(self, value: int) -> None:
+        first, last = self._span
+        self._context.playback.seek(first + round(value * (last - first) / max(1, self.slider.maximum())))
+
+    def _typed(self) -> None:
+        text = self.number.text()
+        digits = text.replace(",", "").replace(" ", "")
+        self.number.clearFocus()
+        if digits.isdecimal() and len(digits) < 19:
+            self._context.playback.seek(int(digits))
+        else:
+            self._context.refused.emit(f"An update's number is a whole number from 0, not {quoted(text)}.")
+            self.refresh()

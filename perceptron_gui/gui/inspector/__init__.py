@@ -1,0 +1,1 @@
+"""The tabs on the right: Update, Weights, Neuron and Results."""

@@ -1,0 +1,41 @@
+"""Weights as labelled bars."""
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from perceptron_gui.core.support.text import number
+from perceptron_gui.gui.inspector.neuron_diagram import NEGATIVE, POSITIVE
+from perceptron_gui.gui.style import theme
+
+_ROW = 19
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+class Bars(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Weights as bars")
+        self.bars: list[tuple[str, float, float]] = []
+
+    def show_bars(self, bars: list[tuple[str, float, float]]) -> None:
+        """A name, the weight to print, and the signed length to draw."""
+        self.bars = bars
+        self.setFixedHeight(_ROW * len(bars))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        names, half = 0.38 * self.width(), (0.62 * self.width() - 76) / 2
+        zero = names + 6 + half
+        longest = max((abs(length) for *_, length in self.bars), default=0) or 1
+        with QPainter(self) as painter:
+            font = painter.font()
+            font.setPixelSize(12)
+            painter.setFont(font)
+            painter.fillRect(QRectF(zero, 0, 1, self.height()), theme.colour(theme.LINE))
+            for at, (name, weight, length) in enumerate(self.bars):
+                bar = QRectF(zero, at * _ROW + 4, half * length / longest, _ROW - 8).normalized()
+                painter.fillRect(bar, theme.colour(POSITIVE if length > 0 else NEGATIVE))
+                name = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, int(names))
+                painter.drawText(QRectF(0, at * _ROW, names, _ROW), _RIGHT, name)
+                painter.drawText(QRectF(self.width() - 72, at * _ROW, 70, _ROW), _RIGHT, number(weight, 3))

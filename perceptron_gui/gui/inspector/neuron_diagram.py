@@ -1,0 +1,124 @@
+"""The model drawn as a neuron."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QWidget
+
+from perceptron_gui.core.support.text import number
+from perceptron_gui.gui.plotting.items import polygon
+from perceptron_gui.gui.style import theme
+
+_CENTRE = Qt.AlignmentFlag.AlignCenter
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+ROW = 38
+POSITIVE, NEGATIVE = theme.ACCENT, theme.WRONG
+
+
+@dataclass(frozen=True)
+class Signals:
+    """One point on its way through."""
+
+    inputs: list[tuple[str, float | None, float | None]]  # name, value and weight; None where many are summed up
+    total: float
+    activation: str  # step, sigmoid, softmax, highest or identity
+    output: str
+    ink: str
+
+
+class NeuronDiagram(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Neuron")
+        self.signals: Signals | None = None
+
+    def show_signals(self, signals: Signals | None) -> None:
+        self.signals = signals
+        self.setFixedHeight(max(140, ROW * len(signals.inputs)) if signals else 0)
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.signals:
+            with QPainter(self) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                font = painter.font()
+                font.setPixelSize(11)
+                painter.setFont(font)
+                self._paint(painter, self.signals)
+
+    def _paint(self, painter: QPainter, signals: Signals) -> None:
+        width, middle = self.width(), self.height() / 2
+        left, total, gate = 0.24 * width, QPointF(0.6 * width, middle), QPointF(0.82 * width, middle)
+
+        def write(text: str, box: QRectF, ink: str, align: Qt.AlignmentFlag = _CENTRE) -> None:
+            painter.setPen(theme.colour(ink))
+            painter.drawText(
+                box, align, painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
+            )
+
+        heaviest = max(abs(weight or 0) for _, _, weight in signals.inputs) or 1
+        starts = [QPointF(left, (at + 0.5) * self.height() / len(signals.inputs)) for at in range(len(signals.inputs))]
+        for start, (_, _, weight) in zip(starts, signals.inputs, strict=True):
+            ink = theme.FAINT if not weight else POSITIVE if weight > 0 else NEGATIVE
+            style = Qt.PenStyle.DashLine if (weight or 0) < 0 else Qt.PenStyle.SolidLine
+            painter.setPen(QPen(theme.colour(ink), 1 + 4 * abs(weight or 0) / heaviest, style, Qt.PenCapStyle.FlatCap))
+            painter.drawLine(start, total)
+        for start, (name, value, weight) in zip(starts, signals.inputs, strict=True):
+            painter.setPen(QPen(theme.colour(theme.MUTED), 1.2))
+            painter.setBrush(theme.colour(theme.PAPER))
+            painter.drawEllipse(start, 5, 5)
+            write(name, QRectF(0, start.y() - 14, left - 10, 14), theme.MUTED, _RIGHT)
+            write("" if value is None else number(value), QRectF(0, start.y(), left - 10, 14), theme.INK, _RIGHT)
+            if weight is not None:
+                text, at = f"× {number(weight, 3)}", start + (total - start) * 0.36
+                room = painter.fontMetrics().horizontalAdvance(text) + 8
+                box = QRectF(at.x() - room / 2, at.y() - 8, room, 16)
+                painter.setPen(theme.colour(theme.LINE))
+                painter.drawRoundedRect(box, 4, 4)
+                write(text, box, theme.INK)
+
+        painter.setPen(QPen(theme.colour(theme.MUTED), 1.4))
+        painter.drawLine(total, gate)
+        painter.drawLine(gate, gate + QPointF(0, 38))
+        painter.setBrush(theme.colour(theme.GROUND))
+        painter.drawEllipse(total, 18, 18)
+        painter.drawRoundedRect(QRectF(gate.x() - 21, middle - 18, 42, 36), 6, 6)
+        write("Σ", QRectF(total.x() - 18, middle - 18, 36, 36), theme.INK)
+        write(
+            f"a = {number(signals.total, 3)}",
+            QRectF(total.x() - 22, middle - 36, gate.x() - total.x() + 60, 16),
+            theme.INK,
+            Qt.AlignmentFlag.AlignLeft,
+        )
+        self._paint_activation(painter, gate, signals)
+        write(
+            signals.activation,
+            QRectF(gate.x() - 18, middle - 50, width - gate.x() + 18, 14),
+            theme.MUTED,
+            Qt.AlignmentFlag.AlignLeft,
+        )
+        room = min(painter.fontMetrics().horizontalAdvance(signals.output) + 14, int(0.45 * width))
+        box = QRectF(min(gate.x() - room / 2, width - room - 1), middle + 38, room, 22)
+        painter.setPen(QPen(theme.colour(signals.ink), 1.6))
+        painter.setBrush(theme.colour(theme.PAPER))
+        painter.drawRoundedRect(box, 6, 6)
+        write(signals.output, box.adjusted(4, 0, -4, 0), theme.INK)
+
+    @staticmethod
+    def _paint_activation(painter: QPainter, centre: QPointF, signals: Signals) -> None:
+        x = np.append(np.linspace(-1, 1, 40), np.tanh(signals.total / 4))  # the last is where this point falls
+        y = (
+            x
+            if signals.activation == "identity"
+            else np.tanh(3 * x)
+            if signals.activation in ("sigmoid", "softmax")
+            else np.where(x > 0, 1, -1)
+        )
+        places = np.column_stack([centre.x() + 15 * x, centre.y() - 10 * y])
+        painter.setPen(QPen(theme.colour(theme.INK), 1.4))
+        painter.drawPolyline(polygon(places[:-1]))
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(theme.colour(theme.ACCENT))
+        painter.drawEllipse(QPointF(*places[-1]), 3.2, 3.2)

@@ -1,0 +1,153 @@
+"""The Results panel: honest scores, the confusion matrix or residuals, the weights, and new predictions."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QModelIndex
+from PySide6.QtWidgets import QLineEdit
+
+from perceptron_gui.core.geometry.boundaries import Rect
+from perceptron_gui.core.models.model import Model
+from perceptron_gui.core.support.arrays import Ints
+from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support.text import count, listing, shorten
+from perceptron_gui.files.tables.cells import typed_numbers
+from perceptron_gui.gui.inspector.bars import Bars
+from perceptron_gui.gui.plotting.items import Lines, Mark, Marks
+from perceptron_gui.gui.plotting.plot import Plot
+from perceptron_gui.gui.state.context import Context
+from perceptron_gui.gui.style import theme
+from perceptron_gui.gui.widgets.basic import Choice, Scrolling, button, column, framed, label, row, tooltip
+from perceptron_gui.gui.widgets.grid import Grid
+from perceptron_gui.session.frame import Frame
+from perceptron_gui.views import report
+from perceptron_gui.views.scene import colour
+
+
+class ResultsPanel(Scrolling):
+    def __init__(self, context: Context, predict_file: Callable[[], None]) -> None:
+        super().__init__()
+        self._context = context
+        self.scores = Grid("Scores", "How the weights do on the training rows, and on any held out.")
+        matrix_tip = "Each row is an actual class, and each column a predicted one. Click a cell to see its points."
+        self.confusion = Grid("Confusion matrix", matrix_tip)
+        shares_tip = (
+            "Precision is the share of a class's predictions that are right; recall, of its points that are found."
+        )
+        self.per_class = Grid("Precision and recall", shares_tip)
+        for grid in (self.scores, self.confusion, self.per_class):
+            grid.setSelectionMode(Grid.SelectionMode.NoSelection)
+        self.confusion.on_choice(self._highlight)
+        self._baseline = label(style="muted", wrap=True)
+        self.rows = Choice("Rows", "Which rows the matrix counts.", lambda _: self.refresh(), "small").fitted()
+        matrix = (row(label("Confusion matrix", "heading"), None, self.rows), self.confusion, self.per_class)
+        self._classes = framed(column(*matrix, spacing=3))
+        self.residuals = Plot("Residuals", left=54)
+        self.residuals.setFixedHeight(160)
+        self.residuals.name_axes("predicted", "residual")
+        self._dots = [self.residuals.add(Marks(1, Mark(5, fill, colour(0)))) for fill in (colour(0), theme.PAPER)]
+        self._zero = self.residuals.add(Lines(0, theme.INK))
+        self.bars = Bars()
+        self.whose = Choice("Class", "The class whose weights are shown.", lambda _: self.refresh(), "small")
+        self.whose.setMinimumContentsLength(12)
+        self._bars_note = label(style="muted", wrap=True)
+        self._weights = framed(
+            column(row(label("Weights", "heading"), None, self.whose), self.bars, self._bars_note, spacing=3)
+        )
+        self.point, self.prediction = QLineEdit(), label(wrap=True)
+        self.point.setAccessibleName("New point")
+        self.point.textChanged.connect(self.refresh)
+        self.file = button("File…", "Predict every row of a file, and save the result as CSV.", predict_file)
+        predict = (label("Predict", "heading"), row(self.point, self.file), self.prediction)
+        self._all = framed(column(self.scores, self._baseline, self._classes, self.residuals, self._weights, *predict))
+        self._none = label(wrap=True)
+        self.fill(column(self._none, self._all, None))
+
+    def refresh(self) -> None:
+        frame = self._context.playback.frame
+        model = frame.model if frame and frame.has_weights and frame.state.outcome != "diverged" else None
+        self._all.setVisible(model is not None)
+        self._none.setVisible(model is None)
+        if frame is None or model is None:
+            diverged = frame and frame.state.updates
+            return self._none.setText(
+                "The run diverged, so there is nothing to score."
+                if diverged
+                else "Scores appear here once there are weights. Press Train."
+            )
+        self._fill(self.scores, report.scores(frame))
+        self._baseline.setText(report.baseline_note(frame))
+        self._classes.setVisible(model.classes is not None)
+        self.residuals.setVisible(model.classes is None)
+        if model.classes is None:
+            self._show_residuals(frame)
+        else:
+            self._show_confusion(frame)
+        self._weights.setVisible(model.kernel is None)
+        if model.kernel is None:
+            self.whose.offer({k: shorten(name, 24) for k, name in enumerate(frame.data.names)}, self.whose.value)
+            self.whose.setVisible(len(model.W) > 1)
+            bars, note = report.bars(frame, self.whose.value if len(model.W) > 1 else 0)
+            self.bars.show_bars(bars)
+            self._bars_note.setText(note)
+        return self._predict(model)
+
+    @staticmethod
+    def _fill(grid: Grid, table: list[list[str]], ground: Callable[[int, int], str] | None = None) -> None:
+        grid.show_rows(table[0], table[1:], ground)
+        grid.fit_height()
+
+    def _show_confusion(self, frame: Frame) -> None:
+        self.rows.offer(
+            ({True: "test rows"} if frame.test else {}) | {False: "training rows"},
+            self.rows.value if self.rows.count() > 1 else True,
+        )
+        fit = frame.test if self.rows.value else frame.train
+        if fit and (matrix := fit.confusion) is not None:
+
+            def ground(actual: int, at: int) -> str:
+                return (
+                    ""
+                    if not at or not matrix[actual, at - 1]
+                    else theme.GOOD_GROUND
+                    if actual == at - 1
+                    else theme.WRONG_GROUND
+                )
+
+            cells = [
+                [name, *(f"{amount:,}" for amount in counts)]
+                for name, counts in zip(frame.data.names, matrix, strict=True)
+            ]
+            self._fill(self.confusion, [["predicted →", *frame.data.names], *cells], ground)
+            self._fill(self.per_class, report.precision_and_recall(frame.data.names, matrix))
+
+    def _highlight(self, index: QModelIndex) -> None:
+        frame, context = self._context.playback.current, self._context
+        if frame and frame.data.classes and index.column():
+
+            def show(rows: Ints) -> None:
+                if context.editor.data.same_points(frame.data):
+                    context.editor.select(rows)
+                    context.informed.emit(f"Highlighted {count(len(rows), 'point')} on the plot. Escape clears that.")
+
+            find = partial(report.cell_rows, frame, bool(self.rows.value), index.row(), index.column() - 1)
+            context.jobs.start(lambda _: find(), show)
+
+    def _show_residuals(self, frame: Frame) -> None:
+        places, held = report.residuals(frame)
+        self._dots[0].show(places[~held])
+        self._dots[1].show(places[held])
+        rect = Rect.around(places[:, 0], np.append(places[:, 1], 0))
+        self.residuals.show_rect(rect)
+        self._zero.show([np.array([[rect.left, 0], [rect.right, 0]])])
+
+    def _predict(self, model: Model) -> None:
+        self.point.setPlaceholderText(", ".join(shorten(name, 16) for name in model.features[:8]))
+        self.point.setToolTip(tooltip(f"Type a new point: {listing(model.features, 30)}."))
+        try:
+            x = typed_numbers(self.point.text())
+            need = f"Type {count(len(model.features), 'number')}: {listing(model.features, 6)}."
+            self.prediction.setText(report.prediction(model, np.array(x)) if len(x) == len(model.features) else need)
+        except InputError as error:
+            self.prediction.setText(str(error))

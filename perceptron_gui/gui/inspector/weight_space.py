@@ -1,0 +1,68 @@
+"""The loss over two weights, with the paths taken; and each weight against time."""
+
+import numpy as np
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QMouseEvent
+
+from perceptron_gui.core.geometry.boundaries import Rect
+from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.gui.plotting.items import NOWHERE, Lines, Mark, Marks, Picture, Zigzag
+from perceptron_gui.gui.plotting.plot import Plot
+from perceptron_gui.gui.style import theme
+from perceptron_gui.views.paths import MOST_LINES, Paths
+from perceptron_gui.views.scene import PIN_COLOURS, colour
+from perceptron_gui.views.surface import Surface
+
+
+class WeightSpace(Plot):
+    picked = Signal(object)  # a place
+
+    def __init__(self) -> None:
+        super().__init__("Loss over two weights", left=54)
+        self.x_axis.has_grid = self.y_axis.has_grid = False
+        self.setMinimumHeight(220)
+        self.viewport().setCursor(Qt.CursorShape.CrossCursor)
+        self._image = self.add(Picture(-2))
+        self._contours = self.add(Lines(-1, theme.MUTED, 0.8, alpha=110))
+        self._pins = [self.add(Zigzag(1, ink, 1.4)) for ink in PIN_COLOURS]
+        self._later, self._path = self.add(Zigzag(2, theme.ACCENT, alpha=70)), self.add(Zigzag(3, theme.ACCENT, 1.8))
+        self.optimum = self.add(Marks(4, Mark(19, theme.GOOD, theme.PAPER, symbol="star")))
+        self._here = self.add(Marks(5, Mark(8, theme.INK, theme.PAPER)))
+        self.surface: Surface | None = None
+
+    def show_surface(self, surface: Surface | None) -> None:
+        self.surface = surface
+        self._contours.show(surface.contours if surface else [])
+        self._image.show((surface.rect, surface.image) if surface else ())
+
+    def show_paths(self, paths: Paths) -> None:
+        rect = np.array(self.shown_rect).reshape(2, 2)
+        reach = 20 * np.diff(rect, axis=1)[:, 0]
+        lines = [paths.past, paths.later, *paths.pins, *[NOWHERE] * (len(self._pins) - len(paths.pins))]
+        for item, line in zip([self._path, self._later, *self._pins], lines, strict=True):
+            item.show(line.clip(rect[:, 0] - reach, rect[:, 1] + reach))
+        self._here.show(paths.past[-1:])
+        self.optimum.show(paths.optimum)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and self.covers(event.position()):
+            self.picked.emit(self.place_of(event.position()))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        pass
+
+
+class WeightHistory(Plot):
+    def __init__(self) -> None:
+        super().__init__("Each weight against time", left=54)
+        self.setMinimumHeight(100)
+        self.x_axis.whole = True
+        self.name_axes("update", "weight")
+        self._lines = [self.add(Zigzag(1, colour(at), 1.4)) for at in range(MOST_LINES)]
+        self._cursor = self.add(Lines(2, theme.INK, alpha=150))
+
+    def show_weights(self, updates: Floats, weights: Floats, here: int) -> None:
+        for at, line in enumerate(self._lines):
+            line.show(np.column_stack([updates, weights[:, at]]) if at < weights.shape[1] else NOWHERE)
+        self.show_rect(Rect.around(np.append(updates, (0, 10)), weights.ravel(), 0.04))
+        self._cursor.show(self.upright([here]))

@@ -1,0 +1,173 @@
+"""Exports. Each takes the moment on screen when it is asked for, and is written off the GUI thread."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication, QWidget
+
+from perceptron_gui.core.models.model import Model
+from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support.progress import Progress
+from perceptron_gui.figures.picture import Page, Picture
+from perceptron_gui.files.csv_out import write_csv
+from perceptron_gui.files.weights.writers import save_weights
+from perceptron_gui.gui.dialogs.base import choose_file
+from perceptron_gui.gui.dialogs.figure import FORMATS, FigureDialog, rendered
+from perceptron_gui.gui.io.filing import TABLES, Filing
+from perceptron_gui.gui.io.preferences import Preferences
+from perceptron_gui.gui.state.context import Context
+from perceptron_gui.session.frame import Frame
+
+if TYPE_CHECKING:
+    from perceptron_gui.core.data.dataset import Dataset
+
+Write = Callable[[Path, Progress], object]
+_CSV = ["CSV (*.csv)"]
+_WEIGHTS = ["JSON, which opens again (*.json)", *_CSV, "NumPy arrays (*.npz)", "Python module (*.py)"]
+
+
+class Exporting:
+    def __init__(
+        self,
+        window: QWidget,
+        context: Context,
+        filing: Filing,
+        preferences: Preferences,
+        picture: Callable[[], Picture],
+    ) -> None:
+        self._window, self._context, self._filing = window, context, filing
+        self._preferences, self._picture = preferences, picture
+        self._pages = {False: (Page(), ".png"), True: (Page(), ".gif")}  # the last still, and the last animation
+        self._exported: tuple[Dataset, Path] | None = None
+
+    def weights(self) -> None:
+        if model := self._model():
+            self._export("weights.json", _WEIGHTS, lambda path, _: save_weights(model, path))
+
+    def figure(self, *, animated: bool = False) -> None:
+        picture = self._picture()
+
+        def save(page: Page, suffix: str) -> None:
+            def write(path: Path, progress: Progress) -> None:
+                from perceptron_gui.figures.saving import save_figure
+
+                save_figure(picture, page, path, progress)
+
+            self._pages[animated] = page, suffix
+            self._export(("run" if animated else "figure") + suffix, [f"{FORMATS[suffix]} (*{suffix})"], write)
+
+        if not animated or self._trained():
+            page, suffix = self._pages[animated]
+            FigureDialog(self._window, self._context.jobs, picture, page, suffix, save, self.copy_figure).open()
+
+    def copy_figure(self, page: Page | None = None, picture: Picture | None = None) -> None:
+        shown = picture or self._picture()
+        chosen = page or Page("data" if shown.obstacle("both") else "both")
+
+        def done(png: bytes) -> None:
+            QApplication.clipboard().setImage(QImage.fromData(png))
+            self._context.informed.emit("Copied the figure.")
+
+        self._context.jobs.start(lambda progress: rendered(shown, chosen, progress), done, "Drawing the figure")
+
+    def copy_equation(self, written: Callable[[Model], str]) -> None:
+        if model := self._model():
+            QApplication.clipboard().setText(written(model))
+            self._context.informed.emit("Copied the equation.")
+
+    def copy_command(self) -> None:
+        from perceptron_gui.files.export import command
+        from perceptron_gui.files.tables.layout import Format
+        from perceptron_gui.files.tables.roles import Choice
+
+        frame = self._trained()
+        if frame is None:
+            return
+        source, exported = self._filing.source_of(frame.data), self._exported
+        saved = exported[1] if exported and exported[0] is frame.data else None
+        try:
+            words = command.arguments(frame, *(source or (saved or Path("points.csv"), Format(), Choice())))
+        except InputError as error:
+            return self._context.refused.emit(str(error))
+        QApplication.clipboard().setText(command.line(words))
+        missing = " It reads points.csv: write that with Export > Points as CSV." * (not source and not saved)
+        self._context.informed.emit(f"Copied the command.{missing}")
+
+    def history(self) -> None:
+        if frame := self._trained():
+            from perceptron_gui.core.timeline.history import table
+
+            self._export(
+                "updates.csv",
+                _CSV,
+                lambda path, progress: write_csv(path, table(frame.stretches, frame.state.updates, progress)),
+            )
+
+    def points(self) -> None:
+        data = self._context.playback.data
+
+        def write(path: Path, progress: Progress) -> None:
+            from perceptron_gui.files.export.points import save_points
+
+            save_points(data, path, progress)
+            self._exported = data, path
+
+        if len(data):
+            self._export("points.csv", _CSV, write)
+        else:
+            self._context.refused.emit("There are no points to save.")
+
+    def predictions(self) -> None:
+        model = self._model()
+        if model is None:
+            return
+
+        def read(source: Path) -> None:
+            def predict(progress: Progress) -> tuple[Write, list[str]]:
+                from perceptron_gui.files.export.predictions import Predictions
+                from perceptron_gui.files.tables.layout import Format
+                from perceptron_gui.files.tables.table import read_table
+
+                found = Predictions(model, read_table(source, Format(), progress, verbatim=True))
+                return lambda path, _: write_csv(path, found.rows()), found.notes
+
+            self._preferences.remember_folder(source)
+            self._context.jobs.start(predict, lambda made: self._export("predictions.csv", _CSV, *made), "Predicting")
+
+        choose_file(
+            self._window, "Rows to predict", self._preferences.folder, [f"Tables ({TABLES})", "All files (*)"], read
+        )
+
+    def _trained(self) -> Frame | None:
+        frame = self._context.playback.frame
+        if frame is None or not frame.state.updates:
+            self._context.refused.emit("There is no run to export yet. Press Train first.")
+            return None
+        return frame
+
+    def _model(self) -> Model | None:
+        frame = self._context.playback.frame
+        if frame and (frame.state.outcome == "diverged" or frame.model is None):
+            self._context.refused.emit("The run diverged, so it has no weights. Step back, or train with a lower rate.")
+        elif frame is None or not frame.has_weights:
+            self._context.refused.emit("There are no weights yet. Press Train first.")
+        else:
+            return frame.model
+        return None
+
+    def _export(self, name: str, filters: list[str], write: Write, notes: list[str] | None = None) -> None:
+        def start(path: Path) -> None:
+            self._preferences.remember_folder(path)
+            said = " ".join([f"Saved {path}.", *(notes or ())])
+            job = self._context.jobs.start(
+                lambda progress: write(path, progress),
+                lambda _: self._context.informed.emit(said),
+                f"Writing {path.name}",
+            )
+            job.must_finish = True
+
+        title = self._context.document.title
+        name = f"{Path(title).stem}-{name}" if title else name
+        choose_file(self._window, "Export", self._preferences.folder / name, filters, start, save=True)

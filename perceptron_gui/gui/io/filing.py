@@ -1,0 +1,240 @@
+"""New, Open, Save, samples and recovery: everything that replaces or stores the document."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QApplication, QWidget
+
+from perceptron_gui.catalog.examples import EXAMPLES, Example
+from perceptron_gui.catalog.samples import SAMPLES, STARTER
+from perceptron_gui.catalog.synthetic import Recipe, generate
+from perceptron_gui.core.data.dataset import Dataset
+from perceptron_gui.core.models.model import Model
+from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support.progress import Progress
+from perceptron_gui.core.support.text import count, quoted
+from perceptron_gui.files.project import SUFFIX, Saved, load_project, save_project
+from perceptron_gui.files.weights.stored import load_model
+from perceptron_gui.gui.data_plot.card import DataCard
+from perceptron_gui.gui.dialogs.base import ask, choose_file
+from perceptron_gui.gui.dialogs.generate import GenerateDialog
+from perceptron_gui.gui.io.autosave import Autosave, Slot
+from perceptron_gui.gui.io.preferences import Preferences
+from perceptron_gui.gui.state.context import Context
+from perceptron_gui.gui.threads.jobs import Job
+from perceptron_gui.session.loaded_weights import adopted
+from perceptron_gui.session.project import Project
+
+if TYPE_CHECKING:  # it loads pandas
+    from perceptron_gui.files.tables.layout import Format
+    from perceptron_gui.files.tables.roles import Choice
+    from perceptron_gui.gui.io.importing import Attempt
+
+TABLES = "*.csv *.tsv *.txt *.dat *.data *.all-data *.xlsx *.xlsm *.xls *.ods"
+
+
+class Filing(QObject):
+    def __init__(self, window: QWidget, context: Context, card: DataCard, preferences: Preferences) -> None:
+        super().__init__(window)
+        self._window, self._context, self._card, self._preferences = window, context, card, preferences
+        self._document = context.document
+        self._reading: Job | None = None
+        self._source: Attempt | None = None  # how the data was read, without the table itself
+        self._recipe = Recipe()
+        self.autosave = Autosave(context, self.snapshot, self)
+
+    def snapshot(self) -> Saved:
+        card, playback = self._card, self._context.playback
+        run, frame = playback.saved_run(), playback.current
+        model = frame.model if frame and run and run.shown is frame.state and run.shown.outcome != "diverged" else None
+        rect = None if card.canvas.shown.by_score else card.canvas.shown_rect
+        return Saved(self._document.project, run, model, rect, card.view, self._document.title)
+
+    def unless_unsaved(self, proceed: Callable[[], object]) -> None:
+        if not self._document.modified:
+            proceed()
+            return
+        question = (
+            f"Save the changes to {quoted(self._document.title) if self._document.title else 'your points'} first?"
+        )
+        ask(self._window, question, {"Save": partial(self.save, proceed), "Discard": proceed, "Cancel": None})
+
+    def new(self) -> None:
+        self.unless_unsaved(lambda: self._replace(Saved(Project())))
+
+    def open(self) -> None:
+        filters = [f"Tables and projects ({TABLES} *{SUFFIX})", "All files (*)"]
+        choose_file(self._window, "Open", self._preferences.folder, filters, self.open_path)
+
+    def open_path(self, path: Path) -> None:
+        self._preferences.remember_folder(path)
+        if path.suffix.lower() in (".json", ".npz"):
+            return self._start(lambda _: load_model(path), self._adopt, f"Opening {path.name}")
+        if path.suffix.lower() != SUFFIX:
+            return self._read(path)
+
+        def opened(saved: Saved) -> None:
+            self._preferences.remember(path)
+            self.unless_unsaved(lambda: self._replace(saved, path))
+
+        return self._start(partial(load_project, path), opened, f"Opening {path.name}")
+
+    def load_weights(self) -> None:
+        choose_file(self._window, "Load weights", self._preferences.folder, ["Weights (*.json *.npz)"], self.open_path)
+
+    def _adopt(self, model: Model) -> None:
+        try:
+            project, said = adopted(model, self._document.project)
+        except InputError as error:
+            return self._context.refused.emit(str(error))
+        self._document.apply(project)
+        if not model.kernel:
+            self._context.playback.reset()
+        return self._context.informed.emit(said)
+
+    def example(self, name: str, opened: Callable[[Example], object]) -> None:
+        def show(project: Project) -> None:
+            self._replace(Saved(project, title=name))
+            opened(EXAMPLES[name])
+
+        self._start(EXAMPLES[name].project, lambda made: self.unless_unsaved(partial(show, made)), f"Preparing {name}")
+
+    def source_of(self, data: Dataset) -> "tuple[Path, Format, Choice] | None":
+        """How to read this data again, if it is still as it was in a file."""
+        source = self._source
+        if source and source.data is not None and data.same_points(source.data) and isinstance(source.origin, Path):
+            return source.origin.absolute(), source.format, source.choice
+        return None
+
+    def paste(self) -> None:
+        if text := QApplication.clipboard().text().strip("\r\n"):
+            self._read(text)
+        else:
+            self._context.refused.emit("The clipboard holds no text. Copy some cells in a spreadsheet first.")
+
+    def choose_columns(self) -> None:
+        if self._source is None:
+            self._context.refused.emit("These points were not read from a table, so there are no columns to choose.")
+        else:
+            self._read(self._source.origin, self._source)
+
+    def sample(self, name: str) -> None:
+        sample = SAMPLES[name]
+        self._start(lambda _: sample.load(), lambda data: self._take(data, name, sample.credit), f"Loading {name}")
+
+    def starter(self) -> None:
+        self.sample(STARTER if self._document.data.classes else "Noisy line")
+
+    def generate(self) -> None:
+        def make(recipe: Recipe) -> None:
+            self._recipe = recipe
+            self._start(lambda _: generate(recipe), lambda data: self._take(data, recipe.shape), "Generating")
+
+        GenerateDialog(self._window, self._recipe, make).open()
+
+    def save(self, then: Callable[[], object] | None = None) -> None:
+        if self._document.path:
+            self._write(self._document.path, then)
+        else:
+            self.save_as(then)
+
+    def save_as(self, then: Callable[[], object] | None = None) -> None:
+        start = self._document.path or self._preferences.folder / (Path(self._document.title or "points").stem + SUFFIX)
+        choose_file(
+            self._window, "Save", start, [f"Projects (*{SUFFIX})"], lambda path: self._write(path, then), save=True
+        )
+
+    def offer_recovery(self, otherwise: Callable[[], object]) -> None:
+        slot = self.autosave.orphan()
+        if slot is None:
+            otherwise()
+            return
+
+        def decline(forget: Callable[[], None]) -> None:
+            forget()
+            otherwise()
+
+        def offer(saved: Saved) -> None:
+            when = datetime.fromtimestamp(slot.path.stat().st_mtime).strftime("%d %B, %H:%M")
+            what = f"{saved.title or 'Untitled'}, {count(len(saved.project.data), 'point')}, {when}"
+            answers: dict[str, Callable[[], object] | None] = {
+                "Restore": lambda: self.unless_unsaved(partial(self._restore, slot, saved)),
+                "Discard": partial(decline, slot.discard),
+                "Ask next time": partial(decline, slot.release),
+            }
+            ask(self._window, f"The app was not closed properly, and unsaved work was kept:\n{what}.", answers)
+
+        def unreadable(error: InputError) -> None:
+            slot.path.replace(slot.path.with_suffix(".unreadable"))
+            decline(slot.release)
+            self._context.refused.emit(f"Unsaved work in {slot.path.parent} could not be restored. {error}")
+
+        self._context.jobs.start(partial(load_project, slot.path), offer, failed=unreadable)
+
+    def _restore(self, slot: Slot, saved: Saved) -> None:
+        self._replace(saved, stored=False)
+        self.autosave.adopt(slot)
+
+    def _start(self, work: Callable[[Progress], Any], done: Callable[[Any], object], label: str) -> None:
+        """Only the latest request to open something counts."""
+        if self._reading:
+            self._reading.cancel()
+        self._reading = self._context.jobs.start(work, done, label)
+
+    def _read(self, origin: Path | str, before: "Attempt | None" = None) -> None:
+        title = origin.name if isinstance(origin, Path) else "pasted table"
+
+        def work(progress: Progress) -> "Attempt":
+            from perceptron_gui.files.tables.layout import Format
+            from perceptron_gui.files.tables.roles import Choice
+            from perceptron_gui.gui.io.importing import attempt
+
+            return attempt(
+                origin, before.format if before else Format(), before.choice if before else Choice(), None, progress
+            )
+
+        def take(found: "Attempt") -> None:
+            assert found.data is not None
+            if isinstance(origin, Path):
+                self._preferences.remember(origin)
+            self._take(found.data, title, "", replace(found, table=None, roles=None))
+
+        def preview(found: "Attempt") -> None:
+            from perceptron_gui.gui.dialogs.preview import PreviewDialog
+
+            PreviewDialog(self._window, title, found, self._context.jobs, take).open()
+
+        self._start(work, preview, f"Reading {title}")
+
+    def _take(self, data: Dataset, title: str, credit: str = "", source: "Attempt | None" = None) -> None:
+        def show() -> None:
+            self._replace(Saved(self._document.project.with_data(data), title=title))
+            self._source = source
+            if credit:
+                self._context.informed.emit(f"{credit} Press Train.")
+
+        self.unless_unsaved(show)
+
+    def _replace(self, saved: Saved, path: Path | None = None, *, stored: bool = True) -> None:
+        self._source = None
+        self._document.open(saved, path, stored=stored)
+
+    def _write(self, path: Path, then: Callable[[], object] | None) -> None:
+        path = path if path.suffix.lower() == SUFFIX else path.with_name(path.name + SUFFIX)
+        saved, opening = self.snapshot(), self._document.opening
+
+        def done(_: None) -> None:
+            self._preferences.remember(path)
+            self._preferences.remember_folder(path)
+            if self._document.opening == opening:
+                self._document.mark_saved(saved.project, path)
+            self._context.informed.emit(f"Saved {path}.")
+            if then:
+                then()
+
+        self._context.jobs.start(partial(save_project, saved, path), done, f"Saving {path.name}").must_finish = True

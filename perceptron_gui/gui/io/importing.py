@@ -1,0 +1,43 @@
+"""One attempt at reading a table for the preview. It runs off the GUI thread, and touches no Qt."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from perceptron_gui.core.data.dataset import Dataset
+from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support.progress import Progress
+from perceptron_gui.files.refusal import Refused
+from perceptron_gui.files.tables import roles
+from perceptron_gui.files.tables.layout import Format
+from perceptron_gui.files.tables.roles import Choice, Roles
+from perceptron_gui.files.tables.table import Table, read_table
+
+
+@dataclass(frozen=True, eq=False)
+class Attempt:
+    """As far as it got. `problem` says what stopped it."""
+
+    origin: Path | str
+    format: Format
+    choice: Choice
+    table: Table | None = None
+    roles: Roles | None = None
+    data: Dataset | None = None
+    problem: str = ""
+    has_words: bool = False  # in a column of numbers
+
+
+def attempt(origin: Path | str, format: Format, choice: Choice, table: Table | None, progress: Progress) -> Attempt:
+    """`table` saves reading it again. A file that no choice can mend raises Refused."""
+    found, data, problem, words = None, None, "", False
+    try:
+        table = read_table(origin, format, progress) if table is None else table
+        words = any(column.is_numeric and len(column.word_rows) for column in table.columns)
+        found = roles.assign(table, choice)
+        progress(1)
+        data = roles.build(table, choice, found)
+    except Refused:
+        raise
+    except InputError as error:
+        problem = str(error)
+    return Attempt(origin, format, choice, table, found, data, problem, words)

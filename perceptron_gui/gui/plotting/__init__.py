@@ -1,0 +1,1 @@
+"""What the live plots share."""

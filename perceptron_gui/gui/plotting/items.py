@@ -1,0 +1,230 @@
+"""What is drawn inside a plot's axes.
+
+pyqtgraph's own items cost about 60 ms a frame between them, so these paint straight onto the widget. Colours are
+looked up at paint time, and so follow the theme. Places are in the plot's units.
+"""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import NDArray
+from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QImage, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
+
+from perceptron_gui.core.geometry.boundaries import Rect
+from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.gui.style import theme
+
+SOLID, DASHED, DOTTED = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
+NOWHERE = np.empty((0, 2))
+_FAR = 1e6  # pixels; Qt's rasteriser overflows not far beyond
+
+
+class View(NamedTuple):
+    """`rect` of the plane, shown in `box` of the widget."""
+
+    rect: Rect
+    box: QRectF
+    ratio: float  # device pixels in a pixel
+
+    def pixels(self, places: Floats) -> Floats:
+        rect, box = self.rect, self.box
+        scale = box.width() / (rect.right - rect.left), box.height() / (rect.bottom - rect.top)
+        found: Floats = (places - (rect.left, rect.top)) * scale + (box.left(), box.top())
+        return np.minimum(np.maximum(found, -_FAR), _FAR)
+
+
+def polygon(pixels: Floats) -> QPolygonF:
+    if len(pixels) < 12:
+        return QPolygonF([QPointF(x, y) for x, y in pixels.tolist()])
+    made: QPolygonF = pg.functions.arrayToQPolygonF(pixels[:, 0], pixels[:, 1])
+    return made
+
+
+class Item:
+    def __init__(self, z: float) -> None:
+        self.z = z
+        self.changed: Callable[[], None] = lambda: None
+        self.content: Any = ()
+
+    def show(self, content: Any) -> None:
+        """Anything empty hides it."""
+        if len(content) or len(self.content):
+            self.content = content
+            self.changed()
+
+    def paint(self, painter: QPainter, view: View) -> None:
+        raise NotImplementedError
+
+
+class Lines(Item):
+    """Shows a list of (n, 2) lines."""
+
+    def __init__(self, z: float, ink: str, width: float = 1, style: Qt.PenStyle = SOLID, alpha: int = 255) -> None:
+        super().__init__(z)
+        self.ink, self._width, self._style, self._alpha = ink, width, style, alpha
+
+    def pen(self, width: float | None = None) -> QPen:
+        width = self._width * theme.look.zoom if width is None else width
+        return QPen(theme.colour(self.ink, self._alpha), width, self._style, Qt.PenCapStyle.SquareCap)
+
+    def paint(self, painter: QPainter, view: View) -> None:
+        painter.setPen(self.pen())
+        for line in self.content:
+            if self._style == SOLID or len(line) == 2:
+                _paint_segments(painter, view.pixels(line))
+            else:
+                painter.drawPolyline(polygon(view.pixels(line)))
+
+
+def _paint_segments(painter: QPainter, pixels: Floats) -> None:
+    """Qt draws a wide line over ten times as fast in separate segments."""
+    segments = PrimitiveArray(QLineF, 4)
+    segments.resize(len(pixels) - 1)
+    segments.ndarray()[:, :2], segments.ndarray()[:, 2:] = pixels[:-1], pixels[1:]
+    painter.drawLines(*segments.drawargs())
+
+
+class Zigzag(Lines):
+    """Shows one (n, 2) line that may cross itself often. Then it is drawn thin, which is clearer and quicker."""
+
+    def paint(self, painter: QPainter, view: View) -> None:
+        pixels = view.pixels(self.content)
+        painter.setPen(self.pen(0 if np.abs(np.diff(pixels, axis=0)).sum() > 3000 else None))
+        _paint_segments(painter, pixels)
+
+
+class Sticks(Lines):
+    """Shows (n, 2, 2) separate thin segments."""
+
+    def paint(self, painter: QPainter, view: View) -> None:
+        pixels = view.pixels(self.content.reshape(-1, 2))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.strokePath(pg.arrayToQPath(pixels[:, 0], pixels[:, 1], "pairs", False), self.pen(0))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+
+class Region(Item):
+    """Shows a list of rings; a ring inside another is a hole."""
+
+    def __init__(self, z: float, ink: str) -> None:
+        super().__init__(z)
+        self._ink = ink
+
+    def paint(self, painter: QPainter, view: View) -> None:
+        path = QPainterPath()
+        for ring in self.content:
+            path.addPolygon(polygon(view.pixels(ring)))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # the line covers its edge
+        painter.fillPath(path, theme.tint(self._ink))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+
+class Grid(Item):
+    """Shows [QLineF] in pixels, for the ordinary lines and for those at zero."""
+
+    def paint(self, painter: QPainter, view: View) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        for lines, alpha in zip(self.content, (26, 56), strict=True):
+            painter.setPen(theme.colour(theme.MUTED, alpha))
+            painter.drawLines(lines)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+
+class Picture(Item):
+    """Shows (rect, RGBA rows from the bottom up)."""
+
+    def paint(self, painter: QPainter, view: View) -> None:
+        paint_image(painter, view, *self.content, smooth=True)
+
+
+def paint_image(painter: QPainter, view: View, rect: Rect, rgba: NDArray[np.uint8], *, smooth: bool) -> None:
+    rows = np.ascontiguousarray(rgba[::-1])
+    image = QImage(rows.data, rows.shape[1], rows.shape[0], QImage.Format.Format_RGBA8888)
+    corners = view.pixels(np.array([[rect.left, rect.top], [rect.right, rect.bottom]]))
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
+    target = QRectF(QPointF(*corners[0]), QPointF(*corners[1]))
+    painter.drawImage(target, image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied))
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
+
+
+class Mark(NamedTuple):
+    size: float
+    fill: str | None = None
+    edge: str | None = None
+    width: float = 1.0
+    symbol: str = "o"  # one of pyqtgraph's
+
+
+@lru_cache(maxsize=256)
+def stamp(mark: Mark, look: theme.Look, ratio: float) -> QPixmap:
+    size, width = (length * look.zoom * ratio for length in (mark.size, mark.width))
+    side = int(size * 1.1 + width) + 2
+    pixmap = QPixmap(side, side)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(side / 2, side / 2)
+        painter.scale(size, size)
+        painter.setPen(QPen(theme.colour(mark.edge), width / size) if mark.edge else Qt.PenStyle.NoPen)
+        painter.setBrush(theme.colour(mark.fill) if mark.fill else Qt.BrushStyle.NoBrush)
+        painter.drawPath(Symbols[mark.symbol])
+    return pixmap
+
+
+def paint_marks(painter: QPainter, view: View, places: Floats, mark: Mark) -> None:
+    pixmap = stamp(mark, theme.look, view.ratio)
+    fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
+    fragments.resize(len(places))
+    fields = fragments.ndarray()  # centre, source rectangle, scale, rotation and opacity
+    fields[:, :2] = view.pixels(places)
+    fields[:, 2:] = 0, 0, pixmap.width(), pixmap.height(), 1 / view.ratio, 1 / view.ratio, 0, 1
+    painter.drawPixmapFragments(*fragments.drawargs(), pixmap)  # type: ignore[call-arg]
+
+
+class Marks(Item):
+    """Shows (n, 2) places."""
+
+    def __init__(self, z: float, mark: Mark) -> None:
+        super().__init__(z)
+        self.mark = mark
+
+    def paint(self, painter: QPainter, view: View) -> None:
+        paint_marks(painter, view, self.content, self.mark)
+
+
+class Strokes(Item):
+    """Shows a dict whose values are (places, mark)."""
+
+    def paint(self, painter: QPainter, view: View) -> None:
+        for places, mark in self.content.values():
+            paint_marks(painter, view, places[:: 1 + len(places) // 2000], mark)
+
+
+class Tag(Item):
+    """Shows (text, place): plain text on a backing, `lift` pixels above the place, and always whole."""
+
+    def __init__(self, z: float, ink: str, lift: float) -> None:
+        super().__init__(z)
+        self._ink, self._lift = ink, lift
+
+    def paint(self, painter: QPainter, view: View) -> None:
+        text, place = self.content
+        (x, y), within = view.pixels(np.array(place)), view.box
+        if not within.adjusted(-1, -1, 1, 1).contains(x, y):
+            return
+        painter.setFont(theme.font(12))
+        box = QRectF(painter.fontMetrics().boundingRect(text)).adjusted(-4, 0, 4, 0)
+        lift = self._lift * theme.look.zoom + box.height() / 2
+        x = min(max(x, within.left() + box.width() / 2), within.right() - box.width() / 2)
+        box.moveCenter(QPointF(x, y - lift if y - lift - box.height() / 2 >= within.top() else y + lift))
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(theme.colour(theme.PAPER, 215))
+        painter.drawRoundedRect(box, 4, 4)
+        painter.setPen(theme.colour(self._ink))
+        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)

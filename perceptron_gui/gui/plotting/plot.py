@@ -1,0 +1,189 @@
+"""What every live plot shares."""
+
+import html
+from typing import TypeVar
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QPixmap
+
+from perceptron_gui.core.geometry.boundaries import Rect
+from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.support.text import number
+from perceptron_gui.gui.plotting.items import Grid, Item, View
+from perceptron_gui.gui.style import theme
+
+T = TypeVar("T", bound=Item)
+
+
+class Axis(pg.AxisItem):
+    def __init__(self, side: str) -> None:
+        super().__init__(side, maxTickLength=0)
+        self.whole = False  # it counts something
+        self.log_floor: float | None = None  # on a log axis, the exponent at which zero is drawn
+        self.is_log = False
+        self.title, self.has_grid = "", True
+        self.enableAutoSIPrefix(False)
+        self.setPen(pg.mkPen(None))
+        self.setTickPen(pg.mkPen(None))
+        self.setStyle(maxTickLevel=0, maxTextLevel=0, tickTextOffset=4, hideOverlappingLabels=False, tickAlpha=0)
+
+    @property
+    def appearance(self) -> tuple[object, ...]:
+        return self.title, self.whole, self.is_log, self.log_floor, self.geometry()
+
+    def dress(self) -> None:
+        """Take the theme, and as much of the title as fits."""
+        self.setTextPen(theme.colour(theme.MUTED))
+        self.setTickFont(theme.font(11))
+        room = self.size().height() + 16 if self.orientation == "left" else self.size().width()
+        title = QFontMetrics(theme.font(12)).elidedText(self.title, Qt.TextElideMode.ElideMiddle, int(room))
+        style = {"color": theme.shade(theme.MUTED), "font-size": f"{theme.font(12).pixelSize()}px"}
+        self.setLabel(html.escape(title), **style)
+        self.resizeEvent()  # centres the title
+
+    def ticks(self) -> list[float]:
+        size = self.size().height() if self.orientation == "left" else self.size().width()
+        return [value for _, values in self.tickValues(*self.range, size) for value in values]
+
+    def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
+        upright, size = self.orientation == "left", size / theme.look.zoom
+        room = min(60, 18 + size / 8) if upright else 30 + 8 * max(len(number(low, 3)), len(number(high, 3)))
+        rough = abs(high - low) / max(3.6 if upright else 2.5, size / room)
+        if not 0 < rough < np.inf:
+            return []
+        unit = 10.0 ** np.floor(np.log10(rough))
+        spacing = unit * next(step for step in (1, 2, 5, 10) if step * unit >= 0.7 * rough)
+        return [(max(spacing, 1) if self.whole or (self.is_log and abs(high - low) > 1.5) else spacing, 0)]
+
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        if self.is_log:
+            zero = -np.inf if self.log_floor is None else self.log_floor
+            return ["0" if abs(at - zero) < 1e-9 else "" if at < zero else _short(10.0**at, 2) for at in values]
+        digits = int(np.clip(np.log10(max(map(abs, values), default=1) / spacing + 1) + 2, 3, 12))
+        return [_short(round(value / spacing) * spacing, digits) for value in values]
+
+
+def _short(value: float, digits: int) -> str:
+    for size, suffix in ((1e12, ""), (1e9, "B"), (1e6, "M"), (1e4, "k")):
+        if abs(value) >= size:
+            return (
+                number(value / (1e3 if suffix == "k" else size), max(digits, 3)) + suffix
+                if suffix
+                else number(value, digits)
+            )
+    return number(value, digits if abs(value) < 1 else max(digits, 4))
+
+
+class Plot(pg.PlotWidget):
+    """pyqtgraph's view and axes, drawn once into a backdrop, with our own items on top.
+
+    Its range changes only when told to, and its axes keep their size, so nothing moves under the mouse.
+    """
+
+    def __init__(self, name: str, left: int = 58) -> None:
+        self.x_axis, self.y_axis = Axis("bottom"), Axis("left")
+        self._items: list[Item] = []
+        self._left = left
+        self._backdrop, self._backdrop_of = QPixmap(), tuple[object, ...]()
+        super().__init__(background=None, axisItems={"bottom": self.x_axis, "left": self.y_axis}, enableMenu=False)
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.box = self.getViewBox()
+        self.box.disableAutoRange()
+        self.box.setMouseEnabled(False, False)
+        self.plotItem.hideButtons()
+        self.plotItem.layout.setContentsMargins(0, 8, 14, 2)
+        self._size_axes()
+        self._grid = self.add(Grid(-5))
+
+    def _size_axes(self) -> None:
+        self.y_axis.setWidth(self._left * theme.look.zoom)
+        self.x_axis.setHeight(36 * theme.look.zoom)
+        self.plotItem.layout.invalidate()
+        self.plotItem.layout.activate()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.StyleChange and self._items:  # the zoom of the text may have changed
+            self._size_axes()
+
+    def sizeHint(self) -> QSize:
+        return QSize(200, 110)  # pyqtgraph asks for 600 x 480, which would make the panels scroll
+
+    @property
+    def shown_rect(self) -> Rect:
+        (left, right), (bottom, top) = self.box.state["viewRange"]
+        return Rect(float(left), float(right), float(bottom), float(top))
+
+    @property
+    def view(self) -> View:
+        return View(self.shown_rect, self.box.geometry(), self.devicePixelRatioF())
+
+    def show_rect(self, rect: Rect) -> None:
+        if rect != self.shown_rect:
+            self.box.setRange(xRange=rect[:2], yRange=rect[2:], padding=0)
+
+    def name_axes(self, x: str, y: str) -> None:
+        if (x, y) != (self.x_axis.title, self.y_axis.title):
+            self.x_axis.title, self.y_axis.title = x, y
+            self.viewport().update()
+
+    @property
+    def pixel(self) -> Floats:
+        """The size of a pixel, in the plot's units."""
+        rect, box, _ = self.view
+        return np.array(
+            [(rect.right - rect.left) / max(box.width(), 1), (rect.top - rect.bottom) / max(box.height(), 1)]
+        )
+
+    def place_of(self, position: QPointF) -> Floats:
+        rect, box, _ = self.view
+        return np.asarray((rect.left, rect.top) + self.pixel * (position.x() - box.left(), box.top() - position.y()))
+
+    def position_of(self, x: float, y: float) -> QPointF:
+        return QPointF(*self.view.pixels(np.array([x, y])))
+
+    def covers(self, position: QPointF) -> bool:
+        """False over the axes."""
+        return self.view.box.contains(position)
+
+    def upright(self, xs: list[float]) -> list[Floats]:
+        """Lines across the whole height."""
+        rect = self.shown_rect
+        return [np.array([[x, rect.bottom], [x, rect.top]]) for x in xs]
+
+    def add(self, item: T) -> T:
+        item.changed = self.viewport().update
+        self._items = sorted([*self._items, item], key=lambda each: each.z)
+        return item
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        view = self.view
+        wanted = (view, self.viewport().size(), theme.look, self.x_axis.appearance, self.y_axis.appearance)
+        if wanted != self._backdrop_of:
+            self._backdrop_of, self._backdrop = wanted, self._draw_backdrop(view)
+        with QPainter(self.viewport()) as painter:
+            painter.drawPixmap(0, 0, self._backdrop)
+            painter.setClipRect(view.box.toRect())
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for item in self._items:
+                if len(item.content):
+                    item.paint(painter, view)
+
+    def _draw_backdrop(self, view: View) -> QPixmap:
+        pixmap, box, whole = QPixmap(self.viewport().size() * view.ratio), view.box, QRectF(self.viewport().rect())
+        pixmap.setDevicePixelRatio(view.ratio)
+        pixmap.fill(theme.colour(theme.PAPER))
+        self._grid.content = [], []
+        for along, axis in enumerate((self.x_axis, self.y_axis)):
+            axis.dress()
+            for tick in axis.ticks() if axis.has_grid else ():
+                at = round(view.pixels(np.full(2, tick))[along])
+                line = QLineF(box.left(), at, box.right(), at) if along else QLineF(at, box.top(), at, box.bottom())
+                self._grid.content[not tick].append(line)
+        with QPainter(pixmap) as painter:
+            self.scene().render(painter, whole, whole)
+        return pixmap

@@ -1,0 +1,1 @@
+"""The left column: classes, settings and pinned runs."""

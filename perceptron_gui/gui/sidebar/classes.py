@@ -1,0 +1,68 @@
+"""The list of classes: which one a click places, and how many points each has."""
+
+from functools import partial
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QLabel, QMenu, QPushButton, QWidget
+
+from perceptron_gui.gui.data_plot.points import class_icon
+from perceptron_gui.gui.dialogs.names import ask_names
+from perceptron_gui.gui.state.context import Context
+from perceptron_gui.gui.style import theme
+from perceptron_gui.gui.widgets.basic import button, clear, column, framed, label, literal, row, tooltip
+
+
+class ClassesPanel(QWidget):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._context = context
+        self.rows: list[QPushButton] = []
+        self._counts: list[QLabel] = []
+        self._names: tuple[str, ...] = ()
+        self._look = theme.look
+        self._list = column(spacing=1)
+        self.add = button("+ Add class", "Add another class to draw.", context.editor.add_class, "flat")
+        self._all = framed(column(8, label("Classes", "heading"), self._list, self.add, spacing=3))
+        self.setLayout(column(self._all))
+        context.watch(self.refresh)
+        context.editor.changed.connect(self.refresh)
+        self.refresh()
+
+    def refresh(self) -> None:
+        editor = self._context.editor
+        data = editor.data
+        self._all.setVisible(bool(data.classes))
+        if (data.names, theme.look) != (self._names, self._look):
+            self._look = theme.look
+            self._rebuild(data.names)
+        for code, amount in enumerate(data.counts):
+            self.rows[code].setChecked(code == editor.code)
+            self._counts[code].setText(f"{amount:,}")
+
+    def _rebuild(self, names: tuple[str, ...]) -> None:
+        clear(self._list)
+        self._names, self.rows, self._counts = names, [], []
+        for code, name in enumerate(names):
+            each = button(name, name, partial(self._choose, code), "row", checkable=True)
+            each.setText(literal(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, 140)))
+            sign = f" is y = {'+1' if code else '−1'}" if len(names) == 2 else ""
+            key = f" (key {code + 1})" if code < 9 else ""
+            each.setToolTip(tooltip(f"{name}{sign}.\nChoose it{key} to draw it. Right-click to rename or remove it."))
+            each.setIcon(class_icon(code))
+            self._counts.append(label(style="muted"))
+            each.setLayout(row(None, self._counts[-1], margins=(0, 0, 9, 0)))
+            each.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+            each.customContextMenuRequested.connect(partial(self._menu, code))
+            self.rows.append(each)
+            self._list.addWidget(each)
+
+    def _choose(self, code: int) -> None:
+        self._context.editor.choose_class(code)
+
+    def _menu(self, code: int, at: QPoint) -> None:
+        editor, menu = self._context.editor, QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("Rename…", lambda: ask_names(self.window(), editor, code))
+        if len(self._names) > 2:
+            menu.addAction("Remove, with its points", lambda: editor.remove_class(code))
+        menu.popup(self.rows[code].mapToGlobal(at))

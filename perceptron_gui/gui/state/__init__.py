@@ -1,0 +1,1 @@
+"""What the window knows. Widgets read it, and ask it for changes."""

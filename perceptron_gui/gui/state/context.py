@@ -1,0 +1,67 @@
+"""The parts of one window that hold its state. Panels read them, and send them intents."""
+
+import time
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, Signal
+
+from perceptron_gui.gui.state.diagnoser import Diagnoser
+from perceptron_gui.gui.state.document import Document
+from perceptron_gui.gui.state.editor import Editor
+from perceptron_gui.gui.state.playback import Playback
+from perceptron_gui.gui.threads.jobs import Jobs
+from perceptron_gui.session import compare
+from perceptron_gui.session.project import Pin
+
+
+class Context(QObject):
+    moved = Signal()  # a frame of a run too fast to read
+    informed = Signal(str)
+    refused = Signal(str)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.document = Document(self)
+        self.jobs = Jobs(self)
+        self.playback = Playback(self.document, self.jobs, self)
+        self.diagnoser = Diagnoser(self.playback, self.jobs, self)
+        self.editor = Editor(self.document, self.playback, self.jobs, self)
+        self._watchers: dict[Callable[[], None], float] = {}  # and when each is next due, in a fast run
+        self._pins: tuple[object, dict[str, Pin]] = None, {}
+        for signal in (self.document.changed, self.diagnoser.changed):
+            signal.connect(self.refresh)
+        self.playback.changed.connect(self._frame_came)
+        self.editor.informed.connect(self.informed)
+        for signal in (self.document.refused, self.playback.refused, self.jobs.failed):
+            signal.connect(self.refused)
+
+    def watch(self, refresh: Callable[[], None]) -> None:
+        """Call this after every change of the document, the frame or the diagnosis."""
+        self._watchers[refresh] = 0.0
+
+    def refresh(self) -> None:
+        for watcher in list(self._watchers):
+            watcher()
+
+    def _frame_came(self) -> None:
+        """In a fast run the line moves in every frame, and the panels take turns, the costly ones less often."""
+        frame, began = self.playback.frame, time.perf_counter()
+        if not (frame and frame.page is None and (frame.playing or self.playback.catching_up)):
+            return self.refresh()
+        self.moved.emit()
+        watcher = min(self._watchers, key=self._watchers.__getitem__)
+        if self._watchers[watcher] <= began:
+            watcher()
+            self._watchers[watcher] = began + max(0.08, 20 * (time.perf_counter() - began))
+        return None
+
+    @property
+    def pins(self) -> dict[str, Pin]:
+        project = self.document.project
+        if self._pins[0] is not project:
+            self._pins = project, compare.named(project.pins, self.document.settings)
+        return self._pins[1]
+
+    def close(self) -> None:
+        self.playback.close()
+        self.jobs.close()

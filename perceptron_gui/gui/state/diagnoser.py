@@ -1,0 +1,78 @@
+"""Keeps a diagnosis of the problem on screen, computed in the background."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from perceptron_gui.core.support.progress import Progress
+from perceptron_gui.gui.state.playback import Playback
+from perceptron_gui.gui.threads.jobs import Job, Jobs
+
+if TYPE_CHECKING:
+    from perceptron_gui.core.diagnosis.findings import Diagnosis
+    from perceptron_gui.core.training.problem import Problem
+    from perceptron_gui.explain.advice import Advice
+
+
+class Diagnoser(QObject):
+    changed = Signal()
+
+    def __init__(self, playback: Playback, jobs: Jobs, parent: QObject) -> None:
+        super().__init__(parent)
+        self.found: Diagnosis | None = None
+        self._playback, self._jobs = playback, jobs
+        self._problem: Problem | None = None
+        self._job: Job | None = None
+        self._timer = QTimer(self, singleShot=True, interval=120)  # not for every move of a drag
+        self._timer.timeout.connect(self._start_if_quick)
+        playback.changed.connect(self._follow)
+
+    @property
+    def awaits_request(self) -> bool:
+        idle = self._job is None or self._job.cancelled
+        return self._problem is not None and self.found is None and idle and not self._timer.isActive()
+
+    @property
+    def advice(self) -> "Advice | None":
+        frame = self._playback.current
+        if frame is None or not frame.verdict or self.found is None:
+            return None
+        from perceptron_gui.explain.advice import advise
+
+        train = frame.train.score if frame.train and frame.state.outcome != "diverged" else None
+        return advise(frame.problem, frame.state, train, self.found)
+
+    def request(self) -> None:
+        if self._problem and self.awaits_request:
+            self._job = self._jobs.start(partial(_diagnose, self._problem), self._finish, "Diagnosing")
+            self.changed.emit()
+
+    def _follow(self) -> None:
+        problem = self._playback.frame.problem if self._playback.frame else None
+        if (problem and problem.train) is (self._problem and self._problem.train):
+            return
+        if self._job:
+            self._job.cancel()
+        self._problem, self._job, self.found = problem, None, None
+        self._timer.start()
+
+    def _start_if_quick(self) -> None:
+        if self._problem:
+            from perceptron_gui.core.diagnosis.findings import is_quick
+
+            if is_quick(self._problem):
+                self._job = self._jobs.start(partial(_diagnose, self._problem), self._finish)
+            self.changed.emit()
+
+    def _finish(self, found: "Diagnosis") -> None:
+        self.found, self._job = found, None
+        self.changed.emit()
+
+
+def _diagnose(problem: "Problem", progress: Progress) -> "Diagnosis":
+    from perceptron_gui.core.diagnosis.findings import diagnose
+
+    if not problem.is_perceptron:
+        _ = problem.automatic_schedule  # the advice needs it, and is worded on the GUI thread
+    return diagnose(problem, progress)

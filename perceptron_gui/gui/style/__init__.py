@@ -1,0 +1,1 @@
+"""Themes and the presentation mode."""

@@ -1,0 +1,52 @@
+"""The choice of light or dark, and the presentation mode."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
+
+from perceptron_gui.gui.io.preferences import Preferences
+from perceptron_gui.gui.style import theme
+
+THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
+_PRESENTED = 1.5
+
+
+class Appearance(QObject):
+    def __init__(self, window: QMainWindow, preferences: Preferences, refresh: Callable[[], None]) -> None:
+        super().__init__(window)
+        self._window, self._preferences, self._refresh = window, preferences, refresh
+        self.choice = chosen if (chosen := preferences.get("theme", "")) in THEMES else "system"
+        self.presenting = False
+        self.extras: list[QWidget] = []  # what a presentation leaves out
+        self._hidden: list[QWidget] = []
+        QApplication.styleHints().colorSchemeChanged.connect(self._apply)
+        theme.change(self._look())
+
+    def choose(self, choice: str) -> None:
+        self.choice = choice
+        self._preferences.set("theme", choice)
+        self._apply()
+
+    def present(self, presenting: bool) -> None:
+        if presenting == self.presenting:
+            return
+        self.presenting = presenting
+        self._hidden = [each for each in self.extras if not each.isHidden()] if presenting else self._hidden
+        for each in self._hidden:
+            each.setVisible(not presenting)
+        self._window.setWindowState(self._window.windowState() & ~Qt.WindowState.WindowFullScreen | _state(presenting))
+        self._apply()
+
+    def _look(self) -> theme.Look:
+        system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        dark = system_is_dark if self.choice == "system" else self.choice == "dark"
+        return theme.Look(dark, _PRESENTED if self.presenting else 1.0)
+
+    def _apply(self) -> None:
+        theme.change(self._look())
+        self._refresh()
+
+
+def _state(presenting: bool) -> Qt.WindowState:
+    return Qt.WindowState.WindowFullScreen if presenting else Qt.WindowState.WindowNoState

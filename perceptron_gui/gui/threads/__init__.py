@@ -1,0 +1,1 @@
+"""The thread that trains, and those for other long work."""

@@ -1,0 +1,194 @@
+"""Small widgets and layouts. Qt reads markup into most text, so users' text goes through these."""
+
+import html
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QMenu,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
+
+from perceptron_gui.gui.style import theme
+
+Item = QWidget | QLayout | int | None  # a number is a gap, and None a gap that stretches
+L = TypeVar("L", bound=QBoxLayout)
+
+
+def tooltip(text: str) -> str:
+    return "<qt>" + html.escape(text).replace("\n", "<br>") + "</qt>" if text else ""
+
+
+def literal(text: str) -> str:
+    """For buttons and menus, which swallow an ampersand."""
+    return text.replace("&", "&&")
+
+
+def coloured(text: str, colour: str) -> str:
+    return f'<span style="color:{theme.shade(colour)}">{html.escape(text)}</span>'
+
+
+def label(text: str = "", style: str = "", *, wrap: bool = False, rich: bool = False) -> QLabel:
+    made = QLabel(text)
+    made.setObjectName(style)
+    made.setTextFormat(Qt.TextFormat.RichText if rich else Qt.TextFormat.PlainText)
+    made.setWordWrap(wrap)
+    if wrap:  # a long word must not widen the panel
+        made.setMinimumWidth(1)
+    return made
+
+
+def button(
+    text: str,
+    tip: str,
+    does: Callable[[], object] | QMenu | None = None,
+    style: str = "",
+    *,
+    checkable: bool = False,
+    icon: str = "",
+) -> QPushButton:
+    made = QPushButton(theme.icon(icon), literal(text))
+    if not any(map(str.isalnum, text)):
+        made.setAccessibleName(tip)
+    made.setObjectName(style)
+    made.setToolTip(tooltip(tip))
+    made.setCheckable(checkable)
+    made.setAutoDefault(False)
+    if isinstance(does, QMenu):
+        made.setProperty("menu", True)
+        made.setMenu(does)
+    elif does:
+        made.clicked.connect(lambda _=False: does())
+    return made
+
+
+def _filled(layout: L, items: Iterable[Item], spacing: int, margins: tuple[int, int, int, int]) -> L:
+    layout.setSpacing(spacing)
+    layout.setContentsMargins(*margins)
+    for item in items:
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, int):
+            layout.addSpacing(item)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item)
+        else:
+            layout.addWidget(item)
+    return layout
+
+
+def row(*items: Item, spacing: int = 6, margins: tuple[int, int, int, int] = (0, 0, 0, 0)) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), items, spacing, margins)
+
+
+def column(*items: Item, spacing: int = 6, margins: tuple[int, int, int, int] = (0, 0, 0, 0)) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), items, spacing, margins)
+
+
+def framed(layout: QLayout, style: str = "") -> QFrame:
+    frame = QFrame()
+    frame.setObjectName(style)
+    frame.setLayout(layout)
+    return frame
+
+
+def clear(layout: QLayout) -> None:
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+
+
+class Scrolling(QScrollArea):
+    """Scrolls up and down only."""
+
+    def fill(self, layout: QLayout) -> None:
+        self.setWidgetResizable(True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        contents = framed(layout, "contents")
+        contents.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.setWidget(contents)
+
+
+class Elided(QLabel):
+    """Plain text that takes the room there is, and never asks for more."""
+
+    def __init__(self, style: str = "", *, right: bool = False) -> None:
+        super().__init__()
+        self._text = ""
+        self.setObjectName(style)
+        self.setAlignment(
+            (Qt.AlignmentFlag.AlignRight if right else Qt.AlignmentFlag.AlignLeft) | Qt.AlignmentFlag.AlignVCenter
+        )
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+
+    def show_text(self, text: str, tip: str = "") -> None:
+        if text != self._text:  # setText would lay the whole window out again
+            self._text = text
+            self.setAccessibleDescription(text)
+            self.update()
+        self.setToolTip(tooltip(tip or text))
+
+    def text(self) -> str:
+        return self._text
+
+    def sizeHint(self) -> QSize:
+        return QSize(10, self.fontMetrics().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        lines = self.text().split("\n")
+        text = "\n".join(
+            self.fontMetrics().elidedText(line, Qt.TextElideMode.ElideRight, self.width()) for line in lines
+        )
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment(), text)
+
+
+class Choice(QComboBox):
+    """Reports only what the user picks, and leaves the wheel to the panel around it."""
+
+    def __init__(self, name: str, tip: str, picked: Callable[[Any], object], style: str = "") -> None:
+        super().__init__()
+        self._options: dict[Any, str] = {}
+        self.setObjectName(style)
+        self.setAccessibleName(name)
+        self.setToolTip(tooltip(tip))
+        self.setMaxVisibleItems(16)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(6)
+        self.activated.connect(lambda _: picked(self.value))
+
+    @property
+    def value(self) -> Any:
+        return list(self._options)[self.currentIndex()] if self._options else None
+
+    def offer(self, options: dict[Any, str], current: Any) -> None:
+        if list(options.items()) != list(self._options.items()):
+            self._options = dict(options)
+            self.clear()
+            self.addItems(list(options.values()))
+            self.view().setMinimumWidth(min(420, self.view().sizeHintForColumn(0) + 24))
+        self.setCurrentIndex(list(options).index(current) if current in options else 0)
+
+    def fitted(self) -> "Choice":
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        return self
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()

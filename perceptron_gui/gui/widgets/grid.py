@@ -1,0 +1,202 @@
+"""A table of text that asks for only the cells on screen."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QEvent,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QSize,
+    Qt,
+)
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QTableView, QWidget
+
+from perceptron_gui.gui.style import theme
+from perceptron_gui.gui.widgets.basic import tooltip
+
+Index = QModelIndex | QPersistentModelIndex
+Cell = Callable[[int, int], str]
+ROW_HEIGHT = 22
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_LEFT_TO_WINDOW = (Qt.Key.Key_Space, Qt.Key.Key_Delete, Qt.Key.Key_Escape, Qt.Key.Key_F1, Qt.Key.Key_F5, Qt.Key.Key_Tab)
+_HINTS = QAbstractItemDelegate.EndEditHint
+_STEPS = {_HINTS.EditNextItem: 1, _HINTS.SubmitModelCache: 1, _HINTS.EditPreviousItem: -1}  # Tab, Enter, Shift+Tab
+_ROOT = QModelIndex()
+
+
+class _Cells(QAbstractTableModel):
+    def __init__(self, grid: "Grid") -> None:
+        super().__init__(grid)
+        self.header: list[str] = []
+        self.rows = 0
+        self.cell: Cell = lambda row, column: ""
+        self.ground: Cell | None = None
+        self.typed: Callable[[int, int, str], bool] | None = None  # False if it was refused
+        self.refused = False
+        self.fixed_columns = 0
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return self.rows
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return len(self.header)
+
+    def data(self, index: Index, role: int = 0) -> Any:
+        if role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.EditRole):
+            return self.cell(index.row(), index.column())
+        if role == Qt.ItemDataRole.BackgroundRole and self.ground:
+            colour = self.ground(index.row(), index.column())
+            return theme.colour(colour) if colour else None
+        if role == Qt.ItemDataRole.ToolTipRole and len(text := self.cell(index.row(), index.column())) > 8:
+            return tooltip(text)
+        return _RIGHT if role == Qt.ItemDataRole.TextAlignmentRole else None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        if orientation != Qt.Orientation.Horizontal or section >= len(self.header):
+            return None
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return tooltip(self.header[section])
+        return self.header[section] if role == Qt.ItemDataRole.DisplayRole else None
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+        return flags | Qt.ItemFlag.ItemIsEditable if self.typed and index.column() >= self.fixed_columns else flags
+
+    def setData(self, index: Index, value: Any, role: int = 0) -> bool:
+        changed = value != self.cell(index.row(), index.column())
+        self.refused = bool(self.typed and changed and not self.typed(index.row(), index.column(), value))
+        return True
+
+
+class Grid(QTableView):
+    def __init__(self, name: str, tip: str, narrowest: int = 44) -> None:
+        super().__init__()
+        self.cells = _Cells(self)
+        self._kept: int | None = None
+        self._needs: list[int] = []
+        self.setModel(self.cells)
+        self.setAccessibleName(name)
+        self.setToolTip(tooltip(tip))
+        self.setTabKeyNavigation(False)  # or Tab could never leave it
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.verticalHeader().hide()
+        self.verticalHeader().setMinimumSectionSize(ROW_HEIGHT)
+        self.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
+        header = self.horizontalHeader()
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        header.setMinimumSectionSize(narrowest)
+        header.setDefaultAlignment(_RIGHT)
+        header.setHighlightSections(False)
+        header.setTextElideMode(Qt.TextElideMode.ElideRight)
+
+    def show_cells(self, header: Sequence[str], rows: int, cell: Cell, ground: Cell | None = None) -> None:
+        """Keeps the place, the selection and an edit under way, as far as the table keeps its shape."""
+        cells = self.cells
+        if len(header) != len(cells.header) or rows < cells.rows:
+            place = self.verticalScrollBar().value()
+            cells.beginResetModel()
+            cells.header, cells.rows, cells.cell, cells.ground = list(header), rows, cell, ground
+            cells.endResetModel()
+            self.verticalScrollBar().setValue(place)
+            return
+        cells.header, cells.cell, cells.ground = list(header), cell, ground
+        if rows > cells.rows:
+            cells.beginInsertRows(_ROOT, cells.rows, rows - 1)
+            cells.rows = rows
+            cells.endInsertRows()
+        self.viewport().update()
+        self.horizontalHeader().viewport().update()
+
+    def show_rows(self, header: Sequence[str], rows: Sequence[Sequence[str]], ground: Cell | None = None) -> None:
+        """A small table, whose columns take the widths that their texts need."""
+        self.show_cells(header, len(rows), lambda row, column: rows[row][column], ground)
+        longest = (max(texts, key=len) for texts in zip(header, *rows, strict=True))
+        self._needs = [min(130, self.fontMetrics().horizontalAdvance(text) + 10) for text in longest]
+        self._share_width()
+
+    def _share_width(self) -> None:
+        if self._needs:
+            header, spare = self.horizontalHeader(), max(0, self.viewport().width() - sum(self._needs))
+            header.setMinimumSectionSize(10)
+            header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+            for at, need in enumerate(self._needs):
+                header.resizeSection(at, need + spare // len(self._needs))
+
+    def on_choice(self, chosen: Callable[[QModelIndex], None]) -> None:
+        """A cell is chosen by a click, or by Enter."""
+        self.clicked.connect(chosen)
+        self.activated.connect(chosen)
+
+    def sizeHint(self) -> QSize:
+        return QSize(100, self.minimumHeight())  # Qt's own would make the panel around it scroll
+
+    def keep_in_view(self, row: int) -> None:
+        """In the middle, also after the table is resized."""
+        self._kept = row
+        self.updateGeometries()
+        self.verticalScrollBar().setValue(row - self.viewport().height() // ROW_HEIGHT // 2)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._share_width()
+        if self._kept is not None:
+            self.keep_in_view(self._kept)
+
+    def fit_height(self, most: int = 12) -> None:
+        header = self.horizontalHeader()
+        wide = (sum(self._needs) or len(self.cells.header) * header.minimumSectionSize()) > self.width()
+        self.setFixedHeight(ROW_HEIGHT * min(self.cells.rows, most) + header.sizeHint().height() + 2 + 8 * wide)
+
+
+class Fields(Grid):
+    """A table to type in. Tab and Enter go on to the next cell, row after row."""
+
+    def __init__(self, name: str, tip: str, narrowest: int, typed: Callable[[int, int, str], bool]) -> None:
+        super().__init__(name, tip, narrowest)
+        self.cells.typed = typed
+        self._typing = False  # until then, Tab passes the table by
+        self.setShowGrid(True)
+
+    def go_to(self, row: int, column: int) -> None:
+        self.selectionModel().setCurrentIndex(self.cells.index(row, column), QItemSelectionModel.SelectionFlag.Clear)
+
+    def _move_on(self, cells: int) -> bool:
+        """False at either end."""
+        here, fixed = self.currentIndex(), self.cells.fixed_columns
+        width = len(self.cells.header) - fixed
+        row, column = divmod(here.row() * width + here.column() - fixed + cells, width)
+        if inside := 0 <= row < self.cells.rows:
+            self.go_to(row, fixed + column)
+        return inside
+
+    def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        super().closeEditor(editor, _HINTS.NoHint)
+        self._typing = True
+        if hint in _STEPS and not self.cells.refused:
+            self._move_on(_STEPS[hint])
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
+            self._typing = False
+            here = self.currentIndex()
+            if here.column() < self.cells.fixed_columns:
+                self.go_to(here.row(), self.cells.fixed_columns)
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        stays = self._typing and self.hasFocus() and self._move_on(1 if forwards else -1)
+        return stays or super().focusNextPrevChild(forwards)
+
+    def event(self, event: QEvent) -> bool:
+        # Digits and arrows belong to the table, not to the window's shortcuts.
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            plain = not event.modifiers() & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier)
+            if (plain and event.key() not in _LEFT_TO_WINDOW) or event.matches(QKeySequence.StandardKey.Copy):
+                event.accept()
+                return True
+        return super().event(event)

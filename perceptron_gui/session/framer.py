@@ -1,0 +1,166 @@
+"""Making a Frame from a run's cursor."""
+
+from functools import cached_property
+
+import numpy as np
+
+from perceptron_gui.core.evaluation.metrics import assess
+from perceptron_gui.core.features.transforms import Scaling
+from perceptron_gui.core.models.model import Model
+from perceptron_gui.core.support.arrays import Floats, Ints
+from perceptron_gui.core.support.text import number, subscript
+from perceptron_gui.core.timeline import history
+from perceptron_gui.core.timeline.curve import UPDATE
+from perceptron_gui.core.timeline.history import Step
+from perceptron_gui.core.timeline.run import Run, is_large, is_small
+from perceptron_gui.core.training import keeping
+from perceptron_gui.core.training.problem import Problem, Rows
+from perceptron_gui.explain.verdict import verdict
+from perceptron_gui.explain.working import explain
+from perceptron_gui.session.frame import Frame, Page
+
+MARKED = 2_000  # the most rows that get a ring, a residual, or a place in the score view
+_TABLE_WEIGHTS = 6
+
+
+def spread(rows: Ints, most: int = MARKED) -> Ints:
+    return rows if len(rows) <= most else rows[np.linspace(0, len(rows) - 1, most).astype(np.int64)]
+
+
+class Framer:
+    """Remembers what successive frames of one run share. Make a new one when the run branches."""
+
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self._steps: dict[int, Step] = {}
+        self._lines: dict[int, list[str]] = {}
+        self._sample: _Sample | None = None
+
+    def frame(self, *, playing: bool = False, detailed: bool = False, hasty: bool = False) -> Frame:
+        """`detailed` adds the explanation and the table, which cost a replay. `hasty` scores a sample of large data."""
+        run = self.run
+        problem, state = run.problem, run.state
+        estimated = hasty and is_large(problem)
+        if not estimated or self._lags():
+            run.sample()
+        if self._sample is None or self._sample.problem is not problem:
+            self._sample = _Sample(problem)
+        kept = keeping.kept(problem, state)
+        model, scores = _drawable(problem, kept), np.empty((0, problem.outputs))
+        stride = 20 if estimated and problem.data.classes and len(problem.data.features) <= 2 else 1  # none are plotted
+        train_rows, test_rows = self._sample.parts if estimated else (problem.train, problem.test)
+        train, wrong = assess(problem, kept, train_rows)
+        test = None
+        if test_rows:
+            test, more = assess(problem, kept, test_rows)
+            wrong = np.concatenate([wrong, more])
+        if model and train:
+            scores = model.scores(self._sample.X[::stride])
+        if not len(scores) or not np.abs(scores).max() < 1e150:
+            model, train, test, wrong, scores = None, None, None, wrong[:0], scores[:0]
+        page, explanation = None, None
+        if detailed:
+            page = self._page()
+            step = self._steps.get(state.updates)
+            if model and step and step.update > run.stretch.start.updates:
+                explanation = explain(step)
+        ended = state.outcome and run.in_last_stretch
+        return Frame(
+            stretches=history.frozen_copy(run.stretches),
+            index=run.stretches.index(run.stretch),
+            state=state,
+            playing=playing,
+            estimated=estimated,
+            lr=run.trainer.rate(state),
+            model=model,
+            current=_drawable(problem, state.W) if problem.settings.keep != "last" else None,
+            kept=kept,
+            train=train,
+            test=test,
+            wrong=spread(wrong),
+            sample=self._sample.rows[::stride][: len(scores)],
+            scores=scores,
+            across=self._sample.across(model) if model and len(problem.data.features) > 2 else None,
+            curve=run.curve.samples,
+            verdict=verdict(problem, state, train.score if train and state.outcome != "diverged" else None)
+            if ended
+            else "",
+            explanation=explanation,
+            page=page,
+        )
+
+    def _lags(self) -> bool:
+        """True if the curve would look stuck: early in a run of large data, no epoch has ended yet."""
+        return self.run.state.epoch < 2 and bool(self.run.state.updates > 1.5 * self.run.curve.samples[-1, UPDATE])
+
+    def _page(self) -> Page:
+        run, problem = self.run, self.run.problem
+        reach = 40 if problem.cost <= 50_000 and is_small(problem) else 4
+        first = max(run.stretches[0].start.updates + 1, run.state.updates - reach)
+        wanted = range(first, min(run.head.updates, run.state.updates + reach) + 1)
+        missing = [update for update in wanted if update not in self._steps]
+        if missing:
+            for step in history.steps(run.stretches, missing[0], missing[-1]):
+                self._steps[step.update], self._lines[step.update] = step, _table_line(step)
+        self._steps = {update: self._steps[update] for update in wanted}
+        self._lines = {update: self._lines[update] for update in wanted}
+        terms = [f"w{subscript(at)}" for at in range(1, problem.shape[1])]
+        names = _bias_last(problem.weight_names("b", terms), problem)
+        last = "loss" if not problem.is_perceptron else "wrong"
+        return Page(["#", "point", *names, last], list(wanted), list(self._lines.values()))
+
+
+def _bias_last(items: list[str], problem: Problem) -> list[str]:
+    """As textbooks print them. Many weights are left to the exported table."""
+    if problem.outputs > 1:
+        return []
+    return [*items[1:_TABLE_WEIGHTS], items[0]]
+
+
+def _table_line(step: Step) -> list[str]:
+    weights = [number(value) if np.isfinite(value) else "" for value in step.shown_weights[0, :_TABLE_WEIGHTS]]
+    last = step.wrong if step.problem.is_perceptron else step.loss
+    return [f"{step.update:,}", step.points, *_bias_last(weights, step.problem), "" if last is None else number(last)]
+
+
+def _drawable(problem: Problem, W: Floats) -> Model | None:
+    if not np.abs(W).max() < 1e200:
+        return None
+    model = problem.model(W)
+    return model if np.abs(model.W).max() < 1e200 else None
+
+
+class _Sample:
+    """Rows spread evenly over the data, few enough to score for every frame."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        most = min(MARKED, max(200, 1_000_000 // problem.shape[1]))
+        self.rows = spread(np.arange(len(problem.data)), most)
+        self.X = problem.data.X[self.rows]
+
+    @cached_property
+    def parts(self) -> tuple[Rows, Rows | None]:
+        """Some of the training rows, and some of the test rows."""
+        train, test, most = self.problem.train, self.problem.test, len(self.rows) // 2
+        return train.taken(spread(np.arange(len(train)), most)), test and test.taken(spread(np.arange(len(test)), most))
+
+    @cached_property
+    def _main(self) -> tuple[Floats, Floats, Floats, Floats]:
+        """The standardised rows, each feature's deviation, and the leading principal directions with their spread."""
+        standard = Scaling.fit(self.X)
+        Z = standard.apply(self.X)
+        _, spreads, directions = np.linalg.svd(Z[:: 1 + len(Z) // 500], full_matrices=False)
+        return Z, standard.deviation, directions[:8], spreads[:8]
+
+    def across(self, model: Model) -> Floats:
+        """Each row's place along the direction of most spread that the score does not already show."""
+        Z, deviation, directions, spreads = self._main
+        main = directions[0]
+        normal = model.W[0, 1:] * deviation if model.straight and len(model.W) == 1 else np.zeros(0)
+        if normal.any():
+            normal = normal / np.abs(normal).max()
+            left = directions - np.outer(directions @ normal, normal) / (normal @ normal)
+            main = np.linalg.svd(left * spreads[:, None], full_matrices=False)[2][0]
+            main = main if main @ directions.sum(axis=0) >= 0 else -main  # or the picture would flip at random
+        return np.asarray(Z @ main)

@@ -1,0 +1,70 @@
+"""Saved weights on other data: which of its columns and classes they mean."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from perceptron_gui.core.data.dataset import Dataset
+from perceptron_gui.core.features.transforms import terms
+from perceptron_gui.core.models.model import Model
+from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support.text import listing, quoted
+from perceptron_gui.core.timeline import curve
+from perceptron_gui.session.compare import MOST_PINS
+from perceptron_gui.session.project import Pin, Project
+
+
+def adopted(model: Model, project: Project) -> tuple[Project, str]:
+    """The project starting from these weights, and a sentence. A kernel's weights can only be shown, as a pin."""
+    if not len(project.data):
+        raise InputError("Open or draw the data first, and then load the weights.")
+    if model.kernel:
+        if match(model.features, project.data.features, "features", []) != list(range(len(model.features))):
+            raise InputError(f"These weights need the features in the order {listing(model.features)}.")
+        pin = Pin(model, model.settings, np.full((1, curve.PATH), np.nan))
+        said = "Pinned the weights' boundary. A kernel's weights belong to its own points, so cannot be trained on."
+        return replace(project, pins=(*project.pins, pin)[-MOST_PINS:]), said
+    if not project.data.drawn:  # drawn points can be redrawn for another kind of model
+        match(model.features, project.data.features, "features", [])
+    try:
+        project = project.with_settings(model=model.settings.model)
+    except InputError:
+        kind = "tell classes apart" if model.classes else "predict a quantity"
+        raise InputError(
+            f"These weights {kind}, which does not suit the target {quoted(project.data.target)}."
+        ) from None
+    start, notes = starting_from(model, project.data)
+    return project.with_settings(**start, kernel=None), " ".join(
+        ["Loaded the weights; Train goes on from them.", *notes]
+    )
+
+
+def starting_from(model: Model, data: Dataset) -> tuple[dict[str, Any], list[str]]:
+    """The settings that start from these weights, and notes on how they were matched."""
+    if model.kernel:
+        raise InputError(
+            "The weights of a poly or rbf kernel belong to its own training points, so cannot be trained on."
+        )
+    notes: list[str] = []
+    features = match(model.features, data.features, "features", notes)
+    place = {term: at for at, term in enumerate(terms(len(features), model.settings.degree), 1)}
+    W = model.W[:, [0, *(place[tuple(sorted(features[at] for at in term))] for term in place)]]
+    if model.classes is not None:
+        classes = match([str(label) for label in model.classes], data.names, "classes", notes)
+        W = W[classes] if len(W) > 1 else -W if classes[0] else W
+    kept = {name: getattr(model.settings, name) for name in ("model", "degree", "tie") if model.settings.uses(name)}
+    return {**kept, "init": tuple((np.ravel(W) + 0.0).tolist())}, notes
+
+
+def match(saved: Sequence[str], here: Sequence[str], kind: str, notes: list[str]) -> list[int]:
+    """For each name here, its place among the saved ones: by name or, if they share none, by position."""
+    known = {name.casefold(): at for at, name in enumerate(saved)}
+    found = [known[name.casefold()] for name in here if name.casefold() in known]
+    theirs, ours = (listing([quoted(name) for name in names], 6) for names in (saved, here))
+    if len(saved) != len(here) or len(set(found)) not in (0, len(here)):
+        raise InputError(f"The weights are for the {kind} {theirs}, but this data has {ours or 'none'}.")
+    if not found:
+        notes.append(f"Took the {kind} {ours} for {theirs}.")
+    return found or list(range(len(here)))

@@ -1,0 +1,243 @@
+"""What Train, Pause, Step, a seek and an edit do to a run. It lives on the worker thread, and knows no Qt."""
+
+import math
+import time
+from collections.abc import Callable
+
+import numpy as np
+
+from perceptron_gui.core.data.dataset import Dataset
+from perceptron_gui.core.settings import SPECS, Settings
+from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.timeline.run import LIMITS, Run, Stretch, is_large, is_small
+from perceptron_gui.core.training.problem import Basis, Problem
+from perceptron_gui.core.training.state import State
+from perceptron_gui.core.training.trainer import UNLIMITED
+from perceptron_gui.session.frame import Frame
+from perceptron_gui.session.framer import Framer
+from perceptron_gui.session.project import SavedRun
+
+SLICE = 0.008  # seconds of training between looks at the commands
+_READABLE = 60  # updates a second; any faster and nobody can read the explanation
+_REDONE = 200  # updates that are redone at once for each move of a drag
+
+
+class Player:
+    def __init__(self, clock: Callable[[], float] = time.perf_counter) -> None:
+        self._clock = clock
+        self.run: Run | None = None
+        self.obstacle = ""  # why there is no run
+        self.playing = False
+        self.speed: float | None = None  # updates a second. None starts slowly and gathers pace.
+        self.changed = False  # since the last frame
+        self._inputs: tuple[Dataset, Settings] | None = None
+        self._framer: Framer | None = None
+        self._goal: int | None = None  # an update to reach as fast as possible
+        self._goal_epoch: int | None = None
+        self._played, self._due, self._ticked = 0.0, 0.0, 0.0
+        self._braking = False
+        self._rows = 1000  # rows that fit into a slice, as last measured
+        self._drag: tuple[object, Stretch, State, bool] | None = None
+
+    # Commands
+
+    def edit(self, data: Dataset, settings: Settings, seen: Frame | None, gesture: object = None) -> None:
+        """Take new data or resolved settings. `seen` is the frame on screen; edits of one drag share a `gesture`."""
+        previous, self._inputs, self.changed = self._inputs, (data, settings), True
+        run = self.run
+        if run is None or previous is None:
+            return self._restart()
+        changed, same_points = set(settings.differences(previous[1])), data.same_points(previous[0])
+        if same_points and not changed:
+            run.rename(data)
+            self._framer = Framer(run)
+            return None
+        self._goal = self._goal_epoch = None
+        if self._drag and gesture is not None and self._drag[0] == gesture and self._drag[1] in run.stretches:
+            _, stretch, state, self.playing = self._drag
+            self._goal = min(run.state.updates, state.updates + _REDONE)
+            run.move_to(stretch, state)
+        elif seen and (shown := self._stretch_of(seen)):
+            run.move_to(shown, seen.state)
+        reshaped = len(data.names) != len(previous[0].names) or len(data.features) != len(previous[0].features)
+        # Once a run has ended, other settings mean another try, unless they only let it go further.
+        retry = run.state.outcome == "diverged" or (run.state.outcome and changed - LIMITS)
+        if not run.state.updates or reshaped or retry or any(SPECS[name].restarts for name in changed):
+            return self._restart()
+        anchor = run.stretch, run.state
+        try:
+            run.branch(data, settings)
+        except InputError as error:
+            return self._fail(error)
+        if anchor[0] not in run.stretches:
+            anchor = run.stretch, run.state
+        self._drag = (gesture, *anchor, self.playing)
+        self._framer, self._played = Framer(run), min(self._played, 2.0)
+        return None
+
+    def load(self, data: Dataset, settings: Settings, saved: SavedRun | None) -> None:
+        """Begin afresh, or with the run that a project held."""
+        self._inputs = data, settings
+        self.reset()
+        if saved and self.run:
+            problem = Problem(data, settings, Basis(saved.held_out, saved.scaling))
+            self.run = run = Run.recorded([Stretch(problem, saved.start, saved.end, saved.cause)], saved.curve)
+            run.move_to(run.stretch, saved.shown)
+            self._framer = Framer(run)
+
+    def reset(self) -> None:
+        self.playing = False
+        self._restart()
+
+    def play(self) -> None:
+        if self.run and self._at_end(self.run):
+            self._restart()
+        self.playing, self.changed = self.run is not None, True
+        self._goal = self._goal_epoch = self._drag = None
+        self._played, self._due, self._ticked = 0.0, 1.0, self._clock()
+
+    def pause(self) -> None:
+        self._braking = self.playing and self._pace() > _READABLE
+        self.playing, self.changed = False, True
+        self._goal = self._goal_epoch = self._drag = None
+
+    def set_speed(self, speed: float | None) -> None:
+        self.speed = speed
+
+    def step(self, updates: int) -> None:
+        """Forward, or back if negative."""
+        if self.run:
+            self.seek((self.run.state.updates if self._goal is None else self._goal) + updates)
+        self.changed = True
+
+    def step_epoch(self) -> None:
+        wanted = self._goal_epoch
+        self.pause()
+        if self.run:
+            self._goal_epoch = (wanted or self.run.state.epoch) + 1
+
+    def seek(self, update: int) -> None:
+        """Past the end of what has been trained, it trains on."""
+        self.pause()
+        self._braking = False
+        if self.run:
+            self._goal = max(update, self.run.stretches[0].start.updates)
+            self.run.approach(self._goal)
+
+    # The worker's side
+
+    def work(self, seconds: float = SLICE) -> float | None:
+        """Train for about this long. Returns the seconds until there is more to do, or None if idle."""
+        run, began = self.run, self._clock()
+        if run is None:
+            return None
+        if self.playing:
+            elapsed, self._ticked = min(began - self._ticked, 0.25), began
+            self._played += elapsed
+            self._due = min(self._due + elapsed * self._pace(), 1 + 0.25 * self._pace(), 1e18)
+        while wanted := self._wanted(run):
+            before, started = run.state, self._clock()
+            # An epoch begins with a shuffle, which on large data is work enough for one call.
+            shuffles = not before.position and len(run.problem.train) > 2 * self._rows
+            rows = 1 if shuffles else max(1, int(self._rows * min(1, max(0.3, (began + seconds - started) / SLICE))))
+            run.advance(rows=rows, updates=min(wanted, 256) if is_small(run.problem) else wanted)
+            now, visited = self._clock(), run.state.visits - before.visits
+            if visited >= rows and (not shuffles or len(run.problem.train) <= run.problem.batch):
+                fitting = int(visited * SLICE / max(now - started, 1e-6))
+                self._rows = max(1, self._rows // 4, min(4 * self._rows, fitting))
+            if self._goal is None:
+                self._due -= run.state.updates - before.updates
+            self.changed = True
+            if now - began > min(seconds, SLICE) - 0.001:
+                return 0.0
+        self.changed |= self.is_catching_up
+        self._goal = self._goal_epoch = None
+        if self.playing and self._at_end(run):
+            self.playing, self.changed = False, True
+        return min(0.1, (1 - self._due) / self._pace()) if self.playing else None
+
+    def frame(self) -> Frame | None:
+        self.changed = False
+        if self._framer is None:
+            return None
+        hurrying = self.is_catching_up or (self.playing and self._pace() > _READABLE)
+        # A fast run that is paused stops on screen at once, and its exact scores follow.
+        hasty, self._braking = hurrying or (self._braking and not self.playing), False
+        frame = self._framer.frame(playing=self.playing, detailed=not hasty, hasty=hasty)
+        self.changed = hasty and not hurrying
+        return frame
+
+    @property
+    def holds_gil(self) -> bool:
+        """True if epochs are so short that training is mostly Python, and would slow the drawing."""
+        return self.run is not None and not is_large(self.run.problem) and not self.is_replaying
+
+    @property
+    def is_catching_up(self) -> bool:
+        return self.run is not None and (self._goal is not None or self._goal_epoch is not None)
+
+    @property
+    def is_replaying(self) -> bool:
+        """True on the way to an update that is already in the timeline, where a frame would show the wrong one."""
+        return (
+            self.run is not None
+            and self._goal is not None
+            and self.run.state.updates < self._goal <= self.run.head.updates
+        )
+
+    def _wanted(self, run: Run) -> int:
+        """How many more updates are due now."""
+        if self._at_end(run):
+            return 0
+        if self._goal is not None and run.state.updates < self._goal:
+            return self._goal - run.state.updates
+        if self._goal_epoch is not None:
+            return UNLIMITED if run.state.epoch < self._goal_epoch else 0
+        self.changed |= self._goal is not None
+        self._goal = None
+        return int(self._due) if self.playing and self._due >= 1 else 0
+
+    def _pace(self) -> float:
+        if self.speed is not None:
+            return min(self.speed, 1e18)
+        # 4 a second at first, 20 after three seconds, 1,000 after eight, and no limit after about fifteen.
+        # Large data needs thousands of updates to show anything, so it starts that much faster.
+        played, batches = min(self._played, 30), len(self.run.problem.train) / self.run.problem.batch if self.run else 1
+        return 4 * max(1, batches / 1000) * math.pow(2, played / 1.5 + (played / 5) ** 2)
+
+    @staticmethod
+    def _at_end(run: Run) -> bool:
+        return run.state.outcome is not None and run.in_last_stretch
+
+    def _stretch_of(self, frame: Frame) -> Stretch | None:
+        assert self.run
+        seen = frame.stretches[frame.index]
+        same = (stretch for stretch in self.run.stretches if stretch.start is seen.start)
+        return next((stretch for stretch in same if frame.state.updates <= stretch.end.updates), None)
+
+    def _restart(self) -> None:
+        self._goal = self._goal_epoch = self._drag = None
+        self._played, self._rows, self.changed = 0.0, 1000, True
+        if self._inputs is None:
+            return
+        try:
+            self.run = Run(Problem(*self._inputs))
+        except InputError as error:
+            return self._fail(error)
+        self._framer, self.obstacle = Framer(self.run), ""
+
+    def _fail(self, error: Exception) -> None:
+        self.run, self._framer, self.playing, self.obstacle = None, None, False, str(error)
+
+    def abandon(self) -> None:
+        """After an unexpected exception, whose traces in the run cannot be trusted."""
+        self._fail(InputError("Training stopped on an unexpected error. Reset to try again."))
+        self.changed = True
+
+
+def warm_up(model: str, method: str) -> None:
+    """A tiny run, which loads or compiles the loops that this model needs."""
+    data = Dataset.blank().added(np.eye(3, 2), np.eye(3)[0])
+    run = Run(Problem(data, Settings(model=model, method=method, batch_size=2, epochs=1).resolved(data)))
+    run.finish()
+    Framer(run).frame(detailed=True)

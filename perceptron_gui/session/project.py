@@ -1,0 +1,96 @@
+"""Everything that the user has set up: a frozen value, so that undo is a swap."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from perceptron_gui.core.data.dataset import Dataset
+from perceptron_gui.core.data.targets import for_model
+from perceptron_gui.core.features.transforms import Scaling
+from perceptron_gui.core.models.model import Model
+from perceptron_gui.core.settings import Settings
+from perceptron_gui.core.support.arrays import Floats, Ints
+from perceptron_gui.core.training.state import State
+
+
+@dataclass(frozen=True, eq=False)
+class Pin:
+    """A run kept for comparison."""
+
+    model: Model | None  # None if it diverged
+    settings: Settings
+    curve: Floats  # with the path in the data's units
+
+
+@dataclass(frozen=True, eq=False)
+class SavedRun:
+    """The stretch on screen: enough to show it again and to replay it."""
+
+    start: State
+    shown: State
+    end: State
+    cause: str
+    held_out: Ints
+    scaling: Scaling | None
+    curve: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Project:
+    data: Dataset = field(default_factory=Dataset.blank)
+    settings: Settings = field(default_factory=Settings)
+    axes: tuple[int, int] = (0, 1)  # the columns on screen, as `Dataset.column` counts them
+    pins: tuple[Pin, ...] = ()
+    # Drawn points lose their classes when they become samples for regression; this gives them back.
+    shelved: Dataset | None = None
+    note: str = ""  # an example's, on what to watch and what to try
+
+    @cached_property
+    def resolved(self) -> Settings:
+        return self.settings.resolved(self.data)
+
+    def with_data(self, data: Dataset) -> "Project":
+        """For data that has nothing to do with what was here."""
+        settings = replace(self.settings, init="zeros", scale=None, lr=None, degree=1, kernel=None)  # type: ignore[arg-type]
+        return Project(data, settings, first_axes(data))
+
+    def with_settings(self, **changes: Any) -> "Project":
+        """Choosing regression for classes, or the other way round, converts the data."""
+        project = replace(self, settings=replace(self.settings, **changes))
+        model = changes.get("model")
+        if model and (model == "linear") != (self.data.classes is None):
+            data = self._redrawn() if self.data.drawn else for_model(self.data, model)
+            shelved = self.data if data.drawn and data.classes is None else None
+            project = replace(project, data=data, axes=first_axes(data), pins=(), shelved=shelved)
+        if "init" not in changes and (project.data is not self.data or "degree" in changes):
+            return project.without_typed_start()
+        return project
+
+    def without_typed_start(self) -> "Project":
+        """Typed starting weights fit one shape of model only."""
+        return self if isinstance(self.settings.init, str) else self.with_settings(init="zeros")
+
+    def _redrawn(self) -> Dataset:
+        data = self.data
+        if data.classes is not None:
+            return replace(Dataset.blank(regression=True), X=data.X[:, :1], values=data.X[:, 1], ids=data.ids)
+        old = Dataset.blank() if self.shelved is None else self.shelved
+        values = np.zeros(len(data))
+        values[data.locate(old.ids)] = old.values[old.locate(data.ids)]
+        return replace(old, X=np.column_stack([data.X[:, 0], data.values]), values=values, ids=data.ids)
+
+
+def first_axes(data: Dataset) -> tuple[int, int]:
+    """The columns to show first: with a choice, the features that say most about the target."""
+    features = len(data.features)
+    if features == 1 or (features == 2 and data.classes is not None):
+        return 0, 1
+    step = 1 + len(data) // 2000
+    Z, y = Scaling.fit(data.X[::step]).apply(data.X[::step]), data.values[::step]
+    if data.classes is None:
+        return int(np.abs(Z.T @ (y - y.mean())).argmax()), features
+    explained = sum((Z[y == code].sum(axis=0) ** 2 / (y == code).sum() for code in np.unique(y)), np.zeros(features))
+    first, second = sorted(np.argsort(-explained, kind="stable")[:2])
+    return int(first), int(second)

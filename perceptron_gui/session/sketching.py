@@ -1,0 +1,84 @@
+"""What placing, moving and picking points on the plot do to the data."""
+
+import math
+
+import numpy as np
+
+from perceptron_gui.core.data.dataset import Dataset
+from perceptron_gui.core.geometry.boundaries import Plane, Rect
+from perceptron_gui.core.models.model import Model
+from perceptron_gui.core.support.arrays import Floats, Ints
+
+
+def tidy(values: Floats, resolution: float) -> Floats:
+    """Rounded to the power of ten just below `resolution`, so that a click gives 1.25 and not 1.24983."""
+    return values.round(-math.floor(math.log10(resolution))) + 0.0
+
+
+def without_float_dust(values: Floats) -> Floats:
+    """0.1 + 0.2 as 0.3."""
+    return tidy(values, 1e-13 * max(float(np.abs(values).max()), 1e-100))
+
+
+def placed(data: Dataset, plane: Plane, places: Floats, code: int) -> Dataset:
+    """With new points at these (n, 2) places. Features that are not on screen get their mean."""
+    values = places[:, 1] if data.classes is None else np.full(len(places), float(code))
+    return data.added(plane.lift(places[:, 0], places[:, 1]), values)
+
+
+def moved(data: Dataset, plane: Plane, ids: Ints, places: Floats) -> Dataset:
+    """A class is not a place, so where it is on an axis the points move along the other only."""
+    rows = data.locate(ids)
+    if len(rows) < len(ids):  # deleted in mid-drag
+        return data
+    fixed = len(data.features) if data.classes is not None else -1
+    return data.assigned(rows, {axis: places[:, at] for at, axis in enumerate(plane.axes) if axis != fixed})
+
+
+def inside(x: Floats, y: Floats, rect: Rect) -> Ints:
+    return np.flatnonzero((x >= rect.left) & (x <= rect.right) & (y >= rect.bottom) & (y <= rect.top))
+
+
+def near(x: Floats, y: Floats, place: Floats, reach: Floats) -> Ints:
+    """The rows within an ellipse with these half-axes, nearest first."""
+    rows = inside(x, y, Rect(place[0] - reach[0], place[0] + reach[0], place[1] - reach[1], place[1] + reach[1]))
+    distances = np.hypot((x[rows] - place[0]) / reach[0], (y[rows] - place[1]) / reach[1])
+    order = np.argsort(distances, kind="stable")
+    return np.asarray(rows[order[distances[order] <= 1]])
+
+
+def erased(data: Dataset, plane: Plane, centres: Floats, reach: Floats) -> Dataset:
+    """Without the rows in any of these ellipses, to a sixteenth of their half-axes. It takes one pass over the rows."""
+    x, y = map(data.column, plane.axes)
+    cell, stops = reach / 16, centres - centres.min(axis=0)
+    stops = np.round(stops / cell).astype(np.int64)
+    offsets = np.arange(-16, 17)
+    disc, covered = np.hypot(offsets[:, None], offsets) <= 16, np.zeros(stops.max(axis=0) + 33, bool)
+    for across, up in stops:
+        covered[across : across + 33, up : up + 33] |= disc
+    left, bottom = centres.min(axis=0) - 16.5 * cell
+    right, top = (left, bottom) + (np.array(covered.shape) - 0.01) * cell
+    rows = inside(x, y, Rect(left, right, bottom, top))
+    cells = ((x[rows] - left) / cell[0]).astype(np.int64), ((y[rows] - bottom) / cell[1]).astype(np.int64)
+    rows = rows[covered.take(cells[0] * covered.shape[1] + cells[1], mode="clip")]
+    return data.without(rows) if len(rows) else data
+
+
+def through(model: Model, plane: Plane, ends: Floats) -> Floats | None:
+    """The model's weights, changed so that its line passes through these two places. Each class keeps its side."""
+    old = plane.lines(model)[0]
+    normal = np.array([ends[0, 1] - ends[1, 1], ends[1, 0] - ends[0, 0]])
+    if plane.axes[1] == len(model.features) and model.classes is not None:  # one feature: the line stays upright
+        normal, ends = old[1:], ends.mean(axis=0, keepdims=True)
+    elif model.classes is None:
+        normal = normal / -normal[1] if normal[1] else np.zeros(2)
+    elif normal.any():
+        normal *= math.copysign(np.hypot(*old[1:]) / np.hypot(*normal), normal @ old[1:])
+    if not normal.any():
+        return None
+    W: Floats = model.W[0].copy()
+    W[0] += -normal @ ends[0] - old[0]
+    for slope, axis in zip(normal, plane.axes, strict=True):
+        if axis < len(model.features):
+            W[1 + axis] = slope
+    return W

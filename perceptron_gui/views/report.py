@@ -1,0 +1,100 @@
+"""A frame's results as small tables of text."""
+
+import math
+
+import numpy as np
+
+from perceptron_gui.core.models.model import Model
+from perceptron_gui.core.support.arrays import Bools, Floats, Ints
+from perceptron_gui.core.support.text import number, percent, quoted
+from perceptron_gui.session.frame import Frame
+
+_BARS = 15
+
+
+def scores(frame: Frame) -> list[list[str]]:
+    """A header and a row for each measure. The baseline is fitted on the training rows alone, like the model."""
+    problem = frame.problem
+    parts = [(fit, rows) for fit, rows in ((frame.train, problem.train), (frame.test, problem.test)) if fit and rows]
+    table = [
+        ["", *(name + " ≈" * frame.estimated for name in ["train", "test"][: len(parts)])],
+        ["rows", *(f"{fit.score.rows:,}" for fit, _ in parts)],
+    ]
+    if frame.data.classes is not None:
+        commonest = int(problem.train.counts.argmax())
+        table.append(["accuracy", *(percent(fit.score.accuracy or 0) for fit, _ in parts)])
+        table.append(
+            ["baseline", *(percent(rows.counts[commonest : commonest + 1].sum() / len(rows)) for _, rows in parts)]
+        )
+    else:
+        table.append(["R²", *("–" if fit.score.r2 is None else number(fit.score.r2) for fit, _ in parts)])
+        table.append(["RMSE", *(number(fit.score.rmse or 0) for fit, _ in parts)])
+        errors = (math.sqrt(rows.variance + (rows.mean - problem.train.mean) ** 2) for _, rows in parts)
+        table.append(["baseline RMSE", *map(number, errors)])
+    return [*table, ["loss", *(number(fit.score.loss) for fit, _ in parts)]]
+
+
+def baseline_note(frame: Frame) -> str:
+    data = frame.data
+    answer = quoted(data.names[frame.problem.train.counts.argmax()]) if data.classes else "the training mean"
+    sampled = "From a sample of the rows, until the run stops. " * frame.estimated
+    return f"{sampled}The baseline always answers {answer}." + (
+        " Set a test share to score unseen rows." * (not frame.test)
+    )
+
+
+def precision_and_recall(names: tuple[str, ...], confusion: Ints) -> list[list[str]]:
+    def share(right: int, among: int) -> str:
+        return percent(right / among) if among else "–"
+
+    counts = zip(names, confusion.diagonal(), confusion.sum(axis=0), confusion.sum(axis=1), strict=True)
+    lines = [[name, share(right, predicted), share(right, actual)] for name, right, predicted, actual in counts]
+    return [["", "precision", "recall"], *lines]
+
+
+def cell_rows(frame: Frame, test: bool, actual: int, predicted: int) -> Ints:
+    """The points counted in one cell of the confusion matrix, as indices into the data."""
+    from perceptron_gui.core.evaluation.metrics import rivals
+
+    rows = frame.problem.test if test and frame.problem.test else frame.problem.train
+    beaten_by = rivals(frame.problem, frame.kept, rows)
+    return np.asarray(rows.index[(rows.y == actual) & (beaten_by == (-1 if predicted == actual else predicted))])
+
+
+def effects(frame: Frame, output: int) -> Floats:
+    """Each weight times its term's deviation. A weight alone says little, since features have units."""
+    assert frame.model is not None
+    terms = frame.model.inputs(frame.data.X[frame.sample[:: 1 + len(frame.sample) // 500]])
+    with np.errstate(over="ignore", invalid="ignore"):
+        return np.asarray(np.nan_to_num(frame.model.W[output, 1:] * terms.std(axis=0)))
+
+
+def bars(frame: Frame, output: int) -> tuple[list[tuple[str, float, float]], str]:
+    """Each term's name, weight and effect, and a note."""
+    model = frame.model
+    assert model is not None
+    weights, lengths = model.W[output, 1:], effects(frame, output)
+    shown = np.sort(np.argsort(-np.abs(lengths), kind="stable")[:_BARS])
+    note = "A bar is the weight times the feature's deviation, so that lengths compare."
+    note += f" These are the longest {_BARS} of {len(weights):,}." * (len(weights) > _BARS)
+    return [(model.terms[at], float(weights[at]), float(lengths[at])) for at in shown], note
+
+
+def residuals(frame: Frame) -> tuple[Floats, Bools]:
+    """(n, 2) predictions with their residuals, and which of the rows are held out."""
+    predicted = frame.scores[:, 0]
+    held = np.isin(frame.data.ids[frame.sample], frame.problem.basis.held_out)
+    return np.column_stack([predicted, frame.data.values[frame.sample] - predicted]), held
+
+
+def prediction(model: Model, x: Floats) -> str:
+    scores = model.scores(x[None])
+    if not np.isfinite(scores).all():
+        return "That point is too far out to score."
+    if model.classes is None:
+        return f"{model.target} = {number(scores[0, 0], 6)}"
+    code = int(model.decide(scores)[0])
+    text = f"Predicted {quoted(model.classes[code])}, with a score of {number(scores.max())}"
+    if model.settings.model == "logistic":
+        text += f" and a probability of {percent(model.probabilities(scores)[0, code])}"
+    return text + "."

@@ -1,0 +1,184 @@
+"""What the data plot shows, apart from how it is drawn: the screen and the exported figure both draw this."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from perceptron_gui.core.data.dataset import Dataset
+from perceptron_gui.core.geometry import boundaries
+from perceptron_gui.core.geometry.boundaries import Plane, Rect, Shapes
+from perceptron_gui.core.models.model import Model
+from perceptron_gui.core.support.arrays import Bools, Floats, Ints
+from perceptron_gui.core.support.text import count
+from perceptron_gui.session.frame import Frame
+
+# Okabe and Ito's colours, which colour-blind viewers can tell apart. Seven against eight shapes gives 56 pairs.
+COLOURS = ("#0072b2", "#e08600", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#6b6b6b")
+MARKERS = ("circle", "triangle", "square", "diamond", "down", "plus", "star", "pentagon")
+PIN_COLOURS = ("#0f9d8a", "#d6336c", "#8a6d1d", "#1c7ed6", "#e8590c", "#5c940d", "#862e9c", "#495057")
+
+
+def colour(code: int) -> str:
+    return COLOURS[code % len(COLOURS)]
+
+
+def marker(code: int) -> str:
+    return MARKERS[code % len(MARKERS)]
+
+
+def rgb(code: int) -> list[int]:
+    return list(bytes.fromhex(colour(code)[1:]))
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    data: Dataset
+    plane: Plane
+    frame: Frame | None = None  # only one that belongs to `data`
+    by_score: bool = False  # the view that is true in any dimension, in place of the slice
+
+    @property
+    def model(self) -> Model | None:
+        return self.frame.model if self.frame and self.frame.has_weights else None
+
+    @cached_property
+    def rows(self) -> Ints | None:
+        """The rows shown, if they are not all."""
+        return self.frame.sample if self.by_score and self.frame else None
+
+    @cached_property
+    def xy(self) -> tuple[Floats, Floats]:
+        """Where each row shown is."""
+        if not (self.by_score and self.frame):
+            return self.data.column(self.plane.axes[0]), self.data.column(self.plane.axes[1])
+        frame = self.frame
+        if self.data.classes is None:
+            return frame.scores[:, 0], self.data.values[frame.sample]
+        assert frame.across is not None
+        if frame.scores.shape[1] == 1:
+            return frame.across, frame.scores[:, 0]
+        own = self.data.values[frame.sample][:, None] == np.arange(frame.scores.shape[1])
+        return frame.across, frame.scores[own] - np.where(own, -np.inf, frame.scores).max(axis=1)
+
+    def places(self, rows: Ints) -> Floats:
+        """(n, 2) for those of the data's rows that are shown."""
+        at = rows if self.rows is None else np.flatnonzero(np.isin(self.rows, rows))
+        return np.column_stack([self.xy[0][at], self.xy[1][at]])
+
+    def codes(self, at: Ints) -> Ints:
+        """The class of these of the rows shown; 0 for a quantity."""
+        rows = at if self.rows is None else self.rows[at]
+        return self.data.values[rows].astype(np.int64) if self.data.classes else np.zeros(len(at), np.int64)
+
+    @property
+    def importance(self) -> Floats | None:
+        """With a kernel: each row's alpha, as a share of the largest."""
+        if self.frame is None or not self.frame.problem.kernel or not self.frame.has_weights:
+            return None
+        problem, alpha = self.frame.problem, np.zeros(len(self.data))
+        alpha[problem.train.index] = problem.alpha(self.frame.kept)
+        alpha /= alpha.max() or 1
+        return alpha if self.rows is None else alpha[self.rows]
+
+    @property
+    def held_out(self) -> Ints | None:
+        return self.frame.problem.basis.held_out if self.frame and self.frame.problem.test else None
+
+    def hollow(self, held_out: Ints | None, at: Ints) -> Bools:
+        """Whether each of these of the rows shown is held out."""
+        if held_out is None:
+            return np.zeros(len(at), bool)
+        ids = self.data.ids[at if self.rows is None else self.rows[at]]
+        return np.asarray(held_out[np.searchsorted(held_out, ids).clip(max=len(held_out) - 1)] == ids)
+
+    @property
+    def labels(self) -> tuple[str, str]:
+        data = self.data
+        if not self.by_score:
+            return data.column_name(self.plane.axes[0]), data.column_name(self.plane.axes[1])
+        if data.classes is None:
+            return f"predicted {data.target}", f"actual {data.target}"
+        if len(data.classes) > 2:
+            return "main direction of the features", "own score − best rival's score"
+        straight = self.model and self.model.straight
+        return "main direction left over" if straight else "main direction of the features", "score"
+
+    @property
+    def caption(self) -> str:
+        if not self.by_score:
+            hidden = count(self.plane.hidden, "other feature")
+            return f"The line is a slice, with {hidden} held at the mean." if self.plane.hidden and self.model else ""
+        shown = len(self.xy[0])
+        part = f" {shown:,} of {len(self.data):,} points are shown." if shown < len(self.data) else ""
+        if self.data.classes is None:
+            return "All features count: a perfect fit would lie on the line." + part
+        below = "points below the line are misclassified" if len(self.data.classes) > 2 else "the line is exact"
+        return f"All features count: {below}.{part}"
+
+    def bounds(self) -> Rect:
+        x, y = self.xy
+        if self.by_score and self.data.classes is None:
+            x = y = np.concatenate([x, y])
+        elif self.by_score:
+            y = np.append(y, 0.0)
+        elif 0 < len(x) <= 10 and self.data.classes:
+            # Worked by hand, the first lines pass near the origin and wide of the points.
+            x, y = (np.append(v, 0.0) if np.abs(v).max() <= 3 * np.ptp(v) else v for v in (x, y))
+            return Rect.around(x, y, 0.3)
+        return Rect.around(x, y)
+
+    def shapes(self, rect: Rect) -> Shapes:
+        if self.model is None:
+            return Shapes()
+        if not self.by_score:
+            return boundaries.shapes(self.model, self.plane, rect)
+        if self.data.classes is None:
+            return Shapes(boundaries.segment(np.array([0.0, 1, -1]), rect.corners))
+        level = float(np.clip(0, rect.bottom, rect.top))
+        halves = {0: [rect._replace(top=level).corners], 1: [rect._replace(bottom=level).corners]}
+        return Shapes(
+            boundaries.segment(np.array([0.0, 0, 1]), rect.corners), halves if len(self.data.classes) == 2 else {}
+        )
+
+    def outline(self, model: Model | None, rect: Rect) -> list[Floats]:
+        """Another model's line, if it has one in this view."""
+        fits = (
+            model
+            and len(model.features) == len(self.data.features)
+            and (model.classes is None) == (self.data.classes is None)
+        )
+        return boundaries.shapes(model, self.plane, rect).lines if model and fits and not self.by_score else []
+
+    def shading(self, rect: Rect) -> NDArray[np.uint8] | None:
+        """For logistic regression: RGBA rows from the bottom up, stronger where a class is more probable."""
+        model = self.model
+        if model is None or model.settings.model != "logistic" or self.by_score:
+            return None
+        scores = boundaries.grid_scores(model, self.plane, rect, 96)[2]
+        p = model.probabilities(scores.reshape(-1, scores.shape[2]))
+        even = 1 / p.shape[1]
+        colours = np.array([rgb(code) for code in range(p.shape[1])])[p.argmax(axis=1)]
+        image = np.column_stack([colours, 70 * (p.max(axis=1) - even) / (1 - even)])
+        return image.reshape(*scores.shape[:2], 4).astype(np.uint8)
+
+    def residuals(self, rect: Rect) -> Floats:
+        """(n, 2, 2): from each sample to its prediction."""
+        if self.model is None or self.frame is None or self.data.classes is not None:
+            return np.empty((0, 2, 2))
+        starts = self.places(self.frame.sample)
+        height = rect.top - rect.bottom
+        ends = np.column_stack([starts[:, 0], self.frame.scores[:, 0].clip(rect.bottom - height, rect.top + height)])
+        return np.stack([starts, ends], axis=1)
+
+    def slice_misleads(self) -> bool:
+        """True if the slice puts over a tenth of the points on the wrong side, or misses a tenth of the variance."""
+        model, frame = self.model, self.frame
+        if model is None or frame is None or not self.plane.hidden:
+            return False
+        x, y = (self.data.column(axis)[frame.sample] for axis in self.plane.axes)
+        sliced = model.scores(self.plane.lift(x, y))
+        if model.classes is None:
+            return bool(((sliced - frame.scores) ** 2).mean() > 0.1 * y.var())
+        return bool((model.decide(sliced) != model.decide(frame.scores)).mean() > 0.1)

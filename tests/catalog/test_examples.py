@@ -1,0 +1,128 @@
+"""Each example does what its note says."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from perceptron_gui.catalog.examples import EXAMPLES
+from perceptron_gui.catalog.synthetic import Recipe, generate
+from perceptron_gui.core.diagnosis.findings import diagnose
+from perceptron_gui.core.timeline import curve, history
+from perceptron_gui.core.timeline.run import Run
+from perceptron_gui.core.training.problem import Problem
+from perceptron_gui.explain.advice import advise
+from perceptron_gui.session.framer import Framer
+
+CHECKS = {}
+
+
+def claims(name):
+    return lambda check: CHECKS.setdefault(name, check)
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_the_note_is_true(name):
+    CHECKS[name](EXAMPLES[name].project())
+
+
+def frame_of(project, *, trained=True, **changes):
+    run = Run(Problem(project.data, project.with_settings(**changes).resolved))
+    if trained:
+        run.finish()
+    return Framer(run).frame()
+
+
+def fixed(project, words):
+    frame = frame_of(project)
+    return frame_of(
+        project, **advise(frame.problem, frame.state, frame.train.score, diagnose(frame.problem)).fixes[words]
+    )
+
+
+def wrong_by_hand(project, *weights):
+    return frame_of(project, trained=False, init=weights).train.score.wrong
+
+
+@claims("AND, by hand and then learnt")
+def _(project):
+    assert frame_of(project, trained=False).train.score.wrong
+    assert not wrong_by_hand(project, -1.5, 1, 1)
+    assert frame_of(project).state.outcome == "converged"
+
+
+@claims("OR, by hand and then learnt")
+def _(project):
+    assert project.settings.init == (-1.5, 1, 1)
+    assert [wrong_by_hand(project, bias, 1, 1) for bias in (-1.01, -0.99, -0.01, 0.01)] == [2, 0, 0, 1]
+    assert frame_of(project).state.outcome == "converged"
+
+
+@claims("Hang Li's three points")
+def _(project):
+    frame = frame_of(project)
+    assert [step.points for step in history.steps(frame.stretches, 1, 99)] == list("1333133")
+    assert frame.model.W.tolist() == [[-3, 1, 1]]
+
+
+@claims("XOR needs a product")
+def _(project):
+    assert frame_of(project).state.outcome == "limit"
+    assert fixed(project, "Try degree 2").state.outcome == "converged"
+
+
+@claims("A narrow margin")
+def _(project):
+    narrow, wide = frame_of(project), frame_of(replace(project, data=generate(Recipe(shape="Separable", margin=1))))
+    assert narrow.state.outcome == wide.state.outcome == "converged"
+    assert narrow.state.updates > 100
+    assert wide.state.updates < 10
+
+
+@claims("The pocket on noisy data")
+def _(project):
+    frame = frame_of(project)
+    assert frame.state.outcome == "limit"
+    assert (np.diff(frame.curve[:, curve.WRONG]) <= 0).all()
+    assert frame.curve[-1, curve.WRONG] < frame.curve[-1, curve.CURRENT_WRONG]
+
+
+@claims("A rate too small, right and too large")
+def _(project):
+    (slow, wild), right = project.pins, frame_of(project)
+    assert right.state.outcome == "converged"
+    assert slow.curve[-1, curve.LOSS] > 2 * right.train.score.loss
+    assert (np.diff(wild.curve[:, curve.LOSS]) > 0).all()
+
+
+@claims("BGD against SGD")
+def _(project):
+    batch, frame = project.pins[0].curve[:, curve.LOSS], frame_of(project)
+    assert (np.diff(batch) < 0).all()
+    assert frame_of(project, epochs=1).train.score.loss < batch[20]
+    assert frame.state.outcome == "limit"
+    assert (np.diff(frame.curve[-40:, curve.LOSS]) > 0).sum() > 10
+
+
+@claims("Why scaling matters")
+def _(project):
+    plain, scaled = frame_of(project), fixed(project, "Scale the features")
+    assert plain.state.epoch == 1000
+    assert plain.train.score.loss > 1.5 * scaled.train.score.loss
+    assert scaled.state.outcome == "converged"
+    assert scaled.state.updates < 100
+
+
+@claims("Step against sigmoid")
+def _(project):
+    def gap(model):
+        return (model.scores(project.data.X)[:, 0] * (2 * project.data.values - 1)).min() / np.hypot(*model.W[0, 1:])
+
+    assert 0 < 3 * gap(project.pins[0].model) < gap(frame_of(project).model)
+
+
+@claims("Iris, all three species")
+def _(project):
+    frame = frame_of(project)
+    assert (frame.train.score.rows, frame.test.score.rows) == (120, 30)
+    assert frame.test.score.accuracy > 0.9

@@ -1,0 +1,107 @@
+import numpy as np
+import pytest
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from perceptron_gui.api.inputs import as_dataset
+from perceptron_gui.files.project import Saved
+from perceptron_gui.session.project import Project
+from tests.gui.user import LEFT, PLAIN, until
+from tests.making import cloud
+
+
+def panel(user, name):
+    user.press(user.window.inspector.buttons[name])
+    user.settle()
+    return user.window.inspector.panels[name]
+
+
+def click_plot(plot, x, y):
+    QTest.mouseClick(plot.viewport(), LEFT, PLAIN, plot.position_of(x, y).toPoint())
+
+
+def test_clicking_the_curve_goes_there_and_the_table_is_copied(li):
+    li.train()
+    click_plot(li.window.error_card.plot, 4, 20)
+    li.settle()
+    assert li.frame.state.updates == 4
+    li.press(panel(li, "Update").copy)
+    li.settle()
+    assert [line.split("\t")[2] for line in QApplication.clipboard().text().splitlines()] == ["point", *"1333"]
+
+
+def test_a_click_in_weight_space_starts_from_there(user):
+    user.menu("Noisy line")
+    user.train()
+    space = panel(user, "Weights").space
+    until(lambda: space.surface)
+    click_plot(space, 0.2, 0.9)
+    user.settle()
+    assert user.document.settings.init == pytest.approx((0.2, 0.9), abs=0.03)
+
+
+def test_typed_weights_and_a_dragged_line(li):
+    cells = panel(li, "Neuron").weights.cells
+    for at, text in enumerate(["-5", "1", "1"]):
+        cells.setData(cells.index(0, at), text)
+        li.settle()
+    assert (li.frame.model.W.tolist(), li.frame.train.score.wrong) == ([[-5, 1, 1]], 0)
+    li.keys("M")
+    li.drag((2.9, 2.1), (2.4, 1.6))
+    li.settle()
+    assert li.frame.model.scores(np.array([[2.4, 1.6]]))[0, 0] == pytest.approx(0, abs=0.05)
+
+
+def test_results_highlight_and_predict(user):
+    user.menu("Iris")
+    user.set(model="Adaline", test_size="20")
+    user.train()
+    results = panel(user, "Results")
+    assert results.scores.cells.cell(0, 2) == "30"
+    grid = results.confusion
+    QTest.mouseClick(grid.viewport(), LEFT, pos=grid.visualRect(grid.cells.index(0, 1)).center())
+    user.settle()
+    assert user.data.y[user.context.editor.selection].tolist() == ["setosa"] * 10
+    user.type(results.point, "5, 3.4, 1.5, 0.2")
+    assert results.prediction.text().startswith('Predicted "setosa"')
+
+
+def test_the_score_view_takes_over_where_a_slice_misleads(user):
+    user.menu("Palmer penguins")
+    user.set(epochs=2)
+    assert not user.canvas.shown.by_score
+    user.train()
+    assert user.canvas.shown.by_score
+    assert (user.canvas.shown.xy[1] < 0).sum() == user.frame.train.score.wrong > 0
+    user.pick(user.window.data_card.views, "Slice")
+    assert not user.canvas.shown.by_score
+
+
+def test_the_slice_stays_where_the_hidden_features_do_not_matter(user):
+    X, y = cloud(features=2, noise=0)
+    user.document.open(Saved(Project(as_dataset(np.column_stack([X, np.ones(40)]), y, None, None))))
+    user.train()
+    assert user.canvas.shown.plane.hidden == 1
+    assert user.canvas.overlays.lines
+    assert not user.canvas.shown.by_score
+
+
+def test_pins_are_named_by_what_differs(user):
+    user.menu("Noisy line")
+    user.set(lr=0.01, epochs=30)
+    user.train()
+    user.keys("Ctrl+P")
+    user.set(lr=0.02)
+    assert user.window.compare.names == ["rate 0.01"]
+    user.menu("Unpin all")
+    user.menu("Race BGD, SGD and mini-batch")
+    assert user.window.compare.names == ["BGD", "SGD", "Mini-batch"]
+    assert user.window.error_card.view.by_epoch
+
+
+def test_only_the_models_own_settings_are_shown(user):
+    user.press(user.window.settings.folds["More settings"])
+    fields = user.window.settings.fields
+    assert (fields["tie"].isVisible(), fields["l2"].isVisible()) == (True, False)
+    user.set(model="Logistic")
+    assert (fields["tie"].isVisible(), fields["l2"].isVisible()) == (False, True)

@@ -3,7 +3,6 @@
 import math
 import sys
 import time
-from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
@@ -11,8 +10,9 @@ from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.support.progress import Progress
 from perceptron_gui.files.project import Saved
 from perceptron_gui.gui.state.document import Document
+from perceptron_gui.gui.threads.commands import Command, Edit, Load, Pause, Play, Reset, Seek, SetSpeed, Step, StepEpoch
 from perceptron_gui.gui.threads.jobs import Jobs
-from perceptron_gui.gui.threads.worker import Command, Report, Worker
+from perceptron_gui.gui.threads.worker import Report, Worker
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.session.project import SavedRun
 
@@ -43,7 +43,7 @@ class Playback(QObject):
         self._worker.crashed.connect(self._crashed)
         document.edited.connect(self._edit)
         document.replaced.connect(self._load)
-        self._send("load", *self._inputs, None)
+        self._send(Load(*self._inputs, None))
 
     def start(self) -> None:
         """Once the window is on screen."""
@@ -79,53 +79,54 @@ class Playback(QObject):
 
     def toggle(self) -> None:
         """A Pause that comes just after the run ended by itself must not start it again."""
-        self._command("pause" if self.playing or time.monotonic() - self._ended < _REACTION else "play")
+        just_ended = time.monotonic() - self._ended < _REACTION
+        self._command(Pause() if self.playing or just_ended else Play())
 
     def play(self) -> None:
-        self._command("play")
+        self._command(Play())
 
     def reset(self) -> None:
-        self._command("reset")
+        self._command(Reset())
 
     def step(self, updates: int) -> None:
-        self._command("step", updates)
+        self._command(Step(updates))
 
     def step_epoch(self) -> None:
-        self._command("step_epoch")
+        self._command(StepEpoch())
 
     def seek(self, update: int) -> None:
-        self._command("seek", update)
+        self._command(Seek(update))
 
     def seek_end(self) -> None:
         self.seek(self.frame.head.updates if self.frame else 0)
 
     def set_speed(self, speed: float | None) -> None:
-        self._send("set_speed", speed)
+        self._send(SetSpeed(speed))
 
-    def _command(self, name: str, *arguments: Any) -> None:
-        self.playing = name == "play"
-        self._send(name, *arguments)
-        if name in ("play", "step", "step_epoch"):
+    def _command(self, command: Command) -> None:
+        self.playing = isinstance(command, Play)
+        self._send(command)
+        if isinstance(command, Play | Step | StepEpoch):
             self._asked = self._sent
         self.commanded.emit()
 
-    def _send(self, name: str, *arguments: Any) -> None:
+    def _send(self, command: Command) -> None:
         self._sent, self._ended = self._sent + 1, -math.inf
-        self._worker.send(Command(self._sent, name, arguments))
+        self._worker.send(self._sent, command)
 
     def _edit(self, gesture: object) -> None:
         (old, settings), data = self._inputs, self._document.data
         if data is old and settings == self._document.settings:
             return
         self._inputs = data, self._document.settings
-        self._send("edit", *self._inputs, self.frame, gesture)
+        self._send(Edit(*self._inputs, self.frame, gesture))
         self._edited = self._sent
         if (len(data.features), len(data.names)) != (len(old.features), len(old.names)):
             self._forget()
 
     def _load(self, saved: Saved) -> None:
         self._inputs, self.playing = (self._document.data, self._document.settings), False
-        self._send("load", *self._inputs, saved.run)
+        self._send(Load(*self._inputs, saved.run))
         self._edited = self._sent
         self._forget()
 

@@ -3,10 +3,12 @@
 import queue
 import time
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, NamedTuple, assert_never
 
 from PySide6.QtCore import QObject, QThread, Signal
 
+from perceptron_gui.gui.threads import commands
+from perceptron_gui.gui.threads.commands import Command, is_superseded
 from perceptron_gui.session.frame import Frame
 
 if TYPE_CHECKING:
@@ -15,19 +17,9 @@ if TYPE_CHECKING:
 _FRAME = 1 / 64  # seconds
 
 
-@dataclass(frozen=True)
-class Command:
-    """A call of one of Player's methods."""
-
+class _Numbered(NamedTuple):
     serial: int
-    name: str
-    arguments: tuple[Any, ...]
-
-    def gives_way_to(self, later: "Command") -> bool:
-        """Of a burst of seeks, or of edits from one drag, only the last matters."""
-        if self.name == later.name == "edit":
-            return self.arguments[-1] is not None and self.arguments[-1] is later.arguments[-1]
-        return self.name == later.name == "seek"
+    command: Command
 
 
 @dataclass(frozen=True)
@@ -46,12 +38,13 @@ class Worker(QThread):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._commands: queue.SimpleQueue[Command | None] = queue.SimpleQueue()
+        self._commands: queue.SimpleQueue[_Numbered | None] = queue.SimpleQueue()
         self._drawn = True
         self._serial, self._next_frame = 0, 0.0
 
-    def send(self, command: Command) -> None:
-        self._commands.put(command)
+    def send(self, serial: int, command: Command) -> None:
+        """Queue a command. Reports carry its `serial` once it has been carried out. Call on the GUI thread."""
+        self._commands.put(_Numbered(serial, command))
 
     def frame_drawn(self) -> None:
         self._drawn = True
@@ -78,7 +71,7 @@ class Worker(QThread):
                 self.crashed.emit(error)
                 pause = 0.0
 
-    def _take(self, pause: float | None) -> list[Command]:
+    def _take(self, pause: float | None) -> list[_Numbered]:
         try:
             taken = [self._commands.get(timeout=pause)]
         except queue.Empty:
@@ -87,11 +80,11 @@ class Worker(QThread):
             taken.append(self._commands.get())
         return [command for command in taken if command]
 
-    def _obey(self, player: "Player", commands: list[Command]) -> None:
-        for command, following in zip(commands, [*commands[1:], None], strict=False):
-            self._serial, self._next_frame, player.changed = command.serial, 0.0, True
-            if not (following and command.gives_way_to(following)):
-                getattr(player, command.name)(*command.arguments)
+    def _obey(self, player: "Player", batch: list[_Numbered]) -> None:
+        for (serial, command), following in zip(batch, [*batch[1:], None], strict=False):
+            self._serial, self._next_frame, player.changed = serial, 0.0, True
+            if not (following and is_superseded(command, following.command)):
+                _execute(player, command)
 
     def _report(self, player: "Player", pause: float | None) -> float | None:
         """Send a frame if one is due. Returns how long to wait for commands."""
@@ -108,3 +101,27 @@ class Worker(QThread):
         self._drawn = False
         self.reported.emit(Report(self._serial, frame, player.obstacle, player.is_catching_up or player.changed))
         return pause
+
+
+def _execute(player: "Player", command: Command) -> None:
+    match command:
+        case commands.Load(data, settings, run):
+            player.load(data, settings, run)
+        case commands.Edit(data, settings, frame_on_screen, gesture):
+            player.edit(data, settings, frame_on_screen, gesture)
+        case commands.Play():
+            player.play()
+        case commands.Pause():
+            player.pause()
+        case commands.Reset():
+            player.reset()
+        case commands.Step(updates):
+            player.step(updates)
+        case commands.StepEpoch():
+            player.step_epoch()
+        case commands.Seek(update):
+            player.seek(update)
+        case commands.SetSpeed(updates_per_second):
+            player.set_speed(updates_per_second)
+        case _:
+            assert_never(command)

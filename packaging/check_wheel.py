@@ -16,8 +16,9 @@ ROOT = Path(__file__).absolute().parents[1]
 _IN_THE_WINDOW = """
 import time
 from perceptron_gui.catalog.samples import SAMPLES
-from perceptron_gui.gui.style import theme
+from perceptron_gui.gui.action_ids import Group
 from perceptron_gui.gui.app import application
+from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.window import Window
 
 def until(condition):
@@ -32,7 +33,7 @@ window.show()
 window.start()
 document, playback = window.context.document, window.context.playback
 for name in SAMPLES:
-    window.menu_actions[name].trigger()
+    window.menu_actions[Group.SAMPLE, name].trigger()
     until(lambda: document.title == name)
     playback.seek(5)
     until(lambda: playback.frame and playback.frame.state.updates)

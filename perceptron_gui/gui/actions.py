@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QMenu
 from perceptron_gui.catalog.examples import EXAMPLES
 from perceptron_gui.catalog.samples import SAMPLES
 from perceptron_gui.explain.equation import as_latex, as_text
+from perceptron_gui.gui.action_ids import Action, ActionId, Group
 from perceptron_gui.gui.data_plot.tools import TOOLS
 from perceptron_gui.gui.dialogs.base import ask
 from perceptron_gui.gui.dialogs.help import HelpDialog
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Entry:
+    id: ActionId
     text: str
     does: Callable[[], object]
     keys: str = ""
@@ -38,9 +40,9 @@ class Entry:
 Items = list[Entry | QMenu | None]  # None is a separator
 
 
-def install(window: "Window") -> dict[str, QAction]:
-    """Fill the menus. Returns each action by its text."""
-    actions: dict[str, QAction] = {}
+def install(window: "Window") -> dict[ActionId, QAction]:
+    """Fill the menus. Returns each action by its id."""
+    actions: dict[ActionId, QAction] = {}
 
     def fill(menu: QMenu, title: str, items: Items) -> QMenu:
         menu.setTitle(title)
@@ -50,7 +52,7 @@ def install(window: "Window") -> dict[str, QAction]:
             elif isinstance(item, QMenu):
                 menu.addMenu(item)
             else:
-                action = actions[item.text] = menu.addAction(theme.icon(item.icon), item.text)
+                action = actions[item.id] = menu.addAction(theme.icon(item.icon), item.text)
                 action.setShortcuts([QKeySequence(keys) for keys in item.keys.split()])
                 action.setCheckable(item.checkable)
                 action.triggered.connect(lambda _=False, does=item.does: _perform(does))
@@ -59,8 +61,8 @@ def install(window: "Window") -> dict[str, QAction]:
     for title, items in _menus(window, fill).items():
         window.menuBar().addMenu(fill(QMenu(window), title, items))
     themes = QActionGroup(window)
-    for choice, text in THEMES.items():
-        themes.addAction(actions[text]).setChecked(choice == window.appearance.choice)
+    for choice in THEMES:
+        themes.addAction(actions[Group.THEME, choice]).setChecked(choice == window.appearance.choice)
     editor = window.context.editor
     for code in range(9):
         QShortcut(QKeySequence(str(code + 1)), window).activated.connect(partial(editor.choose_class, code))
@@ -72,107 +74,126 @@ def _menus(window: "Window", fill: Callable[[QMenu, str, Items], QMenu]) -> dict
     document, playback, editor = window.context.document, window.context.playback, window.context.editor
     recent = QMenu("Open recent", window)
     recent.aboutToShow.connect(partial(_list_recent, window, recent))
-    samples: Items = [Entry(name, partial(filing.sample, name)) for name in SAMPLES]
+    samples: Items = [Entry((Group.SAMPLE, name), name, partial(filing.sample, name)) for name in SAMPLES]
     races: Items = [
-        Entry("Race BGD, SGD and mini-batch", compare.race),
-        Entry("Sweep the learning rate", compare.sweep),
+        Entry(Action.RACE_METHODS, "Race BGD, SGD and mini-batch", compare.race),
+        Entry(Action.SWEEP_RATE, "Sweep the learning rate", compare.sweep),
         None,
-        Entry("Unpin all", compare.unpin_all),
+        Entry(Action.UNPIN_ALL, "Unpin all", compare.unpin_all),
     ]
     ways = {"Left": (-0.1, 0.0), "Right": (0.1, 0.0), "Up": (0.0, 0.1), "Down": (0.0, -0.1)}
-    pans: Items = [Entry(way, partial(card.canvas.nudge, *shift), f"Alt+{way}") for way, shift in ways.items()]
+    pans: Items = [
+        Entry((Group.PAN, way), way, partial(card.canvas.nudge, *shift), f"Alt+{way}") for way, shift in ways.items()
+    ]
     themes: Items = [
-        Entry(text, partial(window.appearance.choose, name), checkable=True) for name, text in THEMES.items()
+        Entry((Group.THEME, name), text, partial(window.appearance.choose, name), checkable=True)
+        for name, text in THEMES.items()
     ]
     return {
         "&File": [
-            Entry("New", filing.new, "Ctrl+N"),
-            Entry("Open…", filing.open, "Ctrl+O", icon="open"),
+            Entry(Action.NEW, "New", filing.new, "Ctrl+N"),
+            Entry(Action.OPEN, "Open…", filing.open, "Ctrl+O", icon="open"),
             recent,
-            Entry("Load weights…", filing.load_weights),
+            Entry(Action.LOAD_WEIGHTS, "Load weights…", filing.load_weights),
             None,
-            Entry("Save", filing.save, "Ctrl+S", icon="save"),
-            Entry("Save as…", filing.save_as, "Ctrl+Shift+S"),
+            Entry(Action.SAVE, "Save", filing.save, "Ctrl+S", icon="save"),
+            Entry(Action.SAVE_AS, "Save as…", filing.save_as, "Ctrl+Shift+S"),
             fill(transport.export_menu, "Export", _exports(window.exporting)),
             None,
-            Entry("Quit", window.close, "Ctrl+Q"),
+            Entry(Action.QUIT, "Quit", window.close, "Ctrl+Q"),
         ],
         "&Edit": [
-            Entry("Undo", document.undo, "Ctrl+Z", icon="undo"),
-            Entry("Redo", document.redo, "Ctrl+Shift+Z Ctrl+Y", icon="redo"),
+            Entry(Action.UNDO, "Undo", document.undo, "Ctrl+Z", icon="undo"),
+            Entry(Action.REDO, "Redo", document.redo, "Ctrl+Shift+Z Ctrl+Y", icon="redo"),
             None,
-            Entry("Paste a table…", filing.paste, "Ctrl+V"),
-            Entry("Select all", editor.select_all, "Ctrl+A"),
-            Entry("Select none", window.escape, "Escape"),
-            Entry("Delete selected points", editor.delete_selection, "Delete Backspace"),
-            Entry("Clear all points", editor.clear),
+            Entry(Action.PASTE_TABLE, "Paste a table…", filing.paste, "Ctrl+V"),
+            Entry(Action.SELECT_ALL, "Select all", editor.select_all, "Ctrl+A"),
+            Entry(Action.SELECT_NONE, "Select none", window.escape, "Escape"),
+            Entry(Action.DELETE_SELECTION, "Delete selected points", editor.delete_selection, "Delete Backspace"),
+            Entry(Action.CLEAR_POINTS, "Clear all points", editor.clear),
             None,
-            *(Entry(f"{name} tool", partial(card.choose_tool, name), name[0], icon=name.lower()) for name in TOOLS),
+            *(
+                Entry((Group.TOOL, name), f"{name} tool", partial(card.choose_tool, name), name[0], icon=name.lower())
+                for name in TOOLS
+            ),
         ],
         "&Data": [
-            fill(window.samples_menu, "Samples", [*samples, None, Entry("Generate…", filing.generate, "Ctrl+G")]),
-            Entry("Choose columns and classes…", filing.choose_columns),
+            fill(
+                window.samples_menu,
+                "Samples",
+                [*samples, None, Entry(Action.GENERATE, "Generate…", filing.generate, "Ctrl+G")],
+            ),
+            Entry(Action.CHOOSE_COLUMNS, "Choose columns and classes…", filing.choose_columns),
             None,
-            Entry("Add class", editor.add_class),
-            Entry("Remove the chosen class", editor.remove_class),
-            Entry("Rename classes and axes…", partial(ask_names, window, editor), "F2"),
-            Entry("Table", window.toggle_table, "Ctrl+T"),
+            Entry(Action.ADD_CLASS, "Add class", editor.add_class),
+            Entry(Action.REMOVE_CLASS, "Remove the chosen class", editor.remove_class),
+            Entry(Action.RENAME, "Rename classes and axes…", partial(ask_names, window, editor), "F2"),
+            Entry(Action.TOGGLE_TABLE, "Table", window.toggle_table, "Ctrl+T"),
         ],
         "&Train": [
-            Entry("Train or pause", playback.toggle, "Space"),
-            Entry("Reset", playback.reset, "Ctrl+R", icon="reset"),
-            Entry("Faster", partial(transport.change_speed, 1), "]"),
-            Entry("Slower", partial(transport.change_speed, -1), "["),
+            Entry(Action.TRAIN_OR_PAUSE, "Train or pause", playback.toggle, "Space"),
+            Entry(Action.RESET, "Reset", playback.reset, "Ctrl+R", icon="reset"),
+            Entry(Action.FASTER, "Faster", partial(transport.change_speed, 1), "]"),
+            Entry(Action.SLOWER, "Slower", partial(transport.change_speed, -1), "["),
             None,
-            Entry("Step", partial(playback.step, 1), "Right", icon="step"),
-            Entry("Step back", partial(playback.step, -1), "Left", icon="back"),
-            Entry("Step an epoch", playback.step_epoch, "Shift+Right", icon="epoch"),
-            Entry("Go to the start", partial(playback.seek, 0), "Home"),
-            Entry("Go to the latest update", playback.seek_end, "End"),
-            Entry("Go to an update", transport.ask_for_update, "Ctrl+L"),
+            Entry(Action.STEP, "Step", partial(playback.step, 1), "Right", icon="step"),
+            Entry(Action.STEP_BACK, "Step back", partial(playback.step, -1), "Left", icon="back"),
+            Entry(Action.STEP_EPOCH, "Step an epoch", playback.step_epoch, "Shift+Right", icon="epoch"),
+            Entry(Action.GO_TO_START, "Go to the start", partial(playback.seek, 0), "Home"),
+            Entry(Action.GO_TO_END, "Go to the latest update", playback.seek_end, "End"),
+            Entry(Action.GO_TO_UPDATE, "Go to an update", transport.ask_for_update, "Ctrl+L"),
             None,
-            Entry("Pin this run", compare.pin, "Ctrl+P", icon="pin"),
+            Entry(Action.PIN_RUN, "Pin this run", compare.pin, "Ctrl+P", icon="pin"),
             fill(compare.menu, "Race", races),
         ],
         "&View": [
-            Entry("Fit view", card.fit, "F", icon="fit"),
-            Entry("Zoom in", partial(card.canvas.zoom, 1.25), "Ctrl++ Ctrl+="),
-            Entry("Zoom out", partial(card.canvas.zoom, 0.8), "Ctrl+-"),
+            Entry(Action.FIT_VIEW, "Fit view", card.fit, "F", icon="fit"),
+            Entry(Action.ZOOM_IN, "Zoom in", partial(card.canvas.zoom, 1.25), "Ctrl++ Ctrl+="),
+            Entry(Action.ZOOM_OUT, "Zoom out", partial(card.canvas.zoom, 0.8), "Ctrl+-"),
             fill(QMenu(window), "Pan", pans),
             None,
-            Entry("Weight vector", window.apply_view_options, checkable=True),
-            Entry("Widest margin", window.apply_view_options, checkable=True),
+            Entry(Action.WEIGHT_VECTOR, "Weight vector", window.apply_view_options, checkable=True),
+            Entry(Action.WIDEST_MARGIN, "Widest margin", window.apply_view_options, checkable=True),
             None,
             *(
-                Entry(f"{tab} panel", partial(window.inspector.show_tab, tab), f"Ctrl+{at}")
+                Entry((Group.PANEL, tab), f"{tab} panel", partial(window.inspector.show_tab, tab), f"Ctrl+{at}")
                 for at, tab in enumerate(TABS, 1)
             ),
             None,
             fill(QMenu(window), "Theme", themes),
-            Entry("Presentation", lambda: window.present(not window.appearance.presenting), "F5 F11", True, "present"),
+            Entry(
+                Action.PRESENTATION,
+                "Presentation",
+                lambda: window.present(not window.appearance.presenting),
+                "F5 F11",
+                True,
+                "present",
+            ),
         ],
-        "E&xamples": [Entry(name, partial(filing.example, name, window.arrange_for)) for name in EXAMPLES],
+        "E&xamples": [
+            Entry((Group.EXAMPLE, name), name, partial(filing.example, name, window.arrange_for)) for name in EXAMPLES
+        ],
         "&Help": [
-            Entry("Mouse and keys", lambda: HelpDialog(window).open(), "F1"),
-            Entry("About", partial(ask, window, _about(), {"Close": None})),
+            Entry(Action.HELP, "Mouse and keys", lambda: HelpDialog(window).open(), "F1"),
+            Entry(Action.ABOUT, "About", partial(ask, window, _about(), {"Close": None})),
         ],
     }
 
 
 def _exports(exporting: Exporting) -> Items:
     return [
-        Entry("Weights…", exporting.weights, "Ctrl+E"),
-        Entry("Figure…", exporting.figure, "Ctrl+Shift+E"),
-        Entry("Animation…", partial(exporting.figure, animated=True)),
+        Entry(Action.EXPORT_WEIGHTS, "Weights…", exporting.weights, "Ctrl+E"),
+        Entry(Action.EXPORT_FIGURE, "Figure…", exporting.figure, "Ctrl+Shift+E"),
+        Entry(Action.EXPORT_ANIMATION, "Animation…", partial(exporting.figure, animated=True)),
         None,
-        Entry("Table of updates…", exporting.history),
-        Entry("Points as CSV…", exporting.points),
-        Entry("Predictions for a file…", exporting.predictions),
+        Entry(Action.EXPORT_UPDATES, "Table of updates…", exporting.history),
+        Entry(Action.EXPORT_POINTS, "Points as CSV…", exporting.points),
+        Entry(Action.EXPORT_PREDICTIONS, "Predictions for a file…", exporting.predictions),
         None,
-        Entry("Copy the figure", exporting.copy_figure, "Ctrl+Shift+C", icon="copy"),
-        Entry("Copy the equation", partial(exporting.copy_equation, as_text), "Ctrl+C"),
-        Entry("Copy the equation as LaTeX", partial(exporting.copy_equation, as_latex)),
-        Entry("Copy the command line", exporting.copy_command),
+        Entry(Action.COPY_FIGURE, "Copy the figure", exporting.copy_figure, "Ctrl+Shift+C", icon="copy"),
+        Entry(Action.COPY_EQUATION, "Copy the equation", partial(exporting.copy_equation, as_text), "Ctrl+C"),
+        Entry(Action.COPY_LATEX, "Copy the equation as LaTeX", partial(exporting.copy_equation, as_latex)),
+        Entry(Action.COPY_COMMAND, "Copy the command line", exporting.copy_command),
     ]
 
 

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QSplitter, QWidge
 from perceptron_gui.catalog.examples import Example
 from perceptron_gui.figures.picture import Picture
 from perceptron_gui.gui import actions
+from perceptron_gui.gui.action_ids import Action
 from perceptron_gui.gui.data_plot.card import DataCard
 from perceptron_gui.gui.data_plot.note import Note
 from perceptron_gui.gui.data_plot.points_table import PointsTable
@@ -43,7 +44,7 @@ class Window(QMainWindow):
         self.classes, self.settings, self.compare = ClassesPanel(context), SettingsPanel(context), ComparePanel(context)
         self.inspector = Inspector(context, self.exporting.predictions)
         self.transport = Transport(context)
-        self.status = StatusBar(context, lambda: self.menu_actions["Widest margin"].trigger())
+        self.status = StatusBar(context, lambda: self.menu_actions[Action.WIDEST_MARGIN].trigger())
         self.samples_menu = QMenu(self)
         self.table_button = button(
             "Table", "Show the points as a table, to type exact values. (Ctrl+T)", self.toggle_table, checkable=True
@@ -82,7 +83,7 @@ class Window(QMainWindow):
         self.error_card.show_epochs(example.by_epoch)
 
     def present(self, presenting: bool) -> None:
-        self.menu_actions["Presentation"].setChecked(presenting)
+        self.menu_actions[Action.PRESENTATION].setChecked(presenting)
         self.appearance.present(presenting)
         self._splitters["right"].setMinimumWidth(round(340 * theme.look.zoom))
 
@@ -100,9 +101,9 @@ class Window(QMainWindow):
 
     def apply_view_options(self) -> None:
         card, diagnoser = self.data_card, self.context.diagnoser
-        asked = self.menu_actions["Widest margin"].isChecked() and not card.show_margin
-        card.show_vector = self.menu_actions["Weight vector"].isChecked()
-        card.show_margin = self.status.margin_shown = self.menu_actions["Widest margin"].isChecked()
+        asked = self.menu_actions[Action.WIDEST_MARGIN].isChecked() and not card.show_margin
+        card.show_vector = self.menu_actions[Action.WEIGHT_VECTOR].isChecked()
+        card.show_margin = self.status.margin_shown = self.menu_actions[Action.WIDEST_MARGIN].isChecked()
         self.context.refresh()
         if asked and diagnoser.found and diagnoser.found.widest is None:
             self.context.informed.emit("There is a margin to draw only for two classes that a line separates.")
@@ -157,8 +158,8 @@ class Window(QMainWindow):
         document = self.context.document
         self.setWindowTitle(f"{(document.title or 'Untitled').replace('[*]', '[*][*]')}[*] – Perceptron")
         self.setWindowModified(document.modified)
-        self.menu_actions["Undo"].setEnabled(document.can_undo)
-        self.menu_actions["Redo"].setEnabled(document.can_redo)
+        self.menu_actions[Action.UNDO].setEnabled(document.can_undo)
+        self.menu_actions[Action.REDO].setEnabled(document.can_redo)
 
     def _restore_layout(self) -> None:
         preferences = self.preferences

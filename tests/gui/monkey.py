@@ -31,14 +31,18 @@ from perceptron_gui.catalog.examples import EXAMPLES
 from perceptron_gui.catalog.samples import SAMPLES
 from perceptron_gui.core.training.keeping import kept
 from perceptron_gui.core.training.trainer import Trainer
+from perceptron_gui.gui.action_ids import Action, Group
 from perceptron_gui.gui.plotting.plot import Plot
+from perceptron_gui.gui.style.appearance import THEMES
 from perceptron_gui.gui.widgets.grid import Grid
 from tests.gui.user import LEFT, PLAIN, RIGHT, User, pump, until
 
 KEYS = "Space Space Space Right Right Left Shift+Right Home End Ctrl+R Ctrl+Z Ctrl+Z Ctrl+Y Ctrl+P Ctrl+A Escape Delete"
 KEYS = f"{KEYS} 1 2 3 P P P B M E F ] ] [ Ctrl+1 Ctrl+2 Ctrl+3 Ctrl+4 Ctrl+T Ctrl+C Ctrl+- Alt+Up".split()
 TYPED = ["", "0", "1", "2", "3", "7", "40", "0.01", "0,5", "-1", "1e9", "1e-9", "nan", "auto", "random", "1,2,3", "<b>"]
-SLOW = {"Figure…", "Animation…", "Copy the figure", "Presentation", "Dark", "Light", "Follow the system"}
+SLOW = {Action.EXPORT_FIGURE, Action.EXPORT_ANIMATION, Action.COPY_FIGURE, Action.PRESENTATION}
+SLOW |= {(Group.THEME, name) for name in THEMES}
+LOADING = [(Group.SAMPLE, name) for name in SAMPLES] + [(Group.EXAMPLE, name) for name in EXAMPLES]
 
 
 class Monkey:
@@ -137,13 +141,13 @@ class Monkey:
 
     def command(self):
         actions = self.user.window.menu_actions
-        text = self.choose([text for text in actions if text not in {*SAMPLES, *EXAMPLES, "Quit"}])
-        if text not in SLOW or self.dice.random() < 0.05:
-            actions[text].trigger()
+        chosen = self.choose([each for each in actions if each not in {*LOADING, Action.QUIT}])
+        if chosen not in SLOW or self.dice.random() < 0.05:
+            actions[chosen].trigger()
 
     def load(self):
         QApplication.clipboard().setText((self.folder / self.dice.choice(["one.csv", "wide.csv"])).read_text())
-        self.user.window.menu_actions[self.choose([*SAMPLES, *EXAMPLES, *["Paste a table…"] * 6])].trigger()
+        self.user.window.menu_actions[self.choose([*LOADING, *[Action.PASTE_TABLE] * 6])].trigger()
 
     def dialog(self):
         dialog = self.user.dialog

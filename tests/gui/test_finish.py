@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
 )
 
 from perceptron_gui.catalog.examples import EXAMPLES
+from perceptron_gui.gui.action_ids import Action, Group
 from perceptron_gui.gui.inspector.tabs import TABS
 
 CONTROLS = (QAbstractButton, QAbstractSpinBox, QComboBox, QLineEdit, QSlider, QTableView)
@@ -32,16 +33,16 @@ def check_controls(root):
 
 
 def test_every_control_has_a_name_a_tooltip_and_a_tab_stop(user):
-    user.menu("Iris, all three species")
+    user.example("Iris, all three species")
     user.train()
     for fold in user.window.settings.folds.values():
         fold.click()
     user.keys("Ctrl+T", "Ctrl+P", "B")
     for tab in TABS:
-        user.menu(f"{tab} panel")
+        user.menu((Group.PANEL, tab))
         check_controls(user.window)
     QApplication.clipboard().setText("a,b\n1,x\n2,y\n")
-    for entry in ("Generate…", "Figure…", "Rename classes and axes…", "Paste a table…"):
+    for entry in (Action.GENERATE, Action.EXPORT_FIGURE, Action.RENAME, Action.PASTE_TABLE):
         user.menu(entry)
         check_controls(user.dialog)
         user.dialog.reject()
@@ -58,10 +59,14 @@ def test_space_presses_a_button_that_was_tabbed_to(user):
     assert (user.playback.playing, user.frame.state.updates) == (False, 1)
 
 
+def test_every_action_id_is_in_the_menus(user):
+    assert set(Action) <= set(user.window.menu_actions)
+
+
 def test_help_lists_every_command(user):
     user.keys("F1")
     listed = user.dialog.text.toPlainText()
-    assert all(text in listed for text in user.window.menu_actions)
+    assert all(action.text() in listed for action in user.window.menu_actions.values())
     assert "Ctrl+Shift+E" in listed
 
 
@@ -71,7 +76,7 @@ def test_the_theme_reaches_the_plots_and_is_remembered(start):
 
     user = start()
     assert brightness(user) == 255
-    user.menu("Dark")
+    user.menu((Group.THEME, "dark"))
     assert brightness(user) < 60
     assert start().window.appearance.choice == "dark"
 
@@ -89,7 +94,7 @@ def test_a_presentation_has_large_text_and_only_the_plots_and_transport(user):
 
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_an_example_opens_whole_at_1280_by_720(user, name):
-    user.menu(name)
+    user.example(name)
     user.train()
     assert user.window.note.text.text() == EXAMPLES[name].note
     assert (user.window.width(), user.window.height()) == (1280, 720)
@@ -98,7 +103,7 @@ def test_an_example_opens_whole_at_1280_by_720(user, name):
 
 
 def test_trying_an_examples_settings_asks_nothing_but_new_points_do(user):
-    user.menu("XOR needs a product")
+    user.example("XOR needs a product")
     user.set(degree=2)
     assert not user.document.modified
     user.click(0.5, 0.5)

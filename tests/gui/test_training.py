@@ -9,6 +9,7 @@ from perceptron_gui.api.inputs import as_dataset
 from perceptron_gui.cli.main import main
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.files.project import Saved
+from perceptron_gui.gui.action_ids import Action, Group
 from perceptron_gui.session.player import Player
 from perceptron_gui.session.project import Project
 from tests.gui.user import RIGHT, until
@@ -25,14 +26,14 @@ def test_click_train_watch_and_export(user, tmp_path):
     user.train("10 updates/s")
     assert len(lines) >= 3
     assert user.status.startswith("Converged")
-    user.export("Weights…", tmp_path / "w.json")
+    user.export(Action.EXPORT_WEIGHTS, tmp_path / "w.json")
     saved = json.loads((tmp_path / "w.json").read_text("utf-8"))
     assert np.sign(user.data.X @ saved["weights"] + saved["bias"]).tolist() == [-1, -1, -1, 1, 1, 1]
 
 
 @pytest.mark.parametrize("model", ["Perceptron", "Logistic"])
 def test_the_window_the_command_and_the_api_agree(user, tmp_path, model):
-    user.menu("Iris")
+    user.sample("Iris")
     user.set(model=model, method="Mini-batch", epochs=20)
     user.keys("Right", "Right", "Shift+Right", "Left")
     user.pick(user.window.transport.speed, "100 updates/s")
@@ -40,7 +41,7 @@ def test_the_window_the_command_and_the_api_agree(user, tmp_path, model):
     until(lambda: user.frame.state.updates > 12)
     user.keys("Space", "Home")
     user.train()
-    user.export("Points as CSV…", tmp_path / "p.csv")
+    user.export(Action.EXPORT_POINTS, tmp_path / "p.csv")
     flags = ["--model", model, "--method", "minibatch", "--epochs", "20", "-o", str(tmp_path / "w.json")]
     assert main(["train", str(tmp_path / "p.csv"), *flags]) == 0
     result = train(user.data, model=model, method="minibatch", epochs=20)
@@ -77,11 +78,11 @@ def test_a_point_added_in_mid_run_and_the_rewind_past_it(user):
 
 
 def test_divergence_offers_a_fix(user):
-    user.menu("Noisy line")
+    user.sample("Noisy line")
     user.set(lr="0,9")
     user.train()
     assert user.status.startswith("Diverged")
-    user.menu("Weights…")
+    user.menu(Action.EXPORT_WEIGHTS)
     assert "has no weights" in user.status
     user.keys("End")
     user.press(next(iter(user.window.status.fixes.values())))
@@ -89,7 +90,7 @@ def test_divergence_offers_a_fix(user):
 
 
 def test_xor_is_proved_impossible_and_then_solved(user):
-    user.menu("XOR gate")
+    user.sample("XOR gate")
     user.train()
     assert "points 1, 2, 3 and 4 prove" in user.status
     user.press(user.window.status.fixes["Try degree 2"])
@@ -110,9 +111,9 @@ def test_a_bad_setting_is_refused_and_put_back(user):
 
 
 def test_resetting_opening_and_closing_in_mid_run(user):
-    user.menu("XOR gate")
+    user.sample("XOR gate")
     user.set(epochs="1,000,000,000")
-    for interrupt in ("Reset", "Palmer penguins"):
+    for interrupt in (Action.RESET, (Group.SAMPLE, "Palmer penguins")):
         user.keys("Space")
         until(lambda: user.frame.state.updates > 1)
         user.menu(interrupt)
@@ -139,12 +140,12 @@ def test_an_unexpected_error_is_shown_and_logged_and_the_points_survive(user, ho
 
 def test_plots_as_png_and_an_unwritable_path(li, tmp_path):
     li.train()
-    li.menu("Figure…")
+    li.menu(Action.EXPORT_FIGURE)
     li.accept()
     li.name_file(tmp_path / "p.png")
     with Image.open(tmp_path / "p.png") as image:
         assert len(image.getcolors(1 << 24)) > 100
-    li.menu("Weights…")
+    li.menu(Action.EXPORT_WEIGHTS)
     (tmp_path / "gone").mkdir()
     li.dialog.fileSelected.connect(lambda _: (tmp_path / "gone").rmdir())
     li.name_file(tmp_path / "gone" / "w.json")
@@ -171,7 +172,7 @@ def test_a_fast_run_of_large_data_is_estimated_and_exact_once_paused(user):
 
 
 def test_a_point_on_the_line_is_counted_apart(user):
-    user.menu("AND gate")
+    user.sample("AND gate")
     user.document.set_settings({"init": (-1.0, 1.0, 1.0)})
     user.settle()
     assert "0 of 4, and 2 on the line" in user.window.error_card.readout.text()

@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, QEventLoop, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMessageBox
 
+from perceptron_gui.gui.action_ids import Group
 from perceptron_gui.gui.window import Window
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
@@ -82,9 +83,15 @@ class User:
             QTest.keySequence(self.canvas, sequence)
         self.settle()
 
-    def menu(self, text):
-        self.window.menu_actions[text].trigger()
+    def menu(self, action_id):
+        self.window.menu_actions[action_id].trigger()
         self.settle()
+
+    def sample(self, name):
+        self.menu((Group.SAMPLE, name))
+
+    def example(self, name):
+        self.menu((Group.EXAMPLE, name))
 
     def at(self, x, y):
         return self.canvas.position_of(x, y).toPoint()
@@ -153,6 +160,6 @@ class User:
         self.keys("Ctrl+O")
         self.name_file(path)
 
-    def export(self, entry, path):
-        self.menu(entry)
+    def export(self, action_id, path):
+        self.menu(action_id)
         self.name_file(path)

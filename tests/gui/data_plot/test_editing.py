@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.api.inputs import as_dataset
 from perceptron_gui.files.project import Saved
+from perceptron_gui.gui.action_ids import Action
 from perceptron_gui.session.project import Project
 from tests.gui.user import LEFT, RIGHT
 
@@ -96,7 +97,7 @@ def test_any_edits_and_as_many_undos_change_nothing(user, seed):
     for _ in range(40):
         user.keys(dice.choice("PPBBME12"))
         if dice.random() < 0.15:
-            user.menu(dice.choice(["Add class", "Clear all points", "Delete selected points"]))
+            user.menu(dice.choice([Action.ADD_CLASS, Action.CLEAR_POINTS, Action.DELETE_SELECTION]))
         projects += [user.document.project] * (user.document.project is not projects[-1])
         user.drag(*np.random.default_rng(dice.getrandbits(32)).uniform(-3, 3, (dice.randint(1, 3), 2)))
         projects += [user.document.project] * (user.document.project is not projects[-1])

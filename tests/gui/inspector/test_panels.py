@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.api.inputs import as_dataset
 from perceptron_gui.files.project import Saved
+from perceptron_gui.gui.action_ids import Action
 from perceptron_gui.session.project import Project
 from tests.gui.user import LEFT, PLAIN, until
 from tests.making import cloud
@@ -31,7 +32,7 @@ def test_clicking_the_curve_goes_there_and_the_table_is_copied(li):
 
 
 def test_a_click_in_weight_space_starts_from_there(user):
-    user.menu("Noisy line")
+    user.sample("Noisy line")
     user.train()
     space = panel(user, "Weights").space
     until(lambda: space.surface)
@@ -53,7 +54,7 @@ def test_typed_weights_and_a_dragged_line(li):
 
 
 def test_results_highlight_and_predict(user):
-    user.menu("Iris")
+    user.sample("Iris")
     user.set(model="Adaline", test_size="20")
     user.train()
     results = panel(user, "Results")
@@ -67,7 +68,7 @@ def test_results_highlight_and_predict(user):
 
 
 def test_the_score_view_takes_over_where_a_slice_misleads(user):
-    user.menu("Palmer penguins")
+    user.sample("Palmer penguins")
     user.set(epochs=2)
     assert not user.canvas.shown.by_score
     user.train()
@@ -87,14 +88,14 @@ def test_the_slice_stays_where_the_hidden_features_do_not_matter(user):
 
 
 def test_pins_are_named_by_what_differs(user):
-    user.menu("Noisy line")
+    user.sample("Noisy line")
     user.set(lr=0.01, epochs=30)
     user.train()
     user.keys("Ctrl+P")
     user.set(lr=0.02)
     assert user.window.compare.names == ["rate 0.01"]
-    user.menu("Unpin all")
-    user.menu("Race BGD, SGD and mini-batch")
+    user.menu(Action.UNPIN_ALL)
+    user.menu(Action.RACE_METHODS)
     assert user.window.compare.names == ["BGD", "SGD", "Mini-batch"]
     assert user.window.error_card.view.by_epoch
 

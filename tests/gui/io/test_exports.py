@@ -6,11 +6,12 @@ from PIL import Image
 from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.cli.main import main
+from perceptron_gui.gui.action_ids import Action, Group
 from tests.gui.user import until
 
 
 def repeated(user, capsys):
-    user.menu("Copy the command line")
+    user.menu(Action.COPY_COMMAND)
     assert main([*shlex.split(QApplication.clipboard().text())[1:], "--json"]) == 0
     return json.loads(capsys.readouterr().out)
 
@@ -25,11 +26,11 @@ def test_the_command_line_repeats_the_moment_shown(li, capsys):
 def test_the_command_line_for_drawn_points_and_after_an_edit(user, tmp_path, capsys):
     user.draw()
     user.train()
-    user.export("Points as CSV…", tmp_path / "my points.csv")
+    user.export(Action.EXPORT_POINTS, tmp_path / "my points.csv")
     assert repeated(user, capsys)["weights"] == user.frame.model.W[0, 1:].tolist()
     user.click(3, -3)
     user.settle()
-    user.menu("Copy the command line")
+    user.menu(Action.COPY_COMMAND)
     assert "no command repeats it" in user.status
 
 
@@ -37,7 +38,7 @@ def test_copying_the_equation_and_the_figure(li):
     li.train()
     li.keys("Ctrl+C")
     assert QApplication.clipboard().text() == "1 column 1 + 1 column 2 - 3 = 0"
-    li.menu("Dark")
+    li.menu((Group.THEME, "dark"))
     li.keys("Ctrl+Shift+C")
     assert QApplication.clipboard().image().pixelColor(0, 0).name() == "#ffffff"
 
@@ -48,7 +49,7 @@ def test_an_animation_of_an_edited_run(user, tmp_path, cancel):
     user.keys("Right", "Right")
     user.click(3, -3)
     user.keys("Right", "Right")
-    user.menu("Animation…")
+    user.menu(Action.EXPORT_ANIMATION)
     until(lambda: not user.dialog.preview.pixmap().isNull())
     user.accept()
     if cancel:
@@ -62,15 +63,15 @@ def test_an_animation_of_an_edited_run(user, tmp_path, cancel):
 
 @pytest.mark.parametrize("kernel", ["Off", "RBF"])
 def test_saved_weights_are_shown_on_other_data(user, tmp_path, kernel):
-    user.menu("OR gate")
+    user.sample("OR gate")
     user.set(kernel=kernel)
     user.train()
     W = user.frame.model.W
-    user.export("Weights…", tmp_path / "w.npz")
+    user.export(Action.EXPORT_WEIGHTS, tmp_path / "w.npz")
     user.keys("Ctrl+N")
     if user.dialog:
         user.answer("Discard")
     user.draw()
-    user.export("Load weights…", tmp_path / "w.npz")
+    user.export(Action.LOAD_WEIGHTS, tmp_path / "w.npz")
     shown = user.frame.model if kernel == "Off" else user.document.project.pins[0].model
     assert shown.W.tolist() == W.tolist()

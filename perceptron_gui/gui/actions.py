@@ -12,12 +12,12 @@ from perceptron_gui.catalog.examples import EXAMPLES
 from perceptron_gui.catalog.samples import SAMPLES
 from perceptron_gui.explain.equation import as_latex, as_text
 from perceptron_gui.gui.action_ids import Action, ActionId, Group
-from perceptron_gui.gui.data_plot.tools import TOOLS
 from perceptron_gui.gui.dialogs.base import ask
 from perceptron_gui.gui.dialogs.help import HelpDialog
 from perceptron_gui.gui.dialogs.names import ask_names
 from perceptron_gui.gui.inspector.tabs import TABS
 from perceptron_gui.gui.io.exporting import Exporting
+from perceptron_gui.gui.state.data_view import DataView, Tool
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.style.appearance import THEMES
 from perceptron_gui.gui.widgets.basic import literal
@@ -72,6 +72,7 @@ def install(window: "Window") -> dict[ActionId, QAction]:
 def _menus(window: "Window", fill: Callable[[QMenu, str, Items], QMenu]) -> dict[str, Items]:
     filing, card, compare, transport = window.filing, window.data_card, window.compare, window.transport
     document, playback, editor = window.context.document, window.context.playback, window.context.editor
+    view = window.context.view
     recent = QMenu("Open recent", window)
     recent.aboutToShow.connect(partial(_list_recent, window, recent))
     samples: Items = [Entry((Group.SAMPLE, name), name, partial(filing.sample, name)) for name in SAMPLES]
@@ -112,10 +113,7 @@ def _menus(window: "Window", fill: Callable[[QMenu, str, Items], QMenu]) -> dict
             Entry(Action.DELETE_SELECTION, "Delete selected points", editor.delete_selection, "Delete Backspace"),
             Entry(Action.CLEAR_POINTS, "Clear all points", editor.clear),
             None,
-            *(
-                Entry((Group.TOOL, name), f"{name} tool", partial(card.choose_tool, name), name[0], icon=name.lower())
-                for name in TOOLS
-            ),
+            *(_tool_entry(view, tool) for tool in Tool),
         ],
         "&Data": [
             fill(
@@ -152,8 +150,8 @@ def _menus(window: "Window", fill: Callable[[QMenu, str, Items], QMenu]) -> dict
             Entry(Action.ZOOM_OUT, "Zoom out", partial(card.canvas.zoom, 0.8), "Ctrl+-"),
             fill(QMenu(window), "Pan", pans),
             None,
-            Entry(Action.WEIGHT_VECTOR, "Weight vector", window.apply_view_options, checkable=True),
-            Entry(Action.WIDEST_MARGIN, "Widest margin", window.apply_view_options, checkable=True),
+            Entry(Action.WEIGHT_VECTOR, "Weight vector", view.toggle_vector, checkable=True),
+            Entry(Action.WIDEST_MARGIN, "Widest margin", window.context.toggle_margin, checkable=True),
             None,
             *(
                 Entry((Group.PANEL, tab), f"{tab} panel", partial(window.inspector.show_tab, tab), f"Ctrl+{at}")
@@ -178,6 +176,11 @@ def _menus(window: "Window", fill: Callable[[QMenu, str, Items], QMenu]) -> dict
             Entry(Action.ABOUT, "About", partial(ask, window, _about(), {"Close": None})),
         ],
     }
+
+
+def _tool_entry(view: DataView, tool: Tool) -> Entry:
+    name = tool.value
+    return Entry((Group.TOOL, name), f"{name} tool", partial(view.set_tool, tool), keys=name[0], icon=name.lower())
 
 
 def _exports(exporting: Exporting) -> Items:

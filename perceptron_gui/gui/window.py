@@ -25,6 +25,7 @@ from perceptron_gui.gui.sidebar.classes import ClassesPanel
 from perceptron_gui.gui.sidebar.compare import ComparePanel
 from perceptron_gui.gui.sidebar.settings import SettingsPanel
 from perceptron_gui.gui.state.context import Context
+from perceptron_gui.gui.state.data_view import Tool
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.style.appearance import Appearance
 from perceptron_gui.gui.widgets.basic import Scrolling, button, column, framed, label, row
@@ -39,12 +40,12 @@ class Window(QMainWindow):
         self.note = Note(context)
         self._may_close = False
         self.data_card, self.error_card, self.table = DataCard(context), ErrorCard(context), PointsTable(context)
-        self.filing = Filing(self, context, self.data_card, self.preferences)
+        self.filing = Filing(self, context, self.preferences)
         self.exporting = Exporting(self, context, self.filing, self.preferences, self.picture)
         self.classes, self.settings, self.compare = ClassesPanel(context), SettingsPanel(context), ComparePanel(context)
         self.inspector = Inspector(context, self.exporting.predictions)
         self.transport = Transport(context)
-        self.status = StatusBar(context, lambda: self.menu_actions[Action.WIDEST_MARGIN].trigger())
+        self.status = StatusBar(context)
         self.samples_menu = QMenu(self)
         self.table_button = button(
             "Table", "Show the points as a table, to type exact values. (Ctrl+T)", self.toggle_table, checkable=True
@@ -59,6 +60,7 @@ class Window(QMainWindow):
         self.data_card.sample_wanted.connect(self.filing.starter)
         self.table.typed.connect(self.data_card.reveal)
         self.compare.raced.connect(self.error_card.show_epochs)
+        context.view.changed.connect(self._show_view_options)
         context.document.changed.connect(self._show_document)
         self._show_document()
         self._restore_layout()
@@ -71,15 +73,13 @@ class Window(QMainWindow):
 
     def picture(self) -> Picture:
         """What is on screen, for a figure."""
-        card = self.data_card
-        scene = card.canvas.shown
-        return Picture(
-            scene, card.canvas.shown_rect, self.error_card.view, card.extras, *self.inspector.choices(scene.frame)
-        )
+        view = self.context.view
+        choices = self.inspector.choices(view.scene.frame)
+        return Picture(view.scene, view.rect, self.error_card.view, self.context.extras, *choices)
 
     def arrange_for(self, example: Example) -> None:
         self.inspector.show_tab(example.panel)
-        self.data_card.choose_tool(example.tool)
+        self.context.view.set_tool(Tool(example.tool))
         self.error_card.show_epochs(example.by_epoch)
 
     def present(self, presenting: bool) -> None:
@@ -99,16 +99,9 @@ class Window(QMainWindow):
         else:
             self.data_card.canvas.setFocus()
 
-    def apply_view_options(self) -> None:
-        card, diagnoser = self.data_card, self.context.diagnoser
-        asked = self.menu_actions[Action.WIDEST_MARGIN].isChecked() and not card.show_margin
-        card.show_vector = self.menu_actions[Action.WEIGHT_VECTOR].isChecked()
-        card.show_margin = self.status.margin_shown = self.menu_actions[Action.WIDEST_MARGIN].isChecked()
-        self.context.refresh()
-        if asked and diagnoser.found and diagnoser.found.widest is None:
-            self.context.informed.emit("There is a margin to draw only for two classes that a line separates.")
-        elif asked:
-            diagnoser.request()
+    def _show_view_options(self) -> None:
+        self.menu_actions[Action.WEIGHT_VECTOR].setChecked(self.context.view.show_vector)
+        self.menu_actions[Action.WIDEST_MARGIN].setChecked(self.context.view.show_margin)
 
     def _lay_out(self) -> None:
         data = row(

@@ -38,6 +38,7 @@ class Gesture:
 class Canvas(Plot):
     hovered = Signal(object)  # a QPointF, or None
     legend_changed = Signal(object)
+    gesture_changed = Signal()  # one began or ended
 
     def __init__(self, jobs: Jobs) -> None:
         super().__init__("Data plot")
@@ -109,6 +110,7 @@ class Canvas(Plot):
     def cancel_gesture(self) -> None:
         gesture, self._gesture = self._gesture, None
         if gesture:
+            self.gesture_changed.emit()
             gesture.end()
 
     def _let_go(self) -> None:
@@ -131,6 +133,7 @@ class Canvas(Plot):
         if self._gesture is None and self.covers(event.position()):
             self._button, self._pressed_at, self._dragged = event.button(), event.position(), False
             self._gesture = self.begin(event)
+            self.gesture_changed.emit()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)

@@ -1,25 +1,22 @@
 """The data plot with its tools, equation, legend and choice of view."""
 
 import html
-from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QButtonGroup, QFrame, QSizePolicy, QSlider
 
-from perceptron_gui.core.data.dataset import Dataset
-from perceptron_gui.core.geometry.boundaries import Plane, Rect
-from perceptron_gui.core.support.arrays import Ints
+from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.support.text import number, shorten, vector
-from perceptron_gui.files.project import Saved
 from perceptron_gui.gui.data_plot.canvas import Canvas
 from perceptron_gui.gui.data_plot.tools import TOOLS, Toolbox
 from perceptron_gui.gui.state.context import Context
+from perceptron_gui.gui.state.data_view import Mode, Tool
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import Choice, Elided, button, coloured, column, framed, label, row, tooltip
 from perceptron_gui.session.sketching import inside
-from perceptron_gui.views.annotations import Extras
 from perceptron_gui.views.scene import Scene
 
 _WELCOME = {
@@ -35,27 +32,25 @@ class DataCard(QFrame):
         super().__init__()
         self.setObjectName("card")
         self._context = context
+        self._view = view = context.view
         self.canvas = Canvas(context.jobs)
-        self.toolbox = Toolbox(self.canvas, context.editor)
-        self.view = "auto"  # or slice, or score
-        self.show_margin = self.show_vector = False
-        self._misleading = False  # once the slice has misled, it does not come back on its own
-        self._plane: tuple[Dataset, Plane] | None = None
-        self._framing: tuple[object, ...] = ()
-        self._held_out: Ints | None = None
+        self.toolbox = Toolbox(self.canvas, context.editor, view)
+        self._fitted_for: tuple[object, ...] = ()  # what the axes meant when the view was last fitted
 
-        self.tools = {name: button(name, tip, checkable=True, icon=name.lower()) for name, tip in TOOLS.items()}
+        self.tools = {
+            tool: button(tool.value, tip, partial(view.set_tool, tool), checkable=True, icon=tool.value.lower())
+            for tool, tip in TOOLS.items()
+        }
         group = QButtonGroup(self)
-        for name, each in self.tools.items():
+        for each in self.tools.values():
             group.addButton(each)
-            each.clicked.connect(lambda _=False, name=name: self.choose_tool(name))
         self.radius = QSlider(Qt.Orientation.Horizontal)
         self.radius.setRange(6, 80)
-        self.radius.setValue(self.toolbox.radius)
+        self.radius.setValue(view.brush_radius)
         self.radius.setFixedWidth(70)
         self.radius.setAccessibleName("Radius")
         self.radius.setToolTip(tooltip("The radius of the brush and the eraser."))
-        self.radius.valueChanged.connect(lambda value: setattr(self.toolbox, "radius", value))
+        self.radius.valueChanged.connect(view.set_brush_radius)
         self.equation = Elided("strong", right=True)
         fit = button("", "Fit the view to the points. (F)", self.fit, icon="fit")
         self.legend = label(style="muted", rich=True)
@@ -63,14 +58,12 @@ class DataCard(QFrame):
         self._legend = ""
 
         self.views = Choice(
-            "View", "How to show more features than the plot has axes.", self._choose_view, "small"
+            "View", "How to show more features than the plot has axes.", view.set_mode, "small"
         ).fitted()
         self.across = Choice(
-            "Horizontal axis", "The feature on the horizontal axis.", lambda at: self._choose_axis(0, at), "small"
+            "Horizontal axis", "The feature on the horizontal axis.", partial(view.set_axis, 0), "small"
         )
-        self.up = Choice(
-            "Vertical axis", "The feature on the vertical axis.", lambda at: self._choose_axis(1, at), "small"
-        )
+        self.up = Choice("Vertical axis", "The feature on the vertical axis.", partial(view.set_axis, 1), "small")
         self._against = label("against", "muted")
         for axis in (self.across, self.up):
             axis.setMinimumContentsLength(16)
@@ -87,23 +80,29 @@ class DataCard(QFrame):
         top = row(self.toolbar, self.equation)
         self.setLayout(column(top, self.canvas, self.legend, self._many, spacing=2, margins=(9, 9, 10, 6)))
 
-        self.choose_tool("Point")
+        self._show_tool()
+        view.tool_changed.connect(self._show_tool)
+        self.canvas.box.sigRangeChanged.connect(self._report_rect)
+        self.canvas.gesture_changed.connect(self._report_dragging)
         self.canvas.hovered.connect(self._hover)
         self.canvas.legend_changed.connect(self._show_legend)
         self.canvas.box.sigResized.connect(self._centre_hint)
         context.watch(self.refresh)
         context.moved.connect(self._show_scene)
-        context.document.replaced.connect(self._restore)
+        view.restored.connect(self._restore)
         context.editor.changed.connect(self._show_selection)
         self.refresh()
 
-    def choose_tool(self, name: str) -> None:
-        self.toolbox.tool = name
-        self.tools[name].setChecked(True)
-        self.radius.setVisible(name in ("Brush", "Erase"))
+    def _show_tool(self) -> None:
+        self.tools[self._view.tool].setChecked(True)
+        self.radius.setVisible(self._view.tool in (Tool.BRUSH, Tool.ERASE))
         self.canvas.show_outline(None)
-        if name != "Move":
-            self._context.editor.select(None)
+
+    def _report_rect(self) -> None:
+        self._view.rect = self.canvas.shown_rect
+
+    def _report_dragging(self) -> None:
+        self._view.dragging = self.canvas.in_gesture
 
     def fit(self) -> None:
         self._show_rect(self.canvas.shown.bounds())
@@ -119,51 +118,21 @@ class DataCard(QFrame):
         alike = 0.2 < (rect.right - rect.left) / (rect.top - rect.bottom) < 5
         self.canvas.fit(rect, square=scene.data.drawn and alike and not scene.by_score)
 
-    def _restore(self, saved: Saved) -> None:
+    def _restore(self, rect: Rect | None) -> None:
         self.canvas.cancel_gesture()
         self.canvas.points.forget()
         self.canvas.pending.show(())
-        self.view, self._misleading, self._framing, self._held_out = saved.view, False, (), None
+        self._fitted_for = ()
         self.refresh()
-        if saved.rect and saved.rect.left < saved.rect.right and saved.rect.bottom < saved.rect.top:
-            self._show_rect(saved.rect)
-
-    def _choose_view(self, view: str) -> None:
-        self.view = view
-        self.refresh()
-
-    def _choose_axis(self, which: int, column: int) -> None:
-        document = self._context.document
-        axes = list(document.project.axes)
-        axes[1 - which] = axes[which] if axes[1 - which] == column else axes[1 - which]
-        axes[which], self.view = column, "slice"
-        document.apply(replace(document.project, axes=(axes[0], axes[1])))
-
-    @property
-    def extras(self) -> Extras:
-        return Extras(self._context.pins, self._context.diagnoser.found, self.show_margin, self.show_vector)
+        if rect:
+            self._show_rect(rect)
 
     def _show_scene(self) -> None:
-        context, playback = self._context, self._context.playback
-        data, frame, axes = playback.data, playback.frame, context.document.project.axes
-        if not self._plane or self._plane[0] is not data or self._plane[1].axes != axes:
-            self._plane = data, Plane.through(data, axes)
-        plane = self._plane[1]
-        run = Scene(frame.data, plane, frame) if frame else None
-        if run and self.view == "auto" and not self._misleading and not self.canvas.in_gesture:
-            self._misleading = run.slice_misleads()
-        wanted = self.view == "score" or (self.view == "auto" and self._misleading)
-        by_score = bool(wanted and plane.hidden and run and run.model)
-        if run and by_score:
-            run = shown = replace(run, by_score=True)
-        else:
-            shown = Scene(data, plane, frame if frame and frame.data.same_points(data) else None)
-        if run or playback.settled:
-            self._held_out = run.held_out if run else None
-        self.canvas.show_scene(shown, run, self._held_out, self.extras)
-        framing = (axes, by_score, data.classes is None and not data.drawn)
-        if framing != self._framing or (by_score and self._outgrown(shown.bounds())):
-            self._framing = framing
+        view, scene = self._view, self._view.scene
+        self.canvas.show_scene(scene, view.run_scene, view.held_out, self._context.extras)
+        meaning = (scene.plane.axes, scene.by_score, scene.data.classes is None and not scene.data.drawn)
+        if meaning != self._fitted_for or (scene.by_score and self._outgrown(scene.bounds())):
+            self._fitted_for = meaning
             self.fit()
 
     def refresh(self) -> None:
@@ -210,8 +179,9 @@ class DataCard(QFrame):
         if not shown.plane.hidden:
             return
         score = "Score: all features" if data.classes else "Predicted and actual"
+        chose_scores = self._view.mode is Mode.SCORE
         self.views.offer(
-            {"slice": "Slice", "score": score}, "score" if shown.by_score or self.view == "score" else "slice"
+            {Mode.SLICE: "Slice", Mode.SCORE: score}, Mode.SCORE if shown.by_score or chose_scores else Mode.SLICE
         )
         names = {at: shorten(name, 20) for at, name in enumerate(data.features)}
         self.across.offer(names, shown.plane.axes[0])
@@ -219,7 +189,7 @@ class DataCard(QFrame):
         self.across.setVisible(not shown.by_score)
         for each in (self.up, self._against):
             each.setVisible(not shown.by_score and bool(data.classes))
-        waiting = "The score view appears once there are weights." if self.view == "score" else ""
+        waiting = "The score view appears once there are weights." if chose_scores else ""
         self.caption.show_text((run and run.caption) or waiting or f"Training uses all {len(names)} features.")
 
     def _show_selection(self) -> None:

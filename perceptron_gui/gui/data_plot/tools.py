@@ -12,32 +12,40 @@ from perceptron_gui.core.support.arrays import Floats, Ints
 from perceptron_gui.gui.data_plot.canvas import REACH, Canvas, Gesture
 from perceptron_gui.gui.data_plot.points import class_mark
 from perceptron_gui.gui.plotting.items import NOWHERE, Mark
+from perceptron_gui.gui.state.data_view import DataView, Tool
 from perceptron_gui.gui.state.editor import Change, Editor
 from perceptron_gui.gui.style import theme
 from perceptron_gui.session import sketching
 
 TOOLS = {
-    "Point": "Click to place a point, right-click for the other class, and hold Shift to snap to round numbers. "
+    Tool.POINT: "Click to place a point, right-click for the other class, and hold Shift to snap to round numbers. "
     "Drag a point to move it, or the background to pan. The wheel zooms. (P)",
-    "Brush": "Drag to spray points; with the right button, of the other class. (B)",
-    "Move": "Drag a box to select points. Then drag them, choose a class for them, or press Delete. "
+    Tool.BRUSH: "Drag to spray points; with the right button, of the other class. (B)",
+    Tool.MOVE: "Drag a box to select points. Then drag them, choose a class for them, or press Delete. "
     "Drag the line to try your own: its middle shifts it, and its ends turn it. (M)",
-    "Erase": "Click or drag to erase the points in the circle. (E)",
+    Tool.ERASE: "Click or drag to erase the points in the circle. (E)",
 }
 _LIVE_CELLS = 100_000
 
 
 class Toolbox:
-    def __init__(self, canvas: Canvas, editor: Editor) -> None:
-        self.canvas, self.editor = canvas, editor
-        self.tool, self.radius = "Point", 24  # pixels
+    def __init__(self, canvas: Canvas, editor: Editor, view: DataView) -> None:
+        self.canvas, self.editor, self._view = canvas, editor, view
         self.random = np.random.default_rng()
         self.snap = False
         canvas.begin = self._begin
 
     @property
+    def tool(self) -> Tool:
+        return self._view.tool
+
+    @property
+    def radius(self) -> int:
+        return self._view.brush_radius
+
+    @property
     def has_circle(self) -> bool:
-        return self.tool in ("Brush", "Erase") and not self.canvas.shown.by_score
+        return self.tool in (Tool.BRUSH, Tool.ERASE) and not self.canvas.shown.by_score
 
     @property
     def defers(self) -> bool:
@@ -57,7 +65,12 @@ class Toolbox:
         """The model and its line's ends, if the line is under the mouse and can be dragged."""
         scene, lines = self.canvas.run_scene, self.canvas.overlays.lines
         model = scene.model if scene and not scene.by_score else None
-        if self.tool != "Move" or not (model and lines and model.straight) or len(model.W) > 1 or model.settings.kernel:
+        if (
+            self.tool != Tool.MOVE
+            or not (model and lines and model.straight)
+            or len(model.W) > 1
+            or model.settings.kernel
+        ):
             return None
         (x, y), (along_x, along_y) = (
             (place - lines[0][0]) / self.canvas.pixel,
@@ -73,14 +86,14 @@ class Toolbox:
         if not left and event.button() != Qt.MouseButton.RightButton:
             return _Pan(self, place)
         if canvas.shown.by_score:  # a place there is not a row of features
-            return _Box(self, place) if self.tool == "Move" else _Pan(self, place)
-        if self.tool == "Brush":
+            return _Box(self, place) if self.tool == Tool.MOVE else _Pan(self, place)
+        if self.tool == Tool.BRUSH:
             return _Spray(self, place, code)
-        if self.tool == "Erase":
+        if self.tool == Tool.ERASE:
             return _Erase(self, place)
         if left and len(hit := canvas.rows_near(place)):
             return _Move(self, place, hit[:1])
-        if self.tool == "Point":
+        if self.tool == Tool.POINT:
             return _Point(self, place, code)
         line = self.line_near(place)
         return _Line(self, place, *line) if line else _Box(self, place)
@@ -171,7 +184,7 @@ class _Move(_Held):
 
     def click(self) -> None:
         # With the Point tool nothing stays selected, or choosing the next class would relabel it.
-        self.editor.select(self._hit if self.tools.tool == "Move" else None)
+        self.editor.select(self._hit if self.tools.tool == Tool.MOVE else None)
 
 
 class _Spray(_Placing):

@@ -21,14 +21,13 @@ _OUTCOMES = {
 
 
 class StatusBar(QFrame):
-    def __init__(self, context: Context, show_margin: Callable[[], None]) -> None:
+    def __init__(self, context: Context) -> None:
         super().__init__()
         self.setObjectName("bar")
-        self._context, self._show_margin = context, show_margin
+        self._context = context
         self._notice: tuple[str, bool] | None = None
         self._verdict = ""
         self.text = ""
-        self.margin_shown = False
         self.fixes: dict[str, QPushButton] = {}
         self._offers: dict[str, Callable[[], object]] = {}
         self._label = label(wrap=True, rich=True)
@@ -115,8 +114,8 @@ class StatusBar(QFrame):
             self._offers["Diagnose"] = diagnoser.request
         if advice:
             self._offers |= {name: partial(self._fix, dict(changes)) for name, changes in advice.fixes.items()}
-        if found and found.widest is not None and not self.margin_shown and len(frame.data.features) <= 2:
-            self._offers["Show the widest margin"] = self._show_margin
+        if found and found.widest is not None and not self._context.view.show_margin and len(frame.data.features) <= 2:
+            self._offers["Show the widest margin"] = self._context.toggle_margin
         return f"{frame.verdict} {advice.text}".strip() if advice else frame.verdict
 
     def _fix(self, changes: dict[str, object]) -> None:

@@ -20,7 +20,6 @@ from perceptron_gui.core.support.progress import Progress
 from perceptron_gui.core.support.text import count, quoted
 from perceptron_gui.files.project import SUFFIX, Saved, load_project, save_project
 from perceptron_gui.files.weights.stored import load_model
-from perceptron_gui.gui.data_plot.card import DataCard
 from perceptron_gui.gui.dialogs.base import ask, choose_file
 from perceptron_gui.gui.dialogs.generate import GenerateDialog
 from perceptron_gui.gui.io.autosave import Autosave, Slot
@@ -39,9 +38,9 @@ TABLES = "*.csv *.tsv *.txt *.dat *.data *.all-data *.xlsx *.xlsm *.xls *.ods"
 
 
 class Filing(QObject):
-    def __init__(self, window: QWidget, context: Context, card: DataCard, preferences: Preferences) -> None:
+    def __init__(self, window: QWidget, context: Context, preferences: Preferences) -> None:
         super().__init__(window)
-        self._window, self._context, self._card, self._preferences = window, context, card, preferences
+        self._window, self._context, self._preferences = window, context, preferences
         self._document = context.document
         self._reading: Job | None = None
         self._source: Attempt | None = None  # how the data was read, without the table itself
@@ -49,11 +48,11 @@ class Filing(QObject):
         self.autosave = Autosave(context, self.snapshot, self)
 
     def snapshot(self) -> Saved:
-        card, playback = self._card, self._context.playback
+        view, playback = self._context.view, self._context.playback
         run, frame = playback.saved_run(), playback.current
         model = frame.model if frame and run and run.shown is frame.state and run.shown.outcome != "diverged" else None
-        rect = None if card.canvas.shown.by_score else card.canvas.shown_rect
-        return Saved(self._document.project, run, model, rect, card.view, self._document.title)
+        rect = None if view.scene.by_score else view.rect
+        return Saved(self._document.project, run, model, rect, view.mode.value, self._document.title)
 
     def unless_unsaved(self, proceed: Callable[[], object]) -> None:
         if not self._document.modified:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Signal
 
+from perceptron_gui.gui.state.data_view import DataView
 from perceptron_gui.gui.state.diagnoser import Diagnoser
 from perceptron_gui.gui.state.document import Document
 from perceptron_gui.gui.state.editor import Editor
@@ -12,6 +13,7 @@ from perceptron_gui.gui.state.playback import Playback
 from perceptron_gui.gui.threads.jobs import Jobs
 from perceptron_gui.session import compare
 from perceptron_gui.session.project import Pin
+from perceptron_gui.views.annotations import Extras
 
 
 class Context(QObject):
@@ -26,9 +28,10 @@ class Context(QObject):
         self.playback = Playback(self.document, self.jobs, self)
         self.diagnoser = Diagnoser(self.playback, self.jobs, self)
         self.editor = Editor(self.document, self.playback, self.jobs, self)
+        self.view = DataView(self.document, self.playback, self.editor, self)
         self._watchers: dict[Callable[[], None], float] = {}  # and when each is next due, in a fast run
         self._pins: tuple[object, dict[str, Pin]] = None, {}
-        for signal in (self.document.changed, self.diagnoser.changed):
+        for signal in (self.document.changed, self.diagnoser.changed, self.view.changed):
             signal.connect(self.refresh)
         self.playback.changed.connect(self._frame_came)
         self.editor.informed.connect(self.informed)
@@ -40,6 +43,7 @@ class Context(QObject):
         self._watchers[refresh] = 0.0
 
     def refresh(self) -> None:
+        self.view.update_scenes()
         for watcher in list(self._watchers):
             watcher()
 
@@ -48,6 +52,7 @@ class Context(QObject):
         frame, began = self.playback.frame, time.perf_counter()
         if not (frame and frame.page is None and (frame.playing or self.playback.catching_up)):
             return self.refresh()
+        self.view.update_scenes()
         self.moved.emit()
         watcher = min(self._watchers, key=self._watchers.__getitem__)
         if self._watchers[watcher] <= began:
@@ -61,6 +66,21 @@ class Context(QObject):
         if self._pins[0] is not project:
             self._pins = project, compare.named(project.pins, self.document.settings)
         return self._pins[1]
+
+    @property
+    def extras(self) -> Extras:
+        """What the data plot shows besides the points and the current run."""
+        return Extras(self.pins, self.diagnoser.found, self.view.show_margin, self.view.show_vector)
+
+    def toggle_margin(self) -> None:
+        """Show or hide the widest margin. Showing it may need a diagnosis, or a word on why there is none."""
+        self.view.toggle_margin()
+        if not self.view.show_margin:
+            return
+        if self.diagnoser.found and self.diagnoser.found.widest is None:
+            self.informed.emit("There is a margin to draw only for two classes that a line separates.")
+        else:
+            self.diagnoser.request()
 
     def close(self) -> None:
         self.playback.close()

@@ -1,0 +1,46 @@
+from dataclasses import replace
+
+from perceptron_gui.gui.action_ids import Action
+from perceptron_gui.gui.state.data_view import Mode, Tool
+
+
+def test_the_card_shows_the_tool_of_the_model(user):
+    card = user.window.data_card
+    user.context.view.set_tool(Tool.ERASE)
+    assert (card.tools[Tool.ERASE].isChecked(), card.radius.isVisible()) == (True, True)
+    user.press(card.tools[Tool.MOVE])
+    assert (user.context.view.tool, card.radius.isVisible()) == (Tool.MOVE, False)
+
+
+def test_the_overlays_reach_the_plot_the_menu_and_the_figure(li):
+    li.train()
+    li.press(li.window.status.fixes["Show the widest margin"])
+    li.menu(Action.WEIGHT_VECTOR)
+    assert "widest margin" in li.window.data_card.legend.text()
+    assert "➝" in li.window.data_card.legend.text()
+    assert li.window.menu_actions[Action.WIDEST_MARGIN].isChecked()
+    assert (li.window.picture().extras.margin, li.window.picture().extras.vector) == (True, True)
+    li.menu(Action.WIDEST_MARGIN)
+    assert "widest margin" not in li.window.data_card.legend.text()
+
+
+def test_a_figure_has_the_range_on_screen(user):
+    user.keys("Alt+Up", "Ctrl+-")
+    assert user.window.picture().rect == user.canvas.shown_rect
+
+
+def test_choosing_the_other_axis_swaps_them(user):
+    user.sample("Iris")
+    across, up = user.document.project.axes
+    user.context.view.set_axis(0, up)
+    assert (user.canvas.shown.plane.axes, user.context.view.mode) == ((up, across), Mode.SLICE)
+
+
+def test_the_mode_is_saved_and_an_unknown_one_gives_the_slice(user):
+    user.sample("Iris")
+    user.context.view.set_mode(Mode.SCORE)
+    saved = user.window.filing.snapshot()
+    user.document.open(replace(saved, view="unheard of"))
+    assert user.context.view.mode is Mode.SLICE
+    user.document.open(saved)
+    assert user.context.view.mode is Mode.SCORE

@@ -1,30 +1,52 @@
-"""Menus and shortcuts, as a table."""
+"""The menu bar: a table of every action with its label and shortcuts. GUI thread only."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence, QShortcut
-from PySide6.QtWidgets import QApplication, QLineEdit, QMenu
+from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QMenu
 
-from perceptron_gui.catalog.examples import EXAMPLES
+from perceptron_gui.catalog.examples import EXAMPLES, Example
 from perceptron_gui.catalog.samples import SAMPLES
 from perceptron_gui.explain.equation import as_latex, as_text
 from perceptron_gui.gui.action_ids import Action, ActionId, Group
+from perceptron_gui.gui.data_plot.card import DataCard
 from perceptron_gui.gui.dialogs.base import ask
 from perceptron_gui.gui.dialogs.help import HelpDialog
 from perceptron_gui.gui.dialogs.names import ask_names
-from perceptron_gui.gui.inspector.tabs import TABS
+from perceptron_gui.gui.footer.transport import Transport
+from perceptron_gui.gui.inspector.tabs import TABS, Inspector
 from perceptron_gui.gui.io.exporting import Exporting
+from perceptron_gui.gui.io.filing import Filing
+from perceptron_gui.gui.io.preferences import Preferences
+from perceptron_gui.gui.sidebar.compare import ComparePanel
+from perceptron_gui.gui.state.context import Context
 from perceptron_gui.gui.state.data_view import DataView, Tool
 from perceptron_gui.gui.style import theme
-from perceptron_gui.gui.style.appearance import THEMES
+from perceptron_gui.gui.style.appearance import THEMES, Appearance
 from perceptron_gui.gui.widgets.basic import literal
 from perceptron_gui.version import __version__
 
-if TYPE_CHECKING:
-    from perceptron_gui.gui.window import Window
+
+@dataclass(frozen=True)
+class Targets:
+    """The parts of the window that the actions operate on."""
+
+    context: Context
+    filing: Filing
+    exporting: Exporting
+    preferences: Preferences
+    appearance: Appearance
+    data_card: DataCard
+    inspector: Inspector
+    compare: ComparePanel
+    transport: Transport
+    samples_menu: QMenu
+    toggle_table: Callable[[], None]
+    toggle_presentation: Callable[[], None]
+    escape: Callable[[], None]
+    arrange_for: Callable[[Example], None]
 
 
 @dataclass(frozen=True)
@@ -40,7 +62,7 @@ class Entry:
 Items = list[Entry | QMenu | None]  # None is a separator
 
 
-def install(window: "Window") -> dict[ActionId, QAction]:
+def install(window: QMainWindow, targets: Targets) -> dict[ActionId, QAction]:
     """Fill the menus. Returns each action by its id."""
     actions: dict[ActionId, QAction] = {}
 
@@ -58,23 +80,23 @@ def install(window: "Window") -> dict[ActionId, QAction]:
                 action.triggered.connect(lambda _=False, does=item.does: _perform(does))
         return menu
 
-    for title, items in _menus(window, fill).items():
+    for title, items in _menus(window, targets, fill).items():
         window.menuBar().addMenu(fill(QMenu(window), title, items))
     themes = QActionGroup(window)
     for choice in THEMES:
-        themes.addAction(actions[Group.THEME, choice]).setChecked(choice == window.appearance.choice)
-    editor = window.context.editor
+        themes.addAction(actions[Group.THEME, choice]).setChecked(choice == targets.appearance.choice)
+    editor = targets.context.editor
     for code in range(9):
         QShortcut(QKeySequence(str(code + 1)), window).activated.connect(partial(editor.choose_class, code))
     return actions
 
 
-def _menus(window: "Window", fill: Callable[[QMenu, str, Items], QMenu]) -> dict[str, Items]:
-    filing, card, compare, transport = window.filing, window.data_card, window.compare, window.transport
-    document, playback, editor = window.context.document, window.context.playback, window.context.editor
-    view = window.context.view
+def _menus(window: QMainWindow, targets: Targets, fill: Callable[[QMenu, str, Items], QMenu]) -> dict[str, Items]:
+    filing, card, compare, transport = targets.filing, targets.data_card, targets.compare, targets.transport
+    document, playback, editor = targets.context.document, targets.context.playback, targets.context.editor
+    view = targets.context.view
     recent = QMenu("Open recent", window)
-    recent.aboutToShow.connect(partial(_list_recent, window, recent))
+    recent.aboutToShow.connect(partial(_list_recent, targets, recent))
     samples: Items = [Entry((Group.SAMPLE, name), name, partial(filing.sample, name)) for name in SAMPLES]
     races: Items = [
         Entry(Action.RACE_METHODS, "Race BGD, SGD and mini-batch", compare.race),
@@ -87,7 +109,7 @@ def _menus(window: "Window", fill: Callable[[QMenu, str, Items], QMenu]) -> dict
         Entry((Group.PAN, way), way, partial(card.canvas.nudge, *shift), f"Alt+{way}") for way, shift in ways.items()
     ]
     themes: Items = [
-        Entry((Group.THEME, name), text, partial(window.appearance.choose, name), checkable=True)
+        Entry((Group.THEME, name), text, partial(targets.appearance.choose, name), checkable=True)
         for name, text in THEMES.items()
     ]
     return {
@@ -99,7 +121,7 @@ def _menus(window: "Window", fill: Callable[[QMenu, str, Items], QMenu]) -> dict
             None,
             Entry(Action.SAVE, "Save", filing.save, "Ctrl+S", icon="save"),
             Entry(Action.SAVE_AS, "Save as…", filing.save_as, "Ctrl+Shift+S"),
-            fill(transport.export_menu, "Export", _exports(window.exporting)),
+            fill(transport.export_menu, "Export", _exports(targets.exporting)),
             None,
             Entry(Action.QUIT, "Quit", window.close, "Ctrl+Q"),
         ],
@@ -109,7 +131,7 @@ def _menus(window: "Window", fill: Callable[[QMenu, str, Items], QMenu]) -> dict
             None,
             Entry(Action.PASTE_TABLE, "Paste a table…", filing.paste, "Ctrl+V"),
             Entry(Action.SELECT_ALL, "Select all", editor.select_all, "Ctrl+A"),
-            Entry(Action.SELECT_NONE, "Select none", window.escape, "Escape"),
+            Entry(Action.SELECT_NONE, "Select none", targets.escape, "Escape"),
             Entry(Action.DELETE_SELECTION, "Delete selected points", editor.delete_selection, "Delete Backspace"),
             Entry(Action.CLEAR_POINTS, "Clear all points", editor.clear),
             None,
@@ -117,7 +139,7 @@ def _menus(window: "Window", fill: Callable[[QMenu, str, Items], QMenu]) -> dict
         ],
         "&Data": [
             fill(
-                window.samples_menu,
+                targets.samples_menu,
                 "Samples",
                 [*samples, None, Entry(Action.GENERATE, "Generate…", filing.generate, "Ctrl+G")],
             ),
@@ -126,7 +148,7 @@ def _menus(window: "Window", fill: Callable[[QMenu, str, Items], QMenu]) -> dict
             Entry(Action.ADD_CLASS, "Add class", editor.add_class),
             Entry(Action.REMOVE_CLASS, "Remove the chosen class", editor.remove_class),
             Entry(Action.RENAME, "Rename classes and axes…", partial(ask_names, window, editor), "F2"),
-            Entry(Action.TOGGLE_TABLE, "Table", window.toggle_table, "Ctrl+T"),
+            Entry(Action.TOGGLE_TABLE, "Table", targets.toggle_table, "Ctrl+T"),
         ],
         "&Train": [
             Entry(Action.TRAIN_OR_PAUSE, "Train or pause", playback.toggle, "Space"),
@@ -151,10 +173,10 @@ def _menus(window: "Window", fill: Callable[[QMenu, str, Items], QMenu]) -> dict
             fill(QMenu(window), "Pan", pans),
             None,
             Entry(Action.WEIGHT_VECTOR, "Weight vector", view.toggle_vector, checkable=True),
-            Entry(Action.WIDEST_MARGIN, "Widest margin", window.context.toggle_margin, checkable=True),
+            Entry(Action.WIDEST_MARGIN, "Widest margin", targets.context.toggle_margin, checkable=True),
             None,
             *(
-                Entry((Group.PANEL, tab), f"{tab} panel", partial(window.inspector.show_tab, tab), f"Ctrl+{at}")
+                Entry((Group.PANEL, tab), f"{tab} panel", partial(targets.inspector.show_tab, tab), f"Ctrl+{at}")
                 for at, tab in enumerate(TABS, 1)
             ),
             None,
@@ -162,14 +184,14 @@ def _menus(window: "Window", fill: Callable[[QMenu, str, Items], QMenu]) -> dict
             Entry(
                 Action.PRESENTATION,
                 "Presentation",
-                lambda: window.present(not window.appearance.presenting),
+                targets.toggle_presentation,
                 "F5 F11",
                 True,
                 "present",
             ),
         ],
         "E&xamples": [
-            Entry((Group.EXAMPLE, name), name, partial(filing.example, name, window.arrange_for)) for name in EXAMPLES
+            Entry((Group.EXAMPLE, name), name, partial(filing.example, name, targets.arrange_for)) for name in EXAMPLES
         ],
         "&Help": [
             Entry(Action.HELP, "Mouse and keys", lambda: HelpDialog(window).open(), "F1"),
@@ -206,10 +228,10 @@ def _perform(does: Callable[[], object]) -> None:
     does()
 
 
-def _list_recent(window: "Window", menu: QMenu) -> None:
+def _list_recent(targets: Targets, menu: QMenu) -> None:
     menu.clear()
-    for path in window.preferences.recent:
-        menu.addAction(literal(f"{path.name}  ({path.parent})"), partial(window.filing.open_path, path))
+    for path in targets.preferences.recent:
+        menu.addAction(literal(f"{path.name}  ({path.parent})"), partial(targets.filing.open_path, path))
     if menu.isEmpty():
         menu.addAction("Nothing yet").setEnabled(False)
 

@@ -51,7 +51,7 @@ class Window(QMainWindow):
             "Table", "Show the points as a table, to type exact values. (Ctrl+T)", self.toggle_table, checkable=True
         )
         self._lay_out()
-        self.menu_actions = actions.install(self)
+        self.menu_actions = actions.install(self, self._menu_targets())
         Keyboard(self)
         self.setAcceptDrops(True)
         for plot in (self.data_card.canvas, self.error_card.plot):
@@ -87,6 +87,9 @@ class Window(QMainWindow):
         self.appearance.present(presenting)
         self._splitters["right"].setMinimumWidth(round(340 * theme.look.zoom))
 
+    def toggle_presentation(self) -> None:
+        self.present(not self.appearance.presenting)
+
     def escape(self) -> None:
         self.context.editor.select(None)
         self.present(False)
@@ -102,6 +105,24 @@ class Window(QMainWindow):
     def _show_view_options(self) -> None:
         self.menu_actions[Action.WEIGHT_VECTOR].setChecked(self.context.view.show_vector)
         self.menu_actions[Action.WIDEST_MARGIN].setChecked(self.context.view.show_margin)
+
+    def _menu_targets(self) -> actions.Targets:
+        return actions.Targets(
+            context=self.context,
+            filing=self.filing,
+            exporting=self.exporting,
+            preferences=self.preferences,
+            appearance=self.appearance,
+            data_card=self.data_card,
+            inspector=self.inspector,
+            compare=self.compare,
+            transport=self.transport,
+            samples_menu=self.samples_menu,
+            toggle_table=self.toggle_table,
+            toggle_presentation=self.toggle_presentation,
+            escape=self.escape,
+            arrange_for=self.arrange_for,
+        )
 
     def _lay_out(self) -> None:
         data = row(

@@ -16,10 +16,11 @@ from perceptron_gui.core.timeline.run import Run, is_large
 from perceptron_gui.figures import curve, data
 from perceptron_gui.figures.picture import Page, Picture
 from perceptron_gui.figures.still import blank
-from perceptron_gui.figures.style import ACCENT, INK, MUTED, WRONG, legend, styled
+from perceptron_gui.figures.style import legend, styled
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.session.framer import Framer
-from perceptron_gui.views.scene import COLOURS, Scene
+from perceptron_gui.views.scene import Scene
+from perceptron_gui.views.styles import ACCENT, CLASS_COLOURS, INK, MUTED, WRONG
 
 _RATE, _MOST_FRAMES = 12.5, 300
 _HELD = 0.12  # the share of the time that the last frame stays
@@ -58,7 +59,7 @@ def render(picture: Picture, page: Page, progress: Progress = silent) -> bytes:
 def _palette(last: Image.Image) -> Image.Image:
     """One for all frames. It also has the inks that the last frame may lack, and pure white."""
     shares = np.linspace(0, 1, 12)[:, None, None]
-    inks = np.array([ImageColor.getrgb(ink) for ink in (INK, MUTED, ACCENT, WRONG, *COLOURS)])
+    inks = np.array([ImageColor.getrgb(ink) for ink in (INK, MUTED, ACCENT, WRONG, *CLASS_COLOURS)])
     last.paste(Image.fromarray((255 + shares * (inks - 255)).astype(np.uint8)))
     palette = last.quantize(255, Image.Quantize.MAXCOVERAGE)
     colours = np.reshape(palette.getpalette() or [], (-1, 3))

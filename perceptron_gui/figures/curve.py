@@ -7,11 +7,10 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 from perceptron_gui.core.support.text import number
 from perceptron_gui.core.timeline import curve
 from perceptron_gui.figures.picture import Picture
-from perceptron_gui.figures.style import ACCENT, TEST, Entries
-from perceptron_gui.views.scene import PIN_COLOURS
+from perceptron_gui.figures.style import Entries, line_options
 from perceptron_gui.views.series import Line
+from perceptron_gui.views.styles import CURVES, PINNED_RUNS
 
-_STYLES = {"train": (ACCENT, "-", 4), "test": (TEST, "--", 3), "current": ("#b9bdc9", "-", 2)}
 _DRAWN = 1000
 
 
@@ -30,8 +29,8 @@ def draw_axes(plot: Axes, picture: Picture) -> tuple[Entries, float]:
     extent = view.extent(list(_own(picture).values()), [line for line in pinned.values() if line], diverged)
     floor = extent.floor if view.log else 0
     entries: Entries = [
-        (plot.plot(line[0], line[1].clip(floor, 100 * extent.top), color=ink, lw=1.2, zorder=1)[0], name)
-        for (name, line), ink in zip(pinned.items(), PIN_COLOURS, strict=False)
+        (plot.plot(line[0], line[1].clip(floor, 100 * extent.top), **line_options(style), zorder=1)[0], name)
+        for (name, line), style in zip(pinned.items(), PINNED_RUNS, strict=False)
         if line
     ]
     if view.log:
@@ -47,10 +46,11 @@ def draw_axes(plot: Axes, picture: Picture) -> tuple[Entries, float]:
 
 
 def draw_run(plot: Axes, picture: Picture, floor: float) -> Entries:
+    """Draw the current run's curves. Values below `floor` are raised to it, since a log axis has no zero."""
     entries: Entries = []
     for name, (x, y) in _own(picture).items():
-        ink, style, z = _STYLES[name]
-        entries.append(
-            (plot.plot(x, np.maximum(y, floor), style, color=ink, marker="o" * (len(x) == 1), zorder=z)[0], name)
-        )
+        marker = "o" if len(x) == 1 else ""  # a line through one point would be invisible
+        z = 4 - list(CURVES).index(name)
+        (line,) = plot.plot(x, np.maximum(y, floor), **line_options(CURVES[name]), marker=marker, zorder=z)
+        entries.append((line, name))
     return entries

@@ -13,28 +13,12 @@ from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.progress import silent
 from perceptron_gui.core.support.text import shorten
 from perceptron_gui.figures.picture import Picture
-from perceptron_gui.figures.style import ACCENT, GOOD, INK, MUTED, WRONG, Entries, letters, scale
-from perceptron_gui.views import annotations
+from perceptron_gui.figures.style import Entries, letters, line_options, marker_options
+from perceptron_gui.views import annotations, styles
 from perceptron_gui.views.density import MOST_MARKERS, density
-from perceptron_gui.views.scene import PIN_COLOURS, colour, marker, rgb
+from perceptron_gui.views.markers import marker_groups
 
-_MARKERS = {
-    "circle": "o",
-    "triangle": "^",
-    "square": "s",
-    "diamond": "D",
-    "down": "v",
-    "plus": "P",
-    "star": "*",
-    "pentagon": "p",
-}
-_LINES = {
-    "current": (ACCENT, 1, "-"),
-    "before it": (MUTED, 1, "--"),
-    "optimum": (GOOD, 1.5, ":"),
-    "widest margin": (GOOD, 1, "--"),
-    "w": (ACCENT, 1.6, "-"),
-}
+_LEGEND_MARKER_SIZE = 11  # pixels
 
 
 def draw_points(plot: Axes, picture: Picture) -> Entries:
@@ -43,38 +27,27 @@ def draw_points(plot: Axes, picture: Picture) -> Entries:
     (x, y), names = scene.xy, scene.data.names or ("samples",)
     at = np.arange(len(x))
     if len(x) > MOST_MARKERS:
-        colours = np.array([rgb(code) for code in range(len(names))])
+        colours = np.array([styles.class_rgb(code) for code in range(len(names))])
         found = density(x, y, scene.data.values, colours, rect, (360, 320), silent)
         at = found.rows if found.image is None else at[:0]
         if found.image is not None:
             plot.imshow(found.image, extent=rect, origin="lower", aspect="auto", interpolation="nearest", zorder=2)
-    codes, hollow = scene.codes(at), scene.hollow(scene.held_out, at)
-    sizes = scale() * np.full(len(at), 6.0 if len(at) <= 300 else 4.5 if len(at) <= 1500 else 3)
-    if (importance := scene.importance) is not None:
-        sizes *= 0.6 + 1.6 * np.sqrt(importance[at])
+    for style, places in marker_groups(scene, at, scene.held_out):
+        plot.plot(*places.T, **marker_options(style), zorder=2)
+
+    def key(style: styles.MarkerStyle) -> Line2D:
+        return Line2D([], [], **marker_options(style))
+
+    test_codes = scene.codes(at)[scene.hollow(scene.held_out, at)]
     entries: Entries = []
     for code, name in enumerate(names):
-        for held in (False, True):
-            mine, shape, fill = (
-                (codes == code) & (hollow == held),
-                _MARKERS[marker(code)],
-                "white" if held else colour(code),
-            )
-            if mine.any():
-                plot.scatter(
-                    x[at[mine]],
-                    y[at[mine]],
-                    sizes[mine] ** 2,
-                    fill,
-                    marker=shape,
-                    edgecolors=colour(code),
-                    linewidths=0.3 + 0.7 * held,
-                    zorder=2,
-                )
-            if mine.any() or not held:
-                key = Line2D([], [], marker=shape, color=colour(code), markerfacecolor=fill, linestyle="")
-                entries.append((key, shorten(name, 22) + " (test)" * held))
-    return entries + [(Line2D([], [], marker="o", color=MUTED, linestyle=""), "size: α")] * (importance is not None)
+        entries.append((key(styles.class_marker(code, _LEGEND_MARKER_SIZE)), shorten(name, 22)))
+        if code in test_codes:
+            hollow = styles.class_marker(code, _LEGEND_MARKER_SIZE, hollow=True)
+            entries.append((key(hollow), f"{shorten(name, 22)} (test)"))
+    if scene.importance is not None:
+        entries.append((key(styles.MarkerStyle(_LEGEND_MARKER_SIZE, styles.MUTED)), "size: α"))
+    return entries
 
 
 def draw_run(plot: Axes, picture: Picture, lead: str = "") -> Entries:
@@ -85,38 +58,32 @@ def draw_run(plot: Axes, picture: Picture, lead: str = "") -> Entries:
         plot.imshow(shading, extent=rect, origin="lower", aspect="auto", interpolation="bilinear", zorder=0)
     for code, rings in shapes.regions.items() if shading is None else ():
         outline = Outline.make_compound_path(*(Outline(np.vstack([ring, ring[:1]]), closed=True) for ring in rings))
-        plot.add_artist(PathPatch(outline, facecolor=colour(code), alpha=0.1, linewidth=0, zorder=0))
+        plot.add_artist(PathPatch(outline, facecolor=styles.class_colour(code), alpha=0.1, linewidth=0, zorder=0))
     entries: Entries = []
 
-    def add_lines(lines: list[Floats], label: str, ink: str, width: float, style: str, z: float) -> None:
+    def add_lines(lines: list[Floats], label: str, style: styles.LineStyle, z: float) -> None:
         if lines:
-            drawn = LineCollection(lines, colors=ink, linewidths=width, linestyles=style, zorder=z)
+            drawn = LineCollection(lines, **line_options(style), zorder=z)
             entries.append((plot.add_collection(drawn, autolim=False), label))
 
-    def add_marks(places: Floats, label: str, ink: str, size: float, fill: str, z: float) -> None:
+    def add_marks(places: Floats, label: str, style: styles.MarkerStyle, z: float) -> None:
         if len(places):
-            entries.append(
-                (
-                    plot.plot(*places.T, "o", ms=size * scale(), mfc=fill, color=ink, mew=min(1, size / 8), zorder=z)[
-                        0
-                    ],
-                    label,
-                )
-            )
+            (drawn,) = plot.plot(*places.T, **marker_options(style), zorder=z)
+            entries.append((drawn, label))
 
-    add_lines(shapes.lines, annotations.line_name(scene), INK, 2, "-", 4)
+    add_lines(shapes.lines, annotations.line_name(scene), styles.BOUNDARY, 4)
     others = annotations.lines(scene, extras, rect)
     others["w"] = annotations.weight_vector(scene, extras, np.diff(np.reshape(rect, (2, 2)))[:, 0] / 600)
     for name, lines in others.items():
-        add_lines(lines, name, *_LINES[name], 3)
-    add_lines(list(scene.residuals(rect)), "residuals", WRONG + "70", 0.8, "-", 1)
-    for (name, pin), ink in zip(extras.pins.items(), PIN_COLOURS, strict=False):
-        add_lines(scene.outline(pin.model, rect), name, ink, 1.5, "-", 2.5)
-    ring = 12 if len(scene.data) <= 300 else 8 if len(scene.data) <= 1500 else 3
-    add_marks(annotations.misclassified(scene), "misclassified", WRONG, ring, "none", 3)
-    add_marks(annotations.proof(scene, extras), "proof", "#ffd43b", 16, "#ffd43b", 1)
+        add_lines(lines, name, styles.ANNOTATION_LINES[name], 3)
+    add_lines(list(scene.residuals(rect)), "residuals", styles.RESIDUAL, 1)
+    for (name, pin), style in zip(extras.pins.items(), styles.PINNED_BOUNDARIES, strict=False):
+        add_lines(scene.outline(pin.model, rect), name, style, 2.5)
+    add_marks(annotations.misclassified(scene), "misclassified", styles.misclassified_ring(len(scene.data)), 3)
+    add_marks(annotations.proof(scene, extras), "proof", styles.PROOF_MARKER, 1)
     places, name = annotations.updated(scene)
-    add_marks(places, "this update" if lead or not name else name, ACCENT, 16 if name else 10, "none", 5)
+    label = "this update" if lead or not name else name
+    add_marks(places, label, styles.UPDATED_POINT if name else styles.UPDATED_BATCH, 5)
     title = [lead, _equation(plot, picture), *textwrap.wrap(scene.caption, letters(plot))]
     plot.set_title("\n".join(filter(None, title)))
     return entries

@@ -13,23 +13,7 @@ from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Bools, Floats, Ints
 from perceptron_gui.core.support.text import count
 from perceptron_gui.session.frame import Frame
-
-# Okabe and Ito's colours, which colour-blind viewers can tell apart. Seven against eight shapes gives 56 pairs.
-COLOURS = ("#0072b2", "#e08600", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#6b6b6b")
-MARKERS = ("circle", "triangle", "square", "diamond", "down", "plus", "star", "pentagon")
-PIN_COLOURS = ("#0f9d8a", "#d6336c", "#8a6d1d", "#1c7ed6", "#e8590c", "#5c940d", "#862e9c", "#495057")
-
-
-def colour(code: int) -> str:
-    return COLOURS[code % len(COLOURS)]
-
-
-def marker(code: int) -> str:
-    return MARKERS[code % len(MARKERS)]
-
-
-def rgb(code: int) -> list[int]:
-    return list(bytes.fromhex(colour(code)[1:]))
+from perceptron_gui.views.styles import class_rgb
 
 
 @dataclass(frozen=True, eq=False)
@@ -159,7 +143,7 @@ class Scene:
         scores = boundaries.grid_scores(model, self.plane, rect, 96)[2]
         p = model.probabilities(scores.reshape(-1, scores.shape[2]))
         even = 1 / p.shape[1]
-        colours = np.array([rgb(code) for code in range(p.shape[1])])[p.argmax(axis=1)]
+        colours = np.array([class_rgb(code) for code in range(p.shape[1])])[p.argmax(axis=1)]
         image = np.column_stack([colours, 70 * (p.max(axis=1) - even) / (1 - even)])
         return image.reshape(*scores.shape[:2], 4).astype(np.uint8)
 

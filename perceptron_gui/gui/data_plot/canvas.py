@@ -11,12 +11,13 @@ from perceptron_gui.core.geometry.boundaries import Plane, Rect
 from perceptron_gui.core.support.arrays import Floats, Ints
 from perceptron_gui.gui.data_plot.overlays import Overlays
 from perceptron_gui.gui.data_plot.points import Points
-from perceptron_gui.gui.plotting.items import DASHED, Lines, Mark, Marks, Strokes
+from perceptron_gui.gui.plotting.items import Lines, Marks, Strokes
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.threads.jobs import Jobs
 from perceptron_gui.views.annotations import Extras
 from perceptron_gui.views.scene import Scene
+from perceptron_gui.views.styles import Dash, LineStyle, MarkerStyle
 
 REACH = 8  # pixels within which the mouse is on something
 _SLOP = 4  # pixels that a click may wander
@@ -47,8 +48,8 @@ class Canvas(Plot):
         self.box.setMouseEnabled(True, True)  # only the wheel reaches it
         self.box.setLimits(xMin=-1e101, xMax=1e101, yMin=-1e101, yMax=1e101, minXRange=1e-100, minYRange=1e-100)
         self.points, self.overlays = Points(self, jobs), Overlays(self)
-        self._selected = self.add(Marks(9, Mark(22, theme.ACCENT_PALE, theme.ACCENT)))
-        self._outline = self.add(Lines(30, theme.ACCENT, 1.2, DASHED))
+        self._selected = self.add(Marks(9, MarkerStyle(22, theme.ACCENT_PALE, theme.ACCENT)))
+        self._outline = self.add(Lines(30, LineStyle(theme.ACCENT, 1.2, Dash.DASHED)))
         self.pending = self.add(Strokes(11))  # edits of large data that are still to be made, by gesture
         # What the points are drawn from, and what the run is drawn from. In a drag the second lags a little.
         self.shown = Scene(Dataset.blank(), Plane.through(Dataset.blank(), (0, 1)))
@@ -77,7 +78,7 @@ class Canvas(Plot):
     def show_selection(self, rows: Ints) -> None:
         self._selected.show(self.shown.places(rows[:: 1 + len(rows) // 2000]) if len(rows) else ())
 
-    def show_pending(self, gesture: object, stroke: tuple[Floats, Mark] | None) -> None:
+    def show_pending(self, gesture: object, stroke: tuple[Floats, MarkerStyle] | None) -> None:
         others = {key: value for key, value in dict(self.pending.content).items() if key is not gesture}
         self.pending.show(others | ({gesture: stroke} if stroke else {}))
 

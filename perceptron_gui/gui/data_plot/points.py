@@ -8,39 +8,23 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon, QPainter, QPixmap
 
 from perceptron_gui.core.support.arrays import Floats, Ints
-from perceptron_gui.gui.plotting.items import Item, Mark, View, paint_image, paint_marks, stamp
+from perceptron_gui.gui.plotting.items import Item, View, paint_image, paint_marks, stamp
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.threads.jobs import Job, Jobs
 from perceptron_gui.session.sketching import near
 from perceptron_gui.views.density import MOST_MARKERS, Density, density
-from perceptron_gui.views.scene import Scene, colour, marker
+from perceptron_gui.views.markers import marker_groups
+from perceptron_gui.views.scene import Scene
+from perceptron_gui.views.styles import class_colour, class_marker
 
-# pyqtgraph's name for each shape, and a factor that makes all look equally large.
-_SYMBOLS = {
-    "circle": ("o", 1.0),
-    "triangle": ("t1", 1.1),
-    "square": ("s", 0.9),
-    "diamond": ("d", 1.25),
-    "down": ("t", 1.1),
-    "plus": ("+", 1.25),
-    "star": ("star", 1.25),
-    "pentagon": ("p", 1.25),
-}
 _CELL = 3  # pixels
-
-
-def class_mark(code: int, size: float, hollow: bool = False) -> Mark:
-    symbol, stretch = _SYMBOLS[marker(code)]
-    if hollow:
-        return Mark((size - 2) * stretch, theme.PAPER, colour(code), min(1.6, size / 5), symbol)
-    return Mark(size * stretch, colour(code), theme.PAPER, 0.7, symbol)
 
 
 def class_icon(code: int) -> QIcon:
     pixmap = QPixmap(32, 32)
     pixmap.fill(Qt.GlobalColor.transparent)
-    shape = stamp(class_mark(code, 22)._replace(edge=None), theme.look._replace(zoom=1), 1)
+    shape = stamp(class_marker(code, 22)._replace(edge=None), theme.look._replace(zoom=1), 1)
     with QPainter(pixmap) as painter:
         painter.drawPixmap(16 - shape.width() // 2, 16 - shape.height() // 2, shape)
     return QIcon(pixmap)
@@ -87,7 +71,9 @@ class Points(Item):
         size = max(1, int(box.width() / _CELL)), max(1, int(box.height() / _CELL))
         if (wanted := (scene, rect, size, theme.look)) != self._asked:
             self._asked = wanted
-            colours = np.array([theme.colour(colour(code)).getRgb() for code in range(len(scene.data.names) or 1)])
+            colours = np.array(
+                [theme.colour(class_colour(code)).getRgb() for code in range(len(scene.data.names) or 1)]
+            )
             work = partial(density, scene.xy[0], scene.xy[1], scene.data.values, colours[:, :3], rect, size)
             self._job = self._jobs.start(work, partial(self._take, scene))
 
@@ -140,12 +126,6 @@ def _same_plane(scene: Scene, other: Scene) -> bool:
     return scene.labels == other.labels and scene.plane.axes == other.plane.axes
 
 
-def _draw_markers(painter: QPainter, view: View, scene: Scene, at: Ints, held_out: Ints | None) -> None:
-    """`at` counts the rows that the scene shows."""
-    sizes = np.full(len(at), 11 if len(at) <= 300 else 8 if len(at) <= 1500 else 5)
-    if (importance := scene.importance) is not None:
-        sizes = np.round(sizes * (0.6 + 1.6 * np.sqrt(importance[at]))).astype(np.int64)
-    kinds = (scene.hollow(held_out, at) * 100 + scene.codes(at)) * 100 + sizes
-    places = np.column_stack([scene.xy[0][at], scene.xy[1][at]])
-    for kind in np.unique(kinds).tolist():
-        paint_marks(painter, view, places[kinds == kind], class_mark(kind // 100 % 100, kind % 100, kind >= 10_000))
+def _draw_markers(painter: QPainter, view: View, scene: Scene, shown: Ints, held_out: Ints | None) -> None:
+    for style, places in marker_groups(scene, shown, held_out):
+        paint_marks(painter, view, places, style)

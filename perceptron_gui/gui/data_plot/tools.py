@@ -10,12 +10,12 @@ from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats, Ints
 from perceptron_gui.gui.data_plot.canvas import REACH, Canvas, Gesture
-from perceptron_gui.gui.data_plot.points import class_mark
-from perceptron_gui.gui.plotting.items import NOWHERE, Mark
+from perceptron_gui.gui.plotting.items import NOWHERE
 from perceptron_gui.gui.state.data_view import DataView, Tool
 from perceptron_gui.gui.state.editor import Change, Editor
 from perceptron_gui.gui.style import theme
 from perceptron_gui.session import sketching
+from perceptron_gui.views.styles import MarkerStyle, class_marker
 
 TOOLS = {
     Tool.POINT: "Click to place a point, right-click for the other class, and hold Shift to snap to round numbers. "
@@ -110,7 +110,7 @@ class _Held(Gesture):
     def _shape_now(self) -> tuple[object, ...]:
         return self.editor.opening, len(self.editor.data.features), len(self.editor.data.names)
 
-    def change(self, places: Floats, mark: Mark, *, adds: bool = True) -> None:
+    def change(self, places: Floats, mark: MarkerStyle, *, adds: bool = True) -> None:
         """Make the edit for these places now or, for large data, show them until the end."""
         if self._defers:
             self._pending = np.vstack([self._pending, places]) if adds else places
@@ -160,7 +160,7 @@ class _Point(_Placing):
 
     def click(self) -> None:
         self.editor.select(None)
-        self.change(self.start[None], class_mark(self.code, 11))
+        self.change(self.start[None], class_marker(self.code, 11))
 
 
 class _Move(_Held):
@@ -172,7 +172,7 @@ class _Move(_Held):
 
     def drag(self, place: Floats) -> None:
         self._shift = (place - self.start)[None]
-        self.change(self._from[:: 1 + len(self._from) // 2000] + self._shift, Mark(9, theme.ACCENT), adds=False)
+        self.change(self._from[:: 1 + len(self._from) // 2000] + self._shift, MarkerStyle(9, theme.ACCENT), adds=False)
 
     def edit_for(self, places: Floats) -> Change:
         # One point lands on round numbers; many keep their own digits, and so their shape.
@@ -201,7 +201,7 @@ class _Spray(_Placing):
         self.start, amount = place, 1 + self.tools.radius // 16
         radius, angle = np.sqrt(self.tools.random.random(amount)), 2 * np.pi * self.tools.random.random(amount)
         offsets = np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
-        self.change(place + self.tools.radius * self.canvas.pixel * offsets, class_mark(self.code, 8))
+        self.change(place + self.tools.radius * self.canvas.pixel * offsets, class_marker(self.code, 8))
 
 
 class _Erase(_Held):
@@ -214,7 +214,7 @@ class _Erase(_Held):
         stops = 1 + int(2 * np.hypot(*((place - self.start) / self.canvas.pixel)) / self.tools.radius)
         way = np.linspace(place, self.start, min(stops, 50), endpoint=False)
         self.start = place
-        self.change(way, Mark(2 * self.tools.radius / theme.look.zoom, theme.PAPER))
+        self.change(way, MarkerStyle(2 * self.tools.radius / theme.look.zoom, theme.PAPER))
 
     def edit_for(self, places: Floats) -> Change:
         return partial(sketching.erased, plane=self.plane, centres=places, reach=self.tools.radius * self.canvas.pixel)

@@ -14,6 +14,7 @@ from perceptron_gui.gui.state.context import Context
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import Choice, button, coloured, column, label, row
 from perceptron_gui.views.series import CurveView
+from perceptron_gui.views.styles import CURVES
 
 
 class ErrorCard(QFrame):
@@ -68,7 +69,6 @@ class ErrorCard(QFrame):
 
     def _readout(self) -> str:
         frame, view, sample = self._context.playback.frame, self.view, self._hovered
-        inks = {"train": theme.ACCENT, "test": theme.TEST, "current": theme.FAINT}
 
         def worded(fit: Fit) -> str:
             score = fit.score
@@ -89,5 +89,5 @@ class ErrorCard(QFrame):
         else:
             return "" if (frame and frame.head.updates) or self._context.pins else "The curve appears as training runs."
         return lead + "&nbsp; ".join(
-            f"{coloured('━', inks[name])} {name} <b>{html.escape(text)}</b>" for name, text in values.items()
+            f"{coloured('━', CURVES[name].colour)} {name} <b>{html.escape(text)}</b>" for name, text in values.items()
         )

@@ -9,13 +9,13 @@ from PySide6.QtGui import QMouseEvent
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.timeline import curve
-from perceptron_gui.gui.plotting.items import DASHED, DOTTED, NOWHERE, Lines, Mark, Marks, Tag, Zigzag
+from perceptron_gui.gui.plotting.items import NOWHERE, Lines, Marks, Tag, Zigzag
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.style import theme
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.session.project import Pin
-from perceptron_gui.views.scene import PIN_COLOURS
 from perceptron_gui.views.series import CurveView, Extent
+from perceptron_gui.views.styles import CURVES, PINNED_RUNS, Dash, LineStyle, MarkerStyle
 
 _DRAWN = 400  # points in a line; the plot is about as wide
 
@@ -28,18 +28,14 @@ class ErrorPlot(Plot):
         super().__init__("Error curve", left=54)
         self.x_axis.whole = True
         self.x_axis.has_grid = False
-        self._pins = [self.add(Zigzag(1, ink, 1.4)) for ink in PIN_COLOURS]
-        self._later = self.add(Zigzag(2, theme.ACCENT_PALE, 1.6))
-        self.lines = {
-            "current": self.add(Zigzag(2, theme.FAINT)),
-            "test": self.add(Zigzag(3, theme.TEST, 1.6)),
-            "train": self.add(Zigzag(4, theme.ACCENT, 1.8)),
-        }
-        self._edits = self.add(Lines(0, theme.WARNING, 1.2, DASHED))
+        self._pins = [self.add(Zigzag(1, style)) for style in PINNED_RUNS]
+        self._later = self.add(Zigzag(2, LineStyle(theme.ACCENT_PALE, 1.6)))
+        self.lines = {name: self.add(Zigzag(z, CURVES[name])) for z, name in enumerate(reversed(CURVES), 2)}
+        self._edits = self.add(Lines(0, LineStyle(theme.WARNING, 1.2, Dash.DASHED)))
         self._edit_name = self.add(Tag(6, theme.WARNING, 0))
-        self._cursor = self.add(Lines(5, theme.INK, alpha=150))
-        self._pointer = self.add(Lines(5, theme.MUTED, 1, DOTTED))
-        self._dot = self.add(Marks(6, Mark(8, theme.ACCENT)))
+        self._cursor = self.add(Lines(5, LineStyle(theme.INK, alpha=150)))
+        self._pointer = self.add(Lines(5, LineStyle(theme.MUTED, dash=Dash.DOTTED)))
+        self._dot = self.add(Marks(6, MarkerStyle(8, theme.ACCENT)))
         self._samples, self._view = np.empty((0, curve.PATH)), CurveView(errors=True)
         self._pinned: tuple[object, list[tuple[Floats, Floats] | None]] = None, []
 

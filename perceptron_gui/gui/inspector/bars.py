@@ -5,8 +5,8 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.core.support.text import number
-from perceptron_gui.gui.inspector.neuron_diagram import NEGATIVE, POSITIVE
 from perceptron_gui.gui.style import theme
+from perceptron_gui.views.styles import NEGATIVE_WEIGHT, POSITIVE_WEIGHT
 
 _ROW = 19
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -35,7 +35,7 @@ class Bars(QWidget):
             painter.fillRect(QRectF(zero, 0, 1, self.height()), theme.colour(theme.LINE))
             for at, (name, weight, length) in enumerate(self.bars):
                 bar = QRectF(zero, at * _ROW + 4, half * length / longest, _ROW - 8).normalized()
-                painter.fillRect(bar, theme.colour(POSITIVE if length > 0 else NEGATIVE))
+                painter.fillRect(bar, theme.colour(POSITIVE_WEIGHT if length > 0 else NEGATIVE_WEIGHT))
                 name = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, int(names))
                 painter.drawText(QRectF(0, at * _ROW, names, _ROW), _RIGHT, name)
                 painter.drawText(QRectF(self.width() - 72, at * _ROW, 70, _ROW), _RIGHT, number(weight, 3))

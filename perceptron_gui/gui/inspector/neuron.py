@@ -14,7 +14,7 @@ from perceptron_gui.gui.widgets.basic import Scrolling, column, label
 from perceptron_gui.gui.widgets.grid import Fields
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.views import report
-from perceptron_gui.views.scene import colour
+from perceptron_gui.views.styles import class_colour
 
 _INPUTS = 5
 
@@ -107,5 +107,5 @@ def _signals(model: Model, x: Floats, frame: Frame) -> Signals:
     output = str(model.classes[code])
     if model.settings.model == "logistic":
         output = f"{percent(model.probabilities(scores)[0, code])} {output}"
-        return Signals(inputs, total, "softmax" if len(model.W) > 1 else "sigmoid", output, colour(code))
-    return Signals(inputs, total, "highest" if len(model.W) > 1 else "step", output, colour(code))
+        return Signals(inputs, total, "softmax" if len(model.W) > 1 else "sigmoid", output, class_colour(code))
+    return Signals(inputs, total, "highest" if len(model.W) > 1 else "step", output, class_colour(code))

@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QWidget
 from perceptron_gui.core.support.text import number
 from perceptron_gui.gui.plotting.items import polygon
 from perceptron_gui.gui.style import theme
+from perceptron_gui.views.styles import NEGATIVE_WEIGHT, POSITIVE_WEIGHT
 
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 ROW = 38
-POSITIVE, NEGATIVE = theme.ACCENT, theme.WRONG
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class NeuronDiagram(QWidget):
         heaviest = max(abs(weight or 0) for _, _, weight in signals.inputs) or 1
         starts = [QPointF(left, (at + 0.5) * self.height() / len(signals.inputs)) for at in range(len(signals.inputs))]
         for start, (_, _, weight) in zip(starts, signals.inputs, strict=True):
-            ink = theme.FAINT if not weight else POSITIVE if weight > 0 else NEGATIVE
+            ink = theme.FAINT if not weight else POSITIVE_WEIGHT if weight > 0 else NEGATIVE_WEIGHT
             style = Qt.PenStyle.DashLine if (weight or 0) < 0 else Qt.PenStyle.SolidLine
             painter.setPen(QPen(theme.colour(ink), 1 + 4 * abs(weight or 0) / heaviest, style, Qt.PenCapStyle.FlatCap))
             painter.drawLine(start, total)

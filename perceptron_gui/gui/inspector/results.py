@@ -14,15 +14,14 @@ from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import count, listing, shorten
 from perceptron_gui.files.tables.cells import typed_numbers
 from perceptron_gui.gui.inspector.bars import Bars
-from perceptron_gui.gui.plotting.items import Lines, Mark, Marks
+from perceptron_gui.gui.plotting.items import Lines, Marks
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.state.context import Context
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import Choice, Scrolling, button, column, framed, label, row, tooltip
 from perceptron_gui.gui.widgets.grid import Grid
 from perceptron_gui.session.frame import Frame
-from perceptron_gui.views import report
-from perceptron_gui.views.scene import colour
+from perceptron_gui.views import report, styles
 
 
 class ResultsPanel(Scrolling):
@@ -46,8 +45,8 @@ class ResultsPanel(Scrolling):
         self.residuals = Plot("Residuals", left=54)
         self.residuals.setFixedHeight(160)
         self.residuals.name_axes("predicted", "residual")
-        self._dots = [self.residuals.add(Marks(1, Mark(5, fill, colour(0)))) for fill in (colour(0), theme.PAPER)]
-        self._zero = self.residuals.add(Lines(0, theme.INK))
+        self._dots = [self.residuals.add(Marks(1, style)) for style in (styles.TRAIN_RESIDUAL, styles.TEST_RESIDUAL)]
+        self._zero = self.residuals.add(Lines(0, styles.ZERO_LINE))
         self.bars = Bars()
         self.whose = Choice("Class", "The class whose weights are shown.", lambda _: self.refresh(), "small")
         self.whose.setMinimumContentsLength(12)

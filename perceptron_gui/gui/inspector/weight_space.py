@@ -6,11 +6,11 @@ from PySide6.QtGui import QMouseEvent
 
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.support.arrays import Floats
-from perceptron_gui.gui.plotting.items import NOWHERE, Lines, Mark, Marks, Picture, Zigzag
+from perceptron_gui.gui.plotting.items import NOWHERE, Lines, Marks, Picture, Zigzag
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.style import theme
+from perceptron_gui.views import styles
 from perceptron_gui.views.paths import MOST_LINES, Paths
-from perceptron_gui.views.scene import PIN_COLOURS, colour
 from perceptron_gui.views.surface import Surface
 
 
@@ -23,11 +23,12 @@ class WeightSpace(Plot):
         self.setMinimumHeight(220)
         self.viewport().setCursor(Qt.CursorShape.CrossCursor)
         self._image = self.add(Picture(-2))
-        self._contours = self.add(Lines(-1, theme.MUTED, 0.8, alpha=110))
-        self._pins = [self.add(Zigzag(1, ink, 1.4)) for ink in PIN_COLOURS]
-        self._later, self._path = self.add(Zigzag(2, theme.ACCENT, alpha=70)), self.add(Zigzag(3, theme.ACCENT, 1.8))
-        self.optimum = self.add(Marks(4, Mark(19, theme.GOOD, theme.PAPER, symbol="star")))
-        self._here = self.add(Marks(5, Mark(8, theme.INK, theme.PAPER)))
+        self._contours = self.add(Lines(-1, styles.CONTOUR))
+        self._pins = [self.add(Zigzag(1, style)) for style in styles.PINNED_RUNS]
+        self._later = self.add(Zigzag(2, styles.WEIGHT_PATH._replace(width=1, alpha=70)))
+        self._path = self.add(Zigzag(3, styles.WEIGHT_PATH))
+        self.optimum = self.add(Marks(4, styles.OPTIMUM))
+        self._here = self.add(Marks(5, styles.CURRENT_WEIGHTS))
         self.surface: Surface | None = None
 
     def show_surface(self, surface: Surface | None) -> None:
@@ -58,8 +59,8 @@ class WeightHistory(Plot):
         self.setMinimumHeight(100)
         self.x_axis.whole = True
         self.name_axes("update", "weight")
-        self._lines = [self.add(Zigzag(1, colour(at), 1.4)) for at in range(MOST_LINES)]
-        self._cursor = self.add(Lines(2, theme.INK, alpha=150))
+        self._lines = [self.add(Zigzag(1, styles.weight_line(at))) for at in range(MOST_LINES)]
+        self._cursor = self.add(Lines(2, styles.LineStyle(theme.INK, alpha=150)))
 
     def show_weights(self, updates: Floats, weights: Floats, here: int) -> None:
         for at, line in enumerate(self._lines):

@@ -15,7 +15,7 @@ from perceptron_gui.gui.widgets.basic import Choice, Scrolling, coloured, column
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.views import paths
 from perceptron_gui.views.annotations import Extras
-from perceptron_gui.views.scene import colour
+from perceptron_gui.views.styles import weight_line
 from perceptron_gui.views.surface import Surface, surface
 
 
@@ -94,7 +94,9 @@ class WeightsPanel(Scrolling):
         shown, updates, weights = paths.against_time(frame, self._pair)
         self.history.show_weights(updates, weights, frame.state.updates)
         words = (html.escape(shorten(names[weight], 30)).replace(" ", "&nbsp;") for weight in shown)
-        return self._key.setText("&nbsp; ".join(f"{coloured('━', colour(at))}&nbsp;{w}" for at, w in enumerate(words)))
+        return self._key.setText(
+            "&nbsp; ".join(f"{coloured('━', weight_line(at).colour)}&nbsp;{w}" for at, w in enumerate(words))
+        )
 
     def _compute_surface(self, frame: Frame) -> None:
         W = paths.resting_weights(frame)

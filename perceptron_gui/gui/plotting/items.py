@@ -19,8 +19,20 @@ from PySide6.QtGui import QImage, QPainter, QPainterPath, QPen, QPixmap, QPolygo
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.gui.style import theme
+from perceptron_gui.views.styles import Dash, LineStyle, MarkerStyle, Shape
 
-SOLID, DASHED, DOTTED = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
+PEN_STYLES = {Dash.SOLID: Qt.PenStyle.SolidLine, Dash.DASHED: Qt.PenStyle.DashLine, Dash.DOTTED: Qt.PenStyle.DotLine}
+# pyqtgraph's name for each shape, and a factor that makes all of them look equally large.
+SYMBOLS = {
+    Shape.CIRCLE: ("o", 1.0),
+    Shape.TRIANGLE: ("t1", 1.1),
+    Shape.SQUARE: ("s", 0.9),
+    Shape.DIAMOND: ("d", 1.25),
+    Shape.TRIANGLE_DOWN: ("t", 1.1),
+    Shape.PLUS: ("+", 1.25),
+    Shape.STAR: ("star", 1.25),
+    Shape.PENTAGON: ("p", 1.25),
+}
 NOWHERE = np.empty((0, 2))
 _FAR = 1e6  # pixels; Qt's rasteriser overflows not far beyond
 
@@ -65,18 +77,20 @@ class Item:
 class Lines(Item):
     """Shows a list of (n, 2) lines."""
 
-    def __init__(self, z: float, ink: str, width: float = 1, style: Qt.PenStyle = SOLID, alpha: int = 255) -> None:
+    def __init__(self, z: float, style: LineStyle) -> None:
         super().__init__(z)
-        self.ink, self._width, self._style, self._alpha = ink, width, style, alpha
+        self.style = style
 
-    def pen(self, width: float | None = None) -> QPen:
-        width = self._width * theme.look.zoom if width is None else width
-        return QPen(theme.colour(self.ink, self._alpha), width, self._style, Qt.PenCapStyle.SquareCap)
+    def pen(self, *, thin: bool = False) -> QPen:
+        """A thin pen is one pixel wide whatever the zoom, and much faster."""
+        style = self.style
+        width = 0 if thin else style.width * theme.look.zoom
+        return QPen(theme.colour(style.colour, style.alpha), width, PEN_STYLES[style.dash], Qt.PenCapStyle.SquareCap)
 
     def paint(self, painter: QPainter, view: View) -> None:
         painter.setPen(self.pen())
         for line in self.content:
-            if self._style == SOLID or len(line) == 2:
+            if self.style.dash is Dash.SOLID or len(line) == 2:
                 _paint_segments(painter, view.pixels(line))
             else:
                 painter.drawPolyline(polygon(view.pixels(line)))
@@ -95,7 +109,7 @@ class Zigzag(Lines):
 
     def paint(self, painter: QPainter, view: View) -> None:
         pixels = view.pixels(self.content)
-        painter.setPen(self.pen(0 if np.abs(np.diff(pixels, axis=0)).sum() > 3000 else None))
+        painter.setPen(self.pen(thin=bool(np.abs(np.diff(pixels, axis=0)).sum() > 3000)))
         _paint_segments(painter, pixels)
 
 
@@ -105,7 +119,7 @@ class Sticks(Lines):
     def paint(self, painter: QPainter, view: View) -> None:
         pixels = view.pixels(self.content.reshape(-1, 2))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        painter.strokePath(pg.arrayToQPath(pixels[:, 0], pixels[:, 1], "pairs", False), self.pen(0))
+        painter.strokePath(pg.arrayToQPath(pixels[:, 0], pixels[:, 1], "pairs", False), self.pen(thin=True))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
@@ -153,17 +167,10 @@ def paint_image(painter: QPainter, view: View, rect: Rect, rgba: NDArray[np.uint
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
 
 
-class Mark(NamedTuple):
-    size: float
-    fill: str | None = None
-    edge: str | None = None
-    width: float = 1.0
-    symbol: str = "o"  # one of pyqtgraph's
-
-
 @lru_cache(maxsize=256)
-def stamp(mark: Mark, look: theme.Look, ratio: float) -> QPixmap:
-    size, width = (length * look.zoom * ratio for length in (mark.size, mark.width))
+def stamp(mark: MarkerStyle, look: theme.Look, ratio: float) -> QPixmap:
+    symbol, stretch = SYMBOLS[mark.shape]
+    size, width = (length * look.zoom * ratio for length in (mark.size * stretch, mark.edge_width))
     side = int(size * 1.1 + width) + 2
     pixmap = QPixmap(side, side)
     pixmap.fill(Qt.GlobalColor.transparent)
@@ -173,11 +180,11 @@ def stamp(mark: Mark, look: theme.Look, ratio: float) -> QPixmap:
         painter.scale(size, size)
         painter.setPen(QPen(theme.colour(mark.edge), width / size) if mark.edge else Qt.PenStyle.NoPen)
         painter.setBrush(theme.colour(mark.fill) if mark.fill else Qt.BrushStyle.NoBrush)
-        painter.drawPath(Symbols[mark.symbol])
+        painter.drawPath(Symbols[symbol])
     return pixmap
 
 
-def paint_marks(painter: QPainter, view: View, places: Floats, mark: Mark) -> None:
+def paint_marks(painter: QPainter, view: View, places: Floats, mark: MarkerStyle) -> None:
     pixmap = stamp(mark, theme.look, view.ratio)
     fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
     fragments.resize(len(places))
@@ -190,7 +197,7 @@ def paint_marks(painter: QPainter, view: View, places: Floats, mark: Mark) -> No
 class Marks(Item):
     """Shows (n, 2) places."""
 
-    def __init__(self, z: float, mark: Mark) -> None:
+    def __init__(self, z: float, mark: MarkerStyle) -> None:
         super().__init__(z)
         self.mark = mark
 

@@ -15,7 +15,7 @@ from perceptron_gui.gui.widgets.basic import Elided, button, clear, coloured, co
 from perceptron_gui.session import compare
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.session.project import Pin
-from perceptron_gui.views.scene import PIN_COLOURS
+from perceptron_gui.views.styles import PIN_COLOURS
 
 
 class ComparePanel(QWidget):

@@ -8,14 +8,16 @@ from typing import NamedTuple
 from PySide6.QtGui import QColor, QFont, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
-from perceptron_gui.views.scene import COLOURS, PIN_COLOURS
+from perceptron_gui.views import styles
+from perceptron_gui.views.styles import CLASS_COLOURS, PIN_COLOURS
 
-INK, MUTED, FAINT = "#1b1f2e", "#596175", "#a3a9b8"
-PAPER, GROUND, LINE, GRID = "#ffffff", "#f3f4f8", "#d5d9e2", "#e6e8ef"
-ACCENT, ACCENT_PALE, ACCENT_GROUND = "#5847db", "#c5bff2", "#edeafd"
-WRONG, GOOD, WARNING, TEST = "#c62836", "#0f7a44", "#9a5b00", "#0b8a6f"
-
-TARGET_GROUND, GOOD_GROUND, WRONG_GROUND, PROOF = "#fdf1dc", "#dff3e7", "#fbe3e5", "#ffd43b"
+# The colours that widgets share with the plots.
+INK, MUTED, FAINT, PAPER = styles.INK, styles.MUTED, styles.FAINT, styles.PAPER
+ACCENT, ACCENT_PALE = styles.ACCENT, styles.ACCENT_PALE
+WRONG, GOOD, WARNING, TEST, PROOF = styles.WRONG, styles.GOOD, styles.WARNING, styles.TEST, styles.PROOF
+# The colours of widgets alone: backgrounds and borders.
+GROUND, LINE, GRID = "#f3f4f8", "#d5d9e2", "#e6e8ef"
+ACCENT_GROUND, TARGET_GROUND, GOOD_GROUND, WRONG_GROUND = "#edeafd", "#fdf1dc", "#dff3e7", "#fbe3e5"
 # Colours are named by their light value everywhere, and `shade` gives the one in use.
 _DARK = {
     **{INK: "#e9ebf2", MUTED: "#a5acbd", FAINT: "#6c7386"},
@@ -23,7 +25,7 @@ _DARK = {
     **{ACCENT: "#a397ff", ACCENT_PALE: "#574f94", ACCENT_GROUND: "#33305a"},
     **{WRONG: "#ff7b86", GOOD: "#4fd08f", WARNING: "#f0b458", TEST: "#3fcfb0"},
     **{TARGET_GROUND: "#4a3b1f", GOOD_GROUND: "#1f4532", WRONG_GROUND: "#552a30", PROOF: "#806a14"},
-    **{COLOURS[0]: "#3f9ee6", COLOURS[4]: "#a5dcf7", COLOURS[6]: "#a8a8a8"},
+    **{CLASS_COLOURS[0]: "#3f9ee6", CLASS_COLOURS[4]: "#a5dcf7", CLASS_COLOURS[6]: "#a8a8a8"},
     **{PIN_COLOURS[2]: "#c9a53c", PIN_COLOURS[6]: "#cf7ee6", PIN_COLOURS[7]: "#adb5bd"},
 }
 

@@ -1,0 +1,139 @@
+"""The colours, lines and markers of the plots, declared once for the screen and for exported figures.
+
+Widths and sizes are in screen pixels; `figures/style.py` converts them to points. Colours are those of the light
+theme; `gui/style/theme.py` has the dark counterpart of each.
+"""
+
+import math
+from enum import Enum, auto
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from perceptron_gui.core.support.arrays import Floats
+
+T = TypeVar("T")
+
+INK, MUTED, FAINT, PAPER = "#1b1f2e", "#596175", "#a3a9b8", "#ffffff"  # from text to background
+ACCENT, ACCENT_PALE = "#5847db", "#c5bff2"
+WRONG, GOOD, WARNING, TEST, PROOF = "#c62836", "#0f7a44", "#9a5b00", "#0b8a6f", "#ffd43b"
+
+# Okabe and Ito's colours, which colour-blind viewers can tell apart. With eight shapes, they give 56 distinct markers.
+CLASS_COLOURS = ("#0072b2", "#e08600", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#6b6b6b")
+PIN_COLOURS = ("#0f9d8a", "#d6336c", "#8a6d1d", "#1c7ed6", "#e8590c", "#5c940d", "#862e9c", "#495057")
+
+
+class Dash(Enum):
+    SOLID = auto()
+    DASHED = auto()
+    DOTTED = auto()
+
+
+class Shape(Enum):
+    """The markers' shapes, in the order in which classes take them."""
+
+    CIRCLE = auto()
+    TRIANGLE = auto()
+    SQUARE = auto()
+    DIAMOND = auto()
+    TRIANGLE_DOWN = auto()
+    PLUS = auto()
+    STAR = auto()
+    PENTAGON = auto()
+
+
+class LineStyle(NamedTuple):
+    colour: str
+    width: float = 1.0
+    dash: Dash = Dash.SOLID
+    alpha: int = 255
+    dash_in_print: Dash | None = None  # for a line that greyscale printing would confuse with another
+
+
+class MarkerStyle(NamedTuple):
+    size: float
+    fill: str | None = None
+    edge: str | None = None
+    edge_width: float = 1.0
+    shape: Shape = Shape.CIRCLE
+
+
+# The data plot. The keys are the names in the legend, which `annotations.lines` also uses.
+BOUNDARY = LineStyle(INK, 2.4)
+ANNOTATION_LINES = {
+    "current": LineStyle(ACCENT, 1.3),
+    "before it": LineStyle(MUTED, 1.3, Dash.DASHED),
+    "optimum": LineStyle(GOOD, 2, Dash.DOTTED, alpha=170),
+    "widest margin": LineStyle(GOOD, 1.3, Dash.DASHED),
+    "w": LineStyle(ACCENT, 2),
+}
+PINNED_BOUNDARIES = tuple(LineStyle(ink, 1.6) for ink in PIN_COLOURS)
+RESIDUAL = LineStyle(WRONG, alpha=120)
+PROOF_MARKER = MarkerStyle(30, fill=PROOF)
+UPDATED_POINT = MarkerStyle(29, edge=ACCENT, edge_width=2.4)
+UPDATED_BATCH = UPDATED_POINT._replace(size=17)
+
+# The error plot. The keys are those of `CurveView.series`, from the front to the back.
+CURVES = {
+    "train": LineStyle(ACCENT, 1.8),
+    "test": LineStyle(TEST, 1.6, dash_in_print=Dash.DASHED),
+    "current": LineStyle(FAINT),
+}
+PINNED_RUNS = tuple(LineStyle(ink, 1.4) for ink in PIN_COLOURS)  # both their error curves and their weights' paths
+
+# The Weights and Results panels.
+WEIGHT_PATH = LineStyle(ACCENT, 1.8)
+CONTOUR = LineStyle(MUTED, 0.8, alpha=110)
+CURRENT_WEIGHTS = MarkerStyle(8, fill=INK, edge=PAPER)
+OPTIMUM = MarkerStyle(15.2, fill=GOOD, edge=PAPER, shape=Shape.STAR)
+ZERO_LINE = LineStyle(INK)
+TRAIN_RESIDUAL = MarkerStyle(5, fill=CLASS_COLOURS[0], edge=CLASS_COLOURS[0])
+TEST_RESIDUAL = TRAIN_RESIDUAL._replace(fill=PAPER)
+POSITIVE_WEIGHT, NEGATIVE_WEIGHT = ACCENT, WRONG
+
+# Markers shrink as the plot fills. Each key is the largest number of points for which its value is used.
+_POINT_SIZES = {300: 11, 1500: 8, math.inf: 5}
+_RINGS = {
+    300: MarkerStyle(21, edge=WRONG, edge_width=1.3),
+    1500: MarkerStyle(14, edge=WRONG, edge_width=1.2),
+    6000: MarkerStyle(8, edge=WRONG, edge_width=1),
+    math.inf: MarkerStyle(5, edge=WRONG, edge_width=0.8),
+}
+
+
+def class_colour(code: int) -> str:
+    return CLASS_COLOURS[code % len(CLASS_COLOURS)]
+
+
+def class_rgb(code: int) -> list[int]:
+    return list(bytes.fromhex(class_colour(code)[1:]))
+
+
+def class_marker(code: int, size: float, hollow: bool = False) -> MarkerStyle:
+    """The marker of a point of this class. Test points are hollow."""
+    shape = list(Shape)[code % len(Shape)]
+    if hollow:
+        return MarkerStyle(size - 2, PAPER, class_colour(code), min(1.6, size / 5), shape)
+    return MarkerStyle(size, class_colour(code), PAPER, 0.7, shape)
+
+
+def point_sizes(points: int, importance: Floats | None = None) -> Floats:
+    """The size of each marker, in whole pixels. A kernel's (points,) `importance`, from 0 to 1, scales them."""
+    sizes = np.full(points, float(_for_count(_POINT_SIZES, points)))
+    if importance is None:
+        return sizes
+    return np.asarray(np.round(sizes * (0.6 + 1.6 * np.sqrt(importance))))
+
+
+def misclassified_ring(points: int) -> MarkerStyle:
+    """The ring around a misclassified point, in a plot of this many points."""
+    return _for_count(_RINGS, points)
+
+
+def weight_line(index: int) -> LineStyle:
+    """The line of one of the weights that are plotted against time."""
+    return LineStyle(class_colour(index), 1.4)
+
+
+def _for_count(table: dict[float, T], points: int) -> T:
+    return next(value for most, value in table.items() if points <= most)

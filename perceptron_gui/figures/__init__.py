@@ -1,1 +1,1 @@
-"""Exported figures, drawn with matplotlib. No Qt."""
+"""Exported figures, drawn with matplotlib. Nothing here uses Qt, so any thread may call it."""

@@ -1,4 +1,7 @@
-"""A run as a GIF. The axes, labels and legend are drawn once; a whole figure for each frame would be slow."""
+"""A run as a GIF.
+
+Drawing a whole figure for every frame would be slow, so the axes, labels and legend are drawn once and reused.
+"""
 
 import io
 from collections.abc import Iterator
@@ -22,23 +25,26 @@ from perceptron_gui.session.framer import Framer
 from perceptron_gui.views.scene import Scene
 from perceptron_gui.views.styles import ACCENT, CLASS_COLOURS, INK, MUTED, WRONG
 
-_RATE, _MOST_FRAMES = 12.5, 300
-_HELD = 0.12  # the share of the time that the last frame stays
+_FRAMES_PER_SECOND, _MOST_FRAMES = 12.5, 300
+_LAST_FRAME_SHARE = 0.12  # the share of the animation's length for which the last frame is shown
 
 
-def moments(first: int, last: int, seconds: float) -> list[int]:
-    """The updates to show: all if there is time, and otherwise more of the early ones, where most changes."""
-    frames = min(last - first + 1, round(_RATE * seconds), _MOST_FRAMES)
+def updates_to_show(first: int, last: int, seconds: float) -> list[int]:
+    """The number of the update in each frame.
+
+    If they do not all fit, early updates are favoured, because the weights change most then.
+    """
+    frames = min(last - first + 1, round(_FRAMES_PER_SECOND * seconds), _MOST_FRAMES)
     skipped = (last - first + 1 - frames) * np.linspace(0, 1, frames) ** 3
     return [*(first + at + int(skip) for at, skip in enumerate(skipped[:-1])), last]
 
 
 def render(picture: Picture, page: Page, progress: Progress = silent) -> bytes:
-    """From the start to the moment shown."""
+    """The bytes of a GIF that runs from the first update to the one in the picture."""
     last = picture.scene.frame
     if last is None or last.state.updates == last.first_update:
         raise InputError("There are no updates to animate yet. Press Train first.")
-    updates = moments(last.first_update, last.state.updates, page.seconds)
+    updates = updates_to_show(last.first_update, last.state.updates, page.seconds)
     with styled(page):
         painter = _Painter(picture, page, last.state.updates)
         palette = _palette(painter.paint(last))
@@ -46,7 +52,7 @@ def render(picture: Picture, page: Page, progress: Progress = silent) -> bytes:
         for frame in _replayed(last, updates, progress):
             images.append(painter.paint(frame).quantize(palette=palette, dither=Image.Dither.NONE))
     # A GIF counts in hundredths of a second.
-    held = max(_HELD, 1 / len(images))
+    held = max(_LAST_FRAME_SHARE, 1 / len(images))
     starts = np.linspace(0, 100 * page.seconds * (1 - held), len(images))
     durations = 10 * np.diff(np.append(starts, 100 * page.seconds).round())
     gif = io.BytesIO()
@@ -57,18 +63,22 @@ def render(picture: Picture, page: Page, progress: Progress = silent) -> bytes:
 
 
 def _palette(last: Image.Image) -> Image.Image:
-    """One for all frames. It also has the inks that the last frame may lack, and pure white."""
+    """One palette for all frames, made from the last frame.
+
+    Shades of every plot colour are first pasted into it, because earlier frames may use colours that it lacks.
+    """
     shares = np.linspace(0, 1, 12)[:, None, None]
     inks = np.array([ImageColor.getrgb(ink) for ink in (INK, MUTED, ACCENT, WRONG, *CLASS_COLOURS)])
     last.paste(Image.fromarray((255 + shares * (inks - 255)).astype(np.uint8)))
     palette = last.quantize(255, Image.Quantize.MAXCOVERAGE)
     colours = np.reshape(palette.getpalette() or [], (-1, 3))
-    colours[colours.min(axis=1) >= 248] = 255
+    colours[colours.min(axis=1) >= 248] = 255  # keep the background pure white
     palette.putpalette(colours.ravel().tolist())
     return palette
 
 
 def _replayed(last: Frame, updates: list[int], progress: Progress) -> Iterator[Frame]:
+    """Train again from the recorded start, and yield a frame at each of these updates."""
     run = Run.recorded(frozen_copy(last.stretches), last.curve)
     framer = Framer(run)
     for at, update in enumerate(updates[:-1]):
@@ -83,6 +93,8 @@ def _replayed(last: Frame, updates: list[int], progress: Progress) -> Iterator[F
 
 
 class _Painter:
+    """Draws the fixed parts of the figure once, and then each frame's moving parts over a copy of them."""
+
     def __init__(self, picture: Picture, page: Page, total: int) -> None:
         self._picture, self._total = picture, total
         figure, plots = blank(picture, page, ".gif")
@@ -113,11 +125,15 @@ class _Painter:
         whole = self._picture.scene
         scene = Scene(frame.data, whole.plane, frame, whole.by_score and frame.model is not None)
         extras = self._picture.extras
-        is_same = whole.frame is not None and frame.problem.train is whole.frame.problem.train
-        picture = replace(self._picture, scene=scene, extras=extras if is_same else replace(extras, diagnosis=None))
+        same_training_rows = whole.frame is not None and frame.problem.train is whole.frame.problem.train
+        picture = replace(
+            self._picture, scene=scene, extras=extras if same_training_rows else replace(extras, diagnosis=None)
+        )
         self._canvas.restore_region(self._backdrop)  # type: ignore[no-untyped-call]
         if plot := self._data:
-            if (points_of := frame if scene.by_score or frame.problem.kernel else frame.data) is not self._points_of:
+            # Points move in the score view and change size with a kernel. Otherwise only an edit changes them.
+            points_of = frame if scene.by_score or frame.problem.kernel else frame.data
+            if points_of is not self._points_of:
                 for artist in self._points:
                     artist.remove()
                 data.draw_points(plot, picture)

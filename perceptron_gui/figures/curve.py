@@ -1,4 +1,4 @@
-"""The error plot."""
+"""The error plot as a matplotlib figure."""
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -11,22 +11,23 @@ from perceptron_gui.figures.style import Entries, line_options
 from perceptron_gui.views.series import Line
 from perceptron_gui.views.styles import CURVES, PINNED_RUNS
 
-_DRAWN = 1000
+_MOST_POINTS = 1000
 
 
-def _own(picture: Picture) -> dict[str, Line]:
+def _current_run(picture: Picture) -> dict[str, Line]:
+    """The curves of the run, up to the update that is shown."""
     frame = picture.scene.frame
-    return (
-        picture.curve.series(frame.curve[frame.curve[:, curve.UPDATE] <= frame.state.updates], _DRAWN) if frame else {}
-    )
+    if frame is None:
+        return {}
+    return picture.curve.series(frame.curve[frame.curve[:, curve.UPDATE] <= frame.state.updates], _MOST_POINTS)
 
 
 def draw_axes(plot: Axes, picture: Picture) -> tuple[Entries, float]:
-    """With the pinned runs. Also returns the height at which zero is drawn."""
+    """Draw the axes and the pinned runs. Returns their legend entries, and the height at which zero is drawn."""
     view, pins = picture.curve, picture.extras.pins
-    pinned = {name: view.series(pin.curve, _DRAWN).get("train") for name, pin in pins.items()}
+    pinned = {name: view.series(pin.curve, _MOST_POINTS).get("train") for name, pin in pins.items()}
     diverged = any(pin.model is None for pin in pins.values())
-    extent = view.extent(list(_own(picture).values()), [line for line in pinned.values() if line], diverged)
+    extent = view.extent(list(_current_run(picture).values()), [line for line in pinned.values() if line], diverged)
     floor = extent.floor if view.log else 0
     entries: Entries = [
         (plot.plot(line[0], line[1].clip(floor, 100 * extent.top), **line_options(style), zorder=1)[0], name)
@@ -48,7 +49,7 @@ def draw_axes(plot: Axes, picture: Picture) -> tuple[Entries, float]:
 def draw_run(plot: Axes, picture: Picture, floor: float) -> Entries:
     """Draw the current run's curves. Values below `floor` are raised to it, since a log axis has no zero."""
     entries: Entries = []
-    for name, (x, y) in _own(picture).items():
+    for name, (x, y) in _current_run(picture).items():
         marker = "o" if len(x) == 1 else ""  # a line through one point would be invisible
         z = 4 - list(CURVES).index(name)
         (line,) = plot.plot(x, np.maximum(y, floor), **line_options(CURVES[name]), marker=marker, zorder=z)

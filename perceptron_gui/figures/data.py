@@ -1,4 +1,4 @@
-"""The data plot."""
+"""The data plot as a matplotlib figure."""
 
 import textwrap
 
@@ -13,7 +13,7 @@ from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.progress import silent
 from perceptron_gui.core.support.text import shorten
 from perceptron_gui.figures.picture import Picture
-from perceptron_gui.figures.style import Entries, letters, line_options, marker_options
+from perceptron_gui.figures.style import Entries, characters_across, line_options, marker_options
 from perceptron_gui.views import annotations, styles
 from perceptron_gui.views.density import MOST_MARKERS, density
 from perceptron_gui.views.markers import marker_groups
@@ -22,6 +22,7 @@ _LEGEND_MARKER_SIZE = 11  # pixels
 
 
 def draw_points(plot: Axes, picture: Picture) -> Entries:
+    """Draw the axes and the points. Too many points become a density image."""
     scene, rect = picture.scene, picture.rect
     plot.set(xlim=rect[:2], ylim=rect[2:], xlabel=shorten(scene.labels[0], 60), ylabel=shorten(scene.labels[1], 45))
     (x, y), names = scene.xy, scene.data.names or ("samples",)
@@ -50,13 +51,14 @@ def draw_points(plot: Axes, picture: Picture) -> Entries:
     return entries
 
 
-def draw_run(plot: Axes, picture: Picture, lead: str = "") -> Entries:
-    """Whatever moves as the weights do. `lead` goes above the equation."""
+def draw_run(plot: Axes, picture: Picture, heading: str = "") -> Entries:
+    """Draw everything that depends on the weights. `heading` goes above the equation in the title."""
     scene, rect, extras = picture.scene, picture.rect, picture.extras
     shapes, shading = scene.shapes(rect), scene.shading(rect)
     if shading is not None:
         plot.imshow(shading, extent=rect, origin="lower", aspect="auto", interpolation="bilinear", zorder=0)
-    for code, rings in shapes.regions.items() if shading is None else ():
+    regions = shapes.regions if shading is None else {}
+    for code, rings in regions.items():
         outline = Outline.make_compound_path(*(Outline(np.vstack([ring, ring[:1]]), closed=True) for ring in rings))
         plot.add_artist(PathPatch(outline, facecolor=styles.class_colour(code), alpha=0.1, linewidth=0, zorder=0))
     entries: Entries = []
@@ -82,18 +84,21 @@ def draw_run(plot: Axes, picture: Picture, lead: str = "") -> Entries:
     add_marks(annotations.misclassified(scene), "misclassified", styles.misclassified_ring(len(scene.data)), 3)
     add_marks(annotations.proof(scene, extras), "proof", styles.PROOF_MARKER, 1)
     places, name = annotations.updated(scene)
-    label = "this update" if lead or not name else name
+    label = "this update" if heading or not name else name
     add_marks(places, label, styles.UPDATED_POINT if name else styles.UPDATED_BATCH, 5)
-    title = [lead, _equation(plot, picture), *textwrap.wrap(scene.caption, letters(plot))]
+    title = [heading, _equation(plot, picture), *textwrap.wrap(scene.caption, characters_across(plot))]
     plot.set_title("\n".join(filter(None, title)))
     return entries
 
 
 def _equation(plot: Axes, picture: Picture) -> str:
+    """The model's equation on up to three lines, or a summary if it does not fit."""
     model = picture.scene.model
     if model is None:
         return ""
-    for lines in (1, 2, 3) if model.W.shape[1] <= 12 or model.kernel else ():
-        if max(map(len, parts := model.equation_lines(lines))) <= letters(plot):
-            return "\n".join(parts)
+    if model.W.shape[1] <= 12 or model.kernel:
+        for lines in (1, 2, 3):
+            parts = model.equation_lines(lines)
+            if max(map(len, parts)) <= characters_across(plot):
+                return "\n".join(parts)
     return model.summary

@@ -1,4 +1,7 @@
-"""What to draw, and how large. It loads no matplotlib, so the window can fill it in."""
+"""What a figure shows, and its size.
+
+This module does not import matplotlib, which is slow to load, so the GUI thread can use it.
+"""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -27,6 +30,8 @@ _MOST_PIXELS, _MOST_ANIMATED_PIXELS = 50_000_000, 2_500_000
 
 @dataclass(frozen=True)
 class Picture:
+    """Everything needed to draw any kind of figure. It is immutable, so it can be handed to another thread."""
+
     scene: Scene
     rect: Rect
     curve: CurveView
@@ -35,7 +40,7 @@ class Picture:
     output: int = 0  # the class whose bars are drawn
 
     def obstacle(self, kind: str) -> str:
-        """Why this kind cannot be drawn, if it cannot."""
+        """Why this kind of figure cannot be drawn, or an empty string if it can."""
         frame, model = self.scene.frame, self.scene.model
         if kind == "data" or (kind in ("both", "error") and self.extras.pins):
             return ""
@@ -45,15 +50,19 @@ class Picture:
             return TOO_MANY
         if kind == "bars" and (model is None or model.kernel):
             return "Bars need weights, and a model without a poly or rbf kernel."
-        return "Residuals need a fitted regression." * (kind == "residuals" and (model is None or bool(model.classes)))
+        if kind == "residuals" and (model is None or model.classes):
+            return "Residuals need a fitted regression."
+        return ""
 
 
 @dataclass(frozen=True)
 class Page:
+    """The kind and size of a figure. A size or dpi of None means the default for that kind and format."""
+
     kind: str = "both"
     size: tuple[float, float] | None = None  # inches
     dpi: int | None = None
-    seconds: float = 8
+    seconds: float = 8  # the length of an animation
 
     @property
     def inches(self) -> tuple[float, float]:
@@ -67,7 +76,7 @@ class Page:
         return self.dpi or (80 if suffix == ".gif" else 150)
 
     def check(self, path: PathLike) -> str:
-        """The path's suffix, if this page can be written there."""
+        """Return the path's suffix. Raises InputError if this page cannot be written in that format."""
         suffix = Path(path).suffix.lower()
         if suffix not in SUFFIXES:
             raise InputError(f"Cannot write {path}: the name of a figure must end in .png, .svg, .pdf or .gif.")

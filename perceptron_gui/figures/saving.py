@@ -1,4 +1,4 @@
-"""Writing a picture in the format that its file's name asks for."""
+"""Writes a figure in the format that the file's suffix names."""
 
 from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.figures import animation, still

@@ -13,6 +13,7 @@ from perceptron_gui.figures.style import legend, styled
 
 
 def render(picture: Picture, page: Page, suffix: str, progress: Progress = silent) -> bytes:
+    """The bytes of the figure, in the format that `suffix` names."""
     image = io.BytesIO()
     with styled(page):
         progress(0)
@@ -34,6 +35,7 @@ def render(picture: Picture, page: Page, suffix: str, progress: Progress = silen
 
 
 def blank(picture: Picture, page: Page, suffix: str) -> tuple[Figure, list[Axes]]:
+    """An empty figure and its one or two plots. Raises InputError if the picture lacks what this page needs."""
     if obstacle := picture.obstacle(page.kind):
         raise InputError(obstacle)
     figure = Figure(page.inches, page.resolution(suffix), layout="constrained", facecolor="white")

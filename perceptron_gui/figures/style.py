@@ -40,7 +40,10 @@ _ONE_AT_A_TIME = threading.Lock()  # matplotlib's settings are global
 
 @contextmanager
 def styled(page: Page) -> Iterator[None]:
-    """Text has 10 points, or less where the plots would otherwise have no room."""
+    """Apply our matplotlib settings, for one thread at a time.
+
+    Text is 10 points high, or smaller where it would leave no room for the plots.
+    """
     width, height = page.inches
     size = max(5.0, min(10.0, 2.2 * width / page.plots, 2.6 * height))
     installed = set(font_manager.get_font_names())
@@ -64,7 +67,7 @@ def styled(page: Page) -> Iterator[None]:
 
 
 def scale() -> float:
-    """Below 1 in a figure too small for text and markers of the usual size."""
+    """The factor by which text and markers shrink in a small figure; normally 1. Call inside `styled`."""
     return float(matplotlib.rcParams["font.size"]) / 10
 
 
@@ -90,13 +93,13 @@ def marker_options(style: MarkerStyle) -> dict[str, Any]:
     }
 
 
-def letters(plot: Axes) -> int:
-    """About how many fit across the plot."""
+def characters_across(plot: Axes) -> int:
+    """About how many characters of text fit across the plot."""
     return int(14 / scale() * plot.get_position().width * plot.figure.get_figwidth())  # type: ignore[union-attr]
 
 
 def legend(plot: Axes, entries: Entries) -> None:
-    """Below the axes."""
+    """Put a legend below the axes, in as many columns as fit."""
     labels = [shorten(label, 30) for _, label in entries]
     if not labels:
         return
@@ -107,9 +110,10 @@ def legend(plot: Axes, entries: Entries) -> None:
         loc="upper center",
         bbox_to_anchor=(0.5, 0),
         bbox_transform=plot.transAxes + below,
-        ncols=max(1, int(1.3 * letters(plot)) // (max(map(len, labels)) + 7)),
+        ncols=max(1, int(1.3 * characters_across(plot)) // (max(map(len, labels)) + 7)),
         frameon=False,
         fontsize="small",
     )
-    for text, label in zip(made.get_texts(), labels, strict=True):  # afterwards, or a leading _ would hide it
+    # matplotlib leaves out entries whose label starts with "_", so the real labels are set afterwards.
+    for text, label in zip(made.get_texts(), labels, strict=True):
         text.set_text(label)

@@ -1,4 +1,4 @@
-"""The plots of the Weights and Results panels."""
+"""The plots of the Weights and Results panels as matplotlib figures."""
 
 from matplotlib.axes import Axes
 
@@ -12,12 +12,13 @@ from perceptron_gui.views.surface import surface
 
 
 def draw_paths(space: Axes, history: Axes, frame: Frame, picture: Picture, progress: Progress) -> None:
-    pair, names = picture.pair or paths.usual_pair(frame), frame.problem.weight_names("bias")
+    """Draw the run's path over the loss surface in `space`, and each weight against time in `history`."""
+    pair, names = picture.pair or paths.default_pair(frame), frame.problem.weight_names("bias")
     found = paths.Paths.of(frame, pair, picture.extras)
-    rect = found.frame(1.2)
-    ground = surface(frame.problem, paths.resting_weights(frame), pair, rect, progress)
-    space.imshow(ground.image, extent=rect, origin="lower", aspect="auto", interpolation="bilinear")
-    for line in ground.contours:
+    rect = found.view_rect(1.2)
+    loss_surface = surface(frame.problem, paths.fixed_weights(frame), pair, rect, progress)
+    space.imshow(loss_surface.image, extent=rect, origin="lower", aspect="auto", interpolation="bilinear")
+    for line in loss_surface.contours:
         space.plot(*line.T, **line_options(styles.CONTOUR))
     entries: Entries = [(space.plot(*found.past.T, **line_options(styles.WEIGHT_PATH), zorder=3)[0], "this run")]
     space.plot(*found.past[-1:].T, **marker_options(styles.CURRENT_WEIGHTS), zorder=4)
@@ -26,9 +27,11 @@ def draw_paths(space: Axes, history: Axes, frame: Frame, picture: Picture, progr
             entries.append((space.plot(*path.clip(-1e12, 1e12).T, **line_options(style))[0], name))
     if len(found.optimum):
         entries.append((space.plot(*found.optimum.T, **marker_options(styles.OPTIMUM))[0], "optimum"))
-    title = "Errors" + " (green is none)" * (not ground.heights.all()) if frame.problem.is_perceptron else "Loss"
+    title = "Loss"
+    if frame.problem.is_perceptron:
+        title = "Errors" if loss_surface.heights.all() else "Errors (green is none)"
     space.set(xlim=rect[:2], ylim=rect[2:], xlabel=shorten(names[pair[0]]), ylabel=shorten(names[pair[1]]))
-    space.set_title(title + ", in standardised units" * frame.settings.scale)
+    space.set_title(f"{title}, in standardised units" if frame.settings.scale else title)
     space.grid(False)
     legend(space, entries)
     shown, updates, values = paths.against_time(frame, pair)

@@ -51,9 +51,11 @@ class Targets:
 
 @dataclass(frozen=True)
 class Entry:
+    """One item of a menu. `keys` lists its shortcuts, separated by spaces."""
+
     id: ActionId
     text: str
-    does: Callable[[], object]
+    callback: Callable[[], object]
     keys: str = ""
     checkable: bool = False
     icon: str = ""
@@ -77,7 +79,7 @@ def install(window: QMainWindow, targets: Targets) -> dict[ActionId, QAction]:
                 action = actions[item.id] = menu.addAction(theme.icon(item.icon), item.text)
                 action.setShortcuts([QKeySequence(keys) for keys in item.keys.split()])
                 action.setCheckable(item.checkable)
-                action.triggered.connect(lambda _=False, does=item.does: _perform(does))
+                action.triggered.connect(lambda _=False, callback=item.callback: _perform(callback))
         return menu
 
     for title, items in _menus(window, targets, fill).items():
@@ -222,10 +224,10 @@ def _exports(exporting: Exporting) -> Items:
     ]
 
 
-def _perform(does: Callable[[], object]) -> None:
+def _perform(callback: Callable[[], object]) -> None:
     if isinstance(field := QApplication.focusWidget(), QLineEdit):
-        field.clearFocus()  # what was typed counts first
-    does()
+        field.clearFocus()  # commits any half-typed value before the action runs
+    callback()
 
 
 def _list_recent(targets: Targets, menu: QMenu) -> None:

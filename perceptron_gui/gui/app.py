@@ -17,10 +17,11 @@ from perceptron_gui.gui.window import Window
 
 
 def run(file: str | None) -> int:
+    """Open the window, and return the exit code when it closes. The calling thread becomes the GUI thread."""
     app = application()
     window = Window()
     sys.excepthook = ExceptionHook(window)
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # the autosave stays, to be offered next time
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C exits at once; the next launch offers the autosave
     window.show()
     QTimer.singleShot(50, window, lambda: window.start(file))  # after the first paint
     return app.exec()
@@ -30,19 +31,24 @@ def application() -> QApplication:
     app = QApplication(["perceptron-gui"])
     app.setDesktopFileName("perceptron-gui")
     collect_garbage_on(app)
-    sys.setswitchinterval(0.00005)  # the worker needs the GIL for a moment between compiled loops, and must not wait
+    # The worker needs the GIL briefly between compiled loops. By default it would wait up to 5 ms each time.
+    sys.setswitchinterval(0.00005)
     theme.install(app)
     return app
 
 
 def collect_garbage_on(owner: QObject) -> None:
-    """Python's cycle collector runs on whichever thread allocates, and destroying a Qt object there crashes."""
+    """Run Python's cycle collector from a timer on the GUI thread, and nowhere else.
+
+    Normally it runs on whichever thread allocates, and destroying a Qt object on another thread crashes.
+    """
 
     modules = 0
 
     def collect() -> None:
         nonlocal modules
-        if len(sys.modules) > modules + 50:  # a library has loaded; walking through it would stall every collection
+        # A large library has been imported. Freeze its objects, or scanning them would slow every collection.
+        if len(sys.modules) > modules + 50:
             modules = len(sys.modules)
             gc.freeze()
         counts, thresholds = gc.get_count(), gc.get_threshold()

@@ -67,7 +67,7 @@ class Window(QMainWindow):
         self.data_card.canvas.setFocus()
 
     def start(self, file: str | None = None) -> None:
-        """Once the window is on screen."""
+        """Start the training thread, offer any recovered work, and open `file`. Call once the window is on screen."""
         self.context.playback.start()
         self.filing.offer_recovery(lambda: self.filing.open_path(Path(file)) if file else None)
 
@@ -78,11 +78,13 @@ class Window(QMainWindow):
         return Picture(view.scene, view.rect, self.error_card.view, self.context.extras, *choices)
 
     def arrange_for(self, example: Example) -> None:
+        """Choose the panel, tool and axis that suit an example."""
         self.inspector.show_tab(example.panel)
         self.context.view.set_tool(Tool(example.tool))
         self.error_card.show_epochs(example.by_epoch)
 
     def present(self, presenting: bool) -> None:
+        """Enter or leave the full-screen presentation mode."""
         self.menu_actions[Action.PRESENTATION].setChecked(presenting)
         self.appearance.present(presenting)
         self._splitters["right"].setMinimumWidth(round(340 * theme.look.zoom))
@@ -98,7 +100,7 @@ class Window(QMainWindow):
         self.table.setVisible(self.table.isHidden())
         self.table_button.setChecked(not self.table.isHidden())
         if self.table.isVisible():
-            self.table.take_keys()
+            self.table.take_focus()
         else:
             self.data_card.canvas.setFocus()
 
@@ -145,8 +147,8 @@ class Window(QMainWindow):
             )
         )
         sidebar.setFixedWidth(258)
-        noted = framed(column(self.note))
-        plot = framed(column(noted, self.data_card, spacing=0))
+        note_frame = framed(column(self.note))
+        plot = framed(column(note_frame, self.data_card, spacing=0))
         self.data_card.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
         middle = _splitter(Qt.Orientation.Vertical, {plot: 560, self.table: 190})
         right = _splitter(Qt.Orientation.Vertical, {self.error_card: 240, self.inspector: 520})
@@ -154,9 +156,9 @@ class Window(QMainWindow):
         across.setStretchFactor(0, 1)
         right.setMinimumWidth(340)
         self.table.hide()
-        self.appearance.extras = [
+        self.appearance.hidden_in_presentation = [
             sidebar,
-            noted,
+            note_frame,
             self.inspector,
             self.table,
             self.data_card.toolbar,
@@ -204,7 +206,7 @@ class Window(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.context.document.modified and not self._may_close:
             event.ignore()
-            return self.filing.unless_unsaved(self.close_without_asking)
+            return self.filing.after_offering_to_save(self.close_without_asking)
         self.present(False)
         self._remember_layout()
         self.context.close()

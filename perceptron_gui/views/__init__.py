@@ -1,1 +1,4 @@
-"""What each plot or panel shows, with no toolkit. The screen and the figures both draw from here."""
+"""What each plot or panel shows, independent of Qt and matplotlib.
+
+The screen and the exported figures both draw from here. Any thread may call these modules.
+"""

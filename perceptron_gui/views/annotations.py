@@ -1,4 +1,4 @@
-"""Everything on the data plot besides the points and regions, for the screen and for figures alike."""
+"""The lines and markers that are drawn over the points of the data plot."""
 
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -18,7 +18,7 @@ _NOWHERE = np.empty((0, 2))
 
 @dataclass(frozen=True)
 class Extras:
-    """What is shown besides the run itself."""
+    """What is shown besides the current run: pinned runs, the diagnosis, the widest margin and the weight vector."""
 
     pins: dict[str, Pin] = field(default_factory=dict)
     diagnosis: "Diagnosis | None" = None
@@ -27,7 +27,7 @@ class Extras:
 
 
 def lines(scene: Scene, extras: Extras, rect: Rect) -> dict[str, list[Floats]]:
-    """By their words in the legend."""
+    """The boundaries other than the model's own, by their names in the legend. Each is a list of (n, 2) arrays."""
     frame, diagnosis, found = scene.frame, extras.diagnosis, {}
     if frame and scene.model:
         found["current"] = scene.outline(frame.current, rect)
@@ -35,6 +35,7 @@ def lines(scene: Scene, extras: Extras, rect: Rect) -> dict[str, list[Floats]]:
         if diagnosis and diagnosis.optimum is not None:
             found["optimum"] = scene.outline(frame.problem.model(diagnosis.optimum), rect)
     if frame and diagnosis and diagnosis.widest is not None and extras.margin:
+        # The margin's edges are where the score is -1 and +1, so they differ from its centre only in the bias.
         shift = np.eye(1, diagnosis.widest.shape[1])
         edges = (frame.problem.primal_model(diagnosis.widest + side * shift) for side in (-1, 0, 1))
         found["widest margin"] = [line for edge in edges for line in scene.outline(edge, rect)]
@@ -42,27 +43,31 @@ def lines(scene: Scene, extras: Extras, rect: Rect) -> dict[str, list[Floats]]:
 
 
 def line_name(scene: Scene) -> str:
+    """The legend's name for the model's own line."""
     frame = scene.frame
     if frame and frame.settings.keep != "last":
         return frame.settings.keep
     if scene.by_score and not scene.data.classes:
         return "perfect fit"
-    return "after this update" if frame and frame.explanation else "boundary" if scene.data.classes else "fit"
+    if frame and frame.explanation:
+        return "after this update"
+    return "boundary" if scene.data.classes else "fit"
 
 
 def misclassified(scene: Scene) -> Floats:
+    """The (n, 2) coordinates of the misclassified points."""
     return scene.places(scene.frame.wrong) if scene.frame and scene.model else _NOWHERE
 
 
 def updated(scene: Scene) -> tuple[Floats, str]:
-    """The point or batch of this update; and a lone point's name."""
+    """The (n, 2) coordinates of the points that this update used, and a label if it used just one."""
     step = scene.frame.explanation if scene.frame and scene.model else None
     places = scene.places(step.rows) if step else _NOWHERE
     return places, f"point {scene.data.ids[step.rows[0]]}" if step and len(places) == len(step.rows) == 1 else ""
 
 
 def proof(scene: Scene, extras: Extras) -> Floats:
-    """The points that no line can separate, once the run has ended."""
+    """The (n, 2) coordinates of a few points that no line can separate. Empty until the run has ended."""
     frame, diagnosis = scene.frame, extras.diagnosis
     if frame and frame.verdict and frame.problem.is_perceptron and diagnosis and diagnosis.witnesses is not None:
         return scene.places(scene.data.locate(diagnosis.witnesses))
@@ -70,7 +75,10 @@ def proof(scene: Scene, extras: Extras) -> Floats:
 
 
 def weight_vector(scene: Scene, extras: Extras, pixel: Floats) -> list[Floats]:
-    """An arrow from the origin, as textbooks draw it. `pixel` is a pixel's size in the plot's units."""
+    """The weight vector as an arrow from the origin: its shaft and its head.
+
+    `pixel` is the width and height of a pixel in the plot's units, so that the head has a fixed size on screen.
+    """
     model = scene.model
     if not (extras.vector and model and model.straight and model.classes) or len(model.W) > 1 or scene.by_score:
         return []

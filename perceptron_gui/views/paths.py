@@ -1,4 +1,4 @@
-"""Where a run has been among the weights, for the screen and for figures alike. All in the units trained in."""
+"""The path of a run through the space of weights. Weights are in training units: standardised, if scaling is on."""
 
 from dataclasses import dataclass
 
@@ -14,26 +14,28 @@ from perceptron_gui.views.annotations import Extras
 Pair = tuple[int, int]  # indices into the flattened weights
 TOO_MANY = f"The weights' plots take up to {curve.PATH_WEIGHTS} weights, and no kernel."
 MOST_LINES = 7
-_DRAWN = 400  # points in a path
+_MOST_POINTS = 400  # points in a path
 
 
 def has_path(frame: Frame) -> bool:
+    """Whether the run recorded its weights. It does not if there are very many, or with a kernel."""
     return bool(frame.curve.shape[1] > curve.PATH)
 
 
-def usual_pair(frame: Frame) -> Pair:
+def default_pair(frame: Frame) -> Pair:
+    """The first two features' weights for a classifier; otherwise the bias and the first weight."""
     return (1, 2) if frame.data.classes is not None and frame.problem.shape[1] > 2 else (0, 1)
 
 
 @dataclass(frozen=True, eq=False)
 class Paths:
-    """Each is (n, 2), over one pair of weights."""
+    """The paths in the plane of two weights. Each array is (n, 2)."""
 
-    past: Floats
-    later: Floats
+    past: Floats  # up to the update that is shown
+    later: Floats  # after it, if the run has been rewound
     pins: list[Floats]
     optimum: Floats
-    worth_seeing: Floats  # a diverging path may leave the view
+    in_view: Floats  # the points that the view should contain; a diverging path is allowed to leave it
 
     @staticmethod
     def of(frame: Frame, pair: Pair, extras: Extras) -> "Paths":
@@ -43,17 +45,17 @@ class Paths:
         past, later = (_thinned(part)[:, curve.PATH :][:, pair] for part in parts)
         optimum = found.optimum.reshape(1, -1)[:, pair] if found and found.optimum is not None else past[:0]
         pins = [_pinned(frame, pin)[:, pair] for pin in extras.pins.values()]
-        settled = [path for path, pin in zip(pins, extras.pins.values(), strict=True) if pin.model]
-        points = np.vstack([np.zeros((1, 2)), past, later, optimum, *settled])
-        reach = 6 * max(np.abs(optimum).max(), np.abs(past[:1]).max(initial=0)) if optimum.any() else 1e12
-        return Paths(past, later, pins, optimum, points[np.abs(points).max(axis=1) <= min(reach, 1e12)])
+        not_diverged = [path for path, pin in zip(pins, extras.pins.values(), strict=True) if pin.model]
+        points = np.vstack([np.zeros((1, 2)), past, later, optimum, *not_diverged])
+        limit = 6 * max(np.abs(optimum).max(), np.abs(past[:1]).max(initial=0)) if optimum.any() else 1e12
+        return Paths(past, later, pins, optimum, points[np.abs(points).max(axis=1) <= min(limit, 1e12)])
 
-    def frame(self, aspect: float, shown: Rect | None = None) -> Rect:
-        """`shown` is kept while it still suits, so that the view is still while the path moves."""
-        low, high = self.worth_seeing.min(axis=0), self.worth_seeing.max(axis=0)
+    def view_rect(self, aspect: float, shown: Rect | None = None) -> Rect:
+        """The range for the axes. The current range, `shown`, is kept while it fits, so the axes stay steady."""
+        low, high = self.in_view.min(axis=0), self.in_view.max(axis=0)
         span = (high - low).max()
-        holds = shown and (low >= (shown.left, shown.bottom)).all() and (high <= (shown.right, shown.top)).all()
-        if shown and holds and not (len(self.optimum) and 0 < span < 0.1 * (shown.right - shown.left)):
+        contains_path = shown and (low >= (shown.left, shown.bottom)).all() and (high <= (shown.right, shown.top)).all()
+        if shown and contains_path and not (len(self.optimum) and 0 < span < 0.1 * (shown.right - shown.left)):
             return shown
         (x, y), half = (low + high) / 2, 0.85 * span or 1.0
         wide = half * max(1.0, min(2.5, aspect))
@@ -61,14 +63,14 @@ class Paths:
 
 
 def against_time(frame: Frame, pair: Pair) -> tuple[list[int], Floats, Floats]:
-    """Which weights are drawn, the updates, and a column of values for each of those weights."""
+    """The indices of the weights to plot, the (n,) update numbers, and the (n, weights) values."""
     others = [at for at in range(frame.state.W.size) if at not in pair]
     shown, samples = sorted({*pair, *others[: MOST_LINES - 2]}), _thinned(_finite(frame.curve))
     return shown, samples[:, curve.UPDATE], samples[:, curve.PATH :][:, shown]
 
 
-def resting_weights(frame: Frame) -> Floats:
-    """Where the weights that are not on an axis stay."""
+def fixed_weights(frame: Frame) -> Floats:
+    """The values at which the weights that are not on an axis are held: the current ones, unless they diverged."""
     return frame.state.W if frame.model and frame.state.outcome != "diverged" else frame.stretches[0].start.W
 
 
@@ -77,14 +79,16 @@ def _finite(samples: Floats) -> Floats:
 
 
 def _thinned(samples: Floats) -> Floats:
-    """The start, where the weights move most, stays whole."""
-    if len(samples) <= _DRAWN:
+    """Reduce a long path to `_MOST_POINTS`. The start is kept in full, because the weights move most there."""
+    if len(samples) <= _MOST_POINTS:
         return samples
-    return samples[np.r_[: _DRAWN // 2, np.linspace(_DRAWN // 2, len(samples) - 1, _DRAWN // 2).astype(int)]]
+    return samples[
+        np.r_[: _MOST_POINTS // 2, np.linspace(_MOST_POINTS // 2, len(samples) - 1, _MOST_POINTS // 2).astype(int)]
+    ]
 
 
 def _pinned(frame: Frame, pin: Pin) -> Floats:
-    """Empty if the pin's model has another shape."""
+    """A pinned run's (n, weights) path in this run's units. Empty if its model has a different shape."""
     size = frame.state.W.size
     if pin.curve.shape[1] != curve.PATH + size:
         return np.empty((0, size))

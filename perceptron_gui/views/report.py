@@ -1,4 +1,4 @@
-"""A frame's results as small tables of text."""
+"""The contents of the Results panel: scores, the weights' effects, residuals and predictions."""
 
 import math
 
@@ -9,15 +9,16 @@ from perceptron_gui.core.support.arrays import Bools, Floats, Ints
 from perceptron_gui.core.support.text import number, percent, quoted
 from perceptron_gui.session.frame import Frame
 
-_BARS = 15
+_MOST_BARS = 15
 
 
 def scores(frame: Frame) -> list[list[str]]:
     """A header and a row for each measure. The baseline is fitted on the training rows alone, like the model."""
     problem = frame.problem
     parts = [(fit, rows) for fit, rows in ((frame.train, problem.train), (frame.test, problem.test)) if fit and rows]
+    estimate_sign = " ≈" if frame.estimated else ""
     table = [
-        ["", *(name + " ≈" * frame.estimated for name in ["train", "test"][: len(parts)])],
+        ["", *(name + estimate_sign for name in ["train", "test"][: len(parts)])],
         ["rows", *(f"{fit.score.rows:,}" for fit, _ in parts)],
     ]
     if frame.data.classes is not None:
@@ -37,10 +38,12 @@ def scores(frame: Frame) -> list[list[str]]:
 def baseline_note(frame: Frame) -> str:
     data = frame.data
     answer = quoted(data.names[frame.problem.train.counts.argmax()]) if data.classes else "the training mean"
-    sampled = "From a sample of the rows, until the run stops. " * frame.estimated
-    return f"{sampled}The baseline always answers {answer}." + (
-        " Set a test share to score unseen rows." * (not frame.test)
-    )
+    note = f"The baseline always answers {answer}."
+    if frame.estimated:
+        note = f"From a sample of the rows, until the run stops. {note}"
+    if not frame.test:
+        note += " Set a test share to score unseen rows."
+    return note
 
 
 def precision_and_recall(names: tuple[str, ...], confusion: Ints) -> list[list[str]]:
@@ -62,7 +65,7 @@ def cell_rows(frame: Frame, test: bool, actual: int, predicted: int) -> Ints:
 
 
 def effects(frame: Frame, output: int) -> Floats:
-    """Each weight times its term's deviation. A weight alone says little, since features have units."""
+    """Each weight times the standard deviation of its input, which makes inputs in different units comparable."""
     assert frame.model is not None
     terms = frame.model.inputs(frame.data.X[frame.sample[:: 1 + len(frame.sample) // 500]])
     with np.errstate(over="ignore", invalid="ignore"):
@@ -70,24 +73,26 @@ def effects(frame: Frame, output: int) -> Floats:
 
 
 def bars(frame: Frame, output: int) -> tuple[list[tuple[str, float, float]], str]:
-    """Each term's name, weight and effect, and a note."""
+    """The name, weight and effect of the inputs with the largest effects, and a note to show below them."""
     model = frame.model
     assert model is not None
     weights, lengths = model.W[output, 1:], effects(frame, output)
-    shown = np.sort(np.argsort(-np.abs(lengths), kind="stable")[:_BARS])
+    shown = np.sort(np.argsort(-np.abs(lengths), kind="stable")[:_MOST_BARS])
     note = "A bar is the weight times the feature's deviation, so that lengths compare."
-    note += f" These are the longest {_BARS} of {len(weights):,}." * (len(weights) > _BARS)
+    if len(weights) > _MOST_BARS:
+        note += f" These are the longest {_MOST_BARS} of {len(weights):,}."
     return [(model.terms[at], float(weights[at]), float(lengths[at])) for at in shown], note
 
 
 def residuals(frame: Frame) -> tuple[Floats, Bools]:
-    """(n, 2) predictions with their residuals, and which of the rows are held out."""
+    """An (n, 2) array of predictions and residuals, and an (n,) mask of the test rows."""
     predicted = frame.scores[:, 0]
     held = np.isin(frame.data.ids[frame.sample], frame.problem.basis.held_out)
     return np.column_stack([predicted, frame.data.values[frame.sample] - predicted]), held
 
 
 def prediction(model: Model, x: Floats) -> str:
+    """A sentence that gives the model's answer for one point."""
     scores = model.scores(x[None])
     if not np.isfinite(scores).all():
         return "That point is too far out to score."

@@ -1,4 +1,4 @@
-"""What the data plot shows, apart from how it is drawn: the screen and the exported figure both draw this."""
+"""What the data plot shows. The screen and the exported figure both draw this."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,10 +18,16 @@ from perceptron_gui.views.styles import class_rgb
 
 @dataclass(frozen=True, eq=False)
 class Scene:
+    """The points and the model, projected onto two axes.
+
+    There are two projections. The slice plots two features, and holds the others at their means. The score view plots
+    each point's score, which takes every feature into account.
+    """
+
     data: Dataset
     plane: Plane
-    frame: Frame | None = None  # only one that belongs to `data`
-    by_score: bool = False  # the view that is true in any dimension, in place of the slice
+    frame: Frame | None = None  # if given, it must be from a run on `data`
+    by_score: bool = False  # the score view, rather than the slice
 
     @property
     def model(self) -> Model | None:
@@ -29,12 +35,12 @@ class Scene:
 
     @cached_property
     def rows(self) -> Ints | None:
-        """The rows shown, if they are not all."""
+        """The indices of the rows that are shown, or None if all are. The score view shows a sample of large data."""
         return self.frame.sample if self.by_score and self.frame else None
 
     @cached_property
     def xy(self) -> tuple[Floats, Floats]:
-        """Where each row shown is."""
+        """The x and y coordinates of each row that is shown."""
         if not (self.by_score and self.frame):
             return self.data.column(self.plane.axes[0]), self.data.column(self.plane.axes[1])
         frame = self.frame
@@ -43,22 +49,23 @@ class Scene:
         assert frame.across is not None
         if frame.scores.shape[1] == 1:
             return frame.across, frame.scores[:, 0]
+        # With several classes, plot the score of the point's own class minus the best of the others.
         own = self.data.values[frame.sample][:, None] == np.arange(frame.scores.shape[1])
         return frame.across, frame.scores[own] - np.where(own, -np.inf, frame.scores).max(axis=1)
 
     def places(self, rows: Ints) -> Floats:
-        """(n, 2) for those of the data's rows that are shown."""
+        """The (n, 2) coordinates of these rows of the data, leaving out any that are not shown."""
         at = rows if self.rows is None else np.flatnonzero(np.isin(self.rows, rows))
         return np.column_stack([self.xy[0][at], self.xy[1][at]])
 
     def codes(self, at: Ints) -> Ints:
-        """The class of these of the rows shown; 0 for a quantity."""
+        """The class of each point, or 0 in regression. `at` indexes `xy`."""
         rows = at if self.rows is None else self.rows[at]
         return self.data.values[rows].astype(np.int64) if self.data.classes else np.zeros(len(at), np.int64)
 
     @property
     def importance(self) -> Floats | None:
-        """With a kernel: each row's alpha, as a share of the largest."""
+        """With a kernel, each shown row's alpha as a share of the largest. Otherwise None."""
         if self.frame is None or not self.frame.problem.kernel or not self.frame.has_weights:
             return None
         problem, alpha = self.frame.problem, np.zeros(len(self.data))
@@ -68,10 +75,11 @@ class Scene:
 
     @property
     def held_out(self) -> Ints | None:
+        """The sorted ids of the test rows, or None if there are none."""
         return self.frame.problem.basis.held_out if self.frame and self.frame.problem.test else None
 
     def hollow(self, held_out: Ints | None, at: Ints) -> Bools:
-        """Whether each of these of the rows shown is held out."""
+        """Whether each point is a test row, and so has a hollow marker. `at` indexes `xy`."""
         if held_out is None:
             return np.zeros(len(at), bool)
         ids = self.data.ids[at if self.rows is None else self.rows[at]]
@@ -102,18 +110,20 @@ class Scene:
         return f"All features count: {below}.{part}"
 
     def bounds(self) -> Rect:
+        """A range for the axes that contains every point."""
         x, y = self.xy
         if self.by_score and self.data.classes is None:
             x = y = np.concatenate([x, y])
         elif self.by_score:
             y = np.append(y, 0.0)
         elif 0 < len(x) <= 10 and self.data.classes:
-            # Worked by hand, the first lines pass near the origin and wide of the points.
+            # In a textbook exercise the first boundaries pass near the origin, so include it if it is close.
             x, y = (np.append(v, 0.0) if np.abs(v).max() <= 3 * np.ptp(v) else v for v in (x, y))
             return Rect.around(x, y, 0.3)
         return Rect.around(x, y)
 
     def shapes(self, rect: Rect) -> Shapes:
+        """The model's boundary or fitted line, and the region of each class, within `rect`."""
         if self.model is None:
             return Shapes()
         if not self.by_score:
@@ -127,7 +137,7 @@ class Scene:
         )
 
     def outline(self, model: Model | None, rect: Rect) -> list[Floats]:
-        """Another model's line, if it has one in this view."""
+        """The boundary of another model, such as a pinned one. Empty if it cannot be drawn in this view."""
         fits = (
             model
             and len(model.features) == len(self.data.features)
@@ -136,7 +146,7 @@ class Scene:
         return boundaries.shapes(model, self.plane, rect).lines if model and fits and not self.by_score else []
 
     def shading(self, rect: Rect) -> NDArray[np.uint8] | None:
-        """For logistic regression: RGBA rows from the bottom up, stronger where a class is more probable."""
+        """For logistic regression, an RGBA image (bottom row first) that is stronger where a class is more probable."""
         model = self.model
         if model is None or model.settings.model != "logistic" or self.by_score:
             return None
@@ -148,7 +158,7 @@ class Scene:
         return image.reshape(*scores.shape[:2], 4).astype(np.uint8)
 
     def residuals(self, rect: Rect) -> Floats:
-        """(n, 2, 2): from each sample to its prediction."""
+        """For regression, (n, 2, 2) segments from each sample to its prediction."""
         if self.model is None or self.frame is None or self.data.classes is not None:
             return np.empty((0, 2, 2))
         starts = self.places(self.frame.sample)
@@ -157,7 +167,11 @@ class Scene:
         return np.stack([starts, ends], axis=1)
 
     def slice_misleads(self) -> bool:
-        """True if the slice puts over a tenth of the points on the wrong side, or misses a tenth of the variance."""
+        """Whether the slice gives a false picture of the model.
+
+        It does if it classifies over a tenth of the points differently from the full model or, in regression, if its
+        mean squared difference from the full model is over a tenth of the target's variance.
+        """
         model, frame = self.model, self.frame
         if model is None or frame is None or not self.plane.hidden:
             return False

@@ -1,4 +1,4 @@
-"""What the error plot shows, for the screen and for figures alike."""
+"""What the error plot shows: its lines, and the range of its axes."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -16,21 +16,25 @@ class Extent(NamedTuple):
     """The range of the axes."""
 
     right: float
-    bottom: float  # on a log axis; otherwise it is 0
+    bottom: float  # used on a log axis only; a linear axis starts at 0
     top: float
-    # Where a log axis puts zero, a power of ten below every other value; left out, convergence would vanish.
+    # A log axis has no zero, yet reaching zero errors must be visible. It is drawn at this power of ten,
+    # which is below every other value.
     floor: float
     has_zero: bool
 
 
 @dataclass(frozen=True)
 class CurveView:
-    errors: bool  # the share misclassified, or else the loss
+    """The user's choices for the error plot."""
+
+    errors: bool  # True plots the share misclassified, and False the loss
     by_epoch: bool = False
     log: bool = False
 
     @staticmethod
     def usual(settings: Settings) -> "CurveView":
+        """The default: errors for the perceptron, and the loss for other models."""
         return CurveView(errors=settings.model == "perceptron")
 
     @property
@@ -48,7 +52,7 @@ class CurveView:
         return "epoch" if self.by_epoch else "update", "misclassified (%)" if self.errors else "loss"
 
     def series(self, samples: Floats, most: int = curve.CAPACITY) -> dict[str, Line]:
-        """x and y of each line that has any values."""
+        """The x and y of each line that has values, by name, thinned to at most `most` points."""
         found = {}
         for name, column in self.columns.items():
             missing = np.isnan(samples[:, column])
@@ -58,7 +62,11 @@ class CurveView:
         return found
 
     def extent(self, own: list[Line], pinned: list[Line], diverged: bool) -> Extent:
-        """A pinned run that diverged, or that idled on to its limit, must not flatten the others."""
+        """The range of the axes, given the current run's lines and the pinned ones.
+
+        The tail of a run that diverged, or that went on long after it had levelled off, is left out of the range so
+        that it does not flatten the other lines.
+        """
         lines = own + pinned
         values = np.concatenate([np.ones(0), *(y for _, y in lines)])
         positive = values[values > 0]
@@ -66,12 +74,14 @@ class CurveView:
         top = max([2 * y[0] if diverged and y[-1] > 100 * y[0] else y.max() for _, y in lines], default=0)
         bottom = max(floor, values.min()) if len(values) else floor
         top = top or (50 if self.errors else 1)
-        ends = [x[-1] for x, _ in own] + [x[-1] if self.log else min(x[-1], 2 * _settling(x, y)) for x, y in pinned]
+        ends = [x[-1] for x, _ in own] + [
+            x[-1] if self.log else min(x[-1], 2 * _levels_off_at(x, y)) for x, y in pinned
+        ]
         right = max([*ends, 5 if self.by_epoch else 10])
         return Extent(right, bottom, max(top, 1.3 * bottom) if self.log else top, floor, len(positive) < len(values))
 
 
-def _settling(x: Floats, y: Floats) -> float:
-    """From where the line stays near its end."""
+def _levels_off_at(x: Floats, y: Floats) -> float:
+    """The x after which y stays within 3% of its range from its final value."""
     away = np.flatnonzero(np.abs(y - y[-1]) > 0.03 * np.ptp(y))
     return float(x[away[-1] + 1]) if len(away) else 0.0

@@ -1,4 +1,4 @@
-"""The loss over two weights."""
+"""The loss as a function of two weights, for the background of the Weights plot."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -13,7 +13,9 @@ from perceptron_gui.core.support.progress import Progress
 if TYPE_CHECKING:
     from perceptron_gui.core.training.problem import Problem
 
-_SIDE, _WORK, _LEVELS = 72, 2e8, 12
+_SIDE = 72  # grid points along each axis
+_MOST_OPERATIONS = 2e8  # beyond this, the loss is computed from a subset of the rows
+_LEVELS = 12  # bands between the contour lines
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +23,7 @@ class Surface:
     rect: Rect
     heights: Floats  # [y, x], from 0 to 1: the loss's rank, or for the perceptron the share misclassified
     contours: list[Floats]
-    rows: int  # that it was computed from
+    rows: int  # how many training rows it was computed from
 
     @property
     def image(self) -> NDArray[np.uint8]:
@@ -33,20 +35,23 @@ class Surface:
 
 
 def surface(problem: "Problem", W: Floats, pair: tuple[int, int], rect: Rect, progress: Progress) -> Surface:
-    """`pair` indexes the flattened weights; the others stay as in W. Large data is thinned evenly."""
+    """Evaluate the loss on a grid over `rect`. It can be slow, so do not call it on the GUI thread.
+
+    `pair` indexes the flattened weights. The other weights keep their values in W.
+    """
     import contourpy
 
-    rows = problem.train.taken(slice(None, None, int(1 + _SIDE**2 * problem.cost / _WORK)))
+    rows = problem.train.taken(slice(None, None, int(1 + _SIDE**2 * problem.cost / _MOST_OPERATIONS)))
     x, y = np.linspace(rect.left, rect.right, _SIDE), np.linspace(rect.bottom, rect.top, _SIDE)
-    heights, trail = np.empty((_SIDE, _SIDE)), np.tile(W.ravel(), (_SIDE, 1))
-    trail[:, pair[0]] = x
+    heights, grid_row = np.empty((_SIDE, _SIDE)), np.tile(W.ravel(), (_SIDE, 1))
+    grid_row[:, pair[0]] = x
     for at, level in enumerate(y):
         progress(at / _SIDE)
-        trail[:, pair[1]] = level
-        heights[at] = problem.measure(trail.reshape(-1, *W.shape), rows)[:, int(problem.is_perceptron)]
+        grid_row[:, pair[1]] = level
+        heights[at] = problem.measure(grid_row.reshape(-1, *W.shape), rows)[:, int(problem.is_perceptron)]
     if problem.is_perceptron:
         return Surface(rect, heights / len(rows), [], len(rows))
-    # Levels by area, closer together near the bottom, suit a bowl of any depth.
+    # Contours at quantiles of the loss suit any scale of loss. Squaring puts more of them near the minimum.
     heights = np.nan_to_num(heights).clip(0, 1e200)
     shares = np.linspace(0, 1, 4 * _LEVELS + 1)
     levels = np.quantile(heights, shares**2)

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image, ImageSequence
 
 from perceptron_gui.cli.main import main
-from perceptron_gui.figures.animation import moments
+from perceptron_gui.figures.animation import updates_to_show
 from tests.making import AWKWARD, cloud
 
 
@@ -73,8 +73,8 @@ def test_an_animation_has_each_update_and_its_length():
 
 
 @pytest.mark.parametrize("last", [1, 99, 100, 10**12])
-def test_moments_run_from_first_to_last(last):
-    found = moments(0, last, 8)
+def test_the_updates_shown_run_from_first_to_last(last):
+    found = updates_to_show(0, last, 8)
     assert (found[0], found[-1], len(set(found))) == (0, last, min(100, last + 1))
     assert found == sorted(found)
 

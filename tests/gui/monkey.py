@@ -52,7 +52,7 @@ class Monkey:
         (folder / "one.csv").write_text("size,kind\n1,<a>\n2,<a>\n5,b&b\n7,b&b\n")
         (folder / "wide.csv").write_text("a;b;c;y\n1,5;2;9;0,5\n2;1;9;7,25\n4;NA;9;1\n5;3;9;2,5\n0;8;9;-4\n")
         weights = {self.mouse: 30, self.key: 30, self.setting: 12, self.control: 12, self.command: 8, self.check: 4}
-        weights |= {self.cell: 4, self.wheel: 2, self.load: 1.5, self.reopen: 0.1, self.leap: 8}
+        weights |= {self.cell: 4, self.wheel: 2, self.load: 1.5, self.reopen: 0.1, self.jump_ahead: 8}
         self.actions, self.weights = list(weights), list(weights.values())
 
     def act(self):
@@ -122,7 +122,7 @@ class Monkey:
 
     def control(self, root=None):
         buttons = [each for each in self.visible(QPushButton, root) if not each.menu() and "Allow" not in each.text()]
-        slider = [self.user.window.transport.slider] * 3 * (root is None)
+        slider = [self.user.window.transport.slider] * 3 if root is None else []
         each = self.choose([*buttons, *self.visible(QComboBox, root), *slider])
         if isinstance(each, QComboBox):
             QTest.keyClick(each, self.dice.choice([Qt.Key.Key_Up, Qt.Key.Key_Down]))
@@ -167,8 +167,8 @@ class Monkey:
         else:
             self.control(dialog)
 
-    def leap(self):
-        """Gets well into a run, which random keys seldom do before the next reset."""
+    def jump_ahead(self):
+        """Seek far into a run, which random keys seldom reach before the next reset."""
         user, transport = self.user, self.user.window.transport
         if user.playback.settled and user.frame is None:
             return self.load()
@@ -180,7 +180,7 @@ class Monkey:
         return None
 
     def reopen(self):
-        """Closes in mid-run, as likely as not."""
+        """Close the window, often in mid-run, and open another."""
         self.user.close()
         self.user = User()
 

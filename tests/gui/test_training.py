@@ -153,7 +153,7 @@ def test_plots_as_png_and_an_unwritable_path(li, tmp_path):
 
 
 def test_a_pause_just_after_the_end_does_not_start_again(li, monkeypatch):
-    monkeypatch.setattr("perceptron_gui.gui.state.playback._REACTION", 1e9)
+    monkeypatch.setattr("perceptron_gui.gui.state.playback._REACTION_TIME", 1e9)
     li.train("30 updates/s")
     li.keys("Space")
     assert (li.frame.state.outcome, li.playback.playing) == ("converged", False)

@@ -19,7 +19,7 @@ def pump():
 
 
 def until(condition, seconds=90):
-    """The limit only turns a hang into a failure; the first run also compiles."""
+    """Process events until the condition holds. The time limit is generous, since the first run may compile."""
     end = time.monotonic() + seconds
     pump()
     while not condition():
@@ -57,6 +57,7 @@ class User:
         return next((each for each in reversed(dialogs) if each.isVisible()), None)
 
     def settle(self):
+        """Wait until the worker has carried out every command, and no job is running."""
         playback = self.playback
         until(lambda: playback.settled and not playback.catching_up and not self.context.jobs.running)
 

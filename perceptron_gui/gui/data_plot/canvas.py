@@ -1,4 +1,4 @@
-"""The data plot: it draws scenes, and hands the mouse to a tool."""
+"""The drawing area of the data plot. It draws scenes, and passes mouse events to the current tool."""
 
 from collections.abc import Callable
 
@@ -19,18 +19,18 @@ from perceptron_gui.views.annotations import Extras
 from perceptron_gui.views.scene import Scene
 from perceptron_gui.views.styles import Dash, LineStyle, MarkerStyle
 
-REACH = 8  # pixels within which the mouse is on something
-_SLOP = 4  # pixels that a click may wander
+REACH = 8  # the mouse counts as over a point or line within this many pixels
+_DRAG_THRESHOLD = 4  # a press becomes a drag once the mouse has moved this many pixels
 
 
 class Gesture:
-    """From a press to its release. Places are in the plot's units."""
+    """Handles the mouse from a press to its release. A `place` is an (x, y) array in the plot's units."""
 
     def drag(self, place: Floats) -> None:
         pass
 
     def click(self) -> None:
-        """Released without a drag."""
+        """Called, before `end`, if the button is released without a drag."""
 
     def end(self) -> None:
         pass
@@ -45,45 +45,49 @@ class Canvas(Plot):
         super().__init__("Data plot")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.begin: Callable[[QMouseEvent], Gesture] = lambda event: Gesture()
-        self.box.setMouseEnabled(True, True)  # only the wheel reaches it
+        self.box.setMouseEnabled(True, True)  # for zooming with the wheel; the handlers below take all other events
         self.box.setLimits(xMin=-1e101, xMax=1e101, yMin=-1e101, yMax=1e101, minXRange=1e-100, minYRange=1e-100)
         self.points, self.overlays = Points(self, jobs), Overlays(self)
         self._selected = self.add(Marks(9, MarkerStyle(22, theme.ACCENT_PALE, theme.ACCENT)))
         self._outline = self.add(Lines(30, LineStyle(theme.ACCENT, 1.2, Dash.DASHED)))
-        self.pending = self.add(Strokes(11))  # edits of large data that are still to be made, by gesture
-        # What the points are drawn from, and what the run is drawn from. In a drag the second lags a little.
+        self.pending = self.add(Strokes(11))  # previews of edits to large data that have not been applied yet
+        # The scenes last drawn. See `DataView` for the difference between the two.
         self.shown = Scene(Dataset.blank(), Plane.through(Dataset.blank(), (0, 1)))
         self.run_scene: Scene | None = None
         self._extras = Extras()
-        self._drawn: tuple[object, ...] = ()
-        self._fitted: Rect | None = None
+        self._points_key: tuple[object, ...] = ()
+        self._fitted: Rect | None = None  # the range to keep in view on resizing, until the user pans or zooms
         self._gesture: Gesture | None = None
         self._button, self._pressed_at, self._dragged = Qt.MouseButton.NoButton, QPointF(), False
         self.box.sigRangeChanged.connect(self._range_changed)
-        self.box.sigRangeChangedManually.connect(self._let_go)
+        self.box.sigRangeChangedManually.connect(self._stop_fitting)
         self.box.sigResized.connect(self._refit)
 
     def show_scene(self, shown: Scene, run: Scene | None, held_out: Ints | None, extras: Extras) -> None:
         self.shown, self.run_scene, self._extras = shown, run, extras
         frame = shown.frame
         alpha = frame.state.W if frame and frame.problem.kernel and frame.has_weights else None
+        # The points are redrawn only if one of these is a different object. Comparing values would be too slow.
         key = (shown.data.X, shown.data.values, shown.plane.axes, held_out, alpha, frame if shown.by_score else None)
-        if len(key) != len(self._drawn) or any(new is not old for new, old in zip(key, self._drawn, strict=True)):
-            self._drawn = key
+        if len(key) != len(self._points_key) or any(
+            new is not old for new, old in zip(key, self._points_key, strict=True)
+        ):
+            self._points_key = key
             self.points.show_points(shown, held_out)
         self.name_axes(*shown.labels)
-        self.y_axis.whole = not shown.by_score and bool(shown.data.classes) and len(shown.data.features) == 1
+        self.y_axis.integer_ticks = not shown.by_score and bool(shown.data.classes) and len(shown.data.features) == 1
         self._draw_run()
 
     def show_selection(self, rows: Ints) -> None:
         self._selected.show(self.shown.places(rows[:: 1 + len(rows) // 2000]) if len(rows) else ())
 
     def show_pending(self, gesture: object, stroke: tuple[Floats, MarkerStyle] | None) -> None:
+        """Show the preview of one gesture's edit, or remove it if `stroke` is None."""
         others = {key: value for key, value in dict(self.pending.content).items() if key is not gesture}
         self.pending.show(others | ({gesture: stroke} if stroke else {}))
 
     def show_outline(self, ring: Floats | None) -> None:
-        """The brush's circle, or the selection box."""
+        """Show the brush's circle or the selection box, as an (n, 2) polygon. None hides it."""
         self._outline.show([] if ring is None else [np.vstack([ring, ring[:1]])])
 
     def fit(self, rect: Rect, *, square: bool) -> None:
@@ -97,7 +101,7 @@ class Canvas(Plot):
         self.box.translateBy(x=shift[0], y=shift[1])
 
     def nudge(self, across: float, up: float) -> None:
-        """Pan by these shares of the view."""
+        """Pan by these fractions of the view's width and height."""
         rect = self.shown_rect
         self.pan(np.array([across * (rect.right - rect.left), up * (rect.top - rect.bottom)]))
 
@@ -114,7 +118,7 @@ class Canvas(Plot):
             self.gesture_changed.emit()
             gesture.end()
 
-    def _let_go(self) -> None:
+    def _stop_fitting(self) -> None:
         self._fitted = None
 
     def _refit(self) -> None:
@@ -141,9 +145,9 @@ class Canvas(Plot):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         position = event.position()
-        if self._gesture and not event.buttons() & self._button:  # the release went to another window
+        if self._gesture and not event.buttons() & self._button:  # the button was released over another window
             self.cancel_gesture()
-        self._dragged |= (position - self._pressed_at).manhattanLength() > _SLOP
+        self._dragged |= (position - self._pressed_at).manhattanLength() > _DRAG_THRESHOLD
         if self._gesture and self._dragged:
             self._gesture.drag(self.place_of(position))
         self.hovered.emit(position if self.covers(position) else None)

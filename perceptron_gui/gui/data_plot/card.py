@@ -19,6 +19,7 @@ from perceptron_gui.gui.widgets.basic import Choice, Elided, button, coloured, c
 from perceptron_gui.session.sketching import inside
 from perceptron_gui.views.scene import Scene
 
+# The hint on an empty plot: True for classification, and False for regression.
 _WELCOME = {
     True: "Click to place a point, and right-click for the other class.\nThen press Train. Or drop a CSV file here.",
     False: "Click to place (x, y) samples.\nThen press Train. Or drop a CSV file here.",
@@ -26,6 +27,8 @@ _WELCOME = {
 
 
 class DataCard(QFrame):
+    """Shows `context.view`, and passes the user's choices to it."""
+
     sample_wanted = Signal()
 
     def __init__(self, context: Context) -> None:
@@ -68,7 +71,9 @@ class DataCard(QFrame):
         for axis in (self.across, self.up):
             axis.setMinimumContentsLength(16)
         self.caption = Elided("muted")
-        self._many = framed(column(row(self.views, self.up, self._against, self.across, None), self.caption, spacing=2))
+        self._view_controls = framed(
+            column(row(self.views, self.up, self._against, self.across, None), self.caption, spacing=2)
+        )
 
         self.hint = label(style="welcome")
         self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -78,7 +83,7 @@ class DataCard(QFrame):
         self.sample.setParent(self.canvas)
         self.toolbar = framed(row(*self.tools.values(), fit, self.radius, spacing=4))
         top = row(self.toolbar, self.equation)
-        self.setLayout(column(top, self.canvas, self.legend, self._many, spacing=2, margins=(9, 9, 10, 6)))
+        self.setLayout(column(top, self.canvas, self.legend, self._view_controls, spacing=2, margins=(9, 9, 10, 6)))
 
         self._show_tool()
         view.tool_changed.connect(self._show_tool)
@@ -115,12 +120,12 @@ class DataCard(QFrame):
 
     def _show_rect(self, rect: Rect) -> None:
         scene = self.canvas.shown
-        alike = 0.2 < (rect.right - rect.left) / (rect.top - rect.bottom) < 5
-        self.canvas.fit(rect, square=scene.data.drawn and alike and not scene.by_score)
+        similar_spans = 0.2 < (rect.right - rect.left) / (rect.top - rect.bottom) < 5
+        self.canvas.fit(rect, square=scene.data.drawn and similar_spans and not scene.by_score)
 
     def _restore(self, rect: Rect | None) -> None:
         self.canvas.cancel_gesture()
-        self.canvas.points.forget()
+        self.canvas.points.clear_density()
         self.canvas.pending.show(())
         self._fitted_for = ()
         self.refresh()
@@ -131,7 +136,7 @@ class DataCard(QFrame):
         view, scene = self._view, self._view.scene
         self.canvas.show_scene(scene, view.run_scene, view.held_out, self._context.extras)
         meaning = (scene.plane.axes, scene.by_score, scene.data.classes is None and not scene.data.drawn)
-        if meaning != self._fitted_for or (scene.by_score and self._outgrown(scene.bounds())):
+        if meaning != self._fitted_for or (scene.by_score and self._needs_refit(scene.bounds())):
             self._fitted_for = meaning
             self.fit()
 
@@ -150,32 +155,35 @@ class DataCard(QFrame):
         self._centre_hint()
 
     def _equation(self, run: Scene | None) -> str:
-        """Whole, on one line or two. With long names it says x₁, x₂ and so on; if even that is too long, nothing."""
+        """The equation on one or two lines. If it is too wide, try x₁, x₂ and so on as names, and then a summary."""
         model = run.model if run else None
         if model is None:
             return ""
         if len(model.W) == 1 and not model.kernel and model.classes and not model.W[0, 1:].any():
             return "No line: the weights are zero"
         room, metrics = self.equation.width(), self.equation.fontMetrics()
-        for form in (model, model.numbered()) if model.W.shape[1] <= 12 or model.kernel else ():
+        if model.W.shape[1] > 12 and not model.kernel:
+            return model.summary
+        for form in (model, model.numbered()):
             for lines in (1, 2):
                 parts = form.equation_lines(lines)
                 if max(map(metrics.horizontalAdvance, parts)) <= room:
                     return "\n".join(parts)
         return model.summary
 
-    def _outgrown(self, bounds: Rect) -> bool:
-        """Scores change their scale as the weights do, so that view follows them, but not at every twitch."""
+    def _needs_refit(self, bounds: Rect) -> bool:
+        """Whether the scores have grown or shrunk enough to refit the axes. Refitting at every update would jitter."""
         if not self.canvas.follows_fit:
             return False
         rect, spans = np.array(self.canvas.shown_rect).reshape(2, 2), np.array(bounds).reshape(2, 2)
-        slack = np.abs(rect - spans).max(axis=1) / np.diff(spans, axis=1)[:, 0]
-        inward = ((spans - rect) * (-1, 1)).max(axis=1) / np.diff(spans, axis=1)[:, 0]
-        return bool((slack > 0.3).any() or (inward > 0.06).any())
+        edge_distance = np.abs(rect - spans).max(axis=1) / np.diff(spans, axis=1)[:, 0]
+        overflow = ((spans - rect) * (-1, 1)).max(axis=1) / np.diff(spans, axis=1)[:, 0]
+        return bool((edge_distance > 0.3).any() or (overflow > 0.06).any())
 
     def _show_views(self, shown: Scene, run: Scene | None) -> None:
+        """Update the choice of view and axes, which appears only if some features are not on an axis."""
         data = shown.data
-        self._many.setVisible(bool(shown.plane.hidden))
+        self._view_controls.setVisible(bool(shown.plane.hidden))
         if not shown.plane.hidden:
             return
         score = "Score: all features" if data.classes else "Predicted and actual"
@@ -202,6 +210,7 @@ class DataCard(QFrame):
         self.legend.setText(self._legend)
 
     def _hover(self, position: QPointF | None) -> None:
+        """Describe the point under the mouse in place of the legend, and send it to the Neuron panel."""
         canvas, editor = self.canvas, self._context.editor
         place = None if position is None else canvas.place_of(position)
         if self.toolbox.has_circle:
@@ -228,7 +237,8 @@ class DataCard(QFrame):
         parts = [f"Row {data.ids[at]}", vector(data.X[at], 6, 5), target]
         if model:
             scores = model.scores(data.X[at : at + 1])[0]
-            parts.append(f"{'predicted' if not data.classes else 'score' + 's' * (len(scores) > 1)} {vector(scores)}")
+            name = "scores" if len(scores) > 1 else "score"
+            parts.append(f"{name if data.classes else 'predicted'} {vector(scores)}")
         return " · ".join(parts)
 
     def _centre_hint(self) -> None:

@@ -1,11 +1,11 @@
-"""Everything on the data plot that moves with the run: the line, regions, rings and the diagnosis."""
+"""The parts of the data plot that change during a run: the boundary, regions, rings and the diagnosis."""
 
 from itertools import zip_longest
 
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.text import shorten
-from perceptron_gui.gui.plotting.items import Lines, Marks, Picture, Region, Sticks, Tag
+from perceptron_gui.gui.plotting.items import Image, Lines, Marks, Region, Segments, TextLabel
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.style import theme
 from perceptron_gui.views import annotations, styles
@@ -27,10 +27,10 @@ class Overlays:
     def __init__(self, plot: Plot) -> None:
         self._plot = plot
         self._regions: dict[int, Region] = {}
-        self._shading = plot.add(Picture(-10))
+        self._shading = plot.add(Image(-10))
         self._pins = [plot.add(Lines(2, style)) for style in styles.PINNED_BOUNDARIES]
         self._pinned: tuple[object, ...] = ()
-        self._residuals = plot.add(Sticks(3, styles.RESIDUAL))
+        self._residuals = plot.add(Segments(3, styles.RESIDUAL))
         self._others = {
             name: (sign, plot.add(Lines(z, styles.ANNOTATION_LINES[name]))) for name, (sign, z) in _SIGNS_AND_Z.items()
         }
@@ -38,10 +38,11 @@ class Overlays:
         self._proof = plot.add(Marks(8, styles.PROOF_MARKER))
         self.rings = plot.add(Marks(19, styles.misclassified_ring(0)))
         self._batch = plot.add(Marks(23, styles.UPDATED_POINT))
-        self._name = plot.add(Tag(24, theme.ACCENT, 17))
+        self._name = plot.add(TextLabel(24, theme.ACCENT, 17))
         self.lines: list[Floats] = []
 
     def draw(self, scene: Scene, extras: Extras) -> Legend:
+        """Update every item for this scene, and return the legend for those that are visible."""
         rect, rows = self._plot.shown_rect, len(scene.data)
         self._draw_model(scene, rect)
         if (pinned := (extras.pins, scene.plane, scene.by_score, rect)) != self._pinned:
@@ -50,10 +51,13 @@ class Overlays:
                 item.show(scene.outline(pin.model if pin else None, rect))
         lines = annotations.lines(scene, extras, rect)
         lines["w"] = annotations.weight_vector(scene, extras, self._plot.pixel) if extras.vector else []
-        legend = [("━", styles.BOUNDARY.colour, annotations.line_name(scene))] * bool(self.lines)
+        legend: Legend = []
+        if self.lines:
+            legend.append(("━", styles.BOUNDARY.colour, annotations.line_name(scene)))
         for name, (sign, line) in self._others.items():
             line.show(lines.get(name, []))
-            legend += [(sign, line.style.colour, name)] * bool(line.content)
+            if line.content:
+                legend.append((sign, line.style.colour, name))
         marked, name = annotations.updated(scene)
         self._batch.mark = styles.UPDATED_POINT if name else styles.UPDATED_BATCH
         self._batch.show(marked)
@@ -65,9 +69,12 @@ class Overlays:
             (self._proof, annotations.proof(scene, extras), ("●", theme.PROOF, "proof")),
         ):
             each.show(content)
-            legend += [entry] * bool(len(content))
-        legend += [("○", theme.MUTED, "hollow: test")] * (scene.held_out is not None)
-        legend += [("●", theme.MUTED, "size: α")] * bool(scene.model and scene.model.settings.kernel)
+            if len(content):
+                legend.append(entry)
+        if scene.held_out is not None:
+            legend.append(("○", theme.MUTED, "hollow: test"))
+        if scene.model and scene.model.settings.kernel:
+            legend.append(("●", theme.MUTED, "size: α"))
         pins = [("━", ink, shorten(name, 24)) for name, ink in zip(extras.pins, styles.PIN_COLOURS, strict=False)]
         return legend + (pins if len(pins) <= 2 else [])  # more would not fit, and are listed under Compare
 

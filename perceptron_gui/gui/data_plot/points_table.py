@@ -15,7 +15,7 @@ from perceptron_gui.gui.state.context import Context
 from perceptron_gui.gui.widgets.basic import column
 from perceptron_gui.gui.widgets.grid import Fields
 
-_MOST_RANGES = 2000  # Qt slows to a crawl beyond
+_MOST_RANGES = 2000  # Qt becomes very slow with more separate ranges of selected rows
 
 
 class PointsTable(QFrame):
@@ -26,7 +26,7 @@ class PointsTable(QFrame):
         self.setObjectName("card")
         self._editor = context.editor
         self._data: Dataset | None = None
-        self._syncing = False
+        self._syncing = False  # True while the code, not the user, is changing the table's selection
         self.grid = Fields("Points", "Type in a cell to change it, or in the last row to add a point.", 84, self._typed)
         self.grid.setSelectionBehavior(Fields.SelectionBehavior.SelectRows)
         self.grid.cells.fixed_columns = 1
@@ -40,8 +40,8 @@ class PointsTable(QFrame):
         self._data = None
         self.refresh()
 
-    def take_keys(self) -> None:
-        """Ready to add a point, unless there are many to look through or some are selected."""
+    def take_focus(self) -> None:
+        """Take the keyboard focus. With few points and no selection, go to the empty row, ready for a new point."""
         self.grid.setFocus()
         if not len(self._editor.selection):
             self.grid.go_to(len(self._editor.data) if len(self._editor.data) <= 100 else 0, 1)
@@ -99,7 +99,7 @@ class PointsTable(QFrame):
 
 
 def _class_code(data: Dataset, text: str) -> float:
-    """By its name, the end of its name ("B" for "Class B"), or for two classes its sign."""
+    """The class that typed text means: its name, the last word of it ("B" for "Class B"), or a sign for two classes."""
     wanted, names = key(text).replace("−", "-"), [key(name) for name in data.names]
     found = [code for code, name in enumerate(names) if name == wanted]
     found = found or [code for code, name in enumerate(names) if name.endswith((" " + wanted, "-" + wanted))]

@@ -25,10 +25,12 @@ TOOLS = {
     "Drag the line to try your own: its middle shifts it, and its ends turn it. (M)",
     Tool.ERASE: "Click or drag to erase the points in the circle. (E)",
 }
-_LIVE_CELLS = 100_000
+_LIVE_CELLS = 100_000  # data with more values than this is edited at the end of a drag, not during it
 
 
 class Toolbox:
+    """Starts the right gesture for each mouse press, according to the tool and to what is under the mouse."""
+
     def __init__(self, canvas: Canvas, editor: Editor, view: DataView) -> None:
         self.canvas, self.editor, self._view = canvas, editor, view
         self.random = np.random.default_rng()
@@ -48,8 +50,8 @@ class Toolbox:
         return self.tool in (Tool.BRUSH, Tool.ERASE) and not self.canvas.shown.by_score
 
     @property
-    def defers(self) -> bool:
-        """An edit copies the data, so large data is edited once, when the button is let go."""
+    def defers_edits(self) -> bool:
+        """Every edit copies the data, so large data is edited only once, when the button is released."""
         return self.editor.data.X.size > _LIVE_CELLS
 
     def circle(self, place: Floats) -> Floats:
@@ -57,7 +59,7 @@ class Toolbox:
         return np.asarray(place + self.radius * self.canvas.pixel * np.column_stack([np.cos(angles), np.sin(angles)]))
 
     def rounded(self, places: Floats) -> Floats:
-        """To what a pixel can tell apart; with Shift, to round numbers."""
+        """Round coordinates to about the precision of a pixel or, with Shift held, to round numbers."""
         steps = self.canvas.pixel * (200 if self.snap else 3)
         return np.column_stack([sketching.tidy(places[:, axis], steps[axis]) for axis in (0, 1)]).clip(-1e100, 1e100)
 
@@ -85,7 +87,7 @@ class Toolbox:
         code = editor.code if left else (editor.code + 1) % max(1, len(editor.data.names))
         if not left and event.button() != Qt.MouseButton.RightButton:
             return _Pan(self, place)
-        if canvas.shown.by_score:  # a place there is not a row of features
+        if canvas.shown.by_score:  # a position in the score view does not determine a point's features
             return _Box(self, place) if self.tool == Tool.MOVE else _Pan(self, place)
         if self.tool == Tool.BRUSH:
             return _Spray(self, place, code)
@@ -99,42 +101,48 @@ class Toolbox:
         return _Line(self, place, *line) if line else _Box(self, place)
 
 
-class _Held(Gesture):
+class _ToolGesture(Gesture):
+    """The base of the tools' gestures. One that edits the data implements `edit_for`, and calls `change`."""
+
     def __init__(self, tools: Toolbox, place: Floats) -> None:
         self.tools, self.canvas, self.editor, self.start = tools, tools.canvas, tools.editor, place
-        self.token = object()  # names this gesture to the undo history and to the worker, which must hold no widget
+        # Identifies this gesture to the undo history and the worker. `self` would leak widgets to another thread.
+        self.token = object()
         self.plane = self.canvas.shown.plane
-        self._shape = self._shape_now()
-        self._defers, self._pending = tools.defers, NOWHERE
+        self._data_shape = self._current_data_shape()
+        self._defers, self._pending = tools.defers_edits, NOWHERE
 
-    def _shape_now(self) -> tuple[object, ...]:
-        return self.editor.opening, len(self.editor.data.features), len(self.editor.data.names)
+    def _current_data_shape(self) -> tuple[object, ...]:
+        return self.editor.generation, len(self.editor.data.features), len(self.editor.data.names)
 
     def change(self, places: Floats, mark: MarkerStyle, *, adds: bool = True) -> None:
-        """Make the edit for these places now or, for large data, show them until the end."""
+        """Apply the edit for these (n, 2) places. For large data, show a preview and apply it in `end`.
+
+        `adds` keeps the places from earlier calls, as a brush does; otherwise these replace them.
+        """
         if self._defers:
             self._pending = np.vstack([self._pending, places]) if adds else places
             self.canvas.show_pending(self.token, (self._pending, mark))
-        elif self._shape == self._shape_now():  # or a key has changed the model meanwhile
+        elif self._data_shape == self._current_data_shape():  # a shortcut can change the data in mid-drag
             self.editor.edit(self.edit_for(places), self.token)
 
     def edit_for(self, places: Floats) -> Change:
-        """It may run on another thread, so it must hold no widget."""
+        """The function that makes the edit. It may run on another thread, so it must not refer to a widget."""
         raise NotImplementedError
 
     def end(self) -> None:
         canvas, token = self.canvas, self.token
 
-        def done() -> None:  # the new image of the points takes a moment more
+        def done() -> None:  # keep the preview a little longer, until the density image has caught up
             QTimer.singleShot(200, canvas, lambda: canvas.show_pending(token, None))
 
-        if len(self._pending) and self._shape == self._shape_now():
+        if len(self._pending) and self._data_shape == self._current_data_shape():
             self.editor.edit_later(self.edit_for(self._pending), done)
         elif len(self._pending):
             done()
 
 
-class _Placing(_Held):
+class _Placing(_ToolGesture):
     def __init__(self, tools: Toolbox, place: Floats, code: int) -> None:
         super().__init__(tools, place)
         self.code = code
@@ -143,7 +151,7 @@ class _Placing(_Held):
         return partial(sketching.placed, plane=self.plane, places=self.tools.rounded(places), code=self.code)
 
 
-class _Pan(_Held):
+class _Pan(_ToolGesture):
     def drag(self, place: Floats) -> None:
         self.canvas.pan(self.start - place)
 
@@ -163,7 +171,9 @@ class _Point(_Placing):
         self.change(self.start[None], class_marker(self.code, 11))
 
 
-class _Move(_Held):
+class _Move(_ToolGesture):
+    """Drags a point, or the whole selection if the point is part of it."""
+
     def __init__(self, tools: Toolbox, place: Floats, hit: Ints) -> None:
         super().__init__(tools, place)
         selection = self.editor.selection
@@ -175,7 +185,7 @@ class _Move(_Held):
         self.change(self._from[:: 1 + len(self._from) // 2000] + self._shift, MarkerStyle(9, theme.ACCENT), adds=False)
 
     def edit_for(self, places: Floats) -> Change:
-        # One point lands on round numbers; many keep their own digits, and so their shape.
+        # A single point is rounded. For several, only the shift is rounded, which keeps their arrangement.
         if len(self._ids) == 1:
             to = self.tools.rounded(places)
         else:
@@ -183,7 +193,7 @@ class _Move(_Held):
         return partial(sketching.moved, plane=self.plane, ids=self._ids, places=to)
 
     def click(self) -> None:
-        # With the Point tool nothing stays selected, or choosing the next class would relabel it.
+        # The Point tool must not select, because choosing the next class to draw would relabel the selection.
         self.editor.select(self._hit if self.tools.tool == Tool.MOVE else None)
 
 
@@ -191,36 +201,38 @@ class _Spray(_Placing):
     def __init__(self, tools: Toolbox, place: Floats, code: int) -> None:
         super().__init__(tools, place, code)
         self.editor.select(None)
-        self._puff(place)
+        self._spray(place)
 
     def drag(self, place: Floats) -> None:
         if np.hypot(*((place - self.start) / self.canvas.pixel)) >= 10:
-            self._puff(place)
+            self._spray(place)
 
-    def _puff(self, place: Floats) -> None:
+    def _spray(self, place: Floats) -> None:
         self.start, amount = place, 1 + self.tools.radius // 16
         radius, angle = np.sqrt(self.tools.random.random(amount)), 2 * np.pi * self.tools.random.random(amount)
         offsets = np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
         self.change(place + self.tools.radius * self.canvas.pixel * offsets, class_marker(self.code, 8))
 
 
-class _Erase(_Held):
+class _Erase(_ToolGesture):
     def __init__(self, tools: Toolbox, place: Floats) -> None:
         super().__init__(tools, place)
         self.drag(place)
 
     def drag(self, place: Floats) -> None:
-        """Along the whole way, since a quick mouse reports only now and then."""
+        """Erase along the whole segment since the last event, because a fast mouse reports widely spaced positions."""
         stops = 1 + int(2 * np.hypot(*((place - self.start) / self.canvas.pixel)) / self.tools.radius)
-        way = np.linspace(place, self.start, min(stops, 50), endpoint=False)
+        centres = np.linspace(place, self.start, min(stops, 50), endpoint=False)
         self.start = place
-        self.change(way, MarkerStyle(2 * self.tools.radius / theme.look.zoom, theme.PAPER))
+        self.change(centres, MarkerStyle(2 * self.tools.radius / theme.look.zoom, theme.PAPER))
 
     def edit_for(self, places: Floats) -> Change:
         return partial(sketching.erased, plane=self.plane, centres=places, reach=self.tools.radius * self.canvas.pixel)
 
 
-class _Box(_Held):
+class _Box(_ToolGesture):
+    """Selects the points inside a dragged rectangle. With Shift, it adds them to the selection."""
+
     def __init__(self, tools: Toolbox, place: Floats) -> None:
         super().__init__(tools, place)
         self._rect: Rect | None = None
@@ -238,14 +250,16 @@ class _Box(_Held):
         self.editor.select(np.union1d(rows, self.editor.selection) if self.tools.snap else rows)
 
 
-class _Line(_Held):
+class _Line(_ToolGesture):
+    """Drags the model's line: its middle third shifts it, and its ends rotate it."""
+
     def __init__(self, tools: Toolbox, place: Floats, model: Model, ends: Floats) -> None:
         super().__init__(tools, place)
         self._model, self._ends = model, ends
-        self._reach = np.hypot(*((ends - place) / self.canvas.pixel).T)
+        self._distance_to_ends = np.hypot(*((ends - place) / self.canvas.pixel).T)
 
     def drag(self, place: Floats) -> None:
-        if self._reach.min() > self._reach.sum() / 3:
+        if self._distance_to_ends.min() > self._distance_to_ends.sum() / 3:
             ends = self._ends + (place - self.start)
         else:
             ends = np.array([self._ends.mean(axis=0), place])

@@ -1,4 +1,4 @@
-"""What the dialogs share. None blocks: each calls back when it is answered."""
+"""What the dialogs share. No dialog blocks the event loop: each calls a function when it is answered."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -22,16 +22,16 @@ class Dialog(QDialog):
 
 
 def ask(parent: QWidget, question: str, answers: dict[str, Callable[[], object] | None]) -> None:
-    """The first answer is the default, and the last is what Escape gives."""
+    """Show a question with a button for each answer. Enter chooses the first answer, and Escape the last."""
     box = QMessageBox(QMessageBox.Icon.NoIcon, "Perceptron", question, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     buttons = [box.addButton(text, QMessageBox.ButtonRole.ActionRole) for text in answers]
     box.setDefaultButton(buttons[0])
     box.setEscapeButton(buttons[-1])
-    for each, does in zip(buttons, answers.values(), strict=True):
-        if does:
-            each.clicked.connect(lambda _=False, does=does: does())
+    for each, callback in zip(buttons, answers.values(), strict=True):
+        if callback:
+            each.clicked.connect(lambda _=False, callback=callback: callback())
     box.open()
 
 
@@ -44,7 +44,11 @@ def choose_file(
     *,
     save: bool = False,
 ) -> None:
-    """To save, `start` is the suggested file, and a name without a suffix gets the chosen filter's."""
+    """Ask for a file, and pass it to `chosen`.
+
+    For opening, `start` is a folder. For saving it is the suggested file, and a name typed without a suffix gets that
+    of the selected filter.
+    """
     dialog = QFileDialog(parent, title, str(start.parent if save else start))
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setNameFilters(filters)

@@ -1,4 +1,4 @@
-"""Choosing a figure or an animation, with a preview."""
+"""The dialog for exporting a figure or an animation, with a preview."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -17,11 +17,11 @@ from perceptron_gui.gui.threads.jobs import Job, Jobs
 from perceptron_gui.gui.widgets.basic import Choice, button, column, label, row, tooltip
 
 FORMATS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF", ".gif": "GIF animation"}
-_PREVIEW = 620, 380
+_PREVIEW = 620, 380  # pixels
 
 
 def rendered(picture: Picture, page: Page, progress: Progress) -> bytes:
-    """As PNG. Call it off the GUI thread."""
+    """The figure as the bytes of a PNG. It is slow, so call it from a job, not on the GUI thread."""
     from perceptron_gui.figures.still import render
 
     return render(picture, page, ".png", progress)
@@ -46,7 +46,7 @@ class FigureDialog(Dialog):
         self._timer.timeout.connect(self._draw)
         kinds = [kind for kind in (list(KINDS)[:3] if animated else KINDS) if not picture.obstacle(kind)]
         page = page if page.kind in kinds else Page(kinds[0])
-        self.kind = Choice("Plot", "What the figure shows.", self._take_usual_size)
+        self.kind = Choice("Plot", "What the figure shows.", self._use_default_size)
         self.kind.setMinimumWidth(round(180 * theme.look.zoom))
         self.kind.offer({kind: KINDS[kind][0] for kind in kinds}, page.kind)
         self.format = Choice(
@@ -101,7 +101,7 @@ class FigureDialog(Dialog):
             self.kind.value, (self.wide.value(), self.high.value()), round(self.dpi.value()), self.seconds.value()
         )
 
-    def _take_usual_size(self, kind: str) -> None:
+    def _use_default_size(self, kind: str) -> None:
         self.wide.setValue(KINDS[kind][1][0])
         self.high.setValue(KINDS[kind][1][1])
         self._changed()

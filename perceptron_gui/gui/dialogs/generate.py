@@ -1,4 +1,4 @@
-"""Making up data, with a preview."""
+"""The dialog for generating synthetic data, with a preview."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -13,8 +13,8 @@ from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.widgets.basic import Choice, column, framed, row, tooltip
 from perceptron_gui.views.scene import Scene
 
-_PREVIEWED = 2000
-# A field of the recipe: its label, range, step and meaning.
+_MOST_PREVIEW_POINTS = 2000
+# For each field of Recipe: its label, minimum, maximum, step and tooltip.
 _FIELDS = {
     "size": ("Points", 4, 10_000_000, 50, "How many points to make."),
     "noise": ("Noise", 0, 5, 0.05, "The deviation of the random jitter. The shapes span about 8 units."),
@@ -60,7 +60,7 @@ class GenerateDialog(Dialog):
         for name in ("classes", "margin", "outliers"):
             self._form.setRowVisible(self.fields[name], name == extra)
         self._form.setRowVisible(self.fields["noise"], extra != "margin")
-        data = generate(replace(recipe, size=min(recipe.size, _PREVIEWED)))
+        data = generate(replace(recipe, size=min(recipe.size, _MOST_PREVIEW_POINTS)))
         scene = Scene(data, Plane.through(data, (0, 1)))
         self._plot.show_rect(scene.bounds())
         self._points.show_points(scene, None)

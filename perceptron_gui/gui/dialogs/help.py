@@ -40,11 +40,12 @@ class HelpDialog(Dialog):
         self.resize(740, 600)
 
 
-def _commands(menu: QMenu, lead: str = "") -> dict[str, str]:
+def _commands(menu: QMenu, prefix: str = "") -> dict[str, str]:
+    """The shortcut of each command in a menu and its submenus, by label."""
     found: dict[str, str] = {}
     for action in menu.actions():
         if isinstance(inner := action.menu(), QMenu):
             found |= _commands(inner, f"{inner.title()} > ")
         elif action.text():
-            found[lead + action.text()] = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+            found[prefix + action.text()] = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
     return found

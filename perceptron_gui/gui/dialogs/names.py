@@ -7,7 +7,7 @@ from perceptron_gui.gui.dialogs.base import Dialog
 from perceptron_gui.gui.state.editor import Editor
 from perceptron_gui.gui.widgets.basic import Scrolling, column, label, tooltip
 
-_FEATURES = 100  # a form with more would be slow to build
+_MOST_FEATURES = 100  # a form with more would be slow to build
 
 
 def ask_names(parent: QWidget, editor: Editor, code: int = 0) -> None:
@@ -19,7 +19,7 @@ class NamesDialog(Dialog):
         super().__init__(parent, "Rename", "Rename")
         self._editor, data = editor, editor.data
         self.classes = [QLineEdit(name) for name in data.names]
-        self.features = [QLineEdit(name) for name in data.features[:_FEATURES]]
+        self.features = [QLineEdit(name) for name in data.features[:_MOST_FEATURES]]
         self.target = QLineEdit(data.target)
         form = QFormLayout()
         for kind, fields in (("Class", self.classes), ("Feature", self.features)):
@@ -39,7 +39,7 @@ class NamesDialog(Dialog):
 
     def accept(self) -> None:
         data = self._editor.data
-        features = [*(field.text() for field in self.features), *data.features[_FEATURES:]]
+        features = [*(field.text() for field in self.features), *data.features[_MOST_FEATURES:]]
         try:
             renamed = data.renamed(features, self.target.text(), [field.text() for field in self.classes])
         except InputError as error:

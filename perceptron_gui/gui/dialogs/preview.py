@@ -1,4 +1,4 @@
-"""The preview of a table: how it was read, with every guess open to change."""
+"""The dialog that previews a table before it is opened. The user can correct each guess about its format."""
 
 import re
 from collections.abc import Callable
@@ -71,7 +71,7 @@ class PreviewDialog(Dialog):
     ) -> None:
         super().__init__(parent, f"Open {title}", "Open")
         self._jobs, self.attempt = jobs, first
-        self._asked, self._choice = first.format, first.choice
+        self._requested_format, self._choice = first.format, first.choice
         self._job: Job | None = None
         self._accept_when_ready = False
 
@@ -94,9 +94,9 @@ class PreviewDialog(Dialog):
         self.skip.setToolTip(tooltip("How many lines stand above the table."))
         self.header.clicked.connect(lambda checked: self._change_format(header=checked))
         self._text_only = framed(row(label("Separator"), self.delimiter, 6, label("Encoding"), self.encoding))
-        self._book_only = framed(row(label("Sheet"), self.sheet))
+        self._workbook_only = framed(row(label("Sheet"), self.sheet))
         top = row(
-            self._book_only,
+            self._workbook_only,
             self._text_only,
             6,
             label("Decimal"),
@@ -145,13 +145,14 @@ class PreviewDialog(Dialog):
         self.ok.setFocus()
 
     def accept(self) -> None:
+        """Accept now or, if the table is still being read, as soon as it is ready."""
         self._accept_when_ready = self._job is not None
         if self._job is None and self.attempt.data is not None:
             super().accept()
 
     def _change_format(self, **changes: Any) -> None:
-        self._asked = Format(**changes) if "sheet" in changes else replace(self._asked, **changes)
-        self._choice = roles.Choice(drop_invalid=self._choice.drop_invalid)  # the columns may be others now
+        self._requested_format = Format(**changes) if "sheet" in changes else replace(self._requested_format, **changes)
+        self._choice = roles.Choice(drop_invalid=self._choice.drop_invalid)  # the columns may have changed
         self._retry()
 
     def _change(self, **changes: Any) -> None:
@@ -163,7 +164,7 @@ class PreviewDialog(Dialog):
         self._change(target=column + 1, features=kept or None, classes=None, positive=None, quantity=None)
 
     def _change_kind(self, kind: bool | str) -> None:
-        """True for a quantity, False for classes, or the class to set against the rest."""
+        """`kind` is True for regression, False for classification, or the name of one class to set against the rest."""
         positive = kind if isinstance(kind, str) else None
         self._change(quantity=kind is True, positive=positive, classes=None)
 
@@ -175,20 +176,21 @@ class PreviewDialog(Dialog):
             self._job.cancel()
 
     def _retry(self) -> None:
+        """Read the table again with the new choices, in a background job."""
         self._cancel()
-        table = self.attempt.table if self._asked == self.attempt.format else None
+        table = self.attempt.table if self._requested_format == self.attempt.format else None
         self.summary.show_text("Reading…")
-        work = partial(attempt, self.attempt.origin, self._asked, self._choice, table)
+        work = partial(attempt, self.attempt.origin, self._requested_format, self._choice, table)
         self._job = self._jobs.start(work, self._show, failed=self._refused)
 
     def _refused(self, error: InputError) -> None:
-        self._show(Attempt(self.attempt.origin, self._asked, self._choice, problem=str(error)))
+        self._show(Attempt(self.attempt.origin, self._requested_format, self._choice, problem=str(error)))
 
     def _show(self, found: Attempt) -> None:
         self.attempt, self._job, data = found, None, found.data
         self._show_format(found.table.format if found.table else found.format, found.table)
         self._show_roles(found)
-        # The command's flags are controls here.
+        # Remove hints such as "(--target)": they name command-line flags, and this dialog has controls instead.
         self.problem.setText(re.sub(r" \(--[^)]*\)", "", found.problem))
         self.problem.setVisible(bool(found.problem))
         self.drop_invalid.setVisible(found.has_words)
@@ -209,7 +211,7 @@ class PreviewDialog(Dialog):
         def options(known: dict[Any, str], current: str | None) -> dict[Any, str]:
             return known if current in known else {current: current or "detect", **known}
 
-        self._book_only.setVisible(format.sheet is not None)
+        self._workbook_only.setVisible(format.sheet is not None)
         self._text_only.setVisible(format.sheet is None)
         if table and table.sheets:
             self.sheet.offer({name: shorten(name) for name in table.sheets}, format.sheet)
@@ -229,7 +231,7 @@ class PreviewDialog(Dialog):
             chosen.labels.names if chosen and chosen.labels and len(chosen.labels.names) <= 4 * limits.CLASSES else []
         )
 
-        def ground(row: int, column: int) -> str:
+        def background(row: int, column: int) -> str:
             at = column - 1
             if at in features:
                 return theme.WRONG_GROUND if cells.is_word(columns[at].text(row)) else theme.ACCENT_GROUND
@@ -239,7 +241,7 @@ class PreviewDialog(Dialog):
             ["row", *(column.name for column in columns)],
             len(table) if table else 0,
             lambda at, column: columns[column - 1].text(at) if column else str(at + 1),
-            ground,
+            background,
         )
         self.target.offer({at: shorten(column.name) for at, column in enumerate(columns)}, target)
         kinds: dict[Any, str] = {False: "its classes", True: "a quantity (regression)"}

@@ -1,4 +1,4 @@
-"""The error curve with its headline, options and hover values."""
+"""The error plot with its options, and a readout of the current or hovered values."""
 
 import html
 
@@ -22,7 +22,7 @@ class ErrorCard(QFrame):
         super().__init__()
         self.setObjectName("card")
         self._context = context
-        self._measures: dict[str, bool] = {}  # what the user chose to see, for each model
+        self._measures: dict[str, bool] = {}  # for each model, whether the user chose errors rather than the loss
         self._hovered: Floats | None = None
         self.plot = ErrorPlot()
         self.measure = Choice("Measure", "What the curve shows.", self._choose, "small").fitted()
@@ -47,7 +47,7 @@ class ErrorCard(QFrame):
         return CurveView(errors, self.by_epoch.isChecked(), self.log.isChecked())
 
     def show_epochs(self, by_epoch: bool = True) -> None:
-        """An update means something else in each method, so races are compared by epoch."""
+        """Count the axis in epochs. Races use this, because methods differ in how much work one update is."""
         self.by_epoch.setChecked(by_epoch)
         self.refresh()
 
@@ -70,24 +70,25 @@ class ErrorCard(QFrame):
     def _readout(self) -> str:
         frame, view, sample = self._context.playback.frame, self.view, self._hovered
 
-        def worded(fit: Fit) -> str:
+        def describe(fit: Fit) -> str:
             score = fit.score
             if frame and frame.estimated:
                 return "≈ " + (percent(1 - (score.accuracy or 0)) if view.errors else number(score.loss, 2))
             return f"{score.wrong:,} of {score.rows:,}" if view.errors else number(score.loss)
 
-        lead = ""
+        prefix = ""
         if sample is not None:
-            lead = f"update {sample[curve.UPDATE]:,.0f}: "
+            prefix = f"update {sample[curve.UPDATE]:,.0f}: "
             known = {name: sample[at] for name, at in view.columns.items() if not np.isnan(sample[at])}
             values = {name: percent(value) if view.errors else number(value) for name, value in known.items()}
         elif frame and frame.has_weights:
-            values = {name: worded(fit) for name, fit in (("train", frame.train), ("test", frame.test)) if fit}
+            values = {name: describe(fit) for name, fit in (("train", frame.train), ("test", frame.test)) if fit}
             if view.errors and frame.train and frame.ties:
                 values["train"] += f", and {frame.ties:,} on the line"
-            values |= {"current": ""} if frame.current and view.errors else {}
+            if frame.current and view.errors:
+                values["current"] = ""
         else:
             return "" if (frame and frame.head.updates) or self._context.pins else "The curve appears as training runs."
-        return lead + "&nbsp; ".join(
+        return prefix + "&nbsp; ".join(
             f"{coloured('━', CURVES[name].colour)} {name} <b>{html.escape(text)}</b>" for name, text in values.items()
         )

@@ -1,4 +1,4 @@
-"""The error curve."""
+"""The plot of the error or loss against time. Clicking it goes to that update."""
 
 from itertools import zip_longest
 
@@ -9,7 +9,7 @@ from PySide6.QtGui import QMouseEvent
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.timeline import curve
-from perceptron_gui.gui.plotting.items import NOWHERE, Lines, Marks, Tag, Zigzag
+from perceptron_gui.gui.plotting.items import NOWHERE, Curve, Lines, Marks, TextLabel
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.style import theme
 from perceptron_gui.session.frame import Frame
@@ -17,22 +17,23 @@ from perceptron_gui.session.project import Pin
 from perceptron_gui.views.series import CurveView, Extent
 from perceptron_gui.views.styles import CURVES, PINNED_RUNS, Dash, LineStyle, MarkerStyle
 
-_DRAWN = 400  # points in a line; the plot is about as wide
+_MOST_POINTS = 400  # in each line: about one for each pixel of the plot's width
 
 
 class ErrorPlot(Plot):
-    picked = Signal(object)  # an update
+    picked = Signal(object)  # the number of the update that was clicked
     hovered = Signal(object)  # a sample of the curve, or None
 
     def __init__(self) -> None:
         super().__init__("Error curve", left=54)
-        self.x_axis.whole = True
+        self.x_axis.integer_ticks = True
         self.x_axis.has_grid = False
-        self._pins = [self.add(Zigzag(1, style)) for style in PINNED_RUNS]
-        self._later = self.add(Zigzag(2, LineStyle(theme.ACCENT_PALE, 1.6)))
-        self.lines = {name: self.add(Zigzag(z, CURVES[name])) for z, name in enumerate(reversed(CURVES), 2)}
+        self._pins = [self.add(Curve(1, style)) for style in PINNED_RUNS]
+        # After a rewind, the part of the curve beyond the update that is shown.
+        self._later = self.add(Curve(2, LineStyle(theme.ACCENT_PALE, 1.6)))
+        self.lines = {name: self.add(Curve(z, CURVES[name])) for z, name in enumerate(reversed(CURVES), 2)}
         self._edits = self.add(Lines(0, LineStyle(theme.WARNING, 1.2, Dash.DASHED)))
-        self._edit_name = self.add(Tag(6, theme.WARNING, 0))
+        self._edit_name = self.add(TextLabel(6, theme.WARNING, 0))
         self._cursor = self.add(Lines(5, LineStyle(theme.INK, alpha=150)))
         self._pointer = self.add(Lines(5, LineStyle(theme.MUTED, dash=Dash.DOTTED)))
         self._dot = self.add(Marks(6, MarkerStyle(8, theme.ACCENT)))
@@ -43,10 +44,10 @@ class ErrorPlot(Plot):
         self._samples, self._view = frame.curve if frame and frame.head.updates else self._samples[:0], view
         split = int(np.searchsorted(self._samples[:, curve.UPDATE], frame.state.updates, "right")) if frame else 0
         if self._pinned[0] != (pins, view):
-            self._pinned = (pins, view), [view.series(pin.curve, _DRAWN).get("train") for pin in pins]
-        series = view.series(self._samples[:split], _DRAWN)
+            self._pinned = (pins, view), [view.series(pin.curve, _MOST_POINTS).get("train") for pin in pins]
+        series = view.series(self._samples[:split], _MOST_POINTS)
         drawn = {item: series.get(name) for name, item in self.lines.items()}
-        drawn[self._later] = view.series(self._samples[max(0, split - 1) :], _DRAWN).get("train")
+        drawn[self._later] = view.series(self._samples[max(0, split - 1) :], _MOST_POINTS).get("train")
         own = [xy for xy in drawn.values() if xy]
         drawn |= dict(zip_longest(self._pins, self._pinned[1]))
         extent = view.extent(own, [xy for xy in self._pinned[1] if xy], any(pin.model is None for pin in pins))
@@ -65,15 +66,15 @@ class ErrorPlot(Plot):
             here = np.array([[self._x_of(frame.state.updates), height(np.array(value))]])
         self._dot.show(here)
         self._cursor.show(
-            self.upright(here[:, 0].tolist() if frame and frame.state.updates < frame.head.updates else [])
+            self.vertical_lines(here[:, 0].tolist() if frame and frame.state.updates < frame.head.updates else [])
         )
         edits = [self._x_of(update) for update, _ in frame.marks[-100:]] if frame else []
-        self._edits.show(self.upright(edits))
+        self._edits.show(self.vertical_lines(edits))
         self._edit_name.show(("edit", (edits[-1], rect.top)) if edits else ())
         self.name_axes(*view.labels)
 
     def _fit(self, extent: Extent, steady: bool) -> Rect:
-        """While a run goes on the axes grow in jumps, which is calmer to watch and cheaper to draw."""
+        """Set the range of the axes. If `steady`, it grows in steps of 30%, so the axes are seldom redrawn."""
         log, right = self._view.log, extent.right
         self.y_axis.is_log = log
         self.y_axis.log_floor = np.log10(extent.floor) if log and extent.has_zero else None
@@ -107,7 +108,7 @@ class ErrorPlot(Plot):
         if event.buttons() & Qt.MouseButton.LeftButton:
             self.picked.emit(round(float(np.interp(x, xs, samples[:, curve.UPDATE]))))
         nearest = int(np.abs(xs - x).argmin())
-        self._pointer.show(self.upright([xs[nearest]]))
+        self._pointer.show(self.vertical_lines([xs[nearest]]))
         self.hovered.emit(samples[nearest])
 
     def leaveEvent(self, event: QEvent) -> None:

@@ -1,1 +1,1 @@
-"""The transport and the status line, at the foot of the window."""
+"""The playback controls and the status line, at the bottom of the window."""

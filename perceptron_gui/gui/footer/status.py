@@ -1,4 +1,4 @@
-"""The sentence at the foot of the window, with one-click fixes and the progress of long work."""
+"""The status line: a message, buttons for suggested fixes, and the progress of background jobs."""
 
 import html
 from collections.abc import Callable
@@ -25,7 +25,7 @@ class StatusBar(QFrame):
         super().__init__()
         self.setObjectName("bar")
         self._context = context
-        self._notice: tuple[str, bool] | None = None
+        self._notice: tuple[str, bool] | None = None  # a passing message, and whether it is an error
         self._verdict = ""
         self.text = ""
         self.fixes: dict[str, QPushButton] = {}
@@ -33,25 +33,25 @@ class StatusBar(QFrame):
         self._label = label(wrap=True, rich=True)
         self._label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
         self._buttons = row()
-        self._doing, self._bar = label(style="muted"), QProgressBar(textVisible=False)
+        self._job_label, self._bar = label(style="muted"), QProgressBar(textVisible=False)
         self._bar.setFixedWidth(140)
         self.cancel = button("Cancel", "Stop this, and leave everything as it was.", context.jobs.cancel_shown, "small")
-        self._progress = framed(row(self._doing, self._bar, self.cancel))
+        self._progress = framed(row(self._job_label, self._bar, self.cancel))
         layout = row(self._label, self._buttons, self._progress, margins=(14, 2, 14, 1))
         layout.setStretch(0, 1)
         self.setLayout(layout)
         self._progress.hide()
-        self._ticker = QTimer(self, interval=120)  # quick jobs end before they are ever shown
+        self._ticker = QTimer(self, interval=120)  # the delay keeps quick jobs from flashing a progress bar
         self._ticker.timeout.connect(self._show_progress)
         context.jobs.changed.connect(self._jobs_changed)
         context.watch(self.refresh)
-        context.informed.connect(partial(self._note, False))
-        context.refused.connect(partial(self._note, True))
+        context.informed.connect(partial(self._show_notice, False))
+        context.refused.connect(partial(self._show_notice, True))
         for signal in (context.document.edited, context.document.replaced, context.playback.commanded):
             signal.connect(self._forget_notice)
         self.refresh()
 
-    def _note(self, is_error: bool, text: str) -> None:
+    def _show_notice(self, is_error: bool, text: str) -> None:
         self._notice = text, is_error
         self.refresh()
 
@@ -68,13 +68,13 @@ class StatusBar(QFrame):
 
     def _show_progress(self) -> None:
         if job := self._context.jobs.shown:
-            self._doing.setText(job.label + "…")
-            self._bar.setMaximum(100 if job.share else 0)
-            self._bar.setValue(int(100 * job.share))
+            self._job_label.setText(job.label + "…")
+            self._bar.setMaximum(100 if job.progress else 0)
+            self._bar.setValue(int(100 * job.progress))
         self._progress.setVisible(job is not None)
 
     def refresh(self) -> None:
-        self.setFixedHeight(round(44 * theme.look.zoom**1.6))  # or a longer sentence would resize the plot
+        self.setFixedHeight(round(44 * theme.look.zoom**1.6))  # fixed, so that long text cannot resize the plot
         frame = self._context.playback.current
         verdict = frame.verdict if frame else ""
         if verdict and verdict != self._verdict and self._notice and not self._notice[1]:
@@ -84,11 +84,11 @@ class StatusBar(QFrame):
             self.text, is_error = self._notice
             markup = coloured(self.text, theme.WRONG if is_error else theme.INK)
         elif frame and frame.state.outcome and verdict:
-            self.text = self._ending(frame)
+            self.text = self._outcome_text(frame)
             word, sign, ink = _OUTCOMES[frame.state.outcome]
             markup = f"<b>{coloured(f'{sign} {word}', ink)}</b>{html.escape(self.text.removeprefix(word))}"
         else:
-            self.text = self._under_way()
+            self.text = self._progress_text()
             markup = html.escape(self.text)
         self._label.setText(markup)
         self._label.setToolTip(tooltip(self.text))
@@ -96,18 +96,22 @@ class StatusBar(QFrame):
             clear(self._buttons)
             self.fixes = {
                 name: button(
-                    name, "Do this now. Undo takes back a change of settings.", partial(self._take, name), "small"
+                    name,
+                    "Do this now. Undo takes back a change of settings.",
+                    partial(self._accept_offer, name),
+                    "small",
                 )
                 for name in self._offers
             }
             for each in self.fixes.values():
-                each.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # it is about to go, and would pass the focus on
+                each.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click removes it, so must not focus it
                 self._buttons.addWidget(each)
 
-    def _take(self, name: str) -> None:
+    def _accept_offer(self, name: str) -> None:
         self._offers[name]()
 
-    def _ending(self, frame: Frame) -> str:
+    def _outcome_text(self, frame: Frame) -> str:
+        """The verdict and advice for a run that has ended. Also fills `_offers` with the fixes to suggest."""
         diagnoser = self._context.diagnoser
         advice, found = diagnoser.advice, diagnoser.found
         if diagnoser.awaits_request:
@@ -122,7 +126,8 @@ class StatusBar(QFrame):
         self._context.document.set_settings(changes)
         self._context.playback.play()
 
-    def _under_way(self) -> str:
+    def _progress_text(self) -> str:
+        """What to say before and during a run."""
         playback = self._context.playback
         frame = playback.frame
         if playback.playing and not playback.warm and not (frame and frame.state.updates):
@@ -134,18 +139,19 @@ class StatusBar(QFrame):
         state = frame.state
         if frame.is_untrained_edit and not playback.playing:
             return "These weights were learnt before the points changed. Resume goes on from them; Reset starts anew."
-        scaled = " Features are standardised for training." * frame.settings.scale
+        scaled = " Features are standardised for training." if frame.settings.scale else ""
         past = ""
         if frame.is_past:
             edits = count(len(frame.stretches) - 1 - frame.index, "edit")
             past = f" The points and settings are as they were {edits} ago."
         if not state.visits and not frame.head.updates:
-            start = " to start from your weights" * isinstance(frame.settings.init, tuple)
+            start = " to start from your weights" if isinstance(frame.settings.init, tuple) else ""
             return f"Ready{start}. Press Train, or Step for one update.{scaled}"
-        resting = "Rewound to" if state.updates < frame.head.updates else "Paused in"
-        doing = "Training, in" if playback.playing or playback.catching_up else resting
+        stopped = "Rewound to" if state.updates < frame.head.updates else "Paused in"
+        doing = "Training, in" if playback.playing or playback.catching_up else stopped
         text = f"{doing} epoch {max(1, state.epochs_begun):,}. Updates in this epoch: {state.epoch_updates:,}."
         if frame.train and frame.train.score.wrong is not None and not frame.estimated:
             text += f" Points now misclassified: {frame.train.score.wrong:,}."
-            text += f" On the line, which training counts as a mistake: {frame.ties:,}." * bool(frame.ties)
+            if frame.ties:
+                text += f" On the line, which training counts as a mistake: {frame.ties:,}."
         return text + past

@@ -1,4 +1,4 @@
-"""Train, step, the timeline and the speed."""
+"""The playback controls: Train, the step buttons, the timeline and the speed."""
 
 import math
 from functools import partial
@@ -18,12 +18,12 @@ SPEEDS: dict[float | None, str] = {
     **{speed: f"{speed:,} updates/s" for speed in (2, 4, 10, 30, 100, 1000, 10_000)},
     math.inf: "Unthrottled",
 }
-_TICKS = 1_000_000  # a slider counts in 32 bits, and a run may not
+_TICKS = 1_000_000  # positions of the slider; its value is a 32-bit integer, which a long run would overflow
 
 
 class _Timeline(QSlider):
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        """Jump to the click, not a page towards it."""
+        """Jump to the clicked position. Qt's default is to move one page towards it."""
         self.setValue(
             QStyle.sliderValueFromPosition(0, self.maximum(), round(event.position().x()) - 9, self.width() - 18)
         )
@@ -48,7 +48,7 @@ class Transport(QFrame):
         self.slider = _Timeline(Qt.Orientation.Horizontal)
         self.slider.setAccessibleName("Timeline")
         self.slider.setToolTip(tooltip("Drag to any update of the run."))
-        self.slider.valueChanged.connect(self._slid)
+        self.slider.valueChanged.connect(self._slider_moved)
         self.number = QLineEdit(alignment=Qt.AlignmentFlag.AlignRight)
         self.number.setAccessibleName("Update number")
         self.number.setToolTip(tooltip("Type an update's number, and press Enter to go there."))
@@ -77,7 +77,10 @@ class Transport(QFrame):
         first, here, last = (frame.first_update, frame.state.updates, frame.head.updates) if frame else (0, 0, 0)
         under_way = frame and here and not frame.verdict
         self.train.setFixedWidth(round(116 * theme.look.zoom))
-        self.train.setText("❚❚ Pause" if playback.playing else "▶ Resume" if under_way else "▶ Train")
+        if playback.playing:
+            self.train.setText("❚❚ Pause")
+        else:
+            self.train.setText("▶ Resume" if under_way else "▶ Train")
         if not self.slider.isSliderDown():
             self._span = first, last
             self.slider.blockSignals(True)
@@ -100,7 +103,7 @@ class Transport(QFrame):
         self.number.setFocus()
         self.number.selectAll()
 
-    def _slid(self, value: int) -> None:
+    def _slider_moved(self, value: int) -> None:
         first, last = self._span
         self._context.playback.seek(first + round(value * (last - first) / max(1, self.slider.maximum())))
 

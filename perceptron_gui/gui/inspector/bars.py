@@ -8,7 +8,7 @@ from perceptron_gui.core.support.text import number
 from perceptron_gui.gui.style import theme
 from perceptron_gui.views.styles import NEGATIVE_WEIGHT, POSITIVE_WEIGHT
 
-_ROW = 19
+_ROW_HEIGHT = 19
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -19,9 +19,9 @@ class Bars(QWidget):
         self.bars: list[tuple[str, float, float]] = []
 
     def show_bars(self, bars: list[tuple[str, float, float]]) -> None:
-        """A name, the weight to print, and the signed length to draw."""
+        """Each bar is a name, the weight to print beside it, and its signed length."""
         self.bars = bars
-        self.setFixedHeight(_ROW * len(bars))
+        self.setFixedHeight(_ROW_HEIGHT * len(bars))
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -34,8 +34,10 @@ class Bars(QWidget):
             painter.setFont(font)
             painter.fillRect(QRectF(zero, 0, 1, self.height()), theme.colour(theme.LINE))
             for at, (name, weight, length) in enumerate(self.bars):
-                bar = QRectF(zero, at * _ROW + 4, half * length / longest, _ROW - 8).normalized()
+                bar = QRectF(zero, at * _ROW_HEIGHT + 4, half * length / longest, _ROW_HEIGHT - 8).normalized()
                 painter.fillRect(bar, theme.colour(POSITIVE_WEIGHT if length > 0 else NEGATIVE_WEIGHT))
                 name = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, int(names))
-                painter.drawText(QRectF(0, at * _ROW, names, _ROW), _RIGHT, name)
-                painter.drawText(QRectF(self.width() - 72, at * _ROW, 70, _ROW), _RIGHT, number(weight, 3))
+                painter.drawText(QRectF(0, at * _ROW_HEIGHT, names, _ROW_HEIGHT), _RIGHT, name)
+                painter.drawText(
+                    QRectF(self.width() - 72, at * _ROW_HEIGHT, 70, _ROW_HEIGHT), _RIGHT, number(weight, 3)
+                )

@@ -1,4 +1,4 @@
-"""The Neuron panel: one point sent through the model, and weights that can be typed."""
+"""The Neuron panel: it shows one point passing through the model, and lets the user type weights."""
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from perceptron_gui.session.frame import Frame
 from perceptron_gui.views import report
 from perceptron_gui.views.styles import class_colour
 
-_INPUTS = 5
+_MOST_INPUTS = 5
 
 
 class NeuronPanel(Scrolling):
@@ -37,9 +37,9 @@ class NeuronPanel(Scrolling):
     def refresh(self) -> None:
         frame = self._context.playback.frame
         model = frame.model if frame else None
-        typable = bool(model and not model.settings.kernel)
-        self._title.setVisible(typable)
-        self.weights.setVisible(typable)
+        editable = bool(model and not model.settings.kernel)
+        self._title.setVisible(editable)
+        self.weights.setVisible(editable)
         if frame is None or model is None:
             self.diagram.show_signals(None)
             return self.caption.setText(
@@ -47,15 +47,15 @@ class NeuronPanel(Scrolling):
                 if frame
                 else "The neuron appears once there are points to train on."
             )
-        x, whose = self._point(frame)
+        x, description = self._point(frame)
         self.diagram.show_signals(_signals(model, x, frame))
-        winner = " This is the neuron of the class that wins." * (len(model.W) > 1)
-        self.caption.setText(f"{whose} goes through. Solid edges are positive, dashed ones negative.{winner}")
-        if typable:
+        winner = " This is the neuron of the class that wins." if len(model.W) > 1 else ""
+        self.caption.setText(f"{description} goes through. Solid edges are positive, dashed ones negative.{winner}")
+        if editable:
             names = list(frame.data.names) if len(model.W) > 1 else []
             self.weights.cells.fixed_columns = fixed = int(bool(names))
             self.weights.show_cells(
-                ["class"] * fixed + ["bias", *model.terms],
+                ["class", "bias", *model.terms] if names else ["bias", *model.terms],
                 len(model.W),
                 lambda k, at: names[k] if at < fixed else number(model.W[k, at - fixed], 5),
             )
@@ -63,6 +63,7 @@ class NeuronPanel(Scrolling):
         return None
 
     def _point(self, frame: Frame) -> tuple[Floats, str]:
+        """The features of the point to show, and the start of a sentence that says which point it is."""
         probe = self._context.editor.probe
         if probe is not None and len(probe) == len(frame.data.features):
             return probe, "The point under the mouse"
@@ -74,7 +75,7 @@ class NeuronPanel(Scrolling):
         model = playback.frame.model if playback.frame else None
         if model is None:
             return False
-        # A quick typist is ahead of the frames.
+        # The frame may not include the previous typed weight yet. If so, build on the settings, which do.
         waiting = not playback.settled and isinstance(start, tuple) and len(start) == model.W.size
         W = np.reshape(start, model.W.shape) if waiting else model.W.copy()
         try:
@@ -87,19 +88,21 @@ class NeuronPanel(Scrolling):
 
 
 def _signals(model: Model, x: Floats, frame: Frame) -> Signals:
+    """The values in the neuron for the point x. Of many inputs, only those with the largest effect are shown."""
     scores = np.nan_to_num(model.scores(x[None]))
     code = 0 if model.classes is None else int(model.decide(scores)[0])
     k = code if len(model.W) > 1 else 0
     values, weights = model.inputs(x[None])[0], model.W[k, 1:]
     shown = np.arange(len(values))
-    if len(values) > _INPUTS:
+    if len(values) > _MOST_INPUTS:
         effects = values * weights if model.kernel else report.effects(frame, k)
-        shown = np.sort(np.argsort(-np.abs(np.nan_to_num(effects)), kind="stable")[: _INPUTS - 1])
+        shown = np.sort(np.argsort(-np.abs(np.nan_to_num(effects)), kind="stable")[: _MOST_INPUTS - 1])
     names = {at: f"K(x, s{subscript(at + 1)})" if model.kernel else model.terms[at] for at in shown.tolist()}
     inputs: list[tuple[str, float | None, float | None]] = [
         (name, float(np.nan_to_num(values[at])), float(weights[at])) for at, name in names.items()
     ]
-    inputs += [(f"{len(values) - len(shown)} more", None, None)] * (len(values) > len(shown))
+    if len(values) > len(shown):
+        inputs.append((f"{len(values) - len(shown)} more", None, None))
     inputs.append(("bias", 1.0, float(model.W[k, 0])))
     total = float(scores[0, k])
     if model.classes is None:

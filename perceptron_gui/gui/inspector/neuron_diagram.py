@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
+from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.text import number
 from perceptron_gui.gui.plotting.items import polygon
 from perceptron_gui.gui.style import theme
@@ -19,13 +20,28 @@ ROW = 38
 
 @dataclass(frozen=True)
 class Signals:
-    """One point on its way through."""
+    """The values at each stage of the neuron, for one point."""
 
-    inputs: list[tuple[str, float | None, float | None]]  # name, value and weight; None where many are summed up
-    total: float
+    inputs: list[tuple[str, float | None, float | None]]  # name, value, weight; None in the "n more" row
+    total: float  # the weighted sum
     activation: str  # step, sigmoid, softmax, highest or identity
     output: str
-    ink: str
+    ink: str  # the output's colour
+
+
+def _edge_colour(weight: float | None) -> str:
+    if not weight:
+        return theme.FAINT
+    return POSITIVE_WEIGHT if weight > 0 else NEGATIVE_WEIGHT
+
+
+def _activation_sketch(activation: str, x: Floats) -> Floats:
+    """The shape of an activation function, for its icon. Both x and the result run from -1 to 1."""
+    if activation == "identity":
+        return x
+    if activation in ("sigmoid", "softmax"):
+        return np.tanh(3 * x)
+    return np.where(x > 0, 1.0, -1.0)
 
 
 class NeuronDiagram(QWidget):
@@ -61,7 +77,7 @@ class NeuronDiagram(QWidget):
         heaviest = max(abs(weight or 0) for _, _, weight in signals.inputs) or 1
         starts = [QPointF(left, (at + 0.5) * self.height() / len(signals.inputs)) for at in range(len(signals.inputs))]
         for start, (_, _, weight) in zip(starts, signals.inputs, strict=True):
-            ink = theme.FAINT if not weight else POSITIVE_WEIGHT if weight > 0 else NEGATIVE_WEIGHT
+            ink = _edge_colour(weight)
             style = Qt.PenStyle.DashLine if (weight or 0) < 0 else Qt.PenStyle.SolidLine
             painter.setPen(QPen(theme.colour(ink), 1 + 4 * abs(weight or 0) / heaviest, style, Qt.PenCapStyle.FlatCap))
             painter.drawLine(start, total)
@@ -108,14 +124,8 @@ class NeuronDiagram(QWidget):
 
     @staticmethod
     def _paint_activation(painter: QPainter, centre: QPointF, signals: Signals) -> None:
-        x = np.append(np.linspace(-1, 1, 40), np.tanh(signals.total / 4))  # the last is where this point falls
-        y = (
-            x
-            if signals.activation == "identity"
-            else np.tanh(3 * x)
-            if signals.activation in ("sigmoid", "softmax")
-            else np.where(x > 0, 1, -1)
-        )
+        x = np.append(np.linspace(-1, 1, 40), np.tanh(signals.total / 4))  # the last x marks this point
+        y = _activation_sketch(signals.activation, x)
         places = np.column_stack([centre.x() + 15 * x, centre.y() - 10 * y])
         painter.setPen(QPen(theme.colour(theme.INK), 1.4))
         painter.drawPolyline(polygon(places[:-1]))

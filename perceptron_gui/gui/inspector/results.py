@@ -1,4 +1,4 @@
-"""The Results panel: honest scores, the confusion matrix or residuals, the weights, and new predictions."""
+"""The Results panel: scores, the confusion matrix or residuals, the weights, and predictions for new points."""
 
 from collections.abc import Callable
 from functools import partial
@@ -48,29 +48,31 @@ class ResultsPanel(Scrolling):
         self._dots = [self.residuals.add(Marks(1, style)) for style in (styles.TRAIN_RESIDUAL, styles.TEST_RESIDUAL)]
         self._zero = self.residuals.add(Lines(0, styles.ZERO_LINE))
         self.bars = Bars()
-        self.whose = Choice("Class", "The class whose weights are shown.", lambda _: self.refresh(), "small")
-        self.whose.setMinimumContentsLength(12)
+        self.output_class = Choice("Class", "The class whose weights are shown.", lambda _: self.refresh(), "small")
+        self.output_class.setMinimumContentsLength(12)
         self._bars_note = label(style="muted", wrap=True)
         self._weights = framed(
-            column(row(label("Weights", "heading"), None, self.whose), self.bars, self._bars_note, spacing=3)
+            column(row(label("Weights", "heading"), None, self.output_class), self.bars, self._bars_note, spacing=3)
         )
         self.point, self.prediction = QLineEdit(), label(wrap=True)
         self.point.setAccessibleName("New point")
         self.point.textChanged.connect(self.refresh)
         self.file = button("File…", "Predict every row of a file, and save the result as CSV.", predict_file)
         predict = (label("Predict", "heading"), row(self.point, self.file), self.prediction)
-        self._all = framed(column(self.scores, self._baseline, self._classes, self.residuals, self._weights, *predict))
-        self._none = label(wrap=True)
-        self.fill(column(self._none, self._all, None))
+        self._contents = framed(
+            column(self.scores, self._baseline, self._classes, self.residuals, self._weights, *predict)
+        )
+        self._placeholder = label(wrap=True)
+        self.fill(column(self._placeholder, self._contents, None))
 
     def refresh(self) -> None:
         frame = self._context.playback.frame
         model = frame.model if frame and frame.has_weights and frame.state.outcome != "diverged" else None
-        self._all.setVisible(model is not None)
-        self._none.setVisible(model is None)
+        self._contents.setVisible(model is not None)
+        self._placeholder.setVisible(model is None)
         if frame is None or model is None:
             diverged = frame and frame.state.updates
-            return self._none.setText(
+            return self._placeholder.setText(
                 "The run diverged, so there is nothing to score."
                 if diverged
                 else "Scores appear here once there are weights. Press Train."
@@ -85,16 +87,18 @@ class ResultsPanel(Scrolling):
             self._show_confusion(frame)
         self._weights.setVisible(model.kernel is None)
         if model.kernel is None:
-            self.whose.offer({k: shorten(name, 24) for k, name in enumerate(frame.data.names)}, self.whose.value)
-            self.whose.setVisible(len(model.W) > 1)
-            bars, note = report.bars(frame, self.whose.value if len(model.W) > 1 else 0)
+            self.output_class.offer(
+                {k: shorten(name, 24) for k, name in enumerate(frame.data.names)}, self.output_class.value
+            )
+            self.output_class.setVisible(len(model.W) > 1)
+            bars, note = report.bars(frame, self.output_class.value if len(model.W) > 1 else 0)
             self.bars.show_bars(bars)
             self._bars_note.setText(note)
         return self._predict(model)
 
     @staticmethod
-    def _fill(grid: Grid, table: list[list[str]], ground: Callable[[int, int], str] | None = None) -> None:
-        grid.show_rows(table[0], table[1:], ground)
+    def _fill(grid: Grid, table: list[list[str]], background: Callable[[int, int], str] | None = None) -> None:
+        grid.show_rows(table[0], table[1:], background)
         grid.fit_height()
 
     def _show_confusion(self, frame: Frame) -> None:
@@ -105,23 +109,20 @@ class ResultsPanel(Scrolling):
         fit = frame.test if self.rows.value else frame.train
         if fit and (matrix := fit.confusion) is not None:
 
-            def ground(actual: int, at: int) -> str:
-                return (
-                    ""
-                    if not at or not matrix[actual, at - 1]
-                    else theme.GOOD_GROUND
-                    if actual == at - 1
-                    else theme.WRONG_GROUND
-                )
+            def background(actual: int, at: int) -> str:
+                if at == 0 or not matrix[actual, at - 1]:  # column 0 has the names
+                    return ""
+                return theme.GOOD_GROUND if actual == at - 1 else theme.WRONG_GROUND
 
             cells = [
                 [name, *(f"{amount:,}" for amount in counts)]
                 for name, counts in zip(frame.data.names, matrix, strict=True)
             ]
-            self._fill(self.confusion, [["predicted →", *frame.data.names], *cells], ground)
+            self._fill(self.confusion, [["predicted →", *frame.data.names], *cells], background)
             self._fill(self.per_class, report.precision_and_recall(frame.data.names, matrix))
 
     def _highlight(self, index: QModelIndex) -> None:
+        """Select the points that one cell of the confusion matrix counts."""
         frame, context = self._context.playback.current, self._context
         if frame and frame.data.classes and index.column():
 

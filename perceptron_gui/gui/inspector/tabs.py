@@ -1,4 +1,4 @@
-"""The tabs beside the plot. Only the one in view is kept up to date, or even built."""
+"""The tabs beside the plot. A panel is built when it is first shown, and only the visible one is refreshed."""
 
 from collections.abc import Callable
 from functools import partial
@@ -27,7 +27,7 @@ class Inspector(QFrame):
     def __init__(self, context: Context, predict_file: Callable[[], None]) -> None:
         super().__init__()
         self.setObjectName("card")
-        self._makers: dict[str, Callable[[], Panel]] = {
+        self._factories: dict[str, Callable[[], Panel]] = {
             "Update": partial(UpdatePanel, context),
             "Weights": partial(WeightsPanel, context),
             "Neuron": partial(NeuronPanel, context),
@@ -48,7 +48,7 @@ class Inspector(QFrame):
 
     def show_tab(self, name: str) -> None:
         if name not in self.panels:
-            self.panels[name] = self._makers[name]()
+            self.panels[name] = self._factories[name]()
             self._stack.addWidget(self.panels[name])
         self.tab = name
         self.buttons[name].setChecked(True)
@@ -63,5 +63,5 @@ class Inspector(QFrame):
         """The pair of weights and the class that the panels show."""
         weights, results = self.panels.get("Weights"), self.panels.get("Results")
         pair = weights.pair_for(frame) if frame and isinstance(weights, WeightsPanel) else None
-        chosen = results.whose.value if isinstance(results, ResultsPanel) else 0
+        chosen = results.output_class.value if isinstance(results, ResultsPanel) else 0
         return pair, chosen if frame and chosen and chosen < frame.problem.outputs else 0

@@ -41,14 +41,13 @@ class UpdatePanel(Scrolling):
         frame = self._context.playback.frame
         step, page = (frame.explanation, frame.page) if frame else (None, None)
         state = frame.state if frame and frame.state.updates else None
-        self.title.show_text(
-            f"Update {state.updates:,} · epoch {step.epoch if step else state.epochs_begun:,}"
-            if state
-            else "The starting weights"
-            if frame and frame.head.updates
-            else "No update yet"
-        )
-        self.story.setText("\n".join(step.story) if step else _waiting(frame))
+        if state:
+            self.title.show_text(f"Update {state.updates:,} · epoch {step.epoch if step else state.epochs_begun:,}")
+        elif frame and frame.head.updates:
+            self.title.show_text("The starting weights")
+        else:
+            self.title.show_text("No update yet")
+        self.story.setText("\n".join(step.story) if step else _why_no_working(frame))
         lines = [
             f"{html.escape(line.rule)}<br>{coloured(line.numbers + ' =', theme.MUTED)} "
             f"<b>{html.escape(line.result).replace(', ', ',&nbsp;')}</b>"
@@ -86,13 +85,13 @@ class UpdatePanel(Scrolling):
 
         def done(text: str) -> None:
             QApplication.clipboard().setText(text)
-            spread = f", {_COPIED_ROWS:,} evenly spaced rows of it" * (frame.state.updates > _COPIED_ROWS)
+            spread = f", {_COPIED_ROWS:,} evenly spaced rows of it" if frame.state.updates > _COPIED_ROWS else ""
             self._context.informed.emit(f"Copied the table of updates{spread}.")
 
         self._context.jobs.start(as_text, done, "Copying the table")
 
 
-def _waiting(frame: Frame | None) -> str:
+def _why_no_working(frame: Frame | None) -> str:
     if frame is None or not frame.state.updates:
         return "Press Train or Step. Each update is worked out here, with its own numbers, to check by hand."
     if frame.model is None:

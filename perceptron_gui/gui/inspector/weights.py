@@ -1,4 +1,4 @@
-"""The Weights panel: where the run has been, on the surface that it is descending."""
+"""The Weights panel: the path of the run over the loss surface."""
 
 import html
 from functools import partial
@@ -25,8 +25,8 @@ class WeightsPanel(Scrolling):
         self._context = context
         self._pair, self._names = (0, 1), list[str]()
         self._rect: Rect | None = None
-        self._rows: object = None  # that the surface belongs to
-        self._wanted: tuple[object, ...] = ()
+        self._rows: object = None  # the training rows that the surface was computed from
+        self._surface_key: tuple[object, ...] = ()
         self._job: Job | None = None
         self.space, self.history = WeightSpace(), WeightHistory()
         self.across = Choice(
@@ -40,13 +40,14 @@ class WeightsPanel(Scrolling):
         layout = column(choices, self.space, self.note, self.history, self._key, spacing=2)
         layout.setStretch(1, 5)
         layout.setStretch(3, 2)
-        self._all, self._none = framed(layout), label(wrap=True)
-        outer = column(self._none, self._all, None)
+        self._contents, self._placeholder = framed(layout), label(wrap=True)
+        outer = column(self._placeholder, self._contents, None)
         outer.setStretch(1, 1000)
         self.fill(outer)
         self.space.picked.connect(self._start_from)
 
     def _choose(self, which: int, weight: int) -> None:
+        """Put a weight on the horizontal (0) or vertical (1) axis. If the other axis has it, the two swap."""
         pair = list(self._pair)
         pair[1 - which] = pair[which] if pair[1 - which] == weight else pair[1 - which]
         pair[which] = weight
@@ -55,26 +56,26 @@ class WeightsPanel(Scrolling):
 
     def _start_from(self, place: Floats) -> None:
         if (frame := self._context.playback.frame) and paths.has_path(frame):
-            self.refresh()  # the pair must be of this frame
-            W = paths.resting_weights(frame).copy()
+            self.refresh()  # makes sure that `_pair` is valid for this frame's weights
+            W = paths.fixed_weights(frame).copy()
             W.ravel()[list(self._pair)] = place
             self._context.editor.set_start(frame.problem.model(W).W, digits=6)
             self._context.playback.play()
 
     def pair_for(self, frame: Frame) -> paths.Pair:
-        return self._pair if self._names == frame.problem.weight_names("bias") else paths.usual_pair(frame)
+        return self._pair if self._names == frame.problem.weight_names("bias") else paths.default_pair(frame)
 
     def refresh(self) -> None:
         context, frame = self._context, self._context.playback.frame
         usable = frame is not None and paths.has_path(frame)
-        self._all.setVisible(usable)
-        self._none.setVisible(not usable)
+        self._contents.setVisible(usable)
+        self._placeholder.setVisible(not usable)
         if frame is None or not usable:
             waiting = "The loss over two weights appears once there are points to train on."
-            return self._none.setText(paths.TOO_MANY if frame else waiting)
+            return self._placeholder.setText(paths.TOO_MANY if frame else waiting)
         names = frame.problem.weight_names("bias")
         if names != self._names:
-            self._names, self._pair, self._rect = names, paths.usual_pair(frame), None
+            self._names, self._pair, self._rect = names, paths.default_pair(frame), None
         options = {at: shorten(name, 30) for at, name in enumerate(names)}
         self.across.offer(options, self._pair[0])
         self.up.offer(options, self._pair[1])
@@ -86,7 +87,7 @@ class WeightsPanel(Scrolling):
             paths.Paths.of(frame, self._pair, Extras(context.pins, context.diagnoser.found)),
             self.space.view.box,
         )
-        self._rect = found.frame(box.width() / max(box.height(), 1), self._rect)
+        self._rect = found.view_rect(box.width() / max(box.height(), 1), self._rect)
         self.space.show_rect(self._rect)
         self.space.show_paths(found)
         self._compute_surface(frame)
@@ -99,17 +100,18 @@ class WeightsPanel(Scrolling):
         )
 
     def _compute_surface(self, frame: Frame) -> None:
-        W = paths.resting_weights(frame)
+        """Start a job for the surface if its inputs changed. A job for other data or axes is cancelled."""
+        W = paths.fixed_weights(frame)
         place = (frame.problem.train, self._pair, self._rect)
         wanted = (*place, np.delete(W.ravel(), self._pair).tobytes())
-        if self._job and place != self._wanted[:3]:
+        if self._job and place != self._surface_key[:3]:
             self._job.cancel()
             self._job = None
-        if self._job or wanted == self._wanted or self._rect is None:
+        if self._job or wanted == self._surface_key or self._rect is None:
             return
-        if self._wanted[1:2] != (self._pair,):
+        if self._surface_key[1:2] != (self._pair,):
             self.space.show_surface(None)
-        self._wanted = wanted
+        self._surface_key = wanted
         self._job = self._context.jobs.start(
             partial(surface, frame.problem, W, self._pair, self._rect), self._show_surface
         )
@@ -123,9 +125,13 @@ class WeightsPanel(Scrolling):
     def _describe(self, frame: Frame) -> None:
         found, rows = self.space.surface, len(frame.problem.train)
         parts = ["Greyer is more errors; green is none." if frame.problem.is_perceptron else "Greyer is a higher loss."]
-        parts += ["★ is the optimum."] * bool(len(self.space.optimum.content)) + ["Click to start from there."]
-        parts += ["Other weights are as now."] * (len(self._names) > 2) + [
-            "In standardised units."
-        ] * frame.settings.scale
-        parts += [f"From {found.rows:,} of the rows."] if found and found.rows < rows else []
+        if len(self.space.optimum.content):
+            parts.append("★ is the optimum.")
+        parts.append("Click to start from there.")
+        if len(self._names) > 2:
+            parts.append("Other weights are as now.")
+        if frame.settings.scale:
+            parts.append("In standardised units.")
+        if found and found.rows < rows:
+            parts.append(f"From {found.rows:,} of the rows.")
         self.note.setText(" ".join(parts))

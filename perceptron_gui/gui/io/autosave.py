@@ -1,4 +1,4 @@
-"""Keeps unsaved work on disk, so that it outlives a crash."""
+"""Saves unsaved work every few seconds, so that it can be recovered after a crash."""
 
 import uuid
 from collections.abc import Callable
@@ -17,12 +17,12 @@ INTERVAL = 3000  # ms
 
 
 class Slot:
-    """One window's autosave. Its lock is held while the window lives, and goes stale when the process dies."""
+    """One window's autosave file. Its lock is held while the window is open, and becomes stale if the process dies."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self._lock = QLockFile(str(path.with_suffix(".lock")))
-        self._lock.setStaleLockTime(0)  # never by age alone
+        self._lock.setStaleLockTime(0)  # a lock is stale only if its process is gone, however old it is
 
     def claim(self) -> bool:
         return self._lock.isLocked() or self._lock.tryLock(0)
@@ -49,28 +49,29 @@ class Autosave(QObject):
         self._timer.start()
         context.document.changed.connect(self._drop_if_saved)
 
-    def orphan(self) -> Slot | None:
-        """The newest autosave whose window is gone, claimed so that no other window offers it too."""
+    def find_abandoned(self) -> Slot | None:
+        """The newest autosave left by a crashed window. It is locked, so that no other window offers it too."""
         with suppress(OSError):
             for path in sorted(self._folder.glob("*" + SUFFIX), key=lambda path: -path.stat().st_mtime):
                 if path != self._slot.path and (slot := Slot(path)).claim():
                     return slot
         return None
 
-    def adopt(self, slot: Slot) -> None:
-        """Recovered work keeps its file, so that it is never without one."""
+    def take_over(self, slot: Slot) -> None:
+        """Go on using the file of recovered work, so that the work is on disk at every moment."""
         self._slot.discard()
         self._slot = slot
 
     def save(self) -> None:
+        """Write the document in a background job, if it has changed since the last autosave."""
         document, playback = self._context.document, self._context.playback
-        rest = None if playback.playing or not playback.current else playback.current.state.visits
-        if self._busy or not document.modified or self._written == (document.project, rest):
+        paused_at = None if playback.playing or not playback.current else playback.current.state.visits
+        if self._busy or not document.modified or self._written == (document.project, paused_at):
             return
-        with suppress(OSError):  # the write will say what is wrong
+        with suppress(OSError):  # if this fails, so does the write below, which reports it
             self._folder.mkdir(parents=True, exist_ok=True)
         self._slot.claim()
-        self._busy, self._written = True, (document.project, rest)
+        self._busy, self._written = True, (document.project, paused_at)
         self._context.jobs.start(
             partial(save_project, self._snapshot(), self._slot.path), self._done, failed=self._failed
         )
@@ -91,6 +92,6 @@ class Autosave(QObject):
             self._slot.discard()
 
     def close(self) -> None:
-        """After the jobs have stopped."""
+        """Delete the autosave on a normal exit. Call after the jobs have stopped, or one could write it again."""
         self._timer.stop()
         self._slot.discard()

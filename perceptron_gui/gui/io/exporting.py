@@ -1,4 +1,4 @@
-"""Exports. Each takes the moment on screen when it is asked for, and is written off the GUI thread."""
+"""The Export menu. Each export captures what is on screen when it is chosen, and is written by a background job."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -39,7 +39,7 @@ class Exporting:
     ) -> None:
         self._window, self._context, self._filing = window, context, filing
         self._preferences, self._picture = preferences, picture
-        self._pages = {False: (Page(), ".png"), True: (Page(), ".gif")}  # the last still, and the last animation
+        self._pages = {False: (Page(), ".png"), True: (Page(), ".gif")}  # the last choices, by `animated`
         self._exported: tuple[Dataset, Path] | None = None
 
     def weights(self) -> None:
@@ -72,9 +72,9 @@ class Exporting:
 
         self._context.jobs.start(lambda progress: rendered(shown, chosen, progress), done, "Drawing the figure")
 
-    def copy_equation(self, written: Callable[[Model], str]) -> None:
+    def copy_equation(self, formatter: Callable[[Model], str]) -> None:
         if model := self._model():
-            QApplication.clipboard().setText(written(model))
+            QApplication.clipboard().setText(formatter(model))
             self._context.informed.emit("Copied the equation.")
 
     def copy_command(self) -> None:
@@ -92,8 +92,8 @@ class Exporting:
         except InputError as error:
             return self._context.refused.emit(str(error))
         QApplication.clipboard().setText(command.line(words))
-        missing = " It reads points.csv: write that with Export > Points as CSV." * (not source and not saved)
-        self._context.informed.emit(f"Copied the command.{missing}")
+        missing = " It reads points.csv: write that with Export > Points as CSV."
+        self._context.informed.emit("Copied the command." if source or saved else f"Copied the command.{missing}")
 
     def history(self) -> None:
         if frame := self._trained():
@@ -141,6 +141,7 @@ class Exporting:
         )
 
     def _trained(self) -> Frame | None:
+        """The current frame if training has begun. Otherwise tells the user, and returns None."""
         frame = self._context.playback.frame
         if frame is None or not frame.state.updates:
             self._context.refused.emit("There is no run to export yet. Press Train first.")
@@ -148,6 +149,7 @@ class Exporting:
         return frame
 
     def _model(self) -> Model | None:
+        """The current model if it has usable weights. Otherwise tells the user, and returns None."""
         frame = self._context.playback.frame
         if frame and (frame.state.outcome == "diverged" or frame.model is None):
             self._context.refused.emit("The run diverged, so it has no weights. Step back, or train with a lower rate.")
@@ -158,12 +160,14 @@ class Exporting:
         return None
 
     def _export(self, name: str, filters: list[str], write: Write, notes: list[str] | None = None) -> None:
+        """Ask where to save, and then call `write` on a job's thread."""
+
         def start(path: Path) -> None:
             self._preferences.remember_folder(path)
-            said = " ".join([f"Saved {path}.", *(notes or ())])
+            message = " ".join([f"Saved {path}.", *(notes or ())])
             job = self._context.jobs.start(
                 lambda progress: write(path, progress),
-                lambda _: self._context.informed.emit(said),
+                lambda _: self._context.informed.emit(message),
                 f"Writing {path.name}",
             )
             job.must_finish = True

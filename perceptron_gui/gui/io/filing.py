@@ -29,7 +29,7 @@ from perceptron_gui.gui.threads.jobs import Job
 from perceptron_gui.session.loaded_weights import adopted
 from perceptron_gui.session.project import Project
 
-if TYPE_CHECKING:  # it loads pandas
+if TYPE_CHECKING:  # importing these loads pandas, which would slow start-up
     from perceptron_gui.files.tables.layout import Format
     from perceptron_gui.files.tables.roles import Choice
     from perceptron_gui.gui.io.importing import Attempt
@@ -48,13 +48,15 @@ class Filing(QObject):
         self.autosave = Autosave(context, self.snapshot, self)
 
     def snapshot(self) -> Saved:
+        """Everything that a project file stores, as it is now. It is immutable, so a job can write it."""
         view, playback = self._context.view, self._context.playback
         run, frame = playback.saved_run(), playback.current
         model = frame.model if frame and run and run.shown is frame.state and run.shown.outcome != "diverged" else None
         rect = None if view.scene.by_score else view.rect
         return Saved(self._document.project, run, model, rect, view.mode.value, self._document.title)
 
-    def unless_unsaved(self, proceed: Callable[[], object]) -> None:
+    def after_offering_to_save(self, proceed: Callable[[], object]) -> None:
+        """Call `proceed`, but first ask about any unsaved changes. If the user cancels, it is not called."""
         if not self._document.modified:
             proceed()
             return
@@ -64,7 +66,7 @@ class Filing(QObject):
         ask(self._window, question, {"Save": partial(self.save, proceed), "Discard": proceed, "Cancel": None})
 
     def new(self) -> None:
-        self.unless_unsaved(lambda: self._replace(Saved(Project())))
+        self.after_offering_to_save(lambda: self._replace(Saved(Project())))
 
     def open(self) -> None:
         filters = [f"Tables and projects ({TABLES} *{SUFFIX})", "All files (*)"]
@@ -73,38 +75,40 @@ class Filing(QObject):
     def open_path(self, path: Path) -> None:
         self._preferences.remember_folder(path)
         if path.suffix.lower() in (".json", ".npz"):
-            return self._start(lambda _: load_model(path), self._adopt, f"Opening {path.name}")
+            return self._start(lambda _: load_model(path), self._apply_weights, f"Opening {path.name}")
         if path.suffix.lower() != SUFFIX:
             return self._read(path)
 
         def opened(saved: Saved) -> None:
             self._preferences.remember(path)
-            self.unless_unsaved(lambda: self._replace(saved, path))
+            self.after_offering_to_save(lambda: self._replace(saved, path))
 
         return self._start(partial(load_project, path), opened, f"Opening {path.name}")
 
     def load_weights(self) -> None:
         choose_file(self._window, "Load weights", self._preferences.folder, ["Weights (*.json *.npz)"], self.open_path)
 
-    def _adopt(self, model: Model) -> None:
+    def _apply_weights(self, model: Model) -> None:
         try:
-            project, said = adopted(model, self._document.project)
+            project, message = adopted(model, self._document.project)
         except InputError as error:
             return self._context.refused.emit(str(error))
         self._document.apply(project)
         if not model.kernel:
             self._context.playback.reset()
-        return self._context.informed.emit(said)
+        return self._context.informed.emit(message)
 
     def example(self, name: str, opened: Callable[[Example], object]) -> None:
         def show(project: Project) -> None:
             self._replace(Saved(project, title=name))
             opened(EXAMPLES[name])
 
-        self._start(EXAMPLES[name].project, lambda made: self.unless_unsaved(partial(show, made)), f"Preparing {name}")
+        self._start(
+            EXAMPLES[name].project, lambda made: self.after_offering_to_save(partial(show, made)), f"Preparing {name}"
+        )
 
     def source_of(self, data: Dataset) -> "tuple[Path, Format, Choice] | None":
-        """How to read this data again, if it is still as it was in a file."""
+        """The file and options that give this data, or None if it was edited or did not come from a file."""
         source = self._source
         if source and source.data is not None and data.same_points(source.data) and isinstance(source.origin, Path):
             return source.origin.absolute(), source.format, source.choice
@@ -124,15 +128,16 @@ class Filing(QObject):
 
     def sample(self, name: str) -> None:
         sample = SAMPLES[name]
-        self._start(lambda _: sample.load(), lambda data: self._take(data, name, sample.credit), f"Loading {name}")
+        self._start(lambda _: sample.load(), lambda data: self._open_data(data, name, sample.credit), f"Loading {name}")
 
     def starter(self) -> None:
+        """Load the sample behind the "Try a sample" button."""
         self.sample(STARTER if self._document.data.classes else "Noisy line")
 
     def generate(self) -> None:
         def make(recipe: Recipe) -> None:
             self._recipe = recipe
-            self._start(lambda _: generate(recipe), lambda data: self._take(data, recipe.shape), "Generating")
+            self._start(lambda _: generate(recipe), lambda data: self._open_data(data, recipe.shape), "Generating")
 
         GenerateDialog(self._window, self._recipe, make).open()
 
@@ -149,7 +154,8 @@ class Filing(QObject):
         )
 
     def offer_recovery(self, otherwise: Callable[[], object]) -> None:
-        slot = self.autosave.orphan()
+        """Offer to restore work from a crashed window. Calls `otherwise` if there is none, or the user declines."""
+        slot = self.autosave.find_abandoned()
         if slot is None:
             otherwise()
             return
@@ -162,7 +168,7 @@ class Filing(QObject):
             when = datetime.fromtimestamp(slot.path.stat().st_mtime).strftime("%d %B, %H:%M")
             what = f"{saved.title or 'Untitled'}, {count(len(saved.project.data), 'point')}, {when}"
             answers: dict[str, Callable[[], object] | None] = {
-                "Restore": lambda: self.unless_unsaved(partial(self._restore, slot, saved)),
+                "Restore": lambda: self.after_offering_to_save(partial(self._restore, slot, saved)),
                 "Discard": partial(decline, slot.discard),
                 "Ask next time": partial(decline, slot.release),
             }
@@ -177,15 +183,16 @@ class Filing(QObject):
 
     def _restore(self, slot: Slot, saved: Saved) -> None:
         self._replace(saved, stored=False)
-        self.autosave.adopt(slot)
+        self.autosave.take_over(slot)
 
     def _start(self, work: Callable[[Progress], Any], done: Callable[[Any], object], label: str) -> None:
-        """Only the latest request to open something counts."""
+        """Start a job that opens something, and cancel any earlier one."""
         if self._reading:
             self._reading.cancel()
         self._reading = self._context.jobs.start(work, done, label)
 
     def _read(self, origin: Path | str, before: "Attempt | None" = None) -> None:
+        """Read a table from a file or from pasted text, and show the preview. `before` supplies earlier choices."""
         title = origin.name if isinstance(origin, Path) else "pasted table"
 
         def work(progress: Progress) -> "Attempt":
@@ -201,7 +208,7 @@ class Filing(QObject):
             assert found.data is not None
             if isinstance(origin, Path):
                 self._preferences.remember(origin)
-            self._take(found.data, title, "", replace(found, table=None, roles=None))
+            self._open_data(found.data, title, "", replace(found, table=None, roles=None))
 
         def preview(found: "Attempt") -> None:
             from perceptron_gui.gui.dialogs.preview import PreviewDialog
@@ -210,14 +217,14 @@ class Filing(QObject):
 
         self._start(work, preview, f"Reading {title}")
 
-    def _take(self, data: Dataset, title: str, credit: str = "", source: "Attempt | None" = None) -> None:
+    def _open_data(self, data: Dataset, title: str, credit: str = "", source: "Attempt | None" = None) -> None:
         def show() -> None:
             self._replace(Saved(self._document.project.with_data(data), title=title))
             self._source = source
             if credit:
                 self._context.informed.emit(f"{credit} Press Train.")
 
-        self.unless_unsaved(show)
+        self.after_offering_to_save(show)
 
     def _replace(self, saved: Saved, path: Path | None = None, *, stored: bool = True) -> None:
         self._source = None
@@ -225,12 +232,12 @@ class Filing(QObject):
 
     def _write(self, path: Path, then: Callable[[], object] | None) -> None:
         path = path if path.suffix.lower() == SUFFIX else path.with_name(path.name + SUFFIX)
-        saved, opening = self.snapshot(), self._document.opening
+        saved, generation = self.snapshot(), self._document.generation
 
         def done(_: None) -> None:
             self._preferences.remember(path)
             self._preferences.remember_folder(path)
-            if self._document.opening == opening:
+            if self._document.generation == generation:
                 self._document.mark_saved(saved.project, path)
             self._context.informed.emit(f"Saved {path}.")
             if then:

@@ -1,4 +1,4 @@
-"""One attempt at reading a table for the preview. It runs off the GUI thread, and touches no Qt."""
+"""Reads a table for the preview dialog. It uses no Qt, and runs on a job's thread."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,7 +15,7 @@ from perceptron_gui.files.tables.table import Table, read_table
 
 @dataclass(frozen=True, eq=False)
 class Attempt:
-    """As far as it got. `problem` says what stopped it."""
+    """The result of reading a table, up to the step that failed. `problem` is that step's error, if any."""
 
     origin: Path | str
     format: Format
@@ -24,11 +24,14 @@ class Attempt:
     roles: Roles | None = None
     data: Dataset | None = None
     problem: str = ""
-    has_words: bool = False  # in a column of numbers
+    has_words: bool = False  # whether a column of numbers contains stray words
 
 
 def attempt(origin: Path | str, format: Format, choice: Choice, table: Table | None, progress: Progress) -> Attempt:
-    """`table` saves reading it again. A file that no choice can mend raises Refused."""
+    """Read a table and build its data set. Pass the `table` of an earlier attempt to avoid reading it again.
+
+    An error that other choices might fix is returned in the result. Any other raises Refused.
+    """
     found, data, problem, words = None, None, "", False
     try:
         table = read_table(origin, format, progress) if table is None else table

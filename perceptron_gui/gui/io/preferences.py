@@ -7,11 +7,11 @@ from typing import Any
 from PySide6.QtCore import QSettings, QStandardPaths
 
 VERSION = 1
-_RECENT = 8
+_MOST_RECENT_FILES = 8
 
 
 def home() -> Path:
-    """For preferences, autosaves and the log."""
+    """The folder for preferences, autosaves and the error log."""
     usual = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
     return Path(os.environ.get("PERCEPTRON_GUI_HOME") or Path(usual) / "perceptron-gui")
 
@@ -21,7 +21,7 @@ class Preferences:
         self._store = QSettings(str(home() / "preferences.ini"), QSettings.Format.IniFormat)
 
     def get(self, name: str, default: Any) -> Any:
-        """A value of another type than the default's is ignored."""
+        """The stored value, or `default` if there is none or it has the wrong type."""
         value = self._store.value(name, default)
         return value if isinstance(value, type(default)) else default
 
@@ -38,7 +38,7 @@ class Preferences:
 
     def remember(self, path: Path) -> None:
         paths = dict.fromkeys([path.absolute(), *self.recent])
-        self.set("recent", "\n".join(map(str, list(paths)[:_RECENT])))
+        self.set("recent", "\n".join(map(str, list(paths)[:_MOST_RECENT_FILES])))
 
     @property
     def folder(self) -> Path:

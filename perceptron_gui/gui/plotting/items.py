@@ -34,15 +34,15 @@ SYMBOLS = {
     Shape.PENTAGON: ("p", 1.25),
 }
 NOWHERE = np.empty((0, 2))
-_FAR = 1e6  # pixels; Qt's rasteriser overflows not far beyond
+_FAR = 1e6  # coordinates are clipped to this many pixels, because much larger ones overflow in Qt
 
 
 class View(NamedTuple):
-    """`rect` of the plane, shown in `box` of the widget."""
+    """The mapping from the plot's units to pixels: the range `rect` fills the area `box` of the widget."""
 
     rect: Rect
     box: QRectF
-    ratio: float  # device pixels in a pixel
+    ratio: float  # physical pixels per logical pixel
 
     def pixels(self, places: Floats) -> Floats:
         rect, box = self.rect, self.box
@@ -59,13 +59,15 @@ def polygon(pixels: Floats) -> QPolygonF:
 
 
 class Item:
+    """Something drawn in a plot. Items with a higher `z` are on top. Each subclass says what its content is."""
+
     def __init__(self, z: float) -> None:
         self.z = z
         self.changed: Callable[[], None] = lambda: None
         self.content: Any = ()
 
     def show(self, content: Any) -> None:
-        """Anything empty hides it."""
+        """Replace the content, and schedule a repaint. Empty content hides the item."""
         if len(content) or len(self.content):
             self.content = content
             self.changed()
@@ -75,7 +77,7 @@ class Item:
 
 
 class Lines(Item):
-    """Shows a list of (n, 2) lines."""
+    """Content: a list of polylines, each (n, 2)."""
 
     def __init__(self, z: float, style: LineStyle) -> None:
         super().__init__(z)
@@ -97,15 +99,15 @@ class Lines(Item):
 
 
 def _paint_segments(painter: QPainter, pixels: Floats) -> None:
-    """Qt draws a wide line over ten times as fast in separate segments."""
+    """Draw a polyline as separate segments, which Qt does over ten times as fast for a wide pen."""
     segments = PrimitiveArray(QLineF, 4)
     segments.resize(len(pixels) - 1)
     segments.ndarray()[:, :2], segments.ndarray()[:, 2:] = pixels[:-1], pixels[1:]
     painter.drawLines(*segments.drawargs())
 
 
-class Zigzag(Lines):
-    """Shows one (n, 2) line that may cross itself often. Then it is drawn thin, which is clearer and quicker."""
+class Curve(Lines):
+    """Content: one (n, 2) polyline. A very jagged one is drawn thin, which is clearer and faster."""
 
     def paint(self, painter: QPainter, view: View) -> None:
         pixels = view.pixels(self.content)
@@ -113,8 +115,8 @@ class Zigzag(Lines):
         _paint_segments(painter, pixels)
 
 
-class Sticks(Lines):
-    """Shows (n, 2, 2) separate thin segments."""
+class Segments(Lines):
+    """Content: (n, 2, 2) separate segments, which are drawn thin."""
 
     def paint(self, painter: QPainter, view: View) -> None:
         pixels = view.pixels(self.content.reshape(-1, 2))
@@ -124,7 +126,7 @@ class Sticks(Lines):
 
 
 class Region(Item):
-    """Shows a list of rings; a ring inside another is a hole."""
+    """Content: a list of (n, 2) polygons to fill. A polygon inside another is a hole."""
 
     def __init__(self, z: float, ink: str) -> None:
         super().__init__(z)
@@ -134,13 +136,13 @@ class Region(Item):
         path = QPainterPath()
         for ring in self.content:
             path.addPolygon(polygon(view.pixels(ring)))
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # the line covers its edge
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # not needed: the boundary hides the edge
         painter.fillPath(path, theme.tint(self._ink))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
 class Grid(Item):
-    """Shows [QLineF] in pixels, for the ordinary lines and for those at zero."""
+    """Content: two lists of QLineF in pixels, for the ordinary grid lines and for the darker ones at zero."""
 
     def paint(self, painter: QPainter, view: View) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
@@ -150,8 +152,8 @@ class Grid(Item):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
-class Picture(Item):
-    """Shows (rect, RGBA rows from the bottom up)."""
+class Image(Item):
+    """Content: a Rect, and the (height, width, RGBA) array that fills it, bottom row first."""
 
     def paint(self, painter: QPainter, view: View) -> None:
         paint_image(painter, view, *self.content, smooth=True)
@@ -168,7 +170,8 @@ def paint_image(painter: QPainter, view: View, rect: Rect, rgba: NDArray[np.uint
 
 
 @lru_cache(maxsize=256)
-def stamp(mark: MarkerStyle, look: theme.Look, ratio: float) -> QPixmap:
+def marker_pixmap(mark: MarkerStyle, look: theme.Look, ratio: float) -> QPixmap:
+    """A marker, drawn once and cached. `look` is an argument so that each theme has its own cache entries."""
     symbol, stretch = SYMBOLS[mark.shape]
     size, width = (length * look.zoom * ratio for length in (mark.size * stretch, mark.edge_width))
     side = int(size * 1.1 + width) + 2
@@ -185,7 +188,8 @@ def stamp(mark: MarkerStyle, look: theme.Look, ratio: float) -> QPixmap:
 
 
 def paint_marks(painter: QPainter, view: View, places: Floats, mark: MarkerStyle) -> None:
-    pixmap = stamp(mark, theme.look, view.ratio)
+    """Copy a marker's pixmap to each of the (n, 2) places, in one call to Qt."""
+    pixmap = marker_pixmap(mark, theme.look, view.ratio)
     fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
     fragments.resize(len(places))
     fields = fragments.ndarray()  # centre, source rectangle, scale, rotation and opacity
@@ -195,7 +199,7 @@ def paint_marks(painter: QPainter, view: View, places: Floats, mark: MarkerStyle
 
 
 class Marks(Item):
-    """Shows (n, 2) places."""
+    """Content: the (n, 2) positions of markers, which all have one style."""
 
     def __init__(self, z: float, mark: MarkerStyle) -> None:
         super().__init__(z)
@@ -206,15 +210,15 @@ class Marks(Item):
 
 
 class Strokes(Item):
-    """Shows a dict whose values are (places, mark)."""
+    """Content: a dict whose values are each (n, 2) positions and a marker style."""
 
     def paint(self, painter: QPainter, view: View) -> None:
         for places, mark in self.content.values():
             paint_marks(painter, view, places[:: 1 + len(places) // 2000], mark)
 
 
-class Tag(Item):
-    """Shows (text, place): plain text on a backing, `lift` pixels above the place, and always whole."""
+class TextLabel(Item):
+    """Content: a text and a position. The text is drawn `lift` pixels above it, and moved to stay inside the plot."""
 
     def __init__(self, z: float, ink: str, lift: float) -> None:
         super().__init__(z)

@@ -1,4 +1,4 @@
-"""What every live plot shares."""
+"""The base class of the live plots, and their axes."""
 
 import html
 from typing import TypeVar
@@ -20,7 +20,7 @@ T = TypeVar("T", bound=Item)
 class Axis(pg.AxisItem):
     def __init__(self, side: str) -> None:
         super().__init__(side, maxTickLength=0)
-        self.whole = False  # it counts something
+        self.integer_ticks = False  # for an axis that counts, such as updates
         self.log_floor: float | None = None  # on a log axis, the exponent at which zero is drawn
         self.is_log = False
         self.title, self.has_grid = "", True
@@ -31,10 +31,11 @@ class Axis(pg.AxisItem):
 
     @property
     def appearance(self) -> tuple[object, ...]:
-        return self.title, self.whole, self.is_log, self.log_floor, self.geometry()
+        """Everything besides the range and theme that changes how the axis looks."""
+        return self.title, self.integer_ticks, self.is_log, self.log_floor, self.geometry()
 
-    def dress(self) -> None:
-        """Take the theme, and as much of the title as fits."""
+    def apply_theme(self) -> None:
+        """Apply the theme's colours and fonts, and shorten the title to fit."""
         self.setTextPen(theme.colour(theme.MUTED))
         self.setTickFont(theme.font(11))
         room = self.size().height() + 16 if self.orientation == "left" else self.size().width()
@@ -48,45 +49,53 @@ class Axis(pg.AxisItem):
         return [value for _, values in self.tickValues(*self.range, size) for value in values]
 
     def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
-        upright, size = self.orientation == "left", size / theme.look.zoom
-        room = min(60, 18 + size / 8) if upright else 30 + 8 * max(len(number(low, 3)), len(number(high, 3)))
-        rough = abs(high - low) / max(3.6 if upright else 2.5, size / room)
+        """Space the ticks by 1, 2 or 5 times a power of ten, leaving room for their labels. Called by pyqtgraph."""
+        vertical, size = self.orientation == "left", size / theme.look.zoom
+        room = min(60, 18 + size / 8) if vertical else 30 + 8 * max(len(number(low, 3)), len(number(high, 3)))
+        rough = abs(high - low) / max(3.6 if vertical else 2.5, size / room)
         if not 0 < rough < np.inf:
             return []
         unit = 10.0 ** np.floor(np.log10(rough))
         spacing = unit * next(step for step in (1, 2, 5, 10) if step * unit >= 0.7 * rough)
-        return [(max(spacing, 1) if self.whole or (self.is_log and abs(high - low) > 1.5) else spacing, 0)]
+        return [(max(spacing, 1) if self.integer_ticks or (self.is_log and abs(high - low) > 1.5) else spacing, 0)]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         if self.is_log:
             zero = -np.inf if self.log_floor is None else self.log_floor
-            return ["0" if abs(at - zero) < 1e-9 else "" if at < zero else _short(10.0**at, 2) for at in values]
+            return [_log_tick(exponent, zero) for exponent in values]
         digits = int(np.clip(np.log10(max(map(abs, values), default=1) / spacing + 1) + 2, 3, 12))
         return [_short(round(value / spacing) * spacing, digits) for value in values]
 
 
+def _log_tick(exponent: float, exponent_of_zero: float) -> str:
+    if abs(exponent - exponent_of_zero) < 1e-9:
+        return "0"
+    if exponent < exponent_of_zero:
+        return ""
+    return _short(10.0**exponent, 2)
+
+
 def _short(value: float, digits: int) -> str:
-    for size, suffix in ((1e12, ""), (1e9, "B"), (1e6, "M"), (1e4, "k")):
-        if abs(value) >= size:
-            return (
-                number(value / (1e3 if suffix == "k" else size), max(digits, 3)) + suffix
-                if suffix
-                else number(value, digits)
-            )
+    """A tick's label, such as 0.5, 2500, 25k or 3M."""
+    if abs(value) >= 1e12:
+        return number(value, digits)
+    for smallest, unit, suffix in ((1e9, 1e9, "B"), (1e6, 1e6, "M"), (1e4, 1e3, "k")):
+        if abs(value) >= smallest:
+            return number(value / unit, max(digits, 3)) + suffix
     return number(value, digits if abs(value) < 1 else max(digits, 4))
 
 
 class Plot(pg.PlotWidget):
-    """pyqtgraph's view and axes, drawn once into a backdrop, with our own items on top.
+    """pyqtgraph's view and axes, cached as a backdrop image, with the items of `items.py` painted on top.
 
-    Its range changes only when told to, and its axes keep their size, so nothing moves under the mouse.
+    The range never changes automatically and the axes have a fixed size, so the plot does not shift under the mouse.
     """
 
     def __init__(self, name: str, left: int = 58) -> None:
         self.x_axis, self.y_axis = Axis("bottom"), Axis("left")
         self._items: list[Item] = []
         self._left = left
-        self._backdrop, self._backdrop_of = QPixmap(), tuple[object, ...]()
+        self._backdrop, self._backdrop_key = QPixmap(), tuple[object, ...]()
         super().__init__(background=None, axisItems={"bottom": self.x_axis, "left": self.y_axis}, enableMenu=False)
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -140,18 +149,20 @@ class Plot(pg.PlotWidget):
         )
 
     def place_of(self, position: QPointF) -> Floats:
+        """Convert a position in the widget, in pixels, to the plot's units."""
         rect, box, _ = self.view
         return np.asarray((rect.left, rect.top) + self.pixel * (position.x() - box.left(), box.top() - position.y()))
 
     def position_of(self, x: float, y: float) -> QPointF:
+        """Convert from the plot's units to a position in the widget, in pixels."""
         return QPointF(*self.view.pixels(np.array([x, y])))
 
     def covers(self, position: QPointF) -> bool:
-        """False over the axes."""
+        """Whether a position is inside the plotting area, rather than over the axes."""
         return self.view.box.contains(position)
 
-    def upright(self, xs: list[float]) -> list[Floats]:
-        """Lines across the whole height."""
+    def vertical_lines(self, xs: list[float]) -> list[Floats]:
+        """A line from the bottom of the plot to the top at each x, as content for `Lines`."""
         rect = self.shown_rect
         return [np.array([[x, rect.bottom], [x, rect.top]]) for x in xs]
 
@@ -163,8 +174,8 @@ class Plot(pg.PlotWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         view = self.view
         wanted = (view, self.viewport().size(), theme.look, self.x_axis.appearance, self.y_axis.appearance)
-        if wanted != self._backdrop_of:
-            self._backdrop_of, self._backdrop = wanted, self._draw_backdrop(view)
+        if wanted != self._backdrop_key:
+            self._backdrop_key, self._backdrop = wanted, self._draw_backdrop(view)
         with QPainter(self.viewport()) as painter:
             painter.drawPixmap(0, 0, self._backdrop)
             painter.setClipRect(view.box.toRect())
@@ -177,13 +188,17 @@ class Plot(pg.PlotWidget):
         pixmap, box, whole = QPixmap(self.viewport().size() * view.ratio), view.box, QRectF(self.viewport().rect())
         pixmap.setDevicePixelRatio(view.ratio)
         pixmap.fill(theme.colour(theme.PAPER))
-        self._grid.content = [], []
+        ordinary_lines: list[QLineF] = []
+        zero_lines: list[QLineF] = []
+        self._grid.content = ordinary_lines, zero_lines
         for along, axis in enumerate((self.x_axis, self.y_axis)):
-            axis.dress()
-            for tick in axis.ticks() if axis.has_grid else ():
+            axis.apply_theme()
+            if not axis.has_grid:
+                continue
+            for tick in axis.ticks():
                 at = round(view.pixels(np.full(2, tick))[along])
                 line = QLineF(box.left(), at, box.right(), at) if along else QLineF(at, box.top(), at, box.bottom())
-                self._grid.content[not tick].append(line)
+                (zero_lines if tick == 0 else ordinary_lines).append(line)
         with QPainter(pixmap) as painter:
             self.scene().render(painter, whole, whole)
         return pixmap

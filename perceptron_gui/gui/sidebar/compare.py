@@ -1,4 +1,4 @@
-"""Pinning runs, and the races and sweeps that make several pins at once."""
+"""The Compare panel: pinning a run, and racing methods or sweeping the rate, which pin several runs at once."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -44,7 +44,7 @@ class ComparePanel(QWidget):
         elif len(pins) >= compare.MOST_PINS:
             self._context.refused.emit(f"At most {compare.MOST_PINS} runs can be pinned. Remove one first.")
         else:
-            self._set((*pins, compare.pin(frame)))
+            self._set_pins((*pins, compare.pin(frame)))
             self._context.informed.emit("Pinned. Change a setting and train again, to compare the two.")
 
     def race(self) -> None:
@@ -54,9 +54,10 @@ class ComparePanel(QWidget):
         self._start(compare.sweep, "Sweeping the rate")
 
     def unpin_all(self) -> None:
-        self._set(())
+        self._set_pins(())
 
     def _start(self, contenders: Callable[[Frame], list[Settings]], title: str) -> None:
+        """In a background job, train one run for each of the settings that `contenders` gives, and pin them."""
         playback = self._context.playback
         frame = playback.current
         if frame is None:
@@ -75,19 +76,19 @@ class ComparePanel(QWidget):
 
     def _finish(self, pins: list[Pin]) -> None:
         every = (*self._context.document.project.pins, *pins)
-        self._set(every[-compare.MOST_PINS :])
+        self._set_pins(every[-compare.MOST_PINS :])
         if len(every) > compare.MOST_PINS:
             self._context.informed.emit(f"Only {compare.MOST_PINS} runs stay pinned. Undo brings back the older ones.")
         self.raced.emit()
 
-    def _set(self, pins: tuple[Pin, ...]) -> None:
+    def _set_pins(self, pins: tuple[Pin, ...]) -> None:
         document = self._context.document
         if pins != document.project.pins:
             document.apply(replace(document.project, pins=pins))
 
     def _remove(self, at: int) -> None:
         pins = self._context.document.project.pins
-        self._set(pins[:at] + pins[at + 1 :])
+        self._set_pins(pins[:at] + pins[at + 1 :])
 
     def refresh(self) -> None:
         names = list(self._context.pins)

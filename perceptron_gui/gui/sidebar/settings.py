@@ -1,4 +1,4 @@
-"""The settings, built from their declarations. Only those that the model uses are shown."""
+"""The settings form, built from the declarations in `core.settings`. Only those that the model uses are shown."""
 
 import re
 from functools import partial
@@ -15,6 +15,7 @@ from perceptron_gui.gui.widgets.basic import Choice, button, column, framed, lab
 
 _COMMON = ("model", "method", "batch_size", "lr", "epochs", "test_size")
 _FEATURES = ("degree", "kernel", "kernel_degree", "gamma")
+# The collapsible sections, by title.
 _FOLDS = {
     "Features and kernels": _FEATURES,
     "More settings": tuple(name for name in SPECS if name not in _COMMON + _FEATURES),
@@ -82,10 +83,10 @@ class SettingsPanel(QWidget):
             return
         field.setModified(False)
         try:
-            self._set(name, _read(name, field.text()))
+            self._set(name, _parse_value(name, field.text()))
         except SettingError as error:
             self._context.refused.emit(str(error))
-        field.setText(_written(name, getattr(self._context.document.settings, name)))
+        field.setText(_format_value(name, getattr(self._context.document.settings, name)))
 
     def refresh(self) -> None:
         document = self._context.document
@@ -100,7 +101,7 @@ class SettingsPanel(QWidget):
             elif isinstance(field, QCheckBox):
                 field.setChecked(value)
             elif self._shown is None or value != getattr(self._shown, name):
-                field.setText(_written(name, value))
+                field.setText(_format_value(name, value))
                 field.setCursorPosition(0)
             self._forms[name].setRowVisible(field, settings.uses(name))
         self._shown = settings
@@ -111,16 +112,18 @@ class SettingsPanel(QWidget):
             field.setPlaceholderText(f"auto ({number(frame.lr, 2)})" if frame and frame.settings.lr is None else "auto")
 
 
-def _written(name: str, value: Any) -> str:
+def _format_value(name: str, value: Any) -> str:
     if name == "test_size":
         return f"{100 * value:g} %"
     if isinstance(value, tuple):
         return ", ".join(map(exact, value))
-    return "" if value is None else exact(value) if isinstance(value, float) else str(value)
+    if isinstance(value, float):
+        return exact(value)
+    return "" if value is None else str(value)
 
 
-def _read(name: str, text: str) -> Any:
-    """As people type numbers: 0,5 for a half, 10,000 for a count, and 20, 20% or 0.2 for a share."""
+def _parse_value(name: str, text: str) -> Any:
+    """Read a setting as people type it: 0,5 for a half, 10,000 for a count, and 20, 20% or 0.2 for a share."""
     spec, text = SPECS[name], text.strip()
     if spec.kind is int and re.fullmatch(r"\d{1,3}([, ]\d{3})+", text):
         text = re.sub("[, ]", "", text)

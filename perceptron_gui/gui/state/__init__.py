@@ -1,1 +1,1 @@
-"""What the window knows. Widgets read it, and ask it for changes."""
+"""The window's state. Widgets read it, and change it through its methods. GUI thread only."""

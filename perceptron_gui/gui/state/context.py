@@ -1,4 +1,4 @@
-"""The parts of one window that hold its state. Panels read them, and send them intents."""
+"""The objects that hold one window's state, and the signals that refresh its panels."""
 
 import time
 from collections.abc import Callable
@@ -17,9 +17,9 @@ from perceptron_gui.views.annotations import Extras
 
 
 class Context(QObject):
-    moved = Signal()  # a frame of a run too fast to read
-    informed = Signal(str)
-    refused = Signal(str)
+    moved = Signal()  # a new frame of a fast run, for which only the data plot is redrawn
+    informed = Signal(str)  # a message for the status line
+    refused = Signal(str)  # an error for the status line
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -29,17 +29,17 @@ class Context(QObject):
         self.diagnoser = Diagnoser(self.playback, self.jobs, self)
         self.editor = Editor(self.document, self.playback, self.jobs, self)
         self.view = DataView(self.document, self.playback, self.editor, self)
-        self._watchers: dict[Callable[[], None], float] = {}  # and when each is next due, in a fast run
+        self._watchers: dict[Callable[[], None], float] = {}  # each with the time of its next refresh in a fast run
         self._pins: tuple[object, dict[str, Pin]] = None, {}
         for signal in (self.document.changed, self.diagnoser.changed, self.view.changed):
             signal.connect(self.refresh)
-        self.playback.changed.connect(self._frame_came)
+        self.playback.changed.connect(self._on_new_frame)
         self.editor.informed.connect(self.informed)
         for signal in (self.document.refused, self.playback.refused, self.jobs.failed):
             signal.connect(self.refused)
 
     def watch(self, refresh: Callable[[], None]) -> None:
-        """Call this after every change of the document, the frame or the diagnosis."""
+        """Register a function to be called after each change of the document, frame, diagnosis or view."""
         self._watchers[refresh] = 0.0
 
     def refresh(self) -> None:
@@ -47,8 +47,11 @@ class Context(QObject):
         for watcher in list(self._watchers):
             watcher()
 
-    def _frame_came(self) -> None:
-        """In a fast run the line moves in every frame, and the panels take turns, the costly ones less often."""
+    def _on_new_frame(self) -> None:
+        """Refresh everything or, in a fast run, only the data plot and the one panel that has waited longest.
+
+        A panel that is slow to refresh waits longer for its next turn, which keeps the frame rate up.
+        """
         frame, began = self.playback.frame, time.perf_counter()
         if not (frame and frame.page is None and (frame.playing or self.playback.catching_up)):
             return self.refresh()
@@ -62,6 +65,7 @@ class Context(QObject):
 
     @property
     def pins(self) -> dict[str, Pin]:
+        """The pinned runs, each named by the settings in which it differs."""
         project = self.document.project
         if self._pins[0] is not project:
             self._pins = project, compare.named(project.pins, self.document.settings)

@@ -1,4 +1,4 @@
-"""Keeps a diagnosis of the problem on screen, computed in the background."""
+"""Diagnoses the current problem in a background job: whether it is separable, its optimum, and so on."""
 
 from functools import partial
 from typing import TYPE_CHECKING
@@ -24,12 +24,13 @@ class Diagnoser(QObject):
         self._playback, self._jobs = playback, jobs
         self._problem: Problem | None = None
         self._job: Job | None = None
-        self._timer = QTimer(self, singleShot=True, interval=120)  # not for every move of a drag
+        self._timer = QTimer(self, singleShot=True, interval=120)  # waits for a pause in the edits
         self._timer.timeout.connect(self._start_if_quick)
-        playback.changed.connect(self._follow)
+        playback.changed.connect(self._on_new_frame)
 
     @property
     def awaits_request(self) -> bool:
+        """Whether there is no diagnosis and none is coming, as when a slow one waits for the user to ask."""
         idle = self._job is None or self._job.cancelled
         return self._problem is not None and self.found is None and idle and not self._timer.isActive()
 
@@ -48,7 +49,8 @@ class Diagnoser(QObject):
             self._job = self._jobs.start(partial(_diagnose, self._problem), self._finish, "Diagnosing")
             self.changed.emit()
 
-    def _follow(self) -> None:
+    def _on_new_frame(self) -> None:
+        """Discard the diagnosis, and schedule another, if the training rows have changed."""
         problem = self._playback.frame.problem if self._playback.frame else None
         if (problem and problem.train) is (self._problem and self._problem.train):
             return
@@ -71,8 +73,9 @@ class Diagnoser(QObject):
 
 
 def _diagnose(problem: "Problem", progress: Progress) -> "Diagnosis":
+    """Runs on a job's thread."""
     from perceptron_gui.core.diagnosis.findings import diagnose
 
     if not problem.is_perceptron:
-        _ = problem.automatic_schedule  # the advice needs it, and is worded on the GUI thread
+        _ = problem.automatic_schedule  # cache it now, or the advice would compute it on the GUI thread
     return diagnose(problem, progress)

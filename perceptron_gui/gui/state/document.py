@@ -16,9 +16,9 @@ UNDO_STEPS, UNDO_BYTES = 1000, 1_000_000_000
 
 
 class Document(QObject):
-    edited = Signal(object)  # the gesture, or None
-    replaced = Signal(object)  # Saved
-    changed = Signal()  # after either, and after saving
+    edited = Signal(object)  # carries the gesture that made the edit, or None
+    replaced = Signal(object)  # another document was opened; carries its Saved
+    changed = Signal()  # after an edit, a replacement or a save
     refused = Signal(str)
 
     def __init__(self, parent: QObject | None = None) -> None:
@@ -26,8 +26,8 @@ class Document(QObject):
         self.project = Project()
         self.path: Path | None = None
         self.title = ""
-        self.opening = 0  # counts the documents that this window has held
-        self._stored: Project | None = self.project
+        self.generation = 0  # goes up when a document is opened, so that a job can tell if its result is stale
+        self._stored: Project | None = self.project  # as last saved or opened; None if there is no such copy
         self._undo: list[Project] = []
         self._redo: list[Project] = []
         self._gesture: object = None
@@ -38,15 +38,16 @@ class Document(QObject):
 
     @property
     def settings(self) -> Settings:
-        """As training will use them."""
+        """The settings, resolved for the current data as training will use them."""
         return self.project.resolved
 
     @property
     def modified(self) -> bool:
+        """Whether there are changes that the user should be asked to save."""
         stored = self._stored
-        # Trying the settings that an example suggests is nothing to ask about in mid-lecture.
-        only_tried = stored and stored.note and (stored.data, stored.pins) == (self.data, self.project.pins)
-        worth_keeping = self.path is not None or (len(self.data) > 0 and not only_tried)
+        # An example (a project with a note) invites changes to its settings, so those alone do not count.
+        only_example_settings = stored and stored.note and (stored.data, stored.pins) == (self.data, self.project.pins)
+        worth_keeping = self.path is not None or (len(self.data) > 0 and not only_example_settings)
         return self.project is not self._stored and worth_keeping
 
     @property
@@ -58,7 +59,7 @@ class Document(QObject):
         return bool(self._redo)
 
     def apply(self, project: Project, gesture: object = None) -> None:
-        """Successive edits with one `gesture` make one undo step."""
+        """Replace the project, as an undoable edit. Consecutive edits with the same `gesture` are one undo step."""
         if gesture is None or gesture is not self._gesture:
             self._undo.append(self.project)
             self._forget_oldest()
@@ -73,7 +74,7 @@ class Document(QObject):
         try:
             self.apply(self.project.with_settings(**changes), gesture)
         except InputError as error:
-            self.changed.emit()  # the controls go back to what is true
+            self.changed.emit()  # makes the controls show the unchanged settings again
             self.refused.emit(str(error))
 
     def undo(self) -> None:
@@ -87,10 +88,10 @@ class Document(QObject):
             self._show(self._redo.pop(), None)
 
     def open(self, saved: Saved, path: Path | None = None, *, stored: bool = True) -> None:
-        """`stored` is False for work that exists nowhere else."""
+        """Replace the document, and clear the undo history. `stored` is False for recovered work, which is unsaved."""
         self.project, self.path, self.title = saved.project, path, path.name if path else saved.title
         self._stored, self._undo, self._redo, self._gesture = saved.project if stored else None, [], [], None
-        self.opening += 1
+        self.generation += 1
         self.replaced.emit(saved)
         self.changed.emit()
 
@@ -99,7 +100,7 @@ class Document(QObject):
         self.changed.emit()
 
     def mark_trained(self) -> None:
-        """A project file holds the weights too. Without one, training alone is nothing to ask about."""
+        """Count training as an unsaved change, but only if there is a project file, since that stores the run."""
         if self.path and self._stored:
             self._stored = None
             self.changed.emit()
@@ -110,6 +111,7 @@ class Document(QObject):
         self.changed.emit()
 
     def _forget_oldest(self) -> None:
+        """Trim the undo history to its limits. An array that several steps share is counted once."""
         sizes: dict[int, int] = {}
         for kept, project in enumerate(reversed(self._undo)):
             if kept == UNDO_STEPS or (kept > 1 and sum(sizes.values()) > UNDO_BYTES):

@@ -1,4 +1,4 @@
-"""What the user is pointing at, and the edits that the plot, the table and the class list ask for."""
+"""The selection, the class being drawn, and the edits that the plot, the table and the class list request."""
 
 from collections import deque
 from collections.abc import Callable
@@ -20,8 +20,8 @@ Change = Callable[[Dataset], Dataset]
 class Editor(QObject):
     """Edits apply to the points on screen, which after a rewind may be older than the document's."""
 
-    changed = Signal()  # the class or the selection
-    probed = Signal()
+    changed = Signal()  # the chosen class or the selection changed
+    probed = Signal()  # `probe` changed
     informed = Signal(str)
 
     def __init__(self, document: Document, playback: Playback, jobs: Jobs, parent: QObject) -> None:
@@ -29,8 +29,8 @@ class Editor(QObject):
         self.probe: Floats | None = None  # the features of the place under the mouse
         self._document, self._playback, self._jobs = document, playback, jobs
         self._queued: deque[tuple[Change, Callable[[], object]]] = deque()
-        self._code, self._selected = 0, np.empty(0, np.int64)
-        self._located: tuple[object, object, Ints] = None, None, self._selected
+        self._code, self._selected_ids = 0, np.empty(0, np.int64)
+        self._selection_cache: tuple[object, object, Ints] = None, None, self._selected_ids
         document.replaced.connect(self._start_over)
 
     @property
@@ -44,17 +44,21 @@ class Editor(QObject):
 
     @property
     def selection(self) -> Ints:
-        ids, selected, _ = self._located
-        if ids is not self.data.ids or selected is not self._selected:
-            self._located = self.data.ids, self._selected, self.data.locate(self._selected)
-        return self._located[2]
+        """The indices of the selected rows.
+
+        The selection is stored as ids, which survive the deletion of other rows.
+        """
+        ids, selected, _ = self._selection_cache
+        if ids is not self.data.ids or selected is not self._selected_ids:
+            self._selection_cache = self.data.ids, self._selected_ids, self.data.locate(self._selected_ids)
+        return self._selection_cache[2]
 
     @property
-    def opening(self) -> int:
-        return self._document.opening
+    def generation(self) -> int:
+        return self._document.generation
 
     def choose_class(self, code: int) -> None:
-        """Selected points take it too."""
+        """Choose the class to draw, and relabel any selected points with it."""
         if code < len(self.data.names):
             self._code, rows = code, self.selection
             if (self.data.values[rows] != code).any():
@@ -62,8 +66,8 @@ class Editor(QObject):
             self.changed.emit()
 
     def select(self, rows: Ints | None) -> None:
-        if rows is not None or len(self._selected):
-            self._selected = self._selected[:0] if rows is None else self.data.ids[np.sort(rows)]
+        if rows is not None or len(self._selected_ids):
+            self._selected_ids = self._selected_ids[:0] if rows is None else self.data.ids[np.sort(rows)]
             self.changed.emit()
 
     def set_probe(self, features: Floats | None) -> None:
@@ -71,6 +75,7 @@ class Editor(QObject):
         self.probed.emit()
 
     def edit(self, change: Change, gesture: object = None) -> bool:
+        """Apply a change to the data, and return whether anything changed. An InputError goes to the status line."""
         try:
             data = change(self.data)
         except InputError as error:
@@ -78,7 +83,7 @@ class Editor(QObject):
             return False
         if data is self.data:
             return False
-        self._selected = data.ids[data.locate(self._selected)]  # a deleted point's number may be given out again
+        self._selected_ids = data.ids[data.locate(self._selected_ids)]  # drop deleted ids, which may be reused
         rewound = not self.data.same_points(self._document.data)
         self._document.set_data(data, gesture)
         if rewound:
@@ -88,17 +93,21 @@ class Editor(QObject):
         return True
 
     def edit_later(self, change: Change, done: Callable[[], object]) -> None:
-        """For large data, which takes too long to copy on the GUI thread. Edits are made in the order asked."""
+        """Apply a change in a background job, because copying large data would freeze the window.
+
+        Changes are applied in the order requested. `change` runs on the job's thread, and `done` on the GUI thread.
+        """
         self._queued.append((change, done))
         if len(self._queued) == 1:
             self._start_queued()
 
     def _start_queued(self) -> None:
-        (change, done), before, opening = self._queued[0], self.data, self.opening
+        (change, done), before, generation = self._queued[0], self.data, self.generation
 
         def finish(after: Dataset | None) -> None:
-            # Another edit may have come first. This one is then made again, unless it no longer fits the data.
-            fits = opening == self.opening and (before.features, before.classes) == (
+            # If the data changed while the job ran, the change stays queued and runs again on the new data.
+            # It is dropped if the document, the features or the classes are no longer the same.
+            fits = generation == self.generation and (before.features, before.classes) == (
                 self.data.features,
                 self.data.classes,
             )
@@ -145,7 +154,7 @@ class Editor(QObject):
             self.edit(lambda data: replace(data.without(np.arange(len(data))), dropped_rows=0, notes=()))
 
     def set_start(self, W: Floats, gesture: object = None, digits: int = 12) -> None:
-        """Try these weights, which are in the data's units, and train from them."""
+        """Make W, which is in the data's units, the starting weights."""
         if np.abs(W).max() <= 1e100:
             start = tuple(float(f"{value:.{digits}g}") for value in W.ravel())
             if start == self._document.settings.init and gesture is None:
@@ -154,6 +163,6 @@ class Editor(QObject):
                 self._document.set_settings({"init": start}, gesture)
 
     def _start_over(self) -> None:
-        self._code, self._selected, self.probe = 0, self._selected[:0], None
+        self._code, self._selected_ids, self.probe = 0, self._selected_ids[:0], None
         while len(self._queued) > 1:
             self._queued.pop()

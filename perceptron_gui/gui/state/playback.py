@@ -16,29 +16,33 @@ from perceptron_gui.gui.threads.worker import Report, Worker
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.session.project import SavedRun
 
-_REACTION = 0.35  # seconds
+_REACTION_TIME = 0.35  # seconds; a click this soon after a run ends was meant as Pause
 
 
 class Playback(QObject):
-    changed = Signal()  # a new frame, or none
-    commanded = Signal()  # the user told it to do something
+    changed = Signal()  # `frame` was replaced, possibly by None
+    commanded = Signal()  # the user pressed Train, Step, Reset or the like
     refused = Signal(str)
 
     def __init__(self, document: Document, jobs: Jobs, parent: QObject) -> None:
         super().__init__(parent)
         self.frame: Frame | None = None
-        self.obstacle = ""
+        self.obstacle = ""  # why there is no frame
         self.playing = self.catching_up = False
         self.warm = False  # the loops are compiled
         self._document, self._jobs = document, jobs
         self._inputs = document.data, document.settings
-        # Serial numbers of commands: the last sent, obeyed, edit, change of data set, and request to train.
-        self._sent = self._obeyed = self._edited = self._loaded = self._asked = 0
+        # Commands are numbered. Comparing these serial numbers shows whether a frame is out of date.
+        self._last_sent = 0  # the last command sent
+        self._last_done = 0  # the last one that the worker has carried out
+        self._last_edit = 0  # the last Edit or Load
+        self._last_load = 0  # the last one that made earlier frames impossible to draw
+        self._last_train_request = 0  # the last request to train
         self._worker = Worker(self)
-        # The next frame is asked for only after the event loop has painted this one and taken the user's input.
+        # The next frame is requested only after the event loop has painted this one and taken the user's input.
         self._drawing = QTimer(self, singleShot=True, interval=1, timerType=Qt.TimerType.PreciseTimer)
         self._drawing.timeout.connect(self._drawn)
-        self._ended = -math.inf  # when a run last ended by itself
+        self._ended_at = -math.inf  # when a run last ended by itself
         self._worker.reported.connect(self._receive)
         self._worker.crashed.connect(self._crashed)
         document.edited.connect(self._edit)
@@ -56,16 +60,16 @@ class Playback(QObject):
     @property
     def settled(self) -> bool:
         """True when the frame reflects every command so far."""
-        return self._obeyed == self._sent
+        return self._last_done == self._last_sent
 
     @property
     def current(self) -> Frame | None:
-        """The frame, unless an edit has overtaken it."""
-        return self.frame if self._obeyed >= self._edited else None
+        """The frame, or None if it does not include the latest edit yet."""
+        return self.frame if self._last_done >= self._last_edit else None
 
     @property
     def data(self) -> Dataset:
-        """The points on screen: rewound past an edit, as they then were."""
+        """The points on screen. After a rewind to before an edit, these are the points as they were then."""
         frame = self.current
         return frame.data if frame and frame.is_past else self._document.data
 
@@ -78,8 +82,8 @@ class Playback(QObject):
         return SavedRun(last.start, shown, last.end, last.cause, basis.held_out, basis.scaling, frame.curve)
 
     def toggle(self) -> None:
-        """A Pause that comes just after the run ended by itself must not start it again."""
-        just_ended = time.monotonic() - self._ended < _REACTION
+        """Play or pause. A click just after a run ends was meant as Pause, so it does not restart the run."""
+        just_ended = time.monotonic() - self._ended_at < _REACTION_TIME
         self._command(Pause() if self.playing or just_ended else Play())
 
     def play(self) -> None:
@@ -107,12 +111,12 @@ class Playback(QObject):
         self.playing = isinstance(command, Play)
         self._send(command)
         if isinstance(command, Play | Step | StepEpoch):
-            self._asked = self._sent
+            self._last_train_request = self._last_sent
         self.commanded.emit()
 
     def _send(self, command: Command) -> None:
-        self._sent, self._ended = self._sent + 1, -math.inf
-        self._worker.send(self._sent, command)
+        self._last_sent, self._ended_at = self._last_sent + 1, -math.inf
+        self._worker.send(self._last_sent, command)
 
     def _edit(self, gesture: object) -> None:
         (old, settings), data = self._inputs, self._document.data
@@ -120,36 +124,36 @@ class Playback(QObject):
             return
         self._inputs = data, self._document.settings
         self._send(Edit(*self._inputs, self.frame, gesture))
-        self._edited = self._sent
+        self._last_edit = self._last_sent
         if (len(data.features), len(data.names)) != (len(old.features), len(old.names)):
-            self._forget()
+            self._discard_frames()
 
     def _load(self, saved: Saved) -> None:
         self._inputs, self.playing = (self._document.data, self._document.settings), False
         self._send(Load(*self._inputs, saved.run))
-        self._edited = self._sent
-        self._forget()
+        self._last_edit = self._last_sent
+        self._discard_frames()
 
-    def _forget(self) -> None:
-        """Frames from before now cannot be drawn over this data."""
-        self._loaded, self.frame, self.obstacle = self._sent, None, ""
+    def _discard_frames(self) -> None:
+        """Drop the current frame and any still on their way, because they do not match the new data."""
+        self._last_load, self.frame, self.obstacle = self._last_sent, None, ""
 
     def _receive(self, report: Report) -> None:
         try:
-            if report.serial < self._loaded:
+            if report.serial < self._last_load:
                 return
             before, frame = self.frame, report.frame
-            asked = self._obeyed < self._asked <= report.serial
-            self.frame, self.obstacle, self._obeyed = frame, report.obstacle, report.serial
+            answers_train_request = self._last_done < self._last_train_request <= report.serial
+            self.frame, self.obstacle, self._last_done = frame, report.obstacle, report.serial
             self.catching_up = report.catching_up
             if self.settled and self.playing and before and before.playing and frame and frame.verdict:
-                self._ended = time.monotonic()
+                self._ended_at = time.monotonic()
             if self.settled:
                 self.playing = bool(frame and frame.playing)
             if before and frame and before.head.updates != frame.head.updates:
                 self._document.mark_trained()
             self.changed.emit()
-            if asked and frame is None:
+            if answers_train_request and frame is None:
                 self.refused.emit(report.obstacle)
         finally:
             self._drawing.start()

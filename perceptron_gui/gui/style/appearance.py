@@ -9,7 +9,7 @@ from perceptron_gui.gui.io.preferences import Preferences
 from perceptron_gui.gui.style import theme
 
 THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
-_PRESENTED = 1.5
+_PRESENTATION_ZOOM = 1.5
 
 
 class Appearance(QObject):
@@ -18,7 +18,7 @@ class Appearance(QObject):
         self._window, self._preferences, self._refresh = window, preferences, refresh
         self.choice = chosen if (chosen := preferences.get("theme", "")) in THEMES else "system"
         self.presenting = False
-        self.extras: list[QWidget] = []  # what a presentation leaves out
+        self.hidden_in_presentation: list[QWidget] = []
         self._hidden: list[QWidget] = []
         QApplication.styleHints().colorSchemeChanged.connect(self._apply)
         theme.change(self._look())
@@ -32,7 +32,9 @@ class Appearance(QObject):
         if presenting == self.presenting:
             return
         self.presenting = presenting
-        self._hidden = [each for each in self.extras if not each.isHidden()] if presenting else self._hidden
+        self._hidden = (
+            [each for each in self.hidden_in_presentation if not each.isHidden()] if presenting else self._hidden
+        )
         for each in self._hidden:
             each.setVisible(not presenting)
         self._window.setWindowState(self._window.windowState() & ~Qt.WindowState.WindowFullScreen | _state(presenting))
@@ -41,7 +43,7 @@ class Appearance(QObject):
     def _look(self) -> theme.Look:
         system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         dark = system_is_dark if self.choice == "system" else self.choice == "dark"
-        return theme.Look(dark, _PRESENTED if self.presenting else 1.0)
+        return theme.Look(dark, _PRESENTATION_ZOOM if self.presenting else 1.0)
 
     def _apply(self) -> None:
         theme.change(self._look())

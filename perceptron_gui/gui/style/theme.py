@@ -18,7 +18,7 @@ WRONG, GOOD, WARNING, TEST, PROOF = styles.WRONG, styles.GOOD, styles.WARNING, s
 # The colours of widgets alone: backgrounds and borders.
 GROUND, LINE, GRID = "#f3f4f8", "#d5d9e2", "#e6e8ef"
 ACCENT_GROUND, TARGET_GROUND, GOOD_GROUND, WRONG_GROUND = "#edeafd", "#fdf1dc", "#dff3e7", "#fbe3e5"
-# Colours are named by their light value everywhere, and `shade` gives the one in use.
+# Code always names a colour by its value in the light theme. This maps those values to the dark theme's.
 _DARK = {
     **{INK: "#e9ebf2", MUTED: "#a5acbd", FAINT: "#6c7386"},
     **{PAPER: "#20232e", GROUND: "#161820", LINE: "#434859", GRID: "#303442"},
@@ -39,6 +39,7 @@ look = Look()
 
 
 def shade(ink: str) -> str:
+    """The current theme's version of a colour, which is given by its light-theme value."""
     return _DARK.get(ink, ink) if look.dark else ink
 
 
@@ -49,7 +50,7 @@ def colour(ink: str, alpha: int = 255) -> QColor:
 
 
 def tint(ink: str) -> QColor:
-    """A little of the ink on the paper. It is opaque, which is quicker to fill with."""
+    """A pale mix of a colour with the background. It is opaque, because that is faster to fill than transparency."""
     share, paper, ink = 0.11 if look.dark else 0.095, shade(PAPER), shade(ink)
     pairs = zip(bytes.fromhex(paper[1:]), bytes.fromhex(ink[1:]), strict=True)
     red, green, blue = (round(under + share * (over - under)) for under, over in pairs)
@@ -77,7 +78,7 @@ def install(app: QApplication) -> None:
 
 
 def change(new: Look) -> None:
-    """Qt's own colour scheme does nothing on bare X11, so the palette is set here too."""
+    """Switch to another look. The palette is set directly, because Qt's colour scheme does nothing on bare X11."""
     global look
     app = QApplication.instance()
     if new != look and isinstance(app, QApplication):

@@ -1,4 +1,4 @@
-"""Work that must not hold up the window: reading, saving, exporting, diagnosing."""
+"""Background jobs for slow work that would freeze the window: reading, saving, exporting and diagnosing."""
 
 import sys
 from collections.abc import Callable
@@ -13,6 +13,8 @@ T = TypeVar("T")
 
 
 class Job(QThread):
+    """One function, run on its own thread. Create it with `Jobs.start`."""
+
     def __init__(
         self,
         work: Callable[[Progress], Any],
@@ -22,17 +24,18 @@ class Job(QThread):
         parent: QObject,
     ) -> None:
         super().__init__(parent)
-        self.label, self.share, self.cancelled = label, 0.0, False
-        self.must_finish = False
+        self.label, self.progress, self.cancelled = label, 0.0, False
+        self.must_finish = False  # if set, closing the window waits for it rather than cancelling it
         self._work, self._done, self._failed = work, done, failed
         self._result: Any = None
         self._error: Exception | None = None
 
     def cancel(self) -> None:
-        """Its result will never be delivered."""
+        """Discard the result, and stop the work at its next progress report. Call on the GUI thread."""
         self.cancelled = True
 
     def run(self) -> None:
+        """Runs on the job's thread."""
         try:
             self._result = self._work(self._report)
         except MemoryError:
@@ -41,12 +44,13 @@ class Job(QThread):
             self._error = error
 
     def _report(self, share: float) -> None:
-        self.share = share
+        """Record the progress, from 0 to 1. The work calls this on the job's thread."""
+        self.progress = share
         if self.cancelled:
             raise Cancelled
 
     def deliver(self) -> None:
-        """On the GUI thread."""
+        """Pass the result or the error to its callback. Call on the GUI thread, after the job has finished."""
         result, error, self._result, self._error = self._result, self._error, None, None
         if self.cancelled:
             return
@@ -77,7 +81,11 @@ class Jobs(QObject):
         label: str = "",
         failed: Callable[[InputError], object] | None = None,
     ) -> Job:
-        """A job with a label is shown with its progress and Cancel. `work` must touch no Qt object."""
+        """Run `work` on a new thread, and then `done` or `failed` on the GUI thread. Call on the GUI thread.
+
+        `work` must not touch any Qt object. A job with a label appears in the status line, with its progress and
+        Cancel.
+        """
         job = Job(work, done, failed or (lambda error: self.failed.emit(str(error))), label, self)
         if not self._closed:
             job.finished.connect(self._collect)
@@ -88,6 +96,7 @@ class Jobs(QObject):
 
     @property
     def shown(self) -> Job | None:
+        """The job that the status line shows: the newest with a label."""
         return next((job for job in reversed(self.running) if job.label and not job.cancelled), None)
 
     def cancel_shown(self) -> None:
@@ -105,7 +114,10 @@ class Jobs(QObject):
             job.deliver()
 
     def close(self) -> None:
-        """Qt aborts if a thread outlives its object. A file that the user asked for is still written."""
+        """Cancel the jobs, except those that must finish, and wait for them.
+
+        Qt aborts if a thread outlives its object.
+        """
         self._closed = True
         for job in self.running:
             job.cancelled = job.cancelled or not job.must_finish

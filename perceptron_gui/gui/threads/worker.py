@@ -14,7 +14,7 @@ from perceptron_gui.session.frame import Frame
 if TYPE_CHECKING:
     from perceptron_gui.session.player import Player
 
-_FRAME = 1 / 64  # seconds
+_FRAME_INTERVAL = 1 / 64  # seconds between frames
 
 
 class _Numbered(NamedTuple):
@@ -24,20 +24,27 @@ class _Numbered(NamedTuple):
 
 @dataclass(frozen=True)
 class Report:
-    serial: int  # of the last command obeyed
+    """What the worker sends to the GUI thread."""
+
+    serial: int  # of the last command carried out
     frame: Frame | None
     obstacle: str  # why there is no frame
     catching_up: bool  # still on the way to the update or epoch that was asked for
 
 
 class Worker(QThread):
-    """Obeys commands and reports frames, each only once the last was drawn, so that the window cannot fall behind."""
+    """Carries out commands, trains, and reports frames.
+
+    It sends a frame only after the previous one has been drawn, so the window cannot fall behind. The GUI thread calls
+    `send`, `frame_drawn` and `stop`. Everything else, and the Player, belongs to the worker's thread.
+    """
 
     reported = Signal(object)
     crashed = Signal(object)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
+        # None carries no command: it only wakes the worker.
         self._commands: queue.SimpleQueue[_Numbered | None] = queue.SimpleQueue()
         self._drawn = True
         self._serial, self._next_frame = 0, 0.0
@@ -47,10 +54,12 @@ class Worker(QThread):
         self._commands.put(_Numbered(serial, command))
 
     def frame_drawn(self) -> None:
+        """Allow the next frame to be sent. Call on the GUI thread."""
         self._drawn = True
         self._commands.put(None)
 
     def stop(self) -> None:
+        """End the thread, and wait for it. Call on the GUI thread."""
         self.requestInterruption()
         self._commands.put(None)
         self.wait()
@@ -62,7 +71,7 @@ class Worker(QThread):
         pause: float | None = 0.0
         while not self.isInterruptionRequested():
             try:
-                self._obey(player, self._take(pause))
+                self._execute_all(player, self._wait_for_commands(pause))
                 yields = player.holds_gil and not self._drawn
                 until_frame = max(self._next_frame - time.perf_counter(), 0.002 if self._drawn else 0.004)
                 pause = None if yields else self._report(player, player.work(until_frame))
@@ -71,7 +80,8 @@ class Worker(QThread):
                 self.crashed.emit(error)
                 pause = 0.0
 
-    def _take(self, pause: float | None) -> list[_Numbered]:
+    def _wait_for_commands(self, pause: float | None) -> list[_Numbered]:
+        """Wait up to `pause` seconds for a command, or indefinitely if it is None. Returns all that are queued."""
         try:
             taken = [self._commands.get(timeout=pause)]
         except queue.Empty:
@@ -80,7 +90,7 @@ class Worker(QThread):
             taken.append(self._commands.get())
         return [command for command in taken if command]
 
-    def _obey(self, player: "Player", batch: list[_Numbered]) -> None:
+    def _execute_all(self, player: "Player", batch: list[_Numbered]) -> None:
         for (serial, command), following in zip(batch, [*batch[1:], None], strict=False):
             self._serial, self._next_frame, player.changed = serial, 0.0, True
             if not (following and is_superseded(command, following.command)):
@@ -94,9 +104,9 @@ class Worker(QThread):
         if pause is not None and began < self._next_frame:
             return min(pause, self._next_frame - began)
         frame = player.frame()
-        # Frames of large data are costly, and must leave most of the time to training.
+        # A detailed frame of large data is slow to build, so delay the next to leave most of the time for training.
         spent = time.perf_counter() - began
-        on_time = max(self._next_frame, began - _FRAME) + _FRAME
+        on_time = max(self._next_frame, began - _FRAME_INTERVAL) + _FRAME_INTERVAL
         self._next_frame = on_time if frame and frame.page is None else max(on_time, began + 3 * spent)
         self._drawn = False
         self.reported.emit(Report(self._serial, frame, player.obstacle, player.is_catching_up or player.changed))

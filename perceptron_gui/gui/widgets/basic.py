@@ -1,4 +1,4 @@
-"""Small widgets and layouts. Qt reads markup into most text, so users' text goes through these."""
+"""Small widgets and layouts. Qt interprets markup in most text, so show the user's text through these."""
 
 import html
 from collections.abc import Callable, Iterable
@@ -28,19 +28,22 @@ L = TypeVar("L", bound=QBoxLayout)
 
 
 def tooltip(text: str) -> str:
+    """Escape text for a tooltip. Making it rich text also makes Qt wrap it."""
     return "<qt>" + html.escape(text).replace("\n", "<br>") + "</qt>" if text else ""
 
 
 def literal(text: str) -> str:
-    """For buttons and menus, which swallow an ampersand."""
+    """Escape text for a button or menu, where a single ampersand would mark a shortcut."""
     return text.replace("&", "&&")
 
 
 def coloured(text: str, colour: str) -> str:
+    """Escaped text in a colour, for a rich-text label."""
     return f'<span style="color:{theme.shade(colour)}">{html.escape(text)}</span>'
 
 
 def label(text: str = "", style: str = "", *, wrap: bool = False, rich: bool = False) -> QLabel:
+    """A label, in plain text unless `rich`. `style` names a rule of the style sheet in `theme.py`."""
     made = QLabel(text)
     made.setObjectName(style)
     made.setTextFormat(Qt.TextFormat.RichText if rich else Qt.TextFormat.PlainText)
@@ -53,7 +56,7 @@ def label(text: str = "", style: str = "", *, wrap: bool = False, rich: bool = F
 def button(
     text: str,
     tip: str,
-    does: Callable[[], object] | QMenu | None = None,
+    callback: Callable[[], object] | QMenu | None = None,
     style: str = "",
     *,
     checkable: bool = False,
@@ -66,11 +69,11 @@ def button(
     made.setToolTip(tooltip(tip))
     made.setCheckable(checkable)
     made.setAutoDefault(False)
-    if isinstance(does, QMenu):
+    if isinstance(callback, QMenu):
         made.setProperty("menu", True)
-        made.setMenu(does)
-    elif does:
-        made.clicked.connect(lambda _=False: does())
+        made.setMenu(callback)
+    elif callback:
+        made.clicked.connect(lambda _=False: callback())
     return made
 
 
@@ -98,6 +101,7 @@ def column(*items: Item, spacing: int = 6, margins: tuple[int, int, int, int] = 
 
 
 def framed(layout: QLayout, style: str = "") -> QFrame:
+    """Wrap a layout in a widget, so that it can be styled or hidden as one."""
     frame = QFrame()
     frame.setObjectName(style)
     frame.setLayout(layout)
@@ -112,7 +116,7 @@ def clear(layout: QLayout) -> None:
 
 
 class Scrolling(QScrollArea):
-    """Scrolls up and down only."""
+    """An area that scrolls vertically only."""
 
     def fill(self, layout: QLayout) -> None:
         self.setWidgetResizable(True)
@@ -124,7 +128,7 @@ class Scrolling(QScrollArea):
 
 
 class Elided(QLabel):
-    """Plain text that takes the room there is, and never asks for more."""
+    """A plain-text label that never widens its layout. Text that does not fit ends in an ellipsis."""
 
     def __init__(self, style: str = "", *, right: bool = False) -> None:
         super().__init__()
@@ -136,7 +140,7 @@ class Elided(QLabel):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
 
     def show_text(self, text: str, tip: str = "") -> None:
-        if text != self._text:  # setText would lay the whole window out again
+        if text != self._text:  # avoid setText, which would recompute the whole window's layout
             self._text = text
             self.setAccessibleDescription(text)
             self.update()
@@ -161,7 +165,7 @@ class Elided(QLabel):
 
 
 class Choice(QComboBox):
-    """Reports only what the user picks, and leaves the wheel to the panel around it."""
+    """A drop-down list that calls `picked` only for the user's own choices, and ignores the mouse wheel."""
 
     def __init__(self, name: str, tip: str, picked: Callable[[Any], object], style: str = "") -> None:
         super().__init__()
@@ -179,6 +183,7 @@ class Choice(QComboBox):
         return list(self._options)[self.currentIndex()] if self._options else None
 
     def offer(self, options: dict[Any, str], current: Any) -> None:
+        """Set the options, as a label for each value, and select `current`."""
         if list(options.items()) != list(self._options.items()):
             self._options = dict(options)
             self.clear()
@@ -187,6 +192,7 @@ class Choice(QComboBox):
         self.setCurrentIndex(list(options).index(current) if current in options else 0)
 
     def fitted(self) -> "Choice":
+        """Make the box as wide as its longest option."""
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         return self
 

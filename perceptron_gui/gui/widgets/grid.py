@@ -1,4 +1,4 @@
-"""A table of text that asks for only the cells on screen."""
+"""Tables of text. Cells are computed on demand, so a table can have millions of rows."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -22,7 +22,7 @@ Index = QModelIndex | QPersistentModelIndex
 Cell = Callable[[int, int], str]
 ROW_HEIGHT = 22
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-_LEFT_TO_WINDOW = (Qt.Key.Key_Space, Qt.Key.Key_Delete, Qt.Key.Key_Escape, Qt.Key.Key_F1, Qt.Key.Key_F5, Qt.Key.Key_Tab)
+_WINDOW_KEYS = (Qt.Key.Key_Space, Qt.Key.Key_Delete, Qt.Key.Key_Escape, Qt.Key.Key_F1, Qt.Key.Key_F5, Qt.Key.Key_Tab)
 _HINTS = QAbstractItemDelegate.EndEditHint
 _STEPS = {_HINTS.EditNextItem: 1, _HINTS.SubmitModelCache: 1, _HINTS.EditPreviousItem: -1}  # Tab, Enter, Shift+Tab
 _ROOT = QModelIndex()
@@ -34,8 +34,8 @@ class _Cells(QAbstractTableModel):
         self.header: list[str] = []
         self.rows = 0
         self.cell: Cell = lambda row, column: ""
-        self.ground: Cell | None = None
-        self.typed: Callable[[int, int, str], bool] | None = None  # False if it was refused
+        self.background: Cell | None = None
+        self.typed: Callable[[int, int, str], bool] | None = None  # returns False to refuse the text
         self.refused = False
         self.fixed_columns = 0
 
@@ -48,8 +48,8 @@ class _Cells(QAbstractTableModel):
     def data(self, index: Index, role: int = 0) -> Any:
         if role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.EditRole):
             return self.cell(index.row(), index.column())
-        if role == Qt.ItemDataRole.BackgroundRole and self.ground:
-            colour = self.ground(index.row(), index.column())
+        if role == Qt.ItemDataRole.BackgroundRole and self.background:
+            colour = self.background(index.row(), index.column())
             return theme.colour(colour) if colour else None
         if role == Qt.ItemDataRole.ToolTipRole and len(text := self.cell(index.row(), index.column())) > 8:
             return tooltip(text)
@@ -76,12 +76,12 @@ class Grid(QTableView):
     def __init__(self, name: str, tip: str, narrowest: int = 44) -> None:
         super().__init__()
         self.cells = _Cells(self)
-        self._kept: int | None = None
-        self._needs: list[int] = []
+        self._row_in_view: int | None = None
+        self._needed_widths: list[int] = []
         self.setModel(self.cells)
         self.setAccessibleName(name)
         self.setToolTip(tooltip(tip))
-        self.setTabKeyNavigation(False)  # or Tab could never leave it
+        self.setTabKeyNavigation(False)  # otherwise Tab could never leave the table
         self.setShowGrid(False)
         self.setWordWrap(False)
         self.verticalHeader().hide()
@@ -94,17 +94,20 @@ class Grid(QTableView):
         header.setHighlightSections(False)
         header.setTextElideMode(Qt.TextElideMode.ElideRight)
 
-    def show_cells(self, header: Sequence[str], rows: int, cell: Cell, ground: Cell | None = None) -> None:
-        """Keeps the place, the selection and an edit under way, as far as the table keeps its shape."""
+    def show_cells(self, header: Sequence[str], rows: int, cell: Cell, background: Cell | None = None) -> None:
+        """Show `cell(row, column)` in each cell, with the colour that `background` gives, if any.
+
+        The selection and any edit in progress are kept, unless the table loses rows or its number of columns changes.
+        """
         cells = self.cells
         if len(header) != len(cells.header) or rows < cells.rows:
             place = self.verticalScrollBar().value()
             cells.beginResetModel()
-            cells.header, cells.rows, cells.cell, cells.ground = list(header), rows, cell, ground
+            cells.header, cells.rows, cells.cell, cells.background = list(header), rows, cell, background
             cells.endResetModel()
             self.verticalScrollBar().setValue(place)
             return
-        cells.header, cells.cell, cells.ground = list(header), cell, ground
+        cells.header, cells.cell, cells.background = list(header), cell, background
         if rows > cells.rows:
             cells.beginInsertRows(_ROOT, cells.rows, rows - 1)
             cells.rows = rows
@@ -112,45 +115,47 @@ class Grid(QTableView):
         self.viewport().update()
         self.horizontalHeader().viewport().update()
 
-    def show_rows(self, header: Sequence[str], rows: Sequence[Sequence[str]], ground: Cell | None = None) -> None:
-        """A small table, whose columns take the widths that their texts need."""
-        self.show_cells(header, len(rows), lambda row, column: rows[row][column], ground)
+    def show_rows(self, header: Sequence[str], rows: Sequence[Sequence[str]], background: Cell | None = None) -> None:
+        """Show a small table, with columns as wide as their text needs."""
+        self.show_cells(header, len(rows), lambda row, column: rows[row][column], background)
         longest = (max(texts, key=len) for texts in zip(header, *rows, strict=True))
-        self._needs = [min(130, self.fontMetrics().horizontalAdvance(text) + 10) for text in longest]
+        self._needed_widths = [min(130, self.fontMetrics().horizontalAdvance(text) + 10) for text in longest]
         self._share_width()
 
     def _share_width(self) -> None:
-        if self._needs:
-            header, spare = self.horizontalHeader(), max(0, self.viewport().width() - sum(self._needs))
+        if self._needed_widths:
+            header, spare = self.horizontalHeader(), max(0, self.viewport().width() - sum(self._needed_widths))
             header.setMinimumSectionSize(10)
             header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-            for at, need in enumerate(self._needs):
-                header.resizeSection(at, need + spare // len(self._needs))
+            for at, need in enumerate(self._needed_widths):
+                header.resizeSection(at, need + spare // len(self._needed_widths))
 
     def on_choice(self, chosen: Callable[[QModelIndex], None]) -> None:
-        """A cell is chosen by a click, or by Enter."""
+        """Call `chosen` when the user clicks a cell or presses Enter on it."""
         self.clicked.connect(chosen)
         self.activated.connect(chosen)
 
     def sizeHint(self) -> QSize:
-        return QSize(100, self.minimumHeight())  # Qt's own would make the panel around it scroll
+        return QSize(100, self.minimumHeight())  # Qt's default is so large that the panel would scroll
 
     def keep_in_view(self, row: int) -> None:
-        """In the middle, also after the table is resized."""
-        self._kept = row
+        """Scroll a row to the middle, and keep it there when the table is resized."""
+        self._row_in_view = row
         self.updateGeometries()
         self.verticalScrollBar().setValue(row - self.viewport().height() // ROW_HEIGHT // 2)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._share_width()
-        if self._kept is not None:
-            self.keep_in_view(self._kept)
+        if self._row_in_view is not None:
+            self.keep_in_view(self._row_in_view)
 
     def fit_height(self, most: int = 12) -> None:
+        """Make the table just tall enough for its rows, up to `most` of them."""
         header = self.horizontalHeader()
-        wide = (sum(self._needs) or len(self.cells.header) * header.minimumSectionSize()) > self.width()
-        self.setFixedHeight(ROW_HEIGHT * min(self.cells.rows, most) + header.sizeHint().height() + 2 + 8 * wide)
+        wide = (sum(self._needed_widths) or len(self.cells.header) * header.minimumSectionSize()) > self.width()
+        scroll_bar = 8 if wide else 0
+        self.setFixedHeight(ROW_HEIGHT * min(self.cells.rows, most) + header.sizeHint().height() + 2 + scroll_bar)
 
 
 class Fields(Grid):
@@ -159,14 +164,14 @@ class Fields(Grid):
     def __init__(self, name: str, tip: str, narrowest: int, typed: Callable[[int, int, str], bool]) -> None:
         super().__init__(name, tip, narrowest)
         self.cells.typed = typed
-        self._typing = False  # until then, Tab passes the table by
+        self._typing = False  # Tab moves between cells only after an edit; before that, it leaves the table
         self.setShowGrid(True)
 
     def go_to(self, row: int, column: int) -> None:
         self.selectionModel().setCurrentIndex(self.cells.index(row, column), QItemSelectionModel.SelectionFlag.Clear)
 
     def _move_on(self, cells: int) -> bool:
-        """False at either end."""
+        """Move by this many editable cells. Returns False, without moving, at either end of the table."""
         here, fixed = self.currentIndex(), self.cells.fixed_columns
         width = len(self.cells.header) - fixed
         row, column = divmod(here.row() * width + here.column() - fixed + cells, width)
@@ -196,7 +201,7 @@ class Fields(Grid):
         # Digits and arrows belong to the table, not to the window's shortcuts.
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             plain = not event.modifiers() & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier)
-            if (plain and event.key() not in _LEFT_TO_WINDOW) or event.matches(QKeySequence.StandardKey.Copy):
+            if (plain and event.key() not in _WINDOW_KEYS) or event.matches(QKeySequence.StandardKey.Copy):
                 event.accept()
                 return True
         return super().event(event)

@@ -98,9 +98,11 @@ def test_any_edits_and_as_many_undos_change_nothing(user, seed):
         user.keys(dice.choice("PPBBME12"))
         if dice.random() < 0.15:
             user.menu(dice.choice([Action.ADD_CLASS, Action.CLEAR_POINTS, Action.DELETE_SELECTION]))
-        projects += [user.document.project] * (user.document.project is not projects[-1])
+        if user.document.project is not projects[-1]:
+            projects.append(user.document.project)
         user.drag(*np.random.default_rng(dice.getrandbits(32)).uniform(-3, 3, (dice.randint(1, 3), 2)))
-        projects += [user.document.project] * (user.document.project is not projects[-1])
+        if user.document.project is not projects[-1]:
+            projects.append(user.document.project)
     seen = [user.document.project]
     while user.document.can_undo:
         user.keys("Ctrl+Z")

@@ -1,1 +1,1 @@
-"""Tables in; weights, histories and projects in and out. No Qt."""
+"""Reading and writing files: tables, weights, projects and exports. Nothing here imports Qt."""

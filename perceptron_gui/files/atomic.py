@@ -1,4 +1,4 @@
-"""Writing that leaves either the whole new file or the old one."""
+"""Atomic writes: if writing fails part of the way through, the old file is left as it was."""
 
 import os
 import shutil
@@ -15,8 +15,8 @@ PathLike = str | os.PathLike[str]
 
 @contextmanager
 def replacing(path: PathLike) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` only if the block ends well."""
-    target = Path(os.path.realpath(path))  # through a link, not over it
+    """Open a temporary file, which replaces `path` if the `with` block ends without an exception."""
+    target = Path(os.path.realpath(path))  # if it is a symbolic link, replace the file that it points to
     partial = target.with_name(f".{uuid.uuid4().hex}.part")
     try:
         if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
@@ -37,5 +37,6 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
 
 
 def reason(error: OSError) -> str:
+    """The system's message, starting in lower case so that it can end a sentence of ours."""
     text = error.strerror or str(error)
     return text[:1].lower() + text[1:]

@@ -9,11 +9,11 @@ from perceptron_gui.files.atomic import PathLike, replacing
 Rows = Iterable[Sequence[object]]
 
 
-def write_csv(path: PathLike, rows: Rows, *, marked: bool = False) -> None:
-    """UTF-8. `marked` adds the byte-order mark without which Excel garbles anything but ASCII."""
+def write_csv(path: PathLike, rows: Rows, *, byte_order_mark: bool = False) -> None:
+    """Write the rows as UTF-8. Excel garbles text that is not ASCII unless the file has a byte-order mark."""
     with replacing(path) as file:
-        text = io.TextIOWrapper(file, "utf-8-sig" if marked else "utf-8", newline="")
+        text = io.TextIOWrapper(file, "utf-8-sig" if byte_order_mark else "utf-8", newline="")
         try:
             csv.writer(text, lineterminator="\n").writerows(rows)
         finally:
-            text.detach()
+            text.detach()  # flushes, but leaves the file open for `replacing` to finish

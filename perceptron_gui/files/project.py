@@ -42,10 +42,12 @@ _COUNTERS = (
 
 @dataclass(frozen=True, eq=False)
 class Saved:
+    """Everything that a project file holds."""
+
     project: Project
     run: SavedRun | None = None
     model: Model | None = None  # the run's weights, for other programs to read
-    rect: Rect | None = None
+    rect: Rect | None = None  # the part of the plane that was in view
     view: str = "auto"
     title: str = ""
 
@@ -53,18 +55,19 @@ class Saved:
 def save_project(saved: Saved, path: PathLike, progress: Progress = silent) -> None:
     with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
 
-        def put(array: Any) -> str:
+        def write_array(array: Any) -> str:
+            """`json.dumps` calls this for each array. It goes into the zip, and its name into the JSON."""
             progress(0)
             name = f"arrays/{len(archive.filelist)}.npy"
             with archive.open(name, "w", force_zip64=True) as member:
-                # As np.save writes it, but in pieces so small that the GUI thread never waits for the GIL.
+                # The format of np.save, written in small pieces so that the GUI thread does not wait long for the GIL.
                 array = np.ascontiguousarray(array)
                 np.lib.format.write_array_header_1_0(member, np.lib.format.header_data_from_array_1_0(array))
                 for start in range(0, array.size, 1 << 16):
                     member.write(array.ravel()[start : start + (1 << 16)].tobytes())
             return name
 
-        archive.writestr("project.json", json.dumps(_content(saved), indent=1, allow_nan=False, default=put))
+        archive.writestr("project.json", json.dumps(_content(saved), indent=1, allow_nan=False, default=write_array))
         check_size(sum(item.file_size for item in archive.filelist), "Unpacked, this project")
 
 
@@ -97,9 +100,10 @@ def _content(saved: Saved) -> dict[str, Any]:
             for pin in project.pins
         ],
     }
+    # The project needs the newest version that any of its parts needs.
     for part in (content, *content["pins"]):
-        of_weights = part["weights"]["version"] if part["weights"] else 1
-        content["version"] = max(content["version"], version_for(part["settings"]), of_weights)
+        weights_version = part["weights"]["version"] if part["weights"] else 1
+        content["version"] = max(content["version"], version_for(part["settings"]), weights_version)
     return content
 
 
@@ -109,9 +113,8 @@ def _data_content(data: Dataset) -> dict[str, Any]:
 
 
 def _state_content(state: State) -> dict[str, Any]:
-    return {"W": state.W, "store": state.store, "outcome": state.outcome} | {
-        n: int(getattr(state, n)) for n in _COUNTERS
-    }
+    counters = {name: int(getattr(state, name)) for name in _COUNTERS}
+    return {"W": state.W, "store": state.store, "outcome": state.outcome} | counters
 
 
 def load_project(path: Path, progress: Progress = silent) -> Saved:
@@ -121,16 +124,17 @@ def load_project(path: Path, progress: Progress = silent) -> Saved:
             content = json.loads(archive.read("project.json"))
             check_version(content, FORMAT, path.name)
 
-            def get(name: str, *shape: int | None) -> Any:
+            def read_array(name: str, *shape: int | None) -> Any:
+                """Read an array and check its shape. None allows any length on that axis."""
                 progress(0)
                 with archive.open(name) as member:
                     array = np.lib.format.read_array(member, allow_pickle=False)
-                    member.read()  # to the end, where the checksum is tested
+                    member.read()  # zipfile tests the checksum only at the end of the member
                 fits = array.ndim == len(shape) and all(n in (None, m) for n, m in zip(shape, array.shape, strict=True))
                 _require(fits and array.dtype.kind in "if", f"{name} has the wrong shape")
                 return np.ascontiguousarray(array, np.float64 if array.dtype.kind == "f" else np.int64)
 
-            return _saved(content, get)
+            return _read_saved(content, read_array)
     except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
         raise InputError(f"Cannot read {path}: {reason(error)}.") from error
     except Refused:
@@ -139,14 +143,14 @@ def load_project(path: Path, progress: Progress = silent) -> Saved:
         raise InputError(f"{path.name} is damaged, or is not a project: {stored.damage(error)}.") from error
 
 
-def _require(condition: object, otherwise: str) -> None:
-    # The compiled loops check no index, so nothing that they are given may be taken on trust.
+def _require(condition: object, message: str) -> None:
+    # The compiled loops do not check their indices, so a damaged file must be caught here, or it could crash them.
     if not condition:
-        raise ValueError(otherwise)
+        raise ValueError(message)
 
 
-def _saved(content: Any, get: Callable[..., Any]) -> Saved:
-    data, view = _data(content["data"], get), content["view"]
+def _read_saved(content: Any, read_array: Callable[..., Any]) -> Saved:
+    data, view = _read_data(content["data"], read_array), content["view"]
     x, y = map(int, view["axes"])
     _require(0 <= x < len(data.features) and 0 <= y <= len(data.features) and x != y, "the axes are not columns")
     rect = view["rect"] and Rect(*stored.finite(view["rect"]).tolist())
@@ -154,21 +158,21 @@ def _saved(content: Any, get: Callable[..., Any]) -> Saved:
         Pin(
             pin["weights"] and stored.from_dict(pin["weights"]),
             Settings.of(pin["settings"]),
-            _curve(pin["curve"], get),
+            _read_curve(pin["curve"], read_array),
         )
         for pin in content["pins"]
     )
-    shelved = None if content["shelved"] is None else _data(content["shelved"], get)
+    shelved = None if content["shelved"] is None else _read_data(content["shelved"], read_array)
     project = Project(data, Settings.of(content["settings"]), (x, y), pins, shelved, str(content["note"]))
-    run = content["run"] and _run(content["run"], project, get)
+    run = content["run"] and _read_run(content["run"], project, read_array)
     model = content["weights"] and stored.from_dict(content["weights"])
     return Saved(project, run, model, rect, str(view["mode"]), str(content["title"]))
 
 
-def _data(content: Any, get: Callable[..., Any]) -> Dataset:
+def _read_data(content: Any, read_array: Callable[..., Any]) -> Dataset:
     features, classes = tuple(map(str, content["features"])), content["classes"]
-    X = get(content["X"], None, len(features))
-    values, ids = get(content["values"], len(X)), get(content["ids"], len(X))
+    X = read_array(content["X"], None, len(features))
+    values, ids = read_array(content["values"], len(X)), read_array(content["ids"], len(X))
     check_magnitude(X, "the data")
     check_magnitude(values, "the target")
     _require((np.diff(ids) > 0).all(), "the row numbers are out of order")
@@ -179,25 +183,29 @@ def _data(content: Any, get: Callable[..., Any]) -> Dataset:
     return Dataset(X, values, features, str(content["target"]), classes, ids, *extra)
 
 
-def _curve(name: str, get: Callable[..., Any]) -> Any:
-    samples = get(name, None, None)
+def _read_curve(name: str, read_array: Callable[..., Any]) -> Any:
+    samples = read_array(name, None, None)
     _require(len(samples) and samples.shape[1] >= curve.PATH, "a curve is empty")
     return samples
 
 
-def _run(content: Any, project: Project, get: Callable[..., Any]) -> SavedRun:
+def _read_run(content: Any, project: Project, read_array: Callable[..., Any]) -> SavedRun:
     data, settings = project.data, project.settings.resolved(project.data)
-    held_out, terms = get(content["held_out"], None), term_count(len(data.features), settings.degree)
+    held_out, terms = read_array(content["held_out"], None), term_count(len(data.features), settings.degree)
     rows = len(data) - len(data.locate(held_out))
     shape = len(data.names) if len(data.names) > 2 else 1, 1 + (rows if settings.kernel else terms)
 
-    def state(about: Any) -> State:
-        counters = {name: int(about[name]) for name in _COUNTERS}
+    def state(entry: Any) -> State:
+        counters = {name: int(entry[name]) for name in _COUNTERS}
         _require(min(counters.values()) >= 0 and counters["position"] < rows, "the run is not of this data")
-        _require(about["outcome"] in (None, "converged", "limit", "diverged"), "the run has no outcome")
-        W, store = (about[name] and get(about[name], *shape).astype(np.float64) for name in ("W", "store"))
-        return State(W=W, store=store, outcome=about["outcome"], **counters)
+        _require(entry["outcome"] in (None, "converged", "limit", "diverged"), "the run has no outcome")
+        W, store = (entry[name] and read_array(entry[name], *shape).astype(np.float64) for name in ("W", "store"))
+        return State(W=W, store=store, outcome=entry["outcome"], **counters)
 
-    scaling = content["scaling"] and Scaling(*(get(content["scaling"][name], terms) for name in ("mean", "deviation")))
+    scaling = content["scaling"] and Scaling(
+        *(read_array(content["scaling"][name], terms) for name in ("mean", "deviation"))
+    )
     start, shown, end = (state(content[name]) for name in _STATES)
-    return SavedRun(start, shown, end, str(content["cause"]), held_out, scaling, _curve(content["curve"], get))
+    return SavedRun(
+        start, shown, end, str(content["cause"]), held_out, scaling, _read_curve(content["curve"], read_array)
+    )

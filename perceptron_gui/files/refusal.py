@@ -1,11 +1,11 @@
-"""Files that are refused outright."""
+"""The error for a file that cannot be opened at all, and the checks of the size limits."""
 
 from perceptron_gui.core.support import limits
 from perceptron_gui.core.support.errors import InputError
 
 
 class Refused(InputError):
-    """No other choice of format would make this file readable."""
+    """The file cannot be opened, and choosing another delimiter, encoding or sheet would not help."""
 
 
 def check_size(size: int, name: str) -> None:

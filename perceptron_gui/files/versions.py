@@ -1,4 +1,7 @@
-"""Format versions. A file gets the oldest version that can hold it, so that older releases open all they can."""
+"""Versions of the weights and project formats.
+
+A file is written in the oldest version that can hold it, so an older release opens every file that uses nothing new.
+"""
 
 from typing import Any
 
@@ -7,7 +10,8 @@ from perceptron_gui.files.refusal import Refused
 
 NEWEST = 2
 
-# What the first release knew: its settings, each with its choices. Never add to this.
+# The settings of version 1, each with its choices; () allows any value. Never add to this: released readers refuse
+# a setting or a choice that they do not know.
 _VERSION_1: dict[str, tuple[str | None, ...]] = {
     "model": (None, "perceptron", "adaline", "logistic", "linear"),
     "method": (None, "sgd", "bgd", "minibatch"),
@@ -22,14 +26,14 @@ _VERSION_1: dict[str, tuple[str | None, ...]] = {
 
 
 def stored_settings(settings: Settings, *, only_used: bool = False) -> dict[str, Any]:
-    """As a file holds them. A setting that version 1 lacks is left out while it has its default."""
+    """The settings to write to a file. A setting that version 1 lacks is left out while it has its default."""
     changed = settings.differences(type(settings)())
     values = settings.to_dict(only_used=only_used)
     return {name: value for name, value in values.items() if name in _VERSION_1 or name in changed}
 
 
 def version_for(stored: dict[str, Any]) -> int:
-    """The oldest version that knows these stored settings."""
+    """The oldest format version that can hold these stored settings."""
     for name, value in stored.items():
         if name not in _VERSION_1 or (_VERSION_1[name] and value not in _VERSION_1[name]):
             return NEWEST
@@ -37,6 +41,7 @@ def version_for(stored: dict[str, Any]) -> int:
 
 
 def check_version(content: Any, format: str, name: str) -> None:
+    """Refuse JSON that is of another format, or of a version that this release cannot read."""
     if not isinstance(content, dict) or content.get("format") != format:
         raise Refused(f"{name} is not a {format} file.")
     if content["version"] > NEWEST:

@@ -1,1 +1,1 @@
-"""Points, predictions and the command line, for use elsewhere."""
+"""Exporting the points, a model's predictions, and the command line that repeats a run."""

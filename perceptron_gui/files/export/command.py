@@ -17,7 +17,7 @@ from perceptron_gui.session.frame import Frame
 
 
 def arguments(frame: Frame, path: Path, format: Format, choice: Choice) -> list[str]:
-    """What follows `perceptron-gui`, to train up to the moment shown."""
+    """The arguments of `perceptron-gui` that repeat this run, up to the update on screen."""
     if any(stretch.cause for stretch in frame.stretches[: frame.index + 1]) or frame.first_update:
         raise InputError(
             "This run was edited part of the way through, so no command repeats it. Reset, and train again."
@@ -35,15 +35,20 @@ def arguments(frame: Frame, path: Path, format: Format, choice: Choice) -> list[
 
 
 def line(arguments: list[str]) -> str:
+    """The whole command, quoted for this system's shell."""
     return (subprocess.list2cmdline if os.name == "nt" else shlex.join)(["perceptron-gui", *arguments])
 
 
 def _option(name: str, value: object) -> list[str]:
-    if value is None or isinstance(value, bool):
-        return [] if value is None else [flag(name if value else f"no_{name}")]
+    """The words that set one option: none, a flag, or a flag and its value."""
+    if value is None:
+        return []
+    if isinstance(value, bool):
+        return [flag(name if value else f"no_{name}")]
     items = value if isinstance(value, tuple | list) else [value]
     words = [exact(item) if isinstance(item, float) else str(item) for item in items]
     joined = io.StringIO()
-    csv.writer(joined, lineterminator="").writerow(words)
-    text = joined.getvalue() if items is value else words[0]
+    csv.writer(joined, lineterminator="").writerow(words)  # quotes a name that holds a comma
+    text = joined.getvalue() if isinstance(value, tuple | list) else words[0]
+    # Without the "=", a value that starts with "-" would be taken for a flag.
     return [f"{flag(name)}={text}"] if text.startswith("-") else [flag(name), text]

@@ -1,4 +1,4 @@
-"""Saving the points as a CSV file that opens again to the same data."""
+"""Saving the points as a CSV file that reads back as the same data."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -21,13 +21,13 @@ from perceptron_gui.files.tables.table import Table
 def save_points(data: Dataset, path: PathLike, progress: Progress = silent) -> None:
     if not len(data):
         raise InputError("There are no points to save.")
-    marked = not "".join([*data.features, data.target, *data.names]).isascii()
-    write_csv(path, _rows(data, progress), marked=marked)
+    is_ascii = "".join([*data.features, data.target, *data.names]).isascii()
+    write_csv(path, _rows(data, progress), byte_order_mark=not is_ascii)
 
 
 def _rows(data: Dataset, progress: Progress) -> Iterator[Sequence[object]]:
     labels = [_label_cell(name) for name in data.names]
-    if not _guessed_right(data, labels):
+    if not _reads_back_by_default(data, labels):
         present = [name for name, amount in zip(data.names, data.counts, strict=True) if amount]
         ranks = " ".join(str(sort_labels(present).index(name) + 1) for name in present)
         yield [roles.SAVED + (f"classes in the order {ranks}" if present else "a quantity")]
@@ -42,12 +42,13 @@ def _rows(data: Dataset, progress: Progress) -> Iterator[Sequence[object]]:
 
 
 def _label_cell(name: str) -> str:
+    """A label such as "1" reads back unchanged. One such as "01" or "NA" must be escaped."""
     value = cells.readings(name).get(".")
     return name if value is not None and exact(value) == name else cells.escaped(name)
 
 
-def _guessed_right(data: Dataset, labels: list[str]) -> bool:
-    """Whether the reader's usual guesses would find these roles, and these classes in this order."""
+def _reads_back_by_default(data: Dataset, labels: list[str]) -> bool:
+    """Whether the reader's defaults would find the same features, and the same classes in the same order."""
     none = np.empty(0, np.int64)
     columns = [
         Column(data.column_name(at), True, data.column(at), none, none, []) for at in range(len(data.features) + 1)

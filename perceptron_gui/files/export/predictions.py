@@ -16,34 +16,34 @@ from perceptron_gui.files.tables.table import Table
 
 
 class Predictions:
-    """For a table that was read verbatim. A row with a missing feature gets None."""
+    """The table must have been read with `verbatim=True`. A row with a missing feature gets None."""
 
     def __init__(self, model: Model, table: Table, drop_invalid: bool = False) -> None:
         self.table, self.notes = table, list(table.notes)
-        columns = _match(model, table, self.notes)
-        gaps = np.logical_or.reduce([unusable_rows(column, drop_invalid) for column in columns])
-        scores = model.scores(np.column_stack([np.where(gaps, 0, column.numbers) for column in columns]))
-        gaps |= ~np.isfinite(scores).all(axis=1)
-        if gaps.any():
-            rows = np.flatnonzero(gaps)
+        columns = _feature_columns(model, table, self.notes)
+        unusable = np.logical_or.reduce([unusable_rows(column, drop_invalid) for column in columns])
+        scores = model.scores(np.column_stack([np.where(unusable, 0, column.numbers) for column in columns]))
+        unusable |= ~np.isfinite(scores).all(axis=1)
+        if unusable.any():
+            rows = np.flatnonzero(unusable)
             self.notes.append(f"No prediction for {count(len(rows), 'row')} with a missing value: {row_list(rows)}.")
-        top = np.where(gaps, np.array(None), scores.max(axis=1)).tolist()
+        top = np.where(unusable, np.array(None), scores.max(axis=1)).tolist()
         self.outputs: dict[str, list[str | float | None]] = {"prediction": top}
         if model.classes is not None:
-            labels = np.array([*map(str, model.classes), None], object)[np.where(gaps, -1, model.decide(scores))]
+            labels = np.array([*map(str, model.classes), None], object)[np.where(unusable, -1, model.decide(scores))]
             self.outputs = {"prediction": list(labels), "score": top}
 
     def rows(self) -> Iterator[Sequence[object]]:
         """The header, then the table's rows with the outputs beside them."""
         names = [column.name for column in self.table.columns]
         names = [f"{name} (input)" if cells.key(name) in self.outputs else name for name in names]
-        yield [*map(cells.defused, names), *self.outputs]
+        yield [*map(cells.escape_formula, names), *self.outputs]
         for row in zip(*(column.texts() for column in self.table.columns), *self.outputs.values(), strict=True):
-            yield [cells.defused(cell) if isinstance(cell, str) else cell for cell in row]
+            yield [cells.escape_formula(cell) if isinstance(cell, str) else cell for cell in row]
 
 
-def _match(model: Model, table: Table, notes: list[str]) -> list[Column]:
-    """By name; without a header, by position."""
+def _feature_columns(model: Model, table: Table, notes: list[str]) -> list[Column]:
+    """Find the column for each of the model's features: by name, or by position if either side has no names."""
     columns, wanted = table.columns, len(model.features)
     by_name = {cells.key(column.name): column for column in columns}
     absent = [name for name in model.features if cells.key(name) not in by_name]

@@ -1,1 +1,9 @@
-"""Reading a table as people save it."""
+"""Reading tables from text files, workbooks and the clipboard.
+
+`table.read_table` runs the first three steps, and `roles` the last:
+
+1. `source` turns the file into lines of text.
+2. `layout` finds the delimiter and the header in the first lines.
+3. `body` parses the remaining lines into `Column`s. `cells` interprets a single cell.
+4. `roles` chooses the target and the features, and builds the Dataset. `labels` finds the classes.
+"""

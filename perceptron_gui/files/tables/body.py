@@ -1,4 +1,7 @@
-"""The rows below the header, parsed by pandas in pieces: two at a time, with progress between them."""
+"""Parsing the rows below the header.
+
+pandas parses the text in pieces, on two threads. Between pieces we report progress, which lets the user cancel.
+"""
 
 import io
 import re
@@ -21,7 +24,8 @@ from perceptron_gui.files.tables.source import Source
 PIECE = 2_000_000  # characters
 
 
-def ragged(where: str, width: int) -> InputError:
+def too_many_values(where: str, width: int) -> InputError:
+    """The error for a row with more cells than the table has columns."""
     return InputError(
         f"{where} has more values than the table's {count(width, 'column')}. "
         "A value that holds the delimiter needs quotes."
@@ -29,12 +33,14 @@ def ragged(where: str, width: int) -> InputError:
 
 
 class Body:
+    """The data rows of a table. With `as_text`, every cell keeps its text and pandas converts no numbers."""
+
     def __init__(self, text: Source, layout: Layout, decimal: str, as_text: bool) -> None:
         self._text, self._layout, self._decimal, self._as_text = text, layout, decimal, as_text
         self.comments: list[str] = []
 
     def columns(self, progress: Progress) -> list[Column]:
-        """Without names yet."""
+        """Parse every row. The columns have no names yet."""
         parts: list[list[Column]] = []
         waiting: deque[Future[list[Column]]] = deque()
         with ThreadPoolExecutor(2) as pool:
@@ -43,50 +49,54 @@ class Body:
                 if len(waiting) > 2:
                     parts.append(waiting.popleft().result())
             parts += [future.result() for future in waiting]
-        return [_joined([part[at] for part in parts]) for at in range(self._layout.widest)]
+        return [_concatenate([part[at] for part in parts]) for at in range(self._layout.widest)]
 
     def _pieces(self, progress: Progress) -> Iterator[tuple[bytes, int]]:
-        """Whole rows without comments, as UTF-8, and how many lines lie above them."""
-        above, held, quotes = self._layout.body, list[str](), 0
+        """Yield pieces of whole rows as UTF-8, each with the number of lines above it, for error messages."""
+        above, quotes = self._layout.body_start, 0
+        held: list[str] = []
         with self._text.lines() as stream:
             for _ in range(above):
                 stream.readline()
             while True:
                 text = stream.read(PIECE) + stream.readline()
                 progress(cast(io.BytesIO, stream.buffer).tell() / len(self._text.content))
-                held.append(self._cleaned(text))
+                held.append(self._without_comments(text))
                 quotes += held[-1].count('"') if '"' in text else 0
-                if quotes % 2 == 0 or not text:  # never inside a quoted cell
+                if quotes % 2 == 0 or not text:  # an odd count of quotes means that we are inside a quoted cell
                     piece, held = "".join(held).encode(), []
                     yield piece, above
                     above += int(np.count_nonzero(np.frombuffer(piece, np.uint8) == ord("\n")))
                 if not text:
                     return
 
-    def _cleaned(self, text: str) -> str:
+    def _without_comments(self, text: str) -> str:
+        """Remove comments, NUL characters and a byte-order mark. The `in` tests skip slow passes over clean text."""
         text = text.removeprefix("\ufeff")
         if "#" in text or "`" in text or "/" in text:
-            text = re.sub(r"(?m)^[ \t]*(?:#|```|//).*", self._unless_comment, text)
+            text = re.sub(r"(?m)^[ \t]*(?:#|```|//).*", self._blank_if_comment, text)
         return text.replace("\0", "") if "\0" in text else text
 
-    def _unless_comment(self, match: re.Match[str]) -> str:
+    def _blank_if_comment(self, match: re.Match[str]) -> str:
         line, layout = match[0], self._layout
         width = len(line.split(None if layout.delimiter == SPACES else layout.delimiter))
-        # "#7" or "#ff0000" can begin a row whose first column is text.
-        if not cells.is_comment(line) or (0 not in layout.numeric and width == layout.width and "# " not in line[:2]):
+        # A line that starts with "#7" or "#ff0000" is data if the first column is text and the line has every cell.
+        looks_like_data = 0 not in layout.numeric and width == layout.width and not line.startswith("# ")
+        if looks_like_data or not cells.is_comment(line):
             return line
         if not line.startswith("```"):
             self.comments.append(line)
         return ""
 
     def _parse(self, piece: bytes, above: int) -> list[Column]:
-        frame = self._frame(piece, above, "object" if self._as_text else "category")
-        # Categories are quicker, but pandas makes numbers or truth values of them where it can, and loses the spelling.
+        frame = self._read_frame(piece, above, "object" if self._as_text else "category")
+        # Reading text as categories is faster, but pandas converts a category such as "TRUE" or "01" to a boolean or
+        # a number. That loses the spelling, so such a piece is read again as plain text.
         if any(isinstance(kind, pd.CategoricalDtype) and kind.categories.dtype.kind != "O" for kind in frame.dtypes):
-            frame = self._frame(piece, above, "object")
-        return [_column(series) for _, series in frame.items()]
+            frame = self._read_frame(piece, above, "object")
+        return [_to_column(series) for _, series in frame.items()]
 
-    def _frame(self, piece: bytes, above: int, text: Literal["object", "category"]) -> pd.DataFrame:
+    def _read_frame(self, piece: bytes, above: int, text: Literal["object", "category"]) -> pd.DataFrame:
         layout = self._layout
         try:
             frame = pd.read_csv(
@@ -98,21 +108,21 @@ class Body:
                 dtype={at: text for at in range(layout.widest) if self._as_text or at not in layout.numeric},
                 keep_default_na=False,
                 na_values=[""],
-                skipinitialspace=layout.padded,  # it slows the parser by a fifth
+                skipinitialspace=layout.padded,  # only where needed: it slows the parser by a fifth
                 low_memory=False,
             )
         except pd.errors.ParserError as error:
-            if long := re.search(r"line (\d+), saw (\d+)", str(error)):
-                raise ragged(f"Line {int(long[1]) + above}", layout.width) from None
+            if too_long := re.search(r"line (\d+), saw (\d+)", str(error)):
+                raise too_many_values(f"Line {int(too_long[1]) + above}", layout.width) from None
             opened = re.search(r"starting at row (\d+)", str(error))
             cause = f"a quote on line {int(opened[1]) + 1 + above} is never closed" if opened else str(error).strip()
             raise InputError(f"{self._text.name} cannot be read as a table: {cause}.") from None
         if not isinstance(frame.index, pd.RangeIndex):  # pandas takes a first line's extra cells for row names
-            raise ragged(f"Line {above + 1}", layout.width)
+            raise too_many_values(f"Line {above + 1}", layout.width)
         return frame
 
 
-def _column(series: "pd.Series[float]") -> Column:
+def _to_column(series: "pd.Series[float]") -> Column:
     if series.dtype.kind in "fiu":
         return Column("", False, np.asarray(series, np.float64), np.empty(0, np.int64), np.empty(0, np.int64), [])
     if isinstance(series.array, pd.Categorical):
@@ -120,11 +130,13 @@ def _column(series: "pd.Series[float]") -> Column:
     else:
         codes, distinct = pd.factorize(series.to_numpy())
     texts = [str(value).strip() for value in distinct]
-    filled = np.flatnonzero(np.array([*map(bool, texts), False])[codes])  # the last is for pandas's -1, an empty cell
+    # pandas gives an empty cell the code -1, which picks the False at the end.
+    filled = np.flatnonzero(np.array([*map(bool, texts), False])[codes])
     return Column("", False, np.full(len(series), np.nan, np.float64), filled, codes[filled], texts)
 
 
-def _joined(parts: list[Column]) -> Column:
+def _concatenate(parts: list[Column]) -> Column:
+    """Join the pieces of one column. Each piece numbered its own spellings, so the codes are renumbered."""
     seen: dict[str, int] = {}
     rows, codes, done = [], [], 0
     for part in parts:

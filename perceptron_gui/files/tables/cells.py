@@ -1,4 +1,4 @@
-"""What one cell holds: a number in some style, a mark for a missing value, or text."""
+"""Interpreting one cell: as a number, as a missing value, or as text."""
 
 import re
 import unicodedata
@@ -9,15 +9,19 @@ from perceptron_gui.core.support import limits
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import quoted
 
-_ERRORS = ("#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!")
-# Missing in any column.
-MISSING = frozenset({"", "?", "na", "n/a", "n.a.", "<na>", "nan", "null", "\\n", *_ERRORS})
-# "None" and "-" are fine names for classes, so these are missing only among numbers.
+_SPREADSHEET_ERRORS = ("#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!")
+# These mean "missing" in any column.
+MISSING = frozenset({"", "?", "na", "n/a", "n.a.", "<na>", "nan", "null", "\\n", *_SPREADSHEET_ERRORS})
+# These mean "missing" in a column of numbers only, since "None" and "-" can be names of classes.
 NO_NUMBER = MISSING | {"none", "nil", "missing", "-", "--", "---", "–", "—", ".", "..", "...", "nd", "n.d.", "-nan"}
 NO_NUMBER |= {sign + word for sign in ("", "+", "-") for word in ("inf", "infinity", "∞")}
 
-_DRESSED = re.compile(r"([-+]?)[$€£¥₹]? ?([-+]?)([\d.,' ’]*[\d.,](?:e[-+]?\d+)?) ?[$€£¥₹]?(%?)(-?)", re.I | re.A)
-_STYLES = {
+# The groups: a sign before a currency symbol, a sign after it, the digits, a percent sign, and a trailing minus.
+_FORMATTED_NUMBER = re.compile(
+    r"([-+]?)[$€£¥₹]? ?([-+]?)([\d.,' ’]*[\d.,](?:e[-+]?\d+)?) ?[$€£¥₹]?(%?)(-?)", re.I | re.A
+)
+# For each decimal mark, the digits that it allows: ungrouped, in thousands (1,234,567) or in lakhs (12,34,567).
+_DIGIT_PATTERNS = {
     mark: re.compile(
         rf"(?:\d*|[1-9]\d{{0,2}}(?:[{other}' ’]\d{{3}})+|[1-9]\d?(?:[{other}]\d\d)+[{other}]\d{{3}})"
         rf"(?:[{mark}]\d*)?(?<=[\d{mark}])(?:e[-+]?\d+)?",
@@ -25,46 +29,53 @@ _STYLES = {
     )
     for mark, other in (".,", ",.")
 }
+# Terminal colour codes, control characters and zero-width spaces.
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\u200b\ufeff]")
 _FORMULA = re.compile(r"\s*[=+\-@].", re.S)
 
 
 def tidy(cell: str) -> str:
-    """Without stray spaces or invisible characters, and with accents in one form."""
+    """Remove extra spaces and invisible characters, and normalise accents."""
     return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", cell)).split())
 
 
 def key(text: str) -> str:
-    """Equal for spellings that a person would call the same."""
+    """A key for comparing names, which ignores letter case and extra spaces."""
     return tidy(text).casefold()
 
 
 @lru_cache(maxsize=1 << 16)
 def readings(cell: str) -> dict[str, float]:
-    """The cell's value under each decimal mark that can explain it; empty if it is no number."""
+    """The cell's value for each decimal mark that fits it. Empty if the cell is not a number.
+
+    "1,5" gives {",": 1.5}, and "1,500" gives {".": 1500.0, ",": 1.5}.
+    """
     text = unicodedata.normalize("NFKC", cell).strip().replace("−", "-")
     bracketed = text.startswith("(") and text.endswith(")")
-    match = _DRESSED.fullmatch(text[1:-1] if bracketed else text)
+    match = _FORMATTED_NUMBER.fullmatch(text[1:-1] if bracketed else text)
     if not match:
         return {}
-    before, after, body, percent, trailing = match.groups()
-    signs = before + after + trailing + "-" * bracketed
-    if len(signs) > 1 or not re.match(r"[.,]?\d", body):
+    before, after, digits, percent, trailing = match.groups()
+    signs = before + after + trailing
+    if bracketed:  # accountants write -3 as (3)
+        signs += "-"
+    if len(signs) > 1 or not re.match(r"[.,]?\d", digits):
         return {}
     found = {}
-    for mark, style in _STYLES.items():
-        if style.fullmatch(body):
-            value = float(signs + re.sub(rf"[^\deE+\-{mark}]", "", body).replace(",", "."))
+    for mark, pattern in _DIGIT_PATTERNS.items():
+        if pattern.fullmatch(digits):
+            value = float(signs + re.sub(rf"[^\deE+\-{mark}]", "", digits).replace(",", "."))
             found[mark] = value / 100 if percent else value
     return found
 
 
 def typed_number(text: str) -> float:
-    """One number typed into the window, with either decimal mark."""
+    """Parse a number typed into the window, with either decimal mark."""
     found = readings(text)
-    if not found or (is_ambiguous(text) and "," in text):
-        doubt = ": the comma could mark decimals or thousands" * bool(found)
-        raise InputError(f"Cannot read {quoted(text)} as a number{doubt}.")
+    if not found:
+        raise InputError(f"Cannot read {quoted(text)} as a number.")
+    if is_ambiguous(text) and "," in text:
+        raise InputError(f"Cannot read {quoted(text)} as a number: the comma could mark decimals or thousands.")
     value = found.get(".", found.get(",", 0.0))
     if abs(value) > limits.MAGNITUDE:
         raise InputError(f"{quoted(text)} is larger than the limit of {limits.MAGNITUDE:g}.")
@@ -72,40 +83,48 @@ def typed_number(text: str) -> float:
 
 
 def typed_numbers(text: str) -> list[float]:
-    """Separated by commas; or, to allow decimal commas, by semicolons or spaces."""
+    """Parse a typed list of numbers. If semicolons, tabs or spaces separate them, they may have decimal commas."""
     text = text.strip("()[] ,")
-    parts = re.split(r"\s*[;\t]\s*" if re.search("[;\t]", text) else r",?\s+" if " " in text else ",", text)
-    return [typed_number(part) for part in parts if part]
+    if ";" in text or "\t" in text:
+        separator = r"\s*[;\t]\s*"
+    elif " " in text:
+        separator = r",?\s+"
+    else:
+        separator = ","
+    return [typed_number(part) for part in re.split(separator, text) if part]
 
 
 def decimal_marks(cells: Iterable[str]) -> set[str]:
-    """The marks that some cell can only be read with: "1,5" needs a comma, but "1,500" proves nothing."""
+    """The decimal marks that these cells prove to be in use: "1,5" proves the comma, but "1,500" fits either."""
     return {mark for cell in cells if len(found := readings(cell)) == 1 for mark in found}
 
 
 def is_ambiguous(cell: str) -> bool:
+    """Whether the value depends on the decimal mark, as that of "1,500" does."""
     return len(set(readings(cell).values())) > 1
 
 
 def is_word(cell: str) -> bool:
+    """Whether the cell is neither a number nor a missing value."""
     return not readings(cell) and key(cell) not in NO_NUMBER
 
 
 def is_comment(line: str) -> bool:
-    return line.lstrip().startswith(("#", "```", "//")) and not line.lstrip().lower().startswith(_ERRORS)
+    return line.lstrip().startswith(("#", "```", "//")) and not line.lstrip().lower().startswith(_SPREADSHEET_ERRORS)
 
 
-def defused(text: str) -> str:
-    """Text that a spreadsheet would run as a formula gets the apostrophe that keeps it text."""
+def escape_formula(text: str) -> str:
+    """Put an apostrophe before text that a spreadsheet would run as a formula."""
     return "'" + text if _FORMULA.match(text) and not readings(text) else text
 
 
 def escaped(text: str) -> str:
-    """As `defused`, and also so that reading it back gives this text, not a number, a gap or a comment."""
+    """Like `escape_formula`, but also for text that our reader would take for a number, a gap or a comment."""
     return "'" + text if _needs_escape(text.lstrip("'")) else text
 
 
 def unescaped(text: str) -> str:
+    """Undo `escaped`."""
     return text[1:] if text.startswith("'") and _needs_escape(text.lstrip("'")) else text
 
 

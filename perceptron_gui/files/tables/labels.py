@@ -1,4 +1,4 @@
-"""A column's cells as classes."""
+"""Turning the cells of a target column into classes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,11 +16,12 @@ from perceptron_gui.files.tables.column import Column
 
 @dataclass(frozen=True, eq=False)
 class Labels:
-    names: list[str]  # sorted, as numbers if all are numbers
-    codes: Ints  # for each row; -1 where the label is missing
+    names: list[str]  # sorted alphabetically, or by value if all are numbers
+    codes: Ints  # (rows,): an index into `names`, or -1 where the label is missing
     notes: list[str]
 
     def find(self, wanted: object, target: str) -> int:
+        """The code of the class that the user named. `target` is the column's name, for the error message."""
         text = cells.key(str(wanted))
         keys = [cells.key(name) for name in self.names]
         if text not in keys and (value := cells.readings(text).get(".")) is not None:
@@ -32,7 +33,8 @@ class Labels:
 
 
 def read_labels(column: Column) -> Labels:
-    """Spellings that differ only in spaces or capitals are one class, under the commonest of them."""
+    """Find the classes. Spellings that differ only in letter case or extra spaces merge into the commonest one."""
+    # `typed` lists every spelling, numbers first, and `spelling` gives each row's index into it.
     is_number = ~np.isnan(column.numbers)
     values = distinct(column.numbers[is_number])
     spelling = np.full(len(is_number), -1)
@@ -41,17 +43,18 @@ def read_labels(column: Column) -> Labels:
     typed = [*map(exact, values), *map(cells.tidy, column.spellings)]
     uses = np.bincount(spelling + 1, minlength=len(typed) + 1)[1:]
 
+    # Group the spellings of each class, commonest first.
     missing = cells.NO_NUMBER if column.is_numeric else cells.MISSING
     groups: dict[str, list[int]] = {}
     for at in np.argsort(-uses, kind="stable"):
         if uses[at] and typed[at].casefold() not in missing:
             groups.setdefault(cells.unescaped(typed[at]).casefold(), []).append(int(at))
     for group in groups.values():
-        if (
-            len(groups) <= limits.CLASSES and len(group) > 1 and uses[group[0]] == uses[group[1]]
-        ):  # of equals, the first met
+        is_tied = len(group) > 1 and uses[group[0]] == uses[group[1]]
+        if is_tied and len(groups) <= limits.CLASSES:  # the spelling that comes first in the file wins a tie
             group.sort(key=lambda at: (-uses[at], int((spelling == at).argmax())))
     names = {name: cells.unescaped(typed[group[0]]) for name, group in groups.items()}
+
     ordered = sort_labels(list(groups))
     code_of = np.full(len(typed) + 1, -1)  # the last entry is for -1, an empty cell
     notes: list[str] = []
@@ -71,6 +74,9 @@ def sort_labels(names: Sequence[str]) -> list[str]:
 
 
 def row_list(rows: Ints) -> str:
-    """Row indices as the user counts them: "rows 4, 9 and 12"."""
-    shown = [str(row + 1) for row in rows[:20]] + [f"{len(rows) - 20:,} more"] * (len(rows) > 20)
-    return f"row{'s' if len(rows) > 1 else ''} {listing(shown, 21)}"
+    """Name these rows for a message, counting from 1: "rows 4, 9 and 12"."""
+    shown = [str(row + 1) for row in rows[:20]]
+    if len(rows) > 20:
+        shown.append(f"{len(rows) - 20:,} more")
+    noun = "rows" if len(rows) > 1 else "row"
+    return f"{noun} {listing(shown, 21)}"

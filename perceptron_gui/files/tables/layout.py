@@ -18,7 +18,7 @@ DELIMITERS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar", SPACES: "
 
 @dataclass(frozen=True, kw_only=True)
 class Format:
-    """How a table is written. As a request, None means "detect it"."""
+    """How a table is written. When passed to the reader, a field that is None is detected."""
 
     delimiter: str | None = None
     decimal: str | None = None
@@ -30,21 +30,25 @@ class Format:
 
 @dataclass(frozen=True)
 class Layout:
+    """What the first lines of a file show about its table."""
+
     delimiter: str
-    names: list[str] | None
-    skipped: int  # lines above the header, or above the first row
-    body: int  # lines before the first row
-    width: int
-    widest: int  # the most cells in a line that was seen, stray delimiters included
-    padded: bool  # a space follows some delimiter
-    numeric: set[int]
-    sample: list[list[str]]
+    names: list[str] | None  # None if there is no header
+    skipped: int  # lines above the header or, without one, above the first data row
+    body_start: int  # lines above the first data row
+    width: int  # the number of columns
+    widest: int  # the most cells in any line seen; more than `width` if lines end in extra delimiters
+    padded: bool  # whether some cells begin with a space
+    numeric: set[int]  # the columns that hold numbers
+    sample: list[list[str]]  # the first data rows
     notes: list[str]
 
 
 class _Row(NamedTuple):
-    line: int
-    end: int
+    """A row of cells. It spans several lines if a quoted cell holds a line break."""
+
+    line: int  # the index of its first line
+    end: int  # the index of the line after its last
     cells: list[str]
 
     @property
@@ -54,10 +58,10 @@ class _Row(NamedTuple):
 
 def find_layout(lines: list[str], asked: Format) -> Layout:
     first = asked.skip_rows or 0
-    delimiter = _named_delimiter(asked.delimiter) if asked.delimiter else None
-    if first < len(lines) and (hint := re.fullmatch(r'"?sep=(.)"?\s*', lines[first])):  # Excel's own hint
+    delimiter = _parse_delimiter(asked.delimiter) if asked.delimiter else None
+    if first < len(lines) and (hint := re.fullmatch(r'"?sep=(.)"?\s*', lines[first])):  # Excel's "sep=;" line
         delimiter, first = delimiter or hint[1], first + 1
-    delimiter = delimiter or max(DELIMITERS, key=lambda mark: _fit(_split(lines, first, mark, 120), mark))
+    delimiter = delimiter or max(DELIMITERS, key=lambda mark: _delimiter_score(_split(lines, first, mark, 120), mark))
     rows = [row for row in _split(lines, first, delimiter, len(lines)) if row.filled]
     if not rows:
         raise InputError("The table is empty: it has no rows of data.")
@@ -66,7 +70,11 @@ def find_layout(lines: list[str], asked: Format) -> Layout:
 
     header, body = _find_start(rows, width, numeric)
     if asked.header is False:
-        header, body = None, 0 if asked.skip_rows is not None else body if header is None else header
+        if asked.skip_rows is not None:
+            body = 0
+        elif header is not None:
+            body = header
+        header = None
     elif asked.header and (header is None or asked.skip_rows is not None):
         header = 0 if asked.skip_rows is not None else body
         body = header + 1
@@ -78,16 +86,16 @@ def find_layout(lines: list[str], asked: Format) -> Layout:
         notes.append(f"Skipped {above} above the table, from {quoted(' '.join(rows[0].filled))}.")
     if header is not None:
         notes += [f"Skipped {quoted(' '.join(row.filled))} below the header." for row in rows[header + 1 : body]]
-    names = None if header is None else _names(rows[header].cells, width, delimiter)
+    names = None if header is None else _column_names(rows[header].cells, width, delimiter)
     sample = [row.cells for row in rows[body:]]
     width = max(width, len(names or ()))
-    begins = rows[body - 1].end if header is not None else rows[body].line
-    widest = max([width, *(len(row.cells) for row in _split(lines, begins, delimiter, len(lines)))])
+    body_start = rows[body - 1].end if header is not None else rows[body].line
+    widest = max([width, *(len(row.cells) for row in _split(lines, body_start, delimiter, len(lines)))])
     padded = any(delimiter + " " in line or line.startswith(" ") for line in lines)
-    return Layout(delimiter, names, rows[top].line, begins, width, widest, padded, numeric, sample, notes)
+    return Layout(delimiter, names, rows[top].line, body_start, width, widest, padded, numeric, sample, notes)
 
 
-def _named_delimiter(name: str) -> str:
+def _parse_delimiter(name: str) -> str:
     known = {word: mark for mark, word in DELIMITERS.items()} | {"\\t": "\t", "space": SPACES, "whitespace": SPACES}
     mark = known.get(name.lower(), name)
     if len(mark) != 1 or not mark.isascii() or mark in '"\r\n':
@@ -96,6 +104,7 @@ def _named_delimiter(name: str) -> str:
 
 
 def _split(lines: list[str], first: int, delimiter: str, most: int) -> list[_Row]:
+    """Split at most `most` lines into cells, starting at line `first`."""
     chosen = lines[first : first + most]
     if delimiter == SPACES:
         chosen = [line.replace("\t", " ").strip() + "\n" for line in chosen]
@@ -105,46 +114,51 @@ def _split(lines: list[str], first: int, delimiter: str, most: int) -> list[_Row
         for found in reader:
             rows.append(_Row(line, first + reader.line_num, [cell.strip() for cell in found]))
             line = first + reader.line_num
-    except csv.Error:  # a cell of absurd length: not this delimiter, or an open quote that the reading will report
+    except csv.Error:  # a huge cell: the delimiter is wrong, or a quote is left open, which `Body` will report
         pass
     return rows
 
 
 def _usual_width(rows: list[_Row]) -> int:
-    """The commonest width among rows with numbers; of equals, the widest."""
+    """The commonest width of the rows that hold numbers. A tie goes to the first row's width, then to the widest."""
     plain = [row for row in rows if not cells.is_comment(row.cells[0])] or rows
     with_numbers = [row for row in plain if any(map(cells.readings, row.cells))] or plain
     widths = Counter(len(row.cells) for row in with_numbers)
     return max(widths, key=lambda width: (widths[width], any(len(row.cells) == width for row in plain[:1]), width))
 
 
-def _fit(rows: list[_Row], delimiter: str) -> tuple[bool, float]:
-    """How well a delimiter explains the lines: cells of numbers, in rows of one width, with nothing left to split."""
+def _delimiter_score(rows: list[_Row], delimiter: str) -> tuple[bool, float]:
+    """Score a delimiter; higher is better.
+
+    The first part says whether splitting gives any numbers. The second is the share of rows of the usual width,
+    reduced if cells look as though they still hold several values.
+    """
     rows = [row for row in rows if row.filled]
     width = _usual_width(rows) if rows else 0
     if width < 2:
         return False, 0.01 if delimiter == "," else 0.0
-    even = [row.cells[:60] for row in rows if len(row.cells) == width]
-    words = [cell for row in even for cell in row if not cells.readings(cell)]
+    regular = [row.cells[:60] for row in rows if len(row.cells) == width]
+    words = [cell for row in regular for cell in row if not cells.readings(cell)]
     unsplit = sum(
         sum(bool(cells.readings(part)) for part in re.split(r"[\s;,|]+", word)) >= 2
         or bool(re.search(r"\d[\t;|]|[\t;|]-?\d|\d,$", word))
         for word in words
     )
-    seen = sum(map(len, even))
-    # Splitting a lone column of names at their spaces is no table.
-    has_numbers = len(words) < seen and (delimiter != SPACES or 2 * (seen - len(words)) >= len(even))
+    seen = sum(map(len, regular))
+    # Spaces must give a number in at least half the rows, or a single column of names would be split into words.
+    has_numbers = len(words) < seen and (delimiter != SPACES or 2 * (seen - len(words)) >= len(regular))
     tidy = 1 - min(1.0, 2 * unsplit / seen)
-    # Spaces occur inside cells too, so they must explain the lines clearly better than a real delimiter.
-    return has_numbers, len(even) / len(rows) * tidy * (0.7 if delimiter == SPACES else 1.0)
+    # Spaces occur inside cells too, so they must score clearly better than any other delimiter to win.
+    return has_numbers, len(regular) / len(rows) * tidy * (0.7 if delimiter == SPACES else 1.0)
 
 
 def _numeric_columns(rows: list[_Row], width: int) -> set[int]:
-    even = [row.cells for row in rows if len(row.cells) == width][-200:]
+    """The columns that hold at least as many numbers as words."""
+    regular = [row.cells for row in rows if len(row.cells) == width][-200:]
     numeric = set()
     for column in range(width):
-        found = [row[column] for row in even]
-        while found and not cells.readings(found[0]) and len(even) - len(found) < 3:  # titles and names
+        found = [row[column] for row in regular]
+        while found and not cells.readings(found[0]) and len(regular) - len(found) < 3:  # skip up to 3 header cells
             found.pop(0)
         numbers = sum(bool(cells.readings(cell)) for cell in found)
         if numbers and numbers >= sum(map(cells.is_word, found)):
@@ -153,64 +167,72 @@ def _numeric_columns(rows: list[_Row], width: int) -> set[int]:
 
 
 def _find_start(rows: list[_Row], width: int, numeric: set[int]) -> tuple[int | None, int]:
-    """The indices of the header, if there is one, and of the first data row."""
+    """Find the header (None if there is none) and the first data row, as indices into `rows`."""
     if not numeric:
         top = next((at for at, row in enumerate(rows) if len(row.cells) == width), 0)
         return top, top + 1
 
-    def tally(row: _Row) -> tuple[int, int]:
-        found = [row.cells[column] for column in numeric if column < len(row.cells)]
-        return sum(bool(cells.readings(cell)) for cell in found), sum(map(cells.is_word, found))
+    def count_numbers(row: _Row) -> int:
+        return sum(bool(cells.readings(row.cells[column])) for column in numeric if column < len(row.cells))
+
+    def count_words(row: _Row) -> int:
+        """Only in the numeric columns, where a word suggests a header."""
+        return sum(cells.is_word(row.cells[column]) for column in numeric if column < len(row.cells))
 
     def is_data(row: _Row) -> bool:
-        numbers, words = tally(row)
+        numbers, words = count_numbers(row), count_words(row)
         commented = 0 in numeric and cells.is_comment(row.cells[0])
         return numbers > 0 and numbers >= words and not commented and not row.cells[0].endswith(":")
 
-    def naming(row: _Row) -> int:
-        """How many columns the row could name; 0 if it is no header."""
-        names = _names(row.cells, width, SPACES)
+    def header_score(row: _Row) -> int:
+        """How many columns the row could name; 0 if it cannot be a header."""
+        names = _column_names(row.cells, width, SPACES)
         distinct = {name for name in names if name and name[0] not in "(["}
         fits = len(names) == width or (len(names) > width and not cells.is_comment(row.cells[0]))
         enough = 2 * len(distinct) > min(width, len(numeric) + 1) or (not names[0] and len(distinct) == width - 1)
-        return len(distinct) if fits and enough and tally(row)[1] and not is_data(row) else 0
+        return len(distinct) if fits and enough and count_words(row) and not is_data(row) else 0
 
     body = next((at for at, row in enumerate(rows) if len(row.cells) == width and is_data(row)), 0)
-    # Details such as "Rows,150" can pass for data, until a gap and a full header follow them.
+    # A preamble such as "Rows,150" looks like data. If a blank line and a new header follow it, the table starts there.
     for at in range(body + 1, min(body + 12, len(rows) - 1)):
         gap = rows[at].line > rows[at - 1].end
-        if gap and naming(rows[at]) and not tally(rows[at])[0] and body + len(rows) > 2 * at:
+        if gap and header_score(rows[at]) and not count_numbers(rows[at]) and body + len(rows) > 2 * at:
             if not any(
-                naming(row) == width and cells.key(row.cells[0]) == cells.key(rows[at].cells[0]) for row in rows[:at]
+                header_score(row) == width and cells.key(row.cells[0]) == cells.key(rows[at].cells[0])
+                for row in rows[:at]
             ):
                 body = at + 1
             break
-    if _counts_columns(rows[body:]):
+    if _has_numbered_header(rows[body:]):
         return body, body + 1
-    # Rows with gaps belong to the data too.
-    while body and len(rows[body - 1].filled) > 1 and not tally(rows[body - 1])[1]:
+    # The first data rows may have only missing values in the numeric columns. Move up to include them.
+    while body and len(rows[body - 1].filled) > 1 and not count_words(rows[body - 1]):
         if len(rows[body - 1].cells) > width or (len(rows[body - 1].cells) < width and body == 1):
             break
         body -= 1
-    # Group names may stand above the header, and units below it. Of equals the upper row is the header.
+    # Group names may stand above the header, and units below it. The upper row wins a tie.
     above = range(max(0, body - 3), body)
-    header = max(above, key=lambda at: naming(rows[at]) * _adjacent(rows, at, body, naming), default=None)
-    if header is None or not naming(rows[header]):
+    header = max(
+        above,
+        key=lambda at: 0 if _has_later_header(rows, at, body, header_score) else header_score(rows[at]),
+        default=None,
+    )
+    if header is None or not header_score(rows[header]):
         return None, body
-    while body - 1 > header and not tally(rows[body - 1])[1]:
+    while body - 1 > header and not count_words(rows[body - 1]):
         body -= 1
     if body == header + 1 and body + 1 < len(rows) and set(rows[body].filled) <= {"-", "--", "---", "–", "—"}:
-        body += 1  # dashes right below the header are a rule, or "no unit"
+        body += 1  # dashes right below the header underline it, or mean "no unit"
     return header, body
 
 
-def _adjacent(rows: list[_Row], at: int, body: int, naming: Callable[[_Row], int]) -> bool:
-    """False if a gap and a possible header lie between this row and the data."""
-    return not any(rows[later].line > rows[later - 1].end and naming(rows[later]) for later in range(at + 1, body))
+def _has_later_header(rows: list[_Row], at: int, body: int, header_score: Callable[[_Row], int]) -> bool:
+    """Whether a blank line and then another possible header lie between row `at` and the data."""
+    return any(rows[later].line > rows[later - 1].end and header_score(rows[later]) for later in range(at + 1, body))
 
 
-def _counts_columns(rows: list[_Row]) -> bool:
-    """True if the first row is the header 0, 1, 2... that pandas writes for unnamed columns."""
+def _has_numbered_header(rows: list[_Row]) -> bool:
+    """Whether the first row is the header 0, 1, 2... that pandas writes for unnamed columns."""
     first = rows[0].cells
     index = int(not first[0])
     counted = 0
@@ -220,13 +242,14 @@ def _counts_columns(rows: list[_Row]) -> bool:
         return False
     if index:
         return rows[1].cells[0] == "0"
-    # Whole numbers below make 0, 1 a likely row of data, as does a label that comes again.
+    # "0, 1" is more likely a data row if the rows below hold whole numbers too, or repeat its last cell as a label.
     below = [cell for row in rows[1:50] for cell in row.cells[: min(counted, 2)]]
     repeated = counted < len(first) and any(row.cells[-1] == first[-1] for row in rows[1:])
     return counted >= 2 and not repeated and all(re.search(r"[.,]", cell) for cell in below)
 
 
-def _names(header: list[str], width: int, delimiter: str) -> list[str]:
+def _column_names(header: list[str], width: int, delimiter: str) -> list[str]:
+    """The column names in a header row."""
     names = list(header)
     if delimiter == SPACES and len(names) == width + 1 and (names[0] == "#" or names[0].endswith(":")):
         names.pop(0)  # NumPy's "# x y", NIST's "Data: y x"

@@ -1,4 +1,4 @@
-"""From a file to lines of text, refusing what is too large or is not a table."""
+"""Turning a file into lines of text. Files that are too large, or are not tables, are refused."""
 
 import codecs
 import csv
@@ -32,6 +32,8 @@ _ADVICE = "Open a CSV file, delimited text or a workbook."
 
 @dataclass(frozen=True)
 class Source:
+    """The text of a table, still encoded. `name` is what error messages call it."""
+
     name: str
     content: bytes
     encoding: str
@@ -54,7 +56,7 @@ def from_file(path: Path, encoding: str | None, sheet: str | None, progress: Pro
     except OSError as error:
         raise Refused(f"Cannot read {path}: {reason(error)}.") from error
     check_size(len(content), path.name)
-    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):  # a zip (.xlsx, .ods), or an .xls file
         return _from_workbook(path.name, content, sheet, progress)
     if sheet is not None:
         raise InputError(f"{path.name} is not a workbook, so it has no sheet {quoted(sheet)}.")
@@ -62,7 +64,8 @@ def from_file(path: Path, encoding: str | None, sheet: str | None, progress: Pro
     for start in range(0, len(content), 1 << 20):  # in pieces, so that other threads get their turn
         progress(0)
         lines += int(np.count_nonzero(np.frombuffer(content, np.uint8)[start : start + (1 << 20)] == ord("\n")))
-    check_shape(lines - 1000, 0, path.name)  # titles may come on top; the exact count follows the reading
+    # A rough early check, with room for title lines. The rows are counted exactly after parsing.
+    check_shape(lines - 1000, 0, path.name)
     encoding = encoding or chardet.detect(content, max_bytes=_DETECTED_BYTES)["encoding"]
     if encoding is None:
         raise Refused(f"{path.name} is not a table: it is an image or some other binary file. {_ADVICE}")
@@ -75,16 +78,17 @@ def from_file(path: Path, encoding: str | None, sheet: str | None, progress: Pro
 
 
 def check_format(name: str, head: str) -> None:
+    """Refuse text whose beginning shows it to be in another format."""
     for kind, pattern in _OTHER_FORMATS.items():
         if re.search(pattern, head):
             raise Refused(f"{name} is not a table: it looks like {kind}. {_ADVICE}")
 
 
 def _from_workbook(name: str, content: bytes, wanted: str | None, progress: Progress) -> Source:
-    """One sheet as comma-separated text, so that titles, headers and typed numbers are found in the usual way."""
+    """Convert one sheet to comma-separated text, so that the rest of the reader treats it like any CSV file."""
     try:
         if content.startswith(b"PK"):
-            _check_unpacked(name, content)
+            _check_unpacked_size(name, content)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         sheet = _choose_sheet(name, book, wanted)
     except (CalamineError, zipfile.BadZipFile) as error:
@@ -103,11 +107,12 @@ def _workbook_cell(cell: object) -> object:
     if not isinstance(cell, float):
         return cell
     text = repr(cell).removesuffix(".0")
-    # 1.234 could be taken for thousands beside text cells with decimal commas; 1.2340 cannot.
+    # If text cells use decimal commas, 1.234 would be read as 1234. Written as 1.2340, it is unambiguous.
     return text + "0" if text[-4:-3] == "." and "e" not in text else text
 
 
-def _check_unpacked(name: str, content: bytes) -> None:
+def _check_unpacked_size(name: str, content: bytes) -> None:
+    """Refuse a small workbook that would fill the memory once it is unpacked."""
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         check_size(sum(item.file_size for item in archive.infolist()), f"Unpacked, {name}")
         for member in archive.namelist():
@@ -127,9 +132,9 @@ def _choose_sheet(name: str, book: CalamineWorkbook, wanted: str | None) -> Cala
             if title.casefold() == wanted.strip().casefold():
                 return book.get_sheet_by_name(title)
         raise InputError(f"{name} has no sheet {quoted(wanted)}. Its sheets are {listing(book.sheet_names, 20)}.")
-    for about in book.sheets_metadata:
-        if about.visible == SheetVisibleEnum.Visible:
-            sheet = book.get_sheet_by_name(about.name)
+    for metadata in book.sheets_metadata:
+        if metadata.visible == SheetVisibleEnum.Visible:
+            sheet = book.get_sheet_by_name(metadata.name)
             if sum(any(type(cell) in (int, float) for cell in row) for row in sheet.to_python(nrows=100)) >= 2:
                 return sheet
     return book.get_sheet_by_index(0)

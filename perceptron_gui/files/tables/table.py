@@ -11,7 +11,7 @@ from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.core.support.text import count, listing, quoted
 from perceptron_gui.files.refusal import check_shape
 from perceptron_gui.files.tables import cells, source
-from perceptron_gui.files.tables.body import Body, ragged
+from perceptron_gui.files.tables.body import Body, too_many_values
 from perceptron_gui.files.tables.column import Column
 from perceptron_gui.files.tables.layout import Format, Layout, find_layout
 from perceptron_gui.files.versions import too_new
@@ -23,10 +23,10 @@ _TOTALS = re.compile(r"(grand )?totals?|sum|mean|average|summe|gesamt|合计|总
 @dataclass(frozen=True, eq=False)
 class Table:
     columns: list[Column]
-    format: Format  # as found
+    format: Format  # as it was read, with the detected fields filled in
     sheets: tuple[str, ...]
     notes: list[str]
-    first_line: str = ""
+    first_line: str = ""  # may be the comment that `save_points` writes
 
     def __len__(self) -> int:
         return len(self.columns[0].numbers)
@@ -60,7 +60,7 @@ def read_table(origin: Path | str, asked: Format, progress: Progress = silent, *
 
 
 def _read(text: source.Source, asked: Format, progress: Progress, verbatim: bool) -> Table:
-    head = _head(text, asked.skip_rows or 0)
+    head = _first_lines(text, asked.skip_rows or 0)
     if head and (saved := re.match(r"# perceptron-gui (\d{1,9}):", head[0])) and int(saved[1]) > POINTS_VERSION:
         raise too_new(text.name)
     source.check_format(text.name, "".join(head)[:20_000])
@@ -71,13 +71,14 @@ def _read(text: source.Source, asked: Format, progress: Progress, verbatim: bool
     marks = cells.decimal_marks(sampled)
     decimal = asked.decimal or ("," if marks == {","} else ".")
 
-    fast = "." if layout.delimiter == "," else decimal
-    body = Body(text, layout, fast, verbatim or fast != decimal)
-    columns = _name(body.columns(progress), layout.names or [])
+    # pandas cannot take the comma as both delimiter and decimal mark. Such cells are read as text, and converted below.
+    pandas_decimal = "." if layout.delimiter == "," else decimal
+    body = Body(text, layout, pandas_decimal, as_text=verbatim or pandas_decimal != decimal)
+    columns = _with_names(body.columns(progress), layout.names or [])
     if body.comments:
         notes.append(f"Skipped {count(len(body.comments), 'comment line')}, from {quoted(body.comments[0])}.")
     if not asked.decimal and not marks and layout.delimiter != ",":
-        decimal = _late_decimal(columns, layout, sampled, notes)
+        decimal = _decimal_from_all_rows(columns, layout, sampled, notes)
     columns = [column.with_numbers_read(decimal, bool(asked.decimal), progress) for column in columns]
     columns = _trim(columns, layout.width, notes)
     check_shape(len(columns[0].numbers), 0, text.name)
@@ -95,8 +96,8 @@ def _read(text: source.Source, asked: Format, progress: Progress, verbatim: bool
     return Table(columns, found, text.sheets, notes, head[0])
 
 
-def _head(text: source.Source, skipped: int) -> list[str]:
-    """Enough lines to find the layout in."""
+def _first_lines(text: source.Source, skipped: int) -> list[str]:
+    """The first lines of the text: enough to find the layout, after the `skipped` ones."""
     lines: list[str] = []
     size = 0
     with text.lines() as stream:
@@ -105,13 +106,14 @@ def _head(text: source.Source, skipped: int) -> list[str]:
                 break
             if len(line) == 1_000_000:
                 raise InputError(f"{text.name} is not a table: line {len(lines) + 1} has over a million characters.")
-            size += len(line) * (len(lines) >= skipped)
+            if len(lines) >= skipped:
+                size += len(line)
             lines.append(line if lines else line.removeprefix("\ufeff"))
     return lines
 
 
-def _name(columns: list[Column], header: list[str]) -> list[Column]:
-    """Every column gets a name of its own."""
+def _with_names(columns: list[Column], header: list[str]) -> list[Column]:
+    """Give every column a unique name, from the header where it has one."""
     taken: set[str] = set()
     named = []
     for at, column in enumerate(columns):
@@ -124,8 +126,8 @@ def _name(columns: list[Column], header: list[str]) -> list[Column]:
     return named
 
 
-def _late_decimal(columns: list[Column], layout: Layout, sampled: list[str], notes: list[str]) -> str:
-    """The decimal mark when the first rows do not settle it."""
+def _decimal_from_all_rows(columns: list[Column], layout: Layout, sampled: list[str], notes: list[str]) -> str:
+    """Find the decimal mark from all the rows, when the first rows do not prove one."""
     numeric = [columns[at] for at in sorted(layout.numeric)]
     if marks := cells.decimal_marks(text for column in numeric for text in column.spellings):
         return "," if marks == {","} else "."
@@ -137,34 +139,35 @@ def _late_decimal(columns: list[Column], layout: Layout, sampled: list[str], not
                     f"Row {row} of {quoted(column.name)} holds {quoted(text)}, where the comma could mark decimals "
                     "or thousands. Choose the decimal mark (--decimal)."
                 )
-    if layout.delimiter == ";" and (doubtful := next(filter(cells.is_ambiguous, sampled), None)):
-        notes.append(f"Read the point in {quoted(doubtful)} as a decimal mark; for thousands, choose the comma.")
+    if layout.delimiter == ";" and (ambiguous := next(filter(cells.is_ambiguous, sampled), None)):
+        notes.append(f"Read the point in {quoted(ambiguous)} as a decimal mark; for thousands, choose the comma.")
     return "."
 
 
 def _trim(columns: list[Column], width: int, notes: list[str]) -> list[Column]:
-    """Without empty rows, a footer, or empty columns at the end."""
+    """Remove empty rows, footer lines such as totals, and empty unnamed columns on the right."""
     filled = sum((column.filled() for column in columns), np.zeros(len(columns[0].numbers), np.int32))
     keep = filled > 0
     used = np.flatnonzero(keep[-1000:]) + max(0, len(keep) - 1000)
-    for row in used[:-6:-1] if len(used) > 2 else ():
+    last_five_upwards = used[::-1][:5] if len(used) > 2 else ()
+    for row in last_five_upwards:
         column = next(column for column in columns if column.text(row))
         text = column.text(row)
-        alone = filled[row] == 1 and width > 1 and column is columns[0] and " " in text and cells.is_word(text)
-        total = _TOTALS.fullmatch(cells.key(text).rstrip(":")) and (
+        is_footnote = filled[row] == 1 and width > 1 and column is columns[0] and " " in text and cells.is_word(text)
+        is_total = _TOTALS.fullmatch(cells.key(text).rstrip(":")) and (
             np.count_nonzero(column.text_codes == column.spellings.index(text)) == 1
         )
-        if not alone and not total:
+        if not is_footnote and not is_total:
             break
         keep[row] = False
         notes.append(f"Skipped the line {quoted(text)} below the table.")
     if not keep.any():
         raise InputError("The table has no rows of data.")
     if not keep.all():
-        columns = [column.taken(keep) for column in columns]
+        columns = [column.select_rows(keep) for column in columns]
     for column in columns[width:]:
         if (stray := column.filled()).any():
-            raise ragged(f"Row {stray.argmax() + 1}", width)
+            raise too_many_values(f"Row {stray.argmax() + 1}", width)
     columns = columns[:width]
     while len(columns) > 1 and not columns[-1].named and not columns[-1].filled().any():
         columns.pop()

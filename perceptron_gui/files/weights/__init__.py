@@ -1,1 +1,1 @@
-"""Weights files."""
+"""Weights files: `stored` reads and writes our JSON format, and `writers` adds CSV, NPZ and Python."""

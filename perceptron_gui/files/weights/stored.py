@@ -17,13 +17,13 @@ from perceptron_gui.files.refusal import Refused, check_size
 from perceptron_gui.files.versions import check_version, stored_settings, version_for
 
 FORMAT = "perceptron-gui weights"
-# What reading JSON of the wrong form can raise.
+# The exceptions that JSON with the wrong structure can cause while it is read.
 DAMAGE = (LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError)
 
 
 def split_weights(W: Floats) -> dict[str, Any]:
-    """A number and a list; with more than two classes, one of each per class."""
-    W = (W[0] if len(W) == 1 else W) + 0.0  # no negative zeros
+    """Split W, of shape (outputs, 1 + terms), into a bias and a list of weights. Several outputs get one of each."""
+    W = (W[0] if len(W) == 1 else W) + 0.0  # adding 0.0 turns -0.0 into 0.0
     return {"bias": W[..., 0].tolist(), "weights": W[..., 1:].tolist()}
 
 
@@ -68,6 +68,7 @@ def from_dict(content: Any) -> Model:
 
 
 def finite(values: Any) -> Floats:
+    """The values as an array. Raises ValueError if one is not a finite number."""
     array = np.array(values, np.float64)
     if not np.isfinite(array).all():
         raise ValueError("a number is missing or not finite")
@@ -80,13 +81,13 @@ def save_json(model: Model, path: PathLike) -> None:
 
 
 def load_model(path: PathLike) -> Model:
-    """From JSON, or from the copy of it in an NPZ file."""
+    """Load weights from a JSON file, or from the copy of the JSON inside an NPZ file."""
     suffix = Path(path).suffix.lower()
     if suffix in (".csv", ".py"):
         raise InputError(f"{path} is not a weights file that can be opened again. Those end in .json or .npz.")
     try:
         check_size(Path(path).stat().st_size, str(path))
-        content = json.loads(_inside_npz(path) if suffix == ".npz" else Path(path).read_bytes())
+        content = json.loads(_json_from_npz(path) if suffix == ".npz" else Path(path).read_bytes())
         check_version(content, FORMAT, str(path))
         return from_dict(content)
     except OSError as error:
@@ -97,11 +98,12 @@ def load_model(path: PathLike) -> Model:
         raise InputError(f"{path} is damaged, or is not a weights file: {damage(error)}.") from error
 
 
-def _inside_npz(path: PathLike) -> bytes:
+def _json_from_npz(path: PathLike) -> bytes:
     with zipfile.ZipFile(path) as archive, archive.open("json.npy") as member:
         check_size(archive.getinfo("json.npy").file_size, f"Unpacked, {path}")
         return bytes(np.lib.format.read_array(member, allow_pickle=False).item())
 
 
 def damage(error: Exception) -> str:
+    """Say what is wrong with a damaged file, as the end of a sentence."""
     return f"a part is missing ({error})" if isinstance(error, KeyError) else str(error).rstrip(".")

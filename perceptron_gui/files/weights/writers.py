@@ -1,4 +1,4 @@
-"""Weights for other programs: a table, NumPy arrays, and a Python module."""
+"""Writing weights for other programs: as a CSV table, as NumPy arrays, or as a Python module."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -13,7 +13,7 @@ from perceptron_gui.core.support.arrays import ROUNDING
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.files.atomic import PathLike, replacing
 from perceptron_gui.files.csv_out import write_csv
-from perceptron_gui.files.tables.cells import defused
+from perceptron_gui.files.tables.cells import escape_formula
 from perceptron_gui.files.weights import stored
 
 
@@ -23,28 +23,28 @@ def check_suffix(path: PathLike) -> None:
 
 
 def save_weights(model: Model, path: PathLike) -> None:
-    """In the format that the suffix names."""
+    """Write the weights in the format that the path's suffix names."""
     check_suffix(path)
     _WRITERS[Path(path).suffix.lower()](model, path)
 
 
-def _csv(model: Model, path: PathLike) -> None:
+def _write_csv_table(model: Model, path: PathLike) -> None:
     def rows() -> Iterator[Sequence[object]]:
         columns = [f"weight for {label}" for label in model.classes or ()] if len(model.W) > 1 else ["weight"]
-        yield ["term", *columns, *map(defused, model.terms if model.kernel else ())]
+        yield ["term", *columns, *map(escape_formula, model.terms if model.kernel else ())]
         bias, *rest = (model.W.T + 0.0).tolist()
         yield ["bias", *bias]
         for at, values in enumerate(rest):
-            yield (
-                [f"kernel row {at + 1}", *values, *model.kernel.rows[at].tolist()]
-                if model.kernel
-                else [defused(model.terms[at]), *values]
-            )
+            if model.kernel:
+                yield [f"kernel row {at + 1}", *values, *model.kernel.rows[at].tolist()]
+            else:
+                yield [escape_formula(model.terms[at]), *values]
 
-    write_csv(path, rows(), marked=not "".join([*model.terms, *map(str, model.classes or ())]).isascii())
+    is_ascii = "".join([*model.terms, *map(str, model.classes or ())]).isascii()
+    write_csv(path, rows(), byte_order_mark=not is_ascii)
 
 
-def _npz(model: Model, path: PathLike) -> None:
+def _write_npz(model: Model, path: PathLike) -> None:
     content = stored.to_dict(model)
     arrays = {
         name: content[name]
@@ -55,13 +55,16 @@ def _npz(model: Model, path: PathLike) -> None:
         np.savez(file, allow_pickle=False, json=json.dumps(content).encode(), **arrays)
 
 
-def _module(model: Model, path: PathLike) -> None:
+def _write_module(model: Model, path: PathLike) -> None:
     with replacing(path) as file:
         file.write(as_module(model).encode())
 
 
 def as_module(model: Model) -> str:
-    """Users' text appears only inside Python literals."""
+    """The source of a module with `scores(X)` and `predict(X)`.
+
+    Names from the user's data appear only inside string literals, so they can never run as code.
+    """
     kernel, later_wins = model.kernel, model.settings.tie == "positive"
     constants: dict[str, object] = {"FEATURES": list(model.features), "TARGET": model.target}
     arrays = {"BIAS": model.W[:, 0], "WEIGHTS": model.W[:, 1:]}
@@ -76,17 +79,22 @@ def as_module(model: Model) -> str:
         steps.append("X = (X - MEAN) / DEVIATION")
     if kernel:
         arrays["ROWS"] = kernel.rows
-        distances = "np.column_stack([((X - row) ** 2).sum(axis=1) for row in ROWS])"
-        rbf, poly = f"np.exp(-{kernel.gamma!r} * {distances})", f"(1 + X @ ROWS.T) ** {kernel.degree}"
-        steps.append("X = " + ("X[:, :0]" if not len(kernel.rows) else rbf if kernel.name == "rbf" else poly))
+        if not len(kernel.rows):
+            steps.append("X = X[:, :0]")
+        elif kernel.name == "rbf":
+            distances = "np.column_stack([((X - row) ** 2).sum(axis=1) for row in ROWS])"
+            steps.append(f"X = np.exp(-{kernel.gamma!r} * {distances})")
+        else:
+            steps.append(f"X = (1 + X @ ROWS.T) ** {kernel.degree}")
     if model.classes is None:
         answer = ["return scores(X)[:, 0]"]
     elif len(model.W) == 1:
         answer = [f"return np.array(CLASSES)[(scores(X)[:, 0] {'>=' if later_wins else '>'} 0).astype(int)]"]
     else:
-        order = "[::-1]" * later_wins
+        # argmax takes the first of equal scores, so the classes are reversed when a tie goes to the later one.
+        order = "[::-1]" if later_wins else ""
         answer = [
-            "a = scores(X)" + "[:, ::-1]" * later_wins,
+            "a = scores(X)[:, ::-1]" if later_wins else "a = scores(X)",
             "top = a.max(axis=1, keepdims=True)",
             f"return np.array(CLASSES{order})[(a >= top - {ROUNDING} * abs(top)).argmax(axis=1)]",
         ]
@@ -111,4 +119,4 @@ def as_module(model: Model) -> str:
     return "\n".join(lines) + "\n"
 
 
-_WRITERS = {".json": stored.save_json, ".csv": _csv, ".npz": _npz, ".py": _module}
+_WRITERS = {".json": stored.save_json, ".csv": _write_csv_table, ".npz": _write_npz, ".py": _write_module}

@@ -18,6 +18,8 @@ from perceptron_gui.session.project import Project, first_axes
 
 @dataclass(frozen=True)
 class Example:
+    """A project to open. `panel`, `tool` and `by_epoch` (the error curve's axis) say how to arrange the window."""
+
     note: str
     data: Callable[[], Dataset]
     settings: Mapping[str, Any] = field(default_factory=dict)
@@ -32,7 +34,7 @@ class Example:
         return Project(data, settings, first_axes(data), tuple(compare.run_all(data, rivals, progress)), note=self.note)
 
 
-def _shape(**recipe: Any) -> Callable[[], Dataset]:
+def _generated(**recipe: Any) -> Callable[[], Dataset]:
     return partial(generate, Recipe(**recipe))
 
 
@@ -84,12 +86,12 @@ EXAMPLES = {
     "A narrow margin": Example(
         "These classes almost touch. Press Train and count the updates: there are over a hundred. "
         "Then choose Samples > Generate > Separable with a margin of 1, which takes fewer than ten.",
-        _shape(shape="Separable", size=100, margin=0.02),
+        _generated(shape="Separable", size=100, margin=0.02),
     ),
     "The pocket on noisy data": Example(
         "The classes overlap. Press Train: the thin line of the current weights never settles. The pocket, drawn "
         "thick, keeps the best weights so far: its error never rises, and it ends below the last weights' error.",
-        _shape(shape="Blobs", size=120, noise=0.7),
+        _generated(shape="Blobs", size=120, noise=0.7),
         {"keep": "pocket", "epochs": 30},
     ),
     "A rate too small, right and too large": Example(
@@ -119,7 +121,7 @@ EXAMPLES = {
     "Step against sigmoid": Example(
         "The pinned perceptron stopped at the first line with no mistake, close to a point. Press Train: "
         "the sigmoid keeps pushing, and leaves a wider gap. Hover over the plot to see probabilities under Neuron.",
-        _shape(shape="Separable", size=40, margin=0.6, seed=7),
+        _generated(shape="Separable", size=40, margin=0.6, seed=7),
         {"model": "logistic", "l2": 0.01},
         ({"model": "perceptron"},),
         panel="Neuron",

@@ -15,7 +15,8 @@ class Sample:
     credit: str = ""
 
 
-def _packaged(name: str) -> Dataset:
+def _read_packaged(name: str) -> Dataset:
+    # The reader loads pandas, which is too slow to import before the window is on screen.
     from perceptron_gui.files.tables import roles
     from perceptron_gui.files.tables.layout import Format
     from perceptron_gui.files.tables.table import read_table
@@ -24,13 +25,16 @@ def _packaged(name: str) -> Dataset:
     return roles.build(table, roles.Choice(), roles.assign(table, roles.Choice()))
 
 
-STARTER = "Two groups"
+STARTER = "Two groups"  # what "Try a sample" opens
 SAMPLES = {
     STARTER: Sample(partial(generate, Recipe(shape="Separable", size=48, margin=0.15, seed=3))),
     "Noisy line": Sample(partial(generate, Recipe(shape="Noisy line", size=40, noise=0.6))),
     **{f"{name} gate": Sample(partial(gate, name)) for name in GATES},
-    "Iris": Sample(partial(_packaged, "iris.csv"), "Iris flowers: R. A. Fisher (1936), measured by Edgar Anderson."),
+    "Iris": Sample(
+        partial(_read_packaged, "iris.csv"), "Iris flowers: R. A. Fisher (1936), measured by Edgar Anderson."
+    ),
     "Palmer penguins": Sample(
-        partial(_packaged, "penguins.csv"), "Palmer penguins: Horst, Hill and Gorman (2020), Palmer Station LTER, CC0."
+        partial(_read_packaged, "penguins.csv"),
+        "Palmer penguins: Horst, Hill and Gorman (2020), Palmer Station LTER, CC0.",
     ),
 }

@@ -1,4 +1,4 @@
-"""Made-up data: logic gates, and shapes with a size, noise and seed."""
+"""Synthetic data: logic gates, and shapes generated from a size, a noise level and a seed."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,11 +15,11 @@ GATES = {"AND": (0, 0, 0, 1), "OR": (0, 1, 1, 1), "NAND": (1, 1, 1, 0), "XOR": (
 class Recipe:
     shape: str = "Blobs"
     size: int = 100
-    noise: float = 0.3  # the deviation of the jitter; the shapes span about 8 units
+    noise: float = 0.3  # the standard deviation of the added noise; the shapes span about 8 units
     seed: int = 0
     classes: int = 2
     margin: float = 0.4
-    outliers: float = 0.0  # a share of the samples
+    outliers: float = 0.0  # the share of the points that are moved far from the curve
 
 
 def gate(name: str) -> Dataset:
@@ -38,12 +38,13 @@ def generate(recipe: Recipe) -> Dataset:
     codes = np.arange(recipe.size, dtype=np.float64) % max(1, len(data.names))
     points = make(recipe, codes, random)
     if data.classes is not None:
-        # Two decimals can be checked by hand. Separable data is not jittered, or it would lose its margin.
+        # Rounding to two decimals keeps the arithmetic easy to check by hand.
+        # Separable data gets no noise, which would destroy its margin.
         jitter = 0 if extra == "margin" else random.normal(0, recipe.noise, points.shape)
         return data.added((points + jitter).round(2), codes)
     y = points[:, 1] + random.normal(0, recipe.noise, recipe.size)
-    stray = random.permutation(recipe.size)[: round(recipe.outliers * recipe.size)]
-    y[stray] += random.uniform(3, 7, len(stray))
+    outliers = random.permutation(recipe.size)[: round(recipe.outliers * recipe.size)]
+    y[outliers] += random.uniform(3, 7, len(outliers))
     return data.added(points[:, :1].round(2), y.round(2))
 
 
@@ -60,7 +61,8 @@ def _separable(recipe: Recipe, codes: Floats, random: np.random.Generator) -> Fl
     """No point is nearer to the line than the margin, and two of each class lie on its edge."""
     depth, along = random.uniform(0, 2.8, len(codes)), random.uniform(-3.5, 3.5, len(codes))
     depth[:4], along[:4] = 0, np.array([-2.0, -1.5, 1.5, 2.0])[: len(codes)]
-    across = (2 * codes - 1) * (recipe.margin + 0.0075 + depth) + 0.8  # 0.0075 outlasts the rounding
+    # Rounding to two decimals moves a point by at most 0.0071, so the extra 0.0075 keeps the margin.
+    across = (2 * codes - 1) * (recipe.margin + 0.0075 + depth) + 0.8
     angle = np.array([random.uniform(-1.2, -0.4)])
     return np.asarray(across[:, None] * _polar(1, angle) + along[:, None] * _polar(1, angle + np.pi / 2))
 
@@ -93,7 +95,8 @@ def _curve(recipe: Recipe, codes: Floats, random: np.random.Generator) -> Floats
     return np.column_stack([x, 0.14 * x**3 - 1.4 * x])
 
 
-# Each with the one extra field of the recipe that it uses.
+# Each shape's function, and the one optional field of Recipe that applies to it.
+# A function takes each point's class code, and returns the points as an array of shape (size, 2).
 SHAPES: dict[str, tuple[Callable[[Recipe, Floats, np.random.Generator], Floats], str]] = {
     "Blobs": (_blobs, "classes"),
     "Separable": (_separable, "margin"),

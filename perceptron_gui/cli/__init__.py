@@ -1,1 +1,1 @@
-"""The command line: arguments in, calls out."""
+"""The command line. `main` picks the command, `options` declares its arguments, and its own module runs it."""

@@ -1,4 +1,4 @@
-"""Reading the table, and printing, as every command does them."""
+"""What the commands share: reading the table, and printing results."""
 
 import json
 import os
@@ -22,6 +22,7 @@ def table_of(arguments: Namespace, *, verbatim: bool = False) -> Table:
 
 
 def data_of(arguments: Namespace) -> tuple[Table, Dataset]:
+    """Read the table and build the data. Notes on what was left out go to standard error."""
     choice = roles.Choice.of(
         arguments.target,
         arguments.features,
@@ -37,6 +38,7 @@ def data_of(arguments: Namespace) -> tuple[Table, Dataset]:
 
 
 def as_read(data: Dataset) -> dict[str, Any]:
+    """The JSON keys that describe the data, for both `inspect` and `train`."""
     return {
         "rows": len(data),
         "dropped_rows": data.dropped_rows,

@@ -1,4 +1,4 @@
-"""`perceptron-gui inspect`."""
+"""`perceptron-gui inspect`: say how a table is read."""
 
 from argparse import Namespace
 from dataclasses import asdict
@@ -25,14 +25,17 @@ def run(arguments: Namespace) -> int:
             f"separated by {separator}",
             f"decimal {'point' if form.decimal == '.' else 'comma'}",
         ]
-    kind = listing([f"{name} ({amount:,})" for name, amount in counts.items()], 50)
-    print_fields(
-        {
-            "Format": ", ".join([*parts, "with a header" if form.header else "no header"]),
-            "Rows": f"{len(data):,}" + (f" ({data.dropped_rows:,} more left out)" if data.dropped_rows else ""),
-            "Features": listing(data.features, 30),
-            "Target": data.target + ("" if counts else " (a quantity)"),
-        }
-        | ({"Classes": kind} if counts else {})
-    )
+    lines = {
+        "Format": ", ".join([*parts, "with a header" if form.header else "no header"]),
+        "Rows": f"{len(data):,}",
+        "Features": listing(data.features, 30),
+        "Target": data.target,
+    }
+    if data.dropped_rows:
+        lines["Rows"] += f" ({data.dropped_rows:,} more left out)"
+    if counts:
+        lines["Classes"] = listing([f"{name} ({amount:,})" for name, amount in counts.items()], 50)
+    else:
+        lines["Target"] += " (a quantity)"
+    print_fields(lines)
     return 0

@@ -14,7 +14,8 @@ _COMMANDS = ("inspect", "train", "predict")
 
 
 def main(arguments: list[str] | None = None) -> int:
-    arguments = _joined(sys.argv[1:] if arguments is None else arguments)
+    """Run a command or open the window, and return the exit status."""
+    arguments = _attach_negative_values(sys.argv[1:] if arguments is None else arguments)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # labels may not fit the terminal's encoding
@@ -24,7 +25,7 @@ def main(arguments: list[str] | None = None) -> int:
     parser = getattr(import_module("perceptron_gui.cli.options"), command)()
     parsed = parser.parse_args(arguments[1:])
     try:
-        # Only now, so that --help and bad usage do not wait for pandas and Numba.
+        # The command is imported only now, so that --help and bad usage do not wait for pandas and Numba.
         return int(import_module(f"perceptron_gui.cli.{command}").run(parsed))
     except InputError as error:
         print(error, file=sys.stderr)
@@ -35,6 +36,7 @@ def main(arguments: list[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:  # as in `predict ... | head`
+        # Python flushes stdout on exit, which would raise the same error again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
 
@@ -51,7 +53,7 @@ def _open_window(arguments: list[str]) -> int:
     parser.add_argument("file", nargs="?", metavar="FILE", help="a table or a project to open")
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     file = parser.parse_args(arguments).file
-    # Without a display Qt aborts, and blames a library.
+    # Without a display Qt aborts, with a misleading message about a missing library.
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         print("There is no display to open the window on. `perceptron-gui train FILE` needs none.", file=sys.stderr)
         return 1
@@ -60,8 +62,8 @@ def _open_window(arguments: list[str]) -> int:
     return run(file)
 
 
-def _joined(arguments: list[str]) -> list[str]:
-    """`--init -1,2` as `--init=-1,2`, which argparse would otherwise take for two options."""
+def _attach_negative_values(arguments: list[str]) -> list[str]:
+    """Turn `--init -1,2` into `--init=-1,2`, or argparse would take the value for another option."""
     joined: list[str] = []
     for argument in arguments:
         if joined and re.fullmatch(r"--[a-z][\w-]*", joined[-1]) and re.match(r"-[\d.]", argument):

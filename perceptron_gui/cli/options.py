@@ -1,4 +1,4 @@
-"""Each command's arguments."""
+"""The argument parser of each command. `main` finds these functions by the command's name."""
 
 import argparse
 from collections.abc import Callable
@@ -13,8 +13,8 @@ from perceptron_gui.figures.picture import DPI, INCHES, KINDS, SECONDS
 
 def inspect() -> argparse.ArgumentParser:
     parser = _parser("inspect", "Say how a table is read.")
-    _add_table(parser)
-    _add_roles(parser).add_argument(
+    _add_format_options(parser)
+    _add_data_options(parser).add_argument(
         "--model", choices=SPECS["model"].choices, help="read the target as this model needs it"
     )
     return parser
@@ -22,8 +22,8 @@ def inspect() -> argparse.ArgumentParser:
 
 def train() -> argparse.ArgumentParser:
     parser = _parser("train", "Train on a table. Exit status: 0 done, 1 bad input, 2 bad usage, 3 diverged.")
-    _add_table(parser)
-    _add_roles(parser)
+    _add_format_options(parser)
+    _add_data_options(parser)
     settings = parser.add_argument_group("settings")
     for name, spec in SPECS.items():
         default = getattr(DEFAULTS, name)
@@ -32,7 +32,7 @@ def train() -> argparse.ArgumentParser:
             settings.add_argument(flag(name), action=argparse.BooleanOptionalAction, help=help)
         else:
             metavar = "|".join(spec.choices) or {int: "N", float: "X", tuple: "zeros|random|B,W1,W2"}[spec.kind]
-            settings.add_argument(flag(name), type=_checked(name), metavar=metavar, help=help)
+            settings.add_argument(flag(name), type=_setting_type(name), metavar=metavar, help=help)
     outputs = parser.add_argument_group("outputs")
     settings.add_argument(
         "--from-weights", metavar="FILE", help="start from saved weights, with their model and degree"
@@ -43,9 +43,15 @@ def train() -> argparse.ArgumentParser:
         "--plot-of", choices=KINDS, default="both", help="what it shows; default: data and error, both"
     )
     outputs.add_argument("--plot-size", type=_size, metavar="WxH", help="in inches, such as 6x4")
-    outputs.add_argument("--dpi", type=partial(_within, *DPI), metavar="N", help="default: 150, or 80 for an animation")
     outputs.add_argument(
-        "--seconds", type=partial(_within, *SECONDS), default=8, metavar="X", help="an animation's length; default: 8"
+        "--dpi", type=partial(_number_in_range, *DPI), metavar="N", help="default: 150, or 80 for an animation"
+    )
+    outputs.add_argument(
+        "--seconds",
+        type=partial(_number_in_range, *SECONDS),
+        default=8,
+        metavar="X",
+        help="an animation's length; default: 8",
     )
     outputs.add_argument("--latex", action="store_true", help="add the equation as LaTeX")
     outputs.add_argument("--history", metavar="FILE.csv", help="write a table of the updates")
@@ -58,14 +64,14 @@ def train() -> argparse.ArgumentParser:
 def predict() -> argparse.ArgumentParser:
     parser = _parser("predict", "Write a table's rows as CSV, with a prediction for each.")
     parser.add_argument("weights", metavar="WEIGHTS.json", help="from train -o, or exported from the window")
-    _add_table(parser)
+    _add_format_options(parser)
     parser.add_argument("-o", "--output", metavar="OUT.csv", help="default: standard output")
     return parser
 
 
 def _parser(command: str, description: str) -> argparse.ArgumentParser:
-    # An abbreviation that works today could become ambiguous when a flag is added.
     files = "WEIGHTS.json FILE" if command == "predict" else "FILE"
+    # Flags cannot be abbreviated: a new flag could make an abbreviation ambiguous, and break someone's script.
     parser = argparse.ArgumentParser(
         f"perceptron-gui {command}", f"%(prog)s {files} [options]", description, allow_abbrev=False
     )
@@ -73,7 +79,7 @@ def _parser(command: str, description: str) -> argparse.ArgumentParser:
     return parser
 
 
-def _add_table(parser: argparse.ArgumentParser) -> None:
+def _add_format_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="delimited text or a workbook")
     group = parser.add_argument_group("format (detected unless given)")
     group.add_argument("--delimiter", metavar="CHAR", help="one character, tab or spaces")
@@ -85,7 +91,7 @@ def _add_table(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--drop-invalid", action="store_true", help="treat a word in a column of numbers as missing")
 
 
-def _add_roles(parser: argparse.ArgumentParser) -> "argparse._ArgumentGroup":
+def _add_data_options(parser: argparse.ArgumentParser) -> "argparse._ArgumentGroup":
     group = parser.add_argument_group("data (a column is its name, or its number from 1)")
     group.add_argument("--target", metavar="COL", help="default: one named like a target, else the last")
     group.add_argument("--features", metavar="COL,COL", help="default: every other numeric column but ids")
@@ -96,7 +102,9 @@ def _add_roles(parser: argparse.ArgumentParser) -> "argparse._ArgumentGroup":
     return group
 
 
-def _checked(name: str) -> Callable[[str], object]:
+def _setting_type(name: str) -> Callable[[str], object]:
+    """An argparse `type` that parses one setting and checks its range."""
+
     def convert(text: str) -> object:
         try:
             return parse(name, text, "it")
@@ -106,7 +114,7 @@ def _checked(name: str) -> Callable[[str], object]:
     return convert
 
 
-def _within(low: float, high: float, text: str) -> float:
+def _number_in_range(low: float, high: float, text: str) -> float:
     with suppress(ValueError):
         if low <= float(text) <= high:
             return float(text)
@@ -115,4 +123,4 @@ def _within(low: float, high: float, text: str) -> float:
 
 def _size(text: str) -> tuple[float, float]:
     width, _, height = text.lower().replace("×", "x").partition("x")
-    return _within(*INCHES, width), _within(*INCHES, height)
+    return _number_in_range(*INCHES, width), _number_in_range(*INCHES, height)

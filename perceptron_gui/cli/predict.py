@@ -1,4 +1,4 @@
-"""`perceptron-gui predict`."""
+"""`perceptron-gui predict`: apply saved weights to the rows of a table."""
 
 import csv
 import io
@@ -28,6 +28,6 @@ def run(arguments: Namespace) -> int:
         print(f"Wrote {count(len(table), 'row')} to {arguments.output}.")
     else:
         if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(encoding="utf-8")  # it is a file's content, so the same as with -o
+            sys.stdout.reconfigure(encoding="utf-8")  # so that `> out.csv` gets the same encoding as `-o out.csv`
         csv.writer(sys.stdout, lineterminator="\n").writerows(found.rows())
     return 0

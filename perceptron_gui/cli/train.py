@@ -1,4 +1,4 @@
-"""`perceptron-gui train`."""
+"""`perceptron-gui train`: train on a table with no window, and write the outputs that were asked for."""
 
 from argparse import Namespace
 from typing import Any
@@ -66,6 +66,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _problem(arguments: Namespace) -> Problem:
+    """Read the data and the settings. A flag overrides a setting that came with --from-weights."""
     given = {name: getattr(arguments, name) for name in SPECS if getattr(arguments, name) is not None}
     saved = stored.load_model(arguments.from_weights) if arguments.from_weights else None
     if saved and given.keys() & {"init", "degree", "kernel"}:
@@ -99,6 +100,8 @@ def _score(score: Score | None) -> dict[str, Any] | None:
 
 
 def _report(problem: Problem, result: Result, message: str) -> dict[str, Any]:
+    """The object that --json prints."""
+
     def plain(value: Any) -> Any:
         return value.tolist() if hasattr(value, "tolist") else value
 
@@ -118,6 +121,7 @@ def _report(problem: Problem, result: Result, message: str) -> dict[str, Any]:
 
 
 def _diagnosis(problem: Problem, found: Diagnosis) -> dict[str, Any]:
+    """The "diagnosis" part of the JSON, with only the keys that apply to this model and data."""
     content: dict[str, Any] = {}
     if len(problem.data.names) == 2:
         content["separable"] = found.separable
@@ -135,6 +139,7 @@ def _diagnosis(problem: Problem, found: Diagnosis) -> dict[str, Any]:
 
 
 def _summary(problem: Problem, state: State, result: Result, found: Diagnosis | None) -> dict[str, str]:
+    """The labelled lines that are printed without --json."""
     data, settings = problem.data, problem.settings
     rate = number(problem.schedule.first) + (" (auto)" if settings.lr is None else "")
     scaled = "features standardised for training" if settings.scale else "features not scaled"
@@ -153,9 +158,11 @@ def _summary(problem: Problem, state: State, result: Result, found: Diagnosis | 
             lines["Scores"] = ("\n" + " " * 11).join(each)
     for name, score in (("Train", result.train), ("Test", result.test)):
         if score:
-            quality = "" if score.r2 is None else f", R² {number(score.r2)}"
-            quality = quality if score.accuracy is None else f", accuracy {percent(score.accuracy)}"
-            lines[name] = f"{count(score.rows, 'row')}, loss {number(score.loss, 6)}{quality}"
+            lines[name] = f"{count(score.rows, 'row')}, loss {number(score.loss, 6)}"
+            if score.accuracy is not None:
+                lines[name] += f", accuracy {percent(score.accuracy)}"
+            elif score.r2 is not None:
+                lines[name] += f", R² {number(score.r2)}"
     if found and found.optimum is not None and problem.outputs == 1:
         lines["Optimum"] = problem.model(found.optimum).equation(6, 12)
     if found and found.max_stable_lr:

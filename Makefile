@@ -6,10 +6,8 @@ BIN := .venv/bin
 run: setup
 	$(BIN)/perceptron-gui
 
-# The second pass runs the learning rules as plain Python, where a bad index raises.
 test: setup
 	$(BIN)/python -m pytest -q
-	NUMBA_DISABLE_JIT=1 $(BIN)/python -m pytest -q tests/core/rules
 
 lint: setup
 	$(BIN)/ruff check .

@@ -19,15 +19,16 @@ analysis = Analysis(
     [str(here / "launcher.py")],
     pathex=[str(here.parent), str(resources)],
     datas=[(str(resources / "perceptron_gui_resources" / name), f"perceptron_gui_resources/{name}") for name in ("icons", "samples")],
-    # Commands and matplotlib's writers are imported by name.
+    # Commands, rules and matplotlib's writers are imported by name.
     hiddenimports=[
         *collect_submodules("perceptron_gui.cli"),
+        *collect_submodules("perceptron_gui.core"),
         "perceptron_gui_resources",
         *(f"matplotlib.backends.backend_{name}" for name in ("agg", "svg", "pdf")),
     ],
     hooksconfig={"matplotlib": {"backends": "Agg"}},
     excludes=["sklearn", "scipy", "tkinter", "pytest", "hypothesis", "mypy", "openpyxl", "setuptools", "pygments", "rich"],
-    # With no source file to go by, Numba would key its cache on the working directory, and compile in each new one.
+    # The cache of compiled loops is keyed by their source files.
     module_collection_mode={"perceptron_gui.core": "py"},
 )
 code = PYZ(analysis.pure)

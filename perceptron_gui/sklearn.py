@@ -16,7 +16,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from perceptron_gui.api.inputs import as_dataset
 from perceptron_gui.api.results import Result
-from perceptron_gui.core.settings import Settings
+from perceptron_gui.core.settings import DEFAULTS, Settings
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.training.problem import Problem
@@ -29,17 +29,17 @@ __all__ = ["Adaline", "LinearRegression", "LogisticRegression", "Perceptron"]
 class _Estimator(BaseEstimator):
     _model: ClassVar[str]
 
-    method: str | None = None
-    batch_size: int = 32
+    method: str | None = DEFAULTS.method
+    batch_size: int = DEFAULTS.batch_size
     lr: float | str = "auto"
-    epochs: int = 1000
-    max_updates: int | None = None
-    order: str = "shuffle"
-    seed: int = 0
-    init: str | Sequence[float] = "zeros"
+    epochs: int = DEFAULTS.epochs
+    max_updates: int | None = DEFAULTS.max_updates
+    order: str = DEFAULTS.order
+    seed: int = DEFAULTS.seed
+    init: str | Sequence[float] = DEFAULTS.init
     scale: bool = True
-    reduction: str = "mean"
-    degree: int = 1
+    reduction: str = DEFAULTS.reduction
+    degree: int = DEFAULTS.degree
 
     def _train(self, X: Floats, y: NDArray[Any]) -> Self:
         data = as_dataset(X, y, None, self._model)
@@ -51,6 +51,18 @@ class _Estimator(BaseEstimator):
         self._result, self.outcome_ = result, result.outcome
         self.n_iter_, self.n_updates_ = result.epochs, result.updates
         return self
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Plain values only, so that a pickle does not depend on where the classes inside live."""
+        state = dict(super().__getstate__())
+        return state | {"_result": self._result.__getstate__()} if "_result" in state else state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if isinstance(state.get("_result"), dict):
+            result = Result.__new__(Result)
+            result.__setstate__(state["_result"])
+            state = state | {"_result": result}
+        super().__setstate__(state)
 
     def _rows(self, X: Any) -> Floats:
         check_is_fitted(self)
@@ -86,8 +98,8 @@ class _Classifier(ClassifierMixin, _Estimator):
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class _Descent(_Estimator):
-    tol: float | None = None
-    l2: float = 0.0
+    tol: float | None = DEFAULTS.tol
+    l2: float = DEFAULTS.l2
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -96,11 +108,11 @@ class Perceptron(_Classifier):
 
     _model = "perceptron"
 
-    tie: str = "mistake"
-    keep: str = "last"
-    kernel: str | None = None
-    kernel_degree: int = 2
-    gamma: float | None = None
+    tie: str = DEFAULTS.tie
+    keep: str = DEFAULTS.keep
+    kernel: str | None = DEFAULTS.kernel
+    kernel_degree: int = DEFAULTS.kernel_degree
+    gamma: float | None = DEFAULTS.gamma
 
 
 class Adaline(_Classifier, _Descent):

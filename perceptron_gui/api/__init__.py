@@ -1,4 +1,4 @@
-"""The functions that `perceptron_gui` exports. Numba and pandas load only inside the ones that need them."""
+"""The functions that `perceptron_gui` exports. pandas loads only inside the one that needs it."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,6 +9,9 @@ from perceptron_gui.api.results import Result, Weights
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.settings import parse, requested
 from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.timeline.run import Run
+from perceptron_gui.core.training.problem import Problem
+from perceptron_gui.core.training.trainer import Trainer, first_state
 from perceptron_gui.files.atomic import PathLike
 from perceptron_gui.files.weights.stored import load_model
 
@@ -54,10 +57,6 @@ def train(X: Any, y: Any = None, *, target: Any = None, curve: bool = False, **s
 
     The other keywords are the command's settings, with underscores. `curve=True` records the error curve.
     """
-    from perceptron_gui.core.timeline.run import Run
-    from perceptron_gui.core.training.problem import Problem
-    from perceptron_gui.core.training.trainer import Trainer, first_state
-
     data = as_dataset(X, y, target, parse("model", settings.get("model")))
     problem = Problem(data, requested(settings, data))
     if curve:

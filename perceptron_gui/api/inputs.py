@@ -7,6 +7,7 @@ import numpy as np
 
 from perceptron_gui.core.data.dataset import Dataset, check_magnitude
 from perceptron_gui.core.data.targets import check_class_count, for_model, looks_like_classes
+from perceptron_gui.core.rules import predicts_quantity
 from perceptron_gui.core.support.arrays import Floats, distinct
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import listing, quoted
@@ -47,7 +48,7 @@ def as_dataset(X: Any, y: Any, target: Any, model: str | None) -> Dataset:
     ids, labels = np.arange(1, len(matrix) + 1), _uniform(labels.ravel())
     if labels.dtype.kind in "iuf":
         check_magnitude(labels, "y")
-        if model == "linear" or (model is None and not looks_like_classes(labels)):
+        if predicts_quantity(model) or (model is None and not looks_like_classes(labels)):
             return Dataset(matrix, labels, features, name, None, ids)
     classes = distinct(labels)
     check_class_count(len(classes), name)

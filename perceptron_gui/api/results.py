@@ -1,6 +1,7 @@
 """What `train` and `load_weights` return."""
 
-from typing import TYPE_CHECKING, Any
+from dataclasses import asdict
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,12 +13,14 @@ from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import count, listing, quoted
 from perceptron_gui.core.timeline import curve
-from perceptron_gui.core.training.state import State
+from perceptron_gui.core.training.kept_weights import kept
+from perceptron_gui.core.training.problem import Problem
+from perceptron_gui.core.training.state import Score, State
+from perceptron_gui.explain.equation import equation
+from perceptron_gui.explain.verdict import verdict
 from perceptron_gui.files.atomic import PathLike
+from perceptron_gui.files.weights.stored import from_dict, to_dict
 from perceptron_gui.files.weights.writers import save_weights
-
-if TYPE_CHECKING:
-    from perceptron_gui.core.training.problem import Problem
 
 
 class Weights:
@@ -35,8 +38,18 @@ class Weights:
         self.bias: float | Floats | None = None if not usable else float(W[0]) if W.ndim == 1 else W[:, 0]
         self.weights: Floats | None = W[..., 1:] if usable and not model.kernel else None
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Plain values only, so that a pickle does not depend on where the classes inside live."""
+        scores = {name: asdict(value) for name, value in vars(self).items() if isinstance(value, Score)}
+        return vars(self) | scores | {"_model": to_dict(self._model)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        scores = {name: Score(**state[name]) for name in ("train", "test") if isinstance(state.get(name), dict)}
+        stored = state["_model"]  # in the first release's pickles, an object of `core/model.py`
+        vars(self).update(state, **scores, _model=from_dict(stored) if isinstance(stored, dict) else stored.current)
+
     def __repr__(self) -> str:
-        return f"<Weights: {self._model.equation()}>"
+        return f"<Weights: {equation(self._model)}>"
 
     def scores(self, X: Any) -> Floats:
         """w·x + b for each row; with more than two classes, a column for each. A DataFrame is matched by name."""
@@ -50,7 +63,7 @@ class Weights:
 
     def probabilities(self, X: Any) -> Floats:
         """For logistic regression: a column for each class."""
-        if self._model.settings.model != "logistic":
+        if not self._model.has_probabilities:
             raise InputError("Only logistic regression gives probabilities.")
         return self._model.probabilities(self._trained().scores(self._rows(X)))
 
@@ -88,12 +101,9 @@ class Result(Weights):
     `rows`, `loss`, and `accuracy` or `r2`. `curve`, if it was asked for, maps names to arrays of equal length.
     """
 
-    def __init__(self, problem: "Problem", state: State, samples: Floats | None) -> None:
-        from perceptron_gui.core.training.keeping import kept
-        from perceptron_gui.explain.verdict import verdict
-
+    def __init__(self, problem: Problem, state: State, samples: Floats | None) -> None:
         usable = state.outcome != "diverged"
-        W = kept(problem, state) if usable else np.zeros(problem.shape)
+        W = kept(problem, state) if usable else np.zeros(problem.size)
         super().__init__(problem.model(W), usable)
         self.outcome, self.epochs, self.updates = state.outcome, state.epochs_begun, state.updates
         self.train = problem.score(W, problem.train) if usable else None

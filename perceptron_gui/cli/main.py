@@ -25,7 +25,7 @@ def main(arguments: list[str] | None = None) -> int:
     parser = getattr(import_module("perceptron_gui.cli.options"), command)()
     parsed = parser.parse_args(arguments[1:])
     try:
-        # The command is imported only now, so that --help and bad usage do not wait for pandas and Numba.
+        # The command is imported only now, so that --help and bad usage do not wait for pandas.
         return int(import_module(f"perceptron_gui.cli.{command}").run(parsed))
     except InputError as error:
         print(error, file=sys.stderr)

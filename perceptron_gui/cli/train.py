@@ -12,12 +12,12 @@ from perceptron_gui.core.support.errors import SettingError
 from perceptron_gui.core.support.text import count, listing, number, percent
 from perceptron_gui.core.timeline import history
 from perceptron_gui.core.timeline.run import Run, Stretch
-from perceptron_gui.core.training.keeping import kept
+from perceptron_gui.core.training.kept_weights import kept
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.state import Score, State
 from perceptron_gui.core.training.trainer import Trainer, first_state
 from perceptron_gui.explain.advice import advise
-from perceptron_gui.explain.equation import as_latex
+from perceptron_gui.explain.equation import as_latex, equation, formula
 from perceptron_gui.figures.picture import Page, Picture
 from perceptron_gui.files.csv_out import write_csv
 from perceptron_gui.files.weights import stored, writers
@@ -152,9 +152,9 @@ def _summary(problem: Problem, state: State, result: Result, found: Diagnosis | 
     if result.train:
         model = problem.model(kept(problem, state))
         if problem.outputs == 1:
-            lines["Boundary" if data.classes else "Fit"] = model.equation(6, 12)
+            lines["Boundary" if data.classes else "Fit"] = equation(model, 6, 12)
         else:
-            each = [f"{name}: {model.formula(k, 6, 12)}" for k, name in enumerate(data.names)]
+            each = [f"{name}: {formula(model, k, 6, 12)}" for k, name in enumerate(data.names)]
             lines["Scores"] = ("\n" + " " * 11).join(each)
     for name, score in (("Train", result.train), ("Test", result.test)):
         if score:
@@ -164,7 +164,7 @@ def _summary(problem: Problem, state: State, result: Result, found: Diagnosis | 
             elif score.r2 is not None:
                 lines[name] += f", R² {number(score.r2)}"
     if found and found.optimum is not None and problem.outputs == 1:
-        lines["Optimum"] = problem.model(found.optimum).equation(6, 12)
+        lines["Optimum"] = equation(problem.model(found.optimum), 6, 12)
     if found and found.max_stable_lr:
         lines["Stable"] = f"BGD below a rate of {number(found.max_stable_lr)}"
     return lines

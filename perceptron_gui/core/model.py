@@ -1,5 +1,14 @@
 """Pickles from the first release name this module. Nothing else should."""
 
-from perceptron_gui.core.models.model import Model
+from typing import Any
 
-__all__ = ["Model"]
+from perceptron_gui.core.features.pipeline import Pipeline
+from perceptron_gui.core.models import model
+
+
+class Model:
+    """Takes the fields of the first release's model, and makes today's from them."""
+
+    def __setstate__(self, old: dict[str, Any]) -> None:
+        pipeline = Pipeline(old["settings"].degree, old["scaling"], old["kernel"])
+        self.current = model.Model(old["W"], pipeline, old["features"], old["target"], old["classes"], old["settings"])

@@ -85,7 +85,7 @@ def _after_divergence(problem: Problem, found: Diagnosis) -> Advice:
 def _for_descent(problem: Problem, state: State, train: Score, found: Diagnosis) -> Advice:
     settings = problem.settings
     if found.optimum_loss is None:
-        if settings.l2 or not (found.separable or problem.outputs > 1):
+        if settings.l2 or problem.loss.optimum is None or not (found.separable or problem.outputs > 1):
             return Advice()
         text = "A class can be separated from the others, so the weights grow for ever and no optimum exists."
         return Advice(text, {"Add an L2 penalty": {"l2": 0.01}})

@@ -1,5 +1,6 @@
-"""A model's whole equation, to copy as text or as LaTeX."""
+"""A model's equation: shortened for the screen, or whole, to copy as text or as LaTeX."""
 
+import math
 import re
 import unicodedata
 from collections import Counter
@@ -8,7 +9,7 @@ from collections.abc import Callable
 from perceptron_gui.core.features.transforms import terms
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats
-from perceptron_gui.core.support.text import number
+from perceptron_gui.core.support.text import count, number, shorten
 
 _DIGITS = 6
 _SPECIAL = {
@@ -16,6 +17,42 @@ _SPECIAL = {
     **{"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"},
     **{"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"},
 }
+
+
+def formula(model: Model, output: int = 0, digits: int = 3, most: int = 6) -> str:
+    """One output's score as text, such as "1.45 x₁ − 1.4 x₂ + 0.5", with at most `most` terms."""
+    bias, weights = model.W[output, 0], model.W[output, 1:]
+    if model.kernel:
+        parts = ["Σ αᵢ yᵢ K(xᵢ, x)"]
+    else:
+        shown = len(weights) if len(weights) <= most else most - 1
+        names = model.pipeline.term_names(tuple(shorten(name, 24) for name in model.features))
+        parts = [f"{number(weights[at], digits)} {names[at]}" for at in range(shown)]
+        if shown < len(weights):
+            parts.append("…")
+    first, *rest = [*parts, number(bias, digits)]
+    return first + "".join(f" − {part[1:]}" if part.startswith("−") else f" + {part}" for part in rest)
+
+
+def equation(model: Model, digits: int = 3, most: int = 6) -> str:
+    """The boundary, or the fitted line, in one line of text."""
+    if model.classes is None:
+        return f"{shorten(model.target, 24)} = {formula(model, 0, digits, most)}"
+    if model.outputs > 1:
+        return f"The highest of {count(model.outputs, 'score')} wins"
+    return f"{formula(model, 0, digits, most)} = 0"
+
+
+def equation_lines(model: Model, lines: int) -> list[str]:
+    """Every term, broken before signs into about equal lines."""
+    pieces = re.split(r" (?=[+−] )", equation(model, most=model.W.shape[1]))
+    size = math.ceil(len(pieces) / lines)
+    return [" ".join(pieces[start : start + size]) for start in range(0, len(pieces), size)]
+
+
+def summary(model: Model) -> str:
+    """For where the equation does not fit. Some of its terms would mislead, since a weight's size has units."""
+    return equation(model) if model.outputs > 1 else f"{count(model.W.shape[1] - 1, 'weight')} and a bias"
 
 
 def as_text(model: Model) -> str:
@@ -33,7 +70,7 @@ def as_latex(model: Model) -> str:
     else:
         symbols = [_symbol(name) for name in model.features]
         names = [
-            r"\,".join(symbols[at] + f"^{{{power}}}" * (power > 1) for at, power in Counter(term).items())
+            r"\,".join(symbols[at] + (f"^{{{power}}}" if power > 1 else "") for at, power in Counter(term).items())
             for term in terms(len(symbols), model.settings.degree)
         ]
     sums = [_sum(W, names, _latex_number, r"\,") for W in model.W]
@@ -49,7 +86,7 @@ def _similarity(model: Model, at: int) -> str:
     """z is the standardised x."""
     assert model.kernel
     row = ", ".join(f"{value + 0.0:.{_DIGITS}g}" for value in model.kernel.rows[at])
-    return f"K(({row}), {'z' if model.scaling else 'x'})"
+    return f"K(({row}), {'z' if model.pipeline.scaling else 'x'})"
 
 
 def _sum(W: Floats, names: list[str], written: Callable[[float], str], times: str) -> str:
@@ -63,7 +100,7 @@ def _latex_number(value: float) -> str:
 
 def _symbol(name: str) -> str:
     if short := re.fullmatch(r"([A-Za-z])([0-9₀-₉]*)", name):
-        return short[1] + f"_{{{unicodedata.normalize('NFKC', short[2])}}}" * bool(short[2])
+        return f"{short[1]}_{{{unicodedata.normalize('NFKC', short[2])}}}" if short[2] else short[1]
     return _words(name)
 
 

@@ -1,9 +1,13 @@
-"""One update in words: the rule, with that update's own numbers in it."""
+"""One update in words: the rule, with that update's own numbers in it.
+
+The numbers are the terms of the NumPy rules in `core/rules`. Each line's result is what training produced.
+"""
 
 import numpy as np
 
 from perceptron_gui.core.rules import descent, perceptron
-from perceptron_gui.core.support.arrays import Floats, Ints, affine, frozen
+from perceptron_gui.core.rules.loss import Targets
+from perceptron_gui.core.support.arrays import Floats, frozen
 from perceptron_gui.core.support.text import count, number, quoted, subscript, vector
 from perceptron_gui.core.timeline.history import Step
 from perceptron_gui.explain.explanation import Explanation, Working
@@ -24,7 +28,7 @@ def explain(step: Step) -> Explanation:
         epoch=step.epoch,
         story=story,
         working=working,
-        note=units if problem.basis.scaling else "",
+        note=units if problem.pipeline.scaling else "",
         rows=problem.train.index[step.rows[: 0 if whole else _MARKED]],
         before=problem.model(step.before),
     )
@@ -41,7 +45,9 @@ def _factors(values: Floats) -> str:
 def _point(step: Step) -> str:
     problem = step.problem
     row = problem.kernel.rows[step.rows[0]] if problem.kernel else problem.train.X[step.rows[0]]
-    return f"Point {step.points}" + (f", scaled to {vector(row)}," if problem.basis.scaling else f" at {vector(row)}")
+    return f"Point {step.points}" + (
+        f", scaled to {vector(row)}," if problem.pipeline.scaling else f" at {vector(row)}"
+    )
 
 
 def _class(step: Step, code: float) -> str:
@@ -59,7 +65,7 @@ def _batch(step: Step) -> tuple[str, str, str]:
 
 def _pair(step: Step, k: int, rules: tuple[str, str], changes: tuple[str, str]) -> list[Working]:
     """The lines for output k's weights and bias. A rule and a change each begin with their sign."""
-    before, after = step.before[k], step.after[k]
+    before, after = step.problem.matrix(step.before)[k], step.problem.matrix(step.after)[k]
     of = f"[{step.problem.data.names[k]}]" if step.problem.outputs > 1 else ""
     return [
         Working(f"w{of} ← w{of} {rules[0]}", f"{vector(before[1:])} {changes[0]}", vector(after[1:])),
@@ -69,10 +75,10 @@ def _pair(step: Step, k: int, rules: tuple[str, str], changes: tuple[str, str]) 
 
 def _perceptron(step: Step, X: Floats, y: Floats) -> tuple[list[str], list[Working]]:
     problem, lr = step.problem, number(step.lr)
-    rivals = perceptron.rivals(X, y, step.before, problem.tie)
+    terms = perceptron.rule(problem.matrix(step.before), X, y, problem.tie)
     if len(y) > 1:
-        return _perceptron_batch(step, X, y, rivals)
-    scores, own, rival = affine(X, step.before[:, 1:], step.before[:, 0])[0], int(y[0]), int(rivals[0])
+        return _perceptron_batch(step, y, terms)
+    scores, own, rival = terms.scores[0], int(y[0]), int(terms.rivals[0])
     if problem.outputs > 1:
         story = [
             f"{_point(step)} is {_class(step, own)}, which scores {number(scores[own])}.",
@@ -86,7 +92,7 @@ def _perceptron(step: Step, X: Floats, y: Floats) -> tuple[list[str], list[Worki
         ]
         working = [*lines[0], *lines[1]]
     else:
-        sign, total = 2 * own - 1, "Σ α y K + b" if problem.kernel else "w·x + b"
+        sign, total = terms.signs[0, 0], "Σ α y K + b" if problem.kernel else "w·x + b"
         side = "wrong side" if scores[0] else "on the line, which counts as a mistake"
         story = [
             f"{_point(step)} is {_class(step, own)}, so y = {'+1' if own else '−1'}.",
@@ -101,20 +107,19 @@ def _perceptron(step: Step, X: Floats, y: Floats) -> tuple[list[str], list[Worki
     return story, working
 
 
-def _perceptron_batch(step: Step, X: Floats, y: Floats, rivals: Ints) -> tuple[list[str], list[Working]]:
-    wrong = rivals >= 0
+def _perceptron_batch(step: Step, y: Floats, terms: perceptron.Terms) -> tuple[list[str], list[Working]]:
+    wrong = terms.mistakes
     words, symbols, share = _batch(step)
     story = [f"Of {words}, {int(wrong.sum()):,} are mistakes. The sums run over those."]
     if step.problem.outputs > 1:
         k = int(y[wrong][0])
-        signs = wrong * (y == k) - 1.0 * (rivals == k)
         story.append(
             f"For {_class(step, k)}, y is +1 for its own points and −1 where it is the rival; so for each class."
         )
     else:
-        k, signs = 0, wrong * (2 * y - 1)
+        k = 0
     change = f"+ {number(step.lr)}·{share}"
-    changes = (change + _factors(signs @ X), change + _factor(signs.sum()))
+    changes = (change + _factors(terms.direction[k, 1:]), change + _factor(terms.direction[k, 0]))
     working = _pair(step, k, (f"+ η {symbols}y x", f"+ η {symbols}y"), changes)
     if step.problem.kernel:
         was, now = (step.problem.alpha(W)[step.rows[wrong]] for W in (step.before, step.after))
@@ -124,42 +129,73 @@ def _perceptron_batch(step: Step, X: Floats, y: Floats, rivals: Ints) -> tuple[l
 
 
 def _descent(step: Step, X: Floats, y: Floats) -> tuple[list[str], list[Working]]:
-    problem, lr, l2 = step.problem, number(step.lr), step.problem.settings.l2
-    logistic = problem.kind == descent.LOGISTIC
-    error = "(p − t)" if logistic else "(a − y)"
-    loss, gradient = descent.survey(X, y, step.before, problem.kind)
+    problem, settings, slope = step.problem, step.problem.settings, step.problem.loss.symbols.slope
+    before = problem.matrix(step.before)
+    terms = descent.rule(problem.loss, before, X, y, settings.l2, settings.reduction == "mean")
     k = int(y[0]) if problem.outputs > 1 else 0
     if len(y) == 1:
         symbols = share = ""
-        story = _one_row(step, float(affine(X, step.before[:, 1:], step.before[:, 0])[0, k]), gradient[k, 0], y[0])
-        slope = f"{_factor(gradient[k, 0])}·{_factors(X[0])}"
+        story = _one_row(step, terms, k, y[0])
+        total = f"{_factor(terms.slopes[0, k])}·{_factors(X[0])}"
     else:
         words, symbols, share = _batch(step)
-        output = "p, the probability that it gives, against t = 0 or 1" if logistic else "a = w·x + b against y"
-        story = [f"Over {words}, the model's {output} has a mean loss of {number(loss / len(y))}."]
-        slope = _factors(gradient[k, 1:])
+        output = problem.loss.symbols.output
+        story = [f"Over {words}, the model's {output} has a mean loss of {number(terms.losses.mean())}."]
+        total = _factors(terms.total[k, 1:])
     if problem.outputs > 1:
         story.append("Every class's weights move by the same rule.")
-    rule, change = f"{symbols}{error} x", share + slope
-    if l2:
+    # The gradient of the weights and of the bias, in symbols and in numbers.
+    rules, numbers = [f"{symbols}{slope} x", symbols + slope], [share + total, share + _factor(terms.total[k, 0])]
+    if settings.l2:
         times, size = ("m ", f"{len(y)}·") if symbols and not share else ("", "")
-        rule, change = f"({rule} + {times}λ w)", f"({change} + {size}{number(l2)}·{_factors(step.before[k, 1:])})"
-    changes = (f"− {lr}·{change}", f"− {lr}·{share}{_factor(gradient[k, 0])}")
-    return story, _pair(step, k, (f"− η {rule}", f"− η {symbols}{error}"), changes)
+        rules[0] = f"({rules[0]} + {times}λ w)"
+        numbers[0] = f"({numbers[0]} + {size}{number(settings.l2)}·{_factors(before[k, 1:])})"
+    if problem.optimizer.memory:
+        return story, _through_optimizer(step, k, terms.gradient, rules, numbers)
+    lr = number(step.lr)
+    return story, _pair(
+        step, k, (f"− η {rules[0]}", f"− η {rules[1]}"), (f"− {lr}·{numbers[0]}", f"− {lr}·{numbers[1]}")
+    )
 
 
-def _one_row(step: Step, a: float, error: float, y: float) -> list[str]:
-    problem = step.problem
-    if problem.kind == descent.LINEAR:
-        first = f"{_point(step)} has y = {number(y)}."
+def _through_optimizer(step: Step, k: int, gradient: Floats, rules: list[str], numbers: list[str]) -> list[Working]:
+    """The gradient, each value that the optimiser remembers, and then the step: for the weights, and for the bias."""
+    problem, optimizer = step.problem, step.problem.optimizer
+    old = step.memory_before
+    _, new = optimizer.step_for(gradient.ravel(), old, step.lr, step.update)
+    assert old is not None
+    assert new is not None
+    lines, changes = [], []
+    for name, part, rule, filled in zip("wb", (slice(1, None), slice(0, 1)), rules, numbers, strict=True):
+        values = {"η": number(step.lr), "t": str(step.update), "g": _factors(gradient[k, part])}
+        lines.append(Working(f"g[{name}] = {rule}", filled, vector(gradient[k, part])))
+        for (symbol, formula), was, now in zip(optimizer.memory.items(), old, new, strict=True):
+            was, now = problem.matrix(was)[k, part], problem.matrix(now)[k, part]
+            filled = _filled(formula, values | {symbol: _factors(was)})
+            lines.append(Working(f"{symbol}[{name}] ← {formula}", filled, vector(now)))
+            values[symbol] = _factors(now)
+        changes.append("− " + _filled(optimizer.step, values))
+    weights, bias = _pair(step, k, (f"− {optimizer.step}",) * 2, (changes[0], changes[1]))
+    return [*lines[: len(lines) // 2], weights, *lines[len(lines) // 2 :], bias]
+
+
+def _filled(formula: str, values: dict[str, str]) -> str:
+    return "".join(values.get(symbol, symbol) for symbol in formula)
+
+
+def _one_row(step: Step, terms: descent.Terms, k: int, y: float) -> list[str]:
+    loss, outputs = step.problem.loss, step.problem.outputs
+    symbols, target = loss.symbols, loss.targets_of(np.array([y]), outputs)[0, k]
+    if loss.predicts_quantity:
+        first = f"{_point(step)} has {symbols.target} = {number(target)}."
     else:
-        positive = problem.outputs > 1 or y > 0
-        target = f"t = {int(positive)}" if problem.kind == descent.LOGISTIC else f"y = {'+1' if positive else '−1'}"
-        first = f"{_point(step)} is {_class(step, y)}, so {target}."
-        if problem.kind == descent.LOGISTIC:
-            squash = "softmax" if problem.outputs > 1 else "σ"
-            return [
-                first,
-                f"a = {number(a)} and p = {squash}(a) = {number(error + positive)}, so p − t = {number(error)}.",
-            ]
-    return [first, f"a = w·x + b = {number(a)}, so the error a − y is {number(error)}."]
+        plus = "+" if loss.targets is Targets.SIGNS and target > 0 else ""
+        first = f"{_point(step)} is {_class(step, y)}, so {symbols.target} = {plus}{number(target)}."
+    second = symbols.sentence.format(
+        a=number(terms.scores[0, k]),
+        output=number(terms.outputs[0, k]),
+        slope=number(terms.slopes[0, k]),
+        symbol=symbols.slope,
+        link=symbols.link[outputs > 1],
+    )
+    return [first, second]

@@ -88,7 +88,7 @@ def _replayed(last: Frame, updates: list[int], progress: Progress) -> Iterator[F
             progress(at / len(updates))
             run.advance(updates=update - run.state.updates)
         one_by_one = updates[-1] - updates[0] < len(updates) and not is_large(run.problem)
-        yield framer.frame(detailed=one_by_one, hasty=True)
+        yield framer.frame(detailed=one_by_one, quick=True)
     yield last
 
 

@@ -12,6 +12,7 @@ from matplotlib.path import Path as Outline
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.progress import silent
 from perceptron_gui.core.support.text import shorten
+from perceptron_gui.explain.equation import equation_lines, summary
 from perceptron_gui.figures.picture import Picture
 from perceptron_gui.figures.style import Entries, characters_across, line_options, marker_options
 from perceptron_gui.views import annotations, styles
@@ -98,7 +99,7 @@ def _equation(plot: Axes, picture: Picture) -> str:
         return ""
     if model.W.shape[1] <= 12 or model.kernel:
         for lines in (1, 2, 3):
-            parts = model.equation_lines(lines)
+            parts = equation_lines(model, lines)
             if max(map(len, parts)) <= characters_across(plot):
                 return "\n".join(parts)
-    return model.summary
+    return summary(model)

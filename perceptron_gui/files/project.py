@@ -11,13 +11,16 @@ from typing import Any
 import numpy as np
 
 from perceptron_gui.core.data.dataset import Dataset, check_magnitude
+from perceptron_gui.core.features.pipeline import Pipeline
 from perceptron_gui.core.features.transforms import Scaling, term_count
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.models.model import Model
+from perceptron_gui.core.rules import OPTIMIZERS
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.core.timeline import curve
+from perceptron_gui.core.training.split import Split
 from perceptron_gui.core.training.state import State
 from perceptron_gui.files.atomic import PathLike, reason, replacing
 from perceptron_gui.files.refusal import Refused, check_size
@@ -85,10 +88,11 @@ def _content(saved: Saved) -> dict[str, Any]:
         "weights": saved.model and stored.to_dict(saved.model),
         "run": run
         and {
-            **{name: _state_content(getattr(run, name)) for name in _STATES},
+            **{name: _state_content(getattr(run, name), _outputs(project.data)) for name in _STATES},
             "cause": run.cause,
-            "held_out": run.held_out,
-            "scaling": run.scaling and {"mean": run.scaling.mean, "deviation": run.scaling.deviation},
+            "held_out": run.split.held_out,
+            "scaling": run.pipeline.scaling
+            and {"mean": run.pipeline.scaling.mean, "deviation": run.pipeline.scaling.deviation},
             "curve": run.curve,
         },
         "pins": [
@@ -112,9 +116,15 @@ def _data_content(data: Dataset) -> dict[str, Any]:
     return {name: getattr(data, name) for name in names}
 
 
-def _state_content(state: State) -> dict[str, Any]:
+def _outputs(data: Dataset) -> int:
+    return len(data.names) if len(data.names) > 2 else 1
+
+
+def _state_content(state: State, outputs: int) -> dict[str, Any]:
     counters = {name: int(getattr(state, name)) for name in _COUNTERS}
-    return {"W": state.W, "store": state.store, "outcome": state.outcome} | counters
+    store = None if state.store is None else state.store.reshape(outputs, -1)
+    memory = {} if state.memory is None else {"memory": state.memory}
+    return {"W": state.parameters.reshape(outputs, -1), "store": store, "outcome": state.outcome} | memory | counters
 
 
 def load_project(path: Path, progress: Progress = silent) -> Saved:
@@ -199,13 +209,23 @@ def _read_run(content: Any, project: Project, read_array: Callable[..., Any]) ->
         counters = {name: int(entry[name]) for name in _COUNTERS}
         _require(min(counters.values()) >= 0 and counters["position"] < rows, "the run is not of this data")
         _require(entry["outcome"] in (None, "converged", "limit", "diverged"), "the run has no outcome")
-        W, store = (entry[name] and read_array(entry[name], *shape).astype(np.float64) for name in ("W", "store"))
-        return State(W=W, store=store, outcome=entry["outcome"], **counters)
+        W, store = (
+            entry[name] and read_array(entry[name], *shape).astype(np.float64).ravel() for name in ("W", "store")
+        )
+        remembered = len(OPTIMIZERS[settings.optimizer].memory)
+        memory = read_array(entry["memory"], remembered, W.size).astype(np.float64) if remembered else None
+        return State(parameters=W, store=store, memory=memory, outcome=entry["outcome"], **counters)
 
     scaling = content["scaling"] and Scaling(
         *(read_array(content["scaling"][name], terms) for name in ("mean", "deviation"))
     )
     start, shown, end = (state(content[name]) for name in _STATES)
     return SavedRun(
-        start, shown, end, str(content["cause"]), held_out, scaling, _read_curve(content["curve"], read_array)
+        start,
+        shown,
+        end,
+        str(content["cause"]),
+        Split(held_out),
+        Pipeline(settings.degree, scaling),
+        _read_curve(content["curve"], read_array),
     )

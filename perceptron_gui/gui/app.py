@@ -11,6 +11,7 @@ from types import TracebackType
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QApplication
 
+from perceptron_gui.core.jit.loops import compiling_in_background
 from perceptron_gui.gui.io.preferences import home
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.window import Window
@@ -24,7 +25,8 @@ def run(file: str | None) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C exits at once; the next launch offers the autosave
     window.show()
     QTimer.singleShot(50, window, lambda: window.start(file))  # after the first paint
-    return app.exec()
+    with compiling_in_background():
+        return app.exec()
 
 
 def application() -> QApplication:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,11 +10,11 @@ from perceptron_gui.core.settings import SPECS, Settings
 from perceptron_gui.core.support.progress import Progress
 from perceptron_gui.core.support.text import number
 from perceptron_gui.core.timeline import curve
+from perceptron_gui.core.timeline.run import Run
+from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.session.frame import Frame
+from perceptron_gui.session.framer import Framer
 from perceptron_gui.session.project import Pin
-
-if TYPE_CHECKING:
-    from perceptron_gui.core.training.problem import Basis
 
 MOST_PINS = 8
 _METHODS = {"bgd": "BGD", "sgd": "SGD", "minibatch": "Mini-batch"}
@@ -24,7 +23,7 @@ _METHODS = {"bgd": "BGD", "sgd": "SGD", "minibatch": "Mini-batch"}
 def pin(frame: Frame) -> Pin:
     """The run up to the moment shown."""
     samples = frame.curve[frame.curve[:, curve.UPDATE] <= frame.state.updates]
-    scaling = frame.problem.basis.scaling
+    scaling = frame.problem.pipeline.scaling
     if scaling and samples.shape[1] > curve.PATH:
         path = samples[:, curve.PATH :].reshape(-1, frame.problem.shape[1])
         samples[:, curve.PATH :] = scaling.to_data_units(path).reshape(len(samples), -1)
@@ -69,16 +68,12 @@ def sweep(frame: Frame) -> list[Settings]:
 
 
 def run_all(
-    data: Dataset, contenders: Sequence[Settings], progress: Progress, basis: "Basis | None" = None
+    data: Dataset, contenders: Sequence[Settings], progress: Progress, like: Problem | None = None
 ) -> list[Pin]:
-    """Train each to its end."""
-    from perceptron_gui.core.timeline.run import Run
-    from perceptron_gui.core.training.problem import Problem
-    from perceptron_gui.session.framer import Framer
-
+    """Train each to its end, with the test rows and the scaling of `like`."""
     pins = []
     for at, settings in enumerate(contenders):
-        run = Run(Problem(data, settings, basis))
+        run = Run(like.edited(data, settings) if like else Problem(data, settings))
         while not run.state.outcome:
             progress((at + run.state.epoch / settings.epochs) / len(contenders))
             run.advance(rows=int(np.ceil(5e7 * len(data) / run.problem.cost)))

@@ -1,18 +1,15 @@
 """One moment of a run, complete and frozen: what the worker sends, and every plot, panel and export draws."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support.arrays import Floats, Ints
+from perceptron_gui.core.timeline.run import Stretch
+from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.state import Fit, State
 from perceptron_gui.explain.explanation import Explanation
-
-if TYPE_CHECKING:  # these load Numba, which must wait until the window is on screen
-    from perceptron_gui.core.timeline.run import Stretch
-    from perceptron_gui.core.training.problem import Problem
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +23,7 @@ class Page:
 
 @dataclass(frozen=True, eq=False)
 class Frame:
-    stretches: "list[Stretch]"  # a copy of the whole run, for replay on any thread
+    stretches: list[Stretch]  # a copy of the whole run, for replay on any thread
     index: int  # of the stretch shown
     state: State
     playing: bool
@@ -35,7 +32,7 @@ class Frame:
     # None once the weights are too large to draw or to score.
     model: Model | None
     current: Model | None  # the weights being trained, where pocket or average returns others
-    kept: Floats  # `model`'s weights in the units trained in
+    kept: Floats  # `model`'s parameters in the units trained in
     train: Fit | None
     test: Fit | None
     wrong: Ints  # some or all of the misclassified rows, as indices into the data
@@ -48,7 +45,7 @@ class Frame:
     page: Page | None
 
     @property
-    def problem(self) -> "Problem":
+    def problem(self) -> Problem:
         return self.stretches[self.index].problem
 
     @property

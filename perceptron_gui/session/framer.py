@@ -13,7 +13,7 @@ from perceptron_gui.core.timeline import history
 from perceptron_gui.core.timeline.curve import UPDATE
 from perceptron_gui.core.timeline.history import Step
 from perceptron_gui.core.timeline.run import Run, is_large, is_small
-from perceptron_gui.core.training import keeping
+from perceptron_gui.core.training import kept_weights
 from perceptron_gui.core.training.problem import Problem, Rows
 from perceptron_gui.explain.verdict import verdict
 from perceptron_gui.explain.working import explain
@@ -36,16 +36,16 @@ class Framer:
         self._lines: dict[int, list[str]] = {}
         self._sample: _Sample | None = None
 
-    def frame(self, *, playing: bool = False, detailed: bool = False, hasty: bool = False) -> Frame:
-        """`detailed` adds the explanation and the table, which cost a replay. `hasty` scores a sample of large data."""
+    def frame(self, *, playing: bool = False, detailed: bool = False, quick: bool = False) -> Frame:
+        """`detailed` adds the explanation and the table, which cost a replay. `quick` scores a sample of large data."""
         run = self.run
         problem, state = run.problem, run.state
-        estimated = hasty and is_large(problem)
+        estimated = quick and is_large(problem)
         if not estimated or self._lags():
             run.sample()
         if self._sample is None or self._sample.problem is not problem:
             self._sample = _Sample(problem)
-        kept = keeping.kept(problem, state)
+        kept = kept_weights.kept(problem, state)
         model, scores = _drawable(problem, kept), np.empty((0, problem.outputs))
         stride = 20 if estimated and problem.data.classes and len(problem.data.features) <= 2 else 1  # none are plotted
         train_rows, test_rows = self._sample.parts if estimated else (problem.train, problem.test)
@@ -73,7 +73,7 @@ class Framer:
             estimated=estimated,
             lr=run.trainer.rate(state),
             model=model,
-            current=_drawable(problem, state.W) if problem.settings.keep != "last" else None,
+            current=_drawable(problem, state.parameters) if problem.settings.keep != "last" else None,
             kept=kept,
             train=train,
             test=test,
@@ -123,10 +123,10 @@ def _table_line(step: Step) -> list[str]:
     return [f"{step.update:,}", step.points, *_bias_last(weights, step.problem), "" if last is None else number(last)]
 
 
-def _drawable(problem: Problem, W: Floats) -> Model | None:
-    if not np.abs(W).max() < 1e200:
+def _drawable(problem: Problem, parameters: Floats) -> Model | None:
+    if not np.abs(parameters).max() < 1e200:
         return None
-    model = problem.model(W)
+    model = problem.model(parameters)
     return model if np.abs(model.W).max() < 1e200 else None
 
 
@@ -157,7 +157,7 @@ class _Sample:
         """Each row's place along the direction of most spread that the score does not already show."""
         Z, deviation, directions, spreads = self._main
         main = directions[0]
-        normal = model.W[0, 1:] * deviation if model.straight and len(model.W) == 1 else np.zeros(0)
+        normal = model.line[0, 1:] * deviation if model.line is not None and model.outputs == 1 else np.zeros(0)
         if normal.any():
             normal = normal / np.abs(normal).max()
             left = directions - np.outer(directions @ normal, normal) / (normal @ normal)

@@ -16,7 +16,7 @@ from perceptron_gui.session.compare import MOST_PINS
 from perceptron_gui.session.project import Pin, Project
 
 
-def adopted(model: Model, project: Project) -> tuple[Project, str]:
+def with_loaded_weights(model: Model, project: Project) -> tuple[Project, str]:
     """The project starting from these weights, and a sentence. A kernel's weights can only be shown, as a pin."""
     if not len(project.data):
         raise InputError("Open or draw the data first, and then load the weights.")

@@ -10,7 +10,7 @@ from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.settings import SPECS, Settings
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.timeline.run import LIMITS, Run, Stretch, is_large, is_small
-from perceptron_gui.core.training.problem import Basis, Problem
+from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.state import State
 from perceptron_gui.core.training.trainer import UNLIMITED
 from perceptron_gui.session.frame import Frame
@@ -19,7 +19,7 @@ from perceptron_gui.session.project import SavedRun
 
 SLICE = 0.008  # seconds of training between looks at the commands
 _READABLE = 60  # updates a second; any faster and nobody can read the explanation
-_REDONE = 200  # updates that are redone at once for each move of a drag
+_REDONE_IN_DRAG = 200  # updates that are redone at once for each move of a drag
 
 
 class Player:
@@ -35,7 +35,7 @@ class Player:
         self._goal: int | None = None  # an update to reach as fast as possible
         self._goal_epoch: int | None = None
         self._played, self._due, self._ticked = 0.0, 0.0, 0.0
-        self._braking = False
+        self._just_paused = False
         self._rows = 1000  # rows that fit into a slice, as last measured
         self._drag: tuple[object, Stretch, State, bool] | None = None
 
@@ -55,7 +55,7 @@ class Player:
         self._goal = self._goal_epoch = None
         if self._drag and gesture is not None and self._drag[0] == gesture and self._drag[1] in run.stretches:
             _, stretch, state, self.playing = self._drag
-            self._goal = min(run.state.updates, state.updates + _REDONE)
+            self._goal = min(run.state.updates, state.updates + _REDONE_IN_DRAG)
             run.move_to(stretch, state)
         elif seen and (shown := self._stretch_of(seen)):
             run.move_to(shown, seen.state)
@@ -80,7 +80,7 @@ class Player:
         self._inputs = data, settings
         self.reset()
         if saved and self.run:
-            problem = Problem(data, settings, Basis(saved.held_out, saved.scaling))
+            problem = Problem(data, settings, saved.split, saved.pipeline)
             self.run = run = Run.recorded([Stretch(problem, saved.start, saved.end, saved.cause)], saved.curve)
             run.move_to(run.stretch, saved.shown)
             self._framer = Framer(run)
@@ -97,7 +97,7 @@ class Player:
         self._played, self._due, self._ticked = 0.0, 1.0, self._clock()
 
     def pause(self) -> None:
-        self._braking = self.playing and self._pace() > _READABLE
+        self._just_paused = self.playing and self._pace() > _READABLE
         self.playing, self.changed = False, True
         self._goal = self._goal_epoch = self._drag = None
 
@@ -119,7 +119,7 @@ class Player:
     def seek(self, update: int) -> None:
         """Past the end of what has been trained, it trains on."""
         self.pause()
-        self._braking = False
+        self._just_paused = False
         if self.run:
             self._goal = max(update, self.run.stretches[0].start.updates)
             self.run.approach(self._goal)
@@ -160,11 +160,11 @@ class Player:
         self.changed = False
         if self._framer is None:
             return None
-        hurrying = self.is_catching_up or (self.playing and self._pace() > _READABLE)
+        too_fast = self.is_catching_up or (self.playing and self._pace() > _READABLE)
         # A fast run that is paused stops on screen at once, and its exact scores follow.
-        hasty, self._braking = hurrying or (self._braking and not self.playing), False
-        frame = self._framer.frame(playing=self.playing, detailed=not hasty, hasty=hasty)
-        self.changed = hasty and not hurrying
+        quick, self._just_paused = too_fast or (self._just_paused and not self.playing), False
+        frame = self._framer.frame(playing=self.playing, detailed=not quick, quick=quick)
+        self.changed = quick and not too_fast
         return frame
 
     @property
@@ -236,7 +236,7 @@ class Player:
 
 
 def warm_up(model: str, method: str) -> None:
-    """A tiny run, which loads or compiles the loops that this model needs."""
+    """A tiny run, which has the loops that this model needs compiled before large data waits for them."""
     data = Dataset.blank().added(np.eye(3, 2), np.eye(3)[0])
     run = Run(Problem(data, Settings(model=model, method=method, batch_size=2, epochs=1).resolved(data)))
     run.finish()

@@ -8,10 +8,13 @@ import numpy as np
 
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.data.targets import for_model
+from perceptron_gui.core.features.pipeline import Pipeline
 from perceptron_gui.core.features.transforms import Scaling
 from perceptron_gui.core.models.model import Model
+from perceptron_gui.core.rules import predicts_quantity
 from perceptron_gui.core.settings import Settings
-from perceptron_gui.core.support.arrays import Floats, Ints
+from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.training.split import Split
 from perceptron_gui.core.training.state import State
 
 
@@ -32,8 +35,8 @@ class SavedRun:
     shown: State
     end: State
     cause: str
-    held_out: Ints
-    scaling: Scaling | None
+    split: Split
+    pipeline: Pipeline
     curve: Floats
 
 
@@ -60,7 +63,7 @@ class Project:
         """Choosing regression for classes, or the other way round, converts the data."""
         project = replace(self, settings=replace(self.settings, **changes))
         model = changes.get("model")
-        if model and (model == "linear") != (self.data.classes is None):
+        if model and predicts_quantity(model) != (self.data.classes is None):
             data = self._redrawn() if self.data.drawn else for_model(self.data, model)
             shelved = self.data if data.drawn and data.classes is None else None
             project = replace(project, data=data, axes=first_axes(data), pins=(), shelved=shelved)

@@ -1,17 +1,14 @@
 """The lines and markers that are drawn over the points of the data plot."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from perceptron_gui.core.diagnosis.findings import Diagnosis
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.session.project import Pin
 from perceptron_gui.views.scene import Scene
-
-if TYPE_CHECKING:
-    from perceptron_gui.core.diagnosis.findings import Diagnosis
 
 _NOWHERE = np.empty((0, 2))
 
@@ -21,7 +18,7 @@ class Extras:
     """What is shown besides the current run: pinned runs, the diagnosis, the widest margin and the weight vector."""
 
     pins: dict[str, Pin] = field(default_factory=dict)
-    diagnosis: "Diagnosis | None" = None
+    diagnosis: Diagnosis | None = None
     margin: bool = False
     vector: bool = False
 

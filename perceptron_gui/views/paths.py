@@ -64,14 +64,18 @@ class Paths:
 
 def against_time(frame: Frame, pair: Pair) -> tuple[list[int], Floats, Floats]:
     """The indices of the weights to plot, the (n,) update numbers, and the (n, weights) values."""
-    others = [at for at in range(frame.state.W.size) if at not in pair]
+    others = [at for at in range(frame.state.parameters.size) if at not in pair]
     shown, samples = sorted({*pair, *others[: MOST_LINES - 2]}), _thinned(_finite(frame.curve))
     return shown, samples[:, curve.UPDATE], samples[:, curve.PATH :][:, shown]
 
 
 def fixed_weights(frame: Frame) -> Floats:
     """The values at which the weights that are not on an axis are held: the current ones, unless they diverged."""
-    return frame.state.W if frame.model and frame.state.outcome != "diverged" else frame.stretches[0].start.W
+    return (
+        frame.state.parameters
+        if frame.model and frame.state.outcome != "diverged"
+        else frame.stretches[0].start.parameters
+    )
 
 
 def _finite(samples: Floats) -> Floats:
@@ -89,8 +93,8 @@ def _thinned(samples: Floats) -> Floats:
 
 def _pinned(frame: Frame, pin: Pin) -> Floats:
     """A pinned run's (n, weights) path in this run's units. Empty if its model has a different shape."""
-    size = frame.state.W.size
+    size = frame.state.parameters.size
     if pin.curve.shape[1] != curve.PATH + size:
         return np.empty((0, size))
     path = _thinned(_finite(pin.curve))[:, curve.PATH :]
-    return frame.problem.from_data_units(path.reshape(-1, frame.problem.shape[1])).reshape(-1, size)
+    return frame.problem.pipeline.from_data_units(path.reshape(-1, frame.problem.shape[1])).reshape(-1, size)

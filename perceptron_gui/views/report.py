@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from perceptron_gui.core.evaluation.metrics import rivals
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Bools, Floats, Ints
 from perceptron_gui.core.support.text import number, percent, quoted
@@ -57,7 +58,6 @@ def precision_and_recall(names: tuple[str, ...], confusion: Ints) -> list[list[s
 
 def cell_rows(frame: Frame, test: bool, actual: int, predicted: int) -> Ints:
     """The points counted in one cell of the confusion matrix, as indices into the data."""
-    from perceptron_gui.core.evaluation.metrics import rivals
 
     rows = frame.problem.test if test and frame.problem.test else frame.problem.train
     beaten_by = rivals(frame.problem, frame.kept, rows)
@@ -87,7 +87,7 @@ def bars(frame: Frame, output: int) -> tuple[list[tuple[str, float, float]], str
 def residuals(frame: Frame) -> tuple[Floats, Bools]:
     """An (n, 2) array of predictions and residuals, and an (n,) mask of the test rows."""
     predicted = frame.scores[:, 0]
-    held = np.isin(frame.data.ids[frame.sample], frame.problem.basis.held_out)
+    held = np.isin(frame.data.ids[frame.sample], frame.problem.split.held_out)
     return np.column_stack([predicted, frame.data.values[frame.sample] - predicted]), held
 
 
@@ -100,6 +100,6 @@ def prediction(model: Model, x: Floats) -> str:
         return f"{model.target} = {number(scores[0, 0], 6)}"
     code = int(model.decide(scores)[0])
     text = f"Predicted {quoted(model.classes[code])}, with a score of {number(scores.max())}"
-    if model.settings.model == "logistic":
+    if model.has_probabilities:
         text += f" and a probability of {percent(model.probabilities(scores)[0, code])}"
     return text + "."

@@ -76,7 +76,7 @@ class Scene:
     @property
     def held_out(self) -> Ints | None:
         """The sorted ids of the test rows, or None if there are none."""
-        return self.frame.problem.basis.held_out if self.frame and self.frame.problem.test else None
+        return self.frame.problem.split.held_out if self.frame and self.frame.problem.test else None
 
     def hollow(self, held_out: Ints | None, at: Ints) -> Bools:
         """Whether each point is a test row, and so has a hollow marker. `at` indexes `xy`."""
@@ -148,7 +148,7 @@ class Scene:
     def shading(self, rect: Rect) -> NDArray[np.uint8] | None:
         """For logistic regression, an RGBA image (bottom row first) that is stronger where a class is more probable."""
         model = self.model
-        if model is None or model.settings.model != "logistic" or self.by_score:
+        if model is None or not model.has_probabilities or self.by_score:
             return None
         scores = boundaries.grid_scores(model, self.plane, rect, 96)[2]
         p = model.probabilities(scores.reshape(-1, scores.shape[2]))

@@ -35,7 +35,7 @@ class CurveView:
     @staticmethod
     def usual(settings: Settings) -> "CurveView":
         """The default: errors for the perceptron, and the loss for other models."""
-        return CurveView(errors=settings.model == "perceptron")
+        return CurveView(errors=settings.is_perceptron)
 
     @property
     def x_column(self) -> int:

@@ -1,7 +1,6 @@
 """The loss as a function of two weights, for the background of the Weights plot."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,9 +8,7 @@ from numpy.typing import NDArray
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.progress import Progress
-
-if TYPE_CHECKING:
-    from perceptron_gui.core.training.problem import Problem
+from perceptron_gui.core.training.problem import Problem
 
 _SIDE = 72  # grid points along each axis
 _MOST_OPERATIONS = 2e8  # beyond this, the loss is computed from a subset of the rows
@@ -34,21 +31,21 @@ class Surface:
         return rgba
 
 
-def surface(problem: "Problem", W: Floats, pair: tuple[int, int], rect: Rect, progress: Progress) -> Surface:
+def surface(problem: Problem, parameters: Floats, pair: tuple[int, int], rect: Rect, progress: Progress) -> Surface:
     """Evaluate the loss on a grid over `rect`. It can be slow, so do not call it on the GUI thread.
 
-    `pair` indexes the flattened weights. The other weights keep their values in W.
+    `pair` indexes the flattened weights. The other weights keep their values in `parameters`.
     """
     import contourpy
 
     rows = problem.train.taken(slice(None, None, int(1 + _SIDE**2 * problem.cost / _MOST_OPERATIONS)))
     x, y = np.linspace(rect.left, rect.right, _SIDE), np.linspace(rect.bottom, rect.top, _SIDE)
-    heights, grid_row = np.empty((_SIDE, _SIDE)), np.tile(W.ravel(), (_SIDE, 1))
+    heights, grid_row = np.empty((_SIDE, _SIDE)), np.tile(parameters, (_SIDE, 1))
     grid_row[:, pair[0]] = x
     for at, level in enumerate(y):
         progress(at / _SIDE)
         grid_row[:, pair[1]] = level
-        heights[at] = problem.measure(grid_row.reshape(-1, *W.shape), rows)[:, int(problem.is_perceptron)]
+        heights[at] = problem.measure(grid_row, rows)[:, int(problem.is_perceptron)]
     if problem.is_perceptron:
         return Surface(rect, heights / len(rows), [], len(rows))
     # Contours at quantiles of the loss suit any scale of loss. Squaring puts more of them near the minimum.

@@ -48,7 +48,8 @@ class Update:
             earlier = run.state
             run.advance(updates=1)
             if run.state.updates > earlier.updates:
-                self.before, self.after, self.rate = earlier.W, run.state.W, run.trainer.rate(earlier)
+                self.before, self.after = task.matrix(earlier.parameters), task.matrix(run.state.parameters)
+                self.rate = run.trainer.rate(earlier)
         self.task, self.told = task, Framer(run).frame(detailed=True).explanation
         self.rows = np.searchsorted(task.train.index, self.told.rows)
         self.rows = self.rows if len(self.rows) else np.arange(len(task.train))

@@ -17,8 +17,8 @@ from tests.making import cloud, problem, problems
 def trained(task):
     run = Run(task)
     run.finish()
-    frame, basis = Framer(run).frame(), task.basis
-    saved = SavedRun(run.stretch.start, run.state, run.state, "", basis.held_out, basis.scaling, frame.curve)
+    frame = Framer(run).frame()
+    saved = SavedRun(run.stretch.start, run.state, run.state, "", task.split, task.pipeline, frame.curve)
     project = Project(task.data, task.settings, pins=(compare.pin(frame),))
     return Saved(project, saved, frame.model, Rect(0, 1, 2, 3)), frame
 

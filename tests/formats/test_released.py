@@ -82,7 +82,7 @@ def test_a_project_opens_whole_and_replays():
             pass
     frame = player.frame()
     assert (frame.head.updates, frame.test.score.rows) == (36, 30)
-    assert pytest.approx(saved.run.shown.W) == frame.state.W
+    assert pytest.approx(saved.run.shown.parameters) == frame.state.parameters
     assert frame.model.W[0] == pytest.approx([0.3915491086264771, 1.1598895893121857, -0.7734160249475333])
 
 

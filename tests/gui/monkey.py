@@ -29,7 +29,7 @@ from PySide6.QtWidgets import (
 
 from perceptron_gui.catalog.examples import EXAMPLES
 from perceptron_gui.catalog.samples import SAMPLES
-from perceptron_gui.core.training.keeping import kept
+from perceptron_gui.core.training.kept_weights import kept
 from perceptron_gui.core.training.trainer import Trainer
 from perceptron_gui.gui.action_ids import Action, Group
 from perceptron_gui.gui.plotting.plot import Plot
@@ -210,7 +210,7 @@ class Monkey:
             trainer = Trainer(frame.problem, state)
             while state.updates < frame.state.updates:
                 state, _ = trainer.advance(state, updates=frame.state.updates - state.updates)
-            assert np.array_equal(state.W, frame.state.W, equal_nan=True)
+            assert np.array_equal(state.parameters, frame.state.parameters, equal_nan=True)
             assert frame.settings.keep != "pocket" or np.array_equal(kept(frame.problem, state), frame.kept)
 
 

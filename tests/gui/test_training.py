@@ -66,10 +66,10 @@ def test_hang_lis_table_and_the_timeline(li):
 def test_a_point_added_in_mid_run_and_the_rewind_past_it(user):
     user.draw()
     user.keys("Right", "Right")
-    before = user.frame.state.W
+    before = user.frame.state.parameters
     user.click(3, -3, RIGHT)
     user.settle()
-    assert user.frame.state.W.tolist() == before.tolist()
+    assert user.frame.state.parameters.tolist() == before.tolist()
     assert "before the points changed" in user.status
     user.train()
     assert user.frame.marks == [(2, "data")]

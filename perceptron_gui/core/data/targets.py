@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from perceptron_gui.core.data.dataset import Dataset, Label, check_magnitude
+from perceptron_gui.core.rules import predicts_quantity
 from perceptron_gui.core.support import limits
 from perceptron_gui.core.support.arrays import Floats, distinct
 from perceptron_gui.core.support.errors import InputError
@@ -34,7 +35,7 @@ def check_class_count(amount: int, target: str) -> None:
 
 def for_model(data: Dataset, model: str | None) -> Dataset:
     """The data with its target as this model needs it."""
-    if model is None or (model == "linear") == (data.classes is None):
+    if model is None or predicts_quantity(model) == (data.classes is None):
         return data
     if data.classes is None:
         found, codes = np.unique(data.values, return_inverse=True)

@@ -9,7 +9,6 @@ import numpy as np
 
 from perceptron_gui.core.diagnosis.hull import nearest
 from perceptron_gui.core.features.transforms import Scaling
-from perceptron_gui.core.rules import descent
 from perceptron_gui.core.rules.schedules import curvatures
 from perceptron_gui.core.support.arrays import Floats, Ints
 from perceptron_gui.core.support.progress import Progress, silent
@@ -56,16 +55,17 @@ def diagnose(problem: Problem, progress: Progress = silent) -> Diagnosis:
         return found
     flattest, steepest = curvatures(X)
     found = replace(found, condition=steepest / flattest)
-    if problem.kind == descent.LOGISTIC:
-        optimum = None if found.separable and not problem.settings.l2 else _newton(problem, progress)
-    else:
+    optimum = None
+    if problem.loss.optimum == "newton" and (problem.settings.l2 or not found.separable):
+        optimum = _newton(problem, progress)
+    elif problem.loss.optimum == "least squares":
         optimum = _least_squares(problem)
         if problem.settings.l2:
             steepest = float(np.linalg.eigvalsh(_hessian(X, np.ones(len(X)), problem.settings.l2))[-1])
         found = replace(found, max_stable_lr=2 / steepest / (len(X) if problem.settings.reduction == "sum" else 1))
     if optimum is None:
         return found
-    return replace(found, optimum=optimum, optimum_loss=problem.score(optimum, problem.train).loss)
+    return replace(found, optimum=optimum.ravel(), optimum_loss=problem.score(optimum.ravel(), problem.train).loss)
 
 
 def _separability(X: Floats, signs: Floats, ids: Ints, progress: Progress) -> Diagnosis:
@@ -112,15 +112,13 @@ def _widest(X: Floats, signs: Floats, progress: Progress) -> tuple[float | None,
 
 
 def _targets(problem: Problem) -> Floats:
-    """(rows, outputs): the quantity, or 1 for the row's own class and 0 for the others."""
-    y = problem.train.y[:, None]
-    return y if problem.outputs == 1 else (y == np.arange(problem.outputs)).astype(np.float64)
+    return problem.loss.targets_of(problem.train.y, problem.outputs)
 
 
 def _least_squares(problem: Problem) -> Floats:
     standard, l2 = problem.standard, problem.settings.l2
     Z = standard.apply(problem.train.X)
-    targets = _targets(problem) if problem.kind == descent.LINEAR else 2 * _targets(problem) - 1
+    targets = _targets(problem)
     mean = targets.mean(axis=0)
     targets = targets - mean
     if l2:

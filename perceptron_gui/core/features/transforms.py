@@ -8,7 +8,7 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from perceptron_gui.core.support import limits
-from perceptron_gui.core.support.arrays import ROUNDING, Floats, Ints, affine
+from perceptron_gui.core.support.arrays import Floats, affine
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import superscript
 
@@ -99,12 +99,3 @@ class Kernel:
             Z, rows = Z - centre, self.rows - centre
             distances = (Z * Z).sum(axis=1)[:, None] - 2 * Z @ rows.T + (rows * rows).sum(axis=1)
             return np.asarray(np.exp(-self.gamma * np.maximum(distances, 0)))
-
-
-def decide(scores: Floats, later_wins: bool) -> Ints:
-    """The class of each row of (rows, outputs) scores. A tie goes to the earlier class, or to the later one."""
-    if scores.shape[1] == 1:
-        return (scores[:, 0] >= 0 if later_wins else scores[:, 0] > 0).astype(np.int64)
-    top = scores.max(axis=1, keepdims=True)
-    level = scores >= top - ROUNDING * np.abs(top)
-    return np.asarray(scores.shape[1] - 1 - level[:, ::-1].argmax(axis=1) if later_wins else level.argmax(axis=1))

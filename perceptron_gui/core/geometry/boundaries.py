@@ -143,7 +143,7 @@ def grid_scores(model: Model, plane: Plane, rect: Rect, detail: int = 120) -> tu
 
 def _rbf_grid(model: Model, kernel: Kernel, plane: Plane, x: Floats, y: Floats) -> Floats:
     """The kernel is a product of one factor for each feature, so a whole grid costs only its two edges."""
-    scaling = model.scaling or Scaling(np.zeros(len(plane.anchor)), np.ones(len(plane.anchor)))
+    scaling = model.pipeline.scaling or Scaling(np.zeros(len(plane.anchor)), np.ones(len(plane.anchor)))
 
     def factor(feature: int, values: Floats) -> Floats:
         if feature == len(plane.anchor):  # the class is on this axis

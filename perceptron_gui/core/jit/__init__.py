@@ -1,1 +1,1 @@
-"""Making the loops fast. No other folder knows of Numba."""
+"""Making the loops fast. No other folder imports Numba."""

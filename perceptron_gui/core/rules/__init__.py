@@ -1,1 +1,22 @@
-"""The learning rules. Each file opens with its rule in a few lines of NumPy."""
+"""The learning rules. Start with `perceptron.py`, then `descent.py`, which every other model is trained by.
+
+A model is a file here that defines `LOSS`, and an optimiser is a file in `optimizers/` that defines `OPTIMIZER`.
+Naming the file below adds it to the window, the command and the API.
+"""
+
+from importlib import import_module
+
+from perceptron_gui.core.rules.loss import Loss
+from perceptron_gui.core.rules.optimizers.optimizer import Optimizer
+
+_MODELS = ["perceptron", "adaline", "logistic", "linear"]
+_OPTIMIZERS = ["plain"]
+
+LOSSES: dict[str, Loss] = {name: import_module(f"{__name__}.{name}").LOSS for name in _MODELS}
+OPTIMIZERS: dict[str, Optimizer] = {
+    name: import_module(f"{__name__}.optimizers.{name}").OPTIMIZER for name in _OPTIMIZERS
+}
+
+
+def predicts_quantity(model: str | None) -> bool:
+    return model is not None and LOSSES[model].predicts_quantity

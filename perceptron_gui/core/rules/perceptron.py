@@ -1,24 +1,61 @@
-"""The perceptron rule: on a mistake, w += lr y x and b += lr y."""
+"""The perceptron: on a mistake, w ← w + η y x and b ← b + η y.
+
+With more than two classes, a mistaken row is added to its own class and taken from the rival that beat it.
+`rule` says so in NumPy. The loops below it do the same a row at a time, and a test holds them to it.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_gui.core.jit.compiled import (
-    Row,
-    Span,
-    add_row,
-    compiled,
-    inlined,
-    listed,
-    plus,
-    record,
-    score,
-    take_step,
-    visit,
-)
-from perceptron_gui.core.support.arrays import ROUNDING, Floats, Ints
+from perceptron_gui.core.jit.loops import Loop, inlined, unrolled
+from perceptron_gui.core.jit.rows import Row, Span, add_row, listed, plus, record, score, visit, weights_at, zeros
+from perceptron_gui.core.rules.loss import Loss, LossTerms, Symbols, Targets, decide
+from perceptron_gui.core.support.arrays import ROUNDING, Bools, Floats, Ints, affine
 
 # Which class a tied score counts as: the later (positive) one, the earlier one, or neither.
 TIES = {"mistake": 0, "positive": 1, "negative": -1}
+
+
+class Terms(NamedTuple):
+    scores: Floats  # (rows, outputs)
+    rivals: Ints  # the best class besides each row's own
+    mistakes: Bools
+    signs: Floats  # (rows, outputs): the y of the rule for a mistake, and 0 for a row that is right
+    direction: Floats  # (outputs, 1 + features): Σ y, then Σ y x. The weights move by η times this.
+
+
+def rule(W: Floats, X: Floats, y: Floats, tie: int) -> Terms:
+    scores = affine(X, W[:, 1:], W[:, 0])
+    by_class = scores if len(W) > 1 else np.column_stack([np.zeros(len(X)), scores])  # of two, class 0 scores 0
+    classes, rows, own = np.arange(by_class.shape[1]), np.arange(len(X)), y.astype(np.int64)
+    rivals = decide(np.where(classes == own[:, None], -np.inf, by_class), later_wins=tie > 0)
+    lead = by_class[rows, own] - by_class[rows, rivals]
+    tied = np.abs(lead) <= ROUNDING * np.abs(by_class[rows, own])
+    mistakes = np.where(tied, (own - rivals) * tie <= 0, lead < 0)
+    signs = np.where(mistakes[:, None], 1.0 * (classes == own[:, None]) - (classes == rivals[:, None]), 0.0)
+    signs = signs[:, -len(W) :]
+    return Terms(scores, rivals, mistakes, signs, np.column_stack([signs.sum(axis=0), signs.T @ X]))
+
+
+def terms(a: Floats, y: Floats) -> LossTerms:
+    """For two classes the rule is descent on the loss max(0, −y a)."""
+    return LossTerms(output=np.sign(a), slope=np.where(y * a <= 0, -y, 0.0), loss=np.maximum(0, -y * a).sum(axis=1))
+
+
+@inlined
+def slope_and_loss(a: float, y: float) -> tuple[float, float]:
+    return (-y if y * a <= 0 else 0.0), max(0.0, -y * a)
+
+
+LOSS = Loss(
+    label="Perceptron",
+    targets=Targets.SIGNS,
+    symbols=Symbols(slope="−y"),
+    terms=terms,
+    slope_and_loss=slope_and_loss,
+    learns_from_mistakes=True,
+)
 
 
 @inlined
@@ -26,17 +63,22 @@ def is_mistake(a: float, sign: float, tie: int) -> bool:
     return (sign * a < 0) | ((a == 0) & (sign != tie))
 
 
-@inlined
-def _one_by_one(X: Floats, y: Floats, W: Floats, span: Span, lr: float, tie: int, width: int) -> tuple[int, int]:
+@Loop
+@unrolled
+def learn_rows(X: Floats, y: Floats, W: Floats, span: Span, rate: float, tie: int) -> tuple[int, int]:
+    """Rosenblatt's rule: two classes, 0 and 1, and one row at a time.
+
+    Changes W in place, and returns the position reached and the updates made.
+    """
     order, start, stop, most, trail, ends = span
     updates = 0
     for at in range(start, stop):
-        i, _ = row = visit(y, order, at, width)
+        i, _ = row = visit(X, y, order, at)
         sign = 2 * y[i] - 1
-        if is_mistake(score(W, 0, X, row, width), sign, tie):
-            W[0, 0] = plus(W[0, 0], lr * sign)
-            for j in range(width):
-                W[0, 1 + j] = plus(W[0, 1 + j], lr * sign * X[i, j])
+        if is_mistake(score(W, 0, X, row), sign, tie):
+            W[0, 0] = plus(W[0, 0], rate * sign)
+            for j in range(X.shape[1]):
+                W[0, 1 + j] = plus(W[0, 1 + j], rate * sign * X[i, j])
             record(trail, ends, updates, W, at + 1)
             updates += 1
             if updates == most:
@@ -44,105 +86,91 @@ def _one_by_one(X: Floats, y: Floats, W: Floats, span: Span, lr: float, tie: int
     return stop, updates
 
 
-@compiled
-def learn_rows(X: Floats, y: Floats, W: Floats, span: Span, lr: float, tie: int) -> tuple[int, int]:
-    """Rosenblatt's rule: two classes, 0 and 1, and one row at a time.
-
-    Changes W in place, and returns the position reached and the updates made.
-    """
-    if X.shape[1] == 2:
-        return _one_by_one(X, y, W, span, lr, tie, 2)
-    return _one_by_one(X, y, W, span, lr, tie, X.shape[1])
-
-
 @inlined
 def rival(W: Floats, X: Floats, row: Row, own: int, tie: int) -> tuple[int, float]:
     """The class that beats the row's own, or -1 if the row is right; and the row's loss."""
     if W.shape[0] == 1:
-        a = score(W, 0, X, row, X.shape[1])
+        a = score(W, 0, X, row)
         return (1 - own, abs(a)) if is_mistake(a, 2.0 * own - 1, tie) else (-1, 0.0)
-    best, top, mine = -1, 0.0, 0.0
+    best, best_score, own_score = -1, 0.0, 0.0
     for k in range(W.shape[0]):
-        a = score(W, k, X, row, X.shape[1])
+        a = score(W, k, X, row)
         if k == own:
-            mine = a
-        elif best < 0 or (tie > 0 if abs(a - top) <= ROUNDING * abs(a) else a > top):
-            best, top = k, a
-    if abs(mine - top) <= ROUNDING * abs(mine):
+            own_score = a
+        elif best < 0 or (tie > 0 if abs(a - best_score) <= ROUNDING * abs(a) else a > best_score):
+            best, best_score = k, a
+    if abs(own_score - best_score) <= ROUNDING * abs(own_score):
         return (-1 if (own - best) * tie > 0 else best), 0.0
-    return (-1, 0.0) if mine > top else (best, top - mine)
+    return (-1, 0.0) if own_score > best_score else (best, best_score - own_score)
 
 
 @inlined
-def _pull(step: Floats, k: int, sign: float, X: Floats, i: np.uint64, dual: bool) -> None:
-    if dual:  # X is the kernel matrix, and weight i is alpha_i y_i
-        step[k, 0] += sign
-        step[k, 1 + i] += sign
+def _add_mistake(direction: Floats, k: int, sign: float, X: Floats, i: int, dual: bool) -> None:
+    if dual:  # X is the kernel matrix, and weight i is α_i y_i
+        direction[k, 0] += sign
+        direction[k, 1 + int(i)] += sign
     else:
-        add_row(step, k, sign, X, i, X.shape[1])
+        add_row(direction, k, sign, X, i)
 
 
-@compiled
+@Loop
 def learn_batches(
-    X: Floats, y: Floats, W: Floats, span: Span, lr: float, tie: int, batch: int, mean: bool, dual: bool
+    X: Floats, y: Floats, W: Floats, span: Span, rate: float, tie: int, batch: int, mean: bool, dual: bool
 ) -> tuple[int, int]:
     """As `learn_rows`, for batches, for any number of classes, and for the dual form."""
     order, position, stop, most, trail, ends = span
-    step, updates = np.zeros_like(W), 0
+    direction, updates = zeros(W.shape), 0
     while position < stop and updates < most:
         end = min(position + batch, len(order))
         mistaken = False
         for at in range(position, end):
-            i, _ = row = visit(y, order, at, X.shape[1])
+            i, _ = row = visit(X, y, order, at)
             own = int(y[i])
             other, _ = rival(W, X, row, own, tie)
             if other >= 0:
                 mistaken = True
                 if W.shape[0] == 1:
-                    _pull(step, 0, 2.0 * own - 1.0, X, i, dual)
+                    _add_mistake(direction, 0, 2.0 * own - 1.0, X, i, dual)
                 else:
-                    _pull(step, own, 1.0, X, i, dual)
-                    _pull(step, other, -1.0, X, i, dual)
+                    _add_mistake(direction, own, 1.0, X, i, dual)
+                    _add_mistake(direction, other, -1.0, X, i, dual)
         if mistaken:
-            take_step(W, lr / (end - position) if mean else lr, step)
+            factor = rate / (end - position) if mean else rate
+            for k in range(W.shape[0]):
+                for j in range(W.shape[1]):
+                    W[k, j] = plus(W[k, j], factor * direction[k, j])
+                    direction[k, j] = 0.0
             record(trail, ends, updates, W, end)
             updates += 1
         position = end
     return position, updates
 
 
-@compiled
-def rivals(X: Floats, y: Floats, W: Floats, tie: int) -> Ints:
-    """`rival` for every row."""
-    found = np.empty(len(y), np.int64)
+@Loop
+def find_rivals(X: Floats, y: Floats, W: Floats, tie: int, found: Ints) -> None:
+    """Fill `found` with each row's `rival`."""
     for i in range(len(y)):
-        found[i], _ = rival(W, X, listed(y, i, X.shape[1]), int(y[i]), tie)
-    return found
+        found[i], _ = rival(W, X, listed(X, i), int(y[i]), tie)
 
 
-@inlined
-def _tally(X: Floats, y: Floats, W: Floats, tie: int, width: int) -> tuple[float, int]:
+@unrolled
+def _loss_and_errors(X: Floats, y: Floats, W: Floats, tie: int) -> tuple[float, int]:
     total, wrong = 0.0, 0
     for i in range(len(y)):
-        a, sign = score(W, 0, X, listed(y, i, width), width), 2 * y[i] - 1
-        total += max(0.0, -sign * a)
-        wrong += is_mistake(a, sign, tie)
+        if W.shape[0] == 1:  # without a branch on the row, which the processor could not predict
+            a, sign = score(W, 0, X, listed(X, i)), 2 * y[i] - 1
+            total += slope_and_loss(a, sign)[1]
+            wrong += is_mistake(a, sign, tie)
+        else:
+            other, loss = rival(W, X, listed(X, i), int(y[i]), tie)
+            total += loss
+            wrong += other >= 0
     return total, wrong
 
 
-@compiled
-def measure(X: Floats, y: Floats, trail: Floats, tie: int) -> Floats:
-    """For each set of weights in `trail`: the summed loss, and how many rows it predicts wrongly."""
-    totals, tie = np.zeros((len(trail), 2)), 1 if tie > 0 else -1
-    for t in range(len(trail)):
-        W = trail[t]
-        if len(W) == 1:
-            total, wrong = _tally(X, y, W, tie, 2) if X.shape[1] == 2 else _tally(X, y, W, tie, X.shape[1])
-        else:
-            total, wrong = 0.0, 0
-            for i in range(len(y)):
-                other, loss = rival(W, X, listed(y, i, X.shape[1]), int(y[i]), tie)
-                total += loss
-                wrong += other >= 0
-        totals[t, 0], totals[t, 1] = total, wrong
-    return totals
+@Loop
+def measure(X: Floats, y: Floats, trail: Floats, totals: Floats, tie: int) -> None:
+    """Fill a row of `totals` for each set of weights in `trail`: the summed loss, and the wrong predictions."""
+    for at in range(len(trail)):
+        total, wrong = _loss_and_errors(X, y, weights_at(trail, at), 1 if tie > 0 else -1)
+        totals[at, 0], totals[at, 1] = total, float(wrong)

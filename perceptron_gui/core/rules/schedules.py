@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from perceptron_gui.core.settings import Settings
+from perceptron_gui.core.rules.loss import Loss
 from perceptron_gui.core.support.arrays import Floats
 
 _LARGEST_EXACT = 1000  # an eigenproblem of this size takes a tenth of a second
@@ -13,6 +13,8 @@ _LARGEST_EXACT = 1000  # an eigenproblem of this size takes a tenth of a second
 
 @dataclass(frozen=True)
 class Schedule:
+    """A pure function of the place in the run, so that a replay meets the same rates."""
+
     first: float
     decay: float = 0.0
 
@@ -37,21 +39,19 @@ def curvatures(X: Floats) -> tuple[float, float]:
     return float(values[values > 1e-14 * values[-1]][0]), float(values[-1])
 
 
-def automatic(X: Floats, settings: Settings, batch: int, outputs: int) -> Schedule:
+def automatic(X: Floats, loss: Loss, batch: int, outputs: int, l2: float, mean: bool) -> Schedule:
     """A rate that is stable, and gentle enough to watch; decaying where batches make the gradient noisy."""
     flattest, steepest = curvatures(X)
     longest_row = 1 + float(np.einsum("ij,ij->i", X, X).max())
     if batch < len(X):
         steepest += (longest_row - steepest) / batch
-    bend = 1.0 if settings.model != "logistic" else 0.25 if outputs == 1 else 0.5  # the loss's own, at most
-    rate = 1 / (bend * steepest + settings.l2)
-    if settings.model == "logistic":
-        flattest *= 0.02  # near the optimum most rows are confident, and bend the loss far less
-    else:
-        rate = min(rate, 0.25 / flattest)
+    rate = 1 / (loss.curvature[outputs > 1] * steepest + l2)
+    if loss.final_curvature == 1:
+        rate = min(rate, 0.25 / flattest)  # or a round bowl would be crossed in one step, with nothing to watch
+    flattest *= loss.final_curvature
     # Towards the classic 2 / (curvature × updates); the floor still quietens an almost flat loss.
     decay = 0.0 if batch >= len(X) else max(rate * math.ceil(len(X) / batch) * flattest / 2, 0.02)
-    if settings.reduction == "sum":
+    if not mean:
         rate /= batch
     return Schedule(round_down(rate), round_down(decay))
 

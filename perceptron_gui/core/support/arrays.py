@@ -25,10 +25,19 @@ def frozen(values: Any, dtype: type[T]) -> NDArray[T]:
 
 def affine(X: Floats, weights: Floats, bias: Floats) -> Floats:
     """X @ weights.T + bias, with exactly 0 where the terms cancel but for rounding."""
+    scores = np.empty((len(X), len(weights)))
     with np.errstate(over="ignore", invalid="ignore"):
-        total = X @ weights.T + bias
-        size = np.abs(X) @ np.abs(weights.T) + np.abs(bias)
-        return np.where(np.abs(total) < ROUNDING * size, 0.0, total)
+        for part in pieces(len(X), X.shape[1]):
+            total = X[part] @ weights.T + bias
+            size = np.abs(X[part]) @ np.abs(weights.T) + np.abs(bias)
+            scores[part] = np.where(np.abs(total) < ROUNDING * size, 0.0, total)
+    return scores
+
+
+def pieces(rows: int, width: int) -> list[slice]:
+    """The rows in pieces of about a million numbers, so that temporary arrays stay small."""
+    size = max(1, 2**20 // max(1, width))
+    return [slice(start, start + size) for start in range(0, rows, size)]
 
 
 def distinct(values: NDArray[T]) -> NDArray[T]:

@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from perceptron_gui.core.jit.compiled import Order
+from perceptron_gui.core.jit.rows import Order
 from perceptron_gui.core.support.arrays import ROUNDING, Floats
 from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.core.timeline import curve
 from perceptron_gui.core.timeline.run import Stretch, is_small, measured
 from perceptron_gui.core.training.problem import Problem
+from perceptron_gui.core.training.state import State
 from perceptron_gui.core.training.trainer import Trainer
 
 MOST_ROWS = 1_000_000  # a longer run's table lists every n-th update
@@ -18,7 +19,7 @@ MOST_ROWS = 1_000_000  # a longer run's table lists every n-th update
 
 @dataclass(frozen=True, eq=False)
 class Step:
-    """One update. Weights are in the units trained in."""
+    """One update. `before`, `after` and `kept` are flat parameters, in the units trained in."""
 
     problem: Problem
     update: int
@@ -29,6 +30,15 @@ class Step:
     after: Floats
     kept: Floats
     sample: Floats | None  # of the curve, where it was measured
+    earlier: State  # a state before it, in the same epoch
+
+    @property
+    def memory_before(self) -> Floats | None:
+        """The optimiser's. The loops do not record it, so it is replayed."""
+        state, trainer = self.earlier, Trainer(self.problem, self.earlier)
+        while state.memory is not None and state.updates < self.update - 1 and not state.outcome:
+            state, _ = trainer.advance(state, updates=self.update - 1 - state.updates)
+        return state.memory
 
     @property
     def points(self) -> str:
@@ -50,7 +60,7 @@ class Step:
     @property
     def shown_weights(self) -> Floats:
         """The weights after it, in the data's units; with a kernel, the bias alone."""
-        return self.after[:, :1] if self.problem.kernel else self.problem.model(self.after).W
+        return self.problem.matrix(self.after)[:, :1] if self.problem.kernel else self.problem.model(self.after).W
 
 
 def frozen_copy(stretches: Sequence[Stretch]) -> list[Stretch]:
@@ -78,7 +88,7 @@ def steps(
             chosen = np.flatnonzero((updates % every == 0) | (updates == last))
             samples = measured(problem, trail.weights[chosen], trail.kept[chosen]) if measure and len(chosen) else None
             for place, at in enumerate(chosen):
-                end, before = int(trail.ends[at]), trail.weights[at - 1] if at else earlier.W
+                end, before = int(trail.ends[at]), trail.weights[at - 1] if at else earlier.parameters
                 yield Step(
                     problem,
                     int(updates[at]),
@@ -89,6 +99,7 @@ def steps(
                     np.where(np.abs(trail.weights[at]) < ROUNDING * np.abs(before), 0.0, trail.weights[at]),
                     trail.kept[at],
                     None if samples is None else samples[place],
+                    earlier,
                 )
 
 
@@ -99,18 +110,11 @@ def table(
     problem = stretches[0].problem
     classes = problem.data.classes is not None
     names = problem.weight_names("bias")
-    yield [
-        "update",
-        "epoch",
-        "point",
-        "lr",
-        *names,
-        *["alpha"] * bool(problem.kernel),
-        "loss",
-        *["misclassified"] * classes,
-    ]
+    if problem.kernel:
+        names.append("alpha")
+    yield ["update", "epoch", "point", "lr", *names, "loss", *(["misclassified"] if classes else [])]
     for step in steps(stretches, 1, last, every=max(1, -(-last // most)), progress=progress):
         weights = [value if np.isfinite(value) else None for value in (step.shown_weights.ravel() + 0.0).tolist()]
         if problem.kernel:
             weights.append(float(step.problem.alpha(step.after)[step.rows[0]]) if len(step.rows) == 1 else None)
-        yield [step.update, step.epoch, step.points, step.lr, *weights, step.loss, *[step.wrong] * classes]
+        yield [step.update, step.epoch, step.points, step.lr, *weights, step.loss, *([step.wrong] if classes else [])]

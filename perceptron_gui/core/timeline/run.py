@@ -10,7 +10,7 @@ from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.timeline import curve
-from perceptron_gui.core.training import keeping
+from perceptron_gui.core.training import kept_weights
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.state import State
 from perceptron_gui.core.training.trainer import UNLIMITED, Trail, Trainer, first_state
@@ -39,6 +39,7 @@ class Stretch:
 
 
 def is_small(problem: Problem) -> bool:
+    """True if the error can be measured after every update."""
     few_rows = len(problem.data) <= 300 and not is_large(problem)
     return problem.cost <= SMALL_COST or few_rows or problem.batch == len(problem.train)
 
@@ -94,7 +95,7 @@ class Run:
             self.move_to(stretch, stored)
 
     def advance(self, *, rows: int = UNLIMITED, updates: int = UNLIMITED) -> None:
-        """As `Trainer.advance`, from the cursor. Ground that is new is recorded."""
+        """As `Trainer.advance`, from the cursor. Updates beyond the run's end are added to the curve."""
         if not self.in_last_stretch and self.state.updates == self.stretch.end.updates:
             following = self.stretches[self.stretches.index(self.stretch) + 1]
             return self.move_to(following, following.start)
@@ -131,19 +132,20 @@ class Run:
     def branch(self, data: Dataset, settings: Settings) -> None:
         """Go on from the cursor with new data or settings, and forget what came after it."""
         old, state = self.stretch, self.state
-        problem = Problem(data, settings, old.problem.basis)
+        problem = old.problem.edited(data, settings)
         changed = set(settings.differences(old.problem.settings))
         new_data = not data.same_points(old.problem.data)
         start = state._replace(outcome=None)
         if new_data or changed - LIMITS - {"lr", "l2", "reduction"}:  # the epoch under way has lost its meaning
             start = start._replace(epoch=state.epochs_begun, position=0)
         if new_data:
-            start = start._replace(W=_carried(old.problem, problem, state.W), epoch_updates=0)
-            start = keeping.begin(problem, start._replace(first_epoch=start.epoch, first_update=state.updates))
+            start = start._replace(parameters=_carried(old.problem, problem, state.parameters), epoch_updates=0)
+            start = kept_weights.begin(problem, start._replace(first_epoch=start.epoch, first_update=state.updates))
 
         at = self.stretches.index(old)
-        cause = "data" if new_data else "settings" if changed - LIMITS else ""
-        if at and state.updates == old.start.updates:  # nothing was learnt in it, so it gives way
+        cause = "settings" if changed - LIMITS else ""
+        cause = "data" if new_data else cause
+        if at and state.updates == old.start.updates:  # nothing was learnt in it, so it is replaced
             del self.stretches[at:]
             cause = "data" if old.cause == "data" else cause or old.cause
         else:
@@ -181,7 +183,7 @@ class Run:
 
     def _sample_here(self) -> Floats:
         state, problem = self.state, self.problem
-        samples = measured(problem, state.W[None], keeping.kept(problem, state)[None])
+        samples = measured(problem, state.parameters[None], kept_weights.kept(problem, state)[None])
         samples[:, curve.UPDATE] = state.updates
         samples[:, curve.EPOCH] = state.epoch + state.position / len(problem.train)
         return samples
@@ -205,16 +207,16 @@ def measured(problem: Problem, weights: Floats, kept: Floats) -> Floats:
         )
     if problem.settings.keep != "last":
         samples[:, curve.CURRENT_WRONG] = problem.measure(weights, problem.train)[:, 1] / len(problem.train)
-    samples[:, curve.PATH :] = weights.reshape(len(weights), -1)[:, :path]
+    samples[:, curve.PATH :] = weights[:, :path]
     samples[~(np.abs(samples) < 1e150)] = np.nan
     return samples
 
 
-def _carried(old: Problem, new: Problem, W: Floats) -> Floats:
+def _carried(old: Problem, new: Problem, parameters: Floats) -> Floats:
     """With a kernel each weight belongs to a row, and follows it by its number."""
     if not new.kernel:
-        return W
+        return parameters
     _, was, now = np.intersect1d(old.data.ids[old.train.index], new.data.ids[new.train.index], return_indices=True)
-    carried = np.zeros(new.shape)
+    W, carried = old.matrix(parameters), np.zeros(new.shape)
     carried[:, 0], carried[:, 1 + now] = W[:, 0], W[:, 1 + was]
-    return carried
+    return carried.ravel()

@@ -2,16 +2,18 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from perceptron_gui.core.data.dataset import Dataset, check_magnitude
-from perceptron_gui.core.features.transforms import Kernel, Scaling, check_expansion, expand, term_names
-from perceptron_gui.core.jit.compiled import in_parts
+from perceptron_gui.core.features.pipeline import Pipeline
+from perceptron_gui.core.features.transforms import Kernel, Scaling, check_expansion
+from perceptron_gui.core.jit.loops import in_parts
 from perceptron_gui.core.models.model import Model
-from perceptron_gui.core.rules import descent, perceptron
+from perceptron_gui.core.rules import OPTIMIZERS, descent, linear, perceptron
+from perceptron_gui.core.rules.loss import Loss
 from perceptron_gui.core.rules.schedules import Schedule, automatic
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support import limits
@@ -19,6 +21,7 @@ from perceptron_gui.core.support.arrays import Floats, Ints, frozen
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import count, quoted
 from perceptron_gui.core.training import randomness
+from perceptron_gui.core.training.split import Split
 from perceptron_gui.core.training.state import Score
 
 
@@ -26,7 +29,7 @@ from perceptron_gui.core.training.state import Score
 class Rows:
     """The training or the test rows, as the rule sees them."""
 
-    X: Floats  # (rows, terms)
+    X: Floats  # (rows, inputs)
     y: Floats  # the quantity, or the class index
     index: Ints  # where each is in the Dataset
 
@@ -50,50 +53,54 @@ class Rows:
         return 0.0 if (self.y == self.y[0]).all() else float(self.y.var())
 
 
-@dataclass(frozen=True, eq=False)
-class Basis:
-    """What stays fixed until Reset, so that the weights keep their meaning across edits."""
-
-    held_out: Ints  # row numbers
-    scaling: Scaling | None
-
-
 class Problem:
-    """Never changed once made, so threads may share it."""
+    """Never changed once made, so threads may share it.
 
-    def __init__(self, data: Dataset, settings: Settings, basis: Basis | None = None) -> None:
-        """`settings` must be resolved. Raises InputError if they cannot be trained on this data."""
+    Training and the timeline see a model's weights as one flat array of `parameters`. `matrix` gives them their shape.
+    """
+
+    def __init__(
+        self, data: Dataset, settings: Settings, split: Split | None = None, pipeline: Pipeline | None = None
+    ) -> None:
+        """`settings` must be resolved. Raises InputError if they cannot be trained on this data.
+
+        A `split` and a `pipeline` from before an edit keep the test rows and the weights' meaning.
+        """
         self.data, self.settings = data, settings
         _check_classes(data)
-        held = data.locate(basis.held_out) if basis else _hold_out(data, settings)
-        used = np.delete(np.arange(len(data)), held) if len(held) else np.arange(len(data))
+        self.split = split or Split.of(data, settings)
+        used, held = self.split.rows(data)
         _check_size(data, settings, len(used))
 
-        expanded = expand(data.X, settings.degree)
-        if settings.degree > 1:
-            check_magnitude(expanded, f"the degree-{settings.degree} features")
-        X, X_test = (expanded[used], expanded[held]) if len(held) else (expanded, expanded[:0])
-        self.basis = basis or Basis(data.ids[held], Scaling.fit(X) if settings.scale else None)
-        if self.basis.scaling:
-            X, X_test = self.basis.scaling.apply(X), self.basis.scaling.apply(X_test)
-        self.kernel = None
-        if settings.kernel:
-            self.kernel = Kernel(settings.kernel, settings.kernel_degree, settings.gamma or 1 / X.shape[1], X)
-            X, X_test = self.kernel.apply(X), self.kernel.apply(X_test)
-            check_magnitude(X, "the kernel matrix")
-
-        y = data.values[used] if len(held) else data.values
+        X, y = (data.X[used], data.values[used]) if len(held) else (data.X, data.values)
+        self.pipeline, X = Pipeline.fit(X, settings, pipeline)
         self.train = Rows(frozen(X, np.float64), frozen(y, np.float64), used)
-        self.test = Rows(frozen(X_test, np.float64), frozen(data.values[held], np.float64), held) if len(held) else None
+        self.test = self._test_rows(held) if len(held) else None
+        self.loss, self.optimizer = settings.loss, OPTIMIZERS[settings.optimizer]
+        self.is_perceptron = settings.is_perceptron
         self.outputs = len(data.names) if len(data.names) > 2 else 1
         self.shape = (self.outputs, 1 + X.shape[1])
+        self.size = math.prod(self.shape)
         self.batch = min(len(used), {"sgd": 1, "bgd": len(used), "minibatch": settings.batch_size}[settings.method])
-        self.is_perceptron = settings.model == "perceptron"
         self.tie = perceptron.TIES[settings.tie]
-        self.kind = descent.LOSSES.get(settings.model, -1)
-        self.tol = settings.tol if settings.tol is not None else 1e-6 if settings.method == "bgd" else 1e-3
+        automatic_tol = 1e-6 if settings.method == "bgd" else 1e-3
+        self.tol = automatic_tol if settings.tol is None else settings.tol
         # Multiplications in one pass over all the rows, with a row's fixed cost counted as four.
         self.cost: int = len(data) * self.outputs * (4 + X.shape[1])
+
+    def _test_rows(self, index: Ints) -> Rows:
+        X = self.pipeline.apply(self.data.X[index])
+        if self.settings.degree > 1:
+            check_magnitude(X, f"the test rows' degree-{self.settings.degree} features")
+        return Rows(frozen(X, np.float64), frozen(self.data.values[index], np.float64), index)
+
+    def edited(self, data: Dataset, settings: Settings) -> "Problem":
+        """For going on from this problem's weights."""
+        return Problem(data, settings, self.split, self.pipeline)
+
+    @property
+    def kernel(self) -> Kernel | None:
+        return self.pipeline.kernel
 
     @cached_property
     def schedule(self) -> Schedule:
@@ -103,83 +110,102 @@ class Problem:
 
     @cached_property
     def automatic_schedule(self) -> Schedule:
-        return automatic(self.train.X, self.settings, self.batch, self.outputs)
+        settings = self.settings
+        return automatic(self.train.X, self.loss, self.batch, self.outputs, settings.l2, settings.reduction == "mean")
 
     @cached_property
     def standard(self) -> Scaling:
         """What would standardise the training rows; `tol` is judged in those units."""
         return Scaling.fit(self.train.X)
 
-    def first_weights(self) -> Floats:
-        init, size = self.settings.init, math.prod(self.shape)
+    def matrix(self, parameters: Floats) -> Floats:
+        """(outputs, 1 + inputs), bias first, in the units trained in."""
+        return parameters.reshape(self.shape)
+
+    def first_parameters(self) -> Floats:
+        init = self.settings.init
         if init == "zeros":
-            return np.zeros(self.shape)
+            return np.zeros(self.size)
         if init == "random":
-            return 0.01 * randomness.normal(size, self.settings.seed, randomness.START).reshape(self.shape)
-        if len(init) != size:
+            return 0.01 * randomness.normal(self.size, self.settings.seed, randomness.START)
+        if len(init) != self.size:
             each = f", for each of {self.outputs} classes" if self.outputs > 1 else ""
             raise InputError(
-                f"The starting weights (--init) hold {count(len(init), 'number')}, but this model needs {size}: "
+                f"The starting weights (--init) hold {count(len(init), 'number')}, but this model needs {self.size}: "
                 f"the bias, then {count(self.shape[1] - 1, 'weight')}{each}."
             )
-        return self.from_data_units(np.array(init).reshape(self.shape))
+        return self.pipeline.from_data_units(self.matrix(np.array(init))).ravel()
 
-    def from_data_units(self, W: Floats) -> Floats:
-        return self.basis.scaling.from_data_units(W) if self.basis.scaling else W
-
-    def model(self, W: Floats) -> Model:
+    def model(self, parameters: Floats) -> Model:
         """The weights as the user gets them."""
-        data, kernel, scaling = self.data, self.kernel, self.basis.scaling
-        if kernel and kernel.name != "linear":
-            support = np.flatnonzero(W[:, 1:].any(axis=0))
-            kernel = Kernel(kernel.name, kernel.degree, kernel.gamma, kernel.rows[support])
-            return Model(
-                W[:, np.r_[0, 1 + support]], data.features, data.target, data.classes, self.settings, kernel, scaling
-            )
-        return self.primal_model(np.column_stack([W[:, 0], W[:, 1:] @ kernel.rows]) if kernel else W)
+        W, kernel = self.matrix(parameters), self.kernel
+        if kernel is None:
+            return self.primal_model(W)
+        if kernel.name == "linear":
+            return self.primal_model(np.column_stack([W[:, 0], W[:, 1:] @ kernel.rows]))
+        support = np.flatnonzero(W[:, 1:].any(axis=0))  # rows that were never mistakes have no say
+        pipeline = replace(self.pipeline, kernel=replace(kernel, rows=kernel.rows[support]))
+        return self._named(W[:, np.r_[0, 1 + support]], pipeline)
 
     def primal_model(self, W: Floats) -> Model:
         """From one weight for each feature, even if training has one for each row."""
-        data, scaling = self.data, self.basis.scaling
-        return Model(
-            scaling.to_data_units(W) if scaling else W, data.features, data.target, data.classes, self.settings
-        )
+        return self._named(self.pipeline.to_data_units(W), self.pipeline.unscaled())
+
+    def _named(self, W: Floats, pipeline: Pipeline) -> Model:
+        return Model(W, pipeline, self.data.features, self.data.target, self.data.classes, self.settings)
 
     def weight_names(self, bias: str, terms: Sequence[str] | None = None) -> list[str]:
         """A name for each of the flattened weights; with a kernel, for the biases alone."""
-        terms = terms or [f"w[{name}]" for name in term_names(self.data.features, self.settings.degree)]
+        terms = terms or [f"w[{name}]" for name in self.pipeline.term_names(self.data.features)]
         names = [bias, *([] if self.kernel else terms)]
         return names if self.outputs == 1 else [f"{name} of {label}" for label in self.data.names for name in names]
 
-    def alpha(self, W: Floats) -> Floats:
+    def alpha(self, parameters: Floats) -> Floats:
         """With a kernel: how much each training row has been added to its own class."""
         own = self.train.y.astype(np.int64) if self.outputs > 1 else 0
-        return np.asarray(np.abs(W[own, 1 + np.arange(len(self.train))]))
+        return np.asarray(np.abs(self.matrix(parameters)[own, 1 + np.arange(len(self.train))]))
+
+    def rivals(self, parameters: Floats, rows: Rows, tie: int) -> Ints:
+        """For each row, the class that beats its own, or -1 if none does."""
+        found = np.empty(len(rows), np.int64)
+        perceptron.find_rivals(rows.X, rows.y, frozen(self.matrix(parameters), np.float64), tie, found)
+        return found
 
     def measure(self, trail: Floats, rows: Rows) -> Floats:
-        """(len(trail), 2): the reported loss and the count of wrong predictions, for each set of weights."""
-        loop, rule = (perceptron.measure, self.tie) if self.is_perceptron else (descent.measure, self.kind)
-        with np.errstate(over="ignore", invalid="ignore"):
-            totals: Floats = np.sum(in_parts(loop, rows.X, rows.y, trail, rule), axis=0)
+        """(len(trail), 2): the reported loss and the count of wrong predictions, for each row of parameters."""
+        totals = self._summed(self.loss, trail, rows)
         if self.settings.l2:
+            weights = trail.reshape(-1, *self.shape)[:, :, 1:]
             with np.errstate(over="ignore", invalid="ignore"):
-                totals[:, 0] += len(rows) * self.settings.l2 / 2 * (trail[:, :, 1:] ** 2).sum(axis=(1, 2))
+                totals[:, 0] += len(rows) * self.settings.l2 / 2 * (weights**2).sum(axis=(1, 2))
         if self.settings.reduction == "mean":
             totals[:, 0] /= len(rows)
         return totals
 
-    def score(self, W: Floats, rows: Rows) -> Score:
-        loss, wrong = self.measure(W[None], rows)[0]
+    def _summed(self, loss: Loss, trail: Floats, rows: Rows) -> Floats:
+        weights = frozen(trail.reshape(-1, *self.shape), np.float64)
+
+        def part(X: Floats, y: Floats) -> Floats:
+            totals = np.empty((len(weights), 2))
+            if loss.learns_from_mistakes:
+                perceptron.measure(X, y, weights, totals, self.tie)
+            else:
+                descent.measure(loss)(X, y, weights, totals)
+            return totals
+
+        with np.errstate(over="ignore", invalid="ignore"):
+            totals: Floats = np.sum(in_parts(part, rows.X, rows.y), axis=0)
+        if loss.predicts_quantity:
+            totals[:, 1] = 0
+        return totals
+
+    def score(self, parameters: Floats, rows: Rows) -> Score:
+        loss, wrong = self.measure(parameters[None], rows)[0]
         if self.data.classes is not None:
             return Score(len(rows), float(loss), int(wrong), None)
-        if self.settings.l2:
-            loss_alone = descent.measure(rows.X, rows.y, W[None], self.kind)[0, 0] / len(rows)
-        else:
-            loss_alone = loss / (len(rows) if self.settings.reduction == "sum" else 1)
-        squared = 2 * float(loss_alone)
-        return Score(
-            len(rows), float(loss), None, 1 - squared / rows.variance if rows.variance else None, math.sqrt(squared)
-        )
+        squared_error = 2 * float(self._summed(linear.LOSS, parameters[None], rows)[0, 0]) / len(rows)
+        r2 = 1 - squared_error / rows.variance if rows.variance else None
+        return Score(len(rows), float(loss), None, r2, math.sqrt(squared_error))
 
 
 def _check_classes(data: Dataset) -> None:
@@ -204,19 +230,3 @@ def _check_size(data: Dataset, settings: Settings, rows: int) -> None:
             f"The pocket takes at most {limits.POCKET_ROWS:,} training rows, and there are {rows:,}. "
             "Keep the average (--keep average) instead."
         )
-
-
-def _hold_out(data: Dataset, settings: Settings) -> Ints:
-    """The test rows: each class gives its share, and keeps at least one row for training."""
-    if not settings.test_size:
-        return np.empty(0, np.int64)
-    order = randomness.permutation(len(data), settings.seed, randomness.SPLIT).astype(np.int64)
-    groups = [order[data.codes[order] == code] for code in range(len(data.names))] or [order]
-    sizes = np.array([len(group) for group in groups])
-    shares, room = settings.test_size * sizes, np.maximum(sizes - 1, 0)
-    taken = np.minimum(shares.astype(np.int64), room)
-    for _ in range(min(max(1, round(settings.test_size * len(data))), room.sum()) - taken.sum()):
-        taken[np.argmax(np.where(taken < room, shares - taken, -np.inf))] += 1
-    if not taken.sum():
-        raise InputError("There are too few points to hold any out. Add more, or set the test share to 0.")
-    return np.sort(np.concatenate([group[:amount] for group, amount in zip(groups, taken, strict=True)]))

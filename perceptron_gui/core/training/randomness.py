@@ -3,10 +3,12 @@
 The k-th number is a pure function of (seed, purpose, k), so any epoch's order can be made on its own.
 """
 
+from typing import Any
+
 import numpy as np
 
-from perceptron_gui.core.jit.compiled import Order, compiled, inlined
-from perceptron_gui.core.jit.prefetch import prefetch
+from perceptron_gui.core.jit.loops import Loop, inlined
+from perceptron_gui.core.jit.rows import Order, prefetch
 from perceptron_gui.core.support.arrays import Floats
 
 # An epoch's purpose is its index; these lie beyond any epoch.
@@ -29,21 +31,23 @@ def stream(seed: int, purpose: int) -> int:
 
 
 @inlined
-def _draw(state: np.uint64, k: int) -> np.uint64:
-    """`mix` in machine integers."""
-    z = state + np.uint64(k + 1) * np.uint64(_GAMMA)
+def _partner(state: np.uint64, i: int) -> np.uint64:
+    """A place from 0 to i: `mix` again, in machine integers."""
+    z = state + np.uint64(i + 1) * np.uint64(_GAMMA)
     z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return z ^ (z >> np.uint64(31))
+    z = z ^ (z >> np.uint64(31))
+    return ((z >> np.uint64(32)) * np.uint64(i + 1)) >> np.uint64(32)
 
 
-@inlined
-def _partner(state: np.uint64, i: int) -> np.uint64:
-    """A place from 0 to i."""
-    return ((_draw(state, i) >> np.uint64(32)) * np.uint64(i + 1)) >> np.uint64(32)
+def _shuffle_in_python(order: Order, state: np.uint64) -> None:
+    """`_shuffle` with every partner drawn at once, since machine integers are slow in Python one at a time."""
+    partners: Any = _partner(state, np.arange(len(order)))  # type: ignore[arg-type]
+    for i, j in enumerate(partners.tolist()):
+        order[i] = order[j]
+        order[j] = i
 
 
-@compiled
 def _shuffle(order: Order, state: np.uint64) -> None:
     for i in range(len(order)):  # Fisher-Yates, inside out
         if len(order) > CACHED:
@@ -53,10 +57,12 @@ def _shuffle(order: Order, state: np.uint64) -> None:
         order[j] = i
 
 
+shuffle = Loop(_shuffle, plain_form=_shuffle_in_python)
+
+
 def permutation(size: int, seed: int, purpose: int) -> Order:
-    order = np.empty(size, np.uint32)
-    with np.errstate(over="ignore"):  # the wrap-around is meant, and warns when run uncompiled
-        _shuffle(order, np.uint64(stream(seed, purpose)))
+    order = np.zeros(size, np.uint32)
+    shuffle(order, np.uint64(stream(seed, purpose)))
     return order
 
 

@@ -11,7 +11,7 @@ Outcome = Literal["converged", "limit", "diverged"]
 class State(NamedTuple):
     """All that training needs to go on. Its arrays are never changed in place."""
 
-    W: Floats  # (outputs, 1 + terms), bias first, in the units trained in
+    parameters: Floats  # every weight in one flat array, in the units trained in
     updates: int = 0
     epoch: int = 0  # epochs finished
     position: int = 0  # rows visited in the epoch under way
@@ -25,6 +25,7 @@ class State(NamedTuple):
     store: Floats | None = None
     store_count: int = 0
     store_from: int = 0  # the visit at which the average began
+    memory: Floats | None = None  # the optimiser's: (values that it remembers, parameters)
 
     @property
     def epochs_begun(self) -> int:
@@ -32,7 +33,7 @@ class State(NamedTuple):
 
     @property
     def nbytes(self) -> int:
-        return 500 + self.W.nbytes + (0 if self.store is None else self.store.nbytes)
+        return 500 + sum(array.nbytes for array in (self.parameters, self.store, self.memory) if array is not None)
 
 
 @dataclass(frozen=True)

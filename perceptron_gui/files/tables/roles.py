@@ -10,6 +10,7 @@ import numpy as np
 
 from perceptron_gui.core.data.dataset import Dataset, check_magnitude
 from perceptron_gui.core.data.targets import check_class_count, looks_like_classes
+from perceptron_gui.core.rules import predicts_quantity
 from perceptron_gui.core.support.arrays import Bools, Floats, distinct
 from perceptron_gui.core.support.errors import InputError, SettingError
 from perceptron_gui.core.support.text import count, listing, quoted
@@ -44,13 +45,13 @@ class Choice:
     @staticmethod
     def of(target: Any, features: Any, classes: Any, positive: Any, model: str | None, drop_invalid: bool) -> "Choice":
         """Make a Choice from the command's or the API's options. A list may be given as text with commas."""
-        if model == "linear" and (classes is not None or positive is not None):
+        if predicts_quantity(model) and (classes is not None or positive is not None):
             raise SettingError("--classes and --positive do not apply to --model linear.")
         features, classes = (
             next(csv.reader([items], skipinitialspace=True), []) if isinstance(items, str) else items
             for items in (features, classes)
         )
-        quantity = None if model is None else model == "linear"
+        quantity = None if model is None else predicts_quantity(model)
         return Choice(
             target=target,
             features=features,

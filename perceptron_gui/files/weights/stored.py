@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from perceptron_gui.core.features.pipeline import Pipeline
 from perceptron_gui.core.features.transforms import Kernel, Scaling, term_count
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.settings import Settings
@@ -40,8 +41,11 @@ def to_dict(model: Model) -> dict[str, Any]:
     }
     if model.kernel:
         content["kernel"] = {"gamma": model.kernel.gamma, "rows": model.kernel.rows.tolist()}
-        if model.scaling:
-            content["kernel"] |= {"mean": model.scaling.mean.tolist(), "deviation": model.scaling.deviation.tolist()}
+        if model.pipeline.scaling:
+            content["kernel"] |= {
+                "mean": model.pipeline.scaling.mean.tolist(),
+                "deviation": model.pipeline.scaling.deviation.tolist(),
+            }
     elif model.settings.degree > 1:
         content["terms"] = model.terms
     return content
@@ -64,7 +68,14 @@ def from_dict(content: Any) -> Model:
         raise ValueError("the classes are not a list of labels")
     if W.shape != (len(classes) if classes and len(classes) > 2 else 1, 1 + width):
         raise ValueError("the weights do not match the features and classes")
-    return Model(W, features, str(content["target"]), classes and tuple(classes), settings, kernel, scaling)
+    return Model(
+        W,
+        Pipeline(settings.degree, scaling, kernel),
+        features,
+        str(content["target"]),
+        classes and tuple(classes),
+        settings,
+    )
 
 
 def finite(values: Any) -> Floats:

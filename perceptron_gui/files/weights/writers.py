@@ -74,8 +74,8 @@ def as_module(model: Model) -> str:
     if model.settings.degree > 1:
         constants["PRODUCTS"] = terms(len(model.features), model.settings.degree)
         steps.append("X = np.column_stack([X[:, list(columns)].prod(axis=1) for columns in PRODUCTS])")
-    if model.scaling:
-        arrays |= {"MEAN": model.scaling.mean, "DEVIATION": model.scaling.deviation}
+    if model.pipeline.scaling:
+        arrays |= {"MEAN": model.pipeline.scaling.mean, "DEVIATION": model.pipeline.scaling.deviation}
         steps.append("X = (X - MEAN) / DEVIATION")
     if kernel:
         arrays["ROWS"] = kernel.rows
@@ -107,7 +107,7 @@ def as_module(model: Model) -> str:
         f"return np.where(abs(a) < {ROUNDING} * (abs(X) @ abs(WEIGHTS.T) + abs(BIAS)), 0.0, a)  # 0 but for rounding",
     ]
     lines = [
-        f'"""A trained {model.settings.model} model ({stored.FORMAT}, version 1)."""',
+        f'"""A trained {model.settings.model} model ({stored.FORMAT})."""',
         "\nimport numpy as np\n",
         *(f"{name} = {pformat(value, compact=True)}" for name, value in constants.items()),
         *(f"{name} = np.array({pformat((value + 0.0).tolist(), compact=True)})" for name, value in arrays.items()),

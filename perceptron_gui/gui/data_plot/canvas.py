@@ -66,7 +66,7 @@ class Canvas(Plot):
     def show_scene(self, shown: Scene, run: Scene | None, held_out: Ints | None, extras: Extras) -> None:
         self.shown, self.run_scene, self._extras = shown, run, extras
         frame = shown.frame
-        alpha = frame.state.W if frame and frame.problem.kernel and frame.has_weights else None
+        alpha = frame.state.parameters if frame and frame.problem.kernel and frame.has_weights else None
         # The points are redrawn only if one of these is a different object. Comparing values would be too slow.
         key = (shown.data.X, shown.data.values, shown.plane.axes, held_out, alpha, frame if shown.by_score else None)
         if len(key) != len(self._points_key) or any(

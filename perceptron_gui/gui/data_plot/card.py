@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QButtonGroup, QFrame, QSizePolicy, QSlider
 
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.support.text import number, shorten, vector
+from perceptron_gui.explain.equation import equation, equation_lines, summary
 from perceptron_gui.gui.data_plot.canvas import Canvas
 from perceptron_gui.gui.data_plot.tools import TOOLS, Toolbox
 from perceptron_gui.gui.state.context import Context
@@ -146,7 +147,7 @@ class DataCard(QFrame):
         self._show_scene()
         shown, run = self.canvas.shown, self.canvas.run_scene
         data, model = shown.data, run.model if run else None
-        self.equation.show_text(self._equation(run), model.equation(6, 30) if model else "")
+        self.equation.show_text(self._equation(run), equation(model, 6, 30) if model else "")
         self._show_views(shown, run)
         self._show_selection()
         self.hint.setText(_WELCOME[data.classes is not None])
@@ -163,13 +164,13 @@ class DataCard(QFrame):
             return "No line: the weights are zero"
         room, metrics = self.equation.width(), self.equation.fontMetrics()
         if model.W.shape[1] > 12 and not model.kernel:
-            return model.summary
+            return summary(model)
         for form in (model, model.numbered()):
             for lines in (1, 2):
-                parts = form.equation_lines(lines)
+                parts = equation_lines(form, lines)
                 if max(map(metrics.horizontalAdvance, parts)) <= room:
                     return "\n".join(parts)
-        return model.summary
+        return summary(model)
 
     def _needs_refit(self, bounds: Rect) -> bool:
         """Whether the scores have grown or shrunk enough to refit the axes. Refitting at every update would jitter."""

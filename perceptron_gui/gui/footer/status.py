@@ -7,7 +7,9 @@ from functools import partial
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar, QPushButton, QSizePolicy
 
+from perceptron_gui.core.jit.loops import is_compiling
 from perceptron_gui.core.support.text import count
+from perceptron_gui.core.timeline.run import is_large
 from perceptron_gui.gui.state.context import Context
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import button, clear, coloured, framed, label, row, tooltip
@@ -130,7 +132,11 @@ class StatusBar(QFrame):
         """What to say before and during a run."""
         playback = self._context.playback
         frame = playback.frame
-        if playback.playing and not playback.warm and not (frame and frame.state.updates):
+        if (
+            playback.playing
+            and is_compiling()
+            and (frame is None or (is_large(frame.problem) and not frame.state.updates))
+        ):
             return "Compiling the training loops. That takes a few seconds, on the first launch only."
         if not len(playback.data):
             return "Click on the plot to place points, open a file, or try a sample."

@@ -108,7 +108,7 @@ def _signals(model: Model, x: Floats, frame: Frame) -> Signals:
     if model.classes is None:
         return Signals(inputs, total, "identity", number(total), theme.INK)
     output = str(model.classes[code])
-    if model.settings.model == "logistic":
+    if model.has_probabilities:
         output = f"{percent(model.probabilities(scores)[0, code])} {output}"
         return Signals(inputs, total, "softmax" if len(model.W) > 1 else "sigmoid", output, class_colour(code))
     return Signals(inputs, total, "highest" if len(model.W) > 1 else "step", output, class_colour(code))

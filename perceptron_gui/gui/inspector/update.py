@@ -8,6 +8,7 @@ from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.core.support.progress import Progress
+from perceptron_gui.core.timeline.history import table
 from perceptron_gui.gui.state.context import Context
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import Elided, Scrolling, button, coloured, column, label, row
@@ -76,7 +77,6 @@ class UpdatePanel(Scrolling):
             return
 
         def as_text(progress: Progress) -> str:
-            from perceptron_gui.core.timeline.history import table
 
             text = io.StringIO()
             rows = table(frame.stretches, frame.state.updates, progress, _COPIED_ROWS)

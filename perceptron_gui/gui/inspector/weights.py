@@ -57,9 +57,9 @@ class WeightsPanel(Scrolling):
     def _start_from(self, place: Floats) -> None:
         if (frame := self._context.playback.frame) and paths.has_path(frame):
             self.refresh()  # makes sure that `_pair` is valid for this frame's weights
-            W = paths.fixed_weights(frame).copy()
-            W.ravel()[list(self._pair)] = place
-            self._context.editor.set_start(frame.problem.model(W).W, digits=6)
+            parameters = paths.fixed_weights(frame).copy()
+            parameters[list(self._pair)] = place
+            self._context.editor.set_start(frame.problem.model(parameters).W, digits=6)
             self._context.playback.play()
 
     def pair_for(self, frame: Frame) -> paths.Pair:
@@ -101,9 +101,9 @@ class WeightsPanel(Scrolling):
 
     def _compute_surface(self, frame: Frame) -> None:
         """Start a job for the surface if its inputs changed. A job for other data or axes is cancelled."""
-        W = paths.fixed_weights(frame)
+        parameters = paths.fixed_weights(frame)
         place = (frame.problem.train, self._pair, self._rect)
-        wanted = (*place, np.delete(W.ravel(), self._pair).tobytes())
+        wanted = (*place, np.delete(parameters.ravel(), self._pair).tobytes())
         if self._job and place != self._surface_key[:3]:
             self._job.cancel()
             self._job = None
@@ -113,7 +113,7 @@ class WeightsPanel(Scrolling):
             self.space.show_surface(None)
         self._surface_key = wanted
         self._job = self._context.jobs.start(
-            partial(surface, frame.problem, W, self._pair, self._rect), self._show_surface
+            partial(surface, frame.problem, parameters, self._pair, self._rect), self._show_surface
         )
 
     def _show_surface(self, found: Surface) -> None:

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QWidget
 
+from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress
+from perceptron_gui.core.timeline.history import table
 from perceptron_gui.figures.picture import Page, Picture
 from perceptron_gui.files.csv_out import write_csv
 from perceptron_gui.files.weights.writers import save_weights
@@ -19,9 +20,6 @@ from perceptron_gui.gui.io.filing import TABLES, Filing
 from perceptron_gui.gui.io.preferences import Preferences
 from perceptron_gui.gui.state.context import Context
 from perceptron_gui.session.frame import Frame
-
-if TYPE_CHECKING:
-    from perceptron_gui.core.data.dataset import Dataset
 
 Write = Callable[[Path, Progress], object]
 _CSV = ["CSV (*.csv)"]
@@ -97,8 +95,6 @@ class Exporting:
 
     def history(self) -> None:
         if frame := self._trained():
-            from perceptron_gui.core.timeline.history import table
-
             self._export(
                 "updates.csv",
                 _CSV,

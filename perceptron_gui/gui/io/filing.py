@@ -26,7 +26,7 @@ from perceptron_gui.gui.io.autosave import Autosave, Slot
 from perceptron_gui.gui.io.preferences import Preferences
 from perceptron_gui.gui.state.context import Context
 from perceptron_gui.gui.threads.jobs import Job
-from perceptron_gui.session.loaded_weights import adopted
+from perceptron_gui.session.loaded_weights import with_loaded_weights
 from perceptron_gui.session.project import Project
 
 if TYPE_CHECKING:  # importing these loads pandas, which would slow start-up
@@ -90,7 +90,7 @@ class Filing(QObject):
 
     def _apply_weights(self, model: Model) -> None:
         try:
-            project, message = adopted(model, self._document.project)
+            project, message = with_loaded_weights(model, self._document.project)
         except InputError as error:
             return self._context.refused.emit(str(error))
         self._document.apply(project)

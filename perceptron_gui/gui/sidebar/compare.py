@@ -64,7 +64,7 @@ class ComparePanel(QWidget):
             return self._context.refused.emit(playback.obstacle or "The data is still being prepared.")
         self._cancel()
         self._job = self._context.jobs.start(
-            lambda progress: compare.run_all(frame.data, contenders(frame), progress, frame.problem.basis),
+            lambda progress: compare.run_all(frame.data, contenders(frame), progress, frame.problem),
             self._finish,
             title,
         )

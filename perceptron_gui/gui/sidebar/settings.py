@@ -103,7 +103,7 @@ class SettingsPanel(QWidget):
             elif self._shown is None or value != getattr(self._shown, name):
                 field.setText(_format_value(name, value))
                 field.setCursorPosition(0)
-            self._forms[name].setRowVisible(field, settings.uses(name))
+            self._forms[name].setRowVisible(field, settings.uses(name) and len(spec.choices) != 1)
         self._shown = settings
 
     def _show_rate(self) -> None:

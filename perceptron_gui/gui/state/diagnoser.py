@@ -1,18 +1,15 @@
 """Diagnoses the current problem in a background job: whether it is separable, its optimum, and so on."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from perceptron_gui.core.diagnosis.findings import Diagnosis, diagnose, is_quick
 from perceptron_gui.core.support.progress import Progress
+from perceptron_gui.core.training.problem import Problem
+from perceptron_gui.explain.advice import Advice, advise
 from perceptron_gui.gui.state.playback import Playback
 from perceptron_gui.gui.threads.jobs import Job, Jobs
-
-if TYPE_CHECKING:
-    from perceptron_gui.core.diagnosis.findings import Diagnosis
-    from perceptron_gui.core.training.problem import Problem
-    from perceptron_gui.explain.advice import Advice
 
 
 class Diagnoser(QObject):
@@ -35,11 +32,10 @@ class Diagnoser(QObject):
         return self._problem is not None and self.found is None and idle and not self._timer.isActive()
 
     @property
-    def advice(self) -> "Advice | None":
+    def advice(self) -> Advice | None:
         frame = self._playback.current
         if frame is None or not frame.verdict or self.found is None:
             return None
-        from perceptron_gui.explain.advice import advise
 
         train = frame.train.score if frame.train and frame.state.outcome != "diverged" else None
         return advise(frame.problem, frame.state, train, self.found)
@@ -61,20 +57,17 @@ class Diagnoser(QObject):
 
     def _start_if_quick(self) -> None:
         if self._problem:
-            from perceptron_gui.core.diagnosis.findings import is_quick
-
             if is_quick(self._problem):
                 self._job = self._jobs.start(partial(_diagnose, self._problem), self._finish)
             self.changed.emit()
 
-    def _finish(self, found: "Diagnosis") -> None:
+    def _finish(self, found: Diagnosis) -> None:
         self.found, self._job = found, None
         self.changed.emit()
 
 
-def _diagnose(problem: "Problem", progress: Progress) -> "Diagnosis":
+def _diagnose(problem: Problem, progress: Progress) -> Diagnosis:
     """Runs on a job's thread."""
-    from perceptron_gui.core.diagnosis.findings import diagnose
 
     if not problem.is_perceptron:
         _ = problem.automatic_schedule  # cache it now, or the advice would compute it on the GUI thread

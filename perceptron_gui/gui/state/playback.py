@@ -14,6 +14,7 @@ from perceptron_gui.gui.threads.commands import Command, Edit, Load, Pause, Play
 from perceptron_gui.gui.threads.jobs import Jobs
 from perceptron_gui.gui.threads.worker import Report, Worker
 from perceptron_gui.session.frame import Frame
+from perceptron_gui.session.player import warm_up
 from perceptron_gui.session.project import SavedRun
 
 _REACTION_TIME = 0.35  # seconds; a click this soon after a run ends was meant as Pause
@@ -29,7 +30,6 @@ class Playback(QObject):
         self.frame: Frame | None = None
         self.obstacle = ""  # why there is no frame
         self.playing = self.catching_up = False
-        self.warm = False  # the loops are compiled
         self._document, self._jobs = document, jobs
         self._inputs = document.data, document.settings
         # Commands are numbered. Comparing these serial numbers shows whether a frame is out of date.
@@ -52,7 +52,7 @@ class Playback(QObject):
     def start(self) -> None:
         """Once the window is on screen."""
         self._worker.start()
-        self._jobs.start(_warm_up, self._warmed)
+        self._jobs.start(_warm_up, lambda _: None)
 
     def close(self) -> None:
         self._worker.stop()
@@ -78,8 +78,8 @@ class Playback(QObject):
         if frame is None or not frame.head.updates:
             return None
         last = frame.stretches[-1]
-        shown, basis = last.end if frame.is_past else frame.state, last.problem.basis
-        return SavedRun(last.start, shown, last.end, last.cause, basis.held_out, basis.scaling, frame.curve)
+        shown = last.end if frame.is_past else frame.state
+        return SavedRun(last.start, shown, last.end, last.cause, last.problem.split, last.problem.pipeline, frame.curve)
 
     def toggle(self) -> None:
         """Play or pause. A click just after a run ends was meant as Pause, so it does not restart the run."""
@@ -164,13 +164,8 @@ class Playback(QObject):
     def _crashed(self, error: Exception) -> None:
         sys.excepthook(type(error), error, error.__traceback__)
 
-    def _warmed(self, _: None) -> None:
-        self.warm = True
-
 
 def _warm_up(progress: Progress) -> None:
-    from perceptron_gui.session.player import warm_up
-
     for method in ("sgd", "minibatch"):
         for model in ("perceptron", "adaline"):
             progress(0)

@@ -3,16 +3,14 @@
 import queue
 import time
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple, assert_never
+from typing import NamedTuple, assert_never
 
 from PySide6.QtCore import QObject, QThread, Signal
 
 from perceptron_gui.gui.threads import commands
 from perceptron_gui.gui.threads.commands import Command, is_superseded
 from perceptron_gui.session.frame import Frame
-
-if TYPE_CHECKING:
-    from perceptron_gui.session.player import Player
+from perceptron_gui.session.player import Player
 
 _FRAME_INTERVAL = 1 / 64  # seconds between frames
 
@@ -65,7 +63,6 @@ class Worker(QThread):
         self.wait()
 
     def run(self) -> None:
-        from perceptron_gui.session.player import Player
 
         player = Player()
         pause: float | None = 0.0
@@ -90,13 +87,13 @@ class Worker(QThread):
             taken.append(self._commands.get())
         return [command for command in taken if command]
 
-    def _execute_all(self, player: "Player", batch: list[_Numbered]) -> None:
+    def _execute_all(self, player: Player, batch: list[_Numbered]) -> None:
         for (serial, command), following in zip(batch, [*batch[1:], None], strict=False):
             self._serial, self._next_frame, player.changed = serial, 0.0, True
             if not (following and is_superseded(command, following.command)):
                 _execute(player, command)
 
-    def _report(self, player: "Player", pause: float | None) -> float | None:
+    def _report(self, player: Player, pause: float | None) -> float | None:
         """Send a frame if one is due. Returns how long to wait for commands."""
         if not player.changed or not self._drawn or player.is_replaying:
             return pause
@@ -113,7 +110,7 @@ class Worker(QThread):
         return pause
 
 
-def _execute(player: "Player", command: Command) -> None:
+def _execute(player: Player, command: Command) -> None:
     match command:
         case commands.Load(data, settings, run):
             player.load(data, settings, run)

@@ -20,7 +20,7 @@ def is_separable(X, y):
 def advice(X, y, **settings):
     run = Run(problem(X, y, **settings))
     run.finish()
-    score = None if run.state.outcome == "diverged" else run.problem.score(run.state.W, run.problem.train)
+    score = None if run.state.outcome == "diverged" else run.problem.score(run.state.parameters, run.problem.train)
     return advise(run.problem, run.state, score, diagnose(run.problem))
 
 
@@ -41,7 +41,7 @@ def test_separability_agrees_with_a_linear_program(seed):
 def test_the_optimum_of_least_squares_and_its_stable_rate():
     X, y = cloud(classes=0)
     found = diagnose(problem(X, y, model="linear", scale=False))
-    assert found.optimum[0] == pytest.approx(np.linalg.lstsq(np.column_stack([np.ones(40), X]), y)[0])
+    assert found.optimum == pytest.approx(np.linalg.lstsq(np.column_stack([np.ones(40), X]), y)[0])
     outcomes = [train(X, y, scale=False, lr=found.max_stable_lr * factor).outcome for factor in (0.97, 1.03)]
     assert outcomes == ["converged", "diverged"]
 
@@ -51,7 +51,7 @@ def test_the_logistic_optimum(classes):
     X, y = cloud(classes=classes)
     found = diagnose(problem(X, y, model="logistic", scale=False, l2=0.1))
     theirs = LogisticRegression(C=1 / (0.1 * 40), tol=1e-12, max_iter=1000).fit(X, y)
-    assert found.optimum[:, 1:] == pytest.approx(theirs.coef_, abs=1e-5)
+    assert found.optimum.reshape(len(theirs.coef_), -1)[:, 1:] == pytest.approx(theirs.coef_, abs=1e-5)
 
 
 def test_separable_classes_have_no_logistic_optimum():

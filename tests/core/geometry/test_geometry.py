@@ -4,6 +4,7 @@ from matplotlib.path import Path
 
 from perceptron_gui import train
 from perceptron_gui.catalog.synthetic import Recipe, generate
+from perceptron_gui.core.features.pipeline import Pipeline
 from perceptron_gui.core.geometry.boundaries import Plane, Rect, grid_scores, shapes
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.settings import Settings
@@ -15,7 +16,9 @@ RECT, PLANE = Rect(-5, 5, -4, 4), Plane((0, 1), np.zeros(2))
 
 def model(W, degree=1):
     classes = tuple(range(max(2, len(W))))
-    return Model(np.array(W, float), ("a", "b"), "y", classes, Settings(model="perceptron", degree=degree))
+    return Model(
+        np.array(W, float), Pipeline(degree), ("a", "b"), "y", classes, Settings(model="perceptron", degree=degree)
+    )
 
 
 def test_a_vertical_line():
@@ -54,6 +57,6 @@ def test_each_curved_shape_defeats_a_line_and_can_be_solved(shape, settings):
 def test_the_quick_rbf_grid_equals_the_scores(features, axes):
     run = Run(problem(*cloud(features=features, classes=3), kernel="rbf", epochs=2))
     run.finish()
-    fitted, plane = run.problem.model(run.state.W), Plane.through(run.problem.data, axes)
+    fitted, plane = run.problem.model(run.state.parameters), Plane.through(run.problem.data, axes)
     x, y, scores = grid_scores(fitted, plane, RECT, 7)
     assert scores.reshape(49, 3) == pytest.approx(fitted.scores(plane.lift(np.tile(x, 7), np.repeat(y, 7))))

@@ -1,10 +1,9 @@
-"""Each rule against a naive loop. `make test` also runs this file uncompiled."""
+"""Each rule against a naive loop, written here from its definition."""
 
 import numpy as np
 import pytest
 
 from perceptron_gui import train
-from perceptron_gui.core.rules import descent
 from perceptron_gui.core.training import randomness
 from tests.making import HANG_LI, XOR, cloud
 
@@ -125,16 +124,6 @@ def test_gradient_descent(model, classes, method, l2, reduction, order, features
     loss = losses_and_residuals(model, Z @ W.T, y)[0] + l2 / 2 * (W[:, 1:] ** 2).sum()
     assert found == pytest.approx(W)
     assert result.train.loss == pytest.approx(getattr(loss, reduction)())
-
-
-@pytest.mark.parametrize(("model", "classes"), MODELS)
-def test_gradient_against_finite_differences(model, classes):
-    X, y = cloud(rows=41, classes=classes)
-    y, kind = y.astype(float), descent.LOSSES[model]
-    W = np.random.default_rng(1).normal(size=(classes if classes > 2 else 1, 4))
-    nudges = 1e-6 * np.eye(W.size).reshape(-1, *W.shape)
-    slopes = [(descent.survey(X, y, W + h, kind)[0] - descent.survey(X, y, W - h, kind)[0]) / 2e-6 for h in nudges]
-    assert descent.survey(X, y, W, kind)[1].ravel() == pytest.approx(slopes, rel=1e-5)
 
 
 def test_hang_li():

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from perceptron_gui.core.timeline import curve, history
 from perceptron_gui.core.timeline import run as timeline
 from perceptron_gui.core.timeline.run import Run
-from perceptron_gui.core.training import keeping
+from perceptron_gui.core.training import kept_weights
 from perceptron_gui.core.training.trainer import Trainer, first_state
 from perceptron_gui.session.framer import Framer
 from perceptron_gui.session.player import Player
@@ -51,12 +51,12 @@ def test_seeking_equals_running_also_after_thinning(task, shares, rows):
             run.advance(rows=rows)
         assert len(run.stretch.checkpoints) <= 4
         start = first_state(task)
-        assert np.array_equal(run.state.W, Trainer(task, start).finish(start).W)
+        assert np.array_equal(run.state.parameters, Trainer(task, start).finish(start).parameters)
         for update in (int(share * (run.head.updates - 1)) for share in shares):
             seek(run, update)
             wanted = after(task, update)
-            assert np.array_equal(run.state.W, wanted.W)
-            assert np.array_equal(keeping.kept(task, run.state), keeping.kept(task, wanted))
+            assert np.array_equal(run.state.parameters, wanted.parameters)
+            assert np.array_equal(kept_weights.kept(task, run.state), kept_weights.kept(task, wanted))
 
 
 @given(problems())
@@ -109,7 +109,7 @@ def test_an_edit_branches_from_the_update_on_screen_and_keeps_the_past():
     edited = settle(player)
     assert edited.head.updates == 10
     assert edited.is_untrained_edit
-    assert np.array_equal(edited.state.W, seen.state.W)
+    assert np.array_equal(edited.state.parameters, seen.state.parameters)
     player.seek(15)
     assert settle(player).marks == [(10, "data")]
     player.seek(4)
@@ -134,8 +134,8 @@ def test_a_new_rate_goes_on_from_the_same_weights():
     seen = settle(player)
     player.edit(task.data, replace(task.settings, lr=0.2), seen)
     player.step(1)
-    wanted = after(problem(*cloud(classes=0), model="linear", lr=0.2, scale=False, init=seen.state.W[0]), 1)
-    assert pytest.approx(wanted.W) == settle(player).state.W
+    wanted = after(problem(*cloud(classes=0), model="linear", lr=0.2, scale=False, init=seen.state.parameters), 1)
+    assert pytest.approx(wanted.parameters) == settle(player).state.parameters
 
 
 def test_nothing_is_fitted_on_the_test_rows():
@@ -143,11 +143,11 @@ def test_nothing_is_fitted_on_the_test_rows():
     task = problem(X, y, model="adaline", test_size=0.25)
     X[task.test.index] = 1e6
     spoilt = problem(X, y, model="adaline", test_size=0.25)
-    assert np.array_equal(spoilt.model(after(spoilt, 5).W).W, task.model(after(task, 5).W).W)
+    assert np.array_equal(spoilt.model(after(spoilt, 5).parameters).W, task.model(after(task, 5).parameters).W)
 
 
 def test_shuffling_ahead_on_another_core_changes_nothing(monkeypatch):
     task = problem(*cloud(noise=3))
-    wanted = after(task, 100).W
+    wanted = after(task, 100).parameters
     monkeypatch.setattr("perceptron_gui.core.training.trainer.randomness.CACHED", 10)
-    assert np.array_equal(after(task, 100).W, wanted)
+    assert np.array_equal(after(task, 100).parameters, wanted)

@@ -21,7 +21,7 @@ from tests.making import AWKWARD, XOR, cloud, problem, problems
 def trained(task):
     run = Run(task)
     run.finish()
-    return task.model(run.state.W)
+    return task.model(run.state.parameters)
 
 
 @given(problems(), st.sampled_from(["mistake", "positive"]))
@@ -70,7 +70,7 @@ def test_weights_follow_reordered_columns_and_classes(classes):
     other = as_dataset(X[:, [2, 0, 1]], classes - 1 - y, None, "perceptron")
     other = other.renamed(["X3", "x1", "x2"], "y", [str(code) for code in reversed(range(classes))])
     task = problem(other.X, other.values, **starting_from(model, other)[0])
-    moved = task.model(task.first_weights())
+    moved = task.model(task.first_parameters())
     assert (classes - 1 - moved.decide(moved.scores(other.X))).tolist() == model.decide(model.scores(X)).tolist()
 
 

@@ -1,33 +1,21 @@
-"""Every training setting, declared once. The panel, the flags, the API and the files all read this."""
+"""The settings themselves. A new one is a field here."""
 
-import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
-from numbers import Real
 from typing import Any
 
 from perceptron_gui.core.data.dataset import Dataset
+from perceptron_gui.core.rules import LOSSES, OPTIMIZERS
+from perceptron_gui.core.rules.loss import Loss
+from perceptron_gui.core.settings.spec import Needs, Spec, read
 from perceptron_gui.core.support.errors import SettingError
 from perceptron_gui.core.support.text import listing, quoted
 
-Needs = tuple[str, Callable[["Settings"], bool]]
-_ANY: Needs = ("", lambda s: True)
-_PERCEPTRON: Needs = ("the perceptron", lambda s: s.model == "perceptron")
-_DESCENT: Needs = ("gradient descent (adaline, logistic or linear)", lambda s: s.model != "perceptron")
-
-
-@dataclass(frozen=True)
-class Spec:
-    label: str
-    help: str
-    kind: type = str
-    choices: Mapping[str, str] = field(default_factory=dict)  # value -> the window's word for it
-    low: float = 0
-    high: float = math.inf
-    above: bool = False  # `low` itself is out of range
-    unset: str = ""  # the word for None, where None is allowed
-    needs: Needs = _ANY
-    restarts: bool = False  # changing it cannot go on from the current weights
+_BY_DESCENT = [name for name, loss in LOSSES.items() if not loss.learns_from_mistakes]
+_PERCEPTRON = Needs("the perceptron", lambda s: s.is_perceptron)
+_DESCENT = Needs(
+    f"gradient descent ({', '.join(_BY_DESCENT[:-1])} or {_BY_DESCENT[-1]})", lambda s: not s.is_perceptron
+)
 
 
 def _setting(default: Any, label: str, help: str, **spec: Any) -> Any:
@@ -42,7 +30,7 @@ class Settings:
         None,
         "Model",
         "The learning rule. Default: perceptron for classes, linear for a quantity.",
-        choices={"perceptron": "Perceptron", "adaline": "Adaline", "logistic": "Logistic", "linear": "Regression"},
+        choices={name: loss.label for name, loss in LOSSES.items()},
         unset="auto",
         restarts=True,
     )
@@ -60,7 +48,7 @@ class Settings:
         kind=int,
         low=1,
         high=1e9,
-        needs=("the minibatch method", lambda s: s.method == "minibatch"),
+        needs=Needs("the minibatch method", lambda s: s.method == "minibatch"),
     )
     lr: float | None = _setting(
         None,
@@ -107,7 +95,7 @@ class Settings:
         kind=int,
         low=1,
         high=30,
-        needs=("the poly kernel", lambda s: s.model == "perceptron" and s.kernel == "poly"),
+        needs=Needs("the poly kernel", lambda s: s.is_perceptron and s.kernel == "poly"),
         restarts=True,
     )
     gamma: float | None = _setting(
@@ -118,7 +106,7 @@ class Settings:
         above=True,
         high=1e12,
         unset="auto",
-        needs=("the rbf kernel", lambda s: s.model == "perceptron" and s.kernel == "rbf"),
+        needs=Needs("the rbf kernel", lambda s: s.is_perceptron and s.kernel == "rbf"),
         restarts=True,
     )
     keep: str = _setting(
@@ -154,7 +142,7 @@ class Settings:
         "Start from",
         "Starting weights: zeros, random, or numbers such as 0.5,1,-2 (bias first, in the data's units).",
         kind=tuple,
-        needs=("a model without a kernel", lambda s: s.model != "perceptron" or s.kernel is None),
+        needs=Needs("a model without a kernel", lambda s: not s.is_perceptron or s.kernel is None),
         restarts=True,
     )
     tie: str = _setting(
@@ -169,6 +157,14 @@ class Settings:
         "Combine by",
         "How the steps of a batch, and the reported loss, are combined.",
         choices={"mean": "Mean", "sum": "Sum"},
+    )
+    optimizer: str = _setting(
+        "plain",
+        "Optimiser",
+        "How a gradient becomes a step.",
+        choices={name: optimizer.label for name, optimizer in OPTIMIZERS.items()},
+        needs=_DESCENT,
+        restarts=True,
     )
     l2: float = _setting(
         0.0,
@@ -192,13 +188,21 @@ class Settings:
         None, "Update limit", "Stop after this many updates.", kind=int, low=1, high=1e18, unset="none"
     )
 
+    @property
+    def loss(self) -> Loss:
+        return LOSSES[self.model or "perceptron"]
+
+    @property
+    def is_perceptron(self) -> bool:
+        return self.loss.learns_from_mistakes
+
     def uses(self, name: str) -> bool:
         """Whether the setting has any effect. Call on resolved settings."""
-        return SPECS[name].needs[1](self)
+        return SPECS[name].needs.holds(self)
 
     @property
     def can_pick_mistakes(self) -> bool:
-        return self.model == "perceptron" and self.method == "sgd"
+        return self.is_perceptron and self.method == "sgd"
 
     def resolved(self, data: Dataset) -> "Settings":
         """With the defaults that depend on the data filled in, and what the model cannot use put back to default.
@@ -206,14 +210,12 @@ class Settings:
         The window keeps unused settings, so that they return when the user switches back.
         """
         model = self.model or "perceptron"
-        if data.classes is None:
-            model = "linear"
-        elif model == "linear":
-            model = "perceptron"
+        if LOSSES[model].predicts_quantity != (data.classes is None):
+            model = "linear" if data.classes is None else "perceptron"
         chosen = replace(
             self,
             model=model,
-            method=self.method or ("sgd" if model == "perceptron" else "bgd"),
+            method=self.method or ("sgd" if LOSSES[model].learns_from_mistakes else "bgd"),
             scale=not data.drawn if self.scale is None else self.scale,
         )
         unused = {name: getattr(DEFAULTS, name) for name in SPECS if not chosen.uses(name)}
@@ -253,7 +255,7 @@ def requested(given: Mapping[str, Any], data: Dataset) -> Settings:
     settings = asked.resolved(data)
     for name in given:
         if not settings.uses(name):
-            raise SettingError(f"{flag(name)} applies only to {SPECS[name].needs[0]}.")
+            raise SettingError(f"{flag(name)} applies only to {SPECS[name].needs.words}.")
     if asked.order != settings.order:
         raise SettingError("--order random-mistake applies only to the perceptron with the sgd method.")
     return settings
@@ -261,46 +263,4 @@ def requested(given: Mapping[str, Any], data: Dataset) -> Settings:
 
 def parse(name: str, value: Any, called: str = "") -> Any:
     """One setting's value, from a value or its text. `called` is its name in the error."""
-    spec = SPECS[name]
-    if isinstance(value, str):
-        value = value.strip().lower().replace("−", "-")
-    if spec.unset and (value is None or (isinstance(value, str) and value in ("", spec.unset))):
-        return None
-    try:
-        return _convert(spec, value)
-    except (TypeError, ValueError, OverflowError):
-        raise SettingError(f"{called or flag(name)} must be {_expected(spec)}, not {quoted(value)}.") from None
-
-
-def _convert(spec: Spec, value: Any) -> Any:
-    if spec.choices or spec.kind is bool:
-        if value not in (spec.choices or (True, False)):
-            raise ValueError
-        return spec.kind(value)
-    if spec.kind is tuple:
-        if isinstance(value, str) and value in ("zeros", "random"):
-            return value
-        numbers = tuple(map(float, value.strip("()[]").split(",") if isinstance(value, str) else value))
-        if not numbers or not all(abs(number) <= 1e100 for number in numbers):
-            raise ValueError
-        return numbers
-    if isinstance(value, str):
-        value = int(value) if value.isdecimal() else float(value)
-    if not isinstance(value, Real) or isinstance(value, bool):
-        raise TypeError
-    number = spec.kind(value)
-    if number != value or not spec.low <= number <= spec.high or (spec.above and number == spec.low):
-        raise ValueError
-    return number
-
-
-def _expected(spec: Spec) -> str:
-    if spec.choices:
-        return "one of " + ", ".join(spec.choices)
-    if spec.kind is bool:
-        return "True or False"
-    if spec.kind is tuple:
-        return "zeros, random, or numbers separated by commas"
-    noun = "a whole number" if spec.kind is int else "a number"
-    span = f"above {spec.low:g} and at most {spec.high:g}" if spec.above else f"from {spec.low:g} to {spec.high:g}"
-    return f"{noun} {span}" + (f", or {spec.unset}" if spec.unset else "")
+    return read(SPECS[name], value, called or flag(name))

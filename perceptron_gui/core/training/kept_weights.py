@@ -10,19 +10,23 @@ from perceptron_gui.core.training.state import State
 def begin(problem: Problem, state: State) -> State:
     """Start keeping from these weights. What was kept for other data says nothing about this data."""
     if problem.settings.keep == "pocket":
-        return state._replace(store=state.W, store_count=int(problem.measure(state.W[None], problem.train)[0, 1]))
+        return state._replace(
+            store=state.parameters, store_count=int(problem.measure(state.parameters[None], problem.train)[0, 1])
+        )
     if problem.settings.keep == "average":
-        return state._replace(store=np.zeros_like(state.W), store_count=state.visits, store_from=state.visits)
+        return state._replace(store=np.zeros_like(state.parameters), store_count=state.visits, store_from=state.visits)
     return state
 
 
 def kept(problem: Problem, state: State) -> Floats:
     if state.store is None:
-        return state.W
+        return state.parameters
     if problem.settings.keep == "pocket":
         return state.store
     visited = state.visits - state.store_from
-    return (state.store + state.W * (state.visits - state.store_count)) / visited if visited else state.W
+    return (
+        (state.store + state.parameters * (state.visits - state.store_count)) / visited if visited else state.parameters
+    )
 
 
 def follow(problem: Problem, state: State, trail: Floats, ends: Ints, sizes: Ints) -> tuple[Floats, Floats, int]:
@@ -40,7 +44,7 @@ def follow(problem: Problem, state: State, trail: Floats, ends: Ints, sizes: Int
         return pockets, pockets[-1].copy(), int(lowest[-1])
     # Rows between updates count the weights before; the rows of an update count the weights after it.
     idle = ends - sizes - np.concatenate([[state.store_count], ends[:-1]])
-    sums = np.concatenate([state.W[None], trail[:-1]]) * idle[:, None, None] + trail * sizes[:, None, None]
+    sums = np.concatenate([state.parameters[None], trail[:-1]]) * idle[:, None] + trail * sizes[:, None]
     sums[0] += state.store
     np.cumsum(sums, axis=0, out=sums)  # strictly in order, so the result is the same however the run is cut up
-    return sums / (ends - state.store_from)[:, None, None], sums[-1].copy(), int(ends[-1])
+    return sums / (ends - state.store_from)[:, None], sums[-1].copy(), int(ends[-1])

@@ -1,0 +1,60 @@
+"""Compiled loops on disk, one file each. A file that cannot be read or written counts as absent.
+
+Numba's own cache raises on a damaged index, can hang where it may not write (numba#8755), and does not notice an edit
+to a function that a loop calls.
+"""
+
+import hashlib
+import os
+import sys
+import uuid
+import zlib
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from perceptron_gui.version import __version__
+
+_CORE = Path(__file__).parent.parent
+
+
+def folder() -> Path:
+    from platformdirs import user_cache_path
+
+    return Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("perceptron-gui", appauthor=False))
+
+
+class CacheEntry:
+    """The place of one loop. Its name changes with any source file that could go into the loop."""
+
+    def __init__(self, functions: Sequence[Callable[..., Any]], variant: str) -> None:
+        sources = {*_CORE.glob("jit/*.py"), *_CORE.glob("rules/*.py"), *_CORE.glob("support/arrays.py")}
+        sources |= {Path(function.__code__.co_filename) for function in functions}
+        names = [f"{function.__module__}.{function.__qualname__}" for function in functions]
+        digest = hashlib.sha256(repr([__version__, sys.version, names, variant]).encode())
+        for source in sorted(filter(Path.is_file, sources)):
+            digest.update(source.read_bytes())
+        self.name = f"{functions[0].__name__}_{digest.hexdigest()[:16]}"
+        self._path = folder() / f"{self.name}.loop"
+
+    @cached_property
+    def exists(self) -> bool:
+        return self.read() is not None
+
+    def read(self) -> bytes | None:
+        try:
+            return zlib.decompress(self._path.read_bytes())  # which also tests the checksum
+        except (OSError, zlib.error):
+            return None
+
+    def write(self, content: bytes) -> None:
+        part = self._path.with_suffix(f".{uuid.uuid4().hex}")
+        with suppress(OSError):
+            try:
+                part.parent.mkdir(parents=True, exist_ok=True)
+                part.write_bytes(zlib.compress(content))
+                part.replace(self._path)
+            finally:
+                part.unlink(missing_ok=True)

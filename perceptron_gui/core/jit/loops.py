@@ -1,0 +1,149 @@
+"""Loops that are written once, and run either as plain Python or compiled by Numba.
+
+Loading Numba takes half a second and compiling a loop takes seconds, so a loop starts as plain Python, and is compiled
+once it has enough work to repay that. Both forms do the same arithmetic in the same order, and agree to the bit, so
+a run may change from one to the other at any moment. Any thread may call a loop.
+"""
+
+import os
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from typing import Any, Generic, ParamSpec, TypeVar
+
+import numpy as np
+
+from perceptron_gui.core.jit.cache import CacheEntry
+from perceptron_gui.core.support.arrays import Floats
+
+F = TypeVar("F", bound=Callable[..., Any])
+P = ParamSpec("P")
+R = TypeVar("R")
+
+_SECONDS_PER_PRODUCT = 5e-7  # roughly what plain Python takes for each weight of each row
+# How long a loop may run as plain Python in all: about as long as the alternative would take.
+_SECONDS_TO_COMPILE, _SECONDS_TO_LOAD = 4.0, 0.25
+_WORTH_A_THREAD = 1_000_000  # numbers
+
+# The functions that loops may call. The compiler takes them from here.
+INLINED: list[Callable[..., Any]] = []
+UNROLLED: list[Callable[..., Any]] = []
+
+_background: ThreadPoolExecutor | None = None
+_requests: list[Future[Any]] = []
+
+
+def inlined(function: F) -> F:
+    """Marks a function that loops call. It may do arithmetic and index arrays, but not make any."""
+    INLINED.append(function)
+    return function
+
+
+def unrolled(function: F) -> F:
+    """Marks a pass over the rows, `function(X, y, W, ...)`, that gets a faster copy for two features and one output."""
+    UNROLLED.append(function)
+    return function
+
+
+class Loop(Generic[P, R]):
+    """A function over arrays. Its first argument has a row for each step, and its third, if any, is the weights."""
+
+    def __init__(
+        self,
+        function: Callable[P, R],
+        parts: Sequence[Callable[..., Any]] = (),
+        variant: str = "",
+        plain_form: Callable[P, R] | None = None,
+    ) -> None:
+        """`parts`, the functions that it was built from, and `variant` tell it from others of the same factory.
+
+        `plain_form` runs in its place until it is compiled, where Python has a quicker way to the same result.
+        """
+        self._plain_form: Callable[..., R] = plain_form or function
+        self._function, self._parts, self._variant = function, parts, variant
+        self._compiled: Callable[[tuple[Any, ...]], R] | None = None
+        self._lock = threading.Lock()
+        self._plain_seconds = 0.0
+        self._requested = False
+
+    def __call__(self, *arguments: P.args, **keywords: P.kwargs) -> R:
+        if self._compiled is None and self._stays_plain(arguments):
+            return self.plain(*arguments)
+        return self.compiled(*arguments)
+
+    def plain(self, *arguments: Any) -> R:
+        began = time.perf_counter()
+        result = self._plain_form(*map(_as_python, arguments))
+        self._plain_seconds += time.perf_counter() - began
+        return result
+
+    def compiled(self, *arguments: Any) -> R:
+        return (self._compiled or self._compile(arguments))(arguments)
+
+    def _compile(self, example: tuple[Any, ...]) -> Callable[[tuple[Any, ...]], R]:
+        from perceptron_gui.core.jit.compiler import compile_loop
+
+        with self._lock:
+            self._compiled = self._compiled or compile_loop(self._function, example, self._cache)
+            return self._compiled
+
+    @cached_property
+    def _cache(self) -> CacheEntry:
+        return CacheEntry([self._function, *self._parts], self._variant)
+
+    def _stays_plain(self, arguments: tuple[Any, ...]) -> bool:
+        if os.environ.get("NUMBA_DISABLE_JIT", "0") != "0":
+            return True
+        weights = arguments[2].size if len(arguments) > 2 else 1
+        seconds = len(arguments[0]) * weights * _SECONDS_PER_PRODUCT
+        if background := _background:
+            if not self._requested:
+                self._requested = True
+                with suppress(RuntimeError):  # the program is closing
+                    _requests.append(background.submit(self._compile, arguments))
+            return seconds < _SECONDS_TO_LOAD
+        if not self._cache.exists:
+            return self._plain_seconds + seconds < _SECONDS_TO_COMPILE
+        return (
+            "perceptron_gui.core.jit.compiler" not in sys.modules and self._plain_seconds + seconds < _SECONDS_TO_LOAD
+        )
+
+
+def _as_python(argument: Any) -> Any:
+    """A memoryview shares the array's numbers, and gives them out as Python's own, which are several times faster."""
+    if isinstance(argument, tuple):
+        return tuple(map(_as_python, argument))
+    return argument.data if isinstance(argument, np.ndarray) else argument
+
+
+@contextmanager
+def compiling_in_background() -> Iterator[None]:
+    """For the window: every loop that is used is compiled on another thread, and small calls do not wait for it."""
+    global _background
+    _background = compiler = ThreadPoolExecutor(1, "compiler")
+    try:
+        yield
+    finally:
+        _background = None
+        compiler.shutdown(wait=False, cancel_futures=True)
+
+
+def is_compiling() -> bool:
+    return not all(request.done() for request in _requests)
+
+
+def in_parts(work: Callable[..., R], X: Floats, y: Floats, *rest: Any) -> list[R]:
+    """`work` over the rows; over large data in two halves at once, since one core cannot read memory any faster.
+
+    The split depends on the data alone, so every machine adds the same numbers in the same order.
+    """
+    if X.size < _WORTH_A_THREAD:
+        return [work(X, y, *rest)]
+    half = len(X) // 2
+    with ThreadPoolExecutor(1) as other:
+        second = other.submit(work, X[half:], y[half:], *rest)
+        return [work(X[:half], y[:half], *rest), second.result()]

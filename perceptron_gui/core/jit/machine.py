@@ -1,0 +1,163 @@
+"""The compiled forms of the operations in `rows.py` that Numba cannot make fast from their Python."""
+
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, overload
+from numba.np.arrayobj import populate_array
+
+from perceptron_gui.core.jit import rows
+
+PASS = {"forceinline": True, "error_model": "numpy", "_nrt": True}
+HELPER = {**PASS, "_nrt": False}  # without reference counts, which would cost more than the arithmetic
+
+_DOUBLE = ir.DoubleType()
+_LANES = ir.VectorType(_DOUBLE, rows.LANES)
+
+
+def _compiled_form(of: Any, options: dict[str, Any] = HELPER) -> Any:
+    """Compiled code that calls `of` gets the decorated function instead."""
+
+    def register(function: Any) -> Any:
+        overload(of, jit_options=options, strict=False)(lambda *arguments: function)
+        return function
+
+    return register
+
+
+def _address(context: Any, builder: Any, kind: Any, array: Any, index: Any) -> Any:
+    return builder.gep(context.make_array(kind)(context, builder, array).data, [index])
+
+
+def _emit_prefetch(builder: Any, address: Any) -> None:
+    number = cgutils.int32_t
+    kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, number, number, number])
+    call = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    builder.call(call, [builder.bitcast(address, cgutils.voidptr_t), number(0), number(3), number(1)])  # read, to L1
+
+
+@intrinsic
+def _prefetch(typing: Any, array: Any, index: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        _emit_prefetch(builder, _address(context, builder, array, *arguments))
+
+    return types.none(array, types.intp), emit
+
+
+@_compiled_form(rows.prefetch)
+def _prefetch_item(array: Any, index: Any) -> None:
+    _prefetch(array, np.int64(index))
+
+
+@_compiled_form(rows.visit)
+def _visit(X: Any, y: Any, order: Any, at: int) -> Any:
+    """Shuffled rows would each wait on memory, so prefetch a row to come: the narrower the rows, the further ahead."""
+    width = X.shape[1]
+    upcoming = np.int64(order[min(at + 2 + 400 // (8 + width), len(order) - 1)])
+    _prefetch(y, upcoming)
+    _prefetch(X, upcoming * width)
+    _prefetch(X, upcoming * width + width - 1)
+    return np.uint64(order[at]), np.uint64(upcoming)
+
+
+@_compiled_form(rows.listed)
+def _listed(X: Any, i: int) -> Any:
+    return np.uint64(i), np.uint64(min(i + 2 + 400 // (8 + X.shape[1]), len(X) - 1))
+
+
+@intrinsic
+def _vector_sums(typing: Any, W: Any, first: Any, X: Any, start: Any, upcoming: Any, blocks: Any) -> Any:
+    """`rows.lane_sums` in vector instructions. Each block also prefetches a cache line of the upcoming row."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        weights = _address(context, builder, W, arguments[0], arguments[1])
+        row, ahead = (_address(context, builder, X, arguments[2], index) for index in arguments[3:5])
+        absolute = cgutils.get_or_insert_function(
+            builder.module, ir.FunctionType(_LANES, [_LANES]), f"llvm.fabs.v{rows.LANES}f64"
+        )
+        totals = [cgutils.alloca_once_value(builder, _LANES([0.0] * rows.LANES)) for _ in range(2)]
+        with cgutils.for_range(builder, arguments[5]) as block:
+            offset = builder.mul(block.index, block.index.type(rows.LANES))
+            _emit_prefetch(builder, builder.gep(ahead, [offset]))
+            places = (builder.bitcast(builder.gep(each, [offset]), _LANES.as_pointer()) for each in (weights, row))
+            terms = builder.fmul(*(builder.load(place, align=8) for place in places))
+            for total, added in zip(totals, (terms, builder.call(absolute, [terms])), strict=True):
+                builder.store(builder.fadd(builder.load(total), added), total)
+        sums = [_add_lanes(builder, builder.load(total)) for total in totals]
+        return context.make_tuple(builder, signature.return_type, sums)
+
+    return types.UniTuple(types.float64, 2)(W, types.intp, X, types.intp, types.intp, types.intp), emit
+
+
+def _add_lanes(builder: Any, vector: Any) -> Any:
+    """The upper half onto the lower, until one number is left."""
+    while half := vector.type.count // 2:
+        places = ir.VectorType(cgutils.int32_t, half)
+        halves = (builder.shuffle_vector(vector, vector, places(list(range(at, at + half)))) for at in (0, half))
+        vector = builder.fadd(*halves)
+    return builder.extract_element(vector, cgutils.int32_t(0))
+
+
+@_compiled_form(rows.lane_sums)
+def _lane_sums(W: Any, k: int, X: Any, row: Any, blocks: int) -> Any:
+    width = X.shape[1]
+    return _vector_sums(W, k * W.shape[1] + 1, X, np.int64(row[0]) * width, np.int64(row[1]) * width, blocks)
+
+
+@_compiled_form(rows.zeros, PASS)
+def _zeros(shape: Any) -> Any:
+    return np.zeros(shape)
+
+
+@_compiled_form(rows.weights_at, PASS)
+def _weights_at(trail: Any, at: int) -> Any:
+    return trail[at]
+
+
+def _matrix(context: Any, builder: Any, kind: Any, data: Any, height: Any, width: int) -> Any:
+    """An array over `data` whose width the compiler knows."""
+    size = context.get_constant(types.intp, 8)
+    array = context.make_array(kind)(context, builder)
+    shape, strides = [height, size.type(width)], [size.type(8 * width), size]
+    populate_array(array, data=data, shape=shape, strides=strides, itemsize=size, meminfo=None)
+    return array._getvalue()
+
+
+@intrinsic
+def with_two_columns(typing: Any, X: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        array = context.make_array(X)(context, builder, arguments[0])
+        return _matrix(context, builder, X, array.data, builder.extract_value(array.shape, 0), 2)
+
+    return X(X), emit
+
+
+@intrinsic
+def on_stack(typing: Any, W: Any) -> Any:
+    """A local copy of weights of shape (1, 3)."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        local = cgutils.alloca_once(builder, _DOUBLE, size=3)
+        _copy_three(builder, local, context.make_array(W)(context, builder, arguments[0]).data)
+        return _matrix(context, builder, W, local, context.get_constant(types.intp, 1), 3)
+
+    return W(W), emit
+
+
+@intrinsic
+def write_back(typing: Any, W: Any, local: Any) -> Any:
+    """The reverse of `on_stack`, unless the weights are read-only."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        if W.mutable:
+            _copy_three(builder, *(context.make_array(W)(context, builder, each).data for each in arguments))
+
+    return types.none(W, local), emit
+
+
+def _copy_three(builder: Any, target: Any, source: Any) -> None:
+    for at in map(cgutils.intp_t, range(3)):
+        builder.store(builder.load(builder.gep(source, [at])), builder.gep(target, [at]))

@@ -1,0 +1,1 @@
+"""How a gradient becomes a step. One file for each optimiser."""

@@ -1,0 +1,80 @@
+"""What is declared about one setting, and how its value is read and checked."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from numbers import Real
+from typing import Any, NamedTuple
+
+from perceptron_gui.core.support.errors import SettingError
+from perceptron_gui.core.support.text import quoted
+
+
+class Needs(NamedTuple):
+    """When a setting has an effect."""
+
+    words: str  # completes "applies only to …"
+    holds: Callable[[Any], bool]  # of resolved Settings
+
+
+ALWAYS = Needs("", lambda settings: True)
+
+
+@dataclass(frozen=True)
+class Spec:
+    label: str
+    help: str
+    kind: type = str
+    choices: Mapping[str, str] = field(default_factory=dict)  # value -> the window's word for it
+    low: float = 0
+    high: float = math.inf
+    above: bool = False  # `low` itself is out of range
+    unset: str = ""  # the word for None, where None is allowed
+    needs: Needs = ALWAYS
+    restarts: bool = False  # changing it cannot go on from the current weights
+
+
+def read(spec: Spec, value: Any, called: str) -> Any:
+    """The setting's value, from a value or its text. `called` is its name in the error."""
+    if isinstance(value, str):
+        value = value.strip().lower().replace("−", "-")
+    if spec.unset and (value is None or (isinstance(value, str) and value in ("", spec.unset))):
+        return None
+    try:
+        return _convert(spec, value)
+    except (TypeError, ValueError, OverflowError):
+        raise SettingError(f"{called} must be {_expected(spec)}, not {quoted(value)}.") from None
+
+
+def _convert(spec: Spec, value: Any) -> Any:
+    if spec.choices or spec.kind is bool:
+        if value not in (spec.choices or (True, False)):
+            raise ValueError
+        return spec.kind(value)
+    if spec.kind is tuple:
+        if isinstance(value, str) and value in ("zeros", "random"):
+            return value
+        numbers = tuple(map(float, value.strip("()[]").split(",") if isinstance(value, str) else value))
+        if not numbers or not all(abs(number) <= 1e100 for number in numbers):
+            raise ValueError
+        return numbers
+    if isinstance(value, str):
+        value = int(value) if value.isdecimal() else float(value)
+    if not isinstance(value, Real) or isinstance(value, bool):
+        raise TypeError
+    number = spec.kind(value)
+    if number != value or not spec.low <= number <= spec.high or (spec.above and number == spec.low):
+        raise ValueError
+    return number
+
+
+def _expected(spec: Spec) -> str:
+    if spec.choices:
+        return "one of " + ", ".join(spec.choices)
+    if spec.kind is bool:
+        return "True or False"
+    if spec.kind is tuple:
+        return "zeros, random, or numbers separated by commas"
+    noun = "a whole number" if spec.kind is int else "a number"
+    span = f"above {spec.low:g} and at most {spec.high:g}" if spec.above else f"from {spec.low:g} to {spec.high:g}"
+    return f"{noun} {span}" + (f", or {spec.unset}" if spec.unset else "")

@@ -1,0 +1,153 @@
+"""What differs between the perceptron and gradient descent: which loop runs, and when it is done.
+
+A learner holds caches, so each thread needs its own.
+"""
+
+import math
+from functools import cached_property
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from perceptron_gui.core.jit.loops import in_parts
+from perceptron_gui.core.jit.rows import Span
+from perceptron_gui.core.rules import descent, perceptron
+from perceptron_gui.core.support.arrays import Floats, frozen
+from perceptron_gui.core.training.problem import Problem
+from perceptron_gui.core.training.state import Outcome, State
+
+_DIVERGED = 1e12  # times the first loss
+
+
+class Learnt(NamedTuple):
+    parameters: Floats
+    memory: Floats | None
+    position: int  # in the order of visits
+    updates: int
+    diverged: bool = False
+
+
+class Learner(Protocol):
+    def learn(self, state: State, span: Span, rate: float) -> Learnt:
+        """Make the span's updates. The state's arrays are left as they are."""
+
+    def outcome(self, state: State, epoch_ended: bool) -> Outcome | None:
+        """Whether the run has converged or diverged. It is asked after each epoch, and at a limit."""
+
+
+def learner_for(problem: Problem, start: State) -> Learner:
+    return PerceptronLearner(problem) if problem.is_perceptron else DescentLearner(problem, start)
+
+
+class PerceptronLearner:
+    def __init__(self, problem: Problem) -> None:
+        self._problem = problem
+
+    def learn(self, state: State, span: Span, rate: float) -> Learnt:
+        problem, parameters = self._problem, state.parameters.copy()
+        shared = problem.train.X, problem.train.y, problem.matrix(parameters), span, rate, problem.tie
+        dual, mean = problem.kernel is not None, problem.settings.reduction == "mean"
+        if problem.batch == problem.outputs == 1 and not dual:
+            return Learnt(parameters, None, *perceptron.learn_rows(*shared))
+        return Learnt(parameters, None, *perceptron.learn_batches(*shared, problem.batch, mean, dual))
+
+    def outcome(self, state: State, epoch_ended: bool) -> Outcome | None:
+        # Its loss grows with the square of the data's units, so no ceiling fits; only overflow is divergence.
+        if not np.abs(state.parameters).max() < 1e200:
+            return "diverged"
+        return "converged" if epoch_ended and not state.epoch_updates else None
+
+
+class DescentLearner:
+    def __init__(self, problem: Problem, start: State) -> None:
+        self._problem, self._start = problem, start
+        self._last: tuple[Floats, float, Floats] | None = None  # parameters, with their loss and gradient
+
+    def learn(self, state: State, span: Span, rate: float) -> Learnt:
+        problem, settings, train = self._problem, self._problem.settings, self._problem.train
+        one_by_one = problem.batch == problem.outputs == 1 and not settings.l2 and settings.optimizer == "plain"
+        if problem.batch == len(train) and not one_by_one:
+            return self._whole_batch(state, span, rate)
+        parameters = state.parameters.copy()
+        shared = train.X, train.y, problem.matrix(parameters), span, rate, self._ceiling * len(train)
+        if one_by_one:
+            return Learnt(parameters, None, *descent.learn_rows(problem.loss)(*shared))
+        memory = np.empty((0, problem.size)) if state.memory is None else state.memory.copy()
+        loop, mean = descent.learn_batches(problem.loss, problem.optimizer), settings.reduction == "mean"
+        done = loop(*shared, problem.batch, mean, settings.l2, memory.reshape(-1, *problem.shape), state.updates)
+        return Learnt(parameters, memory if len(memory) else None, *done)
+
+    def _whole_batch(self, state: State, span: Span, rate: float) -> Learnt:
+        """BGD. The pass that judged the last epoch has already found this gradient."""
+        problem, rows = self._problem, len(self._problem.train)
+        gradient = self._loss_and_gradient(state.parameters)[1]
+        with np.errstate(over="ignore", invalid="ignore"):
+            gradient = gradient if problem.settings.reduction == "mean" else rows * gradient
+            step, memory = problem.optimizer.step_for(gradient, state.memory, rate, state.updates + 1)
+            parameters = state.parameters - step
+        *_, trail, ends = span
+        trail[:], ends[:] = problem.matrix(parameters), rows
+        return Learnt(parameters, memory, rows, 1)
+
+    def outcome(self, state: State, epoch_ended: bool) -> Outcome | None:
+        tol = self._problem.tol
+        if not tol and self._loss_bound(state.parameters) <= self._ceiling:
+            return None
+        loss, gradient = self._loss_and_gradient(state.parameters)
+        if not loss <= self._ceiling:
+            return "diverged"
+        return "converged" if epoch_ended and tol and self._steepness(gradient) <= tol else None
+
+    def _loss_and_gradient(self, parameters: Floats) -> tuple[float, Floats]:
+        """The mean loss and its gradient, penalty included."""
+        if self._last is not None and self._last[0] is parameters:
+            return self._last[1:]
+        problem, train, l2 = self._problem, self._problem.train, self._problem.settings.l2
+        W = frozen(problem.matrix(parameters), np.float64)
+
+        def part(X: Floats, y: Floats) -> tuple[float, Floats]:
+            total = np.zeros(W.shape)
+            return descent.loss_and_gradient(problem.loss)(X, y, W, total), total
+
+        with np.errstate(over="ignore", invalid="ignore"):
+            (loss, gradient), *others = in_parts(part, train.X, train.y)
+            for other_loss, other_gradient in others:
+                loss, gradient = loss + other_loss, gradient + other_gradient
+            loss, gradient = loss / len(train), gradient / len(train)
+            if l2:
+                loss += l2 / 2 * float((W[:, 1:] ** 2).sum())
+                gradient[:, 1:] += l2 * W[:, 1:]
+        self._last = parameters, loss, gradient.ravel()
+        return self._last[1:]
+
+    def _steepness(self, gradient: Floats) -> float:
+        """The gradient's largest component, had the features and the target been standardised."""
+        problem, gradient = self._problem, self._problem.matrix(gradient)
+        slopes = (gradient[:, 1:] - gradient[:, :1] * problem.standard.mean) / problem.standard.deviation
+        unit = math.sqrt(problem.train.variance) if problem.data.classes is None else 1.0
+        return float(max(np.abs(gradient[:, 0]).max(), np.abs(slopes).max())) / (unit or 1.0)
+
+    @cached_property
+    def _ceiling(self) -> float:
+        """A mean loss above this is divergence."""
+        problem, y = self._problem, self._problem.train.y
+        if self._start.parameters.any():
+            first = self._loss_and_gradient(self._start.parameters)[0]
+        else:  # zero weights ignore the features, so any one column will do
+            totals, zeros = np.empty((1, 2)), frozen(np.zeros((1, problem.outputs, 2)), np.float64)
+            descent.measure(problem.loss)(y[:, None], y, zeros, totals)
+            first = totals[0, 0] / len(y)
+        return min(_DIVERGED * max(1.0, first), 1e280)
+
+    @cached_property
+    def _typical_sizes(self) -> tuple[float, float]:
+        """The root mean square length of a row, with its 1 for the bias, and of the target."""
+        X, y = self._problem.train.X.ravel(), self._problem.train.y
+        return math.sqrt(1 + X @ X / len(y)), math.sqrt(y @ y / len(y))
+
+    def _loss_bound(self, parameters: Floats) -> float:
+        """No loss grows faster than the squared error, so this rules out divergence without a pass over the rows."""
+        row, target = self._typical_sizes
+        with np.errstate(over="ignore", invalid="ignore"):
+            error = np.abs(parameters).sum() * row + target + 2
+            return float(error * error * (self._problem.outputs + self._problem.settings.l2))

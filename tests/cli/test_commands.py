@@ -31,7 +31,15 @@ def command(capsys):
 def test_inspect(command):
     status, found, _ = command("inspect li.csv --json")
     assert (status, found["rows"], found["class_counts"]) == (0, 3, {"no": 1, "yes": 2})
+    assert found["feature_means"] == pytest.approx([8 / 3, 7 / 3])
     assert "Target:    label" in command("inspect li.csv")[1]
+
+
+def test_notes_go_to_standard_error(command):
+    Path("gap.csv").write_text("a,label\n3,yes\nNA,yes\n1,no\n")
+    _, found, err = command("inspect gap.csv --json")
+    assert found["dropped_rows"] == 1
+    assert "row 2" in err
 
 
 def test_the_command_and_the_api_agree(command):
@@ -54,6 +62,24 @@ def test_train_then_predict(command):
     ]
 
 
+def test_predict_takes_the_first_columns_of_a_table_without_a_header(command):
+    command("train li.csv --order file --no-scale -o w.json")
+    Path("new.csv").write_text("5,4,1\n0,2,0\n")
+    assert command("predict w.json new.csv --json")[1]["scores"] == [6, -1]
+
+
+@pytest.mark.parametrize("start", ["--init -3,1,1", "--from-weights w.json"])
+def test_starting_from_weights_that_already_separate(command, start):
+    command("train li.csv --order file --no-scale -o w.json")
+    found = command(f"train li.csv --no-scale {start} --json")[1]
+    assert (found["updates"], found["bias"], found["weights"]) == (0, -3, [1, 1])
+
+
+def test_the_test_rows_are_scored_apart(command):
+    found = command("train line.csv --test-size 0.3 --json")[1]
+    assert (found["train"]["rows"], found["test"]["rows"]) == (2, 1)
+
+
 def test_divergence_writes_no_weights(command):
     status, found, _ = command("train line.csv --lr 50 -o w.json --json")
     assert (status, found["outcome"], found["weights"]) == (3, "diverged", None)
@@ -67,6 +93,7 @@ def test_divergence_writes_no_weights(command):
         ("train li.csv --target size", 1, 'no column "size"'),
         ("train li.csv -o no/w.json", 1, "folder does not exist"),
         ("train li.csv --history li.csv", 1, "already uses"),
+        ("predict w.json li.csv -o li.csv", 1, "already uses"),
         ("train li.csv --model linear", 1, "column is text"),
         ("predict li.csv li.csv", 1, "not a weights file"),
         ("train li.csv --tol 1", 2, "--tol applies only"),

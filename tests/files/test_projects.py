@@ -1,3 +1,6 @@
+import os
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -19,7 +22,7 @@ def trained(task):
     run.finish()
     frame, basis = Framer(run).frame(), task.basis
     saved = SavedRun(run.stretch.start, run.state, run.state, "", basis.held_out, basis.scaling, frame.curve)
-    project = Project(task.data, task.settings, pins=(compare.pin(frame),))
+    project = Project(task.data, task.settings, pins=(compare.pin(frame),), note="Watch the line.")
     return Saved(project, saved, frame.model, Rect(0, 1, 2, 3)), frame
 
 
@@ -29,7 +32,9 @@ def test_a_project_opens_as_it_was_saved(tmp_path, task):
     save_project(saved, tmp_path / "p")
     again = load_project(tmp_path / "p")
     assert (again.project.settings, again.rect) == (task.settings, saved.rect)
-    assert np.array_equal(again.project.data.X, task.data.X)
+    assert again.project.note == "Watch the line."
+    for name in ("X", "values", "ids", "features", "target", "names"):
+        assert np.array_equal(getattr(again.project.data, name), getattr(task.data, name))
     assert np.array_equal(again.project.pins[0].model.W, frame.model.W)
     player = Player()
     player.load(again.project.data, again.project.settings, again.run)
@@ -39,6 +44,29 @@ def test_a_project_opens_as_it_was_saved(tmp_path, task):
         while player.work() is not None:
             pass
     assert np.array_equal(player.frame().model.W, frame.model.W)
+
+
+def test_a_rewound_run_keeps_both_its_place_and_its_end(tmp_path):
+    saved, frame = trained(problem(*cloud(), epochs=2))
+    save_project(replace(saved, run=replace(saved.run, shown=saved.run.start)), tmp_path / "p")
+    run = load_project(tmp_path / "p").run
+    assert (run.shown.updates, run.end.updates) == (0, frame.state.updates)
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"ids": np.arange(40, 0, -1)}, "out of order"),
+        ({"values": np.full(40, 2.0)}, "no class"),
+        ({"features": ("x1", "x2")}, "wrong shape"),
+    ],
+)
+def test_an_intact_zip_with_inconsistent_data_is_refused(tmp_path, changes, cause):
+    """The zip's checksums catch flipped bytes, so only a file like this reaches the loader's own checks."""
+    data = replace(problem(*cloud()).data, **changes)
+    save_project(Saved(Project(data)), tmp_path / "p")
+    with pytest.raises(InputError, match=cause):
+        load_project(tmp_path / "p")
 
 
 @pytest.fixture
@@ -77,3 +105,13 @@ def test_a_write_that_fails_halfway_leaves_the_old_file(path):
 def test_an_unwritable_path(tmp_path):
     with pytest.raises(InputError, match="folder does not exist"), replacing(tmp_path / "no" / "file"):
         pass
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs POSIX links and permissions")
+def test_writing_keeps_a_link_and_the_permissions(path):
+    link = path.with_name("link")
+    link.symlink_to(path)
+    path.chmod(0o640)
+    with replacing(link) as file:
+        file.write(b"new")
+    assert (link.is_symlink(), path.read_bytes(), path.stat().st_mode & 0o777) == (True, b"new", 0o640)

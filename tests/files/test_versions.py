@@ -5,13 +5,14 @@ import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from perceptron_gui import InputError, load_weights, read_data, train
 from perceptron_gui.core import settings
 from perceptron_gui.files.project import Saved, load_project, save_project
 from perceptron_gui.files.versions import NEWEST, version_for
-from perceptron_gui.session.project import Project
+from perceptron_gui.session.project import Pin, Project
 from tests.making import XOR
 
 RELEASED = Path(__file__).parents[1] / "formats"
@@ -41,6 +42,9 @@ def test_a_new_setting_is_stored_only_when_it_is_used(tmp_path, monkeypatch, val
     save_project(Saved(Project(settings=Later(novelty=value))), tmp_path / "p")
     content = document(tmp_path / "p")
     assert (content["version"], content["settings"].get("novelty")) == (version, value or None)
+    pin = Pin(None, Later(novelty=value), np.zeros((1, 1)))
+    save_project(Saved(Project(settings=Later(), pins=(pin,))), tmp_path / "p")
+    assert document(tmp_path / "p")["version"] == version
 
 
 def test_a_new_choice_needs_a_new_version():

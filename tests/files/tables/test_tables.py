@@ -61,6 +61,25 @@ def test_a_resaved_file_reads_as_the_clean_one(read, content):
     assert (data.X.tolist(), data.y.tolist(), data.features, data.dropped_rows) == (X, Y, ("width", "height"), 0)
 
 
+@pytest.mark.parametrize(("cell", "value"), [("(3)", -3), ("50%", 0.5), ("$4", 4), ("7-", -7), ('"1,234"', 1234)])
+def test_formatted_numbers(read, cell, value):
+    assert read(f"a,kind\n{cell},cat\n9,dog\n").X.tolist() == [[value], [9]]
+
+
+@pytest.mark.parametrize(
+    ("content", "note"),
+    [
+        ("Pets\n\n" + CLEAN, 'above the table, from "Pets"'),
+        (CLEAN + "Total,25.75,\n", '"Total" below the table'),
+        (CLEAN.replace("8,cat", "8,CAT"), 'Merged "CAT" into "cat": row 3'),
+        (FRAME.assign(n=[1, 2, 3, 4])[["n", *FRAME]].to_csv(index=False), '"n" (row numbers)'),
+    ],
+    ids=["title", "total", "label", "counter"],
+)
+def test_what_is_left_out_or_merged_is_reported(read, content, note):
+    assert note in " ".join(read(content).notes)
+
+
 def test_what_numpy_writes(read):
     text = io.StringIO()
     np.savetxt(text, np.column_stack([X, [1, -1, 1, -1]]), header="a b c")
@@ -133,6 +152,13 @@ def test_size_limits(read, monkeypatch, limit):
         read(CLEAN)
 
 
+def test_a_small_workbook_that_unpacks_past_the_limit(tmp_path, monkeypatch):
+    openpyxl.Workbook().save(tmp_path / "book.xlsx")
+    monkeypatch.setattr(limits, "FILE_BYTES", (tmp_path / "book.xlsx").stat().st_size)
+    with pytest.raises(InputError, match="Unpacked"):
+        read_data(tmp_path / "book.xlsx")
+
+
 NUMBERS = st.floats(-1e12, 1e12, allow_subnormal=False)
 
 
@@ -188,6 +214,10 @@ def test_a_long_line_far_down_is_named(read, monkeypatch, piece):
     monkeypatch.setattr(body, "PIECE", piece)
     with pytest.raises(InputError, match="Line 526 has more values"):
         read(CLEAN + BODY * 130 + "1,2,cat,extra\n" + BODY)
+
+
+def test_a_column_named_like_a_target_need_not_be_last(read):
+    assert read("Label,a,b\n0,2,3\n1,4,1\n").target == "Label"
 
 
 def test_y_before_numbered_xs_is_the_target(read):

@@ -1,4 +1,5 @@
 import csv
+import json
 import runpy
 
 import numpy as np
@@ -42,7 +43,27 @@ def test_the_python_module_and_the_arrays_match_the_app(tmp_path, task, tie):
     assert [list(map(float, row[1 : 1 + len(model.W)])) for row in rows] == model.W.T.tolist()
 
 
-def test_the_module_keeps_the_tie_on_the_line(tmp_path):
+@pytest.mark.parametrize("classes", ["ab", "abc"])
+@pytest.mark.parametrize(("tie", "winner"), [("mistake", 0), ("negative", 0), ("positive", -1)])
+def test_the_module_breaks_a_tie_as_the_app_does(tmp_path, classes, tie, winner):
+    slopes = [1.0] if len(classes) == 2 else [1.0, 2.0, 3.0]
+    W = np.column_stack([np.zeros(len(slopes)), slopes])  # every score is 0 at x = 0
+    model = Model(W, ("x",), "y", tuple(classes), Settings(model="perceptron", tie=tie))
+    save_weights(model, tmp_path / "w.py")
+    assert runpy.run_path(tmp_path / "w.py")["predict"]([[0]]).tolist() == [classes[winner]]
+    assert Weights(model).predict([[0]]).tolist() == [classes[winner]]
+
+
+@pytest.mark.parametrize(("weights", "cause"), [([1], "do not match"), ([1, None], "not finite")])
+def test_damaged_weights_are_refused(tmp_path, weights, cause):
+    path = tmp_path / "w.json"
+    train(*XOR, epochs=1).save(path)
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"weights": weights}))
+    with pytest.raises(InputError, match=cause):
+        load_weights(path)
+
+
+def test_the_module_makes_the_product_features(tmp_path):
     train(*XOR, degree=2).save(tmp_path / "w.py")
     assert runpy.run_path(tmp_path / "w.py")["predict"](XOR[0]).tolist() == XOR[1]
 

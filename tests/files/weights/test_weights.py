@@ -1,4 +1,5 @@
 import csv
+import json
 import runpy
 
 import numpy as np
@@ -9,6 +10,7 @@ from hypothesis import strategies as st
 from perceptron_gui import InputError, load_weights, train
 from perceptron_gui.api.inputs import as_dataset
 from perceptron_gui.api.results import Weights
+from perceptron_gui.core.features.pipeline import Pipeline
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.timeline.run import Run
@@ -42,13 +44,35 @@ def test_the_python_module_and_the_arrays_match_the_app(tmp_path, task, tie):
     assert [list(map(float, row[1 : 1 + len(model.W)])) for row in rows] == model.W.T.tolist()
 
 
-def test_the_module_keeps_the_tie_on_the_line(tmp_path):
+@pytest.mark.parametrize("classes", ["ab", "abc"])
+@pytest.mark.parametrize(("tie", "winner"), [("mistake", 0), ("negative", 0), ("positive", -1)])
+def test_the_module_breaks_a_tie_as_the_app_does(tmp_path, classes, tie, winner):
+    slopes = [1.0] if len(classes) == 2 else [1.0, 2.0, 3.0]
+    W = np.column_stack([np.zeros(len(slopes)), slopes])  # every score is 0 at x = 0
+    model = Model(W, Pipeline(), ("x",), "y", tuple(classes), Settings(model="perceptron", tie=tie))
+    save_weights(model, tmp_path / "w.py")
+    assert runpy.run_path(tmp_path / "w.py")["predict"]([[0]]).tolist() == [classes[winner]]
+    assert Weights(model).predict([[0]]).tolist() == [classes[winner]]
+
+
+@pytest.mark.parametrize(("weights", "cause"), [([1], "do not match"), ([1, None], "not finite")])
+def test_damaged_weights_are_refused(tmp_path, weights, cause):
+    path = tmp_path / "w.json"
+    train(*XOR, epochs=1).save(path)
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"weights": weights}))
+    with pytest.raises(InputError, match=cause):
+        load_weights(path)
+
+
+def test_the_module_makes_the_product_features(tmp_path):
     train(*XOR, degree=2).save(tmp_path / "w.py")
     assert runpy.run_path(tmp_path / "w.py")["predict"](XOR[0]).tolist() == XOR[1]
 
 
 def test_names_stay_text(tmp_path):
-    model = Model(np.ones((1, 1 + len(AWKWARD))), AWKWARD, '"""\nraise', AWKWARD[:2], Settings(model="perceptron"))
+    model = Model(
+        np.ones((1, 1 + len(AWKWARD))), Pipeline(), AWKWARD, '"""\nraise', AWKWARD[:2], Settings(model="perceptron")
+    )
     save_weights(model, tmp_path / "w.py")
     save_weights(model, tmp_path / "w.csv")
     assert runpy.run_path(tmp_path / "w.py")["FEATURES"] == list(AWKWARD)
@@ -58,7 +82,7 @@ def test_names_stay_text(tmp_path):
 
 def test_equations():
     W = np.array([[-3, 1.5, -2e-9, 0, 1, 2]])
-    model = Model(W, ("x₁", "age"), "y", None, Settings(model="linear", degree=2))
+    model = Model(W, Pipeline(2), ("x₁", "age"), "y", None, Settings(model="linear", degree=2))
     assert as_text(model) == "y = 1.5 x₁ - 2e-9 age + 0 x₁² + 1 x₁·age + 2 age² - 3"
     assert as_latex(model).startswith(r"y = 1.5\,x_{1} - 2 \times 10^{-9}\,\text{age} + 0\,x_{1}^{2}")
 

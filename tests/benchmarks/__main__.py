@@ -16,6 +16,7 @@ BENCHMARKS = [
     window.seeking,
     launching.start_up,
     launching.first_update,
+    launching.first_homework,
     launching.scaling,
 ]
 

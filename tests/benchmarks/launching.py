@@ -6,7 +6,10 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
+
+import numpy as np
 
 from tests.benchmarks.measuring import Row, ms, noisy, race
 
@@ -35,15 +38,18 @@ main([])
 """
 
 
-def python(code):
+def python(code, cold=False):
     with tempfile.TemporaryDirectory() as home:
-        environment = os.environ | {"PERCEPTRON_GUI_HOME": home}
+        environment = os.environ | {"PERCEPTRON_GUI_HOME": home} | ({"NUMBA_CACHE_DIR": home} if cold else {})
         return subprocess.run([sys.executable, "-c", code], env=environment, check=True, stdout=subprocess.PIPE).stdout
 
 
-def alone(function, *arguments):
+def alone(function, *arguments, cold=False):
     """The numbers that a function of this module returns in a new process."""
-    return [float(word) for word in python(f"from {__name__} import *; print(*{function.__name__}{arguments})").split()]
+    return [
+        float(word)
+        for word in python(f"from {__name__} import *; print(*{function.__name__}{arguments})", cold).split()
+    ]
 
 
 def start_up():
@@ -52,17 +58,27 @@ def start_up():
     yield Row("Window on screen", measured, "2x", ours <= 2 * bare)
 
 
-def first_train():
+def first_train(delay):
+    from perceptron_gui.core.jit.loops import compiling_in_background
+
+    with compiling_in_background():
+        return _first_train(delay)
+
+
+def _first_train(delay):
+    from perceptron_gui.catalog.synthetic import Recipe, generate
+    from perceptron_gui.files.project import Saved
     from perceptron_gui.gui.app import application
     from perceptron_gui.gui.window import Window
+    from perceptron_gui.session.project import Project
     from tests.benchmarks.window import timed, wait
 
     application()
     window = Window()
     window.show()
     window.start()
-    window.filing.starter()
-    wait(3)
+    window.context.document.open(Saved(Project(generate(Recipe(size=100)))))
+    wait(delay)
     playback = window.context.playback
     seconds = timed(window.transport.train.click, lambda: playback.frame and playback.frame.state.updates)
     window.close_without_asking()
@@ -70,8 +86,22 @@ def first_train():
 
 
 def first_update():
-    seconds = max(alone(first_train)[0] for _ in range(3))
-    yield Row("First update after Train", f"worst of three {ms(seconds)}", "200 ms", seconds <= 0.2)
+    seconds = max(alone(first_train, delay, cold=True)[0] for delay in (0.2, 1, 3))
+    yield Row("First update after Train, empty cache", f"worst of three {ms(seconds)}", "200 ms", seconds <= 0.2)
+
+
+def first_homework():
+    X, y, _ = noisy(400, 4)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "homework.csv"
+        np.savetxt(path, np.column_stack([X, y]), delimiter=",")
+        for model in ("perceptron", "logistic"):  # the classes overlap, so the perceptron runs all 1,000 epochs
+            command = f"from perceptron_gui.cli.main import main; main(['train', {str(path)!r}, '--model', {model!r}])"
+            fill_cache = "from perceptron_gui.core.jit.loops import Loop; Loop.__call__ = Loop.compiled; "
+            python(fill_cache + command)
+            cold, warm = race(partial(python, command, cold=True), partial(python, command), rounds=3)
+            measured = f"{cold / warm:.1f}x a full one ({ms(cold)} against {ms(warm)})"
+            yield Row(f"`train` on 400 x 4, {model}, empty cache", measured, "1.5x", cold <= 1.5 * warm)
 
 
 def memory(field):

@@ -58,7 +58,7 @@ def _visit(X: Any, y: Any, order: Any, at: int) -> Any:
     width = X.shape[1]
     upcoming = np.int64(order[min(at + 2 + 400 // (8 + width), len(order) - 1)])
     _prefetch(y, upcoming)
-    _prefetch(X, upcoming * width)
+    _prefetch(X, upcoming * width + width - width % rows.LANES)  # `_vector_sums` prefetches the whole blocks
     _prefetch(X, upcoming * width + width - 1)
     return np.uint64(order[at]), np.uint64(upcoming)
 
@@ -105,6 +105,34 @@ def _add_lanes(builder: Any, vector: Any) -> Any:
 def _lane_sums(W: Any, k: int, X: Any, row: Any, blocks: int) -> Any:
     width = X.shape[1]
     return _vector_sums(W, k * W.shape[1] + 1, X, np.int64(row[0]) * width, np.int64(row[1]) * width, blocks)
+
+
+@intrinsic
+def _vector_add(typing: Any, W: Any, first: Any, factor: Any, X: Any, start: Any, blocks: Any) -> Any:
+    """w += factor x in the same blocks that `_vector_sums` loads. A load that spans several recent stores is slow."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        starts = _address(context, builder, W, *arguments[:2]), _address(context, builder, X, *arguments[3:5])
+        factors = _LANES(None)
+        for lane in range(rows.LANES):
+            factors = builder.insert_element(factors, arguments[2], cgutils.int32_t(lane))
+        with cgutils.for_range(builder, arguments[5]) as block:
+            offset = builder.mul(block.index, block.index.type(rows.LANES))
+            weights, row = (builder.bitcast(builder.gep(each, [offset]), _LANES.as_pointer()) for each in starts)
+            change = builder.fmul(factors, builder.load(row, align=8))
+            builder.store(builder.fadd(builder.load(weights, align=8), change), weights, align=8)
+
+    return types.none(W, types.intp, types.float64, X, types.intp, types.intp), emit
+
+
+@_compiled_form(rows.add_row)
+def _add_row(W: Any, k: int, factor: float, X: Any, i: int) -> None:
+    width = np.uint64(X.shape[1])
+    blocks = width // np.uint64(rows.LANES)
+    W[k, 0] += factor
+    _vector_add(W, k * W.shape[1] + 1, factor, X, np.int64(i * width), np.int64(blocks))
+    for j in range(blocks * np.uint64(rows.LANES), width):
+        W[k, np.uint64(1) + j] += factor * X[i, j]
 
 
 @_compiled_form(rows.zeros, PASS)

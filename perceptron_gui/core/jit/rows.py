@@ -84,7 +84,6 @@ def score(W: Floats, k: int, X: Floats, row: Row) -> float:
     return 0.0 if abs(a) < ROUNDING * size else a
 
 
-@inlined
 def add_row(W: Floats, k: int, factor: float, X: Floats, i: int) -> None:
     """w += factor x, and b += factor."""
     W[k, 0] += factor

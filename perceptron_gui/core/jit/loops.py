@@ -26,7 +26,8 @@ R = TypeVar("R")
 
 _SECONDS_PER_PRODUCT = 5e-7  # roughly what plain Python takes for each weight of each row
 # How long a loop may run as plain Python in all: about as long as the alternative would take.
-_SECONDS_TO_COMPILE, _SECONDS_TO_LOAD = 4.0, 0.25
+_SECONDS_TO_COMPILE, _SECONDS_TO_LOAD = 4.0, 0.5
+_SECONDS_UNNOTICED = 0.2  # the longest plain call while the window compiles in the background
 _WORTH_A_THREAD = 1_000_000  # numbers
 
 # The functions that loops may call. The compiler takes them from here.
@@ -105,7 +106,7 @@ class Loop(Generic[P, R]):
                 self._requested = True
                 with suppress(RuntimeError):  # the program is closing
                     _requests.append(background.submit(self._compile, arguments))
-            return seconds < _SECONDS_TO_LOAD
+            return seconds < _SECONDS_UNNOTICED
         if not self._cache.exists:
             return self._plain_seconds + seconds < _SECONDS_TO_COMPILE
         return (

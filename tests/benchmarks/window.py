@@ -1,4 +1,4 @@
-"""The real window, on a display: frames, answers, stalls and seeks."""
+"""The real window, on a display: frame rates, response times, stalls, seeks and the cost of plot items."""
 
 import os
 import tempfile
@@ -20,6 +20,7 @@ from perceptron_gui.core.settings import Settings
 from perceptron_gui.files.project import Saved
 from perceptron_gui.gui.app import application
 from perceptron_gui.session.project import Project
+from tests.benchmarks import drawing
 from tests.benchmarks.measuring import Row, ms, noisy, race
 from tests.gui.user import LEFT, PLAIN, User, until
 
@@ -27,7 +28,7 @@ _application = cache(application)
 
 
 def wait(seconds):
-    """In Qt's own loop, as the app does."""
+    """Wait in Qt's own event loop, as the app does."""
     loop = QEventLoop()
     QTimer.singleShot(int(1000 * seconds), loop.quit)
     loop.exec()
@@ -80,6 +81,15 @@ def frames():
         yield Row(what, f"{rate:.0f} a second; 95% within {ms(slow)}", target, holds)
 
 
+def plot_items():
+    """Our own plot items are worth their code only while they are faster than pyqtgraph's."""
+    _application()
+    for what, case in drawing.CASES.items():
+        ours, stock = drawing.seconds_per_frame(*case)
+        measured = f"{stock / ours:.1f}x pyqtgraph's speed ({ms(ours)} against {ms(stock)})"
+        yield Row(f"Drawing {what}", measured, "1x", ours <= stock)
+
+
 def unthrottled():
     rates = []
     with opened(100_000) as user:
@@ -96,7 +106,7 @@ def unthrottled():
 
 
 def timed(action, done=lambda: True):
-    """From an action to its result on screen."""
+    """The seconds from an action until its result is on screen."""
     began = time.perf_counter()
     action()
     until(done)
@@ -123,7 +133,7 @@ def answers():
 
 
 def longest_stall(moves):
-    """The longest that the event loop went unserved, through the moves and for a second after."""
+    """The longest time for which the event loop was blocked, during the moves and for a second after."""
     beats, timer = [time.perf_counter()], QTimer(interval=2)
     timer.timeout.connect(lambda: beats.append(time.perf_counter()))
     timer.start()

@@ -1,7 +1,9 @@
-"""What is drawn inside a plot's axes.
+"""The lines, markers and images that are drawn inside a plot's axes.
 
-pyqtgraph's own items cost about 60 ms a frame between them, so these paint straight onto the widget. Colours are
-looked up at paint time, and so follow the theme. Places are in the plot's units.
+These paint straight onto the widget, because pyqtgraph's own items are too slow to keep 60 frames a second on large
+data while training runs. The `plot_items` benchmark compares the two.
+
+Coordinates are in the plot's units. Colours are looked up at paint time, so they follow the theme.
 """
 
 from collections.abc import Callable

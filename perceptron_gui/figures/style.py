@@ -23,10 +23,10 @@ DASHES = {Dash.SOLID: "-", Dash.DASHED: "--", Dash.DOTTED: ":"}
 # matplotlib's name for each shape, and a factor that makes all of them look equally large.
 SYMBOLS = {
     Shape.CIRCLE: ("o", 1.0),
-    Shape.TRIANGLE: ("^", 1.0),
+    Shape.TRIANGLE: ("^", 1.15),
     Shape.SQUARE: ("s", 1.0),
     Shape.DIAMOND: ("D", 1.0),
-    Shape.TRIANGLE_DOWN: ("v", 1.0),
+    Shape.TRIANGLE_DOWN: ("v", 1.15),
     Shape.PLUS: ("P", 1.0),
     Shape.STAR: ("*", 1.5),
     Shape.PENTAGON: ("p", 1.0),

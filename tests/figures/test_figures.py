@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 from PIL import Image, ImageSequence
 
 from perceptron_gui.cli.main import main
@@ -22,6 +23,19 @@ def tables(tmp_path, monkeypatch):
         )
     Path("li.csv").write_text("3,3,1\n4,3,1\n1,1,-1\n")
     np.savetxt("line.csv", np.column_stack(cloud(classes=0)))
+
+
+@pytest.fixture
+def figures(monkeypatch):
+    """Every matplotlib figure that gets saved, to check what was drawn in it."""
+    saved, savefig = [], Figure.savefig
+
+    def record(figure, *arguments, **options):
+        saved.append(figure)
+        savefig(figure, *arguments, **options)
+
+    monkeypatch.setattr(Figure, "savefig", record)
+    return saved
 
 
 def plot(line):
@@ -57,6 +71,29 @@ def test_size_and_dpi():
 def test_every_plot(kind, words):
     plot(f"line.csv --diagnose --plot f.svg --plot-of {kind}")
     assert words in texts("f.svg")
+
+
+def test_the_points_the_boundary_and_the_curve_are_drawn(figures):
+    plot("li.csv --order file --no-scale --plot f.png")
+    data, error = figures[0].axes
+    assert [line.get_xydata().tolist() for line in data.lines[:2]] == [[[1, 1]], [[3, 3], [4, 3]]]
+    assert data.collections[0].get_segments()[0].sum(axis=1) == pytest.approx([3, 3])  # x + y - 3 = 0
+    assert error.lines[0].get_xydata()[-1].tolist() == [7, 0]
+
+
+def test_there_is_a_bar_for_each_feature_and_a_residual_for_each_row(figures):
+    rows, columns = np.loadtxt("line.csv").shape
+    plot("line.csv --plot f.png --plot-of bars")
+    plot("line.csv --plot f.png --plot-of residuals")
+    assert len(figures[0].axes[0].patches) == columns - 1
+    assert len(figures[1].axes[0].lines[0].get_xydata()) == rows
+
+
+def test_the_plot_moves_in_an_animation_and_not_only_its_title():
+    plot("li.csv --order file --no-scale --plot f.gif --plot-of data")
+    with Image.open("f.gif") as gif:
+        below_title = (0, gif.height // 4, gif.width, gif.height)
+        assert len({frame.convert("RGB").crop(below_title).tobytes() for frame in ImageSequence.Iterator(gif)}) == 8
 
 
 def test_a_diverged_run_can_be_drawn():

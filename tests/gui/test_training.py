@@ -12,6 +12,7 @@ from perceptron_gui.files.project import Saved
 from perceptron_gui.gui.action_ids import Action, Group
 from perceptron_gui.session.player import Player
 from perceptron_gui.session.project import Project
+from perceptron_gui.views import styles
 from tests.gui.user import RIGHT, until
 from tests.making import cloud
 
@@ -25,6 +26,9 @@ def test_click_train_watch_and_export(user, tmp_path):
     user.playback.changed.connect(lambda: lines.update(line.tobytes() for line in user.canvas.overlays.lines))
     user.train("10 updates/s")
     assert len(lines) >= 3
+    image, (start, end) = user.canvas.grab().toImage(), user.canvas.overlays.lines[0]
+    along = [image.pixelColor(user.at(*place)).lightness() for place in np.linspace(start, end, 21)[1:-1]]
+    assert np.median(along) < 128, "the boundary is painted"
     assert user.status.startswith("Converged")
     user.export(Action.EXPORT_WEIGHTS, tmp_path / "w.json")
     saved = json.loads((tmp_path / "w.json").read_text("utf-8"))
@@ -127,6 +131,7 @@ def test_resetting_opening_and_closing_in_mid_run(user):
 def test_an_unexpected_error_is_shown_and_logged_and_the_points_survive(user, home, monkeypatch):
     from perceptron_gui.gui.app import ExceptionHook
 
+    user.window.filing.autosave._timer.stop()  # so that only the hook can have saved the points
     user.draw()
     monkeypatch.setattr("sys.excepthook", ExceptionHook(user.window))
     monkeypatch.setattr(Player, "play", lambda self: 1 / 0)
@@ -144,7 +149,8 @@ def test_plots_as_png_and_an_unwritable_path(li, tmp_path):
     li.accept()
     li.name_file(tmp_path / "p.png")
     with Image.open(tmp_path / "p.png") as image:
-        assert len(image.getcolors(1 << 24)) > 100
+        colours = {f"#{r:02x}{g:02x}{b:02x}" for _, (r, g, b, _) in image.getcolors(1 << 24)}
+    assert colours >= {*styles.CLASS_COLOURS[:2], styles.BOUNDARY.colour, styles.CURVES["train"].colour}
     li.menu(Action.EXPORT_WEIGHTS)
     (tmp_path / "gone").mkdir()
     li.dialog.fileSelected.connect(lambda _: (tmp_path / "gone").rmdir())

@@ -59,6 +59,16 @@ def test_space_presses_a_button_that_was_tabbed_to(user):
     assert (user.playback.playing, user.frame.state.updates) == (False, 1)
 
 
+def test_space_trains_after_a_button_was_clicked(user):
+    user.sample("XOR gate")
+    user.keys()
+    user.press(user.window.transport.step)
+    user.settle()
+    assert QApplication.focusWidget() is user.window.transport.step
+    QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Space)
+    assert user.playback.playing
+
+
 def test_every_action_id_is_in_the_menus(user):
     assert set(Action) <= set(user.window.menu_actions)
 
@@ -99,6 +109,7 @@ def test_an_example_opens_whole_at_1280_by_720(user, name):
     assert user.window.note.text.text() == EXAMPLES[name].note
     assert (user.window.width(), user.window.height()) == (1280, 720)
     assert user.canvas.overlays.lines or user.status.startswith("Reached")
+    assert (user.window.inspector.tab, user.context.view.tool.value) == (EXAMPLES[name].panel, EXAMPLES[name].tool)
     assert not user.document.modified
 
 

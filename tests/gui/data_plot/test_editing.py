@@ -100,9 +100,13 @@ def test_any_edits_and_as_many_undos_change_nothing(user, seed):
             user.menu(dice.choice([Action.ADD_CLASS, Action.CLEAR_POINTS, Action.DELETE_SELECTION]))
         if user.document.project is not projects[-1]:
             projects.append(user.document.project)
-        user.drag(*np.random.default_rng(dice.getrandbits(32)).uniform(-3, 3, (dice.randint(1, 3), 2)))
+        rect = user.canvas.shown_rect  # some drags pan the view, and a press outside it would do nothing
+        shares = np.random.default_rng(dice.getrandbits(32)).uniform(0.2, 0.8, (dice.randint(1, 3), 2))
+        user.drag(*((rect.left, rect.bottom) + shares * (rect.right - rect.left, rect.top - rect.bottom)))
         if user.document.project is not projects[-1]:
             projects.append(user.document.project)
+    assert len(projects) > 10, "too few of the gestures made an edit"
+    assert max(len(project.data) for project in projects) > 10
     seen = [user.document.project]
     while user.document.can_undo:
         user.keys("Ctrl+Z")
@@ -119,6 +123,8 @@ def test_large_data_is_binned_and_edited_once_a_stroke(user):
     image = user.canvas.grab().toImage()
     assert image.pixelColor(user.at(3, 3)).blue() < 200, "a lone point stays visible"
     assert user.canvas.rows_near(np.array([3.0, 3.0])).tolist() == [60_000]
+    edits = []
+    user.document.edited.connect(edits.append)
     user.click(2, -2)
     user.click(2.5, -2)
     user.drag((3, 3), (3, 2.5), (3, 2))
@@ -127,6 +133,7 @@ def test_large_data_is_binned_and_edited_once_a_stroke(user):
     user.settle()
     assert user.data.X[-4:] == pytest.approx(np.array([[3, 2], [-3, -3], [2, -2], [2.5, -2]]), abs=0.05)
     assert np.abs(user.data.X[:, 1]).min() > 0.1
+    assert len(edits) == 4
     user.keys(*["Ctrl+Z"] * 4)
     assert (len(user.data), user.document.can_undo) == (60_002, False)
 

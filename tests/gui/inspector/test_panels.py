@@ -39,6 +39,7 @@ def test_a_click_in_weight_space_starts_from_there(user):
     click_plot(space, 0.2, 0.9)
     user.settle()
     assert user.document.settings.init == pytest.approx((0.2, 0.9), abs=0.03)
+    assert user.playback.playing or user.frame.state.updates
 
 
 def test_typed_weights_and_a_dragged_line(li):

@@ -40,7 +40,8 @@ def test_copying_the_equation_and_the_figure(li):
     assert QApplication.clipboard().text() == "1 column 1 + 1 column 2 - 3 = 0"
     li.menu((Group.THEME, "dark"))
     li.keys("Ctrl+Shift+C")
-    assert QApplication.clipboard().image().pixelColor(0, 0).name() == "#ffffff"
+    image = QApplication.clipboard().image()
+    assert (image.width(), image.height(), image.pixelColor(0, 0).name()) == (1650, 780, "#ffffff")
 
 
 @pytest.mark.parametrize("cancel", [False, True])

@@ -25,7 +25,7 @@ assert abs(load_weights("weights.json").weights[0] - 2) < 0.05, "an outlier shou
 run = Run(problem(x, y, model="huber", optimizer="heavy_ball", method="sgd", lr=0.1))
 run.advance(updates=3)
 working = Framer(run).frame(detailed=True).explanation.working
-assert [line.rule for line in working[:3]] == ["g[w] = clip(a − y) x", "v[w] ← 0.5·v + g", "w ← w − η·v"]
+assert [line.rule for line in working[:3]] == ["g[w] = clip(a − y, −1, 1) x", "v[w] ← 0.5·v + g", "w ← w − η·v"]
 (b, w), ((v_b, v_w),) = run.state.parameters, run.state.memory
 for line, wanted in zip([*working[1:3], *working[4:]], [v_w, w, v_b, b], strict=True):
     assert_printed(line.numbers, wanted)

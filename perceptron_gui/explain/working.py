@@ -140,7 +140,7 @@ def _descent(step: Step, X: Floats, y: Floats) -> tuple[list[str], list[Working]
     else:
         words, symbols, share = _batch(step)
         output = problem.loss.symbols.output
-        story = [f"Over {words}, the model's {output} has a mean loss of {number(terms.losses.mean())}."]
+        story = [f"{output}. Over {words}, that gives a mean loss of {number(terms.losses.mean())}."]
         total = _factors(terms.total[k, 1:])
     if problem.outputs > 1:
         story.append("Every class's weights move by the same rule.")

@@ -16,6 +16,7 @@ from perceptron_gui.core.training.trainer import UNLIMITED
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.session.framer import Framer
 from perceptron_gui.session.project import SavedRun
+from perceptron_gui.session.restoring import restore
 
 SLICE = 0.008  # seconds of training between looks at the commands
 _READABLE = 60  # updates a second; any faster and nobody can read the explanation
@@ -80,10 +81,8 @@ class Player:
         self._inputs = data, settings
         self.reset()
         if saved and self.run:
-            problem = Problem(data, settings, saved.split, saved.pipeline)
-            self.run = run = Run.recorded([Stretch(problem, saved.start, saved.end, saved.cause)], saved.curve)
-            run.move_to(run.stretch, saved.shown)
-            self._framer = Framer(run)
+            self.run = restore(data, settings, saved)
+            self._framer = Framer(self.run)
 
     def reset(self) -> None:
         self.playing = False

@@ -56,7 +56,7 @@ def diagnose(problem: Problem, progress: Progress = silent) -> Diagnosis:
     flattest, steepest = curvatures(X)
     found = replace(found, condition=steepest / flattest)
     optimum = None
-    if problem.loss.optimum == "newton" and (problem.settings.l2 or not found.separable):
+    if problem.loss.optimum == "log loss" and (problem.settings.l2 or not found.separable):
         optimum = _newton(problem, progress)
     elif problem.loss.optimum == "least squares":
         optimum = _least_squares(problem)

@@ -17,7 +17,16 @@ from typing import Any
 
 from perceptron_gui.version import __version__
 
-_CORE = Path(__file__).parent.parent
+
+def digest_of_sources(core: Path) -> bytes:
+    """Of every file that can go into a loop."""
+    patterns = ("jit/*.py", "rules/**/*.py", "support/arrays.py", "training/randomness.py")
+    sources = sorted(source for pattern in patterns for source in core.glob(pattern))
+    return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).digest()
+
+
+# Taken on import. Later the files may have been edited, and would no longer describe the code that is running.
+_SOURCES = digest_of_sources(Path(__file__).parent.parent)
 
 
 def folder() -> Path:
@@ -30,12 +39,8 @@ class CacheEntry:
     """The place of one loop. Its name changes with any source file that could go into the loop."""
 
     def __init__(self, functions: Sequence[Callable[..., Any]], variant: str) -> None:
-        sources = {*_CORE.glob("jit/*.py"), *_CORE.glob("rules/*.py"), *_CORE.glob("support/arrays.py")}
-        sources |= {Path(function.__code__.co_filename) for function in functions}
         names = [f"{function.__module__}.{function.__qualname__}" for function in functions]
-        digest = hashlib.sha256(repr([__version__, sys.version, names, variant]).encode())
-        for source in sorted(filter(Path.is_file, sources)):
-            digest.update(source.read_bytes())
+        digest = hashlib.sha256(repr([_SOURCES, __version__, sys.version, names, variant]).encode())
         self.name = f"{functions[0].__name__}_{digest.hexdigest()[:16]}"
         self._path = folder() / f"{self.name}.loop"
 

@@ -72,6 +72,7 @@ class Loop(Generic[P, R]):
         self._requested = False
 
     def __call__(self, *arguments: P.args, **keywords: P.kwargs) -> R:
+        assert not keywords, "compiled code takes arguments by position only"
         if self._compiled is None and self._stays_plain(arguments):
             return self.plain(*arguments)
         return self.compiled(*arguments)
@@ -97,6 +98,7 @@ class Loop(Generic[P, R]):
         return CacheEntry([self._function, *self._parts], self._variant)
 
     def _stays_plain(self, arguments: tuple[Any, ...]) -> bool:
+        """Whether this call is better run as plain Python. In the window, the first call also orders the compiling."""
         if os.environ.get("NUMBA_DISABLE_JIT", "0") != "0":
             return True
         weights = arguments[2].size if len(arguments) > 2 else 1

@@ -6,7 +6,7 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, overload
+from numba.extending import intrinsic, overload, register_jitable
 from numba.np.arrayobj import populate_array
 
 from perceptron_gui.core.jit import rows
@@ -52,11 +52,17 @@ def _prefetch_item(array: Any, index: Any) -> None:
     _prefetch(array, np.int64(index))
 
 
+@register_jitable(**HELPER)
+def _prefetch_distance(width: int) -> int:
+    """In rows. Memory answers in the time of about 400 products, and a row costs 8 besides its own."""
+    return 2 + 400 // (8 + width)
+
+
 @_compiled_form(rows.visit)
 def _visit(X: Any, y: Any, order: Any, at: int) -> Any:
-    """Shuffled rows would each wait on memory, so prefetch a row to come: the narrower the rows, the further ahead."""
+    """Shuffled rows would each wait on memory, so prefetch a row to come."""
     width = X.shape[1]
-    upcoming = np.int64(order[min(at + 2 + 400 // (8 + width), len(order) - 1)])
+    upcoming = np.int64(order[min(at + _prefetch_distance(width), len(order) - 1)])
     _prefetch(y, upcoming)
     _prefetch(X, upcoming * width + width - width % rows.LANES)  # `_vector_sums` prefetches the whole blocks
     _prefetch(X, upcoming * width + width - 1)
@@ -65,7 +71,7 @@ def _visit(X: Any, y: Any, order: Any, at: int) -> Any:
 
 @_compiled_form(rows.listed)
 def _listed(X: Any, i: int) -> Any:
-    return np.uint64(i), np.uint64(min(i + 2 + 400 // (8 + X.shape[1]), len(X) - 1))
+    return np.uint64(i), np.uint64(min(i + _prefetch_distance(X.shape[1]), len(X) - 1))
 
 
 @intrinsic

@@ -12,9 +12,9 @@ import numpy as np
 
 from perceptron_gui.core.jit.loops import Loop, inlined, unrolled
 from perceptron_gui.core.jit.rows import Row, Span, add_row, dot, listed, plus, record, score, visit, weights_at, zeros
-from perceptron_gui.core.rules.loss import Loss
+from perceptron_gui.core.rules.loss import Loss, Targets
 from perceptron_gui.core.rules.optimizers.optimizer import Optimizer
-from perceptron_gui.core.support.arrays import Floats, affine
+from perceptron_gui.core.support.arrays import ROUNDING, Floats, affine
 
 R = TypeVar("R")
 
@@ -48,10 +48,11 @@ class _RowLoss(NamedTuple):
 @cache
 def _row_loss(loss: Loss) -> _RowLoss:
     slope_and_loss, other_class = loss.slope_and_loss, loss.other_class
+    signed = loss.targets is Targets.SIGNS
 
     @inlined
     def one_output(a: float, y: float) -> tuple[float, float]:
-        return slope_and_loss(a, 2 * y - 1 if other_class < 0 else y)
+        return slope_and_loss(a, 2 * y - 1 if signed else y)
 
     @inlined
     def one_against_rest(a: Floats, own: int) -> float:
@@ -66,7 +67,7 @@ def _row_loss(loss: Loss) -> _RowLoss:
     @inlined
     def add_gradient(gradient: Floats, W: Floats, X: Floats, y: Floats, row: Row, a: Floats) -> float:
         """Add the row's gradient, and return its loss. `a` is scratch space for the scores."""
-        i, _ = row
+        i = row[0]
         if W.shape[0] == 1:
             slope, row_loss = one_output(dot(W, 0, X, row), y[i])
             add_row(gradient, 0, slope, X, i)
@@ -99,7 +100,8 @@ def learn_rows(loss: Loss) -> Callable[..., Learnt]:
         order, start, stop, most, trail, ends = span
         stop = min(stop, start + most)
         for at in range(start, stop):
-            i, _ = row = visit(X, y, order, at)
+            row = visit(X, y, order, at)
+            i = row[0]
             slope, row_loss = one_output(dot(W, 0, X, row), y[i])
             if not row_loss <= ceiling:
                 return at, at - start, True
@@ -181,7 +183,10 @@ def loss_and_gradient(loss: Loss) -> Callable[..., float]:
 
 @cache
 def measure(loss: Loss) -> Callable[..., None]:
-    """The loop fills a row of `totals` for each set of weights in `trail`: the summed loss, and the wrong classes."""
+    """The loop fills a row of `totals` for each set of weights in `trail`: the summed loss, and the wrong classes.
+
+    Unlike training it uses `score`, since a class depends on whether the score is exactly 0.
+    """
     one_output, many_outputs, _ = _row_loss(loss)
 
     @unrolled
@@ -196,7 +201,7 @@ def measure(loss: Loss) -> Callable[..., None]:
                 best = 0
                 for k in range(len(a)):
                     a[k] = score(W, k, X, listed(X, i))
-                    best = k if a[k] > a[best] else best
+                    best = k if a[k] - a[best] > ROUNDING * abs(a[k]) else best
                 wrong += best != y[i]
                 total += many_outputs(a, int(y[i]))
         return total, wrong

@@ -53,7 +53,7 @@ LOSS = Loss(
     symbols=Symbols(
         slope="(p − t)",
         target="t",
-        output="p, the probability that it gives, against t = 0 or 1",
+        output="The probabilities p are compared with t = 0 or 1",
         sentence="a = {a} and p = {link}(a) = {output}, so p − t = {slope}.",
         link=("σ", "softmax"),
     ),
@@ -62,6 +62,7 @@ LOSS = Loss(
     joint_slopes=softmax_slopes,
     curvature=(0.25, 0.5),
     final_curvature=0.02,  # near the optimum most rows are confident, and hardly bend the loss
-    optimum="newton",
+    optimum="log loss",
+    bounded_slope=True,
     probabilities=probabilities,
 )

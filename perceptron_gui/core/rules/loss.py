@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from perceptron_gui.core.jit.loops import INLINED
 from perceptron_gui.core.support.arrays import ROUNDING, Floats, Ints
 
 
@@ -27,9 +28,9 @@ class LossTerms(NamedTuple):
 class Symbols(NamedTuple):
     """How the working writes the loss."""
 
-    slope: str  # a factor of the gradient, such as "(a − y)"
+    slope: str  # a factor of the gradient, in brackets if it has a sign: "(a − y)"
     target: str = "y"
-    output: str = "a = w·x + b against y"  # in "the model's … has a mean loss of 0.3"
+    output: str = "The scores a = w·x + b are compared with y"  # begins the story of a batch
     # One row's slope as a sentence. It may use {a}, {output}, {slope}, {symbol} (that of the slope) and {link}.
     sentence: str = "a = w·x + b = {a}, so {symbol} is {slope}."
     link: tuple[str, str] = ("", "")  # what turns scores into outputs: with one output, and with several
@@ -49,11 +50,16 @@ class Loss:
     joint_slopes: Callable[[Floats, int], float] | None = None
     # The loss's second derivative by the score is at most this: with one output, and with several.
     curvature: tuple[float, float] = (1.0, 1.0)
-    # Near the optimum it is about this share of 1. The automatic rate decays more slowly for a flatter loss.
+    # Its typical value near the optimum; 1 if it is the same everywhere. A flatter loss gets a slower decay.
     final_curvature: float = 1.0
-    optimum: Literal["least squares", "newton"] | None = None  # how diagnosis can find the exact optimum
+    optimum: Literal["least squares", "log loss"] | None = None  # if it is one of the two that diagnosis can solve
+    bounded_slope: bool = False  # then no rate makes the weights grow exponentially, unless there is a penalty
     probabilities: Callable[[Floats], Floats] | None = None  # scores to (rows, classes)
     learns_from_mistakes: bool = False  # the perceptron, which has loops of its own and no gradient descent
+
+    def __post_init__(self) -> None:
+        if self.slope_and_loss not in INLINED:
+            raise TypeError(f"The slope_and_loss of {self.label} must be marked @inlined.")
 
     @property
     def predicts_quantity(self) -> bool:

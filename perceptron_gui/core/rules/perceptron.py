@@ -34,7 +34,7 @@ def rule(W: Floats, X: Floats, y: Floats, tie: int) -> Terms:
     tied = np.abs(lead) <= ROUNDING * np.abs(by_class[rows, own])
     mistakes = np.where(tied, (own - rivals) * tie <= 0, lead < 0)
     signs = np.where(mistakes[:, None], 1.0 * (classes == own[:, None]) - (classes == rivals[:, None]), 0.0)
-    signs = signs[:, -len(W) :]
+    signs = signs if len(W) > 1 else signs[:, 1:]  # two classes share one output, that of class 1
     return Terms(scores, rivals, mistakes, signs, np.column_stack([signs.sum(axis=0), signs.T @ X]))
 
 
@@ -51,7 +51,7 @@ def slope_and_loss(a: float, y: float) -> tuple[float, float]:
 LOSS = Loss(
     label="Perceptron",
     targets=Targets.SIGNS,
-    symbols=Symbols(slope="−y"),
+    symbols=Symbols(slope="(−y)"),
     terms=terms,
     slope_and_loss=slope_and_loss,
     learns_from_mistakes=True,
@@ -73,7 +73,8 @@ def learn_rows(X: Floats, y: Floats, W: Floats, span: Span, rate: float, tie: in
     order, start, stop, most, trail, ends = span
     updates = 0
     for at in range(start, stop):
-        i, _ = row = visit(X, y, order, at)
+        row = visit(X, y, order, at)
+        i = row[0]
         sign = 2 * y[i] - 1
         if is_mistake(score(W, 0, X, row), sign, tie):
             W[0, 0] = plus(W[0, 0], rate * sign)
@@ -124,7 +125,8 @@ def learn_batches(
         end = min(position + batch, len(order))
         mistaken = False
         for at in range(position, end):
-            i, _ = row = visit(X, y, order, at)
+            row = visit(X, y, order, at)
+            i = row[0]
             own = int(y[i])
             other, _ = rival(W, X, row, own, tie)
             if other >= 0:

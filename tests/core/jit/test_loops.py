@@ -86,11 +86,11 @@ def test_a_cache_that_cannot_be_written_is_done_without(folder):
 
 
 def test_editing_a_helper_changes_the_entry(tmp_path, monkeypatch):
-    monkeypatch.setattr(cache, "_CORE", tmp_path)
     (tmp_path / "jit").mkdir()
     names = set()
     for source in ("a = 1", "a = 2"):
         (tmp_path / "jit" / "rows.py").write_text(source)
+        monkeypatch.setattr(cache, "_SOURCES", cache.digest_of_sources(tmp_path))
         names.add(cache.CacheEntry([add_up], "").name)
     assert len(names) == 2
 

@@ -40,6 +40,7 @@ class _Estimator(BaseEstimator):
     scale: bool = True
     reduction: str = DEFAULTS.reduction
     degree: int = DEFAULTS.degree
+    centre: str = DEFAULTS.centre
 
     def _train(self, X: Floats, y: NDArray[Any]) -> Self:
         data = as_dataset(X, y, None, self._model)

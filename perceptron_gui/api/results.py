@@ -105,10 +105,10 @@ class Result(Weights):
         usable = state.outcome != "diverged"
         W = kept(problem, state) if usable else np.zeros(problem.size)
         super().__init__(problem.model(W), usable)
-        self.outcome, self.epochs, self.updates = state.outcome, state.epochs_begun, state.updates
+        self.epochs, self.updates = state.epochs_begun, state.updates
         self.train = problem.score(W, problem.train) if usable else None
         self.test = problem.score(W, problem.test) if usable and problem.test else None
-        self.message = verdict(problem, state, self.train)
+        self.outcome, self.message = verdict(problem, state, self.train)
         self.alpha = problem.alpha(W) if problem.kernel and usable else None
         self.curve: dict[str, Floats] | None = None
         if samples is not None:

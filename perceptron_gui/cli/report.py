@@ -1,11 +1,15 @@
 """What `train` prints."""
 
+from dataclasses import replace
 from typing import Any
+
+import numpy as np
 
 from perceptron_gui.api.results import Result
 from perceptron_gui.cli.common import as_read, print_fields, print_json
 from perceptron_gui.core.diagnosis.findings import Diagnosis
-from perceptron_gui.core.support.text import count, listing, number, percent
+from perceptron_gui.core.models.model import Model
+from perceptron_gui.core.support.text import count, listing, number, number_below, percent, r_squared
 from perceptron_gui.core.training.kept_weights import kept
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.state import Score, State
@@ -16,17 +20,28 @@ from perceptron_gui.files.weights import stored
 
 def print_report(problem: Problem, state: State, found: Diagnosis | None, *, as_json: bool, latex: bool) -> None:
     result = Result(problem, state, None)
-    message = f"{result.message} {advise(problem, state, result.train, found).text if found else ''}".strip()
-    formatted = as_latex(problem.model(kept(problem, state))) if latex and result.train else None
+    message = f"{result.message} {advise(problem, state, found).text if found else ''}".strip()
+    model = _checked_on_every_row(problem, state) if result.train else None
+    formatted = as_latex(model) if latex and model else None
     if as_json:
         print_json(
-            _report(problem, result, message)
+            _report(problem, result, model, message)
             | ({"latex": formatted} if latex else {})
             | ({"diagnosis": _diagnosis(problem, found)} if found else {})
         )
     else:
         print(message)
-        print_fields(_summary(problem, state, result, found) | ({"LaTeX": formatted} if formatted else {}))
+        print_fields(_summary(problem, model, result, found) | ({"LaTeX": formatted} if formatted else {}))
+
+
+def _checked_on_every_row(problem: Problem, state: State) -> Model:
+    """The model, with the rows nearest to a change of class among those that its equation must get right."""
+    model, X = problem.model(kept(problem, state)), problem.data.X
+    if model.classes is None or model.samples is None or model.kernel:
+        return model
+    scores = np.sort(model.scores(X), axis=1)
+    lead = scores[:, -1] - scores[:, -2] if model.outputs > 1 else np.abs(scores[:, 0])
+    return replace(model, samples=np.vstack([model.samples, X[np.argsort(lead)[:1000]]]))
 
 
 def _score(score: Score | None) -> dict[str, Any] | None:
@@ -36,7 +51,7 @@ def _score(score: Score | None) -> dict[str, Any] | None:
     return {"rows": score.rows, "loss": score.loss, **quality}
 
 
-def _report(problem: Problem, result: Result, message: str) -> dict[str, Any]:
+def _report(problem: Problem, result: Result, model: Model | None, message: str) -> dict[str, Any]:
     """The object that --json prints."""
 
     def plain(value: Any) -> Any:
@@ -51,6 +66,7 @@ def _report(problem: Problem, result: Result, message: str) -> dict[str, Any]:
         "bias": plain(result.bias),
         "weights": plain(result.weights),
         **({"alpha": plain(result.alpha)} if problem.kernel else {}),
+        **({"centred": stored.weights_content(model)["centred"]} if model and model.centred else {}),
         "train": _score(result.train),
         "test": _score(result.test),
         "settings": problem.settings.to_dict(only_used=True),
@@ -66,16 +82,17 @@ def _diagnosis(problem: Problem, found: Diagnosis) -> dict[str, Any]:
         content["witness_rows"] = found.witnesses.tolist()
     if found.separable:
         content |= {name: getattr(found, name) for name in ("margin", "augmented_margin", "radius", "mistake_bound")}
+        content["units"] = "standardised" if problem.settings.scale else "data"
     if not problem.is_perceptron:
         content["optimum"] = None
-    if found.optimum is not None:
-        content["optimum"] = stored.split_weights(problem.model(found.optimum).W) | {"loss": found.optimum_loss}
+    if found.optimum_model:
+        content["optimum"] = stored.weights_content(found.optimum_model) | {"loss": found.optimum_loss}
     if found.max_stable_lr:
         content["max_stable_lr"] = found.max_stable_lr
     return content
 
 
-def _summary(problem: Problem, state: State, result: Result, found: Diagnosis | None) -> dict[str, str]:
+def _summary(problem: Problem, model: Model | None, result: Result, found: Diagnosis | None) -> dict[str, str]:
     """The labelled lines that are printed without --json."""
     data, settings = problem.data, problem.settings
     rate = number(problem.schedule.first) + (" (auto)" if settings.lr is None else "")
@@ -86,8 +103,7 @@ def _summary(problem: Problem, state: State, result: Result, found: Diagnosis | 
     }
     if len(data.names) == 2:
         lines["Classes"] = f"{data.names[0]} (−1) and {data.names[1]} (+1)"
-    if result.train:
-        model = problem.model(kept(problem, state))
+    if model:
         if problem.outputs == 1:
             lines["Boundary" if data.classes else "Fit"] = equation(model, 6, 12)
         else:
@@ -99,9 +115,9 @@ def _summary(problem: Problem, state: State, result: Result, found: Diagnosis | 
             if score.accuracy is not None:
                 lines[name] += f", accuracy {percent(score.accuracy)}"
             elif score.r2 is not None:
-                lines[name] += f", R² {number(score.r2)}"
-    if found and found.optimum is not None and problem.outputs == 1:
-        lines["Optimum"] = equation(problem.model(found.optimum), 6, 12)
+                lines[name] += f", R² {r_squared(score.r2)}"
+    if found and found.optimum_model and problem.outputs == 1:
+        lines["Optimum"] = equation(found.optimum_model, 6, 12)
     if found and found.max_stable_lr:
-        lines["Stable"] = f"BGD below a rate of {number(found.max_stable_lr)}"
+        lines["Stable"] = f"BGD below a rate of {number_below(found.max_stable_lr)}"
     return lines

@@ -1,15 +1,24 @@
-"""A diagnosis in words, with fixes that take one click."""
+"""A diagnosis in words, with fixes that take one click.
+
+Every sentence is a claim with evidence. A proof comes from the diagnosis, which has checked it. A cause is named, and
+its fix offered, only after the fix has been tried on the data and has made the run better. Otherwise nothing is said.
+"""
 
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from perceptron_gui.core.diagnosis.findings import Diagnosis
+from perceptron_gui.core.diagnosis.optimum import constant_loss
+from perceptron_gui.core.diagnosis.trials import Trial, try_settings
 from perceptron_gui.core.rules.schedules import round_down
 from perceptron_gui.core.support import limits
-from perceptron_gui.core.support.text import count, listing, number, percent
+from perceptron_gui.core.support.progress import Progress, silent
+from perceptron_gui.core.support.text import count, listing, number, number_below, percent
+from perceptron_gui.core.training.kept_weights import kept
 from perceptron_gui.core.training.problem import Problem
-from perceptron_gui.core.training.state import Score, State
+from perceptron_gui.core.training.state import State
+from perceptron_gui.core.training.trainer import first_state
 
 
 @dataclass(frozen=True)
@@ -18,96 +27,186 @@ class Advice:
     fixes: Mapping[str, Mapping[str, object]] = field(default_factory=dict)  # a button's words -> new settings
 
 
-def advise(problem: Problem, state: State, train: Score | None, found: Diagnosis) -> Advice:
-    """What to add to the verdict of a finished run."""
-    if train is None:
-        return _after_divergence(problem, found)
-    if problem.is_perceptron:
-        return _for_perceptron(problem, state, found)
-    return _for_descent(problem, state, train, found)
-
-
-def _more_epochs(problem: Problem, state: State) -> dict[str, dict[str, object]]:
-    settings = problem.settings
-    if state.epoch - state.first_epoch < settings.epochs:
-        return {"Lift the update limit": {"max_updates": None}}
-    return {f"Allow {10 * settings.epochs:,} epochs": {"epochs": 10 * settings.epochs}}
-
-
-def _scaling(problem: Problem) -> dict[str, dict[str, object]]:
-    return {} if problem.settings.scale else {"Scale the features": {"scale": True, "lr": None}}
-
-
-def _for_perceptron(problem: Problem, state: State, found: Diagnosis) -> Advice:
-    settings = problem.settings
-    line = "line" if len(problem.data.features) <= 2 else "plane"
-    line = line if settings.degree == 1 else f"curve of degree {settings.degree}"
-    if found.separable is None:
+def advise(problem: Problem, state: State, found: Diagnosis, progress: Progress = silent) -> Advice:
+    """What to add to the verdict of a finished run. It trains, so do not call it on the GUI thread."""
+    if state.outcome is None:
         return Advice()
-    if found.witnesses is not None:
-        rows = found.witnesses.tolist()
-        proof = f"points {listing(rows)}" if len(rows) <= 8 else f"{len(rows)} of the points"
-        fixes: dict[str, dict[str, object]] = {}
+    adviser = _Adviser(problem, state, found, progress)
+    if state.outcome == "diverged":
+        adviser.after_divergence()
+    elif problem.is_perceptron:
+        adviser.for_perceptron()
+    else:
+        adviser.for_descent()
+    return Advice(" ".join(adviser.sentences), adviser.fixes)
+
+
+class _Adviser:
+    def __init__(self, problem: Problem, state: State, found: Diagnosis, progress: Progress) -> None:
+        self.problem, self.settings, self.state, self.found = problem, problem.settings, state, found
+        self.sentences: list[str] = []
+        self.fixes: dict[str, Mapping[str, object]] = {}
+        self._progress = progress
+        # What a fix has to beat. A run that diverged has no score, so there it is the start.
+        weights = first_state(problem).parameters if state.outcome == "diverged" else kept(problem, state)
+        self.score = problem.score(weights, problem.train)
+
+    def offer(self, words: str, changes: Mapping[str, object], evidence: str = "") -> bool:
+        """Offer the fix if it helps. `evidence` is then said, with the trial's {loss} in it."""
+        trial = try_settings(self.problem, self.state, changes, self._progress)
+        if trial is None or not self._is_better(trial):
+            return False
+        self.fixes[words] = changes
+        if evidence:
+            self.sentences.append(evidence.format(loss=number(trial.train.loss)))
+        return True
+
+    def _is_better(self, trial: Trial) -> bool:
+        if not self.problem.is_perceptron:
+            excess = self.score.loss - min(self.found.optimum_loss or 0.0, self.score.loss)
+            return self.score.loss - trial.train.loss > 0.01 * (excess or self.score.loss)
+        return trial.outcome == "converged" or (trial.train.wrong or 0) < (self.score.wrong or 0)
+
+    def after_divergence(self) -> None:
+        stable, offered = self.found.max_stable_lr, False
+        if stable and self.problem.batch == len(self.problem.train):
+            self.sentences.append(f"BGD is stable only below a rate of {number_below(stable)}.")
+            rate = round_down(stable / 2)
+            offered = self.offer(f"Use rate {number(rate)}", {"lr": rate})
+        if not offered and self.settings.lr is not None:
+            self.offer("Use the automatic rate", {"lr": None}, "With the automatic rate the loss falls to {loss}.")
+        self._offer_scaling()
+
+    def for_perceptron(self) -> None:
+        found, ended = self.found, self.state.outcome == "converged"
+        if found.witnesses is not None:
+            rows = found.witnesses.tolist()
+            proof = f"points {listing(rows)}" if len(rows) <= 8 else f"{len(rows)} of the points"
+            self.sentences.append(
+                f"No {self._line} can separate these classes, as {proof} prove, so the perceptron never converges."
+            )
+            self._offer_for_overlap()
+        elif found.separable:
+            margin = f" with margin {number(found.margin, 3)}{self._units}" if found.margin else ""
+            longer = "" if ended else ", so training only needs longer"
+            self.sentences.append(f"A {self._line} separates these classes{margin}{longer}.")
+            self._state_novikoff()
+            if not ended:
+                self._offer_longer()
+                self._offer_scaling()
+                self._offer_centring()
+
+    @property
+    def _line(self) -> str:
+        if self.settings.degree > 1:
+            return f"curve of degree {self.settings.degree}"
+        return "line" if len(self.problem.data.features) <= 2 else "plane"
+
+    @property
+    def _units(self) -> str:
+        if self.settings.scale:
+            return " in standardised units"
+        return " among the products" if self.settings.degree > 1 else ""
+
+    def _state_novikoff(self) -> None:
+        """His theorem is about single rows, a start from zero, and one set of data and settings."""
+        found, state, bound = self.found, self.state, self.found.mistake_bound
+        applies = self.problem.batch == 1 and self.settings.init == "zeros" and not state.first_update
+        if applies and not state.first_epoch and bound and found.radius and found.augmented_margin:
+            whole = math.floor(min(bound, 1e300) * (1 + 1e-9))
+            most = count(whole, "update") if bound < 1e12 else f"about {number(bound, 2)} updates"
+            ratio = f"{number(found.radius, 3)}/{number(found.augmented_margin, 3)}"
+            if state.updates <= whole:  # a rate that was changed on the way voids it
+                self.sentences.append(
+                    f"Novikoff's bound, with the bias as a weight, is (R/γ)² = ({ratio})²: at most {most}."
+                )
+
+    def _offer_for_overlap(self) -> None:
+        problem, settings = self.problem, self.settings
         if settings.keep == "last" and len(problem.train) <= limits.POCKET_ROWS:
-            fixes["Keep the best (pocket)"] = {"keep": "pocket"}
+            self.offer("Keep the best (pocket)", {"keep": "pocket"})
         elif settings.keep == "last":
-            fixes["Keep the average"] = {"keep": "average"}
+            self.offer("Keep the average", {"keep": "average"})
+        elif settings.keep == "pocket":
+            self._offer_longer("The pocket still improves with a longer run.")
         if settings.degree < 3 and len(problem.data.features) <= 10:
             scaled = settings.scale or len(problem.data) > 10  # a few points are for working by hand
-            words = f"Try degree {settings.degree + 1}" + ", scaled" * (scaled != settings.scale)
-            fixes[words] = {"degree": settings.degree + 1, "scale": scaled, "init": "zeros"}
-        return Advice(f"No {line} can separate these classes, as {proof} prove, so more epochs cannot help.", fixes)
-    text = f"A {line} separates these classes" + (f" with margin {number(found.margin, 3)}" if found.margin else "")
-    # Novikoff's theorem is about single rows, a start from zero, and one set of data.
-    applies = problem.batch == 1 and settings.init == "zeros" and not state.first_update and not state.first_epoch
-    bound = found.mistake_bound if applies else None
-    text += "." if state.outcome == "converged" else ", so training only needs longer."
-    if bound and found.radius and found.augmented_margin:
-        most = count(math.floor(bound * (1 + 1e-9)), "update") if bound < 1e12 else f"{number(bound, 2)} updates"
-        ratio = f"{number(found.radius, 3)}/{number(found.augmented_margin, 3)}"
-        text += f" Novikoff's bound, with the bias as a weight, is (R/γ)² = ({ratio})²: at most {most}."
-    if state.outcome == "converged":
-        return Advice(text)
-    return Advice(text, _more_epochs(problem, state) | _scaling(problem))
+            words = f"Try degree {settings.degree + 1}" + (", scaled" if scaled != settings.scale else "")
+            self.offer(words, {"degree": settings.degree + 1, "scale": scaled, "init": "zeros"})
 
+    def for_descent(self) -> None:
+        found = self.found
+        if found.has_no_optimum:
+            self.sentences.append("A class can be separated from the others, so the loss has no optimum.")
+            penalised = try_settings(self.problem, self.state, {"l2": 0.01}, self._progress)
+            if penalised and penalised.outcome == "converged":
+                self.fixes["Add an L2 penalty"] = {"l2": 0.01}
+        elif self._compare_with_optimum():
+            if self.settings.l2:  # the penalty's own optimum may be a poor one
+                self._offer_centring()
+            return
+        if self.state.outcome == "converged" and self.settings.tol is not None:
+            return  # it stopped where it was asked to
+        helped = [self._offer_centring(), self._offer_rate(), self._offer_scaling()]
+        if any(helped) or found.has_no_optimum:
+            return
+        if self.state.outcome == "limit":
+            self._offer_longer("It needs longer: the loss goes on falling, to {loss}.")
+        elif self.score.loss - (found.optimum_loss or self.score.loss) > 0.001 * self._constant_loss:
+            self.offer("Train on, with no tolerance", {"tol": 0.0})
 
-def _after_divergence(problem: Problem, found: Diagnosis) -> Advice:
-    text, fixes = "", {"Use the automatic rate": {"lr": None}}
-    if found.max_stable_lr and problem.settings.method == "bgd":
-        rate = round_down(found.max_stable_lr / 2)
-        text = f"The largest stable rate is {number(found.max_stable_lr, 3)}."
-        return Advice(text, {f"Use rate {number(rate)}": {"lr": rate}, **_scaling(problem)})
-    if found.max_stable_lr:
-        text = f"Even BGD is stable only below {number(found.max_stable_lr, 3)}, and single rows need less."
-    return Advice(text, {**fixes, **_scaling(problem)})
+    @property
+    def _constant_loss(self) -> float:
+        return constant_loss(self.problem) * (self.score.rows if self.settings.reduction == "sum" else 1)
 
+    def _compare_with_optimum(self) -> bool:
+        """Say how far the run is from the optimum. True if it is there."""
+        best, scale = self.found.optimum_loss, self._constant_loss or 1.0
+        if best is None:
+            return False
+        excess = self.score.loss - best
+        if excess < -1e-6 * scale:  # then it is not the optimum
+            return False
+        if excess <= 1e-4 * best or excess <= 1e-9 * scale:
+            self.sentences.append("That matches the exact optimum's loss.")
+            if self.found.separable is False:
+                self.sentences.append(f"No {self._line} can separate these classes.")
+            return True
+        above = f", so this is {percent(excess / best)} above it" if excess < 10 * best else ""
+        self.sentences.append(f"The exact optimum has a loss of {number(best if best > 1e-20 * scale else 0)}{above}.")
+        return False
 
-def _for_descent(problem: Problem, state: State, train: Score, found: Diagnosis) -> Advice:
-    settings = problem.settings
-    if found.optimum_loss is None:
-        if settings.l2 or problem.loss.optimum is None or not (found.separable or problem.outputs > 1):
-            return Advice()
-        text = "A class can be separated from the others, so the weights grow for ever and no optimum exists."
-        return Advice(text, {"Add an L2 penalty": {"l2": 0.01}})
-    best, excess = found.optimum_loss, train.loss - found.optimum_loss
-    scale = (problem.train.variance or 1.0) * (len(problem.train) if settings.reduction == "sum" else 1)
-    if excess <= 1e-4 * best or excess <= 1e-9 * scale:
-        inseparable = " No line can separate these classes." * (found.separable is False and settings.degree == 1)
-        return Advice("That matches the exact optimum's loss." + inseparable)
-    times = f", so this is {percent(excess / best)} above it" if excess < 10 * best else ""
-    text = f"The exact optimum has a loss of {number(best if best > 1e-20 * scale else 0)}{times}."
-    if state.outcome == "converged":
-        return Advice(text)
-    rate, stable = problem.schedule.first, found.max_stable_lr
-    if stable and rate > stable and settings.method == "bgd":
-        fix = _after_divergence(problem, found)
-        return Advice(f"The rate is too large, and the loss is growing. {fix.text}", fix.fixes)
-    if not settings.scale and (found.condition or 0) > 100:
-        return Advice(f"{text} Unscaled features make the loss a narrow valley, so descent crawls.", _scaling(problem))
-    automatic = {"Use the automatic rate": {"lr": None}}
-    if settings.lr is not None and rate < problem.automatic_schedule.at(state.epoch - state.first_epoch) / 2:
-        return Advice(f"{text} The rate is too small, so descent crawls.", automatic)
-    if settings.lr is not None and settings.method != "bgd":
-        return Advice(f"{text} At a fixed rate the steps never settle; the automatic rate decays.", automatic)
-    cause = "Features that move together make the loss a narrow valley" if (found.condition or 0) > 1000 else ""
-    return Advice(f"{text} {cause + ', so it' if cause else 'It'} needs longer.", _more_epochs(problem, state))
+    def _offer_rate(self) -> bool:
+        rate, automatic, stable = self.settings.lr, self.problem.automatic_schedule, self.found.max_stable_lr
+        if rate is None:
+            return False
+        changes: dict[str, object] = {"lr": None}
+        if self.settings.centre == "auto" and self.settings.uses("centre") and not self.settings.l2:
+            changes["centre"] = "never" if self.problem.pipeline.centre is None else "always"  # the rate alone changes
+        if stable and rate > stable and self.problem.batch == len(self.problem.train):
+            cause = f"The rate is too large: BGD is stable only below {number_below(stable)}."
+        elif rate > automatic.first:
+            cause = "The rate is too large, so the steps overshoot."
+        elif rate < automatic.at(self.state.epoch - self.state.first_epoch):
+            cause = "The rate is too small, so descent crawls."
+        else:
+            cause = "A rate that decays does better."
+        evidence = cause + " With the automatic rate the loss is {loss}."
+        return self.offer("Use the automatic rate", changes, evidence)
+
+    def _offer_scaling(self) -> bool:
+        evidence = "" if self.problem.is_perceptron or self.fixes else "With scaled features the loss is {loss}."
+        return not self.settings.scale and self.offer("Scale the features", {"scale": True, "lr": None}, evidence)
+
+    def _offer_centring(self) -> bool:
+        settings = self.settings
+        if not settings.uses("centre") or self.problem.pipeline.centre is not None or settings.centre == "always":
+            return False
+        evidence = "" if self.problem.is_perceptron else "With the features centred first, the loss is {loss}."
+        return self.offer("Centre the features", {"centre": "always"}, evidence)
+
+    def _offer_longer(self, evidence: str = "") -> bool:
+        settings, state = self.settings, self.state
+        if state.updates - state.first_update == settings.max_updates:
+            return self.offer("Lift the update limit", {"max_updates": None}, evidence)
+        return self.offer(f"Allow {10 * settings.epochs:,} epochs", {"epochs": 10 * settings.epochs}, evidence)

@@ -1,17 +1,24 @@
-"""A model's equation: shortened for the screen, or whole, to copy as text or as LaTeX."""
+"""A model's equation: shortened for the screen, or whole, to copy as text or as LaTeX.
+
+An equation is a claim too. It gets as many digits as it needs, evaluated as written, to give the model's own scores.
+"""
 
 import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
+import numpy as np
+
+from perceptron_gui.core.data.targets import exact
 from perceptron_gui.core.features.transforms import terms
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.text import count, number, shorten
 
-_DIGITS = 6
+_WHOLE, _EVERY = 6, 17  # digits: the fewest in an equation to copy, and all that a float has
 _SPECIAL = {
     **{sign: "\\" + sign for sign in "#$%&_{}"},
     **{"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"},
@@ -19,35 +26,101 @@ _SPECIAL = {
 }
 
 
+def digits_needed(model: Model, least: int) -> int:
+    """The fewest that keep the scores of `model.samples` to about `least` digits of their range.
+
+    From six digits on, the samples must keep their classes too.
+    """
+    if model.samples is None or model.kernel:
+        return least if least < _WHOLE else _EVERY
+    scores = model.scores(model.samples)
+    allowed = 2 * 10.0 ** (1 - least) * (float(np.ptp(scores)) or float(np.abs(scores).max()))
+    for digits in range(least, _EVERY):
+        W = np.array([[float(_plain(value, digits)) for value in row] for row in _weights(model).tolist()])
+        rounded = replace(model, W=W, centred=model.centred and model.centred._replace(W=W)).scores(model.samples)
+        keeps_classes = least < _WHOLE or not model.classes or (model.decide(rounded) == model.decide(scores)).all()
+        if np.abs(rounded - scores).max() <= allowed and keeps_classes:
+            return digits
+    return _EVERY
+
+
+def _weights(model: Model) -> Floats:
+    return model.centred.W if model.centred else model.W
+
+
+def _plain(value: float, digits: int) -> str:
+    if digits == _EVERY:
+        return re.sub(r"e\+?(-?)0?", r"e\1", exact(value))
+    return number(value, digits).replace("−", "-")
+
+
+def _factors(model: Model, names: Sequence[str], minus: str = "-") -> list[str]:
+    """Each feature as a factor: its name, or in the centred form "(year − 2020)"."""
+    if not model.centred:
+        return list(names)
+    return [
+        f"({name} {minus if centre > 0 else '+'} {exact(abs(centre))})" if centre else name
+        for name, centre in zip(names, model.centred.centre, strict=True)
+    ]
+
+
+def centred_terms(model: Model) -> list[str]:
+    """As `model.terms`, for the weights of the centred form if there is one."""
+    return model.pipeline.term_names(tuple(_factors(model, model.features)))
+
+
+def _term_names(model: Model, features: Sequence[str], minus: str = "-") -> list[str]:
+    """A name that could be read as arithmetic, such as "column 1", is put in square brackets."""
+    names = [name if re.fullmatch(r"[^\W\d][\w.₀-₉]*", name) else f"[{name}]" for name in features]
+    return model.pipeline.term_names(tuple(_factors(model, names, minus)))
+
+
+def _signed_parts(W: Floats, names: Sequence[str], written: Callable[[float], str], times: str = " ") -> list[str]:
+    """The terms of one output's sum, each but the first with its sign. Terms that are zero are left out."""
+    parts = [written(weight) + times + name for weight, name in zip(W[1:], names, strict=False) if weight]
+    if W[1 + len(names) :].any():
+        parts.append("…")
+    if W[0] or not parts:
+        parts.append(written(W[0]))
+    return [parts[0], *(f"{part[0]} {part[1:]}" if part[0] in "-−" else f"+ {part}" for part in parts[1:])]
+
+
+def _short_parts(model: Model, output: int, digits: int, most: int) -> list[str]:
+    W = _weights(model)[output]
+    if model.kernel:
+        return ["Σ αᵢ yᵢ K(xᵢ, x)", *([f"{'−' if W[0] < 0 else '+'} {number(abs(W[0]), digits)}"] if W[0] else [])]
+    names = _term_names(model, [shorten(name, 24) for name in model.features], "−")
+    if len(names) > most:
+        names = names[: most - 1]
+    else:
+        digits = digits_needed(model, digits)
+    return _signed_parts(W, names, lambda value: _plain(value, digits).replace("-", "−"))
+
+
 def formula(model: Model, output: int = 0, digits: int = 3, most: int = 6) -> str:
     """One output's score as text, such as "1.45 x₁ − 1.4 x₂ + 0.5", with at most `most` terms."""
-    bias, weights = model.W[output, 0], model.W[output, 1:]
-    if model.kernel:
-        parts = ["Σ αᵢ yᵢ K(xᵢ, x)"]
-    else:
-        shown = len(weights) if len(weights) <= most else most - 1
-        names = model.pipeline.term_names(tuple(shorten(name, 24) for name in model.features))
-        parts = [f"{number(weights[at], digits)} {names[at]}" for at in range(shown)]
-        if shown < len(weights):
-            parts.append("…")
-    first, *rest = [*parts, number(bias, digits)]
-    return first + "".join(f" − {part[1:]}" if part.startswith("−") else f" + {part}" for part in rest)
+    return " ".join(_short_parts(model, output, digits, most))
 
 
 def equation(model: Model, digits: int = 3, most: int = 6) -> str:
     """The boundary, or the fitted line, in one line of text."""
-    if model.classes is None:
-        return f"{shorten(model.target, 24)} = {formula(model, 0, digits, most)}"
+    return " ".join(_equation_parts(model, digits, most))
+
+
+def _equation_parts(model: Model, digits: int, most: int) -> list[str]:
     if model.outputs > 1:
-        return f"The highest of {count(model.outputs, 'score')} wins"
-    return f"{formula(model, 0, digits, most)} = 0"
+        return [f"The highest of {count(model.outputs, 'score')} wins"]
+    parts = _short_parts(model, 0, digits, most)
+    if model.classes is None:
+        return [f"{shorten(model.target, 24)} = {parts[0]}", *parts[1:]]
+    return [*parts[:-1], f"{parts[-1]} = 0"]
 
 
 def equation_lines(model: Model, lines: int) -> list[str]:
     """Every term, broken before signs into about equal lines."""
-    pieces = re.split(r" (?=[+−] )", equation(model, most=model.W.shape[1]))
-    size = math.ceil(len(pieces) / lines)
-    return [" ".join(pieces[start : start + size]) for start in range(0, len(pieces), size)]
+    parts = _equation_parts(model, 3, model.W.shape[1])
+    size = math.ceil(len(parts) / lines)
+    return [" ".join(parts[start : start + size]) for start in range(0, len(parts), size)]
 
 
 def summary(model: Model) -> str:
@@ -56,46 +129,59 @@ def summary(model: Model) -> str:
 
 
 def as_text(model: Model) -> str:
-    names = [_similarity(model, at) for at in range(model.W.shape[1] - 1)] if model.kernel else model.terms
-    sums = [_sum(W, names, lambda value: number(value, _DIGITS).replace("−", "-"), " ") for W in model.W]
+    digits = digits_needed(model, _WHOLE)
+    names = _similarities(model) if model.kernel else _term_names(model, model.features)
+    sums = [" ".join(_signed_parts(W, names, lambda value: _plain(value, digits))) for W in _weights(model)]
     if len(sums) > 1:
-        return "\n".join(f"score of {label} = {total}" for label, total in zip(model.classes or (), sums, strict=True))
-    return f"{sums[0]} = 0" if model.classes else f"{model.target} = {sums[0]}"
+        lines = [f"score of {label} = {total}" for label, total in zip(model.classes or (), sums, strict=True)]
+    else:
+        lines = [f"{sums[0]} = 0" if model.classes else f"{model.target} = {sums[0]}"]
+    return "\n".join([*lines, *kernel_definitions(model)])
 
 
 def as_latex(model: Model) -> str:
     """For math mode, with amsmath."""
+    digits = digits_needed(model, _WHOLE)
     if model.kernel:
-        names = [_similarity(model, at) for at in range(model.W.shape[1] - 1)]
+        names = _similarities(model)
     else:
-        symbols = [_symbol(name) for name in model.features]
+        symbols = _factors(model, [_symbol(name) for name in model.features])
         names = [
             r"\,".join(symbols[at] + (f"^{{{power}}}" if power > 1 else "") for at, power in Counter(term).items())
             for term in terms(len(symbols), model.settings.degree)
         ]
-    sums = [_sum(W, names, _latex_number, r"\,") for W in model.W]
+    sums = [" ".join(_signed_parts(W, names, lambda value: _plain(value, digits), r"\,")) for W in _weights(model)]
     if len(sums) > 1:
-        lines = (
-            f"a_{{{_words(str(label))}}} &= {total}" for label, total in zip(model.classes or (), sums, strict=True)
-        )
-        return "\\begin{aligned}\n" + " \\\\\n".join(lines) + "\n\\end{aligned}"
-    return f"{sums[0]} = 0" if model.classes else f"{_symbol(model.target)} = {sums[0]}"
+        labels = (_words(str(label)) for label in model.classes or ())
+        lines = [f"a_{{{label}}} &= {total}" for label, total in zip(labels, sums, strict=True)]
+    else:
+        lines = [f"{sums[0]} = 0" if model.classes else f"{_symbol(model.target)} = {sums[0]}"]
+    lines += map(_words, kernel_definitions(model))
+    whole = lines[0] if len(lines) == 1 else "\\begin{aligned}\n" + " \\\\\n".join(lines) + "\n\\end{aligned}"
+    # Users' text is inside \text{...}, and is left alone.
+    pieces = re.split(r"(\\text\{(?:\\text\w+\{\}|\\.|[^}])*\})", whole)
+    pieces[::2] = [re.sub(r"(?<=\d)e\+?(-?)0?(\d+)", r" \\times 10^{\1\2}", piece) for piece in pieces[::2]]
+    return "".join(pieces)
 
 
-def _similarity(model: Model, at: int) -> str:
-    """z is the standardised x."""
+def _similarities(model: Model) -> list[str]:
     assert model.kernel
-    row = ", ".join(f"{value + 0.0:.{_DIGITS}g}" for value in model.kernel.rows[at])
-    return f"K(({row}), {'z' if model.pipeline.scaling else 'x'})"
+    return [f"K(({', '.join(map(exact, row))}), z)" for row in model.kernel.rows]
 
 
-def _sum(W: Floats, names: list[str], written: Callable[[float], str], times: str) -> str:
-    parts = [*(written(weight) + times + name for weight, name in zip(W[1:], names, strict=True)), written(W[0])]
-    return parts[0] + "".join(f" - {part[1:]}" if part.startswith("-") else f" + {part}" for part in parts[1:])
-
-
-def _latex_number(value: float) -> str:
-    return re.sub(r"e(.+)", r" \\times 10^{\1}", number(value, _DIGITS).replace("−", "-"))
+def kernel_definitions(model: Model) -> list[str]:
+    """What K and z stand for; nothing without a kernel."""
+    kernel, scaling = model.kernel, model.pipeline.scaling
+    if kernel is None:
+        return []
+    inputs = _term_names(model, model.features)
+    if scaling:
+        parts = zip(inputs, scaling.mean, scaling.deviation, strict=True)
+        inputs = [
+            f"({name} {'-' if mean > 0 else '+'} {exact(abs(mean))}) / {exact(size)}" for name, mean, size in parts
+        ]
+    rule = f"exp(-{exact(kernel.gamma)} |r - z|^2)" if kernel.name == "rbf" else f"(1 + r.z)^{kernel.degree}"
+    return [f"K(r, z) = {rule}", f"z = ({', '.join(inputs)})"]
 
 
 def _symbol(name: str) -> str:

@@ -1,32 +1,68 @@
-"""The sentence that every run ends with."""
+"""The sentence that every run ends with. It calls a run converged only if no much lower loss can be found."""
 
-from perceptron_gui.core.support.text import count, number
+from typing import NamedTuple
+
+from perceptron_gui.core.diagnosis.optimum import constant_loss, search
+from perceptron_gui.core.support.text import count, number, r_squared
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.state import Score, State
 
+_NEAR = 0.01  # of a constant's loss, so for regression a difference of 0.01 in R²
 
-def verdict(problem: Problem, state: State, train: Score | None) -> str:
-    """Begins with Converged, Reached or Diverged. `train` is None after divergence."""
+
+class Verdict(NamedTuple):
+    outcome: str  # converged, limit, diverged or paused. A run that stalled is at a limit too: its tolerance.
+    text: str  # begins with Converged, Stalled, Reached, Diverged or Paused
+
+
+def verdict(problem: Problem, state: State, train: Score | None) -> Verdict:
+    """`train` is None after divergence. It may pass over the rows, so do not call it on the GUI thread."""
     settings = problem.settings
     updates, epochs = count(state.updates, "update"), count(state.epochs_begun, "epoch")
     after = updates if state.updates == state.epochs_begun else f"{updates} in {epochs}"
     if train is None:
-        also = "" if settings.scale else ", or scale the features"
-        rate = number(problem.schedule.first)
-        return f"Diverged after {updates}: a learning rate of {rate} is too large here, so lower it or use auto{also}."
+        return Verdict("diverged", f"Diverged after {updates}: {_why_diverged(problem)}.")
+    if state.outcome is None:
+        return Verdict("paused", f"Paused after {after}, with {_quality(problem, train, '')}.")
     if state.outcome == "converged":
-        return f"Converged after {after}, with {_left(problem, train, '')}."
-    if state.epoch - state.first_epoch >= settings.epochs:
+        if (lower := _much_lower_loss(problem, state, train)) is None:
+            return Verdict("converged", f"Converged after {after}, with {_quality(problem, train, '')}.")
+        short = f"the gradient is within the tolerance, but the optimum's loss is about {number(lower, 2)} or less"
+        return Verdict("limit", f"Stalled after {after}, with {_quality(problem, train, '')}: {short}.")
+    if (
+        state.epoch - state.first_epoch >= settings.epochs
+        and state.updates - state.first_update != settings.max_updates
+    ):
         limit = f"{count(settings.epochs, 'epoch')} after {updates}"
     else:
         limit = count(settings.max_updates or 0, "update")
-    return f"Reached the limit of {limit}, with {_left(problem, train, 'still ')}."
+    return Verdict("limit", f"Reached the limit of {limit}, with {_quality(problem, train, 'still ')}.")
 
 
-def _left(problem: Problem, train: Score, still: str) -> str:
+def _why_diverged(problem: Problem) -> str:
+    if problem.is_perceptron:
+        return "the weights grew too large to hold"
+    return f"a learning rate of {number(problem.schedule.first)} is too large here"
+
+
+def _much_lower_loss(problem: Problem, state: State, train: Score) -> float | None:
+    """In a narrow valley the gradient is tiny far from the optimum. A typed tolerance is taken at its word."""
+    if problem.is_perceptron or problem.settings.tol is not None:
+        return None
+    rows = train.rows if problem.settings.reduction == "sum" else 1
+    loss, near = train.loss / rows, _NEAR * constant_loss(problem)
+    if loss <= near or not near:
+        return None
+    lowest = search(problem, state.parameters, near / 1000)
+    if lowest is None or lowest >= loss - near:
+        return None
+    return rows * (lowest if lowest > 1e-9 * near else 0.0)
+
+
+def _quality(problem: Problem, train: Score, still: str) -> str:
     loss = f"a loss of {number(train.loss)}"
     if train.wrong is None:
-        return loss if train.r2 is None else f"{loss} and R² = {number(train.r2, 3)}"
+        return loss if train.r2 is None else f"{loss} and R² = {r_squared(train.r2, 3)}"
     points = count(train.rows, "training point" if problem.test else "point")
     errors = (
         f"{train.wrong:,} of {points} {still}misclassified" if train.wrong else f"all {points} classified correctly"

@@ -110,7 +110,8 @@ def _perceptron(step: Step, X: Floats, y: Floats) -> tuple[list[str], list[Worki
 def _perceptron_batch(step: Step, y: Floats, terms: perceptron.Terms) -> tuple[list[str], list[Working]]:
     wrong = terms.mistakes
     words, symbols, share = _batch(step)
-    story = [f"Of {words}, {int(wrong.sum()):,} are mistakes. The sums run over those."]
+    many = f"{int(wrong.sum()):,} are mistakes. The sums run over those."
+    story = [f"Of {words}, {many if wrong.sum() > 1 else '1 is a mistake. The sums hold that one alone.'}"]
     if step.problem.outputs > 1:
         k = int(y[wrong][0])
         story.append(

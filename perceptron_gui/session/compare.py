@@ -23,10 +23,10 @@ _METHODS = {"bgd": "BGD", "sgd": "SGD", "minibatch": "Mini-batch"}
 def pin(frame: Frame) -> Pin:
     """The run up to the moment shown."""
     samples = frame.curve[frame.curve[:, curve.UPDATE] <= frame.state.updates]
-    scaling = frame.problem.pipeline.scaling
-    if scaling and samples.shape[1] > curve.PATH:
+    pipeline = frame.problem.pipeline
+    if pipeline.scaling and samples.shape[1] > curve.PATH:
         path = samples[:, curve.PATH :].reshape(-1, frame.problem.shape[1])
-        samples[:, curve.PATH :] = scaling.to_data_units(path).reshape(len(samples), -1)
+        samples[:, curve.PATH :] = pipeline.to_data_units(path).reshape(len(samples), -1)
     return Pin(None if frame.state.outcome == "diverged" else frame.model, frame.settings, samples)
 
 

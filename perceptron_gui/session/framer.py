@@ -15,6 +15,7 @@ from perceptron_gui.core.timeline.history import Step
 from perceptron_gui.core.timeline.run import Run, is_large, is_small
 from perceptron_gui.core.training import kept_weights
 from perceptron_gui.core.training.problem import Problem, Rows
+from perceptron_gui.core.training.state import State
 from perceptron_gui.explain.verdict import verdict
 from perceptron_gui.explain.working import explain
 from perceptron_gui.session.frame import Frame, Page
@@ -35,6 +36,7 @@ class Framer:
         self._steps: dict[int, Step] = {}
         self._lines: dict[int, list[str]] = {}
         self._sample: _Sample | None = None
+        self._verdict: tuple[State, str] | None = None
 
     def frame(self, *, playing: bool = False, detailed: bool = False, quick: bool = False) -> Frame:
         """`detailed` adds the explanation and the table, which cost a replay. `quick` scores a sample of large data."""
@@ -64,7 +66,14 @@ class Framer:
             step = self._steps.get(state.updates)
             if model and step and step.update > run.stretch.start.updates:
                 explanation = explain(step)
-        ended = state.outcome and run.in_last_stretch
+        if not (state.outcome and run.in_last_stretch):
+            self._verdict = None
+        elif self._verdict is None or self._verdict[0] is not state:
+            exact = assess(problem, kept, problem.train)[0] if estimated and train else train
+            self._verdict = (
+                state,
+                verdict(problem, state, exact.score if exact and state.outcome != "diverged" else None).text,
+            )
         return Frame(
             stretches=history.frozen_copy(run.stretches),
             index=run.stretches.index(run.stretch),
@@ -82,9 +91,7 @@ class Framer:
             scores=scores,
             across=self._sample.across(model) if model and len(problem.data.features) > 2 else None,
             curve=run.curve.samples,
-            verdict=verdict(problem, state, train.score if train and state.outcome != "diverged" else None)
-            if ended
-            else "",
+            verdict=self._verdict[1] if self._verdict else "",
             explanation=explanation,
             page=page,
         )
@@ -106,8 +113,10 @@ class Framer:
         self._lines = {update: self._lines[update] for update in wanted}
         terms = [f"w{subscript(at)}" for at in range(1, problem.shape[1])]
         names = _bias_last(problem.weight_names("b", terms), problem)
-        last = "loss" if not problem.is_perceptron else "wrong"
-        return Page(["#", "point", *names, last], list(wanted), list(self._lines.values()))
+        scores = ["wrong" if problem.is_perceptron else "loss"]
+        if problem.settings.keep != "last":
+            scores.append(f"{problem.settings.keep}\nwrong")
+        return Page(["#", "point", *names, *scores], list(wanted), list(self._lines.values()))
 
 
 def _bias_last(items: list[str], problem: Problem) -> list[str]:
@@ -119,8 +128,12 @@ def _bias_last(items: list[str], problem: Problem) -> list[str]:
 
 def _table_line(step: Step) -> list[str]:
     weights = [number(value) if np.isfinite(value) else "" for value in step.shown_weights[0, :_TABLE_WEIGHTS]]
-    last = step.wrong if step.problem.is_perceptron else step.loss
-    return [f"{step.update:,}", step.points, *_bias_last(weights, step.problem), "" if last is None else number(last)]
+    loss, wrong = step.measured()
+    scores = [wrong if step.problem.is_perceptron else loss]
+    if step.problem.settings.keep != "last":
+        scores.append(step.measured(kept=True)[1])
+    cells = ["" if score is None else number(score) for score in scores]
+    return [f"{step.update:,}", step.points, *_bias_last(weights, step.problem), *cells]
 
 
 def _drawable(problem: Problem, parameters: Floats) -> Model | None:

@@ -29,8 +29,8 @@ def lines(scene: Scene, extras: Extras, rect: Rect) -> dict[str, list[Floats]]:
     if frame and scene.model:
         found["current"] = scene.outline(frame.current, rect)
         found["before it"] = scene.outline(frame.explanation.before if frame.explanation else None, rect)
-        if diagnosis and diagnosis.optimum is not None:
-            found["optimum"] = scene.outline(frame.problem.model(diagnosis.optimum), rect)
+        if diagnosis and diagnosis.optimum_model:
+            found["optimum"] = scene.outline(diagnosis.optimum_model, rect)
     if frame and diagnosis and diagnosis.widest is not None and extras.margin:
         # The margin's edges are where the score is -1 and +1, so they differ from its centre only in the bias.
         shift = np.eye(1, diagnosis.widest.shape[1])

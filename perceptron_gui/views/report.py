@@ -7,7 +7,7 @@ import numpy as np
 from perceptron_gui.core.evaluation.metrics import rivals
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Bools, Floats, Ints
-from perceptron_gui.core.support.text import number, percent, quoted
+from perceptron_gui.core.support.text import number, percent, quoted, r_squared
 from perceptron_gui.session.frame import Frame
 
 _MOST_BARS = 15
@@ -29,7 +29,7 @@ def scores(frame: Frame) -> list[list[str]]:
             ["baseline", *(percent(rows.counts[commonest : commonest + 1].sum() / len(rows)) for _, rows in parts)]
         )
     else:
-        table.append(["R²", *("–" if fit.score.r2 is None else number(fit.score.r2) for fit, _ in parts)])
+        table.append(["R²", *("–" if fit.score.r2 is None else r_squared(fit.score.r2) for fit, _ in parts)])
         table.append(["RMSE", *(number(fit.score.rmse or 0) for fit, _ in parts)])
         errors = (math.sqrt(rows.variance + (rows.mean - problem.train.mean) ** 2) for _, rows in parts)
         table.append(["baseline RMSE", *map(number, errors)])

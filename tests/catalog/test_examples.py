@@ -35,9 +35,7 @@ def frame_of(project, *, trained=True, **changes):
 
 def fixed(project, words):
     frame = frame_of(project)
-    return frame_of(
-        project, **advise(frame.problem, frame.state, frame.train.score, diagnose(frame.problem)).fixes[words]
-    )
+    return frame_of(project, **advise(frame.problem, frame.state, diagnose(frame.problem)).fixes[words])
 
 
 def wrong_by_hand(project, *weights):

@@ -7,16 +7,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from perceptron_gui.core.diagnosis.hull import nearest
-from perceptron_gui.core.features.transforms import Scaling
-from perceptron_gui.core.rules.schedules import curvatures
+from perceptron_gui.core.diagnosis.basis import Basis
+from perceptron_gui.core.diagnosis.optimum import exact_optimum
+from perceptron_gui.core.diagnosis.separability import augmented_margin, prove, widest_margin
+from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats, Ints
 from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.core.training.problem import Problem
 
 # Rows x terms², a few seconds of work. Past it the window diagnoses only on request.
 AUTOMATIC_WORK = 200_000_000
-_NEWTON_WEIGHTS = 2_500
+MOST_TERMS = 3_000  # with more terms and more rows than this, diagnosis would take minutes
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,10 +30,11 @@ class Diagnosis:
     widest: Floats | None = None  # the weights of that line, scaled so that the nearest points score -1 and +1
     augmented_margin: float | None = None
     radius: float | None = None
-    optimum: Floats | None = None
+    has_no_optimum: bool = False  # a class is separable, so the log loss falls for ever
+    optimum_model: Model | None = None
+    optimum: Floats | None = None  # the same as parameters
     optimum_loss: float | None = None
     max_stable_lr: float | None = None
-    condition: float | None = None  # the steepest curvature over the flattest
 
     @property
     def mistake_bound(self) -> float | None:
@@ -45,129 +47,67 @@ def is_quick(problem: Problem) -> bool:
 
 
 def diagnose(problem: Problem, progress: Progress = silent) -> Diagnosis:
-    found = Diagnosis()
-    if problem.kernel and problem.kernel.name != "linear":
+    found, y = Diagnosis(), problem.train.y
+    has_two_classes = len(problem.data.names) == 2 and y.min() < y.max()
+    if (problem.kernel and problem.kernel.name != "linear") or (problem.is_perceptron and not has_two_classes):
         return found
-    X, y = problem.kernel.rows if problem.kernel else problem.train.X, problem.train.y
-    if len(problem.data.names) == 2 and y.min() < y.max():
-        found = _separability(X, 2 * y - 1, problem.data.ids[problem.train.index], progress)
+    if min(len(y), problem.shape[1]) > MOST_TERMS or (problem.settings.l2 and problem.shape[1] > MOST_TERMS):
+        return found
+    basis = Basis(problem)
+    if has_two_classes:
+        unpenalised = Basis(_without_penalty(problem)) if problem.settings.l2 else basis
+        found = _separability(problem, unpenalised, progress)
     if problem.is_perceptron:
         return found
-    flattest, steepest = curvatures(X)
-    found = replace(found, condition=steepest / flattest)
-    optimum = None
-    if problem.loss.optimum == "log loss" and (problem.settings.l2 or not found.separable):
-        optimum = _newton(problem, progress)
-    elif problem.loss.optimum == "least squares":
-        optimum = _least_squares(problem)
-        if problem.settings.l2:
-            steepest = float(np.linalg.eigvalsh(_hessian(X, np.ones(len(X)), problem.settings.l2))[-1])
-        found = replace(found, max_stable_lr=2 / steepest / (len(X) if problem.settings.reduction == "sum" else 1))
-    if optimum is None:
-        return found
-    return replace(found, optimum=optimum.ravel(), optimum_loss=problem.score(optimum.ravel(), problem.train).loss)
+    if problem.loss.optimum == "least squares":
+        found = replace(found, max_stable_lr=_max_stable_rate(problem))
+    may_fall_for_ever = problem.loss.optimum == "log loss" and not problem.settings.l2
+    if may_fall_for_ever and (found.separable or (problem.outputs > 1 and _has_separable_class(basis, progress))):
+        return replace(found, has_no_optimum=True)
+    best = exact_optimum(basis, progress)
+    return found if best is None else _with_optimum(found, problem, basis.problem, best)
 
 
-def _separability(X: Floats, signs: Floats, ids: Ints, progress: Progress) -> Diagnosis:
-    # Units do not change whether a line exists, so that is settled where the numbers behave best.
-    standard = Scaling.fit(X)
-    proof, witnesses = _augmented(standard.apply(X), signs, progress)
-    if proof is None:
-        return Diagnosis() if witnesses is None else Diagnosis(separable=False, witnesses=np.sort(ids[witnesses]))
-    augmented, _ = _augmented(X, signs, progress)
-    margin, widest = _widest(X, signs, progress)
+def _without_penalty(problem: Problem) -> Problem:
+    return problem.edited(problem.data, replace(problem.settings, l2=0.0))
+
+
+def _separability(problem: Problem, basis: Basis, progress: Progress) -> Diagnosis:
+    signs = 2 * problem.train.y - 1
+    separable, witnesses = prove(basis, signs, progress)
+    if witnesses is not None:
+        return Diagnosis(separable=False, witnesses=np.sort(problem.data.ids[problem.train.index[witnesses]]))
+    if not separable:
+        return Diagnosis()
+    X = problem.kernel.rows if problem.kernel else problem.train.X
+    margin, widest = widest_margin(X, signs, progress)
     radius = float(np.sqrt(1 + np.einsum("ij,ij->i", X, X).max()))
+    augmented = augmented_margin(X, signs, progress)
     return Diagnosis(separable=True, margin=margin, widest=widest, augmented_margin=augmented, radius=radius)
 
 
-def _augmented(X: Floats, signs: Floats, progress: Progress) -> tuple[float | None, list[int] | None]:
-    """The margin with the bias as a weight, or else the rows that prove that there is none."""
-
-    def lowest(v: Floats) -> tuple[int, Floats]:
-        row = int((signs * (X @ v[1:] + v[0])).argmin())
-        return row, signs[row] * np.concatenate([[1.0], X[row]])
-
-    found = nearest(lowest, 1 + X.shape[1], progress)
-    if found.is_origin:
-        return None, found.corners
-    margin = float(found.point @ lowest(found.point)[1] / np.linalg.norm(found.point))
-    return (margin if margin > 0 else None), None
+def _has_separable_class(basis: Basis, progress: Progress) -> bool:
+    y = basis.problem.train.y
+    return any(prove(basis, np.where(y == code, 1.0, -1.0), progress).separable for code in np.unique(y))
 
 
-def _widest(X: Floats, signs: Floats, progress: Progress) -> tuple[float | None, Floats | None]:
-    """Half the distance between the two classes' hulls, and the line midway."""
-    centre = X.mean(axis=0)
-    above, below = X[signs > 0] - centre, X[signs < 0] - centre
-
-    def lowest(v: Floats) -> tuple[tuple[int, int], Floats]:
-        pair = int((above @ v).argmin()), int((below @ v).argmax())
-        return pair, above[pair[0]] - below[pair[1]]
-
-    w = nearest(lowest, X.shape[1], progress).point
-    high, low = float((above @ w).min()), float((below @ w).max())
-    if not high > low:
-        return None, None
-    line = np.concatenate([[-(high + low) / 2 - w @ centre], w]) * 2 / (high - low)
-    return (high - low) / 2 / float(np.linalg.norm(w)), line[None]
+def _max_stable_rate(problem: Problem) -> float:
+    """2 over the largest eigenvalue of the squared loss's Hessian."""
+    X, l2 = problem.train.X, problem.settings.l2
+    if X.shape[1] > len(X) and not l2:
+        hessian = (X @ X.T + 1) / len(X)  # smaller, and with the same largest eigenvalue
+    else:
+        mean = X.mean(axis=0)
+        hessian = np.block([[np.ones((1, 1)), mean[None]], [mean[:, None], X.T @ X / len(X) + l2 * np.eye(len(mean))]])
+    return 2 / float(np.linalg.eigvalsh(hessian)[-1]) / (len(X) if problem.settings.reduction == "sum" else 1)
 
 
-def _targets(problem: Problem) -> Floats:
-    return problem.loss.targets_of(problem.train.y, problem.outputs)
-
-
-def _least_squares(problem: Problem) -> Floats:
-    standard, l2 = problem.standard, problem.settings.l2
-    Z = standard.apply(problem.train.X)
-    targets = _targets(problem)
-    mean = targets.mean(axis=0)
-    targets = targets - mean
-    if l2:
-        Z = np.vstack([Z, np.diag(np.sqrt(len(Z) * l2) / standard.deviation)])
-        targets = np.vstack([targets, np.zeros((Z.shape[1], problem.outputs))])
-    return standard.to_data_units(np.column_stack([mean, np.linalg.lstsq(Z, targets)[0].T]))
-
-
-def _hessian(X: Floats, row_weights: Floats, l2: Floats | float) -> Floats:
-    weighted = X.T * row_weights
-    edge = weighted.sum(axis=1)
-    hessian: Floats = np.block([[np.full((1, 1), row_weights.sum()), edge[None]], [edge[:, None], weighted @ X]]) / len(
-        X
-    )
-    hessian[1:, 1:] += np.eye(X.shape[1]) * l2
-    return hessian
-
-
-def _newton(problem: Problem, progress: Progress) -> Floats | None:
-    """The optimum of the log loss, or None where the weights would grow for ever."""
-    standard, outputs = problem.standard, problem.outputs
-    if outputs * problem.shape[1] > _NEWTON_WEIGHTS:
-        return None
-    Z, targets = standard.apply(problem.train.X), _targets(problem)
-    l2 = problem.settings.l2 / standard.deviation**2
-
-    def evaluate(W: Floats) -> tuple[float, Floats]:
-        scores = Z @ W[:, 1:].T + W[:, 0]
-        total = np.logaddexp(0, scores) if outputs == 1 else np.logaddexp.reduce(scores, axis=1, keepdims=True)
-        loss = (total[:, 0] - (scores * targets).sum(axis=1)).mean() + (l2 * W[:, 1:] ** 2).sum() / 2
-        return float(loss), np.exp(scores - total)
-
-    W = np.zeros(problem.shape)
-    loss, p = evaluate(W)
-    for done in range(50):
-        progress(done / 50)
-        errors = (p - targets) / len(Z)
-        gradient = np.column_stack([errors.sum(axis=0), errors.T @ Z + l2 * W[:, 1:]])
-        each = range(outputs)
-        hessian = np.block([[_hessian(Z, p[:, j] * ((j == k) - p[:, k]), l2 * (j == k)) for k in each] for j in each])
-        step, _, rank, _ = np.linalg.lstsq(hessian, gradient.ravel(), rcond=1e-13)
-        if not done:
-            full_rank = rank
-        if rank < full_rank:  # some direction has gone flat: the rows along it are separated
-            return None
-        step = step.reshape(W.shape)
-        if np.abs(step).max() < 1e-9 * (1 + np.abs(W).max()):
-            return standard.to_data_units(W - step)
-        while (trial := evaluate(W - step))[0] > loss + 1e-14:
-            step /= 2
-        W, (loss, p) = W - step, trial
-    return None
+def _with_optimum(found: Diagnosis, problem: Problem, solved: Problem, best: Floats) -> Diagnosis:
+    """`best` belongs to `solved`. In the run's own units it may be past writing down, and is then left out."""
+    model, loss = solved.model(best), solved.score(best, solved.train).loss
+    if not np.isfinite(model.W).all():
+        return found
+    with np.errstate(over="ignore", invalid="ignore"):
+        own = best if solved is problem else problem.pipeline.from_data_units(model.W).ravel()
+    holds = problem.score(own, problem.train).loss <= loss + 1e-6 * problem.score(0 * best, problem.train).loss
+    return replace(found, optimum_model=model, optimum_loss=loss, optimum=own if holds else None)

@@ -13,6 +13,7 @@ from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.progress import Progress
 
 K = TypeVar("K", bound=Hashable)
+_MOST_WORK = 1e9  # products; about a second. Then the point reached so far is returned.
 
 
 class Nearest(NamedTuple, Generic[K]):
@@ -25,16 +26,18 @@ def nearest(lowest: Callable[[Floats], tuple[K, Floats]], dimensions: int, progr
     """`lowest(v)` names and returns the corner of the hull with the smallest dot product with v."""
     name, point = lowest(np.ones(dimensions))
     names, corners, shares = [name], point[None], np.ones(1)
+    work = 0
     for _ in range(200 + 100 * dimensions):
-        progress(len(names) / (dimensions + 1))
+        progress(max(len(names) / (dimensions + 1), work / _MOST_WORK))
         if np.linalg.norm(point) <= 1e-11 * np.abs(corners).max():
             needed = [name for name, share in zip(names, shares, strict=True) if share > 1e-12]
             return Nearest(point, needed, True)
         name, corner = lowest(point)
-        if name in names or point @ corner >= (1 - 1e-10) * (point @ point):
+        if work > _MOST_WORK or name in names or point @ corner >= (1 - 1e-10) * (point @ point):
             break
         names, corners, shares = [*names, name], np.vstack([corners, corner]), np.append(shares, 0.0)
         while True:
+            work += dimensions * len(corners) ** 2
             wanted, point = _nearest_in_plane(corners)
             if (wanted > 0).all():
                 shares = wanted

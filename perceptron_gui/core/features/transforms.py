@@ -8,7 +8,7 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from perceptron_gui.core.support import limits
-from perceptron_gui.core.support.arrays import Floats, affine
+from perceptron_gui.core.support.arrays import ONE_ROUNDING, Floats, affine
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import superscript
 
@@ -74,7 +74,7 @@ class Scaling:
         """(outputs, 1 + features), bias first: the weights that give the same scores on unscaled rows."""
         with np.errstate(over="ignore", invalid="ignore"):
             weights = W[:, 1:] / self.deviation
-        return np.column_stack([affine(-self.mean[None], weights, W[:, 0])[0], weights])
+        return np.column_stack([affine(-self.mean[None], weights, W[:, 0], ONE_ROUNDING)[0], weights])
 
     def from_data_units(self, W: Floats) -> Floats:
         return np.column_stack([W[:, 0] + W[:, 1:] @ self.mean, W[:, 1:] * self.deviation])

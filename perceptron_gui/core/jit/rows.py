@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from perceptron_gui.core.jit.loops import inlined
-from perceptron_gui.core.support.arrays import ROUNDING, Floats, Ints
+from perceptron_gui.core.support.arrays import ONE_ROUNDING, ROUNDING, TINY_CHANGE, Floats, Ints
 
 Order = NDArray[np.uint32]  # indices of rows, in the order of their visits
 Row = tuple[int, int]  # a row's index, and that of a row to prefetch meanwhile
@@ -81,7 +81,13 @@ def score(W: Floats, k: int, X: Floats, row: Row) -> float:
         term = W[k, 1 + j] * X[i, j]
         a += term
         size += abs(term)
-    return 0.0 if abs(a) < ROUNDING * size else a
+    if abs(a) < ROUNDING * size:
+        slope = 0.0
+        for j in range(width):
+            slope += abs(W[k, 1 + j])
+        if abs(a) < ONE_ROUNDING * size + TINY_CHANGE * slope:
+            return 0.0
+    return a  # type: ignore[no-any-return]
 
 
 def add_row(W: Floats, k: int, factor: float, X: Floats, i: int) -> None:

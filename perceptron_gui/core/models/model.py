@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -11,8 +11,15 @@ from perceptron_gui.core.features.pipeline import Pipeline
 from perceptron_gui.core.features.transforms import Kernel
 from perceptron_gui.core.rules.loss import decide
 from perceptron_gui.core.settings import Settings
-from perceptron_gui.core.support.arrays import Floats, Ints, affine, pieces
+from perceptron_gui.core.support.arrays import ONE_ROUNDING, ROUNDING, Floats, Ints, affine, pieces
 from perceptron_gui.core.support.text import subscript
+
+
+class Centred(NamedTuple):
+    """The same scores, from the terms of x − centre."""
+
+    centre: Floats
+    W: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +32,9 @@ class Model:
     target: str
     classes: tuple[Label, ...] | None
     settings: Settings
+    # Where W would lose the scores' digits to cancellation, they come from this.
+    centred: Centred | None = None
+    samples: Floats | None = None  # some training rows, on which a printed equation is checked; not saved
 
     @property
     def outputs(self) -> int:
@@ -62,9 +72,16 @@ class Model:
     def scores(self, X: Floats) -> Floats:
         """(rows, outputs)."""
         scores = np.empty((len(X), self.outputs))
-        for part in pieces(len(X), self.W.shape[1]):
-            scores[part] = affine(self.inputs(X[part]), self.W[:, 1:], self.W[:, 0])
+        W = self.centred.W if self.centred else self.W
+        for part in pieces(len(X), W.shape[1]):
+            rows = X[part] - self.centred.centre if self.centred else X[part]
+            scores[part] = affine(self.inputs(rows), W[:, 1:], W[:, 0], self.rounding)
         return scores
+
+    @property
+    def rounding(self) -> float:
+        """A score this small beside its terms is 0. A quantity has no ties, so there it is as small as can be."""
+        return ONE_ROUNDING if self.classes is None else ROUNDING
 
     def decide(self, scores: Floats) -> Ints:
         return decide(scores, self.settings.tie == "positive")

@@ -185,16 +185,17 @@ def loss_and_gradient(loss: Loss) -> Callable[..., float]:
 def measure(loss: Loss) -> Callable[..., None]:
     """The loop fills a row of `totals` for each set of weights in `trail`: the summed loss, and the wrong classes.
 
-    Unlike training it uses `score`, since a class depends on whether the score is exactly 0.
+    Unlike training it uses `score` for classes, since a class depends on whether the score is exactly 0.
     """
     one_output, many_outputs, _ = _row_loss(loss)
+    has_classes = not loss.predicts_quantity
 
     @unrolled
     def loss_and_errors(X: Floats, y: Floats, W: Floats, a: Floats) -> tuple[float, int]:
         total, wrong = 0.0, 0
         for i in range(len(y)):
             if W.shape[0] == 1:
-                only = score(W, 0, X, listed(X, i))
+                only = score(W, 0, X, listed(X, i)) if has_classes else dot(W, 0, X, listed(X, i))
                 total += one_output(only, y[i])[1]
                 wrong += (only > 0) != (y[i] > 0)
             else:

@@ -79,6 +79,18 @@ class Settings:
         high=30,
         restarts=True,
     )
+    centre: str = _setting(
+        "auto",
+        "Centre first",
+        "Centre the features before forming their products, which are otherwise nearly collinear for years and the "
+        "like. auto does so for gradient descent with the automatic rate and no penalty.",
+        choices={"auto": "Auto", "always": "Always", "never": "Never"},
+        needs=Needs(
+            "scaled features with a degree above 1 and no kernel",
+            lambda s: s.degree > 1 and s.scale and not (s.is_perceptron and s.kernel),
+        ),
+        restarts=True,
+    )
     kernel: str | None = _setting(
         None,
         "Kernel",
@@ -196,6 +208,12 @@ class Settings:
     def is_perceptron(self) -> bool:
         return self.loss.learns_from_mistakes
 
+    @property
+    def centres(self) -> bool:
+        """A typed rate or penalty was chosen for the features as they are, so auto leaves them so."""
+        automatic = self.centre == "auto" and not self.is_perceptron and self.lr is None and not self.l2
+        return self.uses("centre") and (self.centre == "always" or automatic)
+
     def uses(self, name: str) -> bool:
         """Whether the setting has any effect. Call on resolved settings."""
         return SPECS[name].needs.holds(self)
@@ -221,6 +239,8 @@ class Settings:
         unused = {name: getattr(DEFAULTS, name) for name in SPECS if not chosen.uses(name)}
         if chosen.order == "random-mistake" and not chosen.can_pick_mistakes:
             unused["order"] = DEFAULTS.order
+        elif chosen.order == "random-mistake" and chosen.epochs == DEFAULTS.epochs:  # each update is an epoch
+            unused["epochs"] = min(max(chosen.epochs, chosen.max_updates or 0), int(SPECS["epochs"].high))
         return replace(chosen, **unused)
 
     def differences(self, other: "Settings") -> list[str]:
@@ -258,7 +278,7 @@ def requested(given: Mapping[str, Any], data: Dataset) -> Settings:
             raise SettingError(f"{flag(name)} applies only to {SPECS[name].needs.words}.")
     if asked.order != settings.order:
         raise SettingError("--order random-mistake applies only to the perceptron with the sgd method.")
-    return settings
+    return replace(settings, epochs=asked.epochs) if "epochs" in given else settings
 
 
 def parse(name: str, value: Any, called: str = "") -> Any:

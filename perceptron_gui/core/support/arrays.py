@@ -10,8 +10,11 @@ Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
 T = TypeVar("T", bound=np.generic)
 
-# A sum this small beside its own terms is zero but for rounding.
+# A sum this small beside its own terms is zero but for rounding: weights gather a little with every update.
 ROUNDING = 1e-12
+# Far from the origin, as timestamps are, that would swallow real scores. So a score of zero must also be within the
+# rounding of the sum itself, or less than the effect of a tiny change in the features.
+ONE_ROUNDING, TINY_CHANGE = 4e-15, 1e-6
 
 
 def frozen(values: Any, dtype: type[T]) -> NDArray[T]:
@@ -23,14 +26,15 @@ def frozen(values: Any, dtype: type[T]) -> NDArray[T]:
     return array
 
 
-def affine(X: Floats, weights: Floats, bias: Floats) -> Floats:
+def affine(X: Floats, weights: Floats, bias: Floats, rounding: float = ROUNDING) -> Floats:
     """X @ weights.T + bias, with exactly 0 where the terms cancel but for rounding."""
     scores = np.empty((len(X), len(weights)))
     with np.errstate(over="ignore", invalid="ignore"):
         for part in pieces(len(X), X.shape[1]):
             total = X[part] @ weights.T + bias
             size = np.abs(X[part]) @ np.abs(weights.T) + np.abs(bias)
-            scores[part] = np.where(np.abs(total) < ROUNDING * size, 0.0, total)
+            zero = np.minimum(rounding * size, ONE_ROUNDING * size + TINY_CHANGE * np.abs(weights).sum(axis=1))
+            scores[part] = np.where(np.abs(total) < zero, 0.0, total)
     return scores
 
 

@@ -1,6 +1,7 @@
 """Numbers and lists as a person reads them."""
 
 from collections.abc import Iterable, Sequence
+from decimal import ROUND_FLOOR, Context
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -12,6 +13,21 @@ def number(value: float, digits: int = 4) -> str:
         return f"{value:.0f}".replace("-", "−")
     text = f"{value + 0.0:.{digits}g}"
     return text.replace("e-0", "e-").replace("e+0", "e").replace("e+", "e").replace("-", "−")
+
+
+def number_below(value: float, digits: int = 4) -> str:
+    """For an upper limit, which must not be rounded up."""
+    rounded = Context(prec=digits, rounding=ROUND_FLOOR).create_decimal(f"{value:.14g}")
+    return number(float(rounded), digits)
+
+
+def r_squared(value: float, digits: int = 4) -> str:
+    """Never 1 for a fit that is not exact, and 0 for what is only rounding."""
+    if abs(value) < 1e-9:
+        return "0"
+    while number(value, digits) == "1" and digits < 9:
+        digits += 1
+    return number(value, digits)
 
 
 def vector(values: Iterable[float], digits: int = 4, most: int = 5) -> str:

@@ -6,13 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from perceptron_gui.core.jit.rows import Order
-from perceptron_gui.core.support.arrays import ROUNDING, Floats
+from perceptron_gui.core.support.arrays import ROUNDING, Floats, Ints
 from perceptron_gui.core.support.progress import Progress, silent
-from perceptron_gui.core.timeline import curve
-from perceptron_gui.core.timeline.run import Stretch, is_small, measured
+from perceptron_gui.core.timeline.run import Stretch, is_small
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.state import State
-from perceptron_gui.core.training.trainer import Trainer
+from perceptron_gui.core.training.trainer import Trail, Trainer
 
 MOST_ROWS = 1_000_000  # a longer run's table lists every n-th update
 
@@ -29,7 +28,7 @@ class Step:
     before: Floats
     after: Floats
     kept: Floats
-    sample: Floats | None  # of the curve, where it was measured
+    measures: Floats | None  # the loss and errors of `after`, and then of `kept`; None where that would take too long
     earlier: State  # a state before it, in the same epoch
 
     @property
@@ -47,15 +46,12 @@ class Step:
             return str(problem.data.ids[problem.train.index[self.rows[0]]])
         return "all" if len(self.rows) == len(problem.train) else f"{len(self.rows)} points"
 
-    @property
-    def loss(self) -> float | None:
-        return None if self.sample is None or np.isnan(self.sample[curve.LOSS]) else float(self.sample[curve.LOSS])
-
-    @property
-    def wrong(self) -> int | None:
-        if self.sample is None or self.problem.data.classes is None:
-            return None
-        return round(float(self.sample[curve.WRONG]) * len(self.problem.train))
+    def measured(self, *, kept: bool = False) -> tuple[float | None, int | None]:
+        """The loss and the count of errors: of the weights after it or, with `kept`, of the pocket or the average."""
+        if self.measures is None or not abs(self.measures[int(kept), 0]) < 1e150:
+            return None, None
+        loss, wrong = self.measures[int(kept)]
+        return float(loss), None if self.problem.data.classes is None else int(wrong)
 
     @property
     def shown_weights(self) -> Floats:
@@ -86,7 +82,7 @@ def steps(
                 continue
             updates = earlier.updates + 1 + np.arange(len(trail.ends))
             chosen = np.flatnonzero((updates % every == 0) | (updates == last))
-            samples = measured(problem, trail.weights[chosen], trail.kept[chosen]) if measure and len(chosen) else None
+            measures = _measures(problem, trail, chosen) if measure and len(chosen) else None
             for place, at in enumerate(chosen):
                 end, before = int(trail.ends[at]), trail.weights[at - 1] if at else earlier.parameters
                 yield Step(
@@ -98,9 +94,15 @@ def steps(
                     before,
                     np.where(np.abs(trail.weights[at]) < ROUNDING * np.abs(before), 0.0, trail.weights[at]),
                     trail.kept[at],
-                    None if samples is None else samples[place],
+                    None if measures is None else measures[place],
                     earlier,
                 )
+
+
+def _measures(problem: Problem, trail: Trail, chosen: Ints) -> Floats:
+    own = problem.measure(trail.weights[chosen], problem.train)
+    kept = own if problem.settings.keep == "last" else problem.measure(trail.kept[chosen], problem.train)
+    return np.stack([own, kept], axis=1)
 
 
 def table(
@@ -112,9 +114,12 @@ def table(
     names = problem.weight_names("bias")
     if problem.kernel:
         names.append("alpha")
-    yield ["update", "epoch", "point", "lr", *names, "loss", *(["misclassified"] if classes else [])]
+    scores, keep = ["loss", "misclassified"] if classes else ["loss"], problem.settings.keep
+    kept_scores = [] if keep == "last" else [f"{keep} {name}" for name in scores]
+    yield ["update", "epoch", "point", "lr", *names, *scores, *kept_scores]
     for step in steps(stretches, 1, last, every=max(1, -(-last // most)), progress=progress):
         weights = [value if np.isfinite(value) else None for value in (step.shown_weights.ravel() + 0.0).tolist()]
         if problem.kernel:
             weights.append(float(step.problem.alpha(step.after)[step.rows[0]]) if len(step.rows) == 1 else None)
-        yield [step.update, step.epoch, step.points, step.lr, *weights, step.loss, *([step.wrong] if classes else [])]
+        values = [*step.measured()[: len(scores)], *step.measured(kept=True)[: len(kept_scores)]]
+        yield [step.update, step.epoch, step.points, step.lr, *weights, *values]

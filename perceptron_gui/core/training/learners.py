@@ -9,7 +9,6 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from perceptron_gui.core.jit.loops import in_parts
 from perceptron_gui.core.jit.rows import Span
 from perceptron_gui.core.rules import descent, perceptron
 from perceptron_gui.core.support.arrays import Floats, frozen
@@ -17,6 +16,7 @@ from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.state import Outcome, State
 
 _DIVERGED = 1e12  # times the first loss
+_OVERFLOW = 1e280
 
 
 class Learnt(NamedTuple):
@@ -99,25 +99,8 @@ class DescentLearner:
         return "converged" if epoch_ended and tol and self._steepness(gradient) <= tol else None
 
     def _loss_and_gradient(self, parameters: Floats) -> tuple[float, Floats]:
-        """The mean loss and its gradient, penalty included."""
-        if self._last is not None and self._last[0] is parameters:
-            return self._last[1:]
-        problem, train, l2 = self._problem, self._problem.train, self._problem.settings.l2
-        W = frozen(problem.matrix(parameters), np.float64)
-
-        def part(X: Floats, y: Floats) -> tuple[float, Floats]:
-            total = np.zeros(W.shape)
-            return descent.loss_and_gradient(problem.loss)(X, y, W, total), total
-
-        with np.errstate(over="ignore", invalid="ignore"):
-            (loss, gradient), *others = in_parts(part, train.X, train.y)
-            for other_loss, other_gradient in others:
-                loss, gradient = loss + other_loss, gradient + other_gradient
-            loss, gradient = loss / len(train), gradient / len(train)
-            if l2:
-                loss += l2 / 2 * float((W[:, 1:] ** 2).sum())
-                gradient[:, 1:] += l2 * W[:, 1:]
-        self._last = parameters, loss, gradient.ravel()
+        if self._last is None or self._last[0] is not parameters:
+            self._last = parameters, *self._problem.loss_and_gradient(parameters)
         return self._last[1:]
 
     def _steepness(self, gradient: Floats) -> float:
@@ -131,13 +114,17 @@ class DescentLearner:
     def _ceiling(self) -> float:
         """A mean loss above this is divergence."""
         problem, y = self._problem, self._problem.train.y
+        settings = problem.settings
+        shrinkage = problem.schedule.first * settings.l2 * (problem.batch if settings.reduction == "sum" else 1)
+        if problem.loss.bounded_slope and shrinkage <= 2:  # the loss may be huge, but does not keep growing
+            return _OVERFLOW
         if self._start.parameters.any():
             first = self._loss_and_gradient(self._start.parameters)[0]
         else:  # zero weights ignore the features, so any one column will do
             totals, zeros = np.empty((1, 2)), frozen(np.zeros((1, problem.outputs, 2)), np.float64)
             descent.measure(problem.loss)(y[:, None], y, zeros, totals)
             first = totals[0, 0] / len(y)
-        return min(_DIVERGED * max(1.0, first), 1e280)
+        return min(_DIVERGED * max(1.0, first), _OVERFLOW)
 
     @cached_property
     def _typical_sizes(self) -> tuple[float, float]:

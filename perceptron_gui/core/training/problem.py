@@ -8,21 +8,25 @@ from functools import cached_property
 import numpy as np
 
 from perceptron_gui.core.data.dataset import Dataset, check_magnitude
+from perceptron_gui.core.features.centring import round_centre, shift_matrix
 from perceptron_gui.core.features.pipeline import Pipeline
 from perceptron_gui.core.features.transforms import Kernel, Scaling, check_expansion
 from perceptron_gui.core.jit.loops import in_parts
-from perceptron_gui.core.models.model import Model
+from perceptron_gui.core.models.model import Centred, Model
 from perceptron_gui.core.rules import OPTIMIZERS, descent, linear, perceptron
 from perceptron_gui.core.rules.loss import Loss
 from perceptron_gui.core.rules.schedules import Schedule, automatic
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support import limits
-from perceptron_gui.core.support.arrays import Floats, Ints, frozen
+from perceptron_gui.core.support.arrays import Floats, Ints, affine, frozen
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import count, quoted
 from perceptron_gui.core.training import randomness
 from perceptron_gui.core.training.split import Split
 from perceptron_gui.core.training.state import Score
+
+_SAMPLES = 200
+_CANCELLING = 1e4  # four digits lost
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,10 +153,42 @@ class Problem:
 
     def primal_model(self, W: Floats) -> Model:
         """From one weight for each feature, even if training has one for each row."""
-        return self._named(self.pipeline.to_data_units(W), self.pipeline.unscaled())
+        folded = self.pipeline.to_data_units(W)
+        return self._named(folded, self.pipeline.unscaled(), self._centred(W, folded))
 
-    def _named(self, W: Floats, pipeline: Pipeline) -> Model:
-        return Model(W, pipeline, self.data.features, self.data.target, self.data.classes, self.settings)
+    def _named(self, W: Floats, pipeline: Pipeline, centred: Centred | None = None) -> Model:
+        data = self.data
+        return Model(W, pipeline, data.features, data.target, data.classes, self.settings, centred, self._samples)
+
+    @cached_property
+    def _samples(self) -> Floats:
+        index = self.train.index
+        return self.data.X[index[np.linspace(0, len(index) - 1, min(len(index), _SAMPLES)).astype(np.int64)]]
+
+    @cached_property
+    def _middle(self) -> Floats:
+        return round_centre(self._samples) if self.pipeline.centre is None else self.pipeline.centre
+
+    @cached_property
+    def _term_sizes(self) -> Floats:
+        return np.asarray(np.abs(self.pipeline.unscaled().apply(self._samples)).max(axis=0))
+
+    @cached_property
+    def _to_middle(self) -> Floats:
+        return shift_matrix(self._middle, self.settings.degree)
+
+    def _centred(self, W: Floats, folded: Floats) -> Centred | None:
+        """The centred form, if the terms of the `folded` weights are far larger than the scores that they add up to."""
+        scaling = self.pipeline.scaling
+        with np.errstate(over="ignore", invalid="ignore"):
+            if not scaling or not (np.abs(folded[:, 1:]) @ self._term_sizes).max() > _CANCELLING * np.abs(W).sum():
+                return None
+            if self.pipeline.centre is not None:
+                return Centred(self._middle, scaling.to_data_units(W))
+            moved = folded @ self._to_middle if self.settings.degree > 1 else folded.copy()
+            middle = replace(self.pipeline, kernel=None).apply(self._middle[None])
+            moved[:, 0] = affine(middle, W[:, 1:], W[:, 0])[0]  # the score there, free of the cancellation
+            return Centred(self._middle, moved)
 
     def weight_names(self, bias: str, terms: Sequence[str] | None = None) -> list[str]:
         """A name for each of the flattened weights; with a kernel, for the biases alone."""
@@ -198,6 +234,24 @@ class Problem:
         if loss.predicts_quantity:
             totals[:, 1] = 0
         return totals
+
+    def loss_and_gradient(self, parameters: Floats) -> tuple[float, Floats]:
+        """Of the training rows' mean loss, penalty included. Not for the perceptron."""
+        train, l2, W = self.train, self.settings.l2, frozen(self.matrix(parameters), np.float64)
+
+        def part(X: Floats, y: Floats) -> tuple[float, Floats]:
+            total = np.zeros(W.shape)
+            return descent.loss_and_gradient(self.loss)(X, y, W, total), total
+
+        with np.errstate(over="ignore", invalid="ignore"):
+            (loss, gradient), *others = in_parts(part, train.X, train.y)
+            for other_loss, other_gradient in others:
+                loss, gradient = loss + other_loss, gradient + other_gradient
+            loss, gradient = loss / len(train), gradient / len(train)
+            if l2:
+                loss += l2 / 2 * float((W[:, 1:] ** 2).sum())
+                gradient[:, 1:] += l2 * W[:, 1:]
+        return loss, gradient.ravel()
 
     def score(self, parameters: Floats, rows: Rows) -> Score:
         loss, wrong = self.measure(parameters[None], rows)[0]

@@ -9,13 +9,13 @@ import numpy as np
 
 from perceptron_gui.core.features.pipeline import Pipeline
 from perceptron_gui.core.features.transforms import Kernel, Scaling, term_count
-from perceptron_gui.core.models.model import Model
+from perceptron_gui.core.models.model import Centred, Model
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.files.atomic import PathLike, reason, replacing
 from perceptron_gui.files.refusal import Refused, check_size
-from perceptron_gui.files.versions import check_version, stored_settings, version_for
+from perceptron_gui.files.versions import NEWEST, check_version, stored_settings, version_for
 
 FORMAT = "perceptron-gui weights"
 # The exceptions that JSON with the wrong structure can cause while it is read.
@@ -28,15 +28,28 @@ def split_weights(W: Floats) -> dict[str, Any]:
     return {"bias": W[..., 0].tolist(), "weights": W[..., 1:].tolist()}
 
 
+def weights_content(model: Model) -> dict[str, Any]:
+    """The bias and weights in the data's units and, if the model needs it, its centred form."""
+    if model.centred is None:
+        return split_weights(model.W)
+    return split_weights(model.W) | {
+        "centred": {"centre": model.centred.centre.tolist(), **split_weights(model.centred.W)}
+    }
+
+
+def _joined_weights(content: Any) -> Floats:
+    return np.column_stack([np.atleast_1d(finite(content["bias"])), np.atleast_2d(finite(content["weights"]))])
+
+
 def to_dict(model: Model) -> dict[str, Any]:
     settings = stored_settings(model.settings, only_used=True)
     content = {
         "format": FORMAT,
-        "version": version_for(settings),
+        "version": NEWEST if model.centred else version_for(settings),
         "features": model.features,
         "target": model.target,
         "classes": model.classes,
-        **split_weights(model.W),
+        **weights_content(model),
         "settings": settings,
     }
     if model.kernel:
@@ -55,7 +68,7 @@ def from_dict(content: Any) -> Model:
     """Raises KeyError, TypeError or ValueError if the content is not what `to_dict` writes."""
     settings = Settings.of(content["settings"])
     features, classes = tuple(map(str, content["features"])), content["classes"]
-    W = np.column_stack([np.atleast_1d(finite(content["bias"])), np.atleast_2d(finite(content["weights"]))])
+    W, centred = _joined_weights(content), None
     width, kernel, scaling = term_count(len(features), settings.degree), None, None
     if settings.kernel in ("poly", "rbf"):
         about = content["kernel"]
@@ -68,6 +81,11 @@ def from_dict(content: Any) -> Model:
         raise ValueError("the classes are not a list of labels")
     if W.shape != (len(classes) if classes and len(classes) > 2 else 1, 1 + width):
         raise ValueError("the weights do not match the features and classes")
+    if settings.model is None or settings.loss.predicts_quantity != (classes is None):
+        raise ValueError("the model does not suit the target")
+    if "centred" in content:
+        about = content["centred"]
+        centred = Centred(finite(about["centre"]).reshape(len(features)), _joined_weights(about).reshape(W.shape))
     return Model(
         W,
         Pipeline(settings.degree, scaling, kernel),
@@ -75,6 +93,7 @@ def from_dict(content: Any) -> Model:
         str(content["target"]),
         classes and tuple(classes),
         settings,
+        centred,
     )
 
 

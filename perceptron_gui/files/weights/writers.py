@@ -1,7 +1,6 @@
 """Writing weights for other programs: as a CSV table, as NumPy arrays, or as a Python module."""
 
 import json
-from collections.abc import Iterator, Sequence
 from pathlib import Path
 from pprint import pformat
 
@@ -9,8 +8,9 @@ import numpy as np
 
 from perceptron_gui.core.features.transforms import terms
 from perceptron_gui.core.models.model import Model
-from perceptron_gui.core.support.arrays import ROUNDING
+from perceptron_gui.core.support.arrays import ONE_ROUNDING, ROUNDING, TINY_CHANGE
 from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.explain.equation import centred_terms, kernel_definitions
 from perceptron_gui.files.atomic import PathLike, replacing
 from perceptron_gui.files.csv_out import write_csv
 from perceptron_gui.files.tables.cells import escape_formula
@@ -29,19 +29,18 @@ def save_weights(model: Model, path: PathLike) -> None:
 
 
 def _write_csv_table(model: Model, path: PathLike) -> None:
-    def rows() -> Iterator[Sequence[object]]:
-        columns = [f"weight for {label}" for label in model.classes or ()] if len(model.W) > 1 else ["weight"]
-        yield ["term", *columns, *map(escape_formula, model.terms if model.kernel else ())]
-        bias, *rest = (model.W.T + 0.0).tolist()
-        yield ["bias", *bias]
-        for at, values in enumerate(rest):
-            if model.kernel:
-                yield [f"kernel row {at + 1}", *values, *model.kernel.rows[at].tolist()]
-            else:
-                yield [escape_formula(model.terms[at]), *values]
-
+    """A term and its weight on each row. Weighted and added up, the terms give the model's scores."""
+    columns = [f"weight for {label}" for label in model.classes or ()] if model.outputs > 1 else ["weight"]
+    bias, *rest = ((model.centred.W if model.centred else model.W).T + 0.0).tolist()
+    if model.kernel:
+        header = ["term", *columns, *map(escape_formula, model.terms)]
+        rows = [[f"kernel row {at + 1}", *rest[at], *row] for at, row in enumerate(model.kernel.rows.tolist())]
+        rows += [[definition] for definition in kernel_definitions(model)]
+    else:
+        header = ["term", *columns]
+        rows = [[escape_formula(name), *values] for name, values in zip(centred_terms(model), rest, strict=True)]
     is_ascii = "".join([*model.terms, *map(str, model.classes or ())]).isascii()
-    write_csv(path, rows(), byte_order_mark=not is_ascii)
+    write_csv(path, [header, ["bias", *bias], *rows], byte_order_mark=not is_ascii)
 
 
 def _write_npz(model: Model, path: PathLike) -> None:
@@ -51,6 +50,7 @@ def _write_npz(model: Model, path: PathLike) -> None:
         for name in ("weights", "bias", "features", "classes", "version")
         if content[name] is not None
     }
+    arrays |= {f"centred_{name}": values for name, values in content.get("centred", {}).items()}
     with replacing(path) as file:
         np.savez(file, allow_pickle=False, json=json.dumps(content).encode(), **arrays)
 
@@ -67,8 +67,11 @@ def as_module(model: Model) -> str:
     """
     kernel, later_wins = model.kernel, model.settings.tie == "positive"
     constants: dict[str, object] = {"FEATURES": list(model.features), "TARGET": model.target}
-    arrays = {"BIAS": model.W[:, 0], "WEIGHTS": model.W[:, 1:]}
-    steps = []
+    W = model.centred.W if model.centred else model.W
+    arrays, steps = {"BIAS": W[:, 0], "WEIGHTS": W[:, 1:]}, []
+    if model.centred:
+        arrays["CENTRE"] = model.centred.centre
+        steps.append("X = X - CENTRE")
     if model.classes is not None:
         constants["CLASSES"] = list(model.classes)
     if model.settings.degree > 1:
@@ -104,7 +107,9 @@ def as_module(model: Model) -> str:
         "X = X.reshape(-1, len(FEATURES)) if X.ndim < 2 else X",
         *steps,
         "a = X @ WEIGHTS.T + BIAS",
-        f"return np.where(abs(a) < {ROUNDING} * (abs(X) @ abs(WEIGHTS.T) + abs(BIAS)), 0.0, a)  # 0 but for rounding",
+        "size, slope = abs(X) @ abs(WEIGHTS.T) + abs(BIAS), abs(WEIGHTS).sum(axis=1)",
+        f"rounding = np.minimum({model.rounding} * size, {ONE_ROUNDING} * size + {TINY_CHANGE} * slope)",
+        "return np.where(abs(a) < rounding, 0.0, a)",
     ]
     lines = [
         f'"""A trained {model.settings.model} model ({stored.FORMAT})."""',

@@ -15,10 +15,12 @@ from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import button, clear, coloured, framed, label, row, tooltip
 from perceptron_gui.session.frame import Frame
 
+# By the words that a verdict begins with.
 _OUTCOMES = {
-    "converged": ("Converged", "✓", theme.GOOD),
-    "limit": ("Reached the limit", "■", theme.WARNING),
-    "diverged": ("Diverged", "✕", theme.WRONG),
+    "Converged": ("✓", theme.GOOD),
+    "Stalled": ("■", theme.WARNING),
+    "Reached the limit": ("■", theme.WARNING),
+    "Diverged": ("✕", theme.WRONG),
 }
 
 
@@ -87,7 +89,8 @@ class StatusBar(QFrame):
             markup = coloured(self.text, theme.WRONG if is_error else theme.INK)
         elif frame and frame.state.outcome and verdict:
             self.text = self._outcome_text(frame)
-            word, sign, ink = _OUTCOMES[frame.state.outcome]
+            word = next(filter(verdict.startswith, _OUTCOMES))
+            sign, ink = _OUTCOMES[word]
             markup = f"<b>{coloured(f'{sign} {word}', ink)}</b>{html.escape(self.text.removeprefix(word))}"
         else:
             self.text = self._progress_text()

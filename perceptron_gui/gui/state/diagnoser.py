@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from perceptron_gui.core.diagnosis.findings import Diagnosis, diagnose, is_quick
-from perceptron_gui.core.support.progress import Progress
 from perceptron_gui.core.training.problem import Problem
+from perceptron_gui.core.training.state import State
 from perceptron_gui.explain.advice import Advice, advise
 from perceptron_gui.gui.state.playback import Playback
 from perceptron_gui.gui.threads.jobs import Job, Jobs
@@ -21,6 +21,9 @@ class Diagnoser(QObject):
         self._playback, self._jobs = playback, jobs
         self._problem: Problem | None = None
         self._job: Job | None = None
+        self._advised: State | None = None  # the end of a run, which `_advice` is or will be about
+        self._advice: Advice | None = None
+        self._advice_job: Job | None = None
         self._timer = QTimer(self, singleShot=True, interval=120)  # waits for a pause in the edits
         self._timer.timeout.connect(self._start_if_quick)
         playback.changed.connect(self._on_new_frame)
@@ -33,42 +36,48 @@ class Diagnoser(QObject):
 
     @property
     def advice(self) -> Advice | None:
+        """For the run on screen, once it has ended and the fixes have been tried."""
         frame = self._playback.current
-        if frame is None or not frame.verdict or self.found is None:
-            return None
-
-        train = frame.train.score if frame.train and frame.state.outcome != "diverged" else None
-        return advise(frame.problem, frame.state, train, self.found)
+        return self._advice if frame and frame.verdict and frame.state is self._advised else None
 
     def request(self) -> None:
         if self._problem and self.awaits_request:
-            self._job = self._jobs.start(partial(_diagnose, self._problem), self._finish, "Diagnosing")
+            self._job = self._jobs.start(partial(diagnose, self._problem), self._finish, "Diagnosing")
             self.changed.emit()
 
     def _on_new_frame(self) -> None:
         """Discard the diagnosis, and schedule another, if the training rows have changed."""
         problem = self._playback.frame.problem if self._playback.frame else None
         if (problem and problem.train) is (self._problem and self._problem.train):
-            return
+            return self._advise()
         if self._job:
             self._job.cancel()
         self._problem, self._job, self.found = problem, None, None
         self._timer.start()
+        return self._advise()
+
+    def _advise(self) -> None:
+        frame, found = self._playback.frame, self.found
+        ended = frame.state if frame and frame.verdict and found else None
+        if ended is self._advised:
+            return
+        if self._advice_job:
+            self._advice_job.cancel()
+        self._advised, self._advice, self._advice_job = ended, None, None
+        if frame and found and ended:
+            self._advice_job = self._jobs.start(partial(advise, frame.problem, ended, found), self._show_advice)
+
+    def _show_advice(self, advice: Advice) -> None:
+        self._advice, self._advice_job = advice, None
+        self.changed.emit()
 
     def _start_if_quick(self) -> None:
         if self._problem:
             if is_quick(self._problem):
-                self._job = self._jobs.start(partial(_diagnose, self._problem), self._finish)
+                self._job = self._jobs.start(partial(diagnose, self._problem), self._finish)
             self.changed.emit()
 
     def _finish(self, found: Diagnosis) -> None:
         self.found, self._job = found, None
+        self._advise()
         self.changed.emit()
-
-
-def _diagnose(problem: Problem, progress: Progress) -> Diagnosis:
-    """Runs on a job's thread."""
-
-    if not problem.is_perceptron:
-        _ = problem.automatic_schedule  # cache it now, or the advice would compute it on the GUI thread
-    return diagnose(problem, progress)

@@ -20,8 +20,7 @@ def is_separable(X, y):
 def advice(X, y, **settings):
     run = Run(problem(X, y, **settings))
     run.finish()
-    score = None if run.state.outcome == "diverged" else run.problem.score(run.state.parameters, run.problem.train)
-    return advise(run.problem, run.state, score, diagnose(run.problem))
+    return advise(run.problem, run.state, diagnose(run.problem))
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -59,7 +58,7 @@ def test_separable_classes_have_no_logistic_optimum():
 
 
 def test_impossible_is_told_from_needs_longer():
-    assert "more epochs cannot help" in advice(*XOR).text
+    assert "never converges" in advice(*XOR).text
     assert "only needs longer" in advice([[100], [101]], [0, 1], scale=False, epochs=3).text
 
 

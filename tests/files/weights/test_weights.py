@@ -41,7 +41,7 @@ def test_the_python_module_and_the_arrays_match_the_app(tmp_path, task, tie):
             == model.W.tolist()
         )
     rows = list(csv.reader((tmp_path / "w.csv").read_text("utf-8-sig").splitlines()))[1:]
-    assert [list(map(float, row[1 : 1 + len(model.W)])) for row in rows] == model.W.T.tolist()
+    assert [list(map(float, row[1 : 1 + len(model.W)])) for row in rows if len(row) > 1] == model.W.T.tolist()
 
 
 @pytest.mark.parametrize("classes", ["ab", "abc"])
@@ -83,8 +83,8 @@ def test_names_stay_text(tmp_path):
 def test_equations():
     W = np.array([[-3, 1.5, -2e-9, 0, 1, 2]])
     model = Model(W, Pipeline(2), ("x₁", "age"), "y", None, Settings(model="linear", degree=2))
-    assert as_text(model) == "y = 1.5 x₁ - 2e-9 age + 0 x₁² + 1 x₁·age + 2 age² - 3"
-    assert as_latex(model).startswith(r"y = 1.5\,x_{1} - 2 \times 10^{-9}\,\text{age} + 0\,x_{1}^{2}")
+    assert as_text(model) == "y = 1.5 x₁ - 2e-9 age + 1 x₁·age + 2 age² - 3"
+    assert as_latex(model).startswith(r"y = 1.5\,x_{1} - 2 \times 10^{-9}\,\text{age}")
 
 
 @pytest.mark.parametrize("classes", [2, 3])

@@ -1,0 +1,94 @@
+"""The training rows in coordinates where arithmetic can be trusted: centred, and with no two columns alike.
+
+Which scores a model can give does not depend on the coordinates. So questions about the best scores are settled here,
+even when the run itself is in units where the products of a year agree to twelve digits.
+"""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from perceptron_gui.core.features.transforms import expand
+from perceptron_gui.core.support.arrays import Floats, pieces
+from perceptron_gui.core.training.problem import Problem
+
+# Of a direction's spread beside the widest: below the first it is only rounding, and above the second it is real.
+_NOISE, _REAL = 1e-13, 1e-11
+
+
+def well_scaled(problem: Problem) -> Problem:
+    """The same problem with its features centred and scaled. A penalty depends on the units, so then they stay."""
+    settings = problem.settings
+    is_centred = settings.degree == 1 or problem.pipeline.centre is not None
+    if settings.l2 or (settings.scale and is_centred and not problem.kernel):
+        return problem
+    plain = replace(settings, scale=True, centre="always", kernel=None, keep="last", init="zeros")
+    return Problem(problem.data, plain, problem.split)
+
+
+class Basis:
+    """`whitening` takes standardised rows to columns that are uncorrelated and of variance 1, penalty included."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem = well_scaled(problem)
+        with np.errstate(over="ignore"):
+            self.penalty = np.minimum(problem.settings.l2 / problem.standard.deviation**2, 1e200)  # of each weight
+        self._sizes = np.sqrt(1 + self.penalty)
+        spreads, directions = self._principal_axes()
+        top = spreads.max(initial=0.0) or 1.0
+        kept = spreads > _NOISE * top
+        self.whitening: Floats = directions[kept].T / spreads[kept] / self._sizes[:, None]  # (terms, rank)
+        self.condition = float(top / spreads[kept].min(initial=top))
+
+    def _principal_axes(self) -> tuple[Floats, Floats]:
+        X, standard = self.problem.train.X, self.problem.standard
+        rows, width = X.shape
+
+        def part(rows_at: slice) -> Floats:
+            return np.asarray(standard.apply(X[rows_at]) / (self._sizes * np.sqrt(rows)))
+
+        penalty = np.sqrt(self.penalty) / self._sizes
+        if width <= rows:  # the quick way squares the condition number, so it serves well-behaved columns only
+            gram = sum((Z.T @ Z for Z in map(part, pieces(rows, width))), np.diag(penalty**2))
+            variances, vectors = np.linalg.eigh(gram)
+            if variances[0] > 1e-6 * variances[-1]:
+                return np.sqrt(variances), vectors.T
+        triangle = np.diag(penalty) if penalty.any() else np.empty((0, width))
+        for rows_at in pieces(rows, min(width, 256)):
+            triangle = np.asarray(np.linalg.qr(np.vstack([triangle, part(rows_at)]), mode="r"))
+        _, spreads, directions = np.linalg.svd(triangle, full_matrices=False)
+        return spreads, directions
+
+    @cached_property
+    def rows(self) -> Floats:
+        """(training rows, rank)."""
+        X, standard = self.problem.train.X, self.problem.standard
+        return np.vstack([standard.apply(X[part]) @ self.whitening for part in pieces(*X.shape)])
+
+    def parameters(self, V: Floats) -> Floats:
+        """`self.problem`'s parameters, from (outputs, 1 + rank) weights on `rows`."""
+        return self.problem.standard.to_data_units(np.column_stack([V[:, 0], V[:, 1:] @ self.whitening.T])).ravel()
+
+    def gradient(self, gradient: Floats) -> Floats:
+        """A gradient by the parameters, as one by the weights on `rows`."""
+        G, standard = self.problem.matrix(gradient), self.problem.standard
+        return np.column_stack([G[:, 0], ((G[:, 1:] - G[:, :1] * standard.mean) / standard.deviation) @ self.whitening])
+
+    @cached_property
+    def is_complete(self) -> bool:
+        """Whether every score that the model can give is in reach, so that what is best here is the best there is."""
+        problem, rank = self.problem, self.whitening.shape[1]
+        if self.condition > 1 / _REAL:
+            return False
+        if rank == min(len(problem.train) - 1, problem.shape[1] - 1):
+            return True
+        # Some directions were dropped as repeats of others. A far outlier can make distinct columns look alike, so
+        # count them again with every row brought to the same size.
+        X = problem.data.X[problem.train.index[:: 1 + len(problem.train) // 5000]]
+        X = X - np.median(X, axis=0)
+        typical = np.array([np.median(np.abs(column[column != 0])) if column.any() else 1.0 for column in X.T])
+        with np.errstate(over="ignore", invalid="ignore"):
+            Z = np.column_stack([np.ones(len(X)), expand(X / typical, problem.settings.degree)])
+            Z /= np.abs(Z).max(axis=1, keepdims=True)
+        return bool(np.isfinite(Z).all() and np.linalg.matrix_rank(Z, rtol=_REAL) <= rank + 1)

@@ -1,0 +1,110 @@
+"""Whether a line separates two classes, with a proof either way, and the widest margin."""
+
+import math
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from perceptron_gui.core.diagnosis.basis import Basis
+from perceptron_gui.core.diagnosis.hull import Nearest, nearest
+from perceptron_gui.core.features.transforms import terms
+from perceptron_gui.core.support.arrays import Floats, Ints
+from perceptron_gui.core.support.progress import Progress
+
+_EXACT_ROWS = 16  # a proof of up to this many rows is checked in exact fractions
+
+
+class Proof(NamedTuple):
+    separable: bool | None  # None if neither could be shown
+    witnesses: Ints | None = None  # training rows that no line separates
+
+
+def prove(basis: Basis, signs: Floats, progress: Progress) -> Proof:
+    """`signs` is −1 or +1 for each training row."""
+    Q = basis.rows
+    least_squares = np.concatenate([[signs.mean()], signs @ Q / len(Q)])  # often a separating line already
+    if _separates(Q, signs, least_squares, basis.condition):
+        return Proof(True)
+    problem = basis.problem
+    if basis.condition < 1000:  # then the standardised rows do as well, and do not depend on how the axes came out
+        Q = problem.standard.apply(problem.train.X)
+    found = _nearest_to_origin(Q, signs, progress)
+    if not found.is_origin:
+        return Proof(True if _separates(Q, signs, found.point, basis.condition) else None)
+    rows = np.array(found.corners)
+    if len(rows) <= _EXACT_ROWS:
+        holds = _balance_exactly(problem.data.X[problem.train.index[rows]], signs[rows], problem.settings.degree)
+    else:
+        holds = basis.is_complete and basis.condition < 1e6
+    return Proof(False, rows) if holds else Proof(None)
+
+
+def _separates(Q: Floats, signs: Floats, line: Floats, condition: float) -> bool:
+    """By more than the rounding in the rows could account for."""
+    rounding = 1e-14 * condition * np.abs(line).sum() * np.abs(Q).max(initial=1.0)
+    return bool((signs * (Q @ line[1:] + line[0])).min() > rounding)
+
+
+def _balance_exactly(X: Floats, signs: Floats, degree: int) -> bool:
+    """Whether some mean of the positive rows equals some mean of the negative ones, in the decimals as written.
+
+    A line would have to put that one point on both of its sides.
+    """
+    rows = [[Fraction(repr(value)) for value in row] for row in X.tolist()]
+    solved: dict[int, list[Fraction]] = {}  # Gauss-Jordan elimination, with an equation for each term
+    for term in [(), *terms(X.shape[1], degree)]:
+        equation = [
+            Fraction(int(sign)) * math.prod(row[j] for j in term) for row, sign in zip(rows, signs, strict=True)
+        ]
+        for pivot, known in solved.items():
+            equation = _without(equation, known, pivot)
+        if (new := next((at for at, value in enumerate(equation) if value), None)) is not None:
+            equation = [value / equation[new] for value in equation]
+            solved = {pivot: _without(known, equation, new) for pivot, known in solved.items()} | {new: equation}
+        if len(solved) == len(rows):
+            return False
+    free = next(at for at in range(len(rows)) if at not in solved)  # give that row the share 1
+    return all(known[free] <= 0 for known in solved.values())
+
+
+def _without(equation: list[Fraction], known: list[Fraction], pivot: int) -> list[Fraction]:
+    factor = equation[pivot]
+    return [value - factor * other for value, other in zip(equation, known, strict=True)] if factor else equation
+
+
+def _nearest_to_origin(X: Floats, signs: Floats, progress: Progress) -> Nearest[int]:
+    """In the hull of the rows y (1, x). It is the origin if no line exists, and otherwise the best line's weights."""
+
+    def lowest(v: Floats) -> tuple[int, Floats]:
+        row = int((signs * (X @ v[1:] + v[0])).argmin())
+        return row, signs[row] * np.concatenate([[1.0], X[row]])
+
+    return nearest(lowest, 1 + X.shape[1], progress)
+
+
+def augmented_margin(X: Floats, signs: Floats, progress: Progress) -> float | None:
+    """The widest margin with the bias as a weight, if it could be found."""
+    found = _nearest_to_origin(X, signs, progress)
+    at_most = float(np.linalg.norm(found.point))
+    if found.is_origin or not at_most:
+        return None
+    reached = float((signs * (X @ found.point[1:] + found.point[0])).min()) / at_most
+    return reached if reached > 0.999 * at_most else None
+
+
+def widest_margin(X: Floats, signs: Floats, progress: Progress) -> tuple[float | None, Floats | None]:
+    """Half the distance between the two classes' hulls, and the line midway, if they could be found."""
+    centre = X.mean(axis=0)
+    above, below = X[signs > 0] - centre, X[signs < 0] - centre
+
+    def lowest(v: Floats) -> tuple[tuple[int, int], Floats]:
+        pair = int((above @ v).argmin()), int((below @ v).argmax())
+        return pair, above[pair[0]] - below[pair[1]]
+
+    w = nearest(lowest, X.shape[1], progress).point
+    high, low = float((above @ w).min()), float((below @ w).max())
+    if not high - low > 0.999 * float(w @ w):  # the band that this line leaves empty, against the hulls' distance
+        return None, None
+    line = np.concatenate([[-(high + low) / 2 - w @ centre], w]) * 2 / (high - low)
+    return (high - low) / 2 / float(np.linalg.norm(w)), line[None]

@@ -5,10 +5,6 @@ import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
-from perceptron_gui.core.support import limits
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.text import quoted
-
 _SPREADSHEET_ERRORS = ("#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!")
 # These mean "missing" in any column.
 MISSING = frozenset({"", "?", "na", "n/a", "n.a.", "<na>", "nan", "null", "\\n", *_SPREADSHEET_ERRORS})
@@ -67,31 +63,6 @@ def readings(cell: str) -> dict[str, float]:
             value = float(signs + re.sub(rf"[^\deE+\-{mark}]", "", digits).replace(",", "."))
             found[mark] = value / 100 if percent else value
     return found
-
-
-def typed_number(text: str) -> float:
-    """Parse a number typed into the window, with either decimal mark."""
-    found = readings(text)
-    if not found:
-        raise InputError(f"Cannot read {quoted(text)} as a number.")
-    if is_ambiguous(text) and "," in text:
-        raise InputError(f"Cannot read {quoted(text)} as a number: the comma could mark decimals or thousands.")
-    value = found.get(".", found.get(",", 0.0))
-    if abs(value) > limits.MAGNITUDE:
-        raise InputError(f"{quoted(text)} is larger than the limit of {limits.MAGNITUDE:g}.")
-    return value
-
-
-def typed_numbers(text: str) -> list[float]:
-    """Parse a typed list of numbers. If semicolons, tabs or spaces separate them, they may have decimal commas."""
-    text = text.strip("()[] ,")
-    if ";" in text or "\t" in text:
-        separator = r"\s*[;\t]\s*"
-    elif " " in text:
-        separator = r",?\s+"
-    else:
-        separator = ","
-    return [typed_number(part) for part in re.split(separator, text) if part]
 
 
 def decimal_marks(cells: Iterable[str]) -> set[str]:

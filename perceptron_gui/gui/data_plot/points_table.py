@@ -10,10 +10,11 @@ from perceptron_gui.core.data.targets import exact
 from perceptron_gui.core.support.arrays import Ints
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import listing, quoted
-from perceptron_gui.files.tables.cells import key, typed_number
+from perceptron_gui.files.tables.cells import key
 from perceptron_gui.gui.state.context import Context
 from perceptron_gui.gui.widgets.basic import column
 from perceptron_gui.gui.widgets.grid import Fields
+from perceptron_gui.gui.widgets.typed import typed_number
 
 _MOST_RANGES = 2000  # Qt becomes very slow with more separate ranges of selected rows
 

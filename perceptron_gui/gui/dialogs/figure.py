@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPixmap
-from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QWidget
+from PySide6.QtWidgets import QFormLayout, QWidget
 
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress
@@ -14,7 +14,8 @@ from perceptron_gui.figures.picture import DPI, INCHES, KINDS, SECONDS, Page, Pi
 from perceptron_gui.gui.dialogs.base import Dialog
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.threads.jobs import Job, Jobs
-from perceptron_gui.gui.widgets.basic import Choice, button, column, label, row, tooltip
+from perceptron_gui.gui.widgets.basic import Choice, button, column, label, row
+from perceptron_gui.gui.widgets.number_field import NumberField
 
 FORMATS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF", ".gif": "GIF animation"}
 _PREVIEW = 620, 380  # pixels
@@ -57,14 +58,15 @@ class FigureDialog(Dialog):
         self._form.addRow("Plot", self.kind)
         self._form.addRow("Format", self.format)
         self.wide = self._field(
-            "Width", " in", INCHES, page.inches[0], "Text keeps its size, so use the width on paper."
+            "Width", "in", INCHES, 0.5, page.inches[0], "Text keeps its size, so use the width on paper."
         )
-        self.high = self._field("Height", " in", INCHES, page.inches[1], "The height, with the title and the legend.")
+        self.high = self._field(
+            "Height", "in", INCHES, 0.5, page.inches[1], "The height, with the title and the legend."
+        )
         self.dpi = self._field(
-            "Resolution", " dpi", DPI, page.resolution(suffix), "Pixels in an inch; 300 suits print."
+            "Resolution", "dpi", DPI, 10, page.resolution(suffix), "Pixels in an inch; 300 suits print."
         )
-        self.dpi.setDecimals(0)
-        self.seconds = self._field("Length", " s", SECONDS, page.seconds, "How long the whole run takes to play.")
+        self.seconds = self._field("Length", "s", SECONDS, 1.0, page.seconds, "How long the whole run takes to play.")
         self._form.setRowVisible(self.seconds, animated)
         self._form.setRowVisible(self.format, not animated)
         self.note, self.preview = label(style="muted", wrap=True), label("Drawing…", "card")
@@ -86,32 +88,28 @@ class FigureDialog(Dialog):
         self.adjustSize()
         self._changed()
 
-    def _field(self, title: str, unit: str, span: tuple[int, int], value: float, tip: str) -> QDoubleSpinBox:
-        field = QDoubleSpinBox(suffix=unit, decimals=1, minimum=span[0], maximum=span[1])
-        field.setValue(value)
-        field.setAccessibleName(title)
-        field.setToolTip(tooltip(tip))
-        field.valueChanged.connect(self._changed)
-        self._form.addRow(title, field)
+    def _field(self, title: str, unit: str, span: tuple[int, int], step: float, value: float, tip: str) -> NumberField:
+        field = NumberField(title, tip, span, step, value)
+        field.textChanged.connect(self._changed)
+        self._form.addRow(f"{title} ({unit})", field)
         return field
 
     @property
     def page(self) -> Page:
-        return Page(
-            self.kind.value, (self.wide.value(), self.high.value()), round(self.dpi.value()), self.seconds.value()
-        )
+        return Page(self.kind.value, (self.wide.value, self.high.value), round(self.dpi.value), self.seconds.value)
 
     def _use_default_size(self, kind: str) -> None:
-        self.wide.setValue(KINDS[kind][1][0])
-        self.high.setValue(KINDS[kind][1][1])
+        self.wide.show_value(KINDS[kind][1][0])
+        self.high.show_value(KINDS[kind][1][1])
         self._changed()
 
     def _changed(self) -> None:
-        page, suffix, problem = self.page, self.format.value, ""
+        page, suffix = self.page, self.format.value
+        problem = self.wide.problem or self.high.problem or self.dpi.problem or self.seconds.problem
         try:
             page.check("figure" + suffix)
         except InputError as error:
-            problem = str(error)
+            problem = problem or str(error)
         width, height = (int(side * page.resolution(suffix)) for side in page.inches)
         vectors = "Vectors. Only shading and a huge point cloud are images."
         self.note.setText(problem or (vectors if suffix in (".svg", ".pdf") else f"{width} × {height} pixels"))

@@ -3,14 +3,15 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QFormLayout, QWidget
 
 from perceptron_gui.catalog.synthetic import SHAPES, Recipe, generate
 from perceptron_gui.core.geometry.boundaries import Plane
 from perceptron_gui.gui.data_plot.points import Points
 from perceptron_gui.gui.dialogs.base import Dialog
 from perceptron_gui.gui.plotting.plot import Plot
-from perceptron_gui.gui.widgets.basic import Choice, column, framed, row, tooltip
+from perceptron_gui.gui.widgets.basic import Choice, column, framed, label, row
+from perceptron_gui.gui.widgets.number_field import NumberField
 from perceptron_gui.views.scene import Scene
 
 _MOST_PREVIEW_POINTS = 2000
@@ -32,16 +33,13 @@ class GenerateDialog(Dialog):
         self.shape.offer({name: name for name in SHAPES}, recipe.shape)
         self._form = QFormLayout()
         self._form.addRow("Shape", self.shape)
-        self.fields: dict[str, QSpinBox | QDoubleSpinBox] = {}
+        self.fields: dict[str, NumberField] = {}
         for name, (title, low, high, step, tip) in _FIELDS.items():
-            field = self.fields[name] = QSpinBox() if isinstance(step, int) else QDoubleSpinBox()
-            field.setRange(low, high)  # type: ignore[arg-type]
-            field.setSingleStep(step)  # type: ignore[arg-type]
-            field.setValue(getattr(recipe, name))
-            field.setAccessibleName(title)
-            field.setToolTip(tooltip(tip))
-            field.valueChanged.connect(self._preview)
+            field = self.fields[name] = NumberField(title, tip, (low, high), step, getattr(recipe, name))
+            field.textChanged.connect(self._preview)
             self._form.addRow(title, field)
+        self.note = label(style="muted", wrap=True)
+        self._form.addRow(self.note)
         self._plot = Plot("Preview", left=30)
         self._plot.setMinimumSize(360, 330)
         self._points = Points(self._plot)
@@ -52,7 +50,7 @@ class GenerateDialog(Dialog):
 
     @property
     def recipe(self) -> Recipe:
-        return Recipe(shape=self.shape.value, **{name: field.value() for name, field in self.fields.items()})  # type: ignore[arg-type]
+        return Recipe(shape=self.shape.value, **{name: field.value for name, field in self.fields.items()})  # type: ignore[arg-type]
 
     def _preview(self) -> None:
         recipe = self.recipe
@@ -60,6 +58,9 @@ class GenerateDialog(Dialog):
         for name in ("classes", "margin", "outliers"):
             self._form.setRowVisible(self.fields[name], name == extra)
         self._form.setRowVisible(self.fields["noise"], extra != "margin")
+        problem = next((field.problem for field in self.fields.values() if field.problem and not field.isHidden()), "")
+        self.note.setText(problem)
+        self.ok.setEnabled(not problem)
         data = generate(replace(recipe, size=min(recipe.size, _MOST_PREVIEW_POINTS)))
         scene = Scene(data, Plane.through(data, (0, 1)))
         self._plot.show_rect(scene.bounds())

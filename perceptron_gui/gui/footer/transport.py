@@ -7,10 +7,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QMenu, QSlider, QStyle
 
+from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import quoted
 from perceptron_gui.gui.state.context import Context
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import Choice, button, label, row, tooltip
+from perceptron_gui.gui.widgets.typed import typed_whole_number
 
 SPEEDS: dict[float | None, str] = {
     None: "Auto",
@@ -109,10 +111,13 @@ class Transport(QFrame):
 
     def _typed(self) -> None:
         text = self.number.text()
-        digits = text.replace(",", "").replace(" ", "")
         self.number.clearFocus()
-        if digits.isdecimal() and len(digits) < 19:
-            self._context.playback.seek(int(digits))
+        try:
+            update = typed_whole_number(text)
+        except InputError:
+            update = -1
+        if 0 <= update < 10**18:
+            self._context.playback.seek(update)
         else:
             self._context.refused.emit(f"An update's number is a whole number from 0, not {quoted(text)}.")
             self.refresh()

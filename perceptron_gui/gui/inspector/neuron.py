@@ -6,12 +6,12 @@ from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import number, percent, subscript
-from perceptron_gui.files.tables.cells import typed_number
 from perceptron_gui.gui.inspector.neuron_diagram import NeuronDiagram, Signals
 from perceptron_gui.gui.state.context import Context
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import Scrolling, column, label
 from perceptron_gui.gui.widgets.grid import Fields
+from perceptron_gui.gui.widgets.typed import typed_number
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.views import report
 from perceptron_gui.views.styles import class_colour

@@ -12,7 +12,6 @@ from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Ints
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import count, listing, shorten
-from perceptron_gui.files.tables.cells import typed_numbers
 from perceptron_gui.gui.inspector.bars import Bars
 from perceptron_gui.gui.plotting.items import Lines, Marks
 from perceptron_gui.gui.plotting.plot import Plot
@@ -20,6 +19,7 @@ from perceptron_gui.gui.state.context import Context
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import Choice, Scrolling, button, column, framed, label, row, tooltip
 from perceptron_gui.gui.widgets.grid import Grid
+from perceptron_gui.gui.widgets.typed import typed_numbers
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.views import report, styles
 
@@ -146,7 +146,7 @@ class ResultsPanel(Scrolling):
         self.point.setPlaceholderText(", ".join(shorten(name, 16) for name in model.features[:8]))
         self.point.setToolTip(tooltip(f"Type a new point: {listing(model.features, 30)}."))
         try:
-            x = typed_numbers(self.point.text())
+            x = typed_numbers(self.point.text(), alone=len(model.features) == 1)
             need = f"Type {count(len(model.features), 'number')}: {listing(model.features, 6)}."
             self.prediction.setText(report.prediction(model, np.array(x)) if len(x) == len(model.features) else need)
         except InputError as error:

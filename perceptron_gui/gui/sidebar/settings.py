@@ -1,15 +1,14 @@
 """The settings form, built from the declarations in `core.settings`. Only those that the model uses are shown."""
 
-import re
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLabel, QLineEdit, QWidget
 
-from perceptron_gui.core.data.targets import exact
-from perceptron_gui.core.settings import SPECS, Settings, parse
+from perceptron_gui.core.settings import SPECS, Settings
 from perceptron_gui.core.support.errors import SettingError
 from perceptron_gui.core.support.text import number
+from perceptron_gui.gui.sidebar.setting_text import described, field_text, typed_value
 from perceptron_gui.gui.state.context import Context
 from perceptron_gui.gui.widgets.basic import Choice, button, column, framed, label, tooltip
 
@@ -31,12 +30,16 @@ class SettingsPanel(QWidget):
         self._shown: Settings | None = None
         layout = column(8, label("Model", "heading"), self._form(_COMMON), spacing=4)
         self.folds = {}
+        self.summaries: dict[str, QLabel] = {}  # under each fold: what it hides that is not at its default
         for title, names in _FOLDS.items():
             body = self._form(names)
             self.folds[title] = button(
                 title, "Show or hide these settings.", partial(self._fold, title, body), "flat", checkable=True
             )
+            self.summaries[title] = summary = label(style="muted", wrap=True)
+            summary.setContentsMargins(14, 0, 0, 2)
             layout.addWidget(self.folds[title])
+            layout.addWidget(summary)
             layout.addWidget(body)
             self._fold(title, body)
         self.setLayout(layout)
@@ -47,6 +50,15 @@ class SettingsPanel(QWidget):
     def _fold(self, title: str, body: QWidget) -> None:
         body.setVisible(self.folds[title].isChecked())
         self.folds[title].setText(("▾ " if self.folds[title].isChecked() else "▸ ") + title)
+        self._summarise(title)
+
+    def _summarise(self, title: str) -> None:
+        document, summary = self._context.document, self.summaries[title]
+        settings = document.settings
+        usual = Settings(**{name: getattr(settings, name) for name in _COMMON}).resolved(document.data)
+        changed = [name for name in settings.differences(usual) if name in _FOLDS[title]]
+        summary.setText("\n".join(described(name, getattr(settings, name)) for name in changed))
+        summary.setVisible(bool(changed) and not self.folds[title].isChecked())
 
     def _form(self, names: tuple[str, ...]) -> QWidget:
         form = QFormLayout(horizontalSpacing=4, verticalSpacing=5)
@@ -83,10 +95,10 @@ class SettingsPanel(QWidget):
             return
         field.setModified(False)
         try:
-            self._set(name, _parse_value(name, field.text()))
+            self._set(name, typed_value(name, field.text()))
         except SettingError as error:
             self._context.refused.emit(str(error))
-        field.setText(_format_value(name, getattr(self._context.document.settings, name)))
+        field.setText(field_text(name, getattr(self._context.document.settings, name)))
 
     def refresh(self) -> None:
         document = self._context.document
@@ -101,38 +113,14 @@ class SettingsPanel(QWidget):
             elif isinstance(field, QCheckBox):
                 field.setChecked(value)
             elif self._shown is None or value != getattr(self._shown, name):
-                field.setText(_format_value(name, value))
+                field.setText(field_text(name, value))
                 field.setCursorPosition(0)
             self._forms[name].setRowVisible(field, settings.uses(name) and len(spec.choices) != 1)
         self._shown = settings
+        for title in _FOLDS:
+            self._summarise(title)
 
     def _show_rate(self) -> None:
         frame, field = self._context.playback.frame, self.fields["lr"]
         if isinstance(field, QLineEdit):
             field.setPlaceholderText(f"auto ({number(frame.lr, 2)})" if frame and frame.settings.lr is None else "auto")
-
-
-def _format_value(name: str, value: Any) -> str:
-    if name == "test_size":
-        return f"{100 * value:g} %"
-    if isinstance(value, tuple):
-        return ", ".join(map(exact, value))
-    if isinstance(value, float):
-        return exact(value)
-    return "" if value is None else str(value)
-
-
-def _parse_value(name: str, text: str) -> Any:
-    """Read a setting as people type it: 0,5 for a half, 10,000 for a count, and 20, 20% or 0.2 for a share."""
-    spec, text = SPECS[name], text.strip()
-    if spec.kind is int and re.fullmatch(r"\d{1,3}([, ]\d{3})+", text):
-        text = re.sub("[, ]", "", text)
-    elif spec.kind is float and not re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
-        text = text.replace(",", ".")
-    if name != "test_size":
-        return parse(name, text or ("zeros" if name == "init" else ""), spec.label)
-    try:
-        share = float(text.rstrip("% ") or 0)
-        return parse(name, share / 100 if share >= 1 or text.endswith("%") else share)
-    except ValueError:
-        raise SettingError(f"{spec.label} must be from 0 to {100 * spec.high:g} %.") from None

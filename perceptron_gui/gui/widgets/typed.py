@@ -1,0 +1,90 @@
+"""Reading what is typed into the window as a number, a count or a list. Every such field uses these.
+
+Either decimal mark works in any locale. The locale only settles text such as 1,234, which both marks fit.
+"""
+
+import re
+import unicodedata
+
+from PySide6.QtCore import QLocale
+
+from perceptron_gui.core.support import limits
+from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support.text import quoted
+from perceptron_gui.files.tables.cells import decimal_marks, is_ambiguous, readings
+
+# What Chinese and Arabic keyboards type for our signs, and Python's mark for thousands.
+_SIGNS = str.maketrans({"。": ".", "、": ";", "٫": ".", "٬": "'", "،": ";", "؛": ";", "−": "-", "_": "'"})
+_SEMICOLONS = "Put semicolons between the numbers, as in 0,5; 1; 2."
+
+
+def typed_number(text: str) -> float:
+    """One number. Raises InputError if the text is not one, or could be either of two."""
+    return _number(_plain(text), _local_mark())
+
+
+def typed_whole_number(text: str) -> int:
+    """A count. It has no decimals, so 10.000 and 10,000 are both ten thousand."""
+    plain = _plain(text)
+    if re.fullmatch(r"\d{1,30}|[1-9]\d{0,2}([.,' ’])\d{3}(\1\d{3}){0,9}", plain):
+        return int(re.sub(r"\D", "", plain))  # not through a float, which would round a long seed
+    value = _number(plain, _local_mark())
+    if not value.is_integer():
+        raise InputError(f"{quoted(text)} is not a whole number.")
+    return int(value)
+
+
+def typed_numbers(text: str, *, alone: bool = False) -> list[float]:
+    """A list, separated by semicolons, tabs, commas or spaces. `alone` expects one number, so 1,5 is not two."""
+    text = _plain(text).strip("()[] ").rstrip(",; ")
+    if not text:
+        return []
+    parts = [text] if alone and readings(text) else _split(text)
+    marks = decimal_marks(parts)
+    if "," in text and not any("," in part for part in parts):
+        marks = {"."}  # the commas are taken: they separate
+    mark = marks.pop() if len(marks) == 1 else _local_mark()
+    return [_number(part, mark) for part in parts]
+
+
+def _split(text: str) -> list[str]:
+    if re.search(r"[;\t\n]", text):
+        return re.split(r"\s*[;\t\n]\s*", text)
+    parts = re.split(r"\s*,\s+|\s+,", text) if re.search(r",\s|\s,", text) else text.split()
+    # A comma with a digit on each side marks decimals, unless it cannot or is the only separator in sight.
+    if not all(map(readings, parts)) or (len(parts) == 1 and _local_mark() == "."):
+        parts = re.split(r"\s*,\s*|\s+", text)
+    if re.search(r"\s,\d", text) or any(re.fullmatch(r"0\d[\d.,]*", part) for part in parts[1:]):  # 1 ,5 or 1 000
+        raise InputError(f"Cannot tell where each number in {quoted(text)} ends. {_SEMICOLONS}")
+    return parts
+
+
+def _number(text: str, mark: str) -> float:
+    """`mark` is the one that is known to mark decimals. The other is not assumed to mark thousands."""
+    found = readings(text)
+    if not found:
+        raise InputError(f"Cannot read {quoted(text)} as a number." if text else "A number is missing.")
+    if is_ambiguous(text):
+        used, name = (",", "comma") if "," in text else (".", "point")
+        if used != mark and "e" not in text.lower():
+            raise InputError(
+                f"The {name} in {quoted(text)} could mark thousands or decimals. "
+                f"Type {text.replace(used, '')} or {text.replace(used, mark)}."
+            )
+        found = {used: found[used]}
+    value = next(iter(found.values()))
+    if abs(value) > limits.MAGNITUDE:
+        raise InputError(f"{quoted(text)} is larger than the limit of {limits.MAGNITUDE:g}.")
+    return value
+
+
+def _plain(text: str) -> str:
+    """The text with the digits and signs of any script as ASCII."""
+    if any(each.isdigit() and not each.isdecimal() for each in text):  # or 10² would become 102
+        raise InputError(f"Cannot read {quoted(text)} as a number. Write a power of ten as in 1e3.")
+    text = unicodedata.normalize("NFKC", text).translate(_SIGNS).strip()
+    return "".join(str(unicodedata.decimal(each, each)) for each in text)
+
+
+def _local_mark() -> str:
+    return "," if QLocale().decimalPoint() == "," else "."

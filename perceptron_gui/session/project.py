@@ -55,8 +55,9 @@ class Project:
         return self.settings.resolved(self.data)
 
     def with_data(self, data: Dataset) -> "Project":
-        """For data that has nothing to do with what was here."""
-        settings = replace(self.settings, init="zeros", scale=None, lr=None, degree=1, kernel=None)  # type: ignore[arg-type]
+        """For data that has nothing to do with what was here. An example's settings were for its own data, and go."""
+        own = Settings() if self.note else self.settings
+        settings = replace(own, init="zeros", scale=None, lr=None, degree=1, kernel=None)  # type: ignore[arg-type]
         return Project(data, settings, first_axes(data))
 
     def with_settings(self, **changes: Any) -> "Project":

@@ -24,9 +24,10 @@ class Note(QFrame):
         self.hide()
 
     def _remove(self) -> None:
-        self._document.apply(replace(self._document.project, note=""))
+        # Blank but not empty: the project is still an example, whose settings must not pass to other data.
+        self._document.apply(replace(self._document.project, note=" "))
 
     def _refresh(self) -> None:
         if self._document.project.note != self.text.text():
             self.text.setText(self._document.project.note)
-            self.setVisible(bool(self.text.text()))
+            self.setVisible(bool(self.text.text().strip()))

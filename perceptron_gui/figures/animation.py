@@ -6,6 +6,7 @@ Drawing a whole figure for every frame would be slow, so the axes, labels and le
 import io
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,7 @@ from perceptron_gui.core.timeline.history import frozen_copy
 from perceptron_gui.core.timeline.run import Run, is_large
 from perceptron_gui.figures import curve, data
 from perceptron_gui.figures.picture import Page, Picture
-from perceptron_gui.figures.still import blank
+from perceptron_gui.figures.still import blank, fix_layout
 from perceptron_gui.figures.style import legend, styled
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.session.framer import Framer
@@ -45,11 +46,13 @@ def render(picture: Picture, page: Page, progress: Progress = silent) -> bytes:
     if last is None or last.state.updates == last.first_update:
         raise InputError("There are no updates to animate yet. Press Train first.")
     updates = updates_to_show(last.first_update, last.state.updates, page.seconds)
-    with styled(page):
-        painter = _Painter(picture, page, last.state.updates)
-        palette = _palette(painter.paint(last))
+    with styled(page, picture.names):
+        frames = _replayed(last, updates, progress)
+        early = list(islice(frames, 3))
+        painter = _Painter(picture, page, [last, *early])
+        palette = _palette(painter.paint(last), len(last.data.names))
         images = []
-        for frame in _replayed(last, updates, progress):
+        for frame in chain(early, frames):
             images.append(painter.paint(frame).quantize(palette=palette, dither=Image.Dither.NONE))
     # A GIF counts in hundredths of a second.
     held = max(_LAST_FRAME_SHARE, 1 / len(images))
@@ -62,7 +65,7 @@ def render(picture: Picture, page: Page, progress: Progress = silent) -> bytes:
     return gif.getvalue()
 
 
-def _palette(last: Image.Image) -> Image.Image:
+def _palette(last: Image.Image, classes: int) -> Image.Image:
     """One palette for all frames, made from the last frame.
 
     Shades of every plot colour are first pasted into it, because earlier frames may use colours that it lacks.
@@ -70,8 +73,9 @@ def _palette(last: Image.Image) -> Image.Image:
     shares = np.linspace(0, 1, 12)[:, None, None]
     inks = np.array([ImageColor.getrgb(ink) for ink in (INK, MUTED, ACCENT, WRONG, *CLASS_COLOURS)])
     last.paste(Image.fromarray((255 + shares * (inks - 255)).astype(np.uint8)))
-    palette = last.quantize(255, Image.Quantize.MAXCOVERAGE)
-    colours = np.reshape(palette.getpalette() or [], (-1, 3))
+    palette = last.quantize(255 - len(CLASS_COLOURS), Image.Quantize.MAXCOVERAGE)
+    regions = (255 + data.REGION_ALPHA * (inks[-len(CLASS_COLOURS) :][:classes] - 255)).round().astype(int)
+    colours = np.vstack([np.reshape(palette.getpalette() or [], (-1, 3)), regions])  # large areas get their exact tint
     colours[colours.min(axis=1) >= 248] = 255  # keep the background pure white
     palette.putpalette(colours.ravel().tolist())
     return palette
@@ -95,8 +99,9 @@ def _replayed(last: Frame, updates: list[int], progress: Progress) -> Iterator[F
 class _Painter:
     """Draws the fixed parts of the figure once, and then each frame's moving parts over a copy of them."""
 
-    def __init__(self, picture: Picture, page: Page, total: int) -> None:
-        self._picture, self._total = picture, total
+    def __init__(self, picture: Picture, page: Page, samples: list[Frame]) -> None:
+        """The legend and the room for the title suit all of `samples`, of which the first is the run's last frame."""
+        self._picture, self._total = picture, samples[0].state.updates
         figure, plots = blank(picture, page, ".gif")
         self._canvas = FigureCanvasAgg(figure)
         self._data = plots[0] if page.kind != "error" else None
@@ -109,11 +114,16 @@ class _Painter:
         if self._error:
             entries = curve.draw_run(self._error, picture, self._floor)
             legend(self._error, entries + pins)
-        if self._data:
-            legend(self._data, data.draw_points(self._data, picture) + data.draw_run(self._data, picture, "update"))
+        if plot := self._data:
+            points, titles = data.draw_points(plot, picture), []
+            keys: dict[str, Any] = {}
+            for frame in samples:
+                keys |= {name: artist for artist, name in data.draw_run(plot, self._at(frame), "update")}
+                titles.append(plot.get_title())
+            plot.set_title(max(titles, key=lambda title: title.count("\n")))
+            legend(plot, points + [(artist, name) for name, artist in keys.items()])
         self._fixed |= {key for plot in plots if (key := plot.get_legend())}
-        figure.draw_without_rendering()
-        figure.set_layout_engine("none")
+        fix_layout(figure)
         for plot in plots:
             plot.set_title("")
             for artist in set(plot.get_children()) - self._fixed:
@@ -121,14 +131,18 @@ class _Painter:
         self._canvas.draw()  # type: ignore[no-untyped-call]
         self._backdrop = self._canvas.copy_from_bbox(figure.bbox)  # type: ignore[no-untyped-call]
 
-    def paint(self, frame: Frame) -> Image.Image:
+    def _at(self, frame: Frame) -> Picture:
         whole = self._picture.scene
         scene = Scene(frame.data, whole.plane, frame, whole.by_score and frame.model is not None)
         extras = self._picture.extras
         same_training_rows = whole.frame is not None and frame.problem.train is whole.frame.problem.train
-        picture = replace(
+        return replace(
             self._picture, scene=scene, extras=extras if same_training_rows else replace(extras, diagnosis=None)
         )
+
+    def paint(self, frame: Frame) -> Image.Image:
+        picture = self._at(frame)
+        scene = picture.scene
         self._canvas.restore_region(self._backdrop)  # type: ignore[no-untyped-call]
         if plot := self._data:
             # Points move in the score view and change size with a kernel. Otherwise only an edit changes them.

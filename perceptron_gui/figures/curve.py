@@ -2,14 +2,14 @@
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
+from matplotlib.ticker import MaxNLocator
 
-from perceptron_gui.core.support.text import number
 from perceptron_gui.core.timeline import curve
 from perceptron_gui.figures.picture import Picture
 from perceptron_gui.figures.style import Entries, line_options
 from perceptron_gui.views.series import Line
-from perceptron_gui.views.styles import CURVES, PINNED_RUNS
+from perceptron_gui.views.styles import CURVES, EDIT, PINNED_RUNS
+from perceptron_gui.views.ticks import log_ticks
 
 _MOST_POINTS = 1000
 
@@ -34,14 +34,16 @@ def draw_axes(plot: Axes, picture: Picture) -> tuple[Entries, float]:
         for (name, line), style in zip(pinned.items(), PINNED_RUNS, strict=False)
         if line
     ]
+    heights = (-0.02 * extent.top, 1.05 * extent.top)
     if view.log:
+        low, high = np.log10([extent.bottom, extent.top])
+        low, high = max(low - 0.06 * (high - low), -307), min(high + 0.06 * (high - low), 307)
+        heights = 10**low, 10**high
+        ticks = log_ticks(low, high, 7, np.log10(floor) if extent.has_zero else None)
         plot.set_yscale("log")
-        plot.yaxis.set_major_formatter(
-            FuncFormatter(lambda y, _: "0" if extent.has_zero and y < 1.01 * floor else number(y))
-        )
-        plot.yaxis.set_minor_formatter(NullFormatter())
+        plot.set_yticks([10**exponent for exponent, _ in ticks], [text for _, text in ticks])
+        plot.minorticks_off()
     plot.xaxis.set_major_locator(MaxNLocator(5, integer=True))
-    heights = (extent.bottom / 1.3, 1.3 * extent.top) if view.log else (-0.02 * extent.top, 1.05 * extent.top)
     plot.set(xlabel=view.labels[0], ylabel=view.labels[1], xlim=(0, 1.02 * extent.right), ylim=heights)
     return entries, floor
 
@@ -54,4 +56,8 @@ def draw_run(plot: Axes, picture: Picture, floor: float) -> Entries:
         z = 4 - list(CURVES).index(name)
         (line,) = plot.plot(x, np.maximum(y, floor), **line_options(CURVES[name]), marker=marker, zorder=z)
         entries.append((line, name))
+    if frame := picture.scene.frame:
+        updates = [update for update, _ in frame.marks[-100:] if update <= frame.state.updates]
+        edits = [plot.axvline(picture.curve.x_of(frame.curve, update), **line_options(EDIT)) for update in updates]
+        entries += [(line, "edit") for line in edits[:1]]
     return entries

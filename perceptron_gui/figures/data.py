@@ -1,6 +1,7 @@
 """The data plot as a matplotlib figure."""
 
 import textwrap
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -8,7 +9,9 @@ from matplotlib.collections import LineCollection
 from matplotlib.lines import Line2D
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path as Outline
+from matplotlib.ticker import MaxNLocator
 
+from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.progress import silent
 from perceptron_gui.core.support.text import shorten
@@ -19,6 +22,7 @@ from perceptron_gui.views import annotations, styles
 from perceptron_gui.views.density import MOST_MARKERS, density
 from perceptron_gui.views.markers import marker_groups
 
+REGION_ALPHA = 0.1
 _LEGEND_MARKER_SIZE = 11  # pixels
 
 
@@ -26,6 +30,10 @@ def draw_points(plot: Axes, picture: Picture) -> Entries:
     """Draw the axes and the points. Too many points become a density image."""
     scene, rect = picture.scene, picture.rect
     plot.set(xlim=rect[:2], ylim=rect[2:], xlabel=shorten(scene.labels[0], 60), ylabel=shorten(scene.labels[1], 45))
+    equal = annotations.suits_equal_axes(scene, rect) if picture.equal_axes is None else picture.equal_axes
+    plot.set_aspect("equal" if equal else "auto")
+    if not scene.by_score and scene.data.classes and len(scene.data.features) == 1:
+        plot.yaxis.set_major_locator(MaxNLocator(integer=True))  # this axis is the class
     (x, y), names = scene.xy, scene.data.names or ("samples",)
     at = np.arange(len(x))
     if len(x) > MOST_MARKERS:
@@ -33,7 +41,7 @@ def draw_points(plot: Axes, picture: Picture) -> Entries:
         found = density(x, y, scene.data.values, colours, rect, (360, 320), silent)
         at = found.rows if found.image is None else at[:0]
         if found.image is not None:
-            plot.imshow(found.image, extent=rect, origin="lower", aspect="auto", interpolation="nearest", zorder=2)
+            plot.imshow(found.image, **_filling(plot, rect), interpolation="nearest", zorder=2)
     for style, places in marker_groups(scene, at, scene.held_out):
         plot.plot(*places.T, **marker_options(style), zorder=2)
 
@@ -57,11 +65,13 @@ def draw_run(plot: Axes, picture: Picture, heading: str = "") -> Entries:
     scene, rect, extras = picture.scene, picture.rect, picture.extras
     shapes, shading = scene.shapes(rect), scene.shading(rect)
     if shading is not None:
-        plot.imshow(shading, extent=rect, origin="lower", aspect="auto", interpolation="bilinear", zorder=0)
+        plot.imshow(shading, **_filling(plot, rect), interpolation="bilinear", zorder=0)
     regions = shapes.regions if shading is None else {}
     for code, rings in regions.items():
         outline = Outline.make_compound_path(*(Outline(np.vstack([ring, ring[:1]]), closed=True) for ring in rings))
-        plot.add_artist(PathPatch(outline, facecolor=styles.class_colour(code), alpha=0.1, linewidth=0, zorder=0))
+        plot.add_artist(
+            PathPatch(outline, facecolor=styles.class_colour(code), alpha=REGION_ALPHA, linewidth=0, zorder=0)
+        )
     entries: Entries = []
 
     def add_lines(lines: list[Floats], label: str, style: styles.LineStyle, z: float) -> None:
@@ -74,9 +84,10 @@ def draw_run(plot: Axes, picture: Picture, heading: str = "") -> Entries:
             (drawn,) = plot.plot(*places.T, **marker_options(style), zorder=z)
             entries.append((drawn, label))
 
-    add_lines(shapes.lines, annotations.line_name(scene), styles.BOUNDARY, 4)
+    add_lines(shapes.lines, annotations.line_name(scene, moving=bool(heading)), styles.BOUNDARY, 4)
     others = annotations.lines(scene, extras, rect)
-    others["w"] = annotations.weight_vector(scene, extras, np.diff(np.reshape(rect, (2, 2)))[:, 0] / 600)
+    pixels = 130 * np.array(plot.get_position().size) * plot.figure.bbox.size / plot.figure.dpi  # as if on a screen
+    others["w"] = annotations.weight_vector(scene, extras, np.diff(np.reshape(rect, (2, 2)))[:, 0] / pixels)
     for name, lines in others.items():
         add_lines(lines, name, styles.ANNOTATION_LINES[name], 3)
     add_lines(list(scene.residuals(rect)), "residuals", styles.RESIDUAL, 1)
@@ -92,11 +103,18 @@ def draw_run(plot: Axes, picture: Picture, heading: str = "") -> Entries:
     return entries
 
 
+def _filling(plot: Axes, rect: Rect) -> dict[str, Any]:
+    """The arguments with which `imshow` fills the plot, and leaves its proportions alone."""
+    return {"extent": rect, "origin": "lower", "aspect": plot.get_aspect()}
+
+
 def _equation(plot: Axes, picture: Picture) -> str:
     """The model's equation on up to three lines, or a summary if it does not fit."""
     model = picture.scene.model
     if model is None:
         return ""
+    if len(model.W) == 1 and not model.kernel and model.classes and not model.W[0, 1:].any():
+        return "No line: the weights are zero"
     if model.W.shape[1] <= 12 or model.kernel:
         for lines in (1, 2, 3):
             parts = equation_lines(model, lines)

@@ -38,6 +38,13 @@ class Picture:
     extras: Extras = field(default_factory=Extras)
     pair: Pair | None = None
     output: int = 0  # the class whose bars are drawn
+    equal_axes: bool | None = None  # whether the data's axes have one scale; None decides as the window would
+
+    @property
+    def names(self) -> str:
+        """All of the user's own text that a figure may show."""
+        data = self.scene.data
+        return " ".join((*data.features, data.target, *data.names, *self.extras.pins))
 
     def obstacle(self, kind: str) -> str:
         """Why this kind of figure cannot be drawn, or an empty string if it can."""

@@ -15,7 +15,7 @@ from perceptron_gui.figures.style import legend, styled
 def render(picture: Picture, page: Page, suffix: str, progress: Progress = silent) -> bytes:
     """The bytes of the figure, in the format that `suffix` names."""
     image = io.BytesIO()
-    with styled(page):
+    with styled(page, picture.names):
         progress(0)
         figure, plots = blank(picture, page, suffix)
         frame = picture.scene.frame
@@ -30,8 +30,20 @@ def render(picture: Picture, page: Page, suffix: str, progress: Progress = silen
             weights.draw_bars(plots[0], frame, picture.output)
         elif frame and page.kind == "residuals":
             weights.draw_residuals(plots[0], frame)
+        fix_layout(figure)
         figure.savefig(image, format=suffix[1:])
     return image.getvalue()
+
+
+def fix_layout(figure: Figure) -> None:
+    """Place the plots for good. Equal axes are set aside meanwhile: matplotlib would crop their titles and legends."""
+    aspects = {plot: plot.get_aspect() for plot in figure.axes}
+    for plot in aspects:
+        plot.set_aspect("auto")
+    figure.draw_without_rendering()
+    figure.set_layout_engine("none")
+    for plot, aspect in aspects.items():
+        plot.set_aspect(aspect)
 
 
 def blank(picture: Picture, page: Page, suffix: str) -> tuple[Figure, list[Axes]]:

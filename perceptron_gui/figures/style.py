@@ -1,5 +1,6 @@
 """What every figure shares. Figures are light whatever the window's theme."""
 
+import textwrap
 import threading
 import warnings
 from collections.abc import Iterator
@@ -7,13 +8,13 @@ from contextlib import contextmanager
 from typing import Any
 
 import matplotlib.style
-from matplotlib import font_manager
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 from matplotlib.transforms import ScaledTranslation
 
 from perceptron_gui.core.support.text import shorten
+from perceptron_gui.figures import fonts
 from perceptron_gui.figures.picture import Page
 from perceptron_gui.views.styles import Dash, LineStyle, MarkerStyle, Shape
 
@@ -34,22 +35,19 @@ SYMBOLS = {
 # Points on paper for each pixel on screen. Markers shrink more than lines, since a figure's plot is the smaller.
 _LINE_POINTS, _MARKER_POINTS = 0.8, 0.55
 
-_CJK = ("Noto Sans CJK SC", "Microsoft YaHei", "PingFang SC", "Hiragino Sans GB", "WenQuanYi Micro Hei")
 _ONE_AT_A_TIME = threading.Lock()  # matplotlib's settings are global
 
 
 @contextmanager
-def styled(page: Page) -> Iterator[None]:
-    """Apply our matplotlib settings, for one thread at a time.
+def styled(page: Page, names: str) -> Iterator[None]:
+    """Apply our matplotlib settings, for one thread at a time, with fonts that can write `names`.
 
     Text is 10 points high, or smaller where it would leave no room for the plots.
     """
     width, height = page.inches
     size = max(5.0, min(10.0, 2.2 * width / page.plots, 2.6 * height))
-    installed = set(font_manager.get_font_names())
     style: dict[str, Any] = {
         "text.parse_math": False,
-        "font.family": ["DejaVu Sans", *(name for name in _CJK if name in installed)],
         "svg.fonttype": "none",
         "pdf.fonttype": 42,  # journals refuse the default, Type 3
         "axes.spines.top": False,
@@ -63,6 +61,7 @@ def styled(page: Page) -> Iterator[None]:
     }
     with _ONE_AT_A_TIME, matplotlib.style.context(["default", style]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|constrained_layout not applied")
+        matplotlib.rcParams["font.family"] = fonts.families(names)
         yield
 
 
@@ -95,14 +94,16 @@ def marker_options(style: MarkerStyle) -> dict[str, Any]:
 
 def characters_across(plot: Axes) -> int:
     """About how many characters of text fit across the plot."""
-    return int(14 / scale() * plot.get_position().width * plot.figure.get_figwidth())  # type: ignore[union-attr]
+    return int(14 / scale() * plot.get_position(original=True).width * plot.figure.get_figwidth())  # type: ignore[union-attr]
 
 
 def legend(plot: Axes, entries: Entries) -> None:
     """Put a legend below the axes, in as many columns as fit."""
-    labels = [shorten(label, 30) for _, label in entries]
+    # A long name is wrapped, since pinned runs may differ only in their last words.
+    labels = [textwrap.fill(shorten(label, 90), 30) for _, label in entries]
     if not labels:
         return
+    widest = max((len(line) for label in labels for line in label.splitlines()), default=0)
     below = ScaledTranslation(0, -(11 + 21 * scale()) / 72, plot.figure.dpi_scale_trans)
     made = plot.legend(
         [artist for artist, _ in entries],
@@ -110,7 +111,7 @@ def legend(plot: Axes, entries: Entries) -> None:
         loc="upper center",
         bbox_to_anchor=(0.5, 0),
         bbox_transform=plot.transAxes + below,
-        ncols=max(1, int(1.3 * characters_across(plot)) // (max(map(len, labels)) + 7)),
+        ncols=max(1, int(1.3 * characters_across(plot)) // (widest + 7)),
         frameon=False,
         fontsize="small",
     )

@@ -1,6 +1,7 @@
 """The plots of the Weights and Results panels as matplotlib figures."""
 
 from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
 
 from perceptron_gui.core.support.progress import Progress
 from perceptron_gui.core.support.text import number, shorten
@@ -17,7 +18,7 @@ def draw_paths(space: Axes, history: Axes, frame: Frame, picture: Picture, progr
     found = paths.Paths.of(frame, pair, picture.extras)
     rect = found.view_rect(1.2)
     loss_surface = surface(frame.problem, paths.fixed_weights(frame), pair, rect, progress)
-    space.imshow(loss_surface.image, extent=rect, origin="lower", aspect="auto", interpolation="bilinear")
+    space.imshow(loss_surface.image, extent=rect, origin="lower", aspect="equal", interpolation="bilinear")
     for line in loss_surface.contours:
         space.plot(*line.T, **line_options(styles.CONTOUR))
     entries: Entries = [(space.plot(*found.past.T, **line_options(styles.WEIGHT_PATH), zorder=3)[0], "this run")]
@@ -40,6 +41,7 @@ def draw_paths(space: Axes, history: Axes, frame: Frame, picture: Picture, progr
         history.plot(updates[past], values[past, at], **line_options(styles.weight_line(at)))[0]
         for at in range(len(shown))
     ]
+    history.xaxis.set_major_locator(MaxNLocator(5, integer=True))
     history.set(xlabel="update", ylabel="weight")
     legend(history, [(line, names[weight]) for line, weight in zip(lines, shown, strict=True)])
 

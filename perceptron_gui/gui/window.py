@@ -75,7 +75,8 @@ class Window(QMainWindow):
         """What is on screen, for a figure."""
         view = self.context.view
         choices = self.inspector.choices(view.scene.frame)
-        return Picture(view.scene, view.rect, self.error_card.view, self.context.extras, *choices)
+        equal = self.data_card.canvas.equal_axes
+        return Picture(view.scene, view.rect, self.error_card.view, self.context.extras, *choices, equal_axes=equal)
 
     def arrange_for(self, example: Example) -> None:
         """Choose the panel, tool and axis that suit an example."""

@@ -39,14 +39,19 @@ def lines(scene: Scene, extras: Extras, rect: Rect) -> dict[str, list[Floats]]:
     return found
 
 
-def line_name(scene: Scene) -> str:
-    """The legend's name for the model's own line."""
+def suits_equal_axes(scene: Scene, rect: Rect) -> bool:
+    """Whether both axes get one scale, which keeps right angles right. Drawn points do, unless they lie in a strip."""
+    return scene.data.drawn and not scene.by_score and 0.2 < (rect.right - rect.left) / (rect.top - rect.bottom) < 5
+
+
+def line_name(scene: Scene, *, moving: bool = False) -> str:
+    """The legend's name for the model's own line. If it is `moving`, the name holds for every update."""
     frame = scene.frame
     if frame and frame.settings.keep != "last":
         return frame.settings.keep
     if scene.by_score and not scene.data.classes:
         return "perfect fit"
-    if frame and frame.explanation:
+    if frame and frame.explanation and not moving:
         return "after this update"
     return "boundary" if scene.data.classes else "fit"
 

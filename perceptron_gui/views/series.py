@@ -51,6 +51,12 @@ class CurveView:
     def labels(self) -> tuple[str, str]:
         return "epoch" if self.by_epoch else "update", "misclassified (%)" if self.errors else "loss"
 
+    def x_of(self, samples: Floats, update: float) -> float:
+        """The place of an update on the horizontal axis."""
+        if not self.by_epoch or not len(samples):
+            return update
+        return float(np.interp(update, samples[:, curve.UPDATE], samples[:, curve.EPOCH]))
+
     def series(self, samples: Floats, most: int = curve.CAPACITY) -> dict[str, Line]:
         """The x and y of each line that has values, by name, thinned to at most `most` points."""
         found = {}

@@ -79,6 +79,7 @@ CURVES = {
     "test": LineStyle(TEST, 1.6, dash_in_print=Dash.DASHED),
     "current": LineStyle(FAINT),
 }
+EDIT = LineStyle(WARNING, 1.2, Dash.DASHED)  # where the data or a setting changed during the run
 PINNED_RUNS = tuple(LineStyle(ink, 1.4) for ink in PIN_COLOURS)  # both their error curves and their weights' paths
 
 # The Weights and Results panels.

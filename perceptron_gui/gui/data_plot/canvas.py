@@ -164,6 +164,10 @@ class Canvas(Plot):
         return self._fitted is not None
 
     @property
+    def equal_axes(self) -> bool:
+        return bool(self.box.state["aspectLocked"])
+
+    @property
     def in_gesture(self) -> bool:
         return self._gesture is not None
 

@@ -12,12 +12,14 @@ from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.support.text import number, shorten, vector
 from perceptron_gui.explain.equation import equation, equation_lines, summary
 from perceptron_gui.gui.data_plot.canvas import Canvas
+from perceptron_gui.gui.data_plot.pin_legend import PinLegend
 from perceptron_gui.gui.data_plot.tools import TOOLS, Toolbox
 from perceptron_gui.gui.state.context import Context
 from perceptron_gui.gui.state.data_view import Mode, Tool
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import Choice, Elided, button, coloured, column, framed, label, row, tooltip
 from perceptron_gui.session.sketching import inside
+from perceptron_gui.views import annotations
 from perceptron_gui.views.scene import Scene
 
 # The hint on an empty plot: True for classification, and False for regression.
@@ -60,6 +62,7 @@ class DataCard(QFrame):
         self.legend = label(style="muted", rich=True)
         self.legend.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._legend = ""
+        self.pin_legend = PinLegend(context)
 
         self.views = Choice(
             "View", "How to show more features than the plot has axes.", view.set_mode, "small"
@@ -83,8 +86,8 @@ class DataCard(QFrame):
         self.sample = button("Try a sample", "Load points to train on straight away.", self.sample_wanted.emit)
         self.sample.setParent(self.canvas)
         self.toolbar = framed(row(*self.tools.values(), fit, self.radius, spacing=4))
-        top = row(self.toolbar, self.equation)
-        self.setLayout(column(top, self.canvas, self.legend, self._view_controls, spacing=2, margins=(9, 9, 10, 6)))
+        top, legends = row(self.toolbar, self.equation), (self.legend, self.pin_legend)
+        self.setLayout(column(top, self.canvas, *legends, self._view_controls, spacing=2, margins=(9, 9, 10, 6)))
 
         self._show_tool()
         view.tool_changed.connect(self._show_tool)
@@ -120,9 +123,7 @@ class DataCard(QFrame):
             self.fit()
 
     def _show_rect(self, rect: Rect) -> None:
-        scene = self.canvas.shown
-        similar_spans = 0.2 < (rect.right - rect.left) / (rect.top - rect.bottom) < 5
-        self.canvas.fit(rect, square=scene.data.drawn and similar_spans and not scene.by_score)
+        self.canvas.fit(rect, square=annotations.suits_equal_axes(self.canvas.shown, rect))
 
     def _restore(self, rect: Rect | None) -> None:
         self.canvas.cancel_gesture()

@@ -4,7 +4,6 @@ from itertools import zip_longest
 
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.support.arrays import Floats
-from perceptron_gui.core.support.text import shorten
 from perceptron_gui.gui.plotting.items import Image, Lines, Marks, Region, Segments, TextLabel
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.style import theme
@@ -75,8 +74,7 @@ class Overlays:
             legend.append(("○", theme.MUTED, "hollow: test"))
         if scene.model and scene.model.settings.kernel:
             legend.append(("●", theme.MUTED, "size: α"))
-        pins = [("━", ink, shorten(name, 24)) for name, ink in zip(extras.pins, styles.PIN_COLOURS, strict=False)]
-        return legend + (pins if len(pins) <= 2 else [])  # more would not fit, and are listed under Compare
+        return legend
 
     def _draw_model(self, scene: Scene, rect: Rect) -> None:
         shapes, image = scene.shapes(rect), scene.shading(rect)

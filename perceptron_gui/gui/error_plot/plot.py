@@ -15,7 +15,7 @@ from perceptron_gui.gui.style import theme
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.session.project import Pin
 from perceptron_gui.views.series import CurveView, Extent
-from perceptron_gui.views.styles import CURVES, PINNED_RUNS, Dash, LineStyle, MarkerStyle
+from perceptron_gui.views.styles import CURVES, EDIT, PINNED_RUNS, Dash, LineStyle, MarkerStyle
 
 _MOST_POINTS = 400  # in each line: about one for each pixel of the plot's width
 
@@ -32,7 +32,7 @@ class ErrorPlot(Plot):
         # After a rewind, the part of the curve beyond the update that is shown.
         self._later = self.add(Curve(2, LineStyle(theme.ACCENT_PALE, 1.6)))
         self.lines = {name: self.add(Curve(z, CURVES[name])) for z, name in enumerate(reversed(CURVES), 2)}
-        self._edits = self.add(Lines(0, LineStyle(theme.WARNING, 1.2, Dash.DASHED)))
+        self._edits = self.add(Lines(0, EDIT))
         self._edit_name = self.add(TextLabel(6, theme.WARNING, 0))
         self._cursor = self.add(Lines(5, LineStyle(theme.INK, alpha=150)))
         self._pointer = self.add(Lines(5, LineStyle(theme.MUTED, dash=Dash.DOTTED)))
@@ -63,12 +63,12 @@ class ErrorPlot(Plot):
         if frame and frame.train and len(self._samples):
             score = frame.train.score
             value = 100 * (score.wrong or 0) / score.rows if view.errors else score.loss
-            here = np.array([[self._x_of(frame.state.updates), height(np.array(value))]])
+            here = np.array([[view.x_of(self._samples, frame.state.updates), height(np.array(value))]])
         self._dot.show(here)
         self._cursor.show(
             self.vertical_lines(here[:, 0].tolist() if frame and frame.state.updates < frame.head.updates else [])
         )
-        edits = [self._x_of(update) for update, _ in frame.marks[-100:]] if frame else []
+        edits = [view.x_of(self._samples, update) for update, _ in frame.marks[-100:]] if frame else []
         self._edits.show(self.vertical_lines(edits))
         self._edit_name.show(("edit", (edits[-1], rect.top)) if edits else ())
         self.name_axes(*view.labels)
@@ -83,12 +83,6 @@ class ErrorPlot(Plot):
         rect = Rect(-0.015 * right, 1.03 * right, bottom - pad, top + pad)
         self.show_rect(rect)
         return rect
-
-    def _x_of(self, update: float) -> float:
-        samples = self._samples
-        if not self._view.by_epoch or not len(samples):
-            return update
-        return float(np.interp(update, samples[:, curve.UPDATE], samples[:, curve.EPOCH]))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.covers(event.position()):

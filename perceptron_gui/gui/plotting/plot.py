@@ -13,6 +13,7 @@ from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.text import number
 from perceptron_gui.gui.plotting.items import Grid, Item, View
 from perceptron_gui.gui.style import theme
+from perceptron_gui.views.ticks import log_ticks, short
 
 T = TypeVar("T", bound=Item)
 
@@ -23,6 +24,7 @@ class Axis(pg.AxisItem):
         self.integer_ticks = False  # for an axis that counts, such as updates
         self.log_floor: float | None = None  # on a log axis, the exponent at which zero is drawn
         self.is_log = False
+        self._log_labels: dict[float, str] = {}
         self.title, self.has_grid = "", True
         self.enableAutoSIPrefix(False)
         self.setPen(pg.mkPen(None))
@@ -46,7 +48,13 @@ class Axis(pg.AxisItem):
 
     def ticks(self) -> list[float]:
         size = self.size().height() if self.orientation == "left" else self.size().width()
-        return [value for _, values in self.tickValues(*self.range, size) for value in values]
+        return [value for _, values in self.tickValues(self.range[0], self.range[1], size) for value in values]
+
+    def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
+        if not self.is_log:
+            return list(super().tickValues(low, high, size))
+        self._log_labels = dict(log_ticks(low, high, max(4, int(size / theme.look.zoom / 40)), self.log_floor))
+        return [(1, list(self._log_labels))]
 
     def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
         """Space the ticks by 1, 2 or 5 times a power of ten, leaving room for their labels. Called by pyqtgraph."""
@@ -57,32 +65,13 @@ class Axis(pg.AxisItem):
             return []
         unit = 10.0 ** np.floor(np.log10(rough))
         spacing = unit * next(step for step in (1, 2, 5, 10) if step * unit >= 0.7 * rough)
-        return [(max(spacing, 1) if self.integer_ticks or (self.is_log and abs(high - low) > 1.5) else spacing, 0)]
+        return [(max(spacing, 1) if self.integer_ticks else spacing, 0)]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         if self.is_log:
-            zero = -np.inf if self.log_floor is None else self.log_floor
-            return [_log_tick(exponent, zero) for exponent in values]
+            return [self._log_labels.get(exponent, "") for exponent in values]
         digits = int(np.clip(np.log10(max(map(abs, values), default=1) / spacing + 1) + 2, 3, 12))
-        return [_short(round(value / spacing) * spacing, digits) for value in values]
-
-
-def _log_tick(exponent: float, exponent_of_zero: float) -> str:
-    if abs(exponent - exponent_of_zero) < 1e-9:
-        return "0"
-    if exponent < exponent_of_zero:
-        return ""
-    return _short(10.0**exponent, 2)
-
-
-def _short(value: float, digits: int) -> str:
-    """A tick's label, such as 0.5, 2500, 25k or 3M."""
-    if abs(value) >= 1e12:
-        return number(value, digits)
-    for smallest, unit, suffix in ((1e9, 1e9, "B"), (1e6, 1e6, "M"), (1e4, 1e3, "k")):
-        if abs(value) >= smallest:
-            return number(value / unit, max(digits, 3)) + suffix
-    return number(value, digits if abs(value) < 1 else max(digits, 4))
+        return [short(round(value / spacing) * spacing, digits) for value in values]
 
 
 class Plot(pg.PlotWidget):
@@ -198,7 +187,7 @@ class Plot(pg.PlotWidget):
             for tick in axis.ticks():
                 at = round(view.pixels(np.full(2, tick))[along])
                 line = QLineF(box.left(), at, box.right(), at) if along else QLineF(at, box.top(), at, box.bottom())
-                (zero_lines if tick == 0 else ordinary_lines).append(line)
+                (zero_lines if tick == 0 and not axis.is_log else ordinary_lines).append(line)
         with QPainter(pixmap) as painter:
             self.scene().render(painter, whole, whole)
         return pixmap

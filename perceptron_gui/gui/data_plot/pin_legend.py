@@ -1,0 +1,29 @@
+"""The names of the pinned runs, under the data plot. A presentation hides the sidebar, so they must be here too."""
+
+import html
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel
+
+from perceptron_gui.core.support.text import shorten
+from perceptron_gui.gui.state.context import Context
+from perceptron_gui.gui.widgets.basic import coloured
+from perceptron_gui.views.styles import PIN_COLOURS
+
+
+class PinLegend(QLabel):
+    def __init__(self, context: Context) -> None:
+        super().__init__(textFormat=Qt.TextFormat.RichText, wordWrap=True)
+        self.setObjectName("muted")
+        self.setMinimumWidth(1)
+        self.hide()
+        self._context = context
+        context.watch(self._refresh)
+
+    def _refresh(self) -> None:
+        entries = []
+        for name, ink in zip(self._context.pins, PIN_COLOURS, strict=False):
+            entry = f"{coloured('━', ink)}&nbsp;{html.escape(shorten(name, 90))}"
+            entries.append(f"<nobr>{entry}</nobr>" if len(name) <= 40 else entry)
+        self.setText("&nbsp;&nbsp; ".join(entries))
+        self.setVisible(bool(entries))

@@ -1,0 +1,77 @@
+"""An exported figure shows what the screen shows."""
+
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+
+from perceptron_gui.figures.picture import Page
+from perceptron_gui.figures.saving import save_figure
+from perceptron_gui.gui.action_ids import Action
+
+
+@pytest.fixture
+def export(monkeypatch, tmp_path):
+    """Saves what is on a user's screen, and returns the matplotlib figure."""
+    made, subplots = [], Figure.subplots
+    monkeypatch.setattr(Figure, "subplots", lambda self, *a, **k: (made.append(self), subplots(self, *a, **k))[1])
+
+    def export(user, suffix=".png", kind="both"):
+        save_figure(user.window.picture(), Page(kind, seconds=1, dpi=80), tmp_path / f"figure{suffix}")
+        return made[-1]
+
+    return export
+
+
+def legend(plot):
+    return [" ".join(text.get_text().split()) for text in plot.get_legend().get_texts()]
+
+
+@pytest.mark.parametrize("model", ["Perceptron", "Logistic"])
+def test_equal_axes_stay_equal_and_nothing_is_cropped(user, export, model):
+    user.draw()
+    user.set(model=model, epochs=5)
+    user.menu(Action.WEIGHT_VECTOR)
+    user.train()
+    for suffix, kind in ((".png", "both"), (".png", "data"), (".gif", "both"), (".png", "weights")):
+        figure = export(user, suffix, kind)
+        plot = figure.axes[0]
+        across, up = np.diff(plot.transData.transform([(0, 0), (1, 1)]), axis=0)[0]
+        assert across == pytest.approx(up)
+        for part in (plot.get_legend(), plot.title):
+            assert 0 <= part.get_window_extent().y0 <= part.get_window_extent().y1 <= figure.bbox.height
+
+
+def test_the_axes_of_a_table_fill_the_figure_as_they_fill_the_screen(li, export):
+    assert export(li, kind="data").axes[0].get_aspect() == "auto"
+
+
+def test_every_pin_is_named_in_full_on_screen_and_in_figures(li, export):
+    for rate in (1, 2, 3):
+        li.set(lr=rate, seed=rate, init=f"{rate}, 0, 0")
+        li.train()
+        li.keys("Ctrl+P")
+    li.keys("F5")
+    names, on_screen = list(li.context.pins), li.window.data_card.pin_legend
+    assert on_screen.isVisible()
+    assert all(name in on_screen.text() for name in names)
+    li.keys("Escape")
+    for suffix in (".png", ".gif"):
+        assert all(set(names) <= set(legend(plot)) for plot in export(li, suffix).axes)
+
+
+def test_an_animations_legend_has_what_only_early_frames_show(li, export):
+    li.train()
+    assert {"boundary", "misclassified"} <= set(legend(export(li, ".gif").axes[0]))
+
+
+def test_log_ticks_and_edits(li, export):
+    li.keys("Right", "Right")
+    li.set(lr=0.5)
+    li.train()
+    li.press(li.window.error_card.log)
+    axis, plot = li.window.error_card.plot.y_axis, export(li, kind="error").axes[0]
+    for labels in (axis.tickStrings(axis.ticks(), 1, 1), [label.get_text() for label in plot.get_yticklabels()]):
+        assert labels[0] == "0"
+        assert len(labels) >= 3
+        assert all(int(label) % 10 == 0 for label in labels)
+    assert "edit" in legend(plot)

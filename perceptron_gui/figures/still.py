@@ -40,7 +40,8 @@ def fix_layout(figure: Figure) -> None:
     aspects = {plot: plot.get_aspect() for plot in figure.axes}
     for plot in aspects:
         plot.set_aspect("auto")
-    figure.draw_without_rendering()
+    if engine := figure.get_layout_engine():
+        engine.execute(figure)
     figure.set_layout_engine("none")
     for plot, aspect in aspects.items():
         plot.set_aspect(aspect)

@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 from perceptron_gui.figures.picture import Page
 from perceptron_gui.figures.saving import save_figure
 from perceptron_gui.gui.action_ids import Action
+from tests.gui.user import until
 
 
 @pytest.fixture
@@ -53,7 +54,8 @@ def test_every_pin_is_named_in_full_on_screen_and_in_figures(li, export):
     li.keys("F5")
     names, on_screen = list(li.context.pins), li.window.data_card.pin_legend
     assert on_screen.isVisible()
-    assert all(name in on_screen.text() for name in names)
+    assert all(name in " ".join(on_screen.text().split()) for name in names)
+    until(lambda: on_screen.height() >= on_screen.heightForWidth(on_screen.width()), 10)
     li.keys("Escape")
     for suffix in (".png", ".gif"):
         assert all(set(names) <= set(legend(plot)) for plot in export(li, suffix).axes)

@@ -10,6 +10,8 @@ from perceptron_gui.gui.state.context import Context
 from perceptron_gui.gui.widgets.basic import coloured
 from perceptron_gui.views.styles import PIN_COLOURS
 
+_UNBROKEN = str.maketrans(" -", "\N{NO-BREAK SPACE}\N{NON-BREAKING HYPHEN}")  # keeps a short name on one line
+
 
 class PinLegend(QLabel):
     def __init__(self, context: Context) -> None:
@@ -23,7 +25,7 @@ class PinLegend(QLabel):
     def _refresh(self) -> None:
         entries = []
         for name, ink in zip(self._context.pins, PIN_COLOURS, strict=False):
-            entry = f"{coloured('━', ink)}&nbsp;{html.escape(shorten(name, 90))}"
-            entries.append(f"<nobr>{entry}</nobr>" if len(name) <= 40 else entry)
+            words = name.translate(_UNBROKEN) if len(name) <= 40 else shorten(name, 90)
+            entries.append(f"{coloured('━', ink)}&nbsp;{html.escape(words)}")
         self.setText("&nbsp;&nbsp; ".join(entries))
         self.setVisible(bool(entries))

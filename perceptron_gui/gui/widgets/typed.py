@@ -69,7 +69,7 @@ def _number(text: str, mark: str) -> float:
         if used != mark and "e" not in text.lower():
             raise InputError(
                 f"The {name} in {quoted(text)} could mark thousands or decimals. "
-                f"Type {text.replace(used, '')} or {text.replace(used, mark)}."
+                f"Type {text.replace(used, '')} or {text.replace(used, mark).rstrip('0').rstrip(mark)}."
             )
         found = {used: found[used]}
     value = next(iter(found.values()))

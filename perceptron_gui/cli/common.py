@@ -1,16 +1,13 @@
 """What the commands share: reading the table, and printing results."""
 
 import json
-import os
-import sys
 from argparse import Namespace
-from collections.abc import Iterable
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
+from perceptron_gui.cli.streams import warn
 from perceptron_gui.core.data.dataset import Dataset
-from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.files.tables import roles
 from perceptron_gui.files.tables.layout import Format
 from perceptron_gui.files.tables.table import Table, read_table
@@ -46,20 +43,6 @@ def as_read(data: Dataset) -> dict[str, Any]:
         "features": data.features,
         "classes": data.names or None,
     }
-
-
-def protect(inputs: Iterable[str], outputs: Iterable[str | None]) -> None:
-    """Refuse to write over a file that is being read, or to write one file twice."""
-    taken = {os.path.realpath(path) for path in inputs}
-    for path in filter(None, outputs):
-        if os.path.realpath(path) in taken:
-            raise InputError(f"Cannot write {path}: this command already uses that file. Choose another name.")
-        taken.add(os.path.realpath(path))
-
-
-def warn(notes: Iterable[str]) -> None:
-    for note in notes:
-        print(note, file=sys.stderr)
 
 
 def print_json(content: dict[str, Any]) -> None:

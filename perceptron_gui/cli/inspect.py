@@ -4,18 +4,27 @@ from argparse import Namespace
 from dataclasses import asdict
 
 from perceptron_gui.cli.common import as_read, data_of, print_fields, print_json
+from perceptron_gui.cli.streams import printing
+from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.support.text import listing
 from perceptron_gui.files.tables.layout import DELIMITERS
+from perceptron_gui.files.tables.table import Table
 
 
 def run(arguments: Namespace) -> int:
     table, data = data_of(arguments)
+    with printing():
+        _describe(table, data, as_json=arguments.json)
+    return 0
+
+
+def _describe(table: Table, data: Dataset, *, as_json: bool) -> None:
     counts = dict(zip(data.names, data.counts, strict=True))
-    if arguments.json:
+    if as_json:
         means = [float(data.column(at).mean()) for at in range(len(data.features))]
         found = {"feature_means": means, "class_counts": counts or None, "format": asdict(table.format)}
         print_json(as_read(data) | found | {"notes": data.notes})
-        return 0
+        return
     form = table.format
     parts = [f"sheet {form.sheet}"]
     if form.delimiter:
@@ -38,4 +47,3 @@ def run(arguments: Namespace) -> int:
     else:
         lines["Target"] += " (a quantity)"
     print_fields(lines)
-    return 0

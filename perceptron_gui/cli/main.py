@@ -7,6 +7,7 @@ import re
 import sys
 from importlib import import_module
 
+from perceptron_gui.cli.streams import printing, warn
 from perceptron_gui.core.support.errors import InputError, SettingError
 from perceptron_gui.version import __version__
 
@@ -19,26 +20,31 @@ def main(arguments: list[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # labels may not fit the terminal's encoding
-    if not arguments or arguments[0] not in _COMMANDS:
-        return _open_window(arguments)
-    command = arguments[0]
-    parser = getattr(import_module("perceptron_gui.cli.options"), command)()
-    parsed = parser.parse_args(arguments[1:])
     try:
+        if not arguments or arguments[0] not in _COMMANDS:
+            return _open_window(arguments)
+        command = arguments[0]
+        parsed = _parse(getattr(import_module("perceptron_gui.cli.options"), command)(), arguments[1:])
         # The command is imported only now, so that --help and bad usage do not wait for pandas.
         return int(import_module(f"perceptron_gui.cli.{command}").run(parsed))
     except InputError as error:
-        print(error, file=sys.stderr)
+        warn([str(error)])
         return 2 if isinstance(error, SettingError) else 1
     except MemoryError:
-        print("There is not enough memory for this data.", file=sys.stderr)
+        warn(["There is not enough memory for this data."])
         return 1
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:  # as in `predict ... | head`
-        # Python flushes stdout on exit, which would raise the same error again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+
+
+def _parse(parser: argparse.ArgumentParser, arguments: list[str]) -> argparse.Namespace:
+    try:
+        return parser.parse_args(arguments)
+    except SystemExit as stop:
+        if not stop.code:
+            with printing():  # flushes what --help or --version printed
+                pass
+        raise
 
 
 def _open_window(arguments: list[str]) -> int:
@@ -52,11 +58,10 @@ def _open_window(arguments: list[str]) -> int:
     )
     parser.add_argument("file", nargs="?", metavar="FILE", help="a table or a project to open")
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
-    file = parser.parse_args(arguments).file
+    file = _parse(parser, arguments).file
     # Without a display Qt aborts, with a misleading message about a missing library.
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
-        print("There is no display to open the window on. `perceptron-gui train FILE` needs none.", file=sys.stderr)
-        return 1
+        raise InputError("There is no display to open the window on. `perceptron-gui train FILE` needs none.")
     from perceptron_gui.gui.app import run
 
     return run(file)

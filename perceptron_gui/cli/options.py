@@ -21,8 +21,12 @@ def inspect() -> argparse.ArgumentParser:
 
 
 def train() -> argparse.ArgumentParser:
-    parser = _parser("train", "Train on a table. Exit status: 0 done, 1 bad input, 2 bad usage, 3 diverged.")
-    _add_format_options(parser)
+    parser = _parser(
+        "train",
+        "Train on a table, or replay a project to its saved moment. "
+        "Exit status: 0 done, 1 bad input or a failed output, 2 bad usage, 3 diverged.",
+    )
+    _add_format_options(parser, "delimited text, a workbook, or a .perceptron project, which takes only outputs")
     _add_data_options(parser)
     settings = parser.add_argument_group("settings")
     for name, spec in SPECS.items():
@@ -79,8 +83,8 @@ def _parser(command: str, description: str) -> argparse.ArgumentParser:
     return parser
 
 
-def _add_format_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help="delimited text or a workbook")
+def _add_format_options(parser: argparse.ArgumentParser, file: str = "delimited text or a workbook") -> None:
+    parser.add_argument("file", metavar="FILE", help=file)
     group = parser.add_argument_group("format (detected unless given)")
     group.add_argument("--delimiter", metavar="CHAR", help="one character, tab or spaces")
     group.add_argument("--decimal", choices=(".", ","), metavar="MARK", help="a point or a comma")

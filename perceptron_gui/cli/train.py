@@ -1,59 +1,113 @@
-"""`perceptron-gui train`: train on a table with no window, and write the outputs that were asked for."""
+"""`perceptron-gui train`: train on a table or replay a project, and write the outputs that were asked for."""
 
 from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
 
 from perceptron_gui.api.results import Result
-from perceptron_gui.cli.common import data_of, protect, warn
+from perceptron_gui.cli import options
+from perceptron_gui.cli.common import data_of
+from perceptron_gui.cli.outputs import Attempts, check_outputs
 from perceptron_gui.cli.report import print_report
+from perceptron_gui.cli.streams import printing, warn
 from perceptron_gui.core.diagnosis.findings import Diagnosis, diagnose
 from perceptron_gui.core.geometry.boundaries import Plane
-from perceptron_gui.core.settings import SPECS, requested
-from perceptron_gui.core.support.errors import SettingError
+from perceptron_gui.core.settings import SPECS, flag, requested
+from perceptron_gui.core.support.errors import InputError, SettingError
 from perceptron_gui.core.timeline import history
 from perceptron_gui.core.timeline.run import Run, Stretch
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.trainer import Trainer, first_state
 from perceptron_gui.figures.picture import Page, Picture
 from perceptron_gui.files.csv_out import write_csv
+from perceptron_gui.files.project import SUFFIX, Saved, load_project
 from perceptron_gui.files.weights import stored, writers
+from perceptron_gui.session import compare
 from perceptron_gui.session.framer import Framer
 from perceptron_gui.session.loaded_weights import starting_from
 from perceptron_gui.session.project import first_axes
+from perceptron_gui.session.restoring import restore
 from perceptron_gui.views.annotations import Extras
 from perceptron_gui.views.scene import Scene
 from perceptron_gui.views.series import CurveView
 
+# The only arguments that go with a project.
+_OUTPUTS = {"json", "output", "plot", "plot_of", "plot_size", "dpi", "seconds", "latex", "history", "diagnose"}
+
 
 def run(arguments: Namespace) -> int:
-    outputs = [arguments.output, arguments.plot, arguments.history]
-    protect([arguments.file], outputs)
+    is_project = Path(arguments.file).suffix.lower() == SUFFIX
+    if is_project:
+        _refuse_options(arguments)
     page = Page(arguments.plot_of, arguments.plot_size, arguments.dpi and round(arguments.dpi), arguments.seconds)
+    _check_outputs(arguments, page)
+    saved = load_project(Path(arguments.file)) if is_project else None
+    timeline = None
+    if saved and saved.run:
+        timeline = restore(saved.project.data, saved.project.resolved, saved.run)
+        problem = timeline.problem
+    else:
+        problem = _project_problem(saved, arguments.file) if saved else _table_problem(arguments)
+        if arguments.plot:
+            timeline = Run(problem)
+            timeline.finish()
+    if timeline:
+        stretches, state = timeline.stretches, timeline.state
+    else:
+        start = first_state(problem)
+        state = Trainer(problem, start).finish(start)
+        stretches = [Stretch(problem, start, state)]
+
+    # The quick outputs come first, so that they are out even if a slow one is interrupted.
+    attempt, found = Attempts(), None
+    if arguments.output and state.outcome != "diverged":
+        with attempt.to("write the weights"):
+            Result(problem, state, None).save(arguments.output)
+    if arguments.diagnose:
+        with attempt.to("diagnose the run"):
+            found = diagnose(problem)
+    with attempt.to("print the result"), printing():
+        print_report(problem, state, found, as_json=arguments.json, latex=arguments.latex)
+    if arguments.history:
+        with attempt.to("write the table of updates"):
+            write_csv(arguments.history, history.table(stretches, state.updates))
+    if arguments.plot and timeline:
+        with attempt.to("draw the figure"):
+            from perceptron_gui.figures.saving import save_figure
+
+            save_figure(_picture(timeline, found, saved), page, arguments.plot)
+    return 1 if attempt.failed else 3 if state.outcome == "diverged" else 0
+
+
+def _refuse_options(arguments: Namespace) -> None:
+    parser = options.train()
+    for name, value in vars(arguments).items():
+        if name not in {"file", *_OUTPUTS} and value is not parser.get_default(name):
+            given = flag(f"no_{name}" if value is False else name)
+            raise SettingError(f"{given} cannot be used with a project, which has its own data and settings.")
+
+
+def _check_outputs(arguments: Namespace, page: Page) -> None:
+    check_outputs([arguments.file], [arguments.output, arguments.plot, arguments.history])
+    # -o may name the weights that the run starts from: that is how a run is carried on in place.
+    check_outputs([arguments.from_weights], [arguments.plot, arguments.history])
     if arguments.output:
         writers.check_suffix(arguments.output)
     if arguments.plot:
         page.check(arguments.plot)
-    problem = _problem(arguments)
-    start = first_state(problem)
-    timeline = Run(problem, start) if arguments.plot else None
-    if timeline:
-        timeline.finish()
-    state = timeline.state if timeline else Trainer(problem, start).finish(start)
-    result = Result(problem, state, None)
-    found = diagnose(problem) if arguments.diagnose else None
-    if timeline:
-        _plot(timeline, found, page, arguments.plot)
-    if arguments.output and result.train:
-        result.save(arguments.output)
-    if arguments.history:
-        write_csv(arguments.history, history.table([Stretch(problem, start, state)], state.updates))
-    print_report(problem, state, found, as_json=arguments.json, latex=arguments.latex)
-    return 3 if result.outcome == "diverged" else 0
 
 
-def _problem(arguments: Namespace) -> Problem:
+def _project_problem(saved: Saved, name: str) -> Problem:
+    try:
+        return Problem(saved.project.data, saved.project.resolved)
+    except InputError as error:  # even if a setting is at fault, the usage is not
+        raise InputError(f"{name} cannot be trained. {error}") from error
+
+
+def _table_problem(arguments: Namespace) -> Problem:
     """Read the data and the settings. A flag overrides a setting that came with --from-weights."""
     given = {name: getattr(arguments, name) for name in SPECS if getattr(arguments, name) is not None}
-    saved = stored.load_model(arguments.from_weights) if arguments.from_weights else None
+    saved = None if arguments.from_weights is None else stored.load_model(arguments.from_weights)
     if saved and given.keys() & {"init", "degree", "kernel"}:
         raise SettingError("--from-weights cannot be used with --init, --degree or --kernel.")
     arguments.model = arguments.model or (saved and saved.settings.model)
@@ -67,11 +121,15 @@ def _problem(arguments: Namespace) -> Problem:
     return Problem(data, requested(given, data))
 
 
-def _plot(run: Run, found: Diagnosis | None, page: Page, path: str) -> None:
-    from perceptron_gui.figures.saving import save_figure
-
+def _picture(run: Run, found: Diagnosis | None, saved: Saved | None) -> Picture:
+    """The run's figure. A project gives its axes, its view and its pins."""
     data, frame = run.problem.data, Framer(run).frame()
-    scene = Scene(data, Plane.through(data, first_axes(data)), frame)
-    scene = Scene(data, scene.plane, frame, by_score=scene.slice_misleads())
-    picture = Picture(scene, scene.bounds(), CurveView.usual(frame.settings), Extras(diagnosis=found, margin=True))
-    save_figure(picture, page, path)
+    scene = Scene(data, Plane.through(data, saved.project.axes if saved else first_axes(data)), frame)
+    view = saved.view if saved else "auto"
+    if scene.plane.hidden and frame.model and (view == "score" or (view == "auto" and scene.slice_misleads())):
+        scene = replace(scene, by_score=True)
+    rect = saved.rect if saved and not scene.by_score else None
+    if rect is None or not (rect.left < rect.right and rect.bottom < rect.top):
+        rect = scene.bounds()
+    pins = compare.named(saved.project.pins if saved else (), frame.settings)
+    return Picture(scene, rect, CurveView.usual(frame.settings), Extras(pins, found, margin=True))

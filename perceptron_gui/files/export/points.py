@@ -22,7 +22,7 @@ def save_points(data: Dataset, path: PathLike, progress: Progress = silent) -> N
     if not len(data):
         raise InputError("There are no points to save.")
     is_ascii = "".join([*data.features, data.target, *data.names]).isascii()
-    write_csv(path, _rows(data, progress), byte_order_mark=not is_ascii)
+    write_csv(path, _rows(data, progress), progress, byte_order_mark=not is_ascii)
 
 
 def _rows(data: Dataset, progress: Progress) -> Iterator[Sequence[object]]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.core.support.text import count, listing, quoted
 from perceptron_gui.files.tables import cells
 from perceptron_gui.files.tables.column import Column
@@ -33,12 +34,14 @@ class Predictions:
             labels = np.array([*map(str, model.classes), None], object)[np.where(unusable, -1, model.decide(scores))]
             self.outputs = {"prediction": list(labels), "score": top}
 
-    def rows(self) -> Iterator[Sequence[object]]:
+    def rows(self, progress: Progress = silent) -> Iterator[Sequence[object]]:
         """The header, then the table's rows with the outputs beside them."""
         names = [column.name for column in self.table.columns]
         names = [f"{name} (input)" if cells.key(name) in self.outputs else name for name in names]
         yield [*map(cells.escape_formula, names), *self.outputs]
-        for row in zip(*(column.texts() for column in self.table.columns), *self.outputs.values(), strict=True):
+        columns = *(column.texts() for column in self.table.columns), *self.outputs.values()
+        for at, row in enumerate(zip(*columns, strict=True)):
+            progress(at / len(self.table))
             yield [cells.escape_formula(cell) if isinstance(cell, str) else cell for cell in row]
 
 

@@ -47,10 +47,13 @@ class Choice:
         """Make a Choice from the command's or the API's options. A list may be given as text with commas."""
         if predicts_quantity(model) and (classes is not None or positive is not None):
             raise SettingError("--classes and --positive do not apply to --model linear.")
-        features, classes = (
-            next(csv.reader([items], skipinitialspace=True), []) if isinstance(items, str) else items
-            for items in (features, classes)
-        )
+        try:
+            features, classes = (
+                next(csv.reader([items], skipinitialspace=True), []) if isinstance(items, str) else items
+                for items in (features, classes)
+            )
+        except csv.Error:
+            raise SettingError("--features and --classes each take one line of names, separated by commas.") from None
         quantity = None if model is None else predicts_quantity(model)
         return Choice(
             target=target,

@@ -65,9 +65,10 @@ class PointsTable(QFrame):
 
     def _selected_rows(self) -> Ints:
         chosen = self.grid.selectionModel().selection()
-        spans = [np.arange(chosen.at(at).top(), chosen.at(at).bottom() + 1) for at in range(chosen.count())]
-        rows = np.unique(np.concatenate([np.empty(0, np.int64), *spans]))
-        return rows[rows < len(self._editor.data)]
+        is_chosen = np.zeros(len(self._editor.data), bool)
+        for at in range(chosen.count()):
+            is_chosen[chosen.at(at).top() : chosen.at(at).bottom() + 1] = True
+        return np.flatnonzero(is_chosen)
 
     def _picked(self) -> None:
         if not self._syncing:

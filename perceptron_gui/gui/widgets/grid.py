@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtCore import (
     QAbstractTableModel,
     QEvent,
+    QItemSelection,
     QItemSelectionModel,
     QModelIndex,
     QPersistentModelIndex,
@@ -25,6 +26,7 @@ _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _WINDOW_KEYS = (Qt.Key.Key_Space, Qt.Key.Key_Delete, Qt.Key.Key_Escape, Qt.Key.Key_F1, Qt.Key.Key_F5, Qt.Key.Key_Tab)
 _HINTS = QAbstractItemDelegate.EndEditHint
 _STEPS = {_HINTS.EditNextItem: 1, _HINTS.SubmitModelCache: 1, _HINTS.EditPreviousItem: -1}  # Tab, Enter, Shift+Tab
+_MANY_CELLS = 20_000  # Qt takes a few microseconds to visit each
 _ROOT = QModelIndex()
 
 
@@ -88,6 +90,8 @@ class Grid(QTableView):
         self.verticalHeader().setMinimumSectionSize(ROW_HEIGHT)
         self.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
         header = self.horizontalHeader()
+        # Given the table's selection, the header would visit every selected cell each time it is painted.
+        header.setSelectionModel(QItemSelectionModel(self.cells, self))
         header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         header.setMinimumSectionSize(narrowest)
         header.setDefaultAlignment(_RIGHT)
@@ -134,6 +138,22 @@ class Grid(QTableView):
         """Call `chosen` when the user clicks a cell or presses Enter on it."""
         self.clicked.connect(chosen)
         self.activated.connect(chosen)
+
+    @property
+    def _is_large(self) -> bool:
+        return self.cells.rows * len(self.cells.header) > _MANY_CELLS
+
+    def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
+        """Qt lists every changed cell for a screen reader. In a large table, that is told of the current cell only."""
+        if self._is_large:
+            self.viewport().update()
+        else:
+            super().selectionChanged(selected, deselected)
+
+    def keyboardSearch(self, search: str) -> None:
+        """Qt looks for typed text in every row."""
+        if not self._is_large:
+            super().keyboardSearch(search)
 
     def sizeHint(self) -> QSize:
         return QSize(100, self.minimumHeight())  # Qt's default is so large that the panel would scroll

@@ -65,7 +65,7 @@ def collect_garbage_on(owner: QObject) -> None:
 
 
 class ExceptionHook:
-    """Logs an unexpected exception, says so in the window, and makes sure that the points are on disk."""
+    """Logs an unexpected exception, says so in the window, and starts an autosave."""
 
     def __init__(self, window: Window) -> None:
         self._window, self._path = window, home() / "errors.log"
@@ -85,7 +85,7 @@ class ExceptionHook:
                 handler.close()
             self._window.filing.autosave.save()
             self._window.context.refused.emit(
-                f"Unexpected error ({kind.__name__}: {error}). Your points are safe. The details are in {self._path}."
+                f"Unexpected error ({kind.__name__}: {error}). Save your work. The details are in {self._path}."
             )
         finally:
             self._handling = False

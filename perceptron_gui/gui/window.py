@@ -17,6 +17,7 @@ from perceptron_gui.gui.error_plot.card import ErrorCard
 from perceptron_gui.gui.footer.status import StatusBar
 from perceptron_gui.gui.footer.transport import Transport
 from perceptron_gui.gui.inspector.tabs import TABS, Inspector
+from perceptron_gui.gui.io.closing import Closing
 from perceptron_gui.gui.io.exporting import Exporting
 from perceptron_gui.gui.io.filing import Filing
 from perceptron_gui.gui.io.preferences import Preferences
@@ -41,6 +42,7 @@ class Window(QMainWindow):
         self._may_close = False
         self.data_card, self.error_card, self.table = DataCard(context), ErrorCard(context), PointsTable(context)
         self.filing = Filing(self, context, self.preferences)
+        self._closing = Closing(self, context, self.filing.saving, self.close_without_asking)
         self.exporting = Exporting(self, context, self.filing, self.preferences, self.picture)
         self.classes, self.settings, self.compare = ClassesPanel(context), SettingsPanel(context), ComparePanel(context)
         self.inspector = Inspector(context, self.exporting.predictions)
@@ -58,6 +60,7 @@ class Window(QMainWindow):
             plot.setAcceptDrops(False)  # so that a drop on them reaches the window
 
         self.data_card.sample_wanted.connect(self.filing.starter)
+        self.filing.autosave.failed.connect(self.status.show_autosave_failure)
         self.table.typed.connect(self.data_card.reveal)
         self.compare.raced.connect(self.error_card.show_epochs)
         context.view.changed.connect(self._show_view_options)
@@ -69,7 +72,7 @@ class Window(QMainWindow):
     def start(self, file: str | None = None) -> None:
         """Start the training thread, offer any recovered work, and open `file`. Call once the window is on screen."""
         self.context.playback.start()
-        self.filing.offer_recovery(lambda: self.filing.open_path(Path(file)) if file else None)
+        self.filing.recovery.offer(lambda: self.filing.open_path(Path(file)) if file else None)
 
     def picture(self) -> Picture:
         """What is on screen, for a figure."""
@@ -204,13 +207,14 @@ class Window(QMainWindow):
         self.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.context.document.modified and not self._may_close:
+        if self._closing.would_lose_work and not self._may_close:
             event.ignore()
-            return self.filing.after_offering_to_save(self.close_without_asking)
+            return self._closing.request()
         self.present(False)
         self._remember_layout()
+        self.hide()  # a thread may take a moment to stop, and the window would look frozen
         self.context.close()
-        return self.filing.autosave.close()
+        return self.filing.close()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _dropped_file(event.mimeData()):

@@ -1,12 +1,17 @@
 """What the dialogs share. No dialog blocks the event loop: each calls a function when it is answered."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QHBoxLayout, QMessageBox, QWidget
 
+from perceptron_gui.core.support.text import quoted
+from perceptron_gui.files.atomic import stamp
 from perceptron_gui.gui.widgets.basic import button, row
+
+Answers = dict[str, Callable[[], object] | None]  # each button's text, and what it does
 
 
 class Dialog(QDialog):
@@ -21,7 +26,7 @@ class Dialog(QDialog):
         return row(None, button("Cancel", "Close this, and change nothing. (Escape)", self.reject), self.ok)
 
 
-def ask(parent: QWidget, question: str, answers: dict[str, Callable[[], object] | None]) -> None:
+def ask(parent: QWidget, question: str, answers: Answers) -> QMessageBox:
     """Show a question with a button for each answer. Enter chooses the first answer, and Escape the last."""
     box = QMessageBox(QMessageBox.Icon.NoIcon, "Perceptron", question, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
@@ -33,6 +38,7 @@ def ask(parent: QWidget, question: str, answers: dict[str, Callable[[], object] 
         if callback:
             each.clicked.connect(lambda _=False, callback=callback: callback())
     box.open()
+    return box
 
 
 def choose_file(
@@ -43,21 +49,39 @@ def choose_file(
     chosen: Callable[[Path], object],
     *,
     save: bool = False,
+    suffix: str = "",
 ) -> None:
     """Ask for a file, and pass it to `chosen`.
 
     For opening, `start` is a folder. For saving it is the suggested file, and a name typed without a suffix gets that
-    of the selected filter.
+    of the selected filter. If `suffix` is given, it is added to any name that ends otherwise.
     """
+
+    def accepted() -> None:
+        path = Path(dialog.selectedFiles()[0])
+        if suffix and path.suffix.lower() != suffix:
+            path = path.with_name(path.name + suffix)
+        if not save or stamp(path) is None:
+            chosen(path)
+            return
+        again = partial(choose_file, parent, title, path, offered(path), chosen, save=True, suffix=suffix)
+        answers: Answers = {"Choose another name": again, "Replace": partial(chosen, path), "Cancel": None}
+        ask(parent, f"{quoted(path.name)} already exists in {path.parent}. Replace it?", answers)
+
+    def offered(path: Path) -> list[str]:
+        return sorted(filters, key=lambda name: f"*{path.suffix.lower()})" not in name)
+
     dialog = QFileDialog(parent, title, str(start.parent if save else start))
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setNameFilters(filters)
     if save:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        # The dialog would ask about the name as typed, which may not be the file that is written.
+        dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
         dialog.setDefaultSuffix(start.suffix)
         dialog.selectFile(start.name)
         dialog.filterSelected.connect(lambda name: dialog.setDefaultSuffix(name.rpartition(".")[2].rstrip(")")))
     else:
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-    dialog.accepted.connect(lambda: chosen(Path(dialog.selectedFiles()[0])))
+    dialog.accepted.connect(accepted)
     dialog.open()

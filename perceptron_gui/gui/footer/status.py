@@ -39,10 +39,12 @@ class StatusBar(QFrame):
         self._bar.setFixedWidth(140)
         self.cancel = button("Cancel", "Stop this, and leave everything as it was.", context.jobs.cancel_shown, "small")
         self._progress = framed(row(self._job_label, self._bar, self.cancel))
-        layout = row(self._label, self._buttons, self._progress, margins=(14, 2, 14, 1))
+        self.warning = label(rich=True)
+        layout = row(self._label, self._buttons, self.warning, self._progress, margins=(14, 2, 14, 1))
         layout.setStretch(0, 1)
         self.setLayout(layout)
         self._progress.hide()
+        self.warning.hide()
         self._ticker = QTimer(self, interval=120)  # the delay keeps quick jobs from flashing a progress bar
         self._ticker.timeout.connect(self._show_progress)
         context.jobs.changed.connect(self._jobs_changed)
@@ -52,6 +54,11 @@ class StatusBar(QFrame):
         for signal in (context.document.edited, context.document.replaced, context.playback.commanded):
             signal.connect(self._forget_notice)
         self.refresh()
+
+    def show_autosave_failure(self, cause: str) -> None:
+        """Keep a warning beside the messages, until this is called with no cause."""
+        self.warning.setToolTip(tooltip(cause))
+        self.warning.setVisible(bool(cause))
 
     def _show_notice(self, is_error: bool, text: str) -> None:
         self._notice = text, is_error
@@ -77,6 +84,7 @@ class StatusBar(QFrame):
 
     def refresh(self) -> None:
         self.setFixedHeight(round(44 * theme.look.zoom**1.6))  # fixed, so that long text cannot resize the plot
+        self.warning.setText(coloured("Autosave failed: save your work", theme.WRONG))
         frame = self._context.playback.current
         verdict = frame.verdict if frame else ""
         if verdict and verdict != self._verdict and self._notice and not self._notice[1]:

@@ -1,97 +1,93 @@
 """Saves unsaved work every few seconds, so that it can be recovered after a crash."""
 
-import uuid
+import time
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
-from pathlib import Path
 
-from PySide6.QtCore import QLockFile, QObject, QTimer
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.files.project import SUFFIX, Saved, save_project
-from perceptron_gui.gui.io.preferences import home
+from perceptron_gui.files.project import Saved
+from perceptron_gui.gui.io.saving import Saving, moment
+from perceptron_gui.gui.io.slots import Slot
 from perceptron_gui.gui.state.context import Context
 
 INTERVAL = 3000  # ms
-
-
-class Slot:
-    """One window's autosave file. Its lock is held while the window is open, and becomes stale if the process dies."""
-
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self._lock = QLockFile(str(path.with_suffix(".lock")))
-        self._lock.setStaleLockTime(0)  # a lock is stale only if its process is gone, however old it is
-
-    def claim(self) -> bool:
-        return self._lock.isLocked() or self._lock.tryLock(0)
-
-    def release(self) -> None:
-        self._lock.unlock()
-
-    def discard(self) -> None:
-        with suppress(OSError):
-            self.path.unlink()
-        self.release()
+_REST = 20  # while training, wait this many times as long as the last autosave took, or large data would slow the run
 
 
 class Autosave(QObject):
-    def __init__(self, context: Context, snapshot: Callable[[], Saved], parent: QObject) -> None:
+    failed = Signal(str)  # why unsaved work has no autosave; empty once it has one, or is saved
+
+    def __init__(self, context: Context, snapshot: Callable[[], Saved], saving: Saving, parent: QObject) -> None:
         super().__init__(parent)
-        self._context, self._snapshot = context, snapshot
-        self._folder = home() / "autosave"
-        self._slot = Slot(self._folder / (uuid.uuid4().hex + SUFFIX))
-        self._written: tuple[object, ...] = ()
-        self._busy = self._warned = False
+        self._context, self._snapshot, self._saving = context, snapshot, saving
+        self._slot = Slot.new()
+        self._writing: Slot | None = None
+        self._project: object = None  # as last written
+        self._moment: object = None  # of the run, as last written
+        self._rested_at, self._failure = 0.0, ""
         self._timer = QTimer(self, interval=INTERVAL)
         self._timer.timeout.connect(self.save)
         self._timer.start()
+        context.document.replaced.connect(self._start_over)
         context.document.changed.connect(self._drop_if_saved)
-
-    def find_abandoned(self) -> Slot | None:
-        """The newest autosave left by a crashed window. It is locked, so that no other window offers it too."""
-        with suppress(OSError):
-            for path in sorted(self._folder.glob("*" + SUFFIX), key=lambda path: -path.stat().st_mtime):
-                if path != self._slot.path and (slot := Slot(path)).claim():
-                    return slot
-        return None
 
     def take_over(self, slot: Slot) -> None:
         """Go on using the file of recovered work, so that the work is on disk at every moment."""
-        self._slot.discard()
-        self._slot = slot
+        old, self._slot = self._slot, slot
+        if old is not self._writing:
+            old.discard()
 
     def save(self) -> None:
-        """Write the document in a background job, if it has changed since the last autosave."""
+        """Write the document in a background job, if the project or the run has moved on since the last autosave."""
         document, playback = self._context.document, self._context.playback
-        paused_at = None if playback.playing or not playback.current else playback.current.state.visits
-        if self._busy or not document.modified or self._written == (document.project, paused_at):
+        if self._writing or not document.modified:
             return
-        with suppress(OSError):  # if this fails, so does the write below, which reports it
-            self._folder.mkdir(parents=True, exist_ok=True)
+        if playback.current is None and not playback.settled and self._slot.path.exists():
+            return  # the run is still on its way to the window, and the file would lose it
+        began, now = time.monotonic(), moment(playback)
+        resting = playback.playing and began < self._rested_at
+        if document.project is self._project and (now == self._moment or resting):
+            return
         self._slot.claim()
-        self._busy, self._written = True, (document.project, paused_at)
+        self._writing, self._project, self._moment = self._slot, document.project, now
         self._context.jobs.start(
-            partial(save_project, self._snapshot(), self._slot.path), self._done, failed=self._failed
+            partial(self._slot.write, self._snapshot(), document.path, self._saving.stamp),
+            lambda _: self._finish(began, None),
+            failed=partial(self._finish, began),
         )
 
-    def _done(self, _: None) -> None:
-        self._busy = False
-        self._drop_if_saved()
+    def _finish(self, began: float, error: InputError | None) -> None:
+        slot, self._writing = self._writing, None
+        self._rested_at = time.monotonic() + _REST * (time.monotonic() - began)
+        if slot and slot is not self._slot:  # another document was opened meanwhile
+            return slot.discard()
+        if error:
+            self._project = None
+        self._report(str(error or ""))
+        return self._drop_if_saved()
 
-    def _failed(self, error: InputError) -> None:
-        self._busy, self._written = False, ()
-        if not self._warned:
-            self._warned = True
-            self._context.refused.emit(f"Autosave is not working, so save your work yourself. {error}")
+    def _report(self, failure: str) -> None:
+        if failure and not self._failure:
+            self._context.refused.emit(f"Autosave is not working, so save your work yourself. {failure}")
+        if failure != self._failure:
+            self._failure = failure
+            self.failed.emit(failure)
+
+    def _start_over(self) -> None:
+        """Each document has a file of its own, so that one's work is never recovered under another's name."""
+        self._project = None
+        self.take_over(Slot.new())
 
     def _drop_if_saved(self) -> None:
-        if not self._context.document.modified and not self._busy:
-            self._written = ()
+        if not self._context.document.modified and not self._writing:
+            self._project = None
             self._slot.discard()
+            self._report("")
 
     def close(self) -> None:
         """Delete the autosave on a normal exit. Call after the jobs have stopped, or one could write it again."""
         self._timer.stop()
-        self._slot.discard()
+        for slot in filter(None, (self._slot, self._writing)):
+            slot.discard()

@@ -98,7 +98,7 @@ class Exporting:
             self._export(
                 "updates.csv",
                 _CSV,
-                lambda path, progress: write_csv(path, table(frame.stretches, frame.state.updates, progress)),
+                lambda path, progress: write_csv(path, table(frame.stretches, frame.state.updates, progress), progress),
             )
 
     def points(self) -> None:
@@ -127,7 +127,7 @@ class Exporting:
                 from perceptron_gui.files.tables.table import read_table
 
                 found = Predictions(model, read_table(source, Format(), progress, verbatim=True))
-                return lambda path, _: write_csv(path, found.rows()), found.notes
+                return lambda path, report: write_csv(path, found.rows(report), report), found.notes
 
             self._preferences.remember_folder(source)
             self._context.jobs.start(predict, lambda made: self._export("predictions.csv", _CSV, *made), "Predicting")
@@ -161,12 +161,12 @@ class Exporting:
         def start(path: Path) -> None:
             self._preferences.remember_folder(path)
             message = " ".join([f"Saved {path}.", *(notes or ())])
-            job = self._context.jobs.start(
+            self._context.jobs.start(
                 lambda progress: write(path, progress),
                 lambda _: self._context.informed.emit(message),
                 f"Writing {path.name}",
+                writes=path,
             )
-            job.must_finish = True
 
         title = self._context.document.title
         name = f"{Path(title).stem}-{name}" if title else name

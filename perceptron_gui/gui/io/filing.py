@@ -1,8 +1,7 @@
-"""New, Open, Save, samples and recovery: everything that replaces or stores the document."""
+"""New, Open, samples and recovered work: everything that replaces the document."""
 
 from collections.abc import Callable
 from dataclasses import replace
-from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -17,13 +16,16 @@ from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress
-from perceptron_gui.core.support.text import count, quoted
-from perceptron_gui.files.project import SUFFIX, Saved, load_project, save_project
+from perceptron_gui.files.atomic import Stamp, stamp
+from perceptron_gui.files.project import SUFFIX, Saved, load_project
 from perceptron_gui.files.weights.stored import load_model
-from perceptron_gui.gui.dialogs.base import ask, choose_file
+from perceptron_gui.gui.dialogs.base import choose_file
 from perceptron_gui.gui.dialogs.generate import GenerateDialog
-from perceptron_gui.gui.io.autosave import Autosave, Slot
+from perceptron_gui.gui.io.autosave import Autosave
 from perceptron_gui.gui.io.preferences import Preferences
+from perceptron_gui.gui.io.recovery import Recovery
+from perceptron_gui.gui.io.saving import Saving
+from perceptron_gui.gui.io.slots import Slot
 from perceptron_gui.gui.state.context import Context
 from perceptron_gui.gui.threads.jobs import Job
 from perceptron_gui.session.loaded_weights import with_loaded_weights
@@ -45,7 +47,9 @@ class Filing(QObject):
         self._reading: Job | None = None
         self._source: Attempt | None = None  # how the data was read, without the table itself
         self._recipe = Recipe()
-        self.autosave = Autosave(context, self.snapshot, self)
+        self.saving = Saving(window, context, preferences, self.snapshot)
+        self.autosave = Autosave(context, self.snapshot, self.saving, self)
+        self.recovery = Recovery(window, context, self.saving, self._restore)
 
     def snapshot(self) -> Saved:
         """Everything that a project file stores, as it is now. It is immutable, so a job can write it."""
@@ -55,18 +59,8 @@ class Filing(QObject):
         rect = None if view.scene.by_score else view.rect
         return Saved(self._document.project, run, model, rect, view.mode.value, self._document.title)
 
-    def after_offering_to_save(self, proceed: Callable[[], object]) -> None:
-        """Call `proceed`, but first ask about any unsaved changes. If the user cancels, it is not called."""
-        if not self._document.modified:
-            proceed()
-            return
-        question = (
-            f"Save the changes to {quoted(self._document.title) if self._document.title else 'your points'} first?"
-        )
-        ask(self._window, question, {"Save": partial(self.save, proceed), "Discard": proceed, "Cancel": None})
-
     def new(self) -> None:
-        self.after_offering_to_save(lambda: self._replace(Saved(Project())))
+        self.saving.after_offering(lambda: self._replace(Saved(Project())))
 
     def open(self) -> None:
         filters = [f"Tables and projects ({TABLES} *{SUFFIX})", "All files (*)"]
@@ -79,11 +73,15 @@ class Filing(QObject):
         if path.suffix.lower() != SUFFIX:
             return self._read(path)
 
-        def opened(saved: Saved) -> None:
+        def opened(found: tuple[Stamp | None, Saved]) -> None:
+            seen, saved = found
             self._preferences.remember(path)
-            self.after_offering_to_save(lambda: self._replace(saved, path))
+            # Answering Save may write this very file, and then what was read is out of date.
+            self.saving.after_offering(
+                lambda: self._replace(saved, path, seen) if stamp(path) == seen else self.open_path(path)
+            )
 
-        return self._start(partial(load_project, path), opened, f"Opening {path.name}")
+        return self._start(lambda progress: (stamp(path), load_project(path, progress)), opened, f"Opening {path.name}")
 
     def load_weights(self) -> None:
         choose_file(self._window, "Load weights", self._preferences.folder, ["Weights (*.json *.npz)"], self.open_path)
@@ -104,7 +102,7 @@ class Filing(QObject):
             opened(EXAMPLES[name])
 
         self._start(
-            EXAMPLES[name].project, lambda made: self.after_offering_to_save(partial(show, made)), f"Preparing {name}"
+            EXAMPLES[name].project, lambda made: self.saving.after_offering(partial(show, made)), f"Preparing {name}"
         )
 
     def source_of(self, data: Dataset) -> "tuple[Path, Format, Choice] | None":
@@ -141,48 +139,19 @@ class Filing(QObject):
 
         GenerateDialog(self._window, self._recipe, make).open()
 
-    def save(self, then: Callable[[], object] | None = None) -> None:
-        if self._document.path:
-            self._write(self._document.path, then)
-        else:
-            self.save_as(then)
+    def save(self) -> None:
+        self.saving.save()
 
-    def save_as(self, then: Callable[[], object] | None = None) -> None:
-        start = self._document.path or self._preferences.folder / (Path(self._document.title or "points").stem + SUFFIX)
-        choose_file(
-            self._window, "Save", start, [f"Projects (*{SUFFIX})"], lambda path: self._write(path, then), save=True
-        )
+    def save_as(self) -> None:
+        self.saving.save_as()
 
-    def offer_recovery(self, otherwise: Callable[[], object]) -> None:
-        """Offer to restore work from a crashed window. Calls `otherwise` if there is none, or the user declines."""
-        slot = self.autosave.find_abandoned()
-        if slot is None:
-            otherwise()
-            return
-
-        def decline(forget: Callable[[], None]) -> None:
-            forget()
-            otherwise()
-
-        def offer(saved: Saved) -> None:
-            when = datetime.fromtimestamp(slot.path.stat().st_mtime).strftime("%d %B, %H:%M")
-            what = f"{saved.title or 'Untitled'}, {count(len(saved.project.data), 'point')}, {when}"
-            answers: dict[str, Callable[[], object] | None] = {
-                "Restore": lambda: self.after_offering_to_save(partial(self._restore, slot, saved)),
-                "Discard": partial(decline, slot.discard),
-                "Ask next time": partial(decline, slot.release),
-            }
-            ask(self._window, f"The app was not closed properly, and unsaved work was kept:\n{what}.", answers)
-
-        def unreadable(error: InputError) -> None:
-            slot.path.replace(slot.path.with_suffix(".unreadable"))
-            decline(slot.release)
-            self._context.refused.emit(f"Unsaved work in {slot.path.parent} could not be restored. {error}")
-
-        self._context.jobs.start(partial(load_project, slot.path), offer, failed=unreadable)
+    def close(self) -> None:
+        """Call after the jobs have stopped."""
+        self.autosave.close()
+        self.recovery.close()
 
     def _restore(self, slot: Slot, saved: Saved) -> None:
-        self._replace(saved, stored=False)
+        self._replace(saved, *slot.origin(), stored=False)
         self.autosave.take_over(slot)
 
     def _start(self, work: Callable[[Progress], Any], done: Callable[[Any], object], label: str) -> None:
@@ -224,23 +193,10 @@ class Filing(QObject):
             if credit:
                 self._context.informed.emit(f"{credit} Press Train.")
 
-        self.after_offering_to_save(show)
+        self.saving.after_offering(show)
 
-    def _replace(self, saved: Saved, path: Path | None = None, *, stored: bool = True) -> None:
-        self._source = None
+    def _replace(
+        self, saved: Saved, path: Path | None = None, seen: Stamp | None = None, *, stored: bool = True
+    ) -> None:
+        self._source, self.saving.stamp = None, seen
         self._document.open(saved, path, stored=stored)
-
-    def _write(self, path: Path, then: Callable[[], object] | None) -> None:
-        path = path if path.suffix.lower() == SUFFIX else path.with_name(path.name + SUFFIX)
-        saved, generation = self.snapshot(), self._document.generation
-
-        def done(_: None) -> None:
-            self._preferences.remember(path)
-            self._preferences.remember_folder(path)
-            if self._document.generation == generation:
-                self._document.mark_saved(saved.project, path)
-            self._context.informed.emit(f"Saved {path}.")
-            if then:
-                then()
-
-        self._context.jobs.start(partial(save_project, saved, path), done, f"Saving {path.name}").must_finish = True

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QThread, Signal
@@ -25,18 +26,24 @@ class Job(QThread):
     ) -> None:
         super().__init__(parent)
         self.label, self.progress, self.cancelled = label, 0.0, False
-        self.must_finish = False  # if set, closing the window waits for it rather than cancelling it
+        self.writes: Path | None = None  # the user's file that it makes, if any
+        self.afterwards: list[Callable[[], object]] = []  # called after `done`, unless it was cancelled
         self._work, self._done, self._failed = work, done, failed
         self._result: Any = None
         self._error: Exception | None = None
 
     def cancel(self) -> None:
-        """Discard the result, and stop the work at its next progress report. Call on the GUI thread."""
+        """Discard the result, and stop the work at its next progress report. Call on the GUI thread.
+
+        If that is too late to stop a file being written, `done` is still called, so that the user is told.
+        """
         self.cancelled = True
 
     def run(self) -> None:
         """Runs on the job's thread."""
         try:
+            if self.writes:
+                self._report(0)
             self._result = self._work(self._report)
         except MemoryError:
             self._error = InputError("There is not enough memory for that.")
@@ -52,10 +59,12 @@ class Job(QThread):
     def deliver(self) -> None:
         """Pass the result or the error to its callback. Call on the GUI thread, after the job has finished."""
         result, error, self._result, self._error = self._result, self._error, None, None
-        if self.cancelled:
+        if self.cancelled and (error or not self.writes):
             return
         if error is None:
             self._done(result)
+            for action in () if self.cancelled else self.afterwards:
+                action()
         elif isinstance(error, InputError):
             self._failed(error)
         else:
@@ -80,13 +89,15 @@ class Jobs(QObject):
         done: Callable[[T], object],
         label: str = "",
         failed: Callable[[InputError], object] | None = None,
+        writes: Path | None = None,
     ) -> Job:
         """Run `work` on a new thread, and then `done` or `failed` on the GUI thread. Call on the GUI thread.
 
         `work` must not touch any Qt object. A job with a label appears in the status line, with its progress and
-        Cancel.
+        Cancel. `writes` is the file that it makes for the user: closing the window asks before it stops such a job.
         """
         job = Job(work, done, failed or (lambda error: self.failed.emit(str(error))), label, self)
+        job.writes = writes
         if not self._closed:
             job.finished.connect(self._collect)
             self.running.append(job)
@@ -98,6 +109,10 @@ class Jobs(QObject):
     def shown(self) -> Job | None:
         """The job that the status line shows: the newest with a label."""
         return next((job for job in reversed(self.running) if job.label and not job.cancelled), None)
+
+    @property
+    def writing(self) -> list[Job]:
+        return [job for job in self.running if job.writes and not job.cancelled]
 
     def cancel_shown(self) -> None:
         if job := self.shown:
@@ -114,12 +129,9 @@ class Jobs(QObject):
             job.deliver()
 
     def close(self) -> None:
-        """Cancel the jobs, except those that must finish, and wait for them.
-
-        Qt aborts if a thread outlives its object.
-        """
+        """Cancel the jobs and wait for them, because Qt aborts if a thread outlives its object."""
         self._closed = True
         for job in self.running:
-            job.cancelled = job.cancelled or not job.must_finish
+            job.cancel()
         while self.running:
             self.running.pop().wait()

@@ -5,6 +5,7 @@ import io
 import os
 import re
 import sys
+from contextlib import redirect_stdout
 from importlib import import_module
 
 from perceptron_gui.cli.streams import printing, warn
@@ -38,13 +39,14 @@ def main(arguments: list[str] | None = None) -> int:
 
 
 def _parse(parser: argparse.ArgumentParser, arguments: list[str]) -> argparse.Namespace:
+    shown = io.StringIO()  # what --help or --version prints; argparse would hide a failure to write it
     try:
-        return parser.parse_args(arguments)
-    except SystemExit as stop:
-        if not stop.code:
-            with printing():  # flushes what --help or --version printed
-                pass
-        raise
+        with redirect_stdout(shown):
+            return parser.parse_args(arguments)
+    finally:
+        if shown.getvalue():
+            with printing():
+                print(shown.getvalue(), end="")
 
 
 def _open_window(arguments: list[str]) -> int:

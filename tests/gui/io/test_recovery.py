@@ -1,5 +1,3 @@
-import shutil
-
 import pytest
 
 from perceptron_gui.files.project import load_project
@@ -13,16 +11,17 @@ def autosave(user):
 
 
 @pytest.fixture
-def crash(home, tmp_path):
+def crash(home):
     """Ends windows so that their autosaves stay behind."""
 
     def crash(*users):
         for user in users:
             autosave(user)
-        shutil.copytree(home / "autosave", tmp_path / "left", ignore=shutil.ignore_patterns("*.lock"))
+        left = {path: path.read_bytes() for path in home.glob("autosave/*") if path.suffix != ".lock"}
         for user in users:
             user.window.close_without_asking()
-        shutil.copytree(tmp_path / "left", home / "autosave", dirs_exist_ok=True)
+        for path, content in left.items():
+            path.write_bytes(content)
 
     return crash
 

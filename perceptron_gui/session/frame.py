@@ -43,6 +43,7 @@ class Frame:
     verdict: str  # empty until the run has ended here
     explanation: Explanation | None
     page: Page | None
+    withheld: str = ""  # why there is no explanation and no page, even when paused
 
     @property
     def problem(self) -> Problem:

@@ -2,7 +2,8 @@
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Generator
+from dataclasses import replace
 
 import numpy as np
 
@@ -16,11 +17,14 @@ from perceptron_gui.core.training.trainer import UNLIMITED
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.session.framer import Framer
 from perceptron_gui.session.project import SavedRun
-from perceptron_gui.session.restoring import restore
+from perceptron_gui.session.restoring import check_replay, restore
 
 SLICE = 0.008  # seconds of training between looks at the commands
 _READABLE = 60  # updates a second; any faster and nobody can read the explanation
 _REDONE_IN_DRAG = 200  # updates that are redone at once for each move of a drag
+_CHECKED_AT_ONCE = 0.3  # seconds for which the first frame of a saved run waits for the check of its replay
+_CHECKING = "The saved run is being replayed. Its updates can be worked out once that is done."
+_MISSED = "A replay does not reach this run's saved weights, so its updates are not worked out. Reset to train anew."
 
 
 class Player:
@@ -39,6 +43,10 @@ class Player:
         self._just_paused = False
         self._rows = 1000  # rows that fit into a slice, as last measured
         self._drag: tuple[object, Stretch, State, bool] | None = None
+        self.seconds = 0.0  # spent on training the run
+        self.miss = ""  # says so, if a replay misses the run that was loaded
+        self._check: Generator[float, None, str] | None = None  # of that replay, while it is under way
+        self._loaded: tuple[Stretch, State] | None = None  # the moment that was saved
 
     # Commands
 
@@ -78,18 +86,24 @@ class Player:
 
     def load(self, data: Dataset, settings: Settings, saved: SavedRun | None) -> None:
         """Begin afresh, or with the run that a project held."""
-        self._inputs = data, settings
-        self.reset()
-        if saved and self.run:
-            self.run = restore(data, settings, saved)
-            self._framer = Framer(self.run)
+        self._inputs, self.playing = (data, settings), False
+        if saved is None:
+            return self._restart()
+        self._forget_run()
+        self.run = run = restore(data, settings, saved)
+        self._framer, self.obstacle, self.seconds = Framer(run), "", saved.seconds
+        if not saved.replays:
+            self._check, self._loaded = check_replay(run), (run.stretch, run.state)
+            self._go_on_checking(_CHECKED_AT_ONCE)
+        return None
 
     def reset(self) -> None:
         self.playing = False
         self._restart()
 
     def play(self) -> None:
-        if self.run and self._at_end(self.run):
+        """A trained run that has ended stays as it is: only `reset` discards one."""
+        if self.run and self._at_end(self.run) and not self.run.head.updates:
             self._restart()
         self.playing, self.changed = self.run is not None, True
         self._goal = self._goal_epoch = self._drag = None
@@ -122,6 +136,10 @@ class Player:
         if self.run:
             self._goal = max(update, self.run.stretches[0].start.updates)
             self.run.approach(self._goal)
+            if self.miss and self._loaded:
+                stretch, saved = self._loaded
+                if stretch in self.run.stretches and update == saved.updates < stretch.end.updates:
+                    self.run.move_to(stretch, saved)
 
     # The worker's side
 
@@ -135,12 +153,14 @@ class Player:
             self._played += elapsed
             self._due = min(self._due + elapsed * self._pace(), 1 + 0.25 * self._pace(), 1e18)
         while wanted := self._wanted(run):
-            before, started = run.state, self._clock()
+            before, head, started = run.state, run.head, self._clock()
             # An epoch begins with a shuffle, which on large data is work enough for one call.
             shuffles = not before.position and len(run.problem.train) > 2 * self._rows
             rows = 1 if shuffles else max(1, int(self._rows * min(1, max(0.3, (began + seconds - started) / SLICE))))
             run.advance(rows=rows, updates=min(wanted, 256) if is_small(run.problem) else wanted)
             now, visited = self._clock(), run.state.visits - before.visits
+            if run.head is not head:
+                self.seconds += now - started
             if visited >= rows and (not shuffles or len(run.problem.train) <= run.problem.batch):
                 fitting = int(visited * SLICE / max(now - started, 1e-6))
                 self._rows = max(1, self._rows // 4, min(4 * self._rows, fitting))
@@ -153,6 +173,9 @@ class Player:
         self._goal = self._goal_epoch = None
         if self.playing and self._at_end(run):
             self.playing, self.changed = False, True
+        if self._check:
+            self._go_on_checking(min(seconds, SLICE))
+            return 0.002
         return min(0.1, (1 - self._due) / self._pace()) if self.playing else None
 
     def frame(self) -> Frame | None:
@@ -162,9 +185,15 @@ class Player:
         too_fast = self.is_catching_up or (self.playing and self._pace() > _READABLE)
         # A fast run that is paused stops on screen at once, and its exact scores follow.
         quick, self._just_paused = too_fast or (self._just_paused and not self.playing), False
-        frame = self._framer.frame(playing=self.playing, detailed=not quick, quick=quick)
+        # The table and the working come from a replay, so they are left out unless it agrees with the run.
+        frame = self._framer.frame(playing=self.playing, detailed=not quick and self.replays, quick=quick)
         self.changed = quick and not too_fast
-        return frame
+        return frame if self.replays else replace(frame, withheld=_MISSED if self.miss else _CHECKING)
+
+    @property
+    def replays(self) -> bool:
+        """False for a loaded run, until a replay has reached its saved weights."""
+        return self._check is None and not self.miss
 
     @property
     def holds_gil(self) -> bool:
@@ -214,9 +243,22 @@ class Player:
         same = (stretch for stretch in self.run.stretches if stretch.start is seen.start)
         return next((stretch for stretch in same if frame.state.updates <= stretch.end.updates), None)
 
-    def _restart(self) -> None:
-        self._goal = self._goal_epoch = self._drag = None
+    def _go_on_checking(self, seconds: float) -> None:
+        assert self._check
+        end = self._clock() + seconds
+        try:
+            while self._clock() < end:
+                next(self._check)
+        except StopIteration as ended:
+            self._check, self.miss, self.changed = None, ended.value, True
+
+    def _forget_run(self) -> None:
+        self._goal = self._goal_epoch = self._drag = self._check = self._loaded = None
         self._played, self._rows, self.changed = 0.0, 1000, True
+        self.seconds, self.miss = 0.0, ""
+
+    def _restart(self) -> None:
+        self._forget_run()
         if self._inputs is None:
             return
         try:
@@ -226,6 +268,7 @@ class Player:
         self._framer, self.obstacle = Framer(self.run), ""
 
     def _fail(self, error: Exception) -> None:
+        self._forget_run()
         self.run, self._framer, self.playing, self.obstacle = None, None, False, str(error)
 
     def abandon(self) -> None:

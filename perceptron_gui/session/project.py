@@ -28,8 +28,23 @@ class Pin:
 
 
 @dataclass(frozen=True, eq=False)
+class SavedStretch:
+    """Training between two edits, with the data and the resolved settings that it had."""
+
+    data: Dataset
+    settings: Settings
+    start: State
+    end: State
+    cause: str
+    checkpoints: tuple[State, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
 class SavedRun:
-    """The stretch on screen: enough to show it again and to replay it."""
+    """A run: enough to show it again and to replay it.
+
+    `start`, `end` and `cause` are those of its last stretch, whose data and settings are the project's.
+    """
 
     start: State
     shown: State
@@ -38,6 +53,23 @@ class SavedRun:
     split: Split
     pipeline: Pipeline
     curve: Floats
+    earlier: tuple[SavedStretch, ...] = ()  # oldest first
+    edits_ago: int = 0  # how many stretches come after the one that `shown` is in
+    model: Model | None = None  # the weights of `shown`; None if it diverged
+    # Undo keeps the rest, and files do not.
+    checkpoints: tuple[State, ...] = ()
+    replays: bool = False  # a replay on this computer is known to reach `shown` and `end`
+    seconds: float = 0.0  # spent on training it
+
+    def stretches(self, data: Dataset, settings: Settings) -> list[SavedStretch]:
+        """All of them, given the project's data and resolved settings."""
+        return [*self.earlier, SavedStretch(data, settings, self.start, self.end, self.cause, self.checkpoints)]
+
+    @cached_property
+    def nbytes(self) -> int:
+        """The memory that it needs, apart from its data."""
+        states = 3 + len(self.checkpoints) + sum(2 + len(each.checkpoints) for each in self.earlier)
+        return self.curve.nbytes + self.split.held_out.nbytes + states * self.end.nbytes
 
 
 @dataclass(frozen=True, eq=False)

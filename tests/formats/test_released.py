@@ -3,6 +3,7 @@
 import json
 import pickle
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,7 @@ from sklearn.base import clone
 from perceptron_gui import load_weights, read_data
 from perceptron_gui.files.project import load_project
 from perceptron_gui.session.player import Player
+from perceptron_gui.session.restoring import replay_miss, restore
 from tests.gui.conftest import start, themed  # noqa: F401
 from tests.making import XOR
 
@@ -84,6 +86,28 @@ def test_a_project_opens_whole_and_replays():
     assert (frame.head.updates, frame.test.score.rows) == (36, 30)
     assert pytest.approx(saved.run.shown.parameters) == frame.state.parameters
     assert frame.model.W[0] == pytest.approx([0.3915491086264771, 1.1598895893121857, -0.7734160249475333])
+
+
+@pytest.mark.parametrize("name", ["project-1", "project-1-kernel", "project-1-softmax", "project-2"])
+def test_a_replay_reaches_what_was_saved_unless_the_rate_differs(name):
+    saved = load_project(HERE / f"{name}.perceptron")
+    data, settings = saved.project.data, saved.project.resolved
+    assert replay_miss(restore(data, settings, saved.run)) == ""
+    assert "does not reach" in replay_miss(restore(data, replace(settings, lr=0.0123), saved.run))
+
+
+def test_a_project_with_edits_opens_at_the_moment_shown():
+    saved = load_project(HERE / "project-2.perceptron")
+    run = restore(saved.project.data, saved.project.resolved, saved.run)
+    inputs = [(len(each.problem.data), each.problem.settings.lr, each.end.updates) for each in run.stretches]
+    assert inputs == [(3, None, 7), (4, None, 9), (4, 0.5, 19)]
+    assert (run.stretch, run.state.updates, saved.model.W.tolist()) == (run.stretches[1], 8, [[-4, -1, -1]])
+
+
+def test_a_project_with_a_run_set_aside():
+    saved = load_project(HERE / "project-2-previous.perceptron")
+    assert (saved.run, saved.project.settings.lr, saved.model.W.tolist()) == (None, 0.5, [[-3, 1, 1]])
+    assert (saved.previous.project.settings.lr, saved.previous.run.end.updates) == (None, 7)
 
 
 def test_preferences(start, home):  # noqa: F811

@@ -31,10 +31,12 @@ from perceptron_gui.catalog.examples import EXAMPLES
 from perceptron_gui.catalog.samples import SAMPLES
 from perceptron_gui.core.training.kept_weights import kept
 from perceptron_gui.core.training.trainer import Trainer
+from perceptron_gui.files.project import load_project, save_project
 from perceptron_gui.gui.action_ids import Action, Group
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.style.appearance import THEMES
 from perceptron_gui.gui.widgets.grid import Grid
+from tests.gui.ledger import Ledger
 from tests.gui.user import LEFT, PLAIN, RIGHT, User, pump, until
 
 KEYS = "Space Space Space Right Right Left Shift+Right Home End Ctrl+R Ctrl+Z Ctrl+Z Ctrl+Y Ctrl+P Ctrl+A Escape Delete"
@@ -49,6 +51,7 @@ class Monkey:
     def __init__(self, seed, folder):
         self.dice, self.folder, self.user = random.Random(seed), folder, User()
         self.recent, self.tally, self.stuck = deque(maxlen=30), Counter(), 0
+        self.ledger = Ledger(self.user)
         (folder / "one.csv").write_text("size,kind\n1,<a>\n2,<a>\n5,b&b\n7,b&b\n")
         (folder / "wide.csv").write_text("a;b;c;y\n1,5;2;9;0,5\n2;1;9;7,25\n4;NA;9;1\n5;3;9;2,5\n0;8;9;-4\n")
         weights = {self.mouse: 30, self.key: 30, self.setting: 12, self.control: 12, self.command: 8, self.check: 4}
@@ -64,6 +67,7 @@ class Monkey:
             self.user.dialog.reject()
             raise AssertionError("a dialog could not be answered")
         action()
+        self.ledger.audit()
         if self.dice.random() < 0.3:  # otherwise the next action comes before the window has caught up
             time.sleep(0.002)
             pump()
@@ -161,7 +165,9 @@ class Monkey:
             if dialog.isVisible():  # its filter leaves that file out
                 dialog.reject()
         elif isinstance(dialog, QMessageBox):
-            QTest.mouseClick(self.choose(dialog.buttons()), LEFT)
+            answer = self.choose(dialog.buttons())
+            self.ledger.answer(answer.text())
+            QTest.mouseClick(answer, LEFT)
         elif self.dice.random() < 0.4:
             QTest.keyClick(dialog, Qt.Key.Key_Return)
         else:
@@ -183,6 +189,7 @@ class Monkey:
         """Close the window, often in mid-run, and open another."""
         self.user.close()
         self.user = User()
+        self.ledger = Ledger(self.user)
 
     def check(self):
         """The screen agrees with the model, and the model with a replay from the start of its stretch."""
@@ -195,6 +202,8 @@ class Monkey:
         assert len(window.classes.rows) == len(data.names)
         shown = [label.text() for label in self.visible(QLabel)]
         assert not [text for text in shown if re.search(r"\b(nan|inf)\b", text) and "quot;nan" not in text], shown
+        self.ledger.audit()
+        self.check_file()
         if frame is None:
             assert not user.canvas.overlays.lines
             return
@@ -212,6 +221,19 @@ class Monkey:
                 state, _ = trainer.advance(state, updates=frame.state.updates - state.updates)
             assert np.array_equal(state.parameters, frame.state.parameters, equal_nan=True)
             assert frame.settings.keep != "pocket" or np.array_equal(kept(frame.problem, state), frame.kept)
+
+    def check_file(self):
+        """Whatever the window holds can be saved, and opens with its run."""
+        saved, path = self.user.window.filing.snapshot(), self.folder / ".checked"
+        save_project(saved, path)
+        again = load_project(path)
+        assert again.project.axes == saved.project.axes
+        assert (again.run is None, again.previous is None) == (saved.run is None, saved.previous is None)
+        if saved.run:
+            assert (len(again.run.earlier), again.run.shown.updates) == (
+                len(saved.run.earlier),
+                saved.run.shown.updates,
+            )
 
 
 def soak(actions, seed):

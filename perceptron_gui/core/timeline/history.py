@@ -78,7 +78,7 @@ def steps(
             continue
         trainer, state = Trainer(problem, stretch.start), stretch.before(first)
         measure = is_small(problem) or (last - first) // every * problem.cost < 2e8
-        while state.updates < final:
+        while state.updates < final and not state.outcome:  # the replay of a saved run can end before the run did
             progress(state.updates / last)
             earlier, skip = state, max(first - 1 - state.updates, 0)
             state, trail = trainer.advance(state, updates=skip or final - state.updates, trace=not skip)

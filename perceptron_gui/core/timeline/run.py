@@ -105,6 +105,8 @@ class Run:
         self.state, trail = self.trainer.advance(
             before, rows=rows, updates=min(updates, behind or updates), trace=trace
         )
+        if behind and _misses(self.state, stretch.end):
+            return self.move_to(stretch, stretch.end)
         self._checkpoint()
         if behind or (self.state.visits < stretch.end.visits and self.state.epoch <= stretch.end.epoch):
             return None
@@ -210,6 +212,13 @@ def measured(problem: Problem, weights: Floats, kept: Floats) -> Floats:
     samples[:, curve.PATH :] = weights[:, :path]
     samples[~(np.abs(samples) < 1e150)] = np.nan
     return samples
+
+
+def _misses(replayed: State, end: State) -> bool:
+    """True if a replay is over and did not arrive at `end`, which can happen to a run from another computer."""
+    if replayed.updates < end.updates:
+        return replayed.outcome is not None
+    return not np.array_equal(replayed.parameters, end.parameters, equal_nan=True)
 
 
 def _carried(old: Problem, new: Problem, parameters: Floats) -> Floats:

@@ -38,7 +38,7 @@ class Transport(QFrame):
         self._span = 0, 0
         self.train = button("Train", "Start or pause training. (Space)", playback.toggle, "primary")
         self.reset = button(
-            "Reset", "Forget this run, and go back to the starting weights. (Ctrl+R)", playback.reset, icon="reset"
+            "Reset", "Go back to the starting weights. Undo brings the run back. (Ctrl+R)", playback.reset, icon="reset"
         )
         self.back = button("Back", "Go back one update. (Left)", partial(playback.step, -1), icon="back")
         self.step = button("Step", "Make one update. (Right)", partial(playback.step, 1), icon="step")

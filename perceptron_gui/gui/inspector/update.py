@@ -97,5 +97,5 @@ def _why_no_working(frame: Frame | None) -> str:
     if frame.model is None:
         return "The weights have grown too large to show. Step back to see how."
     if frame.page is None:
-        return "Pause to see an update worked out."
+        return frame.withheld or "Pause to see an update worked out."
     return "No update has been made since the edit. The table shows the run as it was before."

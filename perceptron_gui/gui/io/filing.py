@@ -49,11 +49,9 @@ class Filing(QObject):
 
     def snapshot(self) -> Saved:
         """Everything that a project file stores, as it is now. It is immutable, so a job can write it."""
-        view, playback = self._context.view, self._context.playback
-        run, frame = playback.saved_run(), playback.current
-        model = frame.model if frame and run and run.shown is frame.state and run.shown.outcome != "diverged" else None
+        view = self._context.view
         rect = None if view.scene.by_score else view.rect
-        return Saved(self._document.project, run, model, rect, view.mode.value, self._document.title)
+        return replace(self._document.snapshot(), rect=rect, view=view.mode.value)
 
     def after_offering_to_save(self, proceed: Callable[[], object]) -> None:
         """Call `proceed`, but first ask about any unsaved changes. If the user cancels, it is not called."""
@@ -238,7 +236,7 @@ class Filing(QObject):
             self._preferences.remember(path)
             self._preferences.remember_folder(path)
             if self._document.generation == generation:
-                self._document.mark_saved(saved.project, path)
+                self._document.mark_saved(saved.project, path, saved.run)
             self._context.informed.emit(f"Saved {path}.")
             if then:
                 then()

@@ -1,5 +1,6 @@
 """The current Project, its undo history and its file."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -9,14 +10,17 @@ from PySide6.QtCore import QObject, Signal
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.training.state import State
 from perceptron_gui.files.project import Saved
-from perceptron_gui.session.project import Project
+from perceptron_gui.session.project import Project, SavedRun
+from perceptron_gui.session.undo import UndoStep, trimmed
 
-UNDO_STEPS, UNDO_BYTES = 1000, 1_000_000_000
+LONG_RUN = 5.0  # seconds of computing, after which a run is worth saving for its own sake
 
 
 class Document(QObject):
     edited = Signal(object)  # carries the gesture that made the edit, or None
+    returning = Signal(object)  # Undo or Redo has set the project, and `edited` follows; carries the UndoStep
     replaced = Signal(object)  # another document was opened; carries its Saved
     changed = Signal()  # after an edit, a replacement or a save
     refused = Signal(str)
@@ -28,9 +32,14 @@ class Document(QObject):
         self.title = ""
         self.generation = 0  # goes up when a document is opened, so that a job can tell if its result is stale
         self._stored: Project | None = self.project  # as last saved or opened; None if there is no such copy
-        self._undo: list[Project] = []
-        self._redo: list[Project] = []
+        self.run_on_screen: Callable[[], SavedRun | None] = lambda: None  # Playback supplies this
+        self.undo_steps: list[UndoStep] = []
+        self.redo_steps: list[UndoStep] = []
         self._gesture: object = None
+        self._last_run: UndoStep | None = None  # the newest step that took a run with it
+        self._before_edit: tuple[list[UndoStep], list[UndoStep]] = [], []  # both lists, for `retract`
+        self._run = self._stored_run = _mark(None)  # of the run on screen, and of the one last saved or opened
+        self._long_run_unsaved = False
 
     @property
     def data(self) -> Dataset:
@@ -48,22 +57,24 @@ class Document(QObject):
         # An example (a project with a note) invites changes to its settings, so those alone do not count.
         only_example_settings = stored and stored.note and (stored.data, stored.pins) == (self.data, self.project.pins)
         worth_keeping = self.path is not None or (len(self.data) > 0 and not only_example_settings)
-        return self.project is not self._stored and worth_keeping
+        # A short run is quickly made again, so it counts only where a project file would have stored it.
+        trained = self._long_run_unsaved or (self.path is not None and self._run != self._stored_run)
+        return trained or (self.project is not self._stored and worth_keeping)
 
     @property
     def can_undo(self) -> bool:
-        return bool(self._undo)
+        return bool(self.undo_steps)
 
     @property
     def can_redo(self) -> bool:
-        return bool(self._redo)
+        return bool(self.redo_steps)
 
     def apply(self, project: Project, gesture: object = None) -> None:
         """Replace the project, as an undoable edit. Consecutive edits with the same `gesture` are one undo step."""
         if gesture is None or gesture is not self._gesture:
-            self._undo.append(self.project)
-            self._forget_oldest()
-        self._redo.clear()
+            self._before_edit = self.undo_steps, self.redo_steps
+            self.undo_steps = trimmed([*self.undo_steps, self._here()])
+        self.redo_steps = []
         self._show(project, gesture)
 
     def set_data(self, data: Dataset, gesture: object = None) -> None:
@@ -78,45 +89,83 @@ class Document(QObject):
             self.refused.emit(str(error))
 
     def undo(self) -> None:
-        if self._undo:
-            self._redo.append(self.project)
-            self._show(self._undo.pop(), None)
+        self._travel(self.undo_steps, self.redo_steps)
 
     def redo(self) -> None:
-        if self._redo:
-            self._undo.append(self.project)
-            self._show(self._redo.pop(), None)
+        self._travel(self.redo_steps, self.undo_steps)
+
+    def keep_run(self) -> None:
+        """Put the run under Undo, before Reset or Train again discards it."""
+        step = self._here(run_only=True)
+        if step.run:
+            self.undo_steps, self._gesture = trimmed([*self.undo_steps, step]), None
+            self.changed.emit()
+
+    def retract(self) -> None:
+        """Take back the last edit, which training refused, and leave no trace of it in Undo or Redo."""
+        step = self.undo_steps[-1]
+        self.undo_steps, self.redo_steps = self._before_edit
+        self._return_to(step)
+
+    def snapshot(self) -> Saved:
+        """What to save. While nothing is trained, that includes the last run, so that saving never erases one."""
+        run, last = self.run_on_screen(), self._last_run
+        if run is None and last and last.run:
+            return Saved(
+                self.project, None, last.run.model, title=self.title, previous=UndoStep(last.project, last.run)
+            )
+        return Saved(self.project, run, run.model if run else None, title=self.title)
 
     def open(self, saved: Saved, path: Path | None = None, *, stored: bool = True) -> None:
-        """Replace the document, and clear the undo history. `stored` is False for recovered work, which is unsaved."""
+        """Replace the document, and its undo history. `stored` is False for recovered work, which is unsaved."""
         self.project, self.path, self.title = saved.project, path, path.name if path else saved.title
-        self._stored, self._undo, self._redo, self._gesture = saved.project if stored else None, [], [], None
+        self._stored, self._gesture = saved.project if stored else None, None
+        self.undo_steps = [replace(saved.previous, run_only=True)] if saved.previous else []
+        self.redo_steps, self._before_edit, self._last_run = [], ([], []), saved.previous
+        self._run = self._stored_run = _mark(saved.run.end if saved.run else None)
+        self._long_run_unsaved = False
         self.generation += 1
         self.replaced.emit(saved)
         self.changed.emit()
+        if saved.warning:
+            self.refused.emit(saved.warning)
 
-    def mark_saved(self, project: Project, path: Path) -> None:
+    def mark_saved(self, project: Project, path: Path, run: SavedRun | None) -> None:
+        """`project` and `run` are what was written. Edits and training may have gone on since."""
         self._stored, self.path, self.title = project, path, path.name
+        self._stored_run, self._long_run_unsaved = _mark(run.end if run else None), False
         self.changed.emit()
 
-    def mark_trained(self) -> None:
-        """Count training as an unsaved change, but only if there is a project file, since that stores the run."""
-        if self.path and self._stored:
-            self._stored = None
+    def mark_trained(self, head: State | None, seconds: float) -> None:
+        """Note how far the run on screen has been trained, and how long that took."""
+        was, self._run = self.modified, _mark(head)
+        self._long_run_unsaved |= seconds >= LONG_RUN and self._run != self._stored_run
+        if self.modified != was:
             self.changed.emit()
+
+    def _here(self, *, run_only: bool = False) -> UndoStep:
+        step = UndoStep(self.project, self.run_on_screen(), run_only)
+        if step.run and (step.run.model or not self._last_run):
+            self._last_run = step
+        return step
+
+    def _travel(self, source: list[UndoStep], opposite: list[UndoStep]) -> None:
+        if source:
+            step = source.pop()
+            opposite[:] = trimmed([*opposite, self._here(run_only=step.run_only)])
+            self._return_to(step)
+
+    def _return_to(self, step: UndoStep) -> None:
+        self.project = step.project
+        self.returning.emit(step)
+        self._show(step.project, None)
 
     def _show(self, project: Project, gesture: object) -> None:
         self.project, self._gesture = project, gesture
         self.edited.emit(gesture)
         self.changed.emit()
 
-    def _forget_oldest(self) -> None:
-        """Trim the undo history to its limits. An array that several steps share is counted once."""
-        sizes: dict[int, int] = {}
-        for kept, project in enumerate(reversed(self._undo)):
-            if kept == UNDO_STEPS or (kept > 1 and sum(sizes.values()) > UNDO_BYTES):
-                del self._undo[:-kept]
-                return
-            data = project.data
-            if data.X.nbytes > 100_000:
-                sizes |= {id(array): array.nbytes for array in (data.X, data.values, data.ids)}
+
+def _mark(head: State | None) -> tuple[int, bytes]:
+    """Tells one run from another, by where it has got to."""
+    return (head.updates, head.parameters.tobytes()) if head and head.updates else (0, b"")

@@ -3,6 +3,7 @@
 import math
 import sys
 import time
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
@@ -15,9 +16,20 @@ from perceptron_gui.gui.threads.jobs import Jobs
 from perceptron_gui.gui.threads.worker import Report, Worker
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.session.player import warm_up
-from perceptron_gui.session.project import SavedRun
+from perceptron_gui.session.project import Project, SavedRun
+from perceptron_gui.session.restoring import keep
+from perceptron_gui.session.undo import UndoStep
 
 _REACTION_TIME = 0.35  # seconds; a click this soon after a run ends was meant as Pause
+_WHEN_MISSED = "The saved weights are kept. Earlier updates are replayed, so they may differ from the saved run."
+
+
+class _Trial(NamedTuple):
+    """A change of settings that is taken back if training refuses it."""
+
+    project: Project
+    step: UndoStep  # the one that the change added
+    was_playing: bool
 
 
 class Playback(QObject):
@@ -37,7 +49,14 @@ class Playback(QObject):
         self._last_done = 0  # the last one that the worker has carried out
         self._last_edit = 0  # the last Edit or Load
         self._last_load = 0  # the last one that made earlier frames impossible to draw
+        self._last_move = 0  # the last Play, Pause, Step or Seek
+        self._last_rewind = 0  # the last request to go back
+        self._last_restore = 0  # the last Load
         self._last_train_request = 0  # the last request to train
+        self._last_swap = 0  # the last one after which the run on screen is no longer the run
+        self._coming: SavedRun | None = None  # the run that follows that command, where it is known beforehand
+        self._report: Report | None = None
+        self._trial: _Trial | None = None
         self._worker = Worker(self)
         # The next frame is requested only after the event loop has painted this one and taken the user's input.
         self._drawing = QTimer(self, singleShot=True, interval=1, timerType=Qt.TimerType.PreciseTimer)
@@ -46,7 +65,9 @@ class Playback(QObject):
         self._worker.reported.connect(self._receive)
         self._worker.crashed.connect(self._crashed)
         document.edited.connect(self._edit)
-        document.replaced.connect(self._load)
+        document.returning.connect(self._return_to)
+        document.replaced.connect(self._open)
+        document.run_on_screen = self.saved_run
         self._send(Load(*self._inputs, None))
 
     def start(self) -> None:
@@ -74,32 +95,42 @@ class Playback(QObject):
         return frame.data if frame and frame.is_past else self._document.data
 
     def saved_run(self) -> SavedRun | None:
-        frame = self.current
-        if frame is None or not frame.head.updates:
-            return None
-        last = frame.stretches[-1]
-        shown = last.end if frame.is_past else frame.state
-        return SavedRun(last.start, shown, last.end, last.cause, last.problem.split, last.problem.pipeline, frame.curve)
+        """The run that goes with the document. None if nothing is trained, or if an edit's effect is not known yet."""
+        if self._last_done < self._last_swap:
+            return self._coming
+        report = self._report
+        return keep(report.frame, replays=report.replays, seconds=report.seconds) if report and report.frame else None
 
     def toggle(self) -> None:
         """Play or pause. A click just after a run ends was meant as Pause, so it does not restart the run."""
-        just_ended = time.monotonic() - self._ended_at < _REACTION_TIME
-        self._command(Pause() if self.playing or just_ended else Play())
+        if self.playing or time.monotonic() - self._ended_at < _REACTION_TIME:
+            self._command(Pause())
+        else:
+            self.play()
 
     def play(self) -> None:
+        """Start or resume. A run that is shown at its end goes under Undo, and training begins again."""
+        run = self.saved_run() if self._last_done >= self._last_move else None
+        if run and run.shown.outcome and not run.edits_ago:
+            self._discard_run()
         self._command(Play())
 
     def reset(self) -> None:
-        self._command(Reset())
+        self._discard_run()
+        self.commanded.emit()
 
     def step(self, updates: int) -> None:
         self._command(Step(updates))
+        if updates < 0:
+            self._last_rewind = self._last_sent
 
     def step_epoch(self) -> None:
         self._command(StepEpoch())
 
     def seek(self, update: int) -> None:
         self._command(Seek(update))
+        if self.frame and update < self.frame.head.updates:
+            self._last_rewind = self._last_sent
 
     def seek_end(self) -> None:
         self.seek(self.frame.head.updates if self.frame else 0)
@@ -110,6 +141,7 @@ class Playback(QObject):
     def _command(self, command: Command) -> None:
         self.playing = isinstance(command, Play)
         self._send(command)
+        self._last_move = self._last_sent
         if isinstance(command, Play | Step | StepEpoch):
             self._last_train_request = self._last_sent
         self.commanded.emit()
@@ -118,21 +150,64 @@ class Playback(QObject):
         self._last_sent, self._ended_at = self._last_sent + 1, -math.inf
         self._worker.send(self._last_sent, command)
 
+    def _swap(self, command: Command, coming: SavedRun | None) -> None:
+        """Send a command that replaces or changes the run."""
+        self._send(command)
+        self._last_swap, self._coming = self._last_sent, coming
+
+    def _discard_run(self) -> None:
+        self._document.keep_run()
+        self.playing, self._trial = False, None
+        self._swap(Reset(), None)
+
     def _edit(self, gesture: object) -> None:
-        (old, settings), data = self._inputs, self._document.data
-        if data is old and settings == self._document.settings:
+        document, (old, settings) = self._document, self._inputs
+        if document.data is old and settings == document.settings:
             return
-        self._inputs = data, self._document.settings
-        self._send(Edit(*self._inputs, self.frame, gesture))
-        self._last_edit = self._last_sent
+        could_train = self.current is not None or self._coming is not None
+        is_trial = could_train and document.data is old and gesture is None and document.can_undo
+        self._trial = _Trial(document.project, document.undo_steps[-1], self.playing) if is_trial else None
+        coming = self.saved_run() if self._only_names_differ() else None
+        seen = None if self._last_done < self._last_restore else self.frame
+        self._swap(Edit(document.data, document.settings, seen, gesture), coming)
+        self._take_inputs()
+
+    def _return_to(self, step: UndoStep) -> None:
+        """Undo and Redo bring back the step's run. Without one, they are edits like any other."""
+        self._trial = None
+        if step.run_only or (step.run and not self._only_names_differ() and not self._plays_on_from(step.run)):
+            self._load(step.run)
+        else:
+            self._edit(None)
+            self._trial = None
+
+    def _only_names_differ(self) -> bool:
+        data, settings = self._inputs
+        return data.same_points(self._document.data) and settings == self._document.settings
+
+    def _plays_on_from(self, run: SavedRun) -> bool:
+        """Whether training is going on from `run` with the same settings, so that Undo need not interrupt it."""
+        frame = self.current if self.playing and self._last_done >= self._last_swap else None
+        if frame is None or self._inputs[1] != self._document.settings:
+            return False
+        return any(each.start is run.start and each.end.updates >= run.end.updates for each in frame.stretches)
+
+    def _open(self, saved: Saved) -> None:
+        self._load(saved.run)
+        self._discard_frames()
+
+    def _load(self, run: SavedRun | None) -> None:
+        self.playing, self._trial = False, None
+        self._swap(Load(self._document.data, self._document.settings, run), run)
+        self._last_restore = self._last_sent
+        self._take_inputs()
+
+    def _take_inputs(self) -> None:
+        """Note that the last command gave the worker the document's data and settings."""
+        old, data = self._inputs[0], self._document.data
+        self._inputs, self._last_edit = (data, self._document.settings), self._last_sent
         if (len(data.features), len(data.names)) != (len(old.features), len(old.names)):
             self._discard_frames()
-
-    def _load(self, saved: Saved) -> None:
-        self._inputs, self.playing = (self._document.data, self._document.settings), False
-        self._send(Load(*self._inputs, saved.run))
-        self._last_edit = self._last_sent
-        self._discard_frames()
 
     def _discard_frames(self) -> None:
         """Drop the current frame and any still on their way, because they do not match the new data."""
@@ -140,9 +215,12 @@ class Playback(QObject):
 
     def _receive(self, report: Report) -> None:
         try:
-            if report.serial < self._last_load:
+            if report.serial < self._last_load or self._takes_back(report):
                 return
             before, frame = self.frame, report.frame
+            was_told = bool(self._report and self._report.miss) and self._last_done >= self._last_restore
+            answers_rewind = self._last_done < self._last_rewind <= report.serial
+            self._report = report
             answers_train_request = self._last_done < self._last_train_request <= report.serial
             self.frame, self.obstacle, self._last_done = frame, report.obstacle, report.serial
             self.catching_up = report.catching_up
@@ -150,13 +228,30 @@ class Playback(QObject):
                 self._ended_at = time.monotonic()
             if self.settled:
                 self.playing = bool(frame and frame.playing)
-            if before and frame and before.head.updates != frame.head.updates:
-                self._document.mark_trained()
+            if report.serial >= self._last_swap:
+                self._coming = None
+                self._document.mark_trained(frame.head if frame else None, report.seconds)
             self.changed.emit()
             if answers_train_request and frame is None:
                 self.refused.emit(report.obstacle)
+            if report.miss and (answers_rewind or not was_told):
+                self.refused.emit(f"{report.miss} {_WHEN_MISSED}")
         finally:
             self._drawing.start()
+
+    def _takes_back(self, report: Report) -> bool:
+        """Retract a change of settings if the report shows that training refused it, and return whether it did."""
+        trial, document = self._trial, self._document
+        if trial is None or report.serial < self._last_edit:
+            return False
+        self._trial = None
+        if report.frame or document.project is not trial.project or document.undo_steps[-1:] != [trial.step]:
+            return False
+        document.retract()
+        if trial.was_playing:
+            self._command(Play())
+        self.refused.emit(report.obstacle)
+        return True
 
     def _drawn(self) -> None:
         self._worker.frame_drawn()

@@ -10,7 +10,7 @@ from perceptron_gui.session.project import SavedRun
 
 @dataclass(frozen=True)
 class Load:
-    """Start again on another document, with the run that was saved in it, if any."""
+    """Start again, with a run that a file or Undo kept, if there is one."""
 
     data: Dataset
     settings: Settings
@@ -29,7 +29,7 @@ class Edit:
 
 @dataclass(frozen=True)
 class Play:
-    """Start or resume training."""
+    """Start or resume training. To train again, send Reset first."""
 
 
 @dataclass(frozen=True)
@@ -72,9 +72,9 @@ Command = Load | Edit | Play | Pause | Reset | Step | StepEpoch | Seek | SetSpee
 
 
 def is_superseded(command: Command, following: Command) -> bool:
-    """Whether `command` can be skipped: of consecutive seeks, or edits from one drag, only the last matters."""
+    """Whether `command` can be skipped: of consecutive seeks, loads or edits from one drag, only the last matters."""
     match command, following:
-        case Seek(), Seek():
+        case (Seek(), Seek()) | (Load(), Load()):
             return True
         case Edit(gesture=gesture), Edit(gesture=next_gesture):
             return gesture is not None and gesture is next_gesture

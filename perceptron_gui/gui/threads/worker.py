@@ -28,6 +28,9 @@ class Report:
     frame: Frame | None
     obstacle: str  # why there is no frame
     catching_up: bool  # still on the way to the update or epoch that was asked for
+    seconds: float  # spent on training the run
+    replays: bool  # as `Player.replays`
+    miss: str  # as `Player.miss`
 
 
 class Worker(QThread):
@@ -106,7 +109,10 @@ class Worker(QThread):
         on_time = max(self._next_frame, began - _FRAME_INTERVAL) + _FRAME_INTERVAL
         self._next_frame = on_time if frame and frame.page is None else max(on_time, began + 3 * spent)
         self._drawn = False
-        self.reported.emit(Report(self._serial, frame, player.obstacle, player.is_catching_up or player.changed))
+        catching_up = player.is_catching_up or player.changed
+        self.reported.emit(
+            Report(self._serial, frame, player.obstacle, catching_up, player.seconds, player.replays, player.miss)
+        )
         return pause
 
 

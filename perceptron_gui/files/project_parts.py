@@ -1,0 +1,198 @@
+"""The data and the run inside a project file: how each is written, and how it is read and checked."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from perceptron_gui.core.data.dataset import Dataset, check_magnitude
+from perceptron_gui.core.features.pipeline import Pipeline
+from perceptron_gui.core.features.transforms import Scaling, term_count
+from perceptron_gui.core.rules import OPTIMIZERS
+from perceptron_gui.core.settings import SPECS, Settings
+from perceptron_gui.core.support import limits
+from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.timeline import curve
+from perceptron_gui.core.timeline.run import STRETCHES
+from perceptron_gui.core.training.problem import Problem
+from perceptron_gui.core.training.split import Split
+from perceptron_gui.core.training.state import State
+from perceptron_gui.files.versions import stored_settings
+from perceptron_gui.session.project import Project, SavedRun, SavedStretch
+
+ReadArray = Callable[..., Any]  # takes an array's name, and then the length of each axis or None
+EARLIER_BYTES = 100_000_000  # of the data from before edits. Past this, a run's oldest stretches are not written.
+_MOST_COUNT = 2**62  # the compiled loops count in 64 bits
+_COUNTERS = (
+    "updates",
+    "epoch",
+    "position",
+    "epoch_updates",
+    "visits",
+    "first_epoch",
+    "first_update",
+    "store_count",
+    "store_from",
+)
+
+
+def require(condition: object, message: str) -> None:
+    # The compiled loops do not check their indices, so a damaged file must be caught here, or it could crash them.
+    if not condition:
+        raise ValueError(message)
+
+
+def data_content(data: Dataset) -> dict[str, Any]:
+    names = ("X", "values", "ids", "features", "target", "classes", "dropped_rows", "drawn", "notes")
+    return {name: getattr(data, name) for name in names}
+
+
+def read_data(content: Any, read_array: ReadArray) -> Dataset:
+    features, classes = tuple(map(str, content["features"])), content["classes"]
+    require(features, "the data has no features")
+    X = read_array(content["X"], None, len(features))
+    values, ids = read_array(content["values"], len(X)), read_array(content["ids"], len(X))
+    check_magnitude(X, "the data")
+    check_magnitude(values, "the target")
+    require(ids.dtype.kind == "i" and (ids[1:] > ids[:-1]).all(), "the row numbers are out of order")
+    if classes is not None:
+        classes = tuple(map(str, classes))
+        require(len(classes) and np.isin(values, np.arange(len(classes))).all(), "a point has no class")
+        require(len(classes) <= limits.CLASSES, f"there are more than {limits.CLASSES} classes")
+    drawn = bool(content["drawn"])
+    require(not drawn or len(features) == (1 if classes is None else 2), "the drawn points do not lie in a plane")
+    extra = int(content["dropped_rows"]), drawn, tuple(map(str, content["notes"]))
+    return Dataset(X, values, features, str(content["target"]), classes, ids, *extra)
+
+
+def read_curve(name: str, read_array: ReadArray) -> Floats:
+    samples: Floats = read_array(name, None, None).astype(np.float64)
+    require(len(samples) and samples.shape[1] >= curve.PATH, "a curve is empty")
+    places = samples[:, [curve.UPDATE, curve.EPOCH]]
+    in_order = ((places >= 0) & (places < _MOST_COUNT)).all() and (np.diff(places[:, 0]) >= 0).all()
+    require(in_order, "a curve is out of order")
+    samples[~(np.abs(samples) < 1e150)] = np.nan
+    return samples
+
+
+def run_content(run: SavedRun, data: Dataset) -> dict[str, Any]:
+    content = {
+        **{name: _state_content(getattr(run, name), data) for name in ("start", "shown", "end")},
+        "cause": run.cause,
+        **_split_content(run.split),
+        **_pipeline_content(run.pipeline),
+        "curve": run.curve,
+    }
+    if earlier := _earlier_that_fit(run, data):
+        content |= {"earlier": [_stretch_content(each) for each in earlier], "edits_ago": run.edits_ago}
+    return content
+
+
+def read_run(content: Any, project: Project, read_array: ReadArray) -> SavedRun:
+    split = _read_split(content, read_array)
+    pipeline = _read_pipeline(content, project.data, project.resolved, read_array)
+    entries, edits_ago = content.get("earlier", []), int(content.get("edits_ago", 0))
+    require(0 <= edits_ago <= len(entries) <= STRETCHES, "the run's edits are out of order")
+    inputs = [(read_data(each["data"], read_array), Settings.of(each["settings"])) for each in entries]
+    stretches: list[SavedStretch] = []
+    for entry, (data, settings) in zip([*entries, content], [*inputs, (project.data, project.settings)], strict=True):
+        require(_can_go_on(data, settings.resolved(data), project), "the run's stretches are of different models")
+        problem = Problem(data, settings.resolved(data), split, pipeline)
+        start, end = (_read_state(entry[name], problem, read_array) for name in ("start", "end"))
+        follows = not stretches or stretches[-1].end.updates == start.updates
+        require(follows and start.updates <= end.updates and not start.outcome, "the run's updates are out of order")
+        if len(stretches) == len(entries) - edits_ago:
+            shown = _read_state(content["shown"], problem, read_array)
+            require(start.updates <= shown.updates <= end.updates, "the update shown is not in the run")
+        stretches.append(SavedStretch(data, problem.settings, start, end, str(entry["cause"])))
+    samples = read_curve(content["curve"], read_array)
+    path = problem.size if problem.size <= curve.PATH_WEIGHTS and not problem.kernel else 0
+    require(samples.shape[1] == curve.PATH + path, "the curve is not of this run")
+    require(samples[0, curve.UPDATE] <= stretches[0].start.updates, "the curve is not of this run")
+    earlier = tuple(replace(each, end=each.end._replace(outcome=None)) for each in stretches[:-1])
+    return SavedRun(start, shown, end, stretches[-1].cause, split, pipeline, samples, earlier, edits_ago)
+
+
+def _can_go_on(data: Dataset, settings: Settings, project: Project) -> bool:
+    """Whether one run can hold both these inputs and the project's."""
+    same_shape = (len(data.features), len(data.names)) == (len(project.data.features), len(project.data.names))
+    return same_shape and not any(SPECS[name].restarts for name in settings.differences(project.resolved))
+
+
+def _earlier_that_fit(run: SavedRun, data: Dataset) -> tuple[SavedStretch, ...]:
+    """The newest earlier stretches within EARLIER_BYTES, and in any case those back to the moment shown."""
+    counted, size = {id(data.X), id(data.values), id(data.ids)}, 0
+    for kept, stretch in enumerate(reversed(run.earlier)):
+        for array in (stretch.data.X, stretch.data.values, stretch.data.ids):
+            size += 0 if id(array) in counted else array.nbytes
+            counted.add(id(array))
+        if size > EARLIER_BYTES and kept >= run.edits_ago:
+            return run.earlier[len(run.earlier) - kept :]
+    return run.earlier
+
+
+def _stretch_content(stretch: SavedStretch) -> dict[str, Any]:
+    return {
+        "data": data_content(stretch.data),
+        "settings": stored_settings(stretch.settings),
+        "start": _state_content(stretch.start, stretch.data),
+        "end": _state_content(stretch.end, stretch.data),
+        "cause": stretch.cause,
+    }
+
+
+def _split_content(split: Split) -> dict[str, Any]:
+    return {"held_out": split.held_out}
+
+
+def _read_split(content: Any, read_array: ReadArray) -> Split:
+    held_out = read_array(content["held_out"], None)
+    require(held_out.dtype.kind == "i" and (held_out[1:] > held_out[:-1]).all(), "the test rows are out of order")
+    return Split(held_out)
+
+
+def _pipeline_content(pipeline: Pipeline) -> dict[str, Any]:
+    scaling = pipeline.scaling
+    return {"scaling": scaling and {"mean": scaling.mean, "deviation": scaling.deviation}}
+
+
+def _read_pipeline(content: Any, data: Dataset, settings: Settings, read_array: ReadArray) -> Pipeline:
+    if content["scaling"] is None:
+        return Pipeline(settings.degree)
+    terms = term_count(len(data.features), settings.degree)
+    mean, deviation = (read_array(content["scaling"][name], terms) for name in ("mean", "deviation"))
+    require(np.isfinite([mean, deviation]).all() and (deviation > 0).all(), "the scaling cannot be used")
+    return Pipeline(settings.degree, Scaling(mean, deviation))
+
+
+def _state_content(state: State, data: Dataset) -> dict[str, Any]:
+    outputs = len(data.names) if len(data.names) > 2 else 1
+    counters = {name: int(getattr(state, name)) for name in _COUNTERS}
+    store = None if state.store is None else state.store.reshape(outputs, -1)
+    memory = {} if state.memory is None else {"memory": state.memory}
+    return {"W": state.parameters.reshape(outputs, -1), "store": store, "outcome": state.outcome} | memory | counters
+
+
+def _read_state(entry: Any, problem: Problem, read_array: ReadArray) -> State:
+    settings, counters = problem.settings, {name: int(entry[name]) for name in _COUNTERS}
+    require(all(0 <= value < _MOST_COUNT for value in counters.values()), "the run is not of this data")
+    require(entry["outcome"] in (None, "converged", "limit", "diverged"), "the run has no outcome")
+    require((entry["store"] is None) == (settings.keep == "last"), "the run was made with other settings")
+
+    def weights(name: str) -> Floats:
+        return np.ravel(read_array(entry[name], *problem.shape).astype(np.float64))
+
+    remembered = len(OPTIMIZERS[settings.optimizer].memory)
+    state = State(
+        parameters=weights("W"),
+        store=None if entry["store"] is None else weights("store"),
+        memory=read_array(entry["memory"], remembered, problem.size).astype(np.float64) if remembered else None,
+        outcome=entry["outcome"],
+        **counters,
+    )
+    rows = 1 if settings.order == "random-mistake" else len(problem.train)
+    require(state.position < rows, "the run is not of this data")
+    in_order = state.first_epoch <= state.epoch and state.first_update <= state.updates
+    require(in_order and state.store_from <= state.visits, "the run's updates are out of order")
+    return state

@@ -1,0 +1,40 @@
+"""The undo history: projects, each with the run that was on screen, in bounded memory."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from perceptron_gui.session.project import Project, SavedRun
+
+UNDO_STEPS, UNDO_BYTES, RUN_BYTES = 1000, 1_000_000_000, 300_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class UndoStep:
+    """What Undo or Redo returns to."""
+
+    project: Project
+    run: SavedRun | None = None
+    run_only: bool = False  # Reset or Train again made this step, and left the project as it was
+
+    @cached_property
+    def large_arrays(self) -> dict[int, int]:
+        """The bytes of each large array of data, by its id, so that one which steps share is counted once."""
+        every = [self.project.data, *(each.data for each in (self.run.earlier if self.run else ()))]
+        large = [data for data in every if data.X.nbytes > 100_000]
+        return {id(array): array.nbytes for data in large for array in (data.X, data.values, data.ids)}
+
+
+def trimmed(steps: list[UndoStep]) -> list[UndoStep]:
+    """The newest steps that fit the limits. Past RUN_BYTES, older steps keep their project but lose their run."""
+    kept: list[UndoStep] = []
+    sizes: dict[int, int] = {}
+    run_bytes = 0
+    for step in reversed(steps):
+        if len(kept) == UNDO_STEPS or (len(kept) > 1 and sum(sizes.values()) > UNDO_BYTES):
+            break
+        if run_bytes > RUN_BYTES and step.run_only:
+            continue
+        kept.append(replace(step, run=None) if step.run and run_bytes > RUN_BYTES else step)
+        run_bytes += step.run.nbytes if step.run else 0
+        sizes |= kept[-1].large_arrays
+    return kept[::-1]

@@ -126,6 +126,7 @@ def test_weights(name, tmp_path):
         (tmp_path / "w.json").write_text(json.dumps(content))
         try:
             model = load_model(tmp_path / "w.json")
-            model.decide(model.scores(np.ones((2, len(model.features)))))
+            with np.errstate(all="ignore"):  # a huge number is a valid one
+                model.decide(model.scores(np.ones((2, len(model.features)))))
         except InputError:
             continue

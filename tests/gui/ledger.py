@@ -18,6 +18,10 @@ class Ledger:
         self._user, self._document = user, user.document
         self._begin()
         self._document.replaced.connect(self._replaced)
+        self._document.changed.connect(self._follow)
+
+    def _follow(self):
+        self._project, self._path = self._document.project, self._document.path
 
     def _begin(self):
         self._projects, self._runs = [], {}  # a run is the start of a stretch, and the update that it reached
@@ -29,8 +33,8 @@ class Ledger:
 
     def audit(self):
         document, playback = self._document, self._user.playback
-        assert not self._lost, self._lost
-        self._project, self._path = document.project, document.path
+        lost, self._lost = self._lost, ""
+        assert not lost, lost
         undone = [each.project for each in document.redo_steps]
         self._projects = [each for each in self._projects if each not in undone][-REMEMBERED:]
         self._runs = {key: run for key, run in self._runs.items() if not _holds(document.redo_steps, *run)}

@@ -238,7 +238,9 @@ class Filing(QObject):
             if self._document.generation == generation:
                 self._document.mark_saved(saved.project, path, saved.run)
             self._context.informed.emit(f"Saved {path}.")
-            if then:
+            if then and self._document.project is not saved.project:  # it was edited while it was being written
+                self.after_offering_to_save(then)
+            elif then:
                 then()
 
         self._context.jobs.start(partial(save_project, saved, path), done, f"Saving {path.name}").must_finish = True

@@ -14,6 +14,7 @@ from perceptron_gui.session import compare
 from perceptron_gui.session.framer import Framer
 from perceptron_gui.session.player import Player
 from perceptron_gui.session.project import Project, SavedRun
+from perceptron_gui.session.restoring import keep, replay_miss, restore
 from tests.making import cloud, problem, problems
 
 
@@ -115,3 +116,29 @@ def test_writing_keeps_a_link_and_the_permissions(path):
     with replacing(link) as file:
         file.write(b"new")
     assert (link.is_symlink(), path.read_bytes(), path.stat().st_mode & 0o777) == (True, b"new", 0o640)
+
+
+def test_a_long_run_is_shown_before_its_replay_is_checked(path, monkeypatch):
+    monkeypatch.setattr("perceptron_gui.session.player._CHECKED_AT_ONCE", 0)
+    saved, player = load_project(path), Player()
+    player.load(saved.project.data, saved.project.resolved, saved.run)
+    frame = player.frame()
+    assert (frame.state, frame.page) == (saved.run.shown, None)
+    assert "being replayed" in frame.withheld
+    while player.work() is not None:
+        pass
+    assert (player.changed, player.miss, player.frame().withheld) == (True, "", "")
+
+
+@pytest.mark.parametrize(("rewound", "earlier"), [(False, 1), (True, 3)])
+def test_the_oldest_edits_are_left_out_unless_they_are_on_screen(tmp_path, monkeypatch, rewound, earlier):
+    run = Run(problem(*cloud(noise=3)))
+    for _ in range(3):
+        run.advance(updates=1)
+        run.branch(run.problem.data.without([0]), run.problem.settings)
+    data, settings = run.problem.data, run.problem.settings
+    monkeypatch.setattr("perceptron_gui.files.project_parts.EARLIER_BYTES", 1.5 * (data.X.nbytes + 16 * len(data)))
+    run.approach(0 if rewound else 3)
+    save_project(Saved(Project(data, settings), keep(Framer(run).frame())), tmp_path / "p")
+    again = restore(data, settings, load_project(tmp_path / "p").run)
+    assert (len(again.stretches) - 1, again.state.updates, replay_miss(again)) == (earlier, run.state.updates, "")

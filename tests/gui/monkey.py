@@ -213,7 +213,8 @@ class Monkey:
         assert window.transport.number.text() == f"{frame.state.updates:,}"
         if frame.has_weights and data.classes and len(data) <= 2000 and frame.settings.degree < 5:
             wrong = frame.model.decide(frame.model.scores(data.X)) != data.values
-            assert abs(len(user.canvas.overlays.rings.content) - wrong.sum()) <= (np.abs(frame.scores) < 1e-6).sum()
+            rings, ties = len(user.canvas.overlays.rings.content), (np.abs(frame.scores) < 1e-6).sum()
+            assert abs(rings - wrong.sum()) <= ties, (rings, len(frame.wrong), wrong.sum(), data, frame.settings)
         state = frame.stretches[frame.index].start
         if frame.state.epoch - state.epoch < 50 and frame.state.outcome != "diverged":
             trainer = Trainer(frame.problem, state)

@@ -26,7 +26,7 @@ from perceptron_gui.session import compare
 from perceptron_gui.session.framer import Framer
 from perceptron_gui.session.loaded_weights import starting_from
 from perceptron_gui.session.project import first_axes
-from perceptron_gui.session.restoring import restore
+from perceptron_gui.session.restoring import replay_miss, restore
 from perceptron_gui.views.annotations import Extras
 from perceptron_gui.views.scene import Scene
 from perceptron_gui.views.series import CurveView
@@ -46,6 +46,7 @@ def run(arguments: Namespace) -> int:
     if saved and saved.run:
         timeline = restore(saved.project.data, saved.project.resolved, saved.run)
         problem = timeline.problem
+        warn([note for note in (saved.warning, replay_miss(timeline)) if note])
     else:
         problem = _project_problem(saved, arguments.file) if saved else _table_problem(arguments)
         if arguments.plot:
@@ -76,7 +77,9 @@ def run(arguments: Namespace) -> int:
             from perceptron_gui.figures.saving import save_figure
 
             save_figure(_picture(timeline, found, saved), page, arguments.plot)
-    return 1 if attempt.failed else 3 if state.outcome == "diverged" else 0
+    if attempt.failed:
+        return 1
+    return 3 if state.outcome == "diverged" else 0
 
 
 def _refuse_options(arguments: Namespace) -> None:

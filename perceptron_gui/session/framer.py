@@ -109,14 +109,14 @@ class Framer:
         if missing:
             for step in history.steps(run.stretches, missing[0], missing[-1]):
                 self._steps[step.update], self._lines[step.update] = step, _table_line(step)
-        self._steps = {update: self._steps[update] for update in wanted}
-        self._lines = {update: self._lines[update] for update in wanted}
+        self._steps = {update: self._steps[update] for update in wanted if update in self._steps}
+        self._lines = {update: self._lines[update] for update in self._steps}
         terms = [f"w{subscript(at)}" for at in range(1, problem.shape[1])]
         names = _bias_last(problem.weight_names("b", terms), problem)
         scores = ["wrong" if problem.is_perceptron else "loss"]
         if problem.settings.keep != "last":
             scores.append(f"{problem.settings.keep}\nwrong")
-        return Page(["#", "point", *names, *scores], list(wanted), list(self._lines.values()))
+        return Page(["#", "point", *names, *scores], list(self._steps), list(self._lines.values()))
 
 
 def _bias_last(items: list[str], problem: Problem) -> list[str]:

@@ -1,6 +1,7 @@
 """The weights file: versioned JSON, in the data's own units. docs/formats.md describes it."""
 
 import json
+import math
 import zipfile
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from perceptron_gui.core.models.model import Centred, Model
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support.limits import MAGNITUDE
 from perceptron_gui.files.atomic import PathLike, reason, replacing
 from perceptron_gui.files.refusal import Refused, check_size
 from perceptron_gui.files.versions import NEWEST, check_version, stored_settings, version_for
@@ -73,11 +75,13 @@ def from_dict(content: Any) -> Model:
     if settings.kernel in ("poly", "rbf"):
         about = content["kernel"]
         rows = finite(about["rows"]).reshape(-1, width)
-        kernel = Kernel(settings.kernel, settings.kernel_degree, float(about["gamma"]), rows)
+        kernel = Kernel(settings.kernel, settings.kernel_degree, float(finite(about["gamma"])), rows)
         if "mean" in about:
             scaling = Scaling(finite(about["mean"]).reshape(width), finite(about["deviation"]).reshape(width))
+        if kernel.gamma <= 0 or (scaling and (scaling.deviation <= 0).any()) or (np.abs(rows) > MAGNITUDE).any():
+            raise ValueError("the kernel cannot be used")
         width = len(rows)
-    if classes is not None and (len(classes) < 2 or not all(isinstance(c, str | int | float) for c in classes)):
+    if classes is not None and (len(classes) < 2 or not all(map(_is_label, classes))):
         raise ValueError("the classes are not a list of labels")
     if W.shape != (len(classes) if classes and len(classes) > 2 else 1, 1 + width):
         raise ValueError("the weights do not match the features and classes")
@@ -95,6 +99,10 @@ def from_dict(content: Any) -> Model:
         settings,
         centred,
     )
+
+
+def _is_label(value: object) -> bool:
+    return isinstance(value, str | int) or (isinstance(value, float) and math.isfinite(value))
 
 
 def finite(values: Any) -> Floats:

@@ -53,11 +53,9 @@ class Filing(QObject):
 
     def snapshot(self) -> Saved:
         """Everything that a project file stores, as it is now. It is immutable, so a job can write it."""
-        view, playback = self._context.view, self._context.playback
-        run, frame = playback.saved_run(), playback.current
-        model = frame.model if frame and run and run.shown is frame.state and run.shown.outcome != "diverged" else None
+        view = self._context.view
         rect = None if view.scene.by_score else view.rect
-        return Saved(self._document.project, run, model, rect, view.mode.value, self._document.title)
+        return replace(self._document.snapshot(), rect=rect, view=view.mode.value)
 
     def new(self) -> None:
         self.saving.after_offering(lambda: self._replace(Saved(Project())))

@@ -75,8 +75,8 @@ class Saving:
         return True
 
     def _write(self, path: Path, then: Then, *, replace_any: bool) -> None:
-        document, playback = self._document, self._context.playback
-        saved, generation, at, seen = self._snapshot(), document.generation, moment(playback), self.stamp
+        document = self._document
+        saved, generation, seen = self._snapshot(), document.generation, self.stamp
 
         def work(progress: Progress) -> Stamp | None:
             if not replace_any and stamp(path) not in (seen, None):
@@ -91,9 +91,7 @@ class Saving:
             if document.generation != generation:
                 return
             self.stamp = written
-            document.mark_saved(saved.project, path)
-            if moment(playback) != at:
-                document.mark_trained()
+            document.mark_saved(saved.project, path, saved.run)
             if then and not job.cancelled:
                 if document.project is saved.project:
                     then()

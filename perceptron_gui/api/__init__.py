@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from perceptron_gui.api.inputs import as_dataset
 from perceptron_gui.api.results import Result, Weights
+from perceptron_gui.api.tables import DATA_OPTIONS, training_data
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.settings import parse, requested
 from perceptron_gui.core.support.errors import InputError
@@ -33,31 +33,56 @@ def read_data(
     header: bool | None = None,
     skip_rows: int | None = None,
     sheet: str | None = None,
+    encode: bool = False,
+    categorical: Sequence[str | int] | None = None,
+    date_format: str | None = None,
+    missing: str = "drop",
+    na: Sequence[object] | None = None,
+    ignore: Sequence[str | int] | None = None,
+    test_file: PathLike | None = None,
 ) -> Dataset:
     """Read a table. The keywords are the command's data options, and whatever is not given is detected.
 
     `model` says whether the target is a quantity ("linear") or classes (any other). The data has `X`, `y`,
     `features`, `target`, `classes`, `dropped_rows`, and `notes` on what was left out or merged.
     """
-    from perceptron_gui.files.tables import roles
+    from perceptron_gui.files.tables.choice import Choice, na_codes
     from perceptron_gui.files.tables.layout import Format
-    from perceptron_gui.files.tables.table import read_table
+    from perceptron_gui.files.tables.reading import read_dataset
 
-    model = parse("model", model)
     asked = Format(
-        delimiter=delimiter, decimal=decimal, encoding=encoding, header=header, skip_rows=skip_rows, sheet=sheet
+        delimiter=delimiter,
+        decimal=decimal,
+        encoding=encoding,
+        header=header,
+        skip_rows=skip_rows,
+        sheet=sheet,
+        na=na_codes(na),
     )
-    choice = roles.Choice.of(target, features, classes, positive, model, drop_invalid)
-    table = read_table(Path(path), asked)
-    return roles.build(table, choice, roles.assign(table, choice))
+    choice = Choice.of(
+        parse("model", model),
+        target=target,
+        features=features,
+        ignore=ignore,
+        classes=classes,
+        positive=positive,
+        drop_invalid=drop_invalid,
+        encode=encode,
+        categorical=categorical,
+        date_format=date_format,
+        missing=missing,
+    )
+    return read_dataset(Path(path), asked, choice, None if test_file is None else Path(test_file))[1]
 
 
 def train(X: Any, y: Any = None, *, target: Any = None, curve: bool = False, **settings: Any) -> Result:
     """Train on the data from `read_data`, on arrays X and y, or on a DataFrame and its `target` column.
 
     The other keywords are the command's settings, with underscores. `curve=True` records the error curve.
+    Arrays and DataFrames also take `encode`, `categorical`, `date_format`, `missing`, `na`, `ignore` and `test_file`.
     """
-    data = as_dataset(X, y, target, parse("model", settings.get("model")))
+    options = {name: value for name in DATA_OPTIONS if (value := settings.pop(name, None)) is not None}
+    data = training_data(X, y, target, parse("model", settings.get("model")), options)
     problem = Problem(data, requested(settings, data))
     if curve:
         run = Run(problem)

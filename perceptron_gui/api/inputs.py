@@ -26,11 +26,8 @@ def as_matrix(X: Any) -> Floats:
     return matrix
 
 
-def as_dataset(X: Any, y: Any, target: Any, model: str | None) -> Dataset:
-    if isinstance(X, Dataset):
-        if y is not None or target is not None:
-            raise InputError("This data already has its target. Choose another with read_data(..., target=).")
-        return for_model(X, model)
+def split_target(X: Any, y: Any, target: Any) -> tuple[Any, Any]:
+    """The features and the target, which may be given as a column of a DataFrame."""
     if hasattr(X, "columns") and (y is None or isinstance(y, str)):
         name = y or (X.columns[-1] if target is None else target)
         if name not in X.columns:
@@ -40,6 +37,15 @@ def as_dataset(X: Any, y: Any, target: Any, model: str | None) -> Dataset:
         raise InputError("To train on a file, read it first: train(read_data(path)).")
     if y is None:
         raise InputError("Give the target too: train(X, y).")
+    return X, y
+
+
+def as_dataset(X: Any, y: Any, target: Any, model: str | None) -> Dataset:
+    if isinstance(X, Dataset):
+        if y is not None or target is not None:
+            raise InputError("This data already has its target. Choose another with read_data(..., target=).")
+        return for_model(X, model)
+    X, y = split_target(X, y, target)
     matrix, labels = as_matrix(X), np.asarray(y)
     if labels.shape not in ((len(matrix),), (len(matrix), 1)) or not len(matrix):
         raise InputError(f"y must have one value for each of the {len(matrix)} rows of X; its shape is {labels.shape}.")

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from perceptron_gui.api.inputs import as_matrix
+from perceptron_gui.api.tables import encoded_rows
 from perceptron_gui.core.data.dataset import Dataset, Label
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats
@@ -77,6 +78,8 @@ class Weights:
         return self._model
 
     def _rows(self, X: Any) -> Floats:
+        if self._model.pipeline.encoding:
+            return encoded_rows(self._model.pipeline.encoding, X)
         X = X.X if isinstance(X, Dataset) else X
         if hasattr(X, "columns"):
             by_name = {str(name).casefold(): name for name in X.columns} | {str(name): name for name in X.columns}

@@ -17,12 +17,13 @@ class Sample:
 
 def _read_packaged(name: str) -> Dataset:
     # The reader loads pandas, which is too slow to import before the window is on screen.
-    from perceptron_gui.files.tables import roles
+    from perceptron_gui.files.tables.building import dataset_of
+    from perceptron_gui.files.tables.choice import Choice
     from perceptron_gui.files.tables.layout import Format
     from perceptron_gui.files.tables.table import read_table
 
     table = read_table((resources.files("perceptron_gui_resources") / "samples" / name).read_text("utf-8"), Format())
-    return roles.build(table, roles.Choice(), roles.assign(table, roles.Choice()))
+    return dataset_of(table, Choice())
 
 
 STARTER = "Two groups"  # what "Try a sample" opens

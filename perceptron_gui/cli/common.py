@@ -2,42 +2,38 @@
 
 import json
 from argparse import Namespace
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
 from perceptron_gui.cli.streams import warn
 from perceptron_gui.core.data.dataset import Dataset
-from perceptron_gui.files.tables import roles
+from perceptron_gui.files.tables.choice import Choice, na_codes
 from perceptron_gui.files.tables.layout import Format
-from perceptron_gui.files.tables.table import Table, read_table
+from perceptron_gui.files.tables.reading import read_dataset
+from perceptron_gui.files.tables.table import Table
 
 
-def table_of(arguments: Namespace, *, verbatim: bool = False) -> Table:
-    asked = Format(**{item.name: getattr(arguments, item.name) for item in fields(Format)})
-    return read_table(Path(arguments.file), asked, verbatim=verbatim)
+def format_of(arguments: Namespace) -> Format:
+    given = {item.name: getattr(arguments, item.name) for item in fields(Format)}
+    return replace(Format(**given), na=na_codes(arguments.na))
 
 
 def data_of(arguments: Namespace) -> tuple[Table, Dataset]:
-    """Read the table and build the data. Notes on what was left out go to standard error."""
-    choice = roles.Choice.of(
-        arguments.target,
-        arguments.features,
-        arguments.classes,
-        arguments.positive,
-        arguments.model,
-        arguments.drop_invalid,
+    """Read the table and any test file. Notes on what was left out go to standard error."""
+    options = {item.name: getattr(arguments, item.name) for item in fields(Choice) if item.name != "quantity"}
+    test_path = None if arguments.test_file is None else Path(arguments.test_file)
+    table, data = read_dataset(
+        Path(arguments.file), format_of(arguments), Choice.of(arguments.model, **options), test_path
     )
-    table = table_of(arguments)
-    data = roles.build(table, choice, roles.assign(table, choice))
-    warn(data.notes)
+    warn([*data.notes, *(() if data.test_file is None else data.test_file.notes)])
     return table, data
 
 
 def as_read(data: Dataset) -> dict[str, Any]:
     """The JSON keys that describe the data, for both `inspect` and `train`."""
     return {
-        "rows": len(data),
+        "rows": len(data) - data.test_rows,
         "dropped_rows": data.dropped_rows,
         "target": data.target,
         "features": data.features,

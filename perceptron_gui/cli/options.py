@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
+from perceptron_gui.core.data.encoding import FILLS
 from perceptron_gui.core.settings import DEFAULTS, SPECS, flag, parse
 from perceptron_gui.core.support.errors import SettingError
 from perceptron_gui.core.support.text import quoted
@@ -70,6 +71,7 @@ def predict() -> argparse.ArgumentParser:
     parser.add_argument("weights", metavar="WEIGHTS.json", help="from train -o, or exported from the window")
     _add_format_options(parser)
     parser.add_argument("-o", "--output", metavar="OUT.csv", help="default: standard output")
+    parser.add_argument("--probabilities", action="store_true", help="add a column for each class; logistic only")
     return parser
 
 
@@ -93,6 +95,12 @@ def _add_format_options(parser: argparse.ArgumentParser, file: str = "delimited 
     group.add_argument("--skip-rows", type=int, metavar="N", help="lines above the table")
     group.add_argument("--sheet", metavar="NAME", help="of a workbook")
     group.add_argument("--drop-invalid", action="store_true", help="treat a word in a column of numbers as missing")
+    group.add_argument(
+        "--na", metavar="A,B", help="besides a blank, only these mean missing; '' keeps a class called NA"
+    )
+    group.add_argument(
+        "--date-format", metavar="F", help="such as %%d/%%m/%%Y, where day and month could be either way round"
+    )
 
 
 def _add_data_options(parser: argparse.ArgumentParser) -> "argparse._ArgumentGroup":
@@ -103,6 +111,11 @@ def _add_data_options(parser: argparse.ArgumentParser) -> "argparse._ArgumentGro
         "--classes", metavar="A,B", help="keep only these, in this order; of two, the second is positive"
     )
     group.add_argument("--positive", metavar="A", help="this class against all the rest")
+    group.add_argument("--ignore", metavar="COL,COL", help="leave these out of the features")
+    group.add_argument("--encode", action="store_true", help="use text and date columns as features too")
+    group.add_argument("--categorical", metavar="COL,COL", help="encode these columns of numbers as text")
+    group.add_argument("--missing", choices=FILLS, help="drop a row with a gap (the default), or fill the gap")
+    group.add_argument("--test-file", metavar="FILE", help="score on this table")
     return group
 
 

@@ -4,21 +4,25 @@ import csv
 import io
 import sys
 from argparse import Namespace
+from pathlib import Path
 
-from perceptron_gui.cli.common import print_json, table_of
+from perceptron_gui.cli.common import format_of, print_json
 from perceptron_gui.cli.outputs import Attempts, check_outputs
 from perceptron_gui.cli.streams import printing, warn
 from perceptron_gui.core.support.text import count
 from perceptron_gui.files.csv_out import write_csv
 from perceptron_gui.files.export.predictions import Predictions
+from perceptron_gui.files.tables.choice import Choice
+from perceptron_gui.files.tables.table import read_table
 from perceptron_gui.files.weights.stored import load_model
 
 
 def run(arguments: Namespace) -> int:
     check_outputs([arguments.weights, arguments.file], [arguments.output])
     model = load_model(arguments.weights)
-    table = table_of(arguments, verbatim=True)
-    found = Predictions(model, table, arguments.drop_invalid)
+    table = read_table(Path(arguments.file), format_of(arguments), verbatim=True)
+    choice = Choice(drop_invalid=arguments.drop_invalid, date_format=arguments.date_format)
+    found = Predictions(model, table, choice, arguments.probabilities)
     warn(found.notes)
     attempt = Attempts()
     if arguments.output:
@@ -28,6 +32,7 @@ def run(arguments: Namespace) -> int:
         if arguments.json:
             print_json(
                 {"rows": len(table), "predictions": found.outputs["prediction"], "scores": found.outputs.get("score")}
+                | ({"probabilities": found.probabilities} if arguments.probabilities else {})
             )
         elif not arguments.output:
             if isinstance(sys.stdout, io.TextIOWrapper):

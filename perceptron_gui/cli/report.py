@@ -36,7 +36,7 @@ def print_report(problem: Problem, state: State, found: Diagnosis | None, *, as_
 
 def _checked_on_every_row(problem: Problem, state: State) -> Model:
     """The model, with the rows nearest to a change of class among those that its equation must get right."""
-    model, X = problem.model(kept(problem, state)), problem.data.X
+    model, X = problem.model(kept(problem, state)), problem.X
     if model.classes is None or model.samples is None or model.kernel:
         return model
     scores = np.sort(model.scores(X), axis=1)
@@ -98,7 +98,7 @@ def _summary(problem: Problem, model: Model | None, result: Result, found: Diagn
     rate = number(problem.schedule.first) + (" (auto)" if settings.lr is None else "")
     scaled = "features standardised for training" if settings.scale else "features not scaled"
     lines = {
-        "Data": f"{count(len(data), 'row')}; {data.target} from {listing(data.features)}",
+        "Data": f"{count(len(data) - data.test_rows, 'row')}; {data.target} from {listing(data.inputs.names)}",
         "Model": f"{settings.model} by {settings.method}, rate {rate}, {scaled}",
     }
     if len(data.names) == 2:

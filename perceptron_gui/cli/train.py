@@ -91,7 +91,7 @@ def _refuse_options(arguments: Namespace) -> None:
 
 
 def _check_outputs(arguments: Namespace, page: Page) -> None:
-    check_outputs([arguments.file], [arguments.output, arguments.plot, arguments.history])
+    check_outputs([arguments.file, arguments.test_file], [arguments.output, arguments.plot, arguments.history])
     # -o may name the weights that the run starts from: that is how a run is carried on in place.
     check_outputs([arguments.from_weights], [arguments.plot, arguments.history])
     if arguments.output:
@@ -115,6 +115,7 @@ def _table_problem(arguments: Namespace) -> Problem:
         raise SettingError("--from-weights cannot be used with --init, --degree or --kernel.")
     arguments.model = arguments.model or (saved and saved.settings.model)
     data = data_of(arguments)[1]
+    data = data if data.test_file is None else data.with_test_rows(data.test_file)
     if saved:
         start, notes = starting_from(saved, data)
         warn(notes)

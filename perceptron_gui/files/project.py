@@ -34,6 +34,7 @@ from perceptron_gui.session.project import Pin, Project, SavedRun, first_axes
 from perceptron_gui.session.undo import UndoStep
 
 FORMAT, SUFFIX = "perceptron-gui project", ".perceptron"
+_NEW_IN_VERSION_2 = {"previous", "earlier", "centre", "encoding", "is_test"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +106,7 @@ def _content(saved: Saved) -> dict[str, Any]:
             "settings": stored_settings(before.settings),
             "run": run_content(saved.previous.run, before.data),
         }
-    if "previous" in content or {"earlier", "centre"} & set(content["run"] or ()):
+    if _NEW_IN_VERSION_2 & {*content, *content["data"], *(content["run"] or ())}:
         content["version"] = max(content["version"], 2)
     return content
 

@@ -7,18 +7,20 @@ from typing import Any
 import numpy as np
 
 from perceptron_gui.core.data.dataset import Dataset, check_magnitude
+from perceptron_gui.core.data.encoding import Encoding
 from perceptron_gui.core.features.pipeline import Pipeline
 from perceptron_gui.core.features.transforms import Scaling, term_count
 from perceptron_gui.core.rules import OPTIMIZERS
 from perceptron_gui.core.settings import SPECS, Settings
 from perceptron_gui.core.support import limits
-from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.support.arrays import Bools, Floats
 from perceptron_gui.core.timeline import curve
 from perceptron_gui.core.timeline.run import STRETCHES
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.split import Split
 from perceptron_gui.core.training.state import State
 from perceptron_gui.files.versions import stored_settings
+from perceptron_gui.files.weights.encoding import encoding_content, read_encoding
 from perceptron_gui.session.project import Project, SavedRun, SavedStretch
 
 ReadArray = Callable[..., Any]  # takes an array's name, and then the length of each axis or None
@@ -45,7 +47,23 @@ def require(condition: object, message: str) -> None:
 
 def data_content(data: Dataset) -> dict[str, Any]:
     names = ("X", "values", "ids", "features", "target", "classes", "dropped_rows", "drawn", "notes")
-    return {name: getattr(data, name) for name in names}
+    content = {name: getattr(data, name) for name in names} | _encoding_part(data.encoding)
+    for name in ("gaps", "is_test"):  # as the flat places of the cells or rows that are marked
+        if (marks := getattr(data, name)) is not None:
+            content[name] = np.flatnonzero(marks)
+    return content
+
+
+def _encoding_part(encoding: Encoding | None) -> dict[str, Any]:
+    return {"encoding": encoding_content(encoding)} if encoding else {}
+
+
+def _read_marks(name: str | None, shape: tuple[int, ...], read_array: ReadArray) -> Bools | None:
+    if name is None:
+        return None
+    marks = np.zeros(shape, bool)
+    marks.ravel()[read_array(name, None)] = True
+    return marks
 
 
 def read_data(content: Any, read_array: ReadArray) -> Dataset:
@@ -63,7 +81,11 @@ def read_data(content: Any, read_array: ReadArray) -> Dataset:
     drawn = bool(content["drawn"])
     require(not drawn or len(features) == (1 if classes is None else 2), "the drawn points do not lie in a plane")
     extra = int(content["dropped_rows"]), drawn, tuple(map(str, content["notes"]))
-    return Dataset(X, values, features, str(content["target"]), classes, ids, *extra)
+    encoding = read_encoding(content["encoding"], len(features)) if "encoding" in content else None
+    require(encoding is None or encoding.features == features, "the encoding does not match the features")
+    gaps = _read_marks(content.get("gaps"), (len(X), len(encoding.inputs)), read_array) if encoding else None
+    is_test = _read_marks(content.get("is_test"), (len(X),), read_array)
+    return Dataset(X, values, features, str(content["target"]), classes, ids, *extra, encoding, gaps, is_test)
 
 
 def read_curve(name: str, read_array: ReadArray) -> Floats:
@@ -155,12 +177,16 @@ def _read_split(content: Any, read_array: ReadArray) -> Split:
 def _pipeline_content(pipeline: Pipeline) -> dict[str, Any]:
     scaling = pipeline.scaling
     content: dict[str, Any] = {"scaling": scaling and {"mean": scaling.mean, "deviation": scaling.deviation}}
-    return content if pipeline.centre is None else content | {"centre": pipeline.centre}
+    return (
+        content | _encoding_part(pipeline.encoding) | ({} if pipeline.centre is None else {"centre": pipeline.centre})
+    )
 
 
 def _read_pipeline(content: Any, data: Dataset, settings: Settings, read_array: ReadArray) -> Pipeline:
+    encoding = read_encoding(content["encoding"], len(data.features)) if "encoding" in content else None
+    require((encoding and encoding.places) == (data.encoding and data.encoding.places), "the run is not of this data")
     if content["scaling"] is None:
-        return Pipeline(settings.degree)
+        return Pipeline(settings.degree, encoding=encoding)
     terms = term_count(len(data.features), settings.degree)
     mean, deviation = (read_array(content["scaling"][name], terms) for name in ("mean", "deviation"))
     require(np.isfinite([mean, deviation]).all() and (deviation > 0).all(), "the scaling cannot be used")
@@ -169,7 +195,7 @@ def _read_pipeline(content: Any, data: Dataset, settings: Settings, read_array: 
         centre is None or (settings.uses("centre") and (np.abs(centre) <= limits.MAGNITUDE).all()),
         "the centre cannot be used",
     )
-    return Pipeline(settings.degree, Scaling(mean, deviation), centre=centre)
+    return Pipeline(settings.degree, Scaling(mean, deviation), centre=centre, encoding=encoding)
 
 
 def _state_content(state: State, data: Dataset) -> dict[str, Any]:

@@ -150,7 +150,7 @@ class _Sample:
         self.problem = problem
         most = min(MARKED, max(200, 1_000_000 // problem.shape[1]))
         self.rows = spread(np.arange(len(problem.data)), most)
-        self.X = problem.data.X[self.rows]
+        self.X = problem.X[self.rows]
 
     @cached_property
     def parts(self) -> tuple[Rows, Rows | None]:

@@ -8,8 +8,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from perceptron_gui.core.data.encoding import Encoding
 from perceptron_gui.core.support import limits
-from perceptron_gui.core.support.arrays import Floats, Ints, frozen
+from perceptron_gui.core.support.arrays import Bools, Floats, Ints, frozen
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import quoted
 
@@ -34,6 +35,11 @@ class Dataset:
     dropped_rows: int = 0
     drawn: bool = False
     notes: tuple[str, ...] = ()  # what reading left out or merged
+    encoding: Encoding | None = None  # None if the features are the table's own columns of numbers
+    gaps: Bools | None = None  # (rows, the encoding's inputs): the cells that were filled in
+    is_test: Bools | None = None  # (rows,): the rows of a test file, which never train
+    # A test file that `read_data` has read. It stays apart, so that `X` and `y` are those of the file asked for.
+    test_file: "Dataset | None" = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "X", frozen(self.X, np.float64))
@@ -77,6 +83,16 @@ class Dataset:
         """The classes as text; empty for a quantity."""
         return tuple(map(str, self.classes or ()))
 
+    @cached_property
+    def inputs(self) -> Encoding:
+        """The table's columns behind the features."""
+        return self.encoding or Encoding.of_numbers(self.features)
+
+    @property
+    def test_rows(self) -> int:
+        """How many of the rows come from a test file."""
+        return 0 if self.is_test is None else int(self.is_test.sum())
+
     def column(self, index: int) -> Floats:
         """A feature, or the target for the index just past the features."""
         return self.values if index == len(self.features) else self.X[:, index]
@@ -101,21 +117,42 @@ class Dataset:
             X=np.concatenate([self.X, X]),
             values=np.concatenate([self.values, values]),
             ids=np.concatenate([self.ids, np.arange(first, first + len(values))]),
+            gaps=None if self.gaps is None else np.pad(self.gaps, ((0, len(values)), (0, 0))),
+            is_test=None if self.is_test is None else np.pad(self.is_test, (0, len(values))),
         )
+
+    def with_test_rows(self, test: "Dataset") -> Self:
+        """With these as its only test rows. They must have its features and classes."""
+        own = self.without_test_rows()
+        joined, gaps = own.added(test.X, test.values), None
+        if own.gaps is not None or test.gaps is not None:
+            gaps = np.zeros((len(joined), len(own.inputs.inputs)), bool) if joined.gaps is None else joined.gaps
+            gaps[len(own) :] = False if test.gaps is None else test.gaps
+        is_test = np.arange(len(joined)) >= len(own)
+        return replace(joined, gaps=gaps, is_test=is_test, test_file=None, notes=own.notes + test.notes)
+
+    def without_test_rows(self) -> Self:
+        return self if self.is_test is None else self.without(np.flatnonzero(self.is_test))
 
     def without(self, rows: Ints) -> Self:
         keep = np.ones(len(self), bool)
         keep[rows] = False
-        return replace(self, X=self.X.compress(keep, axis=0), values=self.values[keep], ids=self.ids[keep])
+        gaps = None if self.gaps is None else self.gaps[keep]
+        is_test = self.is_test[keep] if self.is_test is not None and self.is_test[keep].any() else None
+        X = self.X.compress(keep, axis=0)
+        return replace(self, X=X, values=self.values[keep], ids=self.ids[keep], gaps=gaps, is_test=is_test)
 
     def assigned(self, rows: Ints, cells: dict[int, Floats | float]) -> Self:
         """With new values for some rows, by column as `column` counts them."""
         target = len(self.features)
         X = self.X.copy() if min(cells) < target else self.X
         values = self.values.copy() if target in cells else self.values
+        gaps = None if self.gaps is None else self.gaps.copy()
         for index, new in cells.items():
             (values if index == target else X[:, index])[rows] = new
-        return replace(self, X=X, values=values)
+            if gaps is not None and index < target:
+                gaps[rows, self.inputs.owners[index]] = False
+        return replace(self, X=X, values=values, gaps=gaps)
 
     def with_new_class(self) -> Self:
         if len(self.names) >= limits.CLASSES:
@@ -132,7 +169,8 @@ class Dataset:
 
     def renamed(self, features: Sequence[str], target: str, classes: Sequence[str]) -> Self:
         columns = _distinct([*features, target], "column")
-        return replace(self, features=columns[:-1], target=columns[-1], classes=_distinct(classes, "class") or None)
+        encoding, names = self.encoding and self.encoding.renamed(columns[:-1]), _distinct(classes, "class")
+        return replace(self, features=columns[:-1], target=columns[-1], classes=names or None, encoding=encoding)
 
 
 def _distinct(names: Sequence[str], kind: str) -> tuple[str, ...]:

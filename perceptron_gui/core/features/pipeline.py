@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from perceptron_gui.core.data.dataset import check_magnitude
+from perceptron_gui.core.data.encoding import Encoding
 from perceptron_gui.core.features.centring import round_centre, shift_matrix
 from perceptron_gui.core.features.transforms import Kernel, Scaling, expand, term_names
 from perceptron_gui.core.settings import Settings
@@ -14,12 +15,13 @@ from perceptron_gui.core.support.arrays import Floats
 
 @dataclass(frozen=True, eq=False)
 class Pipeline:
-    """Centring, products, scaling, a kernel. It is fitted on the training rows, and travels with the weights."""
+    """Encoding, centring, products, scaling, a kernel. Fitted on the training rows; saved with the weights."""
 
     degree: int = 1
     scaling: Scaling | None = None
     kernel: Kernel | None = None
     centre: Floats | None = None  # subtracted from the features before their products are formed
+    encoding: Encoding | None = None  # comes first, and is applied where a table is read: `apply` takes its features
 
     @staticmethod
     def fit(X: Floats, settings: Settings, earlier: "Pipeline | None" = None) -> "tuple[Pipeline, Floats]":

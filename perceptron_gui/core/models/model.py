@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from perceptron_gui.core.data.dataset import Label
+from perceptron_gui.core.data.encoding import Encoding
 from perceptron_gui.core.features.pipeline import Pipeline
 from perceptron_gui.core.features.transforms import Kernel
 from perceptron_gui.core.rules.loss import decide
@@ -59,6 +60,11 @@ class Model:
     def terms(self) -> list[str]:
         """What each weight multiplies. Not meaningful with a kernel."""
         return self.pipeline.term_names(self.features)
+
+    @cached_property
+    def encoding(self) -> Encoding:
+        """The columns that a table needs, and how they become the features."""
+        return self.pipeline.encoding or Encoding.of_numbers(self.features)
 
     def numbered(self) -> Self:
         """With the features called x₁, x₂ and so on, where their names are too long to show."""

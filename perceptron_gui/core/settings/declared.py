@@ -235,6 +235,7 @@ class Settings:
             model=model,
             method=self.method or ("sgd" if LOSSES[model].learns_from_mistakes else "bgd"),
             scale=not data.drawn if self.scale is None else self.scale,
+            test_size=self.test_size if data.is_test is None else 0.0,
         )
         unused = {name: getattr(DEFAULTS, name) for name in SPECS if not chosen.uses(name)}
         if chosen.order == "random-mistake" and not chosen.can_pick_mistakes:
@@ -276,6 +277,8 @@ def requested(given: Mapping[str, Any], data: Dataset) -> Settings:
     for name in given:
         if not settings.uses(name):
             raise SettingError(f"{flag(name)} applies only to {SPECS[name].needs.words}.")
+    if asked.test_size != settings.test_size:
+        raise SettingError("--test-size cannot be used with --test-file.")
     if asked.order != settings.order:
         raise SettingError("--order random-mistake applies only to the perceptron with the sgd method.")
     return replace(settings, epochs=asked.epochs) if "epochs" in given else settings

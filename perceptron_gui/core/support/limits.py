@@ -4,6 +4,7 @@ FILE_BYTES = 2_000_000_000
 ROWS = 20_000_000
 COLUMNS = 10_000
 CLASSES = 50
+CATEGORIES = 50
 # Beyond this, squares and their sums leave the range of a float.
 MAGNITUDE = 1e100
 

@@ -76,8 +76,14 @@ class Problem:
         used, held = self.split.rows(data)
         _check_size(data, settings, len(used))
 
-        X, y = (data.X[used], data.values[used]) if len(held) else (data.X, data.values)
-        self.pipeline, X = Pipeline.fit(X, settings, pipeline)
+        encoding = pipeline.encoding if pipeline and pipeline.encoding else data.encoding
+        if encoding and len(held) and not pipeline:  # the data's own was fitted on the test rows too
+            encoding = encoding.fitted(data.X, data.gaps, used)
+        # The data's features, with gaps filled from the training rows alone.
+        self.X = encoding.refilled(data.X, data.gaps) if encoding and encoding != data.encoding else data.X
+        X, y = (self.X[used], data.values[used]) if len(held) else (self.X, data.values)
+        fitted, X = Pipeline.fit(X, settings, pipeline)
+        self.pipeline = replace(fitted, encoding=encoding)
         self.train = Rows(frozen(X, np.float64), frozen(y, np.float64), used)
         self.test = self._test_rows(held) if len(held) else None
         self.loss, self.optimizer = settings.loss, OPTIMIZERS[settings.optimizer]
@@ -93,7 +99,7 @@ class Problem:
         self.cost: int = len(data) * self.outputs * (4 + X.shape[1])
 
     def _test_rows(self, index: Ints) -> Rows:
-        X = self.pipeline.apply(self.data.X[index])
+        X = self.pipeline.apply(self.X[index])
         if self.settings.degree > 1:
             check_magnitude(X, f"the test rows' degree-{self.settings.degree} features")
         return Rows(frozen(X, np.float64), frozen(self.data.values[index], np.float64), index)
@@ -158,12 +164,14 @@ class Problem:
 
     def _named(self, W: Floats, pipeline: Pipeline, centred: Centred | None = None) -> Model:
         data = self.data
+        if pipeline.encoding and pipeline.encoding.features != data.features:
+            pipeline = replace(pipeline, encoding=pipeline.encoding.renamed(data.features))
         return Model(W, pipeline, data.features, data.target, data.classes, self.settings, centred, self._samples)
 
     @cached_property
     def _samples(self) -> Floats:
         index = self.train.index
-        return self.data.X[index[np.linspace(0, len(index) - 1, min(len(index), _SAMPLES)).astype(np.int64)]]
+        return self.X[index[np.linspace(0, len(index) - 1, min(len(index), _SAMPLES)).astype(np.int64)]]
 
     @cached_property
     def _middle(self) -> Floats:

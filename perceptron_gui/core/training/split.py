@@ -13,19 +13,24 @@ from perceptron_gui.core.training import randomness
 
 @dataclass(frozen=True, eq=False)
 class Split:
-    """It holds row numbers, which survive edits, so a point stays on its side until Reset. New points train."""
+    """It holds row numbers, which survive edits, so a point stays on its side until Reset. New points train.
+
+    The rows of a test file are marked in the data itself.
+    """
 
     held_out: Ints
 
     @staticmethod
     def of(data: Dataset, settings: Settings) -> "Split":
-        if not settings.test_size:
+        if not settings.test_size or data.is_test is not None:
             return Split(np.empty(0, np.int64))
         return Split(data.ids[_stratified_share(data, settings.test_size, settings.seed)])
 
     def rows(self, data: Dataset) -> tuple[Ints, Ints]:
         """The training rows and the test rows, as indices into the data."""
         test, every = data.locate(self.held_out), np.arange(len(data))
+        if data.is_test is not None:
+            test = np.union1d(test, np.flatnonzero(data.is_test))
         return (np.delete(every, test) if len(test) else every), test
 
 

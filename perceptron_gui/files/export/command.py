@@ -11,9 +11,11 @@ from pathlib import Path
 from perceptron_gui.core.data.targets import exact
 from perceptron_gui.core.settings import DEFAULTS, flag
 from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.files.tables.choice import Choice
 from perceptron_gui.files.tables.layout import DELIMITERS, Format
-from perceptron_gui.files.tables.roles import Choice
 from perceptron_gui.session.frame import Frame
+
+_OFF_WHEN_EMPTY = ("drop_invalid", "encode", "categorical", "ignore", "date_format")
 
 
 def arguments(frame: Frame, path: Path, format: Format, choice: Choice) -> list[str]:
@@ -26,7 +28,8 @@ def arguments(frame: Frame, path: Path, format: Format, choice: Choice) -> list[
         raise InputError("A class has no points, and a file cannot say that. Remove the class, and train again.")
     options = asdict(format) | {"delimiter": DELIMITERS.get(format.delimiter or "", format.delimiter)}
     options |= {name: getattr(choice, name) for name in ("target", "features", "classes", "positive")}
-    options["drop_invalid"] = choice.drop_invalid or None
+    options |= {name: getattr(choice, name) or None for name in _OFF_WHEN_EMPTY}
+    options["missing"] = None if choice.missing == "drop" else choice.missing
     used = frame.settings.to_dict(only_used=True)
     options |= {name: value for name, value in used.items() if value != getattr(DEFAULTS, name)}
     if not frame.state.outcome:

@@ -12,6 +12,7 @@ from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.files.atomic import PathLike
 from perceptron_gui.files.csv_out import write_csv
 from perceptron_gui.files.tables import cells, roles
+from perceptron_gui.files.tables.choice import Choice
 from perceptron_gui.files.tables.column import Column
 from perceptron_gui.files.tables.labels import sort_labels
 from perceptron_gui.files.tables.layout import Format
@@ -57,6 +58,6 @@ def _reads_back_by_default(data: Dataset, labels: list[str]) -> bool:
         numbers = np.array([cells.readings(label).get(".", np.nan) for label in labels])[data.codes]
         rows = np.arange(len(data))
         columns[-1] = replace(columns[-1], numbers=numbers, text_rows=rows, text_codes=data.codes, spellings=labels)
-    found = roles.assign(Table(columns, Format(), (), []), roles.Choice())
+    found = roles.assign(Table(columns, Format(), (), []), Choice())
     present = [name for name, amount in zip(data.names, data.counts, strict=True) if amount]
     return found.features == list(range(len(data.features))) and (found.labels.names if found.labels else []) == present

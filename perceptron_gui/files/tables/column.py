@@ -20,6 +20,22 @@ class Column:
     text_rows: Ints
     text_codes: Ints
     spellings: list[str]
+    na: tuple[str, ...] | None = None  # as in Format
+
+    def means_gap(self, text: str, among_numbers: bool) -> bool:
+        if self.na is None:
+            return cells.key(text) in (cells.NO_NUMBER if among_numbers else cells.MISSING)
+        value = cells.readings(text).get(".")
+        return not text or any(
+            text == code or (value is not None and cells.readings(code).get(".") == value) for code in self.na
+        )
+
+    def with_na(self, na: tuple[str, ...] | None) -> "Column":
+        """With the file's own codes for a gap."""
+        if na is None:
+            return self
+        is_code = np.isin(self.numbers, [cells.readings(code).get(".", np.nan) for code in na])
+        return replace(self, numbers=np.where(is_code, np.nan, self.numbers), na=na)
 
     def text(self, row: int) -> str:
         at = int(np.searchsorted(self.text_rows, row))
@@ -36,7 +52,7 @@ class Column:
     @cached_property
     def word_rows(self) -> Ints:
         """The rows whose cell is neither a number nor a missing value."""
-        is_present = np.array([cells.key(text) not in cells.NO_NUMBER for text in self.spellings], bool)
+        is_present = np.array([not self.means_gap(text, True) for text in self.spellings], bool)
         return np.asarray(self.text_rows[is_present[self.text_codes] & np.isnan(self.numbers[self.text_rows])])
 
     @cached_property
@@ -50,7 +66,7 @@ class Column:
 
     @property
     def is_empty(self) -> bool:
-        return not self.number_count and all(cells.key(text) in cells.MISSING for text in self.spellings)
+        return not self.number_count and all(self.means_gap(text, False) for text in self.spellings)
 
     def filled(self) -> Bools:
         """For each row, whether its cell holds anything."""

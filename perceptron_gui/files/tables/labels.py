@@ -1,7 +1,8 @@
-"""Turning the cells of a target column into classes."""
+"""Turning the cells of a column into classes or categories."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -32,7 +33,17 @@ class Labels:
         return keys.index(text)
 
 
+_found: WeakKeyDictionary[Column, Labels] = WeakKeyDictionary()
+
+
 def read_labels(column: Column) -> Labels:
+    """A column's are asked for several times, and found once."""
+    if column not in _found:
+        _found[column] = _find_labels(column)
+    return _found[column]
+
+
+def _find_labels(column: Column) -> Labels:
     """Find the classes. Spellings that differ only in letter case or extra spaces merge into the commonest one."""
     # `typed` lists every spelling, numbers first, and `spelling` gives each row's index into it.
     is_number = ~np.isnan(column.numbers)
@@ -44,10 +55,9 @@ def read_labels(column: Column) -> Labels:
     uses = np.bincount(spelling + 1, minlength=len(typed) + 1)[1:]
 
     # Group the spellings of each class, commonest first.
-    missing = cells.NO_NUMBER if column.is_numeric else cells.MISSING
     groups: dict[str, list[int]] = {}
     for at in np.argsort(-uses, kind="stable"):
-        if uses[at] and typed[at].casefold() not in missing:
+        if uses[at] and not column.means_gap(typed[at], column.is_numeric):
             groups.setdefault(cells.unescaped(typed[at]).casefold(), []).append(int(at))
     for group in groups.values():
         is_tied = len(group) > 1 and uses[group[0]] == uses[group[1]]
@@ -73,10 +83,10 @@ def sort_labels(names: Sequence[str]) -> list[str]:
     return sorted(names, key=str.casefold)
 
 
-def row_list(rows: Ints) -> str:
+def row_list(rows: Ints, most: int = 20) -> str:
     """Name these rows for a message, counting from 1: "rows 4, 9 and 12"."""
-    shown = [str(row + 1) for row in rows[:20]]
-    if len(rows) > 20:
-        shown.append(f"{len(rows) - 20:,} more")
+    shown = [str(row + 1) for row in rows[:most]]
+    if len(rows) > most:
+        shown.append(f"{len(rows) - most:,} more")
     noun = "rows" if len(rows) > 1 else "row"
-    return f"{noun} {listing(shown, 21)}"
+    return f"{noun} {listing(shown, most + 1)}"

@@ -26,6 +26,7 @@ class Format:
     header: bool | None = None
     skip_rows: int | None = None
     sheet: str | None = None
+    na: tuple[str, ...] | None = None  # besides a blank, only these mean a gap; None for the usual ones
 
 
 @dataclass(frozen=True)

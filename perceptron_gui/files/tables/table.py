@@ -80,7 +80,7 @@ def _read(text: source.Source, asked: Format, progress: Progress, verbatim: bool
     if not asked.decimal and not marks and layout.delimiter != ",":
         decimal = _decimal_from_all_rows(columns, layout, sampled, notes)
     columns = [column.with_numbers_read(decimal, bool(asked.decimal), progress) for column in columns]
-    columns = _trim(columns, layout.width, notes)
+    columns = [column.with_na(asked.na) for column in _trim(columns, layout.width, notes)]
     check_shape(len(columns[0].numbers), 0, text.name)
     for column in columns:
         if column.is_numeric and any(spelling.endswith("%") for spelling in column.spellings):
@@ -92,6 +92,7 @@ def _read(text: source.Source, asked: Format, progress: Progress, verbatim: bool
         header=layout.names is not None,
         skip_rows=layout.skipped,
         sheet=text.sheet,
+        na=asked.na,
     )
     return Table(columns, found, text.sheets, notes, head[0])
 

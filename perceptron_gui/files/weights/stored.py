@@ -18,6 +18,7 @@ from perceptron_gui.core.support.limits import MAGNITUDE
 from perceptron_gui.files.atomic import PathLike, reason, replacing
 from perceptron_gui.files.refusal import Refused, check_size
 from perceptron_gui.files.versions import NEWEST, check_version, stored_settings, version_for
+from perceptron_gui.files.weights.encoding import encoding_content, read_encoding
 
 FORMAT = "perceptron-gui weights"
 # The exceptions that JSON with the wrong structure can cause while it is read.
@@ -47,13 +48,15 @@ def to_dict(model: Model) -> dict[str, Any]:
     settings = stored_settings(model.settings, only_used=True)
     content = {
         "format": FORMAT,
-        "version": NEWEST if model.centred else version_for(settings),
+        "version": NEWEST if model.centred or model.pipeline.encoding else version_for(settings),
         "features": model.features,
         "target": model.target,
         "classes": model.classes,
         **weights_content(model),
         "settings": settings,
     }
+    if model.pipeline.encoding:
+        content["encoding"] = encoding_content(model.pipeline.encoding)
     if model.kernel:
         content["kernel"] = {"gamma": model.kernel.gamma, "rows": model.kernel.rows.tolist()}
         if model.pipeline.scaling:
@@ -90,9 +93,10 @@ def from_dict(content: Any) -> Model:
     if "centred" in content:
         about = content["centred"]
         centred = Centred(finite(about["centre"]).reshape(len(features)), _joined_weights(about).reshape(W.shape))
+    encoding = read_encoding(content["encoding"], len(features)) if "encoding" in content else None
     return Model(
         W,
-        Pipeline(settings.degree, scaling, kernel),
+        Pipeline(settings.degree, scaling, kernel, encoding=encoding),
         features,
         str(content["target"]),
         classes and tuple(classes),

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QListWidget, QListWidgetIt
 from perceptron_gui.core.support import limits
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import count, shorten
-from perceptron_gui.files.tables import cells, roles
+from perceptron_gui.files.tables import cells, choice
 from perceptron_gui.files.tables.layout import DELIMITERS, Format
 from perceptron_gui.files.tables.table import Table
 from perceptron_gui.gui.dialogs.base import Dialog
@@ -152,7 +152,7 @@ class PreviewDialog(Dialog):
 
     def _change_format(self, **changes: Any) -> None:
         self._requested_format = Format(**changes) if "sheet" in changes else replace(self._requested_format, **changes)
-        self._choice = roles.Choice(drop_invalid=self._choice.drop_invalid)  # the columns may have changed
+        self._choice = choice.Choice(drop_invalid=self._choice.drop_invalid)  # the columns may have changed
         self._retry()
 
     def _change(self, **changes: Any) -> None:

@@ -77,8 +77,8 @@ class Exporting:
 
     def copy_command(self) -> None:
         from perceptron_gui.files.export import command
+        from perceptron_gui.files.tables.choice import Choice
         from perceptron_gui.files.tables.layout import Format
-        from perceptron_gui.files.tables.roles import Choice
 
         frame = self._trained()
         if frame is None:

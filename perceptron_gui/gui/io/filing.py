@@ -32,8 +32,8 @@ from perceptron_gui.session.loaded_weights import with_loaded_weights
 from perceptron_gui.session.project import Project
 
 if TYPE_CHECKING:  # importing these loads pandas, which would slow start-up
+    from perceptron_gui.files.tables.choice import Choice
     from perceptron_gui.files.tables.layout import Format
-    from perceptron_gui.files.tables.roles import Choice
     from perceptron_gui.gui.io.importing import Attempt
 
 TABLES = "*.csv *.tsv *.txt *.dat *.data *.all-data *.xlsx *.xlsm *.xls *.ods"
@@ -163,8 +163,8 @@ class Filing(QObject):
         title = origin.name if isinstance(origin, Path) else "pasted table"
 
         def work(progress: Progress) -> "Attempt":
+            from perceptron_gui.files.tables.choice import Choice
             from perceptron_gui.files.tables.layout import Format
-            from perceptron_gui.files.tables.roles import Choice
             from perceptron_gui.gui.io.importing import attempt
 
             return attempt(

@@ -8,8 +8,10 @@ from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress
 from perceptron_gui.files.refusal import Refused
 from perceptron_gui.files.tables import roles
+from perceptron_gui.files.tables.building import build
+from perceptron_gui.files.tables.choice import Choice
 from perceptron_gui.files.tables.layout import Format
-from perceptron_gui.files.tables.roles import Choice, Roles
+from perceptron_gui.files.tables.roles import Roles
 from perceptron_gui.files.tables.table import Table, read_table
 
 
@@ -38,7 +40,7 @@ def attempt(origin: Path | str, format: Format, choice: Choice, table: Table | N
         words = any(column.is_numeric and len(column.word_rows) for column in table.columns)
         found = roles.assign(table, choice)
         progress(1)
-        data = roles.build(table, choice, found)
+        data = build(table, choice, found)
     except Refused:
         raise
     except InputError as error:

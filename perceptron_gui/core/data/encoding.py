@@ -1,0 +1,152 @@
+"""How the columns of a table become features: categories as 0/1 columns, dates as days, and gaps filled.
+
+A column's *values* are its numbers, its days since 1970, or its indices into `categories`, with NaN for a gap.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from perceptron_gui.core.support import limits
+from perceptron_gui.core.support.arrays import Bools, Floats, Ints, pieces
+from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support.text import number
+
+Kind = Literal["number", "category", "date"]
+FILLS = ("drop", "mean", "median")
+
+
+@dataclass(frozen=True)
+class Input:
+    """One column of the table."""
+
+    name: str
+    kind: Kind = "number"
+    categories: tuple[str, ...] = ()  # each but the first has a feature
+    date_format: str | None = None
+    fill: float | None = None  # the value that a gap gets
+    # Categories that count as the first, because no training row has them or they stand in for a first that none has.
+    as_first: tuple[int, ...] = ()
+
+    @property
+    def features(self) -> list[str]:
+        return [f"{self.name}={each}" for each in self.categories[1:]] if self.kind == "category" else [self.name]
+
+    def text(self, value: float) -> str:
+        """A value as a person would write it."""
+        if self.kind == "category":
+            return self.categories[int(value)]
+        if self.kind == "date" and -719_162 <= value < 2_932_896:  # the years 1 to 9999
+            moment = datetime(1970, 1, 1) + timedelta(seconds=round(value * 86_400))
+            return moment.isoformat(" ").removesuffix(" 00:00:00")
+        return number(value, 6)
+
+    def fitted(self, known: Floats, missing: str) -> "Input":
+        """To the training rows' values, without their gaps."""
+        if self.kind == "category":
+            counts = np.bincount(known.astype(np.int64), minlength=len(self.categories))
+            as_first = {*np.flatnonzero(counts == 0).tolist(), int((counts > 0).argmax())} - {0}
+            fill = None if missing == "drop" else float(counts.argmax())
+            return replace(self, fill=fill, as_first=tuple(sorted(as_first)))
+        if missing == "drop":
+            return self
+        return replace(self, fill=float((np.mean if missing == "mean" else np.median)(known)) if len(known) else 0.0)
+
+
+@dataclass(frozen=True)
+class Encoding:
+    inputs: tuple[Input, ...]
+    missing: str = "drop"  # one of FILLS
+    na: tuple[str, ...] | None = None  # the file's own codes for a gap
+
+    @staticmethod
+    def of_numbers(features: Sequence[str]) -> "Encoding":
+        return Encoding(tuple(map(Input, features)))
+
+    @property
+    def is_plain(self) -> bool:
+        """True if it changes nothing, so that it need not be kept."""
+        return self.missing == "drop" and self.na is None and all(each.kind == "number" for each in self.inputs)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(each.name for each in self.inputs)
+
+    @cached_property
+    def features(self) -> tuple[str, ...]:
+        return tuple(name for each in self.inputs for name in each.features)
+
+    @cached_property
+    def places(self) -> list[slice]:
+        """Each input's features."""
+        ends = np.cumsum([len(each.features) for each in self.inputs]).tolist()
+        return list(map(slice, [0, *ends], ends))
+
+    @cached_property
+    def owners(self) -> list[int]:
+        """Each feature's input."""
+        return [at for at, each in enumerate(self.inputs) for _ in each.features]
+
+    def check_size(self, rows: int) -> None:
+        width = len(self.features)
+        if width > len(self.inputs) and (width > limits.COLUMNS or rows * width > limits.EXPANDED_CELLS):
+            raise InputError(
+                f"Encoding would make {width:,} features for {rows:,} rows, but the limits are {limits.COLUMNS:,} "
+                f"features and {limits.EXPANDED_CELLS:,} numbers. Leave out columns with many values (--ignore)."
+            )
+
+    def encode(self, columns: Sequence[Floats]) -> Floats:
+        """(rows, features), from each input's values. A gap that has no fill becomes 0, or the first category."""
+        rows, width = len(columns[0]), len(self.features)
+        self.check_size(rows)
+        X = np.zeros((rows, width))
+        for part in pieces(rows, 8 * min(width, 64)):  # a piece stays in the cache while its columns are written
+            piece = X[part]
+            for each, place, column in zip(self.inputs, self.places, columns, strict=True):
+                values = column[part]
+                if (gaps := np.isnan(values)).any():
+                    values = np.where(gaps, each.fill or 0.0, values)
+                if each.kind == "category":
+                    ones = np.flatnonzero(values)
+                    piece.ravel()[ones * width + (place.start - 1) + values[ones].astype(np.int64)] = 1
+                    piece[:, [place.start - 1 + code for code in each.as_first]] = 0
+                else:
+                    piece[:, place.start] = values
+        return X
+
+    def decode(self, X: Floats, at: int) -> Floats:
+        """The values of one input. A point drawn between categories has the nearest."""
+        block = X[:, self.places[at]]
+        if self.inputs[at].kind != "category":
+            return block[:, 0]
+        return np.asarray(np.column_stack([1 - block.sum(axis=1), block]).argmax(axis=1), np.float64)
+
+    def fitted(self, X: Floats, gaps: Bools | None, rows: Ints) -> "Encoding":
+        """To these rows of encoded data. `gaps` is (rows of X, inputs)."""
+        inputs = []
+        for at, each in enumerate(self.inputs):
+            known = rows if gaps is None else rows[~gaps[rows, at]]
+            inputs.append(each.fitted(self.decode(X, at)[known], self.missing))
+        return replace(self, inputs=tuple(inputs))
+
+    def refilled(self, X: Floats, gaps: Bools | None) -> Floats:
+        """Data that was encoded with the same categories, as this fit would have encoded it."""
+        X = X.copy()
+        for at, (each, place) in enumerate(zip(self.inputs, self.places, strict=True)):
+            if gaps is not None and each.fill is not None:
+                X[gaps[:, at], place] = Encoding((each,)).encode([np.array([each.fill])])
+            X[:, [place.start - 1 + code for code in each.as_first]] = 0
+        return X
+
+    def renamed(self, features: Sequence[str]) -> "Encoding":
+        """A category's features are named after the file's own text, which a new file must match, so those stay."""
+        inputs = []
+        for each, place in zip(self.inputs, self.places, strict=True):
+            if each.kind == "category" and list(features[place]) != each.features:
+                raise InputError(f"The features of {each.name} are named after its values, and cannot be renamed.")
+            inputs.append(each if each.kind == "category" else replace(each, name=features[place.start]))
+        return replace(self, inputs=tuple(inputs))

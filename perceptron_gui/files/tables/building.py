@@ -1,0 +1,193 @@
+"""From a Table and its Roles to a Dataset: the usable rows, encoded."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from perceptron_gui.core.data.dataset import Dataset
+from perceptron_gui.core.data.encoding import Encoding, Input, Kind
+from perceptron_gui.core.data.targets import check_class_count
+from perceptron_gui.core.support import limits
+from perceptron_gui.core.support.arrays import Bools, Floats, distinct
+from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support.text import count, listing, percent, quoted
+from perceptron_gui.files.tables import cells, dates
+from perceptron_gui.files.tables.choice import Choice
+from perceptron_gui.files.tables.column import Column
+from perceptron_gui.files.tables.labels import Labels, read_labels, row_list
+from perceptron_gui.files.tables.roles import Roles, assign
+from perceptron_gui.files.tables.table import Table
+from perceptron_gui.files.tables.values import days_of, numbers_of
+
+WARNING = "Warning: "  # begins a note that should stay in sight
+_LARGE_SHARE = 0.1  # of the rows, lost
+
+
+def dataset_of(table: Table, choice: Choice) -> Dataset:
+    return build(table, choice, assign(table, choice))
+
+
+def build(table: Table, choice: Choice, roles: Roles) -> Dataset:
+    """The Dataset's notes list the rows and columns that were left out, the gaps filled and the labels merged."""
+    target, notes = table.columns[roles.target], [*table.notes, *roles.notes]
+    if roles.target in roles.features:
+        raise InputError(f"{quoted(target.name)} is the target, so it cannot be a feature too.")
+    if not roles.features:
+        raise InputError(f"There is no column to learn from, besides the target {quoted(target.name)}.")
+    read = [_read_input(table.columns[at], roles.kinds[at], choice, notes) for at in roles.features]
+    y, classes, keep = _read_target(target, roles.labels, choice, notes)
+
+    gaps = {each.name: np.isnan(values) for each, values in read}
+    dropped = _dropped_rows(gaps if choice.missing == "drop" else {}, np.isnan(y), keep, target, choice, notes)
+    keep &= ~dropped
+    kept = slice(None) if keep.all() else keep
+    y = y[kept]
+    if classes is not None:  # a class can lose all its rows
+        present = distinct(y)
+        check_class_count(len(present), target.name)
+        y = y if len(present) == len(classes) else np.searchsorted(present, y).astype(np.float64)
+        classes = tuple(classes[int(code)] for code in present)
+
+    inputs, columns = zip(*(_fitted(each, values[kept], choice.missing) for each, values in read), strict=True)
+    encoding = Encoding(inputs, choice.missing, table.format.na)
+    _check_features(encoding, target.name)
+    filled = filled_gaps(encoding, list(columns), notes)
+    X, ids = encoding.encode(columns), np.arange(1, len(keep) + 1)[kept]
+    data = Dataset(X, y, encoding.features, target.name, classes, ids, int(dropped.sum()), notes=tuple(notes))
+    return data if encoding.is_plain else replace(data, encoding=encoding, gaps=filled)
+
+
+def _read_input(column: Column, kind: Kind, choice: Choice, notes: list[str]) -> tuple[Input, Floats]:
+    if kind == "number" or column.is_empty:
+        return Input(column.name), numbers_of(column, choice.drop_invalid)
+    if kind == "date":
+        format = dates.best_format(column, dates.formats_of(column, choice.date_format))
+        return Input(column.name, kind, date_format=format), days_of(column, format, choice.drop_invalid)
+    labels = read_labels(column)
+    if len(labels.names) > limits.CATEGORIES:
+        raise InputError(
+            f"{quoted(column.name)} has {len(labels.names):,} different values, but the limit is "
+            f"{limits.CATEGORIES} categories. Leave it out of the features."
+        )
+    notes += labels.notes
+    return Input(column.name, kind, tuple(labels.names)), np.append(np.arange(len(labels.names)), np.nan)[labels.codes]
+
+
+def _read_target(
+    column: Column, labels: Labels | None, choice: Choice, notes: list[str]
+) -> tuple[Floats, tuple[str, ...] | None, Bools]:
+    """Each row's quantity or class index, with NaN for a gap; the classes; and which rows are of a chosen class."""
+    if labels is None:
+        return numbers_of(column, choice.drop_invalid), None, np.ones(len(column.numbers), bool)
+    gaps = labels.codes < 0
+    if column.is_numeric and choice.classes is None and _has_lone_word(column):
+        gaps = np.isnan(numbers_of(column, choice.drop_invalid))
+    values, classes, keep = _chosen_classes(labels, choice, column.name, notes)
+    values[gaps] = np.nan
+    return values, classes, keep
+
+
+def _dropped_rows(
+    gaps: dict[str, Bools], no_target: Bools, keep: Bools, target: Column, choice: Choice, notes: list[str]
+) -> Bools:
+    gaps = gaps | {target.name: no_target}
+    dropped: Bools = np.logical_or.reduce(list(gaps.values())) & keep
+    if not dropped.any():
+        return dropped
+    where = listing([quoted(name) for name, rows in gaps.items() if (rows & keep).any()], 4)
+    what = "a missing or unreadable value" if choice.drop_invalid else "a missing value"
+    remedy = (
+        " Filling the gaps (--missing median) keeps the rows that have a target."
+        if (dropped & ~no_target).any()
+        else ""
+    )
+    spelt = [text for text in target.spellings if text.isalpha() and target.means_gap(text, False)]
+    if spelt and not target.is_numeric:
+        remedy += f" If {quoted(spelt[0])} is a class, let only blanks mean missing (--na '')."
+    if not (keep & ~dropped).any():
+        raise InputError(f"Every row has {what} in {where}, so no data is left.{remedy}")
+    rows = np.flatnonzero(dropped)
+    if len(rows) >= _LARGE_SHARE * keep.sum():
+        share = f"{len(rows):,} of {count(int(keep.sum()), 'row')} ({percent(len(rows) / keep.sum())})"
+        notes.append(f"{WARNING}left out {share} with {what} in {where}: {row_list(rows, 5)}.{remedy}")
+    else:
+        notes.append(f"Left out {count(len(rows), 'row')} with {what} in {where}: {row_list(rows)}.{remedy}")
+    return dropped
+
+
+def _fitted(raw: Input, values: Floats, missing: str) -> tuple[Input, Floats]:
+    """To the rows that are kept. A category that none of them has is forgotten."""
+    if raw.kind != "category" and missing == "drop":
+        return raw, values
+    gaps = np.isnan(values)
+    known = values[~gaps] if gaps.any() else values
+    if not len(known):
+        raise InputError(f"{quoted(raw.name)} has no value to fill its gaps with. Leave it out of the features.")
+    fitted = raw.fitted(known, missing)
+    if not fitted.as_first:
+        return fitted, values
+    present = np.unique(known)
+    raw = replace(raw, categories=tuple(raw.categories[int(code)] for code in present))
+    return raw.fitted(np.searchsorted(present, known).astype(np.float64), missing), np.where(
+        gaps, np.nan, np.searchsorted(present, values)
+    )
+
+
+def _check_features(encoding: Encoding, target: str) -> None:
+    if not encoding.features:
+        raise InputError(f"There is nothing to learn from: {listing(list(map(quoted, encoding.names)))} never varies.")
+    names = [cells.key(name) for name in (*encoding.features, target)]
+    if len(set(names)) < len(names):
+        twice = next(name for name in names if names.count(name) > 1)
+        raise InputError(f"Encoding would make a second column called {quoted(twice)}. Rename one, or leave it out.")
+
+
+def filled_gaps(encoding: Encoding, columns: list[Floats], notes: list[str]) -> Bools | None:
+    """(rows, inputs): the gaps that the encoding fills, if there are any. It notes how many."""
+    if encoding.missing == "drop":
+        return None
+    gaps = np.column_stack([np.isnan(values) for values in columns])
+    amounts = [(each, int(amount)) for each, amount in zip(encoding.inputs, gaps.sum(axis=0), strict=True) if amount]
+    for is_text, value in ((False, encoding.missing), (True, "commonest value")):
+        where = [
+            f"{quoted(each.name)} ({amount:,})" for each, amount in amounts if (each.kind == "category") == is_text
+        ]
+        if where:
+            notes.append(f"Filled the gaps in {listing(where, 6)} with the training rows' {value}.")
+    return gaps if amounts else None
+
+
+def _has_lone_word(column: Column) -> bool:
+    """Whether some word occurs only once. Among numeric labels, that is probably a typo and not a class."""
+    codes = column.text_codes[np.isin(column.text_rows, column.word_rows)]
+    lone = np.flatnonzero(np.bincount(codes) == 1)
+    return any(cells.unescaped(column.spellings[code]) == column.spellings[code] for code in lone)
+
+
+def _chosen_classes(
+    labels: Labels, choice: Choice, target: str, notes: list[str]
+) -> tuple[Floats, tuple[str, ...], Bools]:
+    """Apply `choice.classes` and `choice.positive`.
+
+    Returns each row's class index, the names of the classes, and a mask that leaves out the rows of other classes.
+    """
+    chosen = list(range(len(labels.names)))
+    if choice.classes is not None:
+        chosen = list(dict.fromkeys(labels.find(name, target) for name in choice.classes))
+    new_code = np.full(len(labels.names) + 1, -1.0)
+    new_code[chosen] = np.arange(len(chosen))
+    classes = tuple(labels.names[code] for code in chosen)
+    if choice.positive is not None:
+        positive = labels.find(choice.positive, target)
+        rest = [code for code in chosen if code != positive]
+        new_code[rest], new_code[positive] = 0, 1
+        name = labels.names[positive]
+        classes = (labels.names[rest[0]] if len(rest) == 1 else f"not {name}", name)
+    values = new_code[labels.codes]
+    keep = (values >= 0) | (labels.codes < 0)
+    if not (values >= 0).any():
+        raise InputError(f"No row has one of the chosen classes of {quoted(target)}.")
+    if not keep.all():
+        others = listing([quoted(name) for name, code in zip(labels.names, new_code, strict=False) if code < 0], 4)
+        notes.append(f"Left out {count(int((~keep).sum()), 'row')} of other classes: {others}.")
+    return values, classes, keep

@@ -1,0 +1,83 @@
+"""Columns of dates: finding their format, and counting their days since 1970."""
+
+import re
+import warnings
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from pandas.tseries.api import guess_datetime_format
+
+from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.support.errors import InputError, SettingError
+from perceptron_gui.core.support.text import quoted
+from perceptron_gui.files.tables.column import Column
+
+ISO = "ISO8601"  # pandas's name for 2024-01-30, with or without a time
+# pandas guesses no format with a year of two digits, which spreadsheets write.
+_SHORT_YEARS = [
+    date + time
+    for date in ("%d/%m/%y", "%m/%d/%y", "%d.%m.%y", "%d-%m-%y", "%m-%d-%y", "%d-%b-%y")
+    for time in ("", " %H:%M", " %H:%M:%S")
+]
+
+
+def days(texts: Sequence[str], format: str) -> Floats:
+    """NaN for a text that does not fit the format."""
+    try:
+        moments = pd.to_datetime(pd.Series(texts, dtype=object), format=format, errors="coerce", utc=True)
+    except (ValueError, re.error) as error:
+        raise SettingError(f"--date-format {quoted(format)} is not a format such as %d/%m/%Y: {error}") from None
+    return np.asarray((moments - pd.Timestamp(0, unit="s", tz="UTC")) / pd.Timedelta(days=1), np.float64)
+
+
+def formats_of(column: Column, given: str | None = None) -> list[str]:
+    """The formats that fit nearly all of the column's text; none if it does not hold dates. `given` is tried first."""
+    if column.is_numeric and not given:
+        return []
+    texts = [text for text in _texts(column)[:2000] if not column.means_gap(text, True)][:300]
+    if not texts or not re.search(r"\d", texts[0] + texts[-1]):
+        return []
+    if given and np.isnan(days(texts, given)).mean() <= 0.2:
+        return [given]
+    if column.is_numeric:
+        return []
+    with warnings.catch_warnings(action="ignore"):  # it warns when it has to overrule `dayfirst`
+        guesses = [guess_datetime_format(text, dayfirst) for text in texts[:10] for dayfirst in (True, False)]
+    # A year first is never followed by the day.
+    whole = [
+        each for each in guesses if each and re.search("%Y.*%[mbB]|%[mbB].*%Y", each) and not re.match("%Y.?%d", each)
+    ]
+    candidates = dict.fromkeys([ISO, *whole, *_SHORT_YEARS])
+    return [each for each in candidates if np.isnan(days(texts, each)).mean() <= 0.2]
+
+
+def best_format(column: Column, formats: Sequence[str]) -> str:
+    """The one that fits most cells. Raises InputError if two fit as well and disagree."""
+    if len(formats) == 1:
+        return formats[0]
+    texts = _texts(column)
+    readings = {each: days(texts, each) for each in formats}
+    best = min(readings, key=lambda each: np.isnan(readings[each]).sum())
+    for other, values in readings.items():
+        differing = np.flatnonzero(np.abs(values - readings[best]) > 0)
+        if len(differing) and np.isnan(values).sum() == np.isnan(readings[best]).sum():
+            raise InputError(
+                f"In {quoted(column.name)}, {quoted(texts[differing[0]])} could have the day or the month first. "
+                f"Choose the date format (--date-format {best} or {other})."
+            )
+    return best
+
+
+def column_days(column: Column, format: str) -> Floats:
+    """For each row; NaN where the cell is no date."""
+    values, is_number = np.full(len(column.numbers), np.nan), ~np.isnan(column.numbers)
+    if is_number.any():  # such as 20240130
+        numbers, codes = np.unique(column.numbers[is_number], return_inverse=True)
+        values[is_number] = days([f"{number:.15g}" for number in numbers], format)[codes]
+    values[column.text_rows] = days(column.spellings, format)[column.text_codes]
+    return values
+
+
+def _texts(column: Column) -> list[str]:
+    return column.spellings or [f"{number:.15g}" for number in column.numbers[:300] if not np.isnan(number)]

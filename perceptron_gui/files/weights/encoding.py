@@ -1,0 +1,47 @@
+"""An Encoding as JSON, in weights files and in projects."""
+
+import math
+from typing import Any
+
+from perceptron_gui.core.data.encoding import FILLS, Encoding, Input
+
+
+def encoding_content(encoding: Encoding) -> dict[str, Any]:
+    return {"missing": encoding.missing, "na": encoding.na, "columns": list(map(_input_content, encoding.inputs))}
+
+
+def _input_content(each: Input) -> dict[str, Any]:
+    content: dict[str, Any] = {"name": each.name, "kind": each.kind, "fill": each.fill}
+    if each.kind == "date":
+        content["format"] = each.date_format
+    if each.kind == "category":
+        content["categories"] = each.categories
+        content["fill"] = None if each.fill is None else each.categories[int(each.fill)]
+        content["as_first"] = [each.categories[code] for code in each.as_first]
+    return content
+
+
+def read_encoding(content: Any, features: int) -> Encoding:
+    """Raises KeyError, TypeError or ValueError if the content is not an encoding that gives this many features."""
+    na = None if content["na"] is None else tuple(map(str, content["na"]))
+    encoding = Encoding(tuple(map(_read_input, content["columns"])), content["missing"], na)
+    if encoding.missing not in FILLS or len(encoding.features) != features:
+        raise ValueError("the encoding does not match the features")
+    if any((each.fill is None) != (encoding.missing == "drop") for each in encoding.inputs):
+        raise ValueError("a column has no value for its gaps")
+    return encoding
+
+
+def _read_input(content: Any) -> Input:
+    name, kind, fill = str(content["name"]), content["kind"], content["fill"]
+    if kind == "category":
+        categories = tuple(map(str, content["categories"]))
+        as_first = tuple(map(categories.index, content["as_first"]))
+        if not categories or 0 in as_first:
+            raise ValueError(f"{name} has no first category")
+        return Input(name, kind, categories, None, None if fill is None else float(categories.index(fill)), as_first)
+    if kind not in ("number", "date") or not math.isfinite(fill or 0):
+        raise ValueError(f"{name} is not a column of numbers, categories or dates")
+    return Input(
+        name, kind, (), str(content["format"]) if kind == "date" else None, None if fill is None else float(fill)
+    )

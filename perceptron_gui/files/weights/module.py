@@ -1,0 +1,132 @@
+"""Weights as the source of a Python module that needs only NumPy."""
+
+import math
+from pprint import pformat
+
+from perceptron_gui.core.data.encoding import Encoding
+from perceptron_gui.core.features.transforms import terms
+from perceptron_gui.core.models.model import Model
+from perceptron_gui.core.support.arrays import ONE_ROUNDING, ROUNDING, TINY_CHANGE
+from perceptron_gui.files.tables import cells
+from perceptron_gui.files.weights import stored
+from perceptron_gui.files.weights.encoding import encoding_content
+
+# Added to the module of a model with text, dates or gaps. COLUMNS is the "columns" of the weights file's encoding.
+_ENCODER = '''
+
+def value(cell, column):
+    """A cell as a number or the name of a category; None for a gap."""
+    text = " ".join(str(cell).split())
+    if cell is None or text in ("", "nan", "NaT", "<NA>") or (text if OWN_GAPS else text.casefold()) in GAPS:
+        return None
+    try:
+        number = float(cell)
+    except (TypeError, ValueError):
+        number = None
+    if number in GAP_NUMBERS:
+        return None
+    if column["kind"] == "category":
+        return text.casefold() if number is None else repr(number).removesuffix(".0")
+    if column["kind"] == "number":
+        return None if number is None and text.casefold() in NO_NUMBER else float(cell)
+    is_iso = column["format"] == "ISO8601" or hasattr(cell, "isoformat")
+    moment = datetime.fromisoformat(text) if is_iso else datetime.strptime(text, column["format"])
+    return moment.replace(tzinfo=moment.tzinfo or timezone.utc).timestamp() / 86400
+
+
+def encode(rows):
+    """The FEATURES of a DataFrame, or of rows that are dicts or lists in the order of COLUMNS."""
+    encoded = []
+    for row in rows.to_dict("records") if hasattr(rows, "to_dict") else rows:
+        encoded.append([])
+        for at, column in enumerate(COLUMNS):
+            found = value(row[column["name"] if isinstance(row, dict) else at], column)
+            found = column["fill"] if found is None else found
+            if found is None:
+                raise ValueError(f"A row has no value for {column['name']}.")
+            if column["kind"] == "category":
+                for name in column["categories"][1:]:
+                    encoded[-1].append(found.casefold() == name.casefold() and name not in column["as_first"])
+            else:
+                encoded[-1].append(found)
+    return np.array(encoded, float).reshape(-1, len(FEATURES))'''
+
+
+def _encoding_constants(encoding: Encoding) -> dict[str, object]:
+    na = encoding.na
+    return {
+        "COLUMNS": encoding_content(encoding)["columns"],
+        "OWN_GAPS": na is not None,
+        "GAPS": sorted(cells.MISSING if na is None else na),
+        "GAP_NUMBERS": [value for code in na or () if math.isfinite(value := cells.readings(code).get(".", math.inf))],
+        "NO_NUMBER": sorted(cells.NO_NUMBER - cells.MISSING) if na is None else [],
+    }
+
+
+def as_module(model: Model) -> str:
+    """The source of a module with `scores(X)` and `predict(X)`.
+
+    Names from the user's data appear only inside string literals, so they can never run as code.
+    """
+    kernel, later_wins = model.kernel, model.settings.tie == "positive"
+    constants: dict[str, object] = {"FEATURES": list(model.features), "TARGET": model.target}
+    W = model.centred.W if model.centred else model.W
+    arrays, steps = {"BIAS": W[:, 0], "WEIGHTS": W[:, 1:]}, []
+    if model.centred:
+        arrays["CENTRE"] = model.centred.centre
+        steps.append("X = X - CENTRE")
+    if model.classes is not None:
+        constants["CLASSES"] = list(model.classes)
+    reading = ["X = np.asarray(X, float)", "X = X.reshape(-1, len(FEATURES)) if X.ndim < 2 else X"]
+    if encoding := model.pipeline.encoding:
+        constants |= _encoding_constants(encoding)
+        reading = ["X = encode(X)"]
+    if model.settings.degree > 1:
+        constants["PRODUCTS"] = terms(len(model.features), model.settings.degree)
+        steps.append("X = np.column_stack([X[:, list(columns)].prod(axis=1) for columns in PRODUCTS])")
+    if model.pipeline.scaling:
+        arrays |= {"MEAN": model.pipeline.scaling.mean, "DEVIATION": model.pipeline.scaling.deviation}
+        steps.append("X = (X - MEAN) / DEVIATION")
+    if kernel:
+        arrays["ROWS"] = kernel.rows
+        if not len(kernel.rows):
+            steps.append("X = X[:, :0]")
+        elif kernel.name == "rbf":
+            distances = "np.column_stack([((X - row) ** 2).sum(axis=1) for row in ROWS])"
+            steps.append(f"X = np.exp(-{kernel.gamma!r} * {distances})")
+        else:
+            steps.append(f"X = (1 + X @ ROWS.T) ** {kernel.degree}")
+    if model.classes is None:
+        answer = ["return scores(X)[:, 0]"]
+    elif len(model.W) == 1:
+        answer = [f"return np.array(CLASSES)[(scores(X)[:, 0] {'>=' if later_wins else '>'} 0).astype(int)]"]
+    else:
+        # argmax takes the first of equal scores, so the classes are reversed when a tie goes to the later one.
+        order = "[::-1]" if later_wins else ""
+        answer = [
+            "a = scores(X)[:, ::-1]" if later_wins else "a = scores(X)",
+            "top = a.max(axis=1, keepdims=True)",
+            f"return np.array(CLASSES{order})[(a >= top - {ROUNDING} * abs(top)).argmax(axis=1)]",
+        ]
+    body = [
+        f'"""A row of scores for each row of X, whose columns are {"COLUMNS" if encoding else "FEATURES"}."""',
+        *reading,
+        *steps,
+        "a = X @ WEIGHTS.T + BIAS",
+        "size, slope = abs(X) @ abs(WEIGHTS.T) + abs(BIAS), abs(WEIGHTS).sum(axis=1)",
+        f"rounding = np.minimum({model.rounding} * size, {ONE_ROUNDING} * size + {TINY_CHANGE} * slope)",
+        "return np.where(abs(a) < rounding, 0.0, a)",
+    ]
+    lines = [
+        f'"""A trained {model.settings.model} model ({stored.FORMAT})."""',
+        *(["\nfrom datetime import datetime, timezone"] if encoding else []),
+        "\nimport numpy as np\n",
+        *(f"{name} = {pformat(value, compact=True)}" for name, value in constants.items()),
+        *(f"{name} = np.array({pformat((value + 0.0).tolist(), compact=True)})" for name, value in arrays.items()),
+        *([_ENCODER] if encoding else []),
+        "\n\ndef scores(X):",
+        *(f"    {line}" for line in body),
+        "\n\ndef predict(X):",
+        *(f"    {line}" for line in answer),
+    ]
+    return "\n".join(lines) + "\n"

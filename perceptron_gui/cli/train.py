@@ -50,6 +50,7 @@ def run(arguments: Namespace) -> int:
     else:
         problem = _project_problem(saved, arguments.file) if saved else _table_problem(arguments)
         if arguments.plot:
+            page.check_suits(problem.data)
             timeline = Run(problem)
             timeline.finish()
     if timeline:

@@ -6,6 +6,7 @@ This module does not import matplotlib, which is slow to load, so the GUI thread
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.files.atomic import PathLike
@@ -26,6 +27,7 @@ KINDS = {
 SUFFIXES = (".png", ".svg", ".pdf", ".gif")
 INCHES, DPI, SECONDS = (3, 40), (50, 600), (1, 60)
 _MOST_PIXELS, _MOST_ANIMATED_PIXELS = 50_000_000, 2_500_000
+_NEEDS_REGRESSION = "Residuals need a fitted regression."
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,7 @@ class Picture:
         if kind == "bars" and (model is None or model.kernel):
             return "Bars need weights, and a model without a poly or rbf kernel."
         if kind == "residuals" and (model is None or model.classes):
-            return "Residuals need a fitted regression."
+            return _NEEDS_REGRESSION
         return ""
 
 
@@ -81,6 +83,11 @@ class Page:
 
     def resolution(self, suffix: str) -> int:
         return self.dpi or (80 if suffix == ".gif" else 150)
+
+    def check_suits(self, data: Dataset) -> None:
+        """Refuse, before any training, a kind of figure that no run on this data could give."""
+        if self.kind == "residuals" and data.classes is not None:
+            raise InputError(_NEEDS_REGRESSION)
 
     def check(self, path: PathLike) -> str:
         """Return the path's suffix. Raises InputError if this page cannot be written in that format."""

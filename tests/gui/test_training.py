@@ -57,7 +57,7 @@ def test_hang_lis_table_and_the_timeline(li):
     li.train()
     table = li.window.inspector.panels["Update"].table.cells
     assert [table.cell(row, 1) for row in range(table.rows)] == list("1333133")
-    assert li.window.data_card.equation.text().replace("\n", " ") == "1 column 1 + 1 column 2 − 3 = 0"
+    assert li.window.data_card.equation.text().replace("\n", " ") == "1 [column 1] + 1 [column 2] − 3 = 0"
     li.type(li.window.transport.number, 2)
     li.settle()
     assert li.frame.model.W.tolist() == [[0, 2, 2]]

@@ -85,7 +85,7 @@ class Basis:
             return True
         # Some directions were dropped as repeats of others. A far outlier can make distinct columns look alike, so
         # count them again with every row brought to the same size.
-        X = problem.data.X[problem.train.index[:: 1 + len(problem.train) // 5000]]
+        X = problem.X[problem.train.index[:: 1 + len(problem.train) // 5000]]
         X = X - np.median(X, axis=0)
         typical = np.array([np.median(np.abs(column[column != 0])) if column.any() else 1.0 for column in X.T])
         with np.errstate(over="ignore", invalid="ignore"):

@@ -34,7 +34,7 @@ def prove(basis: Basis, signs: Floats, progress: Progress) -> Proof:
         return Proof(True if _separates(Q, signs, found.point, basis.condition) else None)
     rows = np.array(found.corners)
     if len(rows) <= _EXACT_ROWS:
-        holds = _balance_exactly(problem.data.X[problem.train.index[rows]], signs[rows], problem.settings.degree)
+        holds = _balance_exactly(problem.X[problem.train.index[rows]], signs[rows], problem.settings.degree)
     else:
         holds = basis.is_complete and basis.condition < 1e6
     return Proof(False, rows) if holds else Proof(None)

@@ -119,6 +119,7 @@ class StatusBar(QFrame):
             for each in self.fixes.values():
                 each.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click removes it, so must not focus it
                 self._buttons.addWidget(each)
+                each.show()
 
     def _accept_offer(self, name: str) -> None:
         self._offers[name]()

@@ -13,7 +13,7 @@ from perceptron_gui.gui.state.context import Context
 from perceptron_gui.gui.widgets.basic import Choice, button, column, framed, label, tooltip
 
 _COMMON = ("model", "method", "batch_size", "lr", "epochs", "test_size")
-_FEATURES = ("degree", "kernel", "kernel_degree", "gamma")
+_FEATURES = ("degree", "centre", "kernel", "kernel_degree", "gamma")
 # The collapsible sections, by title.
 _FOLDS = {
     "Features and kernels": _FEATURES,

@@ -37,7 +37,7 @@ def test_the_command_line_for_drawn_points_and_after_an_edit(user, tmp_path, cap
 def test_copying_the_equation_and_the_figure(li):
     li.train()
     li.keys("Ctrl+C")
-    assert QApplication.clipboard().text() == "1 column 1 + 1 column 2 - 3 = 0"
+    assert QApplication.clipboard().text() == "1 [column 1] + 1 [column 2] - 3 = 0"
     li.menu((Group.THEME, "dark"))
     li.keys("Ctrl+Shift+C")
     image = QApplication.clipboard().image()

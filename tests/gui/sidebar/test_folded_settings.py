@@ -45,7 +45,8 @@ def test_every_changed_setting_is_in_sight_and_whole(user):
     user.sample("OR gate")
     panel, original = user.window.settings, user.document.project
     width, seen = panel.width(), set()
-    for base in ({"kernel": "poly"}, {"kernel": "rbf"}, {"model": "adaline", "method": "minibatch"}):
+    descent = {"model": "adaline", "method": "minibatch", "optimizer": "momentum"}
+    for base in ({"kernel": "poly"}, {"kernel": "rbf"}, {"degree": 2, "scale": True}, descent):
         for name, spec in SPECS.items():
             user.document.apply(original.with_settings(**base))
             before = user.document.settings

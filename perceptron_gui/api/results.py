@@ -78,6 +78,11 @@ class Weights:
         return self._model
 
     def _rows(self, X: Any) -> Floats:
+        rows = self._features(X)
+        self._model.pipeline.check_terms(rows, self._model.features)
+        return rows
+
+    def _features(self, X: Any) -> Floats:
         if self._model.pipeline.encoding:
             return encoded_rows(self._model.pipeline.encoding, X)
         X = X.X if isinstance(X, Dataset) else X

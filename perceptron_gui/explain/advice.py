@@ -98,28 +98,34 @@ class _Adviser:
 
     @property
     def _line(self) -> str:
+        if self.settings.terms:
+            return "weighted sum of these terms" + ("" if self.settings.bias else " with no bias")
         if self.settings.degree > 1:
-            return f"curve of degree {self.settings.degree}"
-        return "line" if len(self.problem.data.features) <= 2 else "plane"
+            shape = f"curve of degree {self.settings.degree}"
+        else:
+            shape = "line" if len(self.problem.data.features) <= 2 else "plane"
+        return shape if self.settings.bias else f"{shape} through the origin"
 
     @property
     def _units(self) -> str:
         if self.settings.scale:
             return " in standardised units"
+        if self.settings.terms:
+            return " among the terms"
         return " among the products" if self.settings.degree > 1 else ""
 
     def _state_novikoff(self) -> None:
         """His theorem is about single rows, a start from zero, and one set of data and settings."""
         found, state, bound = self.found, self.state, self.found.mistake_bound
         applies = self.problem.batch == 1 and self.settings.init == "zeros" and not state.first_update
+        applies = applies and not len(self.problem.train.weights)
         if applies and not state.first_epoch and bound and found.radius and found.augmented_margin:
             whole = math.floor(min(bound, 1e300) * (1 + 1e-9))
             most = count(whole, "update") if bound < 1e12 else f"about {number(bound, 2)} updates"
             ratio = f"{number(found.radius, 3)}/{number(found.augmented_margin, 3)}"
             if state.updates <= whole:  # a rate that was changed on the way voids it
-                self.sentences.append(
-                    f"Novikoff's bound, with the bias as a weight, is (R/γ)² = ({ratio})²: at most {most}."
-                )
+                counting = ", with the bias as a weight," if self.settings.bias else ""
+                self.sentences.append(f"Novikoff's bound{counting} is (R/γ)² = ({ratio})²: at most {most}.")
 
     def _offer_for_overlap(self) -> None:
         problem, settings = self.problem, self.settings
@@ -129,7 +135,9 @@ class _Adviser:
             self.offer("Keep the average", {"keep": "average"})
         elif settings.keep == "pocket":
             self._offer_longer("The pocket still improves with a longer run.")
-        if settings.degree < 3 and len(problem.data.features) <= 10:
+        if not settings.bias:
+            self.offer("Learn a bias", {"bias": True})
+        if settings.degree < 3 and not settings.terms and len(problem.data.features) <= 10:
             scaled = settings.scale or len(problem.data) > 10  # a few points are for working by hand
             words = f"Try degree {settings.degree + 1}" + (", scaled" if scaled != settings.scale else "")
             self.offer(words, {"degree": settings.degree + 1, "scale": scaled, "init": "zeros"})
@@ -141,8 +149,17 @@ class _Adviser:
             penalised = try_settings(self.problem, self.state, {"l2": 0.01}, self._progress)
             if penalised and penalised.outcome == "converged":
                 self.fixes["Add an L2 penalty"] = {"l2": 0.01}
+        elif (
+            self.problem.loss.has_corner and found.separable and not self.settings.is_penalised and not self.score.loss
+        ):
+            self.sentences.append(
+                "With no penalty, any line that clears the margin is an optimum, however narrow its band."
+            )
+            if try_settings(self.problem, self.state, {"l2": 0.01}, self._progress):
+                self.fixes["Add an L2 penalty"] = {"l2": 0.01}
+            return
         elif self._compare_with_optimum():
-            if self.settings.l2:  # the penalty's own optimum may be a poor one
+            if self.settings.is_penalised:  # the penalty's own optimum may be a poor one
                 self._offer_centring()
             return
         if self.state.outcome == "converged" and self.settings.tol is not None:
@@ -172,6 +189,9 @@ class _Adviser:
             if self.found.separable is False:
                 self.sentences.append(f"No {self._line} can separate these classes.")
             return True
+        if self.problem.loss.has_corner and self.state.outcome == "converged" and excess <= 0.01 * best:
+            self.sentences.append(f"The exact optimum has a loss of {number(best)}, within {percent(excess / best)}.")
+            return True
         above = f", so this is {percent(excess / best)} above it" if excess < 10 * best else ""
         self.sentences.append(f"The exact optimum has a loss of {number(best if best > 1e-20 * scale else 0)}{above}.")
         return False
@@ -181,8 +201,15 @@ class _Adviser:
         if rate is None:
             return False
         changes: dict[str, object] = {"lr": None}
-        if self.settings.centre == "auto" and self.settings.uses("centre") and not self.settings.l2:
+        if self.settings.centre == "auto" and self.settings.uses("centre") and not self.settings.is_penalised:
             changes["centre"] = "never" if self.problem.pipeline.centre is None else "always"  # the rate alone changes
+        if self.settings.schedule != "auto":
+            changes["schedule"] = "auto"
+            return self.offer(
+                "Use the automatic rate", changes, "With the automatic rate and schedule the loss is {loss}."
+            )
+        if self.problem.loss.has_corner or self.problem.optimizer.memory:  # the automatic rate is no measure of others
+            return self.offer("Use the automatic rate", changes, "With the automatic rate the loss is {loss}.")
         if stable and rate > stable and self.problem.batch == len(self.problem.train):
             cause = f"The rate is too large: BGD is stable only below {number_below(stable)}."
         elif rate > automatic.first:

@@ -6,14 +6,13 @@ An equation is a claim too. It gets as many digits as it needs, evaluated as wri
 import math
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from perceptron_gui.core.data.targets import exact
-from perceptron_gui.core.features.transforms import terms
+from perceptron_gui.core.features.terms import Factor
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.text import count, number, shorten
@@ -147,8 +146,8 @@ def as_latex(model: Model) -> str:
     else:
         symbols = _factors(model, [_symbol(name) for name in model.features])
         names = [
-            r"\,".join(symbols[at] + (f"^{{{power}}}" if power > 1 else "") for at, power in Counter(term).items())
-            for term in terms(len(symbols), model.settings.degree)
+            r"\,".join(_latex_factor(factor, symbols[factor.feature]) for factor in term)
+            for term in model.pipeline.factors(len(symbols))
         ]
     sums = [" ".join(_signed_parts(W, names, lambda value: _plain(value, digits), r"\,")) for W in _weights(model)]
     if len(sums) > 1:
@@ -162,6 +161,12 @@ def as_latex(model: Model) -> str:
     pieces = re.split(r"(\\text\{(?:\\text\w+\{\}|\\.|[^}])*\})", whole)
     pieces[::2] = [re.sub(r"(?<=\d)e\+?(-?)0?(\d+)", r" \\times 10^{\1\2}", piece) for piece in pieces[::2]]
     return "".join(pieces)
+
+
+def _latex_factor(factor: Factor, symbol: str) -> str:
+    forms = {"": symbol, "sqrt": rf"\sqrt{{{symbol}}}", "abs": rf"\left|{symbol}\right|"}
+    base = forms.get(factor.function, rf"\{factor.function}({symbol})")
+    return base + (f"^{{{factor.power}}}" if factor.power > 1 else "")
 
 
 def _similarities(model: Model) -> list[str]:

@@ -5,7 +5,7 @@ The numbers are the terms of the NumPy rules in `core/rules`. Each line's result
 
 import numpy as np
 
-from perceptron_gui.core.rules import descent, perceptron
+from perceptron_gui.core.rules import descent, perceptron, stepping
 from perceptron_gui.core.rules.loss import Targets
 from perceptron_gui.core.support.arrays import Floats, frozen
 from perceptron_gui.core.support.text import count, number, quoted, subscript, vector
@@ -21,8 +21,15 @@ def explain(step: Step) -> Explanation:
     whole = len(step.rows) == len(y) > 1
     if not whole:
         X, y = frozen(X[step.rows], np.float64), frozen(y[step.rows], np.float64)
+    counts = problem.train.weights if whole else problem.train.weights_of(step.rows)
     with np.errstate(over="ignore", invalid="ignore"):
-        story, working = (_perceptron if problem.is_perceptron else _descent)(step, X, y)
+        story, working = (_perceptron if problem.is_perceptron else _descent)(step, X, y, counts)
+    if len(counts):
+        story.append(
+            f"The point counts c = {number(counts[0])} times." if len(y) == 1 else "Each point counts c times."
+        )
+    if not problem.settings.bias:
+        working = [line for line in working if not line.rule.startswith(("b ", "b[")) and "[b]" not in line.rule[:4]]
     units = "The rule is in standardised units; the table is in the data's."
     return Explanation(
         epoch=step.epoch,
@@ -57,10 +64,13 @@ def _class(step: Step, code: float) -> str:
 def _batch(step: Step) -> tuple[str, str, str]:
     """The batch in words, and how its steps combine: in symbols and in numbers."""
     size = len(step.rows)
+    total = "Σ c " if len(step.problem.train.weights) else "Σ "
     words = (
         f"all {count(size, 'point')}" if size == len(step.problem.train) else f"this batch of {count(size, 'point')}"
     )
-    return (words, "(1/m) Σ ", f"(1/{size})·") if step.problem.settings.reduction == "mean" else (words, "Σ ", "")
+    return (
+        (words, f"(1/m) {total}", f"(1/{size})·") if step.problem.settings.reduction == "mean" else (words, total, "")
+    )
 
 
 def _pair(step: Step, k: int, rules: tuple[str, str], changes: tuple[str, str]) -> list[Working]:
@@ -73,9 +83,10 @@ def _pair(step: Step, k: int, rules: tuple[str, str], changes: tuple[str, str]) 
     ]
 
 
-def _perceptron(step: Step, X: Floats, y: Floats) -> tuple[list[str], list[Working]]:
-    problem, lr = step.problem, number(step.lr)
-    terms = perceptron.rule(problem.matrix(step.before), X, y, problem.tie)
+def _perceptron(step: Step, X: Floats, y: Floats, counts: Floats) -> tuple[list[str], list[Working]]:
+    problem = step.problem
+    eta, lr = ("η c", f"{number(step.lr)}·{number(counts[0])}") if len(counts) else ("η", number(step.lr))
+    terms = perceptron.rule(problem.matrix(step.before), X, y, problem.tie, counts)
     if len(y) > 1:
         return _perceptron_batch(step, y, terms)
     scores, own, rival = terms.scores[0], int(y[0]), int(terms.rivals[0])
@@ -88,7 +99,8 @@ def _perceptron(step: Step, X: Floats, y: Floats) -> tuple[list[str], list[Worki
         moves = [(own, "+"), (rival, "−")]
         x = _factors(X[0])
         lines = [
-            _pair(step, k, (f"{sign} η x", f"{sign} η"), (f"{sign} {lr}·{x}", f"{sign} {lr}")) for k, sign in moves
+            _pair(step, k, (f"{sign} {eta} x", f"{sign} {eta}"), (f"{sign} {lr}·{x}", f"{sign} {lr}"))
+            for k, sign in moves
         ]
         working = [*lines[0], *lines[1]]
     else:
@@ -99,11 +111,11 @@ def _perceptron(step: Step, X: Floats, y: Floats) -> tuple[list[str], list[Worki
             f"{total} = {number(scores[0])}: {side}, so the weights move.",
         ]
         change = f"+ {lr}·{_factor(sign)}"
-        working = _pair(step, 0, ("+ η y x", "+ η y"), (f"{change}·{_factors(X[0])}", change))
+        working = _pair(step, 0, (f"+ {eta} y x", f"+ {eta} y"), (f"{change}·{_factors(X[0])}", change))
     if problem.kernel:
         alpha = f"α{subscript(int(step.points))}"
         was, now = (problem.alpha(W)[step.rows[0]] for W in (step.before, step.after))
-        working = [Working(f"{alpha} ← {alpha} + η", f"{number(was)} + {lr}", number(now)), *working[1::2]]
+        working = [Working(f"{alpha} ← {alpha} + {eta}", f"{number(was)} + {lr}", number(now)), *working[1::2]]
     return story, working
 
 
@@ -124,51 +136,81 @@ def _perceptron_batch(step: Step, y: Floats, terms: perceptron.Terms) -> tuple[l
     working = _pair(step, k, (f"+ η {symbols}y x", f"+ η {symbols}y"), changes)
     if step.problem.kernel:
         was, now = (step.problem.alpha(W)[step.rows[wrong]] for W in (step.before, step.after))
-        rule = "α ← α + η" + (" / m" if share else "") + ", for each mistake"
-        working[0] = Working(rule, f"{vector(was)} {change}1", vector(now))
+        counts = step.problem.train.weights_of(step.rows[wrong])
+        rule = "α ← α + η" + (" c" if len(counts) else "") + (" / m" if share else "") + ", for each mistake"
+        working[0] = Working(rule, f"{vector(was)} {change}{_factors(counts) if len(counts) else 1}", vector(now))
     return story, working
 
 
-def _descent(step: Step, X: Floats, y: Floats) -> tuple[list[str], list[Working]]:
+def _descent(step: Step, X: Floats, y: Floats, counts: Floats) -> tuple[list[str], list[Working]]:
     problem, settings, slope = step.problem, step.problem.settings, step.problem.loss.symbols.slope
     before = problem.matrix(step.before)
-    terms = descent.rule(problem.loss, before, X, y, settings.l2, settings.reduction == "mean")
+    terms = descent.rule(problem.loss, before, X, y, counts)
+    memory = step.memory_before
+    stepped = stepping.step(
+        problem.optimizer, step.plan, step.before, problem.is_bias, terms.total.ravel() / len(y), memory, len(y)
+    )
     k = int(y[0]) if problem.outputs > 1 else 0
     if len(y) == 1:
-        symbols = share = ""
+        symbols, share = ("c ", f"{number(counts[0])}·") if len(counts) else ("", "")
         story = _one_row(step, terms, k, y[0])
-        total = f"{_factor(terms.slopes[0, k])}·{_factors(X[0])}"
+        totals = f"{_factor(terms.slopes[0, k])}·{_factors(X[0])}", _factor(terms.slopes[0, k])
     else:
         words, symbols, share = _batch(step)
-        output = problem.loss.symbols.output
-        story = [f"{output}. Over {words}, that gives a mean loss of {number(terms.losses.mean())}."]
-        total = _factors(terms.total[k, 1:])
+        loss = (terms.losses * counts if len(counts) else terms.losses).mean()
+        story = [f"{problem.loss.symbols.output}. Over {words}, that gives a mean loss of {number(loss)}."]
+        totals = _factors(terms.total[k, 1:]), _factor(terms.total[k, 0])
     if problem.outputs > 1:
         story.append("Every class's weights move by the same rule.")
+    story += scheduled_rate(step)
     # The gradient of the weights and of the bias, in symbols and in numbers.
-    rules, numbers = [f"{symbols}{slope} x", symbols + slope], [share + total, share + _factor(terms.total[k, 0])]
+    rules, numbers = [f"{symbols}{slope} x", symbols + slope], [share + total for total in totals]
+    times, size = ("m ", f"{len(y)}·") if len(y) > 1 and not share else ("", "")
     if settings.l2:
-        times, size = ("m ", f"{len(y)}·") if symbols and not share else ("", "")
-        rules[0] = f"({rules[0]} + {times}λ w)"
-        numbers[0] = f"({numbers[0]} + {size}{number(settings.l2)}·{_factors(before[k, 1:])})"
-    if problem.optimizer.memory:
-        return story, _through_optimizer(step, k, terms.gradient, rules, numbers)
+        rules[0] += f" + {times}λ w"
+        numbers[0] += f" + {size}{number(settings.l2)}·{_factors(before[k, 1:])}"
+    if problem.optimizer.memory and settings.l1:
+        rules[0] += f" + {times}λ₁ sign(w)"
+        numbers[0] += f" + {size}{number(settings.l1)}·{_factors(np.sign(before[k, 1:]))}"
+    if memory is not None:
+        return story, _through_optimizer(step, k, memory, stepped, rules, numbers)
+    if settings.l2:
+        rules[0], numbers[0] = f"({rules[0]})", f"({numbers[0]})"
     lr = number(step.lr)
-    return story, _pair(
+    weights, bias = _pair(
         step, k, (f"− η {rules[0]}", f"− η {rules[1]}"), (f"− {lr}·{numbers[0]}", f"− {lr}·{numbers[1]}")
     )
+    if not settings.l1:
+        return story, [weights, bias]
+    story.append(f"The L1 penalty then shrinks each weight towards 0 by η {times}λ₁, and stops at 0.")
+    name, halfway = weights.rule.partition(" ←")[0], vector(problem.matrix(stepped.stepped)[k, 1:])
+    shrinking = Working(
+        f"{name} ← shrink({name}, η {times}λ₁)", f"shrink({halfway}, {number(stepped.threshold)})", weights.result
+    )
+    return story, [weights._replace(result=halfway), shrinking, bias]
 
 
-def _through_optimizer(step: Step, k: int, gradient: Floats, rules: list[str], numbers: list[str]) -> list[Working]:
+def scheduled_rate(step: Step) -> list[str]:
+    """A sentence, if the rate follows a chosen schedule."""
+    plan, root = step.plan, "√" if step.plan.schedule == stepping.INVERSE_SQRT else ""
+    if plan.schedule == stepping.CONSTANT:
+        return []
+    return [
+        f"The rate is now η = {number(plan.rate)} / {root}{step.update - plan.schedule_start:,} = {number(step.lr)}."
+    ]
+
+
+def _through_optimizer(
+    step: Step, k: int, old: Floats, stepped: stepping.Terms, rules: list[str], numbers: list[str]
+) -> list[Working]:
     """The gradient, each value that the optimiser remembers, and then the step: for the weights, and for the bias."""
     problem, optimizer = step.problem, step.problem.optimizer
-    old = step.memory_before
-    _, new = optimizer.step_for(gradient.ravel(), old, step.lr, step.update)
-    assert old is not None
+    gradient, new = problem.matrix(stepped.gradient), stepped.memory
     assert new is not None
     lines, changes = [], []
     for name, part, rule, filled in zip("wb", (slice(1, None), slice(0, 1)), rules, numbers, strict=True):
-        values = {"η": number(step.lr), "t": str(step.update), "g": _factors(gradient[k, part])}
+        values = {"η": number(step.lr), "t": str(step.update), "μ": number(problem.settings.momentum)}
+        values["g"] = _factors(gradient[k, part])
         lines.append(Working(f"g[{name}] = {rule}", filled, vector(gradient[k, part])))
         for (symbol, formula), was, now in zip(optimizer.memory.items(), old, new, strict=True):
             was, now = problem.matrix(was)[k, part], problem.matrix(now)[k, part]

@@ -9,7 +9,7 @@ import numpy as np
 from perceptron_gui.core.data.dataset import Dataset, check_magnitude
 from perceptron_gui.core.data.encoding import Encoding
 from perceptron_gui.core.features.pipeline import Pipeline
-from perceptron_gui.core.features.transforms import Scaling, term_count
+from perceptron_gui.core.features.transforms import Scaling
 from perceptron_gui.core.rules import OPTIMIZERS
 from perceptron_gui.core.settings import SPECS, Settings
 from perceptron_gui.core.support import limits
@@ -21,6 +21,7 @@ from perceptron_gui.core.training.split import Split
 from perceptron_gui.core.training.state import State
 from perceptron_gui.files.versions import stored_settings
 from perceptron_gui.files.weights.encoding import encoding_content, read_encoding
+from perceptron_gui.files.weights.stored import read_terms
 from perceptron_gui.session.project import Project, SavedRun, SavedStretch
 
 ReadArray = Callable[..., Any]  # takes an array's name, and then the length of each axis or None
@@ -177,6 +178,8 @@ def _read_split(content: Any, read_array: ReadArray) -> Split:
 def _pipeline_content(pipeline: Pipeline) -> dict[str, Any]:
     scaling = pipeline.scaling
     content: dict[str, Any] = {"scaling": scaling and {"mean": scaling.mean, "deviation": scaling.deviation}}
+    if pipeline.terms:
+        content["factors"] = pipeline.terms
     return (
         content | _encoding_part(pipeline.encoding) | ({} if pipeline.centre is None else {"centre": pipeline.centre})
     )
@@ -185,9 +188,11 @@ def _pipeline_content(pipeline: Pipeline) -> dict[str, Any]:
 def _read_pipeline(content: Any, data: Dataset, settings: Settings, read_array: ReadArray) -> Pipeline:
     encoding = read_encoding(content["encoding"], len(data.features)) if "encoding" in content else None
     require((encoding and encoding.places) == (data.encoding and data.encoding.places), "the run is not of this data")
+    chosen = read_terms(content["factors"], len(data.features)) if settings.terms else None
+    unscaled = Pipeline(settings.degree, encoding=encoding, terms=chosen)
     if content["scaling"] is None:
-        return Pipeline(settings.degree, encoding=encoding)
-    terms = term_count(len(data.features), settings.degree)
+        return unscaled
+    terms = unscaled.term_count(len(data.features))
     mean, deviation = (read_array(content["scaling"][name], terms) for name in ("mean", "deviation"))
     require(np.isfinite([mean, deviation]).all() and (deviation > 0).all(), "the scaling cannot be used")
     centre = read_array(content["centre"], len(data.features)).astype(np.float64) if "centre" in content else None
@@ -195,7 +200,7 @@ def _read_pipeline(content: Any, data: Dataset, settings: Settings, read_array: 
         centre is None or (settings.uses("centre") and (np.abs(centre) <= limits.MAGNITUDE).all()),
         "the centre cannot be used",
     )
-    return Pipeline(settings.degree, Scaling(mean, deviation), centre=centre, encoding=encoding)
+    return replace(unscaled, scaling=Scaling(mean, deviation), centre=centre)
 
 
 def _state_content(state: State, data: Dataset) -> dict[str, Any]:

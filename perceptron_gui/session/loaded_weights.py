@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from perceptron_gui.core.data.dataset import Dataset
-from perceptron_gui.core.features.transforms import terms
+from perceptron_gui.core.features.terms import written
+from perceptron_gui.core.features.transforms import products
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import listing, quoted
@@ -49,13 +50,19 @@ def starting_from(model: Model, data: Dataset) -> tuple[dict[str, Any], list[str
         )
     notes: list[str] = []
     features = match(model.features, data.features, "features", notes)
-    place = {term: at for at, term in enumerate(terms(len(features), model.settings.degree), 1)}
-    W = model.W[:, [0, *(place[tuple(sorted(features[at] for at in term))] for term in place)]]
+    if model.pipeline.terms:
+        moved = [tuple(f._replace(feature=features.index(f.feature)) for f in term) for term in model.pipeline.terms]
+        W, chosen = model.W, written(moved, data.features)
+    else:
+        place = {term: at for at, term in enumerate(products(len(features), model.settings.degree), 1)}
+        W, chosen = model.W[:, [0, *(place[tuple(sorted(features[at] for at in term))] for term in place)]], None
     if model.classes is not None:
         classes = match([str(label) for label in model.classes], data.names, "classes", notes)
         W = W[classes] if len(W) > 1 else -W if classes[0] else W
-    kept = {name: getattr(model.settings, name) for name in ("model", "degree", "tie") if model.settings.uses(name)}
-    return {**kept, "init": tuple((np.ravel(W) + 0.0).tolist())}, notes
+    kept = {
+        name: getattr(model.settings, name) for name in ("model", "degree", "tie", "bias") if model.settings.uses(name)
+    }
+    return {**kept, "terms": chosen, "init": tuple((np.ravel(W) + 0.0).tolist())}, notes
 
 
 def match(saved: Sequence[str], here: Sequence[str], kind: str, notes: list[str]) -> list[int]:

@@ -89,7 +89,7 @@ class Project:
     def with_data(self, data: Dataset) -> "Project":
         """For data that has nothing to do with what was here. An example's settings were for its own data, and go."""
         own = Settings() if self.note else self.settings
-        settings = replace(own, init="zeros", scale=None, lr=None, degree=1, kernel=None)  # type: ignore[arg-type]
+        settings = replace(own, init="zeros", scale=None, lr=None, degree=1, terms=None, kernel=None)  # type: ignore[arg-type]
         return Project(data, settings, first_axes(data))
 
     def with_settings(self, **changes: Any) -> "Project":
@@ -100,7 +100,7 @@ class Project:
             data = self._redrawn() if self.data.drawn else for_model(self.data, model)
             shelved = self.data if data.drawn and data.classes is None else None
             project = replace(project, data=data, axes=first_axes(data), pins=(), shelved=shelved)
-        if "init" not in changes and (project.data is not self.data or "degree" in changes):
+        if "init" not in changes and (project.data is not self.data or changes.keys() & {"degree", "terms"}):
             return project.without_typed_start()
         return project
 

@@ -9,6 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
+from perceptron_gui.core.features.terms import written
 from perceptron_gui.core.features.transforms import expand
 from perceptron_gui.core.support.arrays import Floats, pieces
 from perceptron_gui.core.training.problem import Problem
@@ -20,11 +21,13 @@ _NOISE, _REAL = 1e-13, 1e-11
 def well_scaled(problem: Problem) -> Problem:
     """The same problem with its features centred and scaled. A penalty depends on the units, so then they stay."""
     settings = problem.settings
-    is_centred = settings.degree == 1 or problem.pipeline.centre is not None
-    if settings.l2 or (settings.scale and is_centred and not problem.kernel):
+    is_centred = settings.degree == 1 or not settings.bias or problem.pipeline.centre is not None
+    if settings.is_penalised or (settings.scale and is_centred and not problem.kernel):
         return problem
     plain = replace(settings, scale=True, centre="always", kernel=None, keep="last", init="zeros")
-    return Problem(problem.data, plain, problem.split)
+    if plain.terms:  # the features may have been renamed since the terms were read
+        plain = replace(plain, terms=written(problem.pipeline.terms or (), problem.data.features))
+    return Problem(problem.data, plain, problem.split, sample_weights=problem.sample_weights)
 
 
 class Basis:
@@ -81,14 +84,17 @@ class Basis:
         problem, rank = self.problem, self.whitening.shape[1]
         if self.condition > 1 / _REAL:
             return False
-        if rank == min(len(problem.train) - 1, problem.shape[1] - 1):
+        if rank == min(len(problem.train) - problem.settings.bias, problem.shape[1] - 1):
             return True
         # Some directions were dropped as repeats of others. A far outlier can make distinct columns look alike, so
         # count them again with every row brought to the same size.
         X = problem.X[problem.train.index[:: 1 + len(problem.train) // 5000]]
-        X = X - np.median(X, axis=0)
+        X = problem.pipeline.unscaled().apply(X) if problem.pipeline.terms else X
+        X = X - np.median(X, axis=0) if problem.settings.bias else X
         typical = np.array([np.median(np.abs(column[column != 0])) if column.any() else 1.0 for column in X.T])
         with np.errstate(over="ignore", invalid="ignore"):
-            Z = np.column_stack([np.ones(len(X)), expand(X / typical, problem.settings.degree)])
-            Z /= np.abs(Z).max(axis=1, keepdims=True)
-        return bool(np.isfinite(Z).all() and np.linalg.matrix_rank(Z, rtol=_REAL) <= rank + 1)
+            Z = np.column_stack(
+                [np.full(len(X), float(problem.settings.bias)), expand(X / typical, problem.settings.degree)]
+            )
+            Z /= np.abs(Z).max(axis=1, keepdims=True).clip(1e-300)
+        return bool(np.isfinite(Z).all() and np.linalg.matrix_rank(Z, rtol=_REAL) <= rank + problem.settings.bias)

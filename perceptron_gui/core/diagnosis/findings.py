@@ -7,16 +7,18 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from perceptron_gui.core.diagnosis.basis import Basis
-from perceptron_gui.core.diagnosis.optimum import exact_optimum
+from perceptron_gui.core.diagnosis.basis import Basis, well_scaled
+from perceptron_gui.core.diagnosis.optimum import exact_optimum, sparse_optimum
 from perceptron_gui.core.diagnosis.separability import augmented_margin, prove, widest_margin
 from perceptron_gui.core.models.model import Model
+from perceptron_gui.core.rules.schedules import weighted_rows
 from perceptron_gui.core.support.arrays import Floats, Ints
 from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.core.training.problem import Problem
 
 # Rows x terms², a few seconds of work. Past it the window diagnoses only on request.
 AUTOMATIC_WORK = 200_000_000
+_MOST_HINGE_WORK = 2_000_000_000
 MOST_TERMS = 3_000  # with more terms and more rows than this, diagnosis would take minutes
 
 
@@ -59,13 +61,29 @@ def diagnose(problem: Problem, progress: Progress = silent) -> Diagnosis:
         found = _separability(problem, unpenalised, progress)
     if problem.is_perceptron:
         return found
-    if problem.loss.optimum == "least squares":
+    settings = problem.settings
+    if problem.loss.optimum == "hinge":
+        return _with_soft_margin(found, problem, progress)
+    if problem.loss.optimum == "least squares" and settings.optimizer == "plain" and "inverse" not in settings.schedule:
         found = replace(found, max_stable_lr=_max_stable_rate(problem))
-    may_fall_for_ever = problem.loss.optimum == "log loss" and not problem.settings.l2
+    may_fall_for_ever = problem.loss.optimum == "log loss" and not settings.is_penalised
     if may_fall_for_ever and (found.separable or (problem.outputs > 1 and _has_separable_class(basis, progress))):
         return replace(found, has_no_optimum=True)
-    best = exact_optimum(basis, progress)
+    best = sparse_optimum(problem, progress) if settings.l1 else exact_optimum(basis, progress)
     return found if best is None else _with_optimum(found, problem, basis.problem, best)
+
+
+def _with_soft_margin(found: Diagnosis, problem: Problem, progress: Progress) -> Diagnosis:
+    """With no penalty, every line that separates the classes is an optimum once its weights are large enough."""
+    solved = well_scaled(problem)
+    best = solved.hinge_optimum
+    if best is None and len(solved.train) * solved.outputs * (50 + solved.shape[1] ** 2) <= _MOST_HINGE_WORK:
+        best = solved.solve_hinge(progress)
+    if best is None:
+        return found
+    if not problem.settings.is_penalised and (found.separable or problem.outputs > 1):
+        return replace(found, optimum_loss=0.0 if found.separable else solved.score(best, solved.train).loss)
+    return _with_optimum(found, problem, solved, best)
 
 
 def _without_penalty(problem: Problem) -> Problem:
@@ -80,9 +98,10 @@ def _separability(problem: Problem, basis: Basis, progress: Progress) -> Diagnos
     if not separable:
         return Diagnosis()
     X = problem.kernel.rows if problem.kernel else problem.train.X
-    margin, widest = widest_margin(X, signs, progress)
-    radius = float(np.sqrt(1 + np.einsum("ij,ij->i", X, X).max()))
-    augmented = augmented_margin(X, signs, progress)
+    bias = problem.settings.bias
+    augmented, through_origin = augmented_margin(X, signs, bias, progress)
+    margin, widest = widest_margin(X, signs, progress) if bias else (augmented, through_origin)
+    radius = float(np.sqrt(bias + np.einsum("ij,ij->i", X, X).max()))
     return Diagnosis(separable=True, margin=margin, widest=widest, augmented_margin=augmented, radius=radius)
 
 
@@ -93,13 +112,19 @@ def _has_separable_class(basis: Basis, progress: Progress) -> bool:
 
 def _max_stable_rate(problem: Problem) -> float:
     """2 over the largest eigenvalue of the squared loss's Hessian."""
-    X, l2 = problem.train.X, problem.settings.l2
+    l2 = problem.settings.l2
+    X, ones = weighted_rows(problem.train.X, problem.train.weights, problem.settings.bias)
     if X.shape[1] > len(X) and not l2:
-        hessian = (X @ X.T + 1) / len(X)  # smaller, and with the same largest eigenvalue
+        hessian = (X @ X.T + np.outer(ones, ones)) / len(X)  # smaller, and with the same largest eigenvalue
     else:
-        mean = X.mean(axis=0)
-        hessian = np.block([[np.ones((1, 1)), mean[None]], [mean[:, None], X.T @ X / len(X) + l2 * np.eye(len(mean))]])
-    return 2 / float(np.linalg.eigvalsh(hessian)[-1]) / (len(X) if problem.settings.reduction == "sum" else 1)
+        mean = ones @ X / len(X)
+        hessian = np.block(
+            [
+                [np.full((1, 1), ones @ ones / len(X)), mean[None]],
+                [mean[:, None], X.T @ X / len(X) + l2 * np.eye(len(mean))],
+            ]
+        )
+    return 2 / (float(np.linalg.eigvalsh(hessian)[-1]) or 1.0) / (len(X) if problem.settings.reduction == "sum" else 1)
 
 
 def _with_optimum(found: Diagnosis, problem: Problem, solved: Problem, best: Floats) -> Diagnosis:

@@ -8,7 +8,7 @@ import numpy as np
 
 from perceptron_gui.core.diagnosis.basis import Basis
 from perceptron_gui.core.diagnosis.hull import Nearest, nearest
-from perceptron_gui.core.features.transforms import terms
+from perceptron_gui.core.features.transforms import products
 from perceptron_gui.core.support.arrays import Floats, Ints
 from perceptron_gui.core.support.progress import Progress
 
@@ -22,19 +22,21 @@ class Proof(NamedTuple):
 
 def prove(basis: Basis, signs: Floats, progress: Progress) -> Proof:
     """`signs` is −1 or +1 for each training row."""
-    Q = basis.rows
-    least_squares = np.concatenate([[signs.mean()], signs @ Q / len(Q)])  # often a separating line already
+    Q, bias = basis.rows, basis.problem.settings.bias
+    least_squares = np.concatenate([[signs.mean() * bias], signs @ Q / len(Q)])  # often a separating line already
     if _separates(Q, signs, least_squares, basis.condition):
         return Proof(True)
     problem = basis.problem
     if basis.condition < 1000:  # then the standardised rows do as well, and do not depend on how the axes came out
         Q = problem.standard.apply(problem.train.X)
-    found = _nearest_to_origin(Q, signs, progress)
+    found = _nearest_to_origin(Q, signs, bias, progress)
     if not found.is_origin:
         return Proof(True if _separates(Q, signs, found.point, basis.condition) else None)
     rows = np.array(found.corners)
     if len(rows) <= _EXACT_ROWS:
-        holds = _balance_exactly(problem.X[problem.train.index[rows]], signs[rows], problem.settings.degree)
+        X = problem.X[problem.train.index[rows]]
+        X = problem.pipeline.unscaled().apply(X) if problem.pipeline.terms else X
+        holds = _balance_exactly(X, signs[rows], problem.settings.degree, bias)
     else:
         holds = basis.is_complete and basis.condition < 1e6
     return Proof(False, rows) if holds else Proof(None)
@@ -46,14 +48,14 @@ def _separates(Q: Floats, signs: Floats, line: Floats, condition: float) -> bool
     return bool((signs * (Q @ line[1:] + line[0])).min() > rounding)
 
 
-def _balance_exactly(X: Floats, signs: Floats, degree: int) -> bool:
+def _balance_exactly(X: Floats, signs: Floats, degree: int, bias: bool) -> bool:
     """Whether some mean of the positive rows equals some mean of the negative ones, in the decimals as written.
 
     A line would have to put that one point on both of its sides.
     """
     rows = [[Fraction(repr(value)) for value in row] for row in X.tolist()]
     solved: dict[int, list[Fraction]] = {}  # Gauss-Jordan elimination, with an equation for each term
-    for term in [(), *terms(X.shape[1], degree)]:
+    for term in [(), *products(X.shape[1], degree)] if bias else products(X.shape[1], degree):
         equation = [
             Fraction(int(sign)) * math.prod(row[j] for j in term) for row, sign in zip(rows, signs, strict=True)
         ]
@@ -73,24 +75,24 @@ def _without(equation: list[Fraction], known: list[Fraction], pivot: int) -> lis
     return [value - factor * other for value, other in zip(equation, known, strict=True)] if factor else equation
 
 
-def _nearest_to_origin(X: Floats, signs: Floats, progress: Progress) -> Nearest[int]:
+def _nearest_to_origin(X: Floats, signs: Floats, bias: bool, progress: Progress) -> Nearest[int]:
     """In the hull of the rows y (1, x). It is the origin if no line exists, and otherwise the best line's weights."""
 
     def lowest(v: Floats) -> tuple[int, Floats]:
-        row = int((signs * (X @ v[1:] + v[0])).argmin())
-        return row, signs[row] * np.concatenate([[1.0], X[row]])
+        row = int((signs * (X @ v[1:] + v[0] * bias)).argmin())
+        return row, signs[row] * np.concatenate([[float(bias)], X[row]])
 
     return nearest(lowest, 1 + X.shape[1], progress)
 
 
-def augmented_margin(X: Floats, signs: Floats, progress: Progress) -> float | None:
-    """The widest margin with the bias as a weight, if it could be found."""
-    found = _nearest_to_origin(X, signs, progress)
+def augmented_margin(X: Floats, signs: Floats, bias: bool, progress: Progress) -> tuple[float | None, Floats | None]:
+    """The widest margin with the bias, if any, as a weight, and that line, if they could be found."""
+    found = _nearest_to_origin(X, signs, bias, progress)
     at_most = float(np.linalg.norm(found.point))
     if found.is_origin or not at_most:
-        return None
-    reached = float((signs * (X @ found.point[1:] + found.point[0])).min()) / at_most
-    return reached if reached > 0.999 * at_most else None
+        return None, None
+    lowest = float((signs * (X @ found.point[1:] + found.point[0])).min())
+    return (lowest / at_most, found.point[None] / lowest) if lowest > 0.999 * at_most**2 else (None, None)
 
 
 def widest_margin(X: Floats, signs: Floats, progress: Progress) -> tuple[float | None, Floats | None]:

@@ -5,7 +5,7 @@ Far from the origin x and x² are almost the same column, and a formula in x los
 
 import numpy as np
 
-from perceptron_gui.core.features.transforms import terms
+from perceptron_gui.core.features.transforms import products
 from perceptron_gui.core.support.arrays import Floats
 
 
@@ -25,7 +25,7 @@ def round_centre(X: Floats) -> Floats:
 
 def shift_matrix(shift: Floats, degree: int) -> Floats:
     """M such that, for u = v + shift, a polynomial with weights W in u has weights W @ M in v. The bias is first."""
-    every = [(), *terms(len(shift), degree)]
+    every = [(), *products(len(shift), degree)]
     place = {term: at for at, term in enumerate(every)}
     lower = [term for term in every if len(term) < degree]
     times = [[place[tuple(sorted((*term, j)))] for term in lower] for j in range(len(shift))]

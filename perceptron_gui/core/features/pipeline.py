@@ -1,5 +1,6 @@
 """The way from the data's columns to the rule's inputs."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -7,10 +8,15 @@ import numpy as np
 
 from perceptron_gui.core.data.dataset import check_magnitude
 from perceptron_gui.core.data.encoding import Encoding
+from perceptron_gui.core.features import terms as chosen
 from perceptron_gui.core.features.centring import round_centre, shift_matrix
-from perceptron_gui.core.features.transforms import Kernel, Scaling, expand, term_names
+from perceptron_gui.core.features.terms import Factor, Term
+from perceptron_gui.core.features.transforms import Kernel, Scaling, expand, products, term_count, term_names
 from perceptron_gui.core.settings import Settings
+from perceptron_gui.core.support import limits
 from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support.text import number
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,9 +28,12 @@ class Pipeline:
     kernel: Kernel | None = None
     centre: Floats | None = None  # subtracted from the features before their products are formed
     encoding: Encoding | None = None  # comes first, and is applied where a table is read: `apply` takes its features
+    terms: tuple[Term, ...] | None = None  # chosen ones, in place of the products
 
     @staticmethod
-    def fit(X: Floats, settings: Settings, earlier: "Pipeline | None" = None) -> "tuple[Pipeline, Floats]":
+    def fit(
+        X: Floats, features: tuple[str, ...], settings: Settings, earlier: "Pipeline | None" = None
+    ) -> "tuple[Pipeline, Floats]":
         """The pipeline for these training rows, and the rows after it.
 
         An `earlier` pipeline gives the centre and scaling, so that the weights keep their meaning across an edit.
@@ -35,27 +44,69 @@ class Pipeline:
         centre = earlier.centre if earlier else None
         if settings.centres and not earlier and (np.abs(X.mean(axis=0)) > X.std(axis=0)).any():
             centre = round_centre(X)
-        Z = expand(X if centre is None else X - centre, settings.degree)
+        terms = earlier.terms if earlier else None
+        if settings.terms and not terms:
+            terms = chosen.parse(settings.terms, features)
+        unscaled = Pipeline(settings.degree, centre=centre, terms=terms)
+        unscaled.check_terms(X, features)
+        Z = unscaled.apply(X)
         scaling = earlier.scaling if earlier else None
         if settings.scale and not earlier:
-            scaling = Scaling.fit(Z)
+            scaling = Scaling.fit(Z) if settings.bias else Scaling.fit(Z).uncentred()
         Z = scaling.apply(Z) if scaling else Z
         if not settings.kernel:
-            return Pipeline(settings.degree, scaling, None, centre), Z
+            return replace(unscaled, scaling=scaling), Z
         kernel = Kernel(settings.kernel, settings.kernel_degree, settings.gamma or 1 / Z.shape[1], Z)
         similarities = kernel.apply(Z)
         check_magnitude(similarities, "the kernel matrix")
-        return Pipeline(settings.degree, scaling, kernel), similarities
+        return replace(unscaled, scaling=scaling, kernel=kernel), similarities
 
     def apply(self, X: Floats) -> Floats:
         """(rows, inputs): what the weights multiply."""
-        Z = expand(X if self.centre is None else X - self.centre, self.degree)
+        if self.terms:
+            Z = chosen.values(self.terms, X)
+        else:
+            Z = expand(X if self.centre is None else X - self.centre, self.degree)
         Z = self.scaling.apply(Z) if self.scaling else Z
         return self.kernel.apply(Z) if self.kernel else Z
 
     def term_names(self, features: tuple[str, ...]) -> list[str]:
         """A name for each column after the products."""
+        if self.terms:
+            return [chosen.name(term, features) for term in self.terms]
         return term_names(features, self.degree)
+
+    def term_count(self, features: int) -> int:
+        return len(self.terms) if self.terms else term_count(features, self.degree)
+
+    def factors(self, features: int) -> list[Term]:
+        """What each column is a product of."""
+        if self.terms:
+            return list(self.terms)
+        return [
+            tuple(Factor("", feature, power) for feature, power in Counter(product).items())
+            for product in products(features, self.degree)
+        ]
+
+    @property
+    def is_linear(self) -> bool:
+        """Whether each term is just a feature."""
+        return self.degree == 1 and all(term == (Factor("", term[0].feature, 1),) for term in self.terms or ())
+
+    def check_terms(self, X: Floats, features: tuple[str, ...]) -> None:
+        """Refuse rows on which a chosen term has no value."""
+        if self.terms and len(X) * len(self.terms) > limits.EXPANDED_CELLS:
+            raise InputError(f"These terms would make over {limits.EXPANDED_CELLS:,} numbers. Choose fewer.")
+        for term in self.terms or ():
+            for part in [*((factor,) for factor in term if factor.function), term]:
+                value = chosen.values([part], X)[:, 0]
+                if len(bad := np.flatnonzero(~(np.abs(value) <= limits.MAGNITUDE))):
+                    function, feature, _ = part[0]
+                    fault = "has no value" if len(part) == 1 and function in ("log", "sqrt") else "is too large"
+                    raise InputError(
+                        f"The term {chosen.name(part, features)} {fault} where {features[feature]} is "
+                        f"{number(X[bad[0], feature])}. Choose other terms, or leave such rows out."
+                    )
 
     def to_data_units(self, W: Floats) -> Floats:
         """(outputs, 1 + terms): the weights that give the same scores without the centring and the scaling."""

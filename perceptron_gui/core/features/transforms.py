@@ -17,7 +17,7 @@ def term_count(features: int, degree: int) -> int:
     return math.comb(features + degree, degree) - 1
 
 
-def terms(features: int, degree: int) -> list[tuple[int, ...]]:
+def products(features: int, degree: int) -> list[tuple[int, ...]]:
     """The features multiplied in each term, in scikit-learn's order."""
     return [term for power in range(1, degree + 1) for term in combinations_with_replacement(range(features), power)]
 
@@ -25,7 +25,7 @@ def terms(features: int, degree: int) -> list[tuple[int, ...]]:
 def term_names(features: tuple[str, ...], degree: int) -> list[str]:
     return [
         "·".join(features[index] + (superscript(power) if power > 1 else "") for index, power in Counter(term).items())
-        for term in terms(len(features), degree)
+        for term in products(len(features), degree)
     ]
 
 
@@ -42,7 +42,7 @@ def check_expansion(rows: int, features: int, degree: int) -> None:
 def expand(X: Floats, degree: int) -> Floats:
     if degree == 1:
         return X
-    column = {term: at for at, term in enumerate(terms(X.shape[1], degree))}
+    column = {term: at for at, term in enumerate(products(X.shape[1], degree))}
     expanded = np.empty((len(X), len(column)))
     with np.errstate(over="ignore", invalid="ignore"):
         for term, at in column.items():
@@ -64,6 +64,10 @@ class Scaling:
         mean, deviation = columns.mean(axis=1), columns.std(axis=1)
         constant = (deviation <= 1e-14 * np.abs(mean)) | (columns.min(axis=1) == columns.max(axis=1))
         return Scaling(np.where(constant, X[0], mean), np.where(constant, 1.0, deviation))
+
+    def uncentred(self) -> "Scaling":
+        """Dividing only, so that the origin stays where it is."""
+        return Scaling(np.zeros_like(self.mean), self.deviation)
 
     def apply(self, X: Floats) -> Floats:
         scaled = X - self.mean

@@ -61,9 +61,11 @@ class Plane:
 
     def lines(self, model: Model) -> Floats:
         """(outputs, 3): a straight model's scores as c + a x + b y."""
-        slopes = np.column_stack([model.W[:, 1:], np.zeros(len(model.W))])[:, self.axes]
+        line = model.line
+        assert line is not None
+        slopes = np.column_stack([line[:, 1:], np.zeros(len(line))])[:, self.axes]
         origin = self.lift(np.zeros(1), np.zeros(1))[0]
-        return np.column_stack([model.W[:, 0] + model.W[:, 1:] @ origin, slopes])
+        return np.column_stack([line[:, 0] + line[:, 1:] @ origin, slopes])
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,7 +133,7 @@ def _shorten(ends: Floats, line: Floats) -> Floats:
 
 def grid_scores(model: Model, plane: Plane, rect: Rect, detail: int = 120) -> tuple[Floats, Floats, Floats]:
     """x, y and (len(y), len(x), outputs) scores, on a grid that is coarser for a costlier model."""
-    if model.kernel and model.kernel.name == "rbf" and model.settings.degree == 1:
+    if model.kernel and model.kernel.name == "rbf" and model.settings.degree == 1 and not model.pipeline.terms:
         x, y = np.linspace(rect.left, rect.right, detail), np.linspace(rect.bottom, rect.top, detail)
         return x, y, _rbf_grid(model, model.kernel, plane, x, y)
     cost = model.W.shape[1] * (3 if model.kernel else 1) + len(plane.anchor)

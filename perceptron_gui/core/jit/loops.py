@@ -118,7 +118,7 @@ class Loop(Generic[P, R]):
 
 def _as_python(argument: Any) -> Any:
     """A memoryview shares the array's numbers, and gives them out as Python's own, which are several times faster."""
-    if isinstance(argument, tuple):
+    if type(argument) is tuple:  # a named one holds no arrays
         return tuple(map(_as_python, argument))
     return argument.data if isinstance(argument, np.ndarray) else argument
 
@@ -139,14 +139,14 @@ def is_compiling() -> bool:
     return not all(request.done() for request in _requests)
 
 
-def in_parts(work: Callable[..., R], X: Floats, y: Floats, *rest: Any) -> list[R]:
+def in_parts(work: Callable[..., R], X: Floats, y: Floats, weights: Floats) -> list[R]:
     """`work` over the rows; over large data in two halves at once, since one core cannot read memory any faster.
 
     The split depends on the data alone, so every machine adds the same numbers in the same order.
     """
     if X.size < _WORTH_A_THREAD:
-        return [work(X, y, *rest)]
+        return [work(X, y, weights)]
     half = len(X) // 2
     with ThreadPoolExecutor(1) as other:
-        second = other.submit(work, X[half:], y[half:], *rest)
-        return [work(X[:half], y[:half], *rest), second.result()]
+        second = other.submit(work, X[half:], y[half:], weights[half:])
+        return [work(X[:half], y[:half], weights[:half]), second.result()]

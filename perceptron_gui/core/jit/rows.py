@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from perceptron_gui.core.jit.loops import inlined
-from perceptron_gui.core.support.arrays import ONE_ROUNDING, ROUNDING, TINY_CHANGE, Floats, Ints
+from perceptron_gui.core.support.arrays import ONE_ROUNDING, ROUNDING, TINY_CHANGE, Floats, Ints, frozen
 
 Order = NDArray[np.uint32]  # indices of rows, in the order of their visits
 Row = tuple[int, int]  # a row's index, and that of a row to prefetch meanwhile
@@ -18,6 +18,12 @@ Row = tuple[int, int]  # a row's index, and that of a row to prefetch meanwhile
 Span = tuple[Order, int, int, int, Floats, Ints]
 
 LANES = 8  # long sums are kept as this many partial sums, which a processor adds at once
+UNWEIGHTED = frozen([], np.float64)  # in place of a weight for each row, where every row counts once
+
+
+@inlined
+def row_weight(weights: Floats, i: int) -> float:
+    return weights[i] if len(weights) else 1.0
 
 
 def visit(X: Floats, y: Floats, order: Order, at: int) -> Row:

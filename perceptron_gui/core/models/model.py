@@ -50,7 +50,13 @@ class Model:
     @property
     def line(self) -> Floats | None:
         """(outputs, 1 + features) in the data's units, if the scores are linear in the features."""
-        return self.W if self.kernel is None and self.pipeline.degree == 1 else None
+        if self.kernel or not self.pipeline.is_linear:
+            return None
+        if not self.pipeline.terms:
+            return self.W
+        line = np.zeros((self.outputs, 1 + len(self.features)))
+        line[:, [0, *(1 + term[0].feature for term in self.pipeline.terms)]] = self.W
+        return line
 
     @property
     def straight(self) -> bool:

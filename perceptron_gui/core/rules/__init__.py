@@ -9,8 +9,8 @@ from importlib import import_module
 from perceptron_gui.core.rules.loss import Loss
 from perceptron_gui.core.rules.optimizers.optimizer import Optimizer
 
-_MODELS = ["perceptron", "adaline", "logistic", "linear"]
-_OPTIMIZERS = ["plain"]
+_MODELS = ["perceptron", "adaline", "logistic", "svm", "linear"]
+_OPTIMIZERS = ["plain", "momentum", "nesterov", "adagrad", "rmsprop", "adam"]
 
 LOSSES: dict[str, Loss] = {name: import_module(f"{__name__}.{name}").LOSS for name in _MODELS}
 OPTIMIZERS: dict[str, Optimizer] = {

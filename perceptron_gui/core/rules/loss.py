@@ -52,7 +52,8 @@ class Loss:
     curvature: tuple[float, float] = (1.0, 1.0)
     # Its typical value near the optimum; 1 if it is the same everywhere. A flatter loss gets a slower decay.
     final_curvature: float = 1.0
-    optimum: Literal["least squares", "log loss"] | None = None  # if it is one of the two that diagnosis can solve
+    optimum: Literal["least squares", "log loss", "hinge"] | None = None  # if it is one that diagnosis can solve
+    has_corner: bool = False  # then the gradient need not vanish at the optimum, and the automatic rate always decays
     bounded_slope: bool = False  # then no rate makes the weights grow exponentially, unless there is a penalty
     probabilities: Callable[[Floats], Floats] | None = None  # scores to (rows, classes)
     learns_from_mistakes: bool = False  # the perceptron, which has loops of its own and no gradient descent

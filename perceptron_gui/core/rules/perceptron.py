@@ -9,7 +9,20 @@ from typing import NamedTuple
 import numpy as np
 
 from perceptron_gui.core.jit.loops import Loop, inlined, unrolled
-from perceptron_gui.core.jit.rows import Row, Span, add_row, listed, plus, record, score, visit, weights_at, zeros
+from perceptron_gui.core.jit.rows import (
+    UNWEIGHTED,
+    Row,
+    Span,
+    add_row,
+    listed,
+    plus,
+    record,
+    row_weight,
+    score,
+    visit,
+    weights_at,
+    zeros,
+)
 from perceptron_gui.core.rules.loss import Loss, LossTerms, Symbols, Targets, decide
 from perceptron_gui.core.support.arrays import ROUNDING, Bools, Floats, Ints, affine
 
@@ -25,7 +38,7 @@ class Terms(NamedTuple):
     direction: Floats  # (outputs, 1 + features): Σ y, then Σ y x. The weights move by η times this.
 
 
-def rule(W: Floats, X: Floats, y: Floats, tie: int) -> Terms:
+def rule(W: Floats, X: Floats, y: Floats, tie: int, row_weights: Floats = UNWEIGHTED) -> Terms:
     scores = affine(X, W[:, 1:], W[:, 0])
     by_class = scores if len(W) > 1 else np.column_stack([np.zeros(len(X)), scores])  # of two, class 0 scores 0
     classes, rows, own = np.arange(by_class.shape[1]), np.arange(len(X)), y.astype(np.int64)
@@ -35,7 +48,8 @@ def rule(W: Floats, X: Floats, y: Floats, tie: int) -> Terms:
     mistakes = np.where(tied, (own - rivals) * tie <= 0, lead < 0)
     signs = np.where(mistakes[:, None], 1.0 * (classes == own[:, None]) - (classes == rivals[:, None]), 0.0)
     signs = signs if len(W) > 1 else signs[:, 1:]  # two classes share one output, that of class 1
-    return Terms(scores, rivals, mistakes, signs, np.column_stack([signs.sum(axis=0), signs.T @ X]))
+    weighted = signs * row_weights[:, None] if len(row_weights) else signs
+    return Terms(scores, rivals, mistakes, signs, np.column_stack([weighted.sum(axis=0), weighted.T @ X]))
 
 
 def terms(a: Floats, y: Floats) -> LossTerms:
@@ -65,7 +79,9 @@ def is_mistake(a: float, sign: float, tie: int) -> bool:
 
 @Loop
 @unrolled
-def learn_rows(X: Floats, y: Floats, W: Floats, span: Span, rate: float, tie: int) -> tuple[int, int]:
+def learn_rows(
+    X: Floats, y: Floats, W: Floats, span: Span, rate: float, tie: int, bias: bool, weights: Floats
+) -> tuple[int, int]:
     """Rosenblatt's rule: two classes, 0 and 1, and one row at a time.
 
     Changes W in place, and returns the position reached and the updates made.
@@ -77,9 +93,10 @@ def learn_rows(X: Floats, y: Floats, W: Floats, span: Span, rate: float, tie: in
         i = row[0]
         sign = 2 * y[i] - 1
         if is_mistake(score(W, 0, X, row), sign, tie):
-            W[0, 0] = plus(W[0, 0], rate * sign)
+            change = rate * sign * row_weight(weights, i)
+            W[0, 0] = plus(W[0, 0], change if bias else 0.0)
             for j in range(X.shape[1]):
-                W[0, 1 + j] = plus(W[0, 1 + j], rate * sign * X[i, j])
+                W[0, 1 + j] = plus(W[0, 1 + j], change * X[i, j])
             record(trail, ends, updates, W, at + 1)
             updates += 1
             if updates == most:
@@ -116,7 +133,17 @@ def _add_mistake(direction: Floats, k: int, sign: float, X: Floats, i: int, dual
 
 @Loop
 def learn_batches(
-    X: Floats, y: Floats, W: Floats, span: Span, rate: float, tie: int, batch: int, mean: bool, dual: bool
+    X: Floats,
+    y: Floats,
+    W: Floats,
+    span: Span,
+    rate: float,
+    tie: int,
+    bias: bool,
+    weights: Floats,
+    batch: int,
+    mean: bool,
+    dual: bool,
 ) -> tuple[int, int]:
     """As `learn_rows`, for batches, for any number of classes, and for the dual form."""
     order, position, stop, most, trail, ends = span
@@ -130,15 +157,17 @@ def learn_batches(
             own = int(y[i])
             other, _ = rival(W, X, row, own, tie)
             if other >= 0:
-                mistaken = True
+                mistaken, times = True, row_weight(weights, i)
                 if W.shape[0] == 1:
-                    _add_mistake(direction, 0, 2.0 * own - 1.0, X, i, dual)
+                    _add_mistake(direction, 0, times * (2.0 * own - 1.0), X, i, dual)
                 else:
-                    _add_mistake(direction, own, 1.0, X, i, dual)
-                    _add_mistake(direction, other, -1.0, X, i, dual)
+                    _add_mistake(direction, own, times, X, i, dual)
+                    _add_mistake(direction, other, -times, X, i, dual)
         if mistaken:
             factor = rate / (end - position) if mean else rate
             for k in range(W.shape[0]):
+                if not bias:
+                    direction[k, 0] = 0.0
                 for j in range(W.shape[1]):
                     W[k, j] = plus(W[k, j], factor * direction[k, j])
                     direction[k, j] = 0.0
@@ -156,23 +185,23 @@ def find_rivals(X: Floats, y: Floats, W: Floats, tie: int, found: Ints) -> None:
 
 
 @unrolled
-def _loss_and_errors(X: Floats, y: Floats, W: Floats, tie: int) -> tuple[float, int]:
+def _loss_and_errors(X: Floats, y: Floats, W: Floats, weights: Floats, tie: int) -> tuple[float, int]:
     total, wrong = 0.0, 0
     for i in range(len(y)):
         if W.shape[0] == 1:  # without a branch on the row, which the processor could not predict
             a, sign = score(W, 0, X, listed(X, i)), 2 * y[i] - 1
-            total += slope_and_loss(a, sign)[1]
+            total += row_weight(weights, i) * slope_and_loss(a, sign)[1]
             wrong += is_mistake(a, sign, tie)
         else:
             other, loss = rival(W, X, listed(X, i), int(y[i]), tie)
-            total += loss
+            total += row_weight(weights, i) * loss
             wrong += other >= 0
     return total, wrong
 
 
 @Loop
-def measure(X: Floats, y: Floats, trail: Floats, totals: Floats, tie: int) -> None:
+def measure(X: Floats, y: Floats, trail: Floats, weights: Floats, totals: Floats, tie: int) -> None:
     """Fill a row of `totals` for each set of weights in `trail`: the summed loss, and the wrong predictions."""
     for at in range(len(trail)):
-        total, wrong = _loss_and_errors(X, y, weights_at(trail, at), 1 if tie > 0 else -1)
+        total, wrong = _loss_and_errors(X, y, weights_at(trail, at), weights, 1 if tie > 0 else -1)
         totals[at, 0], totals[at, 1] = total, float(wrong)

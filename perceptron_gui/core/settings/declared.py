@@ -77,6 +77,15 @@ class Settings:
         kind=int,
         low=1,
         high=30,
+        needs=Needs("features without --terms", lambda s: s.terms is None),
+        restarts=True,
+    )
+    terms: str | None = _setting(
+        None,
+        "Terms",
+        "Learn from these in place of the features, as in x1, x1^2*x2, sin(x2). A term is a product of whole powers "
+        "of features, or of sin, cos, log, exp, sqrt or abs of one.",
+        unset="the features",
         restarts=True,
     )
     centre: str = _setting(
@@ -86,8 +95,8 @@ class Settings:
         "like. auto does so for gradient descent with the automatic rate and no penalty.",
         choices={"auto": "Auto", "always": "Always", "never": "Never"},
         needs=Needs(
-            "scaled features with a degree above 1 and no kernel",
-            lambda s: s.degree > 1 and s.scale and not (s.is_perceptron and s.kernel),
+            "scaled features with a degree above 1, a bias and no kernel",
+            lambda s: s.degree > 1 and s.terms is None and s.scale and s.bias and not (s.is_perceptron and s.kernel),
         ),
         restarts=True,
     )
@@ -137,6 +146,21 @@ class Settings:
         unset="auto",
         restarts=True,
     )
+    bias: bool = _setting(
+        True,
+        "Bias",
+        "Learn a bias. Without one the line passes through the origin, and scaling divides without centring.",
+        kind=bool,
+        restarts=True,
+    )
+    class_weight: str | None = _setting(
+        None,
+        "Class weights",
+        "balanced counts each row rows / (classes × rows of its class) times, so that a rare class matters as much.",
+        choices={"balanced": "Balanced"},
+        unset="off",
+        needs=Needs("classes", lambda s: not s.loss.predicts_quantity),
+    )
     order: str = _setting(
         "shuffle",
         "Order",
@@ -178,6 +202,24 @@ class Settings:
         needs=_DESCENT,
         restarts=True,
     )
+    momentum: float = _setting(
+        0.9,
+        "Momentum",
+        "The share μ of the velocity that each update keeps.",
+        kind=float,
+        high=0.9999,
+        needs=Needs(
+            "the momentum and nesterov optimisers",
+            lambda s: not s.is_perceptron and OPTIMIZERS[s.optimizer].takes_momentum,
+        ),
+    )
+    schedule: str = _setting(
+        "auto",
+        "Schedule",
+        "How the rate falls with the count t of updates. auto keeps a typed rate, and lets the automatic one decay.",
+        choices={"auto": "Auto", "constant": "Constant", "inverse": "η / t", "inverse-sqrt": "η / √t"},
+        needs=_DESCENT,
+    )
     l2: float = _setting(
         0.0,
         "L2 penalty",
@@ -186,11 +228,19 @@ class Settings:
         high=1e12,
         needs=_DESCENT,
     )
+    l1: float = _setting(
+        0.0,
+        "L1 penalty",
+        "Add this times Σ|w| to each row's loss. With the plain optimiser, weights can then become exactly 0.",
+        kind=float,
+        high=1e12,
+        needs=_DESCENT,
+    )
     tol: float | None = _setting(
         None,
         "Tolerance",
         "Converged when no part of the gradient, in standardised units, exceeds this. "
-        "0 never stops early. auto is 1e-6 for bgd, else 1e-3.",
+        "0 never stops early. auto is 1e-6 for bgd on a smooth loss, else 1e-3.",
         kind=float,
         high=1e12,
         unset="auto",
@@ -209,9 +259,13 @@ class Settings:
         return self.loss.learns_from_mistakes
 
     @property
+    def is_penalised(self) -> bool:
+        return bool(self.l2 or self.l1)
+
+    @property
     def centres(self) -> bool:
         """A typed rate or penalty was chosen for the features as they are, so auto leaves them so."""
-        automatic = self.centre == "auto" and not self.is_perceptron and self.lr is None and not self.l2
+        automatic = self.centre == "auto" and not self.is_perceptron and self.lr is None and not self.is_penalised
         return self.uses("centre") and (self.centre == "always" or automatic)
 
     def uses(self, name: str) -> bool:

@@ -36,13 +36,16 @@ class Spec:
 
 def read(spec: Spec, value: Any, called: str) -> Any:
     """The setting's value, from a value or its text. `called` is its name in the error."""
+    if spec.kind is str and not spec.choices and value is not None:  # free text, or a list of its parts
+        is_list = isinstance(value, list | tuple)
+        return (", ".join(map(str, value)) if is_list else str(value)).strip() or None
     if isinstance(value, str):
         value = value.strip().lower().replace("−", "-")
     if spec.unset and (value is None or (isinstance(value, str) and value in ("", spec.unset))):
         return None
     try:
         return _convert(spec, value)
-    except (TypeError, ValueError, OverflowError):
+    except (TypeError, ValueError, ArithmeticError):
         raise SettingError(f"{called} must be {_expected(spec)}, not {quoted(value)}.") from None
 
 
@@ -54,18 +57,24 @@ def _convert(spec: Spec, value: Any) -> Any:
     if spec.kind is tuple:
         if isinstance(value, str) and value in ("zeros", "random"):
             return value
-        numbers = tuple(map(float, value.strip("()[]").split(",") if isinstance(value, str) else value))
+        numbers = tuple(map(_quotient, value.strip("()[]").split(",")) if isinstance(value, str) else map(float, value))
         if not numbers or not all(abs(number) <= 1e100 for number in numbers):
             raise ValueError
         return numbers
     if isinstance(value, str):
-        value = int(value) if value.isdecimal() else float(value)
+        value = int(value) if value.isdecimal() else _quotient(value)
     if not isinstance(value, Real) or isinstance(value, bool):
         raise TypeError
     number = spec.kind(value)
     if number != value or not spec.low <= number <= spec.high or (spec.above and number == spec.low):
         raise ValueError
     return number
+
+
+def _quotient(text: str) -> float:
+    """A number, or a fraction such as 1/118."""
+    above, slash, below = text.partition("/")
+    return float(above) / float(below) if slash else float(above)
 
 
 def _expected(spec: Spec) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from perceptron_gui.core.jit.rows import Order
+from perceptron_gui.core.rules.stepping import Plan, pace_of
 from perceptron_gui.core.support.arrays import ROUNDING, Floats, Ints
 from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.core.timeline.run import Stretch, is_small
@@ -30,6 +31,11 @@ class Step:
     kept: Floats
     measures: Floats | None  # the loss and errors of `after`, and then of `kept`; None where that would take too long
     earlier: State  # a state before it, in the same epoch
+
+    @property
+    def plan(self) -> Plan:
+        """One whose first update is this."""
+        return self.problem.plan(self.earlier._replace(updates=self.update - 1))
 
     @property
     def memory_before(self) -> Floats | None:
@@ -83,6 +89,7 @@ def steps(
             updates = earlier.updates + 1 + np.arange(len(trail.ends))
             chosen = np.flatnonzero((updates % every == 0) | (updates == last))
             measures = _measures(problem, trail, chosen) if measure and len(chosen) else None
+            plan = problem.plan(earlier)
             for place, at in enumerate(chosen):
                 end, before = int(trail.ends[at]), trail.weights[at - 1] if at else earlier.parameters
                 yield Step(
@@ -90,7 +97,7 @@ def steps(
                     int(updates[at]),
                     earlier.epoch + 1,
                     trail.order[(end - 1) // problem.batch * problem.batch : end],
-                    trainer.rate(earlier),
+                    pace_of(plan, int(at)).rate,
                     before,
                     np.where(np.abs(trail.weights[at]) < ROUNDING * np.abs(before), 0.0, trail.weights[at]),
                     trail.kept[at],

@@ -20,6 +20,7 @@ SMALL_COST = 12_000  # up to here the error is measured after every update: 2,00
 # Old stretches keep their data alive. Past this, the oldest leave the timeline.
 STRETCHES, STRETCH_BYTES = 500, 1_000_000_000
 LIMITS = {"epochs", "max_updates", "tol"}
+_STEP_SIZES = {"lr", "l2", "l1", "reduction", "momentum", "schedule"}
 
 
 @dataclass(eq=False)
@@ -138,7 +139,7 @@ class Run:
         changed = set(settings.differences(old.problem.settings))
         new_data = not data.same_points(old.problem.data)
         start = state._replace(outcome=None)
-        if new_data or changed - LIMITS - {"lr", "l2", "reduction"}:  # the epoch under way has lost its meaning
+        if new_data or changed - LIMITS - _STEP_SIZES:  # the epoch under way has lost its meaning
             start = start._replace(epoch=state.epochs_begun, position=0)
         if new_data:
             start = start._replace(parameters=_carried(old.problem, problem, state.parameters), epoch_updates=0)

@@ -10,13 +10,15 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from perceptron_gui.core.jit.rows import Span
-from perceptron_gui.core.rules import descent, perceptron
+from perceptron_gui.core.rules import descent, perceptron, stepping
+from perceptron_gui.core.rules.stepping import Plan
 from perceptron_gui.core.support.arrays import Floats, frozen
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.state import Outcome, State
 
 _DIVERGED = 1e12  # times the first loss
 _OVERFLOW = 1e280
+_SMALL_LOSS = 0.1  # the hinge's tolerance is a share of the lowest loss, or of this
 
 
 class Learnt(NamedTuple):
@@ -28,7 +30,7 @@ class Learnt(NamedTuple):
 
 
 class Learner(Protocol):
-    def learn(self, state: State, span: Span, rate: float) -> Learnt:
+    def learn(self, state: State, span: Span, plan: Plan) -> Learnt:
         """Make the span's updates. The state's arrays are left as they are."""
 
     def outcome(self, state: State, epoch_ended: bool) -> Outcome | None:
@@ -43,13 +45,13 @@ class PerceptronLearner:
     def __init__(self, problem: Problem) -> None:
         self._problem = problem
 
-    def learn(self, state: State, span: Span, rate: float) -> Learnt:
+    def learn(self, state: State, span: Span, plan: Plan) -> Learnt:
         problem, parameters = self._problem, state.parameters.copy()
-        shared = problem.train.X, problem.train.y, problem.matrix(parameters), span, rate, problem.tie
-        dual, mean = problem.kernel is not None, problem.settings.reduction == "mean"
+        train, dual = problem.train, problem.kernel is not None
+        shared = train.X, train.y, problem.matrix(parameters), span, plan.rate, problem.tie, plan.bias, train.weights
         if problem.batch == problem.outputs == 1 and not dual:
             return Learnt(parameters, None, *perceptron.learn_rows(*shared))
-        return Learnt(parameters, None, *perceptron.learn_batches(*shared, problem.batch, mean, dual))
+        return Learnt(parameters, None, *perceptron.learn_batches(*shared, plan.batch, plan.mean, dual))
 
     def outcome(self, state: State, epoch_ended: bool) -> Outcome | None:
         # Its loss grows with the square of the data's units, so no ceiling fits; only overflow is divergence.
@@ -63,31 +65,37 @@ class DescentLearner:
         self._problem, self._start = problem, start
         self._last: tuple[Floats, float, Floats] | None = None  # parameters, with their loss and gradient
 
-    def learn(self, state: State, span: Span, rate: float) -> Learnt:
-        problem, settings, train = self._problem, self._problem.settings, self._problem.train
-        one_by_one = problem.batch == problem.outputs == 1 and not settings.l2 and settings.optimizer == "plain"
-        if problem.batch == len(train) and not one_by_one:
-            return self._whole_batch(state, span, rate)
-        parameters = state.parameters.copy()
-        shared = train.X, train.y, problem.matrix(parameters), span, rate, self._ceiling * len(train)
-        if one_by_one:
-            return Learnt(parameters, None, *descent.learn_rows(problem.loss)(*shared))
+    def learn(self, state: State, span: Span, plan: Plan) -> Learnt:
+        problem, train = self._problem, self._problem.train
+        if plan.batch == len(train) and not self._is_plain_sgd:
+            return self._whole_batch(state, span, plan)
+        parameters, ceiling = state.parameters.copy(), self._ceiling * len(train)
+        shared = train.X, train.y, problem.matrix(parameters), span
+        if self._is_plain_sgd:
+            return Learnt(parameters, None, *descent.learn_rows(problem.loss)(*shared, plan.rate, ceiling))
         memory = np.empty((0, problem.size)) if state.memory is None else state.memory.copy()
-        loop, mean = descent.learn_batches(problem.loss, problem.optimizer), settings.reduction == "mean"
-        done = loop(*shared, problem.batch, mean, settings.l2, memory.reshape(-1, *problem.shape), state.updates)
+        loop = descent.learn_batches(problem.loss, problem.optimizer)
+        with np.errstate(over="ignore", invalid="ignore"):
+            done = loop(*shared, plan._replace(ceiling=ceiling), train.weights, memory.reshape(-1, *problem.shape))
         return Learnt(parameters, memory if len(memory) else None, *done)
 
-    def _whole_batch(self, state: State, span: Span, rate: float) -> Learnt:
+    @cached_property
+    def _is_plain_sgd(self) -> bool:
+        problem, plan = self._problem, self._problem.plan(self._start)
+        has_more = plan.l2 or plan.l1 or plan.schedule or not plan.bias or len(problem.train.weights)
+        return problem.batch == problem.outputs == 1 and problem.settings.optimizer == "plain" and not has_more
+
+    def _whole_batch(self, state: State, span: Span, plan: Plan) -> Learnt:
         """BGD. The pass that judged the last epoch has already found this gradient."""
         problem, rows = self._problem, len(self._problem.train)
-        gradient = self._loss_and_gradient(state.parameters)[1]
+        gradient = self._unpenalised(state.parameters)[1]
         with np.errstate(over="ignore", invalid="ignore"):
-            gradient = gradient if problem.settings.reduction == "mean" else rows * gradient
-            step, memory = problem.optimizer.step_for(gradient, state.memory, rate, state.updates + 1)
-            parameters = state.parameters - step
+            terms = stepping.step(
+                problem.optimizer, plan, state.parameters, problem.is_bias, gradient, state.memory, rows
+            )
         *_, trail, ends = span
-        trail[:], ends[:] = problem.matrix(parameters), rows
-        return Learnt(parameters, memory, rows, 1)
+        trail[:], ends[:] = problem.matrix(terms.parameters), rows
+        return Learnt(terms.parameters, terms.memory, rows, 1)
 
     def outcome(self, state: State, epoch_ended: bool) -> Outcome | None:
         tol = self._problem.tol
@@ -96,12 +104,24 @@ class DescentLearner:
         loss, gradient = self._loss_and_gradient(state.parameters)
         if not loss <= self._ceiling:
             return "diverged"
-        return "converged" if epoch_ended and tol and self._steepness(gradient) <= tol else None
+        if not epoch_ended or not tol:
+            return None
+        if (lowest := self._lowest_hinge_loss) is not None:  # the hinge's gradient does not vanish at the optimum
+            return "converged" if loss - lowest <= tol * max(lowest, _SMALL_LOSS) else None
+        return "converged" if self._steepness(gradient) <= tol else None
+
+    @cached_property
+    def _lowest_hinge_loss(self) -> float | None:
+        best = self._problem.hinge_optimum if self._problem.loss.optimum == "hinge" else None
+        return None if best is None else self._problem.loss_and_gradient(best)[0]
+
+    def _unpenalised(self, parameters: Floats) -> tuple[float, Floats]:
+        if self._last is None or self._last[0] is not parameters:
+            self._last = parameters, *self._problem.unpenalised(parameters)
+        return self._last[1:]
 
     def _loss_and_gradient(self, parameters: Floats) -> tuple[float, Floats]:
-        if self._last is None or self._last[0] is not parameters:
-            self._last = parameters, *self._problem.loss_and_gradient(parameters)
-        return self._last[1:]
+        return self._problem.penalised(parameters, *self._unpenalised(parameters))
 
     def _steepness(self, gradient: Floats) -> float:
         """The gradient's largest component, had the features and the target been standardised."""
@@ -116,13 +136,15 @@ class DescentLearner:
         problem, y = self._problem, self._problem.train.y
         settings = problem.settings
         shrinkage = problem.schedule.first * settings.l2 * (problem.batch if settings.reduction == "sum" else 1)
-        if problem.loss.bounded_slope and shrinkage <= 2:  # the loss may be huge, but does not keep growing
+        if problem.optimizer.usual_step or (
+            problem.loss.bounded_slope and shrinkage <= 2
+        ):  # the loss may be huge, but does not keep growing
             return _OVERFLOW
         if self._start.parameters.any():
             first = self._loss_and_gradient(self._start.parameters)[0]
         else:  # zero weights ignore the features, so any one column will do
             totals, zeros = np.empty((1, 2)), frozen(np.zeros((1, problem.outputs, 2)), np.float64)
-            descent.measure(problem.loss)(y[:, None], y, zeros, totals)
+            descent.measure(problem.loss)(y[:, None], y, zeros, problem.train.weights, totals)
             first = totals[0, 0] / len(y)
         return min(_DIVERGED * max(1.0, first), _OVERFLOW)
 
@@ -137,4 +159,6 @@ class DescentLearner:
         row, target = self._typical_sizes
         with np.errstate(over="ignore", invalid="ignore"):
             error = np.abs(parameters).sum() * row + target + 2
-            return float(error * error * (self._problem.outputs + self._problem.settings.l2))
+            problem = self._problem
+            most = problem.outputs * problem.train.weights.max(initial=1.0) + problem.settings.l2 + problem.settings.l1
+            return float(error * error * most)

@@ -12,18 +12,22 @@ from perceptron_gui.core.features.centring import round_centre, shift_matrix
 from perceptron_gui.core.features.pipeline import Pipeline
 from perceptron_gui.core.features.transforms import Kernel, Scaling, check_expansion
 from perceptron_gui.core.jit.loops import in_parts
+from perceptron_gui.core.jit.rows import UNWEIGHTED, Order
 from perceptron_gui.core.models.model import Centred, Model
 from perceptron_gui.core.rules import OPTIMIZERS, descent, linear, perceptron
 from perceptron_gui.core.rules.loss import Loss
-from perceptron_gui.core.rules.schedules import Schedule, automatic
+from perceptron_gui.core.rules.schedules import Schedule, automatic, weighted_rows
+from perceptron_gui.core.rules.stepping import CONSTANT, INVERSE, INVERSE_SQRT, Plan
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support import limits
-from perceptron_gui.core.support.arrays import Floats, Ints, affine, frozen
+from perceptron_gui.core.support.arrays import Bools, Floats, Ints, affine, frozen
 from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.core.support.text import count, quoted
 from perceptron_gui.core.training import randomness
+from perceptron_gui.core.training.soft_margin import soft_margin
 from perceptron_gui.core.training.split import Split
-from perceptron_gui.core.training.state import Score
+from perceptron_gui.core.training.state import Score, State
 
 _SAMPLES = 200
 _CANCELLING = 1e4  # four digits lost
@@ -36,12 +40,16 @@ class Rows:
     X: Floats  # (rows, inputs)
     y: Floats  # the quantity, or the class index
     index: Ints  # where each is in the Dataset
+    weights: Floats  # how many times each counts; empty if each counts once
 
     def __len__(self) -> int:
         return len(self.y)
 
     def taken(self, at: Ints | slice) -> "Rows":
-        return Rows(frozen(self.X[at], np.float64), frozen(self.y[at], np.float64), self.index[at])
+        return Rows(frozen(self.X[at], np.float64), frozen(self.y[at], np.float64), self.index[at], self.weights_of(at))
+
+    def weights_of(self, at: Ints | Order | slice) -> Floats:
+        return frozen(self.weights[at], np.float64) if len(self.weights) else UNWEIGHTED
 
     @cached_property
     def counts(self) -> Ints:
@@ -64,13 +72,19 @@ class Problem:
     """
 
     def __init__(
-        self, data: Dataset, settings: Settings, split: Split | None = None, pipeline: Pipeline | None = None
+        self,
+        data: Dataset,
+        settings: Settings,
+        split: Split | None = None,
+        pipeline: Pipeline | None = None,
+        sample_weights: Floats | None = None,
     ) -> None:
         """`settings` must be resolved. Raises InputError if they cannot be trained on this data.
 
         A `split` and a `pipeline` from before an edit keep the test rows and the weights' meaning.
+        `sample_weights` says how many times each row of the data counts.
         """
-        self.data, self.settings = data, settings
+        self.data, self.settings, self.sample_weights = data, settings, sample_weights
         _check_classes(data)
         self.split = split or Split.of(data, settings)
         used, held = self.split.rows(data)
@@ -82,9 +96,9 @@ class Problem:
         # The data's features, with gaps filled from the training rows alone.
         self.X = encoding.refilled(data.X, data.gaps) if encoding and encoding != data.encoding else data.X
         X, y = (self.X[used], data.values[used]) if len(held) else (self.X, data.values)
-        fitted, X = Pipeline.fit(X, settings, pipeline)
+        fitted, X = Pipeline.fit(X, data.features, settings, pipeline)
         self.pipeline = replace(fitted, encoding=encoding)
-        self.train = Rows(frozen(X, np.float64), frozen(y, np.float64), used)
+        self.train = Rows(frozen(X, np.float64), frozen(y, np.float64), used, self._row_weights(used, y))
         self.test = self._test_rows(held) if len(held) else None
         self.loss, self.optimizer = settings.loss, OPTIMIZERS[settings.optimizer]
         self.is_perceptron = settings.is_perceptron
@@ -93,20 +107,30 @@ class Problem:
         self.size = math.prod(self.shape)
         self.batch = min(len(used), {"sgd": 1, "bgd": len(used), "minibatch": settings.batch_size}[settings.method])
         self.tie = perceptron.TIES[settings.tie]
-        automatic_tol = 1e-6 if settings.method == "bgd" else 1e-3
+        automatic_tol = 1e-6 if settings.method == "bgd" and not self.loss.has_corner else 1e-3
         self.tol = automatic_tol if settings.tol is None else settings.tol
         # Multiplications in one pass over all the rows, with a row's fixed cost counted as four.
         self.cost: int = len(data) * self.outputs * (4 + X.shape[1])
 
     def _test_rows(self, index: Ints) -> Rows:
+        self.pipeline.check_terms(self.X[index], self.data.features)
         X = self.pipeline.apply(self.X[index])
         if self.settings.degree > 1:
             check_magnitude(X, f"the test rows' degree-{self.settings.degree} features")
-        return Rows(frozen(X, np.float64), frozen(self.data.values[index], np.float64), index)
+        y = frozen(self.data.values[index], np.float64)
+        return Rows(frozen(X, np.float64), y, index, self._row_weights(index, self.train.y))
+
+    def _row_weights(self, index: Ints, training_y: Floats) -> Floats:
+        weights = None if self.sample_weights is None else self.sample_weights[index]
+        if self.settings.class_weight:
+            sizes = np.bincount(training_y.astype(np.int64), minlength=len(self.data.names))
+            balanced = len(training_y) / (np.count_nonzero(sizes) * np.maximum(sizes, 1))
+            weights = balanced[self.data.codes[index]] * (1.0 if weights is None else weights)
+        return UNWEIGHTED if weights is None else frozen(weights, np.float64)
 
     def edited(self, data: Dataset, settings: Settings) -> "Problem":
         """For going on from this problem's weights."""
-        return Problem(data, settings, self.split, self.pipeline)
+        return Problem(data, settings, self.split, self.pipeline, self.sample_weights)
 
     @property
     def kernel(self) -> Kernel | None:
@@ -116,17 +140,46 @@ class Problem:
     def schedule(self) -> Schedule:
         if self.settings.lr is not None or self.is_perceptron:
             return Schedule(self.settings.lr or 1.0)
-        return self.automatic_schedule
+        return self.automatic_schedule if self.settings.schedule == "auto" else Schedule(self.automatic_schedule.first)
 
     @cached_property
     def automatic_schedule(self) -> Schedule:
-        settings = self.settings
-        return automatic(self.train.X, self.loss, self.batch, self.outputs, settings.l2, settings.reduction == "mean")
+        train = self.train
+        X, ones = weighted_rows(train.X, train.weights, self.settings.bias)
+        target_size = math.sqrt(train.variance + train.mean**2) if self.loss.predicts_quantity else 1.0
+        return automatic(X, ones, self.loss, self.optimizer, self._plan, self.outputs, target_size or 1.0)
+
+    @cached_property
+    def _plan(self) -> Plan:
+        s = self.settings
+        schedule = {"inverse": INVERSE, "inverse-sqrt": INVERSE_SQRT}.get(s.schedule, CONSTANT)
+        return Plan(1.0, schedule, s.momentum, self.batch, s.reduction == "mean", s.l2, s.l1, s.bias, 0, 0)
+
+    def plan(self, state: State) -> Plan:
+        """For the updates from `state` to the end of its epoch."""
+        rate = self.schedule.at(state.epoch - state.first_epoch)
+        return self._plan._replace(rate=rate, earlier_updates=state.updates, schedule_start=state.first_update)
+
+    @cached_property
+    def is_bias(self) -> Bools:
+        """For each parameter. A bias is never penalised."""
+        return np.equal(np.arange(self.size) % self.shape[1], 0)
+
+    def penalty(self, trail: Floats) -> Floats:
+        """What the penalties add to each row's loss, for each row of parameters."""
+        weights, settings = trail.reshape(-1, self.size)[:, ~self.is_bias], self.settings
+        with np.errstate(over="ignore", invalid="ignore"):
+            squares = settings.l2 / 2 * (weights**2).sum(axis=1) if settings.l2 else 0.0
+            return np.asarray(squares + settings.l1 * np.abs(weights).sum(axis=1))
 
     @cached_property
     def standard(self) -> Scaling:
         """What would standardise the training rows; `tol` is judged in those units."""
-        return Scaling.fit(self.train.X)
+        scaling = Scaling.fit(self.train.X)
+        if self.settings.bias:
+            return scaling
+        root_mean_squares = np.sqrt(np.einsum("ij,ij->j", self.train.X, self.train.X) / len(self.train))
+        return Scaling(scaling.mean, np.where(root_mean_squares > 0, root_mean_squares, 1.0)).uncentred()
 
     def matrix(self, parameters: Floats) -> Floats:
         """(outputs, 1 + inputs), bias first, in the units trained in."""
@@ -137,12 +190,17 @@ class Problem:
         if init == "zeros":
             return np.zeros(self.size)
         if init == "random":
-            return 0.01 * randomness.normal(self.size, self.settings.seed, randomness.START)
+            drawn = 0.01 * randomness.normal(self.size, self.settings.seed, randomness.START)
+            return drawn if self.settings.bias else np.where(self.is_bias, 0.0, drawn)
         if len(init) != self.size:
             each = f", for each of {self.outputs} classes" if self.outputs > 1 else ""
             raise InputError(
                 f"The starting weights (--init) hold {count(len(init), 'number')}, but this model needs {self.size}: "
                 f"the bias, then {count(self.shape[1] - 1, 'weight')}{each}."
+            )
+        if not self.settings.bias and np.array(init)[self.is_bias].any():
+            raise InputError(
+                "The starting weights (--init) hold a bias, but this model has none (--no-bias). Make it 0."
             )
         return self.pipeline.from_data_units(self.matrix(np.array(init))).ravel()
 
@@ -189,7 +247,9 @@ class Problem:
         """The centred form, if the terms of the `folded` weights are far larger than the scores that they add up to."""
         scaling = self.pipeline.scaling
         with np.errstate(over="ignore", invalid="ignore"):
-            if not scaling or not (np.abs(folded[:, 1:]) @ self._term_sizes).max() > _CANCELLING * np.abs(W).sum():
+            if not scaling or self.pipeline.terms or not self.settings.bias:
+                return None
+            if not (np.abs(folded[:, 1:]) @ self._term_sizes).max() > _CANCELLING * np.abs(W).sum():
                 return None
             if self.pipeline.centre is not None:
                 return Centred(self._middle, scaling.to_data_units(W))
@@ -218,10 +278,9 @@ class Problem:
     def measure(self, trail: Floats, rows: Rows) -> Floats:
         """(len(trail), 2): the reported loss and the count of wrong predictions, for each row of parameters."""
         totals = self._summed(self.loss, trail, rows)
-        if self.settings.l2:
-            weights = trail.reshape(-1, *self.shape)[:, :, 1:]
+        if self.settings.is_penalised:
             with np.errstate(over="ignore", invalid="ignore"):
-                totals[:, 0] += len(rows) * self.settings.l2 / 2 * (weights**2).sum(axis=(1, 2))
+                totals[:, 0] += len(rows) * self.penalty(trail)
         if self.settings.reduction == "mean":
             totals[:, 0] /= len(rows)
         return totals
@@ -229,43 +288,75 @@ class Problem:
     def _summed(self, loss: Loss, trail: Floats, rows: Rows) -> Floats:
         weights = frozen(trail.reshape(-1, *self.shape), np.float64)
 
-        def part(X: Floats, y: Floats) -> Floats:
+        def part(X: Floats, y: Floats, row_weights: Floats) -> Floats:
             totals = np.empty((len(weights), 2))
             if loss.learns_from_mistakes:
-                perceptron.measure(X, y, weights, totals, self.tie)
+                perceptron.measure(X, y, weights, row_weights, totals, self.tie)
             else:
-                descent.measure(loss)(X, y, weights, totals)
+                descent.measure(loss)(X, y, weights, row_weights, totals)
             return totals
 
         with np.errstate(over="ignore", invalid="ignore"):
-            totals: Floats = np.sum(in_parts(part, rows.X, rows.y), axis=0)
+            totals: Floats = np.sum(in_parts(part, rows.X, rows.y, rows.weights), axis=0)
         if loss.predicts_quantity:
             totals[:, 1] = 0
         return totals
 
-    def loss_and_gradient(self, parameters: Floats) -> tuple[float, Floats]:
-        """Of the training rows' mean loss, penalty included. Not for the perceptron."""
-        train, l2, W = self.train, self.settings.l2, frozen(self.matrix(parameters), np.float64)
+    def unpenalised(self, parameters: Floats) -> tuple[float, Floats]:
+        """The training rows' mean loss and its gradient, with no penalty. Not for the perceptron."""
+        train, W = self.train, frozen(self.matrix(parameters), np.float64)
 
-        def part(X: Floats, y: Floats) -> tuple[float, Floats]:
+        def part(X: Floats, y: Floats, row_weights: Floats) -> tuple[float, Floats]:
             total = np.zeros(W.shape)
-            return descent.loss_and_gradient(self.loss)(X, y, W, total), total
+            return descent.loss_and_gradient(self.loss)(X, y, W, row_weights, total), total.ravel()
 
         with np.errstate(over="ignore", invalid="ignore"):
-            (loss, gradient), *others = in_parts(part, train.X, train.y)
+            (loss, gradient), *others = in_parts(part, train.X, train.y, train.weights)
             for other_loss, other_gradient in others:
                 loss, gradient = loss + other_loss, gradient + other_gradient
-            loss, gradient = loss / len(train), gradient / len(train)
-            if l2:
-                loss += l2 / 2 * float((W[:, 1:] ** 2).sum())
-                gradient[:, 1:] += l2 * W[:, 1:]
-        return loss, gradient.ravel()
+            return loss / len(train), gradient / len(train)
+
+    def penalised(self, parameters: Floats, loss: float, gradient: Floats) -> tuple[float, Floats]:
+        """`unpenalised`'s answers with the penalties. Where L1 has a corner, the gradient is the smallest that fits."""
+        settings = self.settings
+        if not settings.bias:
+            gradient = np.where(self.is_bias, 0.0, gradient)
+        if not settings.is_penalised:
+            return loss, gradient
+        with np.errstate(over="ignore", invalid="ignore"):
+            pulled = gradient + settings.l2 * parameters
+            pulled += np.where(
+                parameters == 0, -np.clip(pulled, -settings.l1, settings.l1), settings.l1 * np.sign(parameters)
+            )
+        return loss + float(self.penalty(parameters)[0]), np.where(self.is_bias, gradient, pulled)
+
+    def loss_and_gradient(self, parameters: Floats) -> tuple[float, Floats]:
+        return self.penalised(parameters, *self.unpenalised(parameters))
+
+    @cached_property
+    def hinge_optimum(self) -> Floats | None:
+        """The parameters with the lowest hinge loss, if finding them takes no more than a moment."""
+        return self.solve_hinge(silent) if len(self.train) * self.outputs * (50 + self.shape[1] ** 2) <= 5e6 else None
+
+    def solve_hinge(self, progress: Progress) -> Floats | None:
+        train, settings, standard = self.train, self.settings, self.standard
+        shares = (train.weights if len(train.weights) else np.ones(len(train))) / len(train)
+        with np.errstate(over="ignore"):
+            l2, l1 = settings.l2 / standard.deviation**2, settings.l1 / standard.deviation
+        Z = standard.apply(train.X)
+        lines = [
+            soft_margin(Z, signs, shares, l2, l1, settings.bias, progress)
+            for signs in self.loss.targets_of(train.y, self.outputs).T
+        ]
+        return None if any(line is None for line in lines) else standard.to_data_units(np.array(lines)).ravel()
 
     def score(self, parameters: Floats, rows: Rows) -> Score:
         loss, wrong = self.measure(parameters[None], rows)[0]
         if self.data.classes is not None:
             return Score(len(rows), float(loss), int(wrong), None)
-        squared_error = 2 * float(self._summed(linear.LOSS, parameters[None], rows)[0, 0]) / len(rows)
+        squared_error = (
+            2 * float(self._summed(linear.LOSS, parameters[None], replace(rows, weights=UNWEIGHTED))[0, 0]) / len(rows)
+        )
         r2 = 1 - squared_error / rows.variance if rows.variance else None
         return Score(len(rows), float(loss), None, r2, math.sqrt(squared_error))
 

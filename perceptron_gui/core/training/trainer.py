@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from perceptron_gui.core.jit.rows import Order
+from perceptron_gui.core.rules.stepping import pace_of
 from perceptron_gui.core.support.arrays import Floats, Ints
 from perceptron_gui.core.training import kept_weights, randomness
 from perceptron_gui.core.training.learners import learner_for
@@ -46,7 +47,8 @@ class Trainer:
         self._learner = learner_for(problem, start)
 
     def rate(self, state: State) -> float:
-        return self.problem.schedule.at(state.epoch - state.first_epoch)
+        """Of the update that follows `state`."""
+        return pace_of(self.problem.plan(state), 0).rate
 
     def finish(self, state: State) -> State:
         """Train to the end, in pieces short enough for Ctrl+C to be heard."""
@@ -73,7 +75,7 @@ class Trainer:
         room = most if trace else 0
         weights, ends = np.empty((room, *problem.shape)), np.empty(room, np.int64)
 
-        learnt = self._learner.learn(state, (order, state.position, stop, most, weights, ends), self.rate(state))
+        learnt = self._learner.learn(state, (order, state.position, stop, most, weights, ends), problem.plan(state))
 
         made, trail, store, store_count = learnt.updates, None, state.store, state.store_count
         if trace and made:

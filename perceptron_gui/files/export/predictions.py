@@ -28,10 +28,11 @@ class Predictions:
             columns = [column.with_na(model.encoding.na) for column in columns]
         X, _, unusable = encode_columns(model.encoding, columns, choice or Choice(), self.notes)
         scores = model.scores(X)
-        unusable |= ~np.isfinite(scores).all(axis=1)
-        if unusable.any():
-            rows = np.flatnonzero(unusable)
-            self.notes.append(f"No prediction for {count(len(rows), 'row')} with a missing value: {row_list(rows)}.")
+        undefined = ~np.isfinite(scores).all(axis=1) & ~unusable
+        for cause, skipped in (("with a missing value", unusable), ("where a term has no value", undefined)):
+            if len(rows := np.flatnonzero(skipped)):
+                self.notes.append(f"No prediction for {count(len(rows), 'row')} {cause}: {row_list(rows)}.")
+        unusable |= undefined
         top = np.where(unusable, np.array(None), scores.max(axis=1)).tolist()
         self.outputs: dict[str, list[str | float | None]] = {"prediction": top}
         if model.classes is not None:

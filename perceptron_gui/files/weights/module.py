@@ -4,7 +4,8 @@ import math
 from pprint import pformat
 
 from perceptron_gui.core.data.encoding import Encoding
-from perceptron_gui.core.features.transforms import terms
+from perceptron_gui.core.features.terms import Term
+from perceptron_gui.core.features.transforms import products
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import ONE_ROUNDING, ROUNDING, TINY_CHANGE
 from perceptron_gui.files.tables import cells
@@ -63,6 +64,13 @@ def _encoding_constants(encoding: Encoding) -> dict[str, object]:
     }
 
 
+def _term_source(term: Term) -> str:
+    return " * ".join(
+        (f"np.{function}(X[:, {at}])" if function else f"X[:, {at}]") + (f" ** {power}" if power > 1 else "")
+        for function, at, power in term
+    )
+
+
 def as_module(model: Model) -> str:
     """The source of a module with `scores(X)` and `predict(X)`.
 
@@ -82,8 +90,10 @@ def as_module(model: Model) -> str:
         constants |= _encoding_constants(encoding)
         reading = ["X = encode(X)"]
     if model.settings.degree > 1:
-        constants["PRODUCTS"] = terms(len(model.features), model.settings.degree)
+        constants["PRODUCTS"] = products(len(model.features), model.settings.degree)
         steps.append("X = np.column_stack([X[:, list(columns)].prod(axis=1) for columns in PRODUCTS])")
+    if model.pipeline.terms:
+        steps.append(f"X = np.column_stack([{', '.join(map(_term_source, model.pipeline.terms))}])")
     if model.pipeline.scaling:
         arrays |= {"MEAN": model.pipeline.scaling.mean, "DEVIATION": model.pipeline.scaling.deviation}
         steps.append("X = (X - MEAN) / DEVIATION")

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from perceptron_gui.core.features.pipeline import Pipeline
+from perceptron_gui.core.features.terms import FUNCTIONS, MOST_POWER, Factor, Term
 from perceptron_gui.core.features.transforms import Kernel, Scaling, term_count
 from perceptron_gui.core.models.model import Centred, Model
 from perceptron_gui.core.settings import Settings
@@ -64,8 +65,10 @@ def to_dict(model: Model) -> dict[str, Any]:
                 "mean": model.pipeline.scaling.mean.tolist(),
                 "deviation": model.pipeline.scaling.deviation.tolist(),
             }
-    elif model.settings.degree > 1:
+    elif model.settings.degree > 1 or model.pipeline.terms:
         content["terms"] = model.terms
+    if model.pipeline.terms:
+        content["factors"] = model.pipeline.terms
     return content
 
 
@@ -74,7 +77,8 @@ def from_dict(content: Any) -> Model:
     settings = Settings.of(content["settings"])
     features, classes = tuple(map(str, content["features"])), content["classes"]
     W, centred = _joined_weights(content), None
-    width, kernel, scaling = term_count(len(features), settings.degree), None, None
+    terms = read_terms(content["factors"], len(features)) if settings.terms else None
+    width, kernel, scaling = len(terms) if terms else term_count(len(features), settings.degree), None, None
     if settings.kernel in ("poly", "rbf"):
         about = content["kernel"]
         rows = finite(about["rows"]).reshape(-1, width)
@@ -96,13 +100,23 @@ def from_dict(content: Any) -> Model:
     encoding = read_encoding(content["encoding"], len(features)) if "encoding" in content else None
     return Model(
         W,
-        Pipeline(settings.degree, scaling, kernel, encoding=encoding),
+        Pipeline(settings.degree, scaling, kernel, encoding=encoding, terms=terms),
         features,
         str(content["target"]),
         classes and tuple(classes),
         settings,
         centred,
     )
+
+
+def read_terms(content: Any, features: int) -> tuple[Term, ...]:
+    terms = tuple(tuple(Factor(function, int(at), int(power)) for function, at, power in term) for term in content)
+    for function, at, power in (factor for term in terms for factor in term):
+        if function not in ("", *FUNCTIONS) or not 0 <= at < features or not 1 <= power <= MOST_POWER:
+            raise ValueError("a term cannot be used")
+    if not terms or not all(terms):
+        raise ValueError("a term is empty")
+    return terms
 
 
 def _is_label(value: object) -> bool:

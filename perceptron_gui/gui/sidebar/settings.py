@@ -13,11 +13,13 @@ from perceptron_gui.gui.state.context import Context
 from perceptron_gui.gui.widgets.basic import Choice, button, column, framed, label, tooltip
 
 _COMMON = ("model", "method", "batch_size", "lr", "epochs", "test_size")
-_FEATURES = ("degree", "centre", "kernel", "kernel_degree", "gamma")
+_FEATURES = ("degree", "terms", "centre", "kernel", "kernel_degree", "gamma")
+_DESCENT = ("optimizer", "momentum", "schedule", "l2", "l1")
 # The collapsible sections, by title.
 _FOLDS = {
     "Features and kernels": _FEATURES,
-    "More settings": tuple(name for name in SPECS if name not in _COMMON + _FEATURES),
+    "Optimiser and penalties": _DESCENT,
+    "More settings": tuple(name for name in SPECS if name not in _COMMON + _FEATURES + _DESCENT),
 }
 
 
@@ -117,7 +119,8 @@ class SettingsPanel(QWidget):
                 field.setCursorPosition(0)
             self._forms[name].setRowVisible(field, settings.uses(name) and len(spec.choices) != 1)
         self._shown = settings
-        for title in _FOLDS:
+        for title, names in _FOLDS.items():
+            self.folds[title].setVisible(any(map(settings.uses, names)))
             self._summarise(title)
 
     def _show_rate(self) -> None:

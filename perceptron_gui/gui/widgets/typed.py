@@ -19,7 +19,7 @@ _SEMICOLONS = "Put semicolons between the numbers, as in 0,5; 1; 2."
 
 
 def typed_number(text: str) -> float:
-    """One number. Raises InputError if the text is not one, or could be either of two."""
+    """One number, or a fraction. Raises InputError if the text is not one, or could be either of two."""
     return _number(_plain(text), _local_mark())
 
 
@@ -61,6 +61,11 @@ def _split(text: str) -> list[str]:
 
 def _number(text: str, mark: str) -> float:
     """`mark` is the one that is known to mark decimals. The other is not assumed to mark thousands."""
+    if text.count("/") == 1 and all(parts := [part.strip() for part in text.split("/")]):
+        above, below = (_number(part, mark) for part in parts)
+        if abs(above) >= limits.MAGNITUDE * abs(below):
+            raise InputError(f"{quoted(text)} divides by zero, or is larger than {limits.MAGNITUDE:g}.")
+        return above / below
     found = readings(text)
     if not found:
         raise InputError(f"Cannot read {quoted(text)} as a number." if text else "A number is missing.")

@@ -1,9 +1,11 @@
 """Every registered loss and optimiser: the loops against the NumPy rule, and the rule against calculus."""
 
+import itertools
+
 import numpy as np
 import pytest
 
-from perceptron_gui.core.rules import LOSSES, OPTIMIZERS, descent, perceptron
+from perceptron_gui.core.rules import LOSSES, OPTIMIZERS, descent, perceptron, stepping
 from perceptron_gui.core.training.trainer import Trainer, first_state
 from tests.making import cloud, problem
 
@@ -25,36 +27,48 @@ def updates(made):
         if trail:
             end = trail.ends[0]
             rows = trail.order[(end - 1) // made.batch * made.batch : end]
-            yield before, state, made.train.X[rows], made.train.y[rows]
+            yield before, state, made.train.taken(rows)
 
 
-@pytest.mark.parametrize(("features", "l2"), [(2, 0), (11, 0.2)])
-@pytest.mark.parametrize("method", METHODS)
+EXTRAS = [{}, {"l2": 0.2, "l1": 0.3, "schedule": "inverse-sqrt"}, {"bias": False, "l1": 0.1, "schedule": "inverse"}]
+
+
+@pytest.mark.parametrize("model", [name for name, loss in LOSSES.items() if not loss.learns_from_mistakes])
 @pytest.mark.parametrize("optimizer", OPTIMIZERS)
-@pytest.mark.parametrize(("model", "classes"), CASES)
-def test_descent(model, classes, optimizer, method, features, l2):
-    settings = {"model": model, "optimizer": optimizer, "l2": l2, "lr": 0.01, "epochs": 2, "tol": 0, "init": "random"}
-    made = problem(*cloud(20, features, classes), **settings, **method)
-    checked = 0
-    for before, after, X, y in updates(made):
-        terms = descent.rule(made.loss, made.matrix(before.parameters), X, y, l2, "reduction" not in method)
-        step, memory = made.optimizer.step_for(terms.gradient.ravel(), before.memory, 0.01, after.updates)
-        assert after.parameters == pytest.approx(before.parameters - step, rel=1e-9)
-        assert after.memory is memory is None or after.memory == pytest.approx(memory, rel=1e-9)
-        checked += 1
-    assert checked >= 2
+def test_descent(model, optimizer, request):
+    is_usual = optimizer == "plain" or model == "logistic"
+    if not is_usual and "compiled" in request.node.name:
+        pytest.skip("every pair takes seconds to compile; each loss and each optimiser is in one that is")
+    kinds = [classes for name, classes in CASES if name == model]
+    for classes, method, (features, extra) in itertools.product(kinds, METHODS, zip([2, 11, 2], EXTRAS, strict=True)):
+        settings = {"model": model, "optimizer": optimizer, "lr": 0.01, "epochs": 2, "tol": 0, "init": "random"}
+        settings |= {"class_weight": "balanced"} if classes and extra else {}
+        made = problem(*cloud(20, features, classes), **settings, **method, **extra)
+        checked = 0
+        for before, after, rows in updates(made):
+            total = descent.rule(made.loss, made.matrix(before.parameters), rows.X, rows.y, rows.weights).total
+            gradient, plan = total.ravel() / len(rows), made.plan(before)
+            terms = stepping.step(
+                made.optimizer, plan, before.parameters, made.is_bias, gradient, before.memory, len(rows)
+            )
+            assert after.parameters == pytest.approx(terms.parameters, rel=1e-9, abs=1e-8)
+            assert after.memory is terms.memory is None or after.memory == pytest.approx(terms.memory, rel=1e-9)
+            checked += 1
+        assert checked >= 2
 
 
 @pytest.mark.parametrize("tie", perceptron.TIES)
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize(("classes", "features"), [(2, 2), (2, 11), (4, 3)])
-def test_perceptron(classes, features, method, tie):
+@pytest.mark.parametrize("extra", [{}, {"bias": False, "class_weight": "balanced"}])
+def test_perceptron(classes, features, method, tie, extra):
     X, y = cloud(30, features, classes, noise=3)
-    made = problem(X.round(), y, scale=False, epochs=4, tie=tie, **method)  # whole numbers, so that ties occur
+    made = problem(X.round(), y, scale=False, epochs=4, tie=tie, **method, **extra)  # whole numbers, so that ties occur
     checked = 0
-    for before, after, X, y in updates(made):
-        terms = perceptron.rule(made.matrix(before.parameters), X, y, made.tie)
-        share = 1 if "reduction" in method else 1 / len(y)
+    for before, after, rows in updates(made):
+        terms = perceptron.rule(made.matrix(before.parameters), rows.X, rows.y, made.tie, rows.weights)
+        terms.direction[:, 0] *= made.settings.bias
+        share = 1 if "reduction" in method else 1 / len(rows)
         assert terms.mistakes.any()
         assert after.parameters == pytest.approx(before.parameters + share * terms.direction.ravel())
         everywhere = perceptron.rule(made.matrix(after.parameters), made.train.X, made.train.y, made.tie)
@@ -68,8 +82,8 @@ def test_perceptron(classes, features, method, tie):
 def test_the_slope_is_the_derivative_of_the_loss_that_is_reported(model, classes):
     made = problem(*cloud(41, 3, classes), model=model, reduction="sum")
     parameters = np.random.default_rng(1).normal(size=made.size)
-    terms = descent.rule(made.loss, made.matrix(parameters), made.train.X, made.train.y, 0, mean=False)
+    terms = descent.rule(made.loss, made.matrix(parameters), made.train.X, made.train.y)
     nudges = 1e-6 * np.eye(made.size)
     above, below = (made.measure(parameters + sign * nudges, made.train)[:, 0] for sign in (1, -1))
-    assert terms.gradient.ravel() == pytest.approx((above - below) / 2e-6, rel=1e-5)
+    assert terms.total.ravel() == pytest.approx((above - below) / 2e-6, rel=1e-5)
     assert terms.losses.sum() == pytest.approx(made.score(parameters, made.train).loss)

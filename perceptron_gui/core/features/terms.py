@@ -1,0 +1,147 @@
+"""Chosen terms, such as x1^2*x2 or sin(x2). Their text is parsed, and never evaluated."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from perceptron_gui.core.support import limits
+from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.support.errors import SettingError
+from perceptron_gui.core.support.text import count, listing, quoted, superscript
+
+FUNCTIONS: dict[str, Callable[[Floats], Floats]] = {
+    "sin": np.sin,
+    "cos": np.cos,
+    "log": np.log,
+    "exp": np.exp,
+    "sqrt": np.sqrt,
+    "abs": np.abs,
+}
+MOST_POWER = 30
+_SUBSCRIPTS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
+
+
+class Factor(NamedTuple):
+    function: str  # one of FUNCTIONS, or "" for the feature itself
+    feature: int
+    power: int
+
+
+Term = tuple[Factor, ...]
+
+
+def values(terms: Sequence[Term], X: Floats) -> Floats:
+    """(rows, terms). Where a term has no value, as log has none below 0, it is not finite."""
+    columns = np.ones((len(X), len(terms)))
+    with np.errstate(all="ignore"):
+        for at, term in enumerate(terms):
+            for function, feature, power in term:
+                columns[:, at] *= (FUNCTIONS[function](X[:, feature]) if function else X[:, feature]) ** power
+    return columns
+
+
+def name(term: Term, features: Sequence[str]) -> str:
+    """As people write it: x₁²·sin(x₂)."""
+    return "·".join(
+        (f"{function}({features[at]})" if function else features[at]) + (superscript(power) if power > 1 else "")
+        for function, at, power in term
+    )
+
+
+def written(terms: Sequence[Term], features: Sequence[str]) -> str:
+    """Text that `parse` reads back as these terms."""
+    names = [f"x{at + 1}" for at in range(len(features))]
+    if any(_Reader(each, features).feature() != at for at, each in enumerate(names)):  # a feature is itself called x2
+        names = list(features)
+    return ", ".join(
+        "*".join(
+            (f"{function}({names[at]})" if function else names[at]) + (f"^{power}" if power > 1 else "")
+            for function, at, power in term
+        )
+        for term in terms
+    )
+
+
+def parse(text: str, features: Sequence[str]) -> tuple[Term, ...]:
+    """Raises SettingError, with a sentence that names what could not be read."""
+    reader, terms = _Reader(text, features), list[Term]()
+    while reader.rest:
+        if (term := reader.term()) in terms:
+            raise SettingError(f"The term {name(term, features)} is listed twice.")
+        if len(terms) == limits.EXPANDED_FEATURES:
+            raise SettingError(f"At most {limits.EXPANDED_FEATURES:,} terms can be chosen.")
+        terms.append(term)
+        if reader.rest and not reader.take(r"[,;]"):
+            raise SettingError(
+                f"Cannot read {quoted(reader.rest)} in the terms. A term is a product of whole powers, such as "
+                "x1^2*sin(x2), and commas separate terms."
+            )
+    return tuple(terms)
+
+
+class _Reader:
+    def __init__(self, text: str, features: Sequence[str]) -> None:
+        self.rest, self._features = text.strip(), features
+
+    def take(self, pattern: str) -> re.Match[str] | None:
+        if found := re.match(pattern, self.rest, re.IGNORECASE):
+            self.rest = self.rest[found.end() :].lstrip()
+        return found
+
+    def term(self) -> Term:
+        powers: dict[tuple[int, str], int] = {}
+        while not powers or self.take(r"[*·×]"):
+            function, feature, power = self._factor()
+            powers[feature, function] = powers.get((feature, function), 0) + power
+        if max(powers.values()) > MOST_POWER:
+            raise SettingError(f"A power in the terms can be at most {MOST_POWER}.")
+        return tuple(Factor(function, feature, power) for (feature, function), power in powers.items())
+
+    def _factor(self) -> Factor:
+        function, feature = "", self.feature()
+        if feature is None and (call := self.take(rf"({'|'.join(FUNCTIONS)})\s*\(")):
+            function, feature = call[1].lower(), self.feature()
+            if feature is not None and not self.take(r"\)"):
+                raise SettingError(f"In the terms, {function} takes one feature, as in {function}(x1).")
+        if feature is None:
+            raise self._unknown()
+        if raised := self.take(r"[²³]"):
+            return Factor(function, feature, " ¹²³".index(raised[0]))
+        if not self.take(r"\^|\*\*"):
+            return Factor(function, feature, 1)
+        if not (power := self.take(r"[1-9][0-9]{0,5}(?![0-9.])")):
+            raise SettingError(f"A power in the terms must be a whole number from 1 to {MOST_POWER}.")
+        return Factor(function, feature, int(power[0]))
+
+    def feature(self) -> int | None:
+        """The feature that the text goes on with: the longest name that fits, or else xN."""
+        fitting = [
+            (len(each), self.rest.startswith(each), at)
+            for at, each in enumerate(self._features)
+            if self.rest[: len(each)].lower() == each.lower() and _ends_a_name(self.rest[len(each) :])
+        ]
+        if fitting:
+            length, _, at = max(fitting)
+            self.rest = self.rest[length:].lstrip()
+            return at
+        found = re.match(r"[xX]([0-9₀-₉]{1,9})", self.rest)
+        number = int(found[1].translate(_SUBSCRIPTS)) if found and _ends_a_name(self.rest[found.end() :]) else 0
+        if not found or not 1 <= number <= len(self._features):
+            return None
+        self.rest = self.rest[found.end() :].lstrip()
+        return number - 1
+
+    def _unknown(self) -> SettingError:
+        word, features = re.split(r"[,;*^)]", self.rest)[0].strip(), self._features
+        numbered = "x1" if len(features) == 1 else f"x1 to x{len(features)}"
+        return SettingError(
+            (f"{quoted(word)} in the terms is not a feature. " if word else "A feature is missing in the terms. ")
+            + f"The data has {count(len(features), 'feature')}: {listing([quoted(each) for each in features], 6)}, "
+            f"or {numbered}. The functions are {listing(list(FUNCTIONS))}."
+        )
+
+
+def _ends_a_name(following: str) -> bool:
+    return re.match(r"\s*($|[,;*·×^)²³])", following) is not None

@@ -36,7 +36,7 @@ class _Estimator(BaseEstimator):
     max_updates: int | None = DEFAULTS.max_updates
     order: str = DEFAULTS.order
     seed: int = DEFAULTS.seed
-    init: str | Sequence[float] = DEFAULTS.init
+    init: str | Sequence[float] = "zeros"
     scale: bool = True
     reduction: str = DEFAULTS.reduction
     degree: int = DEFAULTS.degree

@@ -28,7 +28,8 @@ class Weights:
     """A trained model. `weights` and `bias` are in the data's own units.
 
     With more than two classes there is a row of weights and a bias for each. `weights` is None with a poly or rbf
-    kernel, and both are None after divergence.
+    kernel, and both are None after divergence. A network has `layers` in their place: for each, a dict of its
+    `bias` (one a unit) and its `weights` (a row a unit).
     """
 
     def __init__(self, model: Model, usable: bool = True) -> None:
@@ -36,8 +37,16 @@ class Weights:
         self.features, self.target = list(model.features), model.target
         self.classes: list[Label] | None = None if model.classes is None else list(model.classes)
         W = (model.W[0] if len(model.W) == 1 else model.W) + 0.0
-        self.bias: float | Floats | None = None if not usable else float(W[0]) if W.ndim == 1 else W[:, 0]
-        self.weights: Floats | None = W[..., 1:] if usable and not model.kernel else None
+        self.bias: float | Floats | None = (
+            None if not usable or model.hidden else float(W[0]) if W.ndim == 1 else W[:, 0]
+        )
+        self.weights: Floats | None = W[..., 1:] if usable and model.weighs_terms else None
+
+    @property
+    def layers(self) -> list[dict[str, Floats]] | None:
+        if not self._usable or not self._model.hidden:
+            return None
+        return [{"bias": W[:, 0] + 0.0, "weights": W[:, 1:] + 0.0} for W in self._model.layers]
 
     def __getstate__(self) -> dict[str, Any]:
         """Plain values only, so that a pickle does not depend on where the classes inside live."""

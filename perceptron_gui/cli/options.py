@@ -37,7 +37,8 @@ def train() -> argparse.ArgumentParser:
             settings.add_argument(flag(name), action=argparse.BooleanOptionalAction, help=help)
         else:
             metavar = (
-                "|".join(spec.choices) or {str: "TEXT", int: "N", float: "X", tuple: "zeros|random|B,W1,W2"}[spec.kind]
+                "|".join(spec.choices)
+                or {str: "TEXT", list: "N,N", int: "N", float: "X", tuple: "zeros|random|B,W1,W2"}[spec.kind]
             )
             settings.add_argument(flag(name), type=_setting_type(name), metavar=metavar, help=help)
     outputs = parser.add_argument_group("outputs")

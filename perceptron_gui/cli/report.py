@@ -37,7 +37,7 @@ def print_report(problem: Problem, state: State, found: Diagnosis | None, *, as_
 def _checked_on_every_row(problem: Problem, state: State) -> Model:
     """The model, with the rows nearest to a change of class among those that its equation must get right."""
     model, X = problem.model(kept(problem, state)), problem.X
-    if model.classes is None or model.samples is None or model.kernel:
+    if model.classes is None or model.samples is None or not model.weighs_terms:
         return model
     scores = np.sort(model.scores(X), axis=1)
     lead = scores[:, -1] - scores[:, -2] if model.outputs > 1 else np.abs(scores[:, 0])
@@ -65,6 +65,7 @@ def _report(problem: Problem, result: Result, model: Model | None, message: str)
         **as_read(problem.data),
         "bias": plain(result.bias),
         "weights": plain(result.weights),
+        **({"layers": model and stored.weights_content(model)["layers"]} if problem.network else {}),
         **({"alpha": plain(result.alpha)} if problem.kernel else {}),
         **({"centred": stored.weights_content(model)["centred"]} if model and model.centred else {}),
         "train": _score(result.train),
@@ -76,6 +77,8 @@ def _report(problem: Problem, result: Result, model: Model | None, message: str)
 def _diagnosis(problem: Problem, found: Diagnosis) -> dict[str, Any]:
     """The "diagnosis" part of the JSON, with only the keys that apply to this model and data."""
     content: dict[str, Any] = {}
+    if problem.network:
+        return content
     if len(problem.data.names) == 2:
         content["separable"] = found.separable
     if found.witnesses is not None:
@@ -104,7 +107,9 @@ def _summary(problem: Problem, model: Model | None, result: Result, found: Diagn
     if len(data.names) == 2:
         lines["Classes"] = f"{data.names[0]} (−1) and {data.names[1]} (+1)"
     if model:
-        if problem.outputs == 1:
+        if model.hidden:
+            lines["Network"] = equation(model)
+        elif problem.outputs == 1:
             lines["Boundary" if data.classes else "Fit"] = equation(model, 6, 12)
         else:
             each = [f"{name}: {formula(model, k, 6, 12)}" for k, name in enumerate(data.names)]

@@ -112,8 +112,10 @@ def _table_problem(arguments: Namespace) -> Problem:
     """Read the data and the settings. A flag overrides a setting that came with --from-weights."""
     given = {name: getattr(arguments, name) for name in SPECS if getattr(arguments, name) is not None}
     saved = None if arguments.from_weights is None else stored.load_model(arguments.from_weights)
-    if saved and given.keys() & {"init", "degree", "terms", "kernel"}:
-        raise SettingError("--from-weights cannot be used with --init, --degree, --terms or --kernel.")
+    if saved and given.keys() & {"init", "degree", "terms", "kernel", "hidden", "activation"}:
+        raise SettingError(
+            "--from-weights cannot be used with --init, --degree, --terms, --kernel, --hidden or --activation."
+        )
     arguments.model = arguments.model or (saved and saved.settings.model)
     data = data_of(arguments)[1]
     data = data if data.test_file is None else data.with_test_rows(data.test_file)

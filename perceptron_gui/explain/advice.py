@@ -29,7 +29,7 @@ class Advice:
 
 def advise(problem: Problem, state: State, found: Diagnosis, progress: Progress = silent) -> Advice:
     """What to add to the verdict of a finished run. It trains, so do not call it on the GUI thread."""
-    if state.outcome is None:
+    if state.outcome is None or problem.network:
         return Advice()
     adviser = _Adviser(problem, state, found, progress)
     if state.outcome == "diverged":
@@ -140,7 +140,7 @@ class _Adviser:
         if settings.degree < 3 and not settings.terms and len(problem.data.features) <= 10:
             scaled = settings.scale or len(problem.data) > 10  # a few points are for working by hand
             words = f"Try degree {settings.degree + 1}" + (", scaled" if scaled != settings.scale else "")
-            self.offer(words, {"degree": settings.degree + 1, "scale": scaled, "init": "zeros"})
+            self.offer(words, {"degree": settings.degree + 1, "scale": scaled, "init": None})
 
     def for_descent(self) -> None:
         found = self.found

@@ -30,7 +30,7 @@ def digits_needed(model: Model, least: int) -> int:
 
     From six digits on, the samples must keep their classes too.
     """
-    if model.samples is None or model.kernel:
+    if model.samples is None or not model.weighs_terms:
         return least if least < _WHOLE else _EVERY
     scores = model.scores(model.samples)
     allowed = 2 * 10.0 ** (1 - least) * (float(np.ptp(scores)) or float(np.abs(scores).max()))
@@ -106,7 +106,27 @@ def equation(model: Model, digits: int = 3, most: int = 6) -> str:
     return " ".join(_equation_parts(model, digits, most))
 
 
+def network_words(model: Model) -> str:
+    """Such as "2-4-1 network of tanh units, with 17 parameters"."""
+    sizes = "-".join(map(str, [len(model.terms), *map(len, model.layers)]))
+    kind = "ReLU" if model.settings.activation == "relu" else model.settings.activation
+    return f"{sizes} network of {kind} units, with {sum(W.size for W in model.layers):,} parameters"
+
+
+def _unit_sums(model: Model, features: Sequence[str], symbol: str, times: str) -> list[tuple[str, str]]:
+    """Each unit of a network, and its weighted sum with every digit. `symbol` names a unit by its layer and number."""
+    sums, names = [], features
+    for layer, W in enumerate(model.layers, 1):
+        units = [symbol.format(layer, unit + 1) for unit in range(len(W))]
+        parts = (_signed_parts(weights, names, lambda value: _plain(value, _EVERY), times) for weights in W)
+        sums += list(zip(units, map(" ".join, parts), strict=True))
+        names = units
+    return sums
+
+
 def _equation_parts(model: Model, digits: int, most: int) -> list[str]:
+    if model.hidden:
+        return [network_words(model)]
     if model.outputs > 1:
         return [f"The highest of {count(model.outputs, 'score')} wins"]
     parts = _short_parts(model, 0, digits, most)
@@ -124,18 +144,26 @@ def equation_lines(model: Model, lines: int) -> list[str]:
 
 def summary(model: Model) -> str:
     """For where the equation does not fit. Some of its terms would mislead, since a weight's size has units."""
-    return equation(model) if model.outputs > 1 else f"{count(model.W.shape[1] - 1, 'weight')} and a bias"
+    return (
+        equation(model) if model.outputs > 1 or model.hidden else f"{count(model.W.shape[1] - 1, 'weight')} and a bias"
+    )
 
 
 def as_text(model: Model) -> str:
     digits = digits_needed(model, _WHOLE)
     names = _similarities(model) if model.kernel else _term_names(model, model.features)
-    sums = [" ".join(_signed_parts(W, names, lambda value: _plain(value, digits))) for W in _weights(model)]
+    hidden = []
+    if model.hidden:
+        units, function = _unit_sums(model, names, "h{}_{}", " "), model.settings.activation.removesuffix("linear")
+        hidden = [f"{unit} = {function}({total})" for unit, total in units[: -model.outputs]]
+        sums = [total for _, total in units[-model.outputs :]]
+    else:
+        sums = [" ".join(_signed_parts(W, names, lambda value: _plain(value, digits))) for W in _weights(model)]
     if len(sums) > 1:
         lines = [f"score of {label} = {total}" for label, total in zip(model.classes or (), sums, strict=True)]
     else:
         lines = [f"{sums[0]} = 0" if model.classes else f"{model.target} = {sums[0]}"]
-    return "\n".join([*lines, *kernel_definitions(model)])
+    return "\n".join([*hidden, *lines, *kernel_definitions(model)])
 
 
 def as_latex(model: Model) -> str:
@@ -149,13 +177,22 @@ def as_latex(model: Model) -> str:
             r"\,".join(_latex_factor(factor, symbols[factor.feature]) for factor in term)
             for term in model.pipeline.factors(len(symbols))
         ]
-    sums = [" ".join(_signed_parts(W, names, lambda value: _plain(value, digits), r"\,")) for W in _weights(model)]
+    hidden = []
+    if model.hidden:
+        units = _unit_sums(model, names, "h^{{({})}}_{{{}}}", r"\,")
+        function = {"tanh": r"\tanh", "relu": r"\operatorname{ReLU}", "sigmoid": r"\sigma"}.get(
+            model.settings.activation, ""
+        )
+        hidden = [f"{unit} = {function}({total})" for unit, total in units[: -model.outputs]]
+        sums = [total for _, total in units[-model.outputs :]]
+    else:
+        sums = [" ".join(_signed_parts(W, names, lambda value: _plain(value, digits), r"\,")) for W in _weights(model)]
     if len(sums) > 1:
         labels = (_words(str(label)) for label in model.classes or ())
         lines = [f"a_{{{label}}} &= {total}" for label, total in zip(labels, sums, strict=True)]
     else:
         lines = [f"{sums[0]} = 0" if model.classes else f"{_symbol(model.target)} = {sums[0]}"]
-    lines += map(_words, kernel_definitions(model))
+    lines = [*hidden, *lines, *map(_words, kernel_definitions(model))]
     whole = lines[0] if len(lines) == 1 else "\\begin{aligned}\n" + " \\\\\n".join(lines) + "\n\\end{aligned}"
     # Users' text is inside \text{...}, and is left alone.
     pieces = re.split(r"(\\text\{(?:\\text\w+\{\}|\\.|[^}])*\})", whole)

@@ -47,7 +47,7 @@ def _why_diverged(problem: Problem) -> str:
 
 def _much_lower_loss(problem: Problem, state: State, train: Score) -> float | None:
     """In a narrow valley the gradient is tiny far from the optimum. A typed tolerance is taken at its word."""
-    if problem.is_perceptron or problem.settings.tol is not None:
+    if problem.is_perceptron or problem.network or problem.settings.tol is not None:
         return None
     rows = train.rows if problem.settings.reduction == "sum" else 1
     loss, near = train.loss / rows, _NEAR * constant_loss(problem)

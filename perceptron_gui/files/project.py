@@ -12,7 +12,6 @@ import numpy as np
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.models.model import Model
-from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support.arrays import frozen
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress, silent
@@ -27,7 +26,7 @@ from perceptron_gui.files.project_parts import (
     run_content,
 )
 from perceptron_gui.files.refusal import Refused, check_size
-from perceptron_gui.files.versions import check_version, stored_settings, version_for
+from perceptron_gui.files.versions import check_version, open_settings, settled_settings, stored_settings, version_for
 from perceptron_gui.files.weights import stored
 from perceptron_gui.session.compare import MOST_PINS
 from perceptron_gui.session.project import Pin, Project, SavedRun, first_axes
@@ -85,7 +84,7 @@ def _content(saved: Saved) -> dict[str, Any]:
         "settings": stored_settings(project.settings),
         "view": {"axes": project.axes, "rect": saved.rect, "mode": saved.view},
         "weights": saved.model and stored.to_dict(saved.model),
-        "run": run and run_content(run, project.data),
+        "run": run and run_content(run, project.data, project.resolved),
         "pins": [
             {
                 "settings": stored_settings(pin.settings),
@@ -104,7 +103,7 @@ def _content(saved: Saved) -> dict[str, Any]:
         content["previous"] = {
             "data": data_content(before.data),
             "settings": stored_settings(before.settings),
-            "run": run_content(saved.previous.run, before.data),
+            "run": run_content(saved.previous.run, before.data, before.resolved),
         }
     if _NEW_IN_VERSION_2 & {*content, *content["data"], *(content["run"] or ())}:
         content["version"] = max(content["version"], 2)
@@ -150,7 +149,7 @@ def _read_saved(content: Any, read_array: ReadArray) -> Saved:
     warning = f"This project has {len(pins)} pinned runs. Only the last {MOST_PINS} were opened." if left_out else ""
     shelved = None if content["shelved"] is None else read_data(content["shelved"], read_array)
     require(shelved is None or (shelved.drawn and shelved.classes), "the classes of the drawn points are missing")
-    settings, axes = Settings.of(content["settings"]), _usable_axes(view["axes"], data)
+    settings, axes = open_settings(content["settings"]), _usable_axes(view["axes"], data)
     project = Project(data, settings, axes, pins[-MOST_PINS:], shelved, str(content["note"]))
     model = _read_weights(content["weights"])
     run = None if content["run"] is None else replace(read_run(content["run"], project, read_array), model=model)
@@ -164,7 +163,7 @@ def _read_weights(content: Any) -> Model | None:
 
 
 def _read_pin(content: Any, read_array: ReadArray) -> Pin:
-    model, settings = _read_weights(content["weights"]), Settings.of(content["settings"])
+    model, settings = _read_weights(content["weights"]), settled_settings(content["settings"])
     require(settings.model and settings.method, "a pinned run has no model or no method")
     return Pin(model, settings, read_curve(content["curve"], read_array))
 
@@ -173,7 +172,7 @@ def _read_previous(content: Any, project: Project, model: Model | None, read_arr
     data = read_data(content["data"], read_array)
     if (len(data.features), data.classes is None) != (len(project.data.features), project.data.classes is None):
         project = Project(axes=_usable_axes(None, data), note=project.note)
-    project = replace(project, data=data, settings=Settings.of(content["settings"]))
+    project = replace(project, data=data, settings=open_settings(content["settings"]))
     return UndoStep(project, replace(read_run(content["run"], project, read_array), model=model))
 
 

@@ -19,7 +19,7 @@ from perceptron_gui.core.timeline.run import STRETCHES
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.split import Split
 from perceptron_gui.core.training.state import State
-from perceptron_gui.files.versions import stored_settings
+from perceptron_gui.files.versions import settled_settings, stored_settings
 from perceptron_gui.files.weights.encoding import encoding_content, read_encoding
 from perceptron_gui.files.weights.stored import read_terms
 from perceptron_gui.session.project import Project, SavedRun, SavedStretch
@@ -101,7 +101,7 @@ def read_curve(name: str, read_array: ReadArray) -> Floats:
 
 def run_content(run: SavedRun, data: Dataset) -> dict[str, Any]:
     content = {
-        **{name: _state_content(getattr(run, name), data) for name in ("start", "shown", "end")},
+        **{name: _state_content(getattr(run, name), data, settings) for name in ("start", "shown", "end")},
         "cause": run.cause,
         **_split_content(run.split),
         **_pipeline_content(run.pipeline),
@@ -117,7 +117,7 @@ def read_run(content: Any, project: Project, read_array: ReadArray) -> SavedRun:
     pipeline = _read_pipeline(content, project.data, project.resolved, read_array)
     entries, edits_ago = content.get("earlier", []), int(content.get("edits_ago", 0))
     require(0 <= edits_ago <= len(entries) <= STRETCHES, "the run's edits are out of order")
-    inputs = [(read_data(each["data"], read_array), Settings.of(each["settings"])) for each in entries]
+    inputs = [(read_data(each["data"], read_array), settled_settings(each["settings"])) for each in entries]
     stretches: list[SavedStretch] = []
     for entry, (data, settings) in zip([*entries, content], [*inputs, (project.data, project.settings)], strict=True):
         require(_can_go_on(data, settings.resolved(data), project), "the run's stretches are of different models")
@@ -159,8 +159,8 @@ def _stretch_content(stretch: SavedStretch) -> dict[str, Any]:
     return {
         "data": data_content(stretch.data),
         "settings": stored_settings(stretch.settings),
-        "start": _state_content(stretch.start, stretch.data),
-        "end": _state_content(stretch.end, stretch.data),
+        "start": _state_content(stretch.start, stretch.data, stretch.settings),
+        "end": _state_content(stretch.end, stretch.data, stretch.settings),
         "cause": stretch.cause,
     }
 
@@ -203,8 +203,8 @@ def _read_pipeline(content: Any, data: Dataset, settings: Settings, read_array: 
     return replace(unscaled, scaling=Scaling(mean, deviation), centre=centre)
 
 
-def _state_content(state: State, data: Dataset) -> dict[str, Any]:
-    outputs = len(data.names) if len(data.names) > 2 else 1
+def _state_content(state: State, data: Dataset, settings: Settings) -> dict[str, Any]:
+    outputs = len(data.names) if len(data.names) > 2 and not settings.hidden else 1
     counters = {name: int(getattr(state, name)) for name in _COUNTERS}
     store = None if state.store is None else state.store.reshape(outputs, -1)
     memory = {} if state.memory is None else {"memory": state.memory}

@@ -3,6 +3,7 @@
 A file is written in the oldest version that can hold it, so an older release opens every file that uses nothing new.
 """
 
+from dataclasses import replace
 from typing import Any
 
 from perceptron_gui.core.settings import Settings
@@ -27,9 +28,23 @@ _VERSION_1: dict[str, tuple[str | None, ...]] = {
 
 def stored_settings(settings: Settings, *, only_used: bool = False) -> dict[str, Any]:
     """The settings to write to a file. A setting that version 1 lacks is left out while it has its default."""
-    changed = settings.differences(type(settings)())
+    changed = settings.differences(Settings())
     values = settings.to_dict(only_used=only_used)
+    if not settings.hidden:  # version 1 has no "auto" start, and only the plain optimiser
+        values |= {"init": "zeros"} if values.get("init", "") is None else {}
+        changed = [name for name in changed if (name, values.get(name)) != ("optimizer", "plain")]
     return {name: value for name, value in values.items() if name in _VERSION_1 or name in changed}
+
+
+def open_settings(stored: Any) -> Settings:
+    """A project's own, in which what the user has not chosen stays open."""
+    settings = Settings.of(stored)
+    return replace(settings, init=None) if settings.init == "zeros" and not settings.hidden else settings  # type: ignore[arg-type]
+
+
+def settled_settings(stored: Any) -> Settings:
+    """Those that a run was made with."""
+    return Settings.of(stored).with_usual_start()
 
 
 def version_for(stored: dict[str, Any]) -> int:

@@ -25,8 +25,7 @@ def pin(frame: Frame) -> Pin:
     samples = frame.curve[frame.curve[:, curve.UPDATE] <= frame.state.updates]
     pipeline = frame.problem.pipeline
     if pipeline.scaling and samples.shape[1] > curve.PATH:
-        path = samples[:, curve.PATH :].reshape(-1, frame.problem.shape[1])
-        samples[:, curve.PATH :] = pipeline.to_data_units(path).reshape(len(samples), -1)
+        samples[:, curve.PATH :] = frame.problem.to_data_units(samples[:, curve.PATH :])
     return Pin(None if frame.state.outcome == "diverged" else frame.model, frame.settings, samples)
 
 

@@ -14,7 +14,8 @@ from perceptron_gui.core.timeline.curve import UPDATE
 from perceptron_gui.core.timeline.history import Step
 from perceptron_gui.core.timeline.run import Run, is_large, is_small
 from perceptron_gui.core.training import kept_weights
-from perceptron_gui.core.training.problem import Problem, Rows
+from perceptron_gui.core.training.problem import Problem
+from perceptron_gui.core.training.rows import Rows
 from perceptron_gui.core.training.state import State
 from perceptron_gui.explain.verdict import verdict
 from perceptron_gui.explain.working import explain
@@ -64,7 +65,7 @@ class Framer:
         if detailed:
             page = self._page()
             step = self._steps.get(state.updates)
-            if model and step and step.update > run.stretch.start.updates:
+            if model and step and step.update > run.stretch.start.updates and not problem.network:
                 explanation = explain(step)
         if not (state.outcome and run.in_last_stretch):
             self._verdict = None
@@ -111,8 +112,8 @@ class Framer:
                 self._steps[step.update], self._lines[step.update] = step, _table_line(step)
         self._steps = {update: self._steps[update] for update in wanted if update in self._steps}
         self._lines = {update: self._lines[update] for update in self._steps}
-        terms = [f"w{subscript(at)}" for at in range(1, problem.shape[1])]
-        names = _bias_last(problem.weight_names("b", terms), problem)
+        terms = [f"w{subscript(at)}" for at in range(1, min(problem.shape[1], _TABLE_WEIGHTS + 1))]
+        names = [] if problem.network else _bias_last(problem.weight_names("b", terms), problem)
         scores = ["wrong" if problem.is_perceptron else "loss"]
         if problem.settings.keep != "last":
             scores.append(f"{problem.settings.keep}\nwrong")
@@ -121,7 +122,7 @@ class Framer:
 
 def _bias_last(items: list[str], problem: Problem) -> list[str]:
     """As textbooks print them. Many weights are left to the exported table."""
-    if problem.outputs > 1:
+    if problem.outputs > 1 or problem.network:
         return []
     return [*items[1:_TABLE_WEIGHTS], items[0]]
 
@@ -140,7 +141,7 @@ def _drawable(problem: Problem, parameters: Floats) -> Model | None:
     if not np.abs(parameters).max() < 1e200:
         return None
     model = problem.model(parameters)
-    return model if np.abs(model.W).max() < 1e200 else None
+    return model if all(np.abs(W).max() < 1e200 for W in model.layers) else None
 
 
 class _Sample:

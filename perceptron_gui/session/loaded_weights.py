@@ -52,17 +52,24 @@ def starting_from(model: Model, data: Dataset) -> tuple[dict[str, Any], list[str
     features = match(model.features, data.features, "features", notes)
     if model.pipeline.terms:
         moved = [tuple(f._replace(feature=features.index(f.feature)) for f in term) for term in model.pipeline.terms]
-        W, chosen = model.W, written(moved, data.features)
+        first, chosen = model.layers[0], written(moved, data.features)
     else:
         place = {term: at for at, term in enumerate(products(len(features), model.settings.degree), 1)}
-        W, chosen = model.W[:, [0, *(place[tuple(sorted(features[at] for at in term))] for term in place)]], None
+        first, chosen = (
+            model.layers[0][:, [0, *(place[tuple(sorted(features[at] for at in term))] for term in place)]],
+            None,
+        )
+    *hidden, W = first, *model.layers[1:]
     if model.classes is not None:
         classes = match([str(label) for label in model.classes], data.names, "classes", notes)
         W = W[classes] if len(W) > 1 else -W if classes[0] else W
+    start = tuple((np.concatenate([layer.ravel() for layer in (*hidden, W)]) + 0.0).tolist())
     kept = {
-        name: getattr(model.settings, name) for name in ("model", "degree", "tie", "bias") if model.settings.uses(name)
+        name: getattr(model.settings, name)
+        for name in ("model", "degree", "tie", "bias", "activation")
+        if model.settings.uses(name)
     }
-    return {**kept, "terms": chosen, "init": tuple((np.ravel(W) + 0.0).tolist())}, notes
+    return {**kept, "terms": chosen, "hidden": model.settings.hidden, "init": start}, notes
 
 
 def match(saved: Sequence[str], here: Sequence[str], kind: str, notes: list[str]) -> list[int]:

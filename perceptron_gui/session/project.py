@@ -11,7 +11,7 @@ from perceptron_gui.core.data.targets import for_model
 from perceptron_gui.core.features.pipeline import Pipeline
 from perceptron_gui.core.features.transforms import Scaling
 from perceptron_gui.core.models.model import Model
-from perceptron_gui.core.rules import predicts_quantity
+from perceptron_gui.core.rules import LOSSES, predicts_quantity
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.training.split import Split
@@ -89,24 +89,26 @@ class Project:
     def with_data(self, data: Dataset) -> "Project":
         """For data that has nothing to do with what was here. An example's settings were for its own data, and go."""
         own = Settings() if self.note else self.settings
-        settings = replace(own, init="zeros", scale=None, lr=None, degree=1, terms=None, kernel=None)  # type: ignore[arg-type]
+        settings = replace(own, init=None, scale=None, lr=None, degree=1, terms=None, kernel=None)  # type: ignore[arg-type]
         return Project(data, settings, first_axes(data))
 
     def with_settings(self, **changes: Any) -> "Project":
         """Choosing regression for classes, or the other way round, converts the data."""
-        project = replace(self, settings=replace(self.settings, **changes))
         model = changes.get("model")
+        if model and LOSSES[model].learns_from_mistakes and "hidden" not in changes:  # it cannot have any
+            changes |= {"hidden": None} if self.settings.hidden else {}
+        project = replace(self, settings=replace(self.settings, **changes))
         if model and predicts_quantity(model) != (self.data.classes is None):
             data = self._redrawn() if self.data.drawn else for_model(self.data, model)
             shelved = self.data if data.drawn and data.classes is None else None
             project = replace(project, data=data, axes=first_axes(data), pins=(), shelved=shelved)
-        if "init" not in changes and (project.data is not self.data or changes.keys() & {"degree", "terms"}):
+        if "init" not in changes and (project.data is not self.data or changes.keys() & {"degree", "terms", "hidden"}):
             return project.without_typed_start()
         return project
 
     def without_typed_start(self) -> "Project":
         """Typed starting weights fit one shape of model only."""
-        return self if isinstance(self.settings.init, str) else self.with_settings(init="zeros")
+        return self if not isinstance(self.settings.init, tuple) else self.with_settings(init=None)
 
     def _redrawn(self) -> Dataset:
         data = self.data

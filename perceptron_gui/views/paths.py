@@ -97,4 +97,4 @@ def _pinned(frame: Frame, pin: Pin) -> Floats:
     if pin.curve.shape[1] != curve.PATH + size:
         return np.empty((0, size))
     path = _thinned(_finite(pin.curve))[:, curve.PATH :]
-    return frame.problem.pipeline.from_data_units(path.reshape(-1, frame.problem.shape[1])).reshape(-1, size)
+    return frame.problem.from_data_units(path)

@@ -2,11 +2,12 @@
 
 import sys
 
-from tests.benchmarks import launching, loops, window
+from tests.benchmarks import launching, loops, networks, window
 
 BENCHMARKS = [
     loops.against_scikit_learn,
     loops.bgd_epoch,
+    networks.networks,
     loops.reading,
     loops.animation,
     window.unthrottled,

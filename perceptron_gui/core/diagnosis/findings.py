@@ -45,12 +45,16 @@ class Diagnosis:
 
 
 def is_quick(problem: Problem) -> bool:
-    return len(problem.train) * (problem.shape[0] * problem.shape[1]) ** 2 <= AUTOMATIC_WORK or bool(problem.kernel)
+    return len(problem.train) * (problem.shape[0] * problem.shape[1]) ** 2 <= AUTOMATIC_WORK or bool(
+        problem.kernel or problem.network
+    )
 
 
 def diagnose(problem: Problem, progress: Progress = silent) -> Diagnosis:
     found, y = Diagnosis(), problem.train.y
     has_two_classes = len(problem.data.names) == 2 and y.min() < y.max()
+    if problem.network:  # its loss has many valleys, and nothing can be proved about which is lowest
+        return found
     if (problem.kernel and problem.kernel.name != "linear") or (problem.is_perceptron and not has_two_classes):
         return found
     if min(len(y), problem.shape[1]) > MOST_TERMS or (problem.settings.l2 and problem.shape[1] > MOST_TERMS):

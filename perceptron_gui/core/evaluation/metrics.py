@@ -5,7 +5,8 @@ import math
 import numpy as np
 
 from perceptron_gui.core.support.arrays import Floats, Ints
-from perceptron_gui.core.training.problem import Problem, Rows
+from perceptron_gui.core.training.problem import Problem
+from perceptron_gui.core.training.rows import Rows
 from perceptron_gui.core.training.state import Fit
 
 

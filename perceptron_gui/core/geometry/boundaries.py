@@ -137,6 +137,7 @@ def grid_scores(model: Model, plane: Plane, rect: Rect, detail: int = 120) -> tu
         x, y = np.linspace(rect.left, rect.right, detail), np.linspace(rect.bottom, rect.top, detail)
         return x, y, _rbf_grid(model, model.kernel, plane, x, y)
     cost = model.W.shape[1] * (3 if model.kernel else 1) + len(plane.anchor)
+    cost += sum(12 * len(W) + W.size // 8 for W in model.hidden)
     side = int(np.clip(np.sqrt(2_500_000 / cost), 40, detail))
     x, y = np.linspace(rect.left, rect.right, side), np.linspace(rect.bottom, rect.top, side)
     scores = model.scores(plane.lift(np.tile(x, side), np.repeat(y, side)))

@@ -11,11 +11,12 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.serialize import dumps
 from numba.extending import overload, register_jitable
 
-from perceptron_gui.core.jit import loops
+from perceptron_gui.core.jit import loops, vectors
 from perceptron_gui.core.jit.cache import CacheEntry
-from perceptron_gui.core.jit.machine import HELPER, PASS, on_stack, with_two_columns, write_back
+from perceptron_gui.core.jit.machine import CALLED, HELPER, PASS, on_stack, with_two_columns, write_back
 
 _registered: set[Callable[..., Any]] = set()
+vectors.register()
 
 
 def compile_loop(function: Callable[..., Any], example: tuple[Any, ...], entry: CacheEntry) -> Any:
@@ -28,6 +29,8 @@ def compile_loop(function: Callable[..., Any], example: tuple[Any, ...], entry: 
     loop.__qualname__ = entry.name
     with global_compiler_lock:
         _register(loops.INLINED, register_jitable(**HELPER))
+        _register(loops.CALLED, register_jitable(**CALLED))
+        _register(list(loops.LOOP_FORMS), _use_loop_form)
         _register(loops.UNROLLED, _unroll)
         _register([function], register_jitable(**PASS))
         # No fastmath: reordered or fused arithmetic would differ from plain Python's, and between processors.
@@ -42,6 +45,10 @@ def _register(functions: list[Callable[..., Any]], register: Callable[..., Any])
         if function not in _registered:
             _registered.add(function)
             register(function)
+
+
+def _use_loop_form(function: Callable[..., Any]) -> None:
+    overload(function, jit_options=CALLED, strict=False)(lambda *arguments: loops.LOOP_FORMS[function])
 
 
 def _unroll(function: Callable[..., Any]) -> None:

@@ -28,11 +28,14 @@ _SECONDS_PER_PRODUCT = 5e-7  # roughly what plain Python takes for each weight o
 # How long a loop may run as plain Python in all: about as long as the alternative would take.
 _SECONDS_TO_COMPILE, _SECONDS_TO_LOAD = 4.0, 0.5
 _SECONDS_UNNOTICED = 0.2  # the longest plain call while the window compiles in the background
+_NUMPY_GAIN = 3
 _WORTH_A_THREAD = 1_000_000  # numbers
 
 # The functions that loops may call. The compiler takes them from here.
 INLINED: list[Callable[..., Any]] = []
+CALLED: list[Callable[..., Any]] = []
 UNROLLED: list[Callable[..., Any]] = []
+LOOP_FORMS: dict[Callable[..., Any], Callable[..., Any]] = {}
 
 _background: ThreadPoolExecutor | None = None
 _requests: list[Future[Any]] = []
@@ -42,6 +45,22 @@ def inlined(function: F) -> F:
     """Marks a function that loops call. It may do arithmetic and index arrays, but not make any."""
     INLINED.append(function)
     return function
+
+
+def called(function: F) -> F:
+    """As `inlined`, for a function that is too long to repeat in each place that calls it."""
+    CALLED.append(function)
+    return function
+
+
+def in_numpy(plain: F) -> Callable[[F], F]:
+    """As `called`, but Python runs `plain`, which does the same arithmetic on whole arrays."""
+
+    def mark(function: F) -> F:
+        LOOP_FORMS[plain] = function
+        return plain
+
+    return mark
 
 
 def unrolled(function: F) -> F:
@@ -59,11 +78,14 @@ class Loop(Generic[P, R]):
         parts: Sequence[Callable[..., Any]] = (),
         variant: str = "",
         plain_form: Callable[P, R] | None = None,
+        on_arrays: bool = False,
     ) -> None:
         """`parts`, the functions that it was built from, and `variant` tell it from others of the same factory.
 
         `plain_form` runs in its place until it is compiled, where Python has a quicker way to the same result.
+        With `on_arrays` the plain form gets NumPy's arrays, which it can slice, and not quicker views of their numbers.
         """
+        self._on_arrays = on_arrays
         self._plain_form: Callable[..., R] = plain_form or function
         self._function, self._parts, self._variant = function, parts, variant
         self._compiled: Callable[[tuple[Any, ...]], R] | None = None
@@ -79,7 +101,8 @@ class Loop(Generic[P, R]):
 
     def plain(self, *arguments: Any) -> R:
         began = time.perf_counter()
-        result = self._plain_form(*map(_as_python, arguments))
+        with np.errstate(all="ignore"):
+            result = self._plain_form(*(arguments if self._on_arrays else map(_as_python, arguments)))
         self._plain_seconds += time.perf_counter() - began
         return result
 
@@ -102,7 +125,7 @@ class Loop(Generic[P, R]):
         if os.environ.get("NUMBA_DISABLE_JIT", "0") != "0":
             return True
         weights = arguments[2].size if len(arguments) > 2 else 1
-        seconds = len(arguments[0]) * weights * _SECONDS_PER_PRODUCT
+        seconds = len(arguments[0]) * weights * _SECONDS_PER_PRODUCT / (_NUMPY_GAIN if self._on_arrays else 1)
         if background := _background:
             if not self._requested:
                 self._requested = True

@@ -13,6 +13,7 @@ from perceptron_gui.core.jit import rows
 
 PASS = {"forceinline": True, "error_model": "numpy", "_nrt": True}
 HELPER = {**PASS, "_nrt": False}  # without reference counts, which would cost more than the arithmetic
+CALLED = {**HELPER, "forceinline": False}
 
 _DOUBLE = ir.DoubleType()
 _LANES = ir.VectorType(_DOUBLE, rows.LANES)

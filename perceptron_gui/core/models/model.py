@@ -11,6 +11,7 @@ from perceptron_gui.core.data.encoding import Encoding
 from perceptron_gui.core.features.pipeline import Pipeline
 from perceptron_gui.core.features.transforms import Kernel
 from perceptron_gui.core.rules.loss import decide
+from perceptron_gui.core.rules.network.activations import ACTIVATIONS, Activation
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support.arrays import ONE_ROUNDING, ROUNDING, Floats, Ints, affine, pieces
 from perceptron_gui.core.support.text import subscript
@@ -25,7 +26,10 @@ class Centred(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """A weighted sum of the pipeline's outputs. With a kernel those are similarities, and the weights are α y."""
+    """A weighted sum of the pipeline's outputs. With a kernel those are similarities, and the weights are α y.
+
+    In a network the `hidden` layers come between, and W is the output layer.
+    """
 
     W: Floats  # (outputs, 1 + inputs), bias first
     pipeline: Pipeline
@@ -36,6 +40,20 @@ class Model:
     # Where W would lose the scores' digits to cancellation, they come from this.
     centred: Centred | None = None
     samples: Floats | None = None  # some training rows, on which a printed equation is checked; not saved
+    hidden: tuple[Floats, ...] = ()  # each (units, 1 + inputs), bias first
+
+    @property
+    def layers(self) -> tuple[Floats, ...]:
+        return (*self.hidden, self.W)
+
+    @property
+    def activation(self) -> Activation:
+        return ACTIVATIONS[self.settings.activation]
+
+    @property
+    def weighs_terms(self) -> bool:
+        """Whether each of W's weights belongs to one of `terms`."""
+        return not self.kernel and not self.hidden
 
     @property
     def outputs(self) -> int:
@@ -50,7 +68,7 @@ class Model:
     @property
     def line(self) -> Floats | None:
         """(outputs, 1 + features) in the data's units, if the scores are linear in the features."""
-        if self.kernel or not self.pipeline.is_linear:
+        if not self.weighs_terms or not self.pipeline.is_linear:
             return None
         if not self.pipeline.terms:
             return self.W
@@ -64,7 +82,7 @@ class Model:
 
     @cached_property
     def terms(self) -> list[str]:
-        """What each weight multiplies. Not meaningful with a kernel."""
+        """What each weight of the first layer multiplies. Not meaningful with a kernel."""
         return self.pipeline.term_names(self.features)
 
     @cached_property
@@ -78,14 +96,22 @@ class Model:
         return replace(self, features=features, target="y")
 
     def inputs(self, X: Floats) -> Floats:
-        """(rows, inputs): what the weights multiply."""
-        return self.pipeline.apply(X)
+        """(rows, inputs): what W multiplies."""
+        return self.layer_inputs(X)[-1]
+
+    def layer_inputs(self, X: Floats) -> list[Floats]:
+        """The terms, and then each hidden layer's outputs."""
+        inputs = [self.pipeline.apply(X)]
+        with np.errstate(over="ignore", invalid="ignore"):
+            for W in self.hidden:
+                inputs.append(self.activation.output(inputs[-1] @ W[:, 1:].T + W[:, 0]))
+        return inputs
 
     def scores(self, X: Floats) -> Floats:
         """(rows, outputs)."""
         scores = np.empty((len(X), self.outputs))
         W = self.centred.W if self.centred else self.W
-        for part in pieces(len(X), W.shape[1]):
+        for part in pieces(len(X), sum(layer.shape[1] for layer in self.layers)):
             rows = X[part] - self.centred.centre if self.centred else X[part]
             scores[part] = affine(self.inputs(rows), W[:, 1:], W[:, 0], self.rounding)
         return scores

@@ -36,10 +36,10 @@ class Plan(NamedTuple):
 
 
 @inlined
-def pace_of(plan: Plan, made: int) -> Pace:
+def pace_of(plan: Plan, made: int, rate_factor: float = 1.0) -> Pace:
     """For the update that follows `made` updates of this plan."""
     t = float(plan.earlier_updates + made + 1)
-    rate = plan.rate
+    rate = plan.rate * rate_factor
     if plan.schedule == INVERSE:
         rate /= t - plan.schedule_start
     elif plan.schedule == INVERSE_SQRT:

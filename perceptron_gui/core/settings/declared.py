@@ -7,7 +7,9 @@ from typing import Any
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.rules import LOSSES, OPTIMIZERS
 from perceptron_gui.core.rules.loss import Loss
+from perceptron_gui.core.rules.network.activations import ACTIVATIONS
 from perceptron_gui.core.settings.spec import Needs, Spec, read
+from perceptron_gui.core.support import limits
 from perceptron_gui.core.support.errors import SettingError
 from perceptron_gui.core.support.text import listing, quoted
 
@@ -15,6 +17,9 @@ _BY_DESCENT = [name for name, loss in LOSSES.items() if not loss.learns_from_mis
 _PERCEPTRON = Needs("the perceptron", lambda s: s.is_perceptron)
 _DESCENT = Needs(
     f"gradient descent ({', '.join(_BY_DESCENT[:-1])} or {_BY_DESCENT[-1]})", lambda s: not s.is_perceptron
+)
+NO_GRADIENT = (
+    "The perceptron's step has no gradient to send back, so it cannot have hidden layers. Use the logistic model."
 )
 
 
@@ -29,15 +34,34 @@ class Settings:
     model: str = _setting(
         None,
         "Model",
-        "The learning rule. Default: perceptron for classes, linear for a quantity.",
+        "The learning rule. Default: linear for a quantity; for classes perceptron, or logistic in a network.",
         choices={name: loss.label for name, loss in LOSSES.items()},
         unset="auto",
+        restarts=True,
+    )
+    hidden: tuple[int, ...] | None = _setting(
+        None,
+        "Hidden layers",
+        "The units in each hidden layer, such as 4,3. The network is trained by backpropagation on the model's loss.",
+        kind=list,
+        low=1,
+        high=limits.HIDDEN_UNITS,
+        unset="none",
+        restarts=True,
+    )
+    activation: str = _setting(
+        "tanh",
+        "Activation",
+        "What each hidden unit does to its score.",
+        choices={name: activation.label for name, activation in ACTIVATIONS.items()},
+        needs=Needs("hidden layers (--hidden)", lambda s: bool(s.hidden)),
         restarts=True,
     )
     method: str = _setting(
         None,
         "Method",
-        "Update after each row (sgd), all rows (bgd) or a batch. Default: sgd for the perceptron, else bgd.",
+        "Update after each row (sgd), all rows (bgd) or a batch. "
+        "Default: sgd for the perceptron, minibatch for a network, else bgd.",
         choices={"sgd": "Stochastic (SGD)", "bgd": "Batch (BGD)", "minibatch": "Mini-batch"},
         unset="auto",
     )
@@ -95,8 +119,10 @@ class Settings:
         "like. auto does so for gradient descent with the automatic rate and no penalty.",
         choices={"auto": "Auto", "always": "Always", "never": "Never"},
         needs=Needs(
-            "scaled features with a degree above 1, a bias and no kernel",
-            lambda s: s.degree > 1 and s.terms is None and s.scale and s.bias and not (s.is_perceptron and s.kernel),
+            "scaled features with a degree above 1, a bias, and no kernel or hidden layer",
+            lambda s: (
+                s.degree > 1 and s.scale and s.bias and not (s.terms or s.hidden or (s.is_perceptron and s.kernel))
+            ),
         ),
         restarts=True,
     )
@@ -141,7 +167,7 @@ class Settings:
     scale: bool = _setting(
         None,
         "Scale features",
-        "Standardise each feature on the training rows. Default: on, but off for drawn points.",
+        "Standardise each feature on the training rows. Default: on, but off for drawn points with no hidden layer.",
         kind=bool,
         unset="auto",
         restarts=True,
@@ -174,10 +200,12 @@ class Settings:
     )
     seed: int = _setting(0, "Seed", "Fixes every random choice.", kind=int, high=2**63 - 1)
     init: str | tuple[float, ...] = _setting(
-        "zeros",
+        None,
         "Start from",
-        "Starting weights: zeros, random, or numbers such as 0.5,1,-2 (bias first, in the data's units).",
+        "Starting weights: zeros, random, or numbers such as 0.5,1,-2 (unit by unit, bias first, in the data's units). "
+        "Default: zeros, or random for a network.",
         kind=tuple,
+        unset="auto",
         needs=Needs("a model without a kernel", lambda s: not s.is_perceptron or s.kernel is None),
         restarts=True,
     )
@@ -195,9 +223,10 @@ class Settings:
         choices={"mean": "Mean", "sum": "Sum"},
     )
     optimizer: str = _setting(
-        "plain",
+        None,
         "Optimiser",
-        "How a gradient becomes a step.",
+        "How a gradient becomes a step. Default: plain, or adam for a network.",
+        unset="auto",
         choices={name: optimizer.label for name, optimizer in OPTIMIZERS.items()},
         needs=_DESCENT,
         restarts=True,
@@ -210,7 +239,7 @@ class Settings:
         high=0.9999,
         needs=Needs(
             "the momentum and nesterov optimisers",
-            lambda s: not s.is_perceptron and OPTIMIZERS[s.optimizer].takes_momentum,
+            lambda s: not s.is_perceptron and OPTIMIZERS[s.optimizer or "plain"].takes_momentum,
         ),
     )
     schedule: str = _setting(
@@ -240,7 +269,7 @@ class Settings:
         None,
         "Tolerance",
         "Converged when no part of the gradient, in standardised units, exceeds this. "
-        "0 never stops early. auto is 1e-6 for bgd on a smooth loss, else 1e-3.",
+        "0 never stops early. auto is 1e-4 for a network, 1e-6 for bgd on a smooth loss, else 1e-3.",
         kind=float,
         high=1e12,
         unset="auto",
@@ -284,11 +313,14 @@ class Settings:
         model = self.model or "perceptron"
         if LOSSES[model].predicts_quantity != (data.classes is None):
             model = "linear" if data.classes is None else "perceptron"
+        if self.hidden and LOSSES[model].learns_from_mistakes:
+            model = "logistic"
+        usual_method = "minibatch" if self.hidden else "bgd"
         chosen = replace(
             self,
             model=model,
-            method=self.method or ("sgd" if LOSSES[model].learns_from_mistakes else "bgd"),
-            scale=not data.drawn if self.scale is None else self.scale,
+            method=self.method or ("sgd" if LOSSES[model].learns_from_mistakes else usual_method),
+            scale=bool(self.hidden or not data.drawn) if self.scale is None else self.scale,
             test_size=self.test_size if data.is_test is None else 0.0,
         )
         unused = {name: getattr(DEFAULTS, name) for name in SPECS if not chosen.uses(name)}
@@ -296,7 +328,12 @@ class Settings:
             unused["order"] = DEFAULTS.order
         elif chosen.order == "random-mistake" and chosen.epochs == DEFAULTS.epochs:  # each update is an epoch
             unused["epochs"] = min(max(chosen.epochs, chosen.max_updates or 0), int(SPECS["epochs"].high))
-        return replace(chosen, **unused)
+        return replace(chosen, **unused).with_usual_start()
+
+    def with_usual_start(self) -> "Settings":
+        """With the starting weights and the optimiser chosen, if they were left open."""
+        init, optimizer = ("random", "adam") if self.hidden else ("zeros", "plain")
+        return replace(self, init=self.init or init, optimizer=self.optimizer or optimizer)
 
     def differences(self, other: "Settings") -> list[str]:
         return [name for name in SPECS if getattr(self, name) != getattr(other, name)]
@@ -328,6 +365,8 @@ def requested(given: Mapping[str, Any], data: Dataset) -> Settings:
         given.setdefault("method", "minibatch")
     asked = Settings.of(given)
     settings = asked.resolved(data)
+    if asked.hidden and asked.model and asked.is_perceptron:
+        raise SettingError(NO_GRADIENT)
     for name in given:
         if not settings.uses(name):
             raise SettingError(f"{flag(name)} applies only to {SPECS[name].needs.words}.")

@@ -1,11 +1,15 @@
 """What is declared about one setting, and how its value is read and checked."""
 
 import math
+import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from numbers import Real
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from perceptron_gui.core.support import limits
 from perceptron_gui.core.support.errors import SettingError
 from perceptron_gui.core.support.text import quoted
 
@@ -24,7 +28,7 @@ ALWAYS = Needs("", lambda settings: True)
 class Spec:
     label: str
     help: str
-    kind: type = str
+    kind: type = str  # tuple for starting weights, and list for the sizes of layers
     choices: Mapping[str, str] = field(default_factory=dict)  # value -> the window's word for it
     low: float = 0
     high: float = math.inf
@@ -54,6 +58,14 @@ def _convert(spec: Spec, value: Any) -> Any:
         if value not in (spec.choices or (True, False)):
             raise ValueError
         return spec.kind(value)
+    if spec.kind is list:
+        parts = (
+            re.split(r"\s*[,;x×\s-]\s*", value.strip("()[], ")) if isinstance(value, str) else np.ravel(value).tolist()
+        )
+        sizes = tuple(_convert(replace(spec, kind=int), part) for part in parts) if parts not in ([0], ["0"]) else ()
+        if len(sizes) > limits.HIDDEN_LAYERS:
+            raise ValueError
+        return sizes or None
     if spec.kind is tuple:
         if isinstance(value, str) and value in ("zeros", "random"):
             return value
@@ -84,6 +96,8 @@ def _expected(spec: Spec) -> str:
         return "True or False"
     if spec.kind is tuple:
         return "zeros, random, or numbers separated by commas"
+    if spec.kind is list:
+        return f"up to {limits.HIDDEN_LAYERS} whole numbers from {spec.low:g} to {spec.high:g}, such as 4,3"
     noun = "a whole number" if spec.kind is int else "a number"
     span = f"above {spec.low:g} and at most {spec.high:g}" if spec.above else f"from {spec.low:g} to {spec.high:g}"
     return f"{noun} {span}" + (f", or {spec.unset}" if spec.unset else "")

@@ -62,7 +62,9 @@ class Step:
     @property
     def shown_weights(self) -> Floats:
         """The weights after it, in the data's units; with a kernel, the bias alone."""
-        return self.problem.matrix(self.after)[:, :1] if self.problem.kernel else self.problem.model(self.after).W
+        if self.problem.kernel:
+            return self.problem.matrix(self.after)[:, :1]
+        return self.problem.matrix(self.problem.to_data_units(self.after[None]))
 
 
 def frozen_copy(stretches: Sequence[Stretch]) -> list[Stretch]:

@@ -1,4 +1,4 @@
-"""What differs between the perceptron and gradient descent: which loop runs, and when it is done.
+"""What differs between the perceptron, gradient descent and a network: which loop runs, and when it is done.
 
 A learner holds caches, so each thread needs its own.
 """
@@ -11,13 +11,16 @@ import numpy as np
 
 from perceptron_gui.core.jit.rows import Span
 from perceptron_gui.core.rules import descent, perceptron, stepping
+from perceptron_gui.core.rules.network import passes
 from perceptron_gui.core.rules.stepping import Plan
 from perceptron_gui.core.support.arrays import Floats, frozen
+from perceptron_gui.core.training.network import Network
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.state import Outcome, State
 
 _DIVERGED = 1e12  # times the first loss
 _OVERFLOW = 1e280
+_LARGEST_IN_A_NETWORK = 1e30  # seven layers of such weights still give a finite score
 _SMALL_LOSS = 0.1  # the hinge's tolerance is a share of the lowest loss, or of this
 
 
@@ -38,6 +41,8 @@ class Learner(Protocol):
 
 
 def learner_for(problem: Problem, start: State) -> Learner:
+    if problem.network:
+        return NetworkLearner(problem, problem.network, start)
     return PerceptronLearner(problem) if problem.is_perceptron else DescentLearner(problem, start)
 
 
@@ -162,3 +167,43 @@ class DescentLearner:
             problem = self._problem
             most = problem.outputs * problem.train.weights.max(initial=1.0) + problem.settings.l2 + problem.settings.l1
             return float(error * error * most)
+
+
+class NetworkLearner:
+    def __init__(self, problem: Problem, network: Network, start: State) -> None:
+        self._problem, self._network, self._start = problem, network, start
+        self._scratch = passes.scratch_for(network.sizes, problem.batch)
+        self._rate_factors = network.rate_factors(problem.optimizer)
+
+    def learn(self, state: State, span: Span, plan: Plan) -> Learnt:
+        problem, network, train = self._problem, self._network, self._problem.train
+        parameters = state.parameters.copy()
+        memory = np.empty((0, problem.size)) if state.memory is None else state.memory.copy()
+        plan, remembered = plan._replace(ceiling=self._ceiling * len(train)), memory.reshape(-1, *problem.shape)
+        layers = network.sizes, network.activation.code, self._rate_factors, self._scratch
+        loop = passes.learn_batches(problem.loss, problem.optimizer)
+        done = loop(train.X, train.y, problem.matrix(parameters), span, plan, train.weights, remembered, *layers)
+        return Learnt(parameters, memory if len(memory) else None, *done)
+
+    def outcome(self, state: State, epoch_ended: bool) -> Outcome | None:
+        problem = self._problem
+        if not np.abs(state.parameters).max() < _LARGEST_IN_A_NETWORK:
+            return "diverged"
+        # The gradient costs as much as an epoch, so it is found for one epoch in ten.
+        if not (epoch_ended and problem.tol) or (state.epoch - state.first_epoch) % 10:
+            return None
+        loss, gradient = problem.loss_and_gradient(state.parameters)
+        if not loss <= self._ceiling:
+            return "diverged"
+        *hidden, output = (float(np.abs(layer).max()) for layer in problem.layers(gradient))
+        unit = self._network.target_size
+        return "converged" if max(max(hidden) / unit, output) / unit <= problem.tol else None
+
+    @cached_property
+    def _ceiling(self) -> float:
+        """A mean loss above this is divergence."""
+        problem, train = self._problem, self._problem.train
+        some = train.taken(slice(None, None, 1 + len(train) // 64))
+        first = float(self._network.summed(problem.loss, self._start.parameters[None], some)[0, 0]) / len(some)
+        usual = train.variance + train.mean**2 if problem.loss.predicts_quantity else 1.0
+        return min(_DIVERGED * max(1.0, usual, first), _OVERFLOW)

@@ -1,8 +1,8 @@
 """Data and settings made ready for training: split, expanded, scaled, and scored against."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -12,10 +12,10 @@ from perceptron_gui.core.features.centring import round_centre, shift_matrix
 from perceptron_gui.core.features.pipeline import Pipeline
 from perceptron_gui.core.features.transforms import Kernel, Scaling, check_expansion
 from perceptron_gui.core.jit.loops import in_parts
-from perceptron_gui.core.jit.rows import UNWEIGHTED, Order
+from perceptron_gui.core.jit.rows import UNWEIGHTED
 from perceptron_gui.core.models.model import Centred, Model
 from perceptron_gui.core.rules import OPTIMIZERS, descent, linear, perceptron
-from perceptron_gui.core.rules.loss import Loss
+from perceptron_gui.core.rules.loss import Loss, decide
 from perceptron_gui.core.rules.schedules import Schedule, automatic, weighted_rows
 from perceptron_gui.core.rules.stepping import CONSTANT, INVERSE, INVERSE_SQRT, Plan
 from perceptron_gui.core.settings import Settings
@@ -23,46 +23,16 @@ from perceptron_gui.core.support import limits
 from perceptron_gui.core.support.arrays import Bools, Floats, Ints, affine, frozen
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress, silent
-from perceptron_gui.core.support.text import count, quoted
+from perceptron_gui.core.support.text import count, quoted, superscript
 from perceptron_gui.core.training import randomness
+from perceptron_gui.core.training.network import Network
+from perceptron_gui.core.training.rows import Rows
 from perceptron_gui.core.training.soft_margin import soft_margin
 from perceptron_gui.core.training.split import Split
 from perceptron_gui.core.training.state import Score, State
 
 _SAMPLES = 200
 _CANCELLING = 1e4  # four digits lost
-
-
-@dataclass(frozen=True, eq=False)
-class Rows:
-    """The training or the test rows, as the rule sees them."""
-
-    X: Floats  # (rows, inputs)
-    y: Floats  # the quantity, or the class index
-    index: Ints  # where each is in the Dataset
-    weights: Floats  # how many times each counts; empty if each counts once
-
-    def __len__(self) -> int:
-        return len(self.y)
-
-    def taken(self, at: Ints | slice) -> "Rows":
-        return Rows(frozen(self.X[at], np.float64), frozen(self.y[at], np.float64), self.index[at], self.weights_of(at))
-
-    def weights_of(self, at: Ints | Order | slice) -> Floats:
-        return frozen(self.weights[at], np.float64) if len(self.weights) else UNWEIGHTED
-
-    @cached_property
-    def counts(self) -> Ints:
-        """Rows in each class, up to the last class present."""
-        return np.bincount(self.y.astype(np.int64))
-
-    @cached_property
-    def mean(self) -> float:
-        return float(self.y.mean())
-
-    @cached_property
-    def variance(self) -> float:
-        return 0.0 if (self.y == self.y[0]).all() else float(self.y.var())
 
 
 class Problem:
@@ -103,14 +73,16 @@ class Problem:
         self.loss, self.optimizer = settings.loss, OPTIMIZERS[settings.optimizer]
         self.is_perceptron = settings.is_perceptron
         self.outputs = len(data.names) if len(data.names) > 2 else 1
-        self.shape = (self.outputs, 1 + X.shape[1])
+        self.network = Network(settings, self.train, self.outputs) if settings.hidden else None
+        self.shape = (1, self.network.size) if self.network else (self.outputs, 1 + X.shape[1])
         self.size = math.prod(self.shape)
         self.batch = min(len(used), {"sgd": 1, "bgd": len(used), "minibatch": settings.batch_size}[settings.method])
         self.tie = perceptron.TIES[settings.tie]
         automatic_tol = 1e-6 if settings.method == "bgd" and not self.loss.has_corner else 1e-3
+        automatic_tol = 1e-4 if self.network else automatic_tol
         self.tol = automatic_tol if settings.tol is None else settings.tol
         # Multiplications in one pass over all the rows, with a row's fixed cost counted as four.
-        self.cost: int = len(data) * self.outputs * (4 + X.shape[1])
+        self.cost: int = len(data) * (self.size + 3 * self.outputs)
 
     def _test_rows(self, index: Ints) -> Rows:
         self.pipeline.check_terms(self.X[index], self.data.features)
@@ -144,6 +116,8 @@ class Problem:
 
     @cached_property
     def automatic_schedule(self) -> Schedule:
+        if self.network:
+            return self.network.automatic_schedule(self.optimizer, self._plan)
         train = self.train
         X, ones = weighted_rows(train.X, train.weights, self.settings.bias)
         target_size = math.sqrt(train.variance + train.mean**2) if self.loss.predicts_quantity else 1.0
@@ -163,7 +137,7 @@ class Problem:
     @cached_property
     def is_bias(self) -> Bools:
         """For each parameter. A bias is never penalised."""
-        return np.equal(np.arange(self.size) % self.shape[1], 0)
+        return self.network.is_bias if self.network else np.equal(np.arange(self.size) % self.shape[1], 0)
 
     def penalty(self, trail: Floats) -> Floats:
         """What the penalties add to each row's loss, for each row of parameters."""
@@ -182,30 +156,54 @@ class Problem:
         return Scaling(scaling.mean, np.where(root_mean_squares > 0, root_mean_squares, 1.0)).uncentred()
 
     def matrix(self, parameters: Floats) -> Floats:
-        """(outputs, 1 + inputs), bias first, in the units trained in."""
+        """(outputs, 1 + inputs), bias first, in the units trained in. For a network, one long row: see `layers`."""
         return parameters.reshape(self.shape)
+
+    def layers(self, parameters: Floats) -> list[Floats]:
+        """(units, 1 + inputs) for each layer, bias first. A linear model has one."""
+        return self.network.layers(parameters) if self.network else [self.matrix(parameters)]
+
+    def to_data_units(self, trail: Floats) -> Floats:
+        """For each row of parameters. Only the first layer changes."""
+        return self._converted(trail, self.pipeline.to_data_units)
+
+    def from_data_units(self, trail: Floats) -> Floats:
+        return self._converted(trail, self.pipeline.from_data_units)
+
+    def _converted(self, trail: Floats, convert: Callable[[Floats], Floats]) -> Floats:
+        units, width = self.network.shapes[0] if self.network else self.shape
+        first = convert(trail[:, : units * width].reshape(-1, width)).reshape(len(trail), units * width)
+        return np.hstack([first, trail[:, units * width :]])
 
     def first_parameters(self) -> Floats:
         init = self.settings.init
         if init == "zeros":
             return np.zeros(self.size)
+        if init == "random" and self.network:
+            return self.network.random_start()
         if init == "random":
             drawn = 0.01 * randomness.normal(self.size, self.settings.seed, randomness.START)
             return drawn if self.settings.bias else np.where(self.is_bias, 0.0, drawn)
         if len(init) != self.size:
             each = f", for each of {self.outputs} classes" if self.outputs > 1 else ""
+            layout = f"the bias, then {count(self.shape[1] - 1, 'weight')}{each}"
+            if self.network:
+                layout = "layer by layer and unit by unit, each unit's bias and then its weights"
             raise InputError(
                 f"The starting weights (--init) hold {count(len(init), 'number')}, but this model needs {self.size}: "
-                f"the bias, then {count(self.shape[1] - 1, 'weight')}{each}."
+                f"{layout}."
             )
         if not self.settings.bias and np.array(init)[self.is_bias].any():
             raise InputError(
                 "The starting weights (--init) hold a bias, but this model has none (--no-bias). Make it 0."
             )
-        return self.pipeline.from_data_units(self.matrix(np.array(init))).ravel()
+        return self.from_data_units(np.array([init], np.float64)).ravel()
 
     def model(self, parameters: Floats) -> Model:
         """The weights as the user gets them."""
+        if self.network:
+            *hidden, W = self.layers(self.to_data_units(parameters[None])[0])
+            return replace(self._named(W, self.pipeline.unscaled()), hidden=tuple(hidden))
         W, kernel = self.matrix(parameters), self.kernel
         if kernel is None:
             return self.primal_model(W)
@@ -260,6 +258,13 @@ class Problem:
 
     def weight_names(self, bias: str, terms: Sequence[str] | None = None) -> list[str]:
         """A name for each of the flattened weights; with a kernel, for the biases alone."""
+        if self.network:
+            return [
+                f"{'w' if source else bias}{superscript(layer)}[{unit + 1}{f',{source}' if source else ''}]"
+                for layer, (units, width) in enumerate(self.network.shapes, 1)
+                for unit in range(units)
+                for source in range(width)
+            ]
         terms = terms or [f"w[{name}]" for name in self.pipeline.term_names(self.data.features)]
         names = [bias, *([] if self.kernel else terms)]
         return names if self.outputs == 1 else [f"{name} of {label}" for label in self.data.names for name in names]
@@ -271,6 +276,9 @@ class Problem:
 
     def rivals(self, parameters: Floats, rows: Rows, tie: int) -> Ints:
         """For each row, the class that beats its own, or -1 if none does."""
+        if self.network:
+            predicted = decide(self.network.scores(parameters[None], rows.X)[0], later_wins=False)
+            return np.where(predicted == rows.y, -1, predicted)
         found = np.empty(len(rows), np.int64)
         perceptron.find_rivals(rows.X, rows.y, frozen(self.matrix(parameters), np.float64), tie, found)
         return found
@@ -286,6 +294,8 @@ class Problem:
         return totals
 
     def _summed(self, loss: Loss, trail: Floats, rows: Rows) -> Floats:
+        if self.network:
+            return self.network.summed(loss, trail, rows)
         weights = frozen(trail.reshape(-1, *self.shape), np.float64)
 
         def part(X: Floats, y: Floats, row_weights: Floats) -> Floats:
@@ -304,6 +314,8 @@ class Problem:
 
     def unpenalised(self, parameters: Floats) -> tuple[float, Floats]:
         """The training rows' mean loss and its gradient, with no penalty. Not for the perceptron."""
+        if self.network:
+            return self.network.loss_and_gradient(parameters)
         train, W = self.train, frozen(self.matrix(parameters), np.float64)
 
         def part(X: Floats, y: Floats, row_weights: Floats) -> tuple[float, Floats]:

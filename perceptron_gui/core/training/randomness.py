@@ -66,9 +66,14 @@ def permutation(size: int, seed: int, purpose: int) -> Order:
     return order
 
 
+def uniform(size: int, seed: int, purpose: int) -> Floats:
+    """Numbers from 0 up to 1."""
+    counts: Any = np.uint64(stream(seed, purpose)) + np.arange(1, size + 1, dtype=np.uint64) * np.uint64(_GAMMA)
+    return np.asarray((mix(counts) >> 11) / 2**53)  # type: ignore[arg-type]
+
+
 def normal(size: int, seed: int, purpose: int) -> Floats:
     """Standard normal numbers, by the Box-Muller transform."""
-    state = stream(seed, purpose)
-    bits = np.array([mix((state + (k + 1) * _GAMMA) & _MASK) >> 11 for k in range(2 * size)], np.float64)
-    u, v = (bits[0::2] + 1) / 2**53, bits[1::2] / 2**53
+    drawn = uniform(2 * size, seed, purpose)
+    u, v = drawn[0::2] + 1 / 2**53, drawn[1::2]
     return np.asarray(np.sqrt(-2 * np.log(u)) * np.cos(2 * np.pi * v))

@@ -5,7 +5,7 @@ import io
 import os
 import shlex
 import subprocess
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from perceptron_gui.core.data.targets import exact
@@ -31,7 +31,8 @@ def arguments(frame: Frame, path: Path, format: Format, choice: Choice) -> list[
     options |= {name: getattr(choice, name) or None for name in _OFF_WHEN_EMPTY}
     options["missing"] = None if choice.missing == "drop" else choice.missing
     used = frame.settings.to_dict(only_used=True)
-    options |= {name: value for name, value in used.items() if value != getattr(DEFAULTS, name)}
+    usual = replace(DEFAULTS, hidden=frame.settings.hidden).with_usual_start()
+    options |= {name: value for name, value in used.items() if value != getattr(usual, name) or name == "hidden"}
     if not frame.state.outcome:
         options["max_updates"] = frame.state.updates
     return ["train", str(path), *(word for name, value in options.items() for word in _option(name, value))]

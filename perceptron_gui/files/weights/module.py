@@ -97,6 +97,9 @@ def as_module(model: Model) -> str:
     if model.pipeline.scaling:
         arrays |= {"MEAN": model.pipeline.scaling.mean, "DEVIATION": model.pipeline.scaling.deviation}
         steps.append("X = (X - MEAN) / DEVIATION")
+    for layer, hidden in enumerate(model.hidden, 1):
+        arrays |= {f"BIAS_{layer}": hidden[:, 0], f"WEIGHTS_{layer}": hidden[:, 1:]}
+        steps.append("X = " + model.activation.source.format(f"X @ WEIGHTS_{layer}.T + BIAS_{layer}"))
     if kernel:
         arrays["ROWS"] = kernel.rows
         if not len(kernel.rows):

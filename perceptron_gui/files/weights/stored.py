@@ -12,13 +12,12 @@ from perceptron_gui.core.features.pipeline import Pipeline
 from perceptron_gui.core.features.terms import FUNCTIONS, MOST_POWER, Factor, Term
 from perceptron_gui.core.features.transforms import Kernel, Scaling, term_count
 from perceptron_gui.core.models.model import Centred, Model
-from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.limits import MAGNITUDE
 from perceptron_gui.files.atomic import PathLike, reason, replacing
 from perceptron_gui.files.refusal import Refused, check_size
-from perceptron_gui.files.versions import NEWEST, check_version, stored_settings, version_for
+from perceptron_gui.files.versions import NEWEST, check_version, settled_settings, stored_settings, version_for
 from perceptron_gui.files.weights.encoding import encoding_content, read_encoding
 
 FORMAT = "perceptron-gui weights"
@@ -33,7 +32,11 @@ def split_weights(W: Floats) -> dict[str, Any]:
 
 
 def weights_content(model: Model) -> dict[str, Any]:
-    """The bias and weights in the data's units and, if the model needs it, its centred form."""
+    """The bias and weights in the data's units, with the centred form if it is needed; or a network's layers."""
+    if model.hidden:
+        return {
+            "layers": [{"bias": (W[:, 0] + 0.0).tolist(), "weights": (W[:, 1:] + 0.0).tolist()} for W in model.layers]
+        }
     if model.centred is None:
         return split_weights(model.W)
     return split_weights(model.W) | {
@@ -74,9 +77,10 @@ def to_dict(model: Model) -> dict[str, Any]:
 
 def from_dict(content: Any) -> Model:
     """Raises KeyError, TypeError or ValueError if the content is not what `to_dict` writes."""
-    settings = Settings.of(content["settings"])
+    settings = settled_settings(content["settings"])
     features, classes = tuple(map(str, content["features"])), content["classes"]
-    W, centred = _joined_weights(content), None
+    *hidden, W = map(_joined_weights, content["layers"] if settings.hidden else [content])
+    centred = None
     terms = read_terms(content["factors"], len(features)) if settings.terms else None
     width, kernel, scaling = len(terms) if terms else term_count(len(features), settings.degree), None, None
     if settings.kernel in ("poly", "rbf"):
@@ -88,6 +92,10 @@ def from_dict(content: Any) -> Model:
         if kernel.gamma <= 0 or (scaling and (scaling.deviation <= 0).any()) or (np.abs(rows) > MAGNITUDE).any():
             raise ValueError("the kernel cannot be used")
         width = len(rows)
+    for layer, units in zip(hidden, settings.hidden or (), strict=True):
+        if layer.shape != (units, 1 + width) or kernel or "centred" in content:
+            raise ValueError("the layers do not fit together")
+        width = units
     if classes is not None and (len(classes) < 2 or not all(map(_is_label, classes))):
         raise ValueError("the classes are not a list of labels")
     if W.shape != (len(classes) if classes and len(classes) > 2 else 1, 1 + width):
@@ -106,6 +114,7 @@ def from_dict(content: Any) -> Model:
         classes and tuple(classes),
         settings,
         centred,
+        hidden=tuple(hidden),
     )
 
 

@@ -28,6 +28,8 @@ def save_weights(model: Model, path: PathLike) -> None:
 
 def _write_csv_table(model: Model, path: PathLike) -> None:
     """A term and its weight on each row. Weighted and added up, the terms give the model's scores."""
+    if model.hidden:
+        return _write_layers_table(model, path)
     columns = [f"weight for {label}" for label in model.classes or ()] if model.outputs > 1 else ["weight"]
     bias, *rest = ((model.centred.W if model.centred else model.W).T + 0.0).tolist()
     if model.kernel:
@@ -39,6 +41,18 @@ def _write_csv_table(model: Model, path: PathLike) -> None:
         rows = [[escape_formula(name), *values] for name, values in zip(centred_terms(model), rest, strict=True)]
     is_ascii = "".join([*model.terms, *map(str, model.classes or ())]).isascii()
     write_csv(path, [header, ["bias", *bias], *rows], byte_order_mark=not is_ascii)
+    return None
+
+
+def _write_layers_table(model: Model, path: PathLike) -> None:
+    """A row for each weight of a network."""
+    rows: list[list[object]] = [["layer", "unit", "input", "weight"]]
+    for layer, W in enumerate(model.layers, 1):
+        inputs = map(escape_formula, model.terms) if layer == 1 else (f"unit {at}" for at in range(1, W.shape[1]))
+        names = ["bias", *inputs]
+        for unit, weights in enumerate((W + 0.0).tolist(), 1):
+            rows += [[layer, unit, name, weight] for name, weight in zip(names, weights, strict=True)]
+    write_csv(path, rows, byte_order_mark=not "".join(model.terms).isascii())
 
 
 def _write_npz(model: Model, path: PathLike) -> None:
@@ -46,8 +60,10 @@ def _write_npz(model: Model, path: PathLike) -> None:
     arrays = {
         name: content[name]
         for name in ("weights", "bias", "features", "classes", "version")
-        if content[name] is not None
+        if content.get(name) is not None
     }
+    for number, layer in enumerate(content.get("layers", ()), 1):
+        arrays |= {f"{name}_{number}": values for name, values in layer.items()}
     arrays |= {f"centred_{name}": values for name, values in content.get("centred", {}).items()}
     with replacing(path) as file:
         np.savez(file, allow_pickle=False, json=json.dumps(content).encode(), **arrays)

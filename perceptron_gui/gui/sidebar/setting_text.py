@@ -16,7 +16,7 @@ def field_text(name: str, value: Any) -> str:
     if name == "test_size":
         return f"{100 * value:g} %"
     if isinstance(value, tuple):
-        return ", ".join(map(exact, value))
+        return ", ".join(exact(float(each)) for each in value)
     if isinstance(value, float):
         return exact(value)
     return "" if value is None else str(value)
@@ -37,7 +37,7 @@ def described(name: str, value: Any) -> str:
 def typed_value(name: str, text: str) -> Any:
     """Raises SettingError if the text is not a value of this setting. A share may be 20, 20% or 0.2."""
     spec, text = SPECS[name], text.strip()
-    value: Any = text or {"init": "zeros", "test_size": 0}.get(name, "")
+    value: Any = text or {"test_size": 0}.get(name, "")
     if spec.kind in _READERS and any(map(str.isdigit, text)):  # words, such as "auto", are for `parse` to judge
         try:
             value = _READERS[spec.kind](text)

@@ -12,7 +12,7 @@ from perceptron_gui.gui.sidebar.setting_text import described, field_text, typed
 from perceptron_gui.gui.state.context import Context
 from perceptron_gui.gui.widgets.basic import Choice, button, column, framed, label, tooltip
 
-_COMMON = ("model", "method", "batch_size", "lr", "epochs", "test_size")
+_COMMON = ("model", "hidden", "activation", "method", "batch_size", "lr", "epochs", "test_size")
 _FEATURES = ("degree", "terms", "centre", "kernel", "kernel_degree", "gamma")
 _DESCENT = ("optimizer", "momentum", "schedule", "l2", "l1")
 # The collapsible sections, by title.

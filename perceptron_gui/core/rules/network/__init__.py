@@ -1,0 +1,1 @@
+"""Hidden layers. Start with `backpropagation.py`."""

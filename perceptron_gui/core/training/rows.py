@@ -1,0 +1,39 @@
+"""The training or the test rows, as the rule sees them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from perceptron_gui.core.jit.rows import UNWEIGHTED, Order
+from perceptron_gui.core.support.arrays import Floats, Ints, frozen
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    X: Floats  # (rows, inputs)
+    y: Floats  # the quantity, or the class index
+    index: Ints  # where each is in the Dataset
+    weights: Floats  # how many times each counts; empty if each counts once
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    def taken(self, at: Ints | slice) -> "Rows":
+        return Rows(frozen(self.X[at], np.float64), frozen(self.y[at], np.float64), self.index[at], self.weights_of(at))
+
+    def weights_of(self, at: Ints | Order | slice) -> Floats:
+        return frozen(self.weights[at], np.float64) if len(self.weights) else UNWEIGHTED
+
+    @cached_property
+    def counts(self) -> Ints:
+        """Rows in each class, up to the last class present."""
+        return np.bincount(self.y.astype(np.int64))
+
+    @cached_property
+    def mean(self) -> float:
+        return float(self.y.mean())
+
+    @cached_property
+    def variance(self) -> float:
+        return 0.0 if (self.y == self.y[0]).all() else float(self.y.var())

@@ -99,7 +99,7 @@ def read_curve(name: str, read_array: ReadArray) -> Floats:
     return samples
 
 
-def run_content(run: SavedRun, data: Dataset) -> dict[str, Any]:
+def run_content(run: SavedRun, data: Dataset, settings: Settings) -> dict[str, Any]:
     content = {
         **{name: _state_content(getattr(run, name), data, settings) for name in ("start", "shown", "end")},
         "cause": run.cause,

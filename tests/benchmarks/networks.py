@@ -5,10 +5,10 @@ from functools import partial
 from itertools import pairwise
 
 import numpy as np
-from PG import train
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 
+from perceptron_gui import train
 from tests.benchmarks.measuring import Row, ms, race
 
 RATE = 0.05

@@ -8,6 +8,7 @@ BENCHMARKS = [
     loops.against_scikit_learn,
     loops.bgd_epoch,
     loops.reading,
+    loops.encoding,
     loops.animation,
     window.unthrottled,
     window.frames,

@@ -13,6 +13,9 @@ from perceptron_gui.core.geometry.boundaries import Plane
 from perceptron_gui.core.timeline.run import Run
 from perceptron_gui.figures.picture import Page, Picture
 from perceptron_gui.figures.saving import save_figure
+from perceptron_gui.files.tables.building import dataset_of
+from perceptron_gui.files.tables.choice import Choice
+from perceptron_gui.files.tables.frames import table_of_frame
 from perceptron_gui.session.framer import Framer
 from perceptron_gui.views.scene import Scene
 from perceptron_gui.views.series import CurveView
@@ -67,6 +70,27 @@ def reading():
         us, them = race(partial(read_data, path), partial(pd.read_csv, path))
     measured = f"{us / them:.1f}x pandas's time ({ms(us)} against {ms(them)})"
     yield Row("Reading 1,000,000 rows", measured, "3x", us <= 3 * them)
+
+
+def encoding():
+    X, _, y = noisy(1_000_000, 2)
+    random = np.random.default_rng(0)
+    texts = {f"text{size}": random.choice([f"kind {at}" for at in range(size)], len(X)) for size in (2, 3, 5, 8, 12)}
+    frame = pd.DataFrame({"a": X[:, 0], "b": X[:, 1], **texts, "y": y + X[:, 0]})
+    ours = partial(_encode, frame)
+    theirs = partial(_dummies, frame)
+    assert ours().shape == theirs().shape
+    us, them = race(ours, theirs, rounds=3)
+    measured = f"{us / them:.1f}x pandas's time ({ms(us)} against {ms(them)})"
+    yield Row("Encoding 1,000,000 rows, five text columns", measured, "2x", us <= 2 * them)
+
+
+def _encode(frame):
+    return dataset_of(table_of_frame(frame), Choice(encode=True)).X
+
+
+def _dummies(frame):
+    return pd.get_dummies(frame.drop(columns="y"), drop_first=True, dtype=float)
 
 
 def animation():

@@ -60,4 +60,5 @@ def _reads_back_by_default(data: Dataset, labels: list[str]) -> bool:
         columns[-1] = replace(columns[-1], numbers=numbers, text_rows=rows, text_codes=data.codes, spellings=labels)
     found = roles.assign(Table(columns, Format(), (), []), Choice())
     present = [name for name, amount in zip(data.names, data.counts, strict=True) if amount]
-    return found.features == list(range(len(data.features))) and (found.labels.names if found.labels else []) == present
+    has_same_roles = found.features == list(range(len(data.features))) and found.likelier is None
+    return has_same_roles and (found.labels.names if found.labels else []) == present

@@ -8,7 +8,8 @@ import re
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Literal, cast
+from dataclasses import replace
+from typing import Any, Literal, cast
 
 import numpy as np
 import pandas as pd
@@ -94,31 +95,49 @@ class Body:
         # a number. That loses the spelling, so such a piece is read again as plain text.
         if any(isinstance(kind, pd.CategoricalDtype) and kind.categories.dtype.kind != "O" for kind in frame.dtypes):
             frame = self._read_frame(piece, above, "object")
-        return [_to_column(series) for _, series in frame.items()]
+        columns = [_to_column(series) for _, series in frame.items()]
+        # pandas has read 19.000 as 19. Where that may be wrong, the spelling is fetched, so that it can be reported.
+        for at, (column, kind) in enumerate(zip(columns, frame.dtypes, strict=True)):
+            if kind.kind == "f" and len(rows := column.rows_a_thousandth()):
+                texts = self._read(piece, usecols=[at], names=range(at + 1), index_col=False, dtype=object)[
+                    at
+                ].to_numpy()
+                rows = rows[[cells.is_ambiguous(text) for text in texts[rows]]]
+                rows = np.union1d(rows, np.nanargmax(column.numbers)) if len(rows) else rows  # to compare with
+                spellings = [text.strip() for text in texts[rows]]
+                columns[at] = replace(column, text_rows=rows, text_codes=np.arange(len(rows)), spellings=spellings)
+        return columns
+
+    def _read(self, piece: bytes, **options: Any) -> pd.DataFrame:
+        layout = self._layout
+        frame: pd.DataFrame = pd.read_csv(
+            io.BytesIO(piece),
+            sep=r"\s+" if layout.delimiter == SPACES else layout.delimiter,
+            decimal=self._decimal,
+            header=None,
+            keep_default_na=False,
+            na_values=[""],
+            skipinitialspace=layout.padded,  # only where needed: it slows the parser by a fifth
+            low_memory=False,
+            **options,
+        )
+        return frame
 
     def _read_frame(self, piece: bytes, above: int, text: Literal["object", "category"]) -> pd.DataFrame:
         layout = self._layout
+        kinds = {at: text for at in range(layout.widest) if self._as_text or at not in layout.numeric}
         try:
-            frame = pd.read_csv(
-                io.BytesIO(piece),
-                sep=r"\s+" if layout.delimiter == SPACES else layout.delimiter,
-                decimal=self._decimal,
-                header=None,
-                names=range(layout.widest),
-                dtype={at: text for at in range(layout.widest) if self._as_text or at not in layout.numeric},
-                keep_default_na=False,
-                na_values=[""],
-                skipinitialspace=layout.padded,  # only where needed: it slows the parser by a fifth
-                low_memory=False,
-            )
+            frame = self._read(piece, names=range(layout.widest), dtype=kinds)
         except pd.errors.ParserError as error:
             if too_long := re.search(r"line (\d+), saw (\d+)", str(error)):
                 raise too_many_values(f"Line {int(too_long[1]) + above}", layout.width) from None
             opened = re.search(r"starting at row (\d+)", str(error))
             cause = f"a quote on line {int(opened[1]) + 1 + above} is never closed" if opened else str(error).strip()
             raise InputError(f"{self._text.name} cannot be read as a table: {cause}.") from None
-        if not isinstance(frame.index, pd.RangeIndex):  # pandas takes a first line's extra cells for row names
-            raise too_many_values(f"Line {above + 1}", layout.width)
+        # pandas takes a first row's extra cells for row names. If they count 0, 1, 2, nothing in the frame shows it.
+        if len(frame) and self._read(piece, nrows=1, dtype=object).shape[1] > layout.widest:
+            blank = piece[: len(piece) - len(piece.lstrip())].count(b"\n")
+            raise too_many_values(f"Line {above + blank + 1}", layout.width)
         return frame
 
 

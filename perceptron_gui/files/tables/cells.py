@@ -27,6 +27,8 @@ _DIGIT_PATTERNS = {
 }
 # Terminal colour codes, control characters and zero-width spaces.
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\u200b\ufeff]")
+_NARROW = {code + 0xFEE0: code for code in range(0x21, 0x7F)}  # from full-width characters to ASCII
+_FULL_STOP = re.compile(r"(?<=[^\W\d])\.$")
 _FORMULA = re.compile(r"\s*[=+\-@].", re.S)
 
 
@@ -38,6 +40,11 @@ def tidy(cell: str) -> str:
 def key(text: str) -> str:
     """A key for comparing names, which ignores letter case and extra spaces."""
     return tidy(text).casefold()
+
+
+def label_key(text: str) -> str:
+    """Like `key`, for classes and categories. It also ignores full-width letters and a full stop, as in ">50K."."""
+    return _FULL_STOP.sub("", key(text).translate(_NARROW))
 
 
 @lru_cache(maxsize=1 << 16)

@@ -1,14 +1,18 @@
 """One column of a table: its numbers, and the text of the cells that are not numbers."""
 
+import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from perceptron_gui.core.data.targets import exact
+from perceptron_gui.core.data.targets import exact, looks_like_classes
 from perceptron_gui.core.support.arrays import Bools, Floats, Ints
 from perceptron_gui.core.support.progress import Progress
 from perceptron_gui.files.tables import cells
+
+# Such as "A/5 21171", "85123A", "c536" or "12-345"; but not "about 20", "12 kg" or "<5", which are meant as numbers.
+_CODE = re.compile(r"(?=.*\d)(?:.*\b[A-Z]+\b.*\d.*|[A-Za-z]+[-_./]?\d.*|\d{3,}-?[A-Z]+\d*|\d+(?:[-/]\d+)+)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +66,41 @@ class Column:
     @property
     def is_numeric(self) -> bool:
         """Whether there are at least as many numbers as words, so that a few typos do not make a column text."""
-        return self.number_count > 0 and self.number_count >= len(self.word_rows)
+        return self.number_count > 0 and self.number_count >= len(self.word_rows) and not self._holds_codes
+
+    @cached_property
+    def _word_uses(self) -> Ints:
+        """For each spelling, how often it is used as a word."""
+        return np.bincount(self.text_codes[np.searchsorted(self.text_rows, self.word_rows)])
+
+    @cached_property
+    def _holds_codes(self) -> bool:
+        """Whether these are tickets, postcodes or the like, of which some happen to have only digits."""
+        words = [self.spellings[code] for code in np.flatnonzero(self._word_uses)[:1000]]
+        if len(words) < 2 or ((self.numbers < 0) | (self.numbers % 1 > 0)).any():
+            return False
+        codes = sum(bool(_CODE.fullmatch(word[:40])) for word in words)
+        is_common = 4 * len(self.word_rows) >= self.number_count
+        return 2 * codes > len(words) and (codes >= 3 or is_common)
+
+    @property
+    def holds_levels(self) -> bool:
+        """Whether a few whole numbers stand beside words that are too common for typos, as in 0, 1, 2 and "3+"."""
+        uses = self._word_uses[self._word_uses > 0]
+        is_common = len(uses) > 0 and uses.min() >= max(3, 0.02 * len(self.numbers))
+        return bool(is_common) and looks_like_classes(self.numbers[~np.isnan(self.numbers)])
+
+    def rows_a_thousandth(self) -> Ints:
+        """The rows whose number is out of place among the others, but would fit if its point marked thousands."""
+        sizes = np.abs(self.numbers)
+        rows = np.flatnonzero((sizes >= 1) & (sizes < 1000))
+        # Those that are written without a point set the scale: 19000, or 980 beside 1.250.
+        usual = sizes[sizes >= 1000] if (sizes >= 1000).any() else sizes[(sizes >= 100) & (sizes % 1 == 0)]
+        if not len(rows) or not len(usual) or (np.round(usual, 2) != usual).any():
+            return rows[:0]
+        if (np.round(head := sizes[rows[:1000]], 3) != head).any():
+            return rows[:0]
+        return rows[sizes[rows] < np.median(usual) / 10]
 
     @property
     def is_empty(self) -> bool:

@@ -14,6 +14,8 @@ from perceptron_gui.core.support.text import listing, quoted
 from perceptron_gui.files.tables import cells
 from perceptron_gui.files.tables.column import Column
 
+SURELY_TOO_MANY = 100 * limits.CATEGORIES  # spellings
+
 
 @dataclass(frozen=True, eq=False)
 class Labels:
@@ -23,8 +25,8 @@ class Labels:
 
     def find(self, wanted: object, target: str) -> int:
         """The code of the class that the user named. `target` is the column's name, for the error message."""
-        text = cells.key(str(wanted))
-        keys = [cells.key(name) for name in self.names]
+        text = cells.label_key(str(wanted))
+        keys = [cells.label_key(name) for name in self.names]
         if text not in keys and (value := cells.readings(text).get(".")) is not None:
             text = exact(value)
         if text not in keys:
@@ -43,8 +45,13 @@ def read_labels(column: Column) -> Labels:
     return _found[column]
 
 
+def count_labels(column: Column) -> int:
+    """How many classes there are. Far past any limit, the spellings are counted without being merged."""
+    return len(column.spellings) if len(column.spellings) > SURELY_TOO_MANY else len(read_labels(column).names)
+
+
 def _find_labels(column: Column) -> Labels:
-    """Find the classes. Spellings that differ only in letter case or extra spaces merge into the commonest one."""
+    """Find the classes. Spellings with the same `label_key` merge into the commonest one."""
     # `typed` lists every spelling, numbers first, and `spelling` gives each row's index into it.
     is_number = ~np.isnan(column.numbers)
     values = distinct(column.numbers[is_number])
@@ -58,7 +65,7 @@ def _find_labels(column: Column) -> Labels:
     groups: dict[str, list[int]] = {}
     for at in np.argsort(-uses, kind="stable"):
         if uses[at] and not column.means_gap(typed[at], column.is_numeric):
-            groups.setdefault(cells.unescaped(typed[at]).casefold(), []).append(int(at))
+            groups.setdefault(cells.label_key(cells.unescaped(typed[at])), []).append(int(at))
     for group in groups.values():
         is_tied = len(group) > 1 and uses[group[0]] == uses[group[1]]
         if is_tied and len(groups) <= limits.CLASSES:  # the spelling that comes first in the file wins a tie

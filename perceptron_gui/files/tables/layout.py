@@ -5,11 +5,12 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from statistics import median_high
 from typing import NamedTuple
 
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import count, quoted
-from perceptron_gui.files.tables import cells
+from perceptron_gui.files.tables import cells, numeric_names, prose
 
 SPACES = " "
 # In order of preference.
@@ -62,11 +63,12 @@ def find_layout(lines: list[str], asked: Format) -> Layout:
     delimiter = _parse_delimiter(asked.delimiter) if asked.delimiter else None
     if first < len(lines) and (hint := re.fullmatch(r'"?sep=(.)"?\s*', lines[first])):  # Excel's "sep=;" line
         delimiter, first = delimiter or hint[1], first + 1
-    delimiter = delimiter or max(DELIMITERS, key=lambda mark: _delimiter_score(_split(lines, first, mark, 120), mark))
-    rows = [row for row in _split(lines, first, delimiter, len(lines)) if row.filled]
+    start = first if asked.skip_rows is not None else _after_prose(lines, first)
+    delimiter = delimiter or max(DELIMITERS, key=lambda mark: _delimiter_score(_split(lines, start, mark, 120), mark))
+    rows = [row for row in _split(lines, start, delimiter, len(lines)) if row.filled]
     if not rows:
         raise InputError("The table is empty: it has no rows of data.")
-    width = _usual_width(rows)
+    rows, width = _without_closing_delimiters(rows, _usual_width(rows))
     numeric = _numeric_columns(rows, width)
 
     header, body = _find_start(rows, width, numeric)
@@ -82,10 +84,12 @@ def find_layout(lines: list[str], asked: Format) -> Layout:
     top = body if header is None else header
 
     notes = []
-    if top and not rows[0].cells[0].startswith(("# perceptron-gui", "```")):
-        above = count(rows[top].line - first, "line")
-        notes.append(f"Skipped {above} above the table, from {quoted(' '.join(rows[0].filled))}.")
+    title = next(filter(None, map(cells.tidy, lines[first:start])), " ".join(rows[0].filled))
+    if (top or start > first) and not title.startswith(("# perceptron-gui", "```")):
+        notes.append(f"Skipped {count(rows[top].line - first, 'line')} above the table, from {quoted(title)}.")
     if header is not None:
+        if asked.header is None and all(map(cells.readings, rows[header].filled)):
+            notes.append("Took the first row's numbers for column names. If they are data, say so (--no-header).")
         notes += [f"Skipped {quoted(' '.join(row.filled))} below the header." for row in rows[header + 1 : body]]
     names = None if header is None else _column_names(rows[header].cells, width, delimiter)
     sample = [row.cells for row in rows[body:]]
@@ -118,6 +122,32 @@ def _split(lines: list[str], first: int, delimiter: str, most: int) -> list[_Row
     except csv.Error:  # a huge cell: the delimiter is wrong, or a quote is left open, which `Body` will report
         pass
     return rows
+
+
+def _after_prose(lines: list[str], first: int) -> int:
+    """The line from which to look for the table. A long description above it would outvote its rows."""
+    start = first + prose.length(lines[first:])
+    is_table = any(_delimiter_score(_split(lines, first, mark, start - first), mark)[1] >= 0.5 for mark in DELIMITERS)
+    return first if is_table else start
+
+
+def _without_closing_delimiters(rows: list[_Row], width: int) -> tuple[list[_Row], int]:
+    """The rows and their width, if data rows end in delimiters that the header lacks.
+
+    Such a header would otherwise pass for R's, which is short because it has no name for the first column.
+    """
+    full = [row for row in rows if len(row.cells) == width]
+    above = {len(row.cells) for row in rows if row.line < full[0].line}
+    ends = [max(at for at, cell in enumerate(row.cells) if cell) + 1 for row in full]
+    firsts = [row.cells[0] for row in full]
+    has_row_names = len(set(firsts)) == len(firsts) and all(cell.isdecimal() or cells.is_word(cell) for cell in firsts)
+    used = median_high(ends) if not has_row_names and median_high(ends) == width - 1 in above else max(ends)
+    # The last named columns may be empty as well, so the header can be longer than what is used.
+    fitting = [length for length in above if max(2, used - 1) <= length < width]
+    if used == width or not fitting:
+        return rows, width
+    used = max(used, *fitting)
+    return [row if any(row.cells[used:]) else row._replace(cells=row.cells[:used]) for row in rows], used
 
 
 def _usual_width(rows: list[_Row]) -> int:
@@ -204,7 +234,7 @@ def _find_start(rows: list[_Row], width: int, numeric: set[int]) -> tuple[int | 
             ):
                 body = at + 1
             break
-    if _has_numbered_header(rows[body:]):
+    if numeric_names.is_from_pandas([row.cells for row in rows[body:]]):
         return body, body + 1
     # The first data rows may have only missing values in the numeric columns. Move up to include them.
     while body and len(rows[body - 1].filled) > 1 and not count_words(rows[body - 1]):
@@ -219,7 +249,8 @@ def _find_start(rows: list[_Row], width: int, numeric: set[int]) -> tuple[int | 
         default=None,
     )
     if header is None or not header_score(rows[header]):
-        return None, body
+        is_series = numeric_names.is_series([row.cells for row in rows[body:]], numeric)
+        return (body, body + 1) if is_series else (None, body)
     while body - 1 > header and not count_words(rows[body - 1]):
         body -= 1
     if body == header + 1 and body + 1 < len(rows) and set(rows[body].filled) <= {"-", "--", "---", "–", "—"}:
@@ -230,23 +261,6 @@ def _find_start(rows: list[_Row], width: int, numeric: set[int]) -> tuple[int | 
 def _has_later_header(rows: list[_Row], at: int, body: int, header_score: Callable[[_Row], int]) -> bool:
     """Whether a blank line and then another possible header lie between row `at` and the data."""
     return any(rows[later].line > rows[later - 1].end and header_score(rows[later]) for later in range(at + 1, body))
-
-
-def _has_numbered_header(rows: list[_Row]) -> bool:
-    """Whether the first row is the header 0, 1, 2... that pandas writes for unnamed columns."""
-    first = rows[0].cells
-    index = int(not first[0])
-    counted = 0
-    while index + counted < len(first) and first[index + counted] == str(counted):
-        counted += 1
-    if not counted or len(rows) < 2 or not all(map(cells.is_word, first[index + counted :])):
-        return False
-    if index:
-        return rows[1].cells[0] == "0"
-    # "0, 1" is more likely a data row if the rows below hold whole numbers too, or repeat its last cell as a label.
-    below = [cell for row in rows[1:50] for cell in row.cells[: min(counted, 2)]]
-    repeated = counted < len(first) and any(row.cells[-1] == first[-1] for row in rows[1:])
-    return counted >= 2 and not repeated and all(re.search(r"[.,]", cell) for cell in below)
 
 
 def _column_names(header: list[str], width: int, delimiter: str) -> list[str]:

@@ -88,4 +88,4 @@ def _class_indices(data: Dataset, target: Column, choice: Choice, notes: list[st
 
 def _class_key(name: str) -> str | float:
     """1 and 1.0 are one class."""
-    return cells.readings(name).get(".", cells.key(name))
+    return cells.readings(name).get(".", cells.label_key(name))

@@ -13,14 +13,13 @@ from perceptron_gui.files.tables import dates
 from perceptron_gui.files.tables.choice import Choice
 from perceptron_gui.files.tables.column import Column
 from perceptron_gui.files.tables.defaults import default_target, useless_columns
-from perceptron_gui.files.tables.labels import Labels, read_labels
+from perceptron_gui.files.tables.labels import SURELY_TOO_MANY, Labels, count_labels, read_labels
 from perceptron_gui.files.tables.table import Table
 
 # `save_points` starts a file with this comment when the default choices would read it wrongly.
 SAVED = "# perceptron-gui 1: the last column is "
 _SAVED_COMMENT = re.compile(re.escape(SAVED) + r"(?:a quantity|classes in the order ([\d ]+))")
 _TEXT, _DATES = "text", "dates"
-_SURELY_TOO_MANY = 100 * limits.CATEGORIES  # spellings; then they need not be merged to be counted
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,21 +32,27 @@ class Roles:
     left_out: dict[int, str]  # why, for the columns that were left out without being asked
     labels: Labels | None  # None if the target is a quantity
     notes: list[str]
+    likelier: int | None = None  # a column that is more probably the target, if none was asked for
 
 
 def assign(table: Table, choice: Choice) -> Roles:
     """Choose the target and the features, and decide whether the target holds classes or a quantity."""
     saved, notes = _SAVED_COMMENT.match(table.first_line), list[str]()
+    ignored, left_out = {table.find(name) for name in choice.ignore or ()}, {}
+    target, likelier = len(table.columns) - 1, None
     if choice.target is not None:
         target = table.find(choice.target)
-    else:
-        target = len(table.columns) - 1 if saved else default_target(table, notes)
+    elif not saved:
+        target, likelier = default_target(table, notes)
+    if likelier in ignored or likelier in map(table.find, choice.features or ()):
+        likelier = None
+    if likelier is not None:
+        taken, other = (quoted(table.columns[at].name) for at in (target, likelier))
+        notes.append(f"Took {taken} as the target, but {other} looks likelier. --target chooses it.")
     categorical = {table.find(name) for name in choice.categorical or ()}
     kinds: list[Kind] = [
-        "category" if at in categorical else _kind(column, choice.date_format)
-        for at, column in enumerate(table.columns)
+        "category" if at in categorical else _kind(column, choice) for at, column in enumerate(table.columns)
     ]
-    ignored, left_out = {table.find(name) for name in choice.ignore or ()}, {}
     if choice.features is not None:
         wanted = list(dict.fromkeys(table.find(name) for name in choice.features))
     else:
@@ -60,28 +65,29 @@ def assign(table: Table, choice: Choice) -> Roles:
         notes += _left_out_note(table, left_out)
     features = [at for at in wanted if at not in ignored and at not in left_out]
     labels = _labels(table.columns[target], choice, target in categorical, saved if target == len(kinds) - 1 else None)
-    return Roles(target, features, kinds, left_out, labels, notes + (labels.notes if labels else []))
+    return Roles(target, features, kinds, left_out, labels, notes + (labels.notes if labels else []), likelier)
 
 
 def generous(table: Table, choice: Choice) -> Choice:
-    """The choice with text encoded and gaps filled, as far as this table needs it. The window starts from this."""
-    encoded = replace(choice, encode=True)
-    roles = assign(table, encoded)
+    """The choice with the likeliest target, text encoded and gaps filled, as needed. The window starts from this."""
+    roles = assign(table, replace(choice, encode=True))
+    if roles.likelier is not None:
+        return generous(table, replace(choice, target=table.columns[roles.likelier].name))
     has_gaps = any(gap_count(table.columns[at], roles.kinds[at]) for at in roles.features)
     has_text = any(roles.kinds[at] != "number" for at in roles.features)
     return replace(choice, encode=has_text, missing="median" if has_gaps else choice.missing)
 
 
 def gap_count(column: Column, kind: Kind) -> int:
-    if kind == "category" and len(column.spellings) <= _SURELY_TOO_MANY:
+    if kind == "category" and len(column.spellings) <= SURELY_TOO_MANY:
         return int((read_labels(column).codes < 0).sum())
     return len(column.numbers) - column.number_count - len(column.word_rows)
 
 
-def _kind(column: Column, date_format: str | None) -> Kind:
-    if dates.formats_of(column, date_format):
+def _kind(column: Column, choice: Choice) -> Kind:
+    if dates.formats_of(column, choice.date_format):
         return "date"
-    return "number" if column.is_numeric else "category"
+    return "number" if column.is_numeric and (choice.drop_invalid or not column.holds_levels) else "category"
 
 
 def _leave_out_text(
@@ -96,7 +102,7 @@ def _leave_out_text(
 
 
 def _why_no_category(column: Column) -> str:
-    if len(column.spellings) > _SURELY_TOO_MANY or len(read_labels(column).names) > limits.CATEGORIES:
+    if count_labels(column) > limits.CATEGORIES:
         return f"text with over {limits.CATEGORIES} values"
     if len(read_labels(column).names) <= 1:
         return "all the same"

@@ -85,6 +85,8 @@ def _read(text: source.Source, asked: Format, progress: Progress, verbatim: bool
     for column in columns:
         if column.is_numeric and any(spelling.endswith("%") for spelling in column.spellings):
             notes.append(f"Read the percentages in {quoted(column.name)} as fractions: 50% is 0.5.")
+        if not asked.decimal:
+            notes += _thousands_note(column)
     found = Format(
         delimiter=None if text.sheet else layout.delimiter,
         decimal=decimal,
@@ -143,6 +145,25 @@ def _decimal_from_all_rows(columns: list[Column], layout: Layout, sampled: list[
     if layout.delimiter == ";" and (ambiguous := next(filter(cells.is_ambiguous, sampled), None)):
         notes.append(f"Read the point in {quoted(ambiguous)} as a decimal mark; for thousands, choose the comma.")
     return "."
+
+
+def _thousands_note(column: Column) -> list[str]:
+    """A warning if a cell such as 19.000 was read as 19, among numbers in their thousands."""
+    if not column.spellings or not column.is_numeric:
+        return []
+    small = column.rows_a_thousandth()
+    rows = np.intersect1d(small, column.text_rows)
+    rows = rows[np.array([cells.is_ambiguous(column.text(row)) for row in rows], bool)]
+    # Decimals are meant if the large numbers have three as well, or other small ones have fewer.
+    if not len(rows) or re.search(r"\d{4}[.,]\d{3}$|^\d{3}\.000$", column.text(int(np.nanargmax(column.numbers)))):
+        return []
+    if (column.numbers[np.setdiff1d(small, rows)] % 1 > 0).any() and not column.text(rows[0]).endswith("0"):
+        return []
+    more = f" ({count(len(rows) - 1, 'more row')} too)" if len(rows) > 1 else ""
+    return [
+        f"Warning: row {rows[0] + 1} of {quoted(column.name)} holds {quoted(column.text(rows[0]))}, which was read as "
+        f"{column.numbers[rows[0]]:g}{more}. If thousands are meant, correct it or choose the decimal mark (--decimal)."
+    ]
 
 
 def _trim(columns: list[Column], width: int, notes: list[str]) -> list[Column]:

@@ -42,13 +42,13 @@ def _unreadable(column: Column, rows: Ints, what: str, advice: str) -> InputErro
 
 def recoded(codes: Ints, names: Sequence[str], known: Input, notes: list[str]) -> Floats:
     """Indices into `names`, with -1 for a gap, as values of a fitted input. An unseen category counts as the first."""
-    place = {cells.key(name): at for at, name in enumerate(known.categories)}
-    unseen = [at for at, name in enumerate(names) if cells.key(name) not in place]
+    place = {cells.label_key(name): at for at, name in enumerate(known.categories)}
+    unseen = [at for at, name in enumerate(names) if cells.label_key(name) not in place]
     if len(rows := np.flatnonzero(np.isin(codes, unseen))):
         values = listing([quoted(names[at]) for at in unseen], 4)
         first = quoted(known.categories[0])
         notes.append(f"Training saw no {values} in {quoted(known.name)}, so it counts as {first}: {row_list(rows)}.")
-    return np.array([*(place.get(cells.key(name), 0) for name in names), np.nan])[codes]
+    return np.array([*(place.get(cells.label_key(name), 0) for name in names), np.nan])[codes]
 
 
 def values_for(column: Column, known: Input, drop_invalid: bool, date_format: str | None, notes: list[str]) -> Floats:

@@ -171,7 +171,7 @@ NUMBERS = st.floats(-1e12, 1e12, allow_subnormal=False)
     header=st.booleans(),
 )
 def test_any_dialect(tmp_path, rows, marks, line_end, encoding, quoting, header):
-    rows = [(0.25, 7.5, "cat"), (3.75, -1.5, "cat"), *rows]
+    rows = [(0.25, 7.5, "cat"), (3.75, -1.5, "big dog"), *rows]
     with (tmp_path / "t.csv").open("w", encoding=encoding, newline="") as file:
         writer = csv.writer(file, delimiter=marks[0], lineterminator=line_end, quoting=quoting)
         writer.writerows([["a", "b", "kind"]] * header)

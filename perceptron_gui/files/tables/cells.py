@@ -28,7 +28,6 @@ _DIGIT_PATTERNS = {
 # Terminal colour codes, control characters and zero-width spaces.
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\u200b\ufeff]")
 _NARROW = {code + 0xFEE0: code for code in range(0x21, 0x7F)}  # from full-width characters to ASCII
-_FULL_STOP = re.compile(r"(?<=[^\W\d])\.$")
 _FORMULA = re.compile(r"\s*[=+\-@].", re.S)
 
 
@@ -44,7 +43,8 @@ def key(text: str) -> str:
 
 def label_key(text: str) -> str:
     """Like `key`, for classes and categories. It also ignores full-width letters and a full stop, as in ">50K."."""
-    return _FULL_STOP.sub("", key(text).translate(_NARROW))
+    name = key(text).translate(_NARROW)
+    return name[:-1] if name.endswith(".") and name[-2:-1].isalpha() else name
 
 
 @lru_cache(maxsize=1 << 16)

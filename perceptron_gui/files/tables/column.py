@@ -100,7 +100,7 @@ class Column:
             return rows[:0]
         if (np.round(head := sizes[rows[:1000]], 3) != head).any():
             return rows[:0]
-        return rows[sizes[rows] < np.median(usual) / 10]
+        return np.asarray(rows[sizes[rows] < np.median(usual) / 10])
 
     @property
     def is_empty(self) -> bool:

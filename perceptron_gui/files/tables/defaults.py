@@ -95,7 +95,7 @@ def _likelier_target(table: Table, usable: list[int], names: dict[int, str]) -> 
     for at in before:
         if _OUTCOME_NAME.fullmatch(names[at]) and not _why_no_target(table, at):
             return at
-    front = next((at for at in before if not _why_no_target(table, at) and not _is_id(table, at)), None)
+    front = next((at for at in before if not _why_no_target(table, at) and not looks_like_id(table, at)), None)
     if front is None or _END_NAME.fullmatch(names[last]):
         return None
     is_last_classes = _holds_classes(columns[last])
@@ -126,7 +126,7 @@ def _holds_classes(column: Column) -> bool:
     if not column.is_numeric:
         return 2 <= count_labels(column) <= min(limits.CLASSES, len(column.numbers) - 1)
     numbers = column.numbers[~np.isnan(column.numbers)]
-    return 0 < np.ptp(numbers) <= 10 and looks_like_classes(numbers)
+    return bool(0 < np.ptp(numbers) <= 10) and looks_like_classes(numbers)
 
 
 def _is_constant(column: Column) -> bool:
@@ -152,22 +152,20 @@ def useless_columns(table: Table, target: int, notes: list[str]) -> dict[int, st
             reasons[at] = "an id"
     numeric = [at for at, column in others.items() if at not in reasons and column.is_numeric]
     for at in list(numeric):
-        column = others[at]
-        if len(numeric) == 1:
-            break
-        if _is_id(table, at):
-            reasons[at] = "row numbers" if _counts_rows(column.numbers) else "an id"
+        if len(numeric) > 1 and _numbers_the_rows(others[at]):
+            reasons[at] = "row numbers"
             numeric.remove(at)
-        elif at == 0 and (_is_long_count(column.numbers) if has_header else _are_long_numbers(column.numbers)):
-            notes.append(f"Kept {quoted(column.name)}, but it looks like an id. If it is one, leave it out (--ignore).")
+    for at in numeric if len(numeric) > 1 else ():
+        is_suspect = _is_long_count if has_header else _are_long_numbers
+        if looks_like_id(table, at) or (at == 0 and is_suspect(others[at].numbers)):
+            name = quoted(others[at].name)
+            notes.append(f"Kept {name}, but it looks like an id. If it is one, leave it out (--ignore).")
     return reasons
 
 
-def _is_id(table: Table, at: int) -> bool:
-    """Judged by its numbers. Large ones that are counted or measured are spread out, and come in no order."""
+def looks_like_id(table: Table, at: int) -> bool:
+    """For a column with no name. Large numbers that are counted or measured are spread out, and come in no order."""
     column = table.columns[at]
-    if _numbers_the_rows(column):
-        return True
     if column.named or not _are_long_numbers(head := column.numbers[:200]) or np.median(head) < 100_000:
         return False
     digits = [f"{number:.0f}" for number in head]

@@ -51,9 +51,8 @@ def is_series(rows: list[list[str]], numeric: set[int]) -> bool:
         names_a_column,
     ]
     # A few small numbers, such as 1, 2, 3, are often in order by chance.
-    return sum(map(bool, clues)) >= (
-        2 if len(names) >= 4 or (names.min() >= 100 and (are_years or len(names) > 2)) else 3
-    )
+    is_striking = len(names) >= 4 or are_years or (len(names) == 3 and names.min() >= 100)
+    return sum(map(bool, clues)) >= (2 if is_striking else 3)
 
 
 def _value(cell: str) -> float:

@@ -12,7 +12,7 @@ from perceptron_gui.core.support.text import count, listing, quoted
 from perceptron_gui.files.tables import dates
 from perceptron_gui.files.tables.choice import Choice
 from perceptron_gui.files.tables.column import Column
-from perceptron_gui.files.tables.defaults import default_target, useless_columns
+from perceptron_gui.files.tables.defaults import default_target, looks_like_id, useless_columns
 from perceptron_gui.files.tables.labels import SURELY_TOO_MANY, Labels, count_labels, read_labels
 from perceptron_gui.files.tables.table import Table
 
@@ -44,7 +44,7 @@ def assign(table: Table, choice: Choice) -> Roles:
         target = table.find(choice.target)
     elif not saved:
         target, likelier = default_target(table, notes)
-    if likelier in ignored or likelier in map(table.find, choice.features or ()):
+    if likelier in ignored or likelier in {table.find(name) for name in choice.features or ()}:
         likelier = None
     if likelier is not None:
         taken, other = (quoted(table.columns[at].name) for at in (target, likelier))
@@ -69,10 +69,13 @@ def assign(table: Table, choice: Choice) -> Roles:
 
 
 def generous(table: Table, choice: Choice) -> Choice:
-    """The choice with the likeliest target, text encoded and gaps filled, as needed. The window starts from this."""
+    """The window starts from this: the likeliest target, likely ids left out, text encoded and gaps filled."""
     roles = assign(table, replace(choice, encode=True))
     if roles.likelier is not None:
         return generous(table, replace(choice, target=table.columns[roles.likelier].name))
+    ids = [table.columns[at].name for at in roles.features if looks_like_id(table, at)]
+    if choice.features is None and 0 < len(ids) < len(roles.features):
+        return generous(table, replace(choice, ignore=[*(choice.ignore or ()), *ids]))
     has_gaps = any(gap_count(table.columns[at], roles.kinds[at]) for at in roles.features)
     has_text = any(roles.kinds[at] != "number" for at in roles.features)
     return replace(choice, encode=has_text, missing="median" if has_gaps else choice.missing)

@@ -34,6 +34,12 @@ def value(cell, column):
     return moment.replace(tzinfo=moment.tzinfo or timezone.utc).timestamp() / 86400
 
 
+def key(name):
+    """A category's name without its letter case, full-width letters or a final full stop."""
+    name = name.casefold().translate({code + 0xFEE0: code for code in range(0x21, 0x7F)})
+    return name[:-1] if name.endswith(".") and name[-2:-1].isalpha() else name
+
+
 def encode(rows):
     """The FEATURES of a DataFrame, or of rows that are dicts or lists in the order of COLUMNS."""
     encoded = []
@@ -46,7 +52,7 @@ def encode(rows):
                 raise ValueError(f"A row has no value for {column['name']}.")
             if column["kind"] == "category":
                 for name in column["categories"][1:]:
-                    encoded[-1].append(found.casefold() == name.casefold() and name not in column["as_first"])
+                    encoded[-1].append(key(found) == key(name) and name not in column["as_first"])
             else:
                 encoded[-1].append(found)
     return np.array(encoded, float).reshape(-1, len(FEATURES))'''

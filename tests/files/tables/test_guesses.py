@@ -1,12 +1,13 @@
 """What the reader guesses about headers, kinds, ids and the target, and what it must not guess."""
 
+import runpy
 import tracemalloc
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from perceptron_gui import InputError, read_data
+from perceptron_gui import InputError, read_data, train
 from perceptron_gui.core.support import limits
 from perceptron_gui.files.export.points import save_points
 from perceptron_gui.files.tables import body, roles
@@ -154,7 +155,9 @@ def test_a_count_is_an_id_only_by_its_name(name, is_kept):
     ids=range(5),
 )
 def test_ids_without_a_header(first, is_kept):
-    assert ("column 1" in read(text_of(False, first=first, a=A, kind=KIND)).features) == is_kept
+    text = text_of(False, first=first, a=A, kind=KIND)
+    assert ("column 1" in previewed(text).features) == is_kept
+    assert is_kept or '"column 1"' in read(text).notes[0]
 
 
 @pytest.mark.parametrize(
@@ -222,6 +225,15 @@ def test_a_full_stop_or_full_width_letters_make_no_new_class(tmp_path):
     (tmp_path / "test.csv").write_text("a,band\n1,>50K.\n2,low.\n")
     data = read_data(tmp_path / "train.csv", test_file=tmp_path / "test.csv")
     assert (data.classes, data.test_file.y.tolist()) == ((">50K", "low"), [">50K", "low"])
+
+
+def test_the_exported_module_matches_spellings_as_the_reader_does(tmp_path):
+    result = train(pd.DataFrame({"pet": KIND}), A)
+    result.save(tmp_path / "model.py")
+    typed = pd.DataFrame({"pet": ["Dog.", "\uff45el"]})
+    expected = result.predict(pd.DataFrame({"pet": ["dog", "eel"]}))
+    assert runpy.run_path(tmp_path / "model.py")["predict"](typed) == pytest.approx(expected)
+    assert result.predict(typed) == pytest.approx(expected)
 
 
 def test_too_many_numbers_are_refused_before_their_memory_is_taken(monkeypatch):

@@ -1,4 +1,5 @@
 # PyInstaller's recipe for `make bundle`. A bundle needs the glibc that it was built with, so build on the oldest target.
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -15,6 +16,15 @@ reader = QImageReader(str(drawing))
 reader.setScaledSize(QSize(512, 512))
 assert reader.read().save(icon), reader.errorString()
 
+# Reading MATLAB files takes scipy.io and scipy.sparse. The rest of SciPy, with its own BLAS, would add over 100 MB.
+unused_scipy = [
+    f"scipy.{name}"
+    for name in (
+        "cluster constants datasets differentiate fft fftpack integrate interpolate linalg ndimage odr optimize signal "
+        "sparse.csgraph sparse.linalg spatial special stats"
+    ).split()
+]
+
 analysis = Analysis(
     [str(here / "launcher.py")],
     pathex=[str(here.parent), str(resources)],
@@ -27,10 +37,12 @@ analysis = Analysis(
         *(f"matplotlib.backends.backend_{name}" for name in ("agg", "svg", "pdf")),
     ],
     hooksconfig={"matplotlib": {"backends": "Agg"}},
-    excludes=["sklearn", "scipy", "tkinter", "pytest", "hypothesis", "mypy", "openpyxl", "setuptools", "pygments", "rich"],
+    excludes=["sklearn", "tkinter", "pytest", "hypothesis", "mypy", "openpyxl", "setuptools", "pygments", "rich", *unused_scipy],
     # The cache of compiled loops is keyed by their source files.
     module_collection_mode={"perceptron_gui.core": "py"},
 )
+# On Windows, PyInstaller takes that BLAS whether or not anything links to it.
+analysis.binaries = [entry for entry in analysis.binaries if not re.match(r"scipy\.libs.*openblas", entry[0])]
 code = PYZ(analysis.pure)
 
 

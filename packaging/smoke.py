@@ -2,6 +2,7 @@
 
 import json
 import os
+import struct
 import subprocess
 import sys
 import tempfile
@@ -34,6 +35,9 @@ def check(program: Path) -> None:
             for file, start in files.items():
                 assert (folder / file).read_bytes().startswith(start), file
         assert json.loads(run("predict", "w.json", "li.csv", "--json"))["predictions"] == ["1", "1", "-1"]
+        # The bundle has only a part of SciPy. This is MATLAB's version 4: a header, a name, and the columns.
+        (folder / "li.mat").write_bytes(struct.pack("<5i2s6d", 0, 3, 2, 0, 2, b"X", 3, 4, 1, 3, 3, 1))
+        assert json.loads(run("predict", "w.json", "li.mat", "--json"))["predictions"] == ["1", "1", "-1"]
         with subprocess.Popen([program, "li.csv"], cwd=folder, env=environment) as window:
             try:
                 sys.exit(f"The window closed by itself, with status {window.wait(10)}.")

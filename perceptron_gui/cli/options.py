@@ -11,6 +11,8 @@ from perceptron_gui.core.support.errors import SettingError
 from perceptron_gui.core.support.text import quoted
 from perceptron_gui.figures.picture import DPI, INCHES, KINDS, SECONDS
 
+_TABLES = "delimited text, a workbook, or an ARFF, LIBSVM, MATLAB, NumPy or Orange file; also in .gz or .zip"
+
 
 def inspect() -> argparse.ArgumentParser:
     parser = _parser("inspect", "Say how a table is read.")
@@ -27,7 +29,7 @@ def train() -> argparse.ArgumentParser:
         "Train on a table, or replay a project to its saved moment. "
         "Exit status: 0 done, 1 bad input or a failed output, 2 bad usage, 3 diverged.",
     )
-    _add_format_options(parser, "delimited text, a workbook, or a .perceptron project, which takes only outputs")
+    _add_format_options(parser, "a table, as for inspect, or a .perceptron project, which takes only outputs")
     _add_data_options(parser)
     settings = parser.add_argument_group("settings")
     for name, spec in SPECS.items():
@@ -85,7 +87,7 @@ def _parser(command: str, description: str) -> argparse.ArgumentParser:
     return parser
 
 
-def _add_format_options(parser: argparse.ArgumentParser, file: str = "delimited text or a workbook") -> None:
+def _add_format_options(parser: argparse.ArgumentParser, file: str = _TABLES) -> None:
     parser.add_argument("file", metavar="FILE", help=file)
     group = parser.add_argument_group("format (detected unless given)")
     group.add_argument("--delimiter", metavar="CHAR", help="one character, tab or spaces")
@@ -93,7 +95,7 @@ def _add_format_options(parser: argparse.ArgumentParser, file: str = "delimited 
     group.add_argument("--encoding", metavar="NAME", help="such as utf-8, cp1252 or gbk")
     group.add_argument("--header", action=argparse.BooleanOptionalAction, help="whether a row names the columns")
     group.add_argument("--skip-rows", type=int, metavar="N", help="lines above the table")
-    group.add_argument("--sheet", metavar="NAME", help="of a workbook")
+    group.add_argument("--sheet", metavar="NAME", help="of a workbook; in a MATLAB or NumPy file, which X to read")
     group.add_argument("--drop-invalid", action="store_true", help="treat a word in a column of numbers as missing")
     group.add_argument(
         "--na", metavar="A,B", help="besides a blank, only these mean missing; '' keeps a class called NA"

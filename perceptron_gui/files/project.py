@@ -17,6 +17,7 @@ from perceptron_gui.core.support.arrays import frozen
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.files.atomic import PathLike, reason, replacing
+from perceptron_gui.files.npy import read_npy
 from perceptron_gui.files.project_parts import (
     ReadArray,
     data_content,
@@ -124,8 +125,7 @@ def load_project(path: Path, progress: Progress = silent) -> Saved:
                 progress(0)
                 if name not in arrays:
                     with archive.open(name) as member:
-                        array = np.lib.format.read_array(member, allow_pickle=False)
-                        member.read()  # zipfile tests the checksum only at the end of the member
+                        array = read_npy(member, archive.getinfo(name).file_size)
                     require(array.ndim and array.dtype.kind in "if", f"{name} has the wrong shape")
                     arrays[name] = frozen(array, np.float64) if array.dtype.kind == "f" else frozen(array, np.int64)
                 array = arrays[name]

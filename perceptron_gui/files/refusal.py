@@ -18,3 +18,12 @@ def check_shape(rows: int, columns: int, name: str) -> None:
         raise Refused(f"{name} has more rows than the limit of {limits.ROWS:,}.")
     if columns > limits.COLUMNS:
         raise Refused(f"{name} has {columns:,} columns, but the limit is {limits.COLUMNS:,}.")
+
+
+def check_cells(rows: int, columns: int, name: str) -> None:
+    """For a format in which a few bytes can stand for a huge table. Call it before the table is made."""
+    check_shape(rows, columns, name)
+    if rows * columns > limits.EXPANDED_CELLS:
+        raise Refused(
+            f"{name} has {rows:,} rows of {columns:,} columns, but the limit is {limits.EXPANDED_CELLS:,} numbers."
+        )

@@ -53,6 +53,7 @@ class Monkey:
         self.recent, self.tally, self.stuck = deque(maxlen=30), Counter(), 0
         self.ledger = Ledger(self.user)
         (folder / "one.csv").write_text("size,kind\n1,<a>\n2,<a>\n5,b&b\n7,b&b\n")
+        (folder / "sparse.svm").write_text("+1 1:0.5 3:2\n-1 2:1.5\n+1 1:4\n-1 2:3 3:1\n")
         (folder / "wide.csv").write_text("a;b;c;y\n1,5;2;9;0,5\n2;1;9;7,25\n4;NA;9;1\n5;3;9;2,5\n0;8;9;-4\n")
         weights = {self.mouse: 30, self.key: 30, self.setting: 12, self.control: 12, self.command: 8, self.check: 4}
         weights |= {self.cell: 4, self.wheel: 2, self.load: 1.5, self.reopen: 0.1, self.jump_ahead: 8}

@@ -2,7 +2,7 @@
 
 `table.read_table` runs the first three steps, and `roles` the last:
 
-1. `source` turns the file into lines of text.
+1. `formats` turns the file into a `Source` of text. Arrays give their columns at once, and skip to step 4.
 2. `layout` finds the delimiter and the header in the first lines.
 3. `body` parses the remaining lines into `Column`s. `cells` interprets a single cell.
 4. `roles` chooses the target and the features, and builds the Dataset. `labels` finds the classes.

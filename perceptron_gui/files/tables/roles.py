@@ -8,6 +8,7 @@ import numpy as np
 from perceptron_gui.core.data.encoding import Kind
 from perceptron_gui.core.data.targets import looks_like_classes
 from perceptron_gui.core.support import limits
+from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import count, listing, quoted
 from perceptron_gui.files.tables import dates
 from perceptron_gui.files.tables.choice import Choice
@@ -38,13 +39,19 @@ class Roles:
 def assign(table: Table, choice: Choice) -> Roles:
     """Choose the target and the features, and decide whether the target holds classes or a quantity."""
     saved, notes = _SAVED_COMMENT.match(table.first_line), list[str]()
+    declared = table.declared
     if choice.target is not None:
         target = table.find(choice.target)
+    elif declared.target is not None:
+        target = table.find(declared.target + 1)
     else:
         target = len(table.columns) - 1 if saved else default_target(table, notes)
-    categorical = {table.find(name) for name in choice.categorical or ()}
+    for at, problem in declared.uncalculated.items():
+        if at == target or (at > target and choice.target is None):  # with its results, it could be the target
+            raise InputError(problem)
+    categorical = {table.find(name) for name in choice.categorical or ()} | _declared_codes(table, target)
     kinds: list[Kind] = [
-        "category" if at in categorical else _kind(column, choice.date_format)
+        "category" if at in categorical or at in declared.categories else _kind(column, choice.date_format)
         for at, column in enumerate(table.columns)
     ]
     ignored, left_out = {table.find(name) for name in choice.ignore or ()}, {}
@@ -54,6 +61,7 @@ def assign(table: Table, choice: Choice) -> Roles:
         wanted = [at for at in range(len(kinds)) if at != target and at not in ignored]
         left_out = {} if saved else useless_columns(table, target, notes)
         left_out = {at: why for at, why in left_out.items() if at in wanted and at not in categorical}
+        left_out |= {at: why for at, why in declared.left_out.items() if at in wanted}
         _leave_out_text(
             table, [at for at in wanted if at not in left_out and at not in categorical], kinds, left_out, choice
         )
@@ -76,6 +84,15 @@ def gap_count(column: Column, kind: Kind) -> int:
     if kind == "category" and len(column.spellings) <= _SURELY_TOO_MANY:
         return int((read_labels(column).codes < 0).sum())
     return len(column.numbers) - column.number_count - len(column.word_rows)
+
+
+def _declared_codes(table: Table, target: int) -> set[int]:
+    """The columns of numbers that the file calls categories, which count as if `categorical` had named them."""
+    return {
+        at
+        for at, column in enumerate(table.columns)
+        if at in table.declared.categories and column.is_numeric and (at == target or not _why_no_category(column))
+    }
 
 
 def _kind(column: Column, date_format: str | None) -> Kind:

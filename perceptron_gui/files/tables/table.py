@@ -1,7 +1,7 @@
 """Reading a whole table into columns."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +13,8 @@ from perceptron_gui.files.refusal import check_shape
 from perceptron_gui.files.tables import cells, source
 from perceptron_gui.files.tables.body import Body, too_many_values
 from perceptron_gui.files.tables.column import Column
+from perceptron_gui.files.tables.formats.arrays import spelt_out
+from perceptron_gui.files.tables.formats.opening import open_file, open_text
 from perceptron_gui.files.tables.layout import Format, Layout, find_layout
 from perceptron_gui.files.versions import too_new
 
@@ -27,6 +29,7 @@ class Table:
     sheets: tuple[str, ...]
     notes: list[str]
     first_line: str = ""  # may be the comment that `save_points` writes
+    declared: source.Declared = field(default_factory=source.Declared)
 
     def __len__(self) -> int:
         return len(self.columns[0].numbers)
@@ -50,13 +53,23 @@ def read_table(origin: Path | str, asked: Format, progress: Progress = silent, *
     if (asked.skip_rows or 0) < 0:
         raise InputError("The number of rows to skip cannot be negative.")
     if isinstance(origin, Path):
-        text = source.from_file(origin, asked.encoding, asked.sheet, progress)
+        found = open_file(origin, asked, progress)
     else:
-        text = source.from_text(origin)
+        found = open_text(source.from_text(origin), progress)
+    declared = found.declared
+    if isinstance(found, source.Parsed):
+        columns = [(spelt_out(column) if verbatim else column).with_na(asked.na) for column in found.columns]
+        format = Format(header=columns[0].named, sheet=found.sheet, na=asked.na)
+        return Table(columns, format, found.sheets, list(found.notes), declared=declared)
+    given = replace(asked, delimiter=found.delimiter or asked.delimiter)
+    if declared.has_layout:
+        given = replace(given, decimal=".", header=True, skip_rows=0, na=declared.na if asked.na is None else asked.na)
     try:
-        return _read(text, asked, progress, verbatim)
+        table = _read(found, given, progress, verbatim)
     except UnicodeError:
-        raise InputError(f"{text.name} is not {text.encoding} text. Give its encoding (--encoding).") from None
+        raise source.wrong_encoding(found) from None
+    format = Format(header=True, encoding=asked.encoding, na=given.na) if declared.has_layout else table.format
+    return replace(table, format=format, notes=[*found.notes, *table.notes], declared=declared)
 
 
 def _read(text: source.Source, asked: Format, progress: Progress, verbatim: bool) -> Table:
@@ -64,7 +77,7 @@ def _read(text: source.Source, asked: Format, progress: Progress, verbatim: bool
     if head and (saved := re.match(r"# perceptron-gui (\d{1,9}):", head[0])) and int(saved[1]) > POINTS_VERSION:
         raise too_new(text.name)
     source.check_format(text.name, "".join(head)[:20_000])
-    layout = find_layout(head, replace(asked, delimiter=",") if text.sheet else asked)
+    layout = find_layout(head, asked)
     check_shape(0, layout.width, text.name)
     notes = list(layout.notes)
     sampled = [row[at] for row in layout.sample[:300] for at in layout.numeric if at < len(row)]

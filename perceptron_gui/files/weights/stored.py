@@ -3,6 +3,7 @@
 import json
 import math
 import zipfile
+import zlib
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.limits import MAGNITUDE
 from perceptron_gui.files.atomic import PathLike, reason, replacing
+from perceptron_gui.files.npy import read_npy
 from perceptron_gui.files.refusal import Refused, check_size
 from perceptron_gui.files.versions import NEWEST, check_version, stored_settings, version_for
 from perceptron_gui.files.weights.encoding import encoding_content, read_encoding
@@ -136,14 +138,23 @@ def load_model(path: PathLike) -> Model:
         raise InputError(f"Cannot read {path}: {reason(error)}.") from error
     except Refused:
         raise
-    except (zipfile.BadZipFile, EOFError, *DAMAGE) as error:
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, *DAMAGE) as error:
         raise InputError(f"{path} is damaged, or is not a weights file: {damage(error)}.") from error
+
+
+def holds_other_arrays(path: Path) -> bool:
+    """Whether this is an .npz file of data, and not of weights."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return path.suffix.lower() == ".npz" and "json.npy" not in archive.namelist()
+    except (OSError, zipfile.BadZipFile):
+        return False
 
 
 def _json_from_npz(path: PathLike) -> bytes:
     with zipfile.ZipFile(path) as archive, archive.open("json.npy") as member:
         check_size(archive.getinfo("json.npy").file_size, f"Unpacked, {path}")
-        return bytes(np.lib.format.read_array(member, allow_pickle=False).item())
+        return bytes(read_npy(member, archive.getinfo("json.npy").file_size).item())
 
 
 def damage(error: Exception) -> str:

@@ -18,7 +18,7 @@ from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress
 from perceptron_gui.files.atomic import Stamp, stamp
 from perceptron_gui.files.project import SUFFIX, Saved, load_project
-from perceptron_gui.files.weights.stored import load_model
+from perceptron_gui.files.weights.stored import holds_other_arrays, load_model
 from perceptron_gui.gui.dialogs.base import choose_file
 from perceptron_gui.gui.dialogs.generate import GenerateDialog
 from perceptron_gui.gui.io.autosave import Autosave
@@ -37,6 +37,7 @@ if TYPE_CHECKING:  # importing these loads pandas, which would slow start-up
     from perceptron_gui.gui.io.importing import Attempt
 
 TABLES = "*.csv *.tsv *.txt *.dat *.data *.all-data *.xlsx *.xlsm *.xls *.ods"
+TABLES += " *.arff *.libsvm *.svm *.svmlight *.mat *.npy *.npz *.tab *.gz *.zip"
 
 
 class Filing(QObject):
@@ -67,7 +68,11 @@ class Filing(QObject):
     def open_path(self, path: Path) -> None:
         self._preferences.remember_folder(path)
         if path.suffix.lower() in (".json", ".npz"):
-            return self._start(lambda _: load_model(path), self._apply_weights, f"Opening {path.name}")
+            return self._start(
+                lambda _: None if holds_other_arrays(path) else load_model(path),
+                lambda model: self._read(path) if model is None else self._apply_weights(model),
+                f"Opening {path.name}",
+            )
         if path.suffix.lower() != SUFFIX:
             return self._read(path)
 

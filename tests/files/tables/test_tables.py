@@ -132,7 +132,7 @@ def test_choosing_columns_and_classes(read):
         ("a,b\n", "no rows"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not a table"),
         ("@relation pets\n@data\n1,2,a\n", "ARFF"),
-        ("+1 1:0.5 2:3\n-1 1:2 2:1\n", "LIBSVM"),
+        ('{"a": [1, 2]}', "JSON"),
         ("a;b\n1,234;x\n2,345;y\n", "decimals or thousands"),
         (CLEAN + "1,2,cat,extra\n", "more values"),
         ("x,y\n" + "".join(f"{n}.5,c{n}\n" for n in range(51)), "50 classes"),

@@ -1,0 +1,61 @@
+"""MATLAB's .mat up to version 7, through SciPy."""
+
+import io
+import zlib
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support.progress import Progress
+from perceptron_gui.core.support.text import quoted
+from perceptron_gui.files.refusal import Refused
+from perceptron_gui.files.tables.formats.arrays import from_arrays
+from perceptron_gui.files.tables.source import Parsed
+
+_NOT_READ = {b"MATLAB 7.3 MAT-file": "MATLAB's version 7.3", b"# Created by Octave": "Octave's own format"}
+_NOT_ARRAYS = ("struct", "object", "function", "opaque", "unknown")
+
+
+def recognises(name: str, content: bytes) -> bool:
+    is_version_4 = name.lower().endswith(".mat") and b"\0\0" in content[:4]  # which has no signature
+    return is_version_4 or content.startswith((b"MATLAB 5.0 MAT-file", *_NOT_READ))
+
+
+def read(name: str, content: bytes, sheet: str | None, progress: Progress) -> Parsed:
+    from scipy.io.matlab import MatReadError, loadmat, whosmat
+
+    for start, kind in _NOT_READ.items():
+        if content.startswith(start):
+            raise Refused(f"{name} is in {kind}. Save it again with save('-v7', 'data.mat', 'X', 'y').")
+
+    def load(key: str) -> NDArray[Any]:
+        array = loadmat(io.BytesIO(content), variable_names=[key])[key]
+        if not isinstance(array, np.ndarray):  # sparse
+            array = array.tocsc()
+            array.check_format()
+            return np.asarray(array.toarray())
+        if array.dtype.kind != "O":
+            return array
+        if any(cell.size > 1 or cell.dtype.kind not in "biufU" for cell in array.flat):
+            raise Refused(f"Each cell of {quoted(key)} in {name} must hold one number or one text.")
+        return np.array([str(cell.item()) if cell.size else "" for cell in array.flat]).reshape(array.shape)
+
+    try:
+        found = whosmat(io.BytesIO(content))
+        shapes = {key: shape for key, shape, kind in found if kind not in _NOT_ARRAYS and not key.startswith("__")}
+        return from_arrays(name, shapes, load, sheet, progress)
+    except InputError:
+        raise
+    except (
+        MatReadError,
+        zlib.error,
+        OSError,
+        ValueError,
+        TypeError,
+        LookupError,
+        ArithmeticError,
+        MemoryError,
+    ) as error:
+        raise Refused(f"{name} is a damaged MATLAB file ({error}).") from error

@@ -1,0 +1,97 @@
+"""Workbooks. One sheet becomes comma-separated text, so that the rest of the reader treats it like any CSV file."""
+
+import csv
+import io
+import zipfile
+from xml.etree.ElementTree import ParseError
+
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
+
+from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support.progress import Progress
+from perceptron_gui.core.support.text import count, listing, quoted
+from perceptron_gui.files.refusal import Refused, check_shape, check_size
+from perceptron_gui.files.tables.formats import archives
+from perceptron_gui.files.tables.formats.xlsx import Survey, column_index, survey_sheet
+from perceptron_gui.files.tables.source import ADVICE, Declared, Source
+
+_XLS = b"\xd0\xcf\x11\xe0"
+_PARTS = {"[Content_Types].xml", "xl/workbook.xml", "content.xml"}
+# calamine holds a sheet as a full grid from its first value to its last, however few cells between them are filled.
+_CELL_BYTES = 32
+
+
+def recognises(name: str, content: bytes) -> bool:
+    is_named_so = name.lower().endswith((".xlsx", ".xlsm", ".ods")) and content.startswith(b"PK")
+    return is_named_so or content.startswith(_XLS) or bool(_PARTS & set(archives.members(content)))
+
+
+def read(name: str, content: bytes, wanted: str | None, progress: Progress) -> Source:
+    try:
+        archive = None if content.startswith(_XLS) else zipfile.ZipFile(io.BytesIO(content))
+        if archive:
+            check_size(sum(item.file_size for item in archive.filelist), f"Unpacked, {name}")
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        sheet, survey = _choose_sheet(name, book, archive, wanted, progress)
+    except InputError:
+        raise
+    except (CalamineError, ParseError, KeyError, *archives.DAMAGE) as error:
+        raise Refused(f"{name} is not a table, or is a damaged or locked workbook ({error}). {ADVICE}") from error
+    check_shape(sheet.height, sheet.width, name)
+    text = io.StringIO()
+    writer = csv.writer(text)
+    for row in sheet.iter_rows() if sheet.start else ():
+        progress(0)
+        writer.writerow([_cell(cell) for cell in row])
+        check_size(text.tell(), f"Unpacked, {name}")  # one long text can be shared by every cell
+    notes, declared = _uncalculated(survey, sheet.start[1] if sheet.start else 0)
+    return Source(name, text.getvalue().encode(), "utf-8", sheet.name, tuple(book.sheet_names), notes, declared, ",")
+
+
+def _cell(cell: object) -> object:
+    if not isinstance(cell, float):
+        return cell
+    text = repr(cell).removesuffix(".0")
+    # If text cells use decimal commas, 1.234 would be read as 1234. Written as 1.2340, it is unambiguous.
+    return text + "0" if text[-4:-3] == "." and "e" not in text else text
+
+
+def _choose_sheet(
+    name: str, book: CalamineWorkbook, archive: zipfile.ZipFile | None, wanted: str | None, progress: Progress
+) -> tuple[CalamineSheet, Survey]:
+    """The named sheet, or else the first visible one that has rows of numbers."""
+
+    def load(title: str) -> tuple[CalamineSheet, Survey]:
+        survey = survey_sheet(archive, title, progress) if archive else Survey()
+        where = f"Unpacked, the range {survey.range} of {name}"
+        check_size(_CELL_BYTES * survey.cells, where)
+        return book.get_sheet_by_name(title), survey
+
+    if wanted is not None:
+        for title in book.sheet_names:
+            if title.casefold() == wanted.strip().casefold():
+                return load(title)
+        raise InputError(f"{name} has no sheet {quoted(wanted)}. Its sheets are {listing(book.sheet_names, 20)}.")
+    for metadata in book.sheets_metadata:
+        if metadata.visible == SheetVisibleEnum.Visible:
+            sheet, survey = load(metadata.name)
+            if sum(any(type(cell) in (int, float) for cell in row) for row in sheet.to_python(nrows=100)) >= 2:
+                return sheet, survey
+    if not book.sheet_names:
+        raise Refused(f"{name} has no sheets.")
+    return load(book.sheet_names[0])
+
+
+def _uncalculated(survey: Survey, first_column: int) -> tuple[tuple[str, ...], Declared]:
+    """A program that writes formulas seldom works them out, and their cells then read as empty."""
+    if not survey.uncalculated:
+        return (), Declared()
+    remedy = "Open the workbook in a spreadsheet and save it, which stores the results."
+    columns = {
+        column_index(letters) - first_column: f"Column {letters} holds formulas with no stored results. {remedy}"
+        for letters, amount in survey.uncalculated.items()
+        if amount > 1 and amount >= survey.filled[letters]
+    }
+    amount, where = count(survey.uncalculated.total(), "formula"), listing(list(survey.uncalculated))
+    note = f"Warning: {amount} with no stored result, in column {where}, read as empty. {remedy}"
+    return (note,), Declared(uncalculated=columns)

@@ -169,6 +169,7 @@ REFUSED = {
     "cut short": npy_header((2_000_000, 100)),
     "more rows": npy_header((10**9, 2)),
     "9,000 columns": mat(True, X=scipy.sparse.csc_array((100_000, 9000))),
+    "known type": mat(X=X)[:176] + b"\x27" + mat(X=X)[177:],  # SciPy alone would crash
     "-v7": b"MATLAB 7.3 MAT-file" + bytes(600),
     "several files": zipped({"train.csv": CSV, "test.csv": CSV}),
     "another archive": gzip.compress(FILES["table.csv.gz"]),

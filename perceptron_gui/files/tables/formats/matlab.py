@@ -1,6 +1,7 @@
 """MATLAB's .mat up to version 7, through SciPy."""
 
 import io
+import struct
 import zlib
 from typing import Any
 
@@ -12,10 +13,12 @@ from perceptron_gui.core.support.progress import Progress
 from perceptron_gui.core.support.text import quoted
 from perceptron_gui.files.refusal import Refused
 from perceptron_gui.files.tables.formats.arrays import from_arrays
+from perceptron_gui.files.tables.formats.mat_elements import single_variable
 from perceptron_gui.files.tables.source import Parsed
 
 _NOT_READ = {b"MATLAB 7.3 MAT-file": "MATLAB's version 7.3", b"# Created by Octave": "Octave's own format"}
 _NOT_ARRAYS = ("struct", "object", "function", "opaque", "unknown")
+_DAMAGE = (struct.error, zlib.error, OSError, ValueError, TypeError, LookupError, ArithmeticError, MemoryError)
 
 
 def recognises(name: str, content: bytes) -> bool:
@@ -31,7 +34,9 @@ def read(name: str, content: bytes, sheet: str | None, progress: Progress) -> Pa
             raise Refused(f"{name} is in {kind}. Save it again with save('-v7', 'data.mat', 'X', 'y').")
 
     def load(key: str) -> NDArray[Any]:
-        array = loadmat(io.BytesIO(content), variable_names=[key])[key]
+        index = [variable for variable, _, _ in found].index(key)
+        checked = content if 0 in content[:4] else single_variable(name, content, index, progress)
+        array = loadmat(io.BytesIO(checked), variable_names=[key])[key]
         if not isinstance(array, np.ndarray):  # sparse
             array = array.tocsc()
             array.check_format()
@@ -48,14 +53,5 @@ def read(name: str, content: bytes, sheet: str | None, progress: Progress) -> Pa
         return from_arrays(name, shapes, load, sheet, progress)
     except InputError:
         raise
-    except (
-        MatReadError,
-        zlib.error,
-        OSError,
-        ValueError,
-        TypeError,
-        LookupError,
-        ArithmeticError,
-        MemoryError,
-    ) as error:
-        raise Refused(f"{name} is a damaged MATLAB file ({error}).") from error
+    except (MatReadError, *_DAMAGE) as error:
+        raise Refused(f"{name} cannot be read as a MATLAB file ({error}).") from error

@@ -95,17 +95,14 @@ class PreviewDialog(Dialog):
         self.header.clicked.connect(lambda checked: self._change_format(header=checked))
         self._text_only = framed(row(label("Separator"), self.delimiter, 6, label("Encoding"), self.encoding))
         self._workbook_only = framed(row(label("Sheet"), self.sheet))
+        self._layout_only = framed(
+            row(label("Decimal"), self.decimal, 6, label("Skip lines"), self.skip, 6, self.header)
+        )
         top = row(
             self._workbook_only,
             self._text_only,
             6,
-            label("Decimal"),
-            self.decimal,
-            6,
-            label("Skip lines"),
-            self.skip,
-            6,
-            self.header,
+            self._layout_only,
             None,
         )
 
@@ -212,7 +209,9 @@ class PreviewDialog(Dialog):
             return known if current in known else {current: current or "detect", **known}
 
         self._workbook_only.setVisible(format.sheet is not None)
-        self._text_only.setVisible(format.sheet is None)
+        has_layout = table is not None and table.declared.has_layout
+        self._text_only.setVisible(format.sheet is None and not has_layout)
+        self._layout_only.setVisible(not has_layout)
         if table and table.sheets:
             self.sheet.offer({name: shorten(name) for name in table.sheets}, format.sheet)
         self.delimiter.offer(options(DELIMITERS, format.delimiter), format.delimiter)

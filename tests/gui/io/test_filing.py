@@ -2,6 +2,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication
@@ -32,6 +33,14 @@ def test_a_dropped_file_opens(user, tmp_path):
     user.window.dropEvent(QDropEvent(QPointF(9, 9), Qt.DropAction.CopyAction, content, LEFT, PLAIN))
     user.accept()
     assert user.document.settings.model == "linear"
+
+
+def test_an_npz_file_of_data_opens_as_a_table(user, tmp_path):
+    np.savez(tmp_path / "t.npz", X=[[1, 2], [3, 5], [7, 4]], y=[0, 1, 1])
+    user.open(tmp_path / "t.npz")
+    assert not user.dialog.delimiter.isVisible()
+    user.accept()
+    assert user.data.X.tolist() == [[1, 2], [3, 5], [7, 4]]
 
 
 def test_a_failed_or_cancelled_read_leaves_the_work(user, tmp_path):

@@ -9,10 +9,11 @@ from xml.etree import ElementTree
 from perceptron_gui.core.support.progress import Progress
 
 # Patterns are several times quicker than an XML parser. A cell that is only formatted matches neither.
-_CELL = rb"""<(?:\w++:)?c(?=\s)(?=[^<>]*?\sr=["']([A-Z]{1,7})(\d{1,10})["'])"""
+_PLACE = rb"""r=["']([A-Z]{1,7}+)(\d{1,10}+)["']"""
+_CELL = rb"<(?:\w++:)?c(?=\s)(?=[^<>]*?" + _PLACE + rb")"
 _FORMULA = rb"<(?:\w++:)?f\b[^<>]*+>(?:(?<=/>)|[^<]*+</[\w:]++>)\s*+"
 _VALUE = rb"<(?:\w++:)?(?:v(?:\s[^<>]*+)?>(?<!/>)[^<]|is>)"
-_FILLED = re.compile(_CELL + rb"[^<>]*+>(?<!/>)\s*+(?:" + _FORMULA + rb")?" + _VALUE)
+_FILLED = re.compile(_PLACE + rb"[^<>]*+>(?<!/>)\s*+(?:" + _FORMULA + rb")?" + _VALUE)
 # The empty text that =IF(A1, "", 1) can give is a result, and has the type "str".
 _UNCALCULATED = re.compile(_CELL + rb"""(?![^<>]*\st=["']str)[^<>]*+>\s*+""" + _FORMULA + rb"(?!" + _VALUE + rb")")
 _PIECE = 1 << 20

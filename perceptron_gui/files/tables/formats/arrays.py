@@ -49,7 +49,7 @@ def from_arrays(name: str, shapes: Shapes, load: Load, wanted: str | None, progr
     else:  # an image becomes one row
         stem = "column " if target is None else "x"
         parts = {f"{stem}{at + 1}": values for at, values in enumerate(X.reshape(rows, -1).T)}
-    columns = []
+    columns: list[Column] = []
     for title, values in [*parts.items(), *([] if target is None else [(target, load(target).reshape(-1))])]:
         progress(len(columns) / len(parts))
         if values.ndim > 1 or values.dtype.kind not in "biufUSM":
@@ -68,7 +68,7 @@ def column_of(name: str, values: NDArray[Any]) -> Column:
     none = np.empty(0, np.int64)
     if values.dtype.kind in "biuf":
         with np.errstate(all="ignore"):
-            numbers = np.require(values, np.float64, "CW")
+            numbers = np.require(values, np.float64, ["C", "W"])
         numbers[np.isinf(numbers)] = np.nan
         return Column(name, True, numbers, none, none, [])
     texts = np.strings.decode(values, "utf-8", "replace") if values.dtype.kind == "S" else values.astype(str)

@@ -29,9 +29,10 @@ def recognises(name: str, first_lines: list[str]) -> bool:
 
 def read(text: Source, progress: Progress) -> Parsed:
     pieces, above, rows, first, last = [], 0, 0, 1, 1
+    all_lines = max(text.content.count(b"\n"), text.content.count(b"\r")) + 1
     with text.lines() as stream:
         while lines := stream.readlines(_PIECE):
-            progress(stream.buffer.tell() / len(text.content))
+            progress(above / all_lines)
             labels, row_of, indices, values = _parse(text.name, lines, above)
             pieces.append((labels, row_of + rows, indices, values))
             above, rows = above + len(lines), rows + len(labels)

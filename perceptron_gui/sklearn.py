@@ -46,7 +46,7 @@ class _Estimator(BaseEstimator):
         data = as_dataset(X, y, None, self._model)
         problem = Problem(data, Settings.of({"model": self._model, **self.get_params()}).resolved(data))
         start = first_state(problem)
-        result = Result(problem, Trainer(problem, start).finish(start), None)
+        result = Result(problem, Trainer(problem, start).finish(start), None, brief=True)
         if result.outcome == "diverged":
             raise InputError(result.message)
         self._result, self.outcome_ = result, result.outcome

@@ -25,6 +25,15 @@ def cloud(rows=40, features=3, classes=2, seed=0, noise=0.5):
     return X, y
 
 
+def lopsided(rows=200):
+    """A rare class. The last rows are outliers of it, which leave a perceptron in file order below the baseline."""
+    random = np.random.default_rng(0)
+    X = random.normal(size=(rows, 2))
+    y = (X[:, 0] + 0.6 * random.normal(size=rows) > 0.9).astype(int)
+    X[-3:], y[-3:] = [[-2, 0], [-1, 1], [-2, -1]], 1
+    return X, y
+
+
 def problem(X, y, **settings):
     data = as_dataset(X, y, None, settings.get("model", "perceptron"))
     return Problem(data, Settings.of(settings).resolved(data))

@@ -7,6 +7,7 @@ from typing import Any
 from perceptron_gui.api.results import Result, Weights
 from perceptron_gui.api.tables import DATA_OPTIONS, training_data
 from perceptron_gui.core.data.dataset import Dataset
+from perceptron_gui.core.models.threshold import checked
 from perceptron_gui.core.settings import parse, requested
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.timeline.run import Run
@@ -75,21 +76,25 @@ def read_data(
     return read_dataset(Path(path), asked, choice, None if test_file is None else Path(test_file))[1]
 
 
-def train(X: Any, y: Any = None, *, target: Any = None, curve: bool = False, **settings: Any) -> Result:
+def train(
+    X: Any, y: Any = None, *, target: Any = None, curve: bool = False, threshold: float | None = None, **settings: Any
+) -> Result:
     """Train on the data from `read_data`, on arrays X and y, or on a DataFrame and its `target` column.
 
     The other keywords are the command's settings, with underscores. `curve=True` records the error curve.
+    `threshold` divides two classes: a probability for logistic regression, and otherwise a score.
     Arrays and DataFrames also take `encode`, `categorical`, `date_format`, `missing`, `na`, `ignore` and `test_file`.
     """
     options = {name: value for name in DATA_OPTIONS if (value := settings.pop(name, None)) is not None}
     data = training_data(X, y, target, parse("model", settings.get("model")), options)
     problem = Problem(data, requested(settings, data))
+    threshold = checked(threshold, problem.settings, len(data.names), "threshold")
     if curve:
         run = Run(problem)
         run.finish()
-        return Result(problem, run.state, run.curve.samples)
+        return Result(problem, run.state, run.curve.samples, threshold)
     start = first_state(problem)
-    return Result(problem, Trainer(problem, start).finish(start), None)
+    return Result(problem, Trainer(problem, start).finish(start), None, threshold)
 
 
 def load_weights(path: PathLike) -> Weights:

@@ -9,7 +9,9 @@ from numpy.typing import NDArray
 from perceptron_gui.api.inputs import as_matrix
 from perceptron_gui.api.tables import encoded_rows
 from perceptron_gui.core.data.dataset import Dataset, Label
+from perceptron_gui.core.evaluation.quality import full_score
 from perceptron_gui.core.models.model import Model
+from perceptron_gui.core.models.threshold import checked
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import count, listing, quoted
@@ -17,7 +19,9 @@ from perceptron_gui.core.timeline import curve
 from perceptron_gui.core.training.kept_weights import kept
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.state import Score, State
+from perceptron_gui.explain.baseline import shortfall
 from perceptron_gui.explain.equation import equation
+from perceptron_gui.explain.threshold import threshold_text
 from perceptron_gui.explain.verdict import verdict
 from perceptron_gui.files.atomic import PathLike
 from perceptron_gui.files.weights.stored import from_dict, to_dict
@@ -52,15 +56,23 @@ class Weights:
     def __repr__(self) -> str:
         return f"<Weights: {equation(self._model)}>"
 
+    @property
+    def threshold(self) -> float | None:
+        """Between two classes, if one was chosen: a probability for logistic regression, and otherwise a score."""
+        return self._model.threshold
+
     def scores(self, X: Any) -> Floats:
         """w·x + b for each row; with more than two classes, a column for each. A DataFrame is matched by name."""
         scores = self._trained().scores(self._rows(X))
         return scores[:, 0] if scores.shape[1] == 1 else scores
 
-    def predict(self, X: Any) -> NDArray[Any]:
-        """The label, or the quantity, for each row."""
-        scores = self._trained().scores(self._rows(X))
-        return scores[:, 0] if self.classes is None else np.array(self.classes)[self._model.decide(scores)]
+    def predict(self, X: Any, *, threshold: float | None = None) -> NDArray[Any]:
+        """The label, or the quantity, for each row. A `threshold` takes the place of the weights' own."""
+        model = self._trained()
+        if threshold is not None:
+            model = model.with_threshold(checked(threshold, model.settings, len(self.classes or ()), "threshold"))
+        scores = model.scores(self._rows(X))
+        return scores[:, 0] if self.classes is None else np.array(self.classes)[model.decide(scores)]
 
     def probabilities(self, X: Any) -> Floats:
         """For logistic regression: a column for each class."""
@@ -101,17 +113,35 @@ class Result(Weights):
     """The weights, and how the run went.
 
     `outcome` is "converged", "limit" or "diverged", and `message` says so in a sentence. `train` and `test` have
-    `rows`, `loss`, and `accuracy` or `r2`. `curve`, if it was asked for, maps names to arrays of equal length.
+    `rows`, `loss`, `baseline`, and `r2` or else `accuracy`, `precision`, `recall` and, for two classes, `auc`.
+    `curve`, if it was asked for, maps names to arrays of equal length.
     """
 
-    def __init__(self, problem: Problem, state: State, samples: Floats | None) -> None:
+    def __init__(
+        self,
+        problem: Problem,
+        state: State,
+        samples: Floats | None,
+        threshold: float | None = None,
+        *,
+        brief: bool = False,
+    ) -> None:
+        """`brief` leaves out the measures that cost more passes over the rows."""
         usable = state.outcome != "diverged"
         W = kept(problem, state) if usable else np.zeros(problem.size)
-        super().__init__(problem.model(W), usable)
+        super().__init__(problem.model(W).with_threshold(threshold), usable)
         self.epochs, self.updates = state.epochs_begun, state.updates
         self.train = problem.score(W, problem.train) if usable else None
         self.test = problem.score(W, problem.test) if usable and problem.test else None
         self.outcome, self.message = verdict(problem, state, self.train)
+        if usable and not brief:
+            self.train = full_score(problem, W, self._model, problem.train)
+            self.test = full_score(problem, W, self._model, problem.test) if problem.test else None
+            if threshold is not None:
+                self.message += (
+                    f" At a threshold of {threshold_text(threshold)}, it misclassifies {self.train.wrong:,}."
+                )
+            self.message = f"{self.message} {shortfall(problem, self.train, self.test)}".strip()
         self.alpha = problem.alpha(W) if problem.kernel and usable else None
         self.curve: dict[str, Floats] | None = None
         if samples is not None:

@@ -42,6 +42,7 @@ def train() -> argparse.ArgumentParser:
     settings.add_argument(
         "--from-weights", metavar="FILE", help="start from saved weights, with their model and degree"
     )
+    _add_threshold(outputs, "0.5 or 0")
     outputs.add_argument("-o", "--output", metavar="FILE", help="write the weights as .json, .csv, .npz or .py")
     outputs.add_argument("--plot", metavar="FILE", help="write a figure (.png, .svg, .pdf) or an animation (.gif)")
     outputs.add_argument(
@@ -72,7 +73,13 @@ def predict() -> argparse.ArgumentParser:
     _add_format_options(parser)
     parser.add_argument("-o", "--output", metavar="OUT.csv", help="default: standard output")
     parser.add_argument("--probabilities", action="store_true", help="add a column for each class; logistic only")
+    _add_threshold(parser, "the one saved with the weights")
     return parser
+
+
+def _add_threshold(group: "argparse._ActionsContainer", default: str) -> None:
+    meaning = "predict the second of two classes above this probability (logistic) or score (other models)"
+    group.add_argument("--threshold", type=float, metavar="X", help=f"{meaning}; default: {default}")
 
 
 def _parser(command: str, description: str) -> argparse.ArgumentParser:

@@ -9,6 +9,7 @@ from pathlib import Path
 from perceptron_gui.cli.common import format_of, print_json
 from perceptron_gui.cli.outputs import Attempts, check_outputs
 from perceptron_gui.cli.streams import printing, warn
+from perceptron_gui.core.models.threshold import checked
 from perceptron_gui.core.support.text import count
 from perceptron_gui.files.csv_out import write_csv
 from perceptron_gui.files.export.predictions import Predictions
@@ -20,6 +21,8 @@ from perceptron_gui.files.weights.stored import load_model
 def run(arguments: Namespace) -> int:
     check_outputs([arguments.weights, arguments.file], [arguments.output])
     model = load_model(arguments.weights)
+    if arguments.threshold is not None:
+        model = model.with_threshold(checked(arguments.threshold, model.settings, len(model.classes or ())))
     table = read_table(Path(arguments.file), format_of(arguments), verbatim=True)
     choice = Choice(drop_invalid=arguments.drop_invalid, date_format=arguments.date_format)
     found = Predictions(model, table, choice, arguments.probabilities)

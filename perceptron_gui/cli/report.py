@@ -14,13 +14,21 @@ from perceptron_gui.core.training.kept_weights import kept
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.state import Score, State
 from perceptron_gui.explain.advice import advise
+from perceptron_gui.explain.baseline import remedies, shortfall
 from perceptron_gui.explain.equation import as_latex, equation, formula
+from perceptron_gui.explain.threshold import threshold_rule
 from perceptron_gui.files.weights import stored
+from perceptron_gui.views.roc import area
+
+_NEXT_LINE = "\n" + " " * 11  # under the text of a labelled line
 
 
-def print_report(problem: Problem, state: State, found: Diagnosis | None, *, as_json: bool, latex: bool) -> None:
-    result = Result(problem, state, None)
-    message = f"{result.message} {advise(problem, state, found).text if found else ''}".strip()
+def print_report(
+    problem: Problem, state: State, found: Diagnosis | None, threshold: float | None, *, as_json: bool, latex: bool
+) -> None:
+    result = Result(problem, state, None, threshold)
+    sentences = result.message, _remedy(problem, state, result), advise(problem, state, found).text if found else ""
+    message = " ".join(filter(None, sentences))
     model = _checked_on_every_row(problem, state) if result.train else None
     formatted = as_latex(model) if latex and model else None
     if as_json:
@@ -34,6 +42,14 @@ def print_report(problem: Problem, state: State, found: Diagnosis | None, *, as_
         print_fields(_summary(problem, model, result, found) | ({"LaTeX": formatted} if formatted else {}))
 
 
+def _remedy(problem: Problem, state: State, result: Result) -> str:
+    """What does better, for a finished run that is worse than the baseline at the usual threshold."""
+    if not state.outcome or result.threshold is not None or not shortfall(problem, result.train, result.test):
+        return ""
+    names = [remedy.name for remedy in remedies(problem, state)]
+    return f"In a trial, {' and '.join(names)} beat the baseline." if names else ""
+
+
 def _checked_on_every_row(problem: Problem, state: State) -> Model:
     """The model, with the rows nearest to a change of class among those that its equation must get right."""
     model, X = problem.model(kept(problem, state)), problem.X
@@ -44,11 +60,28 @@ def _checked_on_every_row(problem: Problem, state: State) -> Model:
     return replace(model, samples=np.vstack([model.samples, X[np.argsort(lead)[:1000]]]))
 
 
-def _score(score: Score | None) -> dict[str, Any] | None:
+def _score(score: Score | None, classes: int) -> dict[str, Any] | None:
     if score is None:
         return None
-    quality = {"r2": score.r2} if score.wrong is None else {"accuracy": score.accuracy}
-    return {"rows": score.rows, "loss": score.loss, **quality}
+    names = ["accuracy", "baseline", "precision", "recall"] if classes else ["r2", "baseline"]
+    return {name: getattr(score, name) for name in ("rows", "loss", *names, *(["auc"] if classes == 2 else []))}
+
+
+def _score_text(score: Score, classes: int) -> str:
+    """A line and, for classes, a second one below it."""
+    text = f"{count(score.rows, 'row')}, loss {number(score.loss, 6)}"
+    if score.accuracy is None:
+        return (
+            text
+            if score.r2 is None
+            else f"{text}, R² {r_squared(score.r2)} (baseline {r_squared(score.baseline or 0)})"
+        )
+    mean = "mean " if classes > 2 else ""
+    shares = {"precision": score.precision, "recall": score.recall}
+    more = [f"{mean}{name} {percent(share)}" for name, share in shares.items() if share is not None]
+    more += [] if score.auc is None else [f"AUC {area(score.auc)}"]
+    text += f", accuracy {percent(score.accuracy)} (baseline {percent(score.baseline or 0)})"
+    return text + _NEXT_LINE + ", ".join(more) if more else text
 
 
 def _report(problem: Problem, result: Result, model: Model | None, message: str) -> dict[str, Any]:
@@ -67,8 +100,9 @@ def _report(problem: Problem, result: Result, model: Model | None, message: str)
         "weights": plain(result.weights),
         **({"alpha": plain(result.alpha)} if problem.kernel else {}),
         **({"centred": stored.weights_content(model)["centred"]} if model and model.centred else {}),
-        "train": _score(result.train),
-        "test": _score(result.test),
+        **({} if result.threshold is None else {"threshold": result.threshold}),
+        "train": _score(result.train, len(problem.data.names)),
+        "test": _score(result.test, len(problem.data.names)),
         "settings": problem.settings.to_dict(only_used=True),
     }
 
@@ -108,14 +142,12 @@ def _summary(problem: Problem, model: Model | None, result: Result, found: Diagn
             lines["Boundary" if data.classes else "Fit"] = equation(model, 6, 12)
         else:
             each = [f"{name}: {formula(model, k, 6, 12)}" for k, name in enumerate(data.names)]
-            lines["Scores"] = ("\n" + " " * 11).join(each)
+            lines["Scores"] = _NEXT_LINE.join(each)
+        if result.threshold is not None:
+            lines["Threshold"] = threshold_rule(model.with_threshold(result.threshold))
     for name, score in (("Train", result.train), ("Test", result.test)):
         if score:
-            lines[name] = f"{count(score.rows, 'row')}, loss {number(score.loss, 6)}"
-            if score.accuracy is not None:
-                lines[name] += f", accuracy {percent(score.accuracy)}"
-            elif score.r2 is not None:
-                lines[name] += f", R² {r_squared(score.r2)}"
+            lines[name] = _score_text(score, len(data.names))
     if found and found.optimum_model and problem.outputs == 1:
         lines["Optimum"] = equation(found.optimum_model, 6, 12)
     if found and found.max_stable_lr:

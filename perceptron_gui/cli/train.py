@@ -12,6 +12,7 @@ from perceptron_gui.cli.report import print_report
 from perceptron_gui.cli.streams import printing, warn
 from perceptron_gui.core.diagnosis.findings import Diagnosis, diagnose
 from perceptron_gui.core.geometry.boundaries import Plane
+from perceptron_gui.core.models.threshold import checked
 from perceptron_gui.core.settings import SPECS, flag, requested
 from perceptron_gui.core.support.errors import InputError, SettingError
 from perceptron_gui.core.timeline import history
@@ -24,14 +25,14 @@ from perceptron_gui.files.project import SUFFIX, Saved, load_project
 from perceptron_gui.files.weights import stored, writers
 from perceptron_gui.session import compare
 from perceptron_gui.session.framer import Framer
-from perceptron_gui.session.loaded_weights import starting_from
+from perceptron_gui.session.loaded_weights import starting_from, threshold_on
 from perceptron_gui.session.project import first_axes
 from perceptron_gui.session.restoring import replay_miss, restore
 from perceptron_gui.views.annotations import Extras
 from perceptron_gui.views.scene import Scene
 from perceptron_gui.views.series import CurveView
 
-# The only arguments that go with a project.
+# The only arguments that go with a project, besides --threshold.
 _OUTPUTS = {"json", "output", "plot", "plot_of", "plot_size", "dpi", "seconds", "latex", "history", "diagnose"}
 
 
@@ -49,9 +50,12 @@ def run(arguments: Namespace) -> int:
         warn([note for note in (saved.warning, replay_miss(timeline)) if note])
     else:
         problem = _project_problem(saved, arguments.file) if saved else _table_problem(arguments)
-        if arguments.plot:
-            timeline = Run(problem)
-            timeline.finish()
+    threshold = checked(arguments.threshold, problem.settings, len(problem.data.names))
+    if saved and threshold is None:
+        threshold = saved.project.threshold
+    if arguments.plot and not timeline:
+        timeline = Run(problem)
+        timeline.finish()
     if timeline:
         stretches, state = timeline.stretches, timeline.state
     else:
@@ -63,12 +67,12 @@ def run(arguments: Namespace) -> int:
     attempt, found = Attempts(), None
     if arguments.output and state.outcome != "diverged":
         with attempt.to("write the weights"):
-            Result(problem, state, None).save(arguments.output)
+            Result(problem, state, None, threshold, brief=True).save(arguments.output)
     if arguments.diagnose:
         with attempt.to("diagnose the run"):
             found = diagnose(problem)
     with attempt.to("print the result"), printing():
-        print_report(problem, state, found, as_json=arguments.json, latex=arguments.latex)
+        print_report(problem, state, found, threshold, as_json=arguments.json, latex=arguments.latex)
     if arguments.history:
         with attempt.to("write the table of updates"):
             write_csv(arguments.history, history.table(stretches, state.updates))
@@ -76,7 +80,7 @@ def run(arguments: Namespace) -> int:
         with attempt.to("draw the figure"):
             from perceptron_gui.figures.saving import save_figure
 
-            save_figure(_picture(timeline, found, saved), page, arguments.plot)
+            save_figure(_picture(timeline, found, saved, threshold), page, arguments.plot)
     if attempt.failed:
         return 1
     return 3 if state.outcome == "diverged" else 0
@@ -85,7 +89,7 @@ def run(arguments: Namespace) -> int:
 def _refuse_options(arguments: Namespace) -> None:
     parser = options.train()
     for name, value in vars(arguments).items():
-        if name not in {"file", *_OUTPUTS} and value is not parser.get_default(name):
+        if name not in {"file", "threshold", *_OUTPUTS} and value is not parser.get_default(name):
             given = flag(f"no_{name}" if value is False else name)
             raise SettingError(f"{given} cannot be used with a project, which has its own data and settings.")
 
@@ -119,13 +123,15 @@ def _table_problem(arguments: Namespace) -> Problem:
     if saved:
         start, notes = starting_from(saved, data)
         warn(notes)
+        if arguments.threshold is None and arguments.model == saved.settings.model:
+            arguments.threshold = threshold_on(saved, data)
         given = {
             name: value for name, value in start.items() if name != "tie" or arguments.model == "perceptron"
         } | given
     return Problem(data, requested(given, data))
 
 
-def _picture(run: Run, found: Diagnosis | None, saved: Saved | None) -> Picture:
+def _picture(run: Run, found: Diagnosis | None, saved: Saved | None, threshold: float | None) -> Picture:
     """The run's figure. A project gives its axes, its view and its pins."""
     data, frame = run.problem.data, Framer(run).frame()
     scene = Scene(data, Plane.through(data, saved.project.axes if saved else first_axes(data)), frame)
@@ -136,4 +142,4 @@ def _picture(run: Run, found: Diagnosis | None, saved: Saved | None) -> Picture:
     if rect is None or not (rect.left < rect.right and rect.bottom < rect.top):
         rect = scene.bounds()
     pins = compare.named(saved.project.pins if saved else (), frame.settings)
-    return Picture(scene, rect, CurveView.usual(frame.settings), Extras(pins, found, margin=True))
+    return Picture(scene, rect, CurveView.usual(frame.settings), Extras(pins, found, margin=True, threshold=threshold))

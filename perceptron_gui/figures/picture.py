@@ -22,6 +22,7 @@ KINDS = {
     "weights": ("Paths of the weights", (11.0, 5.0)),
     "bars": ("Weights as bars", (6.0, 4.0)),
     "residuals": ("Residuals", (6.0, 4.0)),
+    "roc": ("ROC curve", (5.0, 5.0)),
 }
 SUFFIXES = (".png", ".svg", ".pdf", ".gif")
 INCHES, DPI, SECONDS = (3, 40), (50, 600), (1, 60)
@@ -51,7 +52,7 @@ class Picture:
         frame, model = self.scene.frame, self.scene.model
         if kind == "data" or (kind in ("both", "error") and self.extras.pins):
             return ""
-        if frame is None or not (frame.head.updates or (model and kind in ("bars", "residuals"))):
+        if frame is None or not (frame.head.updates or (model and kind in ("bars", "residuals", "roc"))):
             return "There is no run to draw yet. Press Train first."
         if kind == "weights" and not has_path(frame):
             return TOO_MANY
@@ -59,6 +60,8 @@ class Picture:
             return "Bars need weights, and a model without a poly or rbf kernel."
         if kind == "residuals" and (model is None or model.classes):
             return "Residuals need a fitted regression."
+        if kind == "roc" and (model is None or len(model.classes or ()) != 2):
+            return "An ROC curve needs weights for two classes."
         return ""
 
 

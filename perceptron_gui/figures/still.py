@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress, silent
-from perceptron_gui.figures import curve, data, weights
+from perceptron_gui.figures import curve, data, roc, weights
 from perceptron_gui.figures.picture import Page, Picture
 from perceptron_gui.figures.style import legend, styled
 
@@ -30,6 +30,8 @@ def render(picture: Picture, page: Page, suffix: str, progress: Progress = silen
             weights.draw_bars(plots[0], frame, picture.output)
         elif frame and page.kind == "residuals":
             weights.draw_residuals(plots[0], frame)
+        elif frame and page.kind == "roc":
+            roc.draw_roc(plots[0], frame, picture.extras.threshold, progress)
         fix_layout(figure)
         figure.savefig(image, format=suffix[1:])
     return image.getvalue()

@@ -12,6 +12,7 @@ import numpy as np
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.models.model import Model
+from perceptron_gui.core.models.threshold import checked
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support.arrays import frozen
 from perceptron_gui.core.support.errors import InputError
@@ -34,7 +35,7 @@ from perceptron_gui.session.project import Pin, Project, SavedRun, first_axes
 from perceptron_gui.session.undo import UndoStep
 
 FORMAT, SUFFIX = "perceptron-gui project", ".perceptron"
-_NEW_IN_VERSION_2 = {"previous", "earlier", "centre", "encoding", "is_test"}
+_NEW_IN_VERSION_2 = {"previous", "earlier", "centre", "encoding", "is_test", "threshold"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +76,7 @@ def save_project(saved: Saved, path: PathLike, progress: Progress = silent) -> N
 
 def _content(saved: Saved) -> dict[str, Any]:
     project, run = saved.project, saved.run
+    trained = saved.previous.project if saved.previous and not run else project  # the one that `saved.model` is of
     content: dict[str, Any] = {
         "format": FORMAT,
         "version": 1,
@@ -84,7 +86,7 @@ def _content(saved: Saved) -> dict[str, Any]:
         "shelved": None if project.shelved is None else data_content(project.shelved),
         "settings": stored_settings(project.settings),
         "view": {"axes": project.axes, "rect": saved.rect, "mode": saved.view},
-        "weights": saved.model and stored.to_dict(saved.model),
+        "weights": saved.model and stored.to_dict(saved.model.with_threshold(trained.threshold)),
         "run": run and run_content(run, project.data),
         "pins": [
             {
@@ -94,6 +96,7 @@ def _content(saved: Saved) -> dict[str, Any]:
             }
             for pin in project.pins
         ],
+        **_threshold_part(project),
     }
     # The project needs the newest version that any of its parts needs.
     for part in (content, *content["pins"]):
@@ -105,10 +108,20 @@ def _content(saved: Saved) -> dict[str, Any]:
             "data": data_content(before.data),
             "settings": stored_settings(before.settings),
             "run": run_content(saved.previous.run, before.data),
+            **_threshold_part(before),
         }
     if _NEW_IN_VERSION_2 & {*content, *content["data"], *(content["run"] or ())}:
         content["version"] = max(content["version"], 2)
     return content
+
+
+def _threshold_part(project: Project) -> dict[str, float]:
+    return {} if project.threshold_in_effect is None else {"threshold": project.threshold_in_effect}
+
+
+def _with_threshold(project: Project, content: Any) -> Project:
+    threshold = checked(content.get("threshold"), project.resolved, len(project.data.names), "the threshold")
+    return replace(project, threshold=threshold)
 
 
 def load_project(path: Path, progress: Progress = silent) -> Saved:
@@ -151,7 +164,7 @@ def _read_saved(content: Any, read_array: ReadArray) -> Saved:
     shelved = None if content["shelved"] is None else read_data(content["shelved"], read_array)
     require(shelved is None or (shelved.drawn and shelved.classes), "the classes of the drawn points are missing")
     settings, axes = Settings.of(content["settings"]), _usable_axes(view["axes"], data)
-    project = Project(data, settings, axes, pins[-MOST_PINS:], shelved, str(content["note"]))
+    project = _with_threshold(Project(data, settings, axes, pins[-MOST_PINS:], shelved, str(content["note"])), content)
     model = _read_weights(content["weights"])
     run = None if content["run"] is None else replace(read_run(content["run"], project, read_array), model=model)
     previous = _read_previous(content["previous"], project, model, read_array) if "previous" in content else None
@@ -173,7 +186,7 @@ def _read_previous(content: Any, project: Project, model: Model | None, read_arr
     data = read_data(content["data"], read_array)
     if (len(data.features), data.classes is None) != (len(project.data.features), project.data.classes is None):
         project = Project(axes=_usable_axes(None, data), note=project.note)
-    project = replace(project, data=data, settings=Settings.of(content["settings"]))
+    project = _with_threshold(replace(project, data=data, settings=Settings.of(content["settings"])), content)
     return UndoStep(project, replace(read_run(content["run"], project, read_array), model=model))
 
 

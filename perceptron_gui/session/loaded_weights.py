@@ -1,5 +1,6 @@
 """Saved weights on other data: which of its columns and classes they mean."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -36,6 +37,7 @@ def with_loaded_weights(model: Model, project: Project) -> tuple[Project, str]:
             f"These weights {kind}, which does not suit the target {quoted(project.data.target)}."
         ) from None
     start, notes = starting_from(model, project.data)
+    project = replace(project, threshold=threshold_on(model, project.data))
     return project.with_settings(**start, kernel=None), " ".join(
         ["Loaded the weights; Train goes on from them.", *notes]
     )
@@ -56,6 +58,16 @@ def starting_from(model: Model, data: Dataset) -> tuple[dict[str, Any], list[str
         W = W[classes] if len(W) > 1 else -W if classes[0] else W
     kept = {name: getattr(model.settings, name) for name in ("model", "degree", "tie") if model.settings.uses(name)}
     return {**kept, "init": tuple((np.ravel(W) + 0.0).tolist())}, notes
+
+
+def threshold_on(model: Model, data: Dataset) -> float | None:
+    """The weights' threshold, mirrored if this data has the other class positive."""
+    if (
+        model.threshold is None
+        or not match([str(label) for label in model.classes or ()], data.names, "classes", [])[0]
+    ):
+        return model.threshold
+    return min(1 - model.threshold, math.nextafter(1, 0)) if model.has_probabilities else -model.threshold
 
 
 def match(saved: Sequence[str], here: Sequence[str], kind: str, notes: list[str]) -> list[int]:

@@ -81,10 +81,15 @@ class Project:
     # Drawn points lose their classes when they become samples for regression; this gives them back.
     shelved: Dataset | None = None
     note: str = ""  # an example's, on what to watch and what to try
+    threshold: float | None = None  # for results and predictions, while there are two classes; training ignores it
 
     @cached_property
     def resolved(self) -> Settings:
         return self.settings.resolved(self.data)
+
+    @property
+    def threshold_in_effect(self) -> float | None:
+        return self.threshold if len(self.data.names) == 2 else None
 
     def with_data(self, data: Dataset) -> "Project":
         """For data that has nothing to do with what was here. An example's settings were for its own data, and go."""
@@ -96,6 +101,8 @@ class Project:
         """Choosing regression for classes, or the other way round, converts the data."""
         project = replace(self, settings=replace(self.settings, **changes))
         model = changes.get("model")
+        if model and model != self.resolved.model:  # one model's threshold means nothing to another
+            project = replace(project, threshold=None)
         if model and predicts_quantity(model) != (self.data.classes is None):
             data = self._redrawn() if self.data.drawn else for_model(self.data, model)
             shelved = self.data if data.drawn and data.classes is None else None

@@ -15,12 +15,13 @@ _NOWHERE = np.empty((0, 2))
 
 @dataclass(frozen=True)
 class Extras:
-    """What is shown besides the current run: pinned runs, the diagnosis, the widest margin and the weight vector."""
+    """What is shown besides the current run: pinned runs, the diagnosis, the margin, w and the threshold."""
 
     pins: dict[str, Pin] = field(default_factory=dict)
     diagnosis: Diagnosis | None = None
     margin: bool = False
     vector: bool = False
+    threshold: float | None = None
 
 
 def lines(scene: Scene, extras: Extras, rect: Rect) -> dict[str, list[Floats]]:
@@ -29,6 +30,8 @@ def lines(scene: Scene, extras: Extras, rect: Rect) -> dict[str, list[Floats]]:
     if frame and scene.model:
         found["current"] = scene.outline(frame.current, rect)
         found["before it"] = scene.outline(frame.explanation.before if frame.explanation else None, rect)
+        if extras.threshold is not None:
+            found["threshold"] = scene.threshold_line(extras.threshold, rect)
         if diagnosis and diagnosis.optimum_model:
             found["optimum"] = scene.outline(diagnosis.optimum_model, rect)
     if frame and diagnosis and diagnosis.widest is not None and extras.margin:

@@ -1,50 +1,76 @@
 """The contents of the Results panel: scores, the weights' effects, residuals and predictions."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from perceptron_gui.core.evaluation.metrics import rivals
+from perceptron_gui.core.evaluation.quality import at_threshold, baseline, commonest
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Bools, Floats, Ints
 from perceptron_gui.core.support.text import number, percent, quoted, r_squared
+from perceptron_gui.core.training.state import Fit
+from perceptron_gui.explain.baseline import shortfall
+from perceptron_gui.explain.threshold import threshold_text
 from perceptron_gui.session.frame import Frame
+from perceptron_gui.views import roc
 
 _MOST_BARS = 15
 
 
-def scores(frame: Frame) -> list[list[str]]:
+class Results(NamedTuple):
+    """How the weights on screen do, at the user's threshold."""
+
+    fits: dict[str, Fit]  # "train" and, if rows are held out, "test"
+    estimated: bool  # the errors come from a sample of the rows
+    rankings: roc.Rankings | None  # for two classes
+
+    @staticmethod
+    def of(frame: Frame, model: Model, rankings: roc.Rankings | None) -> "Results":
+        fits = {name: fit for name, fit in (("train", frame.train), ("test", frame.test)) if fit}
+        if rankings is None:
+            return Results(fits, frame.estimated, None)
+        fits = {name: at_threshold(fit, rankings.parts[name], model) for name, fit in fits.items()}
+        return Results(fits, frame.estimated or (rankings.estimated and model.threshold is not None), rankings)
+
+
+def scores(frame: Frame, results: Results) -> list[list[str]]:
     """A header and a row for each measure. The baseline is fitted on the training rows alone, like the model."""
-    problem = frame.problem
-    parts = [(fit, rows) for fit, rows in ((frame.train, problem.train), (frame.test, problem.test)) if fit and rows]
-    estimate_sign = " ≈" if frame.estimated else ""
+    problem, found = frame.problem, [fit.score for fit in results.fits.values()]
+    parts = [rows for rows in (problem.train, problem.test) if rows][: len(found)]
     table = [
-        ["", *(name + estimate_sign for name in ["train", "test"][: len(parts)])],
-        ["rows", *(f"{fit.score.rows:,}" for fit, _ in parts)],
+        ["", *(name + (" ≈" if results.estimated else "") for name in results.fits)],
+        ["rows", *(f"{score.rows:,}" for score in found)],
     ]
     if frame.data.classes is not None:
-        commonest = int(problem.train.counts.argmax())
-        table.append(["accuracy", *(percent(fit.score.accuracy or 0) for fit, _ in parts)])
-        table.append(
-            ["baseline", *(percent(rows.counts[commonest : commonest + 1].sum() / len(rows)) for _, rows in parts)]
-        )
+        table.append(["accuracy", *(percent(score.accuracy or 0) if score.rows else "–" for score in found)])
+        table.append(["baseline", *(percent(baseline(problem, rows) or 0) for rows in parts)])
     else:
-        table.append(["R²", *("–" if fit.score.r2 is None else r_squared(fit.score.r2) for fit, _ in parts)])
-        table.append(["RMSE", *(number(fit.score.rmse or 0) for fit, _ in parts)])
-        errors = (math.sqrt(rows.variance + (rows.mean - problem.train.mean) ** 2) for _, rows in parts)
+        table.append(["R²", *("–" if score.r2 is None else r_squared(score.r2) for score in found)])
+        table.append(["RMSE", *(number(score.rmse or 0) for score in found)])
+        errors = (math.sqrt(rows.variance + (rows.mean - problem.train.mean) ** 2) for rows in parts)
         table.append(["baseline RMSE", *map(number, errors)])
-    return [*table, ["loss", *(number(fit.score.loss) for fit, _ in parts)]]
+    if results.rankings:
+        table.append(["AUC ≈" if results.rankings.estimated else "AUC", *(roc.area(score.auc) for score in found)])
+    return [*table, ["loss", *(number(score.loss) for score in found)]]
 
 
 def baseline_note(frame: Frame) -> str:
     data = frame.data
-    answer = quoted(data.names[frame.problem.train.counts.argmax()]) if data.classes else "the training mean"
+    answer = quoted(data.names[commonest(frame.problem)]) if data.classes else "the training mean"
     note = f"The baseline always answers {answer}."
     if frame.estimated:
         note = f"From a sample of the rows, until the run stops. {note}"
     if not frame.test:
         note += " Set a test share to score unseen rows."
     return note
+
+
+def warning(frame: Frame, results: Results) -> str:
+    """Says so if the model is worse than the baseline, but not while it trains or on the word of a sample."""
+    found = {name: fit.score for name, fit in results.fits.items()}
+    return "" if results.estimated or frame.playing else shortfall(frame.problem, found.get("train"), found.get("test"))
 
 
 def precision_and_recall(names: tuple[str, ...], confusion: Ints) -> list[list[str]]:
@@ -56,10 +82,12 @@ def precision_and_recall(names: tuple[str, ...], confusion: Ints) -> list[list[s
     return [["", "precision", "recall"], *lines]
 
 
-def cell_rows(frame: Frame, test: bool, actual: int, predicted: int) -> Ints:
+def cell_rows(frame: Frame, model: Model, test: bool, actual: int, predicted: int) -> Ints:
     """The points counted in one cell of the confusion matrix, as indices into the data."""
-
     rows = frame.problem.test if test and frame.problem.test else frame.problem.train
+    if model.threshold is not None:
+        index = rows.index[rows.y == actual]
+        return np.asarray(index[model.decide(model.scores(frame.problem.X[index])) == predicted])
     beaten_by = rivals(frame.problem, frame.kept, rows)
     return np.asarray(rows.index[(rows.y == actual) & (beaten_by == (-1 if predicted == actual else predicted))])
 
@@ -102,4 +130,4 @@ def prediction(model: Model, x: Floats) -> str:
     text = f"Predicted {quoted(model.classes[code])}, with a score of {number(scores.max())}"
     if model.has_probabilities:
         text += f" and a probability of {percent(model.probabilities(scores)[0, code])}"
-    return text + "."
+    return text + ("." if model.threshold is None else f", at a threshold of {threshold_text(model.threshold)}.")

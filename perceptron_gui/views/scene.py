@@ -145,6 +145,15 @@ class Scene:
         )
         return boundaries.shapes(model, self.plane, rect).lines if model and fits and not self.by_score else []
 
+    def threshold_line(self, threshold: float, rect: Rect) -> list[Floats]:
+        """Where the prediction changes at this threshold, for two classes."""
+        if self.model is None or len(self.data.names) != 2:
+            return []
+        cut = self.model.with_threshold(threshold).cut
+        if self.by_score:
+            return boundaries.segment(np.array([-cut, 0, 1]), rect.corners)
+        return boundaries.level_lines(self.model, self.plane, rect, cut)
+
     def shading(self, rect: Rect) -> NDArray[np.uint8] | None:
         """For logistic regression, an RGBA image (bottom row first) that is stronger where a class is more probable."""
         model = self.model

@@ -65,6 +65,7 @@ ANNOTATION_LINES = {
     "before it": LineStyle(MUTED, 1.3, Dash.DASHED),
     "optimum": LineStyle(GOOD, 2, Dash.DOTTED, alpha=170),
     "widest margin": LineStyle(GOOD, 1.3, Dash.DASHED),
+    "threshold": LineStyle(WARNING, 1.8, Dash.DASHED),
     "w": LineStyle(ACCENT, 2),
 }
 PINNED_BOUNDARIES = tuple(LineStyle(ink, 1.6) for ink in PIN_COLOURS)
@@ -87,6 +88,8 @@ WEIGHT_PATH = LineStyle(ACCENT, 1.8)
 CONTOUR = LineStyle(MUTED, 0.8, alpha=110)
 CURRENT_WEIGHTS = MarkerStyle(8, fill=INK, edge=PAPER)
 OPTIMUM = MarkerStyle(15.2, fill=GOOD, edge=PAPER, shape=Shape.STAR)
+CHANCE = LineStyle(FAINT, 1, Dash.DASHED)  # the diagonal of the ROC plot
+THRESHOLD_DOT = MarkerStyle(12, fill=WARNING, edge=PAPER)
 ZERO_LINE = LineStyle(INK)
 TRAIN_RESIDUAL = MarkerStyle(5, fill=CLASS_COLOURS[0], edge=CLASS_COLOURS[0])
 TEST_RESIDUAL = TRAIN_RESIDUAL._replace(fill=PAPER)

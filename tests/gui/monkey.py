@@ -55,7 +55,14 @@ class Monkey:
         (folder / "one.csv").write_text("size,kind\n1,<a>\n2,<a>\n5,b&b\n7,b&b\n")
         (folder / "wide.csv").write_text("a;b;c;y\n1,5;2;9;0,5\n2;1;9;7,25\n4;NA;9;1\n5;3;9;2,5\n0;8;9;-4\n")
         weights = {self.mouse: 30, self.key: 30, self.setting: 12, self.control: 12, self.command: 8, self.check: 4}
-        weights |= {self.cell: 4, self.wheel: 2, self.load: 1.5, self.reopen: 0.1, self.jump_ahead: 8}
+        weights |= {
+            self.cell: 4,
+            self.wheel: 2,
+            self.load: 1.5,
+            self.reopen: 0.1,
+            self.jump_ahead: 8,
+            self.threshold: 2,
+        }
         self.actions, self.weights = list(weights), list(weights.values())
 
     def act(self):
@@ -185,6 +192,24 @@ class Monkey:
             user.press(transport.train)
         return None
 
+    def threshold(self):
+        """Drag the threshold along the ROC curve, or type one."""
+        inspector = self.user.window.inspector
+        inspector.buttons["Results"].click()
+        roc = inspector.panels["Results"].roc
+        if not roc.isVisible():
+            return
+        if not roc.fold.isChecked():
+            self.user.press(roc.fold)
+        if self.dice.random() < 0.3:
+            self.user.type(roc.field, self.choose(TYPED))
+        else:
+            viewport = roc.plot.viewport()
+            QTest.mousePress(viewport, LEFT, PLAIN, self.spot(viewport))
+            QTest.mouseMove(viewport, spot := self.spot(viewport))
+            QTest.mouseRelease(viewport, LEFT, PLAIN, spot)
+        self.tally["thresholds set"] += self.user.document.project.threshold is not None
+
     def reopen(self):
         """Close the window, often in mid-run, and open another."""
         self.user.close()
@@ -229,6 +254,7 @@ class Monkey:
         save_project(saved, path)
         again = load_project(path)
         assert again.project.axes == saved.project.axes
+        assert again.project.threshold == saved.project.threshold_in_effect
         assert (again.run is None, again.previous is None) == (saved.run is None, saved.previous is None)
         if saved.run:
             assert (len(again.run.earlier), again.run.shown.updates) == (

@@ -19,6 +19,7 @@ _MOST_EPOCHS, _MOST_WORK = 10_000, 500_000_000
 class Trial(NamedTuple):
     outcome: Outcome | None  # None if the trial was cut short
     train: Score
+    test: Score | None
 
 
 def try_settings(problem: Problem, state: State, changes: Mapping[str, Any], progress: Progress) -> Trial | None:
@@ -42,4 +43,6 @@ def try_settings(problem: Problem, state: State, changes: Mapping[str, Any], pro
         work = passes * changed.cost
     if state.outcome == "diverged":
         return None
-    return Trial(state.outcome, changed.score(kept(changed, state), changed.train))
+    weights = kept(changed, state)
+    test = changed.score(weights, changed.test) if changed.test else None
+    return Trial(state.outcome, changed.score(weights, changed.train), test)

@@ -78,6 +78,17 @@ def shapes(model: Model, plane: Plane, rect: Rect) -> Shapes:
     return _straight(model, plane, rect) if model.straight else _curved(model, plane, rect)
 
 
+def level_lines(model: Model, plane: Plane, rect: Rect, level: float) -> list[Floats]:
+    """Where a model with one output has this score."""
+    if model.straight:
+        return segment(plane.lines(model)[0] - (level, 0, 0), rect.corners)
+    import contourpy
+
+    x, y, scores = grid_scores(model, plane, rect)
+    contours = contourpy.contour_generator(x, y, scores[:, :, 0], line_type="Separate")
+    return [np.asarray(line) for line in contours.lines(level)]
+
+
 def segment(line: Floats, ring: Floats) -> list[Floats]:
     """Where c + a x + b y = 0 crosses a convex ring, if it does. Far-off ends would be drawn at a wrong angle."""
     _, ends = _clip(ring, line)

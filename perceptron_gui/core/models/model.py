@@ -10,6 +10,7 @@ from perceptron_gui.core.data.dataset import Label
 from perceptron_gui.core.data.encoding import Encoding
 from perceptron_gui.core.features.pipeline import Pipeline
 from perceptron_gui.core.features.transforms import Kernel
+from perceptron_gui.core.models.threshold import as_score, usual
 from perceptron_gui.core.rules.loss import decide
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support.arrays import ONE_ROUNDING, ROUNDING, Floats, Ints, affine, pieces
@@ -36,6 +37,7 @@ class Model:
     # Where W would lose the scores' digits to cancellation, they come from this.
     centred: Centred | None = None
     samples: Floats | None = None  # some training rows, on which a printed equation is checked; not saved
+    threshold: float | None = None  # between two classes, if the user chose one; see `threshold.py`
 
     @property
     def outputs(self) -> int:
@@ -89,8 +91,27 @@ class Model:
         """A score this small beside its terms is 0. A quantity has no ties, so there it is as small as can be."""
         return ONE_ROUNDING if self.classes is None else ROUNDING
 
+    def with_threshold(self, threshold: float | None) -> Self:
+        """Only a model of two classes takes it."""
+        threshold = threshold if len(self.classes or ()) == 2 else None
+        return self if threshold == self.threshold else replace(self, threshold=threshold)
+
+    @property
+    def threshold_in_use(self) -> float:
+        return usual(self.settings) if self.threshold is None else self.threshold
+
+    @property
+    def cut(self) -> float:
+        """The score at which the prediction changes from one of two classes to the other."""
+        return as_score(self.threshold_in_use, self.settings)
+
+    @property
+    def later_wins(self) -> bool:
+        """Whether a tie goes to the later class."""
+        return self.settings.tie == "positive"
+
     def decide(self, scores: Floats) -> Ints:
-        return decide(scores, self.settings.tie == "positive")
+        return decide(scores - self.cut, self.later_wins)
 
     @property
     def has_probabilities(self) -> bool:

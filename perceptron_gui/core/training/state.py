@@ -45,6 +45,11 @@ class Score:
     wrong: int | None  # for classes
     r2: float | None  # for a quantity
     rmse: float | None = None
+    # Training leaves the rest empty, and `core/evaluation/quality.py` fills in those that apply.
+    baseline: float | None = None  # the accuracy of the training rows' commonest class, or the R² of their mean
+    auc: float | None = None
+    precision: float | None = None
+    recall: float | None = None
 
     @property
     def accuracy(self) -> float | None:

@@ -18,7 +18,7 @@ from perceptron_gui.session.frame import Frame
 _OFF_WHEN_EMPTY = ("drop_invalid", "encode", "categorical", "ignore", "date_format")
 
 
-def arguments(frame: Frame, path: Path, format: Format, choice: Choice) -> list[str]:
+def arguments(frame: Frame, path: Path, format: Format, choice: Choice, threshold: float | None = None) -> list[str]:
     """The arguments of `perceptron-gui` that repeat this run, up to the update on screen."""
     if any(stretch.cause for stretch in frame.stretches[: frame.index + 1]) or frame.first_update:
         raise InputError(
@@ -32,6 +32,7 @@ def arguments(frame: Frame, path: Path, format: Format, choice: Choice) -> list[
     options["missing"] = None if choice.missing == "drop" else choice.missing
     used = frame.settings.to_dict(only_used=True)
     options |= {name: value for name, value in used.items() if value != getattr(DEFAULTS, name)}
+    options["threshold"] = threshold
     if not frame.state.outcome:
         options["max_updates"] = frame.state.updates
     return ["train", str(path), *(word for name, value in options.items() for word in _option(name, value))]

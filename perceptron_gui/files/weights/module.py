@@ -99,7 +99,11 @@ def as_module(model: Model) -> str:
     if model.classes is None:
         answer = ["return scores(X)[:, 0]"]
     elif len(model.W) == 1:
-        answer = [f"return np.array(CLASSES)[(scores(X)[:, 0] {'>=' if later_wins else '>'} 0).astype(int)]"]
+        cut = "0"
+        if model.threshold is not None:
+            constants["THRESHOLD"] = model.threshold
+            cut = "np.log(THRESHOLD / (1 - THRESHOLD))" if model.has_probabilities else "THRESHOLD"
+        answer = [f"return np.array(CLASSES)[(scores(X)[:, 0] {'>=' if later_wins else '>'} {cut}).astype(int)]"]
     else:
         # argmax takes the first of equal scores, so the classes are reversed when a tie goes to the later one.
         order = "[::-1]" if later_wins else ""

@@ -11,6 +11,7 @@ import numpy as np
 from perceptron_gui.core.features.pipeline import Pipeline
 from perceptron_gui.core.features.transforms import Kernel, Scaling, term_count
 from perceptron_gui.core.models.model import Centred, Model
+from perceptron_gui.core.models.threshold import checked
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.errors import InputError
@@ -46,15 +47,18 @@ def _joined_weights(content: Any) -> Floats:
 
 def to_dict(model: Model) -> dict[str, Any]:
     settings = stored_settings(model.settings, only_used=True)
+    is_new = model.centred or model.pipeline.encoding or model.threshold is not None
     content = {
         "format": FORMAT,
-        "version": NEWEST if model.centred or model.pipeline.encoding else version_for(settings),
+        "version": NEWEST if is_new else version_for(settings),
         "features": model.features,
         "target": model.target,
         "classes": model.classes,
         **weights_content(model),
         "settings": settings,
     }
+    if model.threshold is not None:
+        content["threshold"] = model.threshold
     if model.pipeline.encoding:
         content["encoding"] = encoding_content(model.pipeline.encoding)
     if model.kernel:
@@ -102,6 +106,7 @@ def from_dict(content: Any) -> Model:
         classes and tuple(classes),
         settings,
         centred,
+        threshold=checked(content.get("threshold"), settings, len(classes or ()), "the threshold"),
     )
 
 

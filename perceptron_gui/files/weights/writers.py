@@ -45,8 +45,8 @@ def _write_npz(model: Model, path: PathLike) -> None:
     content = stored.to_dict(model)
     arrays = {
         name: content[name]
-        for name in ("weights", "bias", "features", "classes", "version")
-        if content[name] is not None
+        for name in ("weights", "bias", "features", "classes", "threshold", "version")
+        if content.get(name) is not None
     }
     arrays |= {f"centred_{name}": values for name, values in content.get("centred", {}).items()}
     with replacing(path) as file:

@@ -18,6 +18,7 @@ _SIGNS_AND_Z = {
     "before it": ("╌", 15),
     "optimum": ("┈", 14),
     "widest margin": ("╌", 14),
+    "threshold": ("╌", 16),
     "w": ("➝", 21),
 }
 

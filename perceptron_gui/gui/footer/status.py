@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QPushButton, QSizePolicy
 from perceptron_gui.core.jit.loops import is_compiling
 from perceptron_gui.core.support.text import count
 from perceptron_gui.core.timeline.run import is_large
+from perceptron_gui.explain.threshold import threshold_text
 from perceptron_gui.gui.state.context import Context
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import button, clear, coloured, framed, label, row, tooltip
@@ -127,13 +128,18 @@ class StatusBar(QFrame):
         """The verdict and advice for a run that has ended. Also fills `_offers` with the fixes to suggest."""
         diagnoser = self._context.diagnoser
         advice, found = diagnoser.advice, diagnoser.found
+        if (threshold := self._context.threshold) is None:
+            quality = diagnoser.shortfall
+            self._offers |= {each.button: partial(self._fix, dict(each.changes)) for each in diagnoser.remedies}
+        else:
+            quality = f"Results and predictions use a threshold of {threshold_text(threshold)}."
         if diagnoser.awaits_request:
             self._offers["Diagnose"] = diagnoser.request
         if advice:
             self._offers |= {name: partial(self._fix, dict(changes)) for name, changes in advice.fixes.items()}
         if found and found.widest is not None and not self._context.view.show_margin and len(frame.data.features) <= 2:
             self._offers["Show the widest margin"] = self._context.toggle_margin
-        return f"{frame.verdict} {advice.text}".strip() if advice else frame.verdict
+        return " ".join(filter(None, (frame.verdict, quality, advice.text if advice else "")))
 
     def _fix(self, changes: dict[str, object]) -> None:
         self._context.document.set_settings(changes)

@@ -12,12 +12,15 @@ from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Ints
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import count, listing, shorten
+from perceptron_gui.explain.threshold import threshold_text
 from perceptron_gui.gui.inspector.bars import Bars
+from perceptron_gui.gui.inspector.roc import RocSection
 from perceptron_gui.gui.plotting.items import Lines, Marks
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.state.context import Context
+from perceptron_gui.gui.state.ranker import Ranker
 from perceptron_gui.gui.style import theme
-from perceptron_gui.gui.widgets.basic import Choice, Scrolling, button, column, framed, label, row, tooltip
+from perceptron_gui.gui.widgets.basic import Choice, Scrolling, button, coloured, column, framed, label, row, tooltip
 from perceptron_gui.gui.widgets.grid import Grid
 from perceptron_gui.gui.widgets.typed import typed_numbers
 from perceptron_gui.session.frame import Frame
@@ -39,8 +42,15 @@ class ResultsPanel(Scrolling):
             grid.setSelectionMode(Grid.SelectionMode.NoSelection)
         self.confusion.on_choice(self._highlight)
         self._baseline = label(style="muted", wrap=True)
-        self.rows = Choice("Rows", "Which rows the matrix counts.", lambda _: self.refresh(), "small").fitted()
-        matrix = (row(label("Confusion matrix", "heading"), None, self.rows), self.confusion, self.per_class)
+        self.warning = label(wrap=True, rich=True)
+        self._ranker = Ranker(context.jobs, self)
+        self._ranker.changed.connect(self.refresh)
+        self.roc = RocSection(context)
+        self.roc.plot.released.connect(self.refresh)
+        self.rows = Choice(
+            "Rows", "Which rows the matrix and the ROC curve count.", lambda _: self.refresh(), "small"
+        ).fitted()
+        matrix = (row(label("Confusion matrix", "heading"), None, self.rows), self.confusion, self.per_class, self.roc)
         self._classes = framed(column(*matrix, spacing=3))
         self.residuals = Plot("Residuals", left=54)
         self.residuals.setFixedHeight(160)
@@ -60,14 +70,14 @@ class ResultsPanel(Scrolling):
         self.file = button("File…", "Predict every row of a file, and save the result as CSV.", predict_file)
         predict = (label("Predict", "heading"), row(self.point, self.file), self.prediction)
         self._contents = framed(
-            column(self.scores, self._baseline, self._classes, self.residuals, self._weights, *predict)
+            column(self.scores, self.warning, self._baseline, self._classes, self.residuals, self._weights, *predict)
         )
         self._placeholder = label(wrap=True)
         self.fill(column(self._placeholder, self._contents, None))
 
     def refresh(self) -> None:
         frame = self._context.playback.frame
-        model = frame.model if frame and frame.has_weights and frame.state.outcome != "diverged" else None
+        model = self._context.predictor if frame and frame.has_weights and frame.state.outcome != "diverged" else None
         self._contents.setVisible(model is not None)
         self._placeholder.setVisible(model is None)
         if frame is None or model is None:
@@ -77,14 +87,15 @@ class ResultsPanel(Scrolling):
                 if diverged
                 else "Scores appear here once there are weights. Press Train."
             )
-        self._fill(self.scores, report.scores(frame))
-        self._baseline.setText(report.baseline_note(frame))
+        rankings = self._ranker.rankings(frame) if len(frame.data.names) == 2 else None
+        results = report.Results.of(frame, model, rankings)
+        self._show_scores(frame, model, results)
         self._classes.setVisible(model.classes is not None)
         self.residuals.setVisible(model.classes is None)
         if model.classes is None:
             self._show_residuals(frame)
         else:
-            self._show_confusion(frame)
+            self._show_confusion(frame, model, results)
         self._weights.setVisible(model.kernel is None)
         if model.kernel is None:
             self.output_class.offer(
@@ -101,12 +112,25 @@ class ResultsPanel(Scrolling):
         grid.show_rows(table[0], table[1:], background)
         grid.fit_height()
 
-    def _show_confusion(self, frame: Frame) -> None:
+    def _show_scores(self, frame: Frame, model: Model, results: report.Results) -> None:
+        self._fill(self.scores, report.scores(frame, results))
+        chosen = "" if model.threshold is None else f"At a threshold of {threshold_text(model.threshold)}. "
+        warning = report.warning(frame, results)
+        if not self.roc.plot.is_dragged:  # text that comes and goes would move the plot under the mouse
+            self._baseline.setText(chosen + report.baseline_note(frame))
+            self.warning.setText(coloured(warning, theme.WARNING))
+            self.warning.setVisible(bool(warning))
+
+    def _show_confusion(self, frame: Frame, model: Model, results: report.Results) -> None:
         self.rows.offer(
             ({True: "test rows"} if frame.test else {}) | {False: "training rows"},
             self.rows.value if self.rows.count() > 1 else True,
         )
-        fit = frame.test if self.rows.value else frame.train
+        part = "test" if self.rows.value else "train"
+        self.roc.setVisible(results.rankings is not None)
+        if results.rankings:
+            self.roc.show_curve(results.rankings, part, model)
+        fit = results.fits.get(part)
         if fit and (matrix := fit.confusion) is not None:
 
             def background(actual: int, at: int) -> str:
@@ -124,14 +148,15 @@ class ResultsPanel(Scrolling):
     def _highlight(self, index: QModelIndex) -> None:
         """Select the points that one cell of the confusion matrix counts."""
         frame, context = self._context.playback.current, self._context
-        if frame and frame.data.classes and index.column():
+        model = context.predictor
+        if frame and model and frame.data.classes and index.column():
 
             def show(rows: Ints) -> None:
                 if context.editor.data.same_points(frame.data):
                     context.editor.select(rows)
                     context.informed.emit(f"Highlighted {count(len(rows), 'point')} on the plot. Escape clears that.")
 
-            find = partial(report.cell_rows, frame, bool(self.rows.value), index.row(), index.column() - 1)
+            find = partial(report.cell_rows, frame, model, bool(self.rows.value), index.row(), index.column() - 1)
             context.jobs.start(lambda _: find(), show)
 
     def _show_residuals(self, frame: Frame) -> None:

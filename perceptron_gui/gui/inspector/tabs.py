@@ -19,7 +19,7 @@ TABS = {
     "Update": "The rule with this update's numbers in it, and the table of updates.",
     "Weights": "The loss over two weights, with the path that training took.",
     "Neuron": "The model as a neuron, with weights that you can type.",
-    "Results": "Scores, the confusion matrix, the weights as bars, and new predictions.",
+    "Results": "Scores, the confusion matrix, the ROC curve, the weights as bars, and new predictions.",
 }
 
 

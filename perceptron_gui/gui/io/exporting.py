@@ -85,8 +85,9 @@ class Exporting:
             return
         source, exported = self._filing.source_of(frame.data), self._exported
         saved = exported[1] if exported and exported[0] is frame.data else None
+        threshold = self._context.document.project.threshold_in_effect
         try:
-            words = command.arguments(frame, *(source or (saved or Path("points.csv"), Format(), Choice())))
+            words = command.arguments(frame, *(source or (saved or Path("points.csv"), Format(), Choice())), threshold)
         except InputError as error:
             return self._context.refused.emit(str(error))
         QApplication.clipboard().setText(command.line(words))
@@ -126,7 +127,8 @@ class Exporting:
                 from perceptron_gui.files.tables.layout import Format
                 from perceptron_gui.files.tables.table import read_table
 
-                found = Predictions(model, read_table(source, Format(), progress, verbatim=True))
+                rows = read_table(source, Format(), progress, verbatim=True)
+                found = Predictions(model, rows, probabilities=model.has_probabilities)
                 return lambda path, report: write_csv(path, found.rows(report), report), found.notes
 
             self._preferences.remember_folder(source)
@@ -152,7 +154,7 @@ class Exporting:
         elif frame is None or not frame.has_weights:
             self._context.refused.emit("There are no weights yet. Press Train first.")
         else:
-            return frame.model
+            return self._context.predictor
         return None
 
     def _export(self, name: str, filters: list[str], write: Write, notes: list[str] | None = None) -> None:

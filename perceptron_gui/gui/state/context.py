@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Signal
 
+from perceptron_gui.core.models.model import Model
 from perceptron_gui.gui.state.data_view import DataView
 from perceptron_gui.gui.state.diagnoser import Diagnoser
 from perceptron_gui.gui.state.document import Document
@@ -72,9 +73,24 @@ class Context(QObject):
         return self._pins[1]
 
     @property
+    def threshold(self) -> float | None:
+        """The user's threshold, if it suits the frame on screen, which may still be of another model."""
+        frame, document = self.playback.frame, self.document
+        suits = frame and frame.settings.model == document.settings.model
+        return document.project.threshold_in_effect if suits else None
+
+    @property
+    def predictor(self) -> Model | None:
+        """The weights on screen, with the user's threshold."""
+        frame = self.playback.frame
+        return frame.model.with_threshold(self.threshold) if frame and frame.model else None
+
+    @property
     def extras(self) -> Extras:
         """What the data plot shows besides the points and the current run."""
-        return Extras(self.pins, self.diagnoser.found, self.view.show_margin, self.view.show_vector)
+        return Extras(
+            self.pins, self.diagnoser.found, self.view.show_margin, self.view.show_vector, threshold=self.threshold
+        )
 
     def toggle_margin(self) -> None:
         """Show or hide the widest margin. Showing it may need a diagnosis, or a word on why there is none."""

@@ -8,6 +8,7 @@ from perceptron_gui.core.diagnosis.findings import Diagnosis, diagnose, is_quick
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.state import State
 from perceptron_gui.explain.advice import Advice, advise
+from perceptron_gui.explain.baseline import Remedy, remedies, shortfall
 from perceptron_gui.gui.state.playback import Playback
 from perceptron_gui.gui.threads.jobs import Job, Jobs
 
@@ -24,9 +25,13 @@ class Diagnoser(QObject):
         self._advised: State | None = None  # the end of a run, which `_advice` is or will be about
         self._advice: Advice | None = None
         self._advice_job: Job | None = None
+        self._judged: State | None = None  # the end of a run that is worse than the baseline
+        self._remedies: list[Remedy] = []
+        self._remedy_job: Job | None = None
         self._timer = QTimer(self, singleShot=True, interval=120)  # waits for a pause in the edits
         self._timer.timeout.connect(self._start_if_quick)
         playback.changed.connect(self._on_new_frame)
+        playback.changed.connect(self._try_remedies)
 
     @property
     def awaits_request(self) -> bool:
@@ -39,6 +44,20 @@ class Diagnoser(QObject):
         """For the run on screen, once it has ended and the fixes have been tried."""
         frame = self._playback.current
         return self._advice if frame and frame.verdict and frame.state is self._advised else None
+
+    @property
+    def shortfall(self) -> str:
+        """A sentence, if the run on screen has ended and is worse than the baseline. It needs no diagnosis."""
+        frame = self._playback.current
+        if not (frame and frame.verdict and frame.train) or frame.estimated or frame.state.outcome == "diverged":
+            return ""
+        return shortfall(frame.problem, frame.train.score, frame.test.score if frame.test else None)
+
+    @property
+    def remedies(self) -> list[Remedy]:
+        """For that run, once they have been tried."""
+        frame = self._playback.current
+        return self._remedies if frame and frame.state is self._judged else []
 
     def request(self) -> None:
         if self._problem and self.awaits_request:
@@ -66,6 +85,21 @@ class Diagnoser(QObject):
         self._advised, self._advice, self._advice_job = ended, None, None
         if frame and found and ended:
             self._advice_job = self._jobs.start(partial(advise, frame.problem, ended, found), self._show_advice)
+
+    def _try_remedies(self) -> None:
+        frame = self._playback.current
+        ended = frame.state if frame and self.shortfall else None
+        if ended is self._judged:
+            return
+        if self._remedy_job:
+            self._remedy_job.cancel()
+        self._judged, self._remedies, self._remedy_job = ended, [], None
+        if frame and ended:
+            self._remedy_job = self._jobs.start(partial(remedies, frame.problem, ended), self._show_remedies)
+
+    def _show_remedies(self, found: list[Remedy]) -> None:
+        self._remedies, self._remedy_job = found, None
+        self.changed.emit()
 
     def _show_advice(self, advice: Advice) -> None:
         self._advice, self._advice_job = advice, None

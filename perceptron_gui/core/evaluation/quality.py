@@ -1,0 +1,56 @@
+"""What is reported beside the loss: the baseline, precision and recall, and the area under the ROC curve."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from perceptron_gui.core.evaluation.metrics import assess
+from perceptron_gui.core.evaluation.ranking import Ranking, rank
+from perceptron_gui.core.models.model import Model
+from perceptron_gui.core.support.arrays import Floats, Ints
+from perceptron_gui.core.training.problem import Problem, Rows
+from perceptron_gui.core.training.state import Fit, Score
+
+
+def commonest(problem: Problem) -> int:
+    """The class that the baseline always answers."""
+    return int(problem.train.counts.argmax())
+
+
+def baseline(problem: Problem, rows: Rows) -> float | None:
+    """The accuracy of the training rows' commonest class, or the R² of their mean. None where R² is undefined."""
+    if problem.data.classes is not None:
+        answer = commonest(problem)
+        return 1 - (len(rows) - int(rows.counts[answer : answer + 1].sum())) / len(rows)
+    return 0.0 - (rows.mean - problem.train.mean) ** 2 / rows.variance if rows.variance else None
+
+
+def precision_and_recall(confusion: Ints) -> tuple[float | None, float | None]:
+    """Of the positive class; None for 0 / 0. With more classes, the mean over those that occur or are predicted."""
+    right, predicted, actual = confusion.diagonal(), confusion.sum(axis=0), confusion.sum(axis=1)
+
+    def share(among: Ints) -> float | None:
+        if len(confusion) == 2:
+            return float(right[1] / among[1]) if among[1] else None
+        return float((right / np.maximum(among, 1))[predicted + actual > 0].mean())
+
+    return share(predicted), share(actual)
+
+
+def at_threshold(fit: Fit, ranking: Ranking, model: Model) -> Fit:
+    """The fit with the ranking's area and, if the model has a threshold, with the errors that it makes there."""
+    score = replace(fit.score, auc=ranking.auc)
+    if model.threshold is None:
+        return Fit(score, fit.confusion)
+    confusion = ranking.confusion(model)
+    rows = int(confusion.sum())
+    return Fit(replace(score, rows=rows, wrong=rows - int(confusion.trace())), confusion)
+
+
+def full_score(problem: Problem, parameters: Floats, model: Model, rows: Rows) -> Score:
+    """Every measure that applies. `model` is that of the parameters, with any threshold."""
+    fit = assess(problem, parameters, rows)[0] or Fit(problem.score(parameters, rows), None)
+    if len(problem.data.names) == 2:
+        fit = at_threshold(fit, rank(problem, model, rows), model)
+    precision, recall = (None, None) if fit.confusion is None else precision_and_recall(fit.confusion)
+    return replace(fit.score, baseline=baseline(problem, rows), precision=precision, recall=recall)

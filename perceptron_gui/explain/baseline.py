@@ -1,0 +1,49 @@
+"""Saying that a model is worse than the baseline, and trying the changes that usually mend that."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from perceptron_gui.core.diagnosis.trials import try_settings
+from perceptron_gui.core.evaluation.quality import baseline
+from perceptron_gui.core.support.progress import Progress, silent
+from perceptron_gui.core.support.text import percent, r_squared
+from perceptron_gui.core.training.problem import Problem
+from perceptron_gui.core.training.state import Score, State
+
+
+class Remedy(NamedTuple):
+    button: str  # its words in the window
+    name: str  # in the command's sentence
+    changes: Mapping[str, object]
+
+
+def shortfall(problem: Problem, train: Score | None, test: Score | None) -> str:
+    """A sentence if the model is worse than the baseline, and otherwise "". Any test rows are the judge."""
+    score, rows = (test, problem.test) if problem.test else (train, problem.train)
+    least = baseline(problem, rows)
+    if score is None or least is None:
+        return ""
+    start = "It is worse than the baseline" + (" on the test rows" if problem.test else "")
+    if score.accuracy is not None and score.accuracy < least and percent(score.accuracy) != percent(least):
+        return f"{start}: {percent(score.accuracy)} right against {percent(least)}."
+    if score.r2 is not None and score.r2 < least - 0.001 * max(1, abs(least)):
+        return f"{start}: R² = {r_squared(score.r2)} against {r_squared(least)}."
+    return ""
+
+
+def remedies(problem: Problem, state: State, progress: Progress = silent) -> list[Remedy]:
+    """The changes that beat the baseline when they are tried. It trains, so do not call it on the GUI thread."""
+    settings, candidates = problem.settings, []
+    if problem.data.classes is not None and settings.model != "logistic":
+        changes = {"model": "logistic", "method": None, "lr": None}
+        words = "logistic regression with its default method and rate (--model logistic)"
+        candidates.append(Remedy("Use logistic", words, changes))
+    if problem.is_perceptron and settings.keep == "last":
+        candidates.append(Remedy("Keep the average", "the averaged perceptron (--keep average)", {"keep": "average"}))
+    return [remedy for remedy in candidates if _beats_baseline(problem, state, remedy, progress)]
+
+
+def _beats_baseline(problem: Problem, state: State, remedy: Remedy, progress: Progress) -> bool:
+    trial = try_settings(problem, state, remedy.changes, progress)
+    accuracy = (trial.test or trial.train).accuracy if trial else None
+    return accuracy is not None and accuracy > (baseline(problem, problem.test or problem.train) or 0)

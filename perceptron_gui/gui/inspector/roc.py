@@ -1,0 +1,126 @@
+"""The folded part of the Results panel: the ROC curve, and a threshold that is dragged along it or typed."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QFrame, QLineEdit
+
+from perceptron_gui.core.data.targets import exact
+from perceptron_gui.core.evaluation.ranking import Ranking
+from perceptron_gui.core.models import threshold
+from perceptron_gui.core.models.model import Model
+from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.explain.threshold import threshold_rule
+from perceptron_gui.gui.plotting.items import NOWHERE, Lines, Marks
+from perceptron_gui.gui.plotting.plot import Plot
+from perceptron_gui.gui.state.context import Context
+from perceptron_gui.gui.widgets.basic import button, column, framed, label, row, tooltip
+from perceptron_gui.gui.widgets.typed import typed_number
+from perceptron_gui.views import roc, styles
+
+_TITLE = "ROC curve and threshold"
+
+
+class RocPlot(Plot):
+    """Calls `dragged` with each place of a drag, and an object that stands for the whole drag."""
+
+    released = Signal()
+
+    def __init__(self, dragged: Callable[[Floats, object], None]) -> None:
+        super().__init__("ROC curve", left=48)
+        self._dragged = dragged
+        self._gesture: object = None
+        self.setFixedHeight(190)
+        self.setToolTip(tooltip("Drag the dot along the curve to choose the threshold."))
+        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+        self.name_axes(*roc.AXES)
+        self.show_rect(roc.RECT)
+        self.add(Lines(0, styles.CHANCE)).show([roc.CHANCE])
+        self.curves = {name: self.add(Lines(1, styles.CURVES[name])) for name in ("train", "test")}
+        self.dot = self.add(Marks(2, styles.THRESHOLD_DOT))
+
+    @property
+    def is_dragged(self) -> bool:
+        return self._gesture is not None
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and self.box.geometry().contains(event.position()):
+            self._gesture = object()
+            self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._gesture:
+            self._dragged(self.place_of(event.position()), self._gesture)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._gesture = None
+        self.released.emit()
+
+
+class RocSection(QFrame):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._context = context
+        self._shown: tuple[Ranking, Model] | None = None
+        tip = "Trade one kind of error for the other, without training again."
+        self.fold = button(_TITLE, tip, self._fold, "flat", checkable=True)
+        self.plot = RocPlot(self._drag)
+        self.field = QLineEdit()
+        self.field.setAccessibleName("Threshold")
+        self.field.setToolTip(tooltip("A probability for logistic regression, and otherwise a score."))
+        self.field.editingFinished.connect(self._typed)
+        self.field.returnPressed.connect(self.field.clearFocus)
+        self.reset = button("Default", "Go back to the threshold that training aims at.", self._reset, "small")
+        self.note = label(style="muted", wrap=True)
+        self._body = framed(column(self.plot, row(label("Threshold"), self.field, self.reset), self.note, spacing=3))
+        self.setLayout(column(self.fold, self._body, spacing=3))
+        self._fold()
+
+    def _fold(self) -> None:
+        self._body.setVisible(self.fold.isChecked())
+        self.fold.setText(("▾ " if self.fold.isChecked() else "▸ ") + _TITLE)
+
+    def show_curve(self, rankings: roc.Rankings, part: str, model: Model) -> None:
+        """`part` is "train" or "test"."""
+        ranking = rankings.parts[part]
+        has_curve = ranking.auc is not None
+        self._shown = (ranking, model) if has_curve else None
+        for name, line in self.plot.curves.items():
+            line.show([ranking.curve] if has_curve and name == part else [])
+        self.plot.dot.show(roc.operating_point(ranking, model) if has_curve else NOWHERE)
+        if not self.field.isModified():
+            text = exact(model.threshold_in_use)
+            self.field.setText(text.replace(".", ",") if self.locale().decimalPoint() == "," else text)
+        self.reset.setEnabled(model.threshold is not None)
+        about = "about " if rankings.estimated else ""
+        area = f"The area is {about}{roc.area(ranking.auc)}." if has_curve else "A curve needs rows of both classes."
+        self.note.setText(f"{area} {threshold_rule(model)}")
+
+    def _drag(self, place: Floats, gesture: object) -> None:
+        if self._shown and self._shown[1].settings.model == self._context.document.settings.model:
+            ranking, model = self._shown
+            self._set(threshold.between(*ranking.gap_nearest(np.clip(place, 0, 1)), model.settings), gesture)
+
+    def _typed(self) -> None:
+        if not self.field.isModified():
+            return
+        self.field.setModified(False)
+        try:
+            value = typed_number(self.field.text()) if self.field.text().strip() else None
+            self._set(threshold.checked(value, self._context.document.settings, 2, "The threshold"))
+        except InputError as error:
+            self._context.refused.emit(str(error))
+        self._context.refresh()
+
+    def _reset(self) -> None:
+        self._set(None)
+
+    def _set(self, value: float | None, gesture: object = None) -> None:
+        document = self._context.document
+        value = None if value == threshold.usual(document.settings) else value
+        if value != document.project.threshold:
+            document.apply(replace(document.project, threshold=value), gesture)

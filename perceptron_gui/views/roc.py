@@ -1,0 +1,50 @@
+"""What the ROC plot shows, on screen and in a figure."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from perceptron_gui.core.evaluation.ranking import Ranking, rank
+from perceptron_gui.core.geometry.boundaries import Rect
+from perceptron_gui.core.models.model import Model
+from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.support.progress import Progress, silent
+from perceptron_gui.session.frame import Frame
+
+AXES = "false positive rate", "true positive rate"
+RECT = Rect(-0.04, 1.04, -0.05, 1.05)
+CHANCE = np.array([[0.0, 0.0], [1.0, 1.0]])  # the curve of scores that say nothing
+
+
+class Rankings(NamedTuple):
+    parts: dict[str, Ranking]  # "train" and, if rows are held out, "test"
+    estimated: bool  # from a sample of the rows
+
+
+def sampled(frame: Frame) -> Rankings:
+    """From the scores that the frame already holds, which on small data are all of them. Quick at any size."""
+    scores, y, test = frame.scores[:, 0], frame.data.values[frame.sample], frame.problem.test
+    parts = {"train": np.ones(len(y), bool)}
+    if test:
+        held = test.index[np.searchsorted(test.index, frame.sample).clip(max=len(test) - 1)] == frame.sample
+        parts = {"train": ~held, "test": held}
+    return Rankings({name: Ranking.of(scores[at], y[at]) for name, at in parts.items()}, len(y) < len(frame.data))
+
+
+def exact(frame: Frame, progress: Progress = silent) -> Rankings:
+    """From every row, so do not call it on the GUI thread."""
+    problem, model = frame.problem, frame.model
+    assert model is not None
+    parts = {"train": problem.train, "test": problem.test}
+    return Rankings({name: rank(problem, model, rows, progress) for name, rows in parts.items() if rows}, False)
+
+
+def operating_point(ranking: Ranking, model: Model) -> Floats:
+    """(1, 2): the place on the curve of the model's threshold."""
+    confusion = ranking.confusion(model)
+    return np.asarray(confusion[:, 1] / confusion.sum(axis=1))[None]
+
+
+def area(auc: float | None) -> str:
+    """Only a perfect ranking is shown as 1."""
+    return "–" if auc is None else f"{auc if auc == 1 else min(auc, 0.999):.3f}"

@@ -129,14 +129,15 @@ class StatusBar(QFrame):
         diagnoser = self._context.diagnoser
         advice, found = diagnoser.advice, diagnoser.found
         if (threshold := self._context.threshold) is None:
-            quality = diagnoser.shortfall
-            self._offers |= {each.button: partial(self._fix, dict(each.changes)) for each in diagnoser.remedies}
+            quality, remedies = diagnoser.shortfall, diagnoser.remedies
         else:
-            quality = f"Results and predictions use a threshold of {threshold_text(threshold)}."
+            quality, remedies = f"Results and predictions use a threshold of {threshold_text(threshold)}.", []
+        self._offers |= {each.button: partial(self._fix, dict(each.changes)) for each in remedies}
         if diagnoser.awaits_request:
             self._offers["Diagnose"] = diagnoser.request
-        if advice:
-            self._offers |= {name: partial(self._fix, dict(changes)) for name, changes in advice.fixes.items()}
+        for name, changes in advice.fixes.items() if advice else ():
+            if not any(changes.keys() == each.changes.keys() for each in remedies):  # one button for each setting
+                self._offers[name] = partial(self._fix, dict(changes))
         if found and found.widest is not None and not self._context.view.show_margin and len(frame.data.features) <= 2:
             self._offers["Show the widest margin"] = self._context.toggle_margin
         return " ".join(filter(None, (frame.verdict, quality, advice.text if advice else "")))

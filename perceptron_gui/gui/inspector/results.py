@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QModelIndex
+from PySide6.QtCore import QModelIndex, QTimer
 from PySide6.QtWidgets import QLineEdit
 
 from perceptron_gui.core.geometry.boundaries import Rect
@@ -47,6 +47,7 @@ class ResultsPanel(Scrolling):
         self._ranker.changed.connect(self.refresh)
         self.roc = RocSection(context)
         self.roc.plot.released.connect(self.refresh)
+        self.roc.fold.toggled.connect(lambda: QTimer.singleShot(30, self, self._reveal_roc))  # once it is laid out
         self.rows = Choice(
             "Rows", "Which rows the matrix and the ROC curve count.", lambda _: self.refresh(), "small"
         ).fitted()
@@ -106,6 +107,11 @@ class ResultsPanel(Scrolling):
             self.bars.show_bars(bars)
             self._bars_note.setText(note)
         return self._predict(model)
+
+    def _reveal_roc(self) -> None:
+        if self.roc.plot.isVisible():
+            foot = self.roc.plot.mapTo(self._contents, self.roc.plot.rect().bottomLeft()) + self._contents.pos()
+            self.ensureVisible(0, foot.y(), 0, 0)
 
     @staticmethod
     def _fill(grid: Grid, table: list[list[str]], background: Callable[[int, int], str] | None = None) -> None:

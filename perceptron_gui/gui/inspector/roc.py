@@ -18,7 +18,7 @@ from perceptron_gui.explain.threshold import threshold_rule
 from perceptron_gui.gui.plotting.items import NOWHERE, Lines, Marks
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.state.context import Context
-from perceptron_gui.gui.widgets.basic import button, column, framed, label, row, tooltip
+from perceptron_gui.gui.widgets.basic import button, column, label, row, tooltip
 from perceptron_gui.gui.widgets.typed import typed_number
 from perceptron_gui.views import roc, styles
 
@@ -34,7 +34,7 @@ class RocPlot(Plot):
         super().__init__("ROC curve", left=48)
         self._dragged = dragged
         self._gesture: object = None
-        self.setFixedHeight(190)
+        self.setFixedHeight(160)
         self.setToolTip(tooltip("Drag the dot along the curve to choose the threshold."))
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.name_axes(*roc.AXES)
@@ -76,12 +76,13 @@ class RocSection(QFrame):
         self.field.returnPressed.connect(self.field.clearFocus)
         self.reset = button("Default", "Go back to the threshold that training aims at.", self._reset, "small")
         self.note = label(style="muted", wrap=True)
-        self._body = framed(column(self.plot, row(label("Threshold"), self.field, self.reset), self.note, spacing=3))
-        self.setLayout(column(self.fold, self._body, spacing=3))
+        # The field shares the title's row, so that a small window has room for the matrix above the plot.
+        self.setLayout(column(row(self.fold, self.field, self.reset, spacing=3), self.plot, self.note, spacing=3))
         self._fold()
 
     def _fold(self) -> None:
-        self._body.setVisible(self.fold.isChecked())
+        for widget in (self.field, self.reset, self.plot, self.note):
+            widget.setVisible(self.fold.isChecked())
         self.fold.setText(("▾ " if self.fold.isChecked() else "▸ ") + _TITLE)
 
     def show_curve(self, rankings: roc.Rankings, part: str, model: Model) -> None:
@@ -94,7 +95,10 @@ class RocSection(QFrame):
         self.plot.dot.show(roc.operating_point(ranking, model) if has_curve else NOWHERE)
         if not self.field.isModified():
             text = exact(model.threshold_in_use)
-            self.field.setText(text.replace(".", ",") if self.locale().decimalPoint() == "," else text)
+            text = text.replace(".", ",") if self.locale().decimalPoint() == "," else text
+            if text != self.field.text():
+                self.field.setText(text)
+                self.field.setCursorPosition(0)
         self.reset.setEnabled(model.threshold is not None)
         about = "about " if rankings.estimated else ""
         area = f"The area is {about}{roc.area(ranking.auc)}." if has_curve else "A curve needs rows of both classes."

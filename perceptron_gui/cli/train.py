@@ -54,6 +54,7 @@ def run(arguments: Namespace) -> int:
     if saved and threshold is None:
         threshold = saved.project.threshold
     if arguments.plot and not timeline:
+        page.check_suits(problem.data)
         timeline = Run(problem)
         timeline.finish()
     if timeline:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from perceptron_gui.api.inputs import as_dataset, as_matrix, split_target
-from perceptron_gui.core.data.dataset import Dataset
+from perceptron_gui.core.data.dataset import WARNING, Dataset
 from perceptron_gui.core.data.encoding import Encoding
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.errors import InputError
@@ -45,7 +45,7 @@ def _has_text_features(X: Any, y: Any, target: Any) -> bool:
 
 
 def _read_rows(X: Any, y: Any, target: Any, model: str | None, options: dict[str, Any]) -> Dataset:
-    from perceptron_gui.files.tables.building import WARNING, dataset_of
+    from perceptron_gui.files.tables.building import dataset_of
     from perceptron_gui.files.tables.choice import Choice, na_codes
     from perceptron_gui.files.tables.frames import table_of_frame
 

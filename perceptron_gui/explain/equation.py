@@ -72,7 +72,16 @@ def centred_terms(model: Model) -> list[str]:
 def _term_names(model: Model, features: Sequence[str], minus: str = "-") -> list[str]:
     """A name that could be read as arithmetic, such as "column 1", is put in square brackets."""
     names = [name if re.fullmatch(r"[^\W\d][\w.₀-₉]*", name) else f"[{name}]" for name in features]
-    return model.pipeline.term_names(tuple(_factors(model, names, minus)))
+    return model.pipeline.term_names(tuple(_with_dates(model, names, _factors(model, names, minus), str)))
+
+
+def _with_dates(model: Model, names: Sequence[str], factors: list[str], words: Callable[[str], str]) -> list[str]:
+    """The factors, with each date as what it is in the sum: "(sold in days since 1970-01-01)"."""
+    for each, place in zip(model.encoding.inputs, model.encoding.places, strict=True):
+        if each.kind == "date":
+            origin = each.text(model.centred.centre[place.start] if model.centred else 0, exactly=True)
+            factors[place.start] = f"({names[place.start]}{words(f' in days since {origin}')})"
+    return factors
 
 
 def _signed_parts(W: Floats, names: Sequence[str], written: Callable[[float], str], times: str = " ") -> list[str]:
@@ -89,7 +98,7 @@ def _short_parts(model: Model, output: int, digits: int, most: int) -> list[str]
     W = _weights(model)[output]
     if model.kernel:
         return ["Σ αᵢ yᵢ K(xᵢ, x)", *([f"{'−' if W[0] < 0 else '+'} {number(abs(W[0]), digits)}"] if W[0] else [])]
-    names = _term_names(model, [shorten(name, 24) for name in model.features], "−")
+    names = _term_names(model, [shorten(name, 40 if model.encoding.has_text else 24) for name in model.features], "−")
     if len(names) > most:
         names = names[: most - 1]
     else:
@@ -145,7 +154,8 @@ def as_latex(model: Model) -> str:
     if model.kernel:
         names = _similarities(model)
     else:
-        symbols = _factors(model, [_symbol(name) for name in model.features])
+        plain = [_symbol(name) for name in model.features]
+        symbols = _with_dates(model, plain, _factors(model, plain), _words)
         names = [
             r"\,".join(symbols[at] + (f"^{{{power}}}" if power > 1 else "") for at, power in Counter(term).items())
             for term in terms(len(symbols), model.settings.degree)

@@ -34,6 +34,10 @@ def draw_points(plot: Axes, picture: Picture) -> Entries:
     plot.set_aspect("equal" if equal else "auto")
     if not scene.by_score and scene.data.classes and len(scene.data.features) == 1:
         plot.yaxis.set_major_locator(MaxNLocator(integer=True))  # this axis is the class
+    for axis, scale, (low, high) in zip((plot.xaxis, plot.yaxis), scene.scales, (rect[:2], rect[2:]), strict=True):
+        if scale:
+            ticks = dict(scale.ticks(low, high, 4))
+            axis.set_ticks(list(ticks), list(ticks.values()), parse_math=False)
     (x, y), names = scene.xy, scene.data.names or ("samples",)
     at = np.arange(len(x))
     if len(x) > MOST_MARKERS:

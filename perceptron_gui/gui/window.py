@@ -59,6 +59,7 @@ class Window(QMainWindow):
         for plot in (self.data_card.canvas, self.error_card.plot):
             plot.setAcceptDrops(False)  # so that a drop on them reaches the window
 
+        self.note.remedy.clicked.connect(self.filing.choose_columns)
         self.data_card.sample_wanted.connect(self.filing.starter)
         self.filing.autosave.failed.connect(self.status.show_autosave_failure)
         self.table.typed.connect(self.data_card.reveal)

@@ -125,6 +125,10 @@ def first_axes(data: Dataset) -> tuple[int, int]:
         return 0, 1
     step = 1 + len(data) // 2000
     Z, y = Scaling.fit(data.X[::step]).apply(data.X[::step]), data.values[::step]
+    # On a category's axis the points would hide one another.
+    categories = np.array([data.inputs.inputs[at].kind == "category" for at in data.inputs.owners])
+    if features - categories.sum() >= (1 if data.classes is None else 2):
+        Z = Z * ~categories
     if data.classes is None:
         return int(np.abs(Z.T @ (y - y.mean())).argmax()), features
     explained = sum((Z[y == code].sum(axis=0) ** 2 / (y == code).sum() for code in np.unique(y)), np.zeros(features))

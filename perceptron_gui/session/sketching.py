@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from perceptron_gui.core.data.dataset import Dataset
+from perceptron_gui.core.data.encoding import FIRST_DAY, LAST_DAY
 from perceptron_gui.core.geometry.boundaries import Plane, Rect
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats, Ints
@@ -21,9 +22,9 @@ def without_float_dust(values: Floats) -> Floats:
 
 
 def placed(data: Dataset, plane: Plane, places: Floats, code: int) -> Dataset:
-    """With new points at these (n, 2) places. Features that are not on screen get their mean."""
+    """With new points at these (n, 2) places. Columns not on screen get their mean, or their commonest category."""
     values = places[:, 1] if data.classes is None else np.full(len(places), float(code))
-    return data.added(plane.lift(places[:, 0], places[:, 1]), values)
+    return data.added(_snapped(data, plane.lift(places[:, 0], places[:, 1]), plane.axes), values)
 
 
 def moved(data: Dataset, plane: Plane, ids: Ints, places: Floats) -> Dataset:
@@ -32,7 +33,33 @@ def moved(data: Dataset, plane: Plane, ids: Ints, places: Floats) -> Dataset:
     if len(rows) < len(ids):  # deleted in mid-drag
         return data
     fixed = len(data.features) if data.classes is not None else -1
-    return data.assigned(rows, {axis: places[:, at] for at, axis in enumerate(plane.axes) if axis != fixed})
+    cells: dict[int, Floats | float] = {axis: places[:, at] for at, axis in enumerate(plane.axes) if axis != fixed}
+    if encoding := data.encoding:
+        X, axes = data.X[rows], [axis for axis in cells if axis < len(data.features)]
+        for axis in axes:
+            X[:, axis] = cells[axis]
+        X, moving = _snapped(data, X, plane.axes), {encoding.owners[axis] for axis in axes}
+        cells |= {feature: X[:, feature] for feature, owner in enumerate(encoding.owners) if owner in moving}
+    return data.assigned(rows, cells)
+
+
+def _snapped(data: Dataset, X: Floats, axes: tuple[int, int]) -> Floats:
+    """Changes X to rows that the table could hold: one category each, and whole days unless the dates have times."""
+    encoding = data.encoding
+    if encoding is None:
+        return X
+    for at, (each, place) in enumerate(zip(encoding.inputs, encoding.places, strict=True)):
+        if each.kind == "category":
+            for axis in (axis for axis in axes if place.start <= axis < place.stop):
+                X[:, axis] = np.where(X[:, axis] >= 0.5, 2, 0)  # 2 outweighs the category that the row had
+            X[:, place] = each.encoded(encoding.decode(X, at))
+        elif each.kind == "date":
+            known = (
+                data.X[:1000, place.start] if data.gaps is None else data.X[:1000, place.start][~data.gaps[:1000, at]]
+            )
+            steps = 86_400 if (known % 1).any() else 1
+            X[:, place] = (X[:, place].clip(FIRST_DAY, LAST_DAY) * steps).round() / steps
+    return X
 
 
 def inside(x: Floats, y: Floats, rect: Rect) -> Ints:

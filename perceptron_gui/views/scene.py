@@ -14,6 +14,7 @@ from perceptron_gui.core.support.arrays import Bools, Floats, Ints
 from perceptron_gui.core.support.text import count
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.views.styles import class_rgb
+from perceptron_gui.views.ticks import Scale, scale_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +59,10 @@ class Scene:
         at = rows if self.rows is None else np.flatnonzero(np.isin(self.rows, rows))
         return np.column_stack([self.xy[0][at], self.xy[1][at]])
 
+    def features_of(self, row: int) -> Floats:
+        """A row as the model sees it, with its gaps filled from the run's training rows."""
+        return np.asarray((self.frame.problem.X if self.frame else self.data.X)[row])
+
     def codes(self, at: Ints) -> Ints:
         """The class of each point, or 0 in regression. `at` indexes `xy`."""
         rows = at if self.rows is None else self.rows[at]
@@ -76,7 +81,10 @@ class Scene:
     @property
     def held_out(self) -> Ints | None:
         """The sorted ids of the test rows, or None if there are none."""
-        return self.frame.problem.split.held_out if self.frame and self.frame.problem.test else None
+        if not (self.frame and self.frame.problem.test):
+            return None
+        from_file = self.frame.data.test_ids
+        return self.frame.problem.split.held_out if from_file is None else from_file
 
     def hollow(self, held_out: Ints | None, at: Ints) -> Bools:
         """Whether each point is a test row, and so has a hollow marker. `at` indexes `xy`."""
@@ -89,13 +97,22 @@ class Scene:
     def labels(self) -> tuple[str, str]:
         data = self.data
         if not self.by_score:
-            return data.column_name(self.plane.axes[0]), data.column_name(self.plane.axes[1])
+            x, y = (each.name if (each := data.inputs.input_of(axis)) else data.target for axis in self.plane.axes)
+            return x, y
         if data.classes is None:
             return f"predicted {data.target}", f"actual {data.target}"
         if len(data.classes) > 2:
             return "main direction of the features", "own score − best rival's score"
         straight = self.model and self.model.straight
         return "main direction left over" if straight else "main direction of the features", "score"
+
+    @property
+    def scales(self) -> tuple[Scale | None, Scale | None]:
+        """For each axis, how it is marked if it shows a category or dates."""
+        if self.by_score or self.data.encoding is None:
+            return None, None
+        x, y = (scale_of(self.data.encoding, axis) for axis in self.plane.axes)
+        return x, y
 
     @property
     def caption(self) -> str:

@@ -1,8 +1,61 @@
-"""The ticks of a logarithmic axis, and the labels of ticks."""
+"""The ticks of logarithmic, category and date axes, and the labels of ticks."""
 
 import math
+from dataclasses import dataclass
 
-from perceptron_gui.core.support.text import number
+import numpy as np
+
+from perceptron_gui.core.data.encoding import FIRST_DAY, LAST_DAY, Encoding
+from perceptron_gui.core.support.text import number, shorten
+
+# Round steps of time: NumPy's unit, that unit in days, and how many of it.
+_TIME_STEPS = [
+    (unit, days, amount)
+    for unit, days, amounts in (
+        ("s", 1 / 86_400, (1, 5, 15, 30)),
+        ("m", 1 / 1440, (1, 5, 15, 30, 60, 180, 360, 720)),
+        ("D", 1.0, (1, 2, 7, 14)),
+        ("M", 30.44, (1, 2, 3, 6)),
+        ("Y", 365.25, (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000)),
+    )
+    for amount in amounts
+]
+
+
+@dataclass(frozen=True)
+class Scale:
+    """An axis that is marked in words."""
+
+    names: tuple[str, str] | None = None  # of 0 and 1 on a category's axis; None for dates
+
+    def ticks(self, low: float, high: float, most: int) -> list[tuple[float, str]]:
+        if self.names is None:
+            return date_ticks(low, high, most)
+        return [(float(at), shorten(name, 11)) for at, name in enumerate(self.names) if low <= at <= high]
+
+
+def scale_of(encoding: Encoding, feature: int) -> Scale | None:
+    """None for plain numbers."""
+    column = encoding.input_of(feature)
+    if column is None or column.kind == "number":
+        return None
+    if column.kind == "date":
+        return Scale()
+    return Scale((column.categories[0] if len(column.categories) == 2 else "(others)", encoding.category_of(feature)))
+
+
+def date_ticks(low: float, high: float, most: int) -> list[tuple[float, str]]:
+    """Up to about `most` round moments between two counts of days since 1970. A time's label has its day above it."""
+    low, high = max(low, FIRST_DAY), min(high, LAST_DAY)
+    if not low < high:
+        return []
+    unit, _, amount = next((step for step in _TIME_STEPS if step[1] * step[2] * most >= high - low), _TIME_STEPS[-1])
+    kind, offset = f"datetime64[{unit}]", 1970 if unit == "Y" else 0
+    first, last = (np.array([low, high]) * 86_400).astype("datetime64[s]").astype(kind).astype(np.int64) + offset
+    moments = (np.arange(first - first % amount, last + 1, amount) - offset).astype(kind)
+    days = moments.astype("datetime64[s]").astype(np.int64) / 86_400
+    ticks = zip(days.tolist(), np.datetime_as_string(moments).tolist(), strict=True)
+    return [(day, text.replace("T", "\n")) for day, text in ticks if low <= day <= high]
 
 
 def log_ticks(low: float, high: float, most: int, zero: float | None = None) -> list[tuple[float, str]]:

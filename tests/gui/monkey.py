@@ -6,6 +6,7 @@ import random
 import re
 import sys
 import tempfile
+import threading
 import time
 import traceback
 import warnings
@@ -23,6 +24,7 @@ from PySide6.QtWidgets import (
     QFileDialog,
     QLabel,
     QLineEdit,
+    QMenu,
     QMessageBox,
     QPushButton,
 )
@@ -34,6 +36,7 @@ from perceptron_gui.core.training.trainer import Trainer
 from perceptron_gui.files.project import load_project, save_project
 from perceptron_gui.gui.action_ids import Action, Group
 from perceptron_gui.gui.plotting.plot import Plot
+from perceptron_gui.gui.preview.dialog import PreviewDialog
 from perceptron_gui.gui.style.appearance import THEMES
 from perceptron_gui.gui.widgets.grid import Grid
 from tests.gui.ledger import Ledger
@@ -42,6 +45,14 @@ from tests.gui.user import LEFT, PLAIN, RIGHT, User, pump, until
 KEYS = "Space Space Space Right Right Left Shift+Right Home End Ctrl+R Ctrl+Z Ctrl+Z Ctrl+Y Ctrl+P Ctrl+A Escape Delete"
 KEYS = f"{KEYS} 1 2 3 P P P B M E F ] ] [ Ctrl+1 Ctrl+2 Ctrl+3 Ctrl+4 Ctrl+T Ctrl+C Ctrl+- Alt+Up".split()
 TYPED = ["", "0", "1", "2", "3", "7", "40", "0.01", "0,5", "-1", "1e9", "1e-9", "nan", "auto", "random", "1,2,3", "<b>"]
+TYPED += ["York", "NA", "?, 7", "2024-02-29", "3, York, 2024-01-30"]
+TABLES = {
+    "one.csv": "size,kind\n1,<a>\n2,<a>\n5,b&b\n7,b&b\n",
+    "wide.csv": "a;b;c;y\n1,5;2;9;0,5\n2;1;9;7,25\n4;NA;9;1\n5;3;9;2,5\n0;8;9;-4\n",
+    "mixed.csv": "age,town,day,label\n30,York,2024-01-30,EU\n,Hull,2024-03-01,NA\n7,<b>,,EU\n52,,2023-12-24,AS\n"
+    "?,York,2024-02-02,AS\n41,Hull,2024-05-05,EU\n19,York,2023-11-11,NA\n",
+    "sales.csv": "day,shop,sold\n01/02/2024,a,1.5\n02/03/2024,b,4\n03/04/2024,a,2.25\n04/05/2024,b,9\n",
+}
 SLOW = {Action.EXPORT_FIGURE, Action.EXPORT_ANIMATION, Action.COPY_FIGURE, Action.PRESENTATION}
 SLOW |= {(Group.THEME, name) for name in THEMES}
 LOADING = [(Group.SAMPLE, name) for name in SAMPLES] + [(Group.EXAMPLE, name) for name in EXAMPLES]
@@ -52,10 +63,12 @@ class Monkey:
         self.dice, self.folder, self.user = random.Random(seed), folder, User()
         self.recent, self.tally, self.stuck = deque(maxlen=30), Counter(), 0
         self.ledger = Ledger(self.user)
-        (folder / "one.csv").write_text("size,kind\n1,<a>\n2,<a>\n5,b&b\n7,b&b\n")
-        (folder / "wide.csv").write_text("a;b;c;y\n1,5;2;9;0,5\n2;1;9;7,25\n4;NA;9;1\n5;3;9;2,5\n0;8;9;-4\n")
+        self.table = "one.csv"  # the last one loaded
+        for name, text in TABLES.items():
+            (folder / name).write_text(text)
         weights = {self.mouse: 30, self.key: 30, self.setting: 12, self.control: 12, self.command: 8, self.check: 4}
         weights |= {self.cell: 4, self.wheel: 2, self.load: 1.5, self.reopen: 0.1, self.jump_ahead: 8}
+        weights |= {self.test_points: 1, self.predict: 1, self.change_file: 0.5, self.close_in_export: 0.2}
         self.actions, self.weights = list(weights), list(weights.values())
 
     def act(self):
@@ -150,8 +163,60 @@ class Monkey:
             actions[chosen].trigger()
 
     def load(self):
-        QApplication.clipboard().setText((self.folder / self.dice.choice(["one.csv", "wide.csv"])).read_text())
-        self.user.window.menu_actions[self.choose([*LOADING, *[Action.PASTE_TABLE] * 6])].trigger()
+        self.table = self.choose(list(TABLES))
+        QApplication.clipboard().setText(TABLES[self.table])
+        if self.dice.random() < 0.3:
+            self.user.window.filing.open_path(self.folder / self.table)
+        else:
+            self.user.window.menu_actions[self.choose([*LOADING, *[Action.PASTE_TABLE] * 12])].trigger()
+
+    def test_points(self):
+        self.user.window.menu_actions[Action.OPEN_TEST_POINTS].trigger()
+        if isinstance(dialog := self.user.dialog, QFileDialog):
+            self.user.type(dialog.findChild(QLineEdit, "fileNameEdit"), self.folder / self.table)
+
+    def predict(self):
+        self.user.window.inspector.show_tab("Results")
+        self.user.type(self.user.window.inspector.results.point, self.choose(TYPED))
+
+    def change_file(self):
+        """Another program adds a row to a table, or touches the open project."""
+        if (path := self.user.document.path) and self.dice.random() < 0.5:
+            os.utime(path, (0, self.dice.randrange(10**9)))
+        else:
+            text = TABLES[self.table]
+            (self.folder / self.table).write_text(text + text.splitlines(keepends=True)[-1] * self.dice.randrange(3))
+
+    def close_in_export(self):
+        """Ask to close while a file is being written. The window must ask, and stay if told to."""
+        release, window = threading.Event(), self.user.window
+        if window.context.jobs.writing:
+            return
+        window.context.jobs.start(
+            lambda _: release.wait(60), lambda _: None, "Writing", writes=self.folder / "slow.csv"
+        )
+        try:
+            window.close()
+            question = self.user.dialog
+            assert "still being written" in question.text()
+            QTest.mouseClick(next(each for each in question.buttons() if each.text().startswith("Keep")), LEFT)
+        finally:
+            release.set()
+        until(lambda: not window.context.jobs.writing)
+        assert window.isVisible()
+
+    def preview(self, dialog):
+        """Change a column's use, tick a box, or type missing codes."""
+        columns, roll = dialog.columns, self.dice.random()
+        if roll < 0.6:
+            QTest.mouseClick(columns.viewport(), LEFT, PLAIN, QPoint(20, self.dice.randrange(90)))
+            for menu in self.visible(QMenu, dialog):
+                QTest.mouseClick(menu, LEFT, PLAIN, menu.actionGeometry(self.dice.choice(menu.actions())).center())
+                menu.close()
+        elif roll < 0.8 and dialog.gaps.codes.isVisible():
+            self.user.type(dialog.gaps.codes, self.choose(TYPED))
+        else:
+            self.choose(self.visible(QCheckBox, dialog)).click()
 
     def dialog(self):
         dialog = self.user.dialog
@@ -170,6 +235,8 @@ class Monkey:
             QTest.mouseClick(answer, LEFT)
         elif self.dice.random() < 0.4:
             QTest.keyClick(dialog, Qt.Key.Key_Return)
+        elif isinstance(dialog, PreviewDialog) and self.dice.random() < 0.6:
+            self.preview(dialog)
         else:
             self.control(dialog)
 
@@ -202,6 +269,9 @@ class Monkey:
         assert len(window.classes.rows) == len(data.names)
         shown = [label.text() for label in self.visible(QLabel)]
         assert not [text for text in shown if re.search(r"\b(nan|inf)\b", text) and "quot;nan" not in text], shown
+        for each, place in zip(data.inputs.inputs, data.inputs.places, strict=True):
+            block = data.X[:, place]
+            assert each.kind != "category" or (np.isin(block, (0, 1)).all() and (block.sum(axis=1) <= 1).all())
         self.ledger.audit()
         self.check_file()
         if frame is None:
@@ -212,7 +282,7 @@ class Monkey:
         assert frame.is_past or frame.settings == user.document.settings
         assert window.transport.number.text() == f"{frame.state.updates:,}"
         if frame.has_weights and data.classes and len(data) <= 2000 and frame.settings.degree < 5:
-            wrong = frame.model.decide(frame.model.scores(data.X)) != data.values
+            wrong = frame.model.decide(frame.model.scores(frame.problem.X)) != data.values
             rings, ties = len(user.canvas.overlays.rings.content), (np.abs(frame.scores) < 1e-6).sum()
             assert abs(rings - wrong.sum()) <= ties, (rings, len(frame.wrong), wrong.sum(), data, frame.settings)
         state = frame.stretches[frame.index].start
@@ -228,6 +298,8 @@ class Monkey:
         saved, path = self.user.window.filing.snapshot(), self.folder / ".checked"
         save_project(saved, path)
         again = load_project(path)
+        data = saved.project.data
+        assert (again.project.data.encoding, again.project.data.test_rows) == (data.encoding, data.test_rows)
         assert again.project.axes == saved.project.axes
         assert (again.run is None, again.previous is None) == (saved.run is None, saved.previous is None)
         if saved.run:

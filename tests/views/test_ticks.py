@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from perceptron_gui.views.ticks import log_ticks
+from perceptron_gui.views.ticks import date_ticks, log_ticks
 
 
 @pytest.mark.parametrize(
@@ -23,3 +23,12 @@ def test_any_range_has_ticks_that_are_true_and_apart(low, size, most):
     for exponent, text in ticks:
         value = float(text.translate(str.maketrans({"−": "-", "k": "e3", "M": "e6", "B": "e9"})))
         assert np.log10(value) == pytest.approx(exponent, abs=1e-9)
+
+
+@pytest.mark.parametrize("span", [0.001, 0.3, 9, 200, 4000, 1e6, 1e100])
+def test_date_ticks_name_the_moments_that_they_stand_at(span):
+    ticks = date_ticks(19_000.2 - span, 19_000.2 + span, 6)
+    assert 2 <= len(ticks) <= 7
+    for day, text in ticks:
+        seconds = np.datetime64(text.replace("\n", "T"), "s").astype(np.int64)
+        assert seconds == round(day * 86_400)

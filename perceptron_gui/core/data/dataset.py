@@ -16,6 +16,8 @@ from perceptron_gui.core.support.text import quoted
 
 Label = str | int | float | bool
 DRAWN_CLASSES = ("Class A", "Class B")
+WARNING = "Warning: "  # begins a note that should stay in sight
+OF_TEST_FILE = "In the test file: "  # begins a note about a test file, or follows WARNING
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -93,6 +95,26 @@ class Dataset:
         """How many of the rows come from a test file."""
         return 0 if self.is_test is None else int(self.is_test.sum())
 
+    @cached_property
+    def test_ids(self) -> Ints | None:
+        """The row numbers of a test file's rows."""
+        return None if self.is_test is None else self.ids[self.is_test]
+
+    @property
+    def warnings(self) -> list[str]:
+        return [note for note in self.notes if note.startswith(WARNING)]
+
+    def input_value(self, row: int, at: int) -> float | None:
+        """One cell of the table behind the features, or None if it was a gap."""
+        if self.gaps is not None and self.gaps[row, at]:
+            return None
+        return float(self.inputs.decode(self.X[row : row + 1], at)[0])
+
+    def known_categories(self, at: int) -> Floats:
+        """The categories of one input that some row has, not counting filled gaps."""
+        codes = self.inputs.decode(self.X, at)
+        return np.unique(codes if self.gaps is None else codes[~self.gaps[:, at]])
+
     def column(self, index: int) -> Floats:
         """A feature, or the target for the index just past the features."""
         return self.values if index == len(self.features) else self.X[:, index]
@@ -123,7 +145,7 @@ class Dataset:
 
     def with_test_rows(self, test: "Dataset") -> Self:
         """With these as its only test rows. They must have its features and classes."""
-        own = self.without_test_rows()
+        own = self.without_test_file()
         joined, gaps = own.added(test.X, test.values), None
         if own.gaps is not None or test.gaps is not None:
             gaps = np.zeros((len(joined), len(own.inputs.inputs)), bool) if joined.gaps is None else joined.gaps
@@ -133,6 +155,11 @@ class Dataset:
 
     def without_test_rows(self) -> Self:
         return self if self.is_test is None else self.without(np.flatnonzero(self.is_test))
+
+    def without_test_file(self) -> Self:
+        """Without its rows, and without the notes on it."""
+        notes = tuple(note for note in self.notes if not note.removeprefix(WARNING).startswith(OF_TEST_FILE))
+        return replace(self.without_test_rows(), notes=notes)
 
     def without(self, rows: Ints) -> Self:
         keep = np.ones(len(self), bool)
@@ -153,6 +180,16 @@ class Dataset:
             if gaps is not None and index < target:
                 gaps[rows, self.inputs.owners[index]] = False
         return replace(self, X=X, values=values, gaps=gaps)
+
+    def with_input(self, row: int, at: int, value: float) -> Self:
+        """With a new value in one cell of the table behind the features. NaN makes it a gap."""
+        X, shape = self.X.copy(), (len(self), len(self.inputs.inputs))
+        X[row, self.inputs.places[at]] = self.inputs.inputs[at].encoded(np.array([value]))[0]
+        if self.gaps is None and not np.isnan(value):
+            return replace(self, X=X)
+        gaps = np.zeros(shape, bool) if self.gaps is None else self.gaps.copy()
+        gaps[row, at] = np.isnan(value)
+        return replace(self, X=X, gaps=gaps)
 
     def with_new_class(self) -> Self:
         if len(self.names) >= limits.CLASSES:

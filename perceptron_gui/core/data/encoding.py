@@ -18,6 +18,7 @@ from perceptron_gui.core.support.text import number
 
 Kind = Literal["number", "category", "date"]
 FILLS = ("drop", "mean", "median")
+FIRST_DAY, LAST_DAY = -719_162, 2_932_896  # of the years 1 to 9999
 
 
 @dataclass(frozen=True)
@@ -36,14 +37,19 @@ class Input:
     def features(self) -> list[str]:
         return [f"{self.name}={each}" for each in self.categories[1:]] if self.kind == "category" else [self.name]
 
-    def text(self, value: float) -> str:
-        """A value as a person would write it."""
+    def text(self, value: float, *, exactly: bool = False) -> str:
+        """A value as a person would write it. `exactly` keeps a date's fractions of a second."""
         if self.kind == "category":
             return self.categories[int(value)]
-        if self.kind == "date" and -719_162 <= value < 2_932_896:  # the years 1 to 9999
-            moment = datetime(1970, 1, 1) + timedelta(seconds=round(value * 86_400))
+        if self.kind == "date" and FIRST_DAY <= value <= LAST_DAY:
+            seconds = value * 86_400
+            moment = datetime(1970, 1, 1) + timedelta(seconds=seconds if exactly else round(seconds))
             return moment.isoformat(" ").removesuffix(" 00:00:00")
         return number(value, 6)
+
+    def encoded(self, values: Floats) -> Floats:
+        """(rows, its features)."""
+        return Encoding((self,)).encode([values])
 
     def fitted(self, known: Floats, missing: str) -> "Input":
         """To the training rows' values, without their gaps."""
@@ -70,7 +76,12 @@ class Encoding:
     @property
     def is_plain(self) -> bool:
         """True if it changes nothing, so that it need not be kept."""
-        return self.missing == "drop" and self.na is None and all(each.kind == "number" for each in self.inputs)
+        return self.missing == "drop" and self.na is None and not self.has_text
+
+    @property
+    def has_text(self) -> bool:
+        """Whether there is a category or a date."""
+        return any(each.kind != "number" for each in self.inputs)
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -90,6 +101,15 @@ class Encoding:
     def owners(self) -> list[int]:
         """Each feature's input."""
         return [at for at, each in enumerate(self.inputs) for _ in each.features]
+
+    def input_of(self, feature: int) -> Input | None:
+        """None for the index just past the features, which stands for the target."""
+        return self.inputs[self.owners[feature]] if feature < len(self.owners) else None
+
+    def category_of(self, feature: int) -> str:
+        """The category that a 0/1 feature marks."""
+        at = self.owners[feature]
+        return self.inputs[at].categories[1 + feature - self.places[at].start]
 
     def check_size(self, rows: int) -> None:
         width = len(self.features)
@@ -138,7 +158,7 @@ class Encoding:
         X = X.copy()
         for at, (each, place) in enumerate(zip(self.inputs, self.places, strict=True)):
             if gaps is not None and each.fill is not None:
-                X[gaps[:, at], place] = Encoding((each,)).encode([np.array([each.fill])])
+                X[gaps[:, at], place] = each.encoded(np.array([each.fill]))
             X[:, [place.start - 1 + code for code in each.as_first]] = 0
         return X
 

@@ -77,7 +77,8 @@ class Problem:
         _check_size(data, settings, len(used))
 
         encoding = pipeline.encoding if pipeline and pipeline.encoding else data.encoding
-        if encoding and len(held) and not pipeline:  # the data's own was fitted on the test rows too
+        # The data's own was fitted on the test rows too, and before any edits.
+        if encoding and (len(held) or data.gaps is not None) and not pipeline:
             encoding = encoding.fitted(data.X, data.gaps, used)
         # The data's features, with gaps filled from the training rows alone.
         self.X = encoding.refilled(data.X, data.gaps) if encoding and encoding != data.encoding else data.X

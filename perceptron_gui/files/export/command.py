@@ -7,29 +7,60 @@ import shlex
 import subprocess
 from dataclasses import asdict
 from pathlib import Path
+from typing import NamedTuple
 
+from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.data.targets import exact
 from perceptron_gui.core.settings import DEFAULTS, flag
 from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support.text import quoted
 from perceptron_gui.files.tables.choice import Choice
 from perceptron_gui.files.tables.layout import DELIMITERS, Format
 from perceptron_gui.session.frame import Frame
 
+_EMPTY_CLASS = "A class has no points, and a file cannot say that. Remove the class, and train again."
 _OFF_WHEN_EMPTY = ("drop_invalid", "encode", "categorical", "ignore", "date_format")
 
 
-def arguments(frame: Frame, path: Path, format: Format, choice: Choice) -> list[str]:
+class Inputs(NamedTuple):
+    """The files that a command reads, and how."""
+
+    path: Path
+    format: Format
+    choice: Choice
+    test_path: Path | None = None
+
+
+def saved_points(data: Dataset, path: Path) -> Inputs:
+    """How to read the file that `save_points` writes."""
+    encoding, own = data.encoding, data.without_test_rows()
+    if not all(own.counts):
+        raise InputError(_EMPTY_CLASS)
+    if encoding is None:
+        return Inputs(path, Format(), Choice())
+    for at, each in enumerate(encoding.inputs):
+        if each.kind == "category" and len(own.known_categories(at)) < len(each.categories):
+            raise InputError(f"A category of {quoted(each.name)} has no points left, and a file cannot say that.")
+    categorical = [each.name for each in encoding.inputs if each.kind == "category"]
+    has_dates = any(each.kind == "date" for each in encoding.inputs)
+    choice = Choice(encode=has_dates, categorical=categorical, missing=encoding.missing)
+    return Inputs(path, Format(header=True), choice)
+
+
+def arguments(frame: Frame, inputs: Inputs) -> list[str]:
     """The arguments of `perceptron-gui` that repeat this run, up to the update on screen."""
     if any(stretch.cause for stretch in frame.stretches[: frame.index + 1]) or frame.first_update:
         raise InputError(
             "This run was edited part of the way through, so no command repeats it. Reset, and train again."
         )
     if not all(frame.data.counts):
-        raise InputError("A class has no points, and a file cannot say that. Remove the class, and train again.")
+        raise InputError(_EMPTY_CLASS)
+    path, format, choice, test_path = inputs
     options = asdict(format) | {"delimiter": DELIMITERS.get(format.delimiter or "", format.delimiter)}
     options |= {name: getattr(choice, name) for name in ("target", "features", "classes", "positive")}
     options |= {name: getattr(choice, name) or None for name in _OFF_WHEN_EMPTY}
     options["missing"] = None if choice.missing == "drop" else choice.missing
+    options["test_file"] = test_path
     used = frame.settings.to_dict(only_used=True)
     options |= {name: value for name, value in used.items() if value != getattr(DEFAULTS, name)}
     if not frame.state.outcome:
@@ -53,5 +84,5 @@ def _option(name: str, value: object) -> list[str]:
     joined = io.StringIO()
     csv.writer(joined, lineterminator="").writerow(words)  # quotes a name that holds a comma
     text = joined.getvalue() if isinstance(value, tuple | list) else words[0]
-    # Without the "=", a value that starts with "-" would be taken for a flag.
-    return [f"{flag(name)}={text}"] if text.startswith("-") else [flag(name), text]
+    # Without the "=", a value that starts with "-" would be taken for a flag, and PowerShell drops an empty one.
+    return [f"{flag(name)}={text}"] if text.startswith("-") or not text else [flag(name), text]

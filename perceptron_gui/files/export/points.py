@@ -1,6 +1,6 @@
 """Saving the points as a CSV file that reads back as the same data."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -20,26 +20,45 @@ from perceptron_gui.files.tables.table import Table
 
 
 def save_points(data: Dataset, path: PathLike, progress: Progress = silent) -> None:
+    """Categories and dates are written as text, and gaps as blanks. The rows of a test file are left out."""
+    data = data.without_test_rows()
     if not len(data):
         raise InputError("There are no points to save.")
-    is_ascii = "".join([*data.features, data.target, *data.names]).isascii()
+    categories = [name for each in data.inputs.inputs for name in each.categories]
+    is_ascii = "".join([*data.inputs.names, *categories, data.target, *data.names]).isascii()
     write_csv(path, _rows(data, progress), progress, byte_order_mark=not is_ascii)
 
 
 def _rows(data: Dataset, progress: Progress) -> Iterator[Sequence[object]]:
     labels = [_label_cell(name) for name in data.names]
-    if not _reads_back_by_default(data, labels):
+    if data.encoding or not _reads_back_by_default(data, labels):
         present = [name for name, amount in zip(data.names, data.counts, strict=True) if amount]
         ranks = " ".join(str(sort_labels(present).index(name) + 1) for name in present)
         yield [roles.SAVED + (f"classes in the order {ranks}" if present else "a quantity")]
-    yield [cells.escaped(name) for name in (*data.features, data.target)]
+    yield [cells.escaped(name) for name in (*data.inputs.names, data.target)]
     step = 1 + 20_000 // len(data.features)
     for start in range(0, len(data), step):
         progress(start / len(data))
-        for row, value in zip(
-            data.X[start : start + step].tolist(), data.values[start : start + step].tolist(), strict=True
-        ):
+        part = slice(start, start + step)
+        for row, value in zip(_input_cells(data, part), data.values[part].tolist(), strict=True):
             yield [*row, labels[int(value)] if labels else value]
+
+
+def _input_cells(data: Dataset, part: slice) -> Iterable[Sequence[object]]:
+    if data.encoding is None:
+        return list(data.X[part].tolist())
+    columns = []
+    for at, each in enumerate(data.encoding.inputs):
+        values = data.encoding.decode(data.X[part], at).tolist()
+        if each.kind == "category":
+            names = [_label_cell(name) for name in each.categories]
+            values = [names[int(code)] for code in values]
+        elif each.kind == "date":
+            values = [each.text(days, exactly=True) for days in values]
+        for row in () if data.gaps is None else np.flatnonzero(data.gaps[part, at]):
+            values[row] = ""
+        columns.append(values)
+    return zip(*columns, strict=True)
 
 
 def _label_cell(name: str) -> str:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from perceptron_gui.core.data.dataset import Dataset
+from perceptron_gui.core.data.dataset import WARNING, Dataset
 from perceptron_gui.core.data.encoding import Encoding, Input, Kind
 from perceptron_gui.core.data.targets import check_class_count
 from perceptron_gui.core.support import limits
@@ -19,8 +19,7 @@ from perceptron_gui.files.tables.roles import Roles, assign
 from perceptron_gui.files.tables.table import Table
 from perceptron_gui.files.tables.values import days_of, numbers_of
 
-WARNING = "Warning: "  # begins a note that should stay in sight
-_LARGE_SHARE = 0.1  # of the rows, lost
+LARGE_SHARE = 0.1  # of the rows, lost
 
 
 def dataset_of(table: Table, choice: Choice) -> Dataset:
@@ -107,7 +106,7 @@ def _dropped_rows(
     if not (keep & ~dropped).any():
         raise InputError(f"Every row has {what} in {where}, so no data is left.{remedy}")
     rows = np.flatnonzero(dropped)
-    if len(rows) >= _LARGE_SHARE * keep.sum():
+    if len(rows) >= LARGE_SHARE * keep.sum():
         share = f"{len(rows):,} of {count(int(keep.sum()), 'row')} ({percent(len(rows) / keep.sum())})"
         notes.append(f"{WARNING}left out {share} with {what} in {where}: {row_list(rows, 5)}.{remedy}")
     else:

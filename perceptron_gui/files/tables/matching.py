@@ -6,13 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from perceptron_gui.core.data.dataset import Dataset
+from perceptron_gui.core.data.dataset import OF_TEST_FILE, WARNING, Dataset
 from perceptron_gui.core.data.encoding import Encoding
 from perceptron_gui.core.support.arrays import Bools, Floats
 from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.text import count, listing, quoted
+from perceptron_gui.core.support.text import count, listing, percent, quoted
 from perceptron_gui.files.tables import cells
-from perceptron_gui.files.tables.building import filled_gaps
+from perceptron_gui.files.tables.building import LARGE_SHARE, filled_gaps
 from perceptron_gui.files.tables.choice import Choice
 from perceptron_gui.files.tables.column import Column
 from perceptron_gui.files.tables.labels import read_labels, row_list
@@ -68,7 +68,12 @@ def read_test_rows(data: Dataset, table: Table, choice: Choice, header: Sequence
     keep = ~unusable & ((y >= 0) | (data.classes is None))
     if not keep.any():
         raise InputError(" ".join(["No row of the test file can be scored.", *notes]))
-    notes = [f"In the test file: {note[0].lower()}{note[1:]}" for note in notes]
+    notes = [f"{OF_TEST_FILE}{note[0].lower()}{note[1:]}" for note in notes]
+    lost = int((~keep if choice.classes is None else unusable).sum())
+    if lost >= LARGE_SHARE * len(keep):
+        share = f"{lost:,} of {count(len(keep), 'row')} ({percent(lost / len(keep))})"
+        remedy = "Each needs a target that training knows, and no gap unless the first file's gaps are filled."
+        notes.append(f"{WARNING}{OF_TEST_FILE}{share} cannot be scored. {remedy}")
     ids, gaps = np.flatnonzero(keep) + 1, None if gaps is None else gaps[keep]
     return replace(data, X=X[keep], values=y[keep], ids=ids, gaps=gaps, is_test=None, notes=tuple(notes))
 

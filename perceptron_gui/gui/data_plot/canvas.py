@@ -75,6 +75,7 @@ class Canvas(Plot):
             self._points_key = key
             self.points.show_points(shown, held_out)
         self.name_axes(*shown.labels)
+        self.mark_axes(*shown.scales)
         self.y_axis.integer_ticks = not shown.by_score and bool(shown.data.classes) and len(shown.data.features) == 1
         self._draw_run()
 

@@ -20,6 +20,7 @@ from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import Choice, Elided, button, coloured, column, framed, label, row, tooltip
 from perceptron_gui.session.sketching import inside
 from perceptron_gui.views import annotations
+from perceptron_gui.views.columns import describe_row, short_features
 from perceptron_gui.views.scene import Scene
 
 # The hint on an empty plot: True for classification, and False for regression.
@@ -166,7 +167,7 @@ class DataCard(QFrame):
         room, metrics = self.equation.width(), self.equation.fontMetrics()
         if model.W.shape[1] > 12 and not model.kernel:
             return summary(model)
-        for form in (model, model.numbered()):
+        for form in (model,) if model.encoding.has_text else (model, model.numbered()):
             for lines in (1, 2):
                 parts = equation_lines(form, lines)
                 if max(map(metrics.horizontalAdvance, parts)) <= room:
@@ -193,7 +194,7 @@ class DataCard(QFrame):
         self.views.offer(
             {Mode.SLICE: "Slice", Mode.SCORE: score}, Mode.SCORE if shown.by_score or chose_scores else Mode.SLICE
         )
-        names = {at: shorten(name, 20) for at, name in enumerate(data.features)}
+        names = dict(enumerate(short_features(data.inputs, 20)))
         self.across.offer(names, shown.plane.axes[0])
         self.up.offer(names, shown.plane.axes[1])
         self.across.setVisible(not shown.by_score)
@@ -225,7 +226,7 @@ class DataCard(QFrame):
         canvas.viewport().setCursor(Qt.CursorShape.OpenHandCursor if movable else Qt.CursorShape.CrossCursor)
         self.legend.setText(html.escape(self._describe(scene, int(hit[0]))) if len(hit) else self._legend)
         if len(hit):
-            return editor.set_probe(scene.data.X[hit[0]])
+            return editor.set_probe(scene.features_of(int(hit[0])))
         return editor.set_probe(None if scene.by_score else scene.plane.lift(*self.toolbox.rounded(place[None]).T)[0])
 
     @staticmethod
@@ -236,9 +237,9 @@ class DataCard(QFrame):
             if data.classes
             else f"{shorten(data.target)} {number(data.values[at], 6)}"
         )
-        parts = [f"Row {data.ids[at]}", vector(data.X[at], 6, 5), target]
+        parts = [f"Row {data.ids[at]}", describe_row(data, at, () if scene.by_score else scene.plane.axes), target]
         if model:
-            scores = model.scores(data.X[at : at + 1])[0]
+            scores = model.scores(scene.features_of(at)[None])[0]
             name = "scores" if len(scores) > 1 else "score"
             parts.append(f"{name if data.classes else 'predicted'} {vector(scores)}")
         return " · ".join(parts)

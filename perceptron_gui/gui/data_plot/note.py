@@ -1,4 +1,4 @@
-"""An example's note, above the plot."""
+"""Above the plot: an example's note, or a warning that reading left out many rows."""
 
 from dataclasses import replace
 
@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame
 
 from perceptron_gui.gui.state.context import Context
 from perceptron_gui.gui.widgets.basic import button, label, row
+from perceptron_gui.views.columns import without_flags
 
 
 class Note(QFrame):
@@ -16,7 +17,8 @@ class Note(QFrame):
         self._document = context.document
         self.text = label(wrap=True)
         self.dismiss = button("✕", "Remove this note.", self._remove, "flat")
-        layout = row(self.text, self.dismiss, margins=(12, 7, 8, 7))
+        self.remedy = button("Change…", "Go back to the preview of the table.", None, "small")
+        layout = row(self.text, self.remedy, self.dismiss, margins=(12, 7, 8, 7))
         layout.setStretch(0, 1)
         layout.setAlignment(self.dismiss, Qt.AlignmentFlag.AlignTop)
         self.setLayout(layout)
@@ -24,10 +26,17 @@ class Note(QFrame):
         self.hide()
 
     def _remove(self) -> None:
-        # Blank but not empty: the project is still an example, whose settings must not pass to other data.
-        self._document.apply(replace(self._document.project, note=" "))
+        project, data = self._document.project, self._document.data
+        if data.warnings:
+            notes = tuple(note for note in data.notes if note not in data.warnings)
+            self._document.set_data(replace(data, notes=notes))
+        else:  # blank but not empty: the project is still an example, whose settings must not pass to other data
+            self._document.apply(replace(project, note=" "))
 
     def _refresh(self) -> None:
-        if self._document.project.note != self.text.text():
-            self.text.setText(self._document.project.note)
-            self.setVisible(bool(self.text.text().strip()))
+        warnings = self._document.data.warnings
+        text = without_flags("\n".join(warnings)) or self._document.project.note
+        if text != self.text.text():
+            self.text.setText(text)
+            self.remedy.setVisible(bool(warnings))
+            self.setVisible(bool(text.strip()))

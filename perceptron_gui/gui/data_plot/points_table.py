@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame
 
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.data.targets import exact
-from perceptron_gui.core.support.arrays import Ints
+from perceptron_gui.core.support.arrays import Floats, Ints
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import listing, quoted
 from perceptron_gui.files.tables.cells import key
@@ -15,6 +15,7 @@ from perceptron_gui.gui.state.context import Context
 from perceptron_gui.gui.widgets.basic import column
 from perceptron_gui.gui.widgets.grid import Fields
 from perceptron_gui.gui.widgets.typed import typed_number
+from perceptron_gui.gui.widgets.typed_rows import typed_value
 
 _MOST_RANGES = 2000  # Qt becomes very slow with more separate ranges of selected rows
 
@@ -55,12 +56,16 @@ class PointsTable(QFrame):
         def cell(row: int, at: int) -> str:
             if row >= len(data):
                 return "" if at else "new"
-            if at > len(data.features) and data.classes:
-                return data.names[int(data.values[row])]
-            return exact(data.column(at - 1)[row]) if at else str(data.ids[row])
+            if not at:
+                return f"{data.ids[row]}{' (test)' if data.is_test is not None and data.is_test[row] else ''}"
+            if at > len(inputs):
+                return data.names[int(data.values[row])] if data.classes else exact(data.values[row])
+            each, value = inputs[at - 1], data.input_value(row, at - 1)
+            return "" if value is None else exact(value) if each.kind == "number" else each.text(value)
 
+        inputs = data.inputs.inputs
         self._data, self._syncing = data, True
-        self.grid.show_cells(["row", *data.features, data.target], len(data) + 1, cell)
+        self.grid.show_cells(["row", *data.inputs.names, data.target], len(data) + 1, cell)
         self._syncing = False
         self._show_selection()
 
@@ -90,14 +95,24 @@ class PointsTable(QFrame):
 
     def _typed(self, row: int, at: int, text: str) -> bool:
         def change(data: Dataset) -> Dataset:
-            value = _class_code(data, text) if at > len(data.features) and data.classes else typed_number(text)
+            inputs = data.inputs.inputs
             if row >= len(data):
-                data = data.added(np.zeros((1, len(data.features))), np.array([float(self._editor.code)]))
-            return data.assigned(np.array([min(row, len(data) - 1)]), {at - 1: value})
+                data = data.added(_new_row(data), np.array([float(self._editor.code)]))
+            changed = min(row, len(data) - 1)
+            if at <= len(inputs):
+                return data.with_input(changed, at - 1, typed_value(text, inputs[at - 1]))
+            value = _class_code(data, text) if data.classes else typed_number(text)
+            return data.assigned(np.array([changed]), {len(data.features): value})
 
         if done := self._editor.edit(change):
             self.typed.emit()
         return done
+
+
+def _new_row(data: Dataset) -> Floats:
+    """(1, features): zeros and first categories. A date is the last row's, since 1970 would lie far off the plot."""
+    is_date = [data.inputs.inputs[at].kind == "date" for at in data.inputs.owners]
+    return np.where(is_date, data.X[-1:], 0.0) if len(data) else np.zeros((1, len(is_date)))
 
 
 def _class_code(data: Dataset, text: str) -> float:

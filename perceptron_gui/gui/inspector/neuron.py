@@ -68,7 +68,7 @@ class NeuronPanel(Scrolling):
         if probe is not None and len(probe) == len(frame.data.features):
             return probe, "The point under the mouse"
         row = frame.explanation.rows[0] if frame.explanation and len(frame.explanation.rows) else 0
-        return frame.data.X[row], f"Hover over the plot to send any point. Now point {frame.data.ids[row]}"
+        return frame.problem.X[row], f"Hover over the plot to send any point. Now point {frame.data.ids[row]}"
 
     def _typed(self, k: int, at: int, text: str) -> bool:
         playback, start = self._context.playback, self._context.document.settings.init
@@ -98,6 +98,16 @@ def _signals(model: Model, x: Floats, frame: Frame) -> Signals:
         effects = values * weights if model.kernel else report.effects(frame, k)
         shown = np.sort(np.argsort(-np.abs(np.nan_to_num(effects)), kind="stable")[: _MOST_INPUTS - 1])
     names = {at: f"K(x, s{subscript(at + 1)})" if model.kernel else model.terms[at] for at in shown.tolist()}
+    words = {}
+    for row, at in enumerate(names):  # products, if any, come after the features themselves
+        each = None if model.kernel else model.encoding.input_of(at)
+        if each and each.kind == "category":
+            names[at], words[row] = (
+                each.name,
+                f"{number(x[at], 2)}: {'not ' * (not x[at])}{model.encoding.category_of(at)}",
+            )
+        elif each and each.kind == "date":
+            words[row] = each.text(x[at])[:10]
     inputs: list[tuple[str, float | None, float | None]] = [
         (name, float(np.nan_to_num(values[at])), float(weights[at])) for at, name in names.items()
     ]
@@ -106,9 +116,9 @@ def _signals(model: Model, x: Floats, frame: Frame) -> Signals:
     inputs.append(("bias", 1.0, float(model.W[k, 0])))
     total = float(scores[0, k])
     if model.classes is None:
-        return Signals(inputs, total, "identity", number(total), theme.INK)
+        return Signals(inputs, total, "identity", number(total), theme.INK, words)
     output = str(model.classes[code])
     if model.has_probabilities:
         output = f"{percent(model.probabilities(scores)[0, code])} {output}"
-        return Signals(inputs, total, "softmax" if len(model.W) > 1 else "sigmoid", output, class_colour(code))
-    return Signals(inputs, total, "highest" if len(model.W) > 1 else "step", output, class_colour(code))
+        return Signals(inputs, total, "softmax" if len(model.W) > 1 else "sigmoid", output, class_colour(code), words)
+    return Signals(inputs, total, "highest" if len(model.W) > 1 else "step", output, class_colour(code), words)

@@ -1,6 +1,6 @@
 """The model drawn as a neuron."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -27,6 +27,7 @@ class Signals:
     activation: str  # step, sigmoid, softmax, highest or identity
     output: str
     ink: str  # the output's colour
+    words: dict[int, str] = field(default_factory=dict)  # by input: a category or a date, shown for its value
 
 
 def _edge_colour(weight: float | None) -> str:
@@ -66,7 +67,11 @@ class NeuronDiagram(QWidget):
 
     def _paint(self, painter: QPainter, signals: Signals) -> None:
         width, middle = self.width(), self.height() / 2
-        left, total, gate = 0.24 * width, QPointF(0.6 * width, middle), QPointF(0.82 * width, middle)
+        left, total, gate = (
+            (0.3 if signals.words else 0.24) * width,
+            QPointF(0.6 * width, middle),
+            QPointF(0.82 * width, middle),
+        )
 
         def write(text: str, box: QRectF, ink: str, align: Qt.AlignmentFlag = _CENTRE) -> None:
             painter.setPen(theme.colour(ink))
@@ -81,12 +86,13 @@ class NeuronDiagram(QWidget):
             style = Qt.PenStyle.DashLine if (weight or 0) < 0 else Qt.PenStyle.SolidLine
             painter.setPen(QPen(theme.colour(ink), 1 + 4 * abs(weight or 0) / heaviest, style, Qt.PenCapStyle.FlatCap))
             painter.drawLine(start, total)
-        for start, (name, value, weight) in zip(starts, signals.inputs, strict=True):
+        for row, (start, (name, value, weight)) in enumerate(zip(starts, signals.inputs, strict=True)):
             painter.setPen(QPen(theme.colour(theme.MUTED), 1.2))
             painter.setBrush(theme.colour(theme.PAPER))
             painter.drawEllipse(start, 5, 5)
             write(name, QRectF(0, start.y() - 14, left - 10, 14), theme.MUTED, _RIGHT)
-            write("" if value is None else number(value), QRectF(0, start.y(), left - 10, 14), theme.INK, _RIGHT)
+            shown = "" if value is None else signals.words.get(row, number(value))
+            write(shown, QRectF(0, start.y(), left - 10, 14), theme.INK, _RIGHT)
             if weight is not None:
                 text, at = f"× {number(weight, 3)}", start + (total - start) * 0.36
                 room = painter.fontMetrics().horizontalAdvance(text) + 8

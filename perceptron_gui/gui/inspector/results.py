@@ -19,7 +19,7 @@ from perceptron_gui.gui.state.context import Context
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import Choice, Scrolling, button, column, framed, label, row, tooltip
 from perceptron_gui.gui.widgets.grid import Grid
-from perceptron_gui.gui.widgets.typed import typed_numbers
+from perceptron_gui.gui.widgets.typed_rows import typed_row
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.views import report, styles
 
@@ -143,11 +143,10 @@ class ResultsPanel(Scrolling):
         self._zero.show([np.array([[rect.left, 0], [rect.right, 0]])])
 
     def _predict(self, model: Model) -> None:
-        self.point.setPlaceholderText(", ".join(shorten(name, 16) for name in model.features[:8]))
-        self.point.setToolTip(tooltip(f"Type a new point: {listing(model.features, 30)}."))
+        names = model.encoding.names
+        self.point.setPlaceholderText(", ".join(shorten(name, 16) for name in names[:8]))
+        self.point.setToolTip(tooltip(f"Type a new point: {listing(names, 30)}."))
         try:
-            x = typed_numbers(self.point.text(), alone=len(model.features) == 1)
-            need = f"Type {count(len(model.features), 'number')}: {listing(model.features, 6)}."
-            self.prediction.setText(report.prediction(model, np.array(x)) if len(x) == len(model.features) else need)
+            self.prediction.setText(report.prediction(model, typed_row(self.point.text(), model.encoding)))
         except InputError as error:
             self.prediction.setText(str(error))

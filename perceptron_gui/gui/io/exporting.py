@@ -77,21 +77,21 @@ class Exporting:
 
     def copy_command(self) -> None:
         from perceptron_gui.files.export import command
-        from perceptron_gui.files.tables.choice import Choice
-        from perceptron_gui.files.tables.layout import Format
 
         frame = self._trained()
         if frame is None:
             return
-        source, exported = self._filing.source_of(frame.data), self._exported
+        source, exported = self._filing.source.inputs_of(frame.data), self._exported
         saved = exported[1] if exported and exported[0] is frame.data else None
         try:
-            words = command.arguments(frame, *(source or (saved or Path("points.csv"), Format(), Choice())))
+            inputs = source or command.saved_points(frame.data, saved or Path("points.csv"))
+            words = command.arguments(frame, inputs)
         except InputError as error:
             return self._context.refused.emit(str(error))
         QApplication.clipboard().setText(command.line(words))
-        missing = " It reads points.csv: write that with Export > Points as CSV."
-        self._context.informed.emit("Copied the command." if source or saved else f"Copied the command.{missing}")
+        missing = "" if source or saved else " It reads points.csv: write that with Export > Points as CSV."
+        untested = " It leaves out the test points." if frame.data.test_rows and not inputs.test_path else ""
+        return self._context.informed.emit(f"Copied the command.{missing}{untested}")
 
     def history(self) -> None:
         if frame := self._trained():
@@ -111,7 +111,8 @@ class Exporting:
             self._exported = data, path
 
         if len(data):
-            self._export("points.csv", _CSV, write)
+            notes = ["The test file's points are not in it."] if data.test_rows else []
+            self._export("points.csv", _CSV, write, notes)
         else:
             self._context.refused.emit("There are no points to save.")
 

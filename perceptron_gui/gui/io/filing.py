@@ -26,14 +26,13 @@ from perceptron_gui.gui.io.preferences import Preferences
 from perceptron_gui.gui.io.recovery import Recovery
 from perceptron_gui.gui.io.saving import Saving
 from perceptron_gui.gui.io.slots import Slot
+from perceptron_gui.gui.io.source import Source
 from perceptron_gui.gui.state.context import Context
 from perceptron_gui.gui.threads.jobs import Job
 from perceptron_gui.session.loaded_weights import with_loaded_weights
 from perceptron_gui.session.project import Project
 
 if TYPE_CHECKING:  # importing these loads pandas, which would slow start-up
-    from perceptron_gui.files.tables.choice import Choice
-    from perceptron_gui.files.tables.layout import Format
     from perceptron_gui.gui.io.importing import Attempt
 
 TABLES = "*.csv *.tsv *.txt *.dat *.data *.all-data *.xlsx *.xlsm *.xls *.ods"
@@ -45,7 +44,8 @@ class Filing(QObject):
         self._window, self._context, self._preferences = window, context, preferences
         self._document = context.document
         self._reading: Job | None = None
-        self._source: Attempt | None = None  # how the data was read, without the table itself
+        self.source = Source(context)
+        self._chose_model = False  # whether the model was chosen for the table, and not by the user
         self._recipe = Recipe()
         self.saving = Saving(window, context, preferences, self.snapshot)
         self.autosave = Autosave(context, self.snapshot, self.saving, self)
@@ -103,12 +103,16 @@ class Filing(QObject):
             EXAMPLES[name].project, lambda made: self.saving.after_offering(partial(show, made)), f"Preparing {name}"
         )
 
-    def source_of(self, data: Dataset) -> "tuple[Path, Format, Choice] | None":
-        """The file and options that give this data, or None if it was edited or did not come from a file."""
-        source = self._source
-        if source and source.data is not None and data.same_points(source.data) and isinstance(source.origin, Path):
-            return source.origin.absolute(), source.format, source.choice
-        return None
+    def open_test_points(self) -> None:
+        def chosen(path: Path) -> None:
+            self._preferences.remember_folder(path)
+            self.source.open_test_points(path)
+
+        if len(self._context.editor.data):
+            filters = [f"Tables ({TABLES})", "All files (*)"]
+            choose_file(self._window, "Open test points", self._preferences.folder, filters, chosen)
+        else:
+            self._context.refused.emit("Open or draw the training points first.")
 
     def paste(self) -> None:
         if text := QApplication.clipboard().text().strip("\r\n"):
@@ -117,10 +121,10 @@ class Filing(QObject):
             self._context.refused.emit("The clipboard holds no text. Copy some cells in a spreadsheet first.")
 
     def choose_columns(self) -> None:
-        if self._source is None:
-            self._context.refused.emit("These points were not read from a table, so there are no columns to choose.")
+        if reading := self.source.reading:
+            self._read(reading.origin, reading)
         else:
-            self._read(self._source.origin, self._source)
+            self._context.refused.emit("To choose columns, open the table that the points come from.")
 
     def sample(self, name: str) -> None:
         sample = SAMPLES[name]
@@ -163,13 +167,11 @@ class Filing(QObject):
         title = origin.name if isinstance(origin, Path) else "pasted table"
 
         def work(progress: Progress) -> "Attempt":
-            from perceptron_gui.files.tables.choice import Choice
             from perceptron_gui.files.tables.layout import Format
-            from perceptron_gui.gui.io.importing import attempt
+            from perceptron_gui.gui.io.importing import FIRST_CHOICE, attempt
 
-            return attempt(
-                origin, before.format if before else Format(), before.choice if before else Choice(), None, progress
-            )
+            format, choice = (before.format, before.asked) if before else (Format(), FIRST_CHOICE)
+            return attempt(origin, format, choice, None, progress)
 
         def take(found: "Attempt") -> None:
             assert found.data is not None
@@ -178,7 +180,7 @@ class Filing(QObject):
             self._open_data(found.data, title, "", replace(found, table=None, roles=None))
 
         def preview(found: "Attempt") -> None:
-            from perceptron_gui.gui.dialogs.preview import PreviewDialog
+            from perceptron_gui.gui.preview.dialog import PreviewDialog
 
             PreviewDialog(self._window, title, found, self._context.jobs, take).open()
 
@@ -186,8 +188,15 @@ class Filing(QObject):
 
     def _open_data(self, data: Dataset, title: str, credit: str = "", source: "Attempt | None" = None) -> None:
         def show() -> None:
-            self._replace(Saved(self._document.project.with_data(data), title=title))
-            self._source = source
+            project = self._document.project.with_data(data)
+            model = None if self._chose_model and project.settings.model == "logistic" else project.settings.model
+            # Classes in a table with text or gaps nearly always overlap, and then the perceptron never settles.
+            choose = model is None and data.encoding is not None and data.classes is not None
+            settings = replace(project.settings, model="logistic" if choose else model)  # type: ignore[arg-type]
+            self._replace(Saved(replace(project, settings=settings), title=title))
+            self.source.reading, self._chose_model = source, choose
+            if choose:
+                self._context.informed.emit("The model is Logistic, the usual baseline for such a table. Press Train.")
             if credit:
                 self._context.informed.emit(f"{credit} Press Train.")
 
@@ -196,5 +205,5 @@ class Filing(QObject):
     def _replace(
         self, saved: Saved, path: Path | None = None, seen: Stamp | None = None, *, stored: bool = True
     ) -> None:
-        self._source, self.saving.stamp = None, seen
+        self.saving.stamp, self._chose_model = seen, False
         self._document.open(saved, path, stored=stored)

@@ -13,7 +13,7 @@ from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.text import number
 from perceptron_gui.gui.plotting.items import Grid, Item, View
 from perceptron_gui.gui.style import theme
-from perceptron_gui.views.ticks import log_ticks, short
+from perceptron_gui.views.ticks import Scale, log_ticks, short
 
 T = TypeVar("T", bound=Item)
 
@@ -24,7 +24,8 @@ class Axis(pg.AxisItem):
         self.integer_ticks = False  # for an axis that counts, such as updates
         self.log_floor: float | None = None  # on a log axis, the exponent at which zero is drawn
         self.is_log = False
-        self._log_labels: dict[float, str] = {}
+        self.marking: Scale | None = None  # for a category or dates
+        self._labels: dict[float, str] = {}
         self.title, self.has_grid = "", True
         self.enableAutoSIPrefix(False)
         self.setPen(pg.mkPen(None))
@@ -34,7 +35,7 @@ class Axis(pg.AxisItem):
     @property
     def appearance(self) -> tuple[object, ...]:
         """Everything besides the range and theme that changes how the axis looks."""
-        return self.title, self.integer_ticks, self.is_log, self.log_floor, self.geometry()
+        return self.title, self.integer_ticks, self.is_log, self.log_floor, self.marking, self.geometry()
 
     def apply_theme(self) -> None:
         """Apply the theme's colours and fonts, and shorten the title to fit."""
@@ -51,10 +52,15 @@ class Axis(pg.AxisItem):
         return [value for _, values in self.tickValues(self.range[0], self.range[1], size) for value in values]
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
+        if self.marking:
+            is_left = self.orientation == "left"
+            ticks = self.marking.ticks(low, high, max(3, int(size / theme.look.zoom / (50 if is_left else 120))))
+            self._labels = {at: text if is_left else text.replace("\n", " ") for at, text in ticks}
+            return [(1, list(self._labels))]
         if not self.is_log:
             return list(super().tickValues(low, high, size))
-        self._log_labels = dict(log_ticks(low, high, max(4, int(size / theme.look.zoom / 40)), self.log_floor))
-        return [(1, list(self._log_labels))]
+        self._labels = dict(log_ticks(low, high, max(4, int(size / theme.look.zoom / 40)), self.log_floor))
+        return [(1, list(self._labels))]
 
     def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
         """Space the ticks by 1, 2 or 5 times a power of ten, leaving room for their labels. Called by pyqtgraph."""
@@ -68,8 +74,8 @@ class Axis(pg.AxisItem):
         return [(max(spacing, 1) if self.integer_ticks else spacing, 0)]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
-        if self.is_log:
-            return [self._log_labels.get(exponent, "") for exponent in values]
+        if self.is_log or self.marking:
+            return [self._labels.get(value, "") for value in values]
         digits = int(np.clip(np.log10(max(map(abs, values), default=1) / spacing + 1) + 2, 3, 12))
         return [short(round(value / spacing) * spacing, digits) for value in values]
 
@@ -98,7 +104,7 @@ class Plot(pg.PlotWidget):
         self._grid = self.add(Grid(-5))
 
     def _size_axes(self) -> None:
-        self.y_axis.setWidth(self._left * theme.look.zoom)
+        self.y_axis.setWidth((self._left + (40 if self.y_axis.marking else 0)) * theme.look.zoom)
         self.x_axis.setHeight(36 * theme.look.zoom)
         self.plotItem.layout.invalidate()
         self.plotItem.layout.activate()
@@ -127,6 +133,13 @@ class Plot(pg.PlotWidget):
     def name_axes(self, x: str, y: str) -> None:
         if (x, y) != (self.x_axis.title, self.y_axis.title):
             self.x_axis.title, self.y_axis.title = x, y
+            self.viewport().update()
+
+    def mark_axes(self, x: Scale | None, y: Scale | None) -> None:
+        if (x, y) != (self.x_axis.marking, self.y_axis.marking):
+            self.x_axis.marking, self.y_axis.marking = x, y
+            self.x_axis.picture = self.y_axis.picture = None  # pyqtgraph's own cache of the labels
+            self._size_axes()
             self.viewport().update()
 
     @property
@@ -187,7 +200,7 @@ class Plot(pg.PlotWidget):
             for tick in axis.ticks():
                 at = round(view.pixels(np.full(2, tick))[along])
                 line = QLineF(box.left(), at, box.right(), at) if along else QLineF(at, box.top(), at, box.bottom())
-                (zero_lines if tick == 0 and not axis.is_log else ordinary_lines).append(line)
+                (zero_lines if tick == 0 and not (axis.is_log or axis.marking) else ordinary_lines).append(line)
         with QPainter(pixmap) as painter:
             self.scene().render(painter, whole, whole)
         return pixmap

@@ -18,8 +18,9 @@ def test_the_preview_reports_a_stray_word_and_takes_choices(user):
     preview = user.dialog
     assert 'Row 2 of "height"' in preview.problem.text()
     assert not preview.ok.isEnabled()
-    preview.drop_invalid.click()
+    preview.gaps.drop_invalid.click()
     user.settle()
+    user.pick(preview.gaps.fill, "leave out their rows")
     user.pick(preview.kind, "dog against the rest")
     user.accept()
     assert (user.data.X.tolist(), user.data.y.tolist()) == ([[1.5, 2], [3.5, 1], [1, 1]], ["not dog", "dog", "not dog"])

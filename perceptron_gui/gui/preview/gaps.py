@@ -1,0 +1,103 @@
+"""The preview's controls for gaps, stray words and dates. Each appears only if the table calls for it."""
+
+import csv
+import io
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QCheckBox, QFrame, QLineEdit
+
+from perceptron_gui.core.support.text import quoted
+from perceptron_gui.files.tables.choice import na_codes
+from perceptron_gui.gui.io.importing import Attempt, Survey
+from perceptron_gui.gui.widgets.basic import Choice, button, column, framed, label, literal, row, tooltip
+
+Codes = tuple[str, ...] | None
+_FILLS = {"median": "fill with the median", "mean": "fill with the mean", "drop": "leave out their rows"}
+
+
+class GapControls(QFrame):
+    def __init__(self, change: Callable[..., None], change_codes: Callable[[Codes], None]) -> None:
+        super().__init__()
+        self._change_codes, self._survey = change_codes, Survey()
+        self._codes_wanted = False
+        tip = "Gaps are filled from the training rows alone. A category gets the commonest value."
+        self.fill = Choice("Gaps", tip, lambda how: change(missing=how)).fitted()
+        self.dates = Choice("Dates", "These dates fit more than one order.", lambda each: change(date_format=each))
+        self.codes = QLineEdit(placeholderText="NA, ? and the like")
+        self.codes.setAccessibleName("Missing codes")
+        self.codes.setToolTip(tooltip("Besides a blank, only these mean missing. Separate them with commas."))
+        self.codes.setFixedWidth(140)
+        self.codes.editingFinished.connect(self._codes_typed)
+        self.ask_codes = button("Missing codes…", "Name values that mean missing, such as -999.", self._ask, "small")
+        self.keep_class = QCheckBox()
+        self.keep_class.setToolTip(tooltip("Otherwise it means missing, and its rows are left out."))
+        self.keep_class.clicked.connect(self._keep_class)
+        self.drop_invalid = QCheckBox("Take words among numbers for gaps")
+        self.drop_invalid.setToolTip(tooltip("Treat a cell that cannot be read as a missing value."))
+        self.drop_invalid.clicked.connect(lambda checked: change(drop_invalid=checked))
+        self._fill_box = framed(row(label("Gaps"), self.fill))
+        self._date_box = framed(row(label("Dates"), self.dates.fitted()))
+        self._code_box = framed(row(label("Missing codes"), self.codes))
+        self._ticks = framed(row(self.drop_invalid, self.keep_class, None, spacing=14))
+        choices = row(self._date_box, self._fill_box, self._code_box, self.ask_codes, None, spacing=14)
+        self.setLayout(column(choices, self._ticks))
+
+    def show_attempt(self, found: Attempt) -> None:
+        survey, asked, na = found.survey, found.asked, found.format.na
+        self._survey = survey
+        self._fill_box.setVisible(survey.has_gaps)
+        self.fill.offer(_FILLS, asked.missing)
+        self._date_box.setVisible(bool(survey.date_formats))
+        orders: dict[Any, str] = {} if asked.date_format in survey.date_formats else {None: "choose the order…"}
+        self.dates.offer(orders | {each: _order(each) for each in survey.date_formats}, asked.date_format)
+        self._codes_wanted |= na is not None
+        self._code_box.setVisible(self._codes_wanted)
+        self.ask_codes.setVisible(not self._codes_wanted)
+        if not self.codes.isModified():
+            self.codes.setText(_joined(na or ()))
+        self.codes.setPlaceholderText("only blanks" if na == () else "NA, ? and the like")
+        self.keep_class.setVisible(bool(survey.class_code))
+        self.keep_class.setText(literal(f"{quoted(survey.class_code)} is a class"))
+        self.keep_class.setChecked(na is not None and survey.class_code not in na)
+        offers_gaps = survey.has_words or asked.drop_invalid or "--drop-invalid" in found.problem
+        self.drop_invalid.setVisible(offers_gaps)
+        self.drop_invalid.setChecked(asked.drop_invalid)
+        self._ticks.setVisible(offers_gaps or bool(survey.class_code))
+
+    def _ask(self) -> None:
+        """Start from the codes that the table already uses, so that adding one loses none."""
+        self._codes_wanted = True
+        self._code_box.show()
+        self.codes.setText(_joined(self._survey.codes))
+        self.codes.setFocus()
+        self.ask_codes.hide()
+
+    def _codes_typed(self) -> None:
+        if self.codes.isModified():
+            self.codes.setModified(False)
+            self._change_codes(na_codes(" ".join(self.codes.text().splitlines())) or None)
+
+    def _keep_class(self, keep: bool) -> None:
+        word = self._survey.class_code
+        others = tuple(code for code in na_codes(self.codes.text()) or self._survey.codes if code != word)
+        self._change_codes(others if keep else (*others, word))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter in the field of codes shows their effect, and does not open the table yet."""
+        if not (self.codes.hasFocus() and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)):
+            super().keyPressEvent(event)
+        else:
+            self.codes.clearFocus()
+
+
+def _joined(codes: tuple[str, ...]) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="").writerow(codes)
+    return text.getvalue()
+
+
+def _order(format: str) -> str:
+    return "day first" if format.startswith("%d") else "month first" if format[:2] in ("%m", "%b", "%B") else format

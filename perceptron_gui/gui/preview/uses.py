@@ -1,0 +1,43 @@
+"""What each column is used as, and the Choice that changes it. Columns go by name, which the command shows."""
+
+from dataclasses import replace
+
+from perceptron_gui.files.tables.choice import Choice, Columns
+from perceptron_gui.files.tables.roles import Roles
+from perceptron_gui.files.tables.table import Table
+
+TARGET, LEFT_OUT = "target", "left out"  # any other use is a feature's kind
+
+
+def use_of(roles: Roles, at: int) -> str:
+    return TARGET if at == roles.target else roles.kinds[at] if at in roles.features else LEFT_OUT
+
+
+def possible_uses(table: Table, roles: Roles, at: int, dates: set[str]) -> list[str]:
+    """`dates` names the columns that have been seen to hold dates."""
+    column = table.columns[at]
+    if at == roles.target or column.is_empty:
+        return [use_of(roles, at)]
+    own = ["date"] if column.name in dates else ["number"] if column.is_numeric or roles.kinds[at] == "number" else []
+    return [*own, "category", LEFT_OUT, TARGET]
+
+
+def with_use(table: Table, roles: Roles, choice: Choice, at: int, use: str) -> Choice:
+    name = table.columns[at].name
+
+    def listed(names: Columns | None, wanted: bool) -> list[str | int]:
+        return [*(each for each in names or () if each != name), *([name] if wanted else [])]
+
+    choice = replace(
+        choice,
+        ignore=listed(choice.ignore, use == LEFT_OUT and choice.features is None) or None,
+        categorical=listed(choice.categorical, use == "category" and roles.kinds[at] != "category") or None,
+    )
+    if use == TARGET:
+        features = listed(choice.features, False) or None
+        return replace(choice, target=name, features=features, classes=None, positive=None, quantity=None)
+    # Only a list of all the features brings back a column that would be left out by default.
+    if choice.features is not None or (use != LEFT_OUT and at in roles.left_out):
+        wanted = {*roles.features} - {at} if use == LEFT_OUT else {*roles.features, at}
+        return replace(choice, features=[table.columns[each].name for each in sorted(wanted)], ignore=None)
+    return choice

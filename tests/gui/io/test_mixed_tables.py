@@ -1,0 +1,263 @@
+"""A table with text, dates and gaps, from the preview to the exports. The window must agree with the command."""
+
+import json
+import shlex
+import subprocess
+import sys
+from datetime import date, timedelta
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLineEdit
+
+from perceptron_gui.explain.equation import as_latex, as_text
+from perceptron_gui.gui.action_ids import Action
+from tests.gui.user import LEFT, PLAIN, pump
+
+
+def shop(rows, seed=0, day_format="%Y-%m-%d"):
+    dice, lines = np.random.default_rng(seed), ["id,age,town,joined,floor,label"]
+    for at in range(rows):
+        age, town = int(dice.integers(18, 70)), ["Bath", "Hull", "York"][at % 3]
+        joined = date(2023, int(dice.integers(1, 13)), 1) + timedelta(int(dice.integers(12)))
+        label = "yes" if age + 20 * (town == "York") + dice.normal(0, 5) > 50 else "no"
+        cells = [at + 1, "" if at % 4 == 1 else age, "" if at == 5 else town, joined.strftime(day_format)]
+        lines.append(",".join(map(str, [*cells, 1 + at * 7 % 4, label])))
+    return "\n".join(lines) + "\n"
+
+
+@pytest.fixture
+def previewing(start, tmp_path):
+    def previewing(text=None):
+        (tmp_path / "shop.csv").write_text(text or shop(60))
+        user = start(tmp_path / "shop.csv")
+        return user, user.dialog
+
+    return previewing
+
+
+@pytest.fixture
+def user(previewing):
+    user, _ = previewing()
+    user.accept()
+    return user
+
+
+def use(user, name, wanted):
+    columns = user.dialog.columns
+    index = columns.cells.index(user.dialog.attempt.header.index(name), 1)
+    columns.scrollTo(index)
+    QTest.mouseClick(columns.viewport(), LEFT, PLAIN, columns.visualRect(index).center())
+    action = next(each for each in columns.menu.actions() if each.text() == wanted)
+    QTest.mouseClick(columns.menu, LEFT, PLAIN, columns.menu.actionGeometry(action).center())
+    user.settle()
+
+
+def listed(grid):
+    return [[grid.cells.cell(row, at) for at in range(len(grid.cells.header))] for row in range(grid.cells.rows)]
+
+
+def type_cell(user, row, name, text):
+    grid = user.window.table.grid
+    grid.setFocus()
+    grid.go_to(row, grid.cells.header.index(name))
+    grid.edit(grid.currentIndex())
+    editor = next(each for each in grid.findChildren(QLineEdit) if each.isVisible())
+    QTest.keyClick(editor, Qt.Key.Key_Backspace)
+    user.type(editor, text)
+    user.settle()
+
+
+def command(*words):
+    done = subprocess.run([sys.executable, "-m", "perceptron_gui", *map(str, words)], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def check_copied_command(user, tmp_path):
+    user.train()
+    user.menu(Action.COPY_COMMAND)
+    line = QApplication.clipboard().text()
+    words = [word.strip('"') for word in shlex.split(line, posix=sys.platform != "win32")[1:]]
+    report = json.loads(command(*words, "--json", "-o", tmp_path / "command.json"))
+    user.export(Action.EXPORT_WEIGHTS, tmp_path / "window.json")
+    assert json.loads((tmp_path / "window.json").read_text()) == json.loads((tmp_path / "command.json").read_text())
+    return line, report
+
+
+def test_the_defaults_use_the_whole_table(previewing, tmp_path):
+    user, preview = previewing()
+    assert [(name, used[:-2], gaps) for name, used, gaps in listed(preview.columns)] == [
+        ("id", "left out", ""),
+        ("age", "number", "15"),
+        ("town", "category", "1"),
+        ("joined", "date", ""),
+        ("floor", "number", ""),
+        ("label", "target", ""),
+    ]
+    gaps = preview.gaps
+    assert [each.isVisible() for each in (gaps.fill, gaps.dates, gaps.codes, gaps.keep_class)] == [True, *[False] * 3]
+    user.accept()
+    assert (len(user.data), user.document.settings.model) == (60, "logistic")
+    user.set(test_size=20)
+    assert check_copied_command(user, tmp_path)[1]["train"]["accuracy"] > 0.8
+
+
+def test_the_chosen_model_does_not_pass_to_other_data(user):
+    user.sample("Noisy line")
+    assert user.document.project.settings.model is None
+
+
+def test_a_click_changes_a_column(previewing, tmp_path):
+    user, preview = previewing()
+    use(user, "floor", "category")
+    use(user, "joined", "left out")
+    use(user, "id", "number")
+    use(user, "age", "target")
+    use(user, "label", "category")
+    user.pick(preview.gaps.fill, "fill with the mean")
+    user.accept()
+    assert (user.data.inputs.names, user.data.target) == (("id", "town", "floor", "label"), "age")
+    assert "floor=4" in user.data.features
+    check_copied_command(user, tmp_path)
+
+
+def test_a_large_loss_of_rows_stays_in_sight(previewing):
+    user, preview = previewing()
+    user.pick(preview.gaps.fill, "leave out their rows")
+    user.settle()
+    assert "15 of 60 rows" in preview.problem.text()
+    user.accept()
+    user.train()
+    note = user.window.note
+    assert note.isVisible()
+    assert "Filling the gaps keeps" in note.text.text()
+    user.press(note.remedy)
+    user.settle()
+    user.pick(user.dialog.gaps.fill, "fill with the median")
+    user.accept()
+    assert (len(user.data), note.isVisible()) == (60, False)
+
+
+def test_a_class_called_na_and_a_code_of_the_file(previewing, tmp_path):
+    user, preview = previewing("a,b,zone\n1,5,EU\n2,?,EU\n-999,3,NA\n8,1,NA\n3,3,AS\n4,4,AS\n")
+    preview.gaps.keep_class.click()
+    user.settle()
+    assert preview.gaps.codes.text() == "?"
+    user.type(preview.gaps.codes, "?, -999")
+    user.accept()
+    assert (user.data.names, int(user.data.gaps.sum())) == (("AS", "EU", "NA"), 2)
+    check_copied_command(user, tmp_path)
+
+
+def test_dates_that_fit_both_orders_are_asked_about(previewing, tmp_path):
+    user, preview = previewing(shop(30, day_format="%m/%d/%Y"))
+    assert not preview.ok.isEnabled()
+    user.pick(preview.gaps.dates, "month first")
+    user.accept()
+    user.keys("Ctrl+T")
+    assert [row[3] for row in listed(user.window.table.grid)[:-1]] == [
+        line.split(",")[3] for line in shop(30).splitlines()[1:]
+    ]
+    check_copied_command(user, tmp_path)
+
+
+def test_edits_are_in_the_tables_words_and_survive_export(user, tmp_path):
+    user.keys("Ctrl+T")
+    for name, text in (("town", "york"), ("joined", "2024-02-29"), ("age", "")):
+        type_cell(user, 0, name, text)
+    type_cell(user, 1, "age", "99")
+    type_cell(user, 2, "town", "Paris")
+    assert '"Bath", "Hull" and "York"' in user.status
+    rows = listed(user.window.table.grid)
+    assert (rows[0][1:4], rows[1][1]) == (["", "York", "2024-02-29"], "99")
+
+    card = user.window.data_card
+    user.pick(card.across, "joined")
+    user.pick(card.up, "town=Hull")
+    user.settle()
+    user.click(19_600.4, 0.6)
+    user.settle()
+    user.drag((user.data.X[0, 3], 0), (19_700.3, 0.5), (19_700.3, 0.8))
+    user.settle()
+    assert user.data.X[[0, -1], 1:3].tolist() == [[1, 0], [1, 0]]
+    assert not (user.data.X[:, 3] % 1).any()
+    user.keys("Ctrl+Z")
+    assert listed(user.window.table.grid)[0][2] == "York"
+
+    user.export(Action.EXPORT_POINTS, tmp_path / "edited.csv")
+    assert ",York,2024-02-29," in (tmp_path / "edited.csv").read_text()
+    assert "edited.csv" in check_copied_command(user, tmp_path)[0]
+
+
+def test_categories_and_dates_are_shown_by_name(user):
+    card, inspector = user.window.data_card, user.window.inspector
+    user.pick(card.across, "joined")
+    user.pick(card.up, "town=York")
+    user.train()
+    x, y = user.canvas.x_axis, user.canvas.y_axis
+    assert (y.title, y.tickStrings(y.ticks(), 1, 1)) == ("town", ["(others)", "York"])
+    assert "2023-07" in x.tickStrings(x.ticks(), 1, 1)
+    QTest.mouseMove(user.canvas.viewport(), user.at(user.data.X[2, 3], 1))
+    pump()
+    assert "town York" in card.legend.text()
+    assert "joined 2023-" in card.legend.text()
+    assert "[town=York]" in as_text(user.frame.model)
+    assert "joined in days since" in as_text(user.frame.model)
+    assert "in days since" in as_latex(user.frame.model)
+    inspector.show_tab("Neuron")
+    words = list(inspector.neuron.diagram.signals.words.values())
+    assert words[:2] == ["0: not Hull", "1: York"]
+    assert words[2].startswith("2023-")
+
+
+def test_predictions_agree_with_the_command(previewing, tmp_path):
+    user, _ = previewing()
+    use(user, "floor", "target")
+    user.pick(user.dialog.kind, "a quantity (regression)")
+    user.accept()
+    user.train()
+    (tmp_path / "new.csv").write_text("age,town,joined,label\n,York,2023-05-06,yes\n30,Paris,2024-01-01,no\n")
+    user.export(Action.EXPORT_WEIGHTS, tmp_path / "w.json")
+    user.export(Action.EXPORT_PREDICTIONS, tmp_path / "new.csv")
+    user.name_file(tmp_path / "out.csv")
+    expected = command("predict", tmp_path / "w.json", tmp_path / "new.csv").splitlines()
+    assert (tmp_path / "out.csv").read_text("utf-8-sig").splitlines() == expected
+    user.window.inspector.show_tab("Results")
+    results = user.window.inspector.results
+    user.type(results.point, ", york, 2023-05-06, yes")
+    assert f"{float(expected[1].split(',')[-1]):.6g}"[:4] in results.prediction.text()
+
+
+def test_a_second_file_gives_the_test_points(user, start, tmp_path):
+    (tmp_path / "test.csv").write_text(shop(21, seed=1))
+    user.train()
+    user.export(Action.OPEN_TEST_POINTS, tmp_path / "test.csv")
+    line, report = check_copied_command(user, tmp_path)
+    assert "--test-file" in line
+    assert (len(user.frame.problem.train), len(user.frame.problem.test), report["test"]["rows"]) == (60, 21, 21)
+    assert user.context.view.held_out.tolist() == list(range(61, 82))
+    user.export(Action.SAVE_AS, tmp_path / "kept.perceptron")
+    again = start(tmp_path / "kept.perceptron")
+    assert (again.data.test_rows, again.data.encoding) == (21, user.data.encoding)
+    assert np.array_equal(again.frame.model.W, user.frame.model.W)
+    user.menu(Action.REMOVE_TEST_POINTS)
+    assert (len(user.data), user.window.filing.source.inputs_of(user.data).test_path) == (60, None)
+    user.keys("Ctrl+Z")
+    assert user.data.test_rows == 21
+
+
+def test_a_test_file_with_no_target_changes_nothing(user, tmp_path):
+    (tmp_path / "test.csv").write_text("age,town,joined,floor\n30,York,2023-05-06,1\n")
+    user.export(Action.OPEN_TEST_POINTS, tmp_path / "test.csv")
+    assert "Predictions for a file" in user.status
+    assert not user.document.can_undo
+
+
+def test_the_command_does_not_name_a_file_that_has_changed(user, tmp_path):
+    user.train()
+    (tmp_path / "shop.csv").write_text(shop(10))
+    user.menu(Action.COPY_COMMAND)
+    assert "shop.csv" not in QApplication.clipboard().text()

@@ -54,6 +54,7 @@ class NeuronPanel(Scrolling):
         if editable:
             names = list(frame.data.names) if len(model.W) > 1 else []
             self.weights.cells.fixed_columns = fixed = int(bool(names))
+            self.weights.horizontalHeader().setMinimumSectionSize(104 if model.encoding.has_text else 72)
             self.weights.show_cells(
                 ["class", "bias", *model.terms] if names else ["bias", *model.terms],
                 len(model.W),

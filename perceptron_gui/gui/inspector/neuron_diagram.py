@@ -68,7 +68,7 @@ class NeuronDiagram(QWidget):
     def _paint(self, painter: QPainter, signals: Signals) -> None:
         width, middle = self.width(), self.height() / 2
         left, total, gate = (
-            (0.3 if signals.words else 0.24) * width,
+            (0.27 if signals.words else 0.24) * width,
             QPointF(0.6 * width, middle),
             QPointF(0.82 * width, middle),
         )

@@ -18,6 +18,15 @@ Codes = tuple[str, ...] | None
 _FILLS = {"median": "fill with the median", "mean": "fill with the mean", "drop": "leave out their rows"}
 
 
+class _CodesField(QLineEdit):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter after typing shows the codes' effect. Only a second Enter opens the table."""
+        was_typed_in = self.isModified()
+        super().keyPressEvent(event)
+        if was_typed_in and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            event.accept()
+
+
 class GapControls(QFrame):
     def __init__(self, change: Callable[..., None], change_codes: Callable[[Codes], None]) -> None:
         super().__init__()
@@ -26,7 +35,7 @@ class GapControls(QFrame):
         tip = "Gaps are filled from the training rows alone. A category gets the commonest value."
         self.fill = Choice("Gaps", tip, lambda how: change(missing=how)).fitted()
         self.dates = Choice("Dates", "These dates fit more than one order.", lambda each: change(date_format=each))
-        self.codes = QLineEdit(placeholderText="NA, ? and the like")
+        self.codes = _CodesField()
         self.codes.setAccessibleName("Missing codes")
         self.codes.setToolTip(tooltip("Besides a blank, only these mean missing. Separate them with commas."))
         self.codes.setFixedWidth(140)
@@ -84,13 +93,6 @@ class GapControls(QFrame):
         word = self._survey.class_code
         others = tuple(code for code in na_codes(self.codes.text()) or self._survey.codes if code != word)
         self._change_codes(others if keep else (*others, word))
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Enter in the field of codes shows their effect, and does not open the table yet."""
-        if not (self.codes.hasFocus() and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)):
-            super().keyPressEvent(event)
-        else:
-            self.codes.clearFocus()
 
 
 def _joined(codes: tuple[str, ...]) -> str:

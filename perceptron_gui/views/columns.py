@@ -36,4 +36,4 @@ def short_features(encoding: Encoding, most: int) -> list[str]:
 
 def without_flags(message: str) -> str:
     """Without hints such as "(--target)": they name command-line flags, and the window has controls instead."""
-    return re.sub(r" \(--[^)]*\)", "", message)
+    return re.sub(r" \(--[^)]*\)| --target chooses \w+\.", "", message)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from perceptron_gui.core.data.dataset import Dataset
+from perceptron_gui.core.data.encoding import Kind
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress
 from perceptron_gui.files.atomic import Stamp, stamp
@@ -24,6 +25,7 @@ class Survey:
     """What the preview shows of the columns, and which of its controls apply."""
 
     gaps: list[int] = field(default_factory=list)  # of each column
+    kinds: list[Kind] = field(default_factory=list)  # of each column, had the user made none a category
     has_gaps: bool = False  # in a feature
     has_words: bool = False  # whether a column of numbers contains stray words
     codes: tuple[str, ...] = ()  # the texts that were, or by default would be, taken for gaps
@@ -86,6 +88,7 @@ def _survey(table: Table, chosen: Roles, choice: Choice) -> Survey:
     formats = (_rival_formats(columns[at]) for at in chosen.features if chosen.kinds[at] == "date")
     return Survey(
         gaps=gaps,
+        kinds=roles.assign(table, replace(choice, categorical=None)).kinds if choice.categorical else chosen.kinds,
         has_gaps=any(gaps[at] for at in chosen.features),
         has_words=any(words[at] for at in used),
         codes=tuple(dict.fromkeys(code for at in used for code in _usual_codes(columns[at]))),

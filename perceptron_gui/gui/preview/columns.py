@@ -20,7 +20,6 @@ class ColumnList(Grid):
         super().__init__("Columns", "Click a column, or press Space, to change how it is used.")
         self._chosen = chosen
         self._found: Attempt | None = None
-        self._dates: set[str] = set()  # remembered, so that one made a category can be a date again
         self.menu = QMenu(self)
         self.setSelectionMode(Grid.SelectionMode.NoSelection)
         self.clicked.connect(self._open_below)
@@ -29,8 +28,6 @@ class ColumnList(Grid):
         self._found, roles, names = found, found.roles, found.header
         self.menu.close()
         uses = [use_of(roles, at) for at in range(len(names))] if roles else []
-        if roles:
-            self._dates |= {name for name, kind in zip(names, roles.kinds, strict=True) if kind == "date"}
         rows = [
             (names[at], f"{use} ▾", f"{gaps:,}" if gaps else "")
             for at, (use, gaps) in enumerate(zip(uses, found.survey.gaps, strict=True))
@@ -52,7 +49,7 @@ class ColumnList(Grid):
         if found is None or found.table is None or found.roles is None or at < 0:
             return
         self.menu.clear()
-        for use in possible_uses(found.table, found.roles, at, self._dates):
+        for use in possible_uses(found.table, found.roles, at, found.survey.kinds[at]):
             action = self.menu.addAction(use)
             action.setCheckable(True)
             action.setChecked(use == use_of(found.roles, at))

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from perceptron_gui.core.data.encoding import Kind
 from perceptron_gui.files.tables.choice import Choice, Columns
 from perceptron_gui.files.tables.roles import Roles
 from perceptron_gui.files.tables.table import Table
@@ -13,13 +14,12 @@ def use_of(roles: Roles, at: int) -> str:
     return TARGET if at == roles.target else roles.kinds[at] if at in roles.features else LEFT_OUT
 
 
-def possible_uses(table: Table, roles: Roles, at: int, dates: set[str]) -> list[str]:
-    """`dates` names the columns that have been seen to hold dates."""
+def possible_uses(table: Table, roles: Roles, at: int, kind: Kind) -> list[str]:
+    """`kind` is what the column is, unless the user makes it a category."""
     column = table.columns[at]
     if at == roles.target or column.is_empty:
         return [use_of(roles, at)]
-    own = ["date"] if column.name in dates else ["number"] if column.is_numeric or roles.kinds[at] == "number" else []
-    return [*own, "category", LEFT_OUT, TARGET]
+    return [*dict.fromkeys([kind, "category"]), LEFT_OUT, TARGET]
 
 
 def with_use(table: Table, roles: Roles, choice: Choice, at: int, use: str) -> Choice:
@@ -31,7 +31,11 @@ def with_use(table: Table, roles: Roles, choice: Choice, at: int, use: str) -> C
     choice = replace(
         choice,
         ignore=listed(choice.ignore, use == LEFT_OUT and choice.features is None) or None,
-        categorical=listed(choice.categorical, use == "category" and roles.kinds[at] != "category") or None,
+        categorical=listed(
+            choice.categorical,
+            use == "category" and (roles.kinds[at] != "category" or name in (choice.categorical or ())),
+        )
+        or None,
     )
     if use == TARGET:
         features = listed(choice.features, False) or None

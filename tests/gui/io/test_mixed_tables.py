@@ -33,6 +33,7 @@ def previewing(start, tmp_path):
     def previewing(text=None):
         (tmp_path / "shop.csv").write_text(text or shop(60))
         user = start(tmp_path / "shop.csv")
+        user.set(epochs=20)
         return user, user.dialog
 
     return previewing
@@ -116,7 +117,6 @@ def test_a_click_changes_a_column(previewing, tmp_path):
     use(user, "joined", "left out")
     use(user, "id", "number")
     use(user, "age", "target")
-    use(user, "label", "category")
     user.pick(preview.gaps.fill, "fill with the mean")
     user.accept()
     assert (user.data.inputs.names, user.data.target) == (("id", "town", "floor", "label"), "age")

@@ -177,7 +177,7 @@ class Monkey:
 
     def predict(self):
         self.user.window.inspector.show_tab("Results")
-        self.user.type(self.user.window.inspector.results.point, self.choose(TYPED))
+        self.user.type(self.user.window.inspector.panels["Results"].point, self.choose(TYPED))
 
     def change_file(self):
         """Another program adds a row to a table, or touches the open project."""

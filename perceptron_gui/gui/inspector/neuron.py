@@ -100,8 +100,9 @@ def _signals(model: Model, x: Floats, frame: Frame) -> Signals:
         shown = np.sort(np.argsort(-np.abs(np.nan_to_num(effects)), kind="stable")[: _MOST_INPUTS - 1])
     names = {at: f"K(x, s{subscript(at + 1)})" if model.kernel else model.terms[at] for at in shown.tolist()}
     words = {}
-    for row, at in enumerate(names):  # products, if any, come after the features themselves
-        each = None if model.kernel else model.encoding.input_of(at)
+    for row, at in enumerate(names):
+        is_feature = at < len(model.features) and names[at] == model.features[at]  # and not a product or a kernel
+        each = model.encoding.input_of(at) if is_feature else None
         if each and each.kind == "category":
             names[at], words[row] = (
                 each.name,

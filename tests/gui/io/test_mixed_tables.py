@@ -117,10 +117,11 @@ def test_a_click_changes_a_column(previewing, tmp_path):
     use(user, "joined", "left out")
     use(user, "id", "number")
     use(user, "age", "target")
+    use(user, "label", "category")
     user.pick(preview.gaps.fill, "fill with the mean")
     user.accept()
     assert (user.data.inputs.names, user.data.target) == (("id", "town", "floor", "label"), "age")
-    assert "floor=4" in user.data.features
+    assert "floor=3" in user.data.features
     check_copied_command(user, tmp_path)
 
 
@@ -208,7 +209,7 @@ def test_categories_and_dates_are_shown_by_name(user):
     assert "joined in days since" in as_text(user.frame.model)
     assert "in days since" in as_latex(user.frame.model)
     inspector.show_tab("Neuron")
-    words = list(inspector.neuron.diagram.signals.words.values())
+    words = list(inspector.panels["Neuron"].diagram.signals.words.values())
     assert words[:2] == ["0: not Hull", "1: York"]
     assert words[2].startswith("2023-")
 
@@ -226,7 +227,7 @@ def test_predictions_agree_with_the_command(previewing, tmp_path):
     expected = command("predict", tmp_path / "w.json", tmp_path / "new.csv").splitlines()
     assert (tmp_path / "out.csv").read_text("utf-8-sig").splitlines() == expected
     user.window.inspector.show_tab("Results")
-    results = user.window.inspector.results
+    results = user.window.inspector.panels["Results"]
     user.type(results.point, ", york, 2023-05-06, yes")
     assert f"{float(expected[1].split(',')[-1]):.6g}"[:4] in results.prediction.text()
 

@@ -109,7 +109,7 @@ class Encoding:
     def category_of(self, feature: int) -> str:
         """The category that a 0/1 feature marks."""
         at = self.owners[feature]
-        return self.inputs[at].categories[1 + feature - self.places[at].start]
+        return self.inputs[at].categories[1 + feature - self.owners.index(at)]
 
     def check_size(self, rows: int) -> None:
         width = len(self.features)

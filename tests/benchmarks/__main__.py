@@ -9,6 +9,7 @@ BENCHMARKS = [
     loops.bgd_epoch,
     networks.networks,
     loops.reading,
+    loops.encoding,
     loops.animation,
     window.unthrottled,
     window.frames,

@@ -3,6 +3,7 @@
 import json
 import math
 import zipfile
+import zlib
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +13,12 @@ from perceptron_gui.core.features.pipeline import Pipeline
 from perceptron_gui.core.features.terms import FUNCTIONS, MOST_POWER, Factor, Term
 from perceptron_gui.core.features.transforms import Kernel, Scaling, term_count
 from perceptron_gui.core.models.model import Centred, Model
+from perceptron_gui.core.models.threshold import checked
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.limits import MAGNITUDE
 from perceptron_gui.files.atomic import PathLike, reason, replacing
+from perceptron_gui.files.npy import read_npy
 from perceptron_gui.files.refusal import Refused, check_size
 from perceptron_gui.files.versions import NEWEST, check_version, settled_settings, stored_settings, version_for
 from perceptron_gui.files.weights.encoding import encoding_content, read_encoding
@@ -50,15 +53,18 @@ def _joined_weights(content: Any) -> Floats:
 
 def to_dict(model: Model) -> dict[str, Any]:
     settings = stored_settings(model.settings, only_used=True)
+    is_new = model.centred or model.pipeline.encoding or model.threshold is not None
     content = {
         "format": FORMAT,
-        "version": NEWEST if model.centred or model.pipeline.encoding else version_for(settings),
+        "version": NEWEST if is_new else version_for(settings),
         "features": model.features,
         "target": model.target,
         "classes": model.classes,
         **weights_content(model),
         "settings": settings,
     }
+    if model.threshold is not None:
+        content["threshold"] = model.threshold
     if model.pipeline.encoding:
         content["encoding"] = encoding_content(model.pipeline.encoding)
     if model.kernel:
@@ -115,6 +121,7 @@ def from_dict(content: Any) -> Model:
         settings,
         centred,
         hidden=tuple(hidden),
+        threshold=checked(content.get("threshold"), settings, len(classes or ()), "the threshold"),
     )
 
 
@@ -159,14 +166,23 @@ def load_model(path: PathLike) -> Model:
         raise InputError(f"Cannot read {path}: {reason(error)}.") from error
     except Refused:
         raise
-    except (zipfile.BadZipFile, EOFError, *DAMAGE) as error:
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, *DAMAGE) as error:
         raise InputError(f"{path} is damaged, or is not a weights file: {damage(error)}.") from error
+
+
+def holds_other_arrays(path: Path) -> bool:
+    """Whether this is an .npz file of data, and not of weights."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return path.suffix.lower() == ".npz" and "json.npy" not in archive.namelist()
+    except (OSError, zipfile.BadZipFile):
+        return False
 
 
 def _json_from_npz(path: PathLike) -> bytes:
     with zipfile.ZipFile(path) as archive, archive.open("json.npy") as member:
         check_size(archive.getinfo("json.npy").file_size, f"Unpacked, {path}")
-        return bytes(np.lib.format.read_array(member, allow_pickle=False).item())
+        return bytes(read_npy(member, archive.getinfo("json.npy").file_size).item())
 
 
 def damage(error: Exception) -> str:

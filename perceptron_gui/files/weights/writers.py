@@ -59,7 +59,7 @@ def _write_npz(model: Model, path: PathLike) -> None:
     content = stored.to_dict(model)
     arrays = {
         name: content[name]
-        for name in ("weights", "bias", "features", "classes", "version")
+        for name in ("weights", "bias", "features", "classes", "threshold", "version")
         if content.get(name) is not None
     }
     for number, layer in enumerate(content.get("layers", ()), 1):

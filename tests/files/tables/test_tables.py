@@ -132,7 +132,7 @@ def test_choosing_columns_and_classes(read):
         ("a,b\n", "no rows"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not a table"),
         ("@relation pets\n@data\n1,2,a\n", "ARFF"),
-        ("+1 1:0.5 2:3\n-1 1:2 2:1\n", "LIBSVM"),
+        ('{"a": [1, 2]}', "JSON"),
         ("a;b\n1,234;x\n2,345;y\n", "decimals or thousands"),
         (CLEAN + "1,2,cat,extra\n", "more values"),
         ("x,y\n" + "".join(f"{n}.5,c{n}\n" for n in range(51)), "50 classes"),
@@ -171,7 +171,7 @@ NUMBERS = st.floats(-1e12, 1e12, allow_subnormal=False)
     header=st.booleans(),
 )
 def test_any_dialect(tmp_path, rows, marks, line_end, encoding, quoting, header):
-    rows = [(0.25, 7.5, "cat"), (3.75, -1.5, "cat"), *rows]
+    rows = [(0.25, 7.5, "cat"), (3.75, -1.5, "big dog"), *rows]
     with (tmp_path / "t.csv").open("w", encoding=encoding, newline="") as file:
         writer = csv.writer(file, delimiter=marks[0], lineterminator=line_end, quoting=quoting)
         writer.writerows([["a", "b", "kind"]] * header)

@@ -8,7 +8,8 @@ from perceptron_gui.core.evaluation.metrics import assess
 from perceptron_gui.core.evaluation.ranking import Ranking, rank
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats, Ints
-from perceptron_gui.core.training.problem import Problem, Rows
+from perceptron_gui.core.training.problem import Problem
+from perceptron_gui.core.training.rows import Rows
 from perceptron_gui.core.training.state import Fit, Score
 
 

@@ -8,7 +8,8 @@ import numpy as np
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import ROUNDING, Floats, Ints, pieces
 from perceptron_gui.core.support.progress import Progress, silent
-from perceptron_gui.core.training.problem import Problem, Rows
+from perceptron_gui.core.training.problem import Problem
+from perceptron_gui.core.training.rows import Rows
 
 _STEPS = 300  # the most that each class adds to a drawn curve
 

@@ -192,12 +192,20 @@ class NetworkLearner:
         # The gradient costs as much as an epoch, so it is found for one epoch in ten.
         if not (epoch_ended and problem.tol) or (state.epoch - state.first_epoch) % 10:
             return None
-        loss, gradient = problem.loss_and_gradient(state.parameters)
-        if not loss <= self._ceiling:
+        gradient = self._gradient(state)
+        if gradient is None:
             return "diverged"
         *hidden, output = (float(np.abs(layer).max()) for layer in problem.layers(gradient))
         unit = self._network.target_size
         return "converged" if max(max(hidden) / unit, output) / unit <= problem.tol else None
+
+    def _gradient(self, state: State) -> Floats | None:
+        """Of the mean loss, from an update on every row that is then thrown away. None past the ceiling."""
+        problem, rows = self._problem, len(self._problem.train)
+        span = np.arange(rows, dtype=np.uint32), 0, rows, 1, np.empty((0, *problem.shape)), np.empty(0, np.int64)
+        if self.learn(state, span, problem.plan(state)._replace(batch=rows)).diverged:
+            return None
+        return problem.penalised(state.parameters, 0.0, self._network.gradient_in(self._scratch) / rows)[1]
 
     @cached_property
     def _ceiling(self) -> float:

@@ -84,7 +84,7 @@ class Network:
     def scores(self, trail: Floats, X: Floats) -> Floats:
         """(len(trail), rows, outputs), for each row of parameters."""
         scores, scratch = np.empty((len(trail), len(X), self.sizes[-1])), passes.scratch_for(self.sizes, len(X))
-        order, trail = np.arange(len(X), dtype=np.uint32), frozen(trail, np.float64)
+        order, trail = np.arange(len(X), dtype=np.uint32), trail.copy()  # writable, as in training
         passes.score_rows(X, order, trail, self.sizes, self.activation.code, scratch, scores)
         return scores
 
@@ -101,12 +101,7 @@ class Network:
                     totals[part, 1] = (decide(scores, False).reshape(-1, len(rows)) != rows.y).sum(axis=1)
         return totals
 
-    def loss_and_gradient(self, parameters: Floats) -> tuple[float, Floats]:
-        """Of the training rows' mean loss, with no penalty."""
-        train, scratch = self._train, passes.scratch_for(self.sizes, len(self._train))
-        P, every = parameters[None].copy(), np.arange(len(train), dtype=np.uint32)
-        loop = passes.loss_and_gradient(self._settings.loss)
-        loss = loop(train.X, train.y, P, every, train.weights, self.sizes, self.activation.code, scratch)
+    def gradient_in(self, scratch: passes.Scratch) -> Floats:
+        """The flat gradient that the loop has left there."""
         blocks = np.split(scratch.totals, np.cumsum(self.sizes[1:-1]))
-        totals = [block[:, :width].ravel() for block, (_, width) in zip(blocks, self.shapes, strict=True)]
-        return float(loss) / len(train), np.concatenate(totals) / len(train)
+        return np.concatenate([block[:, :width].ravel() for block, (_, width) in zip(blocks, self.shapes, strict=True)])

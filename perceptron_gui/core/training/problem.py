@@ -314,9 +314,7 @@ class Problem:
         return totals
 
     def unpenalised(self, parameters: Floats) -> tuple[float, Floats]:
-        """The training rows' mean loss and its gradient, with no penalty. Not for the perceptron."""
-        if self.network:
-            return self.network.loss_and_gradient(parameters)
+        """The training rows' mean loss and its gradient, with no penalty. Not for the perceptron or a network."""
         train, W = self.train, frozen(self.matrix(parameters), np.float64)
 
         def part(X: Floats, y: Floats, row_weights: Floats) -> tuple[float, Floats]:

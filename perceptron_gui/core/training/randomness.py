@@ -69,7 +69,7 @@ def permutation(size: int, seed: int, purpose: int) -> Order:
 def uniform(size: int, seed: int, purpose: int) -> Floats:
     """Numbers from 0 up to 1."""
     counts: Any = np.uint64(stream(seed, purpose)) + np.arange(1, size + 1, dtype=np.uint64) * np.uint64(_GAMMA)
-    return np.asarray((mix(counts) >> 11) / 2**53)  # type: ignore[arg-type]
+    return np.asarray((mix(counts) >> 11) / 2**53)
 
 
 def normal(size: int, seed: int, purpose: int) -> Floats:

@@ -26,7 +26,13 @@ ACTIVATIONS = {
     "tanh": Activation(TANH, "tanh", "tanh", "(1 − h²)", "np.tanh({})", np.tanh, lambda h: 1 - h * h),
     # At exactly 0 the slope of a ReLU is taken as 0, as PyTorch does.
     "relu": Activation(
-        RELU, "ReLU", "ReLU", "[h > 0]", "np.maximum({}, 0)", lambda a: np.maximum(a, 0.0), lambda h: 1.0 * (h > 0)
+        RELU,
+        "ReLU",
+        "ReLU",
+        "[h > 0]",
+        "np.maximum({}, 0)",
+        lambda a: np.maximum(a, 0.0),
+        lambda h: np.where(h > 0, 1.0, 0.0),
     ),
     "sigmoid": Activation(
         SIGMOID,
@@ -57,8 +63,12 @@ def tanh(a: Values) -> Values:
 
 
 def _activate_all(kind: int, a: Floats) -> None:
-    if kind != LINEAR:
-        a[:] = {TANH: tanh, RELU: lambda a: np.maximum(a, 0.0), SIGMOID: lambda a: (1 + tanh(a / 2)) / 2}[kind](a)
+    if kind == TANH:
+        a[:] = tanh(a)
+    elif kind == RELU:
+        a[:] = np.maximum(a, 0.0)
+    elif kind == SIGMOID:
+        a[:] = (1 + tanh(a / 2)) / 2
 
 
 @in_numpy(_activate_all)

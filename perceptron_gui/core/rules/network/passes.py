@@ -7,7 +7,7 @@ outputs. `P` is (1, parameters): layer by layer, unit by unit, bias first.
 
 from collections.abc import Callable
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from perceptron_gui.core.jit.rows import Order, Span, record, row_weight
 from perceptron_gui.core.rules.descent import Learnt, row_loss_of
 from perceptron_gui.core.rules.loss import Loss
 from perceptron_gui.core.rules.network.activations import activate, multiply_by_slope
-from perceptron_gui.core.rules.optimizers.optimizer import Optimizer
+from perceptron_gui.core.rules.optimizers.optimizer import Optimizer, Pace
 from perceptron_gui.core.rules.stepping import Plan, pace_of, weight_step
 from perceptron_gui.core.support.arrays import Floats, Ints
 
@@ -100,52 +100,43 @@ score_rows = Loop(_score_rows, on_arrays=True)
 
 
 @cache
-def _batch_gradient(loss: Loss) -> Callable[..., float]:
-    one_output, many_outputs, _ = row_loss_of(loss)
+def learn_batches(loss: Loss, optimizer: Optimizer) -> Callable[..., Learnt]:
+    """As `descent.learn_batches`. Each layer's rate is the plan's times its own of `rate_factors`.
+
+    The loop leaves the last batch's summed gradient in `scratch.totals`.
+    """
+    (one_output, many_outputs, _), take_step = row_loss_of(loss), weight_step(optimizer)
 
     @called
-    def sum_gradients(
-        X: Floats, y: Floats, P: Floats, batch: Order, weights: Floats, sizes: Ints, activation: int, scratch: Scratch
-    ) -> float:
-        """Leave the batch's summed gradient in `scratch.totals`, and return its summed loss."""
-        H, a, batch_loss = scratch.H, scratch.scores, 0.0
+    def output_deltas(y: Floats, chunk: Order, weights: Floats, scratch: Scratch) -> float:
+        """Begin the backward pass, and return the chunk's summed loss."""
+        H, a, chunk_loss = scratch.H, scratch.scores, 0.0
         top = len(H) - len(a)
-        for start in range(0, len(batch), H.shape[1]):
-            chunk = batch[start : start + H.shape[1]]
-            _forward(X, chunk, P, sizes, activation, scratch)
-            for column in range(len(chunk)):
-                i = chunk[column]
-                for k in range(len(a)):
-                    a[k] = H[top + k, column]
-                if len(a) == 1:
-                    a[0], row_loss = one_output(a[0], y[i])
-                else:
-                    row_loss = many_outputs(a, int(y[i]))
-                batch_loss += row_weight(weights, i) * row_loss
-                for k in range(len(a)):
-                    scratch.deltas[top + k, column] = row_weight(weights, i) * a[k]
-            _backward(len(chunk), P, sizes, activation, scratch, start > 0)
-        return batch_loss
+        for column in range(len(chunk)):
+            i = chunk[column]
+            for k in range(len(a)):
+                a[k] = H[top + k, column]
+            if len(a) == 1:
+                a[0], row_loss = one_output(a[0], y[i])
+            else:
+                row_loss = many_outputs(a, int(y[i]))
+            chunk_loss += row_weight(weights, i) * row_loss
+            for k in range(len(a)):
+                scratch.deltas[top + k, column] = row_weight(weights, i) * a[k]
+        return chunk_loss
 
-    return sum_gradients
-
-
-@cache
-def loss_and_gradient(loss: Loss) -> Callable[..., float]:
-    sum_gradients = _batch_gradient(loss)
-
-    def network_gradient(
-        X: Floats, y: Floats, P: Floats, batch: Order, weights: Floats, sizes: Ints, activation: int, scratch: Scratch
-    ) -> float:
-        return sum_gradients(X, y, P, batch, weights, sizes, activation, scratch)
-
-    return Loop(network_gradient, [loss.slope_and_loss], loss.label, on_arrays=True)
-
-
-@cache
-def learn_batches(loss: Loss, optimizer: Optimizer) -> Callable[..., Learnt]:
-    """As `descent.learn_batches`. Each layer's rate is the plan's times its own of `rate_factors`."""
-    sum_gradients, take_step = _batch_gradient(loss), weight_step(optimizer)
+    @called
+    def step_layer(
+        P: Floats, first: int, totals: Floats, width: int, memory: Floats, plan: Plan, rows: int, pace: Pace
+    ) -> None:
+        share, times = (1 / rows, 1) if plan.mean else (1.0, rows)
+        l2, l1 = times * plan.l2, times * plan.l1
+        for unit in range(len(totals)):
+            bias_at: Any = np.uint64(first + unit * width)  # an unsigned index needs no test for being negative
+            if plan.bias:
+                take_step(P, 0, bias_at, share * totals[unit, 0], 0.0, 0.0, memory, pace)
+            for j in range(np.uint64(1), np.uint64(width)):
+                take_step(P, 0, bias_at + j, share * totals[unit, j], l2, l1, memory, pace)
 
     def backpropagate(
         X: Floats,
@@ -161,25 +152,25 @@ def learn_batches(loss: Loss, optimizer: Optimizer) -> Callable[..., Learnt]:
         scratch: Scratch,
     ) -> Learnt:
         order, position, stop, most, trail, ends = span
-        updates = 0
+        updates, chunk_size = 0, scratch.H.shape[1]
         while position < stop and updates < most:
-            batch = order[position : position + plan.batch]
-            if not sum_gradients(X, y, P, batch, weights, sizes, activation, scratch) <= plan.ceiling:
+            end, batch_loss = min(position + plan.batch, len(order)), 0.0
+            for start in range(position, end, chunk_size):
+                chunk = order[start : min(start + chunk_size, end)]
+                _forward(X, chunk, P, sizes, activation, scratch)
+                batch_loss += output_deltas(y, chunk, weights, scratch)
+                _backward(len(chunk), P, sizes, activation, scratch, start > position)
+            if not batch_loss <= plan.ceiling:
                 return position, updates, True
-            share, times = (1 / len(batch), 1) if plan.mean else (1.0, len(batch))
-            l2, l1, first, unit = times * plan.l2, times * plan.l1, 0, 0
+            first, unit = np.int64(0), np.int64(0)
             for layer in range(len(sizes) - 1):
-                pace = pace_of(plan, updates, rate_factors[layer])
-                for _ in range(sizes[layer + 1]):
-                    total = scratch.totals[unit, 1 : 1 + sizes[layer]]
-                    if plan.bias:
-                        take_step(P, 0, first, share * scratch.totals[unit, 0], 0.0, 0.0, memory, pace)
-                    for j in range(len(total)):  # an unsigned index needs no test for being negative
-                        take_step(P, 0, np.uint64(first + 1 + j), share * total[j], l2, l1, memory, pace)  # type: ignore[arg-type]
-                    first, unit = first + 1 + len(total), unit + 1
-            position += len(batch)
-            record(trail, ends, updates, P, position)
-            updates += 1
+                width, units, pace = 1 + sizes[layer], sizes[layer + 1], pace_of(plan, updates, rate_factors[layer])
+                step_layer(
+                    P, int(first), scratch.totals[unit : unit + units], width, memory, plan, end - position, pace
+                )
+                first, unit = first + units * width, unit + units
+            record(trail, ends, updates, P, end)
+            position, updates = end, updates + 1
         return position, updates, False
 
     return Loop(backpropagate, [loss.slope_and_loss, optimizer.update], loss.label, on_arrays=True)

@@ -1,0 +1,41 @@
+"""`perceptron-gui check`: compare the user's own weights with ours, and say why they differ."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from perceptron_gui.cli.common import data_of, print_json
+from perceptron_gui.cli.streams import printing
+from perceptron_gui.core.settings import SPECS, flag
+from perceptron_gui.homework.checking import check_work, homework_settings
+from perceptron_gui.homework.pasted import read_text
+from perceptron_gui.homework.report import Report
+
+
+def run(arguments: Namespace) -> int:
+    text = read_text(Path(arguments.mine))
+    data = data_of(arguments)[1]
+    report = check_work(data, homework_settings({name: getattr(arguments, name) for name in SPECS}, data), text)
+    with printing():
+        if arguments.json:
+            print_json(
+                {
+                    "agrees": report.agrees,
+                    "first_difference": report.first_difference,
+                    "causes": [{"name": cause.name, "text": cause.text} for cause in report.causes],
+                    "explanations": [[cause.name for cause in causes] for causes in report.explanations],
+                    "message": report.message,
+                }
+            )
+        else:
+            _print_report(report)
+    return 0
+
+
+def _print_report(report: Report) -> None:
+    print(report)
+    if working := report.comparison.working:
+        lines = [f"{line.rule} = {line.numbers} = {line.result}" for line in working.working]
+        print("\n".join(f"  {line}" for line in [*working.story, *lines, working.note] if line))
+    if report.switch:
+        flags = [flag(f"no_{name}") if value is False else f"{flag(name)} {value}" for name, value in report.switch.items()]
+        print(f"Our run gives your rows with {' '.join(flags)}.")

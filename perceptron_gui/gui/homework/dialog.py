@@ -1,0 +1,178 @@
+"""Check my work: paste your weights, and see where and why they differ from ours."""
+
+import html
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QFontDatabase
+from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QWidget
+
+from perceptron_gui.core.settings import SPECS, Settings
+from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support.text import number
+from perceptron_gui.gui.dialogs.base import Dialog, choose_file
+from perceptron_gui.gui.homework.plot import TwoLines
+from perceptron_gui.gui.io.preferences import Preferences
+from perceptron_gui.gui.state.context import Context
+from perceptron_gui.gui.style import theme
+from perceptron_gui.gui.threads.jobs import Job
+from perceptron_gui.gui.widgets.basic import Scrolling, button, coloured, column, framed, label, row, tooltip
+from perceptron_gui.homework.checking import BY_HAND, check_work
+from perceptron_gui.homework.pasted import read_text
+from perceptron_gui.homework.report import Comparison, Report
+
+_EXAMPLE = "Paste what your program printed: a row for each update or epoch, or only the last.\n\n[ 0.5 -1.2  3. ]"
+
+
+class CheckDialog(Dialog):
+    """One for each window. It is hidden and not deleted, so the weights are still there after a change of settings."""
+
+    def __init__(self, parent: QWidget, context: Context, preferences: Preferences) -> None:
+        super().__init__(parent, "Check my work", "Close")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose, False)
+        self._context, self._preferences = context, preferences
+        self._job: Job | None = None
+        self.report: Report | None = None
+        self._pause = QTimer(self, singleShot=True, interval=300)  # in typing
+        self._pause.timeout.connect(self._check)
+
+        self.text = QPlainTextEdit(placeholderText=_EXAMPLE, tabChangesFocus=True)
+        self.text.setAccessibleName("Your weights")
+        self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self.text.textChanged.connect(self._edited)
+        self.open_file = button("Open…", "Read your weights from a text or CSV file.", self._choose_file, "small")
+        self.by_hand = QCheckBox("Points as listed, and not scaled", checked=True)
+        self.by_hand.setToolTip(tooltip("As most homework does. Untick it to use the window's order and scaling."))
+        self.by_hand.toggled.connect(self._check)
+        self.compared_with = label(style="muted", wrap=True)
+        self.headline, self.findings = label(style="heading", wrap=True), label(wrap=True)
+        self.switch = button("Switch to my convention", "Change our settings to give your rows.", self._switch)
+        self.numbers, self.working = label(rich=True), label(style="working", wrap=True, rich=True)
+        self.layout_note, self.legend = label(style="muted", wrap=True), label(rich=True, wrap=True)
+        self.plot = TwoLines(context)
+        self._lay_out()
+        self.finished.connect(self._stop)
+
+    def _lay_out(self) -> None:
+        mine = column(row(label("Your weights", "heading"), None, self.open_file), self.text, self.by_hand)
+        mine.addWidget(self.compared_with)
+        left = framed(mine)
+        left.setFixedWidth(round(290 * theme.look.zoom))
+        words = Scrolling()
+        parts = self.headline, self.findings, row(self.switch, None), self.numbers, self.working, self.layout_note
+        words.fill(column(*parts, None, spacing=10, margins=(0, 0, 6, 0)))
+        words.setMinimumWidth(300)
+        body = row(left, words, framed(column(self.plot, self.legend, margins=(4, 4, 4, 8)), "card"), spacing=14)
+        body.setStretch(1, 1)
+        body.setStretch(2, 1)
+        self.setLayout(column(body, row(None, self.ok), spacing=12, margins=(14, 14, 14, 14)))
+        self.resize(1120, 560)
+
+    def begin(self) -> None:
+        self.open()
+        self.text.setFocus()
+        self._check()
+
+    @property
+    def is_busy(self) -> bool:
+        return self._job is not None or self._pause.isActive()
+
+    @property
+    def _overrides(self) -> dict[str, Any]:
+        return BY_HAND if self.by_hand.isChecked() else {}
+
+    def _stop(self) -> None:
+        self._pause.stop()
+        if self._job:
+            self._job.cancel()
+        self._job = None
+
+    def _edited(self) -> None:
+        self._stop()
+        self.switch.setEnabled(False)
+        self._pause.start()
+
+    def _check(self) -> None:
+        self._stop()
+        document, text = self._context.document, self.text.toPlainText()
+        data, settings = document.data, replace(document.project.settings, **self._overrides).resolved(document.data)
+        self.compared_with.setText(f"Compared with: {_described(settings)}. The main window sets these.")
+        if not len(data):
+            return self._show_message("There are no points yet.", "Open or type the exercise's points first.")
+        if not text.strip():
+            return self._show_message("Why do my weights differ?", "Paste or open yours, and we replay the run to see.")
+        self._show_message("Checking…", "")
+        self._job = self._context.jobs.start(
+            lambda progress: check_work(data, settings, text, progress), self._show_report, failed=self._refuse
+        )
+        return None
+
+    def _choose_file(self) -> None:
+        filters = ["Text (*.csv *.txt *.tsv *.dat *.log *.out)", "All files (*)"]
+        choose_file(self, "Open your weights", self._preferences.folder, filters, self._read)
+
+    def _read(self, path: Path) -> None:
+        self._stop()
+        self._job = self._context.jobs.start(lambda _: read_text(path), self._take_text, failed=self._refuse)
+
+    def _take_text(self, text: str) -> None:
+        self.text.setPlainText(text)
+        self._check()
+
+    def _switch(self) -> None:
+        if self.report:
+            self._context.document.set_settings(self._overrides | self.report.switch)
+            self._context.playback.reset()
+            self._check()
+
+    def _refuse(self, error: InputError) -> None:
+        self._job = None
+        self._show_message("This cannot be checked.", str(error))
+
+    def _show_message(self, headline: str, text: str, report: Report | None = None) -> None:
+        self.report, comparison = report, report.comparison if report else None
+        self.headline.setText(headline)
+        self.switch.setEnabled(True)
+        self.switch.setVisible(bool(report and report.switch))
+        for part, content in (
+            (self.findings, text),
+            (self.numbers, _numbers(comparison) if comparison else ""),
+            (self.working, _working(comparison) if comparison and not comparison.agrees else ""),
+            (self.layout_note, comparison.layout if comparison else ""),
+        ):
+            part.setText(content)
+            part.setVisible(bool(content))
+        self.legend.setText(self.plot.compare(comparison))
+
+    def _show_report(self, report: Report) -> None:
+        self._job = None
+        self.switch.setText("Switch to my convention" if report.is_right else "Make our run do the same")
+        self._show_message(report.headline, "\n\n".join(report.findings), report)
+
+
+def _described(settings: Settings) -> str:
+    rate = settings.lr or (1 if settings.is_perceptron else None)
+    start = settings.init if isinstance(settings.init, str) else "your typed weights"
+    method = SPECS["method"].choices[settings.method]
+    return f"{settings.loss.label}, {method}, rate {number(rate) if rate else 'auto'}, starting from {start}"
+
+
+def _numbers(comparison: Comparison) -> str:
+    lines = [(f"<b>Row {comparison.row:,}</b>", "<b>Yours</b>", "<b>Ours</b>")]
+    for name, theirs, ours, differs in comparison.cells():
+        lines.append((html.escape(name), f"<b>{coloured(theirs, theme.WRONG)}</b>" if differs else theirs, ours))
+    right = '<td align="right" style="padding-left:24px">'
+    return "<table>" + "".join(f"<tr><td>{a}</td>{right}{b}</td>{right}{c}</td></tr>" for a, b, c in lines) + "</table>"
+
+
+def _working(comparison: Comparison) -> str:
+    paragraphs = [f"<b>{html.escape(comparison.moment)}</b>"]
+    if working := comparison.working:
+        paragraphs.append(html.escape(" ".join([*working.story, working.note])))
+        paragraphs += [
+            f"{html.escape(line.rule)}<br>{coloured(line.numbers + ' =', theme.MUTED)} <b>{html.escape(line.result)}</b>"
+            for line in working.working
+        ]
+    return "".join(f'<div style="margin-bottom:5px">{paragraph}</div>' for paragraph in paragraphs)

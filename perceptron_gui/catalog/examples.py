@@ -54,6 +54,19 @@ def _offset_line() -> Dataset:
     return replace(line, X=(line.X / 2 + 0.5).round(2))
 
 
+def _valley() -> Dataset:
+    line = generate(Recipe(shape="Noisy line", size=40, noise=0.4))
+    return replace(line, X=(line.X / 2 + 2.5).round(2))
+
+
+def _rents() -> Dataset:
+    """The rent follows the area. The floor has less to do with it."""
+    random = np.random.default_rng(1)
+    area, floor, luck = random.uniform(30, 110, 60).round(), random.integers(0, 9, 60), random.normal(0, 1, 60)
+    rent = (2 + 0.1 * area + 0.25 * floor + 0.5 * luck).round(1)
+    return Dataset(np.column_stack([area, floor]), rent, ("area", "floor"), "rent", None, np.arange(1, 61))
+
+
 EXAMPLES = {
     "AND, by hand and then learnt": Example(
         "Make AND yourself: drag the line, or type weights under Neuron, until no point has a red ring. "
@@ -125,6 +138,30 @@ EXAMPLES = {
         {"model": "logistic", "l2": 0.01},
         ({"model": "perceptron"},),
         panel="Neuron",
+    ),
+    "The perceptron's line against the SVM's": Example(
+        "The pinned perceptron stopped at the first line with no mistake. Press Train: the SVM goes on to the middle "
+        "of the gap, over three times as far from the nearest point. Only the ringed points pull on its line.",
+        _generated(shape="Separable", size=40, margin=0.6, seed=7),
+        {"model": "svm", "l2": 0.2},
+        ({"model": "perceptron"},),
+    ),
+    "Momentum in a narrow valley": Example(
+        "Plain descent is pinned: it zigzags across the valley, then crawls along it. Press Step and watch the "
+        "gradient and the velocity add up. Then press Train: at the same rate, "
+        "momentum needs under a quarter of the updates.",
+        _valley,
+        {"optimizer": "momentum", "momentum": 0.7, "lr": 0.2},
+        ({"optimizer": "plain"},),
+        panel="Weights",
+    ),
+    "The lasso drops a feature": Example(
+        "The pinned run has an L2 penalty, and keeps both weights. Press Train for L1. The dotted contour of the loss "
+        "meets the penalty's diamond at a corner, where the weight of floor is exactly 0.",
+        _rents,
+        {"l1": 1.0, "lr": 0.2, "init": (6.0, 0.0, 0.5)},
+        ({"l1": 0.0, "l2": 1.0},),
+        panel="Weights",
     ),
     "Iris, all three species": Example(
         "An averaged perceptron learns from 120 flowers, and is scored on 30 hollow ones that it never saw. "

@@ -124,7 +124,8 @@ def equation_lines(model: Model, lines: int) -> list[str]:
 
 def summary(model: Model) -> str:
     """For where the equation does not fit. Some of its terms would mislead, since a weight's size has units."""
-    return equation(model) if model.outputs > 1 else f"{count(model.W.shape[1] - 1, 'weight')} and a bias"
+    bias = " and a bias" if model.settings.bias else ""
+    return equation(model) if model.outputs > 1 else count(model.W.shape[1] - 1, "weight") + bias
 
 
 def as_text(model: Model) -> str:

@@ -4,13 +4,22 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from perceptron_gui.core.models.model import Model
-from perceptron_gui.core.support.arrays import Ints
+from perceptron_gui.core.support.arrays import Floats, Ints
 
 
 class Working(NamedTuple):
     rule: str
     numbers: str
     result: str
+
+
+class Move(NamedTuple):
+    """An update of gradient descent as vectors among the flat parameters."""
+
+    start: Floats
+    gradient: Floats  # −η g: the step that plain descent would take
+    velocity: Floats | None  # with momentum −η μ v, which `gradient` adds up with to `step`; with Adam −η v
+    step: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,3 +30,4 @@ class Explanation:
     note: str
     rows: Ints  # the point or batch, as indices into the data
     before: Model
+    move: Move | None = None

@@ -10,7 +10,7 @@ from perceptron_gui.core.rules.loss import Targets
 from perceptron_gui.core.support.arrays import Floats, frozen
 from perceptron_gui.core.support.text import count, number, quoted, subscript, vector
 from perceptron_gui.core.timeline.history import Step
-from perceptron_gui.explain.explanation import Explanation, Working
+from perceptron_gui.explain.explanation import Explanation, Move, Working
 
 _MARKED = 500  # rows of a batch that the plot marks
 
@@ -23,7 +23,14 @@ def explain(step: Step) -> Explanation:
         X, y = frozen(X[step.rows], np.float64), frozen(y[step.rows], np.float64)
     counts = problem.train.weights if whole else problem.train.weights_of(step.rows)
     with np.errstate(over="ignore", invalid="ignore"):
-        story, working = (_perceptron if problem.is_perceptron else _descent)(step, X, y, counts)
+        if problem.is_perceptron:
+            (story, working), move = _perceptron(step, X, y, counts), None
+        else:
+            terms, memory = descent.rule(problem.loss, problem.matrix(step.before), X, y, counts), step.memory_before
+            stepped = stepping.step(
+                problem.optimizer, step.plan, step.before, problem.is_bias, terms.total.ravel() / len(y), memory, len(y)
+            )
+            (story, working), move = _descent(step, X, y, counts, terms, memory, stepped), _move(step, stepped)
     if len(counts):
         story.append(
             f"The point counts c = {number(counts[0])} times." if len(y) == 1 else "Each point counts c times."
@@ -38,7 +45,17 @@ def explain(step: Step) -> Explanation:
         note=units if problem.pipeline.scaling else "",
         rows=problem.train.index[step.rows[: 0 if whole else _MARKED]],
         before=problem.model(step.before),
+        move=move,
     )
+
+
+def _move(step: Step, stepped: stepping.Terms) -> Move:
+    optimizer, downhill, velocity = step.problem.optimizer, -step.lr * stepped.gradient, None
+    if optimizer.takes_momentum:
+        velocity = stepped.stepped - step.before - downhill
+    elif stepped.memory is not None and "v" in optimizer.memory:
+        velocity = -step.lr * stepped.memory[list(optimizer.memory).index("v")]
+    return Move(step.before, downhill, velocity, step.after - step.before)
 
 
 def _factor(value: float) -> str:
@@ -142,14 +159,17 @@ def _perceptron_batch(step: Step, y: Floats, terms: perceptron.Terms) -> tuple[l
     return story, working
 
 
-def _descent(step: Step, X: Floats, y: Floats, counts: Floats) -> tuple[list[str], list[Working]]:
+def _descent(
+    step: Step,
+    X: Floats,
+    y: Floats,
+    counts: Floats,
+    terms: descent.Terms,
+    memory: Floats | None,
+    stepped: stepping.Terms,
+) -> tuple[list[str], list[Working]]:
     problem, settings, slope = step.problem, step.problem.settings, step.problem.loss.symbols.slope
     before = problem.matrix(step.before)
-    terms = descent.rule(problem.loss, before, X, y, counts)
-    memory = step.memory_before
-    stepped = stepping.step(
-        problem.optimizer, step.plan, step.before, problem.is_bias, terms.total.ravel() / len(y), memory, len(y)
-    )
     k = int(y[0]) if problem.outputs > 1 else 0
     if len(y) == 1:
         symbols, share = ("c ", f"{number(counts[0])}·") if len(counts) else ("", "")
@@ -161,7 +181,7 @@ def _descent(step: Step, X: Floats, y: Floats, counts: Floats) -> tuple[list[str
         story = [f"{problem.loss.symbols.output}. Over {words}, that gives a mean loss of {number(loss)}."]
         totals = _factors(terms.total[k, 1:]), _factor(terms.total[k, 0])
     if problem.outputs > 1:
-        story.append("Every class's weights move by the same rule.")
+        story.append(f"Below is {_class(step, k)}. Every class's weights move by the same rule.")
     story += scheduled_rate(step)
     # The gradient of the weights and of the bias, in symbols and in numbers.
     rules, numbers = [f"{symbols}{slope} x", symbols + slope], [share + total for total in totals]

@@ -18,7 +18,7 @@ from perceptron_gui.core.support.text import shorten
 from perceptron_gui.explain.equation import equation_lines, summary
 from perceptron_gui.figures.picture import Picture
 from perceptron_gui.figures.style import Entries, characters_across, line_options, marker_options
-from perceptron_gui.views import annotations, styles
+from perceptron_gui.views import annotations, band, styles
 from perceptron_gui.views.density import MOST_MARKERS, density
 from perceptron_gui.views.markers import marker_groups
 
@@ -68,10 +68,7 @@ def draw_run(plot: Axes, picture: Picture, heading: str = "") -> Entries:
         plot.imshow(shading, **_filling(plot, rect), interpolation="bilinear", zorder=0)
     regions = shapes.regions if shading is None else {}
     for code, rings in regions.items():
-        outline = Outline.make_compound_path(*(Outline(np.vstack([ring, ring[:1]]), closed=True) for ring in rings))
-        plot.add_artist(
-            PathPatch(outline, facecolor=styles.class_colour(code), alpha=REGION_ALPHA, linewidth=0, zorder=0)
-        )
+        _fill(plot, rings, styles.class_colour(code), REGION_ALPHA)
     entries: Entries = []
 
     def add_lines(lines: list[Floats], label: str, style: styles.LineStyle, z: float) -> None:
@@ -85,6 +82,14 @@ def draw_run(plot: Axes, picture: Picture, heading: str = "") -> Entries:
             entries.append((drawn, label))
 
     add_lines(shapes.lines, annotations.line_name(scene, moving=bool(heading)), styles.BOUNDARY, 4)
+    bands = band.bands(scene, extras, rect)
+    for each in bands:
+        _fill(plot, each.rings, each.colour, styles.BAND_ALPHA / 255)
+        edges = LineCollection(each.edges, **line_options(styles.BAND_EDGE._replace(colour=each.colour)), zorder=1)
+        plot.add_collection(edges, autolim=False)
+    if any(each.edges for each in bands):
+        entries.append((Line2D([], [], **line_options(styles.BAND_EDGE)), band.EDGE_NAME))
+    add_marks(band.ringed(scene, extras), band.RING_NAME, styles.margin_ring(len(scene.data)), 3)
     others = annotations.lines(scene, extras, rect)
     pixels = 130 * np.array(plot.get_position().size) * plot.figure.bbox.size / plot.figure.dpi  # as if on a screen
     others["w"] = annotations.weight_vector(scene, extras, np.diff(np.reshape(rect, (2, 2)))[:, 0] / pixels)
@@ -101,6 +106,11 @@ def draw_run(plot: Axes, picture: Picture, heading: str = "") -> Entries:
     title = [heading, _equation(plot, picture), *textwrap.wrap(scene.caption, characters_across(plot))]
     plot.set_title("\n".join(filter(None, title)))
     return entries
+
+
+def _fill(plot: Axes, rings: list[Floats], colour: str, alpha: float) -> None:
+    outline = Outline.make_compound_path(*(Outline(np.vstack([ring, ring[:1]]), closed=True) for ring in rings))
+    plot.add_artist(PathPatch(outline, facecolor=colour, alpha=alpha, linewidth=0, zorder=0))
 
 
 def _filling(plot: Axes, rect: Rect) -> dict[str, Any]:

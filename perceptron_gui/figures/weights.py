@@ -1,6 +1,8 @@
 """The plots of the Weights and Results panels as matplotlib figures."""
 
+import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 from matplotlib.ticker import MaxNLocator
 
 from perceptron_gui.core.support.progress import Progress
@@ -9,12 +11,25 @@ from perceptron_gui.figures.picture import Picture
 from perceptron_gui.figures.style import Entries, legend, line_options, marker_options
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.views import paths, report, styles
+from perceptron_gui.views.forces import forces
 from perceptron_gui.views.surface import surface
+
+_PIXELS_HIGH = 400  # arrows get the heads that they would have in a plot this high on screen
 
 
 def draw_paths(space: Axes, history: Axes, frame: Frame, picture: Picture, progress: Progress) -> None:
     """Draw the run's path over the loss surface in `space`, and each weight against time in `history`."""
-    pair, names = picture.pair or paths.default_pair(frame), frame.problem.weight_names("bias")
+    pair, names = picture.pair or paths.default_pair(frame), paths.learned_weights(frame)
+    if len(names) > 1:
+        _draw_space(space, frame, pair, picture, progress)
+    else:
+        space.set_axis_off()
+        space.text(0.5, 0.5, paths.ONE_WEIGHT, horizontalalignment="center", wrap=True)
+    _draw_history(history, frame, pair)
+
+
+def _draw_space(space: Axes, frame: Frame, pair: paths.Pair, picture: Picture, progress: Progress) -> None:
+    names = paths.learned_weights(frame)
     found = paths.Paths.of(frame, pair, picture.extras)
     rect = found.view_rect(1.2)
     loss_surface = surface(frame.problem, paths.fixed_weights(frame), pair, rect, progress)
@@ -28,6 +43,14 @@ def draw_paths(space: Axes, history: Axes, frame: Frame, picture: Picture, progr
             entries.append((space.plot(*path.clip(-1e12, 1e12).T, **line_options(style))[0], name))
     if len(found.optimum):
         entries.append((space.plot(*found.optimum.T, **marker_options(styles.OPTIMUM))[0], "optimum"))
+    pixel = np.full(2, (rect.top - rect.bottom) / _PIXELS_HIGH)
+    for key, (name, lines) in forces(frame, pair, rect, pixel, loss_surface).items():
+        drawn = LineCollection(
+            lines, **line_options(styles.FORCES[key]), zorder=3 + list(styles.FORCES).index(key) / 10
+        )
+        space.add_collection(drawn, autolim=False)
+        if name:
+            entries.append((drawn, name))
     title = "Loss"
     if frame.problem.is_perceptron:
         title = "Errors" if loss_surface.heights.all() else "Errors (green is none)"
@@ -35,6 +58,10 @@ def draw_paths(space: Axes, history: Axes, frame: Frame, picture: Picture, progr
     space.set_title(f"{title}, in standardised units" if frame.settings.scale else title)
     space.grid(False)
     legend(space, entries)
+
+
+def _draw_history(history: Axes, frame: Frame, pair: paths.Pair) -> None:
+    names = paths.learned_weights(frame)
     shown, updates, values = paths.against_time(frame, pair)
     past = updates <= frame.state.updates
     lines = [

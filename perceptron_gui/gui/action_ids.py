@@ -29,6 +29,7 @@ class Action(Enum):
     GO_TO_UPDATE = auto()
     HELP = auto()
     LOAD_WEIGHTS = auto()
+    MARGIN_BAND = auto()
     NEW = auto()
     OPEN = auto()
     PASTE_TABLE = auto()

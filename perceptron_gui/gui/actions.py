@@ -175,6 +175,7 @@ def _menus(window: QMainWindow, targets: Targets, fill: Callable[[QMenu, str, It
             fill(QMenu(window), "Pan", pans),
             None,
             Entry(Action.WEIGHT_VECTOR, "Weight vector", view.toggle_vector, checkable=True),
+            Entry(Action.MARGIN_BAND, "Margin band", view.toggle_band, checkable=True),
             Entry(Action.WIDEST_MARGIN, "Widest margin", targets.context.toggle_margin, checkable=True),
             None,
             *(

@@ -64,6 +64,7 @@ class Window(QMainWindow):
         self.table.typed.connect(self.data_card.reveal)
         self.compare.raced.connect(self.error_card.show_epochs)
         context.view.changed.connect(self._show_view_options)
+        context.document.changed.connect(self._show_view_options)
         context.document.changed.connect(self._show_document)
         self._show_document()
         self._restore_layout()
@@ -111,6 +112,8 @@ class Window(QMainWindow):
     def _show_view_options(self) -> None:
         self.menu_actions[Action.WEIGHT_VECTOR].setChecked(self.context.view.show_vector)
         self.menu_actions[Action.WIDEST_MARGIN].setChecked(self.context.view.show_margin)
+        self.menu_actions[Action.MARGIN_BAND].setChecked(self.context.view.show_band)
+        self.menu_actions[Action.MARGIN_BAND].setEnabled(self.context.document.data.classes is not None)
 
     def _menu_targets(self) -> actions.Targets:
         return actions.Targets(

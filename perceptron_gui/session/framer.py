@@ -8,7 +8,7 @@ from perceptron_gui.core.evaluation.metrics import assess
 from perceptron_gui.core.features.transforms import Scaling
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats, Ints
-from perceptron_gui.core.support.text import number, subscript
+from perceptron_gui.core.support.text import number, shorten, subscript
 from perceptron_gui.core.timeline import history
 from perceptron_gui.core.timeline.curve import UPDATE
 from perceptron_gui.core.timeline.history import Step
@@ -112,6 +112,8 @@ class Framer:
         self._steps = {update: self._steps[update] for update in wanted if update in self._steps}
         self._lines = {update: self._lines[update] for update in self._steps}
         terms = [f"w{subscript(at)}" for at in range(1, problem.shape[1])]
+        if problem.pipeline.terms:  # their first need not be x₁
+            terms = [f"w[{shorten(name, 12)}]" for name in problem.pipeline.term_names(problem.data.features)]
         names = _bias_last(problem.weight_names("b", terms), problem)
         scores = ["wrong" if problem.is_perceptron else "loss"]
         if problem.settings.keep != "last":
@@ -123,7 +125,7 @@ def _bias_last(items: list[str], problem: Problem) -> list[str]:
     """As textbooks print them. Many weights are left to the exported table."""
     if problem.outputs > 1:
         return []
-    return [*items[1:_TABLE_WEIGHTS], items[0]]
+    return items[1:_TABLE_WEIGHTS] + (items[:1] if problem.settings.bias else [])
 
 
 def _table_line(step: Step) -> list[str]:

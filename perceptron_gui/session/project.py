@@ -100,9 +100,18 @@ class Project:
             data = self._redrawn() if self.data.drawn else for_model(self.data, model)
             shelved = self.data if data.drawn and data.classes is None else None
             project = replace(project, data=data, axes=first_axes(data), pins=(), shelved=shelved)
+            if data.features != self.data.features and "terms" not in changes:  # they may name a feature that has gone
+                project = replace(project, settings=replace(project.settings, terms=None))
         if "init" not in changes and (project.data is not self.data or changes.keys() & {"degree", "terms"}):
             return project.without_typed_start()
-        return project
+        return project._without_typed_bias() if changes.get("bias") is False and "init" not in changes else project
+
+    def _without_typed_bias(self) -> "Project":
+        start, classes = self.settings.init, len(self.data.names)
+        if isinstance(start, str):
+            return self
+        each = max(1, len(start) // (classes if classes > 2 else 1))
+        return self.with_settings(init=tuple(value if at % each else 0.0 for at, value in enumerate(start)))
 
     def without_typed_start(self) -> "Project":
         """Typed starting weights fit one shape of model only."""

@@ -68,8 +68,9 @@ def through(model: Model, plane: Plane, ends: Floats) -> Floats | None:
     """The model's weights, changed so that its line passes through these two places. Each class keeps its side."""
     old = plane.lines(model)[0]
     normal = np.array([ends[0, 1] - ends[1, 1], ends[1, 0] - ends[0, 0]])
-    if plane.axes[1] == len(model.features) and model.classes is not None:  # one feature: the line stays upright
-        normal, ends = old[1:], ends.mean(axis=0, keepdims=True)
+    weights = _weights_of_axes(model, plane)
+    if len(weights) < (2 if model.classes else 1):  # an axis has no weight, so the line cannot turn
+        normal, ends = _normal(model, plane), ends.mean(axis=0, keepdims=True)
     elif model.classes is None:
         normal = normal / -normal[1] if normal[1] else np.zeros(2)
     elif normal.any():
@@ -78,7 +79,32 @@ def through(model: Model, plane: Plane, ends: Floats) -> Floats | None:
         return None
     W: Floats = model.W[0].copy()
     W[0] += -normal @ ends[0] - old[0]
-    for slope, axis in zip(normal, plane.axes, strict=True):
-        if axis < len(model.features):
-            W[1 + axis] = slope
+    W[list(weights.values())] = normal[list(weights)]
     return W
+
+
+def turned(model: Model, plane: Plane, place: Floats) -> Floats | None:
+    """The model's weights, with the same bias, changed as little as makes its line pass through this place."""
+    offset, old, weights = plane.lines(model)[0, 0], _normal(model, plane), _weights_of_axes(model, plane)
+    along = np.where([0 in weights, 1 in weights], place, 0.0)
+    if not along @ along:
+        return None
+    normal = old - (offset + old @ place) * along / (along @ along)
+    if model.classes and not offset:  # through the origin, where the weights' length is free: keep it
+        if len(weights) < 2 or not normal.any():
+            return None
+        normal *= np.hypot(*old) / np.hypot(*normal)
+    W: Floats = model.W[0].copy()
+    W[list(weights.values())] = normal[list(weights)]
+    return W
+
+
+def _normal(model: Model, plane: Plane) -> Floats:
+    """(a, b) of the line c + a x + b y = 0 on screen. In regression y is the prediction, so b is −1."""
+    return np.asarray(plane.lines(model)[0, 1:] - (0, model.classes is None))
+
+
+def _weights_of_axes(model: Model, plane: Plane) -> dict[int, int]:
+    """For the horizontal (0) and vertical (1) axis, the index of its weight. Chosen terms may leave one out."""
+    features = [term[0].feature for term in model.pipeline.factors(len(model.features))]
+    return {at: 1 + features.index(axis) for at, axis in enumerate(plane.axes) if axis in features}

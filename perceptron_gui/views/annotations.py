@@ -15,12 +15,13 @@ _NOWHERE = np.empty((0, 2))
 
 @dataclass(frozen=True)
 class Extras:
-    """What is shown besides the current run: pinned runs, the diagnosis, the widest margin and the weight vector."""
+    """What is shown besides the current run: pinned runs, the diagnosis, the margins and the weight vector."""
 
     pins: dict[str, Pin] = field(default_factory=dict)
     diagnosis: Diagnosis | None = None
     margin: bool = False
     vector: bool = False
+    band: bool | None = None  # the learned line's margin; None draws it for the SVM alone
 
 
 def lines(scene: Scene, extras: Extras, rect: Rect) -> dict[str, list[Floats]]:
@@ -77,18 +78,23 @@ def proof(scene: Scene, extras: Extras) -> Floats:
 
 
 def weight_vector(scene: Scene, extras: Extras, pixel: Floats) -> list[Floats]:
-    """The weight vector as an arrow from the origin: its shaft and its head.
-
-    `pixel` is the width and height of a pixel in the plot's units, so that the head has a fixed size on screen.
-    """
+    """The weight vector as an arrow from the origin."""
     model = scene.model
     if not (extras.vector and model and model.straight and model.classes) or len(model.W) > 1 or scene.by_score:
         return []
-    tip = scene.plane.lines(model)[0, 1:] / pixel
+    return arrow(np.zeros(2), scene.plane.lines(model)[0, 1:], pixel)
+
+
+def arrow(start: Floats, vector: Floats, pixel: Floats) -> list[Floats]:
+    """An arrow's shaft and head, or nothing if it is too short to see.
+
+    `pixel` is the width and height of a pixel in the plot's units, so that the head has a fixed size on screen.
+    """
+    tip = vector / pixel
     length = float(np.hypot(*tip))
     if length < 1:
         return []
     along = tip / length
     tip, side = along * min(length, 20_000), np.array([-along[1], along[0]])
-    head = np.array([tip - 11 * along + 5 * side, tip, tip - 11 * along - 5 * side])
-    return [np.array([(0, 0), tip]) * pixel, head * pixel]
+    head = tip + min(1, length / 30) * np.array([5 * side - 11 * along, (0, 0), -5 * side - 11 * along])
+    return [start + np.array([(0, 0), tip]) * pixel, start + head * pixel]

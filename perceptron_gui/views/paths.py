@@ -13,6 +13,7 @@ from perceptron_gui.views.annotations import Extras
 
 Pair = tuple[int, int]  # indices into the flattened weights
 TOO_MANY = f"The weights' plots take up to {curve.PATH_WEIGHTS} weights, and no kernel."
+ONE_WEIGHT = "This model has one weight, and the loss surface needs two."
 MOST_LINES = 7
 _MOST_POINTS = 400  # points in a path
 
@@ -22,9 +23,33 @@ def has_path(frame: Frame) -> bool:
     return bool(frame.curve.shape[1] > curve.PATH)
 
 
+def learned_weights(frame: Frame) -> dict[int, str]:
+    """The name of each weight that training moves, by its index. Only these can be axes."""
+    problem = frame.problem
+    names = enumerate(problem.weight_names("bias"))
+    return {at: name for at, name in names if frame.settings.bias or not problem.is_bias[at]}
+
+
 def default_pair(frame: Frame) -> Pair:
-    """The first two features' weights for a classifier; otherwise the bias and the first weight."""
-    return (1, 2) if frame.data.classes is not None and frame.problem.shape[1] > 2 else (0, 1)
+    """The first two features' weights for a classifier or under a penalty; otherwise the first two that are learned."""
+    if (frame.data.classes is not None or frame.settings.is_penalised) and frame.problem.shape[1] > 2:
+        return 1, 2
+    first = list(learned_weights(frame))[:2]
+    return first[0], first[-1]
+
+
+def equal_penalty(frame: Frame, pair: Pair, place: Floats) -> list[Floats]:
+    """The ring of weights whose penalty is that of `place`: a diamond for L1, and a circle for L2."""
+    if not frame.settings.is_penalised or frame.problem.is_bias[list(pair)].any() or not place.any():
+        return []
+    size, total = np.abs(place).max(), frame.settings.l1 + frame.settings.l2 * np.abs(place).max()
+    l1, l2 = frame.settings.l1 / total, frame.settings.l2 * size / total  # in units of `size`, so nothing overflows
+    penalty = l1 * np.abs(place / size).sum() + l2 / 2 * ((place / size) ** 2).sum()
+    angles = np.linspace(0, 2 * np.pi, 129)
+    directions = np.column_stack([np.cos(angles), np.sin(angles)])
+    # In each direction, the radius r solves slope·r + l2·r²/2 = penalty.
+    slopes = l1 * np.abs(directions).sum(axis=1, keepdims=True)
+    return [size * directions * 2 * penalty / (slopes + np.sqrt(slopes**2 + 2 * l2 * penalty))]
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +71,9 @@ class Paths:
         optimum = found.optimum.reshape(1, -1)[:, pair] if found and found.optimum is not None else past[:0]
         pins = [_pinned(frame, pin)[:, pair] for pin in extras.pins.values()]
         not_diverged = [path for path, pin in zip(pins, extras.pins.values(), strict=True) if pin.model]
-        points = np.vstack([np.zeros((1, 2)), past, later, optimum, *not_diverged])
+        # The view has room to spare around its points, so most of the penalty's final shape is enough.
+        shape = [0.7 * ring for place in optimum for ring in equal_penalty(frame, pair, place)]
+        points = np.vstack([np.zeros((1, 2)), past, later, optimum, *not_diverged, *shape])
         limit = 6 * max(np.abs(optimum).max(), np.abs(past[:1]).max(initial=0)) if optimum.any() else 1e12
         return Paths(past, later, pins, optimum, points[np.abs(points).max(axis=1) <= min(limit, 1e12)])
 
@@ -64,7 +91,7 @@ class Paths:
 
 def against_time(frame: Frame, pair: Pair) -> tuple[list[int], Floats, Floats]:
     """The indices of the weights to plot, the (n,) update numbers, and the (n, weights) values."""
-    others = [at for at in range(frame.state.parameters.size) if at not in pair]
+    others = [at for at in learned_weights(frame) if at not in pair]
     shown, samples = sorted({*pair, *others[: MOST_LINES - 2]}), _thinned(_finite(frame.curve))
     return shown, samples[:, curve.UPDATE], samples[:, curve.PATH :][:, shown]
 

@@ -151,7 +151,7 @@ class Scene:
         if model is None or not model.has_probabilities or self.by_score:
             return None
         scores = boundaries.grid_scores(model, self.plane, rect, 96)[2]
-        p = model.probabilities(scores.reshape(-1, scores.shape[2]))
+        p = model.probabilities(np.nan_to_num(scores).reshape(-1, scores.shape[2]))  # no score, no colour
         even = 1 / p.shape[1]
         colours = np.array([class_rgb(code) for code in range(p.shape[1])])[p.argmax(axis=1)]
         image = np.column_stack([colours, 70 * (p.max(axis=1) - even) / (1 - even)])

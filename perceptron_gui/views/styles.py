@@ -67,6 +67,8 @@ ANNOTATION_LINES = {
     "widest margin": LineStyle(GOOD, 1.3, Dash.DASHED),
     "w": LineStyle(ACCENT, 2),
 }
+BAND_EDGE = LineStyle(MUTED, 1.1)
+BAND_ALPHA = 26  # of the fill between the edges
 PINNED_BOUNDARIES = tuple(LineStyle(ink, 1.6) for ink in PIN_COLOURS)
 RESIDUAL = LineStyle(WRONG, alpha=120)
 PROOF_MARKER = MarkerStyle(30, fill=PROOF)
@@ -85,6 +87,15 @@ PINNED_RUNS = tuple(LineStyle(ink, 1.4) for ink in PIN_COLOURS)  # both their er
 # The Weights and Results panels.
 WEIGHT_PATH = LineStyle(ACCENT, 1.8)
 CONTOUR = LineStyle(MUTED, 0.8, alpha=110)
+# The keys are those of `forces.forces`, from the back to the front.
+FORCES = {
+    "zero": LineStyle(MUTED, 0.8),
+    "fit": LineStyle(INK, 1.3, Dash.DOTTED),
+    "penalty": LineStyle(WARNING, 1.6, Dash.DASHED),
+    "gradient": LineStyle(WRONG, 2),
+    "velocity": LineStyle(CLASS_COLOURS[1], 2),
+    "step": LineStyle(INK, 2),
+}
 CURRENT_WEIGHTS = MarkerStyle(8, fill=INK, edge=PAPER)
 OPTIMUM = MarkerStyle(15.2, fill=GOOD, edge=PAPER, shape=Shape.STAR)
 ZERO_LINE = LineStyle(INK)
@@ -129,6 +140,12 @@ def point_sizes(points: int, importance: Floats | None = None) -> Floats:
 def misclassified_ring(points: int) -> MarkerStyle:
     """The ring around a misclassified point, in a plot of this many points."""
     return _for_count(_RINGS, points)
+
+
+def margin_ring(points: int) -> MarkerStyle:
+    """The ring around a point within the margin. It fits inside the ring of a misclassified one."""
+    ring = misclassified_ring(points)
+    return ring._replace(size=0.8 * ring.size, edge=INK, edge_width=0.8 * ring.edge_width)
 
 
 def weight_line(index: int) -> LineStyle:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from perceptron_gui.core.geometry.boundaries import Rect
+from perceptron_gui.core.geometry.boundaries import Rect, level_lines
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.progress import Progress
 from perceptron_gui.core.training.problem import Problem
@@ -21,6 +21,7 @@ class Surface:
     heights: Floats  # [y, x], from 0 to 1: the loss's rank, or for the perceptron the share misclassified
     contours: list[Floats]
     rows: int  # how many training rows it was computed from
+    unpenalised: Floats | None = None  # [y, x]: the loss without the penalty, if there is one
 
     @property
     def image(self) -> NDArray[np.uint8]:
@@ -30,28 +31,40 @@ class Surface:
         rgba[self.heights == 0] = 40, 190, 110, 130
         return rgba
 
+    def unpenalised_contour(self, place: Floats) -> list[Floats]:
+        """Where the loss without the penalty is what it is at `place`."""
+        x, y = _grid(self.rect)
+        if self.unpenalised is None or not (x[0] <= place[0] <= x[-1] and y[0] <= place[1] <= y[-1]):
+            return []
+        level = np.interp(place[1], y, [np.interp(place[0], x, row) for row in self.unpenalised])
+        return level_lines(x, y, self.unpenalised, float(level))
+
+
+def _grid(rect: Rect) -> tuple[Floats, Floats]:
+    return np.linspace(rect.left, rect.right, _SIDE), np.linspace(rect.bottom, rect.top, _SIDE)
+
 
 def surface(problem: Problem, parameters: Floats, pair: tuple[int, int], rect: Rect, progress: Progress) -> Surface:
     """Evaluate the loss on a grid over `rect`. It can be slow, so do not call it on the GUI thread.
 
     `pair` indexes the flattened weights. The other weights keep their values in `parameters`.
     """
-    import contourpy
-
     rows = problem.train.taken(slice(None, None, int(1 + _SIDE**2 * problem.cost / _MOST_OPERATIONS)))
-    x, y = np.linspace(rect.left, rect.right, _SIDE), np.linspace(rect.bottom, rect.top, _SIDE)
+    x, y = _grid(rect)
     heights, grid_row = np.empty((_SIDE, _SIDE)), np.tile(parameters, (_SIDE, 1))
+    penalties = np.empty_like(heights)
     grid_row[:, pair[0]] = x
     for at, level in enumerate(y):
         progress(at / _SIDE)
         grid_row[:, pair[1]] = level
         heights[at] = problem.measure(grid_row, rows)[:, int(problem.is_perceptron)]
+        penalties[at] = problem.penalty(grid_row) * (len(rows) if problem.settings.reduction == "sum" else 1)
     if problem.is_perceptron:
         return Surface(rect, heights / len(rows), [], len(rows))
     # Contours at quantiles of the loss suit any scale of loss. Squaring puts more of them near the minimum.
     heights = np.nan_to_num(heights).clip(0, 1e200)
     shares = np.linspace(0, 1, 4 * _LEVELS + 1)
     levels = np.quantile(heights, shares**2)
-    generator = contourpy.contour_generator(x, y, heights, line_type="Separate")
-    contours = [np.asarray(line) for level in np.unique(levels[4:-1:4]) for line in generator.lines(level)]
-    return Surface(rect, 0.02 + 0.98 * np.interp(heights, levels, shares), contours, len(rows))
+    contours = [line for level in np.unique(levels[4:-1:4]) for line in level_lines(x, y, heights, level)]
+    unpenalised = heights - np.nan_to_num(penalties).clip(0, 1e200) if problem.settings.is_penalised else None
+    return Surface(rect, 0.02 + 0.98 * np.interp(heights, levels, shares), contours, len(rows), unpenalised)

@@ -111,12 +111,39 @@ def _(project):
     assert scaled.state.updates < 100
 
 
+def gap(model, data):
+    return (model.scores(data.X)[:, 0] * (2 * data.values - 1)).min() / np.hypot(*model.W[0, 1:])
+
+
 @claims("Step against sigmoid")
 def _(project):
-    def gap(model):
-        return (model.scores(project.data.X)[:, 0] * (2 * project.data.values - 1)).min() / np.hypot(*model.W[0, 1:])
+    assert 0 < 3 * gap(project.pins[0].model, project.data) < gap(frame_of(project).model, project.data)
 
-    assert 0 < 3 * gap(project.pins[0].model) < gap(frame_of(project).model)
+
+@claims("The perceptron's line against the SVM's")
+def _(project):
+    frame = frame_of(project)
+    assert frame.state.outcome == "converged"
+    assert 0 < 3 * gap(project.pins[0].model, project.data) < gap(frame.model, project.data)
+    assert gap(frame.model, project.data) > 0.8 * diagnose(frame.problem).margin
+
+
+@claims("Momentum in a narrow valley")
+def _(project):
+    plain, frame = project.pins[0], frame_of(project)
+    assert frame.state.outcome == "converged"
+    assert plain.settings.lr == frame.settings.lr
+    assert frame.state.updates < plain.curve[-1, curve.UPDATE] / 4
+    moves = np.diff(plain.curve[:12, curve.PATH + 1])
+    assert (moves[1:] * moves[:-1] < 0).all()
+
+
+@claims("The lasso drops a feature")
+def _(project):
+    frame = frame_of(project)
+    assert frame.state.outcome == "converged"
+    assert dict(zip(frame.model.terms, frame.model.W[0, 1:] == 0, strict=True)) == {"area": False, "floor": True}
+    assert (np.abs(project.pins[0].model.W[0, 1:]) > 0.01).all()
 
 
 @claims("Iris, all three species")

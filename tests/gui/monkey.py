@@ -42,6 +42,7 @@ from tests.gui.user import LEFT, PLAIN, RIGHT, User, pump, until
 KEYS = "Space Space Space Right Right Left Shift+Right Home End Ctrl+R Ctrl+Z Ctrl+Z Ctrl+Y Ctrl+P Ctrl+A Escape Delete"
 KEYS = f"{KEYS} 1 2 3 P P P B M E F ] ] [ Ctrl+1 Ctrl+2 Ctrl+3 Ctrl+4 Ctrl+T Ctrl+C Ctrl+- Alt+Up".split()
 TYPED = ["", "0", "1", "2", "3", "7", "40", "0.01", "0,5", "-1", "1e9", "1e-9", "nan", "auto", "random", "1,2,3", "<b>"]
+TERMS = ["", "x1", "x2, x1", "x1^2*x2, sin(x1)", "log(x1), x2", "sqrt(x2)", "exp(x1)^30", "x9", "x1,,", "<b>"]
 SLOW = {Action.EXPORT_FIGURE, Action.EXPORT_ANIMATION, Action.COPY_FIGURE, Action.PRESENTATION}
 SLOW |= {(Group.THEME, name) for name in THEMES}
 LOADING = [(Group.SAMPLE, name) for name in SAMPLES] + [(Group.EXAMPLE, name) for name in EXAMPLES]
@@ -56,6 +57,7 @@ class Monkey:
         (folder / "wide.csv").write_text("a;b;c;y\n1,5;2;9;0,5\n2;1;9;7,25\n4;NA;9;1\n5;3;9;2,5\n0;8;9;-4\n")
         weights = {self.mouse: 30, self.key: 30, self.setting: 12, self.control: 12, self.command: 8, self.check: 4}
         weights |= {self.cell: 4, self.wheel: 2, self.load: 1.5, self.reopen: 0.1, self.jump_ahead: 8}
+        weights |= {self.terms: 2}
         self.actions, self.weights = list(weights), list(weights.values())
 
     def act(self):
@@ -123,6 +125,13 @@ class Monkey:
             self.user.type(
                 field, self.choose([text for text in TYPED if text != "1e9" or "limit" not in field.accessibleName()])
             )
+
+    def terms(self):
+        panel = self.user.window.settings
+        if len(self.user.data.features) == 2 and self.dice.random() < 0.6:
+            self.choose(list(panel.toggles.buttons.values())).click()
+        else:
+            self.user.type(panel.fields["terms"], self.choose(TERMS))
 
     def control(self, root=None):
         buttons = [each for each in self.visible(QPushButton, root) if not each.menu() and "Allow" not in each.text()]
@@ -215,6 +224,10 @@ class Monkey:
             wrong = frame.model.decide(frame.model.scores(data.X)) != data.values
             rings, ties = len(user.canvas.overlays.rings.content), (np.abs(frame.scores) < 1e-6).sum()
             assert abs(rings - wrong.sum()) <= ties, (rings, len(frame.wrong), wrong.sum(), data, frame.settings)
+        if frame.model and not frame.settings.bias:
+            assert not frame.model.W[:, 0].any()
+        if not (data.classes and user.context.view.show_band):
+            assert not len(user.canvas.overlays.band.bands.content)
         state = frame.stretches[frame.index].start
         if frame.state.epoch - state.epoch < 50 and frame.state.outcome != "diverged":
             trainer = Trainer(frame.problem, state)

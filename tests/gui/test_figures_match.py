@@ -77,3 +77,41 @@ def test_log_ticks_and_edits(li, export):
         assert len(labels) >= 3
         assert all(int(label) % 10 == 0 for label in labels)
     assert "edit" in legend(plot)
+
+
+def test_the_band_is_on_for_the_svm_and_on_request_for_others(user, export):
+    action = user.window.menu_actions[Action.MARGIN_BAND]
+
+    def shown():
+        on_screen = "within margin" in user.window.data_card.legend.text()
+        assert on_screen == action.isChecked() == ("within margin" in legend(export(user, kind="data").axes[0]))
+        return on_screen
+
+    user.draw()
+    for model, usual in (("SVM", True), ("Logistic", False)):
+        user.set(model=model, l2=0.5, epochs=20)
+        user.train()
+        assert shown() == usual
+        user.menu(Action.MARGIN_BAND)
+        assert shown() != usual
+    assert "margin" in legend(export(user, ".gif", "data").axes[0])
+    user.set(model="Regression")
+    assert not action.isEnabled()
+
+
+def test_the_arrows_and_the_penalty_are_named_on_screen_and_in_figures(user, export):
+    user.example("The lasso drops a feature")
+    user.set(optimizer="Momentum")
+    user.keys("Right", "Right")
+    panel = user.window.inspector.panels["Weights"]
+    on_screen, exported = (
+        panel.legend.text().replace("&nbsp;", " "),
+        " ".join(legend(export(user, kind="weights").axes[0])),
+    )
+    for words in ("gradient", "velocity", "step", "L1 penalty", "unpenalised loss"):
+        assert words in on_screen
+        assert words in exported
+    assert all(item.content for item in panel.space.forces.values())
+    user.document.set_settings({"terms": "area", "bias": False})
+    user.keys("Right")
+    assert legend(export(user, kind="weights").axes[1]) == ["w[area]"]

@@ -132,15 +132,18 @@ def _shorten(ends: Floats, line: Floats) -> Floats:
 
 
 def grid_scores(model: Model, plane: Plane, rect: Rect, detail: int = 120) -> tuple[Floats, Floats, Floats]:
-    """x, y and (len(y), len(x), outputs) scores, on a grid that is coarser for a costlier model."""
+    """x, y and (len(y), len(x), outputs) scores, on a grid that is coarser for a costlier model.
+
+    Where a term has no value, the scores are NaN.
+    """
     if model.kernel and model.kernel.name == "rbf" and model.settings.degree == 1 and not model.pipeline.terms:
         x, y = np.linspace(rect.left, rect.right, detail), np.linspace(rect.bottom, rect.top, detail)
         return x, y, _rbf_grid(model, model.kernel, plane, x, y)
     cost = model.W.shape[1] * (3 if model.kernel else 1) + len(plane.anchor)
-    side = int(np.clip(np.sqrt(2_500_000 / cost), 40, detail))
+    side = min(detail, max(40, int(np.sqrt(2_500_000 / cost))))
     x, y = np.linspace(rect.left, rect.right, side), np.linspace(rect.bottom, rect.top, side)
     scores = model.scores(plane.lift(np.tile(x, side), np.repeat(y, side)))
-    return x, y, np.nan_to_num(scores).clip(-1e150, 1e150).reshape(side, side, -1)
+    return x, y, scores.clip(-1e150, 1e150).reshape(side, side, -1)
 
 
 def _rbf_grid(model: Model, kernel: Kernel, plane: Plane, x: Floats, y: Floats) -> Floats:
@@ -162,9 +165,22 @@ def _rbf_grid(model: Model, kernel: Kernel, plane: Plane, x: Floats, y: Floats) 
     return np.asarray(np.stack([(up * each) @ across.T for each in weights], axis=2) + model.W[:, 0])
 
 
-def _curved(model: Model, plane: Plane, rect: Rect) -> Shapes:
+def level_lines(x: Floats, y: Floats, heights: Floats, level: float) -> list[Floats]:
+    """The (points, 2) lines along which a (len(y), len(x)) grid has this height. They stop where it is NaN."""
     import contourpy
 
+    return [np.asarray(line) for line in contourpy.contour_generator(x, y, heights, line_type="Separate").lines(level)]
+
+
+def level_rings(x: Floats, y: Floats, heights: Floats, low: float, high: float) -> list[Floats]:
+    """The outlines of where such a grid is between two heights. A ring inside another is a hole."""
+    import contourpy
+
+    points, offsets = contourpy.contour_generator(x, y, heights, fill_type="OuterOffset").filled(low, high)  # type: ignore[misc]
+    return [ring for p, o in zip(points, offsets, strict=True) for ring in np.split(p, o[1:-1])]  # type: ignore[arg-type,index]
+
+
+def _curved(model: Model, plane: Plane, rect: Rect) -> Shapes:
     x, y, scores = grid_scores(model, plane, rect)
     found = Shapes()
     if scores.shape[2] == 1:
@@ -174,11 +190,9 @@ def _curved(model: Model, plane: Plane, rect: Rect) -> Shapes:
         top, second = ranked[:, :, -1], ranked[:, :, -2]
         leads = {own: scores[:, :, own] - np.where(scores[:, :, own] == top, second, top) for own in winners}
     for own, lead in leads.items():
-        contours = contourpy.contour_generator(x, y, lead, line_type="Separate", fill_type="OuterOffset")
-        points, offsets = contours.filled(0, np.inf)  # type: ignore[misc]
-        found.regions[own] = [ring for p, o in zip(points, offsets, strict=True) for ring in np.split(p, o[1:-1])]  # type: ignore[arg-type,index]
+        found.regions[own] = level_rings(x, y, lead, 0, np.inf)
         if own:  # every border of the first class is some other class's too
-            found.lines.extend(np.asarray(line) for line in contours.lines(0))
+            found.lines.extend(level_lines(x, y, lead, 0))
     return found
 
 
@@ -186,5 +200,6 @@ def _fitted(model: Model, plane: Plane, rect: Rect) -> list[Floats]:
     if model.straight:
         return segment(plane.lines(model)[0] - (0, 0, 1), rect.corners)
     x, height = np.linspace(rect.left, rect.right, 400), rect.top - rect.bottom
-    y = np.nan_to_num(model.scores(plane.lift(x, x))[:, 0])
-    return [np.column_stack([x, y.clip(rect.bottom - 10 * height, rect.top + 10 * height)])]
+    y = model.scores(plane.lift(x, x))[:, 0].clip(rect.bottom - 10 * height, rect.top + 10 * height)
+    curve = np.column_stack([x, y])
+    return [curve[part] for part in np.ma.clump_unmasked(np.ma.masked_invalid(y)) if part.stop - part.start > 1]

@@ -4,6 +4,7 @@ from itertools import zip_longest
 
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.gui.data_plot.band import BandOverlay
 from perceptron_gui.gui.plotting.items import Image, Lines, Marks, Region, Segments, TextLabel
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.style import theme
@@ -34,6 +35,7 @@ class Overlays:
             name: (sign, plot.add(Lines(z, styles.ANNOTATION_LINES[name]))) for name, (sign, z) in _SIGNS_AND_Z.items()
         }
         self._line = plot.add(Lines(20, styles.BOUNDARY))
+        self.band = BandOverlay(plot)
         self._proof = plot.add(Marks(8, styles.PROOF_MARKER))
         self.rings = plot.add(Marks(19, styles.misclassified_ring(0)))
         self._batch = plot.add(Marks(23, styles.UPDATED_POINT))
@@ -53,6 +55,7 @@ class Overlays:
         legend: Legend = []
         if self.lines:
             legend.append(("━", styles.BOUNDARY.colour, annotations.line_name(scene)))
+        legend += self.band.draw(scene, extras)
         for name, (sign, line) in self._others.items():
             line.show(lines.get(name, []))
             if line.content:

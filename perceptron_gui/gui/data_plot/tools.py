@@ -251,7 +251,7 @@ class _Box(_ToolGesture):
 
 
 class _Line(_ToolGesture):
-    """Drags the model's line: its middle third shifts it, and its ends rotate it."""
+    """Drags the model's line: its middle third shifts it, and its ends rotate it. With no bias it can only rotate."""
 
     def __init__(self, tools: Toolbox, place: Floats, model: Model, ends: Floats) -> None:
         super().__init__(tools, place)
@@ -263,6 +263,7 @@ class _Line(_ToolGesture):
             ends = self._ends + (place - self.start)
         else:
             ends = np.array([self._ends.mean(axis=0), place])
-        W = sketching.through(self._model, self.canvas.shown.plane, ends)
+        model, plane = self._model, self.canvas.shown.plane
+        W = sketching.through(model, plane, ends) if model.settings.bias else sketching.turned(model, plane, place)
         if W is not None:
             self.editor.set_start(W, self.token, digits=5)

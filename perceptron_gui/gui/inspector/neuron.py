@@ -48,16 +48,20 @@ class NeuronPanel(Scrolling):
                 else "The neuron appears once there are points to train on."
             )
         x, description = self._point(frame)
-        self.diagram.show_signals(_signals(model, x, frame))
+        has_value = not np.isnan(model.inputs(x[None])).any()
+        self.diagram.show_signals(_signals(model, x, frame) if has_value else None)
         winner = " This is the neuron of the class that wins." if len(model.W) > 1 else ""
         self.caption.setText(f"{description} goes through. Solid edges are positive, dashed ones negative.{winner}")
+        if not has_value:
+            self.caption.setText("A term has no value at the point under the mouse.")
         if editable:
             names = list(frame.data.names) if len(model.W) > 1 else []
             self.weights.cells.fixed_columns = fixed = int(bool(names))
+            first = int(not model.settings.bias)
             self.weights.show_cells(
-                ["class", "bias", *model.terms] if names else ["bias", *model.terms],
+                ["class"][:fixed] + ["bias", *model.terms][first:],
                 len(model.W),
-                lambda k, at: names[k] if at < fixed else number(model.W[k, at - fixed], 5),
+                lambda k, at: names[k] if at < fixed else number(model.W[k, first + at - fixed], 5),
             )
             self.weights.fit_height()
         return None
@@ -79,7 +83,7 @@ class NeuronPanel(Scrolling):
         waiting = not playback.settled and isinstance(start, tuple) and len(start) == model.W.size
         W = np.reshape(start, model.W.shape) if waiting else model.W.copy()
         try:
-            W[k, at - self.weights.cells.fixed_columns] = typed_number(text)
+            W[k, int(not model.settings.bias) + at - self.weights.cells.fixed_columns] = typed_number(text)
         except InputError as error:
             self._context.refused.emit(str(error))
             return False
@@ -103,7 +107,8 @@ def _signals(model: Model, x: Floats, frame: Frame) -> Signals:
     ]
     if len(values) > len(shown):
         inputs.append((f"{len(values) - len(shown)} more", None, None))
-    inputs.append(("bias", 1.0, float(model.W[k, 0])))
+    if model.settings.bias:
+        inputs.append(("bias", 1.0, float(model.W[k, 0])))
     total = float(scores[0, k])
     if model.classes is None:
         return Signals(inputs, total, "identity", number(total), theme.INK)

@@ -50,7 +50,8 @@ class UpdatePanel(Scrolling):
             self.title.show_text("No update yet")
         self.story.setText("\n".join(step.story) if step else _why_no_working(frame))
         lines = [
-            f"{html.escape(line.rule)}<br>{coloured(line.numbers + ' =', theme.MUTED)} "
+            f"{html.escape(line.rule)}<br>"
+            f"{coloured(line.numbers + ' =', theme.MUTED) if line.numbers != line.result else ''} "
             f"<b>{html.escape(line.result).replace(', ', ',&nbsp;')}</b>"
             for line in (step.working if step else ())
         ]

@@ -10,6 +10,7 @@ from perceptron_gui.gui.plotting.items import NOWHERE, Curve, Image, Lines, Mark
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.style import theme
 from perceptron_gui.views import styles
+from perceptron_gui.views.forces import Forces
 from perceptron_gui.views.paths import MOST_LINES, Paths
 from perceptron_gui.views.surface import Surface
 
@@ -27,6 +28,9 @@ class WeightSpace(Plot):
         self._pins = [self.add(Curve(1, style)) for style in styles.PINNED_RUNS]
         self._later = self.add(Curve(2, styles.WEIGHT_PATH._replace(width=1, alpha=70)))
         self._path = self.add(Curve(3, styles.WEIGHT_PATH))
+        self.forces = {
+            key: self.add(Lines(3 + at / 10, style)) for at, (key, style) in enumerate(styles.FORCES.items())
+        }
         self.optimum = self.add(Marks(4, styles.OPTIMUM))
         self._here = self.add(Marks(5, styles.CURRENT_WEIGHTS))
         self.surface: Surface | None = None
@@ -45,6 +49,10 @@ class WeightSpace(Plot):
             item.show(line.clip(rect[:, 0] - reach, rect[:, 1] + reach))
         self._here.show(paths.past[-1:])
         self.optimum.show(paths.optimum)
+
+    def show_forces(self, forces: Forces) -> None:
+        for key, item in self.forces.items():
+            item.show(forces[key][1] if key in forces else [])
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and self.covers(event.position()):

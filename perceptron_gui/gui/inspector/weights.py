@@ -15,15 +15,18 @@ from perceptron_gui.gui.widgets.basic import Choice, Scrolling, coloured, column
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.views import paths
 from perceptron_gui.views.annotations import Extras
-from perceptron_gui.views.styles import weight_line
+from perceptron_gui.views.forces import forces
+from perceptron_gui.views.styles import FORCES, Dash, weight_line
 from perceptron_gui.views.surface import Surface, surface
+
+_SIGNS = {Dash.SOLID: "➝", Dash.DASHED: "╌", Dash.DOTTED: "┈"}
 
 
 class WeightsPanel(Scrolling):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context = context
-        self._pair, self._names = (0, 1), list[str]()
+        self._pair, self._names = (0, 1), dict[int, str]()
         self._rect: Rect | None = None
         self._rows: object = None  # the training rows that the surface was computed from
         self._surface_key: tuple[object, ...] = ()
@@ -37,9 +40,11 @@ class WeightsPanel(Scrolling):
         choices = row(self.up, label("against", "muted"), self.across)
         choices.setStretch(0, 1)
         choices.setStretch(2, 1)
-        layout = column(choices, self.space, self.note, self.history, self._key, spacing=2)
-        layout.setStretch(1, 5)
-        layout.setStretch(3, 2)
+        self.legend = label(style="muted", wrap=True, rich=True)
+        self._plane = framed(column(choices, self.space, self.legend, spacing=2))
+        layout = column(self._plane, self.note, self.history, self._key, spacing=2)
+        layout.setStretch(0, 6)
+        layout.setStretch(2, 2)
         self._contents, self._placeholder = framed(layout), label(wrap=True)
         outer = column(self._placeholder, self._contents, None)
         outer.setStretch(1, 1000)
@@ -63,20 +68,29 @@ class WeightsPanel(Scrolling):
             self._context.playback.play()
 
     def pair_for(self, frame: Frame) -> paths.Pair:
-        return self._pair if self._names == frame.problem.weight_names("bias") else paths.default_pair(frame)
+        return self._pair if self._names == paths.learned_weights(frame) else paths.default_pair(frame)
 
     def refresh(self) -> None:
-        context, frame = self._context, self._context.playback.frame
+        frame = self._context.playback.frame
         usable = frame is not None and paths.has_path(frame)
         self._contents.setVisible(usable)
         self._placeholder.setVisible(not usable)
         if frame is None or not usable:
             waiting = "The loss over two weights appears once there are points to train on."
             return self._placeholder.setText(paths.TOO_MANY if frame else waiting)
-        names = frame.problem.weight_names("bias")
+        names = paths.learned_weights(frame)
         if names != self._names:
             self._names, self._pair, self._rect = names, paths.default_pair(frame), None
-        options = {at: shorten(name, 30) for at, name in enumerate(names)}
+        self._plane.setVisible(len(names) > 1)
+        if len(names) > 1:
+            self._show_plane(frame)
+        else:
+            self.note.setText(paths.ONE_WEIGHT)
+        return self._show_history(frame)
+
+    def _show_plane(self, frame: Frame) -> None:
+        context, names = self._context, self._names
+        options = {at: shorten(name, 30) for at, name in names.items()}
         self.across.offer(options, self._pair[0])
         self.up.offer(options, self._pair[1])
         self.space.name_axes(*(names[at] for at in self._pair))
@@ -91,11 +105,33 @@ class WeightsPanel(Scrolling):
         self.space.show_rect(self._rect)
         self.space.show_paths(found)
         self._compute_surface(frame)
+        self._show_forces(frame, self._rect)
         self._describe(frame)
+
+    def _show_forces(self, frame: Frame, rect: Rect) -> None:
+        found = forces(frame, self._pair, rect, self.space.pixel, self.space.surface)
+        self.space.show_forces(found)
+        self.legend.setText(
+            "&nbsp; ".join(
+                f"{coloured(_SIGNS[FORCES[key].dash], FORCES[key].colour)}&nbsp;{name.replace(' ', '&nbsp;')}"
+                for key, (name, _) in found.items()
+                if name
+            )
+        )
+        # Entries come and go from one update to the next. Their room is kept, so that the plot holds still.
+        lines = (
+            0
+            if frame.problem.is_perceptron
+            else 1 + ("v" in frame.problem.optimizer.memory) + frame.settings.is_penalised
+        )
+        self.legend.setMinimumHeight(lines * self.legend.fontMetrics().lineSpacing())
+        self.legend.setVisible(bool(lines))
+
+    def _show_history(self, frame: Frame) -> None:
         shown, updates, weights = paths.against_time(frame, self._pair)
         self.history.show_weights(updates, weights, frame.state.updates)
-        words = (html.escape(shorten(names[weight], 30)).replace(" ", "&nbsp;") for weight in shown)
-        return self._key.setText(
+        words = (html.escape(shorten(self._names[weight], 30)).replace(" ", "&nbsp;") for weight in shown)
+        self._key.setText(
             "&nbsp; ".join(f"{coloured('━', weight_line(at).colour)}&nbsp;{w}" for at, w in enumerate(words))
         )
 

@@ -6,7 +6,7 @@ from typing import Any
 from perceptron_gui.core.data.targets import exact
 from perceptron_gui.core.settings import SPECS, parse
 from perceptron_gui.core.support.errors import InputError, SettingError
-from perceptron_gui.core.support.text import vector
+from perceptron_gui.core.support.text import shorten, vector
 from perceptron_gui.gui.widgets.typed import typed_number, typed_numbers, typed_whole_number
 
 _READERS: dict[type, Callable[[str], Any]] = {int: typed_whole_number, float: typed_number, tuple: typed_numbers}
@@ -29,6 +29,8 @@ def described(name: str, value: Any) -> str:
         words = "on" if value else "off"
     elif isinstance(value, tuple):
         words = vector(value, most=4)
+    elif name == "terms" and value:
+        words = shorten(value.replace("*", "*\N{ZERO WIDTH SPACE}"), 120)  # a long product may break after a factor
     else:
         words = spec.choices.get(value) or field_text(name, value) or spec.unset
     return f"{spec.label}: {words}"

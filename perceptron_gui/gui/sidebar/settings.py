@@ -6,10 +6,12 @@ from typing import Any
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLabel, QLineEdit, QWidget
 
 from perceptron_gui.core.settings import SPECS, Settings
-from perceptron_gui.core.support.errors import SettingError
+from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import number
 from perceptron_gui.gui.sidebar.setting_text import described, field_text, typed_value
+from perceptron_gui.gui.sidebar.terms import TermToggles, check_terms
 from perceptron_gui.gui.state.context import Context
+from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import Choice, button, column, framed, label, tooltip
 
 _COMMON = ("model", "method", "batch_size", "lr", "epochs", "test_size")
@@ -30,27 +32,31 @@ class SettingsPanel(QWidget):
         self.fields: dict[str, Choice | QLineEdit | QCheckBox] = {}
         self._forms: dict[str, QFormLayout] = {}
         self._shown: Settings | None = None
+        self._bodies: dict[str, QWidget] = {}
+        self.toggles = TermToggles(context.document)
         layout = column(8, label("Model", "heading"), self._form(_COMMON), spacing=4)
         self.folds = {}
         self.summaries: dict[str, QLabel] = {}  # under each fold: what it hides that is not at its default
         for title, names in _FOLDS.items():
-            body = self._form(names)
+            body = self._bodies[title] = self._form(names)
             self.folds[title] = button(
-                title, "Show or hide these settings.", partial(self._fold, title, body), "flat", checkable=True
+                title, "Show or hide these settings.", partial(self._fold, title), "flat", checkable=True
             )
             self.summaries[title] = summary = label(style="muted", wrap=True)
             summary.setContentsMargins(14, 0, 0, 2)
             layout.addWidget(self.folds[title])
             layout.addWidget(summary)
             layout.addWidget(body)
-            self._fold(title, body)
         self.setLayout(layout)
         context.document.changed.connect(self.refresh)
         context.watch(self._show_rate)
         self.refresh()
 
-    def _fold(self, title: str, body: QWidget) -> None:
-        body.setVisible(self.folds[title].isChecked())
+    def _fold(self, title: str) -> None:
+        """Show the section as open or closed, or not at all if the model uses none of its settings."""
+        used = any(map(self._context.document.settings.uses, _FOLDS[title]))
+        self.folds[title].setVisible(used)
+        self._bodies[title].setVisible(used and self.folds[title].isChecked())
         self.folds[title].setText(("▾ " if self.folds[title].isChecked() else "▸ ") + title)
         self._summarise(title)
 
@@ -84,6 +90,8 @@ class SettingsPanel(QWidget):
             field.setAccessibleName(spec.label)
             for each in (title, field):
                 each.setToolTip(tooltip(spec.help))
+            if name == "terms":
+                form.addRow(self.toggles)
             form.addRow(title, field)
             self.fields[name], self._forms[name] = field, form
         return framed(form)
@@ -97,10 +105,21 @@ class SettingsPanel(QWidget):
             return
         field.setModified(False)
         try:
-            self._set(name, typed_value(name, field.text()))
-        except SettingError as error:
+            value = typed_value(name, field.text())
+            if name == "terms" and value:
+                check_terms(value, self._context.document.data)
+            self._set(name, value)
+        except InputError as error:
             self._context.refused.emit(str(error))
+            if name == "terms":  # they can be long, so they stay to be corrected, in red until the next change
+                field.setStyleSheet(f"QLineEdit {{ color: {theme.shade(theme.WRONG)}; }}")
+                return
+        self._show_text(name, field)
+
+    def _show_text(self, name: str, field: QLineEdit) -> None:
+        field.setStyleSheet("")
         field.setText(field_text(name, getattr(self._context.document.settings, name)))
+        field.setCursorPosition(0)
 
     def refresh(self) -> None:
         document = self._context.document
@@ -114,14 +133,14 @@ class SettingsPanel(QWidget):
                 field.offer(options, value)
             elif isinstance(field, QCheckBox):
                 field.setChecked(value)
-            elif self._shown is None or value != getattr(self._shown, name):
-                field.setText(field_text(name, value))
-                field.setCursorPosition(0)
+            elif self._shown is None or value != getattr(self._shown, name) or field.styleSheet():
+                self._show_text(name, field)
             self._forms[name].setRowVisible(field, settings.uses(name) and len(spec.choices) != 1)
         self._shown = settings
-        for title, names in _FOLDS.items():
-            self.folds[title].setVisible(any(map(settings.uses, names)))
-            self._summarise(title)
+        self._forms["terms"].setRowVisible(self.toggles, len(document.data.features) == 2)
+        self.toggles.refresh()
+        for title in _FOLDS:
+            self._fold(title)
 
     def _show_rate(self) -> None:
         frame, field = self._context.playback.frame, self.fields["lr"]

@@ -74,7 +74,8 @@ class Context(QObject):
     @property
     def extras(self) -> Extras:
         """What the data plot shows besides the points and the current run."""
-        return Extras(self.pins, self.diagnoser.found, self.view.show_margin, self.view.show_vector)
+        view = self.view
+        return Extras(self.pins, self.diagnoser.found, view.show_margin, view.show_vector, view.show_band)
 
     def toggle_margin(self) -> None:
         """Show or hide the widest margin. Showing it may need a diagnosis, or a word on why there is none."""

@@ -12,6 +12,7 @@ from perceptron_gui.files.project import Saved
 from perceptron_gui.gui.state.document import Document
 from perceptron_gui.gui.state.editor import Editor
 from perceptron_gui.gui.state.playback import Playback
+from perceptron_gui.views import band
 from perceptron_gui.views.scene import Scene
 
 
@@ -45,6 +46,7 @@ class DataView(QObject):
         self.mode, self.tool = Mode.AUTO, Tool.POINT
         self.brush_radius = 24  # pixels; the eraser's too
         self.show_margin = self.show_vector = False
+        self._bands = {True: True, False: False}  # whether it is shown: where it is usual, and for other models
         # The plot keeps these two up to date, because they depend on its size and on the mouse.
         self.rect = Rect(0, 1, 0, 1)  # the visible range of the axes
         self.dragging = False
@@ -72,6 +74,14 @@ class DataView(QObject):
 
     def toggle_margin(self) -> None:
         self.show_margin = not self.show_margin
+        self.changed.emit()
+
+    @property
+    def show_band(self) -> bool:
+        return self._bands[band.is_usual(self._document.settings)]
+
+    def toggle_band(self) -> None:
+        self._bands[band.is_usual(self._document.settings)] = not self.show_band
         self.changed.emit()
 
     def toggle_vector(self) -> None:

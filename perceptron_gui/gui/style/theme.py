@@ -146,6 +146,7 @@ def _style_sheet() -> str:
     #row:hover, #row:focus {{ border-color: {LINE}; }}
     #row:checked {{ background: {ACCENT_GROUND}; border-color: {ACCENT}; }}
     #small {{ padding: 2px 7px; font-size: 12px; }}
+    #term {{ padding: 2px 6px; text-align: left; }}
     QComboBox {{ padding-right: 2px; combobox-popup: 0; }}
     QComboBox::drop-down {{ border: none; width: 18px; }}
     QComboBox::down-arrow {{ image: url("{down}"); width: 10px; }}

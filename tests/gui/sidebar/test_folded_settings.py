@@ -35,7 +35,7 @@ def test_the_users_own_settings_stay_and_show_while_they_are_folded_and_used(use
     user.sample("OR gate")
     assert summary(user) == "L2 penalty: 0.5"
     for expected in ("", "L2 penalty: 0.5"):
-        user.press(user.window.settings.folds["More settings"])
+        user.press(user.window.settings.folds["Optimiser and penalties"])
         assert summary(user) == expected
     user.set(model="Perceptron")
     assert summary(user) == ""

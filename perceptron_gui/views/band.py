@@ -74,5 +74,5 @@ def _against_the_rest(model: Model) -> bool:
 
 
 def _between(x: Floats, y: Floats, scores: Floats, colour: str) -> Band:
-    edges = boundaries.level_lines(x, y, scores, -1) + boundaries.level_lines(x, y, scores, 1)
-    return Band(colour, edges, boundaries.level_rings(x, y, scores, -1, 1))
+    edges = boundaries.contour_lines(x, y, scores, -1) + boundaries.contour_lines(x, y, scores, 1)
+    return Band(colour, edges, boundaries.contour_rings(x, y, scores, -1, 1))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from perceptron_gui.core.geometry.boundaries import Rect, level_lines
+from perceptron_gui.core.geometry.boundaries import Rect, contour_lines
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.progress import Progress
 from perceptron_gui.core.training.problem import Problem
@@ -37,7 +37,7 @@ class Surface:
         if self.unpenalised is None or not (x[0] <= place[0] <= x[-1] and y[0] <= place[1] <= y[-1]):
             return []
         level = np.interp(place[1], y, [np.interp(place[0], x, row) for row in self.unpenalised])
-        return level_lines(x, y, self.unpenalised, float(level))
+        return contour_lines(x, y, self.unpenalised, float(level))
 
 
 def _grid(rect: Rect) -> tuple[Floats, Floats]:
@@ -65,6 +65,6 @@ def surface(problem: Problem, parameters: Floats, pair: tuple[int, int], rect: R
     heights = np.nan_to_num(heights).clip(0, 1e200)
     shares = np.linspace(0, 1, 4 * _LEVELS + 1)
     levels = np.quantile(heights, shares**2)
-    contours = [line for level in np.unique(levels[4:-1:4]) for line in level_lines(x, y, heights, level)]
+    contours = [line for level in np.unique(levels[4:-1:4]) for line in contour_lines(x, y, heights, level)]
     unpenalised = heights - np.nan_to_num(penalties).clip(0, 1e200) if problem.settings.is_penalised else None
     return Surface(rect, 0.02 + 0.98 * np.interp(heights, levels, shares), contours, len(rows), unpenalised)

@@ -80,6 +80,14 @@ def shapes(model: Model, plane: Plane, rect: Rect) -> Shapes:
     return _straight(model, plane, rect) if model.straight else _curved(model, plane, rect)
 
 
+def level_lines(model: Model, plane: Plane, rect: Rect, level: float) -> list[Floats]:
+    """Where a model with one output has this score."""
+    if model.straight:
+        return segment(plane.lines(model)[0] - (level, 0, 0), rect.corners)
+    x, y, scores = grid_scores(model, plane, rect)
+    return contour_lines(x, y, scores[:, :, 0], level)
+
+
 def segment(line: Floats, ring: Floats) -> list[Floats]:
     """Where c + a x + b y = 0 crosses a convex ring, if it does. Far-off ends would be drawn at a wrong angle."""
     _, ends = _clip(ring, line)
@@ -165,14 +173,14 @@ def _rbf_grid(model: Model, kernel: Kernel, plane: Plane, x: Floats, y: Floats) 
     return np.asarray(np.stack([(up * each) @ across.T for each in weights], axis=2) + model.W[:, 0])
 
 
-def level_lines(x: Floats, y: Floats, heights: Floats, level: float) -> list[Floats]:
+def contour_lines(x: Floats, y: Floats, heights: Floats, level: float) -> list[Floats]:
     """The (points, 2) lines along which a (len(y), len(x)) grid has this height. They stop where it is NaN."""
     import contourpy
 
     return [np.asarray(line) for line in contourpy.contour_generator(x, y, heights, line_type="Separate").lines(level)]
 
 
-def level_rings(x: Floats, y: Floats, heights: Floats, low: float, high: float) -> list[Floats]:
+def contour_rings(x: Floats, y: Floats, heights: Floats, low: float, high: float) -> list[Floats]:
     """The outlines of where such a grid is between two heights. A ring inside another is a hole."""
     import contourpy
 
@@ -190,9 +198,9 @@ def _curved(model: Model, plane: Plane, rect: Rect) -> Shapes:
         top, second = ranked[:, :, -1], ranked[:, :, -2]
         leads = {own: scores[:, :, own] - np.where(scores[:, :, own] == top, second, top) for own in winners}
     for own, lead in leads.items():
-        found.regions[own] = level_rings(x, y, lead, 0, np.inf)
+        found.regions[own] = contour_rings(x, y, lead, 0, np.inf)
         if own:  # every border of the first class is some other class's too
-            found.lines.extend(level_lines(x, y, lead, 0))
+            found.lines.extend(contour_lines(x, y, lead, 0))
     return found
 
 

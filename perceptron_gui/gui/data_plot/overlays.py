@@ -19,6 +19,7 @@ _SIGNS_AND_Z = {
     "before it": ("╌", 15),
     "optimum": ("┈", 14),
     "widest margin": ("╌", 14),
+    "threshold": ("╌", 16),
     "w": ("➝", 21),
 }
 

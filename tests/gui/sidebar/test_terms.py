@@ -77,9 +77,9 @@ def drag_line(user, shift):
     return start + shift
 
 
-@pytest.mark.parametrize(("terms", "start"), [("x2, x1", "1; 1; 3"), ("x1", "-1; 1"), ("x2", "1; 2")])
-def test_a_dragged_line_follows_the_mouse_whatever_the_terms(drawn, terms, start):
-    drawn.set(terms=terms, init=start)
+@pytest.mark.parametrize(("terms", "weights"), [("x2, x1", "1; 1; 3"), ("x1", "-1; 1"), ("x2", "1; 2")])
+def test_a_dragged_line_follows_the_mouse_whatever_the_terms(drawn, terms, weights):
+    drawn.set(terms=terms, init=weights)
     slopes = drawn.frame.model.line[0, 1:]
     end = drag_line(drawn, (0.7, -0.9))
     assert drawn.frame.model.scores(end[None])[0, 0] == pytest.approx(0, abs=0.15)

@@ -209,5 +209,5 @@ def _fitted(model: Model, plane: Plane, rect: Rect) -> list[Floats]:
         return segment(plane.lines(model)[0] - (0, 0, 1), rect.corners)
     x, height = np.linspace(rect.left, rect.right, 400), rect.top - rect.bottom
     y = model.scores(plane.lift(x, x))[:, 0].clip(rect.bottom - 10 * height, rect.top + 10 * height)
-    curve = np.column_stack([x, y])
-    return [curve[part] for part in np.ma.clump_unmasked(np.ma.masked_invalid(y)) if part.stop - part.start > 1]
+    parts = np.split(np.column_stack([x, y]), 1 + np.flatnonzero(np.diff(np.isnan(y))))  # where a term has no value
+    return [part for part in parts if len(part) > 1 and not np.isnan(part[0, 1])]

@@ -1,5 +1,6 @@
 """A setting's value as the sidebar writes it, and as people type it."""
 
+import textwrap
 from collections.abc import Callable
 from typing import Any
 
@@ -30,7 +31,7 @@ def described(name: str, value: Any) -> str:
     elif isinstance(value, tuple):
         words = vector(value, most=4)
     elif name == "terms" and value:
-        words = shorten(value.replace("*", "*\N{ZERO WIDTH SPACE}"), 120)  # a long product may break after a factor
+        words = textwrap.fill(shorten(value, 120), 24)  # a label breaks lines only at spaces, and a product has none
     else:
         words = spec.choices.get(value) or field_text(name, value) or spec.unset
     return f"{spec.label}: {words}"

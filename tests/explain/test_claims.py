@@ -13,6 +13,7 @@ import pytest
 
 from perceptron_gui import load_weights, train
 from perceptron_gui.core.diagnosis.findings import diagnose
+from perceptron_gui.core.features.transforms import products
 from perceptron_gui.core.support.text import number_below, r_squared
 from perceptron_gui.core.timeline.history import table
 from perceptron_gui.core.timeline.run import Run
@@ -39,7 +40,7 @@ def awkward(seed, rows=12):
 
 def design(X, degree, written=repr):
     rows = [[Fraction(written(value)) for value in row] for row in X.tolist()]
-    return [[math.prod(row[j] for j in term) for term in [(), *terms(X.shape[1], degree)]] for row in rows]
+    return [[math.prod(row[j] for j in term) for term in [(), *products(X.shape[1], degree)]] for row in rows]
 
 
 def least_squared_error(X, y, degree, written=repr):

@@ -164,7 +164,7 @@ class Problem:
     @cached_property
     def is_bias(self) -> Bools:
         """For each parameter. A bias is never penalised."""
-        return np.equal(np.arange(self.size) % self.shape[1], 0)
+        return np.asarray(np.arange(self.size) % self.shape[1] == 0)
 
     def penalty(self, trail: Floats) -> Floats:
         """What the penalties add to each row's loss, for each row of parameters."""

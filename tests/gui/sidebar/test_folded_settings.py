@@ -57,6 +57,8 @@ def test_every_changed_setting_is_in_sight_and_whole(user):
             if len(spec.choices) == 1 or panel.fields[name].isVisible() or not before.uses(name):
                 seen |= {name} if len(spec.choices) == 1 or before.uses(name) else set()
                 continue
+            if name in base:  # changing it again could put it back to its default
+                others = [now]
             user.document.set_settings({name: others[0]})
             pump()
             assert f"{spec.label}: " in summary(user)

@@ -231,8 +231,8 @@ class Monkey:
                 menu.close()
         elif roll < 0.8 and dialog.gaps.codes.isVisible():
             self.user.type(dialog.gaps.codes, self.choose(TYPED))
-        else:
-            self.choose(self.visible(QCheckBox, dialog)).click()
+        elif boxes := self.visible(QCheckBox, dialog):
+            self.choose(boxes).click()
 
     def dialog(self):
         dialog = self.user.dialog

@@ -46,7 +46,8 @@ def test_every_changed_setting_is_in_sight_and_whole(user):
     panel, original = user.window.settings, user.document.project
     width, seen = panel.width(), set()
     descent = {"model": "adaline", "method": "minibatch", "optimizer": "momentum"}
-    for base in ({"kernel": "poly"}, {"kernel": "rbf"}, {"degree": 2, "scale": True}, descent):
+    network = {"model": "logistic", "hidden": (2,)}
+    for base in ({"kernel": "poly"}, {"kernel": "rbf"}, {"degree": 2, "scale": True}, descent, network):
         for name, spec in SPECS.items():
             user.document.apply(original.with_settings(**base))
             before = user.document.settings

@@ -57,7 +57,7 @@ if sys.platform != "linux":
 folder = COLLECT(*programs, analysis.binaries, analysis.datas, name="perceptron-gui")
 
 if sys.platform == "darwin":
-    BUNDLE(folder, name="Perceptron.app", icon=icon, info_plist={"CFBundleExecutable": "Perceptron", "LSBackgroundOnly": False})
+    BUNDLE(folder, name="Perceptron.app", icon=icon, info_plist={"CFBundleExecutable": "Perceptron", "LSBackgroundOnly": False, "NSHighResolutionCapable": True})
 if sys.platform == "linux":
     shutil.copytree(here / "linux", Path(DISTPATH) / "perceptron-gui", dirs_exist_ok=True)
     shutil.copy(drawing, Path(DISTPATH) / "perceptron-gui" / "perceptron-gui.svg")

@@ -1,5 +1,9 @@
 """Small inputs for tests."""
 
+import json
+import subprocess
+import sys
+
 import numpy as np
 from hypothesis import strategies as st
 
@@ -59,3 +63,9 @@ def problems(draw):
     settings = {name: draw(st.sampled_from(values)) for name, values in choices.items()}
     X, y = cloud(23, draw(st.integers(1, 6)), classes, draw(st.integers(0, 99)), noise=2)
     return problem(X, y, model=model, batch_size=5, epochs=12, **settings)
+
+
+def through_the_shell(line):
+    """The arguments that a program gets when this system's shell runs the line."""
+    echo = f'"{sys.executable}" -c "import sys, json; print(json.dumps(sys.argv[1:]))"'
+    return json.loads(subprocess.check_output(echo + line.removeprefix("perceptron-gui"), shell=True))

@@ -8,7 +8,7 @@ import sys
 from contextlib import redirect_stdout
 from importlib import import_module
 
-from perceptron_gui.cli.streams import printing, warn
+from perceptron_gui.cli.streams import keep_readable, printing, warn
 from perceptron_gui.core.support.errors import InputError, SettingError
 from perceptron_gui.version import __version__
 
@@ -18,9 +18,7 @@ _COMMANDS = ("inspect", "train", "predict")
 def main(arguments: list[str] | None = None) -> int:
     """Run a command or open the window, and return the exit status."""
     arguments = _attach_negative_values(sys.argv[1:] if arguments is None else arguments)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # labels may not fit the terminal's encoding
+    keep_readable()
     try:
         if not arguments or arguments[0] not in _COMMANDS:
             return _open_window(arguments)

@@ -1,33 +1,23 @@
 """A command's outputs: checked before the work begins, and each written even if another fails."""
 
-import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 from perceptron_gui.cli.streams import warn
 from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.files.atomic import check_writable
+from perceptron_gui.files.atomic import check_writable, is_device, same_file
 
 
 def check_outputs(inputs: Iterable[str | None], outputs: Iterable[str | None]) -> None:
     """Refuse a file that cannot be written, that is being read, or that is to be written twice."""
-    taken = {_identity(path) for path in inputs if path}
+    taken = [path for path in inputs if path]
     for path in outputs:
-        if path is None:
+        if path is None or is_device(path):
             continue
-        if _identity(path) in taken:
+        if any(same_file(path, other) for other in taken):
             raise InputError(f"Cannot write {path}: this command already uses that file. Choose another name.")
         check_writable(path)
-        taken.add(_identity(path))
-
-
-def _identity(path: str) -> object:
-    """The same for every name of one file, whatever the links and the letter case."""
-    real = os.path.realpath(path)
-    if os.path.exists(real) and (status := Path(real).stat()).st_ino:  # noqa: PTH110
-        return status.st_dev, status.st_ino
-    return os.path.normcase(real)
+        taken.append(path)
 
 
 class Attempts:

@@ -1,24 +1,37 @@
 """Writing rows as CSV."""
 
+import codecs
 import csv
 import io
+import shutil
 from collections.abc import Iterable, Sequence
+from itertools import islice
+from tempfile import SpooledTemporaryFile
 
 from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.files.atomic import PathLike, replacing
 
 Rows = Iterable[Sequence[object]]
+_IN_MEMORY = 50_000_000  # bytes
 
 
-def write_csv(path: PathLike, rows: Rows, progress: Progress = silent, *, byte_order_mark: bool = False) -> None:
-    """Write the rows as UTF-8. Excel garbles text that is not ASCII unless the file has a byte-order mark.
+def write_csv(path: PathLike, rows: Rows, progress: Progress = silent) -> None:
+    """Write the rows as UTF-8, with a byte-order mark unless they are all ASCII: Excel garbles them without one.
 
     `progress` is called just before the old file is replaced, as the last chance to cancel.
     """
-    with replacing(path) as file:
-        text = io.TextIOWrapper(file, "utf-8-sig" if byte_order_mark else "utf-8", newline="")
-        try:
-            csv.writer(text, lineterminator="\n").writerows(rows)
-        finally:
-            text.detach()  # flushes, but leaves the file open for `replacing` to finish
+    remaining, is_ascii = iter(rows), True
+    with replacing(path) as file, SpooledTemporaryFile(_IN_MEMORY) as body:
+        while text := _as_text(islice(remaining, 1000)):
+            is_ascii &= text.isascii()
+            body.write(text.encode())
+        file.write(b"" if is_ascii else codecs.BOM_UTF8)
+        body.seek(0)
+        shutil.copyfileobj(body, file)
         progress(1)
+
+
+def _as_text(rows: Rows) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return text.getvalue()

@@ -2,9 +2,6 @@
 
 import csv
 import io
-import os
-import shlex
-import subprocess
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -68,11 +65,6 @@ def arguments(frame: Frame, inputs: Inputs, threshold: float | None = None) -> l
     if not frame.state.outcome:
         options["max_updates"] = frame.state.updates
     return ["train", str(path), *(word for name, value in options.items() for word in _option(name, value))]
-
-
-def line(arguments: list[str]) -> str:
-    """The whole command, quoted for this system's shell."""
-    return (subprocess.list2cmdline if os.name == "nt" else shlex.join)(["perceptron-gui", *arguments])
 
 
 def _option(name: str, value: object) -> list[str]:

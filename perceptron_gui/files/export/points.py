@@ -24,9 +24,7 @@ def save_points(data: Dataset, path: PathLike, progress: Progress = silent) -> N
     data = data.without_test_rows()
     if not len(data):
         raise InputError("There are no points to save.")
-    categories = [name for each in data.inputs.inputs for name in each.categories]
-    is_ascii = "".join([*data.inputs.names, *categories, data.target, *data.names]).isascii()
-    write_csv(path, _rows(data, progress), progress, byte_order_mark=not is_ascii)
+    write_csv(path, _rows(data, progress), progress)
 
 
 def _rows(data: Dataset, progress: Progress) -> Iterator[Sequence[object]]:

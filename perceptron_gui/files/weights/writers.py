@@ -39,8 +39,7 @@ def _write_csv_table(model: Model, path: PathLike) -> None:
     else:
         header = ["term", *columns]
         rows = [[escape_formula(name), *values] for name, values in zip(centred_terms(model), rest, strict=True)]
-    is_ascii = "".join([*model.terms, *map(str, model.classes or ())]).isascii()
-    write_csv(path, [header, ["bias", *bias], *rows], byte_order_mark=not is_ascii)
+    write_csv(path, [header, ["bias", *bias], *rows])
     return None
 
 
@@ -52,7 +51,7 @@ def _write_layers_table(model: Model, path: PathLike) -> None:
         names = ["bias", *inputs]
         for unit, weights in enumerate((W + 0.0).tolist(), 1):
             rows += [[layer, unit, name, weight] for name, weight in zip(names, weights, strict=True)]
-    write_csv(path, rows, byte_order_mark=not "".join(model.terms).isascii())
+    write_csv(path, rows)
 
 
 def _write_npz(model: Model, path: PathLike) -> None:

@@ -76,7 +76,7 @@ class Exporting:
             self._context.informed.emit("Copied the equation.")
 
     def copy_command(self) -> None:
-        from perceptron_gui.files.export import command
+        from perceptron_gui.files.export import command, shells
 
         frame = self._trained()
         if frame is None:
@@ -89,10 +89,11 @@ class Exporting:
             words = command.arguments(frame, inputs, threshold)
         except InputError as error:
             return self._context.refused.emit(str(error))
-        QApplication.clipboard().setText(command.line(words))
+        line = shells.for_this_system(["perceptron-gui", *words])
+        QApplication.clipboard().setText(line.text)
         missing = "" if source or saved else " It reads points.csv: write that with Export > Points as CSV."
         untested = " It leaves out the test points." if frame.data.test_rows and not inputs.test_path else ""
-        return self._context.informed.emit(f"Copied the command.{missing}{untested}")
+        return self._context.informed.emit(f"Copied the command, for {line.shell}.{missing}{untested}")
 
     def history(self) -> None:
         if frame := self._trained():

@@ -42,7 +42,9 @@ class Preferences:
 
     @property
     def folder(self) -> Path:
-        return Path(self.get("folder", "") or Path.cwd())
+        """Where a file dialog starts. The working folder of a program that a menu starts is not the user's."""
+        documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+        return Path(self.get("folder", "") or (documents if Path(documents).is_dir() else Path.home()))
 
     def remember_folder(self, path: Path) -> None:
         self.set("folder", str(path.absolute().parent))

@@ -1,11 +1,12 @@
 """Small widgets and layouts. Qt interprets markup in most text, so show the user's text through these."""
 
 import html
+import re
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QKeySequence, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -28,8 +29,13 @@ L = TypeVar("L", bound=QBoxLayout)
 
 
 def tooltip(text: str) -> str:
-    """Escape text for a tooltip. Making it rich text also makes Qt wrap it."""
+    """Escape text for a tooltip. Making it rich text also makes Qt wrap it. A closing (Ctrl+T) is ⌘T on macOS."""
+    text = re.sub(r"(?<=\()Ctrl\+[\w+]+(?=\)$)", lambda keys: native_keys(keys[0]), text)
     return "<qt>" + html.escape(text).replace("\n", "<br>") + "</qt>" if text else ""
+
+
+def native_keys(keys: str) -> str:
+    return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
 
 
 def literal(text: str) -> str:

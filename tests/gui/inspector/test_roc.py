@@ -1,6 +1,5 @@
 import csv
 import json
-import shlex
 
 import numpy as np
 import pytest
@@ -16,7 +15,7 @@ from perceptron_gui.files.project import Saved, load_project, save_project
 from perceptron_gui.gui.action_ids import Action
 from perceptron_gui.session.project import Project
 from tests.gui.user import LEFT, PLAIN, pump, until
-from tests.making import lopsided
+from tests.making import lopsided, through_the_shell
 
 
 def results(user, rows=200, **settings):
@@ -84,7 +83,7 @@ def test_a_typed_threshold_is_saved_and_exported(user, tmp_path, capsys):
     saved = load_project(tmp_path / "p.perceptron")
     assert (saved.project.threshold, saved.model.threshold) == (0.15, 0.15)
     user.menu(Action.COPY_COMMAND)
-    for words in (shlex.split(QApplication.clipboard().text())[1:], ["train", str(tmp_path / "p.perceptron")]):
+    for words in (through_the_shell(QApplication.clipboard().text()), ["train", str(tmp_path / "p.perceptron")]):
         main([*words, "--json"])
         assert json.loads(capsys.readouterr().out)["train"]["accuracy"] == pytest.approx(accuracy)
     user.set(model="Perceptron")

@@ -1,5 +1,4 @@
 import json
-import shlex
 
 import pytest
 from PIL import Image
@@ -8,11 +7,12 @@ from PySide6.QtWidgets import QApplication
 from perceptron_gui.cli.main import main
 from perceptron_gui.gui.action_ids import Action, Group
 from tests.gui.user import until
+from tests.making import through_the_shell
 
 
 def repeated(user, capsys):
     user.menu(Action.COPY_COMMAND)
-    assert main([*shlex.split(QApplication.clipboard().text())[1:], "--json"]) == 0
+    assert main([*through_the_shell(QApplication.clipboard().text()), "--json"]) == 0
     return json.loads(capsys.readouterr().out)
 
 

@@ -1,7 +1,6 @@
 """A table with text, dates and gaps, from the preview to the exports. The window must agree with the command."""
 
 import json
-import shlex
 import subprocess
 import sys
 from datetime import date, timedelta
@@ -15,6 +14,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 from perceptron_gui.explain.equation import as_latex, as_text
 from perceptron_gui.gui.action_ids import Action
 from tests.gui.user import LEFT, PLAIN, pump
+from tests.making import through_the_shell
 
 
 def shop(rows, seed=0, day_format="%Y-%m-%d"):
@@ -81,7 +81,7 @@ def check_copied_command(user, tmp_path):
     user.train()
     user.menu(Action.COPY_COMMAND)
     line = QApplication.clipboard().text()
-    words = [word.strip('"') for word in shlex.split(line, posix=sys.platform != "win32")[1:]]
+    words = through_the_shell(line)
     report = json.loads(command(*words, "--json", "-o", tmp_path / "command.json"))
     user.export(Action.EXPORT_WEIGHTS, tmp_path / "window.json")
     assert json.loads((tmp_path / "window.json").read_text()) == json.loads((tmp_path / "command.json").read_text())

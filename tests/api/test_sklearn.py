@@ -1,23 +1,33 @@
+import pickle
+import warnings
+
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn import linear_model
+from sklearn.base import clone
 from sklearn.datasets import load_iris
+from sklearn.exceptions import ConvergenceWarning, NotFittedError
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
-from perceptron_gui.sklearn import Adaline, LinearRegression, LogisticRegression, Perceptron
+from perceptron_gui import InputError, train
+from perceptron_gui.sklearn import SVM, Adaline, LinearRegression, LogisticRegression, Perceptron
 from tests.making import cloud
+
+pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 
 OURS = {"order": "file", "scale": False, "epochs": 5, "method": "sgd"}
 THEIRS = {"shuffle": False, "tol": None, "max_iter": 5, "penalty": None}
 STEADY = {"learning_rate": "constant", "eta0": 0.01, **THEIRS}
 
 
-@pytest.mark.parametrize("estimator", [Perceptron, Adaline, LogisticRegression, LinearRegression])
+@pytest.mark.parametrize("estimator", [Perceptron, Adaline, LogisticRegression, SVM, LinearRegression])
 def test_conventions(estimator):
-    check_estimator(estimator(), on_skip=None)
+    by_row = {"check_sample_weight_equivalence_on_dense_data": "As in scikit-learn's, the order of the rows matters."}
+    check_estimator(estimator(), on_skip=None, expected_failed_checks=by_row if estimator is Perceptron else None)
 
 
 @pytest.mark.parametrize(
@@ -51,3 +61,149 @@ def test_grid_search_over_a_pipeline():
     grid = {"perceptron__kernel": [None, "rbf"], "perceptron__gamma": [0.1, 1], "perceptron__keep": ["average"]}
     search = GridSearchCV(make_pipeline(StandardScaler(), Perceptron(epochs=20)), grid, error_score="raise")
     assert search.fit(*load_iris(return_X_y=True)).best_score_ > 0.93
+
+
+def scores(estimator, X):
+    return getattr(estimator, "decision_function", estimator.predict)(X)
+
+
+@pytest.mark.parametrize("fit_intercept", [True, False])
+@pytest.mark.parametrize(
+    ("ours", "theirs", "classes"),
+    [
+        (Perceptron(**OURS), linear_model.Perceptron(**THEIRS), 2),
+        (SVM(lr=0.01, tol=0, **OURS), linear_model.SGDClassifier("hinge", **STEADY), 2),
+        (LogisticRegression(lr=0.01, tol=0, **OURS), linear_model.SGDClassifier("log_loss", **STEADY), 2),
+        (LinearRegression(lr=0.01, tol=0, **OURS), linear_model.SGDRegressor(**STEADY), 0),
+    ],
+)
+def test_weighted_rows_step_as_in_scikit_learn_also_a_few_at_a_time(ours, theirs, classes, fit_intercept):
+    X, y = cloud(classes=classes, noise=2)
+    weights = np.random.default_rng(0).uniform(0.2, 3, len(y))
+    shared = {"fit_intercept": fit_intercept} | ({"class_weight": {0: 2.5}} if classes else {})
+    whole, streamed = [], []
+    for estimator in (ours, theirs):
+        whole.append(clone(estimator).set_params(**shared).fit(X, y, sample_weight=weights))
+        streamed.append(clone(estimator).set_params(**shared))
+        for part in np.split(np.arange(len(y)), [1, 2, 9, 30]):
+            streamed[-1].partial_fit(X[part], y[part], sample_weight=weights[part], **{"classes": [0, 1]} if classes else {})
+    for mine, reference in (whole, streamed):
+        assert scores(mine, X) == pytest.approx(scores(reference, X))
+
+
+@pytest.mark.parametrize(
+    ("estimator", "classes"),
+    [
+        (Perceptron(keep="average"), 3),
+        (Perceptron(keep="pocket", degree=2), 2),
+        (SVM(tol=0, l2=0.1, method="sgd"), 3),
+        (LogisticRegression(tol=0, optimizer="adam", schedule="inverse-sqrt", method="minibatch", batch_size=7), 3),
+        (LinearRegression(tol=0, optimizer="nesterov", l1=0.1, terms="x1, sin(x2)*x3"), 0),
+        (LinearRegression(tol=0, degree=2), 0),
+    ],
+)
+def test_partial_fit_is_one_more_epoch_even_across_a_pickle(estimator, classes):
+    X, y = cloud(classes=classes, noise=3)
+    X += 5
+    stepped = clone(estimator).set_params(epochs=2).fit(X, y)
+    for _ in range(3):
+        stepped = pickle.loads(pickle.dumps(stepped)).partial_fit(X, y)
+    whole = clone(estimator).set_params(epochs=5).fit(X, y)
+    assert np.array_equal(scores(stepped, X), scores(whole, X))
+    assert (stepped.n_iter_, stepped.n_updates_) == (5, whole.n_updates_)
+    assert b"perceptron_gui.core" not in pickle.dumps(stepped)
+
+
+def test_partial_fit_goes_on_from_the_weights_when_the_optimiser_changes():
+    X, y = cloud(classes=0)
+    fitted = LinearRegression().fit(X, y)
+    before = fitted.predict(X)
+    assert fitted.set_params(optimizer="adam", scale=False, lr=1e-9).partial_fit(X, y).predict(X) == pytest.approx(before)
+
+
+def test_a_refused_partial_fit_loses_nothing():
+    X, y = cloud()
+    with pytest.raises(InputError, match="first call"):
+        SVM().partial_fit(X, y)
+    with pytest.raises(InputError, match="Give a dict"):
+        SVM(class_weight="balanced").partial_fit(X, y, [0, 1])
+    assert not hasattr(Perceptron(kernel="rbf"), "partial_fit")
+    fitted = SVM().partial_fit(X, y, [0, 1])
+    before = fitted.decision_function(X)
+    with pytest.raises(InputError, match="y holds 2, but the classes are 0 and 1"):
+        fitted.partial_fit(X, y + 1)
+    with pytest.raises(InputError, match="not those of the last fit"):
+        fitted.partial_fit(X, y, [0, 1, 2])
+    assert np.array_equal(fitted.decision_function(X), before)
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_a_warm_start_takes_the_weights_and_scales_afresh(classes):
+    X, y = cloud(classes=classes, noise=2)
+    warm = LogisticRegression(warm_start=True, l2=0.1, epochs=4, tol=0).fit(X, y)
+    assert warm.fit(X, y).coef_ == pytest.approx(LogisticRegression(l2=0.1, epochs=8, tol=0).fit(X, y).coef_)
+    warm.set_params(epochs=1000, tol=1e-9).fit(3 * X, y)
+    assert warm.coef_ == pytest.approx(clone(warm).fit(3 * X, y).coef_, abs=1e-7)
+    with pytest.raises(InputError, match="do not suit"):
+        warm.set_params(degree=2).fit(X, y)
+
+
+@pytest.mark.parametrize(
+    ("estimator", "classes"),
+    [(LinearRegression(l1=0.1), 0), (LogisticRegression(l2=0.1, class_weight="balanced"), 3), (SVM(l2=0.1), 2)],
+)
+def test_in_batch_descent_a_weight_is_so_many_copies_of_the_row(estimator, classes):
+    X, y = cloud(classes=classes, noise=2)
+    times = np.random.default_rng(0).integers(0, 4, len(y))
+    repeated = clone(estimator).fit(X.repeat(times, axis=0), y.repeat(times))
+    assert scores(clone(estimator).fit(X, y, times), X) == pytest.approx(scores(repeated, X))
+
+
+def test_the_parameters_are_the_settings_of_train():
+    X, y = cloud(classes=3, noise=2)
+    frame, names = pd.DataFrame(X, columns=["a b", "c", "d"]), np.array(["p", "q", "r"])[y]
+    shared = {"optimizer": "momentum", "momentum": 0.5, "schedule": "inverse", "l1": 0.01, "epochs": 20}
+    shared |= {"terms": ["a b", "c*d"], "class_weight": "balanced"}
+    wanted = train(frame, names, model="svm", bias=False, **shared)
+    fitted = SVM(fit_intercept=False, **shared).fit(frame, names)
+    assert fitted.coef_ == pytest.approx(wanted.weights)
+    assert fitted.predict(frame).tolist() == wanted.predict(frame).tolist()
+
+
+@pytest.mark.parametrize(
+    ("parameters", "weights", "cause"),
+    [
+        ({}, [-1] * 40, "sample_weight must be from 0"),
+        ({}, [1] * 39, "each of 40 rows"),
+        ({}, 0, "is zero"),
+        ({"class_weight": {"1": 2}}, None, "names '1', but the classes are 0 and 1"),
+        ({"class_weight": {1: np.nan}}, None, "class_weight must be from 0"),
+        ({"class_weight": "even"}, None, "a dict from class to weight"),
+        ({"fit_intercept": "no"}, None, "fit_intercept must be True or False"),
+    ],
+)
+def test_bad_parameters_are_named_and_leave_it_unfitted(parameters, weights, cause):
+    estimator, (X, y) = SVM(**parameters), cloud()
+    with pytest.raises(InputError, match=cause):
+        estimator.fit(X, y, weights)
+    with pytest.raises(NotFittedError):
+        estimator.predict(X)
+
+
+def test_only_a_fit_that_was_meant_to_converge_warns():
+    X, y = cloud(noise=3)
+    for estimator in (Perceptron(epochs=2), SVM(epochs=2)):
+        with pytest.warns(ConvergenceWarning, match="limit of 2 epochs") as caught:
+            estimator.fit(X, y)
+        assert caught[0].filename == __file__
+    with warnings.catch_warnings(action="error"):
+        outcomes = [Adaline(epochs=2, tol=0).fit(X, y), Perceptron().partial_fit(X, y, [0, 1]), Adaline().fit(X, y)]
+    assert [each.outcome_ for each in outcomes] == ["limit", "limit", "converged"]
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_log_probabilities_stay_finite(classes):
+    X, y = cloud(classes=classes)
+    fitted = LogisticRegression(epochs=20).fit(X, y)
+    assert np.exp(fitted.predict_log_proba(X)) == pytest.approx(fitted.predict_proba(X))
+    assert -np.inf < fitted.predict_log_proba(1e6 * X).min() < -1e5

@@ -27,6 +27,7 @@ def recorded(name):
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 @pytest.mark.parametrize("name", ["Perceptron", "Perceptron-rbf", "Adaline", "LogisticRegression", "LinearRegression"])
 def test_a_pickled_estimator_predicts_and_refits_as_it_did(name):
     stored = pickle.loads((HERE / f"{name}-1.pickle").read_bytes())
@@ -35,6 +36,10 @@ def test_a_pickled_estimator_predicts_and_refits_as_it_did(name):
     for estimator in (stored, refitted, pickle.loads(pickle.dumps(stored))):
         assert (estimator.predict if is_regression else estimator.decision_function)(X[:3]) == recorded(name)
         assert estimator.n_updates_ == refitted.n_updates_
+    if hasattr(stored, "partial_fit"):
+        before = stored.coef_
+        stored.set_params(lr=1e-12).partial_fit(X, ANSWERS["quantity" if is_regression else "classes"])
+        assert stored.coef_ == pytest.approx(before)
 
 
 def test_weights_of_three_classes_with_products():

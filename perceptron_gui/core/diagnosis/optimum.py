@@ -102,7 +102,8 @@ def constant_loss(problem: Problem) -> float:
     """The mean loss of a model that ignores the features. Other losses are small or large beside this."""
     train, loss = problem.train, problem.loss
     if loss.predicts_quantity:
-        return float(loss.terms(np.full((len(train), 1), train.mean), train.y[:, None]).loss.mean())
+        losses = loss.terms(np.full((len(train), 1), train.mean), train.y[:, None]).loss
+        return float((losses * train.weights if len(train.weights) else losses).mean())
     weights = train.weights if len(train.weights) else None
     shares = np.bincount(train.y.astype(np.int64), weights, len(problem.data.names)) / len(train)
     targets = loss.targets_of(np.arange(len(shares), dtype=np.float64), problem.outputs)

@@ -32,11 +32,16 @@ class Pipeline:
 
     @staticmethod
     def fit(
-        X: Floats, features: tuple[str, ...], settings: Settings, earlier: "Pipeline | None" = None
+        X: Floats,
+        features: tuple[str, ...],
+        settings: Settings,
+        earlier: "Pipeline | None" = None,
+        weights: Floats | None = None,
     ) -> "tuple[Pipeline, Floats]":
         """The pipeline for these training rows, and the rows after it.
 
         An `earlier` pipeline gives the centre and scaling, so that the weights keep their meaning across an edit.
+        `weights` says how many times each row counts in the scaling.
         """
         if settings.degree > 1:
             with np.errstate(over="ignore"):
@@ -52,7 +57,7 @@ class Pipeline:
         Z = unscaled.apply(X)
         scaling = earlier.scaling if earlier else None
         if settings.scale and not earlier:
-            scaling = Scaling.fit(Z) if settings.bias else Scaling.fit(Z).uncentred()
+            scaling = Scaling.fit(Z, weights) if settings.bias else Scaling.fit(Z, weights).uncentred()
         Z = scaling.apply(Z) if scaling else Z
         if not settings.kernel:
             return replace(unscaled, scaling=scaling), Z

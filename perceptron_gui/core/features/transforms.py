@@ -58,10 +58,14 @@ class Scaling:
     deviation: Floats
 
     @staticmethod
-    def fit(X: Floats) -> "Scaling":
+    def fit(X: Floats, weights: Floats | None = None) -> "Scaling":
         """Population deviation. A constant column becomes all zeros, and so keeps a weight of zero."""
         columns = np.ascontiguousarray(X.T) if X.shape[1] < 16 else X.T  # NumPy is slow along short rows
-        mean, deviation = columns.mean(axis=1), columns.std(axis=1)
+        if weights is None:
+            mean, deviation = columns.mean(axis=1), columns.std(axis=1)
+        else:
+            mean = np.average(X, axis=0, weights=weights)
+            deviation = np.sqrt(np.average((X - mean) ** 2, axis=0, weights=weights))
         constant = (deviation <= 1e-14 * np.abs(mean)) | (columns.min(axis=1) == columns.max(axis=1))
         return Scaling(np.where(constant, X[0], mean), np.where(constant, 1.0, deviation))
 

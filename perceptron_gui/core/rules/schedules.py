@@ -67,20 +67,34 @@ def automatic(
         return Schedule(round_down(rate / math.sqrt(batches)), 0.02 if batches == 1 else 0.2)
     if batches > 1:
         steepest += (float(squared_lengths.max()) - steepest) / plan.batch
-    rate = 1 / (loss.curvature[outputs > 1] * steepest + plan.l2)
-    if loss.final_curvature == 1:
-        rate = min(rate, 0.25 / flattest)  # or a round bowl would be crossed in one step, with nothing to watch
-    flattest *= loss.final_curvature
     if loss.has_corner:
-        flattest = plan.l2  # all the curvature that there is
-    # Towards the classic 2 / (curvature × updates); the floor still quietens an almost flat loss.
-    settles = batches == 1 and not loss.has_corner and not (plan.l1 and optimizer.memory)
-    decay = 0.0 if settles else max(rate * batches * flattest / 2, 0.02 if batches > 1 else 0.005)
-    if optimizer.takes_momentum and not settles:
+        rate, decay = _for_corner(flattest, steepest, batches, plan.l2)
+    else:
+        rate = 1 / (loss.curvature[outputs > 1] * steepest + plan.l2)
+        if loss.final_curvature == 1:
+            rate = min(rate, 0.25 / flattest)  # or a round bowl would be crossed in one step, with nothing to watch
+        flattest *= loss.final_curvature
+        # Towards the classic 2 / (curvature × updates); the floor still quietens an almost flat loss.
+        settles = batches == 1 and not (plan.l1 and optimizer.memory)
+        decay = 0.0 if settles else max(rate * batches * flattest / 2, 0.02 if batches > 1 else 0.005)
+    if optimizer.takes_momentum and decay:
         rate *= 1 - plan.momentum  # the velocity grows to g / (1 − μ)
     if not plan.mean:
         rate /= plan.batch
     return Schedule(round_down(rate), round_down(decay))
+
+
+def _for_corner(flattest: float, steepest: float, batches: int, l2: float) -> tuple[float, float]:
+    """The rate and decay of the subgradient method: the distance to go, over the gradient's size × √updates.
+
+    The weights must grow to about 1 / √flattest, and a gradient is at most about √steepest. The hinge's slope is
+    bounded, so only the penalty can make a rate unstable.
+    """
+    flattest = max(flattest, 1e-4 * steepest)  # no rate would reach the end of a narrower valley
+    rate = 2 / math.sqrt(batches * steepest * (flattest + l2))
+    rate = min(rate, 0.5 / l2) if l2 else rate
+    # The bias is not penalised, so a direction that it shares may be flatter than the penalty.
+    return rate, max(rate * batches * min(l2, flattest) / 4, 0.05 if batches > 1 else 0.015)
 
 
 def round_down(value: float) -> float:

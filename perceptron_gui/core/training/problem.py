@@ -58,11 +58,17 @@ class Rows:
 
     @cached_property
     def mean(self) -> float:
-        return float(self.y.mean())
+        return float(np.average(self.y, weights=self.weights) if len(self.weights) else self.y.mean())
 
     @cached_property
     def variance(self) -> float:
-        return 0.0 if (self.y == self.y[0]).all() else float(self.y.var())
+        if (self.y == self.y[0]).all():
+            return 0.0
+        return float(np.average((self.y - self.mean) ** 2, weights=self.weights) if len(self.weights) else self.y.var())
+
+    @cached_property
+    def total_weight(self) -> float:
+        return float(self.weights.sum()) if len(self.weights) else len(self)
 
 
 class Problem:
@@ -78,14 +84,17 @@ class Problem:
         split: Split | None = None,
         pipeline: Pipeline | None = None,
         sample_weights: Floats | None = None,
+        is_part: bool = False,
     ) -> None:
         """`settings` must be resolved. Raises InputError if they cannot be trained on this data.
 
         A `split` and a `pipeline` from before an edit keep the test rows and the weights' meaning.
-        `sample_weights` says how many times each row of the data counts.
+        `sample_weights` says how many times each row of the data counts. If the data `is_part` of a stream, one class
+        is enough.
         """
         self.data, self.settings, self.sample_weights = data, settings, sample_weights
-        _check_classes(data)
+        if not is_part:
+            _check_classes(data)
         self.split = split or Split.of(data, settings)
         used, held = self.split.rows(data)
         _check_size(data, settings, len(used))
@@ -175,7 +184,7 @@ class Problem:
     @cached_property
     def standard(self) -> Scaling:
         """What would standardise the training rows; `tol` is judged in those units."""
-        scaling = Scaling.fit(self.train.X)
+        scaling = Scaling.fit(self.train.X, None if self.sample_weights is None else self.train.weights)
         if self.settings.bias:
             return scaling
         root_mean_squares = np.sqrt(np.einsum("ij,ij->j", self.train.X, self.train.X) / len(self.train))
@@ -354,9 +363,7 @@ class Problem:
         loss, wrong = self.measure(parameters[None], rows)[0]
         if self.data.classes is not None:
             return Score(len(rows), float(loss), int(wrong), None)
-        squared_error = (
-            2 * float(self._summed(linear.LOSS, parameters[None], replace(rows, weights=UNWEIGHTED))[0, 0]) / len(rows)
-        )
+        squared_error = 2 * float(self._summed(linear.LOSS, parameters[None], rows)[0, 0]) / rows.total_weight
         r2 = 1 - squared_error / rows.variance if rows.variance else None
         return Score(len(rows), float(loss), None, r2, math.sqrt(squared_error))
 

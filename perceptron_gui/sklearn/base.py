@@ -1,0 +1,240 @@
+"""What the estimators share. It sees a model's weights only as flat parameters.
+
+An estimator is a `Classifier` or a `Regressor`, mostly also a `Descent`, with a `_model` and `_fitted_weights`. Each
+field that it adds is passed on as the setting of that name.
+"""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils.metaestimators import available_if
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from perceptron_gui.api.inputs import as_dataset
+from perceptron_gui.api.results import Result
+from perceptron_gui.core.data.dataset import Dataset
+from perceptron_gui.core.data.targets import check_class_count
+from perceptron_gui.core.features.pipeline import Pipeline
+from perceptron_gui.core.settings import DEFAULTS, Settings, parse
+from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support.text import listing
+from perceptron_gui.core.training.problem import Problem
+from perceptron_gui.core.training.state import State
+from perceptron_gui.core.training.trainer import Trainer, first_state
+from perceptron_gui.sklearn import resuming
+from perceptron_gui.sklearn.weighting import ClassWeight, class_weights, sample_weights
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class Estimator(BaseEstimator):
+    _model: ClassVar[str]
+
+    method: str | None = DEFAULTS.method
+    batch_size: int = DEFAULTS.batch_size
+    lr: float | str = "auto"
+    epochs: int = DEFAULTS.epochs
+    max_updates: int | None = DEFAULTS.max_updates
+    order: str = DEFAULTS.order
+    seed: int = DEFAULTS.seed
+    init: str | Sequence[float] = DEFAULTS.init
+    scale: bool = True
+    reduction: str = DEFAULTS.reduction
+    degree: int = DEFAULTS.degree
+    terms: str | Sequence[str] | None = DEFAULTS.terms
+    centre: str = DEFAULTS.centre
+    fit_intercept: bool = DEFAULTS.bias
+    warm_start: bool = False
+
+    def _fitted_weights(self) -> Floats:
+        """The last fit's weights as the `init` setting takes them."""
+        raise NotImplementedError
+
+    def _class_weights(self, data: Dataset, counts: Floats | None) -> Floats | None:
+        return None
+
+    def _publish(self) -> None:
+        """Set the attributes that a fit leaves."""
+        self.outcome_, self.n_iter_, self.n_updates_ = self._result.outcome, self._result.epochs, self._result.updates
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return "_result" in vars(self)
+
+    def _has_no_kernel(self) -> bool:
+        """A kernel's weights belong to its training rows, so cannot go on with others."""
+        return getattr(self, "kernel", None) is None
+
+    def _goes_on(self, partial: bool) -> bool:
+        """Whether this call starts from the last one's weights. If not, they are forgotten."""
+        if not ((partial or self.warm_start) and self._has_no_kernel()):
+            for name in ("_result", "_place"):
+                vars(self).pop(name, None)
+        return self.__sklearn_is_fitted__()
+
+    def _train(self, data: Dataset, sample_weight: Any, partial: bool) -> Self:
+        """To the end, or if `partial` for one more epoch."""
+        settings = self._settings().resolved(data)
+        if settings.terms and hasattr(self, "feature_names_in_"):
+            data = replace(data, features=tuple(self.feature_names_in_))
+        problem, start = self._prepared(data, settings, sample_weights(sample_weight, len(data)), partial)
+        end = Trainer(problem, start).finish(start)
+        result = Result(problem, end, None)
+        if result.outcome == "diverged":
+            raise InputError(result.message)
+        self._result, self._place = result, resuming.place_of(settings, problem.pipeline, end)
+        self._publish()
+        if result.outcome == "limit" and problem.settings.tol != 0 and not partial:
+            warnings.warn(result.message, ConvergenceWarning, stacklevel=4)
+        return self
+
+    def _settings(self) -> Settings:
+        given = self.get_params()
+        for name in ("warm_start", "class_weight"):
+            given.pop(name, None)
+        bias = parse("bias", given.pop("fit_intercept"), "fit_intercept")
+        return Settings.of({"model": self._model, "bias": bias, **given})
+
+    def _prepared(
+        self, data: Dataset, settings: Settings, counts: Floats | None, partial: bool
+    ) -> tuple[Problem, State]:
+        """Row i counts `counts[i]` times."""
+        if counts is not None and not counts.all():
+            data, counts = data.without(np.flatnonzero(counts == 0)), counts[counts > 0]
+        if counts is not None and settings.method == "bgd" and settings.reduction == "mean":
+            counts = counts / counts.mean()  # which gives the mean over the repeated rows
+        weights = self._class_weights(data, counts)
+        if counts is not None:
+            weights = counts if weights is None else counts * weights
+
+        place: resuming.Place | None = vars(self).get("_place")
+        if partial and place and resuming.suits(place, settings):
+            settings = replace(settings, epochs=State(**place["state"]).epochs_begun + 1, max_updates=None, tol=0.0)
+            problem = Problem(data, settings, None, resuming.pipeline_at(place), weights, is_part=True)
+            return problem, resuming.state_at(place, problem)
+
+        if partial:
+            settings = replace(settings, epochs=1, max_updates=None, tol=0.0)
+        if is_warm := self.__sklearn_is_fitted__():
+            settings = replace(settings, init=tuple(self._fitted_weights().tolist()))
+        pipeline = None if counts is None else Pipeline.fit(data.X, data.features, settings, weights=counts)[0]
+        problem = Problem(data, settings, None, pipeline, weights, is_part=partial)
+        try:
+            return problem, first_state(problem)
+        except InputError:
+            if is_warm:
+                raise InputError("The last fit's weights do not suit these parameters. Fit a clone instead.") from None
+            raise
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Plain values only, so that a pickle does not depend on where the classes inside live."""
+        state = dict(super().__getstate__())
+        return state | {"_result": self._result.__getstate__()} if "_result" in state else state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if isinstance(state.get("_result"), dict):
+            result = Result.__new__(Result)
+            result.__setstate__(state["_result"])
+            state = state | {"_result": result}
+        super().__setstate__(state)
+
+    def _scores(self, X: Any) -> Floats:
+        rows = self._rows(X)
+        return self._result.scores(rows)
+
+    def _rows(self, X: Any) -> Floats:
+        check_is_fitted(self)
+        return np.asarray(validate_data(self, X, reset=False, dtype=np.float64))
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class Descent(Estimator):
+    tol: float | None = DEFAULTS.tol
+    l2: float = DEFAULTS.l2
+    l1: float = DEFAULTS.l1
+    optimizer: str = DEFAULTS.optimizer
+    momentum: float = DEFAULTS.momentum
+    schedule: str = DEFAULTS.schedule
+
+
+class Regressor(RegressorMixin, Estimator):
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        return self._fit(X, y, sample_weight, partial=False)
+
+    def partial_fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """One more epoch, over these rows. The first call fixes the scaling."""
+        return self._fit(X, y, sample_weight, partial=True)
+
+    def _fit(self, X: Any, y: Any, sample_weight: Any, partial: bool) -> Self:
+        X, y = validate_data(self, X, y, reset=not self._goes_on(partial), dtype=np.float64, y_numeric=True)
+        return self._train(as_dataset(X, y.astype(np.float64), None, self._model), sample_weight, partial)
+
+    def predict(self, X: Any) -> Floats:
+        return self._scores(X)
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class Classifier(ClassifierMixin, Estimator):
+    class_weight: ClassWeight = None
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        return self._fit(X, y, None, sample_weight, partial=False)
+
+    @available_if(Estimator._has_no_kernel)  # type: ignore[untyped-decorator]
+    def partial_fit(self, X: Any, y: Any, classes: Any = None, sample_weight: Any = None) -> Self:
+        """One more epoch, over these rows. The first call lists all the `classes`, and fixes the scaling."""
+        if classes is None and not self.__sklearn_is_fitted__():
+            raise InputError("classes must be passed on the first call to partial_fit.")
+        if self.class_weight == "balanced":
+            raise InputError('partial_fit sees too few rows for class_weight="balanced". Give a dict of weights.')
+        return self._fit(X, y, classes, sample_weight, partial=True)
+
+    def _fit(self, X: Any, y: Any, classes: Any, sample_weight: Any, partial: bool) -> Self:
+        goes_on = self._goes_on(partial)
+        X, y = validate_data(self, X, y, reset=not goes_on, dtype=np.float64)
+        check_classification_targets(y)
+        classes = classes if partial else y
+        if not goes_on:
+            self.classes_: NDArray[Any] = np.unique(classes)
+        elif classes is not None and not np.array_equal(np.unique(classes), self.classes_):
+            raise InputError(f"The classes are not those of the last fit: {self._class_names()}.")
+        if partial and not (known := np.isin(y, self.classes_)).all():
+            raise InputError(f"y holds {y[~known].tolist()[0]!r}, but the classes are {self._class_names()}.")
+        if len(self.classes_) < 2:
+            raise InputError(f"There is one class, {self._class_names()}, but training needs two classes.")
+        check_class_count(len(self.classes_), "y")
+        data = as_dataset(X, np.searchsorted(self.classes_, y), None, "linear")  # the codes as they are
+        return self._train(replace(data, classes=tuple(range(len(self.classes_)))), sample_weight, partial)
+
+    def _class_names(self) -> str:
+        return listing([repr(label) for label in self.classes_.tolist()], 6)
+
+    def _class_weights(self, data: Dataset, counts: Floats | None) -> Floats | None:
+        return class_weights(self.class_weight, self.classes_, data.values, counts)
+
+    def decision_function(self, X: Any) -> Floats:
+        return self._scores(X)
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        rows = self._rows(X)
+        return np.asarray(self.classes_[self._result.predict(rows)])
+
+
+class ProbabilityClassifier(Classifier):
+    """For the log loss."""
+
+    def predict_proba(self, X: Any) -> Floats:
+        rows = self._rows(X)
+        return self._result.probabilities(rows)
+
+    def predict_log_proba(self, X: Any) -> Floats:
+        """From the scores, so it stays finite where a probability rounds to 0."""
+        scores = self._scores(X)
+        scores = np.column_stack([np.zeros(len(scores)), scores]) if scores.ndim == 1 else scores
+        return np.asarray(scores - np.logaddexp.reduce(scores, axis=1, keepdims=True))

@@ -50,3 +50,24 @@ def problems(draw):
     settings = {name: draw(st.sampled_from(values)) for name, values in choices.items()}
     X, y = cloud(23, draw(st.integers(1, 6)), classes, draw(st.integers(0, 99)), noise=2)
     return problem(X, y, model=model, batch_size=5, epochs=12, **settings)
+
+
+@st.composite
+def varied_problems(draw):
+    """Every optimiser, schedule and penalty; with and without a bias, class weights and chosen terms."""
+    model = draw(st.sampled_from(["svm", "logistic", "adaline", "linear", "perceptron"]))
+    choices = {
+        "method": ["sgd", "bgd", "minibatch"],
+        "optimizer": ["plain", "plain", "momentum", "nesterov", "adagrad", "rmsprop", "adam"],
+        "schedule": ["auto", "constant", "inverse", "inverse-sqrt"],
+        "lr": [None, 0.004],
+        "reduction": ["mean", "sum"],
+        "l2": [0, 0.1],
+        "l1": [0, 0.05],
+        "bias": [True, False],
+        "class_weight": [None, "balanced"],
+        "terms": [None, "x2, x1*sin(x2), abs(x1)^3"],
+    }
+    settings = {name: draw(st.sampled_from(values)) for name, values in choices.items()}
+    X, y = cloud(13, 2, 0 if model == "linear" else draw(st.integers(2, 3)), draw(st.integers(0, 99)), noise=2)
+    return problem(X, y, model=model, batch_size=5, epochs=6, tol=0, **settings)

@@ -29,7 +29,7 @@ def explain(step: Step) -> Explanation:
             f"The point counts c = {number(counts[0])} times." if len(y) == 1 else "Each point counts c times."
         )
     if not problem.settings.bias:
-        working = [line for line in working if not line.rule.startswith(("b ", "b[")) and "[b]" not in line.rule[:4]]
+        working = [line for line in working if not _is_about_bias(line)]
     units = "The rule is in standardised units; the table is in the data's."
     return Explanation(
         epoch=step.epoch,
@@ -39,6 +39,11 @@ def explain(step: Step) -> Explanation:
         rows=problem.train.index[step.rows[: 0 if whole else _MARKED]],
         before=problem.model(step.before),
     )
+
+
+def _is_about_bias(line: Working) -> bool:
+    """Such as "b ←" or an optimiser's "v[b] ←". In "w[b] ←" the b is a class."""
+    return line.rule[0] == "b" or (line.rule[0] != "w" and line.rule[1:4] == "[b]")
 
 
 def _factor(value: float) -> str:

@@ -86,7 +86,9 @@ def test_weighted_rows_step_as_in_scikit_learn_also_a_few_at_a_time(ours, theirs
         whole.append(clone(estimator).set_params(**shared).fit(X, y, sample_weight=weights))
         streamed.append(clone(estimator).set_params(**shared))
         for part in np.split(np.arange(len(y)), [1, 2, 9, 30]):
-            streamed[-1].partial_fit(X[part], y[part], sample_weight=weights[part], **{"classes": [0, 1]} if classes else {})
+            streamed[-1].partial_fit(
+                X[part], y[part], sample_weight=weights[part], **{"classes": [0, 1]} if classes else {}
+            )
     for mine, reference in (whole, streamed):
         assert scores(mine, X) == pytest.approx(scores(reference, X))
 
@@ -118,7 +120,9 @@ def test_partial_fit_goes_on_from_the_weights_when_the_optimiser_changes():
     X, y = cloud(classes=0)
     fitted = LinearRegression().fit(X, y)
     before = fitted.predict(X)
-    assert fitted.set_params(optimizer="adam", scale=False, lr=1e-9).partial_fit(X, y).predict(X) == pytest.approx(before)
+    assert fitted.set_params(optimizer="adam", scale=False, lr=1e-9).partial_fit(X, y).predict(X) == pytest.approx(
+        before
+    )
 
 
 def test_a_refused_partial_fit_loses_nothing():

@@ -6,6 +6,7 @@ from tests.benchmarks import launching, loops, window
 
 BENCHMARKS = [
     loops.against_scikit_learn,
+    loops.penalties_and_schedules,
     loops.bgd_epoch,
     loops.reading,
     loops.animation,

@@ -1,12 +1,13 @@
 """Training and reading against scikit-learn, NumPy and pandas."""
 
 import tempfile
+import time
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from sklearn.linear_model import Perceptron, SGDRegressor
+from sklearn.linear_model import Perceptron, SGDClassifier, SGDRegressor
 
 from perceptron_gui import read_data, train
 from perceptron_gui.core.geometry.boundaries import Plane
@@ -41,6 +42,31 @@ def against_scikit_learn():
                 us, them = race(*pair, rounds=3)
                 measured = f"{them / us:.1f}x ({ms(us)} against {ms(them)}; one read {ms(read)})"
                 yield Row(f"{name}, {rows:,} x {features}, {order}", measured, "2x", them >= 2 * us)
+
+
+# Our settings, and the same for scikit-learn.
+VARIANTS = {
+    "SVM": ({"model": "svm", "l2": 1e-4}, {"penalty": "l2", "alpha": 1e-4}),
+    "L1": ({"model": "linear", "l1": 1e-3}, {"penalty": "l1", "alpha": 1e-3}),
+    "No bias": ({"model": "linear", "bias": False}, {"fit_intercept": False}),
+    "Class weights": ({"model": "svm", "class_weight": "balanced"}, {"class_weight": "balanced"}),
+    "Rate / √t": ({"model": "linear", "schedule": "inverse-sqrt"}, {"learning_rate": "invscaling", "power_t": 0.5}),
+}
+
+
+def penalties_and_schedules():
+    """In processor time, which counts each of our threads and none of the machine's other work."""
+    usual = {"max_iter": 20, "tol": None, "penalty": None, "learning_rate": "constant", "eta0": 1e-4}
+    for rows, features in SHAPES:
+        X, labels, quantity = noisy(rows, features)
+        for name, (settings, parameters) in VARIANTS.items():
+            y, estimator = (labels, SGDClassifier) if settings["model"] == "svm" else (quantity, SGDRegressor)
+            ours = partial(train, X, y, epochs=20, scale=False, method="sgd", lr=1e-4, tol=0, **settings)
+            assert ours().epochs == 20
+            theirs = partial(estimator(**usual | parameters).fit, X, y)
+            us, them = race(ours, theirs, rounds=3, clock=time.process_time)
+            measured = f"{them / us:.1f}x ({ms(us)} against {ms(them)})"
+            yield Row(f"{name}, {rows:,} x {features}, shuffle", measured, "2x", them >= 2 * us)
 
 
 def _expression(X, y, epochs):

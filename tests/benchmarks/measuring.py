@@ -22,15 +22,15 @@ def noisy(rows, features, seed=0):
     return X, y, y.astype(np.float64)
 
 
-def race(*contenders, rounds=5):
+def race(*contenders, rounds=5, clock=time.perf_counter):
     """Each one's best time in seconds. They take turns, so that a busy moment hits all alike."""
     best = [np.inf] * len(contenders)
     for _ in range(rounds):
         for at, contender in enumerate(contenders):
             time.sleep(0.15)  # BLAS threads spin on after a call, and would slow the next contender
-            began = time.perf_counter()
+            began = clock()
             contender()
-            best[at] = min(best[at], time.perf_counter() - began)
+            best[at] = min(best[at], clock() - began)
     return best
 
 

@@ -13,7 +13,6 @@ import pytest
 
 from perceptron_gui import load_weights, train
 from perceptron_gui.core.diagnosis.findings import diagnose
-from perceptron_gui.core.features.transforms import products
 from perceptron_gui.core.support.text import number_below, r_squared
 from perceptron_gui.core.timeline.history import table
 from perceptron_gui.core.timeline.run import Run

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.base import clone
 
@@ -66,6 +67,13 @@ def test_weights(name):
     found = load_weights(HERE / name)
     assert (found.bias, found.weights.tolist()) == (-1, [1, 1, 1, -6, 1])
     assert found.predict(XOR[0]).tolist() == XOR[1]
+
+
+@pytest.mark.parametrize("name", ["weights-2.json", "weights-2.npz"])
+def test_weights_with_terms_of_encoded_and_filled_columns(name):
+    """They were fitted to price = 2 area² [kind is house] + 3 √area + 1, and the median area was 4."""
+    table = pd.DataFrame({"kind": ["house", "flat", "house"], "floor area": [9, 9, np.nan]})
+    assert load_weights(HERE / name).predict(table) == pytest.approx([172, 10, 39])
 
 
 def test_kernel_weights():

@@ -20,7 +20,8 @@ FUNCTIONS: dict[str, Callable[[Floats], Floats]] = {
     "abs": np.abs,
 }
 MOST_POWER = 30
-_SUBSCRIPTS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
+_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_DIGITS = str.maketrans("₀₁₂₃₄₅₆₇₈₉" + _RAISED, "0123456789" * 2)
 
 
 class Factor(NamedTuple):
@@ -67,12 +68,15 @@ def written(terms: Sequence[Term], features: Sequence[str]) -> str:
 def parse(text: str, features: Sequence[str]) -> tuple[Term, ...]:
     """Raises SettingError, with a sentence that names what could not be read."""
     reader, terms = _Reader(text, features), list[Term]()
+    seen: set[frozenset[Factor]] = set()
     while reader.rest:
-        if (term := reader.term()) in terms:
+        term = reader.term()
+        if frozenset(term) in seen:  # in whatever order
             raise SettingError(f"The term {name(term, features)} is listed twice.")
         if len(terms) == limits.EXPANDED_FEATURES:
             raise SettingError(f"At most {limits.EXPANDED_FEATURES:,} terms can be chosen.")
         terms.append(term)
+        seen.add(frozenset(term))
         if reader.rest and not reader.take(r"[,;]"):
             raise SettingError(
                 f"Cannot read {quoted(reader.rest)} in the terms. A term is a product of whole powers, such as "
@@ -107,9 +111,9 @@ class _Reader:
                 raise SettingError(f"In the terms, {function} takes one feature, as in {function}(x1).")
         if feature is None:
             raise self._unknown()
-        if raised := self.take(r"[²³]"):
-            return Factor(function, feature, " ¹²³".index(raised[0]))
-        if not self.take(r"\^|\*\*"):
+        if raised := self.take(f"[{_RAISED[1:]}][{_RAISED}]{{0,5}}"):
+            return Factor(function, feature, int(raised[0].translate(_DIGITS)))
+        if not self.take(r"\^|\*\*|(?=⁰)"):
             return Factor(function, feature, 1)
         if not (power := self.take(r"[1-9][0-9]{0,5}(?![0-9.])")):
             raise SettingError(f"A power in the terms must be a whole number from 1 to {MOST_POWER}.")
@@ -127,7 +131,7 @@ class _Reader:
             self.rest = self.rest[length:].lstrip()
             return at
         found = re.match(r"[xX]([0-9₀-₉]{1,9})", self.rest)
-        number = int(found[1].translate(_SUBSCRIPTS)) if found and _ends_a_name(self.rest[found.end() :]) else 0
+        number = int(found[1].translate(_DIGITS)) if found and _ends_a_name(self.rest[found.end() :]) else 0
         if not found or not 1 <= number <= len(self._features):
             return None
         self.rest = self.rest[found.end() :].lstrip()
@@ -144,4 +148,4 @@ class _Reader:
 
 
 def _ends_a_name(following: str) -> bool:
-    return re.match(r"\s*($|[,;*·×^)²³])", following) is not None
+    return re.match(rf"\s*($|[,;*·×^){_RAISED}])", following) is not None

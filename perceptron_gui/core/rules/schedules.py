@@ -90,7 +90,7 @@ def _for_corner(flattest: float, steepest: float, batches: int, l2: float) -> tu
     The weights must grow to about 1 / √flattest, and a gradient is at most about √steepest. The hinge's slope is
     bounded, so only the penalty can make a rate unstable.
     """
-    flattest = max(flattest, 1e-4 * steepest)  # no rate would reach the end of a narrower valley
+    flattest = max(flattest, 1e-3 * steepest)  # no rate would reach the end of a narrower valley
     rate = 2 / math.sqrt(batches * steepest * (flattest + l2))
     rate = min(rate, 0.5 / l2) if l2 else rate
     # The bias is not penalised, so a direction that it shares may be flatter than the penalty.

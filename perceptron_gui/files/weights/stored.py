@@ -68,7 +68,7 @@ def to_dict(model: Model) -> dict[str, Any]:
     elif model.settings.degree > 1 or model.pipeline.terms:
         content["terms"] = model.terms
     if model.pipeline.terms:
-        content["factors"] = model.pipeline.terms
+        content["factors"] = [[list(factor) for factor in term] for term in model.pipeline.terms]
     return content
 
 

@@ -81,10 +81,15 @@ class Project:
     # Drawn points lose their classes when they become samples for regression; this gives them back.
     shelved: Dataset | None = None
     note: str = ""  # an example's, on what to watch and what to try
+    threshold: float | None = None  # for results and predictions, while there are two classes; training ignores it
 
     @cached_property
     def resolved(self) -> Settings:
         return self.settings.resolved(self.data)
+
+    @property
+    def threshold_in_effect(self) -> float | None:
+        return self.threshold if len(self.data.names) == 2 else None
 
     def with_data(self, data: Dataset) -> "Project":
         """For data that has nothing to do with what was here. An example's settings were for its own data, and go."""
@@ -96,6 +101,8 @@ class Project:
         """Choosing regression for classes, or the other way round, converts the data."""
         project = replace(self, settings=replace(self.settings, **changes))
         model = changes.get("model")
+        if model and model != self.resolved.model:  # one model's threshold means nothing to another
+            project = replace(project, threshold=None)
         if model and predicts_quantity(model) != (self.data.classes is None):
             data = self._redrawn() if self.data.drawn else for_model(self.data, model)
             shelved = self.data if data.drawn and data.classes is None else None
@@ -125,6 +132,10 @@ def first_axes(data: Dataset) -> tuple[int, int]:
         return 0, 1
     step = 1 + len(data) // 2000
     Z, y = Scaling.fit(data.X[::step]).apply(data.X[::step]), data.values[::step]
+    # On a category's axis the points would hide one another.
+    categories = np.array([data.inputs.inputs[at].kind == "category" for at in data.inputs.owners])
+    if features - categories.sum() >= (1 if data.classes is None else 2):
+        Z = Z * ~categories
     if data.classes is None:
         return int(np.abs(Z.T @ (y - y.mean())).argmax()), features
     explained = sum((Z[y == code].sum(axis=0) ** 2 / (y == code).sum() for code in np.unique(y)), np.zeros(features))

@@ -64,7 +64,7 @@ class LogisticRegression(ProbabilityClassifier, Descent, _LinearClassifier):
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class SVM(Classifier, Descent, _LinearClassifier):
-    """The hinge loss; with more than two classes, each against the rest. `l2` is 1 / (C × rows), and widens the band."""
+    """The hinge loss; with more than two classes, each against the rest. `l2` is 1 / (C × rows)."""
 
     _model = "svm"
 

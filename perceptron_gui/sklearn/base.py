@@ -75,7 +75,7 @@ class Estimator(BaseEstimator):
         """Whether this call starts from the last one's weights. If not, they are forgotten."""
         if not ((partial or self.warm_start) and self._has_no_kernel()):
             for name in ("_result", "_place"):
-                vars(self).pop(name, None)
+                self.__dict__.pop(name, None)
         return self.__sklearn_is_fitted__()
 
     def _train(self, data: Dataset, sample_weight: Any, partial: bool) -> Self:
@@ -85,7 +85,7 @@ class Estimator(BaseEstimator):
             data = replace(data, features=tuple(self.feature_names_in_))
         problem, start = self._prepared(data, settings, sample_weights(sample_weight, len(data)), partial)
         end = Trainer(problem, start).finish(start)
-        result = Result(problem, end, None)
+        result = Result(problem, end, None, brief=True)
         if result.outcome == "diverged":
             raise InputError(result.message)
         self._result, self._place = result, resuming.place_of(settings, problem.pipeline, end)

@@ -9,6 +9,7 @@ BENCHMARKS = [
     loops.penalties_and_schedules,
     loops.bgd_epoch,
     loops.reading,
+    loops.encoding,
     loops.animation,
     window.unthrottled,
     window.frames,

@@ -9,7 +9,7 @@ from perceptron_gui import read_data
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.timeline.run import Run
 from perceptron_gui.core.training.problem import Problem
-from perceptron_gui.files.export.command import arguments
+from perceptron_gui.files.export.command import Inputs, arguments
 from perceptron_gui.files.tables.choice import Choice
 from perceptron_gui.files.tables.layout import Format
 from perceptron_gui.session.framer import Framer
@@ -36,11 +36,12 @@ def test_terms_of_encoded_columns_are_printed_saved_and_trained_on(command, home
     assert (again["epochs"], again["weights"]) == (1, pytest.approx([2, 3]))
 
 
-def test_a_row_where_a_term_has_no_value_is_refused(command, homes):
+def test_a_row_where_a_term_has_no_value_gets_no_prediction(command, homes):
     command(f"{TRAIN} -o w.json")
     Path("new.csv").write_text("floor area,kind\n2,flat\n-1,house\n")
-    status, _, error = command("predict w.json new.csv")
-    assert (status, "sqrt(floor area) has no value" in error) == (1, True)
+    _, report, note = command("predict w.json new.csv --json")
+    assert report["predictions"] == [pytest.approx(3 * 2**0.5 + 1, rel=1e-4), None]
+    assert "1 row where a term has no value" in note
 
 
 def test_the_copied_command_repeats_a_paused_run(command, homes):
@@ -50,5 +51,5 @@ def test_the_copied_command_repeats_a_paused_run(command, homes):
     run = Run(Problem(data, Settings.of(settings).resolved(data)))
     run.advance(updates=7)
     frame = Framer(run).frame()
-    words = arguments(frame, Path("homes.csv"), Format(), Choice(target="kind"))
+    words = arguments(frame, Inputs(Path("homes.csv"), Format(), Choice(target="kind")))
     assert command(shlex.join([*words, "--json"]))[1]["weights"] == frame.model.W[0, 1:].tolist()

@@ -8,19 +8,19 @@ import numpy as np
 from perceptron_gui.core.data.encoding import Kind
 from perceptron_gui.core.data.targets import looks_like_classes
 from perceptron_gui.core.support import limits
+from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import count, listing, quoted
 from perceptron_gui.files.tables import dates
 from perceptron_gui.files.tables.choice import Choice
 from perceptron_gui.files.tables.column import Column
-from perceptron_gui.files.tables.defaults import default_target, useless_columns
-from perceptron_gui.files.tables.labels import Labels, read_labels
+from perceptron_gui.files.tables.defaults import default_target, looks_like_id, useless_columns
+from perceptron_gui.files.tables.labels import SURELY_TOO_MANY, Labels, count_labels, read_labels
 from perceptron_gui.files.tables.table import Table
 
 # `save_points` starts a file with this comment when the default choices would read it wrongly.
 SAVED = "# perceptron-gui 1: the last column is "
 _SAVED_COMMENT = re.compile(re.escape(SAVED) + r"(?:a quantity|classes in the order ([\d ]+))")
 _TEXT, _DATES = "text", "dates"
-_SURELY_TOO_MANY = 100 * limits.CATEGORIES  # spellings; then they need not be merged to be counted
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,55 +33,81 @@ class Roles:
     left_out: dict[int, str]  # why, for the columns that were left out without being asked
     labels: Labels | None  # None if the target is a quantity
     notes: list[str]
+    likelier: int | None = None  # a column that is more probably the target, if none was asked for
 
 
 def assign(table: Table, choice: Choice) -> Roles:
     """Choose the target and the features, and decide whether the target holds classes or a quantity."""
     saved, notes = _SAVED_COMMENT.match(table.first_line), list[str]()
+    ignored, left_out = {table.find(name) for name in choice.ignore or ()}, {}
+    declared, target, likelier = table.declared, len(table.columns) - 1, None
     if choice.target is not None:
         target = table.find(choice.target)
-    else:
-        target = len(table.columns) - 1 if saved else default_target(table, notes)
-    categorical = {table.find(name) for name in choice.categorical or ()}
+    elif declared.target is not None:
+        target = table.find(declared.target + 1)
+    elif not saved:
+        target, likelier = default_target(table, notes)
+    for at, problem in declared.uncalculated.items():
+        if at == target or (at > target and choice.target is None):  # with its results, it could be the target
+            raise InputError(problem)
+    if likelier in ignored or likelier in {table.find(name) for name in choice.features or ()}:
+        likelier = None
+    if likelier is not None:
+        taken, other = (quoted(table.columns[at].name) for at in (target, likelier))
+        notes.append(f"Took {taken} as the target, but {other} looks likelier. --target chooses it.")
+    categorical = {table.find(name) for name in choice.categorical or ()} | _declared_codes(table, target)
     kinds: list[Kind] = [
-        "category" if at in categorical else _kind(column, choice.date_format)
+        "category" if at in categorical or at in declared.categories else _kind(column, choice)
         for at, column in enumerate(table.columns)
     ]
-    ignored, left_out = {table.find(name) for name in choice.ignore or ()}, {}
     if choice.features is not None:
         wanted = list(dict.fromkeys(table.find(name) for name in choice.features))
     else:
         wanted = [at for at in range(len(kinds)) if at != target and at not in ignored]
         left_out = {} if saved else useless_columns(table, target, notes)
         left_out = {at: why for at, why in left_out.items() if at in wanted and at not in categorical}
+        left_out |= {at: why for at, why in declared.left_out.items() if at in wanted}
         _leave_out_text(
             table, [at for at in wanted if at not in left_out and at not in categorical], kinds, left_out, choice
         )
         notes += _left_out_note(table, left_out)
     features = [at for at in wanted if at not in ignored and at not in left_out]
     labels = _labels(table.columns[target], choice, target in categorical, saved if target == len(kinds) - 1 else None)
-    return Roles(target, features, kinds, left_out, labels, notes + (labels.notes if labels else []))
+    return Roles(target, features, kinds, left_out, labels, notes + (labels.notes if labels else []), likelier)
 
 
 def generous(table: Table, choice: Choice) -> Choice:
-    """The choice with text encoded and gaps filled, as far as this table needs it. The window starts from this."""
-    encoded = replace(choice, encode=True)
-    roles = assign(table, encoded)
+    """The window starts from this: the likeliest target, likely ids left out, text encoded and gaps filled."""
+    roles = assign(table, replace(choice, encode=True))
+    if roles.likelier is not None:
+        return generous(table, replace(choice, target=table.columns[roles.likelier].name))
+    ids = [table.columns[at].name for at in roles.features if looks_like_id(table, at)]
+    if choice.features is None and 0 < len(ids) < len(roles.features):
+        return generous(table, replace(choice, ignore=[*(choice.ignore or ()), *ids]))
     has_gaps = any(gap_count(table.columns[at], roles.kinds[at]) for at in roles.features)
     has_text = any(roles.kinds[at] != "number" for at in roles.features)
     return replace(choice, encode=has_text, missing="median" if has_gaps else choice.missing)
 
 
 def gap_count(column: Column, kind: Kind) -> int:
-    if kind == "category" and len(column.spellings) <= _SURELY_TOO_MANY:
+    if kind == "category" and len(column.spellings) <= SURELY_TOO_MANY:
         return int((read_labels(column).codes < 0).sum())
     return len(column.numbers) - column.number_count - len(column.word_rows)
 
 
-def _kind(column: Column, date_format: str | None) -> Kind:
-    if dates.formats_of(column, date_format):
+def _declared_codes(table: Table, target: int) -> set[int]:
+    """The columns of numbers that the file calls categories, which count as if `categorical` had named them."""
+    return {
+        at
+        for at, column in enumerate(table.columns)
+        if at in table.declared.categories and column.is_numeric and (at == target or not _why_no_category(column))
+    }
+
+
+def _kind(column: Column, choice: Choice) -> Kind:
+    if dates.formats_of(column, choice.date_format):
         return "date"
-    return "number" if column.is_numeric else "category"
+    return "number" if column.is_numeric and (choice.drop_invalid or not column.holds_levels) else "category"
 
 
 def _leave_out_text(
@@ -96,7 +122,7 @@ def _leave_out_text(
 
 
 def _why_no_category(column: Column) -> str:
-    if len(column.spellings) > _SURELY_TOO_MANY or len(read_labels(column).names) > limits.CATEGORIES:
+    if count_labels(column) > limits.CATEGORIES:
         return f"text with over {limits.CATEGORIES} values"
     if len(read_labels(column).names) <= 1:
         return "all the same"

@@ -18,6 +18,7 @@ from perceptron_gui.core.jit.rows import (
     add_row,
     dot,
     listed,
+    prefetch,
     record,
     row_weight,
     score,
@@ -127,7 +128,7 @@ def learn_rows(loss: Loss) -> Callable[..., Learnt]:
 def learn_batches(loss: Loss, optimizer: Optimizer) -> Callable[..., Learnt]:
     """As `learn_rows`, for any `Plan`, number of outputs and optimiser, whose memory it changes too."""
     one_output, _, add_gradient = row_loss_of(loss)
-    take_step = weight_step(optimizer)
+    take_step, is_plain = weight_step(optimizer), not optimizer.memory
 
     @unrolled
     def one_by_one(X: Floats, y: Floats, W: Floats, span: Span, plan: Plan, weights: Floats, memory: Floats) -> Learnt:
@@ -140,11 +141,18 @@ def learn_batches(loss: Loss, optimizer: Optimizer) -> Callable[..., Learnt]:
             slope, row_loss = one_output(dot(W, 0, X, row), y[i])
             if not row_loss <= plan.ceiling:
                 return at, at - start, True
+            if len(weights):
+                prefetch(weights, row[1])
             slope, pace = slope * row_weight(weights, i), pace_of(plan, at - start)
-            if plan.bias:
-                take_step(W, 0, 0, slope, 0.0, 0.0, memory, pace)
-            for j in range(X.shape[1]):
-                take_step(W, 0, 1 + j, slope * X[i, j], plan.l2, plan.l1, memory, pace)
+            if is_plain and plan.l2 == 0 and plan.l1 == 0:  # the same step, in its quickest form
+                bias = W[0, 0]
+                add_row(W, 0, -pace.rate * slope, X, i)
+                W[0, 0] = W[0, 0] if plan.bias else bias
+            else:
+                if plan.bias:
+                    take_step(W, 0, 0, slope, 0.0, 0.0, memory, pace)
+                for j in range(X.shape[1]):
+                    take_step(W, 0, 1 + j, slope * X[i, j], plan.l2, plan.l1, memory, pace)
             record(trail, ends, at - start, W, at + 1)
         return stop, stop - start, False
 

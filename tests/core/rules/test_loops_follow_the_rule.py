@@ -51,7 +51,8 @@ def test_descent(model, optimizer, request):
             terms = stepping.step(
                 made.optimizer, plan, before.parameters, made.is_bias, gradient, before.memory, len(rows)
             )
-            assert after.parameters == pytest.approx(terms.parameters, rel=1e-9, abs=1e-8)
+            # AdaGrad divides by 1e-10 where a gradient cancels but for rounding.
+            assert after.parameters == pytest.approx(terms.parameters, rel=1e-9, abs=1e-6 if optimizer == "adagrad" else 1e-8)
             assert after.memory is terms.memory is None or after.memory == pytest.approx(terms.memory, rel=1e-9)
             checked += 1
         assert checked >= 2

@@ -2,12 +2,13 @@
 
 import sys
 
-from tests.benchmarks import launching, loops, window
+from tests.benchmarks import launching, loops, networks, window
 
 BENCHMARKS = [
     loops.against_scikit_learn,
     loops.penalties_and_schedules,
     loops.bgd_epoch,
+    networks.networks,
     loops.reading,
     loops.encoding,
     loops.animation,

@@ -5,7 +5,7 @@ import io
 import os
 import shlex
 import subprocess
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -62,7 +62,8 @@ def arguments(frame: Frame, inputs: Inputs, threshold: float | None = None) -> l
     options["missing"] = None if choice.missing == "drop" else choice.missing
     options["test_file"] = test_path
     used = frame.settings.to_dict(only_used=True)
-    options |= {name: value for name, value in used.items() if value != getattr(DEFAULTS, name)}
+    usual = replace(DEFAULTS, hidden=frame.settings.hidden).with_usual_start()
+    options |= {name: value for name, value in used.items() if value != getattr(usual, name) or name == "hidden"}
     options["threshold"] = threshold
     if not frame.state.outcome:
         options["max_updates"] = frame.state.updates

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.base import clone
 
@@ -27,6 +28,7 @@ def recorded(name):
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 @pytest.mark.parametrize("name", ["Perceptron", "Perceptron-rbf", "Adaline", "LogisticRegression", "LinearRegression"])
 def test_a_pickled_estimator_predicts_and_refits_as_it_did(name):
     stored = pickle.loads((HERE / f"{name}-1.pickle").read_bytes())
@@ -35,6 +37,10 @@ def test_a_pickled_estimator_predicts_and_refits_as_it_did(name):
     for estimator in (stored, refitted, pickle.loads(pickle.dumps(stored))):
         assert (estimator.predict if is_regression else estimator.decision_function)(X[:3]) == recorded(name)
         assert estimator.n_updates_ == refitted.n_updates_
+    if hasattr(stored, "partial_fit"):
+        before = stored.coef_
+        stored.set_params(lr=1e-12).partial_fit(X, ANSWERS["quantity" if is_regression else "classes"])
+        assert stored.coef_ == pytest.approx(before)
 
 
 def test_weights_of_three_classes_with_products():
@@ -61,6 +67,13 @@ def test_weights(name):
     found = load_weights(HERE / name)
     assert (found.bias, found.weights.tolist()) == (-1, [1, 1, 1, -6, 1])
     assert found.predict(XOR[0]).tolist() == XOR[1]
+
+
+@pytest.mark.parametrize("name", ["weights-2.json", "weights-2.npz"])
+def test_weights_with_terms_of_encoded_and_filled_columns(name):
+    """They were fitted to price = 2 area² [kind is house] + 3 √area + 1, and the median area was 4."""
+    table = pd.DataFrame({"kind": ["house", "flat", "house"], "floor area": [9, 9, np.nan]})
+    assert load_weights(HERE / name).predict(table) == pytest.approx([172, 10, 39])
 
 
 def test_kernel_weights():

@@ -32,8 +32,14 @@ class Rows:
 
     @cached_property
     def mean(self) -> float:
-        return float(self.y.mean())
+        return float(np.average(self.y, weights=self.weights) if len(self.weights) else self.y.mean())
 
     @cached_property
     def variance(self) -> float:
-        return 0.0 if (self.y == self.y[0]).all() else float(self.y.var())
+        if (self.y == self.y[0]).all():
+            return 0.0
+        return float(np.average((self.y - self.mean) ** 2, weights=self.weights) if len(self.weights) else self.y.var())
+
+    @cached_property
+    def total_weight(self) -> float:
+        return float(self.weights.sum()) if len(self.weights) else len(self)

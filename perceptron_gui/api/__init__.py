@@ -1,6 +1,6 @@
 """The functions that `perceptron_gui` exports. pandas loads only inside the one that needs it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +14,9 @@ from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.trainer import Trainer, first_state
 from perceptron_gui.files.atomic import PathLike
 from perceptron_gui.files.weights.stored import load_model
+from perceptron_gui.session.race import Race, requested_contenders
 
-__all__ = ["InputError", "load_weights", "read_data", "train"]
+__all__ = ["InputError", "load_weights", "race", "read_data", "train"]
 
 
 def read_data(
@@ -83,7 +84,33 @@ def train(X: Any, y: Any = None, *, target: Any = None, curve: bool = False, **s
     """
     options = {name: value for name in DATA_OPTIONS if (value := settings.pop(name, None)) is not None}
     data = training_data(X, y, target, parse("model", settings.get("model")), options)
-    problem = Problem(data, requested(settings, data))
+    return _trained(Problem(data, requested(settings, data)), curve)
+
+
+def race(
+    X: Any,
+    y: Any = None,
+    *,
+    setting: str,
+    values: Iterable[Any],
+    target: Any = None,
+    curve: bool = False,
+    **settings: Any,
+) -> dict[Any, Result | InputError]:
+    """Train once for each of 2 to 8 `values` of one `setting`. The other arguments are those of `train`.
+
+    Returns each value's result. A value that cannot be trained has the InputError that says why.
+    """
+    asked = Race.of(setting, values)
+    options = {name: value for name in DATA_OPTIONS if (value := settings.pop(name, None)) is not None}
+    model = asked.values[0] if asked.setting == "model" else parse("model", settings.get("model"))
+    found = requested_contenders(training_data(X, y, target, model, options), settings, asked)
+    return {
+        each.value: _trained(each.problem, curve) if each.problem else InputError(str(each.obstacle)) for each in found
+    }
+
+
+def _trained(problem: Problem, curve: bool) -> Result:
     if curve:
         run = Run(problem)
         run.finish()

@@ -10,6 +10,7 @@ from perceptron_gui.core.settings import DEFAULTS, SPECS, flag, parse
 from perceptron_gui.core.support.errors import SettingError
 from perceptron_gui.core.support.text import quoted
 from perceptron_gui.figures.picture import DPI, INCHES, KINDS, SECONDS
+from perceptron_gui.session.race import Race
 
 
 def inspect() -> argparse.ArgumentParser:
@@ -44,10 +45,16 @@ def train() -> argparse.ArgumentParser:
     settings.add_argument(
         "--from-weights", metavar="FILE", help="start from saved weights, with their model and degree"
     )
+    settings.add_argument(
+        "--race",
+        type=_race,
+        metavar="NAME=A,B",
+        help="train a run for each of 2 to 8 values of one setting; use semicolons between values that hold commas",
+    )
     outputs.add_argument("-o", "--output", metavar="FILE", help="write the weights as .json, .csv, .npz or .py")
     outputs.add_argument("--plot", metavar="FILE", help="write a figure (.png, .svg, .pdf) or an animation (.gif)")
     outputs.add_argument(
-        "--plot-of", choices=KINDS, default="both", help="what it shows; default: data and error, both"
+        "--plot-of", choices=KINDS, help="what it shows; default: both (data and error), or for a race all its plots"
     )
     outputs.add_argument("--plot-size", type=_size, metavar="WxH", help="in inches, such as 6x4")
     outputs.add_argument(
@@ -131,6 +138,16 @@ def _setting_type(name: str) -> Callable[[str], object]:
             raise argparse.ArgumentTypeError(str(error)) from None
 
     return convert
+
+
+def _race(text: str) -> Race:
+    setting, equals, values = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"it must be a setting and its values, as in lr=0.1,1, not {quoted(text)}")
+    try:
+        return Race.of(setting, values)
+    except SettingError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def _number_in_range(low: float, high: float, text: str) -> float:

@@ -34,6 +34,12 @@ def print_report(problem: Problem, state: State, found: Diagnosis | None, *, as_
         print_fields(_summary(problem, model, result, found) | ({"LaTeX": formatted} if formatted else {}))
 
 
+def report_of(problem: Problem, state: State) -> dict[str, Any]:
+    """What --json prints for this run alone."""
+    result = Result(problem, state, None)
+    return _report(problem, result, _checked_on_every_row(problem, state) if result.train else None, result.message)
+
+
 def _checked_on_every_row(problem: Problem, state: State) -> Model:
     """The model, with the rows nearest to a change of class among those that its equation must get right."""
     model, X = problem.model(kept(problem, state)), problem.X

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from perceptron_gui.api.results import Result
-from perceptron_gui.cli import options
+from perceptron_gui.cli import options, race
 from perceptron_gui.cli.common import data_of
 from perceptron_gui.cli.outputs import Attempts, check_outputs
 from perceptron_gui.cli.report import print_report
@@ -39,9 +39,13 @@ def run(arguments: Namespace) -> int:
     is_project = Path(arguments.file).suffix.lower() == SUFFIX
     if is_project:
         _refuse_options(arguments)
-    page = Page(arguments.plot_of, arguments.plot_size, arguments.dpi and round(arguments.dpi), arguments.seconds)
-    _check_outputs(arguments, page)
     saved = load_project(Path(arguments.file)) if is_project else None
+    is_race = bool(arguments.race or (saved and saved.project.race))
+    kind = arguments.plot_of or ("race" if is_race else "both")
+    page = Page(kind, arguments.plot_size, arguments.dpi and round(arguments.dpi), arguments.seconds)
+    _check_outputs(arguments, page)
+    if is_race:
+        return race.run(arguments, page, saved)
     timeline = None
     if saved and saved.run:
         timeline = restore(saved.project.data, saved.project.resolved, saved.run)

@@ -24,7 +24,7 @@ from perceptron_gui.figures.style import legend, styled
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.session.framer import Framer
 from perceptron_gui.views.scene import Scene
-from perceptron_gui.views.styles import ACCENT, CLASS_COLOURS, INK, MUTED, WRONG
+from perceptron_gui.views.styles import ACCENT, CLASS_COLOURS, INK, MUTED, PIN_COLOURS, WRONG
 
 _FRAMES_PER_SECOND, _MOST_FRAMES = 12.5, 300
 _LAST_FRAME_SHARE = 0.12  # the share of the animation's length for which the last frame is shown
@@ -50,14 +50,18 @@ def render(picture: Picture, page: Page, progress: Progress = silent) -> bytes:
         frames = _replayed(last, updates, progress)
         early = list(islice(frames, 3))
         painter = _Painter(picture, page, [last, *early])
-        palette = _palette(painter.paint(last), len(last.data.names))
+        palette = palette_for(painter.paint(last), len(last.data.names))
         images = []
         for frame in chain(early, frames):
             images.append(painter.paint(frame).quantize(palette=palette, dither=Image.Dither.NONE))
+    return as_gif(images, page.seconds)
+
+
+def as_gif(images: list[Image.Image], seconds: float) -> bytes:
     # A GIF counts in hundredths of a second.
     held = max(_LAST_FRAME_SHARE, 1 / len(images))
-    starts = np.linspace(0, 100 * page.seconds * (1 - held), len(images))
-    durations = 10 * np.diff(np.append(starts, 100 * page.seconds).round())
+    starts = np.linspace(0, 100 * seconds * (1 - held), len(images))
+    durations = 10 * np.diff(np.append(starts, 100 * seconds).round())
     gif = io.BytesIO()
     images[0].save(
         gif, "GIF", save_all=True, append_images=images[1:], duration=durations.tolist(), loop=0, optimize=False
@@ -65,13 +69,13 @@ def render(picture: Picture, page: Page, progress: Progress = silent) -> bytes:
     return gif.getvalue()
 
 
-def _palette(last: Image.Image, classes: int) -> Image.Image:
+def palette_for(last: Image.Image, classes: int) -> Image.Image:
     """One palette for all frames, made from the last frame.
 
     Shades of every plot colour are first pasted into it, because earlier frames may use colours that it lacks.
     """
     shares = np.linspace(0, 1, 12)[:, None, None]
-    inks = np.array([ImageColor.getrgb(ink) for ink in (INK, MUTED, ACCENT, WRONG, *CLASS_COLOURS)])
+    inks = np.array([ImageColor.getrgb(ink) for ink in (INK, MUTED, ACCENT, WRONG, *PIN_COLOURS, *CLASS_COLOURS)])
     last.paste(Image.fromarray((255 + shares * (inks - 255)).astype(np.uint8)))
     palette = last.quantize(255 - len(CLASS_COLOURS), Image.Quantize.MAXCOVERAGE)
     regions = (255 + data.REGION_ALPHA * (inks[-len(CLASS_COLOURS) :][:classes] - 255)).round().astype(int)

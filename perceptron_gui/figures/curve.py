@@ -7,7 +7,7 @@ from matplotlib.ticker import MaxNLocator
 from perceptron_gui.core.timeline import curve
 from perceptron_gui.figures.picture import Picture
 from perceptron_gui.figures.style import Entries, line_options
-from perceptron_gui.views.series import Line
+from perceptron_gui.views.series import CurveView, Extent, Line
 from perceptron_gui.views.styles import CURVES, EDIT, PINNED_RUNS
 from perceptron_gui.views.ticks import log_ticks
 
@@ -28,12 +28,18 @@ def draw_axes(plot: Axes, picture: Picture) -> tuple[Entries, float]:
     pinned = {name: view.series(pin.curve, _MOST_POINTS).get("train") for name, pin in pins.items()}
     diverged = any(pin.model is None for pin in pins.values())
     extent = view.extent(list(_current_run(picture).values()), [line for line in pinned.values() if line], diverged)
-    floor = extent.floor if view.log else 0
+    floor = scale_axes(plot, view, extent)
     entries: Entries = [
         (plot.plot(line[0], line[1].clip(floor, 100 * extent.top), **line_options(style), zorder=1)[0], name)
         for (name, line), style in zip(pinned.items(), PINNED_RUNS, strict=False)
         if line
     ]
+    return entries, floor
+
+
+def scale_axes(plot: Axes, view: CurveView, extent: Extent) -> float:
+    """Set the range, the ticks and the labels. Returns the height at which zero is drawn."""
+    floor = extent.floor if view.log else 0
     heights = (-0.02 * extent.top, 1.05 * extent.top)
     if view.log:
         low, high = np.log10([extent.bottom, extent.top])
@@ -45,7 +51,7 @@ def draw_axes(plot: Axes, picture: Picture) -> tuple[Entries, float]:
         plot.minorticks_off()
     plot.xaxis.set_major_locator(MaxNLocator(5, integer=True))
     plot.set(xlabel=view.labels[0], ylabel=view.labels[1], xlim=(0, 1.02 * extent.right), ylim=heights)
-    return entries, floor
+    return floor
 
 
 def draw_run(plot: Axes, picture: Picture, floor: float) -> Entries:

@@ -10,6 +10,7 @@ from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.files.atomic import PathLike
+from perceptron_gui.session.racetrack import RaceFrame
 from perceptron_gui.views.annotations import Extras
 from perceptron_gui.views.paths import TOO_MANY, Pair, has_path
 from perceptron_gui.views.scene import Scene
@@ -17,6 +18,7 @@ from perceptron_gui.views.series import CurveView
 
 # Each kind of figure: its name in the window, and its usual size in inches.
 KINDS = {
+    "race": ("All plots of the race", (13.0, 4.8)),
     "both": ("Data and error curve", (11.0, 5.2)),
     "data": ("Data", (6.4, 5.6)),
     "error": ("Error curve", (6.0, 4.0)),
@@ -24,10 +26,13 @@ KINDS = {
     "bars": ("Weights as bars", (6.0, 4.0)),
     "residuals": ("Residuals", (6.0, 4.0)),
 }
+ANIMATED_KINDS = ("race", "both", "data", "error")
 SUFFIXES = (".png", ".svg", ".pdf", ".gif")
 INCHES, DPI, SECONDS = (3, 40), (50, 600), (1, 60)
 _MOST_PIXELS, _MOST_ANIMATED_PIXELS = 50_000_000, 2_500_000
 _NEEDS_REGRESSION = "Residuals need a fitted regression."
+_NEEDS_RACE = "There is no race to draw."
+NOT_OF_RACES = "A figure of a race shows the data, the error curves or the paths of the weights."
 
 
 @dataclass(frozen=True)
@@ -41,15 +46,21 @@ class Picture:
     pair: Pair | None = None
     output: int = 0  # the class whose bars are drawn
     equal_axes: bool | None = None  # whether the data's axes have one scale; None decides as the window would
+    race: RaceFrame | None = None  # drawn in place of the scene's run and the pins
 
     @property
     def names(self) -> str:
         """All of the user's own text that a figure may show."""
-        data = self.scene.data
-        return " ".join((*data.features, data.target, *data.names, *self.extras.pins))
+        data, contenders = self.scene.data, self.race.race.names if self.race else []
+        return " ".join((*data.features, data.target, *data.names, *self.extras.pins, *contenders))
 
     def obstacle(self, kind: str) -> str:
         """Why this kind of figure cannot be drawn, or an empty string if it can."""
+        if self.race:
+            no_paths = TOO_MANY if kind == "weights" and not self.race.on_contours else ""
+            return NOT_OF_RACES if kind in ("bars", "residuals") else no_paths
+        if kind == "race":
+            return _NEEDS_RACE
         frame, model = self.scene.frame, self.scene.model
         if kind == "data" or (kind in ("both", "error") and self.extras.pins):
             return ""
@@ -79,7 +90,7 @@ class Page:
 
     @property
     def plots(self) -> int:
-        return 2 if self.kind in ("both", "weights") else 1
+        return 2 if self.kind in ("both", "weights", "race") else 1
 
     def resolution(self, suffix: str) -> int:
         return self.dpi or (80 if suffix == ".gif" else 150)
@@ -88,6 +99,8 @@ class Page:
         """Refuse, before any training, a kind of figure that no run on this data could give."""
         if self.kind == "residuals" and data.classes is not None:
             raise InputError(_NEEDS_REGRESSION)
+        if self.kind == "race":
+            raise InputError(_NEEDS_RACE)
 
     def check(self, path: PathLike) -> str:
         """Return the path's suffix. Raises InputError if this page cannot be written in that format."""
@@ -100,6 +113,6 @@ class Page:
             raise InputError(
                 f"That is {pixels / 1e6:.1f} million pixels; the limit is {most / 1e6:g}. Lower the size or the dpi."
             )
-        if suffix == ".gif" and self.kind not in ("both", "data", "error"):
+        if suffix == ".gif" and self.kind not in ANIMATED_KINDS:
             raise InputError("An animation shows the data, the error curve or both.")
         return suffix

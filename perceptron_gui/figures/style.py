@@ -8,12 +8,12 @@ from contextlib import contextmanager
 from typing import Any
 
 import matplotlib.style
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 from matplotlib.transforms import ScaledTranslation
 
-from perceptron_gui.core.support.text import shorten
 from perceptron_gui.figures import fonts
 from perceptron_gui.figures.picture import Page
 from perceptron_gui.views.styles import Dash, LineStyle, MarkerStyle, Shape
@@ -34,6 +34,7 @@ SYMBOLS = {
 }
 # Points on paper for each pixel on screen. Markers shrink more than lines, since a figure's plot is the smaller.
 _LINE_POINTS, _MARKER_POINTS = 0.8, 0.55
+_LEGEND_SHARE = 0.25  # of a figure's height
 
 _ONE_AT_A_TIME = threading.Lock()  # matplotlib's settings are global
 
@@ -97,13 +98,28 @@ def characters_across(plot: Axes) -> int:
     return int(14 / scale() * plot.get_position(original=True).width * plot.figure.get_figwidth())  # type: ignore[union-attr]
 
 
+def _fitted(plot: Axes, names: list[str]) -> tuple[list[str], int, float]:
+    """A legend's labels, columns and points of text. It shrinks, and then cuts names, to leave the plot its room."""
+    room = _LEGEND_SHARE * 72 * plot.figure.get_figheight()  # type: ignore[union-attr]
+    for shrink, longest in ((1, 90), (0.85, 90), (0.75, 90), (0.75, 60), (0.75, 30)):
+        # A long name is wrapped and keeps its end, since pinned runs may differ only in their last words.
+        cut = [
+            name if len(name) <= longest else f"{name[: longest // 3]}…{name[-longest * 3 // 5 :]}" for name in names
+        ]
+        labels, size = [textwrap.fill(name, 30) for name in cut], 8.33 * scale() * shrink
+        widest = max((len(line) for label in labels for line in label.splitlines()), default=0)
+        columns = max(1, int(1.3 * characters_across(plot) / shrink) // (widest + 7))
+        heights = [1.2 * size * label.count("\n") + 1.5 * size for label in labels]
+        if max(part.sum() for part in np.array_split(heights, columns)) <= room:
+            break
+    return labels, columns, size
+
+
 def legend(plot: Axes, entries: Entries) -> None:
     """Put a legend below the axes, in as many columns as fit."""
-    # A long name is wrapped, since pinned runs may differ only in their last words.
-    labels = [textwrap.fill(shorten(label, 90), 30) for _, label in entries]
-    if not labels:
+    if not entries:
         return
-    widest = max((len(line) for label in labels for line in label.splitlines()), default=0)
+    labels, columns, size = _fitted(plot, [label for _, label in entries])
     below = ScaledTranslation(0, -(11 + 21 * scale()) / 72, plot.figure.dpi_scale_trans)
     made = plot.legend(
         [artist for artist, _ in entries],
@@ -111,9 +127,9 @@ def legend(plot: Axes, entries: Entries) -> None:
         loc="upper center",
         bbox_to_anchor=(0.5, 0),
         bbox_transform=plot.transAxes + below,
-        ncols=max(1, int(1.3 * characters_across(plot)) // (widest + 7)),
+        ncols=columns,
         frameon=False,
-        fontsize="small",
+        fontsize=size,
     )
     # matplotlib leaves out entries whose label starts with "_", so the real labels are set afterwards.
     for text, label in zip(made.get_texts(), labels, strict=True):

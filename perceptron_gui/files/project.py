@@ -31,10 +31,12 @@ from perceptron_gui.files.versions import check_version, stored_settings, versio
 from perceptron_gui.files.weights import stored
 from perceptron_gui.session.compare import MOST_PINS
 from perceptron_gui.session.project import Pin, Project, SavedRun, first_axes
+from perceptron_gui.session.race import Race
+from perceptron_gui.session.racetrack import FINISH
 from perceptron_gui.session.undo import UndoStep
 
 FORMAT, SUFFIX = "perceptron-gui project", ".perceptron"
-_NEW_IN_VERSION_2 = {"previous", "earlier", "centre", "encoding", "is_test"}
+_NEW_IN_VERSION_2 = {"previous", "earlier", "centre", "encoding", "is_test", "race"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +51,7 @@ class Saved:
     title: str = ""
     previous: UndoStep | None = None  # while there is no run: the last one, with the data and settings that it had
     warning: str = ""  # what opening had to leave out
+    race_moment: int = 0  # the update or epoch at which the project's race was shown
 
 
 def save_project(saved: Saved, path: PathLike, progress: Progress = silent) -> None:
@@ -99,6 +102,8 @@ def _content(saved: Saved) -> dict[str, Any]:
     for part in (content, *content["pins"]):
         weights_version = part["weights"]["version"] if part["weights"] else 1
         content["version"] = max(content["version"], version_for(part["settings"]), weights_version)
+    if project.race:
+        content["race"] = {"setting": project.race.setting, "values": project.race.values, "moment": saved.race_moment}
     if saved.previous and saved.previous.run:
         before = saved.previous.project
         content["previous"] = {
@@ -155,7 +160,14 @@ def _read_saved(content: Any, read_array: ReadArray) -> Saved:
     model = _read_weights(content["weights"])
     run = None if content["run"] is None else replace(read_run(content["run"], project, read_array), model=model)
     previous = _read_previous(content["previous"], project, model, read_array) if "previous" in content else None
-    return Saved(project, run, model, rect, str(view["mode"]), str(content["title"]), previous, warning)
+    saved = Saved(project, run, model, rect, str(view["mode"]), str(content["title"]), previous, warning)
+    return _with_race(saved, content["race"]) if "race" in content else saved
+
+
+def _with_race(saved: Saved, content: Any) -> Saved:
+    race, moment = Race.of(content["setting"], content["values"]), int(content["moment"])
+    require(0 <= moment < FINISH, "the race's moment is out of range")
+    return replace(saved, project=replace(saved.project, race=race), race_moment=moment)
 
 
 def _read_weights(content: Any) -> Model | None:

@@ -95,15 +95,17 @@ def install(window: QMainWindow, targets: Targets) -> dict[ActionId, QAction]:
 
 def _menus(window: QMainWindow, targets: Targets, fill: Callable[[QMenu, str, Items], QMenu]) -> dict[str, Items]:
     filing, card, compare, transport = targets.filing, targets.data_card, targets.compare, targets.transport
-    document, playback, editor = targets.context.document, targets.context.playback, targets.context.editor
+    document, playback, editor = targets.context.document, targets.context.controls, targets.context.editor
     view = targets.context.view
     recent = QMenu("Open recent", window)
     recent.aboutToShow.connect(partial(_list_recent, targets, recent))
     samples: Items = [Entry((Group.SAMPLE, name), name, partial(filing.sample, name)) for name in SAMPLES]
     races: Items = [
-        Entry(Action.RACE_METHODS, "Race BGD, SGD and mini-batch", compare.race),
-        Entry(Action.SWEEP_RATE, "Sweep the learning rate", compare.sweep),
+        Entry(Action.RACE_SETTING, "Race a setting…", compare.choose_race, "Ctrl+Shift+R"),
+        Entry(Action.RACE_METHODS, "Race BGD, SGD and mini-batch", compare.race_methods),
+        Entry(Action.SWEEP_RATE, "Race five learning rates", compare.race_rates),
         None,
+        Entry(Action.END_RACE, "End the race", targets.context.racing.end),
         Entry(Action.UNPIN_ALL, "Unpin all", compare.unpin_all),
     ]
     ways = {"Left": (-0.1, 0.0), "Right": (0.1, 0.0), "Up": (0.0, 0.1), "Down": (0.0, -0.1)}

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QMimeData, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QSplitter, QWidget
+from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QSplitter, QStackedWidget, QWidget
 
 from perceptron_gui.catalog.examples import Example
 from perceptron_gui.figures.picture import Picture
@@ -22,6 +22,7 @@ from perceptron_gui.gui.io.exporting import Exporting
 from perceptron_gui.gui.io.filing import Filing
 from perceptron_gui.gui.io.preferences import Preferences
 from perceptron_gui.gui.keyboard import Keyboard
+from perceptron_gui.gui.race.board import RaceBoard
 from perceptron_gui.gui.sidebar.classes import ClassesPanel
 from perceptron_gui.gui.sidebar.compare import ComparePanel
 from perceptron_gui.gui.sidebar.settings import SettingsPanel
@@ -46,6 +47,7 @@ class Window(QMainWindow):
         self.exporting = Exporting(self, context, self.filing, self.preferences, self.picture)
         self.classes, self.settings, self.compare = ClassesPanel(context), SettingsPanel(context), ComparePanel(context)
         self.inspector = Inspector(context, self.exporting.predictions)
+        self.race = RaceBoard(context, self.data_card.canvas, self.compare)
         self.transport = Transport(context)
         self.status = StatusBar(context)
         self.samples_menu = QMenu(self)
@@ -62,7 +64,7 @@ class Window(QMainWindow):
         self.data_card.sample_wanted.connect(self.filing.starter)
         self.filing.autosave.failed.connect(self.status.show_autosave_failure)
         self.table.typed.connect(self.data_card.reveal)
-        self.compare.raced.connect(self.error_card.show_epochs)
+        self.compare.race_pinned.connect(self.error_card.show_epochs)
         context.view.changed.connect(self._show_view_options)
         context.document.changed.connect(self._show_document)
         self._show_document()
@@ -79,7 +81,8 @@ class Window(QMainWindow):
         view = self.context.view
         choices = self.inspector.choices(view.scene.frame)
         equal = self.data_card.canvas.equal_axes
-        return Picture(view.scene, view.rect, self.error_card.view, self.context.extras, *choices, equal_axes=equal)
+        picture = Picture(view.scene, view.rect, self.error_card.view, self.context.extras, *choices, equal_axes=equal)
+        return self.race.added_to(picture)
 
     def arrange_for(self, example: Example) -> None:
         """Choose the panel, tool and axis that suit an example."""
@@ -152,11 +155,15 @@ class Window(QMainWindow):
         )
         sidebar.setFixedWidth(258)
         note_frame = framed(column(self.note))
-        plot = framed(column(note_frame, self.data_card, spacing=0))
+        self._race_results = framed(column(self.race.table, margins=(0, 8, 0, 0)))
+        plot = framed(column(note_frame, self.data_card, self._race_results, spacing=0))
         self.data_card.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
         middle = _splitter(Qt.Orientation.Vertical, {plot: 560, self.table: 190})
         right = _splitter(Qt.Orientation.Vertical, {self.error_card: 240, self.inspector: 520})
-        across = _splitter(Qt.Orientation.Horizontal, {middle: 790, right: 370})
+        self._beside = QStackedWidget()  # the run's cards, or the race's
+        self._beside.addWidget(right)
+        self._beside.addWidget(_splitter(Qt.Orientation.Vertical, {self.race.curves: 300, self.race.contours: 460}))
+        across = _splitter(Qt.Orientation.Horizontal, {middle: 790, self._beside: 370})
         across.setStretchFactor(0, 1)
         right.setMinimumWidth(340)
         self.table.hide()
@@ -178,6 +185,9 @@ class Window(QMainWindow):
         document = self.context.document
         self.setWindowTitle(f"{(document.title or 'Untitled').replace('[*]', '[*][*]')}[*] – Perceptron")
         self.setWindowModified(document.modified)
+        self._beside.setCurrentIndex(int(self.context.racing.is_on))
+        self._race_results.setVisible(self.context.racing.is_on)
+        self.menu_actions[Action.END_RACE].setEnabled(self.context.racing.is_on)
         self.menu_actions[Action.UNDO].setEnabled(document.can_undo)
         self.menu_actions[Action.REDO].setEnabled(document.can_redo)
 

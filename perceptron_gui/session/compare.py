@@ -1,12 +1,13 @@
-"""Runs side by side: pins, their names, races and sweeps."""
+"""Runs side by side: pins and their names."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from perceptron_gui.core.data.dataset import Dataset
+from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.settings import SPECS, Settings
+from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.progress import Progress
 from perceptron_gui.core.support.text import number
 from perceptron_gui.core.timeline import curve
@@ -23,11 +24,16 @@ _METHODS = {"bgd": "BGD", "sgd": "SGD", "minibatch": "Mini-batch"}
 def pin(frame: Frame) -> Pin:
     """The run up to the moment shown."""
     samples = frame.curve[frame.curve[:, curve.UPDATE] <= frame.state.updates]
-    pipeline = frame.problem.pipeline
+    return pin_of(frame.problem, None if frame.state.outcome == "diverged" else frame.model, samples)
+
+
+def pin_of(problem: Problem, model: Model | None, samples: Floats) -> Pin:
+    """`samples` becomes the pin's own, with its path changed to the data's units."""
+    pipeline = problem.pipeline
     if pipeline.scaling and samples.shape[1] > curve.PATH:
-        path = samples[:, curve.PATH :].reshape(-1, frame.problem.shape[1])
+        path = samples[:, curve.PATH :].reshape(-1, problem.shape[1])
         samples[:, curve.PATH :] = pipeline.to_data_units(path).reshape(len(samples), -1)
-    return Pin(None if frame.state.outcome == "diverged" else frame.model, frame.settings, samples)
+    return Pin(model, problem.settings, samples)
 
 
 def named(pins: Sequence[Pin], current: Settings) -> dict[str, Pin]:
@@ -54,26 +60,11 @@ def _describe(settings: Settings, name: str) -> str:
     return f"{label} {spec.unset if value is None else number(value) if isinstance(value, float) else value}"
 
 
-def race(frame: Frame) -> list[Settings]:
-    """The three methods from the same start. A batch is at most a quarter of the rows, or it would be BGD again."""
-    settings = frame.settings
-    batch = min(settings.batch_size, max(2, len(frame.problem.train) // 4))
-    return [replace(settings, method=method, batch_size=batch).resolved(frame.data) for method in _METHODS]
-
-
-def sweep(frame: Frame) -> list[Settings]:
-    """Five rates around the one in use."""
-    rates = (float(f"{frame.problem.schedule.first * factor:.2g}") for factor in (0.01, 0.1, 1, 3, 10))
-    return [replace(frame.settings, lr=min(rate, SPECS["lr"].high)) for rate in rates]
-
-
-def run_all(
-    data: Dataset, contenders: Sequence[Settings], progress: Progress, like: Problem | None = None
-) -> list[Pin]:
-    """Train each to its end, with the test rows and the scaling of `like`."""
+def run_all(data: Dataset, contenders: Sequence[Settings], progress: Progress) -> list[Pin]:
+    """Train each to its end."""
     pins = []
     for at, settings in enumerate(contenders):
-        run = Run(like.edited(data, settings) if like else Problem(data, settings))
+        run = Run(Problem(data, settings))
         while not run.state.outcome:
             progress((at + run.state.epoch / settings.epochs) / len(contenders))
             run.advance(rows=int(np.ceil(5e7 * len(data) / run.problem.cost)))

@@ -228,10 +228,9 @@ class Player:
     def _pace(self) -> float:
         if self.speed is not None:
             return min(self.speed, 1e18)
-        # 4 a second at first, 20 after three seconds, 1,000 after eight, and no limit after about fifteen.
         # Large data needs thousands of updates to show anything, so it starts that much faster.
-        played, batches = min(self._played, 30), len(self.run.problem.train) / self.run.problem.batch if self.run else 1
-        return 4 * max(1, batches / 1000) * math.pow(2, played / 1.5 + (played / 5) ** 2)
+        batches = len(self.run.problem.train) / self.run.problem.batch if self.run else 1
+        return max(1, batches / 1000) * automatic_pace(self._played)
 
     @staticmethod
     def _at_end(run: Run) -> bool:
@@ -275,6 +274,12 @@ class Player:
         """After an unexpected exception, whose traces in the run cannot be trusted."""
         self._fail(InputError("Training stopped on an unexpected error. Reset to try again."))
         self.changed = True
+
+
+def automatic_pace(seconds: float) -> float:
+    """4 steps a second at first, 20 after three seconds, 1,000 after eight, and no limit after about fifteen."""
+    played = min(seconds, 30)
+    return 4 * math.pow(2, played / 1.5 + (played / 5) ** 2)
 
 
 def warm_up(model: str, method: str) -> None:

@@ -16,6 +16,7 @@ from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.training.split import Split
 from perceptron_gui.core.training.state import State
+from perceptron_gui.session.race import Race
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +82,7 @@ class Project:
     # Drawn points lose their classes when they become samples for regression; this gives them back.
     shelved: Dataset | None = None
     note: str = ""  # an example's, on what to watch and what to try
+    race: Race | None = None  # while there is one, the window shows it in place of the run
 
     @cached_property
     def resolved(self) -> Settings:

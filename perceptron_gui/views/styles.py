@@ -20,7 +20,8 @@ WRONG, GOOD, WARNING, TEST, PROOF = "#c62836", "#0f7a44", "#9a5b00", "#0b8a6f", 
 
 # Okabe and Ito's colours, which colour-blind viewers can tell apart. With eight shapes, they give 56 distinct markers.
 CLASS_COLOURS = ("#0072b2", "#e08600", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#6b6b6b")
-PIN_COLOURS = ("#0f9d8a", "#d6336c", "#8a6d1d", "#1c7ed6", "#e8590c", "#5c940d", "#862e9c", "#495057")
+# For pins and contenders. They differ from each other, and from INK and ACCENT, under each kind of colour blindness.
+PIN_COLOURS = ("#b93800", "#4290ff", "#006c57", "#a66aac", "#e59102", "#64120d", "#1ebb73", "#540073")
 
 
 class Dash(Enum):
@@ -81,6 +82,12 @@ CURVES = {
 }
 EDIT = LineStyle(WARNING, 1.2, Dash.DASHED)  # where the data or a setting changed during the run
 PINNED_RUNS = tuple(LineStyle(ink, 1.4) for ink in PIN_COLOURS)  # both their error curves and their weights' paths
+
+# A race. Each contender has a shape as well as a colour.
+CONTENDER_LINES = tuple(LineStyle(ink, 2) for ink in PIN_COLOURS)
+CONTENDER_MARKERS = tuple(
+    MarkerStyle(12, ink, PAPER, 0.7, shape) for ink, shape in zip(PIN_COLOURS, Shape, strict=True)
+)
 
 # The Weights and Results panels.
 WEIGHT_PATH = LineStyle(ACCENT, 1.8)

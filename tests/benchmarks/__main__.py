@@ -11,6 +11,7 @@ BENCHMARKS = [
     loops.animation,
     window.unthrottled,
     window.frames,
+    window.race_frames,
     window.plot_items,
     window.answers,
     window.stalls,

@@ -20,6 +20,7 @@ from perceptron_gui.core.settings import Settings
 from perceptron_gui.files.project import Saved
 from perceptron_gui.gui.app import application
 from perceptron_gui.session.project import Project
+from perceptron_gui.session.race import Race
 from tests.benchmarks import drawing
 from tests.benchmarks.measuring import Row, ms, noisy, race
 from tests.gui.user import LEFT, PLAIN, User, until
@@ -79,6 +80,24 @@ def frames():
         what = f"Frames, {rows:,} points" + "".join(f", {name} {value}" for name, value in list(settings.items())[:1])
         target, holds = ("30/s", rate >= 30) if settings else ("60/s; 25 ms", rate >= 60 and slow <= 0.025)
         yield Row(what, f"{rate:.0f} a second; 95% within {ms(slow)}", target, holds)
+
+
+def race_frames():
+    """Counted in processor time, of all threads together, so that a busy machine does not blur it."""
+    race = Race.of("optimizer", "plain,momentum,nesterov,adagrad,rmsprop,adam")
+    for method in ("bgd", "sgd"):
+        with opened(200, model="logistic", method=method, tol=0.0) as user:
+            racing, moments = user.context.racing, []
+            racing.begin(race)
+            wait(2)
+            racing.moved.connect(lambda racing=racing, moments=moments: moments.append(racing.moment))
+            began = time.process_time()
+            wait(4)
+            each = (time.process_time() - began) / len(set(moments))
+            assert racing.playing
+        yield Row(
+            f"A race of six by {method}, 200 points", f"{ms(each)} of processor a frame", "16.7 ms", each <= 1 / 60
+        )
 
 
 def plot_items():

@@ -30,7 +30,7 @@ from PySide6.QtWidgets import (
 from perceptron_gui.catalog.examples import EXAMPLES
 from perceptron_gui.catalog.samples import SAMPLES
 from perceptron_gui.core.training.kept_weights import kept
-from perceptron_gui.core.training.trainer import Trainer
+from perceptron_gui.core.training.trainer import Trainer, first_state
 from perceptron_gui.files.project import load_project, save_project
 from perceptron_gui.gui.action_ids import Action, Group
 from perceptron_gui.gui.plotting.plot import Plot
@@ -55,7 +55,7 @@ class Monkey:
         (folder / "one.csv").write_text("size,kind\n1,<a>\n2,<a>\n5,b&b\n7,b&b\n")
         (folder / "wide.csv").write_text("a;b;c;y\n1,5;2;9;0,5\n2;1;9;7,25\n4;NA;9;1\n5;3;9;2,5\n0;8;9;-4\n")
         weights = {self.mouse: 30, self.key: 30, self.setting: 12, self.control: 12, self.command: 8, self.check: 4}
-        weights |= {self.cell: 4, self.wheel: 2, self.load: 1.5, self.reopen: 0.1, self.jump_ahead: 8}
+        weights |= {self.cell: 4, self.wheel: 2, self.load: 1.5, self.reopen: 0.1, self.jump_ahead: 8, self.race: 1.5}
         self.actions, self.weights = list(weights), list(weights.values())
 
     def act(self):
@@ -181,9 +181,40 @@ class Monkey:
         user.type(transport.number, self.dice.choice([2, 5, 20, 60, 300]))
         until(lambda: user.playback.settled and not user.playback.catching_up)
         if self.dice.random() < 0.4:
-            user.pick(transport.speed, self.dice.choice(["30 updates/s", "Unthrottled"]))
+            user.pick(transport.speed, self.dice.choice([f"30 {transport.unit.text()}s/s", "Unthrottled"]))
             user.press(transport.train)
         return None
+
+    def race(self):
+        """Start a race, mostly through its dialog, or end the one that is on."""
+        user = self.user
+        if user.context.racing.is_on and self.dice.random() < 0.7:
+            return user.window.menu_actions[Action.END_RACE].trigger()
+        user.window.menu_actions[Action.RACE_SETTING].trigger()
+        if dialog := user.dialog:
+            user.pick(
+                dialog.setting, self.choose([dialog.setting.itemText(at) for at in range(dialog.setting.count())])
+            )
+            if dialog.values.isVisible() and self.dice.random() < 0.3:
+                user.type(dialog.values, "; ".join(self.dice.sample([text for text in TYPED if text != "1e9"], 3)))
+        return None
+
+    def check_race(self):
+        """Each contender is where a run of its own would be."""
+        window, racing = self.user.window, self.user.context.racing
+        racing.seek(racing.moment if racing.moment < 300 else 7)
+        until(lambda: racing.settled)
+        frame = racing.frame
+        self.tally["checks of a race"] += 1
+        assert window.transport.number.text() == f"{frame.moment:,}"
+        assert [row[0] for row in window.race.table.rows[1:]] == frame.race.names
+        for each in frame.standings:
+            if each.model and (problem := each.contender.problem):
+                assert problem.data is self.user.data
+                trainer = Trainer(problem, state := first_state(problem))
+                while state.updates < each.state.updates:
+                    state, _ = trainer.advance(state, updates=each.state.updates - state.updates)
+                assert np.array_equal(state.parameters, each.state.parameters)
 
     def reopen(self):
         """Close the window, often in mid-run, and open another."""
@@ -204,7 +235,9 @@ class Monkey:
         assert not [text for text in shown if re.search(r"\b(nan|inf)\b", text) and "quot;nan" not in text], shown
         self.ledger.audit()
         self.check_file()
-        if frame is None:
+        if user.context.racing.is_on:
+            self.check_race()
+        if frame is None or user.context.racing.is_on:
             assert not user.canvas.overlays.lines
             return
         self.tally["checks of a trained run"] += bool(frame.state.updates)
@@ -228,7 +261,7 @@ class Monkey:
         saved, path = self.user.window.filing.snapshot(), self.folder / ".checked"
         save_project(saved, path)
         again = load_project(path)
-        assert again.project.axes == saved.project.axes
+        assert (again.project.axes, again.project.race) == (saved.project.axes, saved.project.race)
         assert (again.run is None, again.previous is None) == (saved.run is None, saved.previous is None)
         if saved.run:
             assert (len(again.run.earlier), again.run.shown.updates) == (

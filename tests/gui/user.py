@@ -58,8 +58,10 @@ class User:
 
     def settle(self):
         """Wait until the worker has carried out every command, and no job is running."""
-        playback = self.playback
-        until(lambda: playback.settled and not playback.catching_up and not self.context.jobs.running)
+        playback, racing = self.playback, self.context.racing
+        until(
+            lambda: playback.settled and not playback.catching_up and racing.settled and not self.context.jobs.running
+        )
 
     def close(self):
         while self.dialog:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress
-from perceptron_gui.figures.picture import DPI, INCHES, KINDS, SECONDS, Page, Picture
+from perceptron_gui.figures.picture import ANIMATED_KINDS, DPI, INCHES, KINDS, SECONDS, Page, Picture
 from perceptron_gui.gui.dialogs.base import Dialog
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.threads.jobs import Job, Jobs
@@ -23,7 +23,7 @@ _PREVIEW = 620, 380  # pixels
 
 def rendered(picture: Picture, page: Page, progress: Progress) -> bytes:
     """The figure as the bytes of a PNG. It is slow, so call it from a job, not on the GUI thread."""
-    from perceptron_gui.figures.still import render
+    from perceptron_gui.figures.saving import render
 
     return render(picture, page, ".png", progress)
 
@@ -45,7 +45,7 @@ class FigureDialog(Dialog):
         self._job: Job | None = None
         self._timer = QTimer(self, singleShot=True, interval=150)
         self._timer.timeout.connect(self._draw)
-        kinds = [kind for kind in (list(KINDS)[:3] if animated else KINDS) if not picture.obstacle(kind)]
+        kinds = [kind for kind in (ANIMATED_KINDS if animated else KINDS) if not picture.obstacle(kind)]
         page = page if page.kind in kinds else Page(kinds[0])
         self.kind = Choice("Plot", "What the figure shows.", self._use_default_size)
         self.kind.setMinimumWidth(round(180 * theme.look.zoom))

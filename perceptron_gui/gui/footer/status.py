@@ -55,6 +55,8 @@ class StatusBar(QFrame):
         context.refused.connect(partial(self._show_notice, True))
         for signal in (context.document.edited, context.document.replaced, context.playback.commanded):
             signal.connect(self._forget_notice)
+        context.racing.commanded.connect(self._forget_notice)
+        context.racing.changed.connect(self.refresh)
         self.refresh()
 
     def show_autosave_failure(self, cause: str) -> None:
@@ -95,6 +97,9 @@ class StatusBar(QFrame):
         if self._notice:
             self.text, is_error = self._notice
             markup = coloured(self.text, theme.WRONG if is_error else theme.INK)
+        elif self._context.racing.is_on:
+            self.text = self._context.racing.text
+            markup = html.escape(self.text)
         elif frame and frame.state.outcome and verdict:
             self.text = self._outcome_text(frame)
             word = next(filter(verdict.startswith, _OUTCOMES))

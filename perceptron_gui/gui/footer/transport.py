@@ -36,7 +36,7 @@ class Transport(QFrame):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self.setObjectName("bar")
-        self._context, playback = context, context.playback
+        self._context, playback = context, context.controls
         self._span = 0, 0
         self.train = button("Train", "Start or pause training. (Space)", playback.toggle, "primary")
         self.reset = button(
@@ -65,21 +65,30 @@ class Transport(QFrame):
             "Export", "Save the weights, the plots or the table of updates.", self.export_menu, icon="export"
         )
         buttons = (self.train, self.reset, self.back, self.step, self.epoch)
-        place = (self.slider, 8, label("update"), self.number, self.total)
+        self.unit = label()
+        place = (self.slider, 8, self.unit, self.number, self.total)
         self.setLayout(
             row(*buttons, 12, *place, 8, label("Speed", "muted"), self.speed, self.export, margins=(14, 9, 14, 9))
         )
         context.watch(self.refresh)
-        playback.commanded.connect(self.refresh)
+        for signal in (context.playback.commanded, context.racing.commanded, context.racing.changed):
+            signal.connect(self.refresh)
         self.refresh()
 
     def refresh(self) -> None:
         playback = self._context.playback
         frame = playback.frame
         first, here, last = (frame.first_update, frame.state.updates, frame.head.updates) if frame else (0, 0, 0)
-        under_way = frame and here and not frame.verdict
+        under_way, unit = frame and here and not frame.verdict, "update"
+        if self._context.racing.is_on:
+            race = self._context.racing.frame
+            first, here, last, unit = (0, race.moment, race.head, race.unit) if race else (0, 0, 0, unit)
+            under_way = bool(race and here and not race.is_over)
+        if unit != self.unit.text():
+            self.unit.setText(unit)
+            self.speed.offer({speed: text.replace("update", unit) for speed, text in SPEEDS.items()}, self.speed.value)
         self.train.setFixedWidth(round(116 * theme.look.zoom))
-        if playback.playing:
+        if self._context.controls.target.playing:
             self.train.setText("❚❚ Pause")
         else:
             self.train.setText("▶ Resume" if under_way else "▶ Train")
@@ -99,7 +108,7 @@ class Transport(QFrame):
 
     def change_speed(self, steps: int) -> None:
         self.speed.setCurrentIndex(max(0, min(self.speed.currentIndex() + steps, len(SPEEDS) - 1)))
-        self._context.playback.set_speed(self.speed.value)
+        self._context.controls.set_speed(self.speed.value)
 
     def ask_for_update(self) -> None:
         self.number.setFocus()
@@ -107,7 +116,7 @@ class Transport(QFrame):
 
     def _slider_moved(self, value: int) -> None:
         first, last = self._span
-        self._context.playback.seek(first + round(value * (last - first) / max(1, self.slider.maximum())))
+        self._context.controls.seek(first + round(value * (last - first) / max(1, self.slider.maximum())))
 
     def _typed(self) -> None:
         text = self.number.text()
@@ -117,7 +126,7 @@ class Transport(QFrame):
         except InputError:
             update = -1
         if 0 <= update < 10**18:
-            self._context.playback.seek(update)
+            self._context.controls.seek(update)
         else:
             self._context.refused.emit(f"An update's number is a whole number from 0, not {quoted(text)}.")
             self.refresh()

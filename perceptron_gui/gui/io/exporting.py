@@ -22,6 +22,7 @@ from perceptron_gui.gui.state.context import Context
 from perceptron_gui.session.frame import Frame
 
 Write = Callable[[Path, Progress], object]
+_NEEDS_ONE_RUN = "That is for one run, and a race has several. End the race first."
 _CSV = ["CSV (*.csv)"]
 _WEIGHTS = ["JSON, which opens again (*.json)", *_CSV, "NumPy arrays (*.npz)", "Python module (*.py)"]
 
@@ -56,13 +57,16 @@ class Exporting:
             self._pages[animated] = page, suffix
             self._export(("run" if animated else "figure") + suffix, [f"{FORMATS[suffix]} (*{suffix})"], write)
 
-        if not animated or self._trained():
+        if picture.race and animated and not picture.race.moment:
+            self._context.refused.emit("There is no race to export yet. Press Train first.")
+        elif not animated or picture.race or self._trained():
             page, suffix = self._pages[animated]
+            page = Page("race") if picture.race and page == Page() else page
             FigureDialog(self._window, self._context.jobs, picture, page, suffix, save, self.copy_figure).open()
 
     def copy_figure(self, page: Page | None = None, picture: Picture | None = None) -> None:
         shown = picture or self._picture()
-        chosen = page or Page("data" if shown.obstacle("both") else "both")
+        chosen = page or Page("race" if shown.race else "data" if shown.obstacle("both") else "both")
 
         def done(png: bytes) -> None:
             QApplication.clipboard().setImage(QImage.fromData(png))
@@ -139,6 +143,9 @@ class Exporting:
     def _trained(self) -> Frame | None:
         """The current frame if training has begun. Otherwise tells the user, and returns None."""
         frame = self._context.playback.frame
+        if self._context.racing.is_on:
+            self._context.refused.emit(_NEEDS_ONE_RUN)
+            return None
         if frame is None or not frame.state.updates:
             self._context.refused.emit("There is no run to export yet. Press Train first.")
             return None
@@ -147,7 +154,9 @@ class Exporting:
     def _model(self) -> Model | None:
         """The current model if it has usable weights. Otherwise tells the user, and returns None."""
         frame = self._context.playback.frame
-        if frame and (frame.state.outcome == "diverged" or frame.model is None):
+        if self._context.racing.is_on:
+            self._context.refused.emit(_NEEDS_ONE_RUN)
+        elif frame and (frame.state.outcome == "diverged" or frame.model is None):
             self._context.refused.emit("The run diverged, so it has no weights. Step back, or train with a lower rate.")
         elif frame is None or not frame.has_weights:
             self._context.refused.emit("There are no weights yet. Press Train first.")

@@ -55,7 +55,8 @@ class Filing(QObject):
         """Everything that a project file stores, as it is now. It is immutable, so a job can write it."""
         view = self._context.view
         rect = None if view.scene.by_score else view.rect
-        return replace(self._document.snapshot(), rect=rect, view=view.mode.value)
+        moment = self._context.racing.moment
+        return replace(self._document.snapshot(), rect=rect, view=view.mode.value, race_moment=moment)
 
     def new(self) -> None:
         self.saving.after_offering(lambda: self._replace(Saved(Project())))

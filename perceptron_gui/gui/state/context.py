@@ -5,6 +5,8 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Signal
 
+from perceptron_gui.gui.race.controls import Controls
+from perceptron_gui.gui.race.racing import Racing
 from perceptron_gui.gui.state.data_view import DataView
 from perceptron_gui.gui.state.diagnoser import Diagnoser
 from perceptron_gui.gui.state.document import Document
@@ -26,12 +28,14 @@ class Context(QObject):
         self.document = Document(self)
         self.jobs = Jobs(self)
         self.playback = Playback(self.document, self.jobs, self)
+        self.racing = Racing(self.document, self.playback, self)
+        self.controls = Controls(self.playback, self.racing)
         self.diagnoser = Diagnoser(self.playback, self.jobs, self)
         self.editor = Editor(self.document, self.playback, self.jobs, self)
-        self.view = DataView(self.document, self.playback, self.editor, self)
+        self.view = DataView(self.document, self.playback, self.racing, self.editor, self)
         self._watchers: dict[Callable[[], None], float] = {}  # each with the time of its next refresh in a fast run
         self._pins: tuple[object, dict[str, Pin]] = None, {}
-        for signal in (self.document.changed, self.diagnoser.changed, self.view.changed):
+        for signal in (self.document.changed, self.diagnoser.changed, self.view.changed, self.racing.switched):
             signal.connect(self.refresh)
         self.playback.changed.connect(self._on_new_frame)
         self.editor.informed.connect(self.informed)
@@ -65,10 +69,10 @@ class Context(QObject):
 
     @property
     def pins(self) -> dict[str, Pin]:
-        """The pinned runs, each named by the settings in which it differs."""
+        """The pinned runs, each named by the settings in which it differs. A race hides them, and takes their colours."""
         project = self.document.project
         if self._pins[0] is not project:
-            self._pins = project, compare.named(project.pins, self.document.settings)
+            self._pins = project, compare.named(() if project.race else project.pins, self.document.settings)
         return self._pins[1]
 
     @property
@@ -88,4 +92,5 @@ class Context(QObject):
 
     def close(self) -> None:
         self.playback.close()
+        self.racing.close()
         self.jobs.close()

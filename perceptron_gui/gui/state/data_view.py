@@ -9,6 +9,7 @@ from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.geometry.boundaries import Plane, Rect
 from perceptron_gui.core.support.arrays import Ints
 from perceptron_gui.files.project import Saved
+from perceptron_gui.gui.race.racing import Racing
 from perceptron_gui.gui.state.document import Document
 from perceptron_gui.gui.state.editor import Editor
 from perceptron_gui.gui.state.playback import Playback
@@ -39,9 +40,10 @@ class DataView(QObject):
     tool_changed = Signal()
     restored = Signal(object)  # a document was opened; carries its saved Rect, or None
 
-    def __init__(self, document: Document, playback: Playback, editor: Editor, parent: QObject) -> None:
+    def __init__(self, document: Document, playback: Playback, racing: Racing, editor: Editor, parent: QObject) -> None:
         super().__init__(parent)
         self._document, self._playback, self._editor = document, playback, editor
+        self._racing = racing
         self.mode, self.tool = Mode.AUTO, Tool.POINT
         self.brush_radius = 24  # pixels; the eraser's too
         self.show_margin = self.show_vector = False
@@ -93,7 +95,7 @@ class DataView(QObject):
     def update_scenes(self) -> None:
         """Rebuild the scenes from the document and the current frame. `Context` calls this before any redraw."""
         playback = self._playback
-        data, frame = playback.data, playback.frame
+        data, frame = playback.data, None if self._racing.is_on else playback.frame
         plane = self._plane(data)
         run = Scene(frame.data, plane, frame) if frame else None
         if run and self.mode is Mode.AUTO and not self._slice_has_misled and not self.dragging:
@@ -104,7 +106,9 @@ class DataView(QObject):
         else:
             self.scene = Scene(data, plane, frame if frame and frame.data.same_points(data) else None)
         self.run_scene = run
-        if run or playback.settled:  # otherwise keep the hollow markers until the next frame arrives
+        if race := self._racing.frame:
+            self.held_out = Scene(data, plane, race.start).held_out if race.shares_test_rows else None
+        elif run or playback.settled:  # otherwise keep the hollow markers until the next frame arrives
             self.held_out = run.held_out if run else None
 
     def _plane(self, data: Dataset) -> Plane:

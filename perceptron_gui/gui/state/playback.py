@@ -20,7 +20,7 @@ from perceptron_gui.session.project import Project, SavedRun
 from perceptron_gui.session.restoring import keep
 from perceptron_gui.session.undo import UndoStep
 
-_REACTION_TIME = 0.35  # seconds; a click this soon after a run ends was meant as Pause
+REACTION_TIME = 0.35  # seconds; a click this soon after a run ends was meant as Pause
 _WHEN_MISSED = "The saved weights are kept. Earlier updates are replayed, so they may differ from the saved run."
 
 
@@ -92,7 +92,7 @@ class Playback(QObject):
     def data(self) -> Dataset:
         """The points on screen. After a rewind to before an edit, these are the points as they were then."""
         frame = self.current
-        return frame.data if frame and frame.is_past else self._document.data
+        return frame.data if frame and frame.is_past and not self._document.project.race else self._document.data
 
     def saved_run(self) -> SavedRun | None:
         """The run that goes with the document. None if nothing is trained, or if an edit's effect is not known yet."""
@@ -103,7 +103,7 @@ class Playback(QObject):
 
     def toggle(self) -> None:
         """Play or pause. A click just after a run ends was meant as Pause, so it does not restart the run."""
-        if self.playing or time.monotonic() - self._ended_at < _REACTION_TIME:
+        if self.playing or time.monotonic() - self._ended_at < REACTION_TIME:
             self._command(Pause())
         else:
             self.play()

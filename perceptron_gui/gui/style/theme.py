@@ -18,6 +18,7 @@ WRONG, GOOD, WARNING, TEST, PROOF = styles.WRONG, styles.GOOD, styles.WARNING, s
 # The colours of widgets alone: backgrounds and borders.
 GROUND, LINE, GRID = "#f3f4f8", "#d5d9e2", "#e6e8ef"
 ACCENT_GROUND, TARGET_GROUND, GOOD_GROUND, WRONG_GROUND = "#edeafd", "#fdf1dc", "#dff3e7", "#fbe3e5"
+_DARK_PINS = ("#ce2a3a", "#62bfe0", "#57986e", "#bc338e", "#ffda1a", "#c38a00", "#3effa3", "#8c3af2")
 # Code always names a colour by its value in the light theme. This maps those values to the dark theme's.
 _DARK = {
     **{INK: "#e9ebf2", MUTED: "#a5acbd", FAINT: "#6c7386"},
@@ -26,7 +27,7 @@ _DARK = {
     **{WRONG: "#ff7b86", GOOD: "#4fd08f", WARNING: "#f0b458", TEST: "#3fcfb0"},
     **{TARGET_GROUND: "#4a3b1f", GOOD_GROUND: "#1f4532", WRONG_GROUND: "#552a30", PROOF: "#806a14"},
     **{CLASS_COLOURS[0]: "#3f9ee6", CLASS_COLOURS[4]: "#a5dcf7", CLASS_COLOURS[6]: "#a8a8a8"},
-    **{PIN_COLOURS[2]: "#c9a53c", PIN_COLOURS[6]: "#cf7ee6", PIN_COLOURS[7]: "#adb5bd"},
+    **dict(zip(PIN_COLOURS, _DARK_PINS, strict=True)),
 }
 
 

@@ -97,6 +97,7 @@ def test_pins_are_named_by_what_differs(user):
     assert user.window.compare.names == ["rate 0.01"]
     user.menu(Action.UNPIN_ALL)
     user.menu(Action.RACE_METHODS)
+    user.keys("Shift+Right", "Ctrl+P")
     assert user.window.compare.names == ["BGD", "SGD", "Mini-batch"]
     assert user.window.error_card.view.by_epoch
 

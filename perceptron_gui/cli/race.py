@@ -1,0 +1,87 @@
+"""`perceptron-gui train --race`, and a project that holds a race: every contender's result, and their figure."""
+
+from argparse import Namespace
+from typing import Any
+
+from perceptron_gui.cli.common import as_read, data_of, print_json
+from perceptron_gui.cli.outputs import Attempts
+from perceptron_gui.cli.report import report_of
+from perceptron_gui.cli.streams import printing
+from perceptron_gui.core.data.dataset import Dataset
+from perceptron_gui.core.geometry.boundaries import Plane
+from perceptron_gui.core.settings import SPECS, flag
+from perceptron_gui.core.support.errors import InputError, SettingError
+from perceptron_gui.figures.picture import NOT_OF_RACES, Page, Picture
+from perceptron_gui.files.project import Saved
+from perceptron_gui.session.project import first_axes
+from perceptron_gui.session.race import Race, contenders, requested_contenders
+from perceptron_gui.session.racetrack import FINISH, RaceFrame, Racetrack, Standing
+from perceptron_gui.views.race import summary, table, usual_view
+from perceptron_gui.views.scene import Scene
+
+_FOR_ONE_RUN = ("output", "history", "latex", "diagnose", "from_weights")
+
+
+def run(arguments: Namespace, page: Page, saved: Saved | None) -> int:
+    for name in _FOR_ONE_RUN:
+        if getattr(arguments, name):
+            raise SettingError(f"{flag(name)} is for one run, so it cannot be used with a race.")
+    if arguments.plot and page.kind in ("bars", "residuals"):
+        raise SettingError(NOT_OF_RACES)
+    if saved and saved.project.race:
+        data, race = saved.project.data, saved.project.race
+        track = Racetrack(race, contenders(data, saved.project.settings, race))
+    else:
+        data, track = _from_table(arguments, arguments.race)
+    track.go_to((saved and saved.race_moment) or FINISH)
+    frame = track.frame()
+    if frame.start is None:
+        raise InputError(summary(frame))
+
+    attempt = Attempts()
+    with attempt.to("print the result"), printing():
+        if arguments.json:
+            content = {"race": frame.race.setting, "message": summary(frame), **as_read(data)}
+            print_json(content | {"results": [_result(each) for each in frame.standings]})
+        else:
+            _print_table(frame)
+    if arguments.plot:
+        with attempt.to("draw the figure"):
+            from perceptron_gui.figures.saving import save_figure
+
+            scene = Scene(data, Plane.through(data, saved.project.axes if saved else first_axes(data)))
+            rect = saved and saved.rect
+            rect = rect if rect and rect.left < rect.right and rect.bottom < rect.top else scene.bounds()
+            save_figure(Picture(scene, rect, usual_view(frame), race=frame), page, arguments.plot)
+    if attempt.failed:
+        return 1
+    return 3 if all(each.outcome in ("diverged", "refused") for each in frame.standings) else 0
+
+
+def _from_table(arguments: Namespace, race: Race) -> tuple[Dataset, Racetrack]:
+    given = {name: getattr(arguments, name) for name in SPECS}
+    if race.setting == "model":  # the first says whether the target is read as classes
+        arguments.model = race.values[0]
+    data = data_of(arguments)[1]
+    data = data if data.test_file is None else data.with_test_rows(data.test_file)
+    return data, Racetrack(race, requested_contenders(data, given, race))
+
+
+def _result(standing: Standing) -> dict[str, Any]:
+    contender = standing.contender
+    if contender.problem is None or standing.state is None:
+        return {"value": contender.value, "outcome": standing.outcome, "message": standing.message}
+    report = report_of(contender.problem, standing.state)
+    shared = as_read(contender.problem.data)
+    return {"value": contender.value} | {key: value for key, value in report.items() if key not in shared}
+
+
+def _print_table(frame: RaceFrame) -> None:
+    print(summary(frame))
+    rows = table(frame)
+    widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]
+    for name, *numbers, outcome in rows:
+        print(name.ljust(widths[0]), *map(str.rjust, numbers, widths[1:]), outcome, sep="  ")
+    for each in frame.standings:
+        if each.outcome in ("diverged", "refused"):
+            print(f"{each.contender.name}: {each.message}")

@@ -1,0 +1,1 @@
+"""A race in the window: its thread, its clock, its plots, its table and its dialog."""

@@ -1,0 +1,40 @@
+"""The parts of the window that a race brings, and when each is redrawn."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QObject
+
+from perceptron_gui.figures.picture import Picture
+from perceptron_gui.gui.data_plot.canvas import Canvas
+from perceptron_gui.gui.race.cards import ContoursCard, CurvesCard
+from perceptron_gui.gui.race.plots import Boundaries
+from perceptron_gui.gui.race.table import RaceTable
+from perceptron_gui.gui.sidebar.compare import ComparePanel
+from perceptron_gui.gui.state.context import Context
+
+
+class RaceBoard(QObject):
+    def __init__(self, context: Context, canvas: Canvas, compare: ComparePanel) -> None:
+        super().__init__(context)
+        self._racing = racing = context.racing
+        self.boundaries = Boundaries(canvas, racing)
+        self.curves, self.contours = CurvesCard(context), ContoursCard(context)
+        self.table = RaceTable(context, compare.choose_race, compare.pin)
+        racing.moved.connect(self._draw)
+        racing.changed.connect(self.table.refresh)
+        canvas.box.sigRangeChanged.connect(self.boundaries.refresh)
+        context.watch(self.refresh)
+
+    def refresh(self) -> None:
+        self._draw()
+        self.table.refresh()
+
+    def _draw(self) -> None:
+        self.boundaries.refresh()
+        self.curves.refresh()
+        self.contours.refresh()
+
+    def added_to(self, picture: Picture) -> Picture:
+        """The picture of the race, if there is one on screen."""
+        frame = self._racing.frame
+        return replace(picture, curve=self.curves.view, pair=self.contours.pair, race=frame) if frame else picture

@@ -1,0 +1,67 @@
+"""The table of results under the data plot. It is also the legend of every plot of the race."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QFrame, QGridLayout, QLabel
+
+from perceptron_gui.gui.plotting.items import marker_pixmap
+from perceptron_gui.gui.state.context import Context
+from perceptron_gui.gui.style import theme
+from perceptron_gui.gui.widgets.basic import Elided, button, clear, column, label, row
+from perceptron_gui.views import race
+from perceptron_gui.views.styles import CONTENDER_MARKERS
+
+
+class RaceTable(QFrame):
+    def __init__(self, context: Context, change: Callable[[], None], pin: Callable[[], None]) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self._racing = context.racing
+        self._cells: list[list[Elided]] = []
+        self._built_for: object = None
+        self._grid = QGridLayout(horizontalSpacing=10, verticalSpacing=2)
+        self.change = button("Change…", "Race another setting, or other values.", change, "small")
+        self.pin = button("Pin all", "End the race, and keep its runs as pins. (Ctrl+P)", pin, "small")
+        self.end = button(
+            "End race", "Go back to the single run. Undo brings the race back.", self._racing.end, "small"
+        )
+        self._slices = Elided("muted")
+        top = row(label("Race", "heading"), 4, self._slices, self.change, self.pin, self.end, spacing=4)
+        self.setLayout(column(top, self._grid, spacing=3, margins=(10, 6, 10, 8)))
+        self._view = context.view
+
+    @property
+    def rows(self) -> list[list[str]]:
+        return [[cell.text() for cell in cells] for cells in self._cells]
+
+    def refresh(self) -> None:
+        frame = self._racing.frame
+        rows = race.table(frame) if frame else [[]]
+        if (len(rows), len(rows[0]), theme.look) != self._built_for:
+            self._built_for = len(rows), len(rows[0]), theme.look
+            self._build(len(rows), len(rows[0]))
+        self._slices.show_text("The lines are slices." if self._view.scene.plane.hidden else "")
+        standings = [None, *frame.standings] if frame else [None]
+        for cells, texts, each in zip(self._cells, rows, standings, strict=True):
+            for cell, text in zip(cells, texts, strict=True):
+                if each and cell is cells[-1]:
+                    cell.show_text(f"{text}: {each.message}" if each.outcome == "refused" else text, each.message)
+                else:
+                    cell.show_text(text)
+
+    def _build(self, rows: int, columns: int) -> None:
+        clear(self._grid)
+        self._cells = [
+            [Elided("" if line else "muted", right=0 < at < columns - 1) for at in range(columns)]
+            for line in range(rows)
+        ]
+        for at in range(max(self._grid.columnCount() - 1, columns)):  # a grid never loses its columns
+            self._grid.setColumnStretch(1 + at, 0 if at >= columns else 3 if 0 < at < columns - 1 else 4)
+        for line, cells in enumerate(self._cells):
+            for at, cell in enumerate(cells):
+                self._grid.addWidget(cell, line, 1 + at)
+        for line, marker in zip(range(1, rows), CONTENDER_MARKERS, strict=False):
+            key, pixmap = QLabel(), marker_pixmap(marker, theme.look, self.devicePixelRatioF()).copy()
+            pixmap.setDevicePixelRatio(self.devicePixelRatioF())
+            key.setPixmap(pixmap)
+            self._grid.addWidget(key, line, 0)

@@ -1,0 +1,168 @@
+"""What a race is: one setting, a few of its values, and a contender for each."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from perceptron_gui.core.data.dataset import Dataset
+from perceptron_gui.core.data.targets import exact
+from perceptron_gui.core.settings import DEFAULTS, SPECS, Settings, flag, parse
+from perceptron_gui.core.support.errors import InputError, SettingError
+from perceptron_gui.core.support.progress import Progress, silent
+from perceptron_gui.core.support.text import listing, quoted
+from perceptron_gui.core.training.problem import Problem
+
+MOST_CONTENDERS = 8
+_SWITCH = {"on": True, "true": True, "yes": True, "off": False, "false": False, "no": False}
+_USUAL: dict[str, list[Any]] = {
+    "batch_size": [1, 4, 16, 64],
+    "degree": [1, 2, 3, 6],
+    "gamma": [0.1, 1.0, 10.0, 100.0],
+    "init": ["zeros", "random"],
+    "kernel_degree": [1, 2, 3, 5],
+    "l1": [0.0, 0.001, 0.01, 0.1],
+    "l2": [0.0, 0.01, 0.1, 1.0],
+    "max_updates": [10, 100, 1000],
+    "method": ["bgd", "sgd", "minibatch"],
+    "momentum": [0.0, 0.5, 0.9, 0.99],
+    "seed": [0, 1, 2, 3, 4],
+    "test_size": [0.1, 0.25, 0.5],
+    "tol": [0.01, 0.0001, 1e-6],
+}
+
+
+@dataclass(frozen=True)
+class Race:
+    setting: str
+    values: tuple[Any, ...]
+
+    @staticmethod
+    def of(setting: str, values: str | Iterable[Any]) -> "Race":
+        """From values or their text, each checked. One text holds them all, between semicolons or else commas."""
+        setting = str(setting).strip().lstrip("-").replace("-", "_")
+        if setting not in SPECS:
+            raise SettingError(f"There is no setting {quoted(setting)}. The settings are {listing(list(SPECS), 40)}.")
+        if isinstance(values, str):
+            values = [part for part in values.split(";" if ";" in values else ",") if part.strip()]
+        given = list(values) if isinstance(values, Iterable) else [values]
+        if not 2 <= len(given) <= MOST_CONTENDERS:
+            raise SettingError(f"A race takes from 2 to {MOST_CONTENDERS} values, not {len(given):,}.")
+        if SPECS[setting].kind is bool:
+            given = [_SWITCH.get(str(value).strip().lower(), value) for value in given]
+        race = Race(setting, tuple(parse(setting, value, SPECS[setting].label) for value in given))
+        for at, value in enumerate(race.values):
+            if value in race.values[:at]:
+                raise SettingError(f"The race has {quoted(race.names[at])} twice.")
+        return race
+
+    @property
+    def title(self) -> str:
+        return SPECS[self.setting].label
+
+    @property
+    def names(self) -> list[str]:
+        """A short name for each value. Numbers get as many digits as it takes to tell them apart."""
+        short = [value_name(self.setting, value, rounded=True) for value in self.values]
+        return short if len(set(short)) == len(short) else [value_name(self.setting, value) for value in self.values]
+
+
+def value_name(setting: str, value: Any, *, rounded: bool = False) -> str:
+    spec = SPECS[setting]
+    if value is None:
+        return spec.unset
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    if isinstance(value, tuple):
+        return ", ".join(value_name(setting, part, rounded=rounded) for part in value) or "none"
+    if isinstance(value, float):
+        return f"{value:.4g}" if rounded else exact(value)
+    return spec.choices.get(value, str(value))
+
+
+@dataclass(frozen=True, eq=False)
+class Contender:
+    name: str
+    value: Any
+    problem: Problem | None  # None if it cannot be trained...
+    obstacle: InputError | None = None  # ...and then why
+
+
+def settings_for(data: Dataset, shared: Settings, setting: str, value: Any) -> Settings:
+    """One contender's resolved settings. Raises SettingError if the value would have no effect."""
+    asked = replace(shared, **{setting: value})
+    if setting == "batch_size":
+        asked = replace(asked, method="minibatch")
+    if setting == "method" and asked.batch_size == DEFAULTS.batch_size:  # a batch of most rows would be BGD again
+        asked = replace(asked, batch_size=min(asked.batch_size, max(2, len(data) // 4)))
+    settings = asked.resolved(data)
+    if not settings.uses(setting):
+        raise SettingError(f"{SPECS[setting].label} applies only to {SPECS[setting].needs.words}.")
+    if value is not None and getattr(settings, setting) != value and setting != "epochs":
+        name = quoted(value_name(setting, value))
+        raise SettingError(f"{SPECS[setting].label} {name} does not suit this data and these settings.")
+    return settings
+
+
+def contenders(data: Dataset, shared: Settings, race: Race, progress: Progress = silent) -> list[Contender]:
+    """`shared` is unresolved, so that each makes its own automatic choices, as it would in a run alone."""
+    found = []
+    for name, value in zip(race.names, race.values, strict=True):
+        progress(0)
+        try:
+            problem = Problem(data, settings_for(data, shared, race.setting, value))
+            problem.first_parameters()  # typed starting weights may not fit this one
+            found.append(Contender(name, value, problem))
+        except InputError as error:
+            found.append(Contender(name, value, None, error))
+    return found
+
+
+def requested_contenders(data: Dataset, given: Mapping[str, Any], race: Race) -> list[Contender]:
+    """For a command or a call. Refuses a setting that no contender would use, and a race that none can start."""
+    given = {name: value for name, value in given.items() if value is not None or name not in SPECS}
+    if race.setting in given:
+        raise SettingError(f"{flag(race.setting)} is what the race varies, so it cannot also be set.")
+    shared = Settings.of({"method": "minibatch"} | given if "batch_size" in given else given)
+    found = contenders(data, shared, race)
+    starters = [each.problem.settings for each in found if each.problem]
+    if not starters:
+        raise found[0].obstacle or InputError("No contender can be trained.")
+    for name in given:
+        if not any(each.uses(name) for each in starters):
+            raise SettingError(f"{flag(name)} applies only to {SPECS[name].needs.words}.")
+        if name in ("method", "order", "test_size") and getattr(shared, name) not in (
+            None,
+            *(getattr(each, name) for each in starters),
+        ):
+            raise SettingError(f"{flag(name)} {given[name]} does not suit this data and these settings.")
+    return found
+
+
+def suggested(data: Dataset, shared: Settings, setting: str, rate: float) -> list[Any]:
+    """Values worth racing, of those that have an effect here. `rate` is the learning rate in use."""
+    spec, now = SPECS[setting], getattr(shared.resolved(data), setting)
+    if setting == "lr":
+        values = [float(f"{rate * factor:.2g}") for factor in (0.01, 0.1, 1, 3, 10)]
+    elif setting in _USUAL:
+        values = _USUAL[setting]
+    elif spec.choices:
+        values = [None, *spec.choices] if spec.unset == "off" else list(spec.choices)
+    elif spec.kind is bool:
+        values = [True, False]
+    elif isinstance(now, int | float):
+        values = [spec.kind(now * factor) for factor in (0.01, 0.1, 1)]
+    else:
+        values = [] if now is None else [now]
+    return [value for value in dict.fromkeys(values) if _has_effect(data, shared, setting, value)]
+
+
+def can_race(data: Dataset, shared: Settings, setting: str) -> bool:
+    return _has_effect(data, shared, setting, getattr(shared.resolved(data), setting))
+
+
+def _has_effect(data: Dataset, shared: Settings, setting: str, value: Any) -> bool:
+    try:
+        settings_for(data, shared, setting, parse(setting, value))
+    except SettingError:
+        return False
+    return True

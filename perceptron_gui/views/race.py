@@ -1,0 +1,132 @@
+"""What the plots and the table of a race show. The screen, the figures and the command all draw from this."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from perceptron_gui.core.geometry.boundaries import Rect
+from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.support.progress import Progress
+from perceptron_gui.core.support.text import count, number, percent, r_squared, shorten
+from perceptron_gui.core.timeline import curve
+from perceptron_gui.core.training.state import Score
+from perceptron_gui.session.racetrack import RaceFrame, Standing
+from perceptron_gui.views.paths import Pair
+from perceptron_gui.views.series import CurveView, Line
+from perceptron_gui.views.surface import Surface, surface
+
+_MOST_POINTS = 240  # in each curve and each path
+_OUTCOMES = {"": "running", "converged": "converged", "diverged": "diverged", "refused": "cannot be trained"}
+
+
+def usual_view(frame: RaceFrame) -> CurveView:
+    """Errors for the perceptron, and where the models differ, since their losses do not compare."""
+    models = {each.contender.problem.settings.model for each in frame.standings if each.contender.problem}
+    errors = frame.start is not None and (frame.start.problem.is_perceptron or len(models) > 1)
+    return CurveView(errors, frame.by_epoch)
+
+
+def curves(frame: RaceFrame, view: CurveView) -> list[Line | None]:
+    return [view.series(each.curve, _MOST_POINTS).get("train") for each in frame.standings]
+
+
+def outcome_word(standing: Standing) -> str:
+    stopped = "stalled" if standing.state and standing.state.outcome == "converged" else "reached the limit"
+    return _OUTCOMES.get(standing.outcome, stopped)
+
+
+def table(frame: RaceFrame) -> list[list[str]]:
+    """The header, and then a row for each contender."""
+    has_classes = frame.start is None or frame.start.data.classes is not None
+    has_test = any(each.contender.problem and each.contender.problem.test for each in frame.standings)
+    header = [frame.race.title, "Updates", "Loss", "Errors" if has_classes else "R²"]
+    rows = [[*header, "Test accuracy" if has_classes else "Test R²", "Outcome"]]
+    for each in frame.standings:
+        train, test = each.train, each.test
+        errors = f"{train.wrong:,} of {train.rows:,}" if train and has_classes else _quality(train)
+        updates, loss = f"{each.state.updates:,}" if each.state else "", number(train.loss) if train else ""
+        rows.append([each.contender.name, updates, loss, errors, _quality(test), outcome_word(each)])
+    return rows if has_test else [[*row[:4], row[5]] for row in rows]
+
+
+def _quality(score: Score | None) -> str:
+    if score and score.accuracy is not None:
+        return percent(score.accuracy)
+    return r_squared(score.r2, 3) if score and score.r2 is not None and score.r2 > -1e100 else ""
+
+
+def summary(frame: RaceFrame) -> str:
+    """How the race stands, in a sentence or two."""
+    if frame.start is None:
+        return f"No contender can be trained. {frame.standings[0].message}"
+    words = [outcome_word(each) for each in frame.standings]
+    tally = ", ".join(f"{words.count(word)} {word}" for word in dict.fromkeys(words))
+    return f"The race {'ended after' if frame.is_over else 'has run'} {count(frame.moment, frame.unit)}: {tally}."
+
+
+@dataclass(frozen=True, eq=False)
+class Contours:
+    """The contenders' paths in the plane of two weights, over the loss of one of them."""
+
+    frame: RaceFrame
+    pair: Pair
+    paths: dict[int, Floats]  # (n, 2), by the contender's place in the race
+    in_view: Floats  # the points that the view should contain; a diverging path is allowed to leave it
+    host: Standing  # whose loss it is: the lowest, since the other weights are best held near an optimum
+
+    @staticmethod
+    def of(frame: RaceFrame, pair: Pair) -> "Contours":
+        """Needs a contender in `frame.on_contours`."""
+        shown = {at: frame.standings[at] for at in frame.on_contours}
+        paths = {at: _path(each.curve, pair) for at, each in shown.items()}
+        in_view = np.vstack([np.zeros((1, 2)), *(paths[at][: 1 if _runs_away(shown[at]) else None] for at in shown)])
+        host = min(shown.values(), key=lambda each: each.train.loss if each.train else np.inf)
+        return Contours(frame, pair, paths, in_view.clip(-1e12, 1e12), host)
+
+    def view_rect(self, aspect: float, shown: Rect | None = None) -> Rect:
+        """The range for the axes. The current one, `shown`, is kept while it suits, so that the axes stay steady."""
+        low, high = self.in_view.min(axis=0), self.in_view.max(axis=0)
+        span = float((high - low).max())
+        fits = shown and (low >= (shown.left, shown.bottom)).all() and (high <= (shown.right, shown.top)).all()
+        if shown and fits and not 0 < span < 0.15 * (shown.top - shown.bottom):
+            return shown
+        (x, y), half = (low + high) / 2, 0.8 * span or 1.0
+        wide = half * max(1.0, min(2.5, aspect))
+        return Rect(x - wide, x + wide, y - half, y + half)
+
+    @property
+    def held(self) -> Floats:
+        """The values of the weights that are not on an axis."""
+        host = self.host
+        assert host.contender.problem
+        return host.state.parameters if host.state and host.model else host.contender.problem.first_parameters()
+
+    def surface(self, rect: Rect, progress: Progress) -> Surface:
+        """It can be slow, so do not call it on the GUI thread."""
+        assert self.host.contender.problem
+        return surface(self.host.contender.problem, self.held, self.pair, rect, progress)
+
+    @property
+    def caption(self) -> str:
+        problem = self.host.contender.problem
+        assert problem
+        whose = f"{'Errors' if problem.is_perceptron else 'Loss'} of “{shorten(self.host.contender.name, 24)}”"
+        others = ", at its other weights" if problem.size > 2 else ""
+        units = ", in standardised units" if problem.settings.scale else ""
+        left_out = sum(each.state is not None for each in self.frame.standings) - len(self.paths)
+        missing = f" Not shown: {count(left_out, 'run')} whose weights mean something else." if left_out else ""
+        return f"{whose}{others}{units}.{missing}"
+
+
+def _runs_away(standing: Standing) -> bool:
+    first = standing.curve[0, curve.LOSS]
+    return standing.train is None or bool(first and standing.train.loss > 20 * first)
+
+
+def _path(samples: Floats, pair: Pair) -> Floats:
+    """The start of a long path is kept in full, because the weights move most there."""
+    if len(samples) > _MOST_POINTS:
+        half = _MOST_POINTS // 2
+        samples = samples[np.append(np.arange(half), np.geomspace(half, len(samples) - 1, half).round().astype(int))]
+    path = samples[:, [curve.PATH + at for at in pair]]
+    return np.asarray(path[~np.isnan(path).any(axis=1)])

@@ -4,7 +4,7 @@ Drawing a whole figure for every frame would be slow, so the axes, labels and le
 """
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
@@ -69,7 +69,7 @@ def as_gif(images: list[Image.Image], seconds: float) -> bytes:
     return gif.getvalue()
 
 
-def palette_for(last: Image.Image, classes: int) -> Image.Image:
+def palette_for(last: Image.Image, classes: int, exact: Sequence[list[int]] = ()) -> Image.Image:
     """One palette for all frames, made from the last frame.
 
     Shades of every plot colour are first pasted into it, because earlier frames may use colours that it lacks.
@@ -77,9 +77,11 @@ def palette_for(last: Image.Image, classes: int) -> Image.Image:
     shares = np.linspace(0, 1, 12)[:, None, None]
     inks = np.array([ImageColor.getrgb(ink) for ink in (INK, MUTED, ACCENT, WRONG, *PIN_COLOURS, *CLASS_COLOURS)])
     last.paste(Image.fromarray((255 + shares * (inks - 255)).astype(np.uint8)))
-    palette = last.quantize(255 - len(CLASS_COLOURS), Image.Quantize.MAXCOVERAGE)
+    palette = last.quantize(255 - len(CLASS_COLOURS) - len(exact), Image.Quantize.MAXCOVERAGE)
     regions = (255 + data.REGION_ALPHA * (inks[-len(CLASS_COLOURS) :][:classes] - 255)).round().astype(int)
-    colours = np.vstack([np.reshape(palette.getpalette() or [], (-1, 3)), regions])  # large areas get their exact tint
+    colours = np.vstack(
+        [np.reshape(palette.getpalette() or [], (-1, 3)), regions, *exact]
+    )  # large areas get their own tint
     colours[colours.min(axis=1) >= 248] = 255  # keep the background pure white
     palette.putpalette(colours.ravel().tolist())
     return palette

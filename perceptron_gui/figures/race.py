@@ -4,6 +4,7 @@ import io
 import textwrap
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -13,6 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from PIL import Image
 
+from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress, silent
@@ -24,6 +26,7 @@ from perceptron_gui.figures.style import characters_across, legend, line_options
 from perceptron_gui.session.racetrack import RaceFrame, Racetrack
 from perceptron_gui.views import race, styles
 from perceptron_gui.views.paths import default_pair
+from perceptron_gui.views.surface import Surface
 
 Draw = Callable[[RaceFrame], list[Artist]]  # adds one moment to a plot, and returns what it added
 
@@ -74,14 +77,25 @@ def _animated(
             artist.remove()
         return Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")  # type: ignore[no-untyped-call]
 
-    palette, images = animation.palette_for(paint(last), 0), []
+    palette, images = _palette(paint(last)), []
     track = Racetrack(last.race, [each.contender for each in last.standings])
     moments = animation.updates_to_show(0, last.moment, page.seconds)
     for at, moment in enumerate(moments[:-1]):
-        track.go_to(moment, lambda _, share=at / len(moments): progress(share))  # type: ignore[misc]
+        track.go_to(moment, partial(_report, progress, at / len(moments)))
         images.append(paint(track.frame()).quantize(palette=palette, dither=Image.Dither.NONE))
     images.append(paint(last).quantize(palette=palette, dither=Image.Dither.NONE))
     return animation.as_gif(images, page.seconds)
+
+
+def _report(progress: Progress, share: float, _: float) -> None:
+    progress(share)
+
+
+def _palette(last: Image.Image) -> Image.Image:
+    """The usual palette, with the shades of the loss surface, which would otherwise come out in coloured bands."""
+    shades = Surface(Rect(0, 1, 0, 1), np.linspace(0, 1, 40)[None], [], 0).image[0].astype(float)
+    on_white = 255 + shades[:, 3:] / 255 * (shades[:, :3] - 255)
+    return animation.palette_for(last, 0, on_white.round().astype(int).tolist())
 
 
 def _trace(plot: Axes, at: int, line: Floats, mark: Floats) -> list[Artist]:

@@ -40,7 +40,7 @@ def table(frame: RaceFrame) -> list[list[str]]:
     has_classes = frame.start is None or frame.start.data.classes is not None
     has_test = any(each.contender.problem and each.contender.problem.test for each in frame.standings)
     header = [frame.race.title, "Updates", "Loss", "Errors" if has_classes else "R²"]
-    rows = [[*header, "Test accuracy" if has_classes else "Test R²", "Outcome"]]
+    rows = [[*header, "Test score" if has_classes else "Test R²", "Outcome"]]
     for each in frame.standings:
         train, test = each.train, each.test
         errors = f"{train.wrong:,} of {train.rows:,}" if train and has_classes else _quality(train)

@@ -200,6 +200,7 @@ class DataCard(QFrame):
         for each in (self.up, self._against):
             each.setVisible(not shown.by_score and bool(data.classes))
         waiting = "The score view appears once there are weights." if chose_scores else ""
+        waiting = waiting and ("A race has no score view." if self._context.racing.is_on else waiting)
         self.caption.show_text((run and run.caption) or waiting or f"Training uses all {len(names)} features.")
 
     def _show_selection(self) -> None:

@@ -113,6 +113,7 @@ class ContoursCard(QFrame):
         self._contents.setVisible(bool(frame and frame.on_contours))
         if not (frame and frame.start and frame.on_contours):
             self.pair = self._start = None
+            self.plot.show_lines({})
             return self.note.setText(paths.TOO_MANY if frame and frame.start else "")
         if frame.start is not self._start or self.pair is None:
             before, self._start, self._names = self._names, frame.start, frame.start.problem.weight_names("bias")

@@ -69,7 +69,7 @@ class Context(QObject):
 
     @property
     def pins(self) -> dict[str, Pin]:
-        """The pinned runs, each named by the settings in which it differs. A race hides them, and takes their colours."""
+        """The pinned runs, each named by the settings in which it differs. A race hides them."""
         project = self.document.project
         if self._pins[0] is not project:
             self._pins = project, compare.named(() if project.race else project.pins, self.document.settings)

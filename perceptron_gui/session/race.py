@@ -141,6 +141,7 @@ def requested_contenders(data: Dataset, given: Mapping[str, Any], race: Race) ->
 def suggested(data: Dataset, shared: Settings, setting: str, rate: float) -> list[Any]:
     """Values worth racing, of those that have an effect here. `rate` is the learning rate in use."""
     spec, now = SPECS[setting], getattr(shared.resolved(data), setting)
+    values: list[Any]
     if setting == "lr":
         values = [float(f"{rate * factor:.2g}") for factor in (0.01, 0.1, 1, 3, 10)]
     elif setting in _USUAL:

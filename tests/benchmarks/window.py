@@ -89,7 +89,7 @@ def race_frames():
         with opened(200, model="logistic", method=method, tol=0.0) as user:
             racing, moments = user.context.racing, []
             racing.begin(race)
-            wait(2)
+            until(lambda racing=racing: racing.moment > 600, seconds=300)  # by when every loop is compiled
             racing.moved.connect(lambda racing=racing, moments=moments: moments.append(racing.moment))
             began = time.process_time()
             wait(4)

@@ -1,6 +1,7 @@
 """The parts of the window that a race brings, and when each is redrawn."""
 
 from dataclasses import replace
+from itertools import cycle
 
 from PySide6.QtCore import QObject
 
@@ -20,7 +21,8 @@ class RaceBoard(QObject):
         self.boundaries = Boundaries(canvas, racing)
         self.curves, self.contours = CurvesCard(context), ContoursCard(context)
         self.table = RaceTable(context, compare.choose_race, compare.pin)
-        racing.moved.connect(self._draw)
+        self._turns = cycle([self.curves, None, self.contours, None])
+        racing.moved.connect(self._on_new_frame)
         racing.changed.connect(self.table.refresh)
         canvas.box.sigRangeChanged.connect(self.boundaries.refresh)
         context.watch(self.refresh)
@@ -28,6 +30,14 @@ class RaceBoard(QObject):
     def refresh(self) -> None:
         self._draw()
         self.table.refresh()
+
+    def _on_new_frame(self) -> None:
+        """In a fast race the lines on the data move in every frame, and the two cards take turns."""
+        if not self._racing.is_fast:
+            return self._draw()
+        if card := next(self._turns):
+            card.refresh()
+        return self.boundaries.refresh()
 
     def _draw(self) -> None:
         self.boundaries.refresh()

@@ -65,6 +65,15 @@ class Racing(QObject):
         return self.playing or (self._pending is None and not self._timer.isActive())
 
     @property
+    def is_fast(self) -> bool:
+        """True while the race moves on by a step or more in every frame."""
+        return self._timer.isActive() and (not self.playing or self._pace * _FRAME_INTERVAL > 0.75)
+
+    @property
+    def _pace(self) -> float:
+        return automatic_pace(self._played) if self._speed is None else min(self._speed, 1e18)
+
+    @property
     def text(self) -> str:
         frame = self.frame
         if frame is None:
@@ -187,8 +196,7 @@ class Racing(QObject):
             now = time.perf_counter()
             elapsed, self._ticked = min(now - self._ticked, 0.25), now
             self._played += elapsed
-            pace = automatic_pace(self._played) if self._speed is None else min(self._speed, 1e18)
-            whole, self._due = divmod(self._due + elapsed * pace, 1)
+            whole, self._due = divmod(self._due + elapsed * self._pace, 1)
             if not whole:
                 return self._timer.start(round(1000 * _FRAME_INTERVAL))
             self.goal += min(int(whole), self._stride)

@@ -19,7 +19,9 @@ class RaceTable(QFrame):
         self._racing = context.racing
         self._cells: list[list[Elided]] = []
         self._built_for: object = None
-        self._grid = QGridLayout(horizontalSpacing=10, verticalSpacing=2)
+        self._grid = QGridLayout()
+        self._grid.setHorizontalSpacing(10)
+        self._grid.setVerticalSpacing(2)
         self.change = button("Change…", "Race another setting, or other values.", change, "small")
         self.pin = button("Pin all", "End the race, and keep its runs as pins. (Ctrl+P)", pin, "small")
         self.end = button(

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import QApplication
 from perceptron_gui import train
 from perceptron_gui.api.inputs import as_dataset
 from perceptron_gui.core.geometry.boundaries import Rect
+from perceptron_gui.core.jit.loops import compiling_in_background, is_compiling
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.files.project import Saved
 from perceptron_gui.gui.app import application
@@ -83,21 +84,30 @@ def frames():
 
 
 def race_frames():
-    """Counted in processor time, of all threads together, so that a busy machine does not blur it."""
-    race = Race.of("optimizer", "plain,momentum,nesterov,adagrad,rmsprop,adam")
-    for method in ("bgd", "sgd"):
-        with opened(200, model="logistic", method=method, tol=0.0) as user:
-            racing, moments = user.context.racing, []
-            racing.begin(race)
-            until(lambda racing=racing: racing.moment > 600, seconds=300)  # by when every loop is compiled
-            racing.moved.connect(lambda racing=racing, moments=moments: moments.append(racing.moment))
-            began = time.process_time()
-            wait(4)
-            each = (time.process_time() - began) / len(set(moments))
-            assert racing.playing
-        yield Row(
-            f"A race of six by {method}, 200 points", f"{ms(each)} of processor a frame", "16.7 ms", each <= 1 / 60
-        )
+    """Counted in the processor time of all threads. One run is measured beside it, to show how busy the machine is."""
+
+    def cost_of_a_frame(player, signal):
+        frames = []
+        signal.connect(lambda: frames.append(None))
+        player.play()
+        wait(1)
+        began, before = time.process_time(), len(frames)
+        wait(4)
+        assert player.playing
+        return (time.process_time() - began) / (len(frames) - before)
+
+    with compiling_in_background(), opened(200, model="logistic", tol=0.0) as user:
+        racing = user.context.racing
+        racing.begin(Race.of("optimizer", "plain,momentum,nesterov,adagrad,rmsprop,adam"))
+        racing.seek(2)
+        user.settle()
+        while is_compiling():
+            wait(0.5)
+        six = cost_of_a_frame(racing, racing.moved)
+        racing.end()
+        one = cost_of_a_frame(user.playback, user.playback.changed)
+    measured = f"{ms(six)} of processor a frame; one run takes {ms(one)}"
+    yield Row("A race of six, 200 points", measured, "16.7 ms", six <= 1 / 60)
 
 
 def plot_items():

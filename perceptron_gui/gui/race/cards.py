@@ -8,6 +8,7 @@ import numpy as np
 from PySide6.QtWidgets import QFrame
 
 from perceptron_gui.core.geometry.boundaries import Rect
+from perceptron_gui.core.jit.loops import is_compiling
 from perceptron_gui.core.support.text import shorten
 from perceptron_gui.gui.race.plots import RaceContours, RaceCurves
 from perceptron_gui.gui.state.context import Context
@@ -130,11 +131,13 @@ class ContoursCard(QFrame):
         too_soon = self._context.racing.playing and time.perf_counter() < self._next_surface
         if self._job or key == self._surface_key or (too_soon and (rect,) == self._surface_key[:1]):
             return
-        self._surface_key, self._next_surface = key, time.perf_counter() + _SURFACE_INTERVAL
+        if self._context.racing.playing and self.plot.surface and is_compiling():
+            return  # in plain Python it would hold up the compiler
+        self._surface_key = key
         self._job = self._context.jobs.start(partial(contours.surface, rect), partial(self._show, contours.caption))
 
     def _show(self, caption: str, found: Surface) -> None:
-        self._job = None
+        self._job, self._next_surface = None, time.perf_counter() + _SURFACE_INTERVAL
         self.plot.show_surface(found)
         self.note.setText(caption)
         self.refresh()

@@ -97,7 +97,8 @@ def test_pins_are_named_by_what_differs(user):
     assert user.window.compare.names == ["rate 0.01"]
     user.menu(Action.UNPIN_ALL)
     user.menu(Action.RACE_METHODS)
-    user.keys("Shift+Right", "Ctrl+P")
+    user.keys("Shift+Right")
+    user.keys("Ctrl+P")
     assert user.window.compare.names == ["BGD", "SGD", "Mini-batch"]
     assert user.window.error_card.view.by_epoch
 

@@ -36,7 +36,7 @@ class _Estimator(BaseEstimator):
     max_updates: int | None = DEFAULTS.max_updates
     order: str = DEFAULTS.order
     seed: int = DEFAULTS.seed
-    init: str | Sequence[float] = DEFAULTS.init
+    init: str | Sequence[float] = "zeros"
     scale: bool = True
     reduction: str = DEFAULTS.reduction
     degree: int = DEFAULTS.degree
@@ -46,7 +46,7 @@ class _Estimator(BaseEstimator):
         data = as_dataset(X, y, None, self._model)
         problem = Problem(data, Settings.of({"model": self._model, **self.get_params()}).resolved(data))
         start = first_state(problem)
-        result = Result(problem, Trainer(problem, start).finish(start), None)
+        result = Result(problem, Trainer(problem, start).finish(start), None, brief=True)
         if result.outcome == "diverged":
             raise InputError(result.message)
         self._result, self.outcome_ = result, result.outcome

@@ -7,6 +7,7 @@ from typing import Any
 from perceptron_gui.api.results import Result, Weights
 from perceptron_gui.api.tables import DATA_OPTIONS, training_data
 from perceptron_gui.core.data.dataset import Dataset
+from perceptron_gui.core.models.threshold import checked
 from perceptron_gui.core.settings import parse, requested
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.timeline.run import Run
@@ -76,15 +77,20 @@ def read_data(
     return read_dataset(Path(path), asked, choice, None if test_file is None else Path(test_file))[1]
 
 
-def train(X: Any, y: Any = None, *, target: Any = None, curve: bool = False, **settings: Any) -> Result:
+def train(
+    X: Any, y: Any = None, *, target: Any = None, curve: bool = False, threshold: float | None = None, **settings: Any
+) -> Result:
     """Train on the data from `read_data`, on arrays X and y, or on a DataFrame and its `target` column.
 
     The other keywords are the command's settings, with underscores. `curve=True` records the error curve.
+    `threshold` divides two classes: a probability for logistic regression, and otherwise a score.
     Arrays and DataFrames also take `encode`, `categorical`, `date_format`, `missing`, `na`, `ignore` and `test_file`.
     """
     options = {name: value for name in DATA_OPTIONS if (value := settings.pop(name, None)) is not None}
     data = training_data(X, y, target, parse("model", settings.get("model")), options)
-    return _trained(Problem(data, requested(settings, data)), curve)
+    problem = Problem(data, requested(settings, data))
+    threshold = checked(threshold, problem.settings, len(data.names), "threshold")
+    return _trained(problem, curve, threshold)
 
 
 def race(
@@ -97,7 +103,7 @@ def race(
     curve: bool = False,
     **settings: Any,
 ) -> dict[Any, Result | InputError]:
-    """Train once for each of 2 to 8 `values` of one `setting`. The other arguments are those of `train`.
+    """Train once for each of 2 to 8 `values` of one `setting`. It takes `train`'s data and settings.
 
     Returns each value's result. A value that cannot be trained has the InputError that says why.
     """
@@ -110,13 +116,13 @@ def race(
     }
 
 
-def _trained(problem: Problem, curve: bool) -> Result:
+def _trained(problem: Problem, curve: bool, threshold: float | None = None) -> Result:
     if curve:
         run = Run(problem)
         run.finish()
-        return Result(problem, run.state, run.curve.samples)
+        return Result(problem, run.state, run.curve.samples, threshold)
     start = first_state(problem)
-    return Result(problem, Trainer(problem, start).finish(start), None)
+    return Result(problem, Trainer(problem, start).finish(start), None, threshold)
 
 
 def load_weights(path: PathLike) -> Weights:

@@ -40,13 +40,15 @@ def train() -> argparse.ArgumentParser:
             settings.add_argument(flag(name), action=argparse.BooleanOptionalAction, help=help)
         else:
             metavar = (
-                "|".join(spec.choices) or {str: "TEXT", int: "N", float: "X", tuple: "zeros|random|B,W1,W2"}[spec.kind]
+                "|".join(spec.choices)
+                or {str: "TEXT", list: "N,N", int: "N", float: "X", tuple: "zeros|random|B,W1,W2"}[spec.kind]
             )
             settings.add_argument(flag(name), type=_setting_type(name), metavar=metavar, help=help)
     outputs = parser.add_argument_group("outputs")
     settings.add_argument(
         "--from-weights", metavar="FILE", help="start from saved weights, with their model and degree"
     )
+    _add_threshold(outputs, "0.5 or 0")
     settings.add_argument(
         "--race",
         type=_race,
@@ -83,7 +85,13 @@ def predict() -> argparse.ArgumentParser:
     _add_format_options(parser)
     parser.add_argument("-o", "--output", metavar="OUT.csv", help="default: standard output")
     parser.add_argument("--probabilities", action="store_true", help="add a column for each class; logistic only")
+    _add_threshold(parser, "the one saved with the weights")
     return parser
+
+
+def _add_threshold(group: "argparse._ActionsContainer", default: str) -> None:
+    meaning = "predict the second of two classes above this probability (logistic) or score (other models)"
+    group.add_argument("--threshold", type=float, metavar="X", help=f"{meaning}; default: {default}")
 
 
 def _parser(command: str, description: str) -> argparse.ArgumentParser:

@@ -11,7 +11,7 @@ from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.geometry.boundaries import Plane
 from perceptron_gui.core.settings import SPECS, flag
 from perceptron_gui.core.support.errors import InputError, SettingError
-from perceptron_gui.figures.picture import NOT_OF_RACES, Page, Picture
+from perceptron_gui.figures.picture import NOT_OF_RACES, RACE_KINDS, Page, Picture
 from perceptron_gui.files.project import Saved
 from perceptron_gui.session.project import first_axes
 from perceptron_gui.session.race import Race, contenders, requested_contenders
@@ -19,14 +19,14 @@ from perceptron_gui.session.racetrack import FINISH, RaceFrame, Racetrack, Stand
 from perceptron_gui.views.race import summary, table, usual_view
 from perceptron_gui.views.scene import Scene
 
-_FOR_ONE_RUN = ("output", "history", "latex", "diagnose", "from_weights")
+_FOR_ONE_RUN = ("output", "history", "latex", "diagnose", "from_weights", "threshold")
 
 
 def run(arguments: Namespace, page: Page, saved: Saved | None) -> int:
     for name in _FOR_ONE_RUN:
-        if getattr(arguments, name):
+        if getattr(arguments, name) is not None and getattr(arguments, name) is not False:
             raise SettingError(f"{flag(name)} is for one run, so it cannot be used with a race.")
-    if arguments.plot and page.kind in ("bars", "residuals"):
+    if arguments.plot and page.kind not in RACE_KINDS:
         raise SettingError(NOT_OF_RACES)
     if saved and saved.project.race:
         data, race = saved.project.data, saved.project.race

@@ -25,11 +25,14 @@ KINDS = {
     "weights": ("Paths of the weights", (11.0, 5.0)),
     "bars": ("Weights as bars", (6.0, 4.0)),
     "residuals": ("Residuals", (6.0, 4.0)),
+    "roc": ("ROC curve", (5.0, 5.0)),
 }
 ANIMATED_KINDS = ("race", "both", "data", "error")
+RACE_KINDS = (*ANIMATED_KINDS, "weights")
 SUFFIXES = (".png", ".svg", ".pdf", ".gif")
 INCHES, DPI, SECONDS = (3, 40), (50, 600), (1, 60)
 _MOST_PIXELS, _MOST_ANIMATED_PIXELS = 50_000_000, 2_500_000
+_NEEDS_TWO_CLASSES = "An ROC curve needs weights for two classes."
 _NEEDS_REGRESSION = "Residuals need a fitted regression."
 _NEEDS_RACE = "There is no race to draw."
 NOT_OF_RACES = "A figure of a race shows the data, the error curves or the paths of the weights."
@@ -58,13 +61,13 @@ class Picture:
         """Why this kind of figure cannot be drawn, or an empty string if it can."""
         if self.race:
             no_paths = TOO_MANY if kind == "weights" and not self.race.on_contours else ""
-            return NOT_OF_RACES if kind in ("bars", "residuals") else no_paths
+            return no_paths if kind in RACE_KINDS else NOT_OF_RACES
         if kind == "race":
             return _NEEDS_RACE
         frame, model = self.scene.frame, self.scene.model
         if kind == "data" or (kind in ("both", "error") and self.extras.pins):
             return ""
-        if frame is None or not (frame.head.updates or (model and kind in ("bars", "residuals"))):
+        if frame is None or not (frame.head.updates or (model and kind in ("bars", "residuals", "roc"))):
             return "There is no run to draw yet. Press Train first."
         if kind == "weights" and not has_path(frame):
             return TOO_MANY
@@ -72,6 +75,8 @@ class Picture:
             return "Bars need weights, and a model without a poly or rbf kernel."
         if kind == "residuals" and (model is None or model.classes):
             return _NEEDS_REGRESSION
+        if kind == "roc" and (model is None or len(model.classes or ()) != 2):
+            return _NEEDS_TWO_CLASSES
         return ""
 
 
@@ -99,6 +104,8 @@ class Page:
         """Refuse, before any training, a kind of figure that no run on this data could give."""
         if self.kind == "residuals" and data.classes is not None:
             raise InputError(_NEEDS_REGRESSION)
+        if self.kind == "roc" and len(data.names) != 2:
+            raise InputError(_NEEDS_TWO_CLASSES)
         if self.kind == "race":
             raise InputError(_NEEDS_RACE)
 

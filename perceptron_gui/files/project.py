@@ -12,7 +12,7 @@ import numpy as np
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.models.model import Model
-from perceptron_gui.core.settings import Settings
+from perceptron_gui.core.models.threshold import checked
 from perceptron_gui.core.support.arrays import frozen
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress, silent
@@ -28,7 +28,7 @@ from perceptron_gui.files.project_parts import (
     run_content,
 )
 from perceptron_gui.files.refusal import Refused, check_size
-from perceptron_gui.files.versions import check_version, stored_settings, version_for
+from perceptron_gui.files.versions import check_version, open_settings, settled_settings, stored_settings, version_for
 from perceptron_gui.files.weights import stored
 from perceptron_gui.session.compare import MOST_PINS
 from perceptron_gui.session.project import Pin, Project, SavedRun, first_axes
@@ -37,7 +37,7 @@ from perceptron_gui.session.racetrack import FINISH
 from perceptron_gui.session.undo import UndoStep
 
 FORMAT, SUFFIX = "perceptron-gui project", ".perceptron"
-_NEW_IN_VERSION_2 = {"previous", "earlier", "centre", "encoding", "is_test", "race"}
+_NEW_IN_VERSION_2 = {"previous", "earlier", "centre", "encoding", "is_test", "threshold", "race"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,6 +79,7 @@ def save_project(saved: Saved, path: PathLike, progress: Progress = silent) -> N
 
 def _content(saved: Saved) -> dict[str, Any]:
     project, run = saved.project, saved.run
+    trained = saved.previous.project if saved.previous and not run else project  # the one that `saved.model` is of
     content: dict[str, Any] = {
         "format": FORMAT,
         "version": 1,
@@ -88,8 +89,8 @@ def _content(saved: Saved) -> dict[str, Any]:
         "shelved": None if project.shelved is None else data_content(project.shelved),
         "settings": stored_settings(project.settings),
         "view": {"axes": project.axes, "rect": saved.rect, "mode": saved.view},
-        "weights": saved.model and stored.to_dict(saved.model),
-        "run": run and run_content(run, project.data),
+        "weights": saved.model and stored.to_dict(saved.model.with_threshold(trained.threshold)),
+        "run": run and run_content(run, project.data, project.resolved),
         "pins": [
             {
                 "settings": stored_settings(pin.settings),
@@ -98,6 +99,7 @@ def _content(saved: Saved) -> dict[str, Any]:
             }
             for pin in project.pins
         ],
+        **_threshold_part(project),
     }
     # The project needs the newest version that any of its parts needs.
     for part in (content, *content["pins"]):
@@ -110,11 +112,21 @@ def _content(saved: Saved) -> dict[str, Any]:
         content["previous"] = {
             "data": data_content(before.data),
             "settings": stored_settings(before.settings),
-            "run": run_content(saved.previous.run, before.data),
+            "run": run_content(saved.previous.run, before.data, before.resolved),
+            **_threshold_part(before),
         }
     if _NEW_IN_VERSION_2 & {*content, *content["data"], *(content["run"] or ())}:
         content["version"] = max(content["version"], 2)
     return content
+
+
+def _threshold_part(project: Project) -> dict[str, float]:
+    return {} if project.threshold_in_effect is None else {"threshold": project.threshold_in_effect}
+
+
+def _with_threshold(project: Project, content: Any) -> Project:
+    threshold = checked(content.get("threshold"), project.resolved, len(project.data.names), "the threshold")
+    return replace(project, threshold=threshold)
 
 
 def load_project(path: Path, progress: Progress = silent) -> Saved:
@@ -155,8 +167,8 @@ def _read_saved(content: Any, read_array: ReadArray) -> Saved:
     warning = f"This project has {len(pins)} pinned runs. Only the last {MOST_PINS} were opened." if left_out else ""
     shelved = None if content["shelved"] is None else read_data(content["shelved"], read_array)
     require(shelved is None or (shelved.drawn and shelved.classes), "the classes of the drawn points are missing")
-    settings, axes = Settings.of(content["settings"]), _usable_axes(view["axes"], data)
-    project = Project(data, settings, axes, pins[-MOST_PINS:], shelved, str(content["note"]))
+    settings, axes = open_settings(content["settings"]), _usable_axes(view["axes"], data)
+    project = _with_threshold(Project(data, settings, axes, pins[-MOST_PINS:], shelved, str(content["note"])), content)
     model = _read_weights(content["weights"])
     run = None if content["run"] is None else replace(read_run(content["run"], project, read_array), model=model)
     previous = _read_previous(content["previous"], project, model, read_array) if "previous" in content else None
@@ -176,7 +188,7 @@ def _read_weights(content: Any) -> Model | None:
 
 
 def _read_pin(content: Any, read_array: ReadArray) -> Pin:
-    model, settings = _read_weights(content["weights"]), Settings.of(content["settings"])
+    model, settings = _read_weights(content["weights"]), settled_settings(content["settings"])
     require(settings.model and settings.method, "a pinned run has no model or no method")
     return Pin(model, settings, read_curve(content["curve"], read_array))
 
@@ -185,7 +197,7 @@ def _read_previous(content: Any, project: Project, model: Model | None, read_arr
     data = read_data(content["data"], read_array)
     if (len(data.features), data.classes is None) != (len(project.data.features), project.data.classes is None):
         project = Project(axes=_usable_axes(None, data), note=project.note)
-    project = replace(project, data=data, settings=Settings.of(content["settings"]))
+    project = _with_threshold(replace(project, data=data, settings=open_settings(content["settings"])), content)
     return UndoStep(project, replace(read_run(content["run"], project, read_array), model=model))
 
 

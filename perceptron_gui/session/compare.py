@@ -31,8 +31,7 @@ def pin_of(problem: Problem, model: Model | None, samples: Floats) -> Pin:
     """`samples` becomes the pin's own, with its path changed to the data's units."""
     pipeline = problem.pipeline
     if pipeline.scaling and samples.shape[1] > curve.PATH:
-        path = samples[:, curve.PATH :].reshape(-1, problem.shape[1])
-        samples[:, curve.PATH :] = pipeline.to_data_units(path).reshape(len(samples), -1)
+        samples[:, curve.PATH :] = problem.to_data_units(samples[:, curve.PATH :])
     return Pin(model, problem.settings, samples)
 
 

@@ -1,5 +1,6 @@
 """Saved weights on other data: which of its columns and classes they mean."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -37,6 +38,7 @@ def with_loaded_weights(model: Model, project: Project) -> tuple[Project, str]:
             f"These weights {kind}, which does not suit the target {quoted(project.data.target)}."
         ) from None
     start, notes = starting_from(model, project.data)
+    project = replace(project, threshold=threshold_on(model, project.data))
     return project.with_settings(**start, kernel=None), " ".join(
         ["Loaded the weights; Train goes on from them.", *notes]
     )
@@ -52,17 +54,34 @@ def starting_from(model: Model, data: Dataset) -> tuple[dict[str, Any], list[str
     features = match(model.features, data.features, "features", notes)
     if model.pipeline.terms:
         moved = [tuple(f._replace(feature=features.index(f.feature)) for f in term) for term in model.pipeline.terms]
-        W, chosen = model.W, written(moved, data.features)
+        first, chosen = model.layers[0], written(moved, data.features)
     else:
         place = {term: at for at, term in enumerate(products(len(features), model.settings.degree), 1)}
-        W, chosen = model.W[:, [0, *(place[tuple(sorted(features[at] for at in term))] for term in place)]], None
+        first, chosen = (
+            model.layers[0][:, [0, *(place[tuple(sorted(features[at] for at in term))] for term in place)]],
+            None,
+        )
+    *hidden, W = first, *model.layers[1:]
     if model.classes is not None:
         classes = match([str(label) for label in model.classes], data.names, "classes", notes)
         W = W[classes] if len(W) > 1 else -W if classes[0] else W
+    start = tuple((np.concatenate([layer.ravel() for layer in (*hidden, W)]) + 0.0).tolist())
     kept = {
-        name: getattr(model.settings, name) for name in ("model", "degree", "tie", "bias") if model.settings.uses(name)
+        name: getattr(model.settings, name)
+        for name in ("model", "degree", "tie", "bias", "activation")
+        if model.settings.uses(name)
     }
-    return {**kept, "terms": chosen, "init": tuple((np.ravel(W) + 0.0).tolist())}, notes
+    return {**kept, "terms": chosen, "hidden": model.settings.hidden, "init": start}, notes
+
+
+def threshold_on(model: Model, data: Dataset) -> float | None:
+    """The weights' threshold, mirrored if this data has the other class positive."""
+    if (
+        model.threshold is None
+        or not match([str(label) for label in model.classes or ()], data.names, "classes", [])[0]
+    ):
+        return model.threshold
+    return min(1 - model.threshold, math.nextafter(1, 0)) if model.has_probabilities else -model.threshold
 
 
 def match(saved: Sequence[str], here: Sequence[str], kind: str, notes: list[str]) -> list[int]:

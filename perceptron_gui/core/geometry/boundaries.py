@@ -80,6 +80,17 @@ def shapes(model: Model, plane: Plane, rect: Rect) -> Shapes:
     return _straight(model, plane, rect) if model.straight else _curved(model, plane, rect)
 
 
+def level_lines(model: Model, plane: Plane, rect: Rect, level: float) -> list[Floats]:
+    """Where a model with one output has this score."""
+    if model.straight:
+        return segment(plane.lines(model)[0] - (level, 0, 0), rect.corners)
+    import contourpy
+
+    x, y, scores = grid_scores(model, plane, rect)
+    contours = contourpy.contour_generator(x, y, scores[:, :, 0], line_type="Separate")
+    return [np.asarray(line) for line in contours.lines(level)]
+
+
 def segment(line: Floats, ring: Floats) -> list[Floats]:
     """Where c + a x + b y = 0 crosses a convex ring, if it does. Far-off ends would be drawn at a wrong angle."""
     _, ends = _clip(ring, line)
@@ -137,6 +148,7 @@ def grid_scores(model: Model, plane: Plane, rect: Rect, detail: int = 120) -> tu
         x, y = np.linspace(rect.left, rect.right, detail), np.linspace(rect.bottom, rect.top, detail)
         return x, y, _rbf_grid(model, model.kernel, plane, x, y)
     cost = model.W.shape[1] * (3 if model.kernel else 1) + len(plane.anchor)
+    cost += sum(12 * len(W) + W.size // 8 for W in model.hidden)
     side = int(np.clip(np.sqrt(2_500_000 / cost), 40, detail))
     x, y = np.linspace(rect.left, rect.right, side), np.linspace(rect.bottom, rect.top, side)
     scores = model.scores(plane.lift(np.tile(x, side), np.repeat(y, side)))

@@ -103,6 +103,9 @@ def as_module(model: Model) -> str:
     if model.pipeline.scaling:
         arrays |= {"MEAN": model.pipeline.scaling.mean, "DEVIATION": model.pipeline.scaling.deviation}
         steps.append("X = (X - MEAN) / DEVIATION")
+    for layer, hidden in enumerate(model.hidden, 1):
+        arrays |= {f"BIAS_{layer}": hidden[:, 0], f"WEIGHTS_{layer}": hidden[:, 1:]}
+        steps.append("X = " + model.activation.source.format(f"X @ WEIGHTS_{layer}.T + BIAS_{layer}"))
     if kernel:
         arrays["ROWS"] = kernel.rows
         if not len(kernel.rows):
@@ -115,7 +118,11 @@ def as_module(model: Model) -> str:
     if model.classes is None:
         answer = ["return scores(X)[:, 0]"]
     elif len(model.W) == 1:
-        answer = [f"return np.array(CLASSES)[(scores(X)[:, 0] {'>=' if later_wins else '>'} 0).astype(int)]"]
+        cut = "0"
+        if model.threshold is not None:
+            constants["THRESHOLD"] = model.threshold
+            cut = "np.log(THRESHOLD / (1 - THRESHOLD))" if model.has_probabilities else "THRESHOLD"
+        answer = [f"return np.array(CLASSES)[(scores(X)[:, 0] {'>=' if later_wins else '>'} {cut}).astype(int)]"]
     else:
         # argmax takes the first of equal scores, so the classes are reversed when a tie goes to the later one.
         order = "[::-1]" if later_wins else ""

@@ -18,6 +18,7 @@ _USUAL: dict[str, list[Any]] = {
     "batch_size": [1, 4, 16, 64],
     "degree": [1, 2, 3, 6],
     "gamma": [0.1, 1.0, 10.0, 100.0],
+    "hidden": [(2,), (4,), (8,), (4, 4)],
     "init": ["zeros", "random"],
     "kernel_degree": [1, 2, 3, 5],
     "l1": [0.0, 0.001, 0.01, 0.1],

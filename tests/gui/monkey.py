@@ -224,7 +224,8 @@ class Monkey:
         elif roll < 0.8 and dialog.gaps.codes.isVisible():
             self.user.type(dialog.gaps.codes, self.choose(TYPED))
         else:
-            self.choose(self.visible(QCheckBox, dialog)).click()
+            if boxes := self.visible(QCheckBox, dialog):
+                self.choose(boxes).click()
 
     def dialog(self):
         dialog = self.user.dialog

@@ -5,6 +5,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
 from perceptron_gui.cli.main import main
+from perceptron_gui.core.settings import SPECS
 from perceptron_gui.gui.action_ids import Action
 from tests.gui.user import LEFT, PLAIN, until
 
@@ -124,3 +125,14 @@ def test_an_endless_race_can_be_paused(user):
     user.keys("Space")
     assert not racing.playing
     assert 20 < racing.moment == racing.goal < 10**11
+
+
+def test_networks_of_different_shapes(user):
+    user.sample("XOR gate")
+    user.set(model="Logistic", epochs=5)
+    user.keys("Ctrl+Shift+R")
+    user.pick(user.dialog.setting, SPECS["hidden"].label)
+    user.accept()
+    finish(user)
+    rows = user.window.race.table.rows[1:]
+    assert [row[:2] for row in rows] == [["2", "5"], ["4", "5"], ["8", "5"], ["4, 4", "5"]]

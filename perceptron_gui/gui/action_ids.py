@@ -30,6 +30,7 @@ class Action(Enum):
     GO_TO_UPDATE = auto()
     HELP = auto()
     LOAD_WEIGHTS = auto()
+    MARGIN_BAND = auto()
     NEW = auto()
     OPEN = auto()
     OPEN_TEST_POINTS = auto()

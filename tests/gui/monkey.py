@@ -54,6 +54,7 @@ TABLES = {
     "?,York,2024-02-02,AS\n41,Hull,2024-05-05,EU\n19,York,2023-11-11,NA\n",
     "sales.csv": "day,shop,sold\n01/02/2024,a,1.5\n02/03/2024,b,4\n03/04/2024,a,2.25\n04/05/2024,b,9\n",
 }
+TERMS = ["", "x1", "x2, x1", "x1^2*x2, sin(x1)", "log(x1), x2", "sqrt(x2)", "exp(x1)^30", "x9", "x1,,", "<b>"]
 SLOW = {Action.EXPORT_FIGURE, Action.EXPORT_ANIMATION, Action.COPY_FIGURE, Action.PRESENTATION}
 SLOW |= {(Group.THEME, name) for name in THEMES}
 LOADING = [(Group.SAMPLE, name) for name in SAMPLES] + [(Group.EXAMPLE, name) for name in EXAMPLES]
@@ -73,6 +74,7 @@ class Monkey:
             self.test_points: 1,
             self.predict: 1,
             self.race: 1.5,
+            self.terms: 2,
             self.threshold: 2,
             self.change_file: 0.5,
             self.close_in_export: 0.2,
@@ -144,6 +146,13 @@ class Monkey:
             self.user.type(
                 field, self.choose([text for text in TYPED if text != "1e9" or "limit" not in field.accessibleName()])
             )
+
+    def terms(self):
+        panel = self.user.window.settings
+        if len(self.user.data.features) == 2 and self.dice.random() < 0.6:
+            self.choose(list(panel.toggles.buttons.values())).click()
+        else:
+            self.user.type(panel.fields["terms"], self.choose(TERMS))
 
     def control(self, root=None):
         buttons = [each for each in self.visible(QPushButton, root) if not each.menu() and "Allow" not in each.text()]
@@ -223,9 +232,8 @@ class Monkey:
                 menu.close()
         elif roll < 0.8 and dialog.gaps.codes.isVisible():
             self.user.type(dialog.gaps.codes, self.choose(TYPED))
-        else:
-            if boxes := self.visible(QCheckBox, dialog):
-                self.choose(boxes).click()
+        elif boxes := self.visible(QCheckBox, dialog):
+            self.choose(boxes).click()
 
     def dialog(self):
         dialog = self.user.dialog
@@ -345,6 +353,10 @@ class Monkey:
             wrong = frame.model.decide(frame.model.scores(frame.problem.X)) != data.values
             rings, ties = len(user.canvas.overlays.rings.content), (np.abs(frame.scores) < 1e-6).sum()
             assert abs(rings - wrong.sum()) <= ties, (rings, len(frame.wrong), wrong.sum(), data, frame.settings)
+        if frame.model and not frame.settings.bias:
+            assert not frame.model.W[:, 0].any()
+        if not (data.classes and user.context.view.show_band):
+            assert not len(user.canvas.overlays.band.bands.content)
         state = frame.stretches[frame.index].start
         if frame.state.epoch - state.epoch < 50 and frame.state.outcome != "diverged":
             trainer = Trainer(frame.problem, state)

@@ -1,12 +1,13 @@
 """A setting's value as the sidebar writes it, and as people type it."""
 
+import textwrap
 from collections.abc import Callable
 from typing import Any
 
 from perceptron_gui.core.data.targets import exact
 from perceptron_gui.core.settings import SPECS, parse
 from perceptron_gui.core.support.errors import InputError, SettingError
-from perceptron_gui.core.support.text import vector
+from perceptron_gui.core.support.text import shorten, vector
 from perceptron_gui.gui.widgets.typed import typed_number, typed_numbers, typed_whole_number
 
 _READERS: dict[type, Callable[[str], Any]] = {int: typed_whole_number, float: typed_number, tuple: typed_numbers}
@@ -29,6 +30,8 @@ def described(name: str, value: Any) -> str:
         words = "on" if value else "off"
     elif isinstance(value, tuple):
         words = vector(value, most=4)
+    elif name == "terms" and value:
+        words = textwrap.fill(shorten(value, 120), 24)  # a label breaks lines only at spaces, and a product has none
     else:
         words = spec.choices.get(value) or field_text(name, value) or spec.unset
     return f"{spec.label}: {words}"

@@ -92,8 +92,9 @@ class Context(QObject):
     @property
     def extras(self) -> Extras:
         """What the data plot shows besides the points and the current run."""
+        view = self.view
         return Extras(
-            self.pins, self.diagnoser.found, self.view.show_margin, self.view.show_vector, threshold=self.threshold
+            self.pins, self.diagnoser.found, view.show_margin, view.show_vector, self.threshold, view.show_band
         )
 
     def toggle_margin(self) -> None:

@@ -108,4 +108,5 @@ def test_only_the_models_own_settings_are_shown(user):
     fields = user.window.settings.fields
     assert (fields["tie"].isVisible(), fields["l2"].isVisible()) == (True, False)
     user.set(model="Logistic")
+    user.press(user.window.settings.folds["Optimiser and penalties"])
     assert (fields["tie"].isVisible(), fields["l2"].isVisible()) == (False, True)

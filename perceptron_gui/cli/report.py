@@ -50,6 +50,12 @@ def _remedy(problem: Problem, state: State, result: Result) -> str:
     return f"In a trial, {' and '.join(names)} beat the baseline." if names else ""
 
 
+def report_of(problem: Problem, state: State) -> dict[str, Any]:
+    """What --json prints for this run alone."""
+    result = Result(problem, state, None)
+    return _report(problem, result, _checked_on_every_row(problem, state) if result.train else None, result.message)
+
+
 def _checked_on_every_row(problem: Problem, state: State) -> Model:
     """The model, with the rows nearest to a change of class among those that its equation must get right."""
     model, X = problem.model(kept(problem, state)), problem.X

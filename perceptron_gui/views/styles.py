@@ -20,7 +20,8 @@ WRONG, GOOD, WARNING, TEST, PROOF = "#c62836", "#0f7a44", "#9a5b00", "#0b8a6f", 
 
 # Okabe and Ito's colours, which colour-blind viewers can tell apart. With eight shapes, they give 56 distinct markers.
 CLASS_COLOURS = ("#0072b2", "#e08600", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#6b6b6b")
-PIN_COLOURS = ("#0f9d8a", "#d6336c", "#8a6d1d", "#1c7ed6", "#e8590c", "#5c940d", "#862e9c", "#495057")
+# For pins and contenders. They differ from each other, and from INK and ACCENT, under each kind of colour blindness.
+PIN_COLOURS = ("#b93800", "#4290ff", "#006c57", "#a66aac", "#e59102", "#64120d", "#1ebb73", "#540073")
 
 
 class Dash(Enum):
@@ -68,6 +69,8 @@ ANNOTATION_LINES = {
     "threshold": LineStyle(WARNING, 1.8, Dash.DASHED),
     "w": LineStyle(ACCENT, 2),
 }
+BAND_EDGE = LineStyle(MUTED, 1.1)
+BAND_ALPHA = 26  # of the fill between the edges
 PINNED_BOUNDARIES = tuple(LineStyle(ink, 1.6) for ink in PIN_COLOURS)
 RESIDUAL = LineStyle(WRONG, alpha=120)
 PROOF_MARKER = MarkerStyle(30, fill=PROOF)
@@ -83,9 +86,24 @@ CURVES = {
 EDIT = LineStyle(WARNING, 1.2, Dash.DASHED)  # where the data or a setting changed during the run
 PINNED_RUNS = tuple(LineStyle(ink, 1.4) for ink in PIN_COLOURS)  # both their error curves and their weights' paths
 
+# A race. Each contender has a shape as well as a colour.
+CONTENDER_LINES = tuple(LineStyle(ink, 2) for ink in PIN_COLOURS)
+CONTENDER_MARKERS = tuple(
+    MarkerStyle(12, ink, PAPER, 0.7, shape) for ink, shape in zip(PIN_COLOURS, Shape, strict=True)
+)
+
 # The Weights and Results panels.
 WEIGHT_PATH = LineStyle(ACCENT, 1.8)
 CONTOUR = LineStyle(MUTED, 0.8, alpha=110)
+# The keys are those of `forces.forces`, from the back to the front.
+FORCES = {
+    "zero": LineStyle(MUTED, 0.8),
+    "fit": LineStyle(INK, 1.3, Dash.DOTTED),
+    "penalty": LineStyle(WARNING, 1.6, Dash.DASHED),
+    "gradient": LineStyle(WRONG, 2),
+    "velocity": LineStyle(CLASS_COLOURS[1], 2),
+    "step": LineStyle(INK, 2),
+}
 CURRENT_WEIGHTS = MarkerStyle(8, fill=INK, edge=PAPER)
 OPTIMUM = MarkerStyle(15.2, fill=GOOD, edge=PAPER, shape=Shape.STAR)
 CHANCE = LineStyle(FAINT, 1, Dash.DASHED)  # the diagonal of the ROC plot
@@ -132,6 +150,12 @@ def point_sizes(points: int, importance: Floats | None = None) -> Floats:
 def misclassified_ring(points: int) -> MarkerStyle:
     """The ring around a misclassified point, in a plot of this many points."""
     return _for_count(_RINGS, points)
+
+
+def margin_ring(points: int) -> MarkerStyle:
+    """The ring around a point within the margin. It fits inside the ring of a misclassified one."""
+    ring = misclassified_ring(points)
+    return ring._replace(size=0.8 * ring.size, edge=INK, edge_width=0.8 * ring.edge_width)
 
 
 def weight_line(index: int) -> LineStyle:

@@ -6,6 +6,7 @@ from tests.benchmarks import launching, loops, networks, window
 
 BENCHMARKS = [
     loops.against_scikit_learn,
+    loops.penalties_and_schedules,
     loops.bgd_epoch,
     networks.networks,
     loops.reading,
@@ -13,6 +14,7 @@ BENCHMARKS = [
     loops.animation,
     window.unthrottled,
     window.frames,
+    window.race_frames,
     window.plot_items,
     window.answers,
     window.stalls,

@@ -16,10 +16,12 @@ from PySide6.QtWidgets import QApplication
 from perceptron_gui import train
 from perceptron_gui.api.inputs import as_dataset
 from perceptron_gui.core.geometry.boundaries import Rect
+from perceptron_gui.core.jit.loops import compiling_in_background, is_compiling
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.files.project import Saved
 from perceptron_gui.gui.app import application
 from perceptron_gui.session.project import Project
+from perceptron_gui.session.race import Race
 from tests.benchmarks import drawing
 from tests.benchmarks.measuring import Row, ms, noisy, race
 from tests.gui.user import LEFT, PLAIN, User, until
@@ -79,6 +81,33 @@ def frames():
         what = f"Frames, {rows:,} points" + "".join(f", {name} {value}" for name, value in list(settings.items())[:1])
         target, holds = ("30/s", rate >= 30) if settings else ("60/s; 25 ms", rate >= 60 and slow <= 0.025)
         yield Row(what, f"{rate:.0f} a second; 95% within {ms(slow)}", target, holds)
+
+
+def race_frames():
+    """Counted in the processor time of all threads. One run is measured beside it, to show how busy the machine is."""
+
+    def cost_of_a_frame(player, signal):
+        frames = []
+        signal.connect(lambda: frames.append(None))
+        player.play()
+        wait(1)
+        began, before = time.process_time(), len(frames)
+        wait(4)
+        assert player.playing
+        return (time.process_time() - began) / (len(frames) - before)
+
+    with compiling_in_background(), opened(200, model="logistic", tol=0.0) as user:
+        racing = user.context.racing
+        racing.begin(Race.of("optimizer", "plain,momentum,nesterov,adagrad,rmsprop,adam"))
+        racing.seek(2)
+        user.settle()
+        while is_compiling():
+            wait(0.5)
+        six = cost_of_a_frame(racing, racing.moved)
+        racing.end()
+        one = cost_of_a_frame(user.playback, user.playback.changed)
+    measured = f"{ms(six)} of processor a frame; one run takes {ms(one)}"
+    yield Row("A race of six, 200 points", measured, "16.7 ms", six <= 1 / 60)
 
 
 def plot_items():

@@ -32,7 +32,7 @@ from PySide6.QtWidgets import (
 from perceptron_gui.catalog.examples import EXAMPLES
 from perceptron_gui.catalog.samples import SAMPLES
 from perceptron_gui.core.training.kept_weights import kept
-from perceptron_gui.core.training.trainer import Trainer
+from perceptron_gui.core.training.trainer import Trainer, first_state
 from perceptron_gui.files.project import load_project, save_project
 from perceptron_gui.gui.action_ids import Action, Group
 from perceptron_gui.gui.plotting.plot import Plot
@@ -54,6 +54,7 @@ TABLES = {
     "?,York,2024-02-02,AS\n41,Hull,2024-05-05,EU\n19,York,2023-11-11,NA\n",
     "sales.csv": "day,shop,sold\n01/02/2024,a,1.5\n02/03/2024,b,4\n03/04/2024,a,2.25\n04/05/2024,b,9\n",
 }
+TERMS = ["", "x1", "x2, x1", "x1^2*x2, sin(x1)", "log(x1), x2", "sqrt(x2)", "exp(x1)^30", "x9", "x1,,", "<b>"]
 SLOW = {Action.EXPORT_FIGURE, Action.EXPORT_ANIMATION, Action.COPY_FIGURE, Action.PRESENTATION}
 SLOW |= {(Group.THEME, name) for name in THEMES}
 LOADING = [(Group.SAMPLE, name) for name in SAMPLES] + [(Group.EXAMPLE, name) for name in EXAMPLES]
@@ -72,6 +73,8 @@ class Monkey:
         weights |= {
             self.test_points: 1,
             self.predict: 1,
+            self.race: 1.5,
+            self.terms: 2,
             self.threshold: 2,
             self.change_file: 0.5,
             self.close_in_export: 0.2,
@@ -143,6 +146,13 @@ class Monkey:
             self.user.type(
                 field, self.choose([text for text in TYPED if text != "1e9" or "limit" not in field.accessibleName()])
             )
+
+    def terms(self):
+        panel = self.user.window.settings
+        if len(self.user.data.features) == 2 and self.dice.random() < 0.6:
+            self.choose(list(panel.toggles.buttons.values())).click()
+        else:
+            self.user.type(panel.fields["terms"], self.choose(TERMS))
 
     def control(self, root=None):
         buttons = [each for each in self.visible(QPushButton, root) if not each.menu() and "Allow" not in each.text()]
@@ -222,8 +232,8 @@ class Monkey:
                 menu.close()
         elif roll < 0.8 and dialog.gaps.codes.isVisible():
             self.user.type(dialog.gaps.codes, self.choose(TYPED))
-        else:
-            self.choose(self.visible(QCheckBox, dialog)).click()
+        elif boxes := self.visible(QCheckBox, dialog):
+            self.choose(boxes).click()
 
     def dialog(self):
         dialog = self.user.dialog
@@ -255,7 +265,7 @@ class Monkey:
         user.type(transport.number, self.dice.choice([2, 5, 20, 60, 300]))
         until(lambda: user.playback.settled and not user.playback.catching_up)
         if self.dice.random() < 0.4:
-            user.pick(transport.speed, self.dice.choice(["30 updates/s", "Unthrottled"]))
+            user.pick(transport.speed, self.dice.choice([f"30 {transport.unit.text()}s/s", "Unthrottled"]))
             user.press(transport.train)
         return None
 
@@ -276,6 +286,37 @@ class Monkey:
             QTest.mouseMove(viewport, spot := self.spot(viewport))
             QTest.mouseRelease(viewport, LEFT, PLAIN, spot)
         self.tally["thresholds set"] += self.user.document.project.threshold is not None
+
+    def race(self):
+        """Start a race, mostly through its dialog, or end the one that is on."""
+        user = self.user
+        if user.context.racing.is_on and self.dice.random() < 0.7:
+            return user.window.menu_actions[Action.END_RACE].trigger()
+        user.window.menu_actions[Action.RACE_SETTING].trigger()
+        if dialog := user.dialog:
+            user.pick(
+                dialog.setting, self.choose([dialog.setting.itemText(at) for at in range(dialog.setting.count())])
+            )
+            if dialog.values.isVisible() and self.dice.random() < 0.3:
+                user.type(dialog.values, "; ".join(self.dice.sample([text for text in TYPED if text != "1e9"], 3)))
+        return None
+
+    def check_race(self):
+        """Each contender is where a run of its own would be."""
+        window, racing = self.user.window, self.user.context.racing
+        racing.seek(racing.moment if racing.moment < 300 else 7)
+        until(lambda: racing.settled)
+        frame = racing.frame
+        self.tally["checks of a race"] += 1
+        assert window.transport.number.text() == f"{frame.moment:,}"
+        assert [row[0] for row in window.race.table.rows[1:]] == frame.race.names
+        for each in frame.standings:
+            if each.model and (problem := each.contender.problem):
+                assert problem.data is self.user.data
+                trainer = Trainer(problem, state := first_state(problem))
+                while state.updates < each.state.updates:
+                    state, _ = trainer.advance(state, updates=each.state.updates - state.updates)
+                assert np.array_equal(state.parameters, each.state.parameters)
 
     def reopen(self):
         """Close the window, often in mid-run, and open another."""
@@ -299,7 +340,9 @@ class Monkey:
             assert each.kind != "category" or (np.isin(block, (0, 1)).all() and (block.sum(axis=1) <= 1).all())
         self.ledger.audit()
         self.check_file()
-        if frame is None:
+        if user.context.racing.is_on:
+            self.check_race()
+        if frame is None or user.context.racing.is_on:
             assert not user.canvas.overlays.lines
             return
         self.tally["checks of a trained run"] += bool(frame.state.updates)
@@ -310,6 +353,10 @@ class Monkey:
             wrong = frame.model.decide(frame.model.scores(frame.problem.X)) != data.values
             rings, ties = len(user.canvas.overlays.rings.content), (np.abs(frame.scores) < 1e-6).sum()
             assert abs(rings - wrong.sum()) <= ties, (rings, len(frame.wrong), wrong.sum(), data, frame.settings)
+        if frame.model and not frame.settings.bias:
+            assert not frame.model.W[:, 0].any()
+        if not (data.classes and user.context.view.show_band):
+            assert not len(user.canvas.overlays.band.bands.content)
         state = frame.stretches[frame.index].start
         if frame.state.epoch - state.epoch < 50 and frame.state.outcome != "diverged":
             trainer = Trainer(frame.problem, state)
@@ -327,6 +374,7 @@ class Monkey:
         assert (again.project.data.encoding, again.project.data.test_rows) == (data.encoding, data.test_rows)
         assert again.project.axes == saved.project.axes
         assert again.project.threshold == saved.project.threshold_in_effect
+        assert again.project.race == saved.project.race
         assert (again.run is None, again.previous is None) == (saved.run is None, saved.previous is None)
         if saved.run:
             assert (len(again.run.earlier), again.run.shown.updates) == (

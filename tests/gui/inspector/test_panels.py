@@ -97,6 +97,8 @@ def test_pins_are_named_by_what_differs(user):
     assert user.window.compare.names == ["rate 0.01"]
     user.menu(Action.UNPIN_ALL)
     user.menu(Action.RACE_METHODS)
+    user.keys("Shift+Right")
+    user.keys("Ctrl+P")
     assert user.window.compare.names == ["BGD", "SGD", "Mini-batch"]
     assert user.window.error_card.view.by_epoch
 
@@ -106,4 +108,5 @@ def test_only_the_models_own_settings_are_shown(user):
     fields = user.window.settings.fields
     assert (fields["tie"].isVisible(), fields["l2"].isVisible()) == (True, False)
     user.set(model="Logistic")
+    user.press(user.window.settings.folds["Optimiser and penalties"])
     assert (fields["tie"].isVisible(), fields["l2"].isVisible()) == (False, True)

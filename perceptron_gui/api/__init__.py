@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+from perceptron_gui.api.homework import check
 from perceptron_gui.api.results import Result, Weights
 from perceptron_gui.api.tables import DATA_OPTIONS, training_data
 from perceptron_gui.core.data.dataset import Dataset
@@ -17,7 +18,7 @@ from perceptron_gui.files.atomic import PathLike
 from perceptron_gui.files.weights.stored import load_model
 from perceptron_gui.session.race import Race, requested_contenders
 
-__all__ = ["InputError", "load_weights", "race", "read_data", "train"]
+__all__ = ["InputError", "check", "load_weights", "race", "read_data", "train"]
 
 
 def read_data(

@@ -32,18 +32,7 @@ def train() -> argparse.ArgumentParser:
     )
     _add_format_options(parser, "a table, as for inspect, or a .perceptron project, which takes only outputs")
     _add_data_options(parser)
-    settings = parser.add_argument_group("settings")
-    for name, spec in SPECS.items():
-        default = getattr(DEFAULTS, name)
-        help = spec.help + (f" Default: {default}." if default is not None else "")
-        if spec.kind is bool:
-            settings.add_argument(flag(name), action=argparse.BooleanOptionalAction, help=help)
-        else:
-            metavar = (
-                "|".join(spec.choices)
-                or {str: "TEXT", list: "N,N", int: "N", float: "X", tuple: "zeros|random|B,W1,W2"}[spec.kind]
-            )
-            settings.add_argument(flag(name), type=_setting_type(name), metavar=metavar, help=help)
+    settings = _add_settings(parser)
     outputs = parser.add_argument_group("outputs")
     settings.add_argument(
         "--from-weights", metavar="FILE", help="start from saved weights, with their model and degree"
@@ -79,6 +68,20 @@ def train() -> argparse.ArgumentParser:
     return parser
 
 
+def check() -> argparse.ArgumentParser:
+    parser = _parser(
+        "check",
+        "Compare your own weights with ours, and say why they differ. "
+        "Here the defaults are --order file and --no-scale. The exit status is 0 either way.",
+    )
+    parser.usage = "%(prog)s FILE MINE [options]"
+    _add_format_options(parser)
+    parser.add_argument("mine", metavar="MINE", help="your weights: a row for each update, visit or epoch, or the last")
+    _add_data_options(parser)
+    _add_settings(parser)
+    return parser
+
+
 def predict() -> argparse.ArgumentParser:
     parser = _parser("predict", "Write a table's rows as CSV, with a prediction for each.")
     parser.add_argument("weights", metavar="WEIGHTS.json", help="from train -o, or exported from the window")
@@ -87,6 +90,22 @@ def predict() -> argparse.ArgumentParser:
     parser.add_argument("--probabilities", action="store_true", help="add a column for each class; logistic only")
     _add_threshold(parser, "the one saved with the weights")
     return parser
+
+
+def _add_settings(parser: argparse.ArgumentParser) -> "argparse._ArgumentGroup":
+    settings = parser.add_argument_group("settings")
+    for name, spec in SPECS.items():
+        default = getattr(DEFAULTS, name)
+        help = spec.help + (f" Default: {default}." if default is not None else "")
+        if spec.kind is bool:
+            settings.add_argument(flag(name), action=argparse.BooleanOptionalAction, help=help)
+        else:
+            metavar = (
+                "|".join(spec.choices)
+                or {str: "TEXT", list: "N,N", int: "N", float: "X", tuple: "zeros|random|B,W1,W2"}[spec.kind]
+            )
+            settings.add_argument(flag(name), type=_setting_type(name), metavar=metavar, help=help)
+    return settings
 
 
 def _add_threshold(group: "argparse._ActionsContainer", default: str) -> None:

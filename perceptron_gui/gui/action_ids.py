@@ -8,6 +8,7 @@ class Action(Enum):
 
     ABOUT = auto()
     ADD_CLASS = auto()
+    CHECK_WORK = auto()
     CHOOSE_COLUMNS = auto()
     CLEAR_POINTS = auto()
     COPY_COMMAND = auto()

@@ -171,6 +171,8 @@ def _menus(window: QMainWindow, targets: Targets, fill: Callable[[QMenu, str, It
             None,
             Entry(Action.PIN_RUN, "Pin this run", compare.pin, "Ctrl+P", icon="pin"),
             fill(compare.menu, "Race", races),
+            None,
+            Entry(Action.CHECK_WORK, "Check my work…", partial(_check_work, window, targets)),
         ],
         "&View": [
             Entry(Action.FIT_VIEW, "Fit view", card.fit, "F", icon="fit"),
@@ -205,6 +207,12 @@ def _menus(window: QMainWindow, targets: Targets, fill: Callable[[QMenu, str, It
             Entry(Action.ABOUT, "About", partial(ask, window, _about(), {"Close": None})),
         ],
     }
+
+
+def _check_work(window: QMainWindow, targets: Targets) -> None:
+    from perceptron_gui.gui.homework.dialog import CheckDialog
+
+    (window.findChild(CheckDialog) or CheckDialog(window, targets.context, targets.preferences)).begin()
 
 
 def _tool_entry(view: DataView, tool: Tool) -> Entry:

@@ -58,7 +58,7 @@ def read_weights(text: str, size: int) -> Written:
         raise InputError(_TOO_LONG)
     is_single = "tensor(" in text or "float32" in text
     text = _WRAPPING.sub("", text.translate(_SIGNS))
-    if re.search(r"[\d\]] +\.\.\.", text):
+    if re.search(r"\[[^\[\]]*\.\.\.|\],?\s+\.\.\.,?\s+\[", text):
         raise InputError("Some weights were printed as “...”. Print every one, or only the first rows.")
     lines = _whole_lines(_with_decimal_points(text, size))
     header, rows = _rows(lines)

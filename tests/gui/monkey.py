@@ -35,6 +35,7 @@ from perceptron_gui.core.training.kept_weights import kept
 from perceptron_gui.core.training.trainer import Trainer, first_state
 from perceptron_gui.files.project import load_project, save_project
 from perceptron_gui.gui.action_ids import Action, Group
+from perceptron_gui.gui.homework.dialog import CheckDialog
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.preview.dialog import PreviewDialog
 from perceptron_gui.gui.style.appearance import THEMES
@@ -73,6 +74,7 @@ class Monkey:
         weights |= {
             self.test_points: 1,
             self.predict: 1,
+            self.check_work: 0.5,
             self.race: 1.5,
             self.terms: 2,
             self.threshold: 2,
@@ -196,6 +198,21 @@ class Monkey:
         self.user.window.inspector.show_tab("Results")
         self.user.type(self.user.window.inspector.panels["Results"].point, self.choose(TYPED))
 
+    def check_work(self):
+        self.user.window.menu_actions[Action.CHECK_WORK].trigger()
+
+    def homework(self, dialog):
+        """Paste weights, often the run's own or twice them, and often leave before the answer."""
+        frame, text = self.user.frame, self.choose([*TYPED, *TABLES.values()])
+        if frame and self.dice.random() < 0.7:
+            text = str(frame.state.parameters * self.dice.choice([1, 2, -1]))
+        dialog.text.setPlainText(text)
+        dialog.by_hand.click()
+        patience = time.monotonic() + self.dice.choice([0, 0.5])
+        until(lambda: not dialog.is_busy or time.monotonic() > patience)
+        self.tally["checks of homework"] += dialog.report is not None
+        QTest.mouseClick(dialog.switch if dialog.switch.isVisible() else dialog.ok, LEFT)
+
     def change_file(self):
         """Another program adds a row to a table, or touches the open project."""
         if (path := self.user.document.path) and self.dice.random() < 0.5:
@@ -246,6 +263,8 @@ class Monkey:
             self.user.type(dialog.findChild(QLineEdit, "fileNameEdit"), path)
             if dialog.isVisible():  # its filter leaves that file out
                 dialog.reject()
+        elif isinstance(dialog, CheckDialog):
+            self.homework(dialog)
         elif isinstance(dialog, QMessageBox):
             answer = self.choose(dialog.buttons())
             self.ledger.answer(answer.text())

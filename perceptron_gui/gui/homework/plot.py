@@ -46,7 +46,3 @@ class TwoLines(Plot):
         if legend and scene.plane.hidden:
             legend.append(coloured(f"{count(scene.plane.hidden, 'other feature')} at the mean", theme.MUTED))
         return " &nbsp; ".join(legend)
-
-    def release(self) -> None:
-        """Call before deletion: a job that bins the points would otherwise report to a plot that is gone."""
-        self._points.cancel()

@@ -1,0 +1,58 @@
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
+
+from perceptron_gui.gui.action_ids import Action
+from tests.gui.user import until
+from tests.homework.students import printed, train
+
+
+def rows_with(*slips):
+    return printed(train([[3, 3], [4, 3], [1, 1]], [1, 1, -1], "perceptron", 1, 1, 20, slips)["update"], "g")
+
+
+def paste(user, text):
+    if not user.dialog:
+        user.menu(Action.CHECK_WORK)
+    dialog = user.dialog
+    QApplication.clipboard().setText(text)
+    for key in (Qt.Key.Key_A, Qt.Key.Key_V):
+        QTest.keyClick(dialog.text, key, Qt.KeyboardModifier.ControlModifier)
+    until(lambda: not dialog.is_busy)
+    return dialog
+
+
+def test_a_convention_is_called_right_and_can_be_switched_to(li):
+    dialog = paste(li, rows_with("tie"))
+    assert dialog.headline.text().startswith("Your code is right")
+    assert "Point 1 at (3, 3)" in dialog.working.text()
+    li.press(dialog.switch)
+    until(lambda: not dialog.is_busy)
+    assert li.document.settings.tie == "positive"
+    assert "agree with ours" in dialog.headline.text()
+    assert not dialog.switch.isVisible()
+
+
+def test_a_slip_is_named_and_both_lines_are_drawn(li, tmp_path):
+    (tmp_path / "mine.csv").write_text(rows_with("bias-per-feature"))
+    li.menu(Action.CHECK_WORK)
+    dialog = li.dialog
+    li.press(dialog.open_file)
+    li.type(dialog.findChild(QFileDialog).findChild(QLineEdit, "fileNameEdit"), tmp_path / "mine.csv")
+    until(lambda: dialog.report)
+    assert "once for each feature" in dialog.findings.text()
+    assert not dialog.switch.isVisible()
+    for line, bias in ((dialog.plot.theirs, 2), (dialog.plot.ours, 1)):
+        assert abs(line.content[0] @ [3, 3] + bias).max() < 1e-9
+
+
+def test_bad_text_is_refused_and_kept(li):
+    dialog = paste(li, "<b>weights</b>")
+    assert "no numbers" in dialog.findings.text()
+    li.press(dialog.ok)
+    li.menu(Action.CHECK_WORK)
+    assert li.dialog.text.toPlainText() == "<b>weights</b>"
+
+
+def test_with_no_points_it_asks_for_some(user):
+    assert paste(user, "1 2 3").headline.text() == "There are no points yet."

@@ -37,5 +37,7 @@ def _print_report(report: Report) -> None:
         lines = [f"{line.rule} = {line.numbers} = {line.result}" for line in working.working]
         print("\n".join(f"  {line}" for line in [*working.story, *lines, working.note] if line))
     if report.switch:
-        flags = [flag(f"no_{name}") if value is False else f"{flag(name)} {value}" for name, value in report.switch.items()]
+        flags = [
+            flag(f"no_{name}") if value is False else f"{flag(name)} {value}" for name, value in report.switch.items()
+        ]
         print(f"Our run gives your rows with {' '.join(flags)}.")

@@ -79,7 +79,9 @@ def _comparison(problem: Problem, reading: Reading, reach: Reach, at: int, progr
     """Of the first row that differs, or else of the last."""
     agrees, update = bool(reach.whole[at]), int(reach.updates[at])
     row = int(reach.rows[at]) - agrees
-    has_ended = not agrees and np.isinf(reach.misfit[at]) and np.isfinite([reading.values[row], reach.weights[at]]).all()
+    has_ended = (
+        not agrees and np.isinf(reach.misfit[at]) and np.isfinite([reading.values[row], reach.weights[at]]).all()
+    )
     updated = bool(reach.updated[at] and not has_ended)
     ours, left_out = reach.weights[at], np.isinf(reading.slack[row])
     theirs = np.where(left_out, ours, reading.values[row])  # a bias that was left out is drawn as ours

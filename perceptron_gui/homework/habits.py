@@ -51,7 +51,11 @@ def _ties(problem: Problem) -> Iterator[Cause]:
         yield Cause("tie", text, True, loop={"strict": True})
     if not problem.is_perceptron:
         return
-    means = {"mistake": "a mistake for either class", "positive": "the positive class", "negative": "the negative class"}
+    means = {
+        "mistake": "a mistake for either class",
+        "positive": "the positive class",
+        "negative": "the negative class",
+    }
     tests = {"mistake": "update when y a ≤ 0", "positive": "predict +1 when a ≥ 0", "negative": "predict +1 when a > 0"}
     ours = problem.settings.tie
     for tie in (tie for tie in TIES if tie != ours):

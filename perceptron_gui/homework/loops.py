@@ -40,7 +40,7 @@ def obstacle(problem: Problem) -> str:
 
 
 class Loops:
-    """A plain loop for each set of causes. They run as the rows of one array, so a thousand cost little more than one."""
+    """A plain loop for each set of causes. They run as the rows of one array, so that many cost little."""
 
     def __init__(self, problem: Problem, causes: Sequence[Sequence[Cause]], which: Ints, factors: Floats) -> None:
         """Loop i has `causes[which[i]]`, and `factors[i]` on its rate."""

@@ -129,9 +129,9 @@ def _rows(lines: list[str]) -> tuple[list[str], list[list[Cell]]]:
 def _joined(rows: list[list[Cell]], size: int) -> list[list[Cell]]:
     """Put together the lines of one row, where it was printed as `w = ...` and then `b = ...`, or as a column."""
     shapes = [(cells[0][0], len(cells)) for cells in rows]
-    if max(width for _, width in shapes) >= size or len(rows) == 1:
-        if len(set(shapes)) == 1 or not any(name for name, _ in shapes):
-            return rows
+    is_wide = max(width for _, width in shapes) >= size or len(rows) == 1
+    if is_wide and (len(set(shapes)) == 1 or not any(name for name, _ in shapes)):
+        return rows
     period = shapes.index(shapes[0], 1) if shapes[0] in shapes[1:] else len(rows)
     if period == 1 and shapes[0][1] == 1 and size > 2:
         period = size if len(rows) % size == 0 else len(rows) if len(rows) == size - 1 else 1

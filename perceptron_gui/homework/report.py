@@ -127,7 +127,9 @@ class Report:
             return [told[0], *(f"This gives the same rows too: {text}" for text in told[1:])]
         if self.ran_out:
             return ["No cause was found in the time allowed. Give the weights after each of the first few updates."]
-        advice = "Check the arithmetic of that row, and that the model, the start and the order of the points are yours."
+        advice = (
+            "Check the arithmetic of that row, and that the model, the start and the order of the points are yours."
+        )
         if len(self.comparison.reading.due) == 1:
             advice = "Check that the settings are yours, and give the weights after each update to see where they part."
         return [f"No convention or slip that we know reproduces your rows, alone or in a pair. {advice}"]

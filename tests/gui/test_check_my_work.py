@@ -39,8 +39,8 @@ def test_a_slip_is_named_and_both_lines_are_drawn(li, tmp_path):
     dialog = li.dialog
     li.press(dialog.open_file)
     li.type(dialog.findChild(QFileDialog).findChild(QLineEdit, "fileNameEdit"), tmp_path / "mine.csv")
-    until(lambda: dialog.report)
-    assert "once for each feature" in dialog.findings.text()
+    until(lambda: not dialog.is_busy)
+    assert "once for each feature" in dialog.findings.text(), dialog.text.toPlainText()
     assert not dialog.switch.isVisible()
     for line, bias in ((dialog.plot.theirs, 2), (dialog.plot.ours, 1)):
         assert abs(line.content[0] @ [3, 3] + bias).max() < 1e-9

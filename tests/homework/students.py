@@ -57,7 +57,8 @@ def printed(rows, style=".6f", bias="first", *, header=False, counter=False, sta
         return {"first": cells, "last": [*cells[1:], cells[0]], "absent": cells[1:]}[bias]
 
     lines = [
-        [str(at)] * counter + [format(value, style) for value in arranged(row)] for at, row in enumerate(rows, 1 - start)
+        [str(at)] * counter + [format(value, style) for value in arranged(row)]
+        for at, row in enumerate(rows, 1 - start)
     ]
     names = ["step"] * counter + arranged(["b", *(f"w{j}" for j in range(1, len(rows[0])))])
     return "\n".join(",".join(line) for line in [names] * header + lines)

@@ -53,7 +53,10 @@ class Exercise:
                 other = np.array(self.rows(fewer, each=each))[:, first:]
                 if len(other) >= len(rows) and np.abs(other[: len(rows)] - rows).max() < 0.01:
                     return False
-                if len(rows) == 1 and np.abs(np.array(self.rows(fewer, each=each))[:, first:] - rows).max(1).min() < 0.01:
+                if (
+                    len(rows) == 1
+                    and np.abs(np.array(self.rows(fewer, each=each))[:, first:] - rows).max(1).min() < 0.01
+                ):
                     return False
             if self.each == "last" and np.abs(np.array(self.rows(fewer)) - rows).max() < 0.01:
                 return False
@@ -108,7 +111,9 @@ def assert_reproduces(exercise, rows, causes, context):
     exercise.stop, wanted = None, np.array(rows)[:, first:]
     replays = [np.array(exercise.rows(names, factor, each))[:, first:] for each in ("update", "visit", "epoch", "last")]
     replays = [replay[: len(rows)] for replay in replays if len(replay) >= len(rows)]
-    assert any(np.allclose(replay, wanted, rtol=0, atol=2e-3 + 1e-3 * np.abs(wanted).max()) for replay in replays), context
+    assert any(np.allclose(replay, wanted, rtol=0, atol=2e-3 + 1e-3 * np.abs(wanted).max()) for replay in replays), (
+        context
+    )
 
 
 @grid

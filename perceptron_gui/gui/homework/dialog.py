@@ -172,7 +172,8 @@ def _working(comparison: Comparison) -> str:
     if working := comparison.working:
         paragraphs.append(html.escape(" ".join([*working.story, working.note])))
         paragraphs += [
-            f"{html.escape(line.rule)}<br>{coloured(line.numbers + ' =', theme.MUTED)} <b>{html.escape(line.result)}</b>"
+            f"{html.escape(line.rule)}<br>{coloured(line.numbers + ' =', theme.MUTED)} "
+            f"<b>{html.escape(line.result)}</b>"
             for line in working.working
         ]
     return "".join(f'<div style="margin-bottom:5px">{paragraph}</div>' for paragraph in paragraphs)

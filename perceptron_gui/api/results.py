@@ -1,6 +1,8 @@
 """What `train` and `load_weights` return."""
 
+from collections.abc import Callable
 from dataclasses import asdict
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -145,17 +147,20 @@ class Result(Weights):
         W = kept(problem, state) if usable else np.zeros(problem.size)
         super().__init__(problem.model(W).with_threshold(threshold), usable)
         self.epochs, self.updates = state.epochs_begun, state.updates
-        self.train = problem.score(W, problem.train) if usable else None
-        self.test = problem.score(W, problem.test) if usable and problem.test else None
-        self.outcome, self.message = verdict(problem, state, self.train)
-        if usable and not brief:
-            self.train = full_score(problem, W, self._model, problem.train)
-            self.test = full_score(problem, W, self._model, problem.test) if problem.test else None
-            if threshold is not None:
-                self.message += (
-                    f" At a threshold of {threshold_text(threshold)}, it misclassifies {self.train.wrong:,}."
-                )
-            self.message = f"{self.message} {shortfall(problem, self.train, self.test)}".strip()
+        parts = {"train": problem.train, "test": problem.test}
+        scores = {name: problem.score(W, rows) for name, rows in parts.items() if usable and rows}
+        self.outcome, self.message = verdict(problem, state, scores.get("train"))
+        self._pending: dict[str, Callable[[], Score]] = {}
+        if brief or not usable:
+            self.train, self.test = scores.get("train"), scores.get("test")
+        else:
+            self._pending = {
+                name: full_score(problem, W, self._model, rows, scores[name]) for name, rows in parts.items() if rows
+            }
+            train, test = (scores["train"], scores.get("test")) if threshold is None else (self.train, self.test)
+            if train and threshold is not None:
+                self.message += f" At a threshold of {threshold_text(threshold)}, it misclassifies {train.wrong:,}."
+            self.message = f"{self.message} {shortfall(problem, train, test)}".strip()
         self.alpha = problem.alpha(W) if problem.kernel and usable else None
         self.curve: dict[str, Floats] | None = None
         if samples is not None:
@@ -164,6 +169,18 @@ class Result(Weights):
             self.curve = {
                 name: samples[:, at].copy() for name, at in columns.items() if problem.test or "test" not in name
             }
+
+    @cached_property
+    def train(self) -> Score | None:
+        return self._pending.pop("train")()
+
+    @cached_property
+    def test(self) -> Score | None:
+        return self._pending.pop("test")() if "test" in self._pending else None
+
+    def __getstate__(self) -> dict[str, Any]:
+        vars(self).update(train=self.train, test=self.test)  # which leaves nothing pending
+        return super().__getstate__()
 
     def __repr__(self) -> str:
         return f"<Result: {self.message}>"

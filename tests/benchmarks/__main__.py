@@ -7,6 +7,7 @@ from tests.benchmarks import launching, loops, networks, window
 BENCHMARKS = [
     loops.against_scikit_learn,
     loops.penalties_and_schedules,
+    loops.wide_epoch,
     loops.bgd_epoch,
     networks.networks,
     loops.reading,

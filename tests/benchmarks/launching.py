@@ -55,7 +55,7 @@ def alone(function, *arguments, cold=False):
 def start_up():
     ours, bare = race(lambda: python(_OURS), lambda: python(_BARE))
     measured = f"{ours / bare:.1f}x a bare pyqtgraph window ({ms(ours)} against {ms(bare)})"
-    yield Row("Window on screen", measured, "2x", ours <= 2 * bare)
+    yield Row("Window on screen", measured, "1.5x", ours <= 1.5 * bare)
 
 
 def first_train(delay):
@@ -137,6 +137,6 @@ def scaling():
     (short, _, _), (long, above, size) = (alone(trained, rows, 20) for rows in (1_000_000, 10_000_000))
     yield Row("Ten million rows: time", f"{long / short:.1f}x a million ({long:.1f} s)", "12x", long <= 12 * short)
     measured = f"{above / size:.1f}x the data ({above / 1e6:,.0f} MB)"
-    yield Row("Ten million rows: peak memory", measured, "4x", above <= 4 * size)
+    yield Row("Ten million rows: peak memory", measured, "3x", above <= 3 * size)
     few, many = (alone(trained, 100_000, epochs)[1] for epochs in (1000, 10_000))
     yield Row("Ten times the epochs", f"{(many - few) / 1e6:.0f} MB more", "50 MB", many - few < 50e6)

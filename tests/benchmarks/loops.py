@@ -29,7 +29,6 @@ SHAPES = [(1_000_000, 2), (100_000, 100), (10_000, 784)]
 def against_scikit_learn():
     for rows, features in SHAPES:
         X, labels, quantity = noisy(rows, features)
-        (read,) = race(X.max)
         for order in ("file", "shuffle"):
             theirs = {"max_iter": 20, "tol": None, "shuffle": order == "shuffle", "penalty": None}
             ours = partial(train, X, epochs=20, order=order, scale=False, method="sgd")
@@ -40,11 +39,39 @@ def against_scikit_learn():
                     partial(SGDRegressor(learning_rate="constant", eta0=1e-4, **theirs).fit, X, quantity),
                 ),
             }
+            is_narrow_in_order = features == 2 and order == "file"
+            if is_narrow_in_order:
+                averaging = SGDClassifier(loss="perceptron", learning_rate="constant", eta0=1, average=True, **theirs)
+                pairs["Averaged perceptron"] = (
+                    partial(ours, labels, lr=1, keep="average"),
+                    partial(averaging.fit, X, labels),
+                )
             for name, pair in pairs.items():
                 assert pair[0]().epochs == 20
                 us, them = race(*pair, rounds=3)
-                measured = f"{them / us:.1f}x ({ms(us)} against {ms(them)}; one read {ms(read)})"
-                yield Row(f"{name}, {rows:,} x {features}, {order}", measured, "2x", them >= 2 * us)
+                aim = (2.5 if name.startswith("Averaged") else 4) if is_narrow_in_order else 2
+                measured = f"{them / us:.1f}x ({ms(us)} against {ms(them)})"
+                yield Row(f"{name}, {rows:,} x {features}, {order}", measured, f"{aim}x", them >= aim * us)
+
+
+def wide_epoch():
+    for rows, features in SHAPES[1:]:
+        X, labels, quantity = noisy(rows, features)
+        ours = partial(train, X, order="file", scale=False, method="sgd")
+        runs = {
+            "Perceptron": partial(ours, labels, lr=1),
+            "SGD": partial(ours, quantity, model="linear", lr=1e-4, tol=0),
+        }
+        for name, run in runs.items():
+            short, long, reads = race(partial(run, epochs=5), partial(run, epochs=35), partial(_read_often, X, 30))
+            times = (long - short) / reads
+            measured = f"{times:.1f}x one read ({ms((long - short) / 30)} against {ms(reads / 30)})"
+            yield Row(f"{name} epoch, {rows:,} x {features}, file", measured, "1.3x", times <= 1.3)
+
+
+def _read_often(X, times):
+    for _ in range(times):
+        X.max()
 
 
 # Our settings, and the same for scikit-learn.
@@ -83,9 +110,9 @@ def bgd_epoch():
         X, _, y = noisy(rows, features)
         ours = partial(train, X, y, model="linear", lr=1e-3, tol=0, scale=False)
         short, long, numpy = race(partial(ours, epochs=30), partial(ours, epochs=80), partial(_expression, X, y, 50))
-        us, them = (long - short) / 50, numpy / 50
+        us, them, aim = (long - short) / 50, numpy / 50, 1.5 if features == 2 else 1
         measured = f"{them / us:.1f}x NumPy's speed ({ms(us)} against {ms(them)})"
-        yield Row(f"BGD epoch, {rows:,} x {features}", measured, "1x", us <= them)
+        yield Row(f"BGD epoch, {rows:,} x {features}", measured, f"{aim}x", aim * us <= them)
 
 
 def reading():
@@ -95,7 +122,7 @@ def reading():
         pd.DataFrame({"a": X[:, 0], "b": X[:, 1], "kind": np.where(y > 0, "yes", "no")}).to_csv(path, index=False)
         us, them = race(partial(read_data, path), partial(pd.read_csv, path))
     measured = f"{us / them:.1f}x pandas's time ({ms(us)} against {ms(them)})"
-    yield Row("Reading 1,000,000 rows", measured, "3x", us <= 3 * them)
+    yield Row("Reading 1,000,000 rows", measured, "1.5x", us <= 1.5 * them)
 
 
 def encoding():

@@ -68,7 +68,14 @@ class Paints(QObject):
 
 
 def frames():
-    cases = [(200, {}), (100_000, {}), (1_000_000, {}), (200, {"degree": 3}), (200, {"kernel": "rbf", "gamma": 0.1})]
+    cases = [
+        (200, {}),
+        (100_000, {}),
+        (1_000_000, {}),
+        (10_000_000, {}),
+        (200, {"degree": 3}),
+        (200, {"kernel": "rbf", "gamma": 0.1}),
+    ]
     for rows, settings in cases:
         with opened(rows, **settings) as user:
             user.keys("Space")
@@ -218,13 +225,13 @@ def stalls():
 
 def seeking():
     with opened(100_000) as user:
-        user.document.set_settings({"max_updates": 100_000_000})
+        user.document.set_settings({"max_updates": 10**9})
         user.keys("Space")
-        until(lambda: user.frame.state.outcome, 600)
+        until(lambda: user.frame.state.outcome, 3000)
         user.settle()
         times = [
             timed(lambda to=to: user.playback.seek(to), lambda to=to: user.frame.state.updates == to)
-            for to in np.random.default_rng(0).integers(0, 10**8, 30).tolist()
+            for to in np.random.default_rng(0).integers(0, 10**9, 30).tolist()
         ]
     measured = f"{ms(np.median(times))}; worst of thirty {ms(max(times))}"
-    yield Row("Seek in 100 million updates", measured, "100 ms", max(times) <= 0.1)
+    yield Row("Seek in a billion updates", measured, "100 ms", max(times) <= 0.1)

@@ -19,6 +19,7 @@ from perceptron_gui.core.training.problem import Problem
 # Rows x terms², a few seconds of work. Past it the window diagnoses only on request.
 AUTOMATIC_WORK = 200_000_000
 _MOST_HINGE_WORK = 2_000_000_000
+MOST_COPIED = 10_000_000  # numbers; more are not copied unless the user asks for it
 MOST_TERMS = 3_000  # with more terms and more rows than this, diagnosis would take minutes
 
 
@@ -45,6 +46,8 @@ class Diagnosis:
 
 
 def is_quick(problem: Problem) -> bool:
+    if problem.train.X.size > MOST_COPIED and not (problem.kernel or problem.network):
+        return False
     return len(problem.train) * (problem.shape[0] * problem.shape[1]) ** 2 <= AUTOMATIC_WORK or bool(
         problem.kernel or problem.network
     )

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from perceptron_gui.core.diagnosis.findings import MOST_COPIED
+from perceptron_gui.core.features.transforms import term_count
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress
 from perceptron_gui.core.timeline.run import LIMITS
@@ -23,8 +25,13 @@ class Trial(NamedTuple):
 
 
 def try_settings(problem: Problem, state: State, changes: Mapping[str, Any], progress: Progress) -> Trial | None:
-    """As the window would: higher limits go on from `state`, and anything else starts anew. None if it fails."""
+    """As the window would: higher limits go on from `state`, and anything else starts anew. None if it fails.
+
+    Nothing is tried on data so large that a second copy would matter.
+    """
     settings = replace(problem.settings, **changes).resolved(problem.data)
+    if len(problem.data) * term_count(len(problem.data.features), settings.degree) > MOST_COPIED:
+        return None
     try:
         if changes.keys() <= LIMITS:
             changed, state = problem.edited(problem.data, settings), state._replace(outcome=None)

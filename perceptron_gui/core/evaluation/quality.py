@@ -1,11 +1,13 @@
 """What is reported beside the loss: the baseline, precision and recall, and the area under the ROC curve."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from perceptron_gui.core.evaluation.metrics import assess
-from perceptron_gui.core.evaluation.ranking import Ranking, rank
+from perceptron_gui.core.evaluation.ranking import Ranking, scores_of
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats, Ints
 from perceptron_gui.core.training.problem import Problem
@@ -48,10 +50,24 @@ def at_threshold(fit: Fit, ranking: Ranking, model: Model) -> Fit:
     return Fit(replace(score, rows=rows, wrong=rows - int(confusion.trace())), confusion)
 
 
-def full_score(problem: Problem, parameters: Floats, model: Model, rows: Rows) -> Score:
-    """Every measure that applies. `model` is that of the parameters, with any threshold."""
-    fit = assess(problem, parameters, rows)[0] or Fit(problem.score(parameters, rows), None)
+def full_score(problem: Problem, parameters: Floats, model: Model, rows: Rows, score: Score) -> Callable[[], Score]:
+    """A function that gives `score` with every other measure that applies. `model` is that of the parameters.
+
+    Ranking the rows can take longer than training did, so it waits until it is wanted.
+    """
+    score = replace(score, baseline=baseline(problem, rows))
     if len(problem.data.names) == 2:
-        fit = at_threshold(fit, rank(problem, model, rows), model)
-    precision, recall = (None, None) if fit.confusion is None else precision_and_recall(fit.confusion)
-    return replace(fit.score, baseline=baseline(problem, rows), precision=precision, recall=recall)
+        return partial(_with_ranking, score, scores_of(problem, model, rows), rows.y, model)
+    fit = assess(problem, parameters, rows)[0] if problem.data.classes else None
+    return partial(_with_precision, score, fit and fit.confusion)
+
+
+def _with_ranking(score: Score, scores: Floats, y: Floats, model: Model) -> Score:
+    ranking = Ranking.of(scores, y)
+    fit = at_threshold(Fit(score, ranking.confusion(model)), ranking, model)
+    return _with_precision(fit.score, fit.confusion)
+
+
+def _with_precision(score: Score, confusion: Ints | None) -> Score:
+    precision, recall = (None, None) if confusion is None else precision_and_recall(confusion)
+    return replace(score, precision=precision, recall=recall)

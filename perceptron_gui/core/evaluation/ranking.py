@@ -67,10 +67,14 @@ def _with_exact_ties(scores: Floats) -> Floats:
     return np.asarray(scores[is_new][np.cumsum(is_new) - 1])
 
 
-def rank(problem: Problem, model: Model, rows: Rows, progress: Progress = silent) -> Ranking:
-    """By the scores that predictions get. It passes over the rows, so do not call it on the GUI thread."""
-    scores = np.empty(len(rows))
+def scores_of(problem: Problem, model: Model, rows: Rows, progress: Progress = silent) -> Floats:
+    """Those that predictions get. It passes over the rows, so do not call it on the GUI thread."""
+    scores, is_every_row = np.empty(len(rows)), len(rows) == len(problem.X)
     for part in pieces(len(rows), problem.X.shape[1]):
         progress(part.start / len(rows))
-        scores[part] = model.scores(problem.X[rows.index[part]])[:, 0]
-    return Ranking.of(scores, rows.y)
+        scores[part] = model.scores(problem.X[part if is_every_row else rows.index[part]])[:, 0]
+    return scores
+
+
+def rank(problem: Problem, model: Model, rows: Rows, progress: Progress = silent) -> Ranking:
+    return Ranking.of(scores_of(problem, model, rows, progress), rows.y)

@@ -60,13 +60,15 @@ class Scaling:
     @staticmethod
     def fit(X: Floats, weights: Floats | None = None) -> "Scaling":
         """Population deviation. A constant column becomes all zeros, and so keeps a weight of zero."""
-        columns = np.ascontiguousarray(X.T) if X.shape[1] < 16 else X.T  # NumPy is slow along short rows
+        if 1 < X.shape[1] < 16:  # NumPy is slow along short rows, and one column at a time needs little memory
+            columns = [Scaling.fit(np.ascontiguousarray(column)[:, None], weights) for column in X.T]
+            return Scaling(np.hstack([each.mean for each in columns]), np.hstack([each.deviation for each in columns]))
         if weights is None:
-            mean, deviation = columns.mean(axis=1), columns.std(axis=1)
+            mean, deviation = X.T.mean(axis=1), X.T.std(axis=1)
         else:
             mean = np.average(X, axis=0, weights=weights)
             deviation = np.sqrt(np.average((X - mean) ** 2, axis=0, weights=weights))
-        constant = (deviation <= 1e-14 * np.abs(mean)) | (columns.min(axis=1) == columns.max(axis=1))
+        constant = (deviation <= 1e-14 * np.abs(mean)) | (X.min(axis=0) == X.max(axis=0))
         return Scaling(np.where(constant, X[0], mean), np.where(constant, 1.0, deviation))
 
     def uncentred(self) -> "Scaling":

@@ -12,6 +12,7 @@ import numpy as np
 
 from perceptron_gui.core.jit.loops import Loop, inlined, unrolled
 from perceptron_gui.core.jit.rows import (
+    LANES,
     UNWEIGHTED,
     Row,
     Span,
@@ -129,6 +130,7 @@ def learn_batches(loss: Loss, optimizer: Optimizer) -> Callable[..., Learnt]:
     """As `learn_rows`, for any `Plan`, number of outputs and optimiser, whose memory it changes too."""
     one_output, _, add_gradient = row_loss_of(loss)
     take_step, is_plain = weight_step(optimizer), not optimizer.memory
+    is_often_flat = loss.has_corner  # as the hinge is beyond the margin
 
     @unrolled
     def one_by_one(X: Floats, y: Floats, W: Floats, span: Span, plan: Plan, weights: Floats, memory: Floats) -> Learnt:
@@ -144,9 +146,13 @@ def learn_batches(loss: Loss, optimizer: Optimizer) -> Callable[..., Learnt]:
             if len(weights):
                 prefetch(weights, row[1])
             slope, pace = slope * row_weight(weights, i), pace_of(plan, at - start)
-            if is_plain and plan.l2 == 0 and plan.l1 == 0:  # the same step, in its quickest form
-                bias = W[0, 0]
-                add_row(W, 0, -pace.rate * slope, X, i)
+            if is_plain and plan.l1 == 0 and (plan.l2 == 0 or is_often_flat):  # the same step, in its quickest form
+                bias, kept = W[0, 0], 1 - pace.rate * plan.l2
+                if plan.l2 > 0:
+                    for j in range(X.shape[1]):
+                        W[0, 1 + j] *= 0.0 if abs(kept) < ROUNDING else kept
+                if X.shape[1] < LANES or slope != 0:  # for a short row the test would cost more than the sum
+                    add_row(W, 0, -pace.rate * slope, X, i)
                 W[0, 0] = W[0, 0] if plan.bias else bias
             else:
                 if plan.bias:

@@ -31,10 +31,16 @@ def affine(X: Floats, weights: Floats, bias: Floats, rounding: float = ROUNDING)
     scores = np.empty((len(X), len(weights)))
     with np.errstate(over="ignore", invalid="ignore"):
         for part in pieces(len(X), X.shape[1]):
-            total = X[part] @ weights.T + bias
-            size = np.abs(X[part]) @ np.abs(weights.T) + np.abs(bias)
-            zero = np.minimum(rounding * size, ONE_ROUNDING * size + TINY_CHANGE * np.abs(weights).sum(axis=1))
-            scores[part] = np.where(np.abs(total) < zero, 0.0, total)
+            rows, total = X[part], scores[part]
+            np.matmul(rows, weights.T, out=total)
+            total += bias
+            # No row's terms are larger than this, so only the few scores that are small beside it need their own size.
+            largest = np.sqrt(np.vdot(rows, rows) * (weights * weights).sum(axis=1)) + np.abs(bias)
+            slope = TINY_CHANGE * np.abs(weights).sum(axis=1)
+            small = np.flatnonzero((np.abs(total) < 2 * ONE_ROUNDING * largest + slope).any(axis=1))
+            size = np.abs(rows[small]) @ np.abs(weights.T) + np.abs(bias)
+            is_zero = np.abs(total[small]) < np.minimum(rounding * size, ONE_ROUNDING * size + slope)
+            total[small] = np.where(is_zero, 0.0, total[small])
     return scores
 
 

@@ -15,7 +15,7 @@ from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.state import State
 from perceptron_gui.core.training.trainer import UNLIMITED, Trail, Trainer, first_state
 
-CHECKPOINTS, CHECKPOINT_BYTES = 2048, 40_000_000
+CHECKPOINTS, CHECKPOINT_BYTES = 16_384, 40_000_000
 SMALL_COST = 12_000  # up to here the error is measured after every update: 2,000 points in the plane
 # Old stretches keep their data alive. Past this, the oldest leave the timeline.
 STRETCHES, STRETCH_BYTES = 500, 1_000_000_000

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from perceptron_gui.core.jit.loops import Loop
 from perceptron_gui.core.support.arrays import Floats, Ints
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.state import State
@@ -29,8 +30,8 @@ def kept(problem: Problem, state: State) -> Floats:
     )
 
 
-def follow(problem: Problem, state: State, trail: Floats, ends: Ints, sizes: Ints) -> tuple[Floats, Floats, int]:
-    """Take in the updates made since `state`: their weights, the visit each ended at, and its batch's size.
+def follow(problem: Problem, state: State, trail: Floats, ends: Ints) -> tuple[Floats, Floats, int]:
+    """Take in the updates made since `state`: their weights, and the position in the epoch at which each ended.
 
     Returns the kept weights after each update, and the new store and its count.
     """
@@ -42,9 +43,34 @@ def follow(problem: Problem, state: State, trail: Floats, ends: Ints, sizes: Int
         best = np.maximum.accumulate(np.where(errors[1:] < lowest[:-1], np.arange(1, len(errors)), 0))
         pockets = np.concatenate([state.store[None], trail])[best]
         return pockets, pockets[-1].copy(), int(lowest[-1])
-    # Rows between updates count the weights before; the rows of an update count the weights after it.
-    idle = ends - sizes - np.concatenate([[state.store_count], ends[:-1]])
-    sums = np.concatenate([state.parameters[None], trail[:-1]]) * idle[:, None] + trail * sizes[:, None]
-    sums[0] += state.store
-    np.cumsum(sums, axis=0, out=sums)  # strictly in order, so the result is the same however the run is cut up
-    return sums / (ends - state.store_from)[:, None], sums[-1].copy(), int(ends[-1])
+    averages, total = np.empty(trail.shape), state.store.copy()
+    first = state.visits - state.position  # the visit at which the epoch began
+    _average(
+        trail, ends, total, state.parameters.copy(), averages, problem.batch, first, state.store_count, state.store_from
+    )
+    return averages, total, first + int(ends[-1])
+
+
+@Loop
+def _average(
+    trail: Floats,
+    ends: Ints,
+    total: Floats,
+    last: Floats,
+    averages: Floats,
+    batch: int,
+    first: int,
+    counted: int,
+    start: int,
+) -> None:
+    """Add every visit's weights to `total`, which runs to the visit `counted`, and fill `averages`.
+
+    Rows between updates count the `last` weights; the rows of an update count the weights after it.
+    """
+    for at in range(len(ends)):
+        size = 1 if batch == 1 else (ends[at] - 1) % batch + 1
+        visit = first + ends[at]
+        idle, counted = visit - size - counted, visit
+        for j in range(len(total)):
+            total[j] += last[j] * idle + trail[at, j] * size
+            last[j], averages[at, j] = trail[at, j], total[j] / (visit - start)

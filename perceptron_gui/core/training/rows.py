@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from perceptron_gui.core.jit.rows import UNWEIGHTED, Order
-from perceptron_gui.core.support.arrays import Floats, Ints, frozen
+from perceptron_gui.core.support.arrays import Floats, Ints, frozen, pieces
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +28,7 @@ class Rows:
     @cached_property
     def counts(self) -> Ints:
         """Rows in each class, up to the last class present."""
-        return np.bincount(self.y.astype(np.int64))
+        return class_counts(self.y)
 
     @cached_property
     def mean(self) -> float:
@@ -43,3 +43,10 @@ class Rows:
     @cached_property
     def total_weight(self) -> float:
         return float(self.weights.sum()) if len(self.weights) else len(self)
+
+
+def class_counts(y: Floats) -> Ints:
+    """In pieces, since a copy of ten million labels would raise the peak of memory."""
+    classes = int(y.max(initial=-1)) + 1
+    counts = (np.bincount(y[part].astype(np.int64), minlength=classes) for part in pieces(len(y), 8))
+    return sum(counts, np.zeros(classes, np.int64))

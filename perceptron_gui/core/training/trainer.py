@@ -16,7 +16,7 @@ from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.state import Outcome, State
 
 UNLIMITED = sys.maxsize
-_TRAIL_CELLS = 1 << 18
+_TRAIL_CELLS = 1 << 17
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,8 +82,7 @@ class Trainer:
             kept = weights = weights[:made].reshape(made, -1)
             ends = ends[:made]
             if store is not None:
-                visits, sizes = state.visits - state.position + ends, (ends - 1) % problem.batch + 1
-                kept, store, store_count = kept_weights.follow(problem, state, weights, visits, sizes)
+                kept, store, store_count = kept_weights.follow(problem, state, weights, ends)
             trail = Trail(weights, kept, ends, order)
         epoch_ended = learnt.position == len(order)
         state = state._replace(

@@ -22,7 +22,7 @@ from perceptron_gui.files.tables.column import Column
 from perceptron_gui.files.tables.layout import SPACES, Layout
 from perceptron_gui.files.tables.source import Source
 
-PIECE = 2_000_000  # characters
+PIECE = 4_000_000  # characters
 
 
 def too_many_values(where: str, width: int) -> InputError:
@@ -135,10 +135,19 @@ class Body:
             cause = f"a quote on line {int(opened[1]) + 1 + above} is never closed" if opened else str(error).strip()
             raise InputError(f"{self._text.name} cannot be read as a table: {cause}.") from None
         # pandas takes a first row's extra cells for row names. If they count 0, 1, 2, nothing in the frame shows it.
-        if len(frame) and self._read(piece, nrows=1, dtype=object).shape[1] > layout.widest:
+        if (
+            len(frame)
+            and self._may_begin_too_long(piece)
+            and self._read(piece, nrows=1, dtype=object).shape[1] > layout.widest
+        ):
             blank = piece[: len(piece) - len(piece.lstrip())].count(b"\n")
             raise too_many_values(f"Line {above + blank + 1}", layout.width)
         return frame
+
+    def _may_begin_too_long(self, piece: bytes) -> bool:
+        first = re.match(rb"\s*.*", piece)
+        line, delimiter = first[0] if first else b"", self._layout.delimiter
+        return delimiter == SPACES or b'"' in line or line.count(delimiter.encode()) >= self._layout.widest
 
 
 def _to_column(series: "pd.Series[float]") -> Column:

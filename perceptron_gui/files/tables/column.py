@@ -93,6 +93,8 @@ class Column:
     def rows_a_thousandth(self) -> Ints:
         """The rows whose number is out of place among the others, but would fit if its point marked thousands."""
         sizes = np.abs(self.numbers)
+        if not (sizes >= 100).any():
+            return np.empty(0, np.int64)
         rows = np.flatnonzero((sizes >= 1) & (sizes < 1000))
         # Those that are written without a point set the scale: 19000, or 980 beside 1.250.
         usual = sizes[sizes >= 1000] if (sizes >= 1000).any() else sizes[(sizes >= 100) & (sizes % 1 == 0)]

@@ -24,7 +24,7 @@ def open_file(path: Path, asked: Format, progress: Progress) -> Source | Parsed:
     try:
         check_size(path.stat().st_size, path.name)
         with path.open("rb") as file:
-            content = archives.read_all(file, path.name, progress)
+            content = file.read() if path.is_file() else archives.read_all(file, path.name, progress)
     except OSError as error:
         raise Refused(f"Cannot read {path}: {reason(error)}.") from error
     if not archives.is_archive(content) or _is_binary_table(path.name, content):

@@ -28,7 +28,7 @@ _VERSION_1: dict[str, tuple[str | None, ...]] = {
 
 def stored_settings(settings: Settings, *, only_used: bool = False) -> dict[str, Any]:
     """The settings to write to a file. A setting that version 1 lacks is left out while it has its default."""
-    changed = settings.differences(Settings())
+    changed = settings.differences(type(settings)())
     values = settings.to_dict(only_used=only_used)
     if not settings.hidden:  # version 1 has no "auto" start, and only the plain optimiser
         values |= {"init": "zeros"} if values.get("init", "") is None else {}

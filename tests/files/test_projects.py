@@ -32,7 +32,7 @@ def test_a_project_opens_as_it_was_saved(tmp_path, task):
     saved, frame = trained(task)
     save_project(saved, tmp_path / "p")
     again = load_project(tmp_path / "p")
-    assert (again.project.settings, again.rect) == (task.settings, saved.rect)
+    assert (again.project.resolved, again.rect) == (task.settings, saved.rect)
     assert again.project.note == "Watch the line."
     for name in ("X", "values", "ids", "features", "target", "names"):
         assert np.array_equal(getattr(again.project.data, name), getattr(task.data, name))

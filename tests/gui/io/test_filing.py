@@ -39,7 +39,7 @@ def test_a_dropped_file_opens(user, tmp_path):
 def test_an_npz_file_of_data_opens_as_a_table(user, tmp_path):
     np.savez(tmp_path / "t.npz", X=[[1, 2], [3, 5], [7, 4]], y=[0, 1, 1])
     user.open(tmp_path / "t.npz")
-    assert not user.dialog.delimiter.isVisible()
+    assert not user.dialog.formats.delimiter.isVisible()
     user.accept()
     assert user.data.X.tolist() == [[1, 2], [3, 5], [7, 4]]
 

@@ -38,7 +38,7 @@ def test_a_project_opens_as_it_was_saved(tmp_path, task):
         assert np.array_equal(getattr(again.project.data, name), getattr(task.data, name))
     assert np.array_equal(again.project.pins[0].model.W, frame.model.W)
     player = Player()
-    player.load(again.project.data, again.project.settings, again.run)
+    player.load(again.project.data, again.project.resolved, again.run)
     assert player.frame().verdict == frame.verdict
     for update in (0, frame.state.updates - 1, frame.state.updates):
         player.seek(update)

@@ -104,7 +104,7 @@ class Loops:
                 self._gradient[who] = np.where(moving, gradient, earlier)
             rate = pace_of(plan, self._made).rate
             if decay := problem.schedule.decay:  # only our automatic rate decays; one that they chose does not
-                rate = rate / (1 + decay * epoch * (of["factor"] == 1))  # type: ignore[assignment]
+                rate = rate / (1 + decay * epoch * (of["factor"] == 1))
             change = rate * of["moves"] * gradient
             moved = W - change
             if problem.is_perceptron:  # what cancels on paper must be 0, or it would decide a tie

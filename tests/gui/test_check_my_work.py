@@ -38,9 +38,12 @@ def test_a_slip_is_named_and_both_lines_are_drawn(li, tmp_path):
     li.menu(Action.CHECK_WORK)
     dialog = li.dialog
     li.press(dialog.open_file)
-    li.type(dialog.findChild(QFileDialog).findChild(QLineEdit, "fileNameEdit"), tmp_path / "mine.csv")
+    chooser = dialog.findChild(QFileDialog)
+    name = chooser.findChild(QLineEdit, "fileNameEdit")
+    until(name.hasFocus)  # without the focus it would be cleared
+    li.type(name, tmp_path / "mine.csv")
     until(lambda: not dialog.is_busy)
-    assert "once for each feature" in dialog.findings.text(), dialog.text.toPlainText()
+    assert "once for each feature" in dialog.findings.text()
     assert not dialog.switch.isVisible()
     for line, bias in ((dialog.plot.theirs, 2), (dialog.plot.ours, 1)):
         assert abs(line.content[0] @ [3, 3] + bias).max() < 1e-9

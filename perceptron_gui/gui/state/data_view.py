@@ -45,6 +45,7 @@ class DataView(QObject):
         self.mode, self.tool = Mode.AUTO, Tool.POINT
         self.brush_radius = 24  # pixels; the eraser's too
         self.show_margin = self.show_vector = False
+        self.selected_weight: int | None = None  # of a network, as an index into the flat parameters
         # The plot keeps these two up to date, because they depend on its size and on the mouse.
         self.rect = Rect(0, 1, 0, 1)  # the visible range of the axes
         self.dragging = False
@@ -53,6 +54,7 @@ class DataView(QObject):
         self.run_scene: Scene | None = None
         self.held_out: Ints | None = None  # the ids of the test rows
         self._slice_has_misled = False  # stays set, so that the view does not flip back and forth during a run
+        self._layer_shapes: list[tuple[int, int]] = []
         self._cached_plane: tuple[Dataset, Plane] | None = None
         document.replaced.connect(self._restore)
         self.update_scenes()
@@ -78,6 +80,11 @@ class DataView(QObject):
         self.show_vector = not self.show_vector
         self.changed.emit()
 
+    def select_weight(self, index: int | None) -> None:
+        if index != self.selected_weight:
+            self.selected_weight = index
+            self.changed.emit()
+
     def set_axis(self, axis: int, column: int) -> None:
         """Show a column on the horizontal (0) or vertical (1) axis. If the other axis has it, the two swap.
 
@@ -95,6 +102,9 @@ class DataView(QObject):
         playback = self._playback
         data, frame = playback.data, playback.frame
         plane = self._plane(data)
+        network = frame.problem.network if frame else None
+        if frame and (shapes := network.shapes if network else []) != self._layer_shapes:
+            self._layer_shapes, self.selected_weight = shapes, None  # the index would mean another weight
         run = Scene(frame.data, plane, frame) if frame else None
         if run and self.mode is Mode.AUTO and not self._slice_has_misled and not self.dragging:
             self._slice_has_misled = run.slice_misleads()

@@ -7,8 +7,8 @@ from matplotlib.figure import Figure
 
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress, silent
-from perceptron_gui.figures import curve, data, roc, weights
-from perceptron_gui.figures.picture import Page, Picture
+from perceptron_gui.figures import curve, data, network, roc, weights
+from perceptron_gui.figures.picture import OF_NETWORKS, Page, Picture
 from perceptron_gui.figures.style import legend, styled
 
 
@@ -26,6 +26,8 @@ def render(picture: Picture, page: Page, suffix: str, progress: Progress = silen
             legend(plots[-1], curve.draw_run(plots[-1], picture, floor) + pins)
         elif frame and page.kind == "weights":
             weights.draw_paths(plots[0], plots[1], frame, picture, progress)
+        elif page.kind in OF_NETWORKS:
+            network.draw(plots[0], picture, page.kind)
         elif frame and page.kind == "bars":
             weights.draw_bars(plots[0], frame, picture.output)
         elif frame and page.kind == "residuals":

@@ -16,6 +16,7 @@ from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.training.split import Split
 from perceptron_gui.core.training.state import State
+from perceptron_gui.session.race import Race
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,6 +83,7 @@ class Project:
     shelved: Dataset | None = None
     note: str = ""  # an example's, on what to watch and what to try
     threshold: float | None = None  # for results and predictions, while there are two classes; training ignores it
+    race: Race | None = None  # while there is one, the window shows it in place of the run
 
     @cached_property
     def resolved(self) -> Settings:
@@ -103,15 +105,26 @@ class Project:
         if model and LOSSES[model].learns_from_mistakes and "hidden" not in changes:  # it cannot have any
             changes |= {"hidden": None} if self.settings.hidden else {}
         project = replace(self, settings=replace(self.settings, **changes))
-        if model and model != self.resolved.model:  # one model's threshold means nothing to another
+        if (model or project.resolved.model) != self.resolved.model:  # one model's threshold means nothing to another
             project = replace(project, threshold=None)
         if model and predicts_quantity(model) != (self.data.classes is None):
             data = self._redrawn() if self.data.drawn else for_model(self.data, model)
             shelved = self.data if data.drawn and data.classes is None else None
             project = replace(project, data=data, axes=first_axes(data), pins=(), shelved=shelved)
+            if data.features != self.data.features and "terms" not in changes:  # they may name a feature that has gone
+                project = replace(project, settings=replace(project.settings, terms=None))
         if "init" not in changes and (project.data is not self.data or changes.keys() & {"degree", "terms", "hidden"}):
             return project.without_typed_start()
-        return project
+        return project._without_typed_bias() if changes.get("bias") is False and "init" not in changes else project
+
+    def _without_typed_bias(self) -> "Project":
+        start, classes = self.settings.init, len(self.data.names)
+        if not isinstance(start, tuple):
+            return self
+        if self.resolved.hidden:  # a network has biases throughout
+            return self.without_typed_start()
+        each = max(1, len(start) // (classes if classes > 2 else 1))
+        return self.with_settings(init=tuple(value if at % each else 0.0 for at, value in enumerate(start)))
 
     def without_typed_start(self) -> "Project":
         """Typed starting weights fit one shape of model only."""

@@ -1,6 +1,7 @@
 """Boundaries and regions inside a rectangle, for the screen and for figures alike."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ import numpy as np
 
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.features.transforms import Kernel, Scaling
+from perceptron_gui.core.geometry.responses import Responses, respond
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats
 
@@ -84,11 +86,8 @@ def level_lines(model: Model, plane: Plane, rect: Rect, level: float) -> list[Fl
     """Where a model with one output has this score."""
     if model.straight:
         return segment(plane.lines(model)[0] - (level, 0, 0), rect.corners)
-    import contourpy
-
     x, y, scores = grid_scores(model, plane, rect)
-    contours = contourpy.contour_generator(x, y, scores[:, :, 0], line_type="Separate")
-    return [np.asarray(line) for line in contours.lines(level)]
+    return contour_lines(x, y, scores[:, :, 0], level)
 
 
 def segment(line: Floats, ring: Floats) -> list[Floats]:
@@ -143,16 +142,31 @@ def _shorten(ends: Floats, line: Floats) -> Floats:
 
 
 def grid_scores(model: Model, plane: Plane, rect: Rect, detail: int = 120) -> tuple[Floats, Floats, Floats]:
-    """x, y and (len(y), len(x), outputs) scores, on a grid that is coarser for a costlier model."""
+    """x, y and (len(y), len(x), outputs) scores, on a grid that is coarser for a costlier model.
+
+    Where a term has no value, the scores are NaN.
+    """
+    if model.hidden:
+        x, y, layers = unit_responses(model, plane, rect)
+        return x, y, layers[-1].transpose(1, 2, 0)
     if model.kernel and model.kernel.name == "rbf" and model.settings.degree == 1 and not model.pipeline.terms:
         x, y = np.linspace(rect.left, rect.right, detail), np.linspace(rect.bottom, rect.top, detail)
         return x, y, _rbf_grid(model, model.kernel, plane, x, y)
     cost = model.W.shape[1] * (3 if model.kernel else 1) + len(plane.anchor)
-    cost += sum(12 * len(W) + W.size // 8 for W in model.hidden)
-    side = int(np.clip(np.sqrt(2_500_000 / cost), 40, detail))
+    side = min(detail, max(40, int(np.sqrt(2_500_000 / cost))))
     x, y = np.linspace(rect.left, rect.right, side), np.linspace(rect.bottom, rect.top, side)
     scores = model.scores(plane.lift(np.tile(x, side), np.repeat(y, side)))
-    return x, y, np.nan_to_num(scores).clip(-1e150, 1e150).reshape(side, side, -1)
+    return x, y, scores.clip(-1e150, 1e150).reshape(side, side, -1)
+
+
+@lru_cache(maxsize=3)
+def unit_responses(model: Model, plane: Plane, rect: Rect) -> Responses:
+    """A network over a grid. It is cached, since the boundary, the shading and the units' pictures all need it."""
+    cost = len(plane.anchor) + sum(6 * len(W) + W.size // 16 for W in model.layers)
+    side = int(np.clip(np.sqrt(2_500_000 / cost), 40, 96))
+    x, y = np.linspace(rect.left, rect.right, side), np.linspace(rect.bottom, rect.top, side)
+    layers = respond(model, plane.lift(np.tile(x, side), np.repeat(y, side)))
+    return Responses(x, y, [layer.reshape(-1, side, side) for layer in layers])
 
 
 def _rbf_grid(model: Model, kernel: Kernel, plane: Plane, x: Floats, y: Floats) -> Floats:
@@ -174,9 +188,22 @@ def _rbf_grid(model: Model, kernel: Kernel, plane: Plane, x: Floats, y: Floats) 
     return np.asarray(np.stack([(up * each) @ across.T for each in weights], axis=2) + model.W[:, 0])
 
 
-def _curved(model: Model, plane: Plane, rect: Rect) -> Shapes:
+def contour_lines(x: Floats, y: Floats, heights: Floats, level: float) -> list[Floats]:
+    """The (points, 2) lines along which a (len(y), len(x)) grid has this height. They stop where it is NaN."""
     import contourpy
 
+    return [np.asarray(line) for line in contourpy.contour_generator(x, y, heights, line_type="Separate").lines(level)]
+
+
+def contour_rings(x: Floats, y: Floats, heights: Floats, low: float, high: float) -> list[Floats]:
+    """The outlines of where such a grid is between two heights. A ring inside another is a hole."""
+    import contourpy
+
+    points, offsets = contourpy.contour_generator(x, y, heights, fill_type="OuterOffset").filled(low, high)  # type: ignore[misc]
+    return [ring for p, o in zip(points, offsets, strict=True) for ring in np.split(p, o[1:-1])]  # type: ignore[arg-type,index]
+
+
+def _curved(model: Model, plane: Plane, rect: Rect) -> Shapes:
     x, y, scores = grid_scores(model, plane, rect)
     found = Shapes()
     if scores.shape[2] == 1:
@@ -186,11 +213,9 @@ def _curved(model: Model, plane: Plane, rect: Rect) -> Shapes:
         top, second = ranked[:, :, -1], ranked[:, :, -2]
         leads = {own: scores[:, :, own] - np.where(scores[:, :, own] == top, second, top) for own in winners}
     for own, lead in leads.items():
-        contours = contourpy.contour_generator(x, y, lead, line_type="Separate", fill_type="OuterOffset")
-        points, offsets = contours.filled(0, np.inf)  # type: ignore[misc]
-        found.regions[own] = [ring for p, o in zip(points, offsets, strict=True) for ring in np.split(p, o[1:-1])]  # type: ignore[arg-type,index]
+        found.regions[own] = contour_rings(x, y, lead, 0, np.inf)
         if own:  # every border of the first class is some other class's too
-            found.lines.extend(np.asarray(line) for line in contours.lines(0))
+            found.lines.extend(contour_lines(x, y, lead, 0))
     return found
 
 
@@ -198,5 +223,6 @@ def _fitted(model: Model, plane: Plane, rect: Rect) -> list[Floats]:
     if model.straight:
         return segment(plane.lines(model)[0] - (0, 0, 1), rect.corners)
     x, height = np.linspace(rect.left, rect.right, 400), rect.top - rect.bottom
-    y = np.nan_to_num(model.scores(plane.lift(x, x))[:, 0])
-    return [np.column_stack([x, y.clip(rect.bottom - 10 * height, rect.top + 10 * height)])]
+    y = model.scores(plane.lift(x, x))[:, 0].clip(rect.bottom - 10 * height, rect.top + 10 * height)
+    parts = np.split(np.column_stack([x, y]), 1 + np.flatnonzero(np.diff(np.isnan(y))))  # where a term has no value
+    return [part for part in parts if len(part) > 1 and not np.isnan(part[0, 1])]

@@ -110,6 +110,7 @@ class DataCard(QFrame):
 
     def _report_rect(self) -> None:
         self._view.rect = self.canvas.shown_rect
+        self._view.rect_changed.emit()
 
     def _report_dragging(self) -> None:
         self._view.dragging = self.canvas.in_gesture
@@ -162,6 +163,8 @@ class DataCard(QFrame):
         model = run.model if run else None
         if model is None:
             return ""
+        if model.hidden:
+            return summary(model).replace(": ", ":\n", 1)
         if len(model.W) == 1 and not model.kernel and model.classes and not model.W[0, 1:].any():
             return "No line: the weights are zero"
         room, metrics = self.equation.width(), self.equation.fontMetrics()
@@ -201,6 +204,7 @@ class DataCard(QFrame):
         for each in (self.up, self._against):
             each.setVisible(not shown.by_score and bool(data.classes))
         waiting = "The score view appears once there are weights." if chose_scores else ""
+        waiting = waiting and ("A race has no score view." if self._context.racing.is_on else waiting)
         self.caption.show_text((run and run.caption) or waiting or f"Training uses all {len(names)} features.")
 
     def _show_selection(self) -> None:

@@ -4,11 +4,15 @@ from itertools import zip_longest
 
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.support.text import shorten
+from perceptron_gui.gui.data_plot.band import BandOverlay
 from perceptron_gui.gui.plotting.items import Image, Lines, Marks, Region, Segments, TextLabel
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.style import theme
 from perceptron_gui.views import annotations, styles
 from perceptron_gui.views.annotations import Extras
+from perceptron_gui.views.network.diagram import unit_name
+from perceptron_gui.views.network.pictures import Pixels, response
 from perceptron_gui.views.scene import Scene
 
 Legend = list[tuple[str, str, str]]  # a sign, its colour and its meaning
@@ -19,6 +23,8 @@ _SIGNS_AND_Z = {
     "optimum": ("┈", 14),
     "widest margin": ("╌", 14),
     "threshold": ("╌", 16),
+    "first-layer unit": ("─", 13),
+    "its line": ("━", 17),
     "w": ("➝", 21),
 }
 
@@ -35,15 +41,18 @@ class Overlays:
             name: (sign, plot.add(Lines(z, styles.ANNOTATION_LINES[name]))) for name, (sign, z) in _SIGNS_AND_Z.items()
         }
         self._line = plot.add(Lines(20, styles.BOUNDARY))
+        self.band = BandOverlay(plot)
         self._proof = plot.add(Marks(8, styles.PROOF_MARKER))
         self.rings = plot.add(Marks(19, styles.misclassified_ring(0)))
         self._batch = plot.add(Marks(23, styles.UPDATED_POINT))
         self._name = plot.add(TextLabel(24, theme.ACCENT, 17))
         self.lines: list[Floats] = []
+        self.response: Pixels | None = None  # of the unit under the mouse, in place of the classes' shading
 
     def draw(self, scene: Scene, extras: Extras) -> Legend:
         """Update every item for this scene, and return the legend for those that are visible."""
         rect, rows = self._plot.shown_rect, len(scene.data)
+        self.response = response(scene, rect, extras.unit, theme.shade)
         self._draw_model(scene, rect)
         if (pinned := (extras.pins, scene.plane, scene.by_score, rect)) != self._pinned:
             self._pinned = pinned
@@ -54,6 +63,9 @@ class Overlays:
         legend: Legend = []
         if self.lines:
             legend.append(("━", styles.BOUNDARY.colour, annotations.line_name(scene)))
+        legend += self.band.draw(scene, extras)
+        if self.response is not None and scene.model and extras.unit:
+            legend.append(("■", styles.POSITIVE_WEIGHT, shorten(unit_name(scene.model, extras.unit), 24)))
         for name, (sign, line) in self._others.items():
             line.show(lines.get(name, []))
             if line.content:
@@ -78,7 +90,7 @@ class Overlays:
         return legend
 
     def _draw_model(self, scene: Scene, rect: Rect) -> None:
-        shapes, image = scene.shapes(rect), scene.shading(rect)
+        shapes, image = scene.shapes(rect), scene.shading(rect) if self.response is None else self.response
         self.lines = shapes.lines
         self._line.show(self.lines)
         regions = shapes.regions if image is None else {}

@@ -9,9 +9,12 @@ from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.geometry.boundaries import Plane, Rect
 from perceptron_gui.core.support.arrays import Ints
 from perceptron_gui.files.project import Saved
+from perceptron_gui.gui.race.racing import Racing
 from perceptron_gui.gui.state.document import Document
 from perceptron_gui.gui.state.editor import Editor
 from perceptron_gui.gui.state.playback import Playback
+from perceptron_gui.views import band
+from perceptron_gui.views.network.diagram import Unit
 from perceptron_gui.views.scene import Scene
 
 
@@ -37,15 +40,21 @@ class DataView(QObject):
 
     changed = Signal()  # the mode or an overlay
     tool_changed = Signal()
+    rect_changed = Signal()
+    working_wanted = Signal()  # for the selected weight
     restored = Signal(object)  # a document was opened; carries its saved Rect, or None
 
-    def __init__(self, document: Document, playback: Playback, editor: Editor, parent: QObject) -> None:
+    def __init__(self, document: Document, playback: Playback, racing: Racing, editor: Editor, parent: QObject) -> None:
         super().__init__(parent)
         self._document, self._playback, self._editor = document, playback, editor
+        self._racing = racing
         self.mode, self.tool = Mode.AUTO, Tool.POINT
         self.brush_radius = 24  # pixels; the eraser's too
         self.show_margin = self.show_vector = False
         self.selected_weight: int | None = None  # of a network, as an index into the flat parameters
+        self._bands = {True: True, False: False}  # whether it is shown: where it is usual, and for other models
+        self.hovered_unit: Unit | None = None
+        self.show_unit_lines = self.large_network = False
         # The plot keeps these two up to date, because they depend on its size and on the mouse.
         self.rect = Rect(0, 1, 0, 1)  # the visible range of the axes
         self.dragging = False
@@ -76,6 +85,14 @@ class DataView(QObject):
         self.show_margin = not self.show_margin
         self.changed.emit()
 
+    @property
+    def show_band(self) -> bool:
+        return self._bands[band.is_usual(self._document.settings)]
+
+    def toggle_band(self) -> None:
+        self._bands[band.is_usual(self._document.settings)] = not self.show_band
+        self.changed.emit()
+
     def toggle_vector(self) -> None:
         self.show_vector = not self.show_vector
         self.changed.emit()
@@ -84,6 +101,19 @@ class DataView(QObject):
         if index != self.selected_weight:
             self.selected_weight = index
             self.changed.emit()
+
+    def hover_unit(self, unit: Unit | None) -> None:
+        if unit != self.hovered_unit:
+            self.hovered_unit = unit
+            self.changed.emit()
+
+    def toggle_unit_lines(self) -> None:
+        self.show_unit_lines = not self.show_unit_lines
+        self.changed.emit()
+
+    def toggle_large_network(self) -> None:
+        self.large_network = not self.large_network
+        self.changed.emit()
 
     def set_axis(self, axis: int, column: int) -> None:
         """Show a column on the horizontal (0) or vertical (1) axis. If the other axis has it, the two swap.
@@ -100,11 +130,11 @@ class DataView(QObject):
     def update_scenes(self) -> None:
         """Rebuild the scenes from the document and the current frame. `Context` calls this before any redraw."""
         playback = self._playback
-        data, frame = playback.data, playback.frame
+        data, frame = playback.data, None if self._racing.is_on else playback.frame
         plane = self._plane(data)
         network = frame.problem.network if frame else None
         if frame and (shapes := network.shapes if network else []) != self._layer_shapes:
-            self._layer_shapes, self.selected_weight = shapes, None  # the index would mean another weight
+            self._layer_shapes, self.selected_weight, self.hovered_unit = shapes, None, None  # they would mean others
         run = Scene(frame.data, plane, frame) if frame else None
         if run and self.mode is Mode.AUTO and not self._slice_has_misled and not self.dragging:
             self._slice_has_misled = run.slice_misleads()
@@ -114,7 +144,9 @@ class DataView(QObject):
         else:
             self.scene = Scene(data, plane, frame if frame and frame.data.same_points(data) else None)
         self.run_scene = run
-        if run or playback.settled:  # otherwise keep the hollow markers until the next frame arrives
+        if race := self._racing.frame:
+            self.held_out = Scene(data, plane, race.start).held_out if race.shares_test_rows else None
+        elif run or playback.settled:  # otherwise keep the hollow markers until the next frame arrives
             self.held_out = run.held_out if run else None
 
     def _plane(self, data: Dataset) -> Plane:

@@ -1,0 +1,162 @@
+"""A network in the window, with real mouse and key events."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, QPointF
+from PySide6.QtTest import QTest
+
+from perceptron_gui.gui.action_ids import Action
+from perceptron_gui.views.network.diagram import Unit, flat_weights
+from tests.gui.user import LEFT, PLAIN, pump, until
+
+
+@pytest.fixture
+def xor(user):
+    user.sample("XOR gate")
+    user.set(hidden="2", epochs="30")
+    user.keys("Ctrl+3")
+    return user
+
+
+def panel_of(user):
+    return user.window.inspector.panels["Neuron"].network
+
+
+def on_edge(canvas, index):
+    return QPointF(*canvas.diagram.curves[canvas.diagram.edges == index][0, 3]).toPoint()
+
+
+def test_plus_and_minus_grow_the_neuron_and_take_it_back(user):
+    user.sample("XOR gate")
+    user.keys("Ctrl+3")
+    neuron = user.window.inspector.panels["Neuron"]
+    user.press(neuron.grow)
+    user.settle()
+    assert (user.frame.settings.hidden, user.frame.settings.model) == ((4,), "logistic")
+    assert "now Logistic" in user.status
+    panel = neuron.network
+    for control, hidden in [
+        (panel.more, (4, 4)),
+        (panel.canvas.more[1], (4, 5)),
+        (panel.canvas.fewer[0], (3, 5)),
+        (panel.fewer, (3,)),
+    ]:
+        user.press(control)
+        user.settle()
+        assert user.frame.settings.hidden == hidden
+        assert len(panel.canvas.pictures) == 2 + sum(hidden) + 1
+    user.press(panel.fewer)
+    user.settle()
+    assert neuron.diagram.isVisible()
+    assert not panel.isVisible()
+    user.keys("Ctrl+Z")
+    assert panel.canvas.isVisible()
+    user.set(model="Perceptron")
+    assert user.frame.settings.hidden is None
+    assert "layers are removed" in user.status
+
+
+def test_a_perceptrons_threshold_does_not_become_a_probability(user):
+    user.sample("XOR gate")
+    user.document.apply(replace(user.document.project, threshold=-2.0))
+    user.set(hidden="2")
+    assert user.document.project.threshold is None
+
+
+def test_pointing_at_a_unit_shows_it_on_the_data_plot(xor):
+    canvas, overlays = panel_of(xor).canvas, xor.canvas.overlays
+    QTest.mouseMove(canvas, QPointF(*canvas.diagram.tiles[Unit(1, 1)][:2]).toPoint())
+    until(lambda: overlays.response is not None)
+    rect, (bias, across, up) = xor.canvas.shown_rect, xor.frame.model.hidden[0][1]
+    corner = np.tanh(bias + across * rect.left + up * rect.top)
+    assert overlays.response[-1, 0, 3] == pytest.approx(abs(corner) * 101.6, abs=2)
+    assert "layer" in xor.window.data_card.legend.text()
+    QTest.mouseMove(canvas, QPoint(1, 1))
+    until(lambda: overlays.response is None)
+    xor.press(panel_of(xor).lines)
+    assert "first-layer" in xor.window.data_card.legend.text()
+
+
+def test_a_clicked_weight_can_be_typed_and_undone(xor):
+    panel, before = panel_of(xor), flat_weights(xor.frame.model)
+    QTest.mouseClick(panel.canvas, LEFT, PLAIN, on_edge(panel.canvas, 4))
+    assert xor.context.view.selected_weight == 4
+    xor.type(panel.weight, "0,25")
+    xor.settle()
+    assert flat_weights(xor.frame.model) == pytest.approx([*before[:4], 0.25, *before[5:]])
+    assert xor.document.settings.init[4] == 0.25
+    xor.type(panel.weight, "heavy")
+    assert "heavy" in xor.status
+    assert xor.document.settings.init[4] == 0.25
+    xor.keys("Ctrl+Z")
+    assert flat_weights(xor.frame.model) == pytest.approx(before)
+    xor.set(hidden="1")
+    assert xor.context.view.selected_weight is None
+
+
+def test_a_layer_is_typed_in_the_table_without_waiting(xor):
+    panel = panel_of(xor)
+    xor.pick(panel.pages, "Weights")
+    xor.pick(panel.table.layer, "Into the output")
+    fields = panel.table.fields
+    for at, text in enumerate(["0.6", "0.4", "-0.45"], 1):
+        fields.cells.setData(fields.cells.index(0, at), text)
+    xor.settle()
+    assert xor.frame.model.W.tolist() == [[0.6, 0.4, -0.45]]
+
+
+def test_the_network_goes_beside_the_data_and_back(xor):
+    window = xor.window
+    xor.press(panel_of(xor).place)
+    pump()
+    large = window.stage.panel
+    assert large.canvas.width() > 450
+    assert window.error_card.isVisible()
+    assert not window.inspector.isVisible()
+    xor.keys("F5")
+    assert large.canvas.isVisible()
+    xor.keys("Escape")
+    QTest.mouseClick(large.canvas, LEFT, PLAIN, on_edge(large.canvas, 7))
+    xor.press(large.working)
+    assert window.inspector.panels["Update"].isVisible()
+    assert window.error_card.isVisible()
+    assert xor.context.view.selected_weight == 7
+
+
+def test_the_other_panels_suit_a_network(xor, tmp_path):
+    window = xor.window
+    xor.train()
+    xor.keys("Ctrl+4", "Ctrl+P")
+    assert not window.inspector.panels["Results"].bars.isVisible()
+    assert not window.menu_actions[Action.WEIGHT_VECTOR].isVisible()
+    trained = flat_weights(xor.frame.model)
+    xor.export(Action.EXPORT_WEIGHTS, tmp_path / "w.json")
+    xor.keys("Ctrl+2")
+    space = window.inspector.panels["Weights"].space
+    QTest.mouseClick(space.viewport(), LEFT, PLAIN, space.view.box.center().toPoint())
+    until(lambda: xor.playback.settled and not xor.playback.playing)
+    assert xor.document.settings.init[3:] == pytest.approx(trained[3:], rel=1e-5)
+    xor.set(hidden="3,2")
+    assert next(iter(xor.context.pins)).startswith("hidden 2")
+    xor.menu(Action.LOAD_WEIGHTS)
+    xor.name_file(tmp_path / "w.json")
+    assert flat_weights(xor.frame.model) == pytest.approx(trained)
+
+
+def test_an_edit_in_mid_run_keeps_the_weights_and_is_saved(xor, tmp_path):
+    xor.keys("Right", "Right")
+    before = flat_weights(xor.frame.model)
+    xor.click(0.5, 0.4)
+    xor.settle()
+    assert len(xor.frame.data) == 5
+    assert flat_weights(xor.frame.model) == pytest.approx(before)
+    xor.keys("Right")
+    after, picture = flat_weights(xor.frame.model), panel_of(xor).canvas.pictures[Unit(2, 0)]
+    xor.export(Action.SAVE, tmp_path / "net.perceptron")
+    xor.keys("Ctrl+N")
+    xor.open(tmp_path / "net.perceptron")
+    until(lambda: xor.frame)
+    assert np.array_equal(flat_weights(xor.frame.model), after)
+    assert np.abs(panel_of(xor).canvas.pictures[Unit(2, 0)].astype(int) - picture).max() <= 3

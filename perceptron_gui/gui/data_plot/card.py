@@ -9,6 +9,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QButtonGroup, QFrame, QSizePolicy, QSlider
 
 from perceptron_gui.core.geometry.boundaries import Rect
+from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.text import number, shorten, vector
 from perceptron_gui.explain.equation import equation, equation_lines, summary
 from perceptron_gui.gui.data_plot.canvas import Canvas
@@ -21,6 +22,7 @@ from perceptron_gui.gui.widgets.basic import Choice, Elided, button, coloured, c
 from perceptron_gui.session.sketching import inside
 from perceptron_gui.views import annotations
 from perceptron_gui.views.columns import describe_row, short_features
+from perceptron_gui.views.network.diagram import layer_sizes
 from perceptron_gui.views.scene import Scene
 
 # The hint on an empty plot: True for classification, and False for regression.
@@ -164,7 +166,7 @@ class DataCard(QFrame):
         if model is None:
             return ""
         if model.hidden:
-            return summary(model).replace(": ", ":\n", 1)
+            return self._network_words(model)
         if len(model.W) == 1 and not model.kernel and model.classes and not model.W[0, 1:].any():
             return "No line: the weights are zero"
         room, metrics = self.equation.width(), self.equation.fontMetrics()
@@ -176,6 +178,12 @@ class DataCard(QFrame):
                 if max(map(metrics.horizontalAdvance, parts)) <= room:
                     return "\n".join(parts)
         return summary(model)
+
+    def _network_words(self, model: Model) -> str:
+        """As much as fits."""
+        shape, room = "-".join(map(str, layer_sizes(model))), self.equation.width()
+        forms = summary(model), f"{shape} network\nof {model.activation.label} units", shape
+        return next((text for text in forms if self.equation.fontMetrics().size(0, text).width() <= room), "")
 
     def _needs_refit(self, bounds: Rect) -> bool:
         """Whether the scores have grown or shrunk enough to refit the axes. Refitting at every update would jitter."""

@@ -92,7 +92,7 @@ class NetworkCanvas(QWidget):
             self.update()
 
     def _place_buttons(self, diagram: Diagram) -> None:
-        side = round(min(_BUTTON * diagram.zoom, (diagram.columns[1] - diagram.columns[0]) / 2 - 1))
+        side = round(min(_BUTTON * diagram.zoom, (diagram.columns[1] - diagram.columns[0]) / 2 - 2))
         for layer, (fewer, more) in enumerate(zip(self.fewer, self.more, strict=True), 1):
             exists = layer < len(diagram.sizes) - 1
             for each, shift in ((fewer, -side), (more, 1)):

@@ -9,6 +9,7 @@ from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import column, framed
 
 _ROOM_FOR_ALL = 1240  # pixels for the data, the network and the panels side by side
+_ROOM_FOR_CURVE = 470  # pixels of height for the data with the error curve under it
 
 
 class Stage(QSplitter):
@@ -57,6 +58,8 @@ class Stage(QSplitter):
         across = self.parentWidget()
         has_room = across is not None and across.width() >= _ROOM_FOR_ALL and not self._presenting
         self._panels.setVisible(has_room or not self.is_open)
+        if self._curve:
+            self._curve.setVisible(not self.is_open or self.height() >= _ROOM_FOR_CURVE * theme.look.zoom)
 
     def _open(self) -> None:
         assert self._curve
@@ -66,9 +69,10 @@ class Stage(QSplitter):
             self.addWidget(self._card)
             if across := self.parentWidget():
                 across.installEventFilter(self)
+            self.installEventFilter(self)
         self._usual_sizes = [self._middle.sizes(), self._right.sizes()]
         self._middle.addWidget(self._curve)
-        self._middle.setSizes([6600, 2400, round(3000 * theme.look.zoom)])  # Qt takes these as proportions
+        self._middle.setSizes([6600, 2400, 2600])  # Qt takes these as proportions
         self._card.show()
         self.setSizes([4400, 5600])
 
@@ -78,6 +82,7 @@ class Stage(QSplitter):
             (middle, right), self._usual_sizes = self._usual_sizes, []
             self._card.hide()
             self._right.insertWidget(0, self._curve)
+            self._curve.show()
             self._panels.show()
             self._middle.setSizes(middle)
             self._right.setSizes(right)

@@ -18,7 +18,7 @@ class WeightTable(QWidget):
         self._context = context
         self._model: Model | None = None
         self.layer = Choice("Layer", "The layer whose weights are shown.", lambda _: context.refresh(), "small")
-        self.fields = Fields("The layer's weights", "Each row is a unit. Type a weight to try it.", 64, self._typed)
+        self.fields = Fields("The layer's weights", "Each row is a unit. Type a weight to try it.", 76, self._typed)
         self.fields.cells.fixed_columns = 1
         self.fields.on_choice(self._select)
         self.setLayout(column(self.layer, self.fields, spacing=4))

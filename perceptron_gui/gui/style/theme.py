@@ -146,7 +146,7 @@ def _style_sheet() -> str:
     #flat:hover, #flat:focus {{ color: {ACCENT}; }}
     #row:hover, #row:focus {{ border-color: {LINE}; }}
     #row:checked {{ background: {ACCENT_GROUND}; border-color: {ACCENT}; }}
-    #round {{ padding: 0; border-radius: 9px; color: {MUTED}; }}
+    #round {{ padding: 0; border-radius: 6px; color: {MUTED}; }}
     #round:hover {{ color: {ACCENT}; border-color: {ACCENT}; }}
     #round:disabled {{ color: {LINE}; }}
     #small {{ padding: 2px 7px; font-size: 12px; }}

@@ -14,9 +14,9 @@ from perceptron_gui.views.styles import NEGATIVE_WEIGHT, POSITIVE_WEIGHT, LineSt
 
 MOST_UNITS = 8  # drawn in one layer
 LINE_HEIGHT, CHARACTER_WIDTH = 15, 6.8  # of a label
-_SMALLEST_ROW, _LARGEST_ROW, _LARGEST_SIDE = 26, 116, 76
-_ALONG = np.linspace(0, 1, 11)  # an edge is drawn through this many points
-_NUMBER_AT = 3  # the one at which its weight is written
+_SMALLEST_ROW, _LARGEST_ROW, _LARGEST_SIDE = 23, 116, 76
+_ALONG = np.array([0, 5, 10, 16, 23, 30, 40, 60, 70, 77, 84, 90, 95, 100]) / 100  # closest where an edge bends
+_NUMBER_AT = 5  # the point at which its weight is written
 
 
 class Unit(NamedTuple):
@@ -105,7 +105,7 @@ class Diagram:
         left, right = room_for(inputs), room_for(outputs) if model.outputs > 1 else 4 * zoom
         wide = max(width - left - right, 1)
         row = min(tall / max(map(len, shown)), _LARGEST_ROW * zoom)
-        side = min(0.84 * row, _LARGEST_SIDE * zoom, 0.48 * wide / len(sizes))
+        side = min(0.84 * row, _LARGEST_SIDE * zoom, (0.48 if len(sizes) < 6 else 0.6) * wide / len(sizes))
         last_side = side if model.outputs > 1 else min(1.6 * side, _LARGEST_SIDE * 1.3 * zoom)
         columns = np.linspace(left + side / 2, left + wide - last_side / 2, len(sizes))
         tiles = {
@@ -136,7 +136,7 @@ class Diagram:
         return Diagram(sizes, columns, tiles, edges, curves, labels, has_numbers, zoom)
 
     def strokes(self, frame: Frame) -> list[tuple[Floats, LineStyle]]:
-        """Each edge's curve and style, the heaviest last. Widths are of the weights as trained, so that they compare."""
+        """Each edge's curve and style, the heaviest last. Widths are of the weights as trained, which compare."""
         network = frame.problem.network
         assert network
         weights = frame.kept[self.edges]

@@ -37,7 +37,7 @@ def tile_pictures(scene: Scene, rect: Rect, units: Iterable[Unit], shade: Shade 
             levels = _levels(frame, layer, places, grid[places, ::step, ::step])
             levels = levels if model.classes else _graphs(0.9 * levels[:, 0], 0)
         else:
-            levels = _output_levels(model, grid[:, ::step, ::step], rect)[places]
+            levels = _output_levels(model, grid, rect)[places]
             inks = [(class_colour(0), class_colour(1 if model.classes and model.outputs == 1 else k)) for k in places]
         for place, shades, (low, high) in zip(places, _shades(levels), inks, strict=True):
             pictures[Unit(layer, place)] = _palette(shade(low), shade(PAPER), shade(high)).take(shades, axis=0)

@@ -25,7 +25,7 @@ def panel_of(user):
 
 
 def on_edge(canvas, index):
-    return QPointF(*canvas.diagram.curves[canvas.diagram.edges == index][0, 3]).toPoint()
+    return QPointF(*canvas.diagram.curves[canvas.diagram.edges == index][0, 5]).toPoint()
 
 
 def test_plus_and_minus_grow_the_neuron_and_take_it_back(user):

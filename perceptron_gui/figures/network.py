@@ -31,7 +31,7 @@ def _draw_diagram(plot: Axes, picture: Picture, heading: str) -> None:
     model = frame.model
     plot.set_axis_off()
     plot.set_position((0.02, 0.08, 0.96, 0.83))  # which also takes it out of the automatic layout
-    width, height = plot.bbox.size / plot.figure.dpi * _PIXELS_PER_INCH
+    width, height = (side / plot.figure.dpi * _PIXELS_PER_INCH for side in plot.bbox.size)
     diagram = Diagram.of(model, scene.plane.axes, width, height, 0, scale())
     strokes = diagram.strokes(frame)
     edges = LineCollection(

@@ -140,11 +140,11 @@ class Scene:
         return Rect.around(x, y)
 
     def shapes(self, rect: Rect) -> Shapes:
-        """The model's boundary or fitted line, and the region of each class, within `rect`."""
+        """The model's boundary or fitted line, and the region of each class unless `shading` shows it."""
         if self.model is None:
             return Shapes()
         if not self.by_score:
-            return boundaries.shapes(self.model, self.plane, rect)
+            return boundaries.shapes(self.model, self.plane, rect, filled=not self.model.has_probabilities)
         if self.data.classes is None:
             return Shapes(boundaries.segment(np.array([0.0, 1, -1]), rect.corners))
         level = float(np.clip(0, rect.bottom, rect.top))
@@ -177,11 +177,17 @@ class Scene:
         if model is None or not model.has_probabilities or self.by_score:
             return None
         scores = boundaries.grid_scores(model, self.plane, rect, 96)[2]
-        p = model.probabilities(np.nan_to_num(scores).reshape(-1, scores.shape[2]))  # no score, no colour
+        scores = np.nan_to_num(scores)  # no score, no colour
+        if scores.shape[2] == 1:  # the same in a few quick steps, since 2p − 1 is tanh(a / 2)
+            image = np.array([[*class_rgb(code), 0] for code in (0, 1)], np.uint8).take(scores[:, :, 0] > 0, axis=0)
+            image[:, :, 3] = 70 * np.abs(np.tanh(scores[:, :, 0] / 2))
+            return np.asarray(image)
+        p = model.probabilities(scores.reshape(-1, scores.shape[2]))
         even = 1 / p.shape[1]
-        colours = np.array([class_rgb(code) for code in range(p.shape[1])])[p.argmax(axis=1)]
-        image = np.column_stack([colours, 70 * (p.max(axis=1) - even) / (1 - even)])
-        return image.reshape(*scores.shape[:2], 4).astype(np.uint8)
+        colours = np.array([[*class_rgb(code), 0] for code in range(p.shape[1])], np.uint8)
+        image = colours.take(p.argmax(axis=1), axis=0)
+        image[:, 3] = 70 * (np.asfortranarray(p).max(axis=1) - even) / (1 - even)  # NumPy is slow along short rows
+        return image.reshape(*scores.shape[:2], 4)
 
     def residuals(self, rect: Rect) -> Floats:
         """For regression, (n, 2, 2) segments from each sample to its prediction."""

@@ -76,10 +76,11 @@ class Shapes:
     regions: dict[int, list[Floats]] = field(default_factory=dict)  # class -> rings; a ring inside another is a hole
 
 
-def shapes(model: Model, plane: Plane, rect: Rect) -> Shapes:
+def shapes(model: Model, plane: Plane, rect: Rect, *, filled: bool = True) -> Shapes:
+    """Curved regions are slow to trace, and are left out unless `filled`."""
     if model.classes is None:
         return Shapes(_fitted(model, plane, rect))
-    return _straight(model, plane, rect) if model.straight else _curved(model, plane, rect)
+    return _straight(model, plane, rect) if model.straight else _curved(model, plane, rect, filled)
 
 
 def level_lines(model: Model, plane: Plane, rect: Rect, level: float) -> list[Floats]:
@@ -203,7 +204,7 @@ def contour_rings(x: Floats, y: Floats, heights: Floats, low: float, high: float
     return [ring for p, o in zip(points, offsets, strict=True) for ring in np.split(p, o[1:-1])]  # type: ignore[arg-type,index]
 
 
-def _curved(model: Model, plane: Plane, rect: Rect) -> Shapes:
+def _curved(model: Model, plane: Plane, rect: Rect, filled: bool) -> Shapes:
     x, y, scores = grid_scores(model, plane, rect)
     found = Shapes()
     if scores.shape[2] == 1:
@@ -213,7 +214,8 @@ def _curved(model: Model, plane: Plane, rect: Rect) -> Shapes:
         top, second = ranked[:, :, -1], ranked[:, :, -2]
         leads = {own: scores[:, :, own] - np.where(scores[:, :, own] == top, second, top) for own in winners}
     for own, lead in leads.items():
-        found.regions[own] = contour_rings(x, y, lead, 0, np.inf)
+        if filled:
+            found.regions[own] = contour_rings(x, y, lead, 0, np.inf)
         if own:  # every border of the first class is some other class's too
             found.lines.extend(contour_lines(x, y, lead, 0))
     return found

@@ -1,22 +1,21 @@
 """The network drawn as units and edges, with a plus and a minus over each hidden layer."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
-    QBrush,
     QColor,
     QHideEvent,
     QImage,
     QMouseEvent,
     QPainter,
+    QPainterPath,
     QPaintEvent,
     QPen,
     QPixmap,
     QResizeEvent,
-    QTransform,
 )
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
@@ -79,6 +78,7 @@ class NetworkCanvas(QWidget):
             top = (_BUTTON + 5) * zoom
             self.diagram = Diagram.of(frame.model, scene.plane.axes, self.width(), self.height(), top, zoom)
             self._diagram_key, self.hovered_edge, self._frame = key, None, None
+            self.pictures = {}
             self._place_buttons(self.diagram)
         if frame is not self._frame:
             self._frame, self._backdrop = frame, None
@@ -156,9 +156,9 @@ class NetworkCanvas(QWidget):
                         painter.setPen(QPen(theme.colour(colour), width * diagram.zoom))
                         painter.drawPolyline(polygon(curve))
             for unit, pixels in self.pictures.items():
-                selected = view.selected_weight is not None and unit.layer > 0
-                selected = selected and view.selected_weight == bias_index(diagram.sizes, unit)
-                _paint_tile(painter, diagram.tiles[unit], pixels, marked=selected or unit == view.hovered_unit)
+                selected = unit.layer > 0 and view.selected_weight == bias_index(diagram.sizes, unit)
+                marked = selected or unit == view.hovered_unit
+                _paint_tile(painter, diagram.tiles[unit], pixels, self.devicePixelRatioF(), marked=marked)
             for label in diagram.numbers(frame.model):
                 self._write(painter, label, theme.INK)
 
@@ -198,15 +198,28 @@ def _on_paper(ink: str, share: float) -> QColor:
     return QColor(red, green, blue)
 
 
-def _paint_tile(painter: QPainter, tile: Tile, pixels: Pixels, *, marked: bool) -> None:
-    side = round(tile.side)
-    box = QRectF(round(tile.x - side / 2) + 0.5, round(tile.y - side / 2) + 0.5, side - 1, side - 1)
+def _paint_tile(painter: QPainter, tile: Tile, pixels: Pixels, ratio: float, *, marked: bool) -> None:
+    side = max(1, round(tile.side))
+    box = QRect(round(tile.x - side / 2), round(tile.y - side / 2), side, side)
     rows = np.ascontiguousarray(pixels[::-1])
     image = QImage(rows.data, rows.shape[1], rows.shape[0], QImage.Format.Format_RGBX8888)
-    brush = QBrush(image.convertToFormat(QImage.Format.Format_RGB32))
-    # A pixel larger than the box on each side, or the smoothing would mix in the opposite edge.
-    stretch = (side + 2) / len(rows)
-    brush.setTransform(QTransform(stretch, 0, 0, stretch, box.left() - 1.5, box.top() - 1.5))
-    painter.setBrush(brush)
-    painter.setPen(QPen(theme.colour(theme.INK), 2.4) if marked else QPen(theme.colour(theme.MUTED), 1))
-    painter.drawRoundedRect(box, side / 8, side / 8)
+    painter.drawImage(box.adjusted(1, 1, -1, -1), image.convertToFormat(QImage.Format.Format_RGB32))
+    painter.drawPixmap(box.topLeft(), _border(side, theme.look, ratio, marked=marked))
+
+
+@lru_cache(maxsize=16)
+def _border(side: int, look: theme.Look, ratio: float, *, marked: bool) -> QPixmap:
+    """A rounded frame that covers a picture's corners, which is much faster than clipping the picture."""
+    pixmap = QPixmap(QSize(side, side) * ratio)
+    pixmap.setDevicePixelRatio(ratio)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    width = 2.4 * look.zoom if marked else 1.0
+    outline, corners = QPainterPath(), QPainterPath()
+    outline.addRoundedRect(QRectF(width / 2, width / 2, side - width, side - width), side / 8, side / 8)
+    corners.addRect(0, 0, side, side)
+    corners.addPath(outline)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.fillPath(corners, theme.colour(theme.PAPER))
+        painter.strokePath(outline, QPen(theme.colour(theme.INK if marked else theme.MUTED), width))
+    return pixmap

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QSizePolicy, QStackedLayout, QWidget
 
 from perceptron_gui.core.support.limits import HIDDEN_LAYERS
 from perceptron_gui.core.support.text import number
+from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.gui.network import editing
 from perceptron_gui.gui.network.canvas import NetworkCanvas, round_button
 from perceptron_gui.gui.network.hidden_plot import HiddenPlot
@@ -34,12 +35,13 @@ class NetworkPanel(QWidget):
         super().__init__()
         self._context, view = context, context.view
         self.page = Page.DIAGRAM
+        self._problem: Problem | None = None  # of the last refresh
         self.canvas, self.hidden, self.table = NetworkCanvas(context), HiddenPlot(), WeightTable(context)
         self._placeholder = label(style="muted", wrap=True)
         self._placeholder.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._stack = QStackedLayout()
-        for each in (self._placeholder, self.canvas, self.hidden, self.table):
-            self._stack.addWidget(each)
+        for page in (self._placeholder, self.canvas, self.hidden, self.table):
+            self._stack.addWidget(page)
         tip = "The units and edges, the points as the last hidden layer sees them, or a table of the weights."
         self.pages = Choice("Network view", tip, self.show_page, "small").fitted()
         self.fewer = round_button("−", "Remove the last hidden layer.", partial(editing.remove_layer, context))
@@ -84,6 +86,7 @@ class NetworkPanel(QWidget):
             return
         context, zoom = self._context, theme.look.zoom
         layers, frame = len(context.document.settings.hidden or ()), context.playback.frame
+        self._problem = frame.problem if frame else None
         pages = [page for page in Page if page is not Page.HIDDEN_SPACE or context.playback.data.classes]
         self.page = self.page if self.page in pages else Page.DIAGRAM
         self.pages.offer({page: page.value for page in pages}, self.page)
@@ -117,6 +120,8 @@ class NetworkPanel(QWidget):
     def _move(self) -> None:
         """Between refreshes, keep the pictures or the points in step with the data plot."""
         frame = self._context.playback.frame
+        if self.isVisible() and frame and frame.problem is not self._problem:  # the mouse must not find old units
+            self.refresh()
         if not (self.isVisible() and frame and frame.model and frame.model.hidden):
             return
         if frame.playing and frame.problem.size > _MOST_LIVE_WEIGHTS:

@@ -187,7 +187,7 @@ class Scene:
         colours = np.array([[*class_rgb(code), 0] for code in range(p.shape[1])], np.uint8)
         image = colours.take(p.argmax(axis=1), axis=0)
         image[:, 3] = 70 * (np.asfortranarray(p).max(axis=1) - even) / (1 - even)  # NumPy is slow along short rows
-        return image.reshape(*scores.shape[:2], 4)
+        return np.asarray(image).reshape(*scores.shape[:2], 4)
 
     def residuals(self, rect: Rect) -> Floats:
         """For regression, (n, 2, 2) segments from each sample to its prediction."""

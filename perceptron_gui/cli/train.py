@@ -58,7 +58,7 @@ def run(arguments: Namespace) -> int:
     if saved and threshold is None:
         threshold = saved.project.threshold
     if arguments.plot and not timeline:
-        page.check_suits(problem.data)
+        page.check_suits(problem.data, problem.settings)
         timeline = Run(problem)
         timeline.finish()
     if timeline:

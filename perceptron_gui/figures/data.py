@@ -127,6 +127,8 @@ def _equation(plot: Axes, picture: Picture) -> str:
     model = picture.scene.model
     if model is None:
         return ""
+    if model.hidden:
+        return textwrap.fill(summary(model), characters_across(plot))
     if len(model.W) == 1 and not model.kernel and model.classes and not model.W[0, 1:].any():
         return "No line: the weights are zero"
     if model.W.shape[1] <= 12 or model.kernel:

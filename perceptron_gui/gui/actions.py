@@ -183,6 +183,8 @@ def _menus(window: QMainWindow, targets: Targets, fill: Callable[[QMenu, str, It
             Entry(Action.WEIGHT_VECTOR, "Weight vector", view.toggle_vector, checkable=True),
             Entry(Action.MARGIN_BAND, "Margin band", view.toggle_band, checkable=True),
             Entry(Action.WIDEST_MARGIN, "Widest margin", targets.context.toggle_margin, checkable=True),
+            Entry(Action.UNIT_LINES, "First layer's lines", view.toggle_unit_lines, checkable=True),
+            Entry(Action.LARGE_NETWORK, "Network beside the data", view.toggle_large_network, "N", checkable=True),
             None,
             *(
                 Entry((Group.PANEL, tab), f"{tab} panel", partial(targets.inspector.show_tab, tab), f"Ctrl+{at}")

@@ -15,6 +15,7 @@ BENCHMARKS = [
     loops.animation,
     window.unthrottled,
     window.frames,
+    window.network_frames,
     window.race_frames,
     window.plot_items,
     window.answers,

@@ -1,6 +1,7 @@
 """Boundaries and regions inside a rectangle, for the screen and for figures alike."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ import numpy as np
 
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.features.transforms import Kernel, Scaling
+from perceptron_gui.core.geometry.responses import Responses, respond
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats
 
@@ -74,10 +76,11 @@ class Shapes:
     regions: dict[int, list[Floats]] = field(default_factory=dict)  # class -> rings; a ring inside another is a hole
 
 
-def shapes(model: Model, plane: Plane, rect: Rect) -> Shapes:
+def shapes(model: Model, plane: Plane, rect: Rect, *, filled: bool = True) -> Shapes:
+    """Curved regions are slow to trace, and are left out unless `filled`."""
     if model.classes is None:
         return Shapes(_fitted(model, plane, rect))
-    return _straight(model, plane, rect) if model.straight else _curved(model, plane, rect)
+    return _straight(model, plane, rect) if model.straight else _curved(model, plane, rect, filled)
 
 
 def level_lines(model: Model, plane: Plane, rect: Rect, level: float) -> list[Floats]:
@@ -144,15 +147,27 @@ def grid_scores(model: Model, plane: Plane, rect: Rect, detail: int = 120) -> tu
 
     Where a term has no value, the scores are NaN.
     """
+    if model.hidden:
+        x, y, layers = unit_responses(model, plane, rect)
+        return x, y, layers[-1].transpose(1, 2, 0)
     if model.kernel and model.kernel.name == "rbf" and model.settings.degree == 1 and not model.pipeline.terms:
         x, y = np.linspace(rect.left, rect.right, detail), np.linspace(rect.bottom, rect.top, detail)
         return x, y, _rbf_grid(model, model.kernel, plane, x, y)
     cost = model.W.shape[1] * (3 if model.kernel else 1) + len(plane.anchor)
-    cost += sum(12 * len(W) + W.size // 8 for W in model.hidden)
     side = min(detail, max(40, int(np.sqrt(2_500_000 / cost))))
     x, y = np.linspace(rect.left, rect.right, side), np.linspace(rect.bottom, rect.top, side)
     scores = model.scores(plane.lift(np.tile(x, side), np.repeat(y, side)))
     return x, y, scores.clip(-1e150, 1e150).reshape(side, side, -1)
+
+
+@lru_cache(maxsize=3)
+def unit_responses(model: Model, plane: Plane, rect: Rect) -> Responses:
+    """A network over a grid. It is cached, since the boundary, the shading and the units' pictures all need it."""
+    cost = len(plane.anchor) + sum(6 * len(W) + W.size // 16 for W in model.layers)
+    side = int(np.clip(np.sqrt(2_500_000 / cost), 40, 96))
+    x, y = np.linspace(rect.left, rect.right, side), np.linspace(rect.bottom, rect.top, side)
+    layers = respond(model, plane.lift(np.tile(x, side), np.repeat(y, side)))
+    return Responses(x, y, [layer.reshape(-1, side, side) for layer in layers])
 
 
 def _rbf_grid(model: Model, kernel: Kernel, plane: Plane, x: Floats, y: Floats) -> Floats:
@@ -189,7 +204,7 @@ def contour_rings(x: Floats, y: Floats, heights: Floats, low: float, high: float
     return [ring for p, o in zip(points, offsets, strict=True) for ring in np.split(p, o[1:-1])]  # type: ignore[arg-type,index]
 
 
-def _curved(model: Model, plane: Plane, rect: Rect) -> Shapes:
+def _curved(model: Model, plane: Plane, rect: Rect, filled: bool) -> Shapes:
     x, y, scores = grid_scores(model, plane, rect)
     found = Shapes()
     if scores.shape[2] == 1:
@@ -199,7 +214,8 @@ def _curved(model: Model, plane: Plane, rect: Rect) -> Shapes:
         top, second = ranked[:, :, -1], ranked[:, :, -2]
         leads = {own: scores[:, :, own] - np.where(scores[:, :, own] == top, second, top) for own in winners}
     for own, lead in leads.items():
-        found.regions[own] = contour_rings(x, y, lead, 0, np.inf)
+        if filled:
+            found.regions[own] = contour_rings(x, y, lead, 0, np.inf)
         if own:  # every border of the first class is some other class's too
             found.lines.extend(contour_lines(x, y, lead, 0))
     return found

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QButtonGroup, QFrame, QStackedLayout
 
 from perceptron_gui.gui.inspector.neuron import NeuronPanel
@@ -18,12 +19,14 @@ Panel = UpdatePanel | WeightsPanel | NeuronPanel | ResultsPanel
 TABS = {
     "Update": "The rule with this update's numbers in it, and the table of updates.",
     "Weights": "The loss over two weights, with the path that training took.",
-    "Neuron": "The model as a neuron, with weights that you can type.",
+    "Neuron": "The model as a neuron or a network, with weights that you can type.",
     "Results": "Scores, the confusion matrix, the ROC curve, the weights as bars, and new predictions.",
 }
 
 
 class Inspector(QFrame):
+    chosen = Signal()  # a tab was asked for
+
     def __init__(self, context: Context, predict_file: Callable[[], None]) -> None:
         super().__init__()
         self.setObjectName("card")
@@ -53,6 +56,7 @@ class Inspector(QFrame):
         self.tab = name
         self.buttons[name].setChecked(True)
         self._stack.setCurrentWidget(self.panels[name])
+        self.chosen.emit()
         self.refresh()
 
     def refresh(self) -> None:

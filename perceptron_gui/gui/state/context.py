@@ -40,6 +40,7 @@ class Context(QObject):
             signal.connect(self.refresh)
         self.playback.changed.connect(self._on_new_frame)
         self.editor.informed.connect(self.informed)
+        self.document.informed.connect(self.informed)
         for signal in (self.document.refused, self.playback.refused, self.jobs.failed):
             signal.connect(self.refused)
 
@@ -94,7 +95,14 @@ class Context(QObject):
         """What the data plot shows besides the points and the current run."""
         view = self.view
         return Extras(
-            self.pins, self.diagnoser.found, view.show_margin, view.show_vector, self.threshold, view.show_band
+            self.pins,
+            self.diagnoser.found,
+            view.show_margin,
+            view.show_vector,
+            self.threshold,
+            view.show_band,
+            view.show_unit_lines,
+            view.hovered_unit,
         )
 
     def toggle_margin(self) -> None:

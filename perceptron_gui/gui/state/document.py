@@ -16,6 +16,7 @@ from perceptron_gui.session.project import Project, SavedRun
 from perceptron_gui.session.undo import UndoStep, trimmed
 
 LONG_RUN = 5.0  # seconds of computing, after which a run is worth saving for its own sake
+_NO_GRADIENT = "the perceptron's step has no gradient to send back."
 
 
 class Document(QObject):
@@ -24,6 +25,7 @@ class Document(QObject):
     replaced = Signal(object)  # another document was opened; carries its Saved
     changed = Signal()  # after an edit, a replacement or a save
     refused = Signal(str)
+    informed = Signal(str)
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -82,11 +84,17 @@ class Document(QObject):
         self.apply(project if len(data.names) == len(self.data.names) else project.without_typed_start(), gesture)
 
     def set_settings(self, changes: dict[str, Any], gesture: object = None) -> None:
+        before = self.settings
         try:
             self.apply(self.project.with_settings(**changes), gesture)
         except InputError as error:
             self.changed.emit()  # makes the controls show the unchanged settings again
             self.refused.emit(str(error))
+        if before.is_perceptron and self.settings.hidden:
+            self.informed.emit(f"The model is now {self.settings.loss.label}: {_NO_GRADIENT}")
+        elif before.hidden and self.settings.is_perceptron:
+            removed = f"The hidden layers are removed: {_NO_GRADIENT}"
+            self.informed.emit(removed if "model" in changes else "With no hidden layer, it is the perceptron again.")
 
     def undo(self) -> None:
         self._travel(self.undo_steps, self.redo_steps)

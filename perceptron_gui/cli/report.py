@@ -9,6 +9,7 @@ from perceptron_gui.api.results import Result
 from perceptron_gui.cli.common import as_read, print_fields, print_json
 from perceptron_gui.core.diagnosis.findings import Diagnosis
 from perceptron_gui.core.models.model import Model
+from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.text import count, listing, number, number_below, percent, r_squared
 from perceptron_gui.core.training.kept_weights import kept
 from perceptron_gui.core.training.problem import Problem
@@ -16,6 +17,7 @@ from perceptron_gui.core.training.state import Score, State
 from perceptron_gui.explain.advice import advise
 from perceptron_gui.explain.baseline import remedies, shortfall
 from perceptron_gui.explain.equation import as_latex, equation, formula
+from perceptron_gui.explain.network_advice import symptoms
 from perceptron_gui.explain.threshold import threshold_rule
 from perceptron_gui.files.weights import stored
 from perceptron_gui.views.roc import area
@@ -24,10 +26,17 @@ _NEXT_LINE = "\n" + " " * 11  # under the text of a labelled line
 
 
 def print_report(
-    problem: Problem, state: State, found: Diagnosis | None, threshold: float | None, *, as_json: bool, latex: bool
+    problem: Problem,
+    state: State,
+    found: Diagnosis | None,
+    threshold: float | None,
+    *,
+    as_json: bool,
+    latex: bool,
+    samples: Floats | None = None,
 ) -> None:
     result = Result(problem, state, None, threshold)
-    sentences = result.message, _remedy(problem, state, result), advise(problem, state, found).text if found else ""
+    sentences = result.message, _remedy(problem, state, result), _advice(problem, state, found, samples)
     message = " ".join(filter(None, sentences))
     model = _checked_on_every_row(problem, state) if result.train else None
     formatted = as_latex(model) if latex and model else None
@@ -40,6 +49,13 @@ def print_report(
     else:
         print(message)
         print_fields(_summary(problem, model, result, found) | ({"LaTeX": formatted} if formatted else {}))
+
+
+def _advice(problem: Problem, state: State, found: Diagnosis | None, samples: Floats | None) -> str:
+    """Fixes are tried only with --diagnose. A network's symptoms cost one pass over the rows, and are always named."""
+    if found:
+        return advise(problem, state, found, samples=samples).text
+    return " ".join(symptom.text for symptom in symptoms(problem, state, samples)) if problem.network else ""
 
 
 def _remedy(problem: Problem, state: State, result: Result) -> str:

@@ -16,7 +16,7 @@ from perceptron_gui.core.models.threshold import checked
 from perceptron_gui.core.settings import SPECS, flag, requested
 from perceptron_gui.core.support.errors import InputError, SettingError
 from perceptron_gui.core.timeline import history
-from perceptron_gui.core.timeline.run import Run, Stretch
+from perceptron_gui.core.timeline.run import Run, Stretch, since_edit
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.trainer import Trainer, first_state
 from perceptron_gui.figures.picture import Page, Picture
@@ -55,6 +55,7 @@ def run(arguments: Namespace) -> int:
         threshold = saved.project.threshold
     if arguments.plot and not timeline:
         page.check_suits(problem.data)
+    if not timeline and (arguments.plot or (problem.network and problem.test)):  # overfitting shows in the curve
         timeline = Run(problem)
         timeline.finish()
     if timeline:
@@ -73,7 +74,8 @@ def run(arguments: Namespace) -> int:
         with attempt.to("diagnose the run"):
             found = diagnose(problem)
     with attempt.to("print the result"), printing():
-        print_report(problem, state, found, threshold, as_json=arguments.json, latex=arguments.latex)
+        samples = since_edit(stretches, timeline.curve.samples) if timeline else None
+        print_report(problem, state, found, threshold, as_json=arguments.json, latex=arguments.latex, samples=samples)
     if arguments.history:
         with attempt.to("write the table of updates"):
             write_csv(arguments.history, history.table(stretches, state.updates))

@@ -13,12 +13,14 @@ from perceptron_gui.core.diagnosis.optimum import constant_loss
 from perceptron_gui.core.diagnosis.trials import Trial, try_settings
 from perceptron_gui.core.rules.schedules import round_down
 from perceptron_gui.core.support import limits
+from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.core.support.text import count, listing, number, number_below, percent
 from perceptron_gui.core.training.kept_weights import kept
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.state import State
 from perceptron_gui.core.training.trainer import first_state
+from perceptron_gui.explain.network_advice import advise_network
 
 
 @dataclass(frozen=True)
@@ -27,10 +29,18 @@ class Advice:
     fixes: Mapping[str, Mapping[str, object]] = field(default_factory=dict)  # a button's words -> new settings
 
 
-def advise(problem: Problem, state: State, found: Diagnosis, progress: Progress = silent) -> Advice:
-    """What to add to the verdict of a finished run. It trains, so do not call it on the GUI thread."""
-    if state.outcome is None or problem.network:
+def advise(
+    problem: Problem, state: State, found: Diagnosis, progress: Progress = silent, samples: Floats | None = None
+) -> Advice:
+    """What to add to the verdict of a finished run. It trains, so do not call it on the GUI thread.
+
+    `samples` is the curve since the last edit, in which a network's overfitting shows.
+    """
+    if state.outcome is None:
         return Advice()
+    if problem.network:
+        sentences, fixes = advise_network(problem, state, samples, progress)
+        return Advice(" ".join(sentences), {fix.button: fix.changes for fix in fixes})
     adviser = _Adviser(problem, state, found, progress)
     if state.outcome == "diverged":
         adviser.after_divergence()

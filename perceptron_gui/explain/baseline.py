@@ -34,7 +34,7 @@ def shortfall(problem: Problem, train: Score | None, test: Score | None) -> str:
 def remedies(problem: Problem, state: State, progress: Progress = silent) -> list[Remedy]:
     """The changes that beat the baseline when they are tried. It trains, so do not call it on the GUI thread."""
     settings, candidates = problem.settings, []
-    if problem.data.classes is not None and settings.model != "logistic":
+    if problem.data.classes is not None and settings.model != "logistic" and not problem.network:
         changes = {"model": "logistic", "method": None, "lr": None}
         words = "logistic regression with its default method and rate (--model logistic)"
         candidates.append(Remedy("Use logistic", words, changes))

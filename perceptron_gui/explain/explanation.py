@@ -1,5 +1,6 @@
 """One update, worked out."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,8 +10,13 @@ from perceptron_gui.core.support.arrays import Ints
 
 class Working(NamedTuple):
     rule: str
-    numbers: str
+    numbers: str  # empty if there is no arithmetic to show
     result: str
+
+
+class Part(NamedTuple):
+    story: list[str]
+    working: list[Working]
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,3 +27,5 @@ class Explanation:
     note: str
     rows: Ints  # the point or batch, as indices into the data
     before: Model
+    # A network's story and working depend on the weight that is followed. This takes its flat index.
+    parts: Callable[[int], dict[str, Part]] | None = None

@@ -24,6 +24,9 @@ def verdict(problem: Problem, state: State, train: Score | None) -> Verdict:
         return Verdict("diverged", f"Diverged after {updates}: {_why_diverged(problem)}.")
     if state.outcome is None:
         return Verdict("paused", f"Paused after {after}, with {_quality(problem, train, '')}.")
+    if state.outcome == "converged" and _has_learnt_nothing(problem, train):
+        flat = "the gradient is within the tolerance, but a constant does about as well"
+        return Verdict("limit", f"Stalled after {after}, with {_quality(problem, train, '')}: {flat}.")
     if state.outcome == "converged":
         if (lower := _much_lower_loss(problem, state, train)) is None:
             return Verdict("converged", f"Converged after {after}, with {_quality(problem, train, '')}.")
@@ -43,6 +46,14 @@ def _why_diverged(problem: Problem) -> str:
     if problem.is_perceptron:
         return "the weights grew too large to hold"
     return f"a learning rate of {number(problem.schedule.first)} is too large here"
+
+
+def _has_learnt_nothing(problem: Problem, train: Score) -> bool:
+    """A network's gradient vanishes on plateaus too. A typed tolerance is taken at its word."""
+    if not problem.network or problem.settings.tol is not None:
+        return False
+    loss = train.loss / (train.rows if problem.settings.reduction == "sum" else 1)
+    return 0 < (1 - _NEAR) * constant_loss(problem) <= loss
 
 
 def _much_lower_loss(problem: Problem, state: State, train: Score) -> float | None:

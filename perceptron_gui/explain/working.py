@@ -12,7 +12,7 @@ from perceptron_gui.core.support.text import count, number, quoted, subscript, v
 from perceptron_gui.core.timeline.history import Step
 from perceptron_gui.explain.explanation import Explanation, Working
 
-_MARKED = 500  # rows of a batch that the plot marks
+MARKED = 500  # rows of a batch that the plot marks
 
 
 def explain(step: Step) -> Explanation:
@@ -36,17 +36,17 @@ def explain(step: Step) -> Explanation:
         story=story,
         working=working,
         note=units if problem.pipeline.scaling else "",
-        rows=problem.train.index[step.rows[: 0 if whole else _MARKED]],
+        rows=problem.train.index[step.rows[: 0 if whole else MARKED]],
         before=problem.model(step.before),
     )
 
 
-def _factor(value: float) -> str:
+def factor(value: float) -> str:
     return f"({number(value)})" if value < 0 else number(value)
 
 
 def _factors(values: Floats) -> str:
-    return _factor(values[0]) if len(values) == 1 else vector(values)
+    return factor(values[0]) if len(values) == 1 else vector(values)
 
 
 def _point(step: Step) -> str:
@@ -61,7 +61,7 @@ def _class(step: Step, code: float) -> str:
     return quoted(step.problem.data.names[int(code)])
 
 
-def _batch(step: Step) -> tuple[str, str, str]:
+def batch_words(step: Step) -> tuple[str, str, str]:
     """The batch in words, and how its steps combine: in symbols and in numbers."""
     size = len(step.rows)
     total = "Σ c " if len(step.problem.train.weights) else "Σ "
@@ -110,7 +110,7 @@ def _perceptron(step: Step, X: Floats, y: Floats, counts: Floats) -> tuple[list[
             f"{_point(step)} is {_class(step, own)}, so y = {'+1' if own else '−1'}.",
             f"{total} = {number(scores[0])}: {side}, so the weights move.",
         ]
-        change = f"+ {lr}·{_factor(sign)}"
+        change = f"+ {lr}·{factor(sign)}"
         working = _pair(step, 0, (f"+ {eta} y x", f"+ {eta} y"), (f"{change}·{_factors(X[0])}", change))
     if problem.kernel:
         alpha = f"α{subscript(int(step.points))}"
@@ -121,7 +121,7 @@ def _perceptron(step: Step, X: Floats, y: Floats, counts: Floats) -> tuple[list[
 
 def _perceptron_batch(step: Step, y: Floats, terms: perceptron.Terms) -> tuple[list[str], list[Working]]:
     wrong = terms.mistakes
-    words, symbols, share = _batch(step)
+    words, symbols, share = batch_words(step)
     many = f"{int(wrong.sum()):,} are mistakes. The sums run over those."
     story = [f"Of {words}, {many if wrong.sum() > 1 else '1 is a mistake. The sums hold that one alone.'}"]
     if step.problem.outputs > 1:
@@ -132,7 +132,7 @@ def _perceptron_batch(step: Step, y: Floats, terms: perceptron.Terms) -> tuple[l
     else:
         k = 0
     change = f"+ {number(step.lr)}·{share}"
-    changes = (change + _factors(terms.direction[k, 1:]), change + _factor(terms.direction[k, 0]))
+    changes = (change + _factors(terms.direction[k, 1:]), change + factor(terms.direction[k, 0]))
     working = _pair(step, k, (f"+ η {symbols}y x", f"+ η {symbols}y"), changes)
     if step.problem.kernel:
         was, now = (step.problem.alpha(W)[step.rows[wrong]] for W in (step.before, step.after))
@@ -154,12 +154,12 @@ def _descent(step: Step, X: Floats, y: Floats, counts: Floats) -> tuple[list[str
     if len(y) == 1:
         symbols, share = ("c ", f"{number(counts[0])}·") if len(counts) else ("", "")
         story = _one_row(step, terms, k, y[0])
-        totals = f"{_factor(terms.slopes[0, k])}·{_factors(X[0])}", _factor(terms.slopes[0, k])
+        totals = f"{factor(terms.slopes[0, k])}·{_factors(X[0])}", factor(terms.slopes[0, k])
     else:
-        words, symbols, share = _batch(step)
+        words, symbols, share = batch_words(step)
         loss = (terms.losses * counts if len(counts) else terms.losses).mean()
         story = [f"{problem.loss.symbols.output}. Over {words}, that gives a mean loss of {number(loss)}."]
-        totals = _factors(terms.total[k, 1:]), _factor(terms.total[k, 0])
+        totals = _factors(terms.total[k, 1:]), factor(terms.total[k, 0])
     if problem.outputs > 1:
         story.append("Every class's weights move by the same rule.")
     story += scheduled_rate(step)
@@ -214,15 +214,15 @@ def _through_optimizer(
         lines.append(Working(f"g[{name}] = {rule}", filled, vector(gradient[k, part])))
         for (symbol, formula), was, now in zip(optimizer.memory.items(), old, new, strict=True):
             was, now = problem.matrix(was)[k, part], problem.matrix(now)[k, part]
-            filled = _filled(formula, values | {symbol: _factors(was)})
+            filled = filled_in(formula, values | {symbol: _factors(was)})
             lines.append(Working(f"{symbol}[{name}] ← {formula}", filled, vector(now)))
             values[symbol] = _factors(now)
-        changes.append("− " + _filled(optimizer.step, values))
+        changes.append("− " + filled_in(optimizer.step, values))
     weights, bias = _pair(step, k, (f"− {optimizer.step}",) * 2, (changes[0], changes[1]))
     return [*lines[: len(lines) // 2], weights, *lines[len(lines) // 2 :], bias]
 
 
-def _filled(formula: str, values: dict[str, str]) -> str:
+def filled_in(formula: str, values: dict[str, str]) -> str:
     return "".join(values.get(symbol, symbol) for symbol in formula)
 
 

@@ -19,6 +19,7 @@ class Page:
     header: list[str]
     updates: list[int]
     cells: list[list[str]]
+    parameters: list[Floats]  # after each update, in the units trained in
 
 
 @dataclass(frozen=True, eq=False)

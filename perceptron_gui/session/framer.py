@@ -12,17 +12,19 @@ from perceptron_gui.core.support.text import number, subscript
 from perceptron_gui.core.timeline import history
 from perceptron_gui.core.timeline.curve import UPDATE
 from perceptron_gui.core.timeline.history import Step
-from perceptron_gui.core.timeline.run import Run, is_large, is_small
+from perceptron_gui.core.timeline.run import QUICK_REPLAY, Run, is_large, is_small, update_cost
 from perceptron_gui.core.training import kept_weights
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.rows import Rows
 from perceptron_gui.core.training.state import State
+from perceptron_gui.explain.backpropagation import explain_network
 from perceptron_gui.explain.verdict import verdict
 from perceptron_gui.explain.working import explain
 from perceptron_gui.session.frame import Frame, Page
 
 MARKED = 2_000  # the most rows that get a ring, a residual, or a place in the score view
 _TABLE_WEIGHTS = 6
+_HUGE_COST = 1_000_000_000  # scoring every row would keep commands waiting, so even a paused frame scores a sample
 
 
 def spread(rows: Ints, most: int = MARKED) -> Ints:
@@ -43,8 +45,9 @@ class Framer:
         """`detailed` adds the explanation and the table, which cost a replay. `quick` scores a sample of large data."""
         run = self.run
         problem, state = run.problem, run.state
-        estimated = quick and is_large(problem)
-        if not estimated or self._lags():
+        is_huge = bool(problem.network) and problem.cost > _HUGE_COST and not state.outcome
+        estimated = is_huge or (quick and is_large(problem))
+        if not is_huge and (not estimated or self._lags()):
             run.sample()
         if self._sample is None or self._sample.problem is not problem:
             self._sample = _Sample(problem)
@@ -65,8 +68,8 @@ class Framer:
         if detailed:
             page = self._page()
             step = self._steps.get(state.updates)
-            if model and step and step.update > run.stretch.start.updates and not problem.network:
-                explanation = explain(step)
+            if model and step and step.update > run.stretch.start.updates:
+                explanation = explain_network(step) if problem.network else explain(step)
         if not (state.outcome and run.in_last_stretch):
             self._verdict = None
         elif self._verdict is None or self._verdict[0] is not state:
@@ -105,7 +108,13 @@ class Framer:
         run, problem = self.run, self.run.problem
         reach = 40 if problem.cost <= 50_000 and is_small(problem) else 4
         first = max(run.stretches[0].start.updates + 1, run.state.updates - reach)
-        wanted = range(first, min(run.head.updates, run.state.updates + reach) + 1)
+        last = min(run.head.updates, run.state.updates + reach)
+        if problem.network:  # only as many rows as can be replayed at once
+            most = QUICK_REPLAY // update_cost(problem)
+            first, last = max(first, run.state.updates - most), min(last, run.state.updates + most)
+            while first <= last and first not in self._steps and run.replay_cost(first) > QUICK_REPLAY:
+                first += 1
+        wanted = range(first, last + 1)
         missing = [update for update in wanted if update not in self._steps]
         if missing:
             for step in history.steps(run.stretches, missing[0], missing[-1]):
@@ -117,7 +126,8 @@ class Framer:
         scores = ["wrong" if problem.is_perceptron else "loss"]
         if problem.settings.keep != "last":
             scores.append(f"{problem.settings.keep}\nwrong")
-        return Page(["#", "point", *names, *scores], list(self._steps), list(self._lines.values()))
+        parameters = [step.after for step in self._steps.values()]
+        return Page(["#", "point", *names, *scores], list(self._steps), list(self._lines.values()), parameters)
 
 
 def _bias_last(items: list[str], problem: Problem) -> list[str]:

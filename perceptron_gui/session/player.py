@@ -10,7 +10,7 @@ import numpy as np
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.settings import SPECS, Settings
 from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.timeline.run import LIMITS, Run, Stretch, is_large, is_small
+from perceptron_gui.core.timeline.run import LIMITS, QUICK_REPLAY, Run, Stretch, is_large, is_small
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.state import State
 from perceptron_gui.core.training.trainer import UNLIMITED
@@ -24,6 +24,7 @@ _READABLE = 60  # updates a second; any faster and nobody can read the explanati
 _REDONE_IN_DRAG = 200  # updates that are redone at once for each move of a drag
 _CHECKED_AT_ONCE = 0.3  # seconds for which the first frame of a saved run waits for the check of its replay
 _CHECKING = "The saved run is being replayed. Its updates can be worked out once that is done."
+_LEADING_UP = "The run is being replayed up to this update, to work it out."
 _MISSED = "A replay does not reach this run's saved weights, so its updates are not worked out. Reset to train anew."
 
 
@@ -39,6 +40,8 @@ class Player:
         self._framer: Framer | None = None
         self._goal: int | None = None  # an update to reach as fast as possible
         self._goal_epoch: int | None = None
+        self._sought_from: tuple[Stretch, State] | None = None  # where Cancel returns to
+        self._seek_start = 0  # the update from which the way to the goal is trained
         self._played, self._due, self._ticked = 0.0, 0.0, 0.0
         self._just_paused = False
         self._rows = 1000  # rows that fit into a slice, as last measured
@@ -61,7 +64,7 @@ class Player:
             run.rename(data)
             self._framer = Framer(run)
             return None
-        self._goal = self._goal_epoch = None
+        self._goal = self._goal_epoch = self._sought_from = None
         if self._drag and gesture is not None and self._drag[0] == gesture and self._drag[1] in run.stretches:
             _, stretch, state, self.playing = self._drag
             self._goal = min(run.state.updates, state.updates + _REDONE_IN_DRAG)
@@ -131,15 +134,24 @@ class Player:
 
     def seek(self, update: int) -> None:
         """Past the end of what has been trained, it trains on."""
+        if self.run and self.seek_progress is None:
+            self._sought_from = self.run.stretch, self.run.state
         self.pause()
         self._just_paused = False
         if self.run:
             self._goal = max(update, self.run.stretches[0].start.updates)
             self.run.approach(self._goal)
+            self._seek_start = self.run.state.updates
             if self.miss and self._loaded:
                 stretch, saved = self._loaded
                 if stretch in self.run.stretches and update == saved.updates < stretch.end.updates:
                     self.run.move_to(stretch, saved)
+
+    def cancel_seek(self) -> None:
+        """Go back to where it began. What it has trained stays in the timeline."""
+        if self.run and self._sought_from and self.seek_progress is not None:
+            self.run.move_to(*self._sought_from)
+            self.pause()
 
     # The worker's side
 
@@ -152,6 +164,8 @@ class Player:
             elapsed, self._ticked = min(began - self._ticked, 0.25), began
             self._played += elapsed
             self._due = min(self._due + elapsed * self._pace(), 1 + 0.25 * self._pace(), 1e18)
+        if run.problem.network:  # the first guess may be far too many
+            self._rows = min(self._rows, 1 + 2 * QUICK_REPLAY // run.problem.size)
         while wanted := self._wanted(run):
             before, head, started = run.state, run.head, self._clock()
             # An epoch begins with a shuffle, which on large data is work enough for one call.
@@ -176,6 +190,10 @@ class Player:
         if self._check:
             self._go_on_checking(min(seconds, SLICE))
             return 0.002
+        if not self.playing and self.replays and run.needs_lead_up:
+            run.lead_up(self._rows)
+            self.changed |= not run.needs_lead_up
+            return 0.0
         return min(0.1, (1 - self._due) / self._pace()) if self.playing else None
 
     def frame(self) -> Frame | None:
@@ -186,14 +204,24 @@ class Player:
         # A fast run that is paused stops on screen at once, and its exact scores follow.
         quick, self._just_paused = too_fast or (self._just_paused and not self.playing), False
         # The table and the working come from a replay, so they are left out unless it agrees with the run.
-        frame = self._framer.frame(playing=self.playing, detailed=not quick and self.replays, quick=quick)
+        waits = not quick and self.replays and self._framer.run.needs_lead_up
+        frame = self._framer.frame(playing=self.playing, detailed=not (quick or waits) and self.replays, quick=quick)
         self.changed = quick and not too_fast
+        if waits:
+            return replace(frame, withheld=_LEADING_UP)
         return frame if self.replays else replace(frame, withheld=_MISSED if self.miss else _CHECKING)
 
     @property
     def replays(self) -> bool:
         """False for a loaded run, until a replay has reached its saved weights."""
         return self._check is None and not self.miss
+
+    @property
+    def seek_progress(self) -> float | None:
+        """The share done, while a seek is under way."""
+        if self.run is None or self._goal is None or self._sought_from is None:
+            return None
+        return (self.run.state.updates - self._seek_start) / max(1, self._goal - self._seek_start)
 
     @property
     def holds_gil(self) -> bool:
@@ -253,7 +281,7 @@ class Player:
             self._check, self.miss, self.changed = None, ended.value, True
 
     def _forget_run(self) -> None:
-        self._goal = self._goal_epoch = self._drag = self._check = self._loaded = None
+        self._goal = self._goal_epoch = self._drag = self._check = self._loaded = self._sought_from = None
         self._played, self._rows, self.changed = 0.0, 1000, True
         self.seconds, self.miss = 0.0, ""
 

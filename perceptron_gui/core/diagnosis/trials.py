@@ -10,7 +10,7 @@ from perceptron_gui.core.timeline.run import LIMITS
 from perceptron_gui.core.training.kept_weights import kept
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.state import Outcome, Score, State
-from perceptron_gui.core.training.trainer import Trainer, first_state
+from perceptron_gui.core.training.trainer import UNLIMITED, Trainer, first_state
 
 # A trial ends here at the latest: after about a second.
 _MOST_EPOCHS, _MOST_WORK = 10_000, 500_000_000
@@ -34,9 +34,10 @@ def try_settings(problem: Problem, state: State, changes: Mapping[str, Any], pro
     except InputError:
         return None
     trainer, start, work = Trainer(changed, state), state, 0.0
+    rows = 1 + _MOST_WORK // 20 // changed.size if changed.network else UNLIMITED  # one epoch may outlast the trial
     while not state.outcome and state.epoch - start.epoch < _MOST_EPOCHS and work < _MOST_WORK:
         progress(work / _MOST_WORK)
-        state, _ = trainer.advance(state, updates=1000 if settings.keep == "pocket" else 10**9)
+        state, _ = trainer.advance(state, rows=rows, updates=1000 if settings.keep == "pocket" else 10**9)
         passes = (state.visits - start.visits) / len(changed.train)
         if settings.keep == "pocket" or settings.order == "random-mistake":  # a pass for each update
             passes += state.updates - start.updates

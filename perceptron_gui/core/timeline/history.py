@@ -15,6 +15,8 @@ from perceptron_gui.core.training.state import State
 from perceptron_gui.core.training.trainer import Trail, Trainer
 
 MOST_ROWS = 1_000_000  # a longer run's table lists every n-th update
+# A network's table has at most this many cells. One with more weights than this has each layer's length instead.
+_MOST_CELLS, _MOST_WEIGHTS = 20_000_000, 1_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,14 +122,20 @@ def table(
     """A header, then a row for each update up to `last`. None stands for a value that is unknown or not finite."""
     problem = stretches[0].problem
     classes = problem.data.classes is not None
-    names = problem.weight_names("bias")
+    summarised = bool(problem.network) and problem.size > _MOST_WEIGHTS
+    layers = len(problem.layers(stretches[0].start.parameters))
+    names = [f"length of layer {at + 1}" for at in range(layers)] if summarised else problem.weight_names("bias")
+    most = min(most, _MOST_CELLS // len(names)) if problem.network else most
     if problem.kernel:
         names.append("alpha")
     scores, keep = ["loss", "misclassified"] if classes else ["loss"], problem.settings.keep
     kept_scores = [] if keep == "last" else [f"{keep} {name}" for name in scores]
     yield ["update", "epoch", "point", "lr", *names, *scores, *kept_scores]
     for step in steps(stretches, 1, last, every=max(1, -(-last // most)), progress=progress):
-        weights = [value if np.isfinite(value) else None for value in (step.shown_weights.ravel() + 0.0).tolist()]
+        shown = step.shown_weights.ravel() + 0.0
+        if summarised:
+            shown = np.array([np.hypot.reduce(W[:, 1:].ravel()) for W in problem.layers(shown)])
+        weights = [value if np.isfinite(value) else None for value in shown.tolist()]
         if problem.kernel:
             weights.append(float(step.problem.alpha(step.after)[step.rows[0]]) if len(step.rows) == 1 else None)
         values = [*step.measured()[: len(scores)], *step.measured(kept=True)[: len(kept_scores)]]

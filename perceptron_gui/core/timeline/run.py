@@ -16,6 +16,8 @@ from perceptron_gui.core.training.state import State
 from perceptron_gui.core.training.trainer import UNLIMITED, Trail, Trainer, first_state
 
 CHECKPOINTS, CHECKPOINT_BYTES = 2048, 40_000_000
+_RECENT = 8  # states of a network that are kept from just behind the cursor, within another CHECKPOINT_BYTES
+QUICK_REPLAY = 30_000_000  # multiplications that a frame can wait for
 SMALL_COST = 12_000  # up to here the error is measured after every update: 2,000 points in the plane
 # Old stretches keep their data alive. Past this, the oldest leave the timeline.
 STRETCHES, STRETCH_BYTES = 500, 1_000_000_000
@@ -32,11 +34,30 @@ class Stretch:
     end: State  # as far as it has been trained
     cause: str = ""  # the edit that began it
     checkpoints: list[State] = field(default_factory=list)
+    # A large network has room for few checkpoints. These spare a long replay for a step back, or for the working.
+    recent: tuple[State, ...] = ()
 
     def before(self, update: int) -> State:
         """The latest stored state from which `update` is still to come."""
         at = bisect_left(self.checkpoints, update, key=lambda state: state.updates)
-        return self.checkpoints[at - 1] if at else self.start
+        stored = self.checkpoints[at - 1] if at else self.start
+        nearer = (state for state in self.recent[::-1] if stored.updates <= state.updates < update)
+        return max(nearer, key=lambda state: state.updates, default=stored)
+
+    def remember(self, state: State) -> None:
+        if self.problem.network:
+            self.recent = (*self.recent, state)[-max(2, min(_RECENT, CHECKPOINT_BYTES // state.nbytes)) :]
+
+
+def since_edit(stretches: list[Stretch], samples: Floats) -> Floats:
+    """The part of a curve in which the loss has had its present meaning."""
+    edited = max((stretch.start.updates for stretch in stretches if stretch.cause), default=-1)
+    return samples[samples[:, curve.UPDATE] > edited]
+
+
+def update_cost(problem: Problem) -> int:
+    """Multiplications in one update of a network, with the optimiser's step counted as ten rows."""
+    return problem.size * (problem.batch + 10)
 
 
 def is_small(problem: Problem) -> bool:
@@ -83,6 +104,8 @@ class Run:
     def move_to(self, stretch: Stretch, state: State) -> None:
         if getattr(self, "stretch", None) is not stretch:
             self.trainer = Trainer(stretch.problem, stretch.start)
+            for other in self.stretches:
+                other.recent = ()
         self.stretch, self.state = stretch, state
 
     def approach(self, update: int) -> None:
@@ -95,6 +118,24 @@ class Run:
         if stretch is not self.stretch or not stored.updates <= self.state.updates < update:
             self.move_to(stretch, stored)
 
+    def replay_cost(self, update: int) -> int:
+        """Of getting from a stored state to just before this update of a network."""
+        stretch = next(stretch for stretch in self.stretches if update <= stretch.end.updates)
+        stored = stretch.before(update)
+        return 0 if stored.outcome else (update - 1 - stored.updates) * update_cost(stretch.problem)
+
+    @property
+    def needs_lead_up(self) -> bool:
+        """True if working out the cursor's update would take a long replay, which `lead_up` makes in pieces."""
+        is_learnt_here = self.state.updates > self.stretch.start.updates
+        return bool(self.problem.network) and is_learnt_here and self.replay_cost(self.state.updates) > QUICK_REPLAY
+
+    def lead_up(self, rows: int) -> None:
+        """Replay about this many rows on the way to the cursor, which stays where it is."""
+        stored = self.stretch.before(self.state.updates)
+        left = self.state.updates - 1 - stored.updates
+        self.stretch.remember(self.trainer.advance(stored, rows=rows, updates=left)[0])
+
     def advance(self, *, rows: int = UNLIMITED, updates: int = UNLIMITED) -> None:
         """As `Trainer.advance`, from the cursor. Updates beyond the run's end are added to the curve."""
         if not self.in_last_stretch and self.state.updates == self.stretch.end.updates:
@@ -106,6 +147,7 @@ class Run:
         self.state, trail = self.trainer.advance(
             before, rows=rows, updates=min(updates, behind or updates), trace=trace
         )
+        stretch.remember(before)
         if behind and _misses(self.state, stretch.end):
             return self.move_to(stretch, stretch.end)
         self._checkpoint()
@@ -160,7 +202,7 @@ class Run:
         self.curve.cut_after(state.updates)
         if new_data:
             self.curve.extend(self._sample_here())
-        held = np.cumsum([3 * stretch.problem.train.X.nbytes for stretch in reversed(self.stretches)])
+        held = np.cumsum([3 * each.problem.train.X.nbytes + 4 * each.start.nbytes for each in reversed(self.stretches)])
         del self.stretches[: -min(STRETCHES, max(2, int((held <= STRETCH_BYTES).sum())))]
 
     def rename(self, data: Dataset) -> None:

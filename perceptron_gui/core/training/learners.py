@@ -36,7 +36,7 @@ class Learner(Protocol):
     def learn(self, state: State, span: Span, plan: Plan) -> Learnt:
         """Make the span's updates. The state's arrays are left as they are."""
 
-    def outcome(self, state: State, epoch_ended: bool) -> Outcome | None:
+    def outcome(self, state: State, epoch_ended: bool, at_limit: bool) -> Outcome | None:
         """Whether the run has converged or diverged. It is asked after each epoch, and at a limit."""
 
 
@@ -58,7 +58,7 @@ class PerceptronLearner:
             return Learnt(parameters, None, *perceptron.learn_rows(*shared))
         return Learnt(parameters, None, *perceptron.learn_batches(*shared, plan.batch, plan.mean, dual))
 
-    def outcome(self, state: State, epoch_ended: bool) -> Outcome | None:
+    def outcome(self, state: State, epoch_ended: bool, at_limit: bool) -> Outcome | None:
         # Its loss grows with the square of the data's units, so no ceiling fits; only overflow is divergence.
         if not np.abs(state.parameters).max() < 1e200:
             return "diverged"
@@ -102,7 +102,7 @@ class DescentLearner:
         trail[:], ends[:] = problem.matrix(terms.parameters), rows
         return Learnt(terms.parameters, terms.memory, rows, 1)
 
-    def outcome(self, state: State, epoch_ended: bool) -> Outcome | None:
+    def outcome(self, state: State, epoch_ended: bool, at_limit: bool) -> Outcome | None:
         tol = self._problem.tol
         if not tol and self._loss_bound(state.parameters) <= self._ceiling:
             return None
@@ -185,9 +185,9 @@ class NetworkLearner:
         done = loop(train.X, train.y, problem.matrix(parameters), span, plan, train.weights, remembered, *layers)
         return Learnt(parameters, memory if len(memory) else None, *done)
 
-    def outcome(self, state: State, epoch_ended: bool) -> Outcome | None:
+    def outcome(self, state: State, epoch_ended: bool, at_limit: bool) -> Outcome | None:
         problem = self._problem
-        if not np.abs(state.parameters).max() < _LARGEST_IN_A_NETWORK:
+        if not np.abs(state.parameters).max() < _LARGEST_IN_A_NETWORK or (at_limit and self._has_exploded(state)):
             return "diverged"
         # The gradient costs as much as an epoch, so it is found for one epoch in ten.
         if not (epoch_ended and problem.tol) or (state.epoch - state.first_epoch) % 10:
@@ -198,6 +198,16 @@ class NetworkLearner:
         *hidden, output = (float(np.abs(layer).max()) for layer in problem.layers(gradient))
         unit = self._network.target_size
         return "converged" if max(max(hidden) / unit, output) / unit <= problem.tol else None
+
+    def _has_exploded(self, state: State) -> bool:
+        """The loop judges each batch before its update, so it has not judged the run's last update."""
+        problem, train = self._problem, self._problem.train
+        reach = max(1.0, float(train.X.max()), -float(train.X.min()))  # no output of the layer so far is larger
+        for W in problem.layers(state.parameters):
+            reach *= max(1.0, float(np.abs(W).sum(axis=1).max()))
+        # Where no row's loss can overflow, a sample is judge enough.
+        rows = train.taken(slice(None, None, 1 + len(train) // 256)) if reach < 1e100 else train
+        return not self._network.summed(problem.loss, state.parameters[None], rows)[0, 0] <= self._ceiling * len(rows)
 
     def _gradient(self, state: State) -> Floats | None:
         """Of the mean loss, from an update on every row that is then thrown away. None past the ceiling."""

@@ -1,8 +1,10 @@
 """The layers of a problem's network: where each lies among the flat parameters, how they start, and their passes."""
 
 import math
+from bisect import bisect_right
 from functools import cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,10 +16,23 @@ from perceptron_gui.core.rules.schedules import Schedule, round_down
 from perceptron_gui.core.rules.stepping import Plan
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support.arrays import Bools, Floats, frozen, pieces
+from perceptron_gui.core.support.text import superscript
 from perceptron_gui.core.training import randomness
 from perceptron_gui.core.training.rows import Rows
 
 _ADAPTIVE_RATE, _PLAIN_RATE = 0.03, 0.5  # for a small network of a few rows
+
+
+class Place(NamedTuple):
+    """Where a parameter is. Each counts from 0."""
+
+    layer: int
+    unit: int
+    source: int  # 0 for the bias, and otherwise the unit's input, from 1
+
+    def name(self, bias: str = "b") -> str:
+        layer, unit = superscript(self.layer + 1), self.unit + 1
+        return f"w{layer}[{unit},{self.source}]" if self.source else f"{bias}{layer}[{unit}]"
 
 
 class Network:
@@ -36,6 +51,14 @@ class Network:
             parameters[start:end].reshape(shape)
             for start, end, shape in zip(starts, self._ends, self.shapes, strict=False)
         ]
+
+    def place(self, index: int) -> Place:
+        layer = bisect_right(self._ends, index)
+        return Place(layer, *divmod(index - self.index(Place(layer, 0, 0)), self.shapes[layer][1]))
+
+    def index(self, place: Place) -> int:
+        start: int = self._ends[place.layer - 1] if place.layer else 0
+        return int(start + place.unit * self.shapes[place.layer][1] + place.source)
 
     @cached_property
     def is_bias(self) -> Bools:

@@ -23,7 +23,7 @@ from perceptron_gui.core.support import limits
 from perceptron_gui.core.support.arrays import Bools, Floats, Ints, affine, frozen
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress, silent
-from perceptron_gui.core.support.text import count, quoted, superscript
+from perceptron_gui.core.support.text import count, quoted
 from perceptron_gui.core.training import randomness
 from perceptron_gui.core.training.network import Network
 from perceptron_gui.core.training.rows import Rows
@@ -260,12 +260,7 @@ class Problem:
     def weight_names(self, bias: str, terms: Sequence[str] | None = None) -> list[str]:
         """A name for each of the flattened weights; with a kernel, for the biases alone."""
         if self.network:
-            return [
-                f"{'w' if source else bias}{superscript(layer)}[{unit + 1}{f',{source}' if source else ''}]"
-                for layer, (units, width) in enumerate(self.network.shapes, 1)
-                for unit in range(units)
-                for source in range(width)
-            ]
+            return [self.network.place(index).name(bias) for index in range(self.size)]
         terms = terms or [f"w[{name}]" for name in self.pipeline.term_names(self.data.features)]
         names = [bias, *([] if self.kernel else terms)]
         return names if self.outputs == 1 else [f"{name} of {label}" for label in self.data.names for name in names]

@@ -132,4 +132,4 @@ class Trainer:
         at_limit = self._at_limit(state)
         if not epoch_ended and not at_limit:
             return None
-        return self._learner.outcome(state, epoch_ended) or ("limit" if at_limit else None)
+        return self._learner.outcome(state, epoch_ended, at_limit) or ("limit" if at_limit else None)

@@ -40,7 +40,7 @@ class StatusBar(QFrame):
         self._buttons = row()
         self._job_label, self._bar = label(style="muted"), QProgressBar(textVisible=False)
         self._bar.setFixedWidth(140)
-        self.cancel = button("Cancel", "Stop this, and leave everything as it was.", context.jobs.cancel_shown, "small")
+        self.cancel = button("Cancel", "Stop this, and leave everything as it was.", self._cancel, "small")
         self._progress = framed(row(self._job_label, self._bar, self.cancel))
         self.warning = label(rich=True)
         layout = row(self._label, self._buttons, self.warning, self._progress, margins=(14, 2, 14, 1))
@@ -51,6 +51,7 @@ class StatusBar(QFrame):
         self._ticker = QTimer(self, interval=120)  # the delay keeps quick jobs from flashing a progress bar
         self._ticker.timeout.connect(self._show_progress)
         context.jobs.changed.connect(self._jobs_changed)
+        context.playback.commanded.connect(self._ticker.start)  # it may be a long seek
         context.watch(self.refresh)
         context.informed.connect(partial(self._show_notice, False))
         context.refused.connect(partial(self._show_notice, True))
@@ -72,18 +73,31 @@ class StatusBar(QFrame):
         self.refresh()
 
     def _jobs_changed(self) -> None:
-        if not self._context.jobs.shown:
-            self._ticker.stop()
+        if not self._context.jobs.shown and self._context.playback.seek_progress is None:
             self._progress.hide()
         elif not self._ticker.isActive():
             self._ticker.start()
 
     def _show_progress(self) -> None:
-        if job := self._context.jobs.shown:
+        job, playback = self._context.jobs.shown, self._context.playback
+        sought = playback.seek_progress
+        if job:
             self._job_label.setText(job.label + "…")
             self._bar.setMaximum(100 if job.progress else 0)
             self._bar.setValue(int(100 * job.progress))
-        self._progress.setVisible(job is not None)
+        elif sought is not None:
+            self._job_label.setText("Going to the update…")
+            self._bar.setMaximum(100)
+            self._bar.setValue(int(100 * sought))
+        elif playback.settled:
+            self._ticker.stop()
+        self._progress.setVisible(job is not None or sought is not None)
+
+    def _cancel(self) -> None:
+        if self._context.jobs.shown:
+            self._context.jobs.cancel_shown()
+        else:
+            self._context.playback.cancel_seek()
 
     def refresh(self) -> None:
         self.setFixedHeight(round(44 * theme.look.zoom**1.6))  # fixed, so that long text cannot resize the plot

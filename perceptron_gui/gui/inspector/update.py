@@ -3,19 +3,30 @@
 import csv
 import html
 import io
+from functools import partial
 
 from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QButtonGroup
 
 from perceptron_gui.core.support.progress import Progress
+from perceptron_gui.core.support.text import number
 from perceptron_gui.core.timeline.history import table
+from perceptron_gui.explain.backpropagation import PARTS
+from perceptron_gui.explain.explanation import Part, Working
+from perceptron_gui.gui.inspector.weight_chooser import WeightChooser
 from perceptron_gui.gui.state.context import Context
 from perceptron_gui.gui.style import theme
-from perceptron_gui.gui.widgets.basic import Elided, Scrolling, button, coloured, column, label, row
+from perceptron_gui.gui.widgets.basic import Elided, Scrolling, button, coloured, column, framed, label, row
 from perceptron_gui.gui.widgets.grid import ROW_HEIGHT, Grid
 from perceptron_gui.session.frame import Frame, Page
 
 _COPIED_ROWS = 10_000
+_ONE_LINE = 38  # letters of a network's rule, numbers and result that fit side by side
+_PART_TIPS = (
+    "Each unit's score a and output h, and then the loss L.",
+    "Each unit's δ, from the output back to the first layer.",
+    "One weight's chain rule, and its step.",
+)
 
 
 class UpdatePanel(Scrolling):
@@ -25,6 +36,18 @@ class UpdatePanel(Scrolling):
         self._page: Page | None = None
         self.title = Elided("heading")
         self.copy = button("Copy table", "Copy the updates up to this one, for a spreadsheet.", self._copy, "small")
+        # A network's working is long, so it is shown a part at a time.
+        self._part, self._selected = PARTS[0], context.view.selected_weight
+        self.parts = {
+            name: button(name, tip, partial(self._show_part, name), "small", checkable=True)
+            for name, tip in zip(PARTS, _PART_TIPS, strict=True)
+        }
+        group = QButtonGroup(self)
+        for each in self.parts.values():
+            group.addButton(each)
+        self._parts_row = framed(row(*self.parts.values(), None, spacing=4))
+        self.chooser = WeightChooser(context.view.select_weight)
+        self._column: int | None = None  # the weight that the table shows
         self.story = label(wrap=True)
         self.working = label(style="working", wrap=True, rich=True)
         self.note = label(style="muted", wrap=True)
@@ -33,7 +56,16 @@ class UpdatePanel(Scrolling):
         self.table.setMinimumHeight(3 * ROW_HEIGHT)
         self.table.on_choice(self._go_to)
         self.story.setAlignment(Qt.AlignmentFlag.AlignTop)
-        layout = column(row(self.title, self.copy), self.story, self.working, self.table, self.note, spacing=5)
+        layout = column(
+            row(self.title, self.copy),
+            self._parts_row,
+            self.chooser,
+            self.story,
+            self.working,
+            self.table,
+            self.note,
+            spacing=5,
+        )
         layout.setStretchFactor(self.table, 1000)
         layout.addStretch(1)
         self.fill(layout)
@@ -48,12 +80,13 @@ class UpdatePanel(Scrolling):
             self.title.show_text("The starting weights")
         else:
             self.title.show_text("No update yet")
-        self.story.setText("\n".join(step.story) if step else _why_no_working(frame))
-        lines = [
-            f"{html.escape(line.rule)}<br>{coloured(line.numbers + ' =', theme.MUTED)} "
-            f"<b>{html.escape(line.result).replace(', ', ',&nbsp;')}</b>"
-            for line in (step.working if step else ())
-        ]
+        weight = self._follow_selection(frame)
+        told = Part(step.story, step.working) if step else Part([_why_no_working(frame)], [])
+        if step and step.parts and weight is not None:
+            told = step.parts(weight)[self._part]
+        self.story.setText("\n".join(told.story))
+        self.story.setVisible(bool(told.story))
+        lines = [_markup(line, compact=weight is not None) for line in told.working]
         self.working.setText(
             "".join(f'<div style="margin-top:{5 if at else 0}px">{line}</div>' for at, line in enumerate(lines))
         )
@@ -62,10 +95,35 @@ class UpdatePanel(Scrolling):
         self.note.setVisible(bool(self.note.text()))
         self.copy.setVisible(state is not None)
         self.table.setVisible(bool(page and page.updates))
-        if frame and page and page.updates and page is not self._page:
+        if frame and page and page.updates and (page is not self._page or weight != self._column):
             self._page, here = page, frame.state.updates - page.updates[0]
-            self.table.show_rows(page.header, page.cells, lambda at, _: theme.ACCENT_GROUND if at == here else "")
+            self._column, header, cells = weight, page.header, page.cells
+            if weight is not None and frame.problem.network:
+                header = [*header[:2], frame.problem.network.place(weight).name(), *header[2:]]
+                values = (number(parameters[weight]) for parameters in page.parameters)
+                cells = [[*line[:2], value, *line[2:]] for line, value in zip(cells, values, strict=True)]
+            self.table.show_rows(header, cells, lambda at, _: theme.ACCENT_GROUND if at == here else "")
             self.table.keep_in_view(here)
+
+    def _follow_selection(self, frame: Frame | None) -> int | None:
+        """Show a network's controls, and return the flat index of the weight to follow."""
+        selected = self._context.view.selected_weight
+        if selected != self._selected and selected is not None:
+            self._part = PARTS[-1]
+        self._selected = selected
+        shown = bool(frame and frame.problem.network and frame.state.updates)
+        self._parts_row.setVisible(shown)
+        self.chooser.setVisible(shown and self._part == PARTS[-1])
+        if not (frame and shown):
+            return None
+        weight = selected if selected is not None and selected < frame.problem.size else 1
+        self.parts[self._part].setChecked(True)
+        self.chooser.show_weight(frame.problem, weight)
+        return weight
+
+    def _show_part(self, name: str) -> None:
+        self._part = name
+        self.refresh()
 
     def _go_to(self, index: QModelIndex) -> None:
         if self._page and index.row() < len(self._page.updates):
@@ -89,6 +147,14 @@ class UpdatePanel(Scrolling):
             self._context.informed.emit(f"Copied the table of updates{spread}.")
 
         self._context.jobs.start(as_text, done, "Copying the table")
+
+
+def _markup(line: Working, compact: bool) -> str:
+    rule, result = html.escape(line.rule), f"<b>{html.escape(line.result).replace(', ', ',&nbsp;')}</b>"
+    if not line.numbers:
+        return f"{rule}{':' if ',' in line.rule else ' ='} {result}"
+    between = " = " if compact and sum(map(len, line)) <= _ONE_LINE else "<br>"
+    return f"{rule}{between}{coloured(line.numbers + ' =', theme.MUTED)} {result}"
 
 
 def _why_no_working(frame: Frame | None) -> str:

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from perceptron_gui.core.diagnosis.findings import Diagnosis, diagnose, is_quick
+from perceptron_gui.core.timeline.run import since_edit
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.state import State
 from perceptron_gui.explain.advice import Advice, advise
@@ -84,7 +85,8 @@ class Diagnoser(QObject):
             self._advice_job.cancel()
         self._advised, self._advice, self._advice_job = ended, None, None
         if frame and found and ended:
-            self._advice_job = self._jobs.start(partial(advise, frame.problem, ended, found), self._show_advice)
+            work = partial(advise, frame.problem, ended, found, samples=since_edit(frame.stretches, frame.curve))
+            self._advice_job = self._jobs.start(work, self._show_advice)
 
     def _try_remedies(self) -> None:
         frame = self._playback.current

@@ -11,7 +11,19 @@ from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.support.progress import Progress
 from perceptron_gui.files.project import Saved
 from perceptron_gui.gui.state.document import Document
-from perceptron_gui.gui.threads.commands import Command, Edit, Load, Pause, Play, Reset, Seek, SetSpeed, Step, StepEpoch
+from perceptron_gui.gui.threads.commands import (
+    CancelSeek,
+    Command,
+    Edit,
+    Load,
+    Pause,
+    Play,
+    Reset,
+    Seek,
+    SetSpeed,
+    Step,
+    StepEpoch,
+)
 from perceptron_gui.gui.threads.jobs import Jobs
 from perceptron_gui.gui.threads.worker import Report, Worker
 from perceptron_gui.session.frame import Frame
@@ -131,6 +143,14 @@ class Playback(QObject):
         self._command(Seek(update))
         if self.frame and update < self.frame.head.updates:
             self._last_rewind = self._last_sent
+
+    @property
+    def seek_progress(self) -> float | None:
+        """The share done, while a seek is under way."""
+        return self._worker.seek_progress
+
+    def cancel_seek(self) -> None:
+        self._command(CancelSeek())
 
     def seek_end(self) -> None:
         self.seek(self.frame.head.updates if self.frame else 0)

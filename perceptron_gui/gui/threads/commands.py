@@ -62,13 +62,18 @@ class Seek:
 
 
 @dataclass(frozen=True)
+class CancelSeek:
+    """Return to where the seek under way began."""
+
+
+@dataclass(frozen=True)
 class SetSpeed:
     """Change the pace of playback. None chooses it automatically."""
 
     updates_per_second: float | None
 
 
-Command = Load | Edit | Play | Pause | Reset | Step | StepEpoch | Seek | SetSpeed
+Command = Load | Edit | Play | Pause | Reset | Step | StepEpoch | Seek | CancelSeek | SetSpeed
 
 
 def is_superseded(command: Command, following: Command) -> bool:

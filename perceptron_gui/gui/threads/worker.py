@@ -48,6 +48,7 @@ class Worker(QThread):
         # None carries no command: it only wakes the worker.
         self._commands: queue.SimpleQueue[_Numbered | None] = queue.SimpleQueue()
         self._drawn = True
+        self.seek_progress: float | None = None  # the GUI thread reads it, since no frame is sent during a replay
         self._serial, self._next_frame = 0, 0.0
 
     def send(self, serial: int, command: Command) -> None:
@@ -79,6 +80,7 @@ class Worker(QThread):
                 player.abandon()
                 self.crashed.emit(error)
                 pause = 0.0
+            self.seek_progress = player.seek_progress
 
     def _wait_for_commands(self, pause: float | None) -> list[_Numbered]:
         """Wait up to `pause` seconds for a command, or indefinitely if it is None. Returns all that are queued."""
@@ -134,6 +136,8 @@ def _execute(player: Player, command: Command) -> None:
             player.step_epoch()
         case commands.Seek(update):
             player.seek(update)
+        case commands.CancelSeek():
+            player.cancel_seek()
         case commands.SetSpeed(updates_per_second):
             player.set_speed(updates_per_second)
         case _:

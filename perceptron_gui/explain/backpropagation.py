@@ -1,0 +1,260 @@
+"""One update of a network in words: forward, back, and then one weight's chain rule and step.
+
+The numbers are the terms of `core/rules/network/backpropagation.py`. The weight's last line is what training produced.
+"""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from perceptron_gui.core.rules import stepping
+from perceptron_gui.core.rules.loss import Targets
+from perceptron_gui.core.rules.network import backpropagation
+from perceptron_gui.core.support.arrays import Floats, pieces
+from perceptron_gui.core.support.text import number, quoted, superscript, vector
+from perceptron_gui.core.timeline.history import Step
+from perceptron_gui.core.training.network import Place
+from perceptron_gui.explain.explanation import Explanation, Part, Working
+from perceptron_gui.explain.working import MARKED, batch_words, factor, filled_in, scheduled_rate
+
+PARTS = ("Forward", "Backward", "Weight")
+_WRITTEN_OUT = 4  # units of a layer, or products of a sum. Of more, only some are shown.
+
+
+def explain_network(step: Step) -> Explanation:
+    """It passes over the batch, so do not call it on the GUI thread. Its `parts` are cheap."""
+    problem = step.problem
+    whole = len(step.rows) == len(problem.train) > 1
+    with np.errstate(all="ignore"):
+        passes = _Passes(step)
+    return Explanation(
+        epoch=step.epoch,
+        story=[],
+        working=[],
+        note="The inputs and the first layer's weights are in standardised units." if problem.pipeline.scaling else "",
+        rows=problem.train.index[step.rows[: 0 if whole else MARKED]],
+        before=problem.model(step.before),
+        parts=passes.parts,
+    )
+
+
+def _sum_of_products(left: Floats, right: Floats, total: float) -> str:
+    """They add up to `total`. A long sum ends in one number that stands for all the rest."""
+    products = [f"{factor(a)}·{factor(b)}" for a, b in zip(left[:_WRITTEN_OUT], right, strict=False)]
+    return _sum(products, left[:2] @ right[:2], total, len(left))
+
+
+def _sum(parts: Sequence[str], first_two: float, total: float, size: int) -> str:
+    if size <= _WRITTEN_OUT:
+        return " + ".join(parts)
+    return f"{parts[0]} + {parts[1]} + {factor(total - first_two)} [{size - 2:,} more]"
+
+
+def _line(rule: str, numbers: str, result: float) -> Working:
+    return Working(rule, "" if "inf" in numbers or "nan" in numbers else numbers, number(result))
+
+
+class _Passes:
+    """The terms of the batch's first few rows, and the whole batch's gradient. The lines follow row 0."""
+
+    def __init__(self, step: Step) -> None:
+        self.step, self.problem, self.loss = step, step.problem, step.problem.loss
+        assert step.problem.network
+        self.network, train = step.problem.network, step.problem.train
+        self.layers, self.last = self.network.layers(step.before), len(self.network.shapes) - 1
+        shared = self.loss, self.layers, self.network.activation
+        few = step.rows[:_WRITTEN_OUT]
+        self.terms = backpropagation.rule(*shared, train.X[few], train.y[few])
+        self.counts, self.y = train.weights_of(few), train.y[few[0]]
+        self.targets = self.loss.targets_of(train.y[few[:1]], self.problem.outputs)[0]
+        self.totals = [np.zeros(shape) for shape in self.network.shapes]
+        for part in pieces(len(step.rows), int(self.network.sizes.sum())):
+            rows = step.rows[part]
+            terms = backpropagation.rule(*shared, train.X[rows], train.y[rows], train.weights_of(rows))
+            self.totals = [so_far + more for so_far, more in zip(self.totals, terms.totals, strict=True)]
+        self.memory = step.memory_before
+
+    def parts(self, weight: int) -> dict[str, Part]:
+        """For the parameter with this flat index."""
+        place = self.network.place(weight)
+        with np.errstate(all="ignore"):
+            made = self._forward(place), self._backward(place), self._weight(weight, place)
+        return dict(zip(PARTS, made, strict=True))
+
+    def _name(self, symbol: str, layer: int, unit: int | None = None) -> str:
+        return symbol + superscript(layer + 1) + ("" if unit is None else f"[{unit + 1}]")
+
+    def _input_name(self, layer: int, source: int | None = None) -> str:
+        return self._name("h", layer - 1, source) if layer else "x" + ("" if source is None else f"[{source + 1}]")
+
+    def _shown_units(self, layer: int, chosen: Place) -> Sequence[int]:
+        """All of a small layer. Of a large one, a unit that the chosen weight joins, and the point's own class."""
+        if len(self.layers[layer]) <= _WRITTEN_OUT:
+            return range(len(self.layers[layer]))
+        joined = {chosen.layer: chosen.unit, chosen.layer - 1: max(chosen.source - 1, 0)}
+        if layer == self.last:
+            return sorted({int(self.y), joined.get(layer, int(self.y))})
+        return [joined.get(layer, 0)]
+
+    def _summary(self, symbol: str, layer: int, values: Floats) -> list[Working]:
+        rule = f"{self._name(symbol, layer)}, of all {len(values)} units"
+        return [Working(rule, "", vector(values, 3))] if len(values) > _WRITTEN_OUT else []
+
+    def _story(self) -> list[str]:
+        problem, rows = self.problem, self.step.rows
+        point, x = problem.data.ids[problem.train.index[rows[0]]], vector(self.terms.inputs[0][0])
+        first = f"Point {point}" if len(rows) == 1 else f"Of {batch_words(self.step)[0]}, follow point {point}. It"
+        plus = "+" if self.loss.targets is Targets.SIGNS and self.targets.tolist() == [1] else ""
+        target = f"{self.loss.symbols.target} = {plus}{vector(self.targets)}"
+        if problem.data.classes is not None:
+            target = f"is {quoted(problem.data.names[int(self.y)])}, so {target}"
+        return [f"{first} has x = {x} and {target}."]
+
+    def _forward(self, chosen: Place) -> Part:
+        terms, function, lines = self.terms, self.network.activation.symbol, []
+        for layer, W in enumerate(self.layers):
+            x, scores = terms.inputs[layer][0], terms.scores[layer][0]
+            for unit in self._shown_units(layer, chosen):
+                a, total = self._name("a", layer, unit), _sum_of_products(W[unit, 1:], x, W[unit, 1:] @ x)
+                b, bias = ("b + ", f"{number(W[unit, 0])} + ") if self.problem.settings.bias else ("", "")
+                lines.append(_line(f"{a} = {b}w·{self._input_name(layer)}", bias + total, scores[unit]))
+                if layer < self.last:
+                    rule, numbers = (f"{function}({a})", f"{function}({number(scores[unit])})") if function else (a, "")
+                    h = terms.inputs[layer + 1][0, unit]
+                    lines.append(_line(f"{self._name('h', layer, unit)} = {rule}", numbers, h))
+            if layer < self.last:
+                lines += self._summary("h", layer, terms.inputs[layer + 1][0])
+            else:
+                lines += self._summary("a", layer, scores)
+        return Part(self._story(), lines + self._loss(chosen))
+
+    def _loss(self, chosen: Place) -> list[Working]:
+        scores, loss = self.terms.scores[-1][0], self.terms.loss.loss[0]
+        pairs = list(zip(scores.tolist(), self.targets.tolist(), strict=True))
+        total = "Σ " if len(pairs) > 1 else ""
+        if self.loss.optimum == "log loss":
+            return self._log_loss(chosen)
+        if self.loss.optimum == "least squares":
+            rule, parts = f"{total}(a − y)² / 2", [f"({number(a)} − {factor(y)})² / 2" for a, y in pairs]
+        elif self.loss.optimum == "hinge":
+            rule, parts = f"{total}max(0, 1 − y a)", [f"max(0, 1 − {factor(y)}·{factor(a)})" for a, y in pairs]
+        else:
+            return [_line("L", "", loss)]
+        first_two = self.loss.terms(scores[None, :2], self.targets[None, :2]).loss[0]
+        return [_line(f"L = {rule}", _sum(parts, first_two, loss, len(parts)), loss)]
+
+    def _log_loss(self, chosen: Place) -> list[Working]:
+        scores, p, loss = self.terms.scores[-1][0], self.terms.loss.output[0], self.terms.loss.loss[0]
+        if len(scores) == 1:
+            lines = [_line(f"p = σ({self._name('a', self.last, 0)})", f"σ({number(scores[0])})", p[0])]
+            own = "p" if self.y else "1 − p"
+        else:
+            total = np.exp(scores).sum()
+            lines = [
+                _line(
+                    f"p[{k + 1}] = exp({self._name('a', self.last, k)}) / Σ exp(a)",
+                    f"exp({number(scores[k])}) / {number(total)}" if total else "",
+                    p[k],
+                )
+                for k in self._shown_units(self.last, chosen)
+            ]
+            own = f"p[{int(self.y) + 1}]"
+        chance = math.exp(-loss)  # of the point's own class; 1 − p would lose its digits
+        return [*lines, _line(f"L = −ln({own})", f"−ln({number(chance)})" if chance else "", loss)]
+
+    def _backward(self, chosen: Place) -> Part:
+        lines = []
+        for layer in range(self.last, -1, -1):
+            lines += [self._delta(layer, unit) for unit in self._shown_units(layer, chosen)]
+            lines += self._summary("δ", layer, self.terms.deltas[layer][0])
+        story = "A unit's δ is ∂L/∂a. A hidden unit gathers the δ of those it feeds, and multiplies by its own slope."
+        return Part([story], lines)
+
+    def _delta(self, layer: int, unit: int) -> Working:
+        terms, name, delta = self.terms, self._name("δ", layer, unit), self.terms.deltas[layer][0, unit]
+        if layer == self.last:
+            output, target = terms.loss.output[0, unit], self.targets[unit]
+            if self.loss.optimum == "hinge":
+                rule = "−y, since y a ≤ 1" if delta else "0, since y a > 1"
+                return _line(f"{name} = {rule}", f"−{factor(target)}" if delta else "", delta)
+            numbers = f"{number(output)} − {factor(target)}" if self.loss.optimum else ""
+            return _line(f"{name} = {self.loss.symbols.slope.strip('()')}", numbers, delta)
+        onward, later = self.layers[layer + 1][:, 1 + unit], terms.deltas[layer + 1][0]
+        rule, numbers = f"w {self._name('δ', layer + 1)}", _sum_of_products(onward, later, onward @ later)
+        if len(later) > 1:
+            rule, numbers = f"(Σ {rule})", f"({numbers})"
+        if "h" in (slope := self.network.activation.slope_symbols):
+            rule += f" {slope}"
+            numbers += "·" + slope.replace("h (", "h·(").replace("h", factor(terms.inputs[layer + 1][0, unit]))
+        return _line(f"{name} = {rule}", numbers, delta)
+
+    def _weight(self, index: int, place: Place) -> Part:
+        layer, unit, source = place
+        name, w = place.name(), "w" if source else "b"
+        if not source and not self.problem.settings.bias:
+            return Part([f"This network has no biases, so {name} stays 0."], [])
+        deltas = self.terms.deltas[layer][:, unit]
+        inputs = self.terms.inputs[layer][:, source - 1] if source else np.ones(len(deltas))
+        by = self._input_name(layer, source - 1) if source else "1"
+        chain = _line(
+            f"∂L/∂{w} = ∂L/∂a · ∂a/∂{w} = {self._name('δ', layer, unit)}·{by}",
+            f"{factor(deltas[0])}·{factor(inputs[0])}",
+            deltas[0] * inputs[0],
+        )
+        story, lines = self._step(index, place, deltas * inputs)
+        return Part(story, [self._delta(layer, unit), chain, *lines])
+
+    def _gradient(self, place: Place, shares: Floats, value: float) -> tuple[str, str]:
+        """In symbols and in numbers. `shares` are the first rows' ∂L/∂w, and `value` is the weight."""
+        settings, rows = self.problem.settings, len(self.step.rows)
+        rule, counts = "∂L/∂w" if place.source else "∂L/∂b", self.counts
+        parts = [(f"{number(counts[at])}·" if len(counts) else "") + factor(share) for at, share in enumerate(shares)]
+        first_two = (shares * counts if len(counts) else shares)[:2].sum()
+        numbers = _sum(parts, first_two, self.totals[place.layer][place.unit, place.source], rows)
+        if rows > 1:
+            _, symbols, share = batch_words(self.step)
+            rule, numbers = symbols + rule, f"{share}({numbers})" if share else numbers
+        elif len(counts):
+            rule = f"c {rule}"
+        times, size = ("m ", f"{rows}·") if rows > 1 and settings.reduction == "sum" else ("", "")
+        if place.source and settings.l2:
+            rule, numbers = f"{rule} + {times}λ w", f"{numbers} + {size}{number(settings.l2)}·{factor(value)}"
+        if place.source and settings.l1 and self.problem.optimizer.memory:
+            rule += f" + {times}λ₁ sign(w)"
+            numbers += f" + {size}{number(settings.l1)}·{factor(np.sign(value))}"
+        return f"g = {rule}", numbers
+
+    def _step(self, index: int, place: Place, shares: Floats) -> Part:
+        step, optimizer, rows = self.step, self.problem.optimizer, len(self.step.rows)
+        rate_factor, one = self.network.rate_factors(optimizer)[place.layer], slice(index, index + 1)
+        plan, rate = step.plan._replace(rate=step.plan.rate * rate_factor), step.lr * rate_factor
+        mean = np.array([self.totals[place.layer][place.unit, place.source] / rows])
+        memory = None if self.memory is None else self.memory[:, one]
+        stepped = stepping.step(optimizer, plan, step.before[one], self.problem.is_bias[one], mean, memory, rows)
+
+        story = ["The chain rule gives the followed point's share, and g gathers every point's."] if rows > 1 else []
+        story += ["Each point counts c times."] if len(self.counts) else []
+        story += scheduled_rate(step)
+        if rate_factor != 1:
+            story.append(f"To suit the target's size, this layer's η is {number(step.lr)}·{number(rate_factor)}.")
+        lines = [_line(*self._gradient(place, shares, step.before[index]), stepped.gradient[0])]
+        values = {"η": number(rate), "t": str(step.update), "μ": number(plan.momentum)}
+        values["g"] = factor(stepped.gradient[0])
+        if memory is not None and stepped.memory is not None:
+            for (symbol, formula), was, now in zip(optimizer.memory.items(), memory, stepped.memory, strict=True):
+                lines.append(
+                    _line(f"{symbol} ← {formula}", filled_in(formula, values | {symbol: factor(was[0])}), now[0])
+                )
+                values[symbol] = factor(now[0])
+        name, w, after = place.name(), "w" if place.source else "b", step.after[index]
+        rule, numbers = f"{name} ← {w} − {optimizer.step}", f"{number(step.before[index])} − "
+        numbers += filled_in(optimizer.step, values)
+        if not (stepped.threshold and place.source):
+            return Part(story, [*lines, _line(rule, numbers, after)])
+        times, halfway = "m " if rows > 1 and not plan.mean else "", stepped.stepped[0]
+        story.append(f"The L1 penalty then shrinks the weight towards 0 by η {times}λ₁, and stops at 0.")
+        shrunk = f"shrink({number(halfway)}, {number(stepped.threshold)})"
+        return Part(
+            story, [*lines, _line(rule, numbers, halfway), _line(f"{name} ← shrink(w, η {times}λ₁)", shrunk, after)]
+        )

@@ -54,6 +54,19 @@ def _offset_line() -> Dataset:
     return replace(line, X=(line.X / 2 + 0.5).round(2))
 
 
+def _valley() -> Dataset:
+    line = generate(Recipe(shape="Noisy line", size=40, noise=0.4))
+    return replace(line, X=(line.X / 2 + 2.5).round(2))
+
+
+def _rents() -> Dataset:
+    """The rent follows the area. The floor has less to do with it."""
+    random = np.random.default_rng(1)
+    area, floor, luck = random.uniform(30, 110, 60).round(), random.integers(0, 9, 60), random.normal(0, 1, 60)
+    rent = (2 + 0.1 * area + 0.25 * floor + 0.5 * luck).round(1)
+    return Dataset(np.column_stack([area, floor]), rent, ("area", "floor"), "rent", None, np.arange(1, 61))
+
+
 EXAMPLES = {
     "AND, by hand and then learnt": Example(
         "Make AND yourself: drag the line, or type weights under Neuron, until no point has a red ring. "
@@ -126,12 +139,61 @@ EXAMPLES = {
         ({"model": "perceptron"},),
         panel="Neuron",
     ),
+    "The perceptron's line against the SVM's": Example(
+        "The pinned perceptron stopped at the first line with no mistake. Press Train: the SVM goes on to the middle "
+        "of the gap, over three times as far from the nearest point. Only the ringed points pull on its line.",
+        _generated(shape="Separable", size=40, margin=0.6, seed=7),
+        {"model": "svm", "l2": 0.2},
+        ({"model": "perceptron"},),
+    ),
+    "Momentum in a narrow valley": Example(
+        "Plain descent is pinned: it zigzags across the valley, then crawls along it. Press Step and watch the "
+        "gradient and the velocity add up. Then press Train: at the same rate, "
+        "momentum needs under a quarter of the updates.",
+        _valley,
+        {"optimizer": "momentum", "momentum": 0.7, "lr": 0.2},
+        ({"optimizer": "plain"},),
+        panel="Weights",
+    ),
+    "The lasso drops a feature": Example(
+        "The pinned run has an L2 penalty, and keeps both weights. Press Train for L1. The dotted contour of the loss "
+        "meets the penalty's diamond at a corner, where the weight of floor is exactly 0.",
+        _rents,
+        {"l1": 1.0, "lr": 0.2, "init": (6.0, 0.0, 0.5)},
+        ({"l1": 0.0, "l2": 1.0},),
+        panel="Weights",
+    ),
     "Iris, all three species": Example(
         "An averaged perceptron learns from 120 flowers, and is scored on 30 hollow ones that it never saw. "
         "Press Train. It gets over 90% of them right. Click a cell of the confusion matrix to find its flowers. "
         + SAMPLES["Iris"].credit,
         SAMPLES["Iris"].load,
         {"keep": "average", "test_size": 0.2, "epochs": 100},
+        panel="Results",
+    ),
+    "XOR with two hidden units": Example(
+        "No line separates XOR, but each hidden unit draws its own, and the output unit combines the two. "
+        "Press Train: all four points end up right. Step back, and follow an update forward and backward under Update.",
+        partial(gate, "XOR"),
+        {"hidden": (2,), "seed": 0},
+    ),
+    "Why zeros fail": Example(
+        "This network starts from all zeros. Press Step and look under Update > Backward: every hidden δ is 0. "
+        "Press Train, and the weights stay 0. Then click Start at random, and the same network learns every point.",
+        _generated(shape="Circles"),
+        {"hidden": (4,), "init": "zeros"},
+    ),
+    "Linear units add nothing": Example(
+        "Press Train: with two layers of linear units the boundary is still straight, since a weighted sum of weighted "
+        "sums is one too. Then click Use tanh, and the same layers bend it round the moons.",
+        _generated(shape="Moons"),
+        {"hidden": (4, 4), "activation": "linear", "epochs": 200},
+    ),
+    "Overfitting": Example(
+        "A large network, and a few noisy points of which half are held out. Press Train: it gets every training point "
+        "right, while the test loss turns and climbs. Then click Add an L2 penalty, which lowers the test loss.",
+        _generated(shape="Moons", size=80, noise=1.1),
+        {"hidden": (16, 16), "test_size": 0.5, "epochs": 300},
         panel="Results",
     ),
 }

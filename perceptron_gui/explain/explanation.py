@@ -5,13 +5,22 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from perceptron_gui.core.models.model import Model
-from perceptron_gui.core.support.arrays import Ints
+from perceptron_gui.core.support.arrays import Floats, Ints
 
 
 class Working(NamedTuple):
     rule: str
     numbers: str  # empty if there is no arithmetic to show
     result: str
+
+
+class Move(NamedTuple):
+    """An update of gradient descent as vectors among the flat parameters."""
+
+    start: Floats
+    gradient: Floats  # −η g: the step that plain descent would take
+    velocity: Floats | None  # with momentum −η μ v, which `gradient` adds up with to `step`; with Adam −η v
+    step: Floats
 
 
 class Part(NamedTuple):
@@ -27,5 +36,6 @@ class Explanation:
     note: str
     rows: Ints  # the point or batch, as indices into the data
     before: Model
+    move: Move | None = None
     # A network's story and working depend on the weight that is followed. This takes its flat index.
     parts: Callable[[int], dict[str, Part]] | None = None

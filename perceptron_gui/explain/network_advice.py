@@ -141,6 +141,7 @@ def _usual_fixes(problem: Problem, state: State) -> Iterator[Fix]:
         yield Fix("Lift the update limit", "no update limit", {"max_updates": None})
     elif state.outcome == "limit":
         yield Fix(f"Allow {10 * settings.epochs:,} epochs", "more epochs", {"epochs": 10 * settings.epochs})
-    if state.outcome != "diverged" and settings.init == "random" and settings.activation != "linear":
-        if not problem.test:  # the seed chooses the test rows too, so the losses could not be compared
-            yield Fix("Try another seed", "another seed", {"seed": (settings.seed + 1) % 2**63})
+    is_drawn = settings.init == "random" and settings.activation != "linear"
+    # The seed chooses the test rows too, and losses on other rows could not be compared.
+    if is_drawn and state.outcome != "diverged" and not settings.test_size:
+        yield Fix("Try another seed", "another seed", {"seed": (settings.seed + 1) % 2**63})

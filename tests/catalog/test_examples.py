@@ -35,7 +35,9 @@ def frame_of(project, *, trained=True, **changes):
 
 def fixed(project, words):
     frame = frame_of(project)
-    return frame_of(project, **advise(frame.problem, frame.state, diagnose(frame.problem)).fixes[words])
+    return frame_of(
+        project, **advise(frame.problem, frame.state, diagnose(frame.problem), samples=frame.curve).fixes[words]
+    )
 
 
 def wrong_by_hand(project, *weights):
@@ -111,12 +113,39 @@ def _(project):
     assert scaled.state.updates < 100
 
 
+def gap(model, data):
+    return (model.scores(data.X)[:, 0] * (2 * data.values - 1)).min() / np.hypot(*model.W[0, 1:])
+
+
 @claims("Step against sigmoid")
 def _(project):
-    def gap(model):
-        return (model.scores(project.data.X)[:, 0] * (2 * project.data.values - 1)).min() / np.hypot(*model.W[0, 1:])
+    assert 0 < 3 * gap(project.pins[0].model, project.data) < gap(frame_of(project).model, project.data)
 
-    assert 0 < 3 * gap(project.pins[0].model) < gap(frame_of(project).model)
+
+@claims("The perceptron's line against the SVM's")
+def _(project):
+    frame = frame_of(project)
+    assert frame.state.outcome == "converged"
+    assert 0 < 3 * gap(project.pins[0].model, project.data) < gap(frame.model, project.data)
+    assert gap(frame.model, project.data) > 0.8 * diagnose(frame.problem).margin
+
+
+@claims("Momentum in a narrow valley")
+def _(project):
+    plain, frame = project.pins[0], frame_of(project)
+    assert frame.state.outcome == "converged"
+    assert plain.settings.lr == frame.settings.lr
+    assert frame.state.updates < plain.curve[-1, curve.UPDATE] / 4
+    moves = np.diff(plain.curve[:12, curve.PATH + 1])
+    assert (moves[1:] * moves[:-1] < 0).all()
+
+
+@claims("The lasso drops a feature")
+def _(project):
+    frame = frame_of(project)
+    assert frame.state.outcome == "converged"
+    assert dict(zip(frame.model.terms, frame.model.W[0, 1:] == 0, strict=True)) == {"area": False, "floor": True}
+    assert (np.abs(project.pins[0].model.W[0, 1:]) > 0.01).all()
 
 
 @claims("Iris, all three species")
@@ -124,3 +153,37 @@ def _(project):
     frame = frame_of(project)
     assert (frame.train.score.rows, frame.test.score.rows) == (120, 30)
     assert frame.test.score.accuracy > 0.9
+
+
+@claims("XOR with two hidden units")
+def _(project):
+    frame = frame_of(project)
+    assert (frame.state.outcome, frame.train.score.wrong, len(frame.model.hidden[0])) == ("converged", 0, 2)
+
+
+@claims("Why zeros fail")
+def _(project):
+    run = Run(Problem(project.data, project.resolved))
+    run.advance(updates=1)
+    _, *hidden = Framer(run).frame(detailed=True).explanation.parts(1)["Backward"].working
+    assert [line.result for line in hidden] == ["0"] * 4
+    assert not any(W[:, 1:].any() for W in frame_of(project).model.layers)
+    assert fixed(project, "Start at random").train.score.wrong == 0
+
+
+@claims("Linear units add nothing")
+def _(project):
+    frame, X = frame_of(project), project.data.X
+    plane = np.column_stack([np.ones(len(X)), X])
+    assert plane @ np.linalg.lstsq(plane, frame.model.scores(X))[0] == pytest.approx(frame.model.scores(X))
+    assert frame.train.score.wrong > 5
+    assert fixed(project, "Use tanh").train.score.wrong == 0
+
+
+@claims("Overfitting")
+def _(project):
+    frame = frame_of(project)
+    tested = frame.curve[:, curve.TEST_LOSS]
+    assert (frame.train.score.wrong, frame.train.score.rows, frame.test.score.rows) == (0, 40, 40)
+    assert tested[0] > tested.min() < tested[-1] / 2
+    assert fixed(project, "Add an L2 penalty").test.score.loss < tested[-1] / 2

@@ -1,5 +1,6 @@
 """What is measurably wrong with a network's hidden units."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -25,7 +26,7 @@ def twins(problem: Problem, parameters: Floats) -> list[int]:
     layers = problem.layers(parameters)
     return [
         int(np.unique(np.hstack([W, onward[:, 1:].T]) + 0.0, axis=0, return_counts=True)[1].max())
-        for W, onward in zip(layers, layers[1:], strict=False)
+        for W, onward in pairwise(layers)
     ]
 
 

@@ -154,7 +154,8 @@ def _markup(line: Working, compact: bool) -> str:
     if not line.numbers:
         return f"{rule}{':' if ',' in line.rule else ' ='} {result}"
     between = " = " if compact and sum(map(len, line)) <= _ONE_LINE else "<br>"
-    return f"{rule}{between}{coloured(line.numbers + ' =', theme.MUTED)} {result}"
+    numbers = coloured(line.numbers + " =", theme.MUTED) if line.numbers != line.result else ""
+    return f"{rule}{between}{numbers} {result}"
 
 
 def _why_no_working(frame: Frame | None) -> str:

@@ -35,7 +35,7 @@ def test_the_users_own_settings_stay_and_show_while_they_are_folded_and_used(use
     user.sample("OR gate")
     assert summary(user) == "L2 penalty: 0.5"
     for expected in ("", "L2 penalty: 0.5"):
-        user.press(user.window.settings.folds["More settings"])
+        user.press(user.window.settings.folds["Optimiser and penalties"])
         assert summary(user) == expected
     user.set(model="Perceptron")
     assert summary(user) == ""
@@ -46,16 +46,20 @@ def test_every_changed_setting_is_in_sight_and_whole(user):
     panel, original = user.window.settings, user.document.project
     width, seen = panel.width(), set()
     descent = {"model": "adaline", "method": "minibatch", "optimizer": "momentum"}
-    for base in ({"kernel": "poly"}, {"kernel": "rbf"}, {"degree": 2, "scale": True}, descent):
+    network = {"model": "logistic", "hidden": (2,)}
+    for base in ({"kernel": "poly"}, {"kernel": "rbf"}, {"degree": 2, "scale": True}, descent, network):
         for name, spec in SPECS.items():
             user.document.apply(original.with_settings(**base))
             before = user.document.settings
             now = getattr(before, name)
             usual = {bool: not now, int: min(int(min(spec.high, 2**62)), 7 + 10**18), float: 0.123456789012}
+            usual[str] = "x1, " + "*".join(f"{name}(x2)^2" for name in ("sin", "cos", "exp", "abs", "sqrt"))
             others = [each for each in spec.choices if each != now] or [usual.get(spec.kind, (-1.23456e-7,) * 3)]
             if len(spec.choices) == 1 or panel.fields[name].isVisible() or not before.uses(name):
                 seen |= {name} if len(spec.choices) == 1 or before.uses(name) else set()
                 continue
+            if name in base:  # changing it again could put it back to its default
+                others = [now]
             user.document.set_settings({name: others[0]})
             pump()
             assert f"{spec.label}: " in summary(user)

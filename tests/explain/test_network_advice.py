@@ -58,7 +58,7 @@ def test_a_symptom_is_named_and_its_fix_helps(settings, words, button):
 
 @pytest.mark.parametrize("activation", ["tanh", "sigmoid", "relu"])
 def test_a_healthy_run_gets_no_advice(activation):
-    told = advice(finished(hidden=(8,), activation=activation))
+    told = advice(finished(hidden=(8,), activation=activation, epochs=1000))
     assert (told.text, told.fixes) == ("", {})
 
 

@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 from sklearn.base import clone
 
-from perceptron_gui import load_weights, read_data
+from perceptron_gui import load_weights, read_data, train
 from perceptron_gui.files.project import load_project
 from perceptron_gui.session.player import Player
 from perceptron_gui.session.restoring import replay_miss, restore
@@ -129,3 +129,12 @@ def test_preferences(start, home):  # noqa: F811
     window = start().window
     assert (window.appearance.choice, window.inspector.tab, window.table.isVisible()) == ("dark", "Results", True)
     assert [path.name for path in window.preferences.recent] == ["homework.perceptron", "points.csv"]
+
+
+def test_a_network_of_three_classes():
+    wanted = pytest.approx(np.array(json.loads((HERE / "answers-2.json").read_text())["network"]), rel=1e-8)
+    assert load_weights(HERE / "weights-2-network.json").scores(X[:3]) == wanted
+    saved = load_project(HERE / "project-2-network.perceptron")
+    assert saved.model.scores(X[:3]) == wanted
+    assert replay_miss(restore(saved.project.data, saved.project.resolved, saved.run)) == ""
+    assert train(saved.project.data, hidden=(4, 3), epochs=20, batch_size=8).scores(X[:3]) == wanted

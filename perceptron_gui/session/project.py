@@ -16,6 +16,7 @@ from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.training.split import Split
 from perceptron_gui.core.training.state import State
+from perceptron_gui.session.race import Race
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,6 +83,7 @@ class Project:
     shelved: Dataset | None = None
     note: str = ""  # an example's, on what to watch and what to try
     threshold: float | None = None  # for results and predictions, while there are two classes; training ignores it
+    race: Race | None = None  # while there is one, the window shows it in place of the run
 
     @cached_property
     def resolved(self) -> Settings:

@@ -175,7 +175,7 @@ EXAMPLES = {
         "No line separates XOR, but each hidden unit draws its own, and the output unit combines the two. "
         "Press Train: all four points end up right. Step back, and follow an update forward and backward under Update.",
         partial(gate, "XOR"),
-        {"hidden": (2,), "seed": 0},
+        {"hidden": (2,)},
     ),
     "Why zeros fail": Example(
         "This network starts from all zeros. Press Step and look under Update > Backward: every hidden δ is 0. "
@@ -192,8 +192,8 @@ EXAMPLES = {
     "Overfitting": Example(
         "A large network, and a few noisy points of which half are held out. Press Train: it gets every training point "
         "right, while the test loss turns and climbs. Then click Add an L2 penalty, which lowers the test loss.",
-        _generated(shape="Moons", size=80, noise=1.1),
-        {"hidden": (16, 16), "test_size": 0.5, "epochs": 300},
+        _generated(shape="Moons", size=80, noise=1.1, seed=4),
+        {"hidden": (16, 16), "test_size": 0.5, "method": "bgd", "epochs": 500},
         panel="Results",
     ),
 }

@@ -51,6 +51,14 @@ def _sum(parts: Sequence[str], first_two: float, total: float, size: int) -> str
     return f"{parts[0]} + {parts[1]} + {factor(total - first_two)} [{size - 2:,} more]"
 
 
+def _beside(value: float, other: float) -> str:
+    """As a factor, with enough digits that its difference from `other` keeps three."""
+    gap = abs(value - other)
+    digits = math.ceil(math.log10(abs(value) / gap)) + 2 if 0 < gap < abs(value) else 0
+    text = number(value, min(max(digits, 4), 16))
+    return f"({text})" if value < 0 else text
+
+
 def _line(rule: str, numbers: str, result: float) -> Working:
     return Working(rule, "" if "inf" in numbers or "nan" in numbers else numbers, number(result))
 
@@ -136,7 +144,7 @@ class _Passes:
         if self.loss.optimum == "log loss":
             return self._log_loss(chosen)
         if self.loss.optimum == "least squares":
-            rule, parts = f"{total}(a − y)² / 2", [f"({number(a)} − {factor(y)})² / 2" for a, y in pairs]
+            rule, parts = f"{total}(a − y)² / 2", [f"({_beside(a, y)} − {_beside(y, a)})² / 2" for a, y in pairs]
         elif self.loss.optimum == "hinge":
             rule, parts = f"{total}max(0, 1 − y a)", [f"max(0, 1 − {factor(y)}·{factor(a)})" for a, y in pairs]
         else:
@@ -161,7 +169,7 @@ class _Passes:
             ]
             own = f"p[{int(self.y) + 1}]"
         chance = math.exp(-loss)  # of the point's own class; 1 − p would lose its digits
-        return [*lines, _line(f"L = −ln({own})", f"−ln({number(chance)})" if chance else "", loss)]
+        return [*lines, _line(f"L = −ln({own})", f"−ln({_beside(chance, 1)})" if chance else "", loss)]
 
     def _backward(self, chosen: Place) -> Part:
         lines = []
@@ -178,15 +186,17 @@ class _Passes:
             if self.loss.optimum == "hinge":
                 rule = "−y, since y a ≤ 1" if delta else "0, since y a > 1"
                 return _line(f"{name} = {rule}", f"−{factor(target)}" if delta else "", delta)
-            numbers = f"{number(output)} − {factor(target)}" if self.loss.optimum else ""
+            numbers = f"{_beside(output, target)} − {_beside(target, output)}" if self.loss.optimum else ""
             return _line(f"{name} = {self.loss.symbols.slope.strip('()')}", numbers, delta)
         onward, later = self.layers[layer + 1][:, 1 + unit], terms.deltas[layer + 1][0]
         rule, numbers = f"w {self._name('δ', layer + 1)}", _sum_of_products(onward, later, onward @ later)
         if len(later) > 1:
             rule, numbers = f"(Σ {rule})", f"({numbers})"
-        if "h" in (slope := self.network.activation.slope_symbols):
+        slope = self.network.activation.slope_symbols.replace("h²", "h·h")  # here a raised 2 means layer 2
+        if "h" in slope:
+            h = terms.inputs[layer + 1][0, unit]
             rule += f" {slope}"
-            numbers += "·" + slope.replace("h (", "h·(").replace("h", factor(terms.inputs[layer + 1][0, unit]))
+            numbers += "·" + slope.replace("h (", "h·(").replace("h", _beside(h, math.copysign(1, h)))
         return _line(f"{name} = {rule}", numbers, delta)
 
     def _weight(self, index: int, place: Place) -> Part:

@@ -126,7 +126,7 @@ class NetworkClassifier(_Network, ProbabilityClassifier):
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class NetworkRegressor(Regressor, _Network):
+class NetworkRegressor(_Network, Regressor):
     """A network on the squared error."""
 
     _model = "linear"

@@ -44,7 +44,7 @@ def assert_evaluates(line):
         if found[0] not in ("0.9", "0.99", "0.999"):  # the optimisers' constants are exact
             nudged = f"{code[: found.start()]}{float(found[0]) * 1.0006!r}{code[found.end() :]}"
             slack += abs(eval(nudged, dict(FUNCTIONS)) - value)
-    assert abs(value - result) <= slack + (1e-4 if re.search(r"\b1\b", code) else 0), line
+    assert abs(value - result) <= slack, line
 
 
 def third_update(task):
@@ -117,6 +117,12 @@ def test_a_textbooks_example():
         "g = ∂L/∂w = (−0.0024) = −0.0024",
         "w¹[1,2] ← w − η·g = 0.2 − 0.5·(−0.0024) = 0.2012",
     ]
+
+
+def test_a_saturated_unit_gets_the_digits_that_its_slope_needs():
+    *_, told = third_update(problem(*XOR, hidden=(1,), init=(8, 0, 0, 0, 1), lr=1e-9))
+    line = told.parts(1)["Backward"].working[-1]
+    assert eval(as_python(line.numbers)) == pytest.approx(float(as_python(line.result)), rel=0.02)
 
 
 def test_large_layers_are_summarised():

@@ -97,8 +97,8 @@ class ResultsPanel(Scrolling):
             self._show_residuals(frame)
         else:
             self._show_confusion(frame, model, results)
-        self._weights.setVisible(model.kernel is None)
-        if model.kernel is None:
+        self._weights.setVisible(model.weighs_terms)
+        if model.weighs_terms:
             self.output_class.offer(
                 {k: shorten(name, 24) for k, name in enumerate(frame.data.names)}, self.output_class.value
             )

@@ -42,7 +42,7 @@ def explain_network(step: Step) -> Explanation:
 def _sum_of_products(left: Floats, right: Floats, total: float) -> str:
     """They add up to `total`. A long sum ends in one number that stands for all the rest."""
     products = [f"{factor(a)}·{factor(b)}" for a, b in zip(left[:_WRITTEN_OUT], right, strict=False)]
-    return _sum(products, left[:2] @ right[:2], total, len(left))
+    return _sum(products, float(left[:2] @ right[:2]), total, len(left))
 
 
 def _sum(parts: Sequence[str], first_two: float, total: float, size: int) -> str:

@@ -15,7 +15,7 @@ from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.state import State
 from perceptron_gui.core.training.trainer import UNLIMITED, Trail, Trainer, first_state
 
-CHECKPOINTS, CHECKPOINT_BYTES = 2048, 40_000_000
+CHECKPOINTS, CHECKPOINT_BYTES = 16_384, 40_000_000
 _RECENT = 8  # states of a network that are kept from just behind the cursor, within another CHECKPOINT_BYTES
 QUICK_REPLAY = 30_000_000  # multiplications that a frame can wait for
 SMALL_COST = 12_000  # up to here the error is measured after every update: 2,000 points in the plane

@@ -1,6 +1,7 @@
 """Compiling a loop with Numba, or loading it from the cache. Imported only when a loop has earned it."""
 
 import pickle
+import uuid
 from collections.abc import Callable
 from typing import Any
 
@@ -29,6 +30,10 @@ def compile_loop(function: Callable[..., Any], example: tuple[Any, ...], entry: 
     loop.__qualname__ = entry.name
     with global_compiler_lock:
         _register(loops.INLINED, register_jitable(**HELPER))
+        for helper in list(loops.CALLED):
+            # So must the helpers that a factory makes, or one loss's cached loop could call another loss's helper.
+            if helper.__closure__ and helper not in _registered:
+                helper.__qualname__ += f"_{uuid.uuid4().hex}"
         _register(loops.CALLED, register_jitable(**CALLED))
         _register(list(loops.LOOP_FORMS), _use_loop_form)
         _register(loops.UNROLLED, _unroll)

@@ -14,7 +14,15 @@ from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
 from perceptron_gui import InputError, train
-from perceptron_gui.sklearn import SVM, Adaline, LinearRegression, LogisticRegression, Perceptron
+from perceptron_gui.sklearn import (
+    SVM,
+    Adaline,
+    LinearRegression,
+    LogisticRegression,
+    NetworkClassifier,
+    NetworkRegressor,
+    Perceptron,
+)
 from tests.making import cloud
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
@@ -28,6 +36,26 @@ STEADY = {"learning_rate": "constant", "eta0": 0.01, **THEIRS}
 def test_conventions(estimator):
     by_row = {"check_sample_weight_equivalence_on_dense_data": "As in scikit-learn's, the order of the rows matters."}
     check_estimator(estimator(), on_skip=None, expected_failed_checks=by_row if estimator is Perceptron else None)
+
+
+@pytest.mark.parametrize("estimator", [NetworkClassifier, NetworkRegressor])
+def test_conventions_of_networks(estimator):
+    check_estimator(estimator(epochs=60), on_skip=None)
+
+
+@pytest.mark.parametrize(("estimator", "classes"), [(NetworkClassifier, 3), (NetworkRegressor, 0)])
+def test_a_network_is_that_of_train_and_has_scikit_learns_layers(estimator, classes):
+    X, y = cloud(classes=classes)
+    fitted = estimator(hidden=(4, 2), epochs=5, warm_start=True).fit(X, y)
+    values = X
+    for weights, bias in zip(fitted.coefs_, fitted.intercepts_, strict=True):
+        total = values @ weights + bias
+        values = np.tanh(total)
+    assert total.squeeze() == pytest.approx(scores(fitted, X))
+    assert total.squeeze() == pytest.approx(train(X, y, hidden=(4, 2), epochs=5).scores(X))
+    assert scores(fitted.set_params(lr=1e-12).fit(X, y), X) == pytest.approx(total.squeeze())
+    with pytest.raises(InputError, match="hidden"):
+        estimator(hidden=None).fit(X, y)
 
 
 @pytest.mark.parametrize(
@@ -102,6 +130,8 @@ def test_weighted_rows_step_as_in_scikit_learn_also_a_few_at_a_time(ours, theirs
         (LogisticRegression(tol=0, optimizer="adam", schedule="inverse-sqrt", method="minibatch", batch_size=7), 3),
         (LinearRegression(tol=0, optimizer="nesterov", l1=0.1, terms="x1, sin(x2)*x3"), 0),
         (LinearRegression(tol=0, degree=2), 0),
+        (NetworkClassifier(tol=0, hidden=3), 3),
+        (NetworkRegressor(tol=0, hidden=3), 0),
     ],
 )
 def test_partial_fit_is_one_more_epoch_even_across_a_pickle(estimator, classes):

@@ -18,9 +18,6 @@ _PERCEPTRON = Needs("the perceptron", lambda s: s.is_perceptron)
 _DESCENT = Needs(
     f"gradient descent ({', '.join(_BY_DESCENT[:-1])} or {_BY_DESCENT[-1]})", lambda s: not s.is_perceptron
 )
-NO_GRADIENT = (
-    "The perceptron's step has no gradient to send back, so it cannot have hidden layers. Use the logistic model."
-)
 
 
 def _setting(default: Any, label: str, help: str, **spec: Any) -> Any:
@@ -356,25 +353,6 @@ DEFAULTS = Settings()
 
 def flag(name: str) -> str:
     return "--" + name.replace("_", "-")
-
-
-def requested(given: Mapping[str, Any], data: Dataset) -> Settings:
-    """The resolved settings that a command or a call asks for, refusing any that would have no effect."""
-    given = {name: value for name, value in given.items() if value is not None or name not in SPECS}
-    if "batch_size" in given:
-        given.setdefault("method", "minibatch")
-    asked = Settings.of(given)
-    settings = asked.resolved(data)
-    if asked.hidden and asked.model and asked.is_perceptron:
-        raise SettingError(NO_GRADIENT)
-    for name in given:
-        if not settings.uses(name):
-            raise SettingError(f"{flag(name)} applies only to {SPECS[name].needs.words}.")
-    if asked.test_size != settings.test_size:
-        raise SettingError("--test-size cannot be used with --test-file.")
-    if asked.order != settings.order:
-        raise SettingError("--order random-mistake applies only to the perceptron with the sgd method.")
-    return replace(settings, epochs=asked.epochs) if "epochs" in given else settings
 
 
 def parse(name: str, value: Any, called: str = "") -> Any:

@@ -15,7 +15,7 @@ from perceptron_gui.core.rules.optimizers.optimizer import Optimizer
 from perceptron_gui.core.rules.schedules import Schedule, round_down
 from perceptron_gui.core.rules.stepping import Plan
 from perceptron_gui.core.settings import Settings
-from perceptron_gui.core.support.arrays import Bools, Floats, frozen, pieces
+from perceptron_gui.core.support.arrays import Bools, Floats, Ints, frozen, pieces
 from perceptron_gui.core.support.text import superscript
 from perceptron_gui.core.training import randomness
 from perceptron_gui.core.training.rows import Rows
@@ -110,6 +110,10 @@ class Network:
         order, trail = np.arange(len(X), dtype=np.uint32), trail.copy()  # writable, as in training
         passes.score_rows(X, order, trail, self.sizes, self.activation.code, scratch, scores)
         return scores
+
+    def rivals(self, parameters: Floats, rows: Rows, tie: int) -> Ints:
+        predicted = decide(self.scores(parameters[None], rows.X)[0], later_wins=tie > 0)
+        return np.where(predicted == rows.y, -1, predicted)
 
     def summed(self, loss: Loss, trail: Floats, rows: Rows) -> Floats:
         """(len(trail), 2): the summed loss with no penalty, and the count of wrong classes."""

@@ -8,23 +8,21 @@ from functools import cached_property
 import numpy as np
 
 from perceptron_gui.core.data.dataset import Dataset, check_magnitude
-from perceptron_gui.core.features.centring import round_centre, shift_matrix
 from perceptron_gui.core.features.pipeline import Pipeline
-from perceptron_gui.core.features.transforms import Kernel, Scaling, check_expansion
-from perceptron_gui.core.jit.loops import in_parts
+from perceptron_gui.core.features.transforms import Kernel, Scaling
 from perceptron_gui.core.jit.rows import UNWEIGHTED
-from perceptron_gui.core.models.model import Centred, Model
-from perceptron_gui.core.rules import OPTIMIZERS, descent, linear, perceptron
-from perceptron_gui.core.rules.loss import Loss, decide
-from perceptron_gui.core.rules.schedules import Schedule, automatic, weighted_rows
+from perceptron_gui.core.models.model import Model
+from perceptron_gui.core.rules import OPTIMIZERS, linear, perceptron
+from perceptron_gui.core.rules.schedules import Schedule
 from perceptron_gui.core.rules.stepping import CONSTANT, INVERSE, INVERSE_SQRT, Plan
 from perceptron_gui.core.settings import Settings
-from perceptron_gui.core.support import limits
-from perceptron_gui.core.support.arrays import Bools, Floats, Ints, affine, frozen
+from perceptron_gui.core.support.arrays import Bools, Floats, Ints, frozen
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress, silent
-from perceptron_gui.core.support.text import count, quoted
-from perceptron_gui.core.training import randomness
+from perceptron_gui.core.support.text import count
+from perceptron_gui.core.training.checks import check_classes, check_size
+from perceptron_gui.core.training.exporting import Exporter
+from perceptron_gui.core.training.linear import Linear
 from perceptron_gui.core.training.network import Network
 from perceptron_gui.core.training.rows import Rows
 from perceptron_gui.core.training.soft_margin import soft_margin
@@ -32,7 +30,6 @@ from perceptron_gui.core.training.split import Split
 from perceptron_gui.core.training.state import Score, State
 
 _SAMPLES = 200
-_CANCELLING = 1e4  # four digits lost
 
 
 class Problem:
@@ -58,10 +55,10 @@ class Problem:
         """
         self.data, self.settings, self.sample_weights = data, settings, sample_weights
         if not is_part:
-            _check_classes(data)
+            check_classes(data)
         self.split = split or Split.of(data, settings)
         used, held = self.split.rows(data)
-        _check_size(data, settings, len(used))
+        check_size(data, settings, len(used))
 
         encoding = pipeline.encoding if pipeline and pipeline.encoding else data.encoding
         # The data's own was fitted on the test rows too, and before any edits.
@@ -78,13 +75,12 @@ class Problem:
         self.is_perceptron = settings.is_perceptron
         self.outputs = len(data.names) if len(data.names) > 2 else 1
         self.network = Network(settings, self.train, self.outputs) if settings.hidden else None
-        self.shape = (1, self.network.size) if self.network else (self.outputs, 1 + X.shape[1])
-        self.size = math.prod(self.shape)
+        self._body = self.network or Linear(settings, self.train, self.outputs)
+        self.size = self._body.size
+        self.shape = (1, self.size) if self.network else self._body.shapes[0]
         self.batch = min(len(used), {"sgd": 1, "bgd": len(used), "minibatch": settings.batch_size}[settings.method])
         self.tie = perceptron.TIES[settings.tie]
-        automatic_tol = 1e-6 if settings.method == "bgd" and not self.loss.has_corner else 1e-3
-        automatic_tol = 1e-4 if self.network else automatic_tol
-        self.tol = automatic_tol if settings.tol is None else settings.tol
+        self.tol = _automatic_tolerance(settings) if settings.tol is None else settings.tol
         # Multiplications in one pass over all the rows, with a row's fixed cost counted as four.
         self.cost: int = len(data) * (self.size + 3 * self.outputs)
 
@@ -120,12 +116,7 @@ class Problem:
 
     @cached_property
     def automatic_schedule(self) -> Schedule:
-        if self.network:
-            return self.network.automatic_schedule(self.optimizer, self._plan)
-        train = self.train
-        X, ones = weighted_rows(train.X, train.weights, self.settings.bias)
-        target_size = math.sqrt(train.variance + train.mean**2) if self.loss.predicts_quantity else 1.0
-        return automatic(X, ones, self.loss, self.optimizer, self._plan, self.outputs, target_size or 1.0)
+        return self._body.automatic_schedule(self.optimizer, self._plan)
 
     @cached_property
     def _plan(self) -> Plan:
@@ -141,7 +132,7 @@ class Problem:
     @cached_property
     def is_bias(self) -> Bools:
         """For each parameter. A bias is never penalised."""
-        return self.network.is_bias if self.network else np.equal(np.arange(self.size) % self.shape[1], 0)
+        return self._body.is_bias
 
     def penalty(self, trail: Floats) -> Floats:
         """What the penalties add to each row's loss, for each row of parameters."""
@@ -165,7 +156,7 @@ class Problem:
 
     def layers(self, parameters: Floats) -> list[Floats]:
         """(units, 1 + inputs) for each layer, bias first. A linear model has one."""
-        return self.network.layers(parameters) if self.network else [self.matrix(parameters)]
+        return self._body.layers(parameters)
 
     def to_data_units(self, trail: Floats) -> Floats:
         """For each row of parameters. Only the first layer changes."""
@@ -175,7 +166,7 @@ class Problem:
         return self._converted(trail, self.pipeline.from_data_units)
 
     def _converted(self, trail: Floats, convert: Callable[[Floats], Floats]) -> Floats:
-        units, width = self.network.shapes[0] if self.network else self.shape
+        units, width = self._body.shapes[0]
         first = convert(trail[:, : units * width].reshape(-1, width)).reshape(len(trail), units * width)
         return np.hstack([first, trail[:, units * width :]])
 
@@ -183,11 +174,8 @@ class Problem:
         init = self.settings.init
         if init == "zeros":
             return np.zeros(self.size)
-        if init == "random" and self.network:
-            return self.network.random_start()
         if init == "random":
-            drawn = 0.01 * randomness.normal(self.size, self.settings.seed, randomness.START)
-            return drawn if self.settings.bias else np.where(self.is_bias, 0.0, drawn)
+            return self._body.random_start()
         if len(init) != self.size:
             each = f", for each of {self.outputs} classes" if self.outputs > 1 else ""
             layout = f"the bias, then {count(self.shape[1] - 1, 'weight')}{each}"
@@ -205,60 +193,17 @@ class Problem:
 
     def model(self, parameters: Floats) -> Model:
         """The weights as the user gets them."""
-        if self.network:
-            *hidden, W = self.layers(self.to_data_units(parameters[None])[0])
-            return replace(self._named(W, self.pipeline.unscaled()), hidden=tuple(hidden))
-        W, kernel = self.matrix(parameters), self.kernel
-        if kernel is None:
-            return self.primal_model(W)
-        if kernel.name == "linear":
-            return self.primal_model(np.column_stack([W[:, 0], W[:, 1:] @ kernel.rows]))
-        support = np.flatnonzero(W[:, 1:].any(axis=0))  # rows that were never mistakes have no say
-        pipeline = replace(self.pipeline, kernel=replace(kernel, rows=kernel.rows[support]))
-        return self._named(W[:, np.r_[0, 1 + support]], pipeline)
+        return self._exporter.model(self.layers(parameters), self.data)
 
     def primal_model(self, W: Floats) -> Model:
         """From one weight for each feature, even if training has one for each row."""
-        folded = self.pipeline.to_data_units(W)
-        return self._named(folded, self.pipeline.unscaled(), self._centred(W, folded))
-
-    def _named(self, W: Floats, pipeline: Pipeline, centred: Centred | None = None) -> Model:
-        data = self.data
-        if pipeline.encoding and pipeline.encoding.features != data.features:
-            pipeline = replace(pipeline, encoding=pipeline.encoding.renamed(data.features))
-        return Model(W, pipeline, data.features, data.target, data.classes, self.settings, centred, self._samples)
+        return self._exporter.primal_model(W, self.data)
 
     @cached_property
-    def _samples(self) -> Floats:
+    def _exporter(self) -> Exporter:
         index = self.train.index
-        return self.X[index[np.linspace(0, len(index) - 1, min(len(index), _SAMPLES)).astype(np.int64)]]
-
-    @cached_property
-    def _middle(self) -> Floats:
-        return round_centre(self._samples) if self.pipeline.centre is None else self.pipeline.centre
-
-    @cached_property
-    def _term_sizes(self) -> Floats:
-        return np.asarray(np.abs(self.pipeline.unscaled().apply(self._samples)).max(axis=0))
-
-    @cached_property
-    def _to_middle(self) -> Floats:
-        return shift_matrix(self._middle, self.settings.degree)
-
-    def _centred(self, W: Floats, folded: Floats) -> Centred | None:
-        """The centred form, if the terms of the `folded` weights are far larger than the scores that they add up to."""
-        scaling = self.pipeline.scaling
-        with np.errstate(over="ignore", invalid="ignore"):
-            if not scaling or self.pipeline.terms or not self.settings.bias:
-                return None
-            if not (np.abs(folded[:, 1:]) @ self._term_sizes).max() > _CANCELLING * np.abs(W).sum():
-                return None
-            if self.pipeline.centre is not None:
-                return Centred(self._middle, scaling.to_data_units(W))
-            moved = folded @ self._to_middle if self.settings.degree > 1 else folded.copy()
-            middle = replace(self.pipeline, kernel=None).apply(self._middle[None])
-            moved[:, 0] = affine(middle, W[:, 1:], W[:, 0])[0]  # the score there, free of the cancellation
-            return Centred(self._middle, moved)
+        some = index[np.linspace(0, len(index) - 1, min(len(index), _SAMPLES)).astype(np.int64)]
+        return Exporter(self.pipeline, self.settings, self.X[some])
 
     def weight_names(self, bias: str, terms: Sequence[str] | None = None) -> list[str]:
         """A name for each of the flattened weights; with a kernel, for the biases alone."""
@@ -275,16 +220,11 @@ class Problem:
 
     def rivals(self, parameters: Floats, rows: Rows, tie: int) -> Ints:
         """For each row, the class that beats its own, or -1 if none does."""
-        if self.network:
-            predicted = decide(self.network.scores(parameters[None], rows.X)[0], later_wins=False)
-            return np.where(predicted == rows.y, -1, predicted)
-        found = np.empty(len(rows), np.int64)
-        perceptron.find_rivals(rows.X, rows.y, frozen(self.matrix(parameters), np.float64), tie, found)
-        return found
+        return self._body.rivals(parameters, rows, tie)
 
     def measure(self, trail: Floats, rows: Rows) -> Floats:
         """(len(trail), 2): the reported loss and the count of wrong predictions, for each row of parameters."""
-        totals = self._summed(self.loss, trail, rows)
+        totals = self._body.summed(self.loss, trail, rows)
         if self.settings.is_penalised:
             with np.errstate(over="ignore", invalid="ignore"):
                 totals[:, 0] += len(rows) * self.penalty(trail)
@@ -292,38 +232,10 @@ class Problem:
             totals[:, 0] /= len(rows)
         return totals
 
-    def _summed(self, loss: Loss, trail: Floats, rows: Rows) -> Floats:
-        if self.network:
-            return self.network.summed(loss, trail, rows)
-        weights = frozen(trail.reshape(-1, *self.shape), np.float64)
-
-        def part(X: Floats, y: Floats, row_weights: Floats) -> Floats:
-            totals = np.empty((len(weights), 2))
-            if loss.learns_from_mistakes:
-                perceptron.measure(X, y, weights, row_weights, totals, self.tie)
-            else:
-                descent.measure(loss)(X, y, weights, row_weights, totals)
-            return totals
-
-        with np.errstate(over="ignore", invalid="ignore"):
-            totals: Floats = np.sum(in_parts(part, rows.X, rows.y, rows.weights), axis=0)
-        if loss.predicts_quantity:
-            totals[:, 1] = 0
-        return totals
-
     def unpenalised(self, parameters: Floats) -> tuple[float, Floats]:
         """The training rows' mean loss and its gradient, with no penalty. Not for the perceptron or a network."""
-        train, W = self.train, frozen(self.matrix(parameters), np.float64)
-
-        def part(X: Floats, y: Floats, row_weights: Floats) -> tuple[float, Floats]:
-            total = np.zeros(W.shape)
-            return descent.loss_and_gradient(self.loss)(X, y, W, row_weights, total), total.ravel()
-
-        with np.errstate(over="ignore", invalid="ignore"):
-            (loss, gradient), *others = in_parts(part, train.X, train.y, train.weights)
-            for other_loss, other_gradient in others:
-                loss, gradient = loss + other_loss, gradient + other_gradient
-            return loss / len(train), gradient / len(train)
+        assert isinstance(self._body, Linear)
+        return self._body.loss_and_gradient(parameters)
 
     def penalised(self, parameters: Floats, loss: float, gradient: Floats) -> tuple[float, Floats]:
         """`unpenalised`'s answers with the penalties. Where L1 has a corner, the gradient is the smallest that fits."""
@@ -363,30 +275,12 @@ class Problem:
         loss, wrong = self.measure(parameters[None], rows)[0]
         if self.data.classes is not None:
             return Score(len(rows), float(loss), int(wrong), None)
-        squared_error = 2 * float(self._summed(linear.LOSS, parameters[None], rows)[0, 0]) / rows.total_weight
+        squared_error = 2 * float(self._body.summed(linear.LOSS, parameters[None], rows)[0, 0]) / rows.total_weight
         r2 = 1 - squared_error / rows.variance if rows.variance else None
         return Score(len(rows), float(loss), None, r2, math.sqrt(squared_error))
 
 
-def _check_classes(data: Dataset) -> None:
-    if not len(data):
-        raise InputError("There are no points to train on. Click on the plot to add some, or open a file.")
-    present = [name for name, amount in zip(data.names, data.counts, strict=True) if amount]
-    if len(present) == 1:
-        raise InputError(f"Every point is in one class, {quoted(present[0])}, but training needs two classes.")
-
-
-def _check_size(data: Dataset, settings: Settings, rows: int) -> None:
-    if not rows:
-        raise InputError("Every point is held out for testing. Reset, or lower the test share.")
-    check_expansion(len(data), len(data.features), settings.degree)
-    if settings.kernel and len(data) > limits.KERNEL_ROWS:
-        raise InputError(
-            f"A kernel takes at most {limits.KERNEL_ROWS:,} rows, and there are {len(data):,}. "
-            "Use product features (--degree) instead."
-        )
-    if settings.keep == "pocket" and rows > limits.POCKET_ROWS:
-        raise InputError(
-            f"The pocket takes at most {limits.POCKET_ROWS:,} training rows, and there are {rows:,}. "
-            "Keep the average (--keep average) instead."
-        )
+def _automatic_tolerance(settings: Settings) -> float:
+    if settings.hidden:
+        return 1e-4
+    return 1e-6 if settings.method == "bgd" and not settings.loss.has_corner else 1e-3

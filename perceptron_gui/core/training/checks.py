@@ -1,0 +1,32 @@
+"""What cannot be trained, refused before any work is done."""
+
+from perceptron_gui.core.data.dataset import Dataset
+from perceptron_gui.core.features.transforms import check_expansion
+from perceptron_gui.core.settings import Settings
+from perceptron_gui.core.support import limits
+from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support.text import quoted
+
+
+def check_classes(data: Dataset) -> None:
+    if not len(data):
+        raise InputError("There are no points to train on. Click on the plot to add some, or open a file.")
+    present = [name for name, amount in zip(data.names, data.counts, strict=True) if amount]
+    if len(present) == 1:
+        raise InputError(f"Every point is in one class, {quoted(present[0])}, but training needs two classes.")
+
+
+def check_size(data: Dataset, settings: Settings, rows: int) -> None:
+    if not rows:
+        raise InputError("Every point is held out for testing. Reset, or lower the test share.")
+    check_expansion(len(data), len(data.features), settings.degree)
+    if settings.kernel and len(data) > limits.KERNEL_ROWS:
+        raise InputError(
+            f"A kernel takes at most {limits.KERNEL_ROWS:,} rows, and there are {len(data):,}. "
+            "Use product features (--degree) instead."
+        )
+    if settings.keep == "pocket" and rows > limits.POCKET_ROWS:
+        raise InputError(
+            f"The pocket takes at most {limits.POCKET_ROWS:,} training rows, and there are {rows:,}. "
+            "Keep the average (--keep average) instead."
+        )

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 from perceptron_gui.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from perceptron_gui.api import InputError, load_weights, read_data, train
+    from perceptron_gui.api import InputError, experiment, load_weights, read_data, train
 
-__all__ = ["InputError", "load_weights", "read_data", "train"]
+__all__ = ["InputError", "experiment", "load_weights", "read_data", "train"]
 
 
 def __getattr__(name: str) -> Any:

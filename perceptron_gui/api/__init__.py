@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from perceptron_gui.api.experimenting import experiment
 from perceptron_gui.api.results import Result, Weights
 from perceptron_gui.api.tables import DATA_OPTIONS, training_data
 from perceptron_gui.core.data.dataset import Dataset
@@ -16,7 +17,7 @@ from perceptron_gui.core.training.trainer import Trainer, first_state
 from perceptron_gui.files.atomic import PathLike
 from perceptron_gui.files.weights.stored import load_model
 
-__all__ = ["InputError", "load_weights", "read_data", "train"]
+__all__ = ["InputError", "experiment", "load_weights", "read_data", "train"]
 
 
 def read_data(

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from perceptron_gui.catalog import textbook
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.support.arrays import Floats
 
@@ -20,6 +21,8 @@ class Recipe:
     classes: int = 2
     margin: float = 0.4
     outliers: float = 0.0  # the share of the points that are moved far from the curve
+    flip: float = 0.0  # the share of the labels that are made wrong
+    gap: float = 5.0  # between the semicircles
 
 
 def gate(name: str) -> Dataset:
@@ -30,6 +33,11 @@ def gate(name: str) -> Dataset:
 
 
 def generate(recipe: Recipe) -> Dataset:
+    data = _TEXTBOOK[recipe.shape][0](recipe) if recipe.shape in _TEXTBOOK else _shape(recipe)
+    return textbook.flipped(data, recipe.flip, recipe.seed)
+
+
+def _shape(recipe: Recipe) -> Dataset:
     make, extra = SHAPES[recipe.shape]
     random = np.random.default_rng(recipe.seed)
     data = Dataset.blank(regression=extra == "outliers")
@@ -106,4 +114,14 @@ SHAPES: dict[str, tuple[Callable[[Recipe, Floats, np.random.Generator], Floats],
     "Spirals": (_spirals, "classes"),
     "Noisy line": (_line, "outliers"),
     "Noisy curve": (_curve, "outliers"),
+}
+_TEXTBOOK: dict[str, tuple[Callable[[Recipe], Dataset], str]] = {
+    "Random line": (lambda recipe: textbook.random_line(recipe.size, recipe.seed), ""),
+    "Disc": (lambda recipe: textbook.disc(recipe.size, recipe.seed), ""),
+    "Semicircles": (lambda recipe: textbook.semicircles(recipe.size, recipe.seed, recipe.gap), "gap"),
+}
+# Every shape, with the fields of Recipe that apply to it besides the size and the seed.
+FIELDS = {
+    name: {extra, "noise" if name in SHAPES and extra != "margin" else "", "" if extra == "outliers" else "flip"} - {""}
+    for name, (_, extra) in (SHAPES | _TEXTBOOK).items()
 }

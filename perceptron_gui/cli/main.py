@@ -12,7 +12,7 @@ from perceptron_gui.cli.streams import keep_readable, printing, warn
 from perceptron_gui.core.support.errors import InputError, SettingError
 from perceptron_gui.version import __version__
 
-_COMMANDS = ("inspect", "train", "predict")
+_COMMANDS = ("inspect", "train", "predict", "experiment")
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -50,10 +50,10 @@ def _parse(parser: argparse.ArgumentParser, arguments: list[str]) -> argparse.Na
 def _open_window(arguments: list[str]) -> int:
     parser = argparse.ArgumentParser(
         prog="perceptron-gui",
-        usage="%(prog)s [FILE]\n       %(prog)s {inspect,train,predict} ...",
+        usage="%(prog)s [FILE]\n       %(prog)s {inspect,train,predict,experiment} ...",
         description="Watch a linear model learn. With no command, this opens the window.",
         epilog="inspect says how a table is read, train trains with no display, and predict applies saved weights. "
-        "Each has its own --help.",
+        "experiment trains many times. Each has its own --help.",
         allow_abbrev=False,
     )
     parser.add_argument("file", nargs="?", metavar="FILE", help="a table or a project to open")

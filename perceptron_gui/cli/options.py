@@ -6,9 +6,12 @@ from contextlib import suppress
 from functools import partial
 
 from perceptron_gui.core.data.encoding import FILLS
+from perceptron_gui.core.experiments.design import OPTIONS
+from perceptron_gui.core.experiments.results import MEASURES
 from perceptron_gui.core.settings import DEFAULTS, SPECS, flag, parse
 from perceptron_gui.core.support.errors import SettingError
 from perceptron_gui.core.support.text import quoted
+from perceptron_gui.experiments.trials import KINDS as GENERATED
 from perceptron_gui.figures.picture import DPI, INCHES, KINDS, SECONDS
 
 _TABLES = "delimited text, a workbook, or an ARFF, LIBSVM, MATLAB, NumPy or Orange file; also in .gz or .zip"
@@ -31,18 +34,7 @@ def train() -> argparse.ArgumentParser:
     )
     _add_format_options(parser, "a table, as for inspect, or a .perceptron project, which takes only outputs")
     _add_data_options(parser)
-    settings = parser.add_argument_group("settings")
-    for name, spec in SPECS.items():
-        default = getattr(DEFAULTS, name)
-        help = spec.help + (f" Default: {default}." if default is not None else "")
-        if spec.kind is bool:
-            settings.add_argument(flag(name), action=argparse.BooleanOptionalAction, help=help)
-        else:
-            metavar = (
-                "|".join(spec.choices)
-                or {str: "TEXT", list: "N,N", int: "N", float: "X", tuple: "zeros|random|B,W1,W2"}[spec.kind]
-            )
-            settings.add_argument(flag(name), type=_setting_type(name), metavar=metavar, help=help)
+    settings = _add_settings(parser)
     outputs = parser.add_argument_group("outputs")
     settings.add_argument(
         "--from-weights", metavar="FILE", help="start from saved weights, with their model and degree"
@@ -72,6 +64,30 @@ def train() -> argparse.ArgumentParser:
     return parser
 
 
+def experiment() -> argparse.ArgumentParser:
+    parser = _parser("experiment", "Train many times: repeats, cross-validation, sweeps and learning curves.")
+    parser.usage = "%(prog)s {FILE | --generate KIND} [options]"
+    _add_format_options(parser, "a table, as for inspect", "?")
+    _add_data_options(parser)
+    _add_settings(parser)
+    group = parser.add_argument_group("experiment")
+    group.add_argument("--generate", metavar="KIND", help=f"draw new data for each repeat: {', '.join(GENERATED)}")
+    for name, spec in OPTIONS.items():
+        group.add_argument(flag(name), metavar="N" if spec.kind is int else "X", help=spec.help)
+    group.add_argument(
+        "--vary",
+        action="append",
+        metavar="NAME=A,B",
+        help="a setting, rows, flip, gap or noise; may be given twice. Write layers as in hidden=4,8,4x3, "
+        "and put ; between values that hold commas",
+    )
+    outputs = parser.add_argument_group("outputs")
+    outputs.add_argument("-o", "--output", metavar="RUNS.csv", help="write a row for each run")
+    outputs.add_argument("--plot", metavar="FILE", help="write the histogram or the curves (.png, .svg, .pdf)")
+    outputs.add_argument("--plot-of", choices=MEASURES, help="what it shows; default: test_error, if there is one")
+    return parser
+
+
 def predict() -> argparse.ArgumentParser:
     parser = _parser("predict", "Write a table's rows as CSV, with a prediction for each.")
     parser.add_argument("weights", metavar="WEIGHTS.json", help="from train -o, or exported from the window")
@@ -80,6 +96,22 @@ def predict() -> argparse.ArgumentParser:
     parser.add_argument("--probabilities", action="store_true", help="add a column for each class; logistic only")
     _add_threshold(parser, "the one saved with the weights")
     return parser
+
+
+def _add_settings(parser: argparse.ArgumentParser) -> "argparse._ArgumentGroup":
+    settings = parser.add_argument_group("settings")
+    for name, spec in SPECS.items():
+        default = getattr(DEFAULTS, name)
+        help = spec.help + (f" Default: {default}." if default is not None else "")
+        if spec.kind is bool:
+            settings.add_argument(flag(name), action=argparse.BooleanOptionalAction, help=help)
+        else:
+            metavar = (
+                "|".join(spec.choices)
+                or {str: "TEXT", list: "N,N", int: "N", float: "X", tuple: "zeros|random|B,W1,W2"}[spec.kind]
+            )
+            settings.add_argument(flag(name), type=_setting_type(name), metavar=metavar, help=help)
+    return settings
 
 
 def _add_threshold(group: "argparse._ActionsContainer", default: str) -> None:
@@ -97,8 +129,8 @@ def _parser(command: str, description: str) -> argparse.ArgumentParser:
     return parser
 
 
-def _add_format_options(parser: argparse.ArgumentParser, file: str = _TABLES) -> None:
-    parser.add_argument("file", metavar="FILE", help=file)
+def _add_format_options(parser: argparse.ArgumentParser, file: str = _TABLES, nargs: str | None = None) -> None:
+    parser.add_argument("file", nargs=nargs, metavar="FILE", help=file)
     group = parser.add_argument_group("format (detected unless given)")
     group.add_argument("--delimiter", metavar="CHAR", help="one character, tab or spaces")
     group.add_argument("--decimal", choices=(".", ","), metavar="MARK", help="a point or a comma")

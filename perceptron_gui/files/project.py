@@ -17,6 +17,7 @@ from perceptron_gui.core.support.arrays import frozen
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.files.atomic import PathLike, reason, replacing
+from perceptron_gui.files.experiment import experiment_content, read_experiment
 from perceptron_gui.files.npy import read_npy
 from perceptron_gui.files.project_parts import (
     ReadArray,
@@ -35,7 +36,7 @@ from perceptron_gui.session.project import Pin, Project, SavedRun, first_axes
 from perceptron_gui.session.undo import UndoStep
 
 FORMAT, SUFFIX = "perceptron-gui project", ".perceptron"
-_NEW_IN_VERSION_2 = {"previous", "earlier", "centre", "encoding", "is_test", "threshold"}
+_NEW_IN_VERSION_2 = {"previous", "earlier", "centre", "encoding", "is_test", "experiment", "target_line", "threshold"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,6 +98,7 @@ def _content(saved: Saved) -> dict[str, Any]:
             for pin in project.pins
         ],
         **_threshold_part(project),
+        **({"experiment": experiment_content(project.experiment)} if project.experiment else {}),
     }
     # The project needs the newest version that any of its parts needs.
     for part in (content, *content["pins"]):
@@ -164,6 +166,8 @@ def _read_saved(content: Any, read_array: ReadArray) -> Saved:
     require(shelved is None or (shelved.drawn and shelved.classes), "the classes of the drawn points are missing")
     settings, axes = open_settings(content["settings"]), _usable_axes(view["axes"], data)
     project = _with_threshold(Project(data, settings, axes, pins[-MOST_PINS:], shelved, str(content["note"])), content)
+    if "experiment" in content:
+        project = replace(project, experiment=read_experiment(content["experiment"], read_array))
     model = _read_weights(content["weights"])
     run = None if content["run"] is None else replace(read_run(content["run"], project, read_array), model=model)
     previous = _read_previous(content["previous"], project, model, read_array) if "previous" in content else None

@@ -21,7 +21,7 @@ from perceptron_gui.core.training.split import Split
 from perceptron_gui.core.training.state import State
 from perceptron_gui.files.versions import settled_settings, stored_settings
 from perceptron_gui.files.weights.encoding import encoding_content, read_encoding
-from perceptron_gui.files.weights.stored import read_terms
+from perceptron_gui.files.weights.stored import finite, read_terms
 from perceptron_gui.session.project import Project, SavedRun, SavedStretch
 
 ReadArray = Callable[..., Any]  # takes an array's name, and then the length of each axis or None
@@ -52,7 +52,7 @@ def data_content(data: Dataset) -> dict[str, Any]:
     for name in ("gaps", "is_test"):  # as the flat places of the cells or rows that are marked
         if (marks := getattr(data, name)) is not None:
             content[name] = np.flatnonzero(marks)
-    return content
+    return content | ({"target_line": data.target_line} if data.target_line else {})
 
 
 def _encoding_part(encoding: Encoding | None) -> dict[str, Any]:
@@ -86,7 +86,11 @@ def read_data(content: Any, read_array: ReadArray) -> Dataset:
     require(encoding is None or encoding.features == features, "the encoding does not match the features")
     gaps = _read_marks(content.get("gaps"), (len(X), len(encoding.inputs)), read_array) if encoding else None
     is_test = _read_marks(content.get("is_test"), (len(X),), read_array)
-    return Dataset(X, values, features, str(content["target"]), classes, ids, *extra, encoding, gaps, is_test)
+    data = Dataset(X, values, features, str(content["target"]), classes, ids, *extra, encoding, gaps, is_test)
+    if "target_line" not in content:
+        return data
+    require(drawn and classes, "only points in a plane can have a target line")
+    return replace(data, target_line=tuple(finite(content["target_line"]).reshape(3).tolist()))
 
 
 def read_curve(name: str, read_array: ReadArray) -> Floats:

@@ -15,6 +15,7 @@ class Action(Enum):
     COPY_FIGURE = auto()
     COPY_LATEX = auto()
     DELETE_SELECTION = auto()
+    EXPERIMENT = auto()
     EXPORT_ANIMATION = auto()
     EXPORT_FIGURE = auto()
     EXPORT_POINTS = auto()

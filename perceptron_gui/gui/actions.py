@@ -41,6 +41,7 @@ class Targets:
     data_card: DataCard
     inspector: Inspector
     compare: ComparePanel
+    experiment: Callable[[], None]
     transport: Transport
     samples_menu: QMenu
     toggle_table: Callable[[], None]
@@ -169,6 +170,7 @@ def _menus(window: QMainWindow, targets: Targets, fill: Callable[[QMenu, str, It
             None,
             Entry(Action.PIN_RUN, "Pin this run", compare.pin, "Ctrl+P", icon="pin"),
             fill(compare.menu, "Race", races),
+            Entry(Action.EXPERIMENT, "Experiment…", targets.experiment),
         ],
         "&View": [
             Entry(Action.FIT_VIEW, "Fit view", card.fit, "F", icon="fit"),

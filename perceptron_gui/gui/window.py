@@ -14,6 +14,7 @@ from perceptron_gui.gui.data_plot.card import DataCard
 from perceptron_gui.gui.data_plot.note import Note
 from perceptron_gui.gui.data_plot.points_table import PointsTable
 from perceptron_gui.gui.error_plot.card import ErrorCard
+from perceptron_gui.gui.experiments.card import ExperimentCard
 from perceptron_gui.gui.footer.status import StatusBar
 from perceptron_gui.gui.footer.transport import Transport
 from perceptron_gui.gui.inspector.tabs import TABS, Inspector
@@ -46,6 +47,7 @@ class Window(QMainWindow):
         self.exporting = Exporting(self, context, self.filing, self.preferences, self.picture)
         self.classes, self.settings, self.compare = ClassesPanel(context), SettingsPanel(context), ComparePanel(context)
         self.inspector = Inspector(context, self.exporting.predictions)
+        self.experiment = ExperimentCard(context, self.exporting)
         self.transport = Transport(context)
         self.status = StatusBar(context)
         self.samples_menu = QMenu(self)
@@ -62,6 +64,7 @@ class Window(QMainWindow):
         self.note.remedy.clicked.connect(self.filing.choose_columns)
         self.data_card.sample_wanted.connect(self.filing.starter)
         self.filing.autosave.failed.connect(self.status.show_autosave_failure)
+        self.experiment.state.opened.connect(self.data_card.fit)
         self.table.typed.connect(self.data_card.reveal)
         self.compare.raced.connect(self.error_card.show_epochs)
         context.view.changed.connect(self._show_view_options)
@@ -126,6 +129,7 @@ class Window(QMainWindow):
             data_card=self.data_card,
             inspector=self.inspector,
             compare=self.compare,
+            experiment=self.experiment.ask,
             transport=self.transport,
             samples_menu=self.samples_menu,
             toggle_table=self.toggle_table,
@@ -158,7 +162,7 @@ class Window(QMainWindow):
         note_frame = framed(column(self.note))
         plot = framed(column(note_frame, self.data_card, spacing=0))
         self.data_card.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
-        middle = _splitter(Qt.Orientation.Vertical, {plot: 560, self.table: 190})
+        middle = _splitter(Qt.Orientation.Vertical, {plot: 560, self.table: 190, self.experiment: 400})
         right = _splitter(Qt.Orientation.Vertical, {self.error_card: 240, self.inspector: 520})
         across = _splitter(Qt.Orientation.Horizontal, {middle: 790, right: 370})
         across.setStretchFactor(0, 1)

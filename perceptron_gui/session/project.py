@@ -8,6 +8,7 @@ import numpy as np
 
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.data.targets import for_model
+from perceptron_gui.core.experiments.results import Results
 from perceptron_gui.core.features.pipeline import Pipeline
 from perceptron_gui.core.features.transforms import Scaling
 from perceptron_gui.core.models.model import Model
@@ -82,6 +83,7 @@ class Project:
     shelved: Dataset | None = None
     note: str = ""  # an example's, on what to watch and what to try
     threshold: float | None = None  # for results and predictions, while there are two classes; training ignores it
+    experiment: Results | None = None  # it has its own data and settings, so it outlives edits
 
     @cached_property
     def resolved(self) -> Settings:

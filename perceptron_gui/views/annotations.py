@@ -1,11 +1,13 @@
 """The lines and markers that are drawn over the points of the data plot."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import numpy as np
 
 from perceptron_gui.core.diagnosis.findings import Diagnosis
-from perceptron_gui.core.geometry.boundaries import Rect
+from perceptron_gui.core.geometry.boundaries import Plane, Rect, segment, shapes
+from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.session.project import Pin
 from perceptron_gui.views.scene import Scene
@@ -22,6 +24,7 @@ class Extras:
     margin: bool = False
     vector: bool = False
     threshold: float | None = None
+    runs: tuple[Model, ...] = ()  # of an experiment
     band: bool | None = None  # the learned line's margin; None draws it for the SVM alone
 
 
@@ -40,7 +43,25 @@ def lines(scene: Scene, extras: Extras, rect: Rect) -> dict[str, list[Floats]]:
         shift = np.eye(1, diagnosis.widest.shape[1])
         edges = (frame.problem.primal_model(diagnosis.widest + side * shift) for side in (-1, 0, 1))
         found["widest margin"] = [line for edge in edges for line in scene.outline(edge, rect)]
+    if target := target_line(scene, rect):
+        found["target"] = target
+    if extras.runs and not scene.by_score and extras.runs[0].features == scene.data.features:
+        found["other runs"] = _outlines(extras.runs, scene.plane, rect)
     return found
+
+
+def target_line(scene: Scene, rect: Rect) -> list[Floats]:
+    """The line that labelled generated points."""
+    line = scene.data.target_line
+    if line is None or scene.by_score:
+        return []
+    return segment(np.array([line[0], *(line[1 + axis] for axis in scene.plane.axes)]), rect.corners)
+
+
+@lru_cache(maxsize=1)
+def _outlines(models: tuple[Model, ...], plane: Plane, rect: Rect) -> list[Floats]:
+    """Cached, since they stay as they are from one frame of a run to the next."""
+    return [line for model in models for line in shapes(model, plane, rect).lines]
 
 
 def suits_equal_axes(scene: Scene, rect: Rect) -> bool:

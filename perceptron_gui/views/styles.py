@@ -66,6 +66,8 @@ ANNOTATION_LINES = {
     "optimum": LineStyle(GOOD, 2, Dash.DOTTED, alpha=170),
     "widest margin": LineStyle(GOOD, 1.3, Dash.DASHED),
     "threshold": LineStyle(WARNING, 1.8, Dash.DASHED),
+    "target": LineStyle(TEST, 1.8, Dash.DASHED),
+    "other runs": LineStyle(ACCENT, 1, alpha=70),
     "w": LineStyle(ACCENT, 2),
 }
 BAND_EDGE = LineStyle(MUTED, 1.1)

@@ -2,13 +2,14 @@
 
 import sys
 
-from tests.benchmarks import launching, loops, networks, window
+from tests.benchmarks import experiments, launching, loops, networks, window
 
 BENCHMARKS = [
     loops.against_scikit_learn,
     loops.penalties_and_schedules,
     loops.bgd_epoch,
     networks.networks,
+    experiments.repeats,
     loops.reading,
     loops.encoding,
     loops.animation,

@@ -35,6 +35,7 @@ from perceptron_gui.core.training.kept_weights import kept
 from perceptron_gui.core.training.trainer import Trainer
 from perceptron_gui.files.project import load_project, save_project
 from perceptron_gui.gui.action_ids import Action, Group
+from perceptron_gui.gui.experiments.dialog import ExperimentDialog
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.preview.dialog import PreviewDialog
 from perceptron_gui.gui.style.appearance import THEMES
@@ -72,6 +73,7 @@ class Monkey:
         weights |= {self.cell: 4, self.wheel: 2, self.load: 1.5, self.reopen: 0.1, self.jump_ahead: 8}
         weights |= {
             self.test_points: 1,
+            self.experiment: 1,
             self.predict: 1,
             self.terms: 2,
             self.threshold: 2,
@@ -195,6 +197,23 @@ class Monkey:
         self.user.window.inspector.show_tab("Results")
         self.user.type(self.user.window.inspector.panels["Results"].point, self.choose(TYPED))
 
+    def experiment(self):
+        """Start a small experiment, or click in the one on screen. `control` finds its buttons."""
+        card = self.user.window.experiment
+        if card.isVisible() and self.dice.random() < 0.7:
+            QTest.mouseClick(card.plot.viewport(), LEFT, PLAIN, self.spot(card.plot.viewport()))
+        else:
+            self.user.window.menu_actions[Action.EXPERIMENT].trigger()
+
+    def set_up_experiment(self, dialog):
+        for choice in (dialog.source, *(choice for choice, _ in dialog.varied)):
+            if choice.isVisible() and self.dice.random() < 0.4:
+                self.user.pick(choice, choice.itemText(self.dice.choice([0, self.dice.randrange(choice.count())])))
+        dialog.fields["folds"].setText(self.dice.choice(["1", "1", "3"]))
+        self.user.type(dialog.fields["repeats"], self.choose(["1", "2", "25", "0"]))
+        if dialog.isVisible():  # it cannot be run
+            QTest.keyClick(dialog, Qt.Key.Key_Escape)
+
     def change_file(self):
         """Another program adds a row to a table, or touches the open project."""
         if (path := self.user.document.path) and self.dice.random() < 0.5:
@@ -249,6 +268,8 @@ class Monkey:
             answer = self.choose(dialog.buttons())
             self.ledger.answer(answer.text())
             QTest.mouseClick(answer, LEFT)
+        elif isinstance(dialog, ExperimentDialog):
+            self.set_up_experiment(dialog)
         elif self.dice.random() < 0.4:
             QTest.keyClick(dialog, Qt.Key.Key_Return)
         elif isinstance(dialog, PreviewDialog) and self.dice.random() < 0.6:
@@ -338,6 +359,7 @@ class Monkey:
         again = load_project(path)
         data = saved.project.data
         assert (again.project.data.encoding, again.project.data.test_rows) == (data.encoding, data.test_rows)
+        assert (again.project.experiment is None) == (saved.project.experiment is None)
         assert again.project.axes == saved.project.axes
         assert again.project.threshold == saved.project.threshold_in_effect
         assert (again.run is None, again.previous is None) == (saved.run is None, saved.previous is None)

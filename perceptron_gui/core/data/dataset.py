@@ -42,6 +42,7 @@ class Dataset:
     is_test: Bools | None = None  # (rows,): the rows of a test file, which never train
     # A test file that `read_data` has read. It stays apart, so that `X` and `y` are those of the file asked for.
     test_file: "Dataset | None" = None
+    target_line: tuple[float, ...] | None = None  # (b, w₁, w₂) of the line that labelled generated points
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "X", frozen(self.X, np.float64))

@@ -377,7 +377,7 @@ def _check_classes(data: Dataset) -> None:
     if not len(data):
         raise InputError("There are no points to train on. Click on the plot to add some, or open a file.")
     present = [name for name, amount in zip(data.names, data.counts, strict=True) if amount]
-    if len(present) == 1:
+    if len(present) == 1 and data.target_line is None:  # a random line may miss every point, and that run counts
         raise InputError(f"Every point is in one class, {quoted(present[0])}, but training needs two classes.")
 
 

@@ -20,6 +20,8 @@ _SIGNS_AND_Z = {
     "optimum": ("┈", 14),
     "widest margin": ("╌", 14),
     "threshold": ("╌", 16),
+    "target": ("╌", 14),
+    "other runs": ("─", 2),
     "w": ("➝", 21),
 }
 

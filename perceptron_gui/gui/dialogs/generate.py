@@ -5,14 +5,17 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QFormLayout, QWidget
 
-from perceptron_gui.catalog.synthetic import SHAPES, Recipe, generate
+from perceptron_gui.catalog.synthetic import FIELDS, Recipe, generate
 from perceptron_gui.core.geometry.boundaries import Plane
 from perceptron_gui.gui.data_plot.points import Points
 from perceptron_gui.gui.dialogs.base import Dialog
+from perceptron_gui.gui.plotting.items import Lines
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.widgets.basic import Choice, column, framed, label, row
 from perceptron_gui.gui.widgets.number_field import NumberField
+from perceptron_gui.views.annotations import target_line
 from perceptron_gui.views.scene import Scene
+from perceptron_gui.views.styles import ANNOTATION_LINES
 
 _MOST_PREVIEW_POINTS = 2000
 # For each field of Recipe: its label, minimum, maximum, step and tooltip.
@@ -22,6 +25,8 @@ _FIELDS = {
     "classes": ("Classes", 2, 8, 1, "How many classes to make."),
     "margin": ("Margin", 0.01, 3, 0.05, "The distance from the separating line to the nearest points."),
     "outliers": ("Outlier share", 0, 0.5, 0.05, "The share of samples that lie far above the rest."),
+    "gap": ("Gap", -15, 100, 0.5, "Between the semicircles. Below 0, no line separates them."),
+    "flip": ("Flipped share", 0, 1, 0.05, "The share of the labels that are made wrong."),
     "seed": ("Seed", 0, 2**31 - 1, 1, "The same seed makes the same points."),
 }
 
@@ -30,7 +35,7 @@ class GenerateDialog(Dialog):
     def __init__(self, parent: QWidget, recipe: Recipe, chosen: Callable[[Recipe], object]) -> None:
         super().__init__(parent, "Generate data", "Generate")
         self.shape = Choice("Shape", "The kind of data to make.", lambda _: self._preview())
-        self.shape.offer({name: name for name in SHAPES}, recipe.shape)
+        self.shape.offer({name: name for name in FIELDS}, recipe.shape)
         self._form = QFormLayout()
         self._form.addRow("Shape", self.shape)
         self.fields: dict[str, NumberField] = {}
@@ -43,6 +48,7 @@ class GenerateDialog(Dialog):
         self._plot = Plot("Preview", left=30)
         self._plot.setMinimumSize(360, 330)
         self._points = Points(self._plot)
+        self._target = self._plot.add(Lines(14, ANNOTATION_LINES["target"]))
         card = framed(column(self._plot, margins=(4, 4, 4, 4)), "card")
         self.setLayout(column(row(self._form, card, spacing=14), self.buttons(), spacing=12, margins=(14, 14, 14, 14)))
         self.accepted.connect(lambda: chosen(self.recipe))
@@ -54,10 +60,8 @@ class GenerateDialog(Dialog):
 
     def _preview(self) -> None:
         recipe = self.recipe
-        extra = SHAPES[recipe.shape][1]
-        for name in ("classes", "margin", "outliers"):
-            self._form.setRowVisible(self.fields[name], name == extra)
-        self._form.setRowVisible(self.fields["noise"], extra != "margin")
+        for name, field in self.fields.items():
+            self._form.setRowVisible(field, name in {"size", "seed", *FIELDS[recipe.shape]})
         problem = next((field.problem for field in self.fields.values() if field.problem and not field.isHidden()), "")
         self.note.setText(problem)
         self.ok.setEnabled(not problem)
@@ -65,3 +69,4 @@ class GenerateDialog(Dialog):
         scene = Scene(data, Plane.through(data, (0, 1)))
         self._plot.show_rect(scene.bounds())
         self._points.show_points(scene, None)
+        self._target.show(target_line(scene, scene.bounds()))

@@ -140,6 +140,10 @@ class Exporting:
             self._window, "Rows to predict", self._preferences.folder, [f"Tables ({TABLES})", "All files (*)"], read
         )
 
+    def export(self, name: str, filters: list[str], write: Write) -> None:
+        """For a panel with an export of its own."""
+        self._export(name, filters, write)
+
     def _trained(self) -> Frame | None:
         """The current frame if training has begun. Otherwise tells the user, and returns None."""
         frame = self._context.playback.frame

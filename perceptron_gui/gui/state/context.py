@@ -30,6 +30,7 @@ class Context(QObject):
         self.diagnoser = Diagnoser(self.playback, self.jobs, self)
         self.editor = Editor(self.document, self.playback, self.jobs, self)
         self.view = DataView(self.document, self.playback, self.editor, self)
+        self.run_lines: tuple[Model, ...] = ()  # an experiment's runs, while they are drawn over the data
         self._watchers: dict[Callable[[], None], float] = {}  # each with the time of its next refresh in a fast run
         self._pins: tuple[object, dict[str, Pin]] = None, {}
         for signal in (self.document.changed, self.diagnoser.changed, self.view.changed):

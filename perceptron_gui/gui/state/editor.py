@@ -151,7 +151,9 @@ class Editor(QObject):
 
     def clear(self) -> None:
         if len(self.data):
-            self.edit(lambda data: replace(data.without(np.arange(len(data))), dropped_rows=0, notes=()))
+            self.edit(
+                lambda data: replace(data.without(np.arange(len(data))), dropped_rows=0, notes=(), target_line=None)
+            )
 
     def set_start(self, W: Floats, gesture: object = None, digits: int = 12) -> None:
         """Make W, which is in the data's units, the starting weights."""

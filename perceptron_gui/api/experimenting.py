@@ -1,0 +1,78 @@
+"""`experiment`, and what it returns."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from perceptron_gui.api.tables import DATA_OPTIONS, training_data
+from perceptron_gui.core.experiments.results import MEASURES, Results
+from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support.text import listing, quoted
+from perceptron_gui.experiments.planning import model_to_read, plan, sweep_of
+from perceptron_gui.experiments.running import Runner
+from perceptron_gui.files.atomic import PathLike
+from perceptron_gui.files.experiment import save_runs
+from perceptron_gui.views.experiment import summary_text, usual_measure
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+class Experiment:
+    """`groups` has a dict for each varied value, as in the command's JSON."""
+
+    def __init__(self, results: Results) -> None:
+        self._results = results
+        self.groups = [results.summary(group) for group in range(len(results.design.groups))]
+
+    def __repr__(self) -> str:
+        return summary_text(self._results)
+
+    @property
+    def runs(self) -> list[dict[str, Any]]:
+        """A dict for each run, as in the CSV file. `pandas.DataFrame` takes the list as it is."""
+        return list(self._results.records())
+
+    def plot(self, measure: str | None = None) -> "Figure":
+        """The histogram of a measure such as "updates" or, if something was varied, its curve and spread."""
+        from perceptron_gui.figures.experiment import draw
+
+        return draw(self._results, checked_measure(self._results, measure))
+
+    def save(self, path: PathLike) -> None:
+        """Write the runs as CSV."""
+        save_runs(self._results, path)
+
+
+def checked_measure(results: Results, measure: str | None) -> str:
+    if measure is not None and measure not in MEASURES:
+        raise InputError(f"There is no measure {quoted(measure)}. The measures are {listing(MEASURES)}.")
+    if measure is not None and measure not in results.measures:
+        raise InputError(f"No run has a {measure}: it needs rows to score, and a run that did not diverge.")
+    return measure or usual_measure(results)
+
+
+def experiment(
+    X: Any = None,
+    y: Any = None,
+    *,
+    target: Any = None,
+    generate: str | None = None,
+    repeats: int = 1,
+    folds: int | None = None,
+    vary: Mapping[str, Any] | None = None,
+    **settings: Any,
+) -> Experiment:
+    """Train many times, on data given as to `train`, or on the kind that `generate` names, drawn for each repeat.
+
+    Repeat i has the seed plus i. `vary` maps one or two settings, or "rows", to lists of values.
+    The other keywords are those of `train`, and the command's `rows`, `test_rows`, `flip`, `gap` and `noise`.
+    """
+    if not isinstance(vary, Mapping | None):
+        raise InputError('vary must map names to values, as in vary={"lr": [0.1, 1]}.')
+    sweep = sweep_of((vary or {}).items())
+    options = {name: value for name in DATA_OPTIONS if (value := settings.pop(name, None)) is not None}
+    if (X is None) == (generate is None) or (X is None and (options or y is not None or target is not None)):
+        raise InputError("Give either data, with its options, or a kind to generate.")
+    model = model_to_read(settings.get("model"), sweep)
+    source = str(generate) if X is None else training_data(X, y, target, model, options)
+    return Experiment(Runner(plan(source, settings | {"repeats": repeats, "folds": folds}, sweep)).run())

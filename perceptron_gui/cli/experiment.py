@@ -1,0 +1,61 @@
+"""`perceptron-gui experiment`: train many times, and report the statistics."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from perceptron_gui.api.experimenting import checked_measure
+from perceptron_gui.cli import options
+from perceptron_gui.cli.common import data_of, print_json
+from perceptron_gui.cli.outputs import Attempts, check_outputs
+from perceptron_gui.cli.streams import printing
+from perceptron_gui.core.data.dataset import Dataset
+from perceptron_gui.core.experiments.design import OPTIONS
+from perceptron_gui.core.settings import SPECS, flag
+from perceptron_gui.core.support.errors import SettingError
+from perceptron_gui.experiments.planning import Sweep, model_to_read, plan, sweep_of
+from perceptron_gui.experiments.running import Runner
+from perceptron_gui.files.experiment import check_figure_suffix, save_runs
+from perceptron_gui.files.project import SUFFIX
+from perceptron_gui.views.experiment import summary_text
+
+_NOT_OF_A_FILE = {"generate", "vary", "json", "output", "plot", "plot_of", *OPTIONS, *SPECS}
+
+
+def run(arguments: Namespace) -> int:
+    sweep = sweep_of(text.partition("=")[::2] for text in arguments.vary or ())
+    check_outputs([arguments.file, arguments.test_file], [arguments.output, arguments.plot])
+    if arguments.plot:
+        check_figure_suffix(arguments.plot)
+    given = {name: getattr(arguments, name) for name in (*OPTIONS, *SPECS)}
+    results = Runner(plan(_source(arguments, sweep), given, sweep)).run()
+
+    attempt = Attempts()
+    with attempt.to("print the result"), printing():
+        if arguments.json:
+            print_json({"groups": [results.summary(group) for group in range(len(results.design.groups))]})
+        else:
+            print(summary_text(results))
+    if arguments.output:
+        with attempt.to("write the runs"):
+            save_runs(results, arguments.output)
+    if arguments.plot:
+        with attempt.to("draw the figure"):
+            from perceptron_gui.figures.experiment import save_chart
+
+            save_chart(results, checked_measure(results, arguments.plot_of), None, arguments.plot)
+    return int(attempt.failed)
+
+
+def _source(arguments: Namespace, sweep: Sweep) -> Dataset | str:
+    if (arguments.file is None) == (arguments.generate is None):
+        raise SettingError("Give either a FILE or --generate KIND.")
+    if arguments.file is None:
+        parser = options.experiment()
+        for name, value in vars(arguments).items():
+            if name not in _NOT_OF_A_FILE and value is not parser.get_default(name):
+                raise SettingError(f"{flag(name)} applies only to a file, and not to generated data.")
+        return str(arguments.generate)
+    if Path(arguments.file).suffix.lower() == SUFFIX:
+        raise SettingError("An experiment takes a table. For a project, use Train > Experiment in the window.")
+    data = data_of(Namespace(**vars(arguments) | {"model": model_to_read(arguments.model, sweep)}))[1]
+    return data if data.test_file is None else data.with_test_rows(data.test_file)

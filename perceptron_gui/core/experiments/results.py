@@ -1,0 +1,105 @@
+"""What an experiment found: seven numbers for each run, and their statistics."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from perceptron_gui.core.experiments.design import Design
+from perceptron_gui.core.support.arrays import Floats, Ints
+
+OUTCOMES = (None, "converged", "limit", "diverged")
+NOT_RUN, CONVERGED, LIMIT, DIVERGED = range(4)
+MEASURES = ("updates", "epochs", "train_loss", "test_loss", "train_error", "test_error")
+COLUMNS = ("outcome", *MEASURES)
+
+
+class Statistics(NamedTuple):
+    mean: float
+    sd: float  # of the runs themselves, dividing by their number
+    min: float
+    median: float
+    max: float
+
+    @staticmethod
+    def of(values: Floats) -> "Statistics | None":
+        if not len(values):
+            return None
+        low, high = float(values.min()), float(values.max())
+        if low == high:
+            return Statistics(low, 0.0, low, low, low)
+        unit = 2.0 ** (int(np.frexp(max(-low, high))[1]) - 1)  # exact, and keeps the squares of huge losses finite
+        scaled = values / unit
+        return Statistics(
+            float(scaled.mean()) * unit, float(scaled.std()) * unit, low, float(np.median(scaled)) * unit, high
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    design: Design
+    # (groups, runs, COLUMNS). The outcome is an index into OUTCOMES, and a measure that a run lacks is NaN.
+    table: Floats
+
+    @cached_property
+    def tallies(self) -> Ints:
+        """(groups, OUTCOMES): how many runs ended in each way."""
+        return np.array([np.bincount(runs[:, 0].astype(np.int64), minlength=len(OUTCOMES)) for runs in self.table])
+
+    @property
+    def done(self) -> int:
+        return int(self.tallies[:, CONVERGED:].sum())
+
+    @property
+    def planned(self) -> int:
+        return int(self.tallies.sum())
+
+    def measured(self, group: int, measure: str) -> tuple[Ints, Floats]:
+        """The group's runs that have this measure and did not diverge, and their values."""
+        outcomes, values = self.table[group, :, 0], self.table[group, :, COLUMNS.index(measure)]
+        runs = np.flatnonzero(((outcomes == CONVERGED) | (outcomes == LIMIT)) & np.isfinite(values))
+        return runs, values[runs]
+
+    def statistics(self, group: int, measure: str) -> Statistics | None:
+        return Statistics.of(self.measured(group, measure)[1])
+
+    @cached_property
+    def measures(self) -> list[str]:
+        """Those that some run has."""
+        return [name for at, name in enumerate(MEASURES, 1) if np.isfinite(self.table[:, :, at]).any()]
+
+    def summary(self, group: int) -> dict[str, Any]:
+        """Plain values, as in the command's JSON."""
+        tally = self.tallies[group].tolist()
+        found = {measure: self.statistics(group, measure) for measure in MEASURES}
+        return {
+            "vary": dict(self.design.groups[group].varied),
+            "runs": sum(tally[CONVERGED:]),
+            "converged": tally[CONVERGED],
+            "diverged": tally[DIVERGED],
+            **{measure: statistics and statistics._asdict() for measure, statistics in found.items()},
+        }
+
+    def records(self) -> Iterator[dict[str, Any]]:
+        """One for each run that was made. A measure that it lacks is None."""
+        design = self.design
+        for group, runs in enumerate(self.table):
+            for run in map(int, np.flatnonzero(runs[:, 0])):
+                outcome, updates, epochs, *scores = runs[run].tolist()
+                measures = [int(updates), int(epochs), *(each if np.isfinite(each) else None for each in scores)]
+                yield {
+                    **design.groups[group].varied,
+                    "repeat": run // design.folds,
+                    **({"fold": run % design.folds + 1} if design.folds > 1 else {}),
+                    "seed": design.seed(group, run),
+                    "outcome": OUTCOMES[int(outcome)],
+                    **dict(zip(MEASURES, measures, strict=True)),
+                }
+
+
+def empty_table(design: Design) -> Floats:
+    table = np.full((len(design.groups), design.runs, len(COLUMNS)), np.nan)
+    table[:, :, 0] = NOT_RUN
+    return table

@@ -1,0 +1,1 @@
+"""Planning and running experiments: repeats, cross-validation, sweeps and learning curves."""

@@ -1,0 +1,151 @@
+"""Makes an experiment's runs, on every core. Each has its own place in the table, so their timing changes nothing."""
+
+import os
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from functools import partial
+
+import numpy as np
+
+from perceptron_gui.core.experiments import perceptrons
+from perceptron_gui.core.experiments.design import Design
+from perceptron_gui.core.experiments.results import COLUMNS, DIVERGED, OUTCOMES, Results, empty_table
+from perceptron_gui.core.models.model import Model
+from perceptron_gui.core.support.arrays import Floats, Ints
+from perceptron_gui.core.support.errors import Cancelled
+from perceptron_gui.core.support.progress import Progress, silent
+from perceptron_gui.core.training.kept_weights import kept
+from perceptron_gui.core.training.problem import Problem
+from perceptron_gui.core.training.trainer import Trainer, first_state
+from perceptron_gui.experiments.trials import trial
+
+_WORTH_COMPILING = 20  # runs; fewer are over before the loop for many perceptrons has loaded
+# In multiplications an epoch. Smaller runs spend their time in Python, where threads only wait for one another.
+_WORTH_THREADS = 10_000
+_MOST_TOGETHER, _WORK_TOGETHER = 250, 50_000_000  # runs in one piece, and the multiplications that they may need
+_MOST_NUMBERS = 100_000_000  # in the rows that all threads hold at once
+MOST_LINES, MOST_CURVED_LINES = 50, 12
+
+
+class Runner:
+    """`run` is for one thread. Any other may ask for the `results` so far."""
+
+    def __init__(self, design: Design) -> None:
+        self.design = design
+        self._table, self._done = empty_table(design), 0
+        self._lock, self._stop = threading.Lock(), threading.Event()
+        self._shared: dict[int, Problem] = {}  # for each group whose repeats differ only in their order of visits
+
+    @property
+    def results(self) -> Results:
+        with self._lock:
+            return Results(self.design, self._table.copy())
+
+    def run(self, progress: Progress = silent, threads: int | None = None) -> Results:
+        sizes, useful_threads = self._prepare(progress)
+        pieces, threads = self._pieces(sizes), threads or useful_threads
+        with ThreadPoolExecutor(threads, "experiment") as pool:
+            try:
+                working = {pool.submit(self._work, pieces) for _ in range(threads)}
+                while working:
+                    progress(self._done / self._table[:, :, 0].size)
+                    ended, working = wait(working, 0.05, FIRST_EXCEPTION)
+                    for each in ended:
+                        each.result()
+            finally:
+                self._stop.set()
+        return self.results
+
+    def _prepare(self, progress: Progress) -> tuple[list[int], int]:
+        """Set up each group's first run, so that one that cannot be trained is refused before the rest take time.
+
+        Returns how many runs of each group go in one piece, and how many threads are of use.
+        """
+        design, sizes, parallel, largest = self.design, [], False, 1
+        for at, group in enumerate(design.groups):
+            progress(0)
+            problem = Problem(*trial(design, at, 0))
+            first_state(problem)
+            settings, lean, size = group.settings, _is_lean(design, problem), 1
+            same_rows = group.rows is None and design.folds == 1 and not settings.test_size
+            if lean and same_rows and settings.init != "random":
+                epochs = min(settings.epochs, settings.max_updates or settings.epochs, 100)
+                size = max(1, min(_MOST_TOGETHER, _WORK_TOGETHER // (problem.cost * epochs)))
+            if size > 1:
+                self._shared[at] = problem
+            sizes.append(size)
+            parallel |= lean or len(problem.train) * problem.size >= _WORTH_THREADS
+            largest = max(largest, len(problem.data) * problem.train.X.shape[1])
+        return sizes, max(1, min(os.cpu_count() or 1, _MOST_NUMBERS // largest)) if parallel else 1
+
+    def _pieces(self, sizes: list[int]) -> Iterator[tuple[int, range]]:
+        """The groups take turns, so that a curve fills in along its whole length."""
+        runs = self.design.runs
+        for first in range(runs):
+            for group, size in enumerate(sizes):
+                if first % size == 0:
+                    yield group, range(first, min(first + size, runs))
+
+    def _work(self, pieces: Iterator[tuple[int, range]]) -> None:
+        while not self._stop.is_set():
+            with self._lock:
+                piece = next(pieces, None)
+            if piece is None:
+                return
+            group, runs = piece
+            problem = self._shared.get(group) or Problem(*trial(self.design, group, runs[0]))
+            rows = _scored(problem, *_trained(self.design, problem, group, runs, self._check))
+            with self._lock:
+                self._table[group, runs.start : runs.stop] = rows
+                self._done += len(runs)
+
+    def _check(self) -> None:
+        if self._stop.is_set():
+            raise Cancelled
+
+
+def models(results: Results, group: int, progress: Progress = silent) -> tuple[Model, ...]:
+    """Those of the group's first runs that did not diverge. An experiment keeps no weights, so they are made again."""
+    design, found = results.design, list[Model]()
+    runs = results.measured(group, "updates")[0][:MOST_LINES].tolist()
+    for run in runs:
+        problem, check = Problem(*trial(design, group, run)), partial(progress, len(found) / len(runs))
+        found.append(problem.model(_trained(design, problem, group, range(run, run + 1), check)[0][0]))
+        if len(found) == MOST_CURVED_LINES and not found[0].straight:
+            break
+    return tuple(found)
+
+
+def _is_lean(design: Design, problem: Problem) -> bool:
+    return design.runs * len(design.groups) >= _WORTH_COMPILING and perceptrons.suits(problem)
+
+
+def _trained(
+    design: Design, problem: Problem, group: int, runs: range, check: Callable[[], None]
+) -> tuple[Floats, Ints]:
+    """The kept weights (runs, parameters), and the outcome, updates and epochs (runs, 3)."""
+    if _is_lean(design, problem):
+        return perceptrons.train_all(problem, [design.seed(group, run) for run in runs], check)
+    state = first_state(problem)
+    trainer, rows = Trainer(problem, state), 1 + 20_000_000 * len(problem.data) // problem.cost
+    while not state.outcome:
+        check()
+        state, _ = trainer.advance(state, rows=rows)
+    weights = state.parameters if state.outcome == "diverged" else kept(problem, state)
+    return weights[None], np.array([[OUTCOMES.index(state.outcome), state.updates, state.epochs_begun]])
+
+
+def _scored(problem: Problem, weights: Floats, counts: Ints) -> Floats:
+    """The runs' rows of the table."""
+    table, usable = np.full((len(counts), len(COLUMNS)), np.nan), counts[:, 0] != DIVERGED
+    table[:, :3] = counts
+    for name, rows in (("train", problem.train), ("test", problem.test)):
+        if rows is None or not usable.any():
+            continue
+        loss, wrong = problem.measure(weights[usable], rows).T
+        error = wrong / len(rows)
+        if problem.data.classes is None:
+            error = np.array([problem.score(each, rows).rmse for each in weights[usable]]) ** 2
+        table[usable, COLUMNS.index(f"{name}_loss")], table[usable, COLUMNS.index(f"{name}_error")] = loss, error
+    return table

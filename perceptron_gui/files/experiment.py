@@ -1,0 +1,97 @@
+"""An experiment in files: its runs as CSV, and its part of a project."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from perceptron_gui.core.experiments.design import (
+    MOST_GROUPS,
+    OF_GENERATOR,
+    OPTIONS,
+    VARIABLE,
+    Design,
+    Generator,
+    Group,
+    value_text,
+)
+from perceptron_gui.core.experiments.results import COLUMNS, OUTCOMES, Results
+from perceptron_gui.core.settings.spec import read
+from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support.progress import Progress, silent
+from perceptron_gui.files.atomic import PathLike
+from perceptron_gui.files.csv_out import write_csv
+from perceptron_gui.files.project_parts import ReadArray, data_content, read_data, require
+from perceptron_gui.files.versions import settled_settings, stored_settings
+
+
+def check_figure_suffix(path: PathLike) -> None:
+    if Path(path).suffix.lower() not in (".png", ".svg", ".pdf"):
+        raise InputError(f"Cannot write {path}: the name of an experiment's figure must end in .png, .svg or .pdf.")
+
+
+def save_runs(results: Results, path: PathLike, progress: Progress = silent) -> None:
+    write_csv(path, _rows(results, progress), progress)
+
+
+def _rows(results: Results, progress: Progress) -> Iterator[Sequence[object]]:
+    done = results.done
+    for at, record in enumerate(results.records()):
+        if at == 0:
+            yield list(record)
+        progress(at / done)
+        yield list((record | {name: _cell(name, record[name]) for name in results.design.varied}).values())
+
+
+def _cell(name: str, value: Any) -> str:
+    """Terms hold the user's own column names, which a spreadsheet must not take for a formula."""
+    text = value_text(name, value)
+    return "'" + text if isinstance(value, str | tuple) and text.startswith(("=", "+", "-", "@")) else text
+
+
+def experiment_content(results: Results) -> dict[str, Any]:
+    design = results.design
+    return {
+        "data": None if design.data is None else data_content(design.data),
+        "repeats": design.repeats,
+        "folds": design.folds,
+        "groups": [
+            {
+                "vary": dict(group.varied),
+                "settings": stored_settings(group.settings),
+                "rows": group.rows,
+                "generator": group.generator and asdict(group.generator),
+            }
+            for group in design.groups
+        ],
+        "runs": results.table,
+    }
+
+
+def read_experiment(content: Any, read_array: ReadArray) -> Results:
+    data = None if content["data"] is None else read_data(content["data"], read_array)
+    require(0 < len(content["groups"]) <= MOST_GROUPS, "the experiment has no groups, or too many")
+    groups = tuple(map(_read_group, content["groups"]))
+    for group in groups:
+        require(group.generator and group.rows if data is None else len(data), "the experiment has no data")
+        require(list(group.varied) == list(groups[0].varied)[:2], "the experiment's groups vary different things")
+    repeats, folds = (read(OPTIONS["repeats"], content[name], name) for name in ("repeats", "folds"))
+    table = read_array(content["runs"], len(groups), repeats * folds, len(COLUMNS)).astype(np.float64)
+    require(np.isin(table[:, :, 0], range(len(OUTCOMES))).all(), "a run of the experiment has no outcome")
+    counts = table[table[:, :, 0] > 0][:, 1:3]
+    require(
+        ((counts >= 0) & (counts < 2**62)).all() and not (table < 0).any(), "the experiment's runs are out of range"
+    )
+    return Results(Design(data, groups, repeats, folds), table)
+
+
+def _read_group(content: Any) -> Group:
+    varied = {name: read(VARIABLE[name], value, name) for name, value in dict(content["vary"]).items()}
+    rows = None if content["rows"] is None else read(OPTIONS["rows"], content["rows"], "rows")
+    generator, settings = None, settled_settings(content["settings"])
+    require(settings.model and settings.method, "a group of the experiment has no model or no method")
+    if stored := content["generator"]:
+        generator = Generator(str(stored["kind"]), *(read(OPTIONS[name], stored[name], name) for name in OF_GENERATOR))
+    return Group(varied, settings, rows, generator)

@@ -1,0 +1,153 @@
+"""The card under the data plot that shows an experiment. It is hidden while there is none."""
+
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy
+
+from perceptron_gui.core.experiments.results import COLUMNS, DIVERGED, Results
+from perceptron_gui.core.support.progress import Progress
+from perceptron_gui.core.support.text import number, shorten
+from perceptron_gui.files.experiment import save_runs
+from perceptron_gui.gui.experiments.dialog import ExperimentDialog, Form
+from perceptron_gui.gui.experiments.plot import ExperimentPlot
+from perceptron_gui.gui.experiments.state import Experimenter
+from perceptron_gui.gui.io.exporting import Exporting
+from perceptron_gui.gui.state.context import Context
+from perceptron_gui.gui.widgets.basic import Choice, Elided, button, coloured, column, label, row
+from perceptron_gui.views.experiment import MEASURE_NAMES, statistics_text, tally_text, usual_measure
+
+_FIGURES = ["PNG (*.png)", "SVG (*.svg)", "PDF (*.pdf)"]
+_MOST_IN_LEGEND = 8
+
+
+class ExperimentCard(QFrame):
+    def __init__(self, context: Context, exporting: Exporting) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self._context, self._exporting, self._form = context, exporting, Form()
+        self.state = state = Experimenter(context, self)
+        self._shown: Results | None = None
+        self._measure: str | None = None  # None until the user chooses
+        self._group: int | None = None  # None for the curves through all groups
+        self.measure = Choice("Measure", "What to show of each run.", self._choose_measure).fitted()
+        self.group = Choice("Runs shown", "The curve through all values, or one value's histogram.", self._choose_group)
+        self.group.setMinimumContentsLength(12)
+        self.lines = button("Lines", "Draw the first runs' lines over the data.", self._toggle_lines, checkable=True)
+        self.diverged = button("Diverged", "Open the first run that diverged.", self._open_diverged)
+        self.menu = QMenu(self)
+        self.menu.addAction("Runs as CSV…", self.export_runs)
+        self.menu.addAction("Figure…", self.export_figure)
+        self.export = button("Export", "Save the runs or this plot.", self.menu)
+        self.cancel = button("Cancel", "Stop, and keep the runs that are done.", state.cancel)
+        self.discard = button("×", "Remove the experiment from the project. Undo brings it back.", state.discard)
+        self.plot, self.summary, self._legend = ExperimentPlot(), Elided("muted"), label(rich=True, wrap=True)
+        self.plot.setAcceptDrops(False)
+        self.plot.setMinimumHeight(110)
+        self.plot.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        tools = self.diverged, self.lines, self.export, self.cancel, self.discard
+        header = row(self.measure, self.group, None, *tools, spacing=4)
+        self.setLayout(column(header, self.plot, self._legend, self.summary, spacing=2, margins=(10, 6, 10, 6)))
+        self.hide()
+        self.plot.picked.connect(lambda found: state.open_run(*found))
+        self.plot.hovered.connect(self._describe)
+        state.changed.connect(self._refresh)
+
+    def ask(self) -> None:
+        """Set up a new experiment."""
+        dialog = ExperimentDialog(self.window(), *self.state.inputs, self._form)
+        dialog.chosen.connect(self.state.start)
+        dialog.open()
+
+    def export_runs(self) -> None:
+        if results := self._shown:
+            self._exporting.export("runs.csv", ["CSV (*.csv)"], lambda path, report: save_runs(results, path, report))
+
+    def export_figure(self) -> None:
+        results, measure, group = self._shown, self.measure.value, self._group
+
+        def write(path: Path, progress: Progress) -> None:
+            from perceptron_gui.figures.experiment import save_chart
+
+            assert results
+            save_chart(results, measure, group, path, progress)
+
+        if results:
+            self._exporting.export("experiment.png", _FIGURES, write)
+
+    def _choose_measure(self, measure: str) -> None:
+        self._measure = measure
+        self._draw()
+
+    def _choose_group(self, group: int | None) -> None:
+        self._group = group
+        if group is None:
+            self.state.hide_lines()
+        elif self.state.shows_lines:
+            self.state.show_lines(group)
+        self._draw()
+
+    def _toggle_lines(self) -> None:
+        if self.state.shows_lines:
+            self.state.hide_lines()
+        else:
+            self.state.show_lines(self._group or 0)
+
+    def _open_diverged(self) -> None:
+        if self._shown:
+            first = self._group or 0
+            groups = slice(None) if self._group is None else slice(first, first + 1)
+            group, run = np.argwhere(self._shown.table[groups, :, 0] == DIVERGED)[0].tolist()
+            self.state.open_run(first + group, run)
+
+    def _refresh(self) -> None:
+        results, running = self.state.results, self.state.is_running
+        if results and not (self._shown and self._shown.design is results.design):
+            self._measure, self._group = None, None if results.design.varied else 0
+        is_new, self._shown = results is not self._shown, results
+        self.cancel.setVisible(running)
+        self.discard.setVisible(not running)
+        self.export.setEnabled(not running)
+        self.lines.setEnabled(not running)
+        self.lines.setChecked(self.state.shows_lines)
+        self.setVisible(results is not None)
+        if is_new:
+            self._draw()
+
+    def _draw(self) -> None:
+        results, group = self._shown, self._group
+        if results is None:
+            return
+        offered = results.measures or ["updates"]
+        measure = next(each for each in (self._measure, usual_measure(results), *offered) if each in offered)
+        self.measure.offer({name: MEASURE_NAMES[name] for name in offered}, measure)
+        names = {at: shorten(each.name) for at, each in enumerate(results.design.groups)}
+        self.group.offer({None: "All values", **names}, group)
+        self.group.setVisible(bool(results.design.varied))
+        self.lines.setVisible(group is not None)
+        self.diverged.setVisible(bool(results.tallies[slice(None) if group is None else group, DIVERGED].any()))
+        series = []
+        if group is None:
+            series = self.plot.show_curves(results, measure).series
+        else:
+            self.plot.show_histogram(results, measure, group)
+        entries = [coloured(f"● {shorten(each.name, 30)}", each.colour) for each in series[:_MOST_IN_LEGEND]]
+        self._legend.setText(" &nbsp; ".join(entries) + (" …" if len(series) > _MOST_IN_LEGEND else ""))
+        self._legend.setVisible(len(series) > 1)
+        self._describe(None)
+
+    def _describe(self, pointed: tuple[int, int] | None) -> None:
+        """The statistics of the group that is shown or pointed at, and which run a click would open."""
+        results, measure = self._shown, self.measure.value
+        if results is None:
+            return
+        group = pointed[0] if pointed else self._group
+        found = None if group is None else results.statistics(group, measure)
+        about = "Points are means, and bands one deviation either side." if group is None else ""
+        hint = "Click a point to open its run." if self._group is None else "Click a bar to open one of its runs."
+        if pointed:
+            value = results.table[pointed[0], pointed[1], COLUMNS.index(measure)]
+            hint = f"Click to open {results.design.run_name(*pointed)}" + (f": {number(value)}" if value >= 0 else "")
+        first = f"{MEASURE_NAMES[measure]}: {statistics_text(found)}" if found else about
+        self.summary.show_text(f"{first}\n{tally_text(results, group)}. {hint if results.measures else ''}")
+        self.summary.setMinimumHeight(2 * self.summary.fontMetrics().height())

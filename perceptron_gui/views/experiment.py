@@ -1,0 +1,187 @@
+"""An experiment as a histogram, as curves with their spread, and in words. The screen and the figures draw these."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from perceptron_gui.core.experiments.design import VARIABLE, Design, value_text
+from perceptron_gui.core.experiments.results import CONVERGED, DIVERGED, MEASURES, Results, Statistics
+from perceptron_gui.core.geometry.boundaries import Rect
+from perceptron_gui.core.support.arrays import Floats, Ints
+from perceptron_gui.core.support.text import count, number, shorten
+from perceptron_gui.views.styles import ACCENT, TEST, class_colour
+
+MEASURE_NAMES = dict(
+    zip(MEASURES, ("Updates", "Epochs", "Training loss", "Test loss", "Training error", "Test error"), strict=True)
+)
+_MOST_BARS, _MOST_DOTS = 40, 1500
+_HIGHEST = 1e150  # a larger value is drawn here, so that the axes' own arithmetic stays finite
+
+
+def usual_measure(results: Results) -> str:
+    """The test error. Without one, how long the runs took if all converged, and otherwise how well they did."""
+    if "test_error" in results.measures:
+        return "test_error"
+    return "updates" if results.tallies[:, CONVERGED].sum() == results.done else "train_error"
+
+
+def axis_title(design: Design, measure: str, *, both: bool = False) -> str:
+    """With `both`, for an axis that has the training and the test rows' curves."""
+    name = measure.partition("_")[2] if both else MEASURE_NAMES[measure].lower()
+    return name + ((" (share wrong)" if design.has_classes else " (MSE)") if measure.endswith("error") else "")
+
+
+@dataclass(frozen=True, eq=False)
+class Histogram:
+    edges: Floats  # (bars + 1,)
+    heights: Ints  # (bars,)
+    runs: Ints  # from the lowest value to the highest, and so bar by bar
+    mean: float | None
+
+    @staticmethod
+    def of(results: Results, group: int, measure: str) -> "Histogram":
+        runs, values = results.measured(group, measure)
+        if not len(runs):
+            return Histogram(np.array([0.0, 1.0]), np.zeros(1, np.int64), runs, None)
+        values = np.minimum(values, _HIGHEST)
+        edges = _edges(values)
+        return Histogram(edges, np.histogram(values, edges)[0], runs[np.argsort(values)], float(values.mean()))
+
+    @property
+    def rect(self) -> Rect:
+        pad = (self.edges[-1] - self.edges[0]) * (0.03 if len(self.heights) > 3 else 1)
+        return Rect(
+            float(self.edges[0] - pad), float(self.edges[-1] + pad), 0.0, 1.08 * max(1, int(self.heights.max()))
+        )
+
+    def run_at(self, x: float, y: float) -> int | None:
+        """A bar is a stack of its runs. A place above a bar counts as its top, since a rare run's bar is tiny."""
+        bar = int(np.searchsorted(self.edges, x, "right")) - 1
+        if not 0 <= bar < len(self.heights) or not self.heights[bar]:
+            return None
+        return int(self.runs[self.heights[:bar].sum() + int(np.clip(y, 0, self.heights[bar] - 1))])
+
+
+def _edges(values: Floats) -> Floats:
+    """Counts and shares come in equal steps. Each bar then takes the same number of steps, or they look ragged."""
+    distinct = np.unique(values)
+    low, high = float(distinct[0]), float(distinct[-1])
+    if high - low <= 1e-9 * abs(high) + 1e-200:
+        return low + np.array([-0.5, 0.5]) * (0.1 * abs(low) if abs(low) > 1e-100 else 0.1)
+    bars = int(np.clip(np.sqrt(len(values)) * 1.5, 5, _MOST_BARS))
+    step = max(float(np.diff(distinct).min()), 1e-4 * (high - low))
+    width = step * np.ceil(((high - low) / step + 1) / bars)
+    return np.asarray(low - step / 2 + width * np.arange(int((high - low + step / 2) / width) + 2))
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    """One measure against the first thing varied."""
+
+    name: str
+    colour: str
+    means: Floats  # (values, 2)
+    band: Floats  # a polygon: one deviation either side of the mean, but no further than any run
+    dots: Floats  # (n, 2): the first runs of each group
+    runs: Ints  # (values + n, 2): the group and the run nearest each mean, and then those of each dot
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    series: list[Series]
+    ticks: tuple[str, ...]  # the labels at 0, 1, 2 …; empty if the axis is the varied number itself
+    titles: tuple[str, str]
+    rect: Rect
+
+    @staticmethod
+    def of(results: Results, measure: str) -> "Curves":
+        design = results.design
+        first, *second = design.varied
+        values = list(dict.fromkeys(group.varied[first] for group in design.groups))
+        ticks = () if _is_linear(values) else tuple(shorten(value_text(first, value), 16) for value in values)
+        places = {value: float(at if ticks else value) for at, value in enumerate(values)}
+        xs = {at: places[group.varied[first]] for at, group in enumerate(design.groups)}
+        both = not second and measure.startswith("test")
+        series = []
+        if second:
+            others = [value_text(second[0], group.varied[second[0]]) for group in design.groups]
+            for code, other in enumerate(dict.fromkeys(others)):
+                own = {at: x for at, x in xs.items() if others[at] == other}
+                series.append(_series(results, measure, own, f"{second[0]}={other}", class_colour(code)))
+        else:
+            for name in (measure.replace("test", "train"), measure) if both else (measure,):
+                colour = TEST if name.startswith("test") else ACCENT
+                series.append(_series(results, name, xs, MEASURE_NAMES[name].lower(), colour))
+        heights = np.concatenate([part[:, 1] for each in series for part in (each.band, each.dots)])
+        rect = Rect.around(np.array(list(places.values())), heights if len(heights) else np.arange(2.0))
+        return Curves(series, ticks, (VARIABLE[first].label.lower(), axis_title(design, measure, both=both)), rect)
+
+    def run_at(self, place: Floats, pixel: Floats) -> tuple[int, int] | None:
+        """The group and the run of the point within a few pixels of this place, if there is one."""
+        points = np.concatenate([part for each in self.series for part in (each.means, each.dots)])
+        distances = np.hypot(*((points - place) / pixel).T)
+        is_mean = np.concatenate([np.arange(len(each.runs)) < len(each.means) for each in self.series])
+        distances[is_mean] -= 4  # its marker is larger, and on top
+        if not len(points) or distances.min() > 10:
+            return None
+        group, run = np.concatenate([each.runs for each in self.series])[distances.argmin()].tolist()
+        return group, run
+
+
+def _is_linear(values: list[Any]) -> bool:
+    """Whether they are numbers that an ordinary axis keeps apart. Rates of 0.001, 0.01, 0.1 and 1 are not."""
+    if len(values) < 3 or not all(type(value) in (int, float) for value in values):
+        return False
+    return bool(np.diff(sorted(values)).min() > np.ptp(values) / (8 * len(values)))
+
+
+def _series(results: Results, measure: str, xs: dict[int, float], name: str, colour: str) -> Series:
+    means, lows, highs, typical, dots, dotted = [], [], [], [], [], []
+    most = min(100, 1 + _MOST_DOTS // len(results.design.groups))
+    for group in sorted(xs, key=xs.__getitem__):
+        runs, values = results.measured(group, measure)
+        values, x = np.minimum(values, _HIGHEST), xs[group]
+        if found := Statistics.of(values):
+            means.append((x, found.mean))
+            lows.append((x, max(found.min, found.mean - found.sd)))
+            highs.append((x, min(found.max, found.mean + found.sd)))
+            typical.append((group, int(runs[np.abs(values - found.mean).argmin()])))
+            dots += [(x, value) for value in values[:most].tolist()]
+            dotted += [(group, run) for run in runs[:most].tolist()]
+    line, band, points = (np.array(part, np.float64).reshape(-1, 2) for part in (means, lows + highs[::-1], dots))
+    return Series(name, colour, line, band, points, np.array(typical + dotted, np.int64).reshape(-1, 2))
+
+
+def tally_text(results: Results, group: int | None = None) -> str:
+    """How the runs of one group, or of all, ended."""
+    tally = (results.tallies.sum(axis=0) if group is None else results.tallies[group]).tolist()
+    done, planned = sum(tally[CONVERGED:]), sum(tally)
+    runs = count(done, "run") if done == planned else f"{done:,} of {count(planned, 'run')}"
+    diverged = f", {tally[DIVERGED]:,} diverged and left out" if tally[DIVERGED] else ""
+    return f"{runs}, {tally[CONVERGED]:,} converged{diverged}"
+
+
+def statistics_text(found: Statistics) -> str:
+    mean, sd, low, median, high = map(number, found)
+    return f"mean {mean}, sd {sd}, median {median}, from {low} to {high}"
+
+
+def summary_text(results: Results) -> str:
+    """For one group, every statistic of each measure. For a sweep, a line of means and deviations for each group."""
+    if not results.design.varied:
+        found = {MEASURE_NAMES[name] + ":": results.statistics(0, name) for name in MEASURES}
+        lines = [f"{name:<16}{statistics_text(each)}" for name, each in found.items() if each]
+        return "\n".join([tally_text(results), *lines])
+    shown = [name for name in ("updates", "train_error", "test_error") if name in results.measures]
+    table = [["Mean (sd)", "Runs", "Converged", "Diverged", *(MEASURE_NAMES[name] for name in shown)]]
+    for at, group in enumerate(results.design.groups):
+        summary = results.summary(at)
+        counts = [f"{summary[name]:,}" for name in ("runs", "converged", "diverged")]
+        means = [
+            f"{number(each['mean'])} ({number(each['sd'], 2)})" if each else "-"
+            for each in map(summary.__getitem__, shown)
+        ]
+        table.append([group.name, *counts, *means])
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in table)

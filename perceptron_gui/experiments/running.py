@@ -8,7 +8,7 @@ from functools import partial
 
 import numpy as np
 
-from perceptron_gui.core.experiments import perceptrons
+from perceptron_gui.core.experiments import compiling, head_start, perceptrons
 from perceptron_gui.core.experiments.design import Design
 from perceptron_gui.core.experiments.results import COLUMNS, DIVERGED, OUTCOMES, Results, empty_table
 from perceptron_gui.core.models.model import Model
@@ -20,7 +20,7 @@ from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.trainer import Trainer, first_state
 from perceptron_gui.experiments.trials import trial
 
-_WORTH_COMPILING = 20  # runs; fewer are over before the loop for many perceptrons has loaded
+_WORTH_COMPILING = 20  # runs; fewer are over before an experiment's own loops have loaded
 # In multiplications an epoch. Smaller runs spend their time in Python, where threads only wait for one another.
 _WORTH_THREADS = 10_000
 _MOST_TOGETHER, _WORK_TOGETHER = 250, 50_000_000  # runs in one piece, and the multiplications that they may need
@@ -75,7 +75,8 @@ class Runner:
             if size > 1:
                 self._shared[at] = problem
             sizes.append(size)
-            parallel |= lean or len(problem.train) * problem.size >= _WORTH_THREADS
+            is_large = len(problem.train) * problem.size >= _WORTH_THREADS
+            parallel |= lean or is_large or (_is_worth_compiling(design) and head_start.suits(problem))
             largest = max(largest, len(problem.data) * problem.train.X.shape[1])
         return sizes, max(1, min(os.cpu_count() or 1, _MOST_NUMBERS // largest)) if parallel else 1
 
@@ -117,8 +118,12 @@ def models(results: Results, group: int, progress: Progress = silent) -> tuple[M
     return tuple(found)
 
 
+def _is_worth_compiling(design: Design) -> bool:
+    return design.runs * len(design.groups) >= _WORTH_COMPILING
+
+
 def _is_lean(design: Design, problem: Problem) -> bool:
-    return design.runs * len(design.groups) >= _WORTH_COMPILING and perceptrons.suits(problem)
+    return _is_worth_compiling(design) and perceptrons.suits(problem)
 
 
 def _trained(
@@ -128,7 +133,9 @@ def _trained(
     if _is_lean(design, problem):
         return perceptrons.train_all(problem, [design.seed(group, run) for run in runs], check)
     state = first_state(problem)
-    trainer, rows = Trainer(problem, state), 1 + 20_000_000 * len(problem.data) // problem.cost
+    trainer, rows = Trainer(problem, state), 1 + compiling.PRODUCTS_IN_A_CALL * len(problem.data) // problem.cost
+    if _is_worth_compiling(design) and head_start.suits(problem):
+        state = head_start.advance(problem, state, check)
     while not state.outcome:
         check()
         state, _ = trainer.advance(state, rows=rows)

@@ -17,6 +17,7 @@ from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.training.split import Split
 from perceptron_gui.core.training.state import State
+from perceptron_gui.session.race import Race
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,6 +84,7 @@ class Project:
     shelved: Dataset | None = None
     note: str = ""  # an example's, on what to watch and what to try
     threshold: float | None = None  # for results and predictions, while there are two classes; training ignores it
+    race: Race | None = None  # while there is one, the window shows it in place of the run
     experiment: Results | None = None  # it has its own data and settings, so it outlives edits
 
     @cached_property

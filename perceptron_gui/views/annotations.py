@@ -24,8 +24,8 @@ class Extras:
     margin: bool = False
     vector: bool = False
     threshold: float | None = None
-    runs: tuple[Model, ...] = ()  # of an experiment
     band: bool | None = None  # the learned line's margin; None draws it for the SVM alone
+    runs: tuple[Model, ...] = ()  # of an experiment
 
 
 def lines(scene: Scene, extras: Extras, rect: Rect) -> dict[str, list[Floats]]:

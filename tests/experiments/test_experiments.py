@@ -11,11 +11,12 @@ from sklearn.preprocessing import StandardScaler
 from perceptron_gui import InputError, experiment, train
 from perceptron_gui.api.inputs import as_dataset
 from perceptron_gui.catalog.synthetic import Recipe, generate
-from perceptron_gui.core.experiments import perceptrons
+from perceptron_gui.core.experiments import compiling, head_start, perceptrons
 from perceptron_gui.core.experiments.design import Generator
 from perceptron_gui.core.experiments.results import Results, Statistics, empty_table
 from perceptron_gui.core.support.errors import Cancelled
 from perceptron_gui.core.training.problem import Problem
+from perceptron_gui.core.training.trainer import first_state
 from perceptron_gui.experiments.planning import plan, sweep_of
 from perceptron_gui.experiments.running import Runner
 from perceptron_gui.experiments.trials import KINDS, generated, trial
@@ -53,7 +54,7 @@ def assert_same(run, result):
     ],
 )
 def test_the_loop_for_many_perceptrons_makes_the_runs_that_train_makes(order, keep, flips, features, more, monkeypatch):
-    monkeypatch.setattr(perceptrons, "_PRODUCTS_IN_A_CALL", 700)  # so that runs are cut short, and carried on
+    monkeypatch.setattr(compiling, "PRODUCTS_IN_A_CALL", 700)  # so that runs are cut short, and carried on
     (X, y), settings = table(flips, features), {"order": order, "keep": keep, "epochs": 30, **more}
     runs = experiment(X, y, repeats=20, seed=2**62, **settings).runs
     assert [run["seed"] for run in runs] == [2**62 + at for at in range(20)]
@@ -71,6 +72,29 @@ def test_other_runs_are_those_of_train_too(settings):
     (X, y), settings = table(3), settings | {"epochs": 3, "test_size": 0.2}
     for run in experiment(X, y, repeats=3, seed=5, **settings).runs:
         assert_same(run, train(X, y, seed=run["seed"], **settings))
+
+
+@pytest.mark.parametrize(
+    ("classes", "settings", "outcome"),
+    [
+        (2, {"model": "adaline"}, "converged"),
+        (2, {"model": "adaline", "lr": 0.9, "scale": False}, "diverged"),
+        (2, {"model": "adaline", "tol": 0, "max_updates": 70, "reduction": "sum", "bias": False}, "limit"),
+        (2, {"model": "logistic", "l2": 0.1, "class_weight": "balanced", "init": "random"}, "converged"),
+        (3, {"model": "logistic", "epochs": 50, "scale": False}, "limit"),
+    ],
+)
+def test_a_head_start_changes_no_bit_of_a_run(classes, settings, outcome, monkeypatch):
+    monkeypatch.setattr(compiling, "PRODUCTS_IN_A_CALL", 10_000)
+    (X, y), settings = table(3, features=9), settings | {"test_size": 0.2}
+    y[-6:] = classes - 1
+    for run in experiment(X, y, repeats=20, **settings).runs[::7]:
+        assert run["outcome"] == outcome
+        assert_same(run, train(X, y, seed=run["seed"], **settings))
+    problem = Problem(*trial(plan(as_dataset(X, y, None, None), settings, {}), 0, run["repeat"]))
+    assert head_start.suits(problem)
+    skipped = head_start.advance(problem, first_state(problem), lambda: None).updates
+    assert skipped == (0 if outcome == "diverged" else run["updates"] - 1)
 
 
 def test_the_number_of_threads_changes_nothing():

@@ -4,14 +4,12 @@ A homework run takes some microseconds, and `Trainer` would spend a hundred time
 This loop makes the same updates in the same order, and a test holds it to `Trainer`'s results, bit for bit.
 """
 
-import hashlib
-import os
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from perceptron_gui.core.experiments import compiling
 from perceptron_gui.core.experiments.results import CONVERGED, DIVERGED, LIMIT, NOT_RUN
 from perceptron_gui.core.jit.loops import Loop, called, inlined
 from perceptron_gui.core.jit.rows import Order, listed, plus, row_weight, score
@@ -23,7 +21,6 @@ from perceptron_gui.core.training.trainer import UNLIMITED
 _FILE, _SHUFFLE, _SHUFFLE_ONCE, _RANDOM_MISTAKE = range(4)
 _ORDERS = {"file": _FILE, "shuffle": _SHUFFLE, "shuffle-once": _SHUFFLE_ONCE, "random-mistake": _RANDOM_MISTAKE}
 _OUTCOME, _UPDATES, _EPOCHS, _POCKET_ERRORS = range(4)  # the columns of `counts`
-_PRODUCTS_IN_A_CALL = 20_000_000  # about 20 ms, after which Cancel and Ctrl+C are heard
 _GAMMA = 0x9E3779B97F4A7C15
 
 
@@ -38,10 +35,10 @@ class _Rule(NamedTuple):
 
 
 def suits(problem: Problem) -> bool:
-    """Whether `train_all` can train it. Uncompiled, this loop would gain nothing."""
+    """Whether `train_all` can train it."""
     is_rosenblatt = problem.is_perceptron and problem.batch == problem.outputs == 1 and not problem.kernel
-    settings, compiles = problem.settings, os.environ.get("NUMBA_DISABLE_JIT", "0") == "0"
-    return is_rosenblatt and settings.method == "sgd" and settings.keep != "average" and compiles
+    settings = problem.settings
+    return is_rosenblatt and settings.method == "sgd" and settings.keep != "average" and compiling.is_allowed()
 
 
 def train_all(problem: Problem, seeds: Sequence[int], check: Callable[[], None]) -> tuple[Floats, Ints]:
@@ -61,7 +58,7 @@ def train_all(problem: Problem, seeds: Sequence[int], check: Callable[[], None])
     )
     W = np.tile(problem.first_parameters(), (len(seeds), 1))
     pockets, counts = W.copy(), np.zeros((len(seeds), 4), np.int64)
-    order, budget = np.zeros(len(train), np.uint32), 1 + _PRODUCTS_IN_A_CALL // problem.size
+    order, budget = np.zeros(len(train), np.uint32), 1 + compiling.PRODUCTS_IN_A_CALL // problem.size
     arrays = train.X, train.y, W, train.weights, pockets, counts, np.array(seeds, np.uint64), order
     while counts[-1, _OUTCOME] == NOT_RUN:
         check()
@@ -165,6 +162,4 @@ def _train_perceptrons(
                     counts[run, _OUTCOME] = DIVERGED
 
 
-# The cache does not watch this folder, so the entry is named after this file and the codes that it compiles in.
-_SOURCE = hashlib.sha256(Path(__file__).read_bytes()).hexdigest()
-_train_some = Loop(_train_perceptrons, variant=repr([_SOURCE, NOT_RUN, CONVERGED, LIMIT, DIVERGED]))
+_train_some = Loop(_train_perceptrons, variant=compiling.SOURCES)

@@ -121,7 +121,7 @@ class Experimenter(QObject):
 
     def _show_run(self, data: Dataset, settings: Settings, updates: int) -> None:
         before, (own_data, own_settings) = self._document.project, self.inputs
-        project = replace(before, data=data, settings=settings, threshold=None, note="")
+        project = replace(before, data=data, settings=settings, threshold=None, note="", race=None)
         if (data.features, data.names) != (before.data.features, before.data.names):
             project = replace(project, axes=first_axes(data), pins=(), shelved=None)
         self._visit = Project(own_data, own_settings), project

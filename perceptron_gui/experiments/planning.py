@@ -88,7 +88,8 @@ def plan(source: Dataset | str, given: Mapping[str, Any], sweep: Sweep) -> Desig
     for varied, settings in zip(combinations, _settings(given, combinations, like), strict=True):
         own = options | varied
         rows = own.get("rows", USUAL_ROWS if generator else None)
-        if folds > (size := rows if data is None else len(data)) and folds > 1:
+        size = own.get("rows", USUAL_ROWS) if data is None else len(data)
+        if folds > max(size, 1):
             raise SettingError(f"Cannot make {folds:,} folds of {count(size, 'row')}.")
         if settings.seed + repeats - 1 > SPECS["seed"].high:
             raise SettingError("The seed is too large for that many repeats.")

@@ -30,6 +30,9 @@ def draw(results: Results, measure: str, group: int | None = None) -> Figure:
         else:
             entries = _draw_histogram(plot, Histogram.of(results, group or 0, measure))
             plot.set_xlabel(axis_title(results.design, measure))
+            plot.xaxis.set_major_locator(
+                MaxNLocator("auto", steps=[1, 2, 5, 10], integer=measure in ("updates", "epochs"))
+            )
             name = shorten(results.design.groups[group or 0].name, 70)
             plot.set_title(f"{name}\n{tally_text(results, group)}".strip())
         legend(plot, entries)

@@ -68,7 +68,8 @@ def _edges(values: Floats) -> Floats:
     distinct = np.unique(values)
     low, high = float(distinct[0]), float(distinct[-1])
     if high - low <= 1e-9 * abs(high) + 1e-200:
-        return low + np.array([-0.5, 0.5]) * (0.1 * abs(low) if abs(low) > 1e-100 else 0.1)
+        half = 0.05 * abs(low) if abs(low) > 1e-100 else 0.05
+        return np.array([low - half, low + half])
     bars = int(np.clip(np.sqrt(len(values)) * 1.5, 5, _MOST_BARS))
     step = max(float(np.diff(distinct).min()), 1e-4 * (high - low))
     width = step * np.ceil(((high - low) / step + 1) / bars)
@@ -113,7 +114,10 @@ class Curves:
             for name in (measure.replace("test", "train"), measure) if both else (measure,):
                 colour = TEST if name.startswith("test") else ACCENT
                 series.append(_series(results, name, xs, MEASURE_NAMES[name].lower(), colour))
-        heights = np.concatenate([part[:, 1] for each in series for part in (each.band, each.dots)])
+        bands, dots = (
+            np.concatenate(parts)[:, 1] for parts in zip(*((each.band, each.dots) for each in series), strict=True)
+        )
+        heights = np.append(bands, dots[dots <= 2 * bands.max(initial=0)])  # a freak run would flatten the curves
         rect = Rect.around(np.array(list(places.values())), heights if len(heights) else np.arange(2.0))
         return Curves(series, ticks, (VARIABLE[first].label.lower(), axis_title(design, measure, both=both)), rect)
 
@@ -132,6 +136,8 @@ class Curves:
 def _is_linear(values: list[Any]) -> bool:
     """Whether they are numbers that an ordinary axis keeps apart. Rates of 0.001, 0.01, 0.1 and 1 are not."""
     if len(values) < 3 or not all(type(value) in (int, float) for value in values):
+        return False
+    if len(values) < 6 and 0 < 50 * min(values) < max(values):
         return False
     return bool(np.diff(sorted(values)).min() > np.ptp(values) / (8 * len(values)))
 

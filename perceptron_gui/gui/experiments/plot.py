@@ -84,7 +84,7 @@ class ExperimentPlot(Plot):
         self.chart = curves = Curves.of(results, measure)
         self.x_axis.integer_ticks = self.y_axis.integer_ticks = False
         self.mark_axes(_Values(labels=curves.ticks) if curves.ticks else None, None)
-        self.name_axes(*curves.titles)
+        self.name_axes(curves.titles[0], curves.titles[1].partition(" (")[0])  # the unit would not fit
         self.show_rect(curves.rect)
         self._bars.show([])
         self._mean.show([])

@@ -31,6 +31,7 @@ class Experimenter(QObject):
         self._opening: Job | None = None
         self._lines: tuple[Results, Job] | None = None  # whose lines are on the data, or on their way
         self._visit: tuple[Project, Project] | None = None  # the user's own project, and the run that took its place
+        self._visited: Design | None = None  # the experiment that that run is of
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._look)
         context.jobs.changed.connect(self._notice_end)
@@ -86,6 +87,7 @@ class Experimenter(QObject):
 
         def show(made: tuple[Dataset, Settings]) -> None:
             if generation == self._document.generation:
+                self._visited = design
                 self._show_run(*made, updates)
                 name = design.run_name(group, run)
                 self._context.informed.emit(f"This is the run with {name}. Undo returns to what you had.")
@@ -107,7 +109,7 @@ class Experimenter(QObject):
         self.hide_lines()
         job = self._context.jobs.start(lambda progress: models(results, group, progress), show, "Drawing the lines")
         self._lines, runs = (results, job), results.measured(group, "updates")[0]
-        is_visiting = self._visit and self._visit[1].data is self._document.data
+        is_visiting = self._visited is results.design and self._visit and self._visit[1].data is self._document.data
         if len(runs) and results.design.data is not self._document.data and not is_visiting:
             self.open_run(group, int(runs[0]))
         self.changed.emit()

@@ -226,6 +226,7 @@ def test_the_result_prints_its_statistics_and_plots_them():
     result = experiment(*table(), repeats=20)
     assert repr(result).startswith("20 runs, 20 converged\nUpdates:")
     assert isinstance(figure := result.plot(), Figure)
+    assert figure._repr_png_().startswith(b"\x89PNG")
     assert sum(bar.get_height() for bar in figure.axes[0].patches) == 20
     swept = experiment(*table(), repeats=7, vary={"rows": [5, 10, 15]})
     means = [group["test_error"]["mean"] for group in swept.groups]

@@ -95,6 +95,20 @@ def experiment() -> argparse.ArgumentParser:
     return parser
 
 
+def check() -> argparse.ArgumentParser:
+    parser = _parser(
+        "check",
+        "Compare your own weights with ours, and say why they differ. "
+        "Here the defaults are --order file and --no-scale. The exit status is 0 either way.",
+    )
+    parser.usage = "%(prog)s FILE MINE [options]"
+    _add_format_options(parser)
+    parser.add_argument("mine", metavar="MINE", help="your weights: a row for each update, visit or epoch, or the last")
+    _add_data_options(parser)
+    _add_settings(parser)
+    return parser
+
+
 def predict() -> argparse.ArgumentParser:
     parser = _parser("predict", "Write a table's rows as CSV, with a prediction for each.")
     parser.add_argument("weights", metavar="WEIGHTS.json", help="from train -o, or exported from the window")

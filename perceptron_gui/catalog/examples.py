@@ -171,4 +171,29 @@ EXAMPLES = {
         {"keep": "average", "test_size": 0.2, "epochs": 100},
         panel="Results",
     ),
+    "XOR with two hidden units": Example(
+        "No line separates XOR, but each hidden unit draws its own, and the output unit combines the two. "
+        "Press Train: all four points end up right. Step back, and follow an update forward and backward under Update.",
+        partial(gate, "XOR"),
+        {"hidden": (2,)},
+    ),
+    "Why zeros fail": Example(
+        "This network starts from all zeros. Press Step and look under Update > Backward: every hidden δ is 0. "
+        "Press Train, and the weights stay 0. Then click Start at random, and the same network learns every point.",
+        _generated(shape="Circles"),
+        {"hidden": (4,), "init": "zeros"},
+    ),
+    "Linear units add nothing": Example(
+        "Press Train: with two layers of linear units the boundary is still straight, since a weighted sum of weighted "
+        "sums is one too. Then click Use tanh, and the same layers bend it round the moons.",
+        _generated(shape="Moons"),
+        {"hidden": (4, 4), "activation": "linear", "epochs": 200},
+    ),
+    "Overfitting": Example(
+        "A large network, and a few noisy points of which half are held out. Press Train: it gets every training point "
+        "right, while the test loss turns and climbs. Then click Add an L2 penalty, which lowers the test loss.",
+        _generated(shape="Moons", size=80, noise=1.1, seed=4),
+        {"hidden": (16, 16), "test_size": 0.5, "method": "bgd", "epochs": 500},
+        panel="Results",
+    ),
 }

@@ -17,8 +17,8 @@ from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.core.timeline.history import frozen_copy
 from perceptron_gui.core.timeline.run import Run, is_large
-from perceptron_gui.figures import curve, data
-from perceptron_gui.figures.picture import Page, Picture
+from perceptron_gui.figures import curve, data, network
+from perceptron_gui.figures.picture import OF_NETWORKS, Page, Picture
 from perceptron_gui.figures.still import blank, fix_layout
 from perceptron_gui.figures.style import legend, styled
 from perceptron_gui.session.frame import Frame
@@ -49,7 +49,7 @@ def render(picture: Picture, page: Page, progress: Progress = silent) -> bytes:
     with styled(page, picture.names):
         frames = _replayed(last, updates, progress)
         early = list(islice(frames, 3))
-        painter = _Painter(picture, page, [last, *early])
+        painter = (_NetworkPainter if page.kind in OF_NETWORKS else _Painter)(picture, page, [last, *early])
         palette = palette_for(painter.paint(last), len(last.data.names))
         images = []
         for frame in chain(early, frames):
@@ -100,6 +100,29 @@ def _replayed(last: Frame, updates: list[int], progress: Progress) -> Iterator[F
         one_by_one = updates[-1] - updates[0] < len(updates) and not is_large(run.problem)
         yield framer.frame(detailed=one_by_one, quick=True)
     yield last
+
+
+class _NetworkPainter:
+    """Draws each frame afresh, since nearly everything in it moves."""
+
+    def __init__(self, picture: Picture, page: Page, samples: list[Frame]) -> None:
+        self._picture, self._kind, self._total = picture, page.kind, samples[0].state.updates
+        figure, (self._plot,) = blank(picture, page, ".gif")
+        self._canvas = FigureCanvasAgg(figure)
+        self._draw(samples[0])
+        fix_layout(figure)
+
+    def _draw(self, frame: Frame) -> None:
+        if frame.model:  # otherwise the last weights that could be drawn stay
+            scene = replace(self._picture.scene, data=frame.data, frame=frame)
+            self._plot.clear()
+            heading = f"update {frame.state.updates:,} of {self._total:,}"
+            network.draw(self._plot, replace(self._picture, scene=scene), self._kind, heading)
+
+    def paint(self, frame: Frame) -> Image.Image:
+        self._draw(frame)
+        self._canvas.draw()  # type: ignore[no-untyped-call]
+        return Image.fromarray(np.asarray(self._canvas.buffer_rgba())).convert("RGB")  # type: ignore[no-untyped-call]
 
 
 class _Painter:

@@ -23,6 +23,7 @@ from perceptron_gui.gui.io.exporting import Exporting
 from perceptron_gui.gui.io.filing import Filing
 from perceptron_gui.gui.io.preferences import Preferences
 from perceptron_gui.gui.keyboard import Keyboard
+from perceptron_gui.gui.network.stage import Stage
 from perceptron_gui.gui.race.board import RaceBoard
 from perceptron_gui.gui.sidebar.classes import ClassesPanel
 from perceptron_gui.gui.sidebar.compare import ComparePanel
@@ -71,7 +72,10 @@ class Window(QMainWindow):
         self.compare.race_pinned.connect(self.error_card.show_epochs)
         context.view.changed.connect(self._show_view_options)
         context.document.changed.connect(self._show_view_options)
+        context.view.working_wanted.connect(self._show_working)
+        self.inspector.chosen.connect(self.stage.show_panels)
         context.document.changed.connect(self._show_document)
+        self._show_view_options()
         self._show_document()
         self._restore_layout()
         self.data_card.canvas.setFocus()
@@ -99,6 +103,7 @@ class Window(QMainWindow):
         """Enter or leave the full-screen presentation mode."""
         self.menu_actions[Action.PRESENTATION].setChecked(presenting)
         self.appearance.present(presenting)
+        self.stage.present(presenting)
         self._splitters["right"].setMinimumWidth(round(340 * theme.look.zoom))
 
     def toggle_presentation(self) -> None:
@@ -106,6 +111,7 @@ class Window(QMainWindow):
 
     def escape(self) -> None:
         self.context.editor.select(None)
+        self.context.view.select_weight(None)
         self.present(False)
 
     def toggle_table(self) -> None:
@@ -116,7 +122,18 @@ class Window(QMainWindow):
         else:
             self.data_card.canvas.setFocus()
 
+    def _show_working(self) -> None:
+        self.present(False)
+        self.inspector.show_tab("Update")
+
     def _show_view_options(self) -> None:
+        has_layers = bool(self.context.document.settings.hidden)
+        for action in (Action.WEIGHT_VECTOR, Action.WIDEST_MARGIN):
+            self.menu_actions[action].setVisible(not has_layers)
+        for action in (Action.UNIT_LINES, Action.LARGE_NETWORK):
+            self.menu_actions[action].setVisible(has_layers)
+        self.menu_actions[Action.UNIT_LINES].setChecked(self.context.view.show_unit_lines)
+        self.menu_actions[Action.LARGE_NETWORK].setChecked(self.context.view.large_network)
         self.menu_actions[Action.WEIGHT_VECTOR].setChecked(self.context.view.show_vector)
         self.menu_actions[Action.WIDEST_MARGIN].setChecked(self.context.view.show_margin)
         self.menu_actions[Action.MARGIN_BAND].setChecked(self.context.view.show_band)
@@ -171,7 +188,8 @@ class Window(QMainWindow):
         self._beside = QStackedWidget()  # the run's cards, or the race's
         self._beside.addWidget(right)
         self._beside.addWidget(_splitter(Qt.Orientation.Vertical, {self.race.curves: 300, self.race.contours: 460}))
-        across = _splitter(Qt.Orientation.Horizontal, {middle: 790, self._beside: 370})
+        self.stage = Stage(self.context, middle, right, self._beside)
+        across = _splitter(Qt.Orientation.Horizontal, {self.stage: 790, self._beside: 370})
         across.setStretchFactor(0, 1)
         right.setMinimumWidth(340)
         self.table.hide()
@@ -230,6 +248,7 @@ class Window(QMainWindow):
             event.ignore()
             return self._closing.request()
         self.present(False)
+        self.stage.restore()
         self._remember_layout()
         self.hide()  # a thread may take a moment to stop, and the window would look frozen
         self.context.close()

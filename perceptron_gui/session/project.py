@@ -107,7 +107,7 @@ class Project:
         if model and LOSSES[model].learns_from_mistakes and "hidden" not in changes:  # it cannot have any
             changes |= {"hidden": None} if self.settings.hidden else {}
         project = replace(self, settings=replace(self.settings, **changes))
-        if model and model != self.resolved.model:  # one model's threshold means nothing to another
+        if (model or project.resolved.model) != self.resolved.model:  # one model's threshold means nothing to another
             project = replace(project, threshold=None)
         if model and predicts_quantity(model) != (self.data.classes is None):
             data = self._redrawn() if self.data.drawn else for_model(self.data, model)

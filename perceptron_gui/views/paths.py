@@ -121,7 +121,7 @@ def _thinned(samples: Floats) -> Floats:
 def _pinned(frame: Frame, pin: Pin) -> Floats:
     """A pinned run's (n, weights) path in this run's units. Empty if its model has a different shape."""
     size = frame.state.parameters.size
-    if pin.curve.shape[1] != curve.PATH + size:
+    if pin.curve.shape[1] != curve.PATH + size or pin.settings.hidden != frame.settings.hidden:
         return np.empty((0, size))
     path = _thinned(_finite(pin.curve))[:, curve.PATH :]
     return frame.problem.from_data_units(path)

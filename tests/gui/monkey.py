@@ -37,6 +37,7 @@ from perceptron_gui.files.project import load_project, save_project
 from perceptron_gui.gui.action_ids import Action, Group
 from perceptron_gui.gui.experiments.dialog import ExperimentDialog
 from perceptron_gui.gui.homework.dialog import CheckDialog
+from perceptron_gui.gui.network.panel import NetworkPanel
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.preview.dialog import PreviewDialog
 from perceptron_gui.gui.style.appearance import THEMES
@@ -45,7 +46,7 @@ from tests.gui.ledger import Ledger
 from tests.gui.user import LEFT, PLAIN, RIGHT, User, pump, until
 
 KEYS = "Space Space Space Right Right Left Shift+Right Home End Ctrl+R Ctrl+Z Ctrl+Z Ctrl+Y Ctrl+P Ctrl+A Escape Delete"
-KEYS = f"{KEYS} 1 2 3 P P P B M E F ] ] [ Ctrl+1 Ctrl+2 Ctrl+3 Ctrl+4 Ctrl+T Ctrl+C Ctrl+- Alt+Up".split()
+KEYS = f"{KEYS} 1 2 3 N P P P B M E F ] ] [ Ctrl+1 Ctrl+2 Ctrl+3 Ctrl+4 Ctrl+T Ctrl+C Ctrl+- Alt+Up".split()
 TYPED = ["", "0", "1", "2", "3", "7", "40", "0.01", "0,5", "-1", "1e9", "1e-9", "nan", "auto", "random", "1,2,3", "<b>"]
 TYPED += ["York", "NA", "?, 7", "2024-02-29", "3, York, 2024-01-30"]
 TABLES = {
@@ -80,6 +81,7 @@ class Monkey:
             self.race: 1.5,
             self.terms: 2,
             self.threshold: 2,
+            self.network: 2,
             self.change_file: 0.5,
             self.close_in_export: 0.2,
         }
@@ -357,6 +359,23 @@ class Monkey:
                 while state.updates < each.state.updates:
                     state, _ = trainer.advance(state, updates=each.state.updates - state.updates)
                 assert np.array_equal(state.parameters, each.state.parameters)
+
+    def network(self):
+        """Grow a small network, and then point, click and type in its diagram."""
+        user = self.user
+        user.window.inspector.show_tab("Neuron")
+        if not user.document.settings.hidden:
+            return user.type(user.window.settings.fields["hidden"], self.choose(["1", "2", "3,2", "9"]))
+        for panel in self.visible(NetworkPanel):
+            if self.dice.random() < 0.4:
+                user.pick(panel.pages, panel.pages.itemText(self.dice.randrange(panel.pages.count())))
+            if panel.canvas.isVisible() and (diagram := panel.canvas.diagram):
+                places = [tile[:2] for tile in diagram.tiles.values()] + diagram.curves[:, 5].tolist()
+                QTest.mouseClick(panel.canvas, LEFT, PLAIN, QPointF(*self.dice.choice(places)).toPoint())
+            if panel.weight.isVisible() and self.dice.random() < 0.5:
+                user.type(panel.weight, self.choose(TYPED))
+                self.tally["weights typed in a network"] += 1
+        return None
 
     def reopen(self):
         """Close the window, often in mid-run, and open another."""

@@ -95,12 +95,12 @@ class Lines(Item):
         painter.setPen(self.pen())
         for line in self.content:
             if self.style.dash is Dash.SOLID or len(line) == 2:
-                _paint_segments(painter, view.pixels(line))
+                paint_segments(painter, view.pixels(line))
             else:
                 painter.drawPolyline(polygon(view.pixels(line)))
 
 
-def _paint_segments(painter: QPainter, pixels: Floats) -> None:
+def paint_segments(painter: QPainter, pixels: Floats) -> None:
     """Draw a polyline as separate segments, which Qt does over ten times as fast for a wide pen."""
     segments = PrimitiveArray(QLineF, 4)
     segments.resize(len(pixels) - 1)
@@ -114,7 +114,7 @@ class Curve(Lines):
     def paint(self, painter: QPainter, view: View) -> None:
         pixels = view.pixels(self.content)
         painter.setPen(self.pen(thin=bool(np.abs(np.diff(pixels, axis=0)).sum() > 3000)))
-        _paint_segments(painter, pixels)
+        paint_segments(painter, pixels)
 
 
 class Segments(Lines):

@@ -41,6 +41,7 @@ class Context(QObject):
             signal.connect(self.refresh)
         self.playback.changed.connect(self._on_new_frame)
         self.editor.informed.connect(self.informed)
+        self.document.informed.connect(self.informed)
         for signal in (self.document.refused, self.playback.refused, self.jobs.failed):
             signal.connect(self.refused)
 
@@ -101,6 +102,8 @@ class Context(QObject):
             view.show_vector,
             self.threshold,
             view.show_band,
+            view.show_unit_lines,
+            view.hovered_unit,
             self.run_lines,
         )
 

@@ -1,0 +1,176 @@
+"""A network's three pages with their controls. One copy is in the Neuron panel, and another goes beside the data."""
+
+from enum import Enum
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QLineEdit, QSizePolicy, QStackedLayout, QWidget
+
+from perceptron_gui.core.support.limits import HIDDEN_LAYERS
+from perceptron_gui.core.support.text import number
+from perceptron_gui.core.training.problem import Problem
+from perceptron_gui.gui.network import editing
+from perceptron_gui.gui.network.canvas import NetworkCanvas, round_button
+from perceptron_gui.gui.network.hidden_plot import HiddenPlot
+from perceptron_gui.gui.network.weight_table import WeightTable
+from perceptron_gui.gui.state.context import Context
+from perceptron_gui.gui.style import theme
+from perceptron_gui.gui.widgets.basic import Choice, Elided, button, column, framed, label, row, tooltip
+from perceptron_gui.session.frame import Frame
+from perceptron_gui.views.network.diagram import flat_weights, unit_name, weight_name
+from perceptron_gui.views.network.hidden_space import HiddenSpace
+
+_MOST_LIVE_WEIGHTS = 2_000  # a larger network takes turns with the other panels in a fast run
+
+
+class Page(Enum):
+    DIAGRAM = "Network"
+    HIDDEN_SPACE = "Hidden space"
+    WEIGHTS = "Weights"
+
+
+class NetworkPanel(QWidget):
+    def __init__(self, context: Context, *, large: bool) -> None:
+        super().__init__()
+        self._context, view = context, context.view
+        self.page = Page.DIAGRAM
+        self._problem: Problem | None = None  # of the last refresh
+        self.canvas, self.hidden, self.table = NetworkCanvas(context), HiddenPlot(), WeightTable(context)
+        self._placeholder = label(style="muted", wrap=True)
+        self._placeholder.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._stack = QStackedLayout()
+        for page in (self._placeholder, self.canvas, self.hidden, self.table):
+            self._stack.addWidget(page)
+        tip = "The units and edges, the points as the last hidden layer sees them, or a table of the weights."
+        self.pages = Choice("Network view", tip, self.show_page, "small").fitted()
+        self.fewer = round_button("−", "Remove the last hidden layer.", partial(editing.remove_layer, context))
+        self.more = round_button("+", "Add a hidden layer.", partial(editing.add_layer, context))
+        self._layers = label(style="muted")
+        tip = "Put the network back in its panel." if large else "Show the network beside the data."
+        self.place = button("Shrink" if large else "Enlarge", tip, view.toggle_large_network, "small")
+        tip = "On the data plot, draw where each first-layer unit's score is 0."
+        self.lines = button("Lines", tip, view.toggle_unit_lines, "small", checkable=True)
+        self.caption = Elided("muted")
+        self._name, self.weight = label(style="strong"), QLineEdit()
+        self.weight.setObjectName("small")
+        self.weight.setAccessibleName("Selected weight")
+        self.weight.setToolTip(tooltip("Type a weight, and training starts again from it."))
+        self.weight.editingFinished.connect(self._typed)
+        self.weight.returnPressed.connect(self.weight.clearFocus)  # so that Space and the arrows drive the run again
+        self._edited: int | None = None  # the weight that the field shows
+        self.working = button("Working", "Show how an update changes this weight.", view.working_wanted.emit, "small")
+        self._selection = framed(row(self._name, self.weight, self.working, None))
+        for each in (self.place, self.lines, self.working):
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._foot = framed(row(self.caption, self._selection, self.lines))
+        self._foot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        head = row(self.pages, None, self.fewer, self._layers, self.more, None, self.place, spacing=4)
+        layout = column(head, self._stack, self._foot)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        self.canvas.pointed.connect(self.refresh)
+        self.canvas.typing_wanted.connect(self._start_typing)
+        context.moved.connect(self._move)
+        view.rect_changed.connect(self._move)
+
+    def show_page(self, page: Page) -> None:
+        self.page = page
+        self.refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def refresh(self) -> None:
+        if not self.isVisible():
+            return
+        context, zoom = self._context, theme.look.zoom
+        layers, frame = len(context.document.settings.hidden or ()), context.playback.frame
+        self._problem = frame.problem if frame else None
+        pages = [page for page in Page if page is not Page.HIDDEN_SPACE or context.playback.data.classes]
+        self.page = self.page if self.page in pages else Page.DIAGRAM
+        self.pages.offer({page: page.value for page in pages}, self.page)
+        self._layers.setText("1 layer" if layers == 1 else f"{layers} layers")
+        self.more.setEnabled(layers < HIDDEN_LAYERS)
+        self.lines.setChecked(context.view.show_unit_lines)
+        self.lines.setVisible(self.page is Page.DIAGRAM and not context.view.scene.by_score)
+        self._foot.setFixedHeight(round(30 * zoom))
+        self.weight.setFixedWidth(round(84 * zoom))
+        for each in (self.fewer, self.more):
+            each.setFixedSize(round(19 * zoom), round(19 * zoom))
+        if frame is None or context.racing.is_on or frame.model is None or not frame.model.hidden:
+            diverged = frame and frame.model is None
+            waiting = "The network appears once there are points to train on."
+            self._placeholder.setText("The weights have grown too large to show." if diverged else waiting)
+            self._stack.setCurrentWidget(self._placeholder)
+            self._selection.hide()
+            self.caption.show_text("")
+            return
+        if self.page is Page.HIDDEN_SPACE and frame.data.classes:
+            self._stack.setCurrentWidget(self.hidden)
+            self.hidden.show_space(HiddenSpace.of(frame))
+        elif self.page is Page.WEIGHTS:
+            self._stack.setCurrentWidget(self.table)
+            self.table.show_model(frame.model)
+        else:
+            self._stack.setCurrentWidget(self.canvas)
+            self.canvas.refresh()
+        self._show_foot(frame)
+
+    def _move(self) -> None:
+        """Between refreshes, keep the pictures or the points in step with the data plot."""
+        frame = self._context.playback.frame
+        if self.isVisible() and frame and frame.problem is not self._problem:  # the mouse must not find old units
+            self.refresh()
+        if not (self.isVisible() and frame and frame.model and frame.model.hidden):
+            return
+        if frame.playing and frame.problem.size > _MOST_LIVE_WEIGHTS:
+            return
+        if self.canvas.isVisible():
+            self.canvas.refresh_pictures()
+        elif self.hidden.isVisible() and frame.data.classes:
+            self.hidden.show_space(HiddenSpace.of(frame))
+
+    def _show_foot(self, frame: Frame) -> None:
+        assert frame.model
+        index = None if self.page is Page.HIDDEN_SPACE else self._context.view.selected_weight
+        self._selection.setVisible(index is not None)
+        self.caption.setVisible(index is None)
+        if index is None:
+            return self.caption.show_text(self._caption(frame))
+        self._name.setText(weight_name(frame.model, index))
+        if index != self._edited or not self.weight.hasFocus():
+            self._edited = index
+            self.weight.setText(number(flat_weights(frame.model)[index], 5))
+        return None
+
+    def _caption(self, frame: Frame) -> str:
+        model, view, edge = frame.model, self._context.view, self.canvas.hovered_edge
+        assert model
+        if self.page is Page.HIDDEN_SPACE and self.hidden.space:
+            return self.hidden.space.caption.replace(". ", ".\n", 1)
+        if self.page is Page.WEIGHTS:
+            return "Type a weight, and training starts from these.\nThe first layer's are in the data's units."
+        if edge is not None:
+            return f"{weight_name(model, edge)} = {number(flat_weights(model)[edge], 5)}\nClick to select it."
+        if unit := view.hovered_unit:
+            name = unit_name(model, unit)
+            return f"Showing {name}.\nClick to select its bias." if unit.layer else f"The input {name}"
+        hint = (
+            "Pictures are slices through the means."
+            if view.scene.plane.hidden
+            else "Point at a unit, or click an edge."
+        )
+        return f"Violet is positive, and red negative.\n{hint}"
+
+    def _start_typing(self) -> None:
+        self.weight.setFocus()
+        self.weight.selectAll()
+
+    def _typed(self) -> None:
+        if self.weight.isModified():
+            self.weight.setModified(False)
+            if self._edited is not None and self._edited == self._context.view.selected_weight:
+                editing.type_weight(self._context, self._edited, self.weight.text())
+        if not self.weight.hasFocus():
+            self.refresh()

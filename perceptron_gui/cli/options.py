@@ -6,9 +6,12 @@ from contextlib import suppress
 from functools import partial
 
 from perceptron_gui.core.data.encoding import FILLS
+from perceptron_gui.core.experiments.design import OPTIONS
+from perceptron_gui.core.experiments.results import MEASURES
 from perceptron_gui.core.settings import DEFAULTS, SPECS, flag, parse
 from perceptron_gui.core.support.errors import SettingError
 from perceptron_gui.core.support.text import quoted
+from perceptron_gui.experiments.trials import KINDS as GENERATED
 from perceptron_gui.figures.picture import DPI, INCHES, KINDS, SECONDS
 from perceptron_gui.session.race import Race
 
@@ -68,6 +71,30 @@ def train() -> argparse.ArgumentParser:
     return parser
 
 
+def experiment() -> argparse.ArgumentParser:
+    parser = _parser("experiment", "Train many times: repeats, cross-validation, sweeps and learning curves.")
+    parser.usage = "%(prog)s {FILE | --generate KIND} [options]"
+    _add_format_options(parser, "a table, as for inspect", "?")
+    _add_data_options(parser)
+    _add_settings(parser)
+    group = parser.add_argument_group("experiment")
+    group.add_argument("--generate", metavar="KIND", help=f"draw new data for each repeat: {', '.join(GENERATED)}")
+    for name, spec in OPTIONS.items():
+        group.add_argument(flag(name), metavar="N" if spec.kind is int else "X", help=spec.help)
+    group.add_argument(
+        "--vary",
+        action="append",
+        metavar="NAME=A,B",
+        help="a setting, rows, flip, gap or noise; may be given twice. Write layers as in hidden=4,8,4x3, "
+        "and put ; between values that hold commas",
+    )
+    outputs = parser.add_argument_group("outputs")
+    outputs.add_argument("-o", "--output", metavar="RUNS.csv", help="write a row for each run")
+    outputs.add_argument("--plot", metavar="FILE", help="write the histogram or the curves (.png, .svg, .pdf)")
+    outputs.add_argument("--plot-of", choices=MEASURES, help="what it shows; default: test_error, if there is one")
+    return parser
+
+
 def check() -> argparse.ArgumentParser:
     parser = _parser(
         "check",
@@ -123,8 +150,8 @@ def _parser(command: str, description: str) -> argparse.ArgumentParser:
     return parser
 
 
-def _add_format_options(parser: argparse.ArgumentParser, file: str = _TABLES) -> None:
-    parser.add_argument("file", metavar="FILE", help=file)
+def _add_format_options(parser: argparse.ArgumentParser, file: str = _TABLES, nargs: str | None = None) -> None:
+    parser.add_argument("file", nargs=nargs, metavar="FILE", help=file)
     group = parser.add_argument_group("format (detected unless given)")
     group.add_argument("--delimiter", metavar="CHAR", help="one character, tab or spaces")
     group.add_argument("--decimal", choices=(".", ","), metavar="MARK", help="a point or a comma")

@@ -17,6 +17,7 @@ class Action(Enum):
     COPY_LATEX = auto()
     DELETE_SELECTION = auto()
     END_RACE = auto()
+    EXPERIMENT = auto()
     EXPORT_ANIMATION = auto()
     EXPORT_FIGURE = auto()
     EXPORT_POINTS = auto()

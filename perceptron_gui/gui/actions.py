@@ -41,6 +41,7 @@ class Targets:
     data_card: DataCard
     inspector: Inspector
     compare: ComparePanel
+    experiment: Callable[[], None]
     transport: Transport
     samples_menu: QMenu
     toggle_table: Callable[[], None]
@@ -173,6 +174,7 @@ def _menus(window: QMainWindow, targets: Targets, fill: Callable[[QMenu, str, It
             fill(compare.menu, "Race", races),
             None,
             Entry(Action.CHECK_WORK, "Check my work…", partial(_check_work, window, targets)),
+            Entry(Action.EXPERIMENT, "Experiment…", targets.experiment),
         ],
         "&View": [
             Entry(Action.FIT_VIEW, "Fit view", card.fit, "F", icon="fit"),

@@ -30,7 +30,9 @@ class Split:
         """The training rows and the test rows, as indices into the data."""
         test, every = data.locate(self.held_out), np.arange(len(data))
         if data.is_test is not None:
-            test = np.union1d(test, np.flatnonzero(data.is_test))
+            is_test = data.is_test.copy()
+            is_test[test] = True
+            test = np.flatnonzero(is_test)
         return (np.delete(every, test) if len(test) else every), test
 
 

@@ -1,6 +1,7 @@
 """Columns of dates: finding their format, and counting their days since 1970."""
 
 import re
+import threading
 import warnings
 from collections.abc import Sequence
 
@@ -15,6 +16,7 @@ from perceptron_gui.files.tables.column import Column
 
 ISO = "ISO8601"  # pandas's name for 2024-01-30, with or without a time
 # pandas guesses no format with a year of two digits, which spreadsheets write.
+_ONE_AT_A_TIME = threading.Lock()  # threads share the filters of warnings
 _SHORT_YEARS = [
     date + time
     for date in ("%d/%m/%y", "%m/%d/%y", "%d.%m.%y", "%d-%m-%y", "%m-%d-%y", "%d-%b-%y")
@@ -42,7 +44,7 @@ def formats_of(column: Column, given: str | None = None) -> list[str]:
         return [given]
     if column.is_numeric:
         return []
-    with warnings.catch_warnings(action="ignore"):  # it warns when it has to overrule `dayfirst`
+    with _ONE_AT_A_TIME, warnings.catch_warnings(action="ignore"):  # it warns when it has to overrule `dayfirst`
         guesses = [guess_datetime_format(text, dayfirst) for text in texts[:10] for dayfirst in (True, False)]
     # A year first is never followed by the day.
     whole = [

@@ -25,6 +25,8 @@ _SIGNS_AND_Z = {
     "threshold": ("╌", 16),
     "first-layer unit": ("─", 13),
     "its line": ("━", 17),
+    "target": ("╌", 14),
+    "other runs": ("─", 2),
     "w": ("➝", 21),
 }
 

@@ -258,6 +258,8 @@ class Player:
             return min(self.speed, 1e18)
         # Large data needs thousands of updates to show anything, so it starts that much faster.
         batches = len(self.run.problem.train) / self.run.problem.batch if self.run else 1
+        if self.run and self.run.problem.network:  # it needs hundreds of epochs, and is watched as a whole
+            return 8 * min(batches, 32) * automatic_pace(self._played)
         return max(1, batches / 1000) * automatic_pace(self._played)
 
     @staticmethod

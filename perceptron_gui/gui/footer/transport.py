@@ -57,7 +57,9 @@ class Transport(QFrame):
         self.number.returnPressed.connect(self._typed)
         self.total = label()
         self.speed = Choice(
-            "Speed", "Auto starts at four updates a second, and gathers pace.", playback.set_speed
+            "Speed",
+            "Auto starts at four updates a second, or more for a network, and gathers pace.",
+            playback.set_speed,
         ).fitted()
         self.speed.offer(SPEEDS, None)
         self.export_menu = QMenu(self)

@@ -1,7 +1,7 @@
 """What `train` and `load_weights` return."""
 
 from dataclasses import asdict
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,20 +12,26 @@ from perceptron_gui.core.data.dataset import Dataset, Label
 from perceptron_gui.core.evaluation.quality import full_score
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.models.threshold import checked
-from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.support.arrays import Floats, Ints
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import count, listing, quoted
-from perceptron_gui.core.timeline import curve
+from perceptron_gui.core.timeline import curve, mistakes
+from perceptron_gui.core.timeline.run import Stretch
 from perceptron_gui.core.training.kept_weights import kept
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.state import Score, State
+from perceptron_gui.core.training.trainer import first_state
 from perceptron_gui.explain.baseline import shortfall
 from perceptron_gui.explain.equation import equation
+from perceptron_gui.explain.summary import result_lines
 from perceptron_gui.explain.threshold import threshold_text
 from perceptron_gui.explain.verdict import verdict
 from perceptron_gui.files.atomic import PathLike
 from perceptron_gui.files.weights.stored import from_dict, to_dict
 from perceptron_gui.files.weights.writers import save_weights
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 class Weights:
@@ -128,8 +134,12 @@ class Result(Weights):
 
     `outcome` is "converged", "limit" or "diverged", and `message` says so in a sentence. `train` and `test` have
     `rows`, `loss`, `baseline`, and `r2` or else `accuracy`, `precision`, `recall` and, for two classes, `auc`.
-    `curve`, if it was asked for, maps names to arrays of equal length.
+    `curve`, if it was asked for, maps names to arrays of equal length, and `mistakes` then has the perceptron's
+    count for each epoch.
     """
+
+    mistakes: Ints | None = None
+    _run: tuple[Problem, State] | None = None  # for `plot`; a pickle leaves it out, since it holds the data
 
     def __init__(
         self,
@@ -144,6 +154,7 @@ class Result(Weights):
         usable = state.outcome != "diverged"
         W = kept(problem, state) if usable else np.zeros(problem.size)
         super().__init__(problem.model(W).with_threshold(threshold), usable)
+        self._run = None if brief else (problem, state)
         self.epochs, self.updates = state.epochs_begun, state.updates
         self.train = problem.score(W, problem.train) if usable else None
         self.test = problem.score(W, problem.test) if usable and problem.test else None
@@ -164,6 +175,31 @@ class Result(Weights):
             self.curve = {
                 name: samples[:, at].copy() for name, at in columns.items() if problem.test or "test" not in name
             }
+            if mistakes.are_counted(problem.settings):
+                tally = mistakes.count([Stretch(problem, first_state(problem), state)], thinned=False)
+                self.mistakes = tally.until(state)[:, mistakes.COUNT].astype(np.int64)
+                self.curve["mistakes"] = np.append(0.0, self.mistakes)[np.ceil(self.curve["epoch"]).astype(np.int64)]
+
+    def plot(self, kind: str = "both") -> "Figure":
+        """A matplotlib figure: "both", "data", "error", "mistakes", "weights", "bars", "residuals" or "roc".
+
+        The run is replayed for it, which takes about as long as `train` with `curve=True`.
+        """
+        from perceptron_gui.api.plotting import figure_of
+
+        if self._run is None:
+            raise InputError("A copied or pickled result has no data to draw. Train again to plot it.")
+        return figure_of(*self._run, self.threshold, kind)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in super().__getstate__().items() if name != "_run"}
+
+    def __str__(self) -> str:
+        return "\n".join([self.message, *(result_lines(self._model, self.train, self.test) if self.train else ())])
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        """What a notebook shows."""
+        printer.text(str(self))
 
     def __repr__(self) -> str:
         return f"<Result: {self.message}>"

@@ -18,7 +18,7 @@ from perceptron_gui.session.project import Project, first_axes
 
 @dataclass(frozen=True)
 class Example:
-    """A project to open. `panel`, `tool` and `by_epoch` (the error curve's axis) say how to arrange the window."""
+    """A project to open. The fields from `panel` on say how to arrange the window."""
 
     note: str
     data: Callable[[], Dataset]
@@ -26,7 +26,8 @@ class Example:
     pinned: tuple[Mapping[str, Any], ...] = ()  # runs to compare with, as changes to the settings
     panel: str = "Update"
     tool: str = "Point"
-    by_epoch: bool = False
+    by_epoch: bool = False  # the error curve's axis
+    mistakes: bool = False  # the curve is of mistakes per epoch
 
     def project(self, progress: Progress = silent) -> Project:
         data, settings = self.data(), Settings(**self.settings)
@@ -41,6 +42,14 @@ def _generated(**recipe: Any) -> Callable[[], Dataset]:
 def _hang_li() -> Dataset:
     points = Dataset.blank().added(np.array([[3.0, 3], [4, 3], [1, 1]]), np.array([1.0, 1, 0]))
     return replace(points, classes=("−1", "+1"), target="y")
+
+
+def _iris(columns: list[int], species: int = 3) -> Dataset:
+    """Two of the measurements, so that the regions on the plot are the whole model, and the first species."""
+    iris = SAMPLES["Iris"].load()
+    rows, features = iris.values < species, tuple(iris.features[at] for at in columns)
+    classes = iris.names[:species]
+    return Dataset(iris.X[rows][:, columns], iris.values[rows], features, iris.target, classes, iris.ids[rows])
 
 
 def _houses() -> Dataset:
@@ -89,6 +98,19 @@ EXAMPLES = {
         "The updates fall on points 1, 3, 3, 3, 1, 3, 3, and end at x₁ + x₂ − 3 = 0.",
         _hang_li,
         {"order": "file"},
+    ),
+    "Hang Li's dual form": Example(
+        "The same points in the dual form: each α counts its point's mistakes, and sets its size. "
+        "Unfold the Gram matrix, then press Step. The run ends at α = (2, 0, 5) and b = −3.",
+        _hang_li,
+        {"order": "file", "kernel": "linear"},
+    ),
+    "Raschka's mistakes per epoch": Example(
+        "Setosa against versicolor, as in Raschka's Python Machine Learning. Press Train: the epochs make "
+        "2, 2, 3, 2, 1 and 0 mistakes. " + SAMPLES["Iris"].credit,
+        partial(_iris, [0, 2], species=2),
+        {"order": "file", "scale": False, "tie": "positive", "lr": 0.2},
+        mistakes=True,
     ),
     "XOR needs a product": Example(
         "Press Train: the line circles for ever, because no line separates XOR. "
@@ -164,10 +186,11 @@ EXAMPLES = {
         panel="Weights",
     ),
     "Iris, all three species": Example(
-        "An averaged perceptron learns from 120 flowers, and is scored on 30 hollow ones that it never saw. "
-        "Press Train. It gets over 90% of them right. Click a cell of the confusion matrix to find its flowers. "
+        "An averaged perceptron learns from the petals of 120 flowers, and is scored on 30 hollow ones that it "
+        "never saw. Press Train. It gets over 90% of them right. Click a cell of the confusion matrix to find its "
+        "flowers. "
         + SAMPLES["Iris"].credit,
-        SAMPLES["Iris"].load,
+        partial(_iris, [2, 3]),
         {"keep": "average", "test_size": 0.2, "epochs": 100},
         panel="Results",
     ),

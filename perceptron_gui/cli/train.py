@@ -1,7 +1,6 @@
 """`perceptron-gui train`: train on a table or replay a project, and write the outputs that were asked for."""
 
 from argparse import Namespace
-from dataclasses import replace
 from pathlib import Path
 
 from perceptron_gui.api.results import Result
@@ -10,8 +9,7 @@ from perceptron_gui.cli.common import data_of
 from perceptron_gui.cli.outputs import Attempts, check_outputs
 from perceptron_gui.cli.report import print_report
 from perceptron_gui.cli.streams import printing, warn
-from perceptron_gui.core.diagnosis.findings import Diagnosis, diagnose
-from perceptron_gui.core.geometry.boundaries import Plane
+from perceptron_gui.core.diagnosis.findings import diagnose
 from perceptron_gui.core.models.threshold import checked
 from perceptron_gui.core.settings import SPECS, flag, requested
 from perceptron_gui.core.support.errors import InputError, SettingError
@@ -19,18 +17,13 @@ from perceptron_gui.core.timeline import history
 from perceptron_gui.core.timeline.run import Run, Stretch
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.trainer import Trainer, first_state
-from perceptron_gui.figures.picture import Page, Picture
+from perceptron_gui.figures.of_run import picture_of
+from perceptron_gui.figures.picture import Page
 from perceptron_gui.files.csv_out import write_csv
 from perceptron_gui.files.project import SUFFIX, Saved, load_project
 from perceptron_gui.files.weights import stored, writers
-from perceptron_gui.session import compare
-from perceptron_gui.session.framer import Framer
 from perceptron_gui.session.loaded_weights import starting_from, threshold_on
-from perceptron_gui.session.project import first_axes
 from perceptron_gui.session.restoring import replay_miss, restore
-from perceptron_gui.views.annotations import Extras
-from perceptron_gui.views.scene import Scene
-from perceptron_gui.views.series import CurveView
 
 # The only arguments that go with a project, besides --threshold.
 _OUTPUTS = {"json", "output", "plot", "plot_of", "plot_size", "dpi", "seconds", "latex", "history", "diagnose"}
@@ -58,7 +51,7 @@ def run(arguments: Namespace) -> int:
     if saved and threshold is None:
         threshold = saved.project.threshold
     if arguments.plot and not timeline:
-        page.check_suits(problem.data)
+        page.check_suits(problem)
         timeline = Run(problem)
         timeline.finish()
     if timeline:
@@ -85,7 +78,7 @@ def run(arguments: Namespace) -> int:
         with attempt.to("draw the figure"):
             from perceptron_gui.figures.saving import save_figure
 
-            save_figure(_picture(timeline, found, saved, threshold), page, arguments.plot)
+            save_figure(picture_of(timeline, found, saved, threshold), page, arguments.plot)
     if attempt.failed:
         return 1
     return 3 if state.outcome == "diverged" else 0
@@ -136,17 +129,3 @@ def _table_problem(arguments: Namespace) -> Problem:
             name: value for name, value in start.items() if name != "tie" or arguments.model == "perceptron"
         } | given
     return Problem(data, requested(given, data))
-
-
-def _picture(run: Run, found: Diagnosis | None, saved: Saved | None, threshold: float | None) -> Picture:
-    """The run's figure. A project gives its axes, its view and its pins."""
-    data, frame = run.problem.data, Framer(run).frame()
-    scene = Scene(data, Plane.through(data, saved.project.axes if saved else first_axes(data)), frame)
-    view = saved.view if saved else "auto"
-    if scene.plane.hidden and frame.model and (view == "score" or (view == "auto" and scene.slice_misleads())):
-        scene = replace(scene, by_score=True)
-    rect = saved.rect if saved and not scene.by_score else None
-    if rect is None or not (rect.left < rect.right and rect.bottom < rect.top):
-        rect = scene.bounds()
-    pins = compare.named(saved.project.pins if saved else (), frame.settings)
-    return Picture(scene, rect, CurveView.usual(frame.settings), Extras(pins, found, margin=True, threshold=threshold))

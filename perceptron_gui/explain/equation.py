@@ -18,7 +18,7 @@ from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.text import count, number, shorten
 
 _WHOLE, _EVERY = 6, 17  # digits: the fewest in an equation to copy, and all that a float has
-_SPECIAL = {
+LATEX_SPECIAL = {
     **{sign: "\\" + sign for sign in "#$%&_{}"},
     **{"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"},
     **{"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"},
@@ -242,4 +242,4 @@ def _symbol(name: str) -> str:
 
 
 def _words(text: str) -> str:
-    return r"\text{" + "".join(_SPECIAL.get(letter, letter) for letter in text) + "}"
+    return r"\text{" + "".join(LATEX_SPECIAL.get(letter, letter) for letter in text) + "}"

@@ -6,9 +6,10 @@ This module does not import matplotlib, which is slow to load, so the GUI thread
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.timeline import mistakes
+from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.files.atomic import PathLike
 from perceptron_gui.session.racetrack import RaceFrame
 from perceptron_gui.views.annotations import Extras
@@ -22,6 +23,7 @@ KINDS = {
     "both": ("Data and error curve", (11.0, 5.2)),
     "data": ("Data", (6.4, 5.6)),
     "error": ("Error curve", (6.0, 4.0)),
+    "mistakes": ("Mistakes per epoch", (6.0, 4.0)),
     "weights": ("Paths of the weights", (11.0, 5.0)),
     "bars": ("Weights as bars", (6.0, 4.0)),
     "residuals": ("Residuals", (6.0, 4.0)),
@@ -69,6 +71,8 @@ class Picture:
             return ""
         if frame is None or not (frame.head.updates or (model and kind in ("bars", "residuals", "roc"))):
             return "There is no run to draw yet. Press Train first."
+        if kind == "mistakes" and not mistakes.are_counted_in(frame.stretches):
+            return mistakes.NOT_COUNTED
         if kind == "weights" and not has_path(frame):
             return TOO_MANY
         if kind == "bars" and (model is None or model.kernel):
@@ -100,8 +104,11 @@ class Page:
     def resolution(self, suffix: str) -> int:
         return self.dpi or (80 if suffix == ".gif" else 150)
 
-    def check_suits(self, data: Dataset) -> None:
-        """Refuse, before any training, a kind of figure that no run on this data could give."""
+    def check_suits(self, problem: Problem) -> None:
+        """Refuse, before any training, a kind of figure that no run of this problem could give."""
+        data = problem.data
+        if self.kind == "mistakes" and not mistakes.are_counted(problem.settings):
+            raise InputError(mistakes.NOT_COUNTED)
         if self.kind == "residuals" and data.classes is not None:
             raise InputError(_NEEDS_REGRESSION)
         if self.kind == "roc" and len(data.names) != 2:

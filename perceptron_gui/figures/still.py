@@ -7,9 +7,18 @@ from matplotlib.figure import Figure
 
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress, silent
-from perceptron_gui.figures import curve, data, roc, weights
+from perceptron_gui.figures import curve, data, mistakes, roc, weights
 from perceptron_gui.figures.picture import Page, Picture
 from perceptron_gui.figures.style import legend, styled
+
+
+class NotebookFigure(Figure):
+    """A notebook shows a plain Figure as an image only once pyplot has been used."""
+
+    def _repr_png_(self) -> bytes:
+        image = io.BytesIO()
+        self.savefig(image, format="png")
+        return image.getvalue()
 
 
 def render(picture: Picture, page: Page, suffix: str, progress: Progress = silent) -> bytes:
@@ -17,24 +26,36 @@ def render(picture: Picture, page: Page, suffix: str, progress: Progress = silen
     image = io.BytesIO()
     with styled(page, picture.names):
         progress(0)
-        figure, plots = blank(picture, page, suffix)
-        frame = picture.scene.frame
-        if page.kind in ("both", "data"):
-            legend(plots[0], data.draw_points(plots[0], picture) + data.draw_run(plots[0], picture))
-        if page.kind in ("both", "error"):
-            pins, floor = curve.draw_axes(plots[-1], picture)
-            legend(plots[-1], curve.draw_run(plots[-1], picture, floor) + pins)
-        elif frame and page.kind == "weights":
-            weights.draw_paths(plots[0], plots[1], frame, picture, progress)
-        elif frame and page.kind == "bars":
-            weights.draw_bars(plots[0], frame, picture.output)
-        elif frame and page.kind == "residuals":
-            weights.draw_residuals(plots[0], frame)
-        elif frame and page.kind == "roc":
-            roc.draw_roc(plots[0], frame, picture.extras.threshold, progress)
-        fix_layout(figure)
-        figure.savefig(image, format=suffix[1:])
+        _drawn(picture, page, suffix, progress).savefig(image, format=suffix[1:])
     return image.getvalue()
+
+
+def figure_of(picture: Picture, page: Page) -> Figure:
+    """The figure itself, for the user to show, change or save."""
+    with styled(page, picture.names):
+        return _drawn(picture, page, ".png", silent)
+
+
+def _drawn(picture: Picture, page: Page, suffix: str, progress: Progress) -> Figure:
+    figure, plots = blank(picture, page, suffix)
+    frame = picture.scene.frame
+    if page.kind in ("both", "data"):
+        legend(plots[0], data.draw_points(plots[0], picture) + data.draw_run(plots[0], picture))
+    if page.kind in ("both", "error"):
+        pins, floor = curve.draw_axes(plots[-1], picture)
+        legend(plots[-1], curve.draw_run(plots[-1], picture, floor) + pins)
+    elif frame and page.kind == "mistakes":
+        mistakes.draw_mistakes(plots[0], frame, progress)
+    elif frame and page.kind == "weights":
+        weights.draw_paths(plots[0], plots[1], frame, picture, progress)
+    elif frame and page.kind == "bars":
+        weights.draw_bars(plots[0], frame, picture.output)
+    elif frame and page.kind == "residuals":
+        weights.draw_residuals(plots[0], frame)
+    elif frame and page.kind == "roc":
+        roc.draw_roc(plots[0], frame, picture.extras.threshold, progress)
+    fix_layout(figure)
+    return figure
 
 
 def fix_layout(figure: Figure) -> None:
@@ -53,6 +74,6 @@ def blank(picture: Picture, page: Page, suffix: str) -> tuple[Figure, list[Axes]
     """An empty figure and its one or two plots. Raises InputError if the picture lacks what this page needs."""
     if obstacle := picture.obstacle(page.kind):
         raise InputError(obstacle)
-    figure = Figure(page.inches, page.resolution(suffix), layout="constrained", facecolor="white")
+    figure = NotebookFigure(page.inches, page.resolution(suffix), layout="constrained", facecolor="white")
     widths = [1.3, 1][: page.plots]
     return figure, list(figure.subplots(1, len(widths), width_ratios=widths, squeeze=False)[0])

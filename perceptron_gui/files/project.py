@@ -37,7 +37,7 @@ from perceptron_gui.session.racetrack import FINISH
 from perceptron_gui.session.undo import UndoStep
 
 FORMAT, SUFFIX = "perceptron-gui project", ".perceptron"
-_NEW_IN_VERSION_2 = {"previous", "earlier", "centre", "encoding", "is_test", "threshold", "race"}
+_NEW_IN_VERSION_2 = {"previous", "earlier", "centre", "encoding", "is_test", "threshold", "race", "own_note"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,6 +105,8 @@ def _content(saved: Saved) -> dict[str, Any]:
     for part in (content, *content["pins"]):
         weights_version = part["weights"]["version"] if part["weights"] else 1
         content["version"] = max(content["version"], version_for(part["settings"]), weights_version)
+    if project.own_note:
+        content["own_note"] = project.own_note
     if project.race:
         content["race"] = {"setting": project.race.setting, "values": project.race.values, "moment": saved.race_moment}
     if saved.previous and saved.previous.run:
@@ -169,6 +171,8 @@ def _read_saved(content: Any, read_array: ReadArray) -> Saved:
     require(shelved is None or (shelved.drawn and shelved.classes), "the classes of the drawn points are missing")
     settings, axes = open_settings(content["settings"]), _usable_axes(view["axes"], data)
     project = _with_threshold(Project(data, settings, axes, pins[-MOST_PINS:], shelved, str(content["note"])), content)
+    if "own_note" in content:
+        project = project.with_own_note(str(content["own_note"]))
     model = _read_weights(content["weights"])
     run = None if content["run"] is None else replace(read_run(content["run"], project, read_array), model=model)
     previous = _read_previous(content["previous"], project, model, read_array) if "previous" in content else None
@@ -196,7 +200,7 @@ def _read_pin(content: Any, read_array: ReadArray) -> Pin:
 def _read_previous(content: Any, project: Project, model: Model | None, read_array: ReadArray) -> UndoStep:
     data = read_data(content["data"], read_array)
     if (len(data.features), data.classes is None) != (len(project.data.features), project.data.classes is None):
-        project = Project(axes=_usable_axes(None, data), note=project.note)
+        project = Project(axes=_usable_axes(None, data), note=project.note, own_note=project.own_note)
     project = _with_threshold(replace(project, data=data, settings=open_settings(content["settings"])), content)
     return UndoStep(project, replace(read_run(content["run"], project, read_array), model=model))
 

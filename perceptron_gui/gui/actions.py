@@ -20,6 +20,8 @@ from perceptron_gui.gui.inspector.tabs import TABS, Inspector
 from perceptron_gui.gui.io.exporting import Exporting
 from perceptron_gui.gui.io.filing import Filing
 from perceptron_gui.gui.io.preferences import Preferences
+from perceptron_gui.gui.lecture.handout_dialog import Handouts
+from perceptron_gui.gui.lecture.presentation import PARTS, Presentation
 from perceptron_gui.gui.sidebar.compare import ComparePanel
 from perceptron_gui.gui.state.context import Context
 from perceptron_gui.gui.state.data_view import DataView, Tool
@@ -42,6 +44,9 @@ class Targets:
     inspector: Inspector
     compare: ComparePanel
     transport: Transport
+    presentation: Presentation
+    handouts: Handouts
+    write_note: Callable[[], None]
     samples_menu: QMenu
     toggle_table: Callable[[], None]
     toggle_presentation: Callable[[], None]
@@ -112,6 +117,10 @@ def _menus(window: QMainWindow, targets: Targets, fill: Callable[[QMenu, str, It
     pans: Items = [
         Entry((Group.PAN, way), way, partial(card.canvas.nudge, *shift), f"Alt+{way}") for way, shift in ways.items()
     ]
+    presented: Items = [
+        Entry((Group.PRESENTED, part), text, partial(targets.presentation.toggle, part), checkable=True)
+        for part, text in PARTS.items()
+    ]
     themes: Items = [
         Entry((Group.THEME, name), text, partial(targets.appearance.choose, name), checkable=True)
         for name, text in THEMES.items()
@@ -126,7 +135,7 @@ def _menus(window: QMainWindow, targets: Targets, fill: Callable[[QMenu, str, It
             None,
             Entry(Action.SAVE, "Save", filing.save, "Ctrl+S", icon="save"),
             Entry(Action.SAVE_AS, "Save as…", filing.save_as, "Ctrl+Shift+S"),
-            fill(transport.export_menu, "Export", _exports(targets.exporting)),
+            fill(transport.export_menu, "Export", _exports(targets.exporting, targets.handouts)),
             None,
             Entry(Action.QUIT, "Quit", window.close, "Ctrl+Q"),
         ],
@@ -139,6 +148,7 @@ def _menus(window: QMainWindow, targets: Targets, fill: Callable[[QMenu, str, It
             Entry(Action.SELECT_NONE, "Select none", targets.escape, "Escape"),
             Entry(Action.DELETE_SELECTION, "Delete selected points", editor.delete_selection, "Delete Backspace"),
             Entry(Action.CLEAR_POINTS, "Clear all points", editor.clear),
+            Entry(Action.WRITE_NOTE, "Write a note…", targets.write_note),
             None,
             *(_tool_entry(view, tool) for tool in Tool),
         ],
@@ -165,6 +175,7 @@ def _menus(window: QMainWindow, targets: Targets, fill: Callable[[QMenu, str, It
             Entry(Action.STEP, "Step", partial(playback.step, 1), "Right", icon="step"),
             Entry(Action.STEP_BACK, "Step back", partial(playback.step, -1), "Left", icon="back"),
             Entry(Action.STEP_EPOCH, "Step an epoch", playback.step_epoch, "Shift+Right", icon="epoch"),
+            Entry(Action.PREDICT_THEN_REVEAL, "Predict, then reveal", targets.context.quiz.toggle, "Q", checkable=True),
             Entry(Action.GO_TO_START, "Go to the start", partial(playback.seek, 0), "Home"),
             Entry(Action.GO_TO_END, "Go to the latest update", playback.seek_end, "End"),
             Entry(Action.GO_TO_UPDATE, "Go to an update", transport.ask_for_update, "Ctrl+L"),
@@ -196,6 +207,7 @@ def _menus(window: QMainWindow, targets: Targets, fill: Callable[[QMenu, str, It
                 True,
                 "present",
             ),
+            fill(QMenu(window), "Show in a presentation", presented),
         ],
         "E&xamples": [
             Entry((Group.EXAMPLE, name), name, partial(filing.example, name, targets.arrange_for)) for name in EXAMPLES
@@ -212,7 +224,7 @@ def _tool_entry(view: DataView, tool: Tool) -> Entry:
     return Entry((Group.TOOL, name), f"{name} tool", partial(view.set_tool, tool), keys=name[0], icon=name.lower())
 
 
-def _exports(exporting: Exporting) -> Items:
+def _exports(exporting: Exporting, handouts: Handouts) -> Items:
     return [
         Entry(Action.EXPORT_WEIGHTS, "Weights…", exporting.weights, "Ctrl+E"),
         Entry(Action.EXPORT_FIGURE, "Figure…", exporting.figure, "Ctrl+Shift+E"),
@@ -225,6 +237,7 @@ def _exports(exporting: Exporting) -> Items:
         Entry(Action.COPY_FIGURE, "Copy the figure", exporting.copy_figure, "Ctrl+Shift+C", icon="copy"),
         Entry(Action.COPY_EQUATION, "Copy the equation", partial(exporting.copy_equation, as_text), "Ctrl+C"),
         Entry(Action.COPY_LATEX, "Copy the equation as LaTeX", partial(exporting.copy_equation, as_latex)),
+        Entry(Action.COPY_HANDOUT, "Copy for a handout…", handouts.open),
         Entry(Action.COPY_COMMAND, "Copy the command line", exporting.copy_command),
     ]
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QSplitter, QStack
 from perceptron_gui.catalog.examples import Example
 from perceptron_gui.figures.picture import Picture
 from perceptron_gui.gui import actions
-from perceptron_gui.gui.action_ids import Action
+from perceptron_gui.gui.action_ids import Action, Group
 from perceptron_gui.gui.data_plot.card import DataCard
 from perceptron_gui.gui.data_plot.note import Note
 from perceptron_gui.gui.data_plot.points_table import PointsTable
@@ -22,13 +22,17 @@ from perceptron_gui.gui.io.exporting import Exporting
 from perceptron_gui.gui.io.filing import Filing
 from perceptron_gui.gui.io.preferences import Preferences
 from perceptron_gui.gui.keyboard import Keyboard
+from perceptron_gui.gui.lecture.enlarging import Enlarger
+from perceptron_gui.gui.lecture.handout_dialog import Handouts
+from perceptron_gui.gui.lecture.note_dialog import NoteDialog
+from perceptron_gui.gui.lecture.presentation import PARTS, Places, Presentation
+from perceptron_gui.gui.lecture.quiz_bar import QuizBar
 from perceptron_gui.gui.race.board import RaceBoard
 from perceptron_gui.gui.sidebar.classes import ClassesPanel
 from perceptron_gui.gui.sidebar.compare import ComparePanel
 from perceptron_gui.gui.sidebar.settings import SettingsPanel
 from perceptron_gui.gui.state.context import Context
 from perceptron_gui.gui.state.data_view import Tool
-from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.style.appearance import Appearance
 from perceptron_gui.gui.widgets.basic import Scrolling, button, column, framed, label, row
 
@@ -39,7 +43,7 @@ class Window(QMainWindow):
         self.context = context = Context(self)
         self.preferences = Preferences()
         self.appearance = Appearance(self, self.preferences, context.refresh)
-        self.note = Note(context)
+        self.note, self.quiz = Note(context), QuizBar(context)
         self._may_close = False
         self.data_card, self.error_card, self.table = DataCard(context), ErrorCard(context), PointsTable(context)
         self.filing = Filing(self, context, self.preferences)
@@ -58,10 +62,14 @@ class Window(QMainWindow):
         self.menu_actions = actions.install(self, self._menu_targets())
         Keyboard(self)
         self.setAcceptDrops(True)
-        for plot in (self.data_card.canvas, self.error_card.plot):
+        for plot in (self.data_card.canvas, self.error_card.plot, self.error_card.mistakes):
             plot.setAcceptDrops(False)  # so that a drop on them reaches the window
 
         self.note.remedy.clicked.connect(self.filing.choose_columns)
+        self.note.edit.clicked.connect(self.write_note)
+        self.presentation.changed.connect(self._show_lecture_options)
+        context.quiz.changed.connect(self._show_lecture_options)
+        self._show_lecture_options()
         self.data_card.sample_wanted.connect(self.filing.starter)
         self.filing.autosave.failed.connect(self.status.show_autosave_failure)
         self.table.typed.connect(self.data_card.reveal)
@@ -91,21 +99,32 @@ class Window(QMainWindow):
         self.inspector.show_tab(example.panel)
         self.context.view.set_tool(Tool(example.tool))
         self.error_card.show_epochs(example.by_epoch)
+        self.error_card.show_mistakes(example.mistakes)
+        self.enlarger.restore()
 
     def present(self, presenting: bool) -> None:
         """Enter or leave the full-screen presentation mode."""
         self.menu_actions[Action.PRESENTATION].setChecked(presenting)
+        if presenting != self.appearance.presenting:
+            self.enlarger.restore()
+        self.presentation.present(presenting)
         self.appearance.present(presenting)
-        self._splitters["right"].setMinimumWidth(round(340 * theme.look.zoom))
 
     def toggle_presentation(self) -> None:
         self.present(not self.appearance.presenting)
 
     def escape(self) -> None:
         self.context.editor.select(None)
-        self.present(False)
+        if self.enlarger.card:
+            self.enlarger.restore()
+        else:
+            self.present(False)
+
+    def write_note(self) -> None:
+        NoteDialog(self, self.context.document).open()
 
     def toggle_table(self) -> None:
+        self.enlarger.restore()
         self.table.setVisible(self.table.isHidden())
         self.table_button.setChecked(not self.table.isHidden())
         if self.table.isVisible():
@@ -119,6 +138,11 @@ class Window(QMainWindow):
         self.menu_actions[Action.MARGIN_BAND].setChecked(self.context.view.show_band)
         self.menu_actions[Action.MARGIN_BAND].setEnabled(self.context.document.data.classes is not None)
 
+    def _show_lecture_options(self) -> None:
+        self.menu_actions[Action.PREDICT_THEN_REVEAL].setChecked(self.context.quiz.is_on)
+        for part in PARTS:
+            self.menu_actions[Group.PRESENTED, part].setChecked(part in self.presentation.chosen)
+
     def _menu_targets(self) -> actions.Targets:
         return actions.Targets(
             context=self.context,
@@ -130,6 +154,9 @@ class Window(QMainWindow):
             inspector=self.inspector,
             compare=self.compare,
             transport=self.transport,
+            presentation=self.presentation,
+            handouts=Handouts(self, self.context),
+            write_note=self.write_note,
             samples_menu=self.samples_menu,
             toggle_table=self.toggle_table,
             toggle_presentation=self.toggle_presentation,
@@ -163,24 +190,32 @@ class Window(QMainWindow):
         plot = framed(column(note_frame, self.data_card, self._race_results, spacing=0))
         self.data_card.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
         middle = _splitter(Qt.Orientation.Vertical, {plot: 560, self.table: 190})
-        right = _splitter(Qt.Orientation.Vertical, {self.error_card: 240, self.inspector: 520})
+        right = _splitter(Qt.Orientation.Vertical, {self.error_card: 4300, self.inspector: 5700})
         self._beside = QStackedWidget()  # the run's cards, or the race's
         self._beside.addWidget(right)
         self._beside.addWidget(_splitter(Qt.Orientation.Vertical, {self.race.curves: 300, self.race.contours: 460}))
-        across = _splitter(Qt.Orientation.Horizontal, {middle: 790, self._beside: 370})
+        across = _splitter(Qt.Orientation.Horizontal, {middle: 790, self._beside: 430})
         across.setStretchFactor(0, 1)
         right.setMinimumWidth(340)
         self.table.hide()
         self.appearance.hidden_in_presentation = [
             sidebar,
-            note_frame,
-            self.inspector,
             self.table,
             self.data_card.toolbar,
             self.transport.export,
         ]
         self._splitters = {"across": across, "middle": middle, "right": right}
-        body = row(sidebar, across, margins=(12, 10, 10, 10))
+        card, curve, inspector = self.data_card, self.error_card, self.inspector
+        places = Places(across, middle, self._beside, right, curve, inspector, card.class_legend, note_frame)
+        self.presentation = Presentation(self.context, self.preferences, places)
+        self.enlarger = Enlarger(self.context, across)
+        names = {card: "the data", curve: "the error curve", inspector: "this panel"}
+        for each, name in (names | {self.race.curves: "the curves", self.race.contours: "the paths"}).items():
+            self.enlarger.offer(each, name)
+        panels = column(self.quiz, across, self.enlarger, spacing=0)
+        for at in (1, 2):
+            panels.setStretch(at, 1)
+        body = row(sidebar, panels, margins=(12, 10, 10, 10))
         layout = column(body, self.transport, self.status, spacing=0)
         layout.setStretch(0, 1)
         self.setCentralWidget(framed(layout))
@@ -225,6 +260,7 @@ class Window(QMainWindow):
         if self._closing.would_lose_work and not self._may_close:
             event.ignore()
             return self._closing.request()
+        self.enlarger.restore()
         self.present(False)
         self._remember_layout()
         self.hide()  # a thread may take a moment to stop, and the window would look frozen

@@ -8,7 +8,6 @@ from perceptron_gui.core.evaluation.metrics import assess
 from perceptron_gui.core.features.transforms import Scaling
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats, Ints
-from perceptron_gui.core.support.text import number, shorten, subscript
 from perceptron_gui.core.timeline import history
 from perceptron_gui.core.timeline.curve import UPDATE
 from perceptron_gui.core.timeline.history import Step
@@ -20,9 +19,9 @@ from perceptron_gui.core.training.state import State
 from perceptron_gui.explain.verdict import verdict
 from perceptron_gui.explain.working import explain
 from perceptron_gui.session.frame import Frame, Page
+from perceptron_gui.session.update_table import UpdateTable
 
 MARKED = 2_000  # the most rows that get a ring, a residual, or a place in the score view
-_TABLE_WEIGHTS = 6
 
 
 def spread(rows: Ints, most: int = MARKED) -> Ints:
@@ -36,6 +35,7 @@ class Framer:
         self.run = run
         self._steps: dict[int, Step] = {}
         self._lines: dict[int, list[str]] = {}
+        self._table: UpdateTable | None = None
         self._sample: _Sample | None = None
         self._verdict: tuple[State, str] | None = None
 
@@ -103,40 +103,18 @@ class Framer:
 
     def _page(self) -> Page:
         run, problem = self.run, self.run.problem
+        if self._table is None or self._table.problem is not problem:  # its columns may differ
+            self._table, self._steps = UpdateTable(problem), {}
         reach = 40 if problem.cost <= 50_000 and is_small(problem) else 4
         first = max(run.stretches[0].start.updates + 1, run.state.updates - reach)
         wanted = range(first, min(run.head.updates, run.state.updates + reach) + 1)
         missing = [update for update in wanted if update not in self._steps]
         if missing:
             for step in history.steps(run.stretches, missing[0], missing[-1]):
-                self._steps[step.update], self._lines[step.update] = step, _table_line(step)
+                self._steps[step.update], self._lines[step.update] = step, self._table.line(step)
         self._steps = {update: self._steps[update] for update in wanted if update in self._steps}
         self._lines = {update: self._lines[update] for update in self._steps}
-        terms = [f"w{subscript(at)}" for at in range(1, min(problem.shape[1], _TABLE_WEIGHTS + 1))]
-        if problem.pipeline.terms:  # their first need not be x₁
-            terms = [f"w[{shorten(name, 12)}]" for name in problem.pipeline.term_names(problem.data.features)]
-        names = [] if problem.network else _bias_last(problem.weight_names("b", terms), problem)
-        scores = ["wrong" if problem.is_perceptron else "loss"]
-        if problem.settings.keep != "last":
-            scores.append(f"{problem.settings.keep}\nwrong")
-        return Page(["#", "point", *names, *scores], list(self._steps), list(self._lines.values()))
-
-
-def _bias_last(items: list[str], problem: Problem) -> list[str]:
-    """As textbooks print them. Many weights are left to the exported table."""
-    if problem.outputs > 1 or problem.network:
-        return []
-    return items[1:_TABLE_WEIGHTS] + (items[:1] if problem.settings.bias else [])
-
-
-def _table_line(step: Step) -> list[str]:
-    weights = [number(value) if np.isfinite(value) else "" for value in step.shown_weights[0, :_TABLE_WEIGHTS]]
-    loss, wrong = step.measured()
-    scores = [wrong if step.problem.is_perceptron else loss]
-    if step.problem.settings.keep != "last":
-        scores.append(step.measured(kept=True)[1])
-    cells = ["" if score is None else number(score) for score in scores]
-    return [f"{step.update:,}", step.points, *_bias_last(weights, step.problem), *cells]
+        return Page(self._table.header, list(self._steps), list(self._lines.values()))
 
 
 def _drawable(problem: Problem, parameters: Floats) -> Model | None:

@@ -14,9 +14,12 @@ from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.rules import LOSSES, predicts_quantity
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.training.split import Split
 from perceptron_gui.core.training.state import State
 from perceptron_gui.session.race import Race
+
+NOTE_LETTERS, NOTE_LINES = 600, 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,6 +87,7 @@ class Project:
     note: str = ""  # an example's, on what to watch and what to try
     threshold: float | None = None  # for results and predictions, while there are two classes; training ignores it
     race: Race | None = None  # while there is one, the window shows it in place of the run
+    own_note: str = ""  # the user's. Unlike `note`, it does not make the project an example.
 
     @cached_property
     def resolved(self) -> Settings:
@@ -92,6 +96,20 @@ class Project:
     @property
     def threshold_in_effect(self) -> float | None:
         return self.threshold if len(self.data.names) == 2 else None
+
+    @property
+    def shown_note(self) -> str:
+        return self.own_note or self.note.strip()
+
+    def with_own_note(self, text: str) -> "Project":
+        """It replaces an example's note, which becomes blank but not empty: the project is still an example."""
+        lines = text.splitlines()
+        if len(text) > NOTE_LETTERS or len(lines) > NOTE_LINES:
+            raise InputError(
+                f"A note has at most {NOTE_LETTERS:,} characters and {NOTE_LINES} lines, to leave room for the plot. "
+                f"This one has {len(text):,} and {len(lines):,}."
+            )
+        return replace(self, own_note=text, note=self.note and " ")
 
     def with_data(self, data: Dataset) -> "Project":
         """For data that has nothing to do with what was here. An example's settings were for its own data, and go."""

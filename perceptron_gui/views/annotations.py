@@ -6,7 +6,7 @@ import numpy as np
 
 from perceptron_gui.core.diagnosis.findings import Diagnosis
 from perceptron_gui.core.geometry.boundaries import Rect
-from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.support.arrays import Floats, Ints
 from perceptron_gui.session.project import Pin
 from perceptron_gui.views.scene import Scene
 
@@ -23,6 +23,7 @@ class Extras:
     vector: bool = False
     threshold: float | None = None
     band: bool | None = None  # the learned line's margin; None draws it for the SVM alone
+    asked: Ints | None = None  # the ids of the next update's points, while its result is to be predicted
 
 
 def lines(scene: Scene, extras: Extras, rect: Rect) -> dict[str, list[Floats]]:
@@ -70,6 +71,12 @@ def updated(scene: Scene) -> tuple[Floats, str]:
     step = scene.frame.explanation if scene.frame and scene.model else None
     places = scene.places(step.rows) if step else _NOWHERE
     return places, f"point {scene.data.ids[step.rows[0]]}" if step and len(places) == len(step.rows) == 1 else ""
+
+
+def asked(scene: Scene, ids: Ints) -> tuple[Floats, str]:
+    """As `updated`, for the update that comes next."""
+    places = scene.places(scene.data.locate(ids))
+    return places, f"next: point {ids[0]}" if len(places) == len(ids) == 1 else ""
 
 
 def proof(scene: Scene, extras: Extras) -> Floats:

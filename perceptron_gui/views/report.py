@@ -48,12 +48,12 @@ def scores(frame: Frame, results: Results) -> list[list[str]]:
         table.append(["baseline", *(percent(baseline(problem, rows) or 0) for rows in parts)])
     else:
         table.append(["R²", *("–" if score.r2 is None else r_squared(score.r2) for score in found)])
-        table.append(["RMSE", *(number(score.rmse or 0) for score in found)])
+        table.append(["RMSE", *(number(score.rmse or 0, 6) for score in found)])
         errors = (math.sqrt(rows.variance + (rows.mean - problem.train.mean) ** 2) for rows in parts)
         table.append(["baseline RMSE", *map(number, errors)])
     if results.rankings:
         table.append(["AUC ≈" if results.rankings.estimated else "AUC", *(roc.area(score.auc) for score in found)])
-    return [*table, ["loss", *(number(score.loss) for score in found)]]
+    return [*table, ["loss", *(number(score.loss, 6) for score in found)]]
 
 
 def baseline_note(frame: Frame) -> str:
@@ -110,6 +110,22 @@ def bars(frame: Frame, output: int) -> tuple[list[tuple[str, float, float]], str
     if len(weights) > _MOST_BARS:
         note += f" These are the longest {_MOST_BARS} of {len(weights):,}."
     return [(model.terms[at], float(weights[at]), float(lengths[at])) for at in shown], note
+
+
+def named_weights(frame: Frame) -> tuple[list[str], Floats]:
+    """Each output's bias and weights in the data's units. With a poly or rbf kernel, the biases and each α above 0."""
+    problem, model = frame.problem, frame.model
+    assert model is not None
+    names = ["bias", *(f"w[{term}]" for term in (model.terms if model.weighs_terms else ()))]
+    first = int(not problem.settings.bias)
+    values, names = model.W[:, first : len(names)].ravel(), names[first:]
+    if model.outputs > 1:
+        names = [f"{name} of {label}" for label in frame.data.names for name in names]
+    if not model.weighs_terms:
+        alpha = problem.alpha(frame.kept)
+        names += [f"α of point {point}" for point in frame.data.ids[problem.train.index[alpha > 0]]]
+        values = np.append(values, alpha[alpha > 0])
+    return names, values
 
 
 def residuals(frame: Frame) -> tuple[Floats, Bools]:

@@ -10,6 +10,7 @@ from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.timeline import curve
 
 Line = tuple[Floats, Floats]
+MOST_DOTS = 60  # a longer curve of mistakes per epoch is a plain line
 
 
 class Extent(NamedTuple):

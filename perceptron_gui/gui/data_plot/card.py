@@ -14,6 +14,7 @@ from perceptron_gui.explain.equation import equation, equation_lines, summary
 from perceptron_gui.gui.data_plot.canvas import Canvas
 from perceptron_gui.gui.data_plot.pin_legend import PinLegend
 from perceptron_gui.gui.data_plot.tools import TOOLS, Toolbox
+from perceptron_gui.gui.lecture.class_legend import ClassLegend
 from perceptron_gui.gui.state.context import Context
 from perceptron_gui.gui.state.data_view import Mode, Tool
 from perceptron_gui.gui.style import theme
@@ -63,7 +64,7 @@ class DataCard(QFrame):
         self.legend = label(style="muted", rich=True)
         self.legend.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._legend = ""
-        self.pin_legend = PinLegend(context)
+        self.pin_legend, self.class_legend = PinLegend(context), ClassLegend(context)
 
         self.views = Choice(
             "View", "How to show more features than the plot has axes.", view.set_mode, "small"
@@ -87,7 +88,7 @@ class DataCard(QFrame):
         self.sample = button("Try a sample", "Load points to train on straight away.", self.sample_wanted.emit)
         self.sample.setParent(self.canvas)
         self.toolbar = framed(row(*self.tools.values(), fit, self.radius, spacing=4))
-        top, legends = row(self.toolbar, self.equation), (self.legend, self.pin_legend)
+        top, legends = row(self.toolbar, self.equation), (self.class_legend, self.legend, self.pin_legend)
         self.setLayout(column(top, self.canvas, *legends, self._view_controls, spacing=2, margins=(9, 9, 10, 6)))
 
         self._show_tool()

@@ -1,4 +1,4 @@
-"""Above the plot: an example's note, or a warning that reading left out many rows."""
+"""Above the plot: the user's or an example's note, or a warning that reading left out many rows."""
 
 from dataclasses import replace
 
@@ -18,9 +18,11 @@ class Note(QFrame):
         self.text = label(wrap=True)
         self.dismiss = button("✕", "Remove this note.", self._remove, "flat")
         self.remedy = button("Change…", "Go back to the preview of the table.", None, "small")
-        layout = row(self.text, self.remedy, self.dismiss, margins=(12, 7, 8, 7))
+        self.edit = button("Edit…", "Write your own note here.", None, "flat")
+        layout = row(self.text, self.remedy, self.edit, self.dismiss, margins=(12, 7, 8, 7))
         layout.setStretch(0, 1)
-        layout.setAlignment(self.dismiss, Qt.AlignmentFlag.AlignTop)
+        for each in (self.edit, self.dismiss):
+            layout.setAlignment(each, Qt.AlignmentFlag.AlignTop)
         self.setLayout(layout)
         context.document.changed.connect(self._refresh)
         self.hide()
@@ -30,13 +32,14 @@ class Note(QFrame):
         if data.warnings:
             notes = tuple(note for note in data.notes if note not in data.warnings)
             self._document.set_data(replace(data, notes=notes))
-        else:  # blank but not empty: the project is still an example, whose settings must not pass to other data
-            self._document.apply(replace(project, note=" "))
+        else:
+            self._document.apply(project.with_own_note(""))
 
     def _refresh(self) -> None:
         warnings = self._document.data.warnings
-        text = without_flags("\n".join(warnings)) or self._document.project.note
+        text = without_flags("\n".join(warnings)) or self._document.project.shown_note
         if text != self.text.text():
             self.text.setText(text)
             self.remedy.setVisible(bool(warnings))
-            self.setVisible(bool(text.strip()))
+            self.edit.setVisible(not warnings)
+            self.setVisible(bool(text))

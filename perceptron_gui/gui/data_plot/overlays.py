@@ -61,7 +61,7 @@ class Overlays:
             line.show(lines.get(name, []))
             if line.content:
                 legend.append((sign, line.style.colour, name))
-        marked, name = annotations.updated(scene)
+        marked, name = annotations.updated(scene) if extras.asked is None else annotations.asked(scene, extras.asked)
         self._batch.mark = styles.UPDATED_POINT if name else styles.UPDATED_BATCH
         self._batch.show(marked)
         self._name.show((name, marked[0]) if name else ())

@@ -7,14 +7,17 @@ from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.text import number, percent
-from perceptron_gui.core.timeline import curve
+from perceptron_gui.core.timeline import curve, mistakes
 from perceptron_gui.core.training.state import Fit
+from perceptron_gui.gui.error_plot.mistakes import MistakesPlot
 from perceptron_gui.gui.error_plot.plot import ErrorPlot
 from perceptron_gui.gui.state.context import Context
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import Choice, button, coloured, column, label, row
 from perceptron_gui.views.series import CurveView
 from perceptron_gui.views.styles import CURVES
+
+_MISTAKES = "mistakes"  # the third measure, beside True for errors and False for the loss
 
 
 class ErrorCard(QFrame):
@@ -24,7 +27,8 @@ class ErrorCard(QFrame):
         self._context = context
         self._measures: dict[str, bool] = {}  # for each model, whether the user chose errors rather than the loss
         self._hovered: Floats | None = None
-        self.plot = ErrorPlot()
+        self._wants_mistakes = False
+        self.plot, self.mistakes = ErrorPlot(), MistakesPlot(context.jobs)
         self.measure = Choice("Measure", "What the curve shows.", self._choose, "small").fitted()
         self.by_epoch = button(
             "Epochs", "Count the horizontal axis in epochs, not updates.", self.refresh, "small", checkable=True
@@ -33,9 +37,11 @@ class ErrorCard(QFrame):
         self.readout = label(style="muted", rich=True)
         self.readout.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         top = row(self.measure, None, self.by_epoch, self.log, spacing=4)
-        self.setLayout(column(top, self.readout, self.plot, spacing=3, margins=(10, 8, 8, 2)))
-        self.setMinimumHeight(205)
+        self.setLayout(column(top, self.readout, self.plot, self.mistakes, spacing=3, margins=(10, 8, 8, 2)))
+        self.setMinimumHeight(225)
         self.plot.picked.connect(context.playback.seek)
+        self.mistakes.picked.connect(context.playback.seek)
+        self.mistakes.changed.connect(self.refresh)
         self.plot.hovered.connect(self._hover)
         context.watch(self.refresh)
         self.refresh()
@@ -51,8 +57,15 @@ class ErrorCard(QFrame):
         self.by_epoch.setChecked(by_epoch)
         self.refresh()
 
-    def _choose(self, errors: bool) -> None:
-        self._measures[self._context.document.settings.model] = errors
+    def show_mistakes(self, wanted: bool = True) -> None:
+        """Plot the mistakes per epoch, wherever they can be counted."""
+        self._wants_mistakes = wanted
+        self.refresh()
+
+    def _choose(self, measure: bool | str) -> None:
+        self._wants_mistakes = measure == _MISTAKES
+        if isinstance(measure, bool):
+            self._measures[self._context.document.settings.model] = measure
         self.refresh()
 
     def _hover(self, sample: Floats | None) -> None:
@@ -61,11 +74,23 @@ class ErrorCard(QFrame):
 
     def refresh(self) -> None:
         self.readout.setFixedHeight(round(18 * theme.look.zoom))
-        document = self._context.document
-        options = {True: "Misclassified", False: "Loss"} if document.data.classes else {False: "Loss"}
-        self.measure.offer(options, self.view.errors)
-        self.plot.show_run(self._context.playback.frame, document.project.pins, self.view)
-        self.readout.setText(self._readout())
+        document, frame = self._context.document, self._context.playback.frame
+        options: dict[bool | str, str] = (
+            {True: "Misclassified", False: "Loss"} if document.data.classes else {False: "Loss"}
+        )
+        if mistakes.are_counted(document.settings) and (frame is None or mistakes.are_counted_in(frame.stretches)):
+            options[_MISTAKES] = "Mistakes per epoch"
+        counts = self._wants_mistakes and _MISTAKES in options
+        self.measure.offer(options, _MISTAKES if counts else self.view.errors)
+        for each in (self.plot, self.by_epoch, self.log):
+            each.setVisible(not counts)
+        self.mistakes.setVisible(counts)
+        if counts:
+            self.mistakes.show_run(frame)
+        else:
+            self.mistakes.stop()
+            self.plot.show_run(frame, document.project.pins, self.view)
+        self.readout.setText(self.mistakes.readout if counts else self._readout())
 
     def _readout(self) -> str:
         frame, view, sample = self._context.playback.frame, self.view, self._hovered

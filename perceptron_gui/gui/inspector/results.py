@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, QTimer
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLineEdit
 
 from perceptron_gui.core.geometry.boundaries import Rect
@@ -15,6 +16,7 @@ from perceptron_gui.core.support.text import count, listing, shorten
 from perceptron_gui.explain.threshold import threshold_text
 from perceptron_gui.gui.inspector.bars import Bars
 from perceptron_gui.gui.inspector.roc import RocSection
+from perceptron_gui.gui.inspector.values import Values
 from perceptron_gui.gui.plotting.items import Lines, Marks
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.state.context import Context
@@ -54,7 +56,6 @@ class ResultsPanel(Scrolling):
         matrix = (row(label("Confusion matrix", "heading"), None, self.rows), self.confusion, self.per_class, self.roc)
         self._classes = framed(column(*matrix, spacing=3))
         self.residuals = Plot("Residuals", left=54)
-        self.residuals.setFixedHeight(160)
         self.residuals.name_axes("predicted", "residual")
         self._dots = [self.residuals.add(Marks(1, style)) for style in (styles.TRAIN_RESIDUAL, styles.TEST_RESIDUAL)]
         self._zero = self.residuals.add(Lines(0, styles.ZERO_LINE))
@@ -70,8 +71,18 @@ class ResultsPanel(Scrolling):
         self.point.textChanged.connect(self.refresh)
         self.file = button("File…", "Predict every row of a file, and save the result as CSV.", predict_file)
         predict = (label("Predict", "heading"), row(self.point, self.file), self.prediction)
+        self.values = Values(context)
         self._contents = framed(
-            column(self.scores, self.warning, self._baseline, self._classes, self.residuals, self._weights, *predict)
+            column(
+                self.scores,
+                self.warning,
+                self._baseline,
+                self.values,
+                self._classes,
+                self.residuals,
+                self._weights,
+                *predict,
+            )
         )
         self._placeholder = label(wrap=True)
         self.fill(column(self._placeholder, self._contents, None))
@@ -91,6 +102,7 @@ class ResultsPanel(Scrolling):
         rankings = self._ranker.rankings(frame) if len(frame.data.names) == 2 else None
         results = report.Results.of(frame, model, rankings)
         self._show_scores(frame, model, results)
+        self.values.show_frame(frame)
         self._classes.setVisible(model.classes is not None)
         self.residuals.setVisible(model.classes is None)
         if model.classes is None:
@@ -107,6 +119,12 @@ class ResultsPanel(Scrolling):
             self.bars.show_bars(bars)
             self._bars_note.setText(note)
         return self._predict(model)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The plots grow when the panel is enlarged."""
+        super().resizeEvent(event)
+        for plot in (self.residuals, self.roc.plot):
+            plot.setFixedHeight(max(160, min(self.width() - 260, self.height() - 90)))
 
     def _reveal_roc(self) -> None:
         if self.roc.plot.isVisible():

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QButtonGroup, QFrame, QStackedLayout
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QButtonGroup, QFrame, QSizePolicy, QSplitter
 
 from perceptron_gui.gui.inspector.neuron import NeuronPanel
 from perceptron_gui.gui.inspector.results import ResultsPanel
@@ -41,23 +42,48 @@ class Inspector(QFrame):
         group = QButtonGroup(self)
         for each in self.buttons.values():
             group.addButton(each)
-        self._stack = QStackedLayout()
-        self.setLayout(column(row(*self.buttons.values(), None), self._stack, spacing=8, margins=(10, 9, 8, 8)))
+        self._together: list[str] | None = None  # the panels of a presentation, which has no tabs
+        self._stack = QSplitter(childrenCollapsible=False, handleWidth=14)
+        self._stack.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setLayout(
+            column(row(*self.buttons.values(), None, spacing=4), self._stack, spacing=6, margins=(10, 9, 8, 8))
+        )
         context.watch(self.refresh)
         self.show_tab("Update")
 
     def show_tab(self, name: str) -> None:
-        if name not in self.panels:
-            self.panels[name] = self._factories[name]()
-            self._stack.addWidget(self.panels[name])
         self.tab = name
         self.buttons[name].setChecked(True)
-        self._stack.setCurrentWidget(self.panels[name])
+        self._show_panels()
         self.refresh()
+
+    def show_together(self, names: list[str] | None, way: Qt.Orientation = Qt.Orientation.Horizontal) -> None:
+        """Show these panels at once, in equal shares. None goes back to the tabs."""
+        self._together = names
+        for each in self.buttons.values():
+            each.setVisible(names is None)
+        self._stack.setOrientation(way)
+        self._show_panels()
+        self._stack.setSizes([10_000] * self._stack.count())
+        self.refresh()
+
+    @property
+    def _shown(self) -> list[str]:
+        return [self.tab] if self._together is None else self._together
+
+    def _show_panels(self) -> None:
+        for name in self._shown:
+            if name not in self.panels:
+                self.panels[name] = self._factories[name]()
+                place = [tab for tab in TABS if tab in self.panels].index(name)
+                self._stack.insertWidget(place, self.panels[name])
+        for name, panel in self.panels.items():
+            panel.setVisible(name in self._shown)
 
     def refresh(self) -> None:
         if not self.isHidden():
-            self.panels[self.tab].refresh()
+            for name in self._shown:
+                self.panels[name].refresh()
 
     def choices(self, frame: Frame | None) -> tuple[Pair | None, int]:
         """The pair of weights and the class that the panels show."""

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.core.support.progress import Progress
 from perceptron_gui.core.timeline.history import table
+from perceptron_gui.gui.inspector.gram import GramSection
 from perceptron_gui.gui.state.context import Context
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import Elided, Scrolling, button, coloured, column, label, row
@@ -35,6 +36,8 @@ class UpdatePanel(Scrolling):
         self.story.setAlignment(Qt.AlignmentFlag.AlignTop)
         layout = column(row(self.title, self.copy), self.story, self.working, self.table, self.note, spacing=5)
         layout.setStretchFactor(self.table, 1000)
+        self.gram = GramSection()
+        layout.addWidget(self.gram)
         layout.addStretch(1)
         self.fill(layout)
 
@@ -61,6 +64,7 @@ class UpdatePanel(Scrolling):
         self.working.setVisible(bool(lines))
         self.note.setText(step.note if step else "")
         self.note.setVisible(bool(self.note.text()))
+        self.gram.show_frame(frame)
         self.copy.setVisible(state is not None)
         self.table.setVisible(bool(page and page.updates))
         if frame and page and page.updates and page is not self._page:

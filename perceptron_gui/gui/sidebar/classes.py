@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QLabel, QMenu, QPushButton, QWidget
 
+from perceptron_gui.explain.summary import class_targets
 from perceptron_gui.gui.data_plot.points import class_icon
 from perceptron_gui.gui.dialogs.names import ask_names
 from perceptron_gui.gui.state.context import Context
@@ -17,7 +18,7 @@ class ClassesPanel(QWidget):
         super().__init__()
         self._context = context
         self.rows: list[QPushButton] = []
-        self._counts: list[QLabel] = []
+        self.counts: list[QLabel] = []
         self._names: tuple[str, ...] = ()
         self._look = theme.look
         self._list = column(spacing=1)
@@ -35,22 +36,26 @@ class ClassesPanel(QWidget):
         if (data.names, theme.look) != (self._names, self._look):
             self._look = theme.look
             self._rebuild(data.names)
+        targets = class_targets(self._context.document.settings.loss, len(data.names))
         for code, amount in enumerate(data.counts):
             self.rows[code].setChecked(code == editor.code)
-            self._counts[code].setText(f"{amount:,}")
+            self.counts[code].setText(f"{targets[code]} · {amount:,}" if targets[code] else f"{amount:,}")
 
     def _rebuild(self, names: tuple[str, ...]) -> None:
         clear(self._list)
-        self._names, self.rows, self._counts = names, [], []
+        self._names, self.rows, self.counts = names, [], []
         for code, name in enumerate(names):
             each = button(name, name, partial(self._choose, code), "row", checkable=True)
-            each.setText(literal(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, 140)))
-            sign = f" is y = {'+1' if code else '−1'}" if len(names) == 2 else ""
+            each.setText(
+                literal(
+                    self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, 105 if len(names) == 2 else 140)
+                )
+            )
             key = f" (key {code + 1})" if code < 9 else ""
-            each.setToolTip(tooltip(f"{name}{sign}.\nChoose it{key} to draw it. Right-click to rename or remove it."))
+            each.setToolTip(tooltip(f"{name}.\nChoose it{key} to draw it. Right-click to rename or remove it."))
             each.setIcon(class_icon(code))
-            self._counts.append(label(style="muted"))
-            each.setLayout(row(None, self._counts[-1], margins=(0, 0, 9, 0)))
+            self.counts.append(label(style="muted"))
+            each.setLayout(row(None, self.counts[-1], margins=(0, 0, 9, 0)))
             each.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
             each.customContextMenuRequested.connect(partial(self._menu, code))
             self.rows.append(each)

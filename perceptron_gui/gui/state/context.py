@@ -13,6 +13,7 @@ from perceptron_gui.gui.state.diagnoser import Diagnoser
 from perceptron_gui.gui.state.document import Document
 from perceptron_gui.gui.state.editor import Editor
 from perceptron_gui.gui.state.playback import Playback
+from perceptron_gui.gui.state.quiz import Quiz
 from perceptron_gui.gui.threads.jobs import Jobs
 from perceptron_gui.session import compare
 from perceptron_gui.session.project import Pin
@@ -31,6 +32,7 @@ class Context(QObject):
         self.playback = Playback(self.document, self.jobs, self)
         self.racing = Racing(self.document, self.playback, self)
         self.controls = Controls(self.playback, self.racing)
+        self.quiz = Quiz(self.playback, self.jobs, self)
         self.diagnoser = Diagnoser(self.playback, self.jobs, self)
         self.editor = Editor(self.document, self.playback, self.jobs, self)
         self.view = DataView(self.document, self.playback, self.racing, self.editor, self)
@@ -38,6 +40,8 @@ class Context(QObject):
         self._pins: tuple[object, dict[str, Pin]] = None, {}
         for signal in (self.document.changed, self.diagnoser.changed, self.view.changed, self.racing.switched):
             signal.connect(self.refresh)
+        self.quiz.changed.connect(self.refresh)
+        self.document.replaced.connect(self.quiz.drop)
         self.playback.changed.connect(self._on_new_frame)
         self.editor.informed.connect(self.informed)
         for signal in (self.document.refused, self.playback.refused, self.jobs.failed):
@@ -92,9 +96,15 @@ class Context(QObject):
     @property
     def extras(self) -> Extras:
         """What the data plot shows besides the points and the current run."""
-        view = self.view
+        view, question = self.view, self.quiz.question
         return Extras(
-            self.pins, self.diagnoser.found, view.show_margin, view.show_vector, self.threshold, view.show_band
+            self.pins,
+            self.diagnoser.found,
+            view.show_margin,
+            view.show_vector,
+            self.threshold,
+            view.show_band,
+            asked=question.points if question else None,
         )
 
     def toggle_margin(self) -> None:

@@ -56,7 +56,8 @@ class Document(QObject):
         stored = self._stored
         # An example (a project with a note) invites changes to its settings, so those alone do not count.
         only_example_settings = stored and stored.note and (stored.data, stored.pins) == (self.data, self.project.pins)
-        worth_keeping = self.path is not None or (len(self.data) > 0 and not only_example_settings)
+        has_new_note = self.project.own_note != (stored.own_note if stored else "")
+        worth_keeping = self.path is not None or has_new_note or (len(self.data) > 0 and not only_example_settings)
         # A short run is quickly made again, so it counts only where a project file would have stored it.
         trained = self._long_run_unsaved or (self.path is not None and self._run != self._stored_run)
         return trained or (self.project is not self._stored and worth_keeping)

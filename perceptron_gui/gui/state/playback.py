@@ -3,6 +3,7 @@
 import math
 import sys
 import time
+from collections.abc import Callable
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -14,6 +15,7 @@ from perceptron_gui.gui.state.document import Document
 from perceptron_gui.gui.threads.commands import Command, Edit, Load, Pause, Play, Reset, Seek, SetSpeed, Step, StepEpoch
 from perceptron_gui.gui.threads.jobs import Jobs
 from perceptron_gui.gui.threads.worker import Report, Worker
+from perceptron_gui.session.foresight import without_future
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.session.player import warm_up
 from perceptron_gui.session.project import Project, SavedRun
@@ -42,6 +44,8 @@ class Playback(QObject):
         self.frame: Frame | None = None
         self.obstacle = ""  # why there is no frame
         self.playing = self.catching_up = False
+        self.holds_step: Callable[[], bool] = lambda: False  # Quiz supplies this, to ask before an update is made
+        self._hides_future = False
         self._document, self._jobs = document, jobs
         self._inputs = document.data, document.settings
         # Commands are numbered. Comparing these serial numbers shows whether a frame is out of date.
@@ -119,7 +123,9 @@ class Playback(QObject):
         self._discard_run()
         self.commanded.emit()
 
-    def step(self, updates: int) -> None:
+    def step(self, updates: int, *, asks: bool = True) -> None:
+        if updates == 1 and asks and self.holds_step():
+            return
         self._command(Step(updates))
         if updates < 0:
             self._last_rewind = self._last_sent
@@ -137,6 +143,15 @@ class Playback(QObject):
 
     def set_speed(self, speed: float | None) -> None:
         self._send(SetSpeed(speed))
+
+    def hide_future(self, hides: bool) -> None:
+        """Leave the updates after the one on screen out of the table and the curves, or put them back."""
+        self._hides_future = hides
+        if self.frame and self._report:
+            self.frame = self._as_shown(self._report.frame)
+
+    def _as_shown(self, frame: Frame | None) -> Frame | None:
+        return without_future(frame) if frame and self._hides_future else frame
 
     def _command(self, command: Command) -> None:
         self.playing = isinstance(command, Play)
@@ -217,7 +232,7 @@ class Playback(QObject):
         try:
             if report.serial < self._last_load or self._takes_back(report):
                 return
-            before, frame = self.frame, report.frame
+            before, frame = self.frame, self._as_shown(report.frame)
             was_told = bool(self._report and self._report.miss) and self._last_done >= self._last_restore
             answers_rewind = self._last_done < self._last_rewind <= report.serial
             self._report = report

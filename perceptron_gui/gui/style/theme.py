@@ -147,6 +147,8 @@ def _style_sheet() -> str:
     #row:hover, #row:focus {{ border-color: {LINE}; }}
     #row:checked {{ background: {ACCENT_GROUND}; border-color: {ACCENT}; }}
     #small {{ padding: 2px 7px; font-size: 12px; }}
+    #corner {{ padding: 2px; background: transparent; border-color: transparent; }}
+    #corner:hover, #corner:focus, #corner:checked {{ border-color: {ACCENT}; }}
     #term {{ padding: 2px 6px; text-align: left; }}
     QComboBox {{ padding-right: 2px; combobox-popup: 0; }}
     QComboBox::drop-down {{ border: none; width: 18px; }}

@@ -13,7 +13,7 @@ from PySide6.QtCore import (
     QSize,
     Qt,
 )
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtGui import QFocusEvent, QFontMetrics, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QTableView, QWidget
 
 from perceptron_gui.gui.style import theme
@@ -28,6 +28,11 @@ _HINTS = QAbstractItemDelegate.EndEditHint
 _STEPS = {_HINTS.EditNextItem: 1, _HINTS.SubmitModelCache: 1, _HINTS.EditPreviousItem: -1}  # Tab, Enter, Shift+Tab
 _MANY_CELLS = 20_000  # Qt takes a few microseconds to visit each
 _ROOT = QModelIndex()
+_TEXT_SIZES = (13, 12, 11, 10)  # pixels, before the zoom
+
+
+def _row_height() -> int:
+    return round(ROW_HEIGHT * theme.look.zoom)
 
 
 class _Cells(QAbstractTableModel):
@@ -80,6 +85,8 @@ class Grid(QTableView):
         self.cells = _Cells(self)
         self._row_in_view: int | None = None
         self._needed_widths: list[int] = []
+        self._longest: list[str] = []  # each column's longest text
+        self._text_size: int | None = None
         self.setModel(self.cells)
         self.setAccessibleName(name)
         self.setToolTip(tooltip(tip))
@@ -88,7 +95,7 @@ class Grid(QTableView):
         self.setWordWrap(False)
         self.verticalHeader().hide()
         self.verticalHeader().setMinimumSectionSize(ROW_HEIGHT)
-        self.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
+        self.verticalHeader().setDefaultSectionSize(_row_height())
         header = self.horizontalHeader()
         # Given the table's selection, the header would visit every selected cell each time it is painted.
         header.setSelectionModel(QItemSelectionModel(self.cells, self))
@@ -122,12 +129,31 @@ class Grid(QTableView):
     def show_rows(self, header: Sequence[str], rows: Sequence[Sequence[str]], background: Cell | None = None) -> None:
         """Show a small table, with columns as wide as their text needs."""
         self.show_cells(header, len(rows), lambda row, column: rows[row][column], background)
-        longest = (max(texts, key=len) for texts in zip(header, *rows, strict=True))
-        self._needed_widths = [min(130, self.fontMetrics().horizontalAdvance(text) + 10) for text in longest]
+        lines = ([line for text in texts for line in text.split("\n")] for texts in zip(header, *rows, strict=True))
+        self._longest = [max(texts, key=len) for texts in lines]
         self._share_width()
 
+    def _widths(self, size: int) -> list[int]:
+        metrics = QFontMetrics(theme.font(size))
+        return [min(round(130 * theme.look.zoom), metrics.horizontalAdvance(text) + 8) for text in self._longest]
+
+    def _fit_text(self) -> None:
+        """Make the text smaller if every column then fits. Otherwise the table scrolls."""
+        room = self.viewport().width()
+        size = next((size for size in _TEXT_SIZES if sum(self._widths(size)) <= room), _TEXT_SIZES[0])
+        self._needed_widths, pixels = self._widths(size), theme.font(size).pixelSize()
+        if pixels != self._text_size:
+            self._text_size = pixels
+            self.setStyleSheet(f"QTableView, QHeaderView {{ font-size: {pixels}px; }}")
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.StyleChange:  # the zoom of the text may have changed
+            self.verticalHeader().setDefaultSectionSize(_row_height())
+
     def _share_width(self) -> None:
-        if self._needed_widths:
+        if self._longest:
+            self._fit_text()
             header, spare = self.horizontalHeader(), max(0, self.viewport().width() - sum(self._needed_widths))
             header.setMinimumSectionSize(10)
             header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
@@ -162,7 +188,7 @@ class Grid(QTableView):
         """Scroll a row to the middle, and keep it there when the table is resized."""
         self._row_in_view = row
         self.updateGeometries()
-        self.verticalScrollBar().setValue(row - self.viewport().height() // ROW_HEIGHT // 2)
+        self.verticalScrollBar().setValue(row - self.viewport().height() // _row_height() // 2)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -175,7 +201,8 @@ class Grid(QTableView):
         header = self.horizontalHeader()
         wide = (sum(self._needed_widths) or len(self.cells.header) * header.minimumSectionSize()) > self.width()
         scroll_bar = 8 if wide else 0
-        self.setFixedHeight(ROW_HEIGHT * min(self.cells.rows, most) + header.sizeHint().height() + 2 + scroll_bar)
+        heading = 0 if header.isHidden() else header.sizeHint().height()
+        self.setFixedHeight(_row_height() * min(self.cells.rows, most) + heading + 2 + scroll_bar)
 
 
 class Fields(Grid):

@@ -1,0 +1,104 @@
+"""An update as a question: what is given, what is asked for, and whether an answer is right."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from perceptron_gui.core.support.arrays import Floats, Ints
+from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support.text import count, listing, number, quoted, subscript, vector
+from perceptron_gui.core.timeline.history import Step
+from perceptron_gui.explain.summary import class_targets
+
+_MOST_ASKED = 8  # numbers in an answer
+_MARKED = 500  # rows of a batch that the plot marks
+_DIGITS = 6
+_ROUNDED = 0.0051  # the share by which three significant digits can be off
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    update: int
+    text: str
+    points: Ints  # the ids of the point or batch; empty if the update uses every point
+    # The weights that are asked for, bias last, in the units trained in. Empty if they are too many to type.
+    names: list[str]
+    before: Floats
+    after: Floats
+
+    def judge(self, answer: Sequence[float]) -> tuple[bool, str]:
+        """Whether the answer is right to three significant digits, and a sentence that says so."""
+        if len(answer) != len(self.names):
+            raise InputError(f"Type {count(len(self.names), 'number')}: {listing(self.names)}.")
+        moved = np.abs(self.after - self.before)
+        allowed = _ROUNDED * np.maximum(np.abs(self.after), moved / 10)
+        # However small the step is, a weight that is left where it was must not pass.
+        allowed = np.where(moved > 0, np.minimum(allowed, moved / 2), allowed)
+        wrong = np.flatnonzero(np.abs(np.array(answer) - self.after) > allowed)
+        if not len(wrong):
+            return True, f"Right: {_values(self.names, self.after)}."
+        faults = (
+            f"{self.names[at]} is {number(self.after[at], _DIGITS)}, not {number(answer[at], _DIGITS)}" for at in wrong
+        )
+        return False, f"Not right: {'; '.join(faults)}."
+
+    @property
+    def answer(self) -> str:
+        return f"Update {self.update:,} gives {_values(self.names, self.after)}." if self.names else ""
+
+
+def question_of(step: Step) -> Question:
+    problem = step.problem
+    names, before, after = _asked(step)
+    sentences = [f"Update {step.update:,} uses {_given(step)}."]
+    if names:
+        units = "In standardised units, the weights are" if problem.pipeline.scaling else "Now"
+        sentences.append(f"{units} {_values(names, before)}, and η = {number(step.lr, _DIGITS)}.")
+        sentences.append(f"What {'are' if len(names) > 1 else 'is'} {listing(names)} after it?")
+    else:
+        sentences.append("Which way will the weights move?")
+    rows = step.rows[: 0 if len(step.rows) == len(problem.train) > 1 else _MARKED]
+    points = problem.data.ids[problem.train.index[rows]]
+    return Question(step.update, " ".join(sentences), points, names, before, after)
+
+
+def _values(names: list[str], values: Floats) -> str:
+    return ", ".join(f"{name} = {number(value, _DIGITS)}" for name, value in zip(names, values, strict=True))
+
+
+def _given(step: Step) -> str:
+    problem, data = step.problem, step.problem.data
+    if len(step.rows) == len(problem.train) > 1:
+        return f"all {count(len(step.rows), 'point')}"
+    if len(step.rows) > 1:
+        return f"points {listing(data.ids[problem.train.index[step.rows]].tolist())}"
+    row, y = step.rows[0], problem.train.y[step.rows[0]]
+    x = vector(problem.kernel.rows[row] if problem.kernel else problem.train.X[row], _DIGITS, _MOST_ASKED)
+    if data.classes is None:
+        target = f"has {problem.loss.symbols.target} = {number(y, _DIGITS)}"
+    else:
+        sign = class_targets(problem.loss, len(data.names))[int(y)]
+        target = f"is {quoted(data.names[int(y)])}" + (f", so {sign}" if sign else "")
+    return f"point {step.points}{', scaled to' if problem.pipeline.scaling else ' at'} {x}, which {target}"
+
+
+def _asked(step: Step) -> tuple[list[str], Floats, Floats]:
+    """The names of the weights to ask for, and their values before and after."""
+    problem = step.problem
+    columns = np.arange(problem.shape[1] - 1)
+    if problem.kernel and len(columns) >= _MOST_ASKED:
+        columns = np.sort(step.rows).astype(np.int64)
+    if problem.outputs > 1 or problem.network or len(columns) >= _MOST_ASKED or not np.isfinite(step.after).all():
+        return [], np.empty(0), np.empty(0)
+    if problem.kernel:
+        names = [f"α{subscript(point)}" for point in problem.data.ids[problem.train.index[columns]].tolist()]
+    else:
+        names = [f"w{subscript(at + 1)}" for at in columns.tolist()]
+    biases = int(problem.settings.bias)
+
+    def values(parameters: Floats) -> Floats:
+        weights = problem.alpha(parameters) if problem.kernel else parameters[1:]
+        return np.append(weights[columns], parameters[:biases])
+
+    return names + ["b"] * biases, values(step.before), values(step.after)

@@ -1,0 +1,39 @@
+"""Which class is which target, and a result in a few lines."""
+
+from perceptron_gui.core.models.model import Model
+from perceptron_gui.core.rules.loss import Loss, Targets
+from perceptron_gui.core.support.text import count, number, percent, r_squared, shorten
+from perceptron_gui.core.training.state import Score
+from perceptron_gui.explain.equation import equation, formula
+
+_MOST_CLASSES = 6
+
+
+def class_targets(loss: Loss, classes: int) -> list[str]:
+    """For each class, what the rule takes it as, such as "y = +1". Blank unless there are two."""
+    if classes != 2:
+        return [""] * classes
+    values = ("0", "1") if loss.targets is Targets.ZERO_ONE else ("−1", "+1")
+    return [f"{loss.symbols.target} = {value}" for value in values]
+
+
+def result_lines(model: Model, train: Score, test: Score | None) -> list[str]:
+    names, fields = [shorten(str(name)) for name in model.classes or ()], []
+    if len(names) == 2:
+        targets = class_targets(model.settings.loss, 2)
+        fields.append(("Classes", f"{names[0]} ({targets[0]}) and {names[1]} ({targets[1]})"))
+    if model.hidden or model.outputs == 1:
+        fields.append(("Network" if model.hidden else "Boundary" if names else "Fit", equation(model, 6)))
+    else:
+        scores = [f"{name}: {formula(model, k, 6)}" for k, name in enumerate(names[:_MOST_CLASSES])]
+        scores += [f"and {len(names) - _MOST_CLASSES} more"] if len(names) > _MOST_CLASSES else []
+        fields += [("" if at else "Scores", text) for at, text in enumerate(scores)]
+    fields += [(part, _score(score)) for part, score in (("Train", train), ("Test", test)) if score]
+    return [f"{name:<10}{text}" for name, text in fields]
+
+
+def _score(score: Score) -> str:
+    text = f"{count(score.rows, 'row')}, loss {number(score.loss, 6)}"
+    if score.accuracy is not None:
+        return f"{text}, accuracy {percent(score.accuracy)}"
+    return text if score.r2 is None else f"{text}, R² {r_squared(score.r2)}"

@@ -1,0 +1,79 @@
+"""Copying the table of updates or the working as LaTeX or Markdown."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QApplication, QPlainTextEdit, QWidget
+
+from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.explain.markup import MARKUPS
+from perceptron_gui.gui.dialogs.base import Dialog
+from perceptron_gui.gui.state.context import Context
+from perceptron_gui.gui.threads.jobs import Job
+from perceptron_gui.gui.widgets.basic import Choice, column, row, tooltip
+from perceptron_gui.session import handout
+from perceptron_gui.session.frame import Frame
+from perceptron_gui.session.handout import Handout
+
+
+class Handouts:
+    """Opens the dialog, with the choices that were last copied."""
+
+    def __init__(self, window: QWidget, context: Context) -> None:
+        self._window, self._context, self._last = window, context, Handout()
+
+    def open(self) -> None:
+        frame = None if self._context.racing.is_on else self._context.playback.frame
+        if frame is None or not handout.parts(frame):
+            return self._context.refused.emit((frame and frame.withheld) or "There is no update to copy. Press Step.")
+        dialog = HandoutDialog(self._window, self._context, frame, self._last)
+        dialog.accepted.connect(partial(self._copy, dialog))
+        return dialog.open()
+
+    def _copy(self, dialog: "HandoutDialog") -> None:
+        self._last = dialog.chosen
+        QApplication.clipboard().setText(dialog.preview.toPlainText() + "\n")
+        self._context.informed.emit(f"Copied, as {self._last.markup}.")
+
+
+class HandoutDialog(Dialog):
+    def __init__(self, parent: QWidget, context: Context, frame: Frame, start: Handout) -> None:
+        super().__init__(parent, "Copy for a handout", "Copy")
+        self._jobs, self._frame = context.jobs, frame
+        self._job: Job | None = None
+        self.part = Choice("Part", "What to copy. It ends at the update on screen.", self._write).fitted()
+        self.part.offer(handout.parts(frame), start.part)
+        self.markup = Choice("Format", "The LaTeX needs the package amsmath.", self._write).fitted()
+        self.markup.offer({name: f"as {name}" for name in MARKUPS}, start.markup)
+        self.blanks = Choice("Answers", "Blanks leave the results for students to fill in.", self._write).fitted()
+        self.blanks.offer({False: "with answers", True: "with blanks"}, start.blanks)
+        self.preview = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self.preview.setAccessibleName("Preview")
+        self.preview.setToolTip(tooltip("What will be copied."))
+        choices = row(self.part, self.markup, self.blanks, None)
+        self.setLayout(column(choices, self.preview, self.buttons(), spacing=10, margins=(14, 14, 14, 14)))
+        self.resize(720, 460)
+        self.finished.connect(self._cancel)
+        self._write()
+
+    @property
+    def chosen(self) -> Handout:
+        return Handout(self.part.value, self.markup.value, self.blanks.value)
+
+    def _write(self, _: object = None) -> None:
+        self._cancel()
+        self.ok.setEnabled(False)
+        self._job = self._jobs.start(partial(handout.write, self._frame, self.chosen), self._show, failed=self._fail)
+
+    def _show(self, text: str) -> None:
+        self._job = None
+        self.preview.setPlainText(text)
+        self.ok.setEnabled(True)
+
+    def _fail(self, error: InputError) -> None:
+        self._job = None
+        self.preview.setPlainText(str(error))
+
+    def _cancel(self) -> None:
+        if self._job:
+            self._job.cancel()
+        self._job = None

@@ -1,0 +1,103 @@
+"""Which panels a presentation shows, and how they share the screen."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QByteArray, QEvent, QObject, Qt, Signal
+from PySide6.QtWidgets import QSplitter, QWidget
+
+from perceptron_gui.gui.inspector.tabs import TABS, Inspector
+from perceptron_gui.gui.io.preferences import Preferences
+from perceptron_gui.gui.state.context import Context
+
+# Each part's name in the preferences, and in the menu.
+PARTS = {
+    "Data": "Data",
+    "Error": "Error curve",
+    "Update": "Working and table of updates",
+    "Weights": "Weight space",
+    "Neuron": "Neuron",
+    "Results": "Results",
+    "Legend": "Legend of the classes",
+    "Note": "Note",
+}
+_USUAL = "Data Error Update Legend Note"
+_TALL = 780  # pixels that hold two panels of large text, one above the other
+_ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
+
+
+@dataclass(frozen=True)
+class Places:
+    """The parts of the window that a presentation arranges."""
+
+    across: QSplitter  # the data's column, and `beside`
+    data: QWidget
+    beside: QWidget  # holds `right`, or a race's cards
+    right: QSplitter  # `curve` and `inspector`
+    curve: QWidget
+    inspector: Inspector
+    legend: QWidget
+    note: QWidget
+
+
+class Presentation(QObject):
+    changed = Signal()
+
+    def __init__(self, context: Context, preferences: Preferences, places: Places) -> None:
+        super().__init__(places.across)
+        self._context, self._preferences, self._places = context, preferences, places
+        self.chosen = set(preferences.get("presentation", _USUAL).split()) & PARTS.keys()
+        self._usual: dict[QSplitter, QByteArray] = {}  # while presenting: how to put the splitters back
+        self._arranged: object = None
+        places.legend.hide()
+        places.across.installEventFilter(self)
+        context.racing.switched.connect(self._arrange)
+
+    def toggle(self, part: str) -> None:
+        self.chosen ^= {part}
+        self._preferences.set("presentation", " ".join(sorted(self.chosen)))
+        self._arrange()
+        self.changed.emit()
+
+    def present(self, presenting: bool) -> None:
+        places = self._places
+        if presenting and not self._usual:
+            self._usual = {splitter: splitter.saveState() for splitter in (places.across, places.right)}
+            self._arrange()
+        elif self._usual and not presenting:
+            usual, self._usual, self._arranged = self._usual, {}, None
+            for each in (places.data, places.beside, places.curve, places.inspector, places.note):
+                each.show()
+            places.legend.hide()
+            places.inspector.show_together(None)
+            for splitter, state in usual.items():
+                splitter.restoreState(state)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._arrange()
+        return False
+
+    def _arrange(self) -> None:
+        """Share out the room anew, but only if something has changed: the lecturer may have dragged a divider."""
+        places, chosen, is_race = self._places, self.chosen, self._context.racing.is_on
+        is_tall = places.across.height() >= _TALL
+        wanted = frozenset(chosen), is_tall, is_race
+        if not self._usual or wanted == self._arranged:
+            return
+        self._arranged = wanted
+        tabs, curve = [tab for tab in TABS if tab in chosen], "Error" in chosen
+        has_side = is_race or curve or bool(tabs)
+        places.data.setVisible("Data" in chosen or is_race or not has_side)
+        places.beside.setVisible(has_side)
+        places.curve.setVisible(curve)
+        places.inspector.setVisible(bool(tabs))
+        places.legend.setVisible("Legend" in chosen)
+        places.note.setVisible("Note" in chosen)
+        stacks_tabs = is_tall and not curve and len(tabs) <= 2
+        places.inspector.show_together(tabs, _DOWN if stacks_tabs else _ACROSS)
+        # Qt takes sizes as proportions. A panel's column is 1,000 wide, and the curve needs less.
+        panels = 1000 * (min(1, len(tabs)) if stacks_tabs else len(tabs))
+        places.right.setOrientation(_DOWN if is_tall else _ACROSS)
+        places.right.setSizes([3600, 6400] if is_tall else [3000, 4 * panels])
+        side = max(1000, panels) if is_tall or not tabs else panels + 750 * curve
+        places.across.setSizes([5600, 4 * (1000 if is_race else side)])

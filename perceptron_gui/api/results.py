@@ -1,6 +1,8 @@
 """What `train` and `load_weights` return."""
 
+from collections.abc import Callable
 from dataclasses import asdict
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,6 +14,7 @@ from perceptron_gui.core.data.dataset import Dataset, Label
 from perceptron_gui.core.evaluation.quality import full_score
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.models.threshold import checked
+from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support.arrays import Floats, Ints
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import count, listing, quoted
@@ -139,7 +142,7 @@ class Result(Weights):
     """
 
     mistakes: Ints | None = None
-    _run: tuple[Problem, State] | None = None  # for `plot`; a pickle leaves it out, since it holds the data
+    _run: tuple[Dataset, Settings, State] | None = None  # for `plot`; a pickle leaves it out
 
     def __init__(
         self,
@@ -154,19 +157,22 @@ class Result(Weights):
         usable = state.outcome != "diverged"
         W = kept(problem, state) if usable else np.zeros(problem.size)
         super().__init__(problem.model(W).with_threshold(threshold), usable)
-        self._run = None if brief else (problem, state)
+        self._run = None if brief else (problem.data, problem.settings, state)
         self.epochs, self.updates = state.epochs_begun, state.updates
-        self.train = problem.score(W, problem.train) if usable else None
-        self.test = problem.score(W, problem.test) if usable and problem.test else None
-        self.outcome, self.message = verdict(problem, state, self.train)
-        if usable and not brief:
-            self.train = full_score(problem, W, self._model, problem.train)
-            self.test = full_score(problem, W, self._model, problem.test) if problem.test else None
-            if threshold is not None:
-                self.message += (
-                    f" At a threshold of {threshold_text(threshold)}, it misclassifies {self.train.wrong:,}."
-                )
-            self.message = f"{self.message} {shortfall(problem, self.train, self.test)}".strip()
+        parts = {"train": problem.train, "test": problem.test}
+        scores = {name: problem.score(W, rows) for name, rows in parts.items() if usable and rows}
+        self.outcome, self.message = verdict(problem, state, scores.get("train"))
+        self._pending: dict[str, Callable[[], Score]] = {}
+        if brief or not usable:
+            self.train, self.test = scores.get("train"), scores.get("test")
+        else:
+            self._pending = {
+                name: full_score(problem, W, self._model, rows, scores[name]) for name, rows in parts.items() if rows
+            }
+            train, test = (scores["train"], scores.get("test")) if threshold is None else (self.train, self.test)
+            if train and threshold is not None:
+                self.message += f" At a threshold of {threshold_text(threshold)}, it misclassifies {train.wrong:,}."
+            self.message = f"{self.message} {shortfall(problem, train, test)}".strip()
         self.alpha = problem.alpha(W) if problem.kernel and usable else None
         self.curve: dict[str, Floats] | None = None
         if samples is not None:
@@ -189,10 +195,8 @@ class Result(Weights):
 
         if self._run is None:
             raise InputError("A copied or pickled result has no data to draw. Train again to plot it.")
-        return figure_of(*self._run, self.threshold, kind)
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in super().__getstate__().items() if name != "_run"}
+        data, settings, end = self._run
+        return figure_of(Problem(data, settings), end, self.threshold, kind)
 
     def __str__(self) -> str:
         return "\n".join([self.message, *(result_lines(self._model, self.train, self.test) if self.train else ())])
@@ -200,6 +204,18 @@ class Result(Weights):
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         """What a notebook shows."""
         printer.text(str(self))
+
+    @cached_property
+    def train(self) -> Score | None:
+        return self._pending.pop("train")()
+
+    @cached_property
+    def test(self) -> Score | None:
+        return self._pending.pop("test")() if "test" in self._pending else None
+
+    def __getstate__(self) -> dict[str, Any]:
+        vars(self).update(train=self.train, test=self.test)  # which leaves nothing pending
+        return {name: value for name, value in super().__getstate__().items() if name != "_run"}
 
     def __repr__(self) -> str:
         return f"<Result: {self.message}>"

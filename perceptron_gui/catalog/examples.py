@@ -188,8 +188,7 @@ EXAMPLES = {
     "Iris, all three species": Example(
         "An averaged perceptron learns from the petals of 120 flowers, and is scored on 30 hollow ones that it "
         "never saw. Press Train. It gets over 90% of them right. Click a cell of the confusion matrix to find its "
-        "flowers. "
-        + SAMPLES["Iris"].credit,
+        "flowers. " + SAMPLES["Iris"].credit,
         partial(_iris, [2, 3]),
         {"keep": "average", "test_size": 0.2, "epochs": 100},
         panel="Results",

@@ -12,7 +12,7 @@ Cell = str | None  # None is a blank to fill in
 
 _GREEK = {"α": "alpha", "δ": "delta", "η": "eta", "λ": "lambda", "μ": "mu", "σ": "sigma", "Σ": "Sigma"}
 _SIGNS = {"←": "leftarrow", "·": "cdot", "×": "times", "√": "surd", "∂": "partial", "…": "ldots", "≈": "approx"}
-_SIGNS |= {"≤": "le", "≥": "ge", "→": "rightarrow"}
+_SIGNS |= {"≤": "leq", "≥": "geq", "→": "rightarrow"}
 _COMMANDS = {sign: f"\\{name} " for sign, name in (_GREEK | _SIGNS).items()}
 _COMMANDS |= {"−": "-", "ŷ": r"\hat{y}", "′": "'"}
 _SUBSCRIPTS, _SUPERSCRIPTS = "[₀-₉]+", "[⁰¹²³⁴-⁹]+"
@@ -45,7 +45,8 @@ class Latex:
         return rf"\paragraph{{{self.sentence(text)}}}"
 
     def sentence(self, text: str) -> str:
-        parts = re.split(f"((?:{_SYMBOL})+)", " ".join(text.split()))  # every second part is symbols
+        text = re.sub(r'"([^"]*)"', r"``\1''", " ".join(text.split()))
+        parts = re.split(rf"((?:−\d+(?:\.\d+)?|{_SYMBOL})+)", text)  # every second part is symbols
         return "".join(f"${_formula(part)}$" if at % 2 else _escaped(part) for at, part in enumerate(parts))
 
     def working(self, line: Working, *, blank: bool) -> str:
@@ -81,11 +82,11 @@ def _sides(line: Working) -> list[str]:
 
 
 def _escaped(text: str) -> str:
-    return re.sub(r'"([^"]*)"', r"``\1''", "".join(LATEX_SPECIAL.get(letter, letter) for letter in text))
+    return "".join(LATEX_SPECIAL.get(letter, letter) for letter in text)
 
 
 def _formula(text: str) -> str:
-    return "".join(map(_token, _TOKEN.findall(text))).strip()
+    return " ".join("".join(map(_token, _TOKEN.findall(text))).split())
 
 
 def _token(token: str) -> str:

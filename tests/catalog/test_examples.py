@@ -8,11 +8,13 @@ import pytest
 from perceptron_gui.catalog.examples import EXAMPLES
 from perceptron_gui.catalog.synthetic import Recipe, generate
 from perceptron_gui.core.diagnosis.findings import diagnose
-from perceptron_gui.core.timeline import curve, history
+from perceptron_gui.core.geometry.boundaries import Plane
+from perceptron_gui.core.timeline import curve, history, mistakes
 from perceptron_gui.core.timeline.run import Run
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.explain.advice import advise
 from perceptron_gui.session.framer import Framer
+from perceptron_gui.views.scene import Scene
 
 CHECKS = {}
 
@@ -151,3 +153,17 @@ def _(project):
     frame = frame_of(project)
     assert (frame.train.score.rows, frame.test.score.rows) == (120, 30)
     assert frame.test.score.accuracy > 0.9
+    scene = Scene(frame.data, Plane.through(frame.data, project.axes), frame)
+    assert not scene.plane.hidden
+    assert [code for code, shape in sorted(scene.shapes(scene.bounds()).regions.items()) if shape] == [0, 1, 2]
+
+
+@claims("Hang Li's dual form")
+def _(project):
+    frame = frame_of(project)
+    assert (frame.problem.alpha(frame.kept).tolist(), frame.model.W[0, 0]) == ([2, 0, 5], -3)
+
+
+@claims("Raschka's mistakes per epoch")
+def _(project):
+    assert mistakes.count(frame_of(project).stretches).epochs[:, mistakes.COUNT].tolist() == [2, 2, 3, 2, 1, 0]

@@ -43,7 +43,7 @@ from tests.gui.ledger import Ledger
 from tests.gui.user import LEFT, PLAIN, RIGHT, User, pump, until
 
 KEYS = "Space Space Space Right Right Left Shift+Right Home End Ctrl+R Ctrl+Z Ctrl+Z Ctrl+Y Ctrl+P Ctrl+A Escape Delete"
-KEYS = f"{KEYS} 1 2 3 P P P B M E F ] ] [ Ctrl+1 Ctrl+2 Ctrl+3 Ctrl+4 Ctrl+T Ctrl+C Ctrl+- Alt+Up".split()
+KEYS = f"{KEYS} 1 2 3 P P P B M E F Q ] ] [ Ctrl+1 Ctrl+2 Ctrl+3 Ctrl+4 Ctrl+T Ctrl+C Ctrl+- Alt+Up".split()
 TYPED = ["", "0", "1", "2", "3", "7", "40", "0.01", "0,5", "-1", "1e9", "1e-9", "nan", "auto", "random", "1,2,3", "<b>"]
 TYPED += ["York", "NA", "?, 7", "2024-02-29", "3, York, 2024-01-30"]
 TABLES = {
@@ -75,6 +75,7 @@ class Monkey:
             self.predict: 1,
             self.race: 1.5,
             self.terms: 2,
+            self.lecture: 3,
             self.threshold: 2,
             self.change_file: 0.5,
             self.close_in_export: 0.2,
@@ -195,6 +196,27 @@ class Monkey:
     def predict(self):
         self.user.window.inspector.show_tab("Results")
         self.user.type(self.user.window.inspector.panels["Results"].point, self.choose(TYPED))
+
+    def lecture(self):
+        """Answer a question, write a note, enlarge a card, count mistakes, or copy for a handout."""
+        user, window, roll = self.user, self.user.window, self.dice.random()
+        if roll < 0.4:
+            if not user.context.quiz.is_on:
+                window.menu_actions[Action.PREDICT_THEN_REVEAL].trigger()
+            user.keys("Right")
+            if (question := user.context.quiz.question) and window.quiz.field.isVisible():
+                user.type(window.quiz.field, self.choose([*TYPED, *["; ".join(map(str, question.after))] * 9]))
+                self.tally["right answers"] += bool(user.context.quiz.is_right)
+        elif roll < 0.5:
+            window.menu_actions[Action.WRITE_NOTE].trigger()
+            user.dialog.field.setPlainText(self.choose(["", "<b>Why?", "a\n" * 9, "Step twice. " * 45]))
+            user.press(user.dialog.ok)
+        elif roll < 0.7:
+            user.press(self.choose([each for each in window.enlarger.buttons.values() if each.isVisible()]))
+        elif roll < 0.85:
+            window.error_card.show_mistakes()
+        else:
+            window.menu_actions[Action.COPY_HANDOUT].trigger()
 
     def change_file(self):
         """Another program adds a row to a table, or touches the open project."""
@@ -372,6 +394,7 @@ class Monkey:
         again = load_project(path)
         data = saved.project.data
         assert (again.project.data.encoding, again.project.data.test_rows) == (data.encoding, data.test_rows)
+        assert again.project.own_note == saved.project.own_note
         assert again.project.axes == saved.project.axes
         assert again.project.threshold == saved.project.threshold_in_effect
         assert again.project.race == saved.project.race

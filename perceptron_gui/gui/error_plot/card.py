@@ -85,6 +85,8 @@ class ErrorCard(QFrame):
         for each in (self.plot, self.by_epoch, self.log):
             each.setVisible(not counts)
         self.mistakes.setVisible(counts)
+        # Room for the chosen option only: the longest would widen the card in a presentation.
+        self.measure.setMinimumWidth(self.measure.fontMetrics().horizontalAdvance(self.measure.currentText()) + 36)
         if counts:
             self.mistakes.show_run(frame)
         else:

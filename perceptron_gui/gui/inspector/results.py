@@ -77,9 +77,9 @@ class ResultsPanel(Scrolling):
                 self.scores,
                 self.warning,
                 self._baseline,
-                self.values,
                 self._classes,
                 self.residuals,
+                self.values,
                 self._weights,
                 *predict,
             )

@@ -4,7 +4,7 @@ import csv
 import html
 import io
 
-from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtCore import QModelIndex, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.core.support.progress import Progress
@@ -32,11 +32,13 @@ class UpdatePanel(Scrolling):
         self.table = Grid("Updates", "The weights after each update. Click a row to go there.")
         self.table.setSelectionMode(Grid.SelectionMode.NoSelection)
         self.table.setMinimumHeight(3 * ROW_HEIGHT)
+        self.table.rounds = True
         self.table.on_choice(self._go_to)
         self.story.setAlignment(Qt.AlignmentFlag.AlignTop)
         layout = column(row(self.title, self.copy), self.story, self.working, self.table, self.note, spacing=5)
         layout.setStretchFactor(self.table, 1000)
         self.gram = GramSection()
+        self.gram.fold.toggled.connect(lambda: QTimer.singleShot(30, self, lambda: self.ensureWidgetVisible(self.gram)))
         layout.addWidget(self.gram)
         layout.addStretch(1)
         self.fill(layout)

@@ -1,6 +1,6 @@
 """The part of the Results panel that lists the bias and the weights, with enough digits to hand in."""
 
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QHeaderView, QWidget
 
 from perceptron_gui.core.support.text import number, quoted
 from perceptron_gui.explain.equation import digits_needed
@@ -35,7 +35,9 @@ class Values(QWidget):
         self._frame, (names, values) = frame, report.named_weights(frame)
         digits = digits_needed(frame.model, _DIGITS) if frame.model.weighs_terms and not frame.playing else _DIGITS
         self.grid.show_cells(["", ""], len(names), lambda at, side: number(values[at], digits) if side else names[at])
-        self.grid.fit_height(6)
+        self.grid.horizontalHeader().setSectionResizeMode(1, QHeaderView.ResizeMode.Fixed)
+        self.grid.setColumnWidth(1, self.grid.fontMetrics().horizontalAdvance("0" * (digits + 7)))
+        self.grid.fit_height(9)
         classes = frame.data.names
         if len(classes) == 2:
             low, high = class_targets(frame.problem.loss, 2)

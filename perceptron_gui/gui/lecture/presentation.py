@@ -20,7 +20,7 @@ PARTS = {
     "Legend": "Legend of the classes",
     "Note": "Note",
 }
-_USUAL = "Data Error Update Legend Note"
+_USUAL = "Data Error Update Legend"
 _TALL = 780  # pixels that hold two panels of large text, one above the other
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 
@@ -81,7 +81,7 @@ class Presentation(QObject):
         """Share out the room anew, but only if something has changed: the lecturer may have dragged a divider."""
         places, chosen, is_race = self._places, self.chosen, self._context.racing.is_on
         is_tall = places.across.height() >= _TALL
-        wanted = frozenset(chosen), is_tall, is_race
+        wanted = frozenset(chosen), places.across.size(), is_race
         if not self._usual or wanted == self._arranged:
             return
         self._arranged = wanted
@@ -95,9 +95,10 @@ class Presentation(QObject):
         places.note.setVisible("Note" in chosen)
         stacks_tabs = is_tall and not curve and len(tabs) <= 2
         places.inspector.show_together(tabs, _DOWN if stacks_tabs else _ACROSS)
-        # Qt takes sizes as proportions. A panel's column is 1,000 wide, and the curve needs less.
-        panels = 1000 * (min(1, len(tabs)) if stacks_tabs else len(tabs))
+        # Widths as shares of that of the data's column.
+        panels = 0.85 * (min(1, len(tabs)) if stacks_tabs else len(tabs))
+        side = 0.75 if is_race or not tabs else panels + (0.6 if curve and not is_tall else 0)
+        unit = places.across.width() / (1 + side)
+        places.across.setSizes([round(unit), round(side * unit)])
         places.right.setOrientation(_DOWN if is_tall else _ACROSS)
-        places.right.setSizes([3600, 6400] if is_tall else [3000, 4 * panels])
-        side = max(1000, panels) if is_tall or not tabs else panels + 750 * curve
-        places.across.setSizes([5600, 4 * (1000 if is_race else side)])
+        places.right.setSizes([3600, 6400] if is_tall else [6000, round(10_000 * panels)])  # Qt takes proportions

@@ -39,7 +39,7 @@ class ClassesPanel(QWidget):
         targets = class_targets(self._context.document.settings.loss, len(data.names))
         for code, amount in enumerate(data.counts):
             self.rows[code].setChecked(code == editor.code)
-            self.counts[code].setText(f"{targets[code]} · {amount:,}" if targets[code] else f"{amount:,}")
+            self.counts[code].setText(f"({targets[code]})   {amount:,}" if targets[code] else f"{amount:,}")
 
     def _rebuild(self, names: tuple[str, ...]) -> None:
         clear(self._list)
@@ -48,7 +48,7 @@ class ClassesPanel(QWidget):
             each = button(name, name, partial(self._choose, code), "row", checkable=True)
             each.setText(
                 literal(
-                    self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, 105 if len(names) == 2 else 140)
+                    self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, 95 if len(names) == 2 else 140)
                 )
             )
             key = f" (key {code + 1})" if code < 9 else ""

@@ -13,11 +13,12 @@ from PySide6.QtCore import (
     QSize,
     Qt,
 )
-from PySide6.QtGui import QFocusEvent, QFontMetrics, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QTableView, QWidget
 
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import tooltip
+from perceptron_gui.gui.widgets.fitting import Rows, fitted
 
 Index = QModelIndex | QPersistentModelIndex
 Cell = Callable[[int, int], str]
@@ -28,7 +29,6 @@ _HINTS = QAbstractItemDelegate.EndEditHint
 _STEPS = {_HINTS.EditNextItem: 1, _HINTS.SubmitModelCache: 1, _HINTS.EditPreviousItem: -1}  # Tab, Enter, Shift+Tab
 _MANY_CELLS = 20_000  # Qt takes a few microseconds to visit each
 _ROOT = QModelIndex()
-_TEXT_SIZES = (13, 12, 11, 10)  # pixels, before the zoom
 
 
 def _row_height() -> int:
@@ -85,7 +85,10 @@ class Grid(QTableView):
         self.cells = _Cells(self)
         self._row_in_view: int | None = None
         self._needed_widths: list[int] = []
-        self._longest: list[str] = []  # each column's longest text
+        self.rounds = False  # whether `show_rows` may drop decimals to make every column fit
+        self._rows: Rows | None = None
+        self._shown_rows: Rows = []
+        self._fitted_for: object = None
         self._text_size: int | None = None
         self.setModel(self.cells)
         self.setAccessibleName(name)
@@ -128,20 +131,16 @@ class Grid(QTableView):
 
     def show_rows(self, header: Sequence[str], rows: Sequence[Sequence[str]], background: Cell | None = None) -> None:
         """Show a small table, with columns as wide as their text needs."""
-        self.show_cells(header, len(rows), lambda row, column: rows[row][column], background)
-        lines = ([line for text in texts for line in text.split("\n")] for texts in zip(header, *rows, strict=True))
-        self._longest = [max(texts, key=len) for texts in lines]
+        self._rows, self._shown_rows, self._fitted_for = None, rows, None  # a reset of the cells can resize the table
+        self.show_cells(header, len(rows), lambda row, column: self._shown_rows[row][column], background)
+        self._rows = rows
         self._share_width()
 
-    def _widths(self, size: int) -> list[int]:
-        metrics = QFontMetrics(theme.font(size))
-        return [min(round(130 * theme.look.zoom), metrics.horizontalAdvance(text) + 8) for text in self._longest]
-
-    def _fit_text(self) -> None:
-        """Make the text smaller if every column then fits. Otherwise the table scrolls."""
-        room = self.viewport().width()
-        size = next((size for size in _TEXT_SIZES if sum(self._widths(size)) <= room), _TEXT_SIZES[0])
-        self._needed_widths, pixels = self._widths(size), theme.font(size).pixelSize()
+    def _fit_text(self, rows: Rows) -> None:
+        if (wanted := (self.viewport().width(), theme.look)) == self._fitted_for:
+            return
+        self._fitted_for = wanted
+        pixels, self._shown_rows, self._needed_widths = fitted(self.cells.header, rows, wanted[0], rounds=self.rounds)
         if pixels != self._text_size:
             self._text_size = pixels
             self.setStyleSheet(f"QTableView, QHeaderView {{ font-size: {pixels}px; }}")
@@ -152,8 +151,8 @@ class Grid(QTableView):
             self.verticalHeader().setDefaultSectionSize(_row_height())
 
     def _share_width(self) -> None:
-        if self._longest:
-            self._fit_text()
+        if self._rows is not None:
+            self._fit_text(self._rows)
             header, spare = self.horizontalHeader(), max(0, self.viewport().width() - sum(self._needed_widths))
             header.setMinimumSectionSize(10)
             header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)

@@ -35,8 +35,8 @@ class Question:
         allowed = _ROUNDED * np.maximum(np.abs(self.after), moved / 10)
         # However small the step is, a weight that is left where it was must not pass.
         allowed = np.where(moved > 0, np.minimum(allowed, moved / 2), allowed)
-        wrong = np.flatnonzero(np.abs(np.array(answer) - self.after) > allowed)
-        if not len(wrong):
+        wrong = np.flatnonzero(np.abs(np.array(answer) - self.after) > allowed).tolist()
+        if not wrong:
             return True, f"Right: {_values(self.names, self.after)}."
         faults = (
             f"{self.names[at]} is {number(self.after[at], _DIGITS)}, not {number(answer[at], _DIGITS)}" for at in wrong

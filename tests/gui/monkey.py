@@ -111,7 +111,7 @@ class Monkey:
 
     def mouse(self):
         canvas, dice = self.user.canvas, self.dice
-        plot = canvas if dice.random() < 0.8 else self.choose(self.visible(Plot))
+        plot = canvas if dice.random() < 0.8 else self.choose(self.visible(Plot) or [canvas])
         viewport, button, spot = plot.viewport(), dice.choice([LEFT, LEFT, RIGHT]), self.spot(plot)
         x, y = canvas.shown.xy
         if plot is canvas and len(x) and dice.random() < 0.3:

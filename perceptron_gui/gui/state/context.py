@@ -42,6 +42,7 @@ class Context(QObject):
             signal.connect(self.refresh)
         self.quiz.changed.connect(self.refresh)
         self.document.replaced.connect(self.quiz.drop)
+        self.racing.switched.connect(self.quiz.drop)
         self.playback.changed.connect(self._on_new_frame)
         self.editor.informed.connect(self.informed)
         for signal in (self.document.refused, self.playback.refused, self.jobs.failed):

@@ -375,7 +375,8 @@ class Monkey:
         assert user.canvas.shown.data.same_points(data)
         assert len(window.classes.rows) == len(data.names)
         shown = [label.text() for label in self.visible(QLabel)]
-        assert not [text for text in shown if re.search(r"\b(nan|inf)\b", text) and "quot;nan" not in text], shown
+        not_numbers = [text for text in shown if re.search(r'(?<!")(?<!quot;)\b(nan|inf)\b', text)]  # unless quoted
+        assert not not_numbers, not_numbers
         for each, place in zip(data.inputs.inputs, data.inputs.places, strict=True):
             block = data.X[:, place]
             assert each.kind != "category" or (np.isin(block, (0, 1)).all() and (block.sum(axis=1) <= 1).all())

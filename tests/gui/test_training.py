@@ -56,7 +56,7 @@ def test_the_window_the_command_and_the_api_agree(user, tmp_path, model):
 def test_hang_lis_table_and_the_timeline(li):
     li.train()
     table = li.window.inspector.panels["Update"].table.cells
-    assert [table.cell(row, 1) for row in range(table.rows)] == list("1333133")
+    assert [table.cell(row, 2) for row in range(table.rows)] == list("1333133")
     assert li.window.data_card.equation.text().replace("\n", " ") == "1 [column 1] + 1 [column 2] − 3 = 0"
     li.type(li.window.transport.number, 2)
     li.settle()

@@ -87,7 +87,7 @@ def test_a_dragged_line_follows_the_mouse_whatever_the_terms(drawn, terms, weigh
     drawn.menu(Action.WEIGHT_VECTOR)
     assert drawn.canvas.overlays._others["w"][1].content[0][1] == pytest.approx(slopes, abs=1e-3)
     drawn.keys("Right")
-    assert drawn.frame.page.header[2] == f"w[{drawn.frame.model.terms[0]}]"
+    assert drawn.frame.page.header[3] == f"w[{drawn.frame.model.terms[0]}]"
 
 
 def test_no_way_of_choosing_a_start_gives_a_bias_to_a_model_without_one(drawn):

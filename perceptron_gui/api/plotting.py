@@ -20,7 +20,7 @@ def figure_of(problem: Problem, end: State, threshold: float | None, kind: str) 
     if kind not in _KINDS:
         raise InputError(f"There is no plot of {quoted(kind)}. The kinds are {listing(_KINDS, len(_KINDS))}.")
     page = Page(kind, dpi=100)
-    page.check_suits(problem)
+    page.check_suits(problem.data, problem.settings)
     run = Run(problem)
     run.finish()
     if not np.array_equal(run.state.parameters, end.parameters, equal_nan=True):

@@ -187,7 +187,7 @@ class Result(Weights):
                 self.curve["mistakes"] = np.append(0.0, self.mistakes)[np.ceil(self.curve["epoch"]).astype(np.int64)]
 
     def plot(self, kind: str = "both") -> "Figure":
-        """A matplotlib figure: "both", "data", "error", "mistakes", "weights", "bars", "residuals" or "roc".
+        """A matplotlib figure: the data and the error curve, or another kind that --plot-of takes.
 
         The run is replayed for it, which takes about as long as `train` with `curve=True`.
         """

@@ -1,5 +1,6 @@
 """One update, worked out."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from perceptron_gui.core.support.arrays import Floats, Ints
 
 class Working(NamedTuple):
     rule: str
-    numbers: str
+    numbers: str  # empty if there is no arithmetic to show
     result: str
 
 
@@ -22,6 +23,11 @@ class Move(NamedTuple):
     step: Floats
 
 
+class Part(NamedTuple):
+    story: list[str]
+    working: list[Working]
+
+
 @dataclass(frozen=True, eq=False)
 class Explanation:
     epoch: int
@@ -31,3 +37,5 @@ class Explanation:
     rows: Ints  # the point or batch, as indices into the data
     before: Model
     move: Move | None = None
+    # A network's story and working depend on the weight that is followed. This takes its flat index.
+    parts: Callable[[int], dict[str, Part]] | None = None

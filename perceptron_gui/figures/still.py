@@ -7,8 +7,8 @@ from matplotlib.figure import Figure
 
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress, silent
-from perceptron_gui.figures import curve, data, mistakes, roc, weights
-from perceptron_gui.figures.picture import Page, Picture
+from perceptron_gui.figures import curve, data, mistakes, network, roc, weights
+from perceptron_gui.figures.picture import OF_NETWORKS, Page, Picture
 from perceptron_gui.figures.style import legend, styled
 
 
@@ -48,6 +48,8 @@ def _drawn(picture: Picture, page: Page, suffix: str, progress: Progress) -> Fig
         mistakes.draw_mistakes(plots[0], frame, progress)
     elif frame and page.kind == "weights":
         weights.draw_paths(plots[0], plots[1], frame, picture, progress)
+    elif page.kind in OF_NETWORKS:
+        network.draw(plots[0], picture, page.kind)
     elif frame and page.kind == "bars":
         weights.draw_bars(plots[0], frame, picture.output)
     elif frame and page.kind == "residuals":

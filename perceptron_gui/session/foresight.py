@@ -26,6 +26,6 @@ def without_future(frame: Frame) -> Frame:
         return frame
     if page:
         past = sum(update <= now for update in page.updates)
-        page = replace(page, updates=page.updates[:past], cells=page.cells[:past])
+        page = replace(page, updates=page.updates[:past], cells=page.cells[:past], parameters=page.parameters[:past])
     shown = max(1, int((frame.curve[:, curve.UPDATE] <= now).sum()))
     return replace(frame, curve=frame.curve[:shown], page=page)

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.settings import Settings
@@ -19,6 +21,7 @@ class Page:
     header: list[str]
     updates: list[int]
     cells: list[list[str]]
+    parameters: list[Floats]  # after each update, in the units trained in
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +82,8 @@ class Frame:
     @property
     def has_weights(self) -> bool:
         """False at a start from zero, where there is nothing to draw yet."""
-        return self.model is not None and bool(self.state.updates or self.state.outcome or self.model.W.any())
+        state = self.state
+        return self.model is not None and bool(state.updates or state.outcome or any(map(np.any, self.model.layers)))
 
     @property
     def ties(self) -> int:

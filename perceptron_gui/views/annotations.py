@@ -8,6 +8,8 @@ from perceptron_gui.core.diagnosis.findings import Diagnosis
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.support.arrays import Floats, Ints
 from perceptron_gui.session.project import Pin
+from perceptron_gui.views.network.diagram import Unit
+from perceptron_gui.views.network.pictures import first_layer_lines
 from perceptron_gui.views.scene import Scene
 
 _NOWHERE = np.empty((0, 2))
@@ -23,6 +25,8 @@ class Extras:
     vector: bool = False
     threshold: float | None = None
     band: bool | None = None  # the learned line's margin; None draws it for the SVM alone
+    unit_lines: bool = False  # of a network's first layer
+    unit: Unit | None = None  # the one under the mouse
     asked: Ints | None = None  # the ids of the next update's points, while its result is to be predicted
 
 
@@ -32,6 +36,10 @@ def lines(scene: Scene, extras: Extras, rect: Rect) -> dict[str, list[Floats]]:
     if frame and scene.model:
         found["current"] = scene.outline(frame.current, rect)
         found["before it"] = scene.outline(frame.explanation.before if frame.explanation else None, rect)
+        if extras.unit_lines:
+            found["first-layer unit"] = first_layer_lines(scene, rect)
+        if extras.unit:
+            found["its line"] = first_layer_lines(scene, rect, extras.unit)
         if extras.threshold is not None:
             found["threshold"] = scene.threshold_line(extras.threshold, rect)
         if diagnosis and diagnosis.optimum_model:

@@ -117,6 +117,20 @@ def race_frames():
     yield Row("A race of six, 200 points", measured, "16.7 ms", six <= 1 / 60)
 
 
+def network_frames():
+    """The GUI thread's own processor time, which a busy machine changes less than it does the frame rate."""
+    with opened(500, hidden=(8, 8), tol=0.0) as user:
+        user.keys("N", "Space")
+        until(lambda: user.frame.state.epoch > 300)  # by now the loops are compiled
+        paints, began = Paints(user), time.thread_time()
+        wait(5)
+        each = (time.thread_time() - began) / len(paints.times)
+        assert user.playback.playing
+        assert user.window.stage.panel.canvas.pictures
+    measured = f"{ms(each)} of the GUI thread each; {1 / np.diff(paints.times).mean():.0f} a second"
+    yield Row("Frames, 500 points, 2-8-8-1 beside the data", measured, "16 ms", each <= 1 / 60)
+
+
 def plot_items():
     """Our own plot items are worth their code only while they are faster than pyqtgraph's."""
     _application()

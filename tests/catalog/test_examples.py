@@ -37,7 +37,9 @@ def frame_of(project, *, trained=True, **changes):
 
 def fixed(project, words):
     frame = frame_of(project)
-    return frame_of(project, **advise(frame.problem, frame.state, diagnose(frame.problem)).fixes[words])
+    return frame_of(
+        project, **advise(frame.problem, frame.state, diagnose(frame.problem), samples=frame.curve).fixes[words]
+    )
 
 
 def wrong_by_hand(project, *weights):
@@ -167,3 +169,37 @@ def _(project):
 @claims("Raschka's mistakes per epoch")
 def _(project):
     assert mistakes.count(frame_of(project).stretches).epochs[:, mistakes.COUNT].tolist() == [2, 2, 3, 2, 1, 0]
+
+
+@claims("XOR with two hidden units")
+def _(project):
+    frame = frame_of(project)
+    assert (frame.train.score.wrong, len(frame.model.hidden[0])) == (0, 2)
+
+
+@claims("Why zeros fail")
+def _(project):
+    run = Run(Problem(project.data, project.resolved))
+    run.advance(updates=1)
+    _, *hidden = Framer(run).frame(detailed=True).explanation.parts(1)["Backward"].working
+    assert [line.result for line in hidden] == ["0"] * 4
+    assert not any(W[:, 1:].any() for W in frame_of(project).model.layers)
+    assert fixed(project, "Start at random").train.score.wrong == 0
+
+
+@claims("Linear units add nothing")
+def _(project):
+    frame, X = frame_of(project), project.data.X
+    plane = np.column_stack([np.ones(len(X)), X])
+    assert plane @ np.linalg.lstsq(plane, frame.model.scores(X))[0] == pytest.approx(frame.model.scores(X))
+    assert frame.train.score.wrong > 5
+    assert fixed(project, "Use tanh").train.score.wrong <= 1
+
+
+@claims("Overfitting")
+def _(project):
+    frame = frame_of(project)
+    tested = frame.curve[:, curve.TEST_LOSS]
+    assert (frame.train.score.wrong, frame.train.score.rows, frame.test.score.rows) == (0, 40, 40)
+    assert tested[0] > tested.min() < tested[-1] / 2
+    assert fixed(project, "Add an L2 penalty").test.score.loss < tested[-1] / 2

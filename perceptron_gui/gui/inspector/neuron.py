@@ -1,5 +1,7 @@
 """The Neuron panel: it shows one point passing through the model, and lets the user type weights."""
 
+from functools import partial
+
 import numpy as np
 
 from perceptron_gui.core.models.model import Model
@@ -7,9 +9,11 @@ from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import number, percent, subscript
 from perceptron_gui.gui.inspector.neuron_diagram import NeuronDiagram, Signals
+from perceptron_gui.gui.network import editing
+from perceptron_gui.gui.network.panel import NetworkPanel, Page
 from perceptron_gui.gui.state.context import Context
 from perceptron_gui.gui.style import theme
-from perceptron_gui.gui.widgets.basic import Scrolling, column, label
+from perceptron_gui.gui.widgets.basic import Scrolling, button, column, framed, label
 from perceptron_gui.gui.widgets.grid import Fields
 from perceptron_gui.gui.widgets.typed import typed_number
 from perceptron_gui.session.frame import Frame
@@ -27,15 +31,37 @@ class NeuronPanel(Scrolling):
         self.diagram = NeuronDiagram()
         self._title = label("Type weights to try your own line, then train from it.", "muted", wrap=True)
         self.weights = Fields("Weights", "Type a weight to try your own line.", 72, self._typed)
-        self.fill(column(self.diagram, self.weights, self._title, self.caption, None))
+        tip = "Grow the neuron into a network, whose boundary can bend."
+        self.grow = button("+ Add a hidden layer", tip, partial(editing.add_layer, context), "flat")
+        self._neuron = framed(column(self.diagram, self.weights, self._title, self.caption, self.grow, None))
+        self.network: NetworkPanel | None = None  # built when it is first needed
+        self._network_is_large = False
+        self._layout = column(self._neuron)
+        self.fill(self._layout)
         context.editor.probed.connect(self._probed)
 
     def _probed(self) -> None:
-        if self.isVisible():
+        if self._neuron.isVisible():
             self.refresh()
 
     def refresh(self) -> None:
-        frame = self._context.playback.frame
+        context, frame = self._context, self._context.playback.frame
+        has_layers = bool((frame.settings if frame else context.document.settings).hidden)
+        self._neuron.setVisible(not has_layers)
+        if has_layers and self.network is None:
+            self.network = NetworkPanel(context, large=False)
+            self._layout.addWidget(self.network)
+        if self.network:
+            self.network.setVisible(has_layers)
+            if context.view.large_network != self._network_is_large:  # there is no need to see the diagram twice
+                self._network_is_large = context.view.large_network
+                self.network.page = Page.HIDDEN_SPACE if self._network_is_large else Page.DIAGRAM
+                self.network.place.setVisible(not self._network_is_large)
+            self.network.refresh()
+        if not has_layers:
+            self._show_neuron(frame)
+
+    def _show_neuron(self, frame: Frame | None) -> None:
         model = frame.model if frame else None
         editable = bool(model and not model.settings.kernel)
         self._title.setVisible(editable)

@@ -65,7 +65,7 @@ class WeightsPanel(Scrolling):
             self.refresh()  # makes sure that `_pair` is valid for this frame's weights
             parameters = paths.fixed_weights(frame).copy()
             parameters[list(self._pair)] = place
-            self._context.editor.set_start(frame.problem.model(parameters).W, digits=6)
+            self._context.editor.set_start(frame.problem.to_data_units(parameters[None]), digits=6)
             self._context.playback.play()
 
     def pair_for(self, frame: Frame) -> paths.Pair:

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QSplitter, QWidget
 
 from perceptron_gui.gui.inspector.tabs import TABS, Inspector
 from perceptron_gui.gui.io.preferences import Preferences
+from perceptron_gui.gui.network.stage import Stage
 from perceptron_gui.gui.state.context import Context
 
 # Each part's name in the preferences, and in the menu.
@@ -29,11 +30,9 @@ _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 class Places:
     """The parts of the window that a presentation arranges."""
 
-    across: QSplitter  # the data's column, and `beside`
-    data: QWidget
-    beside: QWidget  # holds `right`, or a race's cards
-    right: QSplitter  # `curve` and `inspector`
-    curve: QWidget
+    across: QSplitter  # `stage`, and beside it `right` or a race's cards
+    stage: Stage
+    right: QSplitter  # the error curve and `inspector`
     inspector: Inspector
     legend: QWidget
     note: QWidget
@@ -65,7 +64,8 @@ class Presentation(QObject):
             self._arrange()
         elif self._usual and not presenting:
             usual, self._usual, self._arranged = self._usual, {}, None
-            for each in (places.data, places.beside, places.curve, places.inspector, places.note):
+            places.stage.choose()
+            for each in (places.inspector, places.note):
                 each.show()
             places.legend.hide()
             places.inspector.show_together(None)
@@ -87,9 +87,7 @@ class Presentation(QObject):
         self._arranged = wanted
         tabs, curve = [tab for tab in TABS if tab in chosen], "Error" in chosen
         has_side = is_race or curve or bool(tabs)
-        places.data.setVisible("Data" in chosen or is_race or not has_side)
-        places.beside.setVisible(has_side)
-        places.curve.setVisible(curve)
+        places.stage.choose(data="Data" in chosen or is_race or not has_side, curve=curve, panels=has_side)
         places.inspector.setVisible(bool(tabs))
         places.legend.setVisible("Legend" in chosen)
         places.note.setVisible("Note" in chosen)

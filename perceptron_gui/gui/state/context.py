@@ -45,6 +45,7 @@ class Context(QObject):
         self.racing.switched.connect(self.quiz.drop)
         self.playback.changed.connect(self._on_new_frame)
         self.editor.informed.connect(self.informed)
+        self.document.informed.connect(self.informed)
         for signal in (self.document.refused, self.playback.refused, self.jobs.failed):
             signal.connect(self.refused)
 
@@ -105,6 +106,8 @@ class Context(QObject):
             view.show_vector,
             self.threshold,
             view.show_band,
+            view.show_unit_lines,
+            view.hovered_unit,
             asked=question.points if question else None,
         )
 

@@ -14,6 +14,7 @@ from perceptron_gui.gui.state.document import Document
 from perceptron_gui.gui.state.editor import Editor
 from perceptron_gui.gui.state.playback import Playback
 from perceptron_gui.views import band
+from perceptron_gui.views.network.diagram import Unit
 from perceptron_gui.views.scene import Scene
 
 
@@ -39,6 +40,8 @@ class DataView(QObject):
 
     changed = Signal()  # the mode or an overlay
     tool_changed = Signal()
+    rect_changed = Signal()
+    working_wanted = Signal()  # for the selected weight
     restored = Signal(object)  # a document was opened; carries its saved Rect, or None
 
     def __init__(self, document: Document, playback: Playback, racing: Racing, editor: Editor, parent: QObject) -> None:
@@ -48,7 +51,10 @@ class DataView(QObject):
         self.mode, self.tool = Mode.AUTO, Tool.POINT
         self.brush_radius = 24  # pixels; the eraser's too
         self.show_margin = self.show_vector = False
+        self.selected_weight: int | None = None  # of a network, as an index into the flat parameters
         self._bands = {True: True, False: False}  # whether it is shown: where it is usual, and for other models
+        self.hovered_unit: Unit | None = None
+        self.show_unit_lines = self.large_network = False
         # The plot keeps these two up to date, because they depend on its size and on the mouse.
         self.rect = Rect(0, 1, 0, 1)  # the visible range of the axes
         self.dragging = False
@@ -57,6 +63,7 @@ class DataView(QObject):
         self.run_scene: Scene | None = None
         self.held_out: Ints | None = None  # the ids of the test rows
         self._slice_has_misled = False  # stays set, so that the view does not flip back and forth during a run
+        self._layer_shapes: list[tuple[int, int]] = []
         self._cached_plane: tuple[Dataset, Plane] | None = None
         document.replaced.connect(self._restore)
         self.update_scenes()
@@ -90,6 +97,24 @@ class DataView(QObject):
         self.show_vector = not self.show_vector
         self.changed.emit()
 
+    def select_weight(self, index: int | None) -> None:
+        if index != self.selected_weight:
+            self.selected_weight = index
+            self.changed.emit()
+
+    def hover_unit(self, unit: Unit | None) -> None:
+        if unit != self.hovered_unit:
+            self.hovered_unit = unit
+            self.changed.emit()
+
+    def toggle_unit_lines(self) -> None:
+        self.show_unit_lines = not self.show_unit_lines
+        self.changed.emit()
+
+    def toggle_large_network(self) -> None:
+        self.large_network = not self.large_network
+        self.changed.emit()
+
     def set_axis(self, axis: int, column: int) -> None:
         """Show a column on the horizontal (0) or vertical (1) axis. If the other axis has it, the two swap.
 
@@ -107,6 +132,9 @@ class DataView(QObject):
         playback = self._playback
         data, frame = playback.data, None if self._racing.is_on else playback.frame
         plane = self._plane(data)
+        network = frame.problem.network if frame else None
+        if frame and (shapes := network.shapes if network else []) != self._layer_shapes:
+            self._layer_shapes, self.selected_weight, self.hovered_unit = shapes, None, None  # they would mean others
         run = Scene(frame.data, plane, frame) if frame else None
         if run and self.mode is Mode.AUTO and not self._slice_has_misled and not self.dragging:
             self._slice_has_misled = run.slice_misleads()

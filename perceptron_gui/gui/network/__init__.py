@@ -1,0 +1,1 @@
+"""A network on screen: its diagram, its hidden space and its weights."""

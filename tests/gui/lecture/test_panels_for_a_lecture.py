@@ -128,6 +128,7 @@ def test_the_dual_form_is_hang_lis(user):
 
 def test_results_list_the_bias_and_say_which_class_is_positive(four_features, tmp_path):
     user = four_features
+    user.set(epochs=20)
     user.train()
     user.keys("Ctrl+4")
     values = user.window.inspector.panels["Results"].values
@@ -135,6 +136,6 @@ def test_results_list_the_bias_and_say_which_class_is_positive(four_features, tm
     assert "y = +1" in user.window.classes.counts[1].text()
     user.press(values.copy)
     names, numbers = zip(*(line.split("\t") for line in QApplication.clipboard().text().splitlines()), strict=True)
-    result = train(read_data(tmp_path / "two.csv"))
+    result = train(read_data(tmp_path / "two.csv"), epochs=20)
     assert names[0] == "bias"
     assert list(map(float, numbers)) == pytest.approx([result.bias, *result.weights], rel=1e-7)

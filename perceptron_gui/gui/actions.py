@@ -43,6 +43,7 @@ class Targets:
     data_card: DataCard
     inspector: Inspector
     compare: ComparePanel
+    experiment: Callable[[], None]
     transport: Transport
     presentation: Presentation
     handouts: Handouts
@@ -184,6 +185,7 @@ def _menus(window: QMainWindow, targets: Targets, fill: Callable[[QMenu, str, It
             fill(compare.menu, "Race", races),
             None,
             Entry(Action.CHECK_WORK, "Check my work…", partial(_check_work, window, targets)),
+            Entry(Action.EXPERIMENT, "Experiment…", targets.experiment),
         ],
         "&View": [
             Entry(Action.FIT_VIEW, "Fit view", card.fit, "F", icon="fit"),

@@ -14,6 +14,7 @@ from perceptron_gui.gui.data_plot.card import DataCard
 from perceptron_gui.gui.data_plot.note import Note
 from perceptron_gui.gui.data_plot.points_table import PointsTable
 from perceptron_gui.gui.error_plot.card import ErrorCard
+from perceptron_gui.gui.experiments.card import ExperimentCard
 from perceptron_gui.gui.footer.status import StatusBar
 from perceptron_gui.gui.footer.transport import Transport
 from perceptron_gui.gui.inspector.tabs import TABS, Inspector
@@ -53,6 +54,7 @@ class Window(QMainWindow):
         self.classes, self.settings, self.compare = ClassesPanel(context), SettingsPanel(context), ComparePanel(context)
         self.inspector = Inspector(context, self.exporting.predictions)
         self.race = RaceBoard(context, self.data_card.canvas, self.compare)
+        self.experiment = ExperimentCard(context, self.exporting)
         self.transport = Transport(context)
         self.status = StatusBar(context)
         self.samples_menu = QMenu(self)
@@ -73,6 +75,7 @@ class Window(QMainWindow):
         self._show_lecture_options()
         self.data_card.sample_wanted.connect(self.filing.starter)
         self.filing.autosave.failed.connect(self.status.show_autosave_failure)
+        self.experiment.state.opened.connect(self.data_card.fit)
         self.table.typed.connect(self.data_card.reveal)
         self.compare.race_pinned.connect(self.error_card.show_epochs)
         context.view.changed.connect(self._show_view_options)
@@ -170,6 +173,7 @@ class Window(QMainWindow):
             data_card=self.data_card,
             inspector=self.inspector,
             compare=self.compare,
+            experiment=self.experiment.ask,
             transport=self.transport,
             presentation=self.presentation,
             handouts=Handouts(self, self.context),
@@ -206,7 +210,7 @@ class Window(QMainWindow):
         self._race_results = framed(column(self.race.table, margins=(0, 8, 0, 0)))
         plot = framed(column(note_frame, self.data_card, self._race_results, spacing=0))
         self.data_card.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
-        middle = _splitter(Qt.Orientation.Vertical, {plot: 560, self.table: 190})
+        middle = _splitter(Qt.Orientation.Vertical, {plot: 560, self.table: 190, self.experiment: 400})
         right = _splitter(Qt.Orientation.Vertical, {self.error_card: 4300, self.inspector: 5700})
         self._beside = QStackedWidget()  # the run's cards, or the race's
         self._beside.addWidget(right)

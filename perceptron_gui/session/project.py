@@ -8,6 +8,7 @@ import numpy as np
 
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.data.targets import for_model
+from perceptron_gui.core.experiments.results import Results
 from perceptron_gui.core.features.pipeline import Pipeline
 from perceptron_gui.core.features.transforms import Scaling
 from perceptron_gui.core.models.model import Model
@@ -87,6 +88,7 @@ class Project:
     note: str = ""  # an example's, on what to watch and what to try
     threshold: float | None = None  # for results and predictions, while there are two classes; training ignores it
     race: Race | None = None  # while there is one, the window shows it in place of the run
+    experiment: Results | None = None  # it has its own data and settings, so it outlives edits
     own_note: str = ""  # the user's. Unlike `note`, it does not make the project an example.
 
     @cached_property

@@ -2,7 +2,7 @@
 
 import sys
 
-from tests.benchmarks import launching, loops, networks, window
+from tests.benchmarks import experiments, launching, loops, networks, window
 
 BENCHMARKS = [
     loops.against_scikit_learn,
@@ -10,6 +10,7 @@ BENCHMARKS = [
     loops.wide_epoch,
     loops.bgd_epoch,
     networks.networks,
+    experiments.repeats,
     loops.reading,
     loops.encoding,
     loops.animation,

@@ -4,7 +4,7 @@ import html
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtCore import QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QButtonGroup, QFrame, QSizePolicy, QSlider
 
@@ -15,6 +15,7 @@ from perceptron_gui.explain.equation import equation, equation_lines, summary
 from perceptron_gui.gui.data_plot.canvas import Canvas
 from perceptron_gui.gui.data_plot.pin_legend import PinLegend
 from perceptron_gui.gui.data_plot.tools import TOOLS, Toolbox
+from perceptron_gui.gui.lecture.class_legend import ClassLegend
 from perceptron_gui.gui.state.context import Context
 from perceptron_gui.gui.state.data_view import Mode, Tool
 from perceptron_gui.gui.style import theme
@@ -25,6 +26,7 @@ from perceptron_gui.views.columns import describe_row, short_features
 from perceptron_gui.views.network.diagram import layer_sizes
 from perceptron_gui.views.scene import Scene
 
+_ROOM_BESIDE_TOOLS = 640  # pixels of the plot's width
 # The hint on an empty plot: True for classification, and False for regression.
 _WELCOME = {
     True: "Click to place a point, and right-click for the other class.\nThen press Train. Or drop a CSV file here.",
@@ -65,7 +67,7 @@ class DataCard(QFrame):
         self.legend = label(style="muted", rich=True)
         self.legend.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._legend = ""
-        self.pin_legend = PinLegend(context)
+        self.pin_legend, self.class_legend = PinLegend(context), ClassLegend(context)
 
         self.views = Choice(
             "View", "How to show more features than the plot has axes.", view.set_mode, "small"
@@ -89,8 +91,20 @@ class DataCard(QFrame):
         self.sample = button("Try a sample", "Load points to train on straight away.", self.sample_wanted.emit)
         self.sample.setParent(self.canvas)
         self.toolbar = framed(row(*self.tools.values(), fit, self.radius, spacing=4))
-        top, legends = row(self.toolbar, self.equation), (self.legend, self.pin_legend)
-        self.setLayout(column(top, self.canvas, *legends, self._view_controls, spacing=2, margins=(9, 9, 10, 6)))
+        self._top, self._second_row = row(self.toolbar, self.equation, None), row()
+        self._top.setStretch(1, 1000)
+        legends = self.class_legend, self.legend, self.pin_legend
+        self.setLayout(
+            column(
+                self._top,
+                self._second_row,
+                self.canvas,
+                *legends,
+                self._view_controls,
+                spacing=2,
+                margins=(9, 9, 10, 6),
+            )
+        )
 
         self._show_tool()
         view.tool_changed.connect(self._show_tool)
@@ -147,7 +161,7 @@ class DataCard(QFrame):
             self.fit()
 
     def refresh(self) -> None:
-        self.equation.setMinimumHeight(2 * self.equation.fontMetrics().height())
+        self._place_equation()
         self.legend.setFixedHeight(round(18 * theme.look.zoom))
         self._show_scene()
         shown, run = self.canvas.shown, self.canvas.run_scene
@@ -159,6 +173,15 @@ class DataCard(QFrame):
         for each in (self.hint, self.sample):
             each.setVisible(not len(data))
         self._centre_hint()
+
+    def _place_equation(self) -> None:
+        """Beside the tools, on up to two lines. Where they leave it too little room, below them on one."""
+        is_below = not self.toolbar.isHidden() and self.canvas.width() < _ROOM_BESIDE_TOOLS
+        if is_below != bool(self._second_row.count()):
+            (self._top if is_below else self._second_row).removeWidget(self.equation)
+            (self._second_row if is_below else self._top).insertWidget(0 if is_below else 1, self.equation, 1000)
+            QTimer.singleShot(0, self, self.refresh)  # once it has its new width
+        self.equation.setMinimumHeight((1 if is_below else 2) * self.equation.fontMetrics().height())
 
     def _equation(self, run: Scene | None) -> str:
         """The equation on one or two lines. If it is too wide, try x₁, x₂ and so on as names, and then a summary."""
@@ -173,7 +196,7 @@ class DataCard(QFrame):
         if model.W.shape[1] > 12 and not model.kernel:
             return summary(model)
         for form in (model,) if model.encoding.has_text else (model, model.numbered()):
-            for lines in (1, 2):
+            for lines in (1,) if self._second_row.count() else (1, 2):
                 parts = equation_lines(form, lines)
                 if max(map(metrics.horizontalAdvance, parts)) <= room:
                     return "\n".join(parts)

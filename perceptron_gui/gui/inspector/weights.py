@@ -10,6 +10,7 @@ from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.text import shorten
 from perceptron_gui.gui.inspector.weight_space import WeightHistory, WeightSpace
 from perceptron_gui.gui.state.context import Context
+from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.threads.jobs import Job
 from perceptron_gui.gui.widgets.basic import Choice, Scrolling, coloured, column, framed, label, row
 from perceptron_gui.session.frame import Frame
@@ -78,6 +79,8 @@ class WeightsPanel(Scrolling):
         if frame is None or not usable:
             waiting = "The loss over two weights appears once there are points to train on."
             return self._placeholder.setText(paths.TOO_MANY if frame else waiting)
+        for plot, height in ((self.space, 220), (self.history, 100)):
+            plot.setMinimumHeight(round(height * theme.look.zoom))
         names = paths.learned_weights(frame)
         if names != self._names:
             self._names, self._pair, self._rect = names, paths.default_pair(frame), None

@@ -76,7 +76,7 @@ def _rents() -> Dataset:
     return Dataset(np.column_stack([area, floor]), rent, ("area", "floor"), "rent", None, np.arange(1, 61))
 
 
-EXAMPLES = {
+_PERCEPTRON = {
     "AND, by hand and then learnt": Example(
         "Make AND yourself: drag the line, or type weights under Neuron, until no point has a red ring. "
         "A bias of −1.5 with both weights at 1 works. Then spoil it, press Train, and watch the rule mend it.",
@@ -129,6 +129,16 @@ EXAMPLES = {
         _generated(shape="Blobs", size=120, noise=0.7),
         {"keep": "pocket", "epochs": 30},
     ),
+    "Iris, all three species": Example(
+        "An averaged perceptron learns from the petals of 120 flowers, and is scored on 30 hollow ones that it "
+        "never saw. Press Train. It gets over 90% of them right. Click a cell of the confusion matrix to find its "
+        "flowers. " + SAMPLES["Iris"].credit,
+        partial(_iris, [2, 3]),
+        {"keep": "average", "test_size": 0.2, "epochs": 100},
+        panel="Results",
+    ),
+}
+_DESCENT = {
     "A rate too small, right and too large": Example(
         "Two runs are pinned: at a rate of 0.005 descent crawls, and at 1.3 each step overshoots further. "
         "Press Train to see 0.3 converge, and compare the three paths under Weights.",
@@ -153,6 +163,17 @@ EXAMPLES = {
         {"scale": False},
         panel="Weights",
     ),
+    "Momentum in a narrow valley": Example(
+        "Plain descent is pinned: it zigzags across the valley, then crawls along it. Press Step and watch the "
+        "gradient and the velocity add up. Then press Train: at the same rate, "
+        "momentum needs under a quarter of the updates.",
+        _valley,
+        {"optimizer": "momentum", "momentum": 0.7, "lr": 0.2},
+        ({"optimizer": "plain"},),
+        panel="Weights",
+    ),
+}
+_LOSSES_AND_PENALTIES = {
     "Step against sigmoid": Example(
         "The pinned perceptron stopped at the first line with no mistake, close to a point. Press Train: "
         "the sigmoid keeps pushing, and leaves a wider gap. Hover over the plot to see probabilities under Neuron.",
@@ -168,15 +189,6 @@ EXAMPLES = {
         {"model": "svm", "l2": 0.2},
         ({"model": "perceptron"},),
     ),
-    "Momentum in a narrow valley": Example(
-        "Plain descent is pinned: it zigzags across the valley, then crawls along it. Press Step and watch the "
-        "gradient and the velocity add up. Then press Train: at the same rate, "
-        "momentum needs under a quarter of the updates.",
-        _valley,
-        {"optimizer": "momentum", "momentum": 0.7, "lr": 0.2},
-        ({"optimizer": "plain"},),
-        panel="Weights",
-    ),
     "The lasso drops a feature": Example(
         "The pinned run has an L2 penalty, and keeps both weights. Press Train for L1. The dotted contour of the loss "
         "meets the penalty's diamond at a corner, where the weight of floor is exactly 0.",
@@ -185,14 +197,8 @@ EXAMPLES = {
         ({"l1": 0.0, "l2": 1.0},),
         panel="Weights",
     ),
-    "Iris, all three species": Example(
-        "An averaged perceptron learns from the petals of 120 flowers, and is scored on 30 hollow ones that it "
-        "never saw. Press Train. It gets over 90% of them right. Click a cell of the confusion matrix to find its "
-        "flowers. " + SAMPLES["Iris"].credit,
-        partial(_iris, [2, 3]),
-        {"keep": "average", "test_size": 0.2, "epochs": 100},
-        panel="Results",
-    ),
+}
+_NETWORKS = {
     "XOR with two hidden units": Example(
         "No line separates XOR, but each hidden unit draws its own, and the output unit combines the two. "
         "Press Train: all four points end up right. Step back, and follow an update forward and backward under Update.",
@@ -219,3 +225,5 @@ EXAMPLES = {
         panel="Results",
     ),
 }
+SUBJECTS = _PERCEPTRON, _DESCENT, _LOSSES_AND_PENALTIES, _NETWORKS  # in the order of a course
+EXAMPLES = {name: example for subject in SUBJECTS for name, example in subject.items()}

@@ -200,7 +200,8 @@ class _Adviser:
                 self.sentences.append(f"No {self._line} can separate these classes.")
             return True
         if self.problem.loss.has_corner and self.state.outcome == "converged" and excess <= 0.01 * best:
-            self.sentences.append(f"The exact optimum has a loss of {number(best)}, within {percent(excess / best)}.")
+            within = percent(excess / best).removeprefix("<")
+            self.sentences.append(f"The exact optimum has a loss of {number(best)}, within {within}.")
             return True
         above = f", so this is {percent(excess / best)} above it" if excess < 10 * best else ""
         self.sentences.append(f"The exact optimum has a loss of {number(best if best > 1e-20 * scale else 0)}{above}.")

@@ -117,7 +117,8 @@ class _Passes:
         target = f"{self.loss.symbols.target} = {plus}{vector(self.targets)}"
         if problem.data.classes is not None:
             target = f"is {quoted(problem.data.names[int(self.y)])}, so {target}"
-        return [f"{first} has x = {x} and {target}."]
+        scaled = "the standardised " if problem.pipeline.scaling else ""
+        return [f"{first} has {scaled}x = {x} and {target}."]
 
     def _forward(self, chosen: Place) -> Part:
         terms, function, lines = self.terms, self.network.activation.symbol, []

@@ -1,6 +1,5 @@
 """An experiment's histogram, or its curves with their spread."""
 
-import io
 from pathlib import Path
 
 from matplotlib.axes import Axes
@@ -11,7 +10,7 @@ from perceptron_gui.core.experiments.results import Results
 from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.core.support.text import number, shorten
 from perceptron_gui.figures.picture import Page
-from perceptron_gui.figures.style import Entries, legend, styled
+from perceptron_gui.figures.style import Entries, NotebookFigure, legend, styled
 from perceptron_gui.files.atomic import PathLike, replacing
 from perceptron_gui.files.experiment import check_figure_suffix
 from perceptron_gui.views.experiment import Curves, Histogram, axis_title, tally_text
@@ -20,18 +19,10 @@ from perceptron_gui.views.styles import ACCENT, INK, PAPER
 _PAGE = Page("error", (6.4, 4.4))
 
 
-class _NotebookFigure(Figure):
-    def _repr_png_(self) -> bytes:
-        """Without this, a notebook shows the image only if pyplot has been used."""
-        image = io.BytesIO()
-        self.savefig(image, format="png")
-        return image.getvalue()
-
-
 def draw(results: Results, measure: str, group: int | None = None) -> Figure:
     """One group's histogram or, if no group is named and something is varied, the curves through all of them."""
     with styled(_PAGE, _names(results)):
-        figure = _NotebookFigure(_PAGE.inches, _PAGE.resolution(".png"), layout="constrained", facecolor="white")
+        figure = NotebookFigure(_PAGE.inches, _PAGE.resolution(".png"), layout="constrained", facecolor="white")
         plot = figure.subplots()
         if group is None and results.design.varied:
             entries = _draw_curves(plot, Curves.of(results, measure))

@@ -9,16 +9,7 @@ from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.figures import curve, data, mistakes, network, roc, weights
 from perceptron_gui.figures.picture import OF_NETWORKS, Page, Picture
-from perceptron_gui.figures.style import legend, styled
-
-
-class NotebookFigure(Figure):
-    """A notebook shows a plain Figure as an image only once pyplot has been used."""
-
-    def _repr_png_(self) -> bytes:
-        image = io.BytesIO()
-        self.savefig(image, format="png")
-        return image.getvalue()
+from perceptron_gui.figures.style import NotebookFigure, legend, styled
 
 
 def render(picture: Picture, page: Page, suffix: str, progress: Progress = silent) -> bytes:

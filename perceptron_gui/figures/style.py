@@ -1,5 +1,6 @@
 """What every figure shares. Figures are light whatever the window's theme."""
 
+import io
 import textwrap
 import threading
 import warnings
@@ -12,6 +13,7 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
+from matplotlib.figure import Figure
 from matplotlib.transforms import ScaledTranslation
 
 from perceptron_gui.figures import fonts
@@ -37,6 +39,15 @@ _LINE_POINTS, _MARKER_POINTS = 0.8, 0.55
 _LEGEND_SHARE = 0.25  # of a figure's height
 
 _ONE_AT_A_TIME = threading.Lock()  # matplotlib's settings are global
+
+
+class NotebookFigure(Figure):
+    """A notebook shows a plain Figure as an image only once pyplot has been used."""
+
+    def _repr_png_(self) -> bytes:
+        image = io.BytesIO()
+        self.savefig(image, format="png")
+        return image.getvalue()
 
 
 @contextmanager

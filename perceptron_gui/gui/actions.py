@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QMenu
 
-from perceptron_gui.catalog.examples import EXAMPLES, Example
+from perceptron_gui.catalog.examples import SUBJECTS, Example
 from perceptron_gui.catalog.samples import SAMPLES
 from perceptron_gui.explain.equation import as_latex, as_text
 from perceptron_gui.gui.action_ids import Action, ActionId, Group
@@ -215,14 +215,21 @@ def _menus(window: QMainWindow, targets: Targets, fill: Callable[[QMenu, str, It
             ),
             fill(QMenu(window), "Show in a presentation", presented),
         ],
-        "E&xamples": [
-            Entry((Group.EXAMPLE, name), name, partial(filing.example, name, targets.arrange_for)) for name in EXAMPLES
-        ],
+        "E&xamples": _examples(targets),
         "&Help": [
             Entry(Action.HELP, "Mouse and keys", lambda: HelpDialog(window).open(), "F1"),
             Entry(Action.ABOUT, "About", partial(ask, window, _about(), {"Close": None})),
         ],
     }
+
+
+def _examples(targets: Targets) -> Items:
+    items: Items = []
+    for subject in SUBJECTS:
+        for name in subject:
+            items.append(Entry((Group.EXAMPLE, name), name, partial(targets.filing.example, name, targets.arrange_for)))
+        items.append(None)
+    return items[:-1]
 
 
 def _check_work(window: QMainWindow, targets: Targets) -> None:
@@ -270,4 +277,4 @@ def _list_recent(targets: Targets, menu: QMenu) -> None:
 
 def _about() -> str:
     credits = "\n".join(sample.credit for sample in SAMPLES.values() if sample.credit)
-    return f"perceptron-gui {__version__}\nWatch a linear model learn. MIT licence.\n\n{credits}"
+    return f"perceptron-gui {__version__}\nWatch a model learn. MIT licence.\n\n{credits}"

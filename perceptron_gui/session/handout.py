@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress, silent
-from perceptron_gui.core.support.text import number
+from perceptron_gui.core.support.text import number, superscript
 from perceptron_gui.core.timeline import history
 from perceptron_gui.core.timeline.history import Step
+from perceptron_gui.explain.backpropagation import explain_network
 from perceptron_gui.explain.markup import MARKUPS, Cell, Markup
 from perceptron_gui.explain.question import question_of
 from perceptron_gui.explain.working import explain
@@ -21,6 +22,7 @@ class Handout:
     part: str = "table"  # a key of `parts`
     markup: str = "LaTeX"  # a key of MARKUPS
     blanks: bool = False
+    weight: int | None = None  # of a network: the flat index of the one whose step is worked out
 
 
 def parts(frame: Frame) -> dict[str, str]:
@@ -33,9 +35,8 @@ def parts(frame: Frame) -> dict[str, str]:
     found = {}
     if last >= first and not frame.withheld:
         found["table"] = f"The table of {span(MOST_ROWS)}"
-        if not frame.problem.network:
-            found["update"] = f"The working of update {last:,}"
-        if not frame.problem.network and last > first:
+        found["update"] = f"The working of update {last:,}"
+        if last > first:
             found["updates"] = f"The working of {span(MOST_WORKED)}"
     if frame.problem.kernel and len(frame.problem.train) <= MOST_COLUMNS:
         found["gram"] = "The Gram matrix"
@@ -53,7 +54,10 @@ def write(frame: Frame, handout: Handout, progress: Progress = silent) -> str:
         raise InputError("These updates cannot be replayed. Reset, and train again.")
     if handout.part == "table":
         return _table(UpdateTable(frame.problem, MOST_COLUMNS), steps, markup, handout.blanks)
-    return "\n\n".join(_working(step, markup, handout.blanks) for step in steps)
+    return "\n\n".join(
+        _network_working(step, markup, handout) if step.problem.network else _working(step, markup, handout.blanks)
+        for step in steps
+    )
 
 
 def _table(table: UpdateTable, steps: list[Step], markup: Markup, blanks: bool) -> str:
@@ -71,6 +75,35 @@ def _working(step: Step, markup: Markup, blanks: bool) -> str:
     story = markup.sentence(question_of(step).text if blanks else " ".join(explanation.story))
     lines = "\n".join(markup.working(line, blank=blanks) for line in explanation.working)
     return f"{heading} {story}\n\n{lines}"
+
+
+def _network_working(step: Step, markup: Markup, handout: Handout) -> str:
+    """Forward, backward, and one weight's step. With blanks, the only story is the first, which gives the point."""
+    explanation, weight = explain_network(step), handout.weight
+    assert explanation.parts
+    heading = markup.heading(f"Update {step.update:,}, epoch {step.epoch:,}.")
+    given = markup.sentence(f"η = {number(step.lr)}. {explanation.note}")
+    blocks = [f"{heading} {given}", *_layers(step, markup)]
+    told = explanation.parts(weight if weight is not None and weight < step.problem.size else 1)
+    for at, (name, part) in enumerate(told.items()):
+        story = "" if handout.blanks and at else markup.sentence(" ".join(part.story))
+        blocks.append(f"{markup.heading(f'{name}.')} {story}".rstrip())
+        blocks.append("\n".join(markup.working(line, blank=handout.blanks) for line in part.working))
+    return "\n\n".join(filter(None, blocks))
+
+
+def _layers(step: Step, markup: Markup) -> list[str]:
+    """The weights that the update starts from: a table for each layer, with a row for each unit."""
+    assert step.problem.network
+    layers = step.problem.network.layers(step.before)
+    if max(max(W.shape) for W in layers) > MOST_COLUMNS:
+        return [markup.sentence("The weights are too many to list.")]
+    blocks = [markup.sentence("The weights before it:")]
+    for layer, W in enumerate(layers):
+        source = f"h{superscript(layer)}" if layer else "x"
+        header = [f"layer {layer + 1}", "b", *(f"from {source}[{at}]" for at in range(1, W.shape[1]))]
+        blocks.append(markup.table(header, [[f"unit {unit}", *map(number, row)] for unit, row in enumerate(W, 1)]))
+    return blocks
 
 
 def _gram(frame: Frame, markup: Markup, blanks: bool) -> str:

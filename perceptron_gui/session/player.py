@@ -256,11 +256,7 @@ class Player:
     def _pace(self) -> float:
         if self.speed is not None:
             return min(self.speed, 1e18)
-        # Large data needs thousands of updates to show anything, so it starts that much faster.
-        batches = len(self.run.problem.train) / self.run.problem.batch if self.run else 1
-        if self.run and self.run.problem.network:  # it needs hundreds of epochs, and is watched as a whole
-            return 8 * min(batches, 32) * automatic_pace(self._played)
-        return max(1, batches / 1000) * automatic_pace(self._played)
+        return (haste(self.run.problem) if self.run else 1) * automatic_pace(self._played)
 
     @staticmethod
     def _at_end(run: Run) -> bool:
@@ -304,6 +300,14 @@ class Player:
         """After an unexpected exception, whose traces in the run cannot be trusted."""
         self._fail(InputError("Training stopped on an unexpected error. Reset to try again."))
         self.changed = True
+
+
+def haste(problem: Problem) -> float:
+    """Updates for each step of the automatic pace."""
+    batches = len(problem.train) / problem.batch
+    if problem.network:  # it needs hundreds of epochs, and is watched as a whole
+        return 8 * min(batches, 32)
+    return max(1, batches / 1000)  # large data needs thousands of updates to show anything
 
 
 def automatic_pace(seconds: float) -> float:

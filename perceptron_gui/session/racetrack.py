@@ -18,6 +18,7 @@ from perceptron_gui.explain.verdict import verdict
 from perceptron_gui.session import compare
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.session.framer import Framer
+from perceptron_gui.session.player import haste
 from perceptron_gui.session.project import Pin
 from perceptron_gui.session.race import Contender, Race
 
@@ -60,6 +61,12 @@ class RaceFrame:
     @property
     def is_over(self) -> bool:
         return all(each.outcome for each in self.standings)
+
+    @property
+    def haste(self) -> float:
+        """Moments for each step of the automatic pace: no contender goes more slowly than it would alone."""
+        problems = [each.contender.problem for each in self.standings if each.contender.problem]
+        return max([1.0, *(haste(each) * (each.batch / len(each.train) if self.by_epoch else 1) for each in problems)])
 
     @property
     def shares_test_rows(self) -> bool:

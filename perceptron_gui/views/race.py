@@ -78,7 +78,7 @@ class Contours:
     def of(frame: RaceFrame, pair: Pair) -> "Contours":
         """Needs a contender in `frame.on_contours`."""
         shown = {at: frame.standings[at] for at in frame.on_contours}
-        paths = {at: _path(each.curve, pair) for at, each in shown.items()}
+        paths = {at: _path(_before_escape(each), pair) for at, each in shown.items()}
         in_view = np.vstack([np.zeros((1, 2)), *(paths[at][: 1 if _runs_away(shown[at]) else None] for at in shown)])
         host = min(shown.values(), key=lambda each: each.train.loss if each.train else np.inf)
         return Contours(frame, pair, paths, in_view.clip(-1e12, 1e12), host)
@@ -121,6 +121,13 @@ class Contours:
 def _runs_away(standing: Standing) -> bool:
     first = standing.curve[0, curve.LOSS]
     return standing.train is None or bool(first and standing.train.loss > 20 * first)
+
+
+def _before_escape(standing: Standing) -> Floats:
+    """A run that diverges is drawn until it is far away. Its later swings would scribble over every other path."""
+    losses = standing.curve[:, curve.LOSS]
+    far = np.flatnonzero(losses > 100 * losses[0])
+    return standing.curve[: far[0] + 1] if len(far) and losses[0] and _runs_away(standing) else standing.curve
 
 
 def _path(samples: Floats, pair: Pair) -> Floats:

@@ -33,7 +33,7 @@ def frame_at(updates, classes=("no", "yes"), **settings):
     return Framer(run).frame()
 
 
-@pytest.mark.parametrize("settings", KINDS)
+@pytest.mark.parametrize("settings", [*KINDS, {"hidden": (2,)}, {"hidden": (6, 2), "activation": "relu", "l1": 0.1}])
 def test_the_latex_is_ascii_and_its_formulas_parse(settings):
     frame = frame_at(2, **settings)
     for part in parts(frame):
@@ -73,3 +73,14 @@ def test_three_digits_are_enough_unless_the_step_is_smaller():
     assert usual.judge([float(f"{value:.3g}") for value in usual.after])[0]
     tiny = next_question(frame_at(1, model="logistic", lr=1e-5, init=(1.0, 1.0, 1.0)))
     assert not tiny.judge([1, 1, 1])[0]
+
+
+def test_a_networks_working_gives_its_weights_and_follows_the_chosen_one():
+    start = (0.11, 0.12, 0.13, 0.14, 0.15, 0.16, 0.17, 0.18, 0.19)
+    frame = frame_at(1, hidden=(2,), init=start, method="sgd", optimizer="plain", lr=0.5)
+    answers, blanks = (write(frame, Handout("update", "Markdown", blank, weight=8)) for blank in (False, True))
+    for text in (answers, blanks):
+        assert "| unit 2 | 0.14 | 0.15 | 0.16 |" in text
+        assert re.findall(r"\*\*(\w+)\.\*\*", text) == ["Forward", "Backward", "Weight"]
+    assert answers.endswith(f"= {frame.state.parameters[8]:.4g}")
+    assert f"{frame.state.parameters[8]:.4g}" not in blanks

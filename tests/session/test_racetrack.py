@@ -4,9 +4,10 @@ import pytest
 from perceptron_gui.api.inputs import as_dataset
 from perceptron_gui.core.settings import SPECS, Settings
 from perceptron_gui.core.training.trainer import Trainer, first_state
+from perceptron_gui.session.player import haste
 from perceptron_gui.session.race import Race, can_race, contenders, suggested
 from perceptron_gui.session.racetrack import FINISH, Racetrack
-from perceptron_gui.views.race import table
+from perceptron_gui.views.race import Contours, table
 
 X = np.random.default_rng(0).normal(size=(24, 2))
 DATA = as_dataset(X, np.where(X @ (1, -2) > 0.3, 1, -1), None, "perceptron")
@@ -51,3 +52,22 @@ def test_suggested_values_can_be_trained(model):
     for setting in SPECS:
         if can_race(DATA, shared, setting) and len(values := suggested(DATA, shared, setting, 0.1)) > 1:
             assert all(each.problem for each in contenders(DATA, shared, Race.of(setting, values[:8]))), setting
+
+
+def track_of(setting, values, **shared):
+    race = Race.of(setting, values)
+    return Racetrack(race, contenders(DATA, Settings(**shared), race))
+
+
+def test_networks_race_at_a_networks_pace_on_either_clock():
+    by_update = track_of("seed", "0,1", hidden=(2,), batch_size=6).frame()
+    by_epoch = track_of("batch_size", "6,12", hidden=(2,)).frame()
+    assert by_update.haste == haste(by_update.start.problem) == 4 * by_epoch.haste
+    assert track_of("seed", "0,1").frame().haste == 1 < by_epoch.haste
+
+
+def test_a_diverging_path_ends_once_it_has_left_the_others():
+    track = track_of("lr", "0.1,3", model="adaline", epochs=12, tol=0.0)
+    track.go_to(FINISH)
+    contours = Contours.of(track.frame(), (1, 2))
+    assert len(contours.paths[1]) < 8 < len(contours.paths[0])

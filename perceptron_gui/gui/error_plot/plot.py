@@ -6,28 +6,24 @@ import numpy as np
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 
-from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.timeline import curve
 from perceptron_gui.gui.plotting.items import NOWHERE, Curve, Lines, Marks, TextLabel
-from perceptron_gui.gui.plotting.plot import Plot
+from perceptron_gui.gui.plotting.time_plot import TimePlot
 from perceptron_gui.gui.style import theme
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.session.project import Pin
-from perceptron_gui.views.series import CurveView, Extent
+from perceptron_gui.views.series import CurveView
 from perceptron_gui.views.styles import CURVES, EDIT, PINNED_RUNS, Dash, LineStyle, MarkerStyle
 
 _MOST_POINTS = 400  # in each line: about one for each pixel of the plot's width
 
 
-class ErrorPlot(Plot):
-    picked = Signal(object)  # the number of the update that was clicked
+class ErrorPlot(TimePlot):
     hovered = Signal(object)  # a sample of the curve, or None
 
     def __init__(self) -> None:
-        super().__init__("Error curve", left=54)
-        self.x_axis.integer_ticks = True
-        self.x_axis.has_grid = False
+        super().__init__("Error curve")
         self._pins = [self.add(Curve(1, style)) for style in PINNED_RUNS]
         # After a rewind, the part of the curve beyond the update that is shown.
         self._later = self.add(Curve(2, LineStyle(theme.ACCENT_PALE, 1.6)))
@@ -55,7 +51,7 @@ class ErrorPlot(Plot):
         def height(y: Floats) -> Floats:
             return np.log10(np.maximum(y, extent.floor)) if view.log else y
 
-        rect = self._fit(extent, steady=bool(frame and frame.playing))
+        rect = self.fit(extent, extent.right, log=view.log, steady=bool(frame and frame.playing))
         for item, xy in drawn.items():
             top = 3 * rect.top - 2 * rect.bottom
             item.show(np.column_stack([xy[0], np.minimum(height(xy[1]), top)]) if xy else NOWHERE)
@@ -72,27 +68,6 @@ class ErrorPlot(Plot):
         self._edits.show(self.vertical_lines(edits))
         self._edit_name.show(("edit", (edits[-1], rect.top)) if edits else ())
         self.name_axes(*view.labels)
-
-    def _fit(self, extent: Extent, steady: bool) -> Rect:
-        """Set the range of the axes. If `steady`, it grows in steps of 30%, so the axes are seldom redrawn."""
-        log, right = self._view.log, extent.right
-        self.y_axis.is_log = log
-        self.y_axis.log_floor = np.log10(extent.floor) if log and extent.has_zero else None
-        bottom, top = np.log10([extent.bottom, extent.top]) if log else (0.0, extent.top)
-        pad, right = 0.06 * (top - bottom), 1.3 ** np.ceil(np.log(right) / np.log(1.3)) if steady else right
-        rect = Rect(-0.015 * right, 1.03 * right, bottom - pad, top + pad)
-        self.show_rect(rect)
-        return rect
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self.covers(event.position()):
-            self.mouseMoveEvent(event)
-
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.mousePressEvent(event)
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        pass
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         samples, x = self._samples, self.place_of(event.position())[0]

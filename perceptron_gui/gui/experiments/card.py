@@ -52,6 +52,7 @@ class ExperimentCard(QFrame):
         self.plot.picked.connect(lambda found: state.open_run(*found))
         self.plot.hovered.connect(self._describe)
         state.changed.connect(self._refresh)
+        context.watch(self._fit_summary)
 
     def ask(self) -> None:
         """Set up a new experiment."""
@@ -150,4 +151,8 @@ class ExperimentCard(QFrame):
             hint = f"Click to open {results.design.run_name(*pointed)}" + (f": {number(value)}" if value >= 0 else "")
         first = f"{MEASURE_NAMES[measure]}: {statistics_text(found)}" if found else about
         self.summary.show_text(f"{first}\n{tally_text(results, group)}. {hint if results.measures else ''}")
+        self._fit_summary()
+
+    def _fit_summary(self) -> None:
+        """Room for two lines, whose size a presentation changes."""
         self.summary.setMinimumHeight(2 * self.summary.fontMetrics().height())

@@ -65,6 +65,7 @@ class Experimenter(QObject):
         runner = Runner(design)
         label = f"Training {count(design.runs * len(design.groups), 'run')}"
         self._running = runner, self._context.jobs.start(runner.run, lambda _: None, label)
+        self._context.stop_experiment = self.cancel
         self._timer.start(_REDRAW_MS + design.runs * len(design.groups) // 1000)
         self.hide_lines()
         self._look()
@@ -144,7 +145,7 @@ class Experimenter(QObject):
             return
         runner, job = self._running
         if job.cancelled or job not in self._context.jobs.running:
-            self._running = self._so_far = None
+            self._running = self._so_far = self._context.stop_experiment = None
             self._timer.stop()
             if (results := runner.results).done:
                 self._document.apply(replace(self._document.project, experiment=results))
@@ -157,6 +158,7 @@ class Experimenter(QObject):
 
     def _abandon(self) -> None:
         running, self._running, self._so_far, self._visit = self._running, None, None, None
+        self._context.stop_experiment = None
         self._timer.stop()
         if running:
             running[1].cancel()

@@ -17,7 +17,8 @@ class Closing:
 
     @property
     def would_lose_work(self) -> bool:
-        return self._context.document.modified or bool(self._context.jobs.writing)
+        context = self._context
+        return context.document.modified or bool(context.jobs.writing or context.stop_experiment)
 
     def request(self) -> None:
         """Close the window once the user has decided about unfinished files and unsaved changes."""

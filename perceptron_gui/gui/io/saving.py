@@ -42,9 +42,18 @@ class Saving:
         self.job: Job | None = None  # the latest save
 
     def after_offering(self, proceed: Callable[[], object], cancelled: Then = None) -> None:
-        """Call `proceed`, but first ask about any unsaved changes. If the user cancels, it is not called."""
+        """Call `proceed`, but first ask about a running experiment and unsaved changes. The user may cancel."""
         document = self._document
         if self._is_put_off(partial(self.after_offering, proceed, cancelled)):
+            return
+        if stop := self._context.stop_experiment:
+
+            def stop_and_go_on() -> None:
+                stop()
+                self.after_offering(proceed, cancelled)
+
+            question = "An experiment is still running. Stop it? You can then save the runs that are done."
+            ask(self._window, question, {"Stop it": stop_and_go_on, "Cancel": cancelled})
             return
         if not document.modified:
             proceed()

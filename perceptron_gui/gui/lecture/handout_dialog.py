@@ -38,7 +38,7 @@ class Handouts:
 class HandoutDialog(Dialog):
     def __init__(self, parent: QWidget, context: Context, frame: Frame, start: Handout) -> None:
         super().__init__(parent, "Copy for a handout", "Copy")
-        self._jobs, self._frame = context.jobs, frame
+        self._jobs, self._frame, self._weight = context.jobs, frame, context.view.selected_weight
         self._job: Job | None = None
         self.part = Choice("Part", "What to copy. It ends at the update on screen.", self._write).fitted()
         self.part.offer(handout.parts(frame), start.part)
@@ -57,7 +57,7 @@ class HandoutDialog(Dialog):
 
     @property
     def chosen(self) -> Handout:
-        return Handout(self.part.value, self.markup.value, self.blanks.value)
+        return Handout(self.part.value, self.markup.value, self.blanks.value, self._weight)
 
     def _write(self, _: object = None) -> None:
         self._cancel()

@@ -50,6 +50,7 @@ class Presentation(QObject):
         places.legend.hide()
         places.across.installEventFilter(self)
         context.racing.switched.connect(self._arrange)
+        places.stage.switched.connect(self._arrange)
 
     def toggle(self, part: str) -> None:
         self.chosen ^= {part}
@@ -81,13 +82,16 @@ class Presentation(QObject):
         """Share out the room anew, but only if something has changed: the lecturer may have dragged a divider."""
         places, chosen, is_race = self._places, self.chosen, self._context.racing.is_on
         is_tall = places.across.height() >= _TALL
-        wanted = frozenset(chosen), places.across.size(), is_race
+        has_network = places.stage.is_open
+        wanted = frozenset(chosen), places.across.size(), is_race, has_network
         if not self._usual or wanted == self._arranged:
             return
         self._arranged = wanted
         tabs, curve = [tab for tab in TABS if tab in chosen], "Error" in chosen
+        stacks_curve = is_tall or has_network
         has_side = is_race or curve or bool(tabs)
-        places.stage.choose(data="Data" in chosen or is_race or not has_side, curve=curve, panels=has_side)
+        has_data = "Data" in chosen or is_race or not (has_side or has_network)
+        places.stage.choose(data=has_data, curve=curve, panels=has_side)
         places.inspector.setVisible(bool(tabs))
         places.legend.setVisible("Legend" in chosen)
         places.note.setVisible("Note" in chosen)
@@ -95,8 +99,9 @@ class Presentation(QObject):
         places.inspector.show_together(tabs, _DOWN if stacks_tabs else _ACROSS)
         # Widths as shares of that of the data's column.
         panels = 0.85 * (min(1, len(tabs)) if stacks_tabs else len(tabs))
-        side = 0.75 if is_race or not tabs else panels + (0.6 if curve and not is_tall else 0)
-        unit = places.across.width() / (1 + side)
-        places.across.setSizes([round(unit), round(side * unit)])
-        places.right.setOrientation(_DOWN if is_tall else _ACROSS)
-        places.right.setSizes([3600, 6400] if is_tall else [6000, round(10_000 * panels)])  # Qt takes proportions
+        side = 0.75 if is_race or not tabs else panels + (0.6 if curve and not stacks_curve else 0)
+        stage = 0.8 * has_data + 1.1 if has_network else 1
+        unit = places.across.width() / (stage + side)
+        places.across.setSizes([round(stage * unit), round(side * unit)])
+        places.right.setOrientation(_DOWN if stacks_curve else _ACROSS)
+        places.right.setSizes([3600, 6400] if stacks_curve else [6000, round(10_000 * panels)])  # Qt takes proportions

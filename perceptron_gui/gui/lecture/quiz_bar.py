@@ -41,7 +41,7 @@ class QuizBar(QFrame):
         # Room for two lines is kept, so that the plots hold still from a question to its answer.
         self.text.setMinimumHeight(2 * self.text.fontMetrics().lineSpacing() + 2)
         ink = {True: theme.GOOD, False: theme.WRONG, None: theme.INK}[quiz.is_right]
-        parts = [html.escape(question.text)] if question else []
+        parts = [html.escape(question.text).replace(" = ", "&nbsp;=&nbsp;")] if question else []
         parts += [f"<b>{coloured(quiz.reply, ink)}</b>"] if quiz.reply else []
         self.text.setText(" ".join(parts) or ("" if quiz.is_asking else _INVITATION))
         self.go.setText("Reveal" if quiz.is_asking else "Ask")

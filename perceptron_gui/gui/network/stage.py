@@ -1,26 +1,30 @@
 """The large place beside the data, and how the window makes room for a network there."""
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from perceptron_gui.gui.network.panel import NetworkPanel
 from perceptron_gui.gui.state.context import Context
-from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import column, framed
 
 _ROOM_FOR_ALL = 1240  # pixels for the data, the network and the panels side by side
-_ROOM_FOR_CURVE = 470  # pixels of height for the data with the error curve under it
+_ROOM_FOR_CURVE = 470  # pixels of height for a card with the error curve under it
+_ROOM_FOR_NOTE = 130  # pixels of height
+_ROOM_FOR_UNIT = 50  # pixels of height for each unit of a layer, after the first four
+_MOST_UNITS = 8  # more than these are not drawn one by one
 
 
 class Stage(QSplitter):
-    """Holds the data's column and, on request, the network. The error curve then goes under the data."""
+    """Holds the data's column and, on request, the network. The error curve then goes where it fits."""
+
+    switched = Signal()  # the network has come or gone
 
     def __init__(self, context: Context, middle: QSplitter, right: QSplitter, panels: QWidget) -> None:
         """`right` is the column with the error curve on top, and `panels` the part of the window that holds it."""
         super().__init__(Qt.Orientation.Horizontal, childrenCollapsible=False, handleWidth=10)
         self._context, self._middle, self._right, self._panels = context, middle, right, panels
         self.panel: NetworkPanel | None = None  # built when it is first wanted
-        self._card: QWidget | None = None
+        self._side: QSplitter | None = None  # the network's card, and perhaps the error curve
         self._curve = right.widget(0)
         self._usual_sizes: list[list[int]] = []  # of the two columns, while the network is large
         self._presenting = False
@@ -51,47 +55,64 @@ class Stage(QSplitter):
         wanted = context.view.large_network and bool(context.document.settings.hidden) and not context.racing.is_on
         if wanted != self.is_open:
             (self._open if wanted else self.restore)()
+            self.switched.emit()
         self._fit_panels()
         if self.panel:
             self.panel.refresh()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
             self._fit_panels()
         return False
 
     def _fit_panels(self) -> None:
         across = self.parentWidget()
-        has_room = across is not None and across.width() >= _ROOM_FOR_ALL and not self._presenting
-        self._panels.setVisible(self._wants_panels and (has_room or not self.is_open))
+        keeps_panels = not self.is_open or self._presenting or (across is not None and across.width() >= _ROOM_FOR_ALL)
+        self._panels.setVisible(self._wants_panels and keeps_panels)
         self._middle.setVisible(self._wants_data)
         self.setVisible(self._wants_data or self.is_open)
-        if self._curve:
-            fits = not self.is_open or self.height() >= _ROOM_FOR_CURVE * theme.look.zoom
-            self._curve.setVisible(self._wants_curve and fits)
+        self._put_curve(self._right if keeps_panels else self._room_for_curve())
+
+    def _room_for_curve(self) -> QSplitter | None:
+        """Under the data, unless a note, the table or an experiment shares its column. Or under a small network."""
+        document, middle, spare = self._context.document, self._middle, self.height() - _ROOM_FOR_CURVE
+        below = [middle.widget(at) for at in range(1, middle.count())]
+        is_shared = any(each and each is not self._curve and not each.isHidden() for each in below)
+        note = _ROOM_FOR_NOTE if document.project.shown_note or document.data.warnings else 0
+        if not is_shared and spare >= note:
+            return middle
+        units = min(max(document.settings.hidden or (0,)), _MOST_UNITS)
+        return self._side if spare >= _ROOM_FOR_UNIT * max(0, units - 4) else None
+
+    def _put_curve(self, home: QSplitter | None) -> None:
+        curve = self._curve
+        assert curve
+        if home is not None and curve.parentWidget() is not home:
+            home.insertWidget(0 if home is self._right else home.count(), curve)
+            if home is self._right:
+                home.setSizes(self._usual_sizes[1])
+            else:
+                home.setSizes([6600, *[2600] * (home.count() - 1)])  # Qt takes these as proportions
+        curve.setVisible(self._wants_curve and home is not None)
 
     def _open(self) -> None:
-        assert self._curve
-        if self._card is None:
+        if self._side is None:
             self.panel = NetworkPanel(self._context, large=True)
-            self._card = framed(column(self.panel, margins=(10, 9, 10, 6)), "card")
-            self.addWidget(self._card)
-            if across := self.parentWidget():
-                across.installEventFilter(self)
-            self.installEventFilter(self)
+            self._side = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=10)
+            self._side.addWidget(framed(column(self.panel, margins=(10, 9, 10, 6)), "card"))
+            self.addWidget(self._side)
+            for each in (self.parentWidget(), self, self._middle):
+                if each:
+                    each.installEventFilter(self)
         self._usual_sizes = [self._middle.sizes(), self._right.sizes()]
-        self._middle.addWidget(self._curve)
-        self._middle.setSizes([6600, 2400, 2600])  # Qt takes these as proportions
-        self._card.show()
+        self._side.show()
         self.setSizes([4400, 5600])
 
     def restore(self) -> None:
         """Go back to the usual layout."""
-        if self._card and self._curve and self.is_open:
-            (middle, right), self._usual_sizes = self._usual_sizes, []
-            self._card.hide()
-            self._right.insertWidget(0, self._curve)
-            self._curve.show()
+        if self._side is not None and self.is_open:
+            self._put_curve(self._right)
+            (middle, _), self._usual_sizes = self._usual_sizes, []
+            self._side.hide()
             self._panels.show()
             self._middle.setSizes(middle)
-            self._right.setSizes(right)

@@ -3,14 +3,14 @@
 import time
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 
-from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.gui.data_plot.canvas import Canvas
 from perceptron_gui.gui.plotting.items import NOWHERE, Curve, Image, Lines, Marks
 from perceptron_gui.gui.plotting.plot import Plot
+from perceptron_gui.gui.plotting.time_plot import TimePlot
 from perceptron_gui.gui.race.racing import Racing
 from perceptron_gui.session.racetrack import RaceFrame
 from perceptron_gui.views import race, styles
@@ -40,18 +40,17 @@ class Boundaries:
                 self.lines[at].show(scene.outline(models.get(at), rect))
 
 
-class _Traces(Plot):
-    """A line for each contender, with its marker at the end."""
+class Traces:
+    """A line on `plot` for each contender, with its marker at the end."""
 
-    def __init__(self, name: str) -> None:
-        super().__init__(name, left=54)
-        self.x_axis.has_grid = False
-        self.lines = [self.add(Curve(1, style)) for style in styles.CONTENDER_LINES]
-        self._heads = [self.add(Marks(2, style)) for style in styles.CONTENDER_MARKERS]
+    def __init__(self, plot: Plot) -> None:
+        self._plot = plot
+        self.lines = [plot.add(Curve(1, style)) for style in styles.CONTENDER_LINES]
+        self._heads = [plot.add(Marks(2, style)) for style in styles.CONTENDER_MARKERS]
 
-    def show_lines(self, lines: dict[int, Floats]) -> None:
+    def show(self, lines: dict[int, Floats]) -> None:
         # A diverging line is clipped some way outside the view, because Qt draws huge coordinates wrongly.
-        rect = np.array(self.shown_rect).reshape(2, 2)
+        rect = np.array(self._plot.shown_rect).reshape(2, 2)
         reach = 20 * (rect[:, 1] - rect[:, 0])
         low, high = rect[:, 0] - reach, rect[:, 1] + reach
         for at, (item, head) in enumerate(zip(self.lines, self._heads, strict=True)):
@@ -59,52 +58,33 @@ class _Traces(Plot):
             head.show(item.content[-1:])
 
 
-class RaceCurves(_Traces):
-    picked = Signal(object)  # the moment that was clicked
-
+class RaceCurves(TimePlot):
     def __init__(self) -> None:
         super().__init__("Error curves of the race")
-        self.x_axis.integer_ticks = True
+        self.traces = Traces(self)
 
     def show_race(self, frame: RaceFrame, view: CurveView, *, steady: bool) -> None:
-        """If `steady`, the range changes in steps, so that the axes are seldom redrawn."""
         lines = {at: xy for at, xy in enumerate(race.curves(frame, view)) if xy}
         extent = view.extent(list(lines.values()), [], diverged=True)
-        self.y_axis.is_log = view.log
-        self.y_axis.log_floor = np.log10(extent.floor) if view.log and extent.has_zero else None
-        bottom, top = np.log10([extent.bottom, extent.top]) if view.log else (0.0, extent.top)
-        right = max(extent.right, frame.head)
-        if steady:
-            bottom, right = np.floor(4 * bottom) / 4, 1.3 ** np.ceil(np.log(right) / np.log(1.3))
-        pad = 0.06 * (top - bottom)
-        self.show_rect(Rect(-0.015 * right, 1.03 * right, bottom - pad, top + pad))
+        self.fit(extent, max(extent.right, frame.head), log=view.log, steady=steady)
         self.name_axes(*view.labels)
-        self.show_lines(
+        self.traces.show(
             {
                 at: np.column_stack([x, np.log10(np.maximum(y, extent.floor)) if view.log else y])
                 for at, (x, y) in lines.items()
             }
         )
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self.covers(event.position()):
-            self.mouseMoveEvent(event)
-
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.mousePressEvent(event)
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        pass
-
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if event.buttons() & Qt.MouseButton.LeftButton:
             self.picked.emit(round(float(self.place_of(event.position())[0])))
 
 
-class RaceContours(_Traces):
+class RaceContours(Plot):
     def __init__(self) -> None:
-        super().__init__("Paths of the race over the loss")
-        self.y_axis.has_grid = False
+        super().__init__("Paths of the race over the loss", left=54)
+        self.x_axis.has_grid = self.y_axis.has_grid = False
+        self.traces = Traces(self)
         self._image, self._contours = self.add(Image(-2)), self.add(Lines(-1, styles.CONTOUR))
         self.surface: Surface | None = None
 

@@ -71,7 +71,9 @@ class Racing(QObject):
 
     @property
     def _pace(self) -> float:
-        return automatic_pace(self._played) if self._speed is None else min(self._speed, 1e18)
+        if self._speed is not None:
+            return min(self._speed, 1e18)
+        return (self.frame.haste if self.frame else 1) * automatic_pace(self._played)
 
     @property
     def text(self) -> str:

@@ -62,6 +62,8 @@ class RaceTable(QFrame):
         for line, cells in enumerate(self._cells):
             for at, cell in enumerate(cells):
                 self._grid.addWidget(cell, line, 1 + at)
+            if cells:  # the outcome starts on the left, and would touch the number before it
+                cells[-1].setContentsMargins(10, 0, 0, 0)
         for line, marker in zip(range(1, rows), CONTENDER_MARKERS, strict=False):
             key, pixmap = QLabel(), marker_pixmap(marker, theme.look, self.devicePixelRatioF()).copy()
             pixmap.setDevicePixelRatio(self.devicePixelRatioF())

@@ -37,6 +37,7 @@ class Context(QObject):
         self.editor = Editor(self.document, self.playback, self.jobs, self)
         self.view = DataView(self.document, self.playback, self.racing, self.editor, self)
         self.run_lines: tuple[Model, ...] = ()  # an experiment's runs, while they are drawn over the data
+        self.stop_experiment: Callable[[], None] | None = None  # while one runs. Its finished runs join the project.
         self._watchers: dict[Callable[[], None], float] = {}  # each with the time of its next refresh in a fast run
         self._pins: tuple[object, dict[str, Pin]] = None, {}
         for signal in (self.document.changed, self.diagnoser.changed, self.view.changed, self.racing.switched):

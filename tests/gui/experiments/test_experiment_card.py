@@ -126,3 +126,20 @@ def test_the_generate_dialog_has_the_textbook_targets(user):
     user.settle()
     bias, *weights = user.data.target_line
     assert ((user.data.X @ weights + bias > 0) != user.data.values).sum() == 10
+
+
+def test_a_running_experiment_is_not_dropped_without_asking(user):
+    user.press(set_up(user, "Noisy line", repeats=1_000_000).ok)
+    state = user.window.experiment.state
+    until(lambda: state.results.done)
+    for leave in (user.window.close, user.window.menu_actions[Action.NEW].trigger):
+        leave()
+        assert "still running" in user.dialog.text()
+        user.press(user.dialog.escapeButton())
+        assert state.is_running
+    leave()
+    user.answer("Stop it")
+    assert user.dialog.text().startswith("Save")
+    assert user.document.project.experiment.done
+    user.answer("Discard")
+    assert state.results is None

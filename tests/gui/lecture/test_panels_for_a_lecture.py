@@ -139,3 +139,9 @@ def test_results_list_the_bias_and_say_which_class_is_positive(four_features, tm
     result = train(read_data(tmp_path / "two.csv"), epochs=20)
     assert names[0] == "bias"
     assert list(map(float, numbers)) == pytest.approx([result.bias, *result.weights], rel=1e-7)
+
+
+def test_the_examples_are_grouped_by_subject(user):
+    menu = user.window.menu_actions[Group.EXAMPLE, "Overfitting"].parent()
+    groups = " ".join("|" if each.isSeparator() else each.text() for each in menu.actions()).split(" | ")
+    assert [group.split()[0] for group in groups] == ["AND,", "A", "Step", "XOR"]

@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtTest import QTest
 
-from perceptron_gui.gui.action_ids import Action
+from perceptron_gui.gui.action_ids import Action, Group
 from perceptron_gui.views.network.diagram import Unit, flat_weights
 from tests.gui.user import LEFT, PLAIN, pump, until
 
@@ -160,3 +160,27 @@ def test_an_edit_in_mid_run_keeps_the_weights_and_is_saved(xor, tmp_path):
     until(lambda: xor.frame)
     assert np.array_equal(flat_weights(xor.frame.model), after)
     assert np.abs(panel_of(xor).canvas.pictures[Unit(2, 0)].astype(int) - picture).max() <= 3
+
+
+def test_a_presentation_keeps_its_chosen_panels_beside_the_large_network(xor):
+    window = xor.window
+    xor.keys("N", "Right", "F5")
+    shown = xor.canvas, window.stage.panel.canvas, window.error_card, window.inspector.panels["Update"]
+    assert [each.isVisible() for each in shown] == [True] * 4
+    xor.menu((Group.PRESENTED, "Error"))
+    xor.menu((Group.PRESENTED, "Data"))
+    assert [each.isVisible() for each in shown] == [False, True, False, True]
+    xor.keys("Escape", "N")
+    assert [each.isVisible() for each in shown[:3]] == [True, False, True]
+
+
+def test_a_note_and_the_table_leave_room_for_the_data_beside_the_large_network(user):
+    user.example("XOR with two hidden units")
+    user.keys("N")
+    pump()
+    assert user.canvas.box.height() > 200
+    assert user.window.error_card.isVisible()
+    user.press(user.window.note.dismiss)
+    user.keys("Ctrl+T")
+    until(lambda: user.window.error_card.parentWidget() is not user.window.table.parentWidget(), 10)
+    assert user.window.height() == 720

@@ -27,7 +27,7 @@ def drawn(user):
     board = user.window.race
     lines = [line for item in board.boundaries.lines for line in item.content]
     # The third diverges, so it is clipped to the view, whose range depends on the moments seen before.
-    lines += [item.content for item in (*board.curves.plot.lines[:2], *board.contours.plot.lines[:2])]
+    lines += [item.content for item in (*board.curves.plot.traces.lines[:2], *board.contours.plot.traces.lines[:2])]
     return board.table.rows, [np.asarray(line).tolist() for line in lines]
 
 

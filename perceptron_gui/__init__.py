@@ -1,4 +1,4 @@
-"""Train a perceptron or a linear model, with the same numbers that the window shows.
+"""Train a perceptron, a linear model or a small network, with the same numbers that the window shows.
 
 Only the names in `__all__` are public. They load on first use, so importing this is quick.
 """

@@ -1,6 +1,7 @@
 """The `perceptron-gui` command."""
 
 import argparse
+import gc
 import io
 import os
 import re
@@ -51,7 +52,7 @@ def _open_window(arguments: list[str]) -> int:
     parser = argparse.ArgumentParser(
         prog="perceptron-gui",
         usage="%(prog)s [FILE]\n       %(prog)s {inspect,train,predict,check,experiment} ...",
-        description="Watch a linear model learn. With no command, this opens the window.",
+        description="Watch a model learn. With no command, this opens the window.",
         epilog="inspect says how a table is read, train trains with no display, and predict applies saved weights. "
         "check compares your own weights with ours, and experiment trains many times. "
         "Each has its own --help.",
@@ -63,6 +64,7 @@ def _open_window(arguments: list[str]) -> int:
     # Without a display Qt aborts, with a misleading message about a missing library.
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         raise InputError("There is no display to open the window on. `perceptron-gui train FILE` needs none.")
+    gc.disable()  # the window collects on a timer, and scanning the libraries as they load would only delay it
     from perceptron_gui.gui.app import run
 
     return run(file)

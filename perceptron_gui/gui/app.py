@@ -20,7 +20,8 @@ from perceptron_gui.gui.window import Window
 def run(file: str | None) -> int:
     """Open the window, and return the exit code when it closes. The calling thread becomes the GUI thread."""
     app = application()
-    window = Window()
+    with theme.styled_afterwards(app):
+        window = Window()
     sys.excepthook = ExceptionHook(window)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C exits at once; the next launch offers the autosave
     window.show()

@@ -65,7 +65,7 @@ class Window(QMainWindow):
         self.menu_actions = actions.install(self, self._menu_targets())
         Keyboard(self)
         self.setAcceptDrops(True)
-        for plot in (self.data_card.canvas, self.error_card.plot, self.error_card.mistakes):
+        for plot in (self.data_card.canvas, self.error_card.plot):
             plot.setAcceptDrops(False)  # so that a drop on them reaches the window
 
         self.note.remedy.clicked.connect(self.filing.choose_columns)
@@ -77,6 +77,7 @@ class Window(QMainWindow):
         self.filing.autosave.failed.connect(self.status.show_autosave_failure)
         self.experiment.state.opened.connect(self.data_card.fit)
         self.table.typed.connect(self.data_card.reveal)
+        self.race.built.connect(self._add_race_cards)
         self.compare.race_pinned.connect(self.error_card.show_epochs)
         context.view.changed.connect(self._show_view_options)
         context.document.changed.connect(self._show_view_options)
@@ -214,7 +215,6 @@ class Window(QMainWindow):
         right = _splitter(Qt.Orientation.Vertical, {self.error_card: 4300, self.inspector: 5700})
         self._beside = QStackedWidget()  # the run's cards, or the race's
         self._beside.addWidget(right)
-        self._beside.addWidget(_splitter(Qt.Orientation.Vertical, {self.race.curves: 300, self.race.contours: 460}))
         self.stage = Stage(self.context, middle, right, self._beside)
         across = _splitter(Qt.Orientation.Horizontal, {self.stage: 790, self._beside: 430})
         across.setStretchFactor(0, 1)
@@ -232,7 +232,7 @@ class Window(QMainWindow):
         self.presentation = Presentation(self.context, self.preferences, places)
         self.enlarger = Enlarger(self.context, across)
         names = {card: "the data", curve: "the error curve", inspector: "this panel"}
-        for each, name in (names | {self.race.curves: "the curves", self.race.contours: "the paths"}).items():
+        for each, name in names.items():
             self.enlarger.offer(each, name)
         panels = column(self.quiz, across, self.enlarger, spacing=0)
         for at in (1, 2):
@@ -241,6 +241,12 @@ class Window(QMainWindow):
         layout = column(body, self.transport, self.status, spacing=0)
         layout.setStretch(0, 1)
         self.setCentralWidget(framed(layout))
+
+    def _add_race_cards(self) -> None:
+        self._beside.addWidget(_splitter(Qt.Orientation.Vertical, {self.race.curves: 300, self.race.contours: 460}))
+        self.enlarger.offer(self.race.curves, "the curves")
+        self.enlarger.offer(self.race.contours, "the paths")
+        self._show_document()
 
     def _show_document(self) -> None:
         document = self.context.document

@@ -41,6 +41,7 @@ main([])
 def python(code, cold=False):
     with tempfile.TemporaryDirectory() as home:
         environment = os.environ | {"PERCEPTRON_GUI_HOME": home} | ({"NUMBA_CACHE_DIR": home} if cold else {})
+        environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode, as pyqtgraph does
         return subprocess.run([sys.executable, "-c", code], env=environment, check=True, stdout=subprocess.PIPE).stdout
 
 

@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMessageBox
 
 from perceptron_gui.gui.action_ids import Group
+from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.window import Window
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
@@ -30,7 +31,8 @@ def until(condition, seconds=90):
 
 class User:
     def __init__(self, file=None, size=(1280, 720)):
-        self.window = window = Window()
+        with theme.styled_afterwards(QApplication.instance()):
+            self.window = window = Window()
         self.context, self.canvas = window.context, window.data_card.canvas
         self.document, self.playback = window.context.document, window.context.playback
         window.resize(*size)

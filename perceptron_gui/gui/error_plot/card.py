@@ -28,7 +28,8 @@ class ErrorCard(QFrame):
         self._measures: dict[str, bool] = {}  # for each model, whether the user chose errors rather than the loss
         self._hovered: Floats | None = None
         self._wants_mistakes = False
-        self.plot, self.mistakes = ErrorPlot(), MistakesPlot(context.jobs)
+        self.plot = ErrorPlot()
+        self._mistakes: MistakesPlot | None = None
         self.measure = Choice("Measure", "What the curve shows.", self._choose, "small").fitted()
         self.by_epoch = button(
             "Epochs", "Count the horizontal axis in epochs, not updates.", self.refresh, "small", checkable=True
@@ -37,14 +38,25 @@ class ErrorCard(QFrame):
         self.readout = label(style="muted", rich=True)
         self.readout.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         top = row(self.measure, None, self.by_epoch, self.log, spacing=4)
-        self.setLayout(column(top, self.readout, self.plot, self.mistakes, spacing=3, margins=(10, 8, 8, 2)))
+        self._column = column(top, self.readout, self.plot, spacing=3, margins=(10, 8, 8, 2))
+        self.setLayout(self._column)
         self.setMinimumHeight(225)
         self.plot.picked.connect(context.playback.seek)
-        self.mistakes.picked.connect(context.playback.seek)
-        self.mistakes.changed.connect(self.refresh)
         self.plot.hovered.connect(self._hover)
         context.watch(self.refresh)
         self.refresh()
+
+    @property
+    def mistakes(self) -> MistakesPlot:
+        """Built when it is first wanted, so that the window opens sooner."""
+        if self._mistakes is None:
+            self._mistakes = MistakesPlot(self._context.jobs)
+            self._mistakes.setAcceptDrops(False)
+            self._mistakes.hide()
+            self._mistakes.picked.connect(self._context.playback.seek)
+            self._mistakes.changed.connect(self.refresh)
+            self._column.addWidget(self._mistakes)
+        return self._mistakes
 
     @property
     def view(self) -> CurveView:
@@ -84,13 +96,15 @@ class ErrorCard(QFrame):
         self.measure.offer(options, _MISTAKES if counts else self.view.errors)
         for each in (self.plot, self.by_epoch, self.log):
             each.setVisible(not counts)
-        self.mistakes.setVisible(counts)
         # Room for the chosen option only: the longest would widen the card in a presentation.
         self.measure.setMinimumWidth(self.measure.fontMetrics().horizontalAdvance(self.measure.currentText()) + 36)
         if counts:
+            self.mistakes.show()
             self.mistakes.show_run(frame)
         else:
-            self.mistakes.stop()
+            if self._mistakes:
+                self._mistakes.hide()
+                self._mistakes.stop()
             self.plot.show_run(frame, document.project.pins, self.view)
         self.readout.setText(self.mistakes.readout if counts else self._readout())
 

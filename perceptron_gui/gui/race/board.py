@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import cycle
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 
 from perceptron_gui.figures.picture import Picture
 from perceptron_gui.gui.data_plot.canvas import Canvas
@@ -15,17 +15,24 @@ from perceptron_gui.gui.state.context import Context
 
 
 class RaceBoard(QObject):
+    built = Signal()  # `curves` and `contours` now exist
+
     def __init__(self, context: Context, canvas: Canvas, compare: ComparePanel) -> None:
         super().__init__(context)
         self._racing = racing = context.racing
         self.boundaries = Boundaries(canvas, racing)
-        self.curves, self.contours = CurvesCard(context), ContoursCard(context)
+        self._context, self._is_built = context, False
         self.table = RaceTable(context, compare.choose_race, compare.pin)
-        self._turns = cycle([self.curves, None, self.contours, None])
         racing.moved.connect(self._on_new_frame)
         racing.changed.connect(self.table.refresh)
         canvas.box.sigRangeChanged.connect(self.boundaries.refresh)
         context.watch(self.refresh)
+
+    def _build(self) -> None:
+        """The cards wait for the first race, so that the window opens sooner."""
+        self.curves, self.contours = CurvesCard(self._context), ContoursCard(self._context)
+        self._turns, self._is_built = cycle([self.curves, None, self.contours, None]), True
+        self.built.emit()
 
     def refresh(self) -> None:
         self._draw()
@@ -33,7 +40,7 @@ class RaceBoard(QObject):
 
     def _on_new_frame(self) -> None:
         """In a fast race the lines on the data move in every frame, and the two cards take turns."""
-        if not self._racing.is_fast:
+        if not (self._racing.is_fast and self._is_built):
             return self._draw()
         if card := next(self._turns):
             card.refresh()
@@ -41,8 +48,11 @@ class RaceBoard(QObject):
 
     def _draw(self) -> None:
         self.boundaries.refresh()
-        self.curves.refresh()
-        self.contours.refresh()
+        if self._racing.is_on and not self._is_built:
+            self._build()
+        if self._is_built:
+            self.curves.refresh()
+            self.contours.refresh()
 
     def added_to(self, picture: Picture) -> Picture:
         """The picture of the race, if there is one on screen."""

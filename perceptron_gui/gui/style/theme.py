@@ -1,6 +1,8 @@
 """Colours, fonts and the style sheet, for widgets and plots alike."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import resources
 from pathlib import Path
 from typing import NamedTuple
@@ -85,6 +87,14 @@ def change(new: Look) -> None:
     if new != look and isinstance(app, QApplication):
         look = new
         _apply(app)
+
+
+@contextmanager
+def styled_afterwards(app: QApplication) -> Iterator[None]:
+    """For building the window. Under a style sheet, Qt styles a widget again each time that it gets a new ancestor."""
+    app.setStyleSheet("")
+    yield
+    _apply(app)
 
 
 def _apply(app: QApplication) -> None:

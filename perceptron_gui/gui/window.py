@@ -76,13 +76,14 @@ class Window(QMainWindow):
         self.data_card.sample_wanted.connect(self.filing.starter)
         self.filing.autosave.failed.connect(self.status.show_autosave_failure)
         self.experiment.state.opened.connect(self.data_card.fit)
+        self.experiment.state.opened.connect(self.enlarger.restore)
         self.table.typed.connect(self.data_card.reveal)
         self.race.built.connect(self._add_race_cards)
         self.compare.race_pinned.connect(self.error_card.show_epochs)
         context.view.changed.connect(self._show_view_options)
         context.document.changed.connect(self._show_view_options)
         context.view.working_wanted.connect(self._show_working)
-        self.inspector.chosen.connect(self.stage.show_panels)
+        self.inspector.chosen.connect(self._show_inspector)
         context.document.changed.connect(self._show_document)
         self._show_view_options()
         self._show_document()
@@ -115,9 +116,10 @@ class Window(QMainWindow):
         self.menu_actions[Action.PRESENTATION].setChecked(presenting)
         if presenting != self.appearance.presenting:
             self.enlarger.restore()
-        self.presentation.present(presenting)
-        self.appearance.present(presenting)
-        self.stage.present(presenting)
+        # The sidebar goes before the presentation's panels come, and returns after they have gone.
+        parts = self.appearance, self.stage, self.presentation
+        for part in parts if presenting else reversed(parts):
+            part.present(presenting)
 
     def toggle_presentation(self) -> None:
         self.present(not self.appearance.presenting)
@@ -143,8 +145,14 @@ class Window(QMainWindow):
             self.data_card.canvas.setFocus()
 
     def _show_working(self) -> None:
-        self.present(False)
+        if "Update" not in self.presentation.chosen:
+            self.present(False)
         self.inspector.show_tab("Update")
+
+    def _show_inspector(self) -> None:
+        if self.enlarger.card is not self.inspector:
+            self.enlarger.restore()
+        self.stage.show_panels()
 
     def _show_view_options(self) -> None:
         has_layers = bool(self.context.document.settings.hidden)
@@ -231,7 +239,7 @@ class Window(QMainWindow):
         places = Places(across, self.stage, right, inspector, card.class_legend, note_frame)
         self.presentation = Presentation(self.context, self.preferences, places)
         self.enlarger = Enlarger(self.context, across)
-        names = {card: "the data", curve: "the error curve", inspector: "this panel"}
+        names = {card: "the data", curve: "the error curve", inspector: "this panel", self.experiment: "the experiment"}
         for each, name in names.items():
             self.enlarger.offer(each, name)
         panels = column(self.quiz, across, self.enlarger, spacing=0)

@@ -50,7 +50,7 @@ class Histogram:
 
     @property
     def rect(self) -> Rect:
-        pad = (self.edges[-1] - self.edges[0]) * (0.03 if len(self.heights) > 3 else 1)
+        pad = (self.edges[-1] - self.edges[0]) * {1: 1, 2: 0.25, 3: 0.1}.get(len(self.heights), 0.03)
         return Rect(
             float(self.edges[0] - pad), float(self.edges[-1] + pad), 0.0, 1.08 * max(1, int(self.heights.max()))
         )

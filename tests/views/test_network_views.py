@@ -14,7 +14,7 @@ from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.figures import animation, still
 from perceptron_gui.figures.picture import Page, Picture
 from perceptron_gui.session.framer import Framer
-from perceptron_gui.views.network.diagram import Diagram, flat_weights, weight_name
+from perceptron_gui.views.network.diagram import LINE_HEIGHT, Diagram, flat_weights, weight_name
 from perceptron_gui.views.network.hidden_space import HiddenSpace
 from perceptron_gui.views.network.pictures import first_layer_lines
 from perceptron_gui.views.scene import Scene
@@ -78,3 +78,10 @@ def test_figures_and_animations(kind, words):
     assert Image.open(io.BytesIO(animation.render(picture, Page(kind, (4, 3), seconds=1)))).n_frames == 6
     linear = scene_of(None)
     assert "hidden layers" in Picture(linear, scene.bounds(), picture.curve).obstacle(kind)
+
+
+@pytest.mark.parametrize("height", range(180, 330, 10))
+def test_no_bias_is_written_over_a_columns_title(height):
+    model = scene_of((2,)).model
+    diagram = Diagram.of(model, (0, 1), 520, height, 24)
+    assert all(label.y <= height - 1.5 * LINE_HEIGHT for label in diagram.numbers(model))

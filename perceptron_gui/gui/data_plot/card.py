@@ -242,6 +242,12 @@ class DataCard(QFrame):
         self.canvas.show_selection(self._context.editor.selection)
 
     def _show_legend(self, entries: list[tuple[str, str, str]]) -> None:
+        """Entries that do not fit are left out from the front, where the most obvious ones are."""
+        width = self.legend.fontMetrics().horizontalAdvance
+        while (
+            len(entries) > 1 and width("   ".join(f"{sign} {text}" for sign, _, text in entries)) > self.canvas.width()
+        ):
+            entries = entries[1:]
         self._legend = "&nbsp;&nbsp; ".join(
             f"{coloured(sign, ink)}&nbsp;{html.escape(text)}" for sign, ink, text in entries
         )

@@ -1,4 +1,4 @@
-"""The card under the data plot that shows an experiment. It is hidden while there is none."""
+"""The card under the data plot that shows an experiment. It is hidden while there is none, and in a race."""
 
 from pathlib import Path
 
@@ -111,7 +111,7 @@ class ExperimentCard(QFrame):
         self.export.setEnabled(not running)
         self.lines.setEnabled(not running)
         self.lines.setChecked(self.state.shows_lines)
-        self.setVisible(results is not None)
+        self.setVisible(results is not None and not self._context.racing.is_on)
         if is_new:
             self._draw()
 

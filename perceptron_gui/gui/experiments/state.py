@@ -62,6 +62,7 @@ class Experimenter(QObject):
 
     def start(self, design: Design) -> None:
         self.cancel()
+        self._context.racing.end()  # the two share a place under the data
         runner = Runner(design)
         label = f"Training {count(design.runs * len(design.groups), 'run')}"
         self._running = runner, self._context.jobs.start(runner.run, lambda _: None, label)

@@ -35,6 +35,9 @@ class Appearance(QObject):
         self._hidden = (
             [each for each in self.hidden_in_presentation if not each.isHidden()] if presenting else self._hidden
         )
+        # Large text and the sidebar must never be laid out together: the window would outgrow a small screen.
+        if not presenting:
+            self._apply()
         for each in self._hidden:
             each.setVisible(not presenting)
         self._window.setWindowState(self._window.windowState() & ~Qt.WindowState.WindowFullScreen | _state(presenting))

@@ -162,12 +162,12 @@ class Elided(QLabel):
         return self.sizeHint()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        lines = self.text().split("\n")
+        lines, room = self.text().split("\n"), self.contentsRect()
         text = "\n".join(
-            self.fontMetrics().elidedText(line, Qt.TextElideMode.ElideRight, self.width()) for line in lines
+            self.fontMetrics().elidedText(line, Qt.TextElideMode.ElideRight, room.width()) for line in lines
         )
         with QPainter(self) as painter:
-            painter.drawText(self.rect(), self.alignment(), text)
+            painter.drawText(room, self.alignment(), text)
 
 
 class Choice(QComboBox):

@@ -104,8 +104,15 @@ class Diagram:
 
         left, right = room_for(inputs), room_for(outputs) if model.outputs > 1 else 4 * zoom
         wide = max(width - left - right, 1)
+        is_numbered = max(sizes) <= 3 and tall - line >= 70 * zoom * max(sizes)
+        if is_numbered:
+            tall -= line  # the lowest unit's bias is written above its column's title
         row = min(tall / max(map(len, shown)), _LARGEST_ROW * zoom)
-        side = min(0.84 * row, _LARGEST_SIDE * zoom, (0.48 if len(sizes) < 6 else 0.6) * wide / len(sizes))
+        side = min(
+            row - 1.25 * line if is_numbered else 0.84 * row,
+            _LARGEST_SIDE * zoom,
+            (0.48 if len(sizes) < 6 else 0.6) * wide / len(sizes),
+        )
         last_side = side if model.outputs > 1 else min(1.6 * side, _LARGEST_SIDE * 1.3 * zoom)
         columns = np.linspace(left + side / 2, left + wide - last_side / 2, len(sizes))
         tiles = {
@@ -132,7 +139,7 @@ class Diagram:
         pairs = [(start, end) for end in tiles for start in tiles if start.layer == end.layer - 1]
         edges = np.array([bias_index(sizes, end) + 1 + start.place for start, end in pairs])
         curves = np.array([_curve(tiles[start], tiles[end]) for start, end in pairs])
-        has_numbers = max(sizes) <= 3 and row >= max(70 * zoom, side + line) and gap - side >= 60 * zoom
+        has_numbers = is_numbered and gap - side >= 60 * zoom
         return Diagram(sizes, columns, tiles, edges, curves, labels, has_numbers, zoom)
 
     def strokes(self, frame: Frame) -> list[tuple[Floats, LineStyle]]:

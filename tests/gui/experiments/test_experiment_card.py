@@ -143,3 +143,16 @@ def test_a_running_experiment_is_not_dropped_without_asking(user):
     assert user.document.project.experiment.done
     user.answer("Discard")
     assert state.results is None
+
+
+def test_the_card_is_enlarged_until_a_run_is_opened_and_makes_way_for_a_race(user):
+    user.draw()
+    card, _ = run(user, repeats=5)
+    user.press(user.window.enlarger.buttons[card])
+    until(lambda: card.plot.height() > 400, 10)
+    click(user, card.plot.chart.edges[:2].mean(), 0.5)
+    assert user.canvas.isVisible()
+    user.menu(Action.SWEEP_RATE)
+    assert not card.isVisible()
+    user.menu(Action.END_RACE)
+    assert card.isVisible()

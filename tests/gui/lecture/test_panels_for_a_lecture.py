@@ -145,3 +145,18 @@ def test_the_examples_are_grouped_by_subject(user):
     menu = user.window.menu_actions[Group.EXAMPLE, "Overfitting"].parent()
     groups = " ".join("|" if each.isSeparator() else each.text() for each in menu.actions()).split(" | ")
     assert [group.split()[0] for group in groups] == ["AND,", "A", "Step", "XOR"]
+
+
+def test_asking_for_a_panel_ends_the_enlargement_of_another(li):
+    li.press(li.window.enlarger.buttons[li.window.error_card])
+    li.menu((Group.PANEL, "Results"))
+    assert li.window.inspector.panels["Results"].isVisible()
+
+
+def test_the_legend_leaves_out_what_does_not_fit(user):
+    user.example("The perceptron's line against the SVM's")
+    user.keys("Right", "Right", "F5")
+    user.context.refresh()
+    legend = user.window.data_card.legend
+    assert legend.text()
+    assert legend.sizeHint().width() <= legend.width()

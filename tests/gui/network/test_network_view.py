@@ -167,6 +167,9 @@ def test_a_presentation_keeps_its_chosen_panels_beside_the_large_network(xor):
     xor.keys("N", "Right", "F5")
     shown = xor.canvas, window.stage.panel.canvas, window.error_card, window.inspector.panels["Update"]
     assert [each.isVisible() for each in shown] == [True] * 4
+    QTest.mouseClick(shown[1], LEFT, PLAIN, on_edge(shown[1], 7))
+    xor.press(window.stage.panel.working)
+    assert window.appearance.presenting
     xor.menu((Group.PRESENTED, "Error"))
     xor.menu((Group.PRESENTED, "Data"))
     assert [each.isVisible() for each in shown] == [False, True, False, True]

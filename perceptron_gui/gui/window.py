@@ -116,10 +116,10 @@ class Window(QMainWindow):
         self.menu_actions[Action.PRESENTATION].setChecked(presenting)
         if presenting != self.appearance.presenting:
             self.enlarger.restore()
-        # The sidebar goes before the presentation's panels come, and returns after they have gone.
-        parts = self.appearance, self.stage, self.presentation
-        for part in parts if presenting else reversed(parts):
-            part.present(presenting)
+            self.appearance.hold_size()
+        self.presentation.present(presenting)
+        self.appearance.present(presenting)
+        self.stage.present(presenting)
 
     def toggle_presentation(self) -> None:
         self.present(not self.appearance.presenting)

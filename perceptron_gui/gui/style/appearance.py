@@ -1,15 +1,17 @@
 """The choice of light or dark, and the presentation mode."""
 
 from collections.abc import Callable
+from functools import partial
 
-from PySide6.QtCore import QObject, Qt
-from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
+from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtWidgets import QApplication, QLayout, QMainWindow, QWidget
 
 from perceptron_gui.gui.io.preferences import Preferences
 from perceptron_gui.gui.style import theme
 
 THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
 _PRESENTATION_ZOOM = 1.5
+_SETTLING_MS = 100  # for Qt to lay out what has been shown and hidden
 
 
 class Appearance(QObject):
@@ -28,6 +30,13 @@ class Appearance(QObject):
         self._preferences.set("theme", choice)
         self._apply()
 
+    def hold_size(self) -> None:
+        """Half way into or out of a presentation the parts need more than a small screen, and the window would grow."""
+        if layout := self._window.layout():
+            layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+            usual = partial(layout.setSizeConstraint, QLayout.SizeConstraint.SetDefaultConstraint)
+            QTimer.singleShot(_SETTLING_MS, self, usual)
+
     def present(self, presenting: bool) -> None:
         if presenting == self.presenting:
             return
@@ -35,9 +44,6 @@ class Appearance(QObject):
         self._hidden = (
             [each for each in self.hidden_in_presentation if not each.isHidden()] if presenting else self._hidden
         )
-        # Large text and the sidebar must never be laid out together: the window would outgrow a small screen.
-        if not presenting:
-            self._apply()
         for each in self._hidden:
             each.setVisible(not presenting)
         self._window.setWindowState(self._window.windowState() & ~Qt.WindowState.WindowFullScreen | _state(presenting))

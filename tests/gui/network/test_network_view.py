@@ -187,3 +187,9 @@ def test_a_note_and_the_table_leave_room_for_the_data_beside_the_large_network(u
     user.keys("Ctrl+T")
     until(lambda: user.window.error_card.parentWidget() is not user.window.table.parentWidget(), 10)
     assert user.window.height() == 720
+
+
+def test_leaving_a_presentation_never_makes_the_window_outgrow_the_screen(xor):
+    xor.keys("N", "Right", "F5")
+    xor.window.present(False)
+    assert xor.window.minimumWidth() <= 1280

@@ -7,6 +7,7 @@ from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.core.support.text import number, superscript
 from perceptron_gui.core.timeline import history
 from perceptron_gui.core.timeline.history import Step
+from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.explain.backpropagation import explain_network
 from perceptron_gui.explain.markup import MARKUPS, Cell, Markup
 from perceptron_gui.explain.question import question_of
@@ -22,7 +23,7 @@ class Handout:
     part: str = "table"  # a key of `parts`
     markup: str = "LaTeX"  # a key of MARKUPS
     blanks: bool = False
-    weight: int | None = None  # of a network: the flat index of the one whose step is worked out
+    weight: int | None = None  # of a network: the flat index of the one to follow
 
 
 def parts(frame: Frame) -> dict[str, str]:
@@ -53,19 +54,30 @@ def write(frame: Frame, handout: Handout, progress: Progress = silent) -> str:
     if not steps:
         raise InputError("These updates cannot be replayed. Reset, and train again.")
     if handout.part == "table":
-        return _table(UpdateTable(frame.problem, MOST_COLUMNS), steps, markup, handout.blanks)
+        return _table(UpdateTable(frame.problem, MOST_COLUMNS), steps, markup, handout)
     return "\n\n".join(
         _network_working(step, markup, handout) if step.problem.network else _working(step, markup, handout.blanks)
         for step in steps
     )
 
 
-def _table(table: UpdateTable, steps: list[Step], markup: Markup, blanks: bool) -> str:
-    """Blanks leave the starting weights, and which point each update uses."""
-    given = len(LEADING) if blanks else len(table.header)
-    rows: list[list[Cell]] = [[*table.line_before(steps[0])]]
-    rows += [[cell if at < given else None for at, cell in enumerate(table.line(step))] for step in steps]
-    return markup.table(table.header, rows)
+def _table(table: UpdateTable, steps: list[Step], markup: Markup, handout: Handout) -> str:
+    """Blanks leave the starting weights, and which point each update uses. Of a network, it lists one weight."""
+    header, lines = list(table.header), [table.line_before(steps[0]), *map(table.line, steps)]
+    if network := table.problem.network:
+        weight = _followed(handout, table.problem)
+        header.insert(len(LEADING), network.place(weight).name())
+        for line, parameters in zip(lines, [steps[0].before, *(step.after for step in steps)], strict=True):
+            line.insert(len(LEADING), number(parameters[weight]))
+    given = len(LEADING) if handout.blanks else len(header)
+    rows: list[list[Cell]] = [[*lines[0]]]
+    rows += [[cell if at < given else None for at, cell in enumerate(line)] for line in lines[1:]]
+    return markup.table(header, rows)
+
+
+def _followed(handout: Handout, problem: Problem) -> int:
+    """The chosen weight of a network, or else its first that is not a bias."""
+    return handout.weight if handout.weight is not None and handout.weight < problem.size else 1
 
 
 def _working(step: Step, markup: Markup, blanks: bool) -> str:
@@ -79,12 +91,12 @@ def _working(step: Step, markup: Markup, blanks: bool) -> str:
 
 def _network_working(step: Step, markup: Markup, handout: Handout) -> str:
     """Forward, backward, and one weight's step. With blanks, the only story is the first, which gives the point."""
-    explanation, weight = explain_network(step), handout.weight
+    explanation = explain_network(step)
     assert explanation.parts
     heading = markup.heading(f"Update {step.update:,}, epoch {step.epoch:,}.")
     given = markup.sentence(f"η = {number(step.lr)}. {explanation.note}")
     blocks = [f"{heading} {given}", *_layers(step, markup)]
-    told = explanation.parts(weight if weight is not None and weight < step.problem.size else 1)
+    told = explanation.parts(_followed(handout, step.problem))
     for at, (name, part) in enumerate(told.items()):
         story = "" if handout.blanks and at else markup.sentence(" ".join(part.story))
         blocks.append(f"{markup.heading(f'{name}.')} {story}".rstrip())

@@ -84,3 +84,4 @@ def test_a_networks_working_gives_its_weights_and_follows_the_chosen_one():
         assert re.findall(r"\*\*(\w+)\.\*\*", text) == ["Forward", "Backward", "Weight"]
     assert answers.endswith(f"= {frame.state.parameters[8]:.4g}")
     assert f"{frame.state.parameters[8]:.4g}" not in blanks
+    assert "| 0.19 |" in write(frame, Handout("table", "Markdown", blanks=True, weight=8))

@@ -38,6 +38,7 @@ def read_data(
     sheet: str | None = None,
     encode: bool = False,
     categorical: Sequence[str | int] | None = None,
+    numeric: Sequence[str | int] | None = None,
     date_format: str | None = None,
     missing: str = "drop",
     na: Sequence[object] | None = None,
@@ -72,6 +73,7 @@ def read_data(
         drop_invalid=drop_invalid,
         encode=encode,
         categorical=categorical,
+        numeric=numeric,
         date_format=date_format,
         missing=missing,
     )

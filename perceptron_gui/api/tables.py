@@ -82,6 +82,10 @@ def encoded_rows(encoding: Encoding, X: Any) -> Floats:
     from perceptron_gui.files.tables.matching import encode_columns, find_columns
 
     notes: list[str] = []
+    if hasattr(X, "iloc") and np.ndim(X) == 1 and {*encoding.names} <= {*X.index}:  # a row of a DataFrame
+        X = X.to_dict()
+    if isinstance(X, dict) and not any(map(np.ndim, X.values())):  # one row
+        X = [X]
     if isinstance(X, Dataset):
         rows = _encoded_anew(encoding, X, notes)
     elif _is_encoded(encoding, X):

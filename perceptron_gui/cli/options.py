@@ -152,6 +152,7 @@ def _add_data_options(parser: argparse.ArgumentParser) -> "argparse._ArgumentGro
     group.add_argument("--ignore", metavar="COL,COL", help="leave these out of the features")
     group.add_argument("--encode", action="store_true", help="use text and date columns as features too")
     group.add_argument("--categorical", metavar="COL,COL", help="encode these columns of numbers as text")
+    group.add_argument("--numeric", metavar="COL,COL", help="use as numbers these, which the file calls categories")
     group.add_argument("--missing", choices=FILLS, help="drop a row with a gap (the default), or fill the gap")
     group.add_argument("--test-file", metavar="FILE", help="score on this table")
     return group

@@ -102,7 +102,8 @@ def draw_run(plot: Axes, picture: Picture, heading: str = "") -> Entries:
     add_lines(list(scene.residuals(rect)), "residuals", styles.RESIDUAL, 1)
     for (name, pin), style in zip(extras.pins.items(), styles.PINNED_BOUNDARIES, strict=False):
         add_lines(scene.outline(pin.model, rect), name, style, 2.5)
-    add_marks(annotations.misclassified(scene), "misclassified", styles.misclassified_ring(len(scene.data)), 3)
+    wrong = annotations.misclassified(scene, picture.extras.threshold)
+    add_marks(wrong, "misclassified", styles.misclassified_ring(len(scene.data)), 3)
     add_marks(annotations.proof(scene, extras), "proof", styles.PROOF_MARKER, 1)
     places, name = annotations.updated(scene)
     label = "this update" if heading or not name else name

@@ -21,6 +21,8 @@ from perceptron_gui.session.restoring import check_replay, restore
 
 SLICE = 0.008  # seconds of training between looks at the commands
 _READABLE = 60  # updates a second; any faster and nobody can read the explanation
+_WATCHED_FEATURES = 4  # as many as Iris has
+_TABLE_HASTE = 5  # how many times sooner the automatic speed gathers pace on a table with more
 _REDONE_IN_DRAG = 200  # updates that are redone at once for each move of a drag
 _CHECKED_AT_ONCE = 0.3  # seconds for which the first frame of a saved run waits for the check of its replay
 _CHECKING = "The saved run is being replayed. Its updates can be worked out once that is done."
@@ -256,9 +258,14 @@ class Player:
     def _pace(self) -> float:
         if self.speed is not None:
             return min(self.speed, 1e18)
+        if self.run is None:
+            return automatic_pace(self._played)
+        problem = self.run.problem
+        # A table that the plot cannot show is opened for its result more than for the watching.
+        is_table = len(problem.data.features) > _WATCHED_FEATURES or problem.data.encoding is not None
         # Large data needs thousands of updates to show anything, so it starts that much faster.
-        batches = len(self.run.problem.train) / self.run.problem.batch if self.run else 1
-        return max(1, batches / 1000) * automatic_pace(self._played)
+        batches = len(problem.train) / problem.batch
+        return max(1, batches / 1000) * automatic_pace(self._played * (_TABLE_HASTE if is_table else 1))
 
     @staticmethod
     def _at_end(run: Run) -> bool:

@@ -68,9 +68,15 @@ def line_name(scene: Scene, *, moving: bool = False) -> str:
     return "boundary" if scene.data.classes else "fit"
 
 
-def misclassified(scene: Scene) -> Floats:
-    """The (n, 2) coordinates of the misclassified points."""
-    return scene.places(scene.frame.wrong) if scene.frame and scene.model else _NOWHERE
+def misclassified(scene: Scene, threshold: float | None = None) -> Floats:
+    """The (n, 2) coordinates of the misclassified points. At a threshold, of those that the frame has scores for."""
+    frame, model = scene.frame, scene.model
+    if frame is None or model is None:
+        return _NOWHERE
+    if threshold is None or len(scene.data.names) != 2:
+        return scene.places(frame.wrong)
+    predicted = model.with_threshold(threshold).decide(frame.scores)
+    return scene.places(frame.sample[predicted != frame.data.values[frame.sample]])
 
 
 def updated(scene: Scene) -> tuple[Floats, str]:

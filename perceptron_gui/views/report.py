@@ -9,7 +9,7 @@ from perceptron_gui.core.evaluation.metrics import rivals
 from perceptron_gui.core.evaluation.quality import at_threshold, baseline, commonest
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Bools, Floats, Ints
-from perceptron_gui.core.support.text import number, percent, quoted, r_squared
+from perceptron_gui.core.support.text import count, number, percent, quoted, r_squared
 from perceptron_gui.core.training.state import Fit
 from perceptron_gui.explain.baseline import shortfall
 from perceptron_gui.explain.threshold import threshold_text
@@ -71,6 +71,17 @@ def warning(frame: Frame, results: Results) -> str:
     """Says so if the model is worse than the baseline, but not while it trains or on the word of a sample."""
     found = {name: fit.score for name, fit in results.fits.items()}
     return "" if results.estimated or frame.playing else shortfall(frame.problem, found.get("train"), found.get("test"))
+
+
+def at_chosen_threshold(frame: Frame, model: Model, rankings: roc.Rankings) -> str:
+    """For the status line: the training rows' errors at the model's threshold, once every row has been counted."""
+    results, threshold = Results.of(frame, model, rankings), threshold_text(model.threshold_in_use)
+    if results.estimated:
+        return f"Results and predictions use a threshold of {threshold}."
+    score = results.fits["train"].score
+    points = count(score.rows, "training point" if frame.test else "point")
+    errors = f"Your threshold of {threshold} misclassifies {score.wrong:,} of {points}."
+    return f"{errors} {warning(frame, results)}".strip()
 
 
 def precision_and_recall(names: tuple[str, ...], confusion: Ints) -> list[list[str]]:

@@ -82,3 +82,9 @@ def test_errors(command, line, status, cause):
     found, out, err = command(line)
     assert (found, out) == (status, "")
     assert cause in err
+
+
+@pytest.mark.parametrize("options", ["--numeric label", "--numeric a --categorical a"])
+def test_numeric_needs_a_column_of_numbers(command, options):
+    status, _, err = command(f"inspect li.csv {options}")
+    assert (status, "--numeric" in err) == (1, True)

@@ -3,9 +3,14 @@ from pathlib import Path
 import pytest
 
 from perceptron_gui import read_data
+from perceptron_gui.api.inputs import as_dataset
 from perceptron_gui.core.settings import Settings
+from perceptron_gui.core.support.text import number
 from perceptron_gui.files.project import Saved, save_project
+from perceptron_gui.session.player import Player
 from perceptron_gui.session.project import Project
+from perceptron_gui.session.restoring import keep
+from tests.making import cloud
 
 
 @pytest.fixture(autouse=True)
@@ -38,3 +43,21 @@ def test_projects_that_cannot_be_trained(command):
     for name in ("empty", "damaged", "absent"):
         status, out, err = command(f"train {name}.perceptron")
         assert (status, out, len(err.splitlines())) == (1, "", 1)
+
+
+@pytest.mark.parametrize("model", ["perceptron", "logistic", "svm", "linear"])
+def test_a_run_saved_half_way_is_reported_as_paused(command, model):
+    data = as_dataset(*cloud(classes=0 if model == "linear" else 2, noise=2), None, model)
+    project, player = Project(data, Settings(model=model)), Player()
+    player.load(data, project.resolved, None)
+    for update in (9, 3):
+        player.seek(update)
+        while player.work() is not None:
+            pass
+    frame = player.frame()
+    save_project(Saved(project, keep(frame)), "half.perceptron")
+    status, out, err = command("train half.perceptron --diagnose")
+    assert (status, err) == (0, "")
+    assert out.startswith("Paused after 3 updates")
+    assert f"loss {number(frame.train.score.loss, 6)}" in out
+    assert ("Optimum:" in out) == (model != "perceptron")

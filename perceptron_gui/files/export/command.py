@@ -16,7 +16,7 @@ from perceptron_gui.files.tables.layout import DELIMITERS, Format
 from perceptron_gui.session.frame import Frame
 
 _EMPTY_CLASS = "A class has no points, and a file cannot say that. Remove the class, and train again."
-_OFF_WHEN_EMPTY = ("drop_invalid", "encode", "categorical", "ignore", "date_format")
+_OFF_WHEN_EMPTY = ("drop_invalid", "encode", "categorical", "numeric", "ignore", "date_format")
 
 
 class Inputs(NamedTuple):

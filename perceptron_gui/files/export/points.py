@@ -75,6 +75,8 @@ def _reads_back_by_default(data: Dataset, labels: list[str]) -> bool:
         numbers = np.array([cells.readings(label).get(".", np.nan) for label in labels])[data.codes]
         rows = np.arange(len(data))
         columns[-1] = replace(columns[-1], numbers=numbers, text_rows=rows, text_codes=data.codes, spellings=labels)
+        if columns[-1].is_numeric and len(columns[-1].word_rows):  # a word among numbers may be taken for a typo
+            return False
     found = roles.assign(Table(columns, Format(), (), []), Choice())
     present = [name for name, amount in zip(data.names, data.counts, strict=True) if amount]
     has_same_roles = found.features == list(range(len(data.features))) and found.likelier is None

@@ -15,7 +15,7 @@ from perceptron_gui.files.tables import cells, dates
 from perceptron_gui.files.tables.choice import Choice
 from perceptron_gui.files.tables.column import Column
 from perceptron_gui.files.tables.labels import Labels, read_labels, row_list
-from perceptron_gui.files.tables.roles import Roles, assign
+from perceptron_gui.files.tables.roles import SAVED, Roles, assign
 from perceptron_gui.files.tables.table import Table
 from perceptron_gui.files.tables.values import days_of, numbers_of
 
@@ -34,7 +34,7 @@ def build(table: Table, choice: Choice, roles: Roles) -> Dataset:
     if not roles.features:
         raise InputError(f"There is no column to learn from, besides the target {quoted(target.name)}.")
     read = [_read_input(table.columns[at], roles.kinds[at], choice, notes) for at in roles.features]
-    y, classes, keep = _read_target(target, roles.labels, choice, notes)
+    y, classes, keep = _read_target(target, roles.labels, choice, notes, is_saved=table.first_line.startswith(SAVED))
 
     gaps = {each.name: np.isnan(values) for each, values in read}
     dropped = _dropped_rows(gaps if choice.missing == "drop" else {}, np.isnan(y), keep, target, choice, notes)
@@ -73,13 +73,13 @@ def _read_input(column: Column, kind: Kind, choice: Choice, notes: list[str]) ->
 
 
 def _read_target(
-    column: Column, labels: Labels | None, choice: Choice, notes: list[str]
+    column: Column, labels: Labels | None, choice: Choice, notes: list[str], *, is_saved: bool
 ) -> tuple[Floats, tuple[str, ...] | None, Bools]:
     """Each row's quantity or class index, with NaN for a gap; the classes; and which rows are of a chosen class."""
     if labels is None:
         return numbers_of(column, choice.drop_invalid), None, np.ones(len(column.numbers), bool)
     gaps = labels.codes < 0
-    if column.is_numeric and choice.classes is None and _has_lone_word(column):
+    if column.is_numeric and choice.classes is None and not is_saved and _has_lone_word(column):
         gaps = np.isnan(numbers_of(column, choice.drop_invalid))
     values, classes, keep = _chosen_classes(labels, choice, column.name, notes)
     values[gaps] = np.nan

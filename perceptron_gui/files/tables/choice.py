@@ -26,6 +26,7 @@ class Choice:
     drop_invalid: bool = False
     encode: bool = False
     categorical: Columns | None = None
+    numeric: Columns | None = None
     date_format: str | None = None
     missing: str = "drop"
 
@@ -37,7 +38,7 @@ class Choice:
             raise SettingError(f"--classes and --positive do not apply to --model {model}.")
         if options.get("missing", "drop") not in FILLS:
             raise SettingError(f"--missing must be one of {', '.join(FILLS)}, not {quoted(options['missing'])}.")
-        for name in options.keys() & {"features", "ignore", "classes", "categorical"}:
+        for name in options.keys() & {"features", "ignore", "classes", "categorical", "numeric"}:
             options[name] = as_list(options[name])
         return Choice(quantity=None if model is None else predicts_quantity(model), **options)
 

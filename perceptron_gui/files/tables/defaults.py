@@ -140,7 +140,7 @@ def _is_constant(column: Column) -> bool:
     )
 
 
-def useless_columns(table: Table, target: int, notes: list[str]) -> dict[int, str]:
+def useless_columns(table: Table, target: int) -> dict[int, str]:
     """The columns that are no features whatever their kind, each with the reason."""
     others = {at: column for at, column in enumerate(table.columns) if at != target}
     has_header = table.columns[target].named
@@ -155,12 +155,18 @@ def useless_columns(table: Table, target: int, notes: list[str]) -> dict[int, st
         if len(numeric) > 1 and _numbers_the_rows(others[at]):
             reasons[at] = "row numbers"
             numeric.remove(at)
-    for at in numeric if len(numeric) > 1 else ():
-        is_suspect = _is_long_count if has_header else _are_long_numbers
-        if looks_like_id(table, at) or (at == 0 and is_suspect(others[at].numbers)):
-            name = quoted(others[at].name)
-            notes.append(f"Kept {name}, but it looks like an id. If it is one, leave it out (--ignore).")
     return reasons
+
+
+def kept_ids(table: Table, target: int, features: list[int]) -> list[str]:
+    """A note for each feature that may be an id."""
+    numeric = {at: table.columns[at] for at in features if table.columns[at].is_numeric}
+    is_suspect = _is_long_count if table.columns[target].named else _are_long_numbers
+    return [
+        f"Kept {quoted(column.name)}, but it looks like an id. If it is one, leave it out (--ignore)."
+        for at, column in numeric.items()
+        if len(numeric) > 1 and (looks_like_id(table, at) or (at == 0 and is_suspect(column.numbers)))
+    ]
 
 
 def looks_like_id(table: Table, at: int) -> bool:

@@ -13,7 +13,7 @@ from perceptron_gui.core.support.text import count, listing, quoted
 from perceptron_gui.files.tables import dates
 from perceptron_gui.files.tables.choice import Choice
 from perceptron_gui.files.tables.column import Column
-from perceptron_gui.files.tables.defaults import default_target, looks_like_id, useless_columns
+from perceptron_gui.files.tables.defaults import default_target, kept_ids, looks_like_id, useless_columns
 from perceptron_gui.files.tables.labels import SURELY_TOO_MANY, Labels, count_labels, read_labels
 from perceptron_gui.files.tables.table import Table
 
@@ -55,21 +55,23 @@ def assign(table: Table, choice: Choice) -> Roles:
     if likelier is not None:
         taken, other = (quoted(table.columns[at].name) for at in (target, likelier))
         notes.append(f"Took {taken} as the target, but {other} looks likelier. --target chooses it.")
-    categorical = {table.find(name) for name in choice.categorical or ()} | _declared_codes(table, target)
+    categorical, numeric = _overruled(table, choice)
+    categorical |= _declared_codes(table, target) - numeric
     kinds: list[Kind] = [
-        "category" if at in categorical or at in declared.categories else _kind(column, choice)
+        "category" if at in categorical or at in declared.categories - numeric else _kind(column, choice)
         for at, column in enumerate(table.columns)
     ]
     if choice.features is not None:
         wanted = list(dict.fromkeys(table.find(name) for name in choice.features))
     else:
         wanted = [at for at in range(len(kinds)) if at != target and at not in ignored]
-        left_out = {} if saved else useless_columns(table, target, notes)
+        left_out = {} if saved else useless_columns(table, target)
         left_out = {at: why for at, why in left_out.items() if at in wanted and at not in categorical}
         left_out |= {at: why for at, why in declared.left_out.items() if at in wanted}
         _leave_out_text(
             table, [at for at in wanted if at not in left_out and at not in categorical], kinds, left_out, choice
         )
+        notes += [] if saved else kept_ids(table, target, [at for at in wanted if at not in left_out])
         notes += _left_out_note(table, left_out)
     features = [at for at in wanted if at not in ignored and at not in left_out]
     labels = _labels(table.columns[target], choice, target in categorical, saved if target == len(kinds) - 1 else None)
@@ -93,6 +95,20 @@ def gap_count(column: Column, kind: Kind) -> int:
     if kind == "category" and len(column.spellings) <= SURELY_TOO_MANY:
         return int((read_labels(column).codes < 0).sum())
     return len(column.numbers) - column.number_count - len(column.word_rows)
+
+
+def _overruled(table: Table, choice: Choice) -> tuple[set[int], set[int]]:
+    """The columns that the user calls categories, and those that the user calls numbers."""
+    categorical, numeric = (
+        {table.find(name) for name in names or ()} for names in (choice.categorical, choice.numeric)
+    )
+    for at in sorted(numeric):
+        name = quoted(table.columns[at].name)
+        if at in categorical:
+            raise InputError(f"{name} cannot be in both --categorical and --numeric.")
+        if not table.columns[at].is_numeric:
+            raise InputError(f"{name} does not hold numbers, so it cannot be in --numeric.")
+    return categorical, numeric
 
 
 def _declared_codes(table: Table, target: int) -> set[int]:

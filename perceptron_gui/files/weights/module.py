@@ -43,8 +43,11 @@ def key(name):
 
 def encode(rows):
     """The FEATURES of a DataFrame, or of rows that are dicts or lists in the order of COLUMNS."""
+    rows = rows.to_dict("records") if hasattr(rows, "columns") else rows
+    if isinstance(rows, dict) or (len(COLUMNS) > 1 and len(rows) and isinstance(next(iter(rows)), (str, int, float))):
+        rows = [rows.to_dict() if hasattr(rows, "to_dict") else rows]  # a single row
     encoded = []
-    for row in rows.to_dict("records") if hasattr(rows, "to_dict") else rows:
+    for row in rows:
         encoded.append([])
         for at, column in enumerate(COLUMNS):
             found = value(row[column["name"] if isinstance(row, dict) else at], column)

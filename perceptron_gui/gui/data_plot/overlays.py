@@ -76,7 +76,7 @@ class Overlays:
         self._name.show((name, marked[0]) if name else ())
         self.rings.mark = styles.misclassified_ring(rows)
         for each, content, entry in (
-            (self.rings, annotations.misclassified(scene), ("◯", theme.WRONG, "misclassified")),
+            (self.rings, annotations.misclassified(scene, extras.threshold), ("◯", theme.WRONG, "misclassified")),
             (self._residuals, scene.residuals(rect), ("│", theme.WRONG, "residual")),
             (self._proof, annotations.proof(scene, extras), ("●", theme.PROOF, "proof")),
         ):

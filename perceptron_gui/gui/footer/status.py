@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QPushButton, QSizePolicy
 from perceptron_gui.core.jit.loops import is_compiling
 from perceptron_gui.core.support.text import count
 from perceptron_gui.core.timeline.run import is_large
-from perceptron_gui.explain.threshold import threshold_text
 from perceptron_gui.gui.state.context import Context
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import button, clear, coloured, framed, label, row, tooltip
 from perceptron_gui.session.frame import Frame
+from perceptron_gui.views import report
 
 # By the words that a verdict begins with.
 _OUTCOMES = {
@@ -148,10 +148,8 @@ class StatusBar(QFrame):
         """The verdict and advice for a run that has ended. Also fills `_offers` with the fixes to suggest."""
         diagnoser = self._context.diagnoser
         advice, found = diagnoser.advice, diagnoser.found
-        if (threshold := self._context.threshold) is None:
-            quality, remedies = diagnoser.shortfall, diagnoser.remedies
-        else:
-            quality, remedies = f"Results and predictions use a threshold of {threshold_text(threshold)}.", []
+        chosen = self._at_threshold(frame)
+        quality, remedies = ("", []) if chosen else (diagnoser.shortfall, diagnoser.remedies)
         self._offers |= {each.button: partial(self._fix, dict(each.changes)) for each in remedies}
         if diagnoser.awaits_request:
             self._offers["Diagnose"] = diagnoser.request
@@ -160,7 +158,14 @@ class StatusBar(QFrame):
                 self._offers[name] = partial(self._fix, dict(changes))
         if found and found.widest is not None and not self._context.view.show_margin and len(frame.data.features) <= 2:
             self._offers["Show the widest margin"] = self._context.toggle_margin
-        return " ".join(filter(None, (frame.verdict, quality, advice.text if advice else "")))
+        return " ".join(filter(None, (frame.verdict, quality, advice.text if advice else "", chosen)))
+
+    def _at_threshold(self, frame: Frame) -> str:
+        """How the weights do at the user's threshold, or "" if there is none."""
+        model = self._context.predictor
+        if model is None or model.threshold is None or frame.train is None or frame.state.outcome == "diverged":
+            return ""
+        return report.at_chosen_threshold(frame, model, self._context.ranker.rankings(frame))
 
     def _fix(self, changes: dict[str, object]) -> None:
         self._context.document.set_settings(changes)
@@ -194,7 +199,9 @@ class StatusBar(QFrame):
         stopped = "Rewound to" if state.updates < frame.head.updates else "Paused in"
         doing = "Training, in" if playback.playing or playback.catching_up else stopped
         text = f"{doing} epoch {max(1, state.epochs_begun):,}. Updates in this epoch: {state.epoch_updates:,}."
-        if frame.train and frame.train.score.wrong is not None and not frame.estimated:
+        if chosen := self._at_threshold(frame):
+            text += f" {chosen}"
+        elif frame.train and frame.train.score.wrong is not None and not frame.estimated:
             text += f" Points now misclassified: {frame.train.score.wrong:,}."
             if frame.ties:
                 text += f" On the line, which training counts as a mistake: {frame.ties:,}."

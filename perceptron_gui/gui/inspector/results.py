@@ -18,7 +18,6 @@ from perceptron_gui.gui.inspector.roc import RocSection
 from perceptron_gui.gui.plotting.items import Lines, Marks
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.state.context import Context
-from perceptron_gui.gui.state.ranker import Ranker
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import Choice, Scrolling, button, coloured, column, framed, label, row, tooltip
 from perceptron_gui.gui.widgets.grid import Grid
@@ -43,8 +42,6 @@ class ResultsPanel(Scrolling):
         self.confusion.on_choice(self._highlight)
         self._baseline = label(style="muted", wrap=True)
         self.warning = label(wrap=True, rich=True)
-        self._ranker = Ranker(context.jobs, self)
-        self._ranker.changed.connect(self.refresh)
         self.roc = RocSection(context)
         self.roc.plot.released.connect(self.refresh)
         self.roc.fold.toggled.connect(lambda: QTimer.singleShot(30, self, self._reveal_roc))  # once it is laid out
@@ -88,7 +85,7 @@ class ResultsPanel(Scrolling):
                 if diverged
                 else "Scores appear here once there are weights. Press Train."
             )
-        rankings = self._ranker.rankings(frame) if len(frame.data.names) == 2 else None
+        rankings = self._context.ranker.rankings(frame) if len(frame.data.names) == 2 else None
         results = report.Results.of(frame, model, rankings)
         self._show_scores(frame, model, results)
         self._classes.setVisible(model.classes is not None)

@@ -7,6 +7,7 @@ from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.data.encoding import Kind
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress
+from perceptron_gui.core.support.text import quoted
 from perceptron_gui.files.atomic import Stamp, stamp
 from perceptron_gui.files.refusal import Refused
 from perceptron_gui.files.tables import dates, roles
@@ -25,7 +26,9 @@ class Survey:
     """What the preview shows of the columns, and which of its controls apply."""
 
     gaps: list[int] = field(default_factory=list)  # of each column
-    kinds: list[Kind] = field(default_factory=list)  # of each column, had the user made none a category
+    kinds: list[Kind] = field(
+        default_factory=list
+    )  # of each column, had neither the user nor the file made numbers a category
     has_gaps: bool = False  # in a feature
     has_words: bool = False  # whether a column of numbers contains stray words
     codes: tuple[str, ...] = ()  # the texts that were, or by default would be, taken for gaps
@@ -64,7 +67,7 @@ def attempt(origin: Path | str, format: Format, asked: Choice, before: Attempt |
             table = read_table(origin, format, progress)
         found = replace(found, table=table, seen=seen, header=tuple(column.name for column in table.columns))
         choice = roles.generous(table, asked)
-        chosen = roles.assign(table, choice)
+        chosen = _with_ids_left_out(table, roles.assign(table, choice), asked, choice)
         progress(1)
         survey = _survey(table, chosen, choice)
         choice = replace(choice, missing=asked.missing if survey.has_gaps else "drop")
@@ -77,6 +80,14 @@ def attempt(origin: Path | str, format: Format, asked: Choice, before: Attempt |
         return replace(found, problem=str(error))
 
 
+def _with_ids_left_out(table: Table, chosen: Roles, asked: Choice, choice: Choice) -> Roles:
+    """What `generous` ignores was left out unasked, so the user is told, and can bring it back."""
+    names = [name for name in choice.ignore or () if name not in (asked.ignore or ())]
+    notes = [f"Left out {quoted(name)}, which looks like an id." for name in names]
+    left_out = chosen.left_out | {table.find(name): "an id" for name in names}
+    return replace(chosen, left_out=left_out, notes=chosen.notes + notes)
+
+
 def _survey(table: Table, chosen: Roles, choice: Choice) -> Survey:
     columns, target = table.columns, table.columns[chosen.target]
     words = [len(each.word_rows) if kind == "number" else 0 for each, kind in zip(columns, chosen.kinds, strict=True)]
@@ -86,9 +97,11 @@ def _survey(table: Table, chosen: Roles, choice: Choice) -> Survey:
     ]
     used = [*chosen.features, chosen.target]
     formats = (_rival_formats(columns[at]) for at in chosen.features if chosen.kinds[at] == "date")
+    codes = [at + 1 for at in table.declared.categories if columns[at].is_numeric]
+    plain = replace(choice, categorical=None, numeric=codes)
     return Survey(
         gaps=gaps,
-        kinds=roles.assign(table, replace(choice, categorical=None)).kinds if choice.categorical else chosen.kinds,
+        kinds=roles.assign(table, plain).kinds if choice.categorical or codes else chosen.kinds,
         has_gaps=any(gaps[at] for at in chosen.features),
         has_words=any(words[at] for at in used),
         codes=tuple(dict.fromkeys(code for at in used for code in _usual_codes(columns[at]))),

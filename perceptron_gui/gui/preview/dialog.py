@@ -52,6 +52,7 @@ class _Checklist(QListWidget):
             self.item(at).setText(shorten(text))
             self.item(at).setCheckState(Qt.CheckState.Checked if key in checked else Qt.CheckState.Unchecked)
         self.blockSignals(False)
+        self.setFixedHeight(min(len(options), 5) * max(0, self.sizeHintForRow(0)) + 2 * self.frameWidth() + 4)
 
 
 class PreviewDialog(Dialog):
@@ -79,7 +80,6 @@ class PreviewDialog(Dialog):
         every = button("All", "Use every column that makes sense.", partial(self._choose_all, None), "small")
         none = button("None", "Leave out every column, to pick a few.", partial(self._choose_all, []), "small")
         self._class_box = framed(column(label("Classes", "heading"), self.classes))
-        self._class_box.setMaximumHeight(108)
         side = framed(column(form, row(label("Columns", "heading"), None, every, none), self.columns, self._class_box))
         side.setFixedWidth(310)
         self.notes = QPlainTextEdit(readOnly=True, tabChangesFocus=True)

@@ -15,7 +15,7 @@ def use_of(roles: Roles, at: int) -> str:
 
 
 def possible_uses(table: Table, roles: Roles, at: int, kind: Kind) -> list[str]:
-    """`kind` is what the column is, unless the user makes it a category."""
+    """`kind` is what the column is, unless the user or the file makes it a category."""
     column = table.columns[at]
     if at == roles.target or column.is_empty:
         return [use_of(roles, at)]
@@ -36,6 +36,7 @@ def with_use(table: Table, roles: Roles, choice: Choice, at: int, use: str) -> C
             use == "category" and (roles.kinds[at] != "category" or name in (choice.categorical or ())),
         )
         or None,
+        numeric=listed(choice.numeric, use == "number" and at in table.declared.categories) or None,
     )
     if use == TARGET:
         features = listed(choice.features, False) or None

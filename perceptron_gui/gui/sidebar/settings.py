@@ -17,6 +17,7 @@ from perceptron_gui.gui.widgets.basic import Choice, button, column, framed, lab
 _COMMON = ("model", "hidden", "activation", "method", "batch_size", "lr", "epochs", "test_size")
 _FEATURES = ("degree", "terms", "centre", "kernel", "kernel_degree", "gamma")
 _DESCENT = ("optimizer", "momentum", "schedule", "l2", "l1")
+_TEST_FILE_TIP = "The test points come from a file. To hold out a share, use Data > Remove the test file's points."
 # The collapsible sections, by title.
 _FOLDS = {
     "Features and kernels": _FEATURES,
@@ -137,10 +138,21 @@ class SettingsPanel(QWidget):
                 self._show_text(name, field)
             self._forms[name].setRowVisible(field, settings.uses(name) and len(spec.choices) != 1)
         self._shown = settings
+        self._show_test_file(bool(document.data.test_rows))
         self._forms["terms"].setRowVisible(self.toggles, len(document.data.features) == 2)
         self.toggles.refresh()
         for title in _FOLDS:
             self._fold(title)
+
+    def _show_test_file(self, is_open: bool) -> None:
+        """A test file takes the place of the test share."""
+        field = self.fields["test_size"]
+        if isinstance(field, QLineEdit) and (is_open or not field.isEnabled()):
+            field.setEnabled(not is_open)
+            self._show_text("test_size", field)
+            field.setToolTip(tooltip(_TEST_FILE_TIP if is_open else SPECS["test_size"].help))
+            if is_open:
+                field.setText("test file")
 
     def _show_rate(self) -> None:
         frame, field = self._context.playback.frame, self.fields["lr"]

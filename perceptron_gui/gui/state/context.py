@@ -13,6 +13,7 @@ from perceptron_gui.gui.state.diagnoser import Diagnoser
 from perceptron_gui.gui.state.document import Document
 from perceptron_gui.gui.state.editor import Editor
 from perceptron_gui.gui.state.playback import Playback
+from perceptron_gui.gui.state.ranker import Ranker
 from perceptron_gui.gui.threads.jobs import Jobs
 from perceptron_gui.session import compare
 from perceptron_gui.session.project import Pin
@@ -32,12 +33,14 @@ class Context(QObject):
         self.racing = Racing(self.document, self.playback, self)
         self.controls = Controls(self.playback, self.racing)
         self.diagnoser = Diagnoser(self.playback, self.jobs, self)
+        self.ranker = Ranker(self.jobs, self)
         self.editor = Editor(self.document, self.playback, self.jobs, self)
         self.view = DataView(self.document, self.playback, self.racing, self.editor, self)
         self._watchers: dict[Callable[[], None], float] = {}  # each with the time of its next refresh in a fast run
         self._pins: tuple[object, dict[str, Pin]] = None, {}
         for signal in (self.document.changed, self.diagnoser.changed, self.view.changed, self.racing.switched):
             signal.connect(self.refresh)
+        self.ranker.changed.connect(self.refresh)
         self.playback.changed.connect(self._on_new_frame)
         self.editor.informed.connect(self.informed)
         self.document.informed.connect(self.informed)

@@ -82,6 +82,10 @@ def test_every_way_in_and_out_gives_the_answer_of_pandas(folder, capsys):
                 assert each.predict(rows) == wanted
     assert runpy.run_path("weights.py")["predict"](folder) == wanted
     assert runpy.run_path("weights.py")["predict"](pd.read_csv("new.csv")) == wanted
+    one = houses().dropna().iloc[0]
+    for row in (one, one.to_dict(), one[["area", "zone", "sold"]].tolist()):
+        for predict in (result.predict, runpy.run_path("weights.py")["predict"]):
+            assert predict(row) == pytest.approx(result.predict(houses().dropna()[:1]))
     main(["predict", "weights.json", "new.csv", "--json"])
     assert json.loads(capsys.readouterr().out)["predictions"] == wanted
 

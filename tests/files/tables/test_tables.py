@@ -5,7 +5,7 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from perceptron_gui import InputError, read_data
@@ -190,6 +190,7 @@ NAMES = st.sampled_from(
     st.lists(NAMES, min_size=2, max_size=3, unique=True) | st.none(),
     st.lists(st.tuples(NUMBERS, NUMBERS), min_size=3, max_size=6),
 )
+@example(columns=["a", "b", "c"], classes=["1", "z"], points=[(0.0, 0.0)] * 3)
 def test_saved_points_open_to_the_same_data(tmp_path, columns, classes, points):
     values = np.arange(len(points)) % len(classes or "ab")
     ids = np.arange(1, len(points) + 1)

@@ -108,3 +108,17 @@ def test_there_is_no_curve_for_three_classes(user):
     user.train()
     assert panel.confusion.isVisible()
     assert not panel.roc.isVisible()
+
+
+@pytest.mark.parametrize("rows", [200, 9000])
+def test_the_rings_and_the_status_follow_the_threshold(user, rows):
+    panel = results(user, rows, model="logistic")
+    user.type(panel.roc.field, "0.02")
+    user.settle()
+    for _ in ("at the end", "rewound"):
+        model, sample = user.frame.model, user.frame.sample
+        wrong = (model.probabilities(model.scores(user.data.X))[:, 1] > 0.02) != user.data.values
+        assert f"threshold of 0.02 misclassifies {wrong.sum():,} of {rows:,} points" in user.status
+        assert "worse than the baseline" in user.status
+        assert np.array_equal(user.canvas.overlays.rings.content, user.data.X[sample[wrong[sample]]])
+        user.keys("Left")

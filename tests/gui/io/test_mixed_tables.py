@@ -262,3 +262,33 @@ def test_the_command_does_not_name_a_file_that_has_changed(user, tmp_path):
     (tmp_path / "shop.csv").write_text(shop(10))
     user.menu(Action.COPY_COMMAND)
     assert "shop.csv" not in QApplication.clipboard().text()
+
+
+def test_a_test_file_takes_the_place_of_the_test_share(user, tmp_path):
+    (tmp_path / "test.csv").write_text(shop(21, seed=1))
+    user.set(test_size=20)
+    field = user.window.settings.fields["test_size"]
+    share = field.text()
+    user.export(Action.OPEN_TEST_POINTS, tmp_path / "test.csv")
+    assert (field.isEnabled(), field.text()) == (False, "test file")
+    user.menu(Action.REMOVE_TEST_POINTS)
+    assert (field.isEnabled(), field.text(), len(user.frame.problem.test)) == (True, share, 12)
+
+
+def test_a_declared_category_can_be_a_number_again(start, tmp_path):
+    header = "@relation r\n@attribute rooms {1,2,3}\n@attribute area real\n@attribute class {a,b}\n@data\n"
+    (tmp_path / "flats.arff").write_text(header + "".join(f"{1 + n % 3},{n}.5,{'ab'[n > 5]}\n" for n in range(12)))
+    user = start(tmp_path / "flats.arff")
+    for wanted, features in (("number", 2), ("category", 3), ("number", 2)):
+        use(user, "rooms", wanted)
+        assert len(user.dialog.attempt.data.features) == features
+    user.accept()
+    assert check_copied_command(user, tmp_path)[1]["features"] == ["rooms", "area"]
+
+
+def test_a_likely_id_is_named_and_can_be_brought_back(previewing):
+    user, preview = previewing("".join(f"{1_000_000 + n * n},{n % 7},{n % 5},{n % 2}\n" for n in range(30)))
+    assert preview.notes.toPlainText() == 'Left out "column 1", which looks like an id.'
+    use(user, "column 1", "number")
+    assert "Left out" not in preview.notes.toPlainText()
+    assert preview.attempt.data.features[0] == "column 1"

@@ -10,6 +10,7 @@ from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.timeline import mistakes
 from perceptron_gui.files.atomic import PathLike
 from perceptron_gui.session.racetrack import RaceFrame
 from perceptron_gui.views.annotations import Extras
@@ -23,6 +24,7 @@ KINDS = {
     "both": ("Data and error curve", (11.0, 5.2)),
     "data": ("Data", (6.4, 5.6)),
     "error": ("Error curve", (6.0, 4.0)),
+    "mistakes": ("Mistakes per epoch", (6.0, 4.0)),
     "weights": ("Paths of the weights", (11.0, 5.0)),
     "bars": ("Weights as bars", (6.0, 4.0)),
     "residuals": ("Residuals", (6.0, 4.0)),
@@ -81,6 +83,8 @@ class Picture:
             return "" if frame.model else "The weights have grown too large to draw."
         if frame is None or not (frame.head.updates or (model and kind in ("bars", "residuals", "roc"))):
             return "There is no run to draw yet. Press Train first."
+        if kind == "mistakes" and not mistakes.are_counted_in(frame.stretches):
+            return mistakes.NOT_COUNTED
         if kind == "weights" and not has_path(frame):
             return TOO_MANY
         if kind == "bars" and (model is None or not model.weighs_terms):
@@ -118,6 +122,8 @@ class Page:
             raise InputError(_NEEDS_LAYERS)
         if self.kind == "hidden" and data.classes is None:
             raise InputError(_NEEDS_CLASSES)
+        if self.kind == "mistakes" and not mistakes.are_counted(settings):
+            raise InputError(mistakes.NOT_COUNTED)
         if self.kind == "residuals" and data.classes is not None:
             raise InputError(_NEEDS_REGRESSION)
         if self.kind == "roc" and len(data.names) != 2:

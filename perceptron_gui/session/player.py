@@ -261,10 +261,12 @@ class Player:
         if self.run is None:
             return automatic_pace(self._played)
         problem = self.run.problem
-        # A table that the plot cannot show is opened for its result more than for the watching.
-        is_table = len(problem.data.features) > _WATCHED_FEATURES or problem.data.encoding is not None
         # Large data needs thousands of updates to show anything, so it starts that much faster.
         batches = len(problem.train) / problem.batch
+        if problem.network:  # it needs hundreds of epochs, and is watched as a whole
+            return 8 * min(batches, 32) * automatic_pace(self._played)
+        # A table that the plot cannot show is opened for its result more than for the watching.
+        is_table = len(problem.data.features) > _WATCHED_FEATURES or problem.data.encoding is not None
         return max(1, batches / 1000) * automatic_pace(self._played * (_TABLE_HASTE if is_table else 1))
 
     @staticmethod

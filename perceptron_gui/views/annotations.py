@@ -1,12 +1,14 @@
 """The lines and markers that are drawn over the points of the data plot."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import numpy as np
 
 from perceptron_gui.core.diagnosis.findings import Diagnosis
-from perceptron_gui.core.geometry.boundaries import Rect
-from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.geometry.boundaries import Plane, Rect, segment, shapes
+from perceptron_gui.core.models.model import Model
+from perceptron_gui.core.support.arrays import Floats, Ints
 from perceptron_gui.session.project import Pin
 from perceptron_gui.views.network.diagram import Unit
 from perceptron_gui.views.network.pictures import first_layer_lines
@@ -27,6 +29,8 @@ class Extras:
     band: bool | None = None  # the learned line's margin; None draws it for the SVM alone
     unit_lines: bool = False  # of a network's first layer
     unit: Unit | None = None  # the one under the mouse
+    runs: tuple[Model, ...] = ()  # of an experiment
+    asked: Ints | None = None  # the ids of the next update's points, while its result is to be predicted
 
 
 def lines(scene: Scene, extras: Extras, rect: Rect) -> dict[str, list[Floats]]:
@@ -48,7 +52,25 @@ def lines(scene: Scene, extras: Extras, rect: Rect) -> dict[str, list[Floats]]:
         shift = np.eye(1, diagnosis.widest.shape[1])
         edges = (frame.problem.primal_model(diagnosis.widest + side * shift) for side in (-1, 0, 1))
         found["widest margin"] = [line for edge in edges for line in scene.outline(edge, rect)]
+    if target := target_line(scene, rect):
+        found["target"] = target
+    if extras.runs and not scene.by_score and extras.runs[0].features == scene.data.features:
+        found["other runs"] = _outlines(extras.runs, scene.plane, rect)
     return found
+
+
+def target_line(scene: Scene, rect: Rect) -> list[Floats]:
+    """The line that labelled generated points."""
+    line = scene.data.target_line
+    if line is None or scene.by_score:
+        return []
+    return segment(np.array([line[0], *(line[1 + axis] for axis in scene.plane.axes)]), rect.corners)
+
+
+@lru_cache(maxsize=1)
+def _outlines(models: tuple[Model, ...], plane: Plane, rect: Rect) -> list[Floats]:
+    """Cached, since they stay as they are from one frame of a run to the next."""
+    return [line for model in models for line in shapes(model, plane, rect).lines]
 
 
 def suits_equal_axes(scene: Scene, rect: Rect) -> bool:
@@ -84,6 +106,12 @@ def updated(scene: Scene) -> tuple[Floats, str]:
     step = scene.frame.explanation if scene.frame and scene.model else None
     places = scene.places(step.rows) if step else _NOWHERE
     return places, f"point {scene.data.ids[step.rows[0]]}" if step and len(places) == len(step.rows) == 1 else ""
+
+
+def asked(scene: Scene, ids: Ints) -> tuple[Floats, str]:
+    """As `updated`, for the update that comes next."""
+    places = scene.places(scene.data.locate(ids))
+    return places, f"next: point {ids[0]}" if len(places) == len(ids) == 1 else ""
 
 
 def proof(scene: Scene, extras: Extras) -> Floats:

@@ -35,6 +35,7 @@ from perceptron_gui.core.training.kept_weights import kept
 from perceptron_gui.core.training.trainer import Trainer, first_state
 from perceptron_gui.files.project import load_project, save_project
 from perceptron_gui.gui.action_ids import Action, Group
+from perceptron_gui.gui.experiments.dialog import ExperimentDialog
 from perceptron_gui.gui.homework.dialog import CheckDialog
 from perceptron_gui.gui.network.panel import NetworkPanel
 from perceptron_gui.gui.plotting.plot import Plot
@@ -45,7 +46,7 @@ from tests.gui.ledger import Ledger
 from tests.gui.user import LEFT, PLAIN, RIGHT, User, pump, until
 
 KEYS = "Space Space Space Right Right Left Shift+Right Home End Ctrl+R Ctrl+Z Ctrl+Z Ctrl+Y Ctrl+P Ctrl+A Escape Delete"
-KEYS = f"{KEYS} 1 2 3 N P P P B M E F ] ] [ Ctrl+1 Ctrl+2 Ctrl+3 Ctrl+4 Ctrl+T Ctrl+C Ctrl+- Alt+Up".split()
+KEYS = f"{KEYS} 1 2 3 N P P P B M E F Q ] ] [ Ctrl+1 Ctrl+2 Ctrl+3 Ctrl+4 Ctrl+T Ctrl+C Ctrl+- Alt+Up".split()
 TYPED = ["", "0", "1", "2", "3", "7", "40", "0.01", "0,5", "-1", "1e9", "1e-9", "nan", "auto", "random", "1,2,3", "<b>"]
 TYPED += ["York", "NA", "?, 7", "2024-02-29", "3, York, 2024-01-30"]
 TABLES = {
@@ -74,10 +75,12 @@ class Monkey:
         weights |= {self.cell: 4, self.wheel: 2, self.load: 1.5, self.reopen: 0.1, self.jump_ahead: 8}
         weights |= {
             self.test_points: 1,
+            self.experiment: 1,
             self.predict: 1,
             self.check_work: 0.5,
             self.race: 1.5,
             self.terms: 2,
+            self.lecture: 3,
             self.threshold: 2,
             self.network: 2,
             self.change_file: 0.5,
@@ -114,7 +117,7 @@ class Monkey:
 
     def mouse(self):
         canvas, dice = self.user.canvas, self.dice
-        plot = canvas if dice.random() < 0.8 else self.choose(self.visible(Plot))
+        plot = canvas if dice.random() < 0.8 else self.choose(self.visible(Plot) or [canvas])
         viewport, button, spot = plot.viewport(), dice.choice([LEFT, LEFT, RIGHT]), self.spot(plot)
         x, y = canvas.shown.xy
         if plot is canvas and len(x) and dice.random() < 0.3:
@@ -200,6 +203,27 @@ class Monkey:
         self.user.window.inspector.show_tab("Results")
         self.user.type(self.user.window.inspector.panels["Results"].point, self.choose(TYPED))
 
+    def lecture(self):
+        """Answer a question, write a note, enlarge a card, count mistakes, or copy for a handout."""
+        user, window, roll = self.user, self.user.window, self.dice.random()
+        if roll < 0.4:
+            if not user.context.quiz.is_on:
+                window.menu_actions[Action.PREDICT_THEN_REVEAL].trigger()
+            user.keys("Right")
+            if (question := user.context.quiz.question) and window.quiz.field.isVisible():
+                user.type(window.quiz.field, self.choose([*TYPED, *["; ".join(map(str, question.after))] * 9]))
+                self.tally["right answers"] += bool(user.context.quiz.is_right)
+        elif roll < 0.5:
+            window.menu_actions[Action.WRITE_NOTE].trigger()
+            user.dialog.field.setPlainText(self.choose(["", "<b>Why?", "a\n" * 9, "Step twice. " * 45]))
+            user.press(user.dialog.ok)
+        elif roll < 0.7:
+            user.press(self.choose([each for each in window.enlarger.buttons.values() if each.isVisible()]))
+        elif roll < 0.85:
+            window.error_card.show_mistakes()
+        else:
+            window.menu_actions[Action.COPY_HANDOUT].trigger()
+
     def check_work(self):
         self.user.window.menu_actions[Action.CHECK_WORK].trigger()
 
@@ -214,6 +238,23 @@ class Monkey:
         until(lambda: not dialog.is_busy or time.monotonic() > patience)
         self.tally["checks of homework"] += dialog.report is not None
         QTest.mouseClick(dialog.switch if dialog.switch.isVisible() else dialog.ok, LEFT)
+
+    def experiment(self):
+        """Start a small experiment, or click in the one on screen. `control` finds its buttons."""
+        card = self.user.window.experiment
+        if card.isVisible() and self.dice.random() < 0.7:
+            QTest.mouseClick(card.plot.viewport(), LEFT, PLAIN, self.spot(card.plot.viewport()))
+        else:
+            self.user.window.menu_actions[Action.EXPERIMENT].trigger()
+
+    def set_up_experiment(self, dialog):
+        for choice in (dialog.source, *(choice for choice, _ in dialog.varied)):
+            if choice.isVisible() and self.dice.random() < 0.4:
+                self.user.pick(choice, choice.itemText(self.dice.choice([0, self.dice.randrange(choice.count())])))
+        dialog.fields["folds"].setText(self.dice.choice(["1", "1", "3"]))
+        self.user.type(dialog.fields["repeats"], self.choose(["1", "2", "25", "0"]))
+        if dialog.isVisible():  # it cannot be run
+            QTest.keyClick(dialog, Qt.Key.Key_Escape)
 
     def change_file(self):
         """Another program adds a row to a table, or touches the open project."""
@@ -271,6 +312,8 @@ class Monkey:
             answer = self.choose(dialog.buttons())
             self.ledger.answer(answer.text())
             QTest.mouseClick(answer, LEFT)
+        elif isinstance(dialog, ExperimentDialog):
+            self.set_up_experiment(dialog)
         elif self.dice.random() < 0.4:
             QTest.keyClick(dialog, Qt.Key.Key_Return)
         elif isinstance(dialog, PreviewDialog) and self.dice.random() < 0.6:
@@ -372,7 +415,8 @@ class Monkey:
         assert user.canvas.shown.data.same_points(data)
         assert len(window.classes.rows) == len(data.names)
         shown = [label.text() for label in self.visible(QLabel)]
-        assert not [text for text in shown if re.search(r"\b(nan|inf)\b", text) and "quot;nan" not in text], shown
+        not_numbers = [text for text in shown if re.search(r'(?<!")(?<!quot;)\b(nan|inf)\b', text)]  # unless quoted
+        assert not not_numbers, not_numbers
         for each, place in zip(data.inputs.inputs, data.inputs.places, strict=True):
             block = data.X[:, place]
             assert each.kind != "category" or (np.isin(block, (0, 1)).all() and (block.sum(axis=1) <= 1).all())
@@ -410,6 +454,8 @@ class Monkey:
         again = load_project(path)
         data = saved.project.data
         assert (again.project.data.encoding, again.project.data.test_rows) == (data.encoding, data.test_rows)
+        assert again.project.own_note == saved.project.own_note
+        assert (again.project.experiment is None) == (saved.project.experiment is None)
         assert again.project.axes == saved.project.axes
         assert again.project.threshold == saved.project.threshold_in_effect
         assert again.project.race == saved.project.race

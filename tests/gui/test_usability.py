@@ -91,11 +91,11 @@ def test_the_theme_reaches_the_plots_and_is_remembered(start):
     assert start().window.appearance.choice == "dark"
 
 
-def test_a_presentation_has_large_text_and_only_the_plots_and_transport(user):
+def test_a_presentation_has_large_text_and_no_settings(user):
     window, size = user.window, user.window.transport.total.font().pixelSize()
     user.keys("F5")
     assert window.transport.total.font().pixelSize() > 1.4 * size
-    assert [each.isVisible() for each in (window.settings, window.inspector, window.error_card)] == [False, False, True]
+    assert [each.isVisible() for each in (window.settings, window.inspector, window.error_card)] == [False, True, True]
     assert user.canvas.x_axis.size().height() == 54
     assert window.minimumSizeHint().width() <= 1280
     user.keys("Escape")

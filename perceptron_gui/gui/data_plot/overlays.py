@@ -25,6 +25,8 @@ _SIGNS_AND_Z = {
     "threshold": ("╌", 16),
     "first-layer unit": ("─", 13),
     "its line": ("━", 17),
+    "target": ("╌", 14),
+    "other runs": ("─", 2),
     "w": ("➝", 21),
 }
 
@@ -70,7 +72,7 @@ class Overlays:
             line.show(lines.get(name, []))
             if line.content:
                 legend.append((sign, line.style.colour, name))
-        marked, name = annotations.updated(scene)
+        marked, name = annotations.updated(scene) if extras.asked is None else annotations.asked(scene, extras.asked)
         self._batch.mark = styles.UPDATED_POINT if name else styles.UPDATED_BATCH
         self._batch.show(marked)
         self._name.show((name, marked[0]) if name else ())

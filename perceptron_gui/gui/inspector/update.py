@@ -5,7 +5,7 @@ import html
 import io
 from functools import partial
 
-from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtCore import QModelIndex, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QButtonGroup
 
 from perceptron_gui.core.support.progress import Progress
@@ -13,6 +13,7 @@ from perceptron_gui.core.support.text import number
 from perceptron_gui.core.timeline.history import table
 from perceptron_gui.explain.backpropagation import PARTS
 from perceptron_gui.explain.explanation import Part, Working
+from perceptron_gui.gui.inspector.gram import GramSection
 from perceptron_gui.gui.inspector.weight_chooser import WeightChooser
 from perceptron_gui.gui.state.context import Context
 from perceptron_gui.gui.style import theme
@@ -54,6 +55,7 @@ class UpdatePanel(Scrolling):
         self.table = Grid("Updates", "The weights after each update. Click a row to go there.")
         self.table.setSelectionMode(Grid.SelectionMode.NoSelection)
         self.table.setMinimumHeight(3 * ROW_HEIGHT)
+        self.table.rounds = True
         self.table.on_choice(self._go_to)
         self.story.setAlignment(Qt.AlignmentFlag.AlignTop)
         layout = column(
@@ -67,6 +69,9 @@ class UpdatePanel(Scrolling):
             spacing=5,
         )
         layout.setStretchFactor(self.table, 1000)
+        self.gram = GramSection()
+        self.gram.fold.toggled.connect(lambda: QTimer.singleShot(30, self, lambda: self.ensureWidgetVisible(self.gram)))
+        layout.addWidget(self.gram)
         layout.addStretch(1)
         self.fill(layout)
 
@@ -93,15 +98,16 @@ class UpdatePanel(Scrolling):
         self.working.setVisible(bool(lines))
         self.note.setText(step.note if step else "")
         self.note.setVisible(bool(self.note.text()))
+        self.gram.show_frame(frame)
         self.copy.setVisible(state is not None)
         self.table.setVisible(bool(page and page.updates))
         if frame and page and page.updates and (page is not self._page or weight != self._column):
             self._page, here = page, frame.state.updates - page.updates[0]
             self._column, header, cells = weight, page.header, page.cells
             if weight is not None and frame.problem.network:
-                header = [*header[:2], frame.problem.network.place(weight).name(), *header[2:]]
+                header = [*header[:3], frame.problem.network.place(weight).name(), *header[3:]]
                 values = (number(parameters[weight]) for parameters in page.parameters)
-                cells = [[*line[:2], value, *line[2:]] for line, value in zip(cells, values, strict=True)]
+                cells = [[*line[:3], value, *line[3:]] for line, value in zip(cells, values, strict=True)]
             self.table.show_rows(header, cells, lambda at, _: theme.ACCENT_GROUND if at == here else "")
             self.table.keep_in_view(here)
 

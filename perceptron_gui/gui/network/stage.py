@@ -24,6 +24,7 @@ class Stage(QSplitter):
         self._curve = right.widget(0)
         self._usual_sizes: list[list[int]] = []  # of the two columns, while the network is large
         self._presenting = False
+        self._wants_data = self._wants_curve = self._wants_panels = True
         self.addWidget(middle)
         context.watch(self.refresh)
 
@@ -34,6 +35,11 @@ class Stage(QSplitter):
     def present(self, presenting: bool) -> None:
         self._presenting = presenting
         self.refresh()
+
+    def choose(self, *, data: bool = True, curve: bool = True, panels: bool = True) -> None:
+        """Leave out what a presentation does not show."""
+        self._wants_data, self._wants_curve, self._wants_panels = data, curve, panels
+        self._fit_panels()
 
     def show_panels(self) -> None:
         """Shrink the network if it has pushed the panels out."""
@@ -57,9 +63,12 @@ class Stage(QSplitter):
     def _fit_panels(self) -> None:
         across = self.parentWidget()
         has_room = across is not None and across.width() >= _ROOM_FOR_ALL and not self._presenting
-        self._panels.setVisible(has_room or not self.is_open)
+        self._panels.setVisible(self._wants_panels and (has_room or not self.is_open))
+        self._middle.setVisible(self._wants_data)
+        self.setVisible(self._wants_data or self.is_open)
         if self._curve:
-            self._curve.setVisible(not self.is_open or self.height() >= _ROOM_FOR_CURVE * theme.look.zoom)
+            fits = not self.is_open or self.height() >= _ROOM_FOR_CURVE * theme.look.zoom
+            self._curve.setVisible(self._wants_curve and fits)
 
     def _open(self) -> None:
         assert self._curve

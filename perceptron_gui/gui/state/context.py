@@ -13,6 +13,7 @@ from perceptron_gui.gui.state.diagnoser import Diagnoser
 from perceptron_gui.gui.state.document import Document
 from perceptron_gui.gui.state.editor import Editor
 from perceptron_gui.gui.state.playback import Playback
+from perceptron_gui.gui.state.quiz import Quiz
 from perceptron_gui.gui.state.ranker import Ranker
 from perceptron_gui.gui.threads.jobs import Jobs
 from perceptron_gui.session import compare
@@ -32,15 +33,20 @@ class Context(QObject):
         self.playback = Playback(self.document, self.jobs, self)
         self.racing = Racing(self.document, self.playback, self)
         self.controls = Controls(self.playback, self.racing)
+        self.quiz = Quiz(self.playback, self.jobs, self)
         self.diagnoser = Diagnoser(self.playback, self.jobs, self)
         self.ranker = Ranker(self.jobs, self)
         self.editor = Editor(self.document, self.playback, self.jobs, self)
         self.view = DataView(self.document, self.playback, self.racing, self.editor, self)
+        self.run_lines: tuple[Model, ...] = ()  # an experiment's runs, while they are drawn over the data
         self._watchers: dict[Callable[[], None], float] = {}  # each with the time of its next refresh in a fast run
         self._pins: tuple[object, dict[str, Pin]] = None, {}
         for signal in (self.document.changed, self.diagnoser.changed, self.view.changed, self.racing.switched):
             signal.connect(self.refresh)
         self.ranker.changed.connect(self.refresh)
+        self.quiz.changed.connect(self.refresh)
+        self.document.replaced.connect(self.quiz.drop)
+        self.racing.switched.connect(self.quiz.drop)
         self.playback.changed.connect(self._on_new_frame)
         self.editor.informed.connect(self.informed)
         self.document.informed.connect(self.informed)
@@ -96,7 +102,7 @@ class Context(QObject):
     @property
     def extras(self) -> Extras:
         """What the data plot shows besides the points and the current run."""
-        view = self.view
+        view, question = self.view, self.quiz.question
         return Extras(
             self.pins,
             self.diagnoser.found,
@@ -106,6 +112,8 @@ class Context(QObject):
             view.show_band,
             view.show_unit_lines,
             view.hovered_unit,
+            self.run_lines,
+            asked=question.points if question else None,
         )
 
     def toggle_margin(self) -> None:

@@ -159,6 +159,7 @@ class _Adviser:
             penalised = try_settings(self.problem, self.state, {"l2": 0.01}, self._progress)
             if penalised and penalised.outcome == "converged":
                 self.fixes["Add an L2 penalty"] = {"l2": 0.01}
+            self._offer_momentum()
         elif (
             self.problem.loss.has_corner and found.separable and not self.settings.is_penalised and not self.score.loss
         ):
@@ -181,6 +182,15 @@ class _Adviser:
             self._offer_longer("It needs longer: the loss goes on falling, to {loss}.")
         elif self.score.loss - (found.optimum_loss or self.score.loss) > 0.001 * self._constant_loss:
             self.offer("Train on, with no tolerance", {"tol": 0.0})
+
+    def _offer_momentum(self) -> None:
+        """On separable classes the gradient fades, and plain descent can end with a few points still wrong."""
+        if self.found.separable and self.score.wrong and self.settings.optimizer == "plain":
+            changes = {"optimizer": "nesterov"}
+            trial = try_settings(self.problem, self.state, changes, self._progress)
+            if trial and not trial.train.wrong and trial.train.loss < self.score.loss:
+                self.sentences.append("With Nesterov's momentum, every point is classified correctly.")
+                self.fixes["Use momentum"] = changes
 
     @property
     def _constant_loss(self) -> float:

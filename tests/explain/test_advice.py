@@ -77,3 +77,15 @@ def test_a_fix_that_would_not_help_is_not_offered():
 def test_a_margin_says_its_units(scale, words):
     made, state = ended(([[0], [100]], [0, 1]), {"scale": scale})
     assert words in advise(made, state, diagnose(made)).text
+
+
+def test_momentum_is_offered_for_the_last_few_points_of_separable_classes():
+    def finished(**changes):
+        made = problem(*cloud(200, 2, noise=0, seed=5), model="logistic", epochs=100, **changes)
+        state = Trainer(made, first_state(made)).finish(first_state(made))
+        return made.score(state.parameters, made.train).wrong, advise(made, state, diagnose(made)).fixes
+
+    wrong, fixes = finished()
+    assert wrong
+    wrong, fixes = finished(**fixes["Use momentum"])
+    assert (wrong, "Use momentum" in fixes) == (0, False)

@@ -13,6 +13,7 @@ from perceptron_gui.session.frame import Frame
 from perceptron_gui.session.player import Player
 
 _FRAME_INTERVAL = 1 / 64  # seconds between frames
+_MOST_MADE_UP = 0.04  # seconds
 
 
 class _Numbered(NamedTuple):
@@ -50,6 +51,7 @@ class Worker(QThread):
         self._drawn = True
         self.seek_progress: float | None = None  # the GUI thread reads it, since no frame is sent during a replay
         self._serial, self._next_frame = 0, 0.0
+        self._waiting_since: float | None = None  # while training that is due waits for a frame to be drawn
 
     def send(self, serial: int, command: Command) -> None:
         """Queue a command. Reports carry its `serial` once it has been carried out. Call on the GUI thread."""
@@ -73,6 +75,7 @@ class Worker(QThread):
         while not self.isInterruptionRequested():
             try:
                 self._execute_all(player, self._wait_for_commands(pause))
+                self._make_up_for_drawing()
                 yields = player.holds_gil and not self._drawn
                 until_frame = max(self._next_frame - time.perf_counter(), 0.002 if self._drawn else 0.004)
                 pause = None if yields else self._report(player, player.work(until_frame))
@@ -81,6 +84,13 @@ class Worker(QThread):
                 self.crashed.emit(error)
                 pause = 0.0
             self.seek_progress = player.seek_progress
+
+    def _make_up_for_drawing(self) -> None:
+        """Give training the time by which a frame was late. A slow machine would otherwise do little but draw."""
+        if self._drawn and self._waiting_since is not None:
+            now = time.perf_counter()
+            late = now - self._waiting_since - _FRAME_INTERVAL
+            self._next_frame, self._waiting_since = max(self._next_frame, now + min(late, _MOST_MADE_UP)), None
 
     def _wait_for_commands(self, pause: float | None) -> list[_Numbered]:
         """Wait up to `pause` seconds for a command, or indefinitely if it is None. Returns all that are queued."""
@@ -95,6 +105,7 @@ class Worker(QThread):
     def _execute_all(self, player: Player, batch: list[_Numbered]) -> None:
         for (serial, command), following in zip(batch, [*batch[1:], None], strict=False):
             self._serial, self._next_frame, player.changed = serial, 0.0, True
+            self._waiting_since = None
             if not (following and is_superseded(command, following.command)):
                 _execute(player, command)
 
@@ -111,6 +122,7 @@ class Worker(QThread):
         on_time = max(self._next_frame, began - _FRAME_INTERVAL) + _FRAME_INTERVAL
         self._next_frame = on_time if frame and frame.page is None else max(on_time, began + 3 * spent)
         self._drawn = False
+        self._waiting_since = began + spent if player.playing and player.holds_gil and pause == 0 else None
         catching_up = player.is_catching_up or player.changed
         self.reported.emit(
             Report(self._serial, frame, player.obstacle, catching_up, player.seconds, player.replays, player.miss)

@@ -1,0 +1,26 @@
+from types import SimpleNamespace
+
+import pytest
+
+from perceptron_gui.api.inputs import as_dataset
+from perceptron_gui.core.settings import Settings
+from perceptron_gui.gui.threads import worker
+from perceptron_gui.session.player import Player
+from tests.making import cloud
+
+
+@pytest.mark.parametrize(("drawing", "waits"), [(0.01, False), (0.05, True)])
+def test_a_late_frame_leaves_time_for_training(qapp, monkeypatch, drawing, waits):
+    now, reports = 1.0, []
+    monkeypatch.setattr(worker, "time", SimpleNamespace(perf_counter=lambda: now))
+    data, player, thread = as_dataset(*cloud(), None, "perceptron"), Player(), worker.Worker(None)
+    thread.reported.connect(reports.append)
+    player.load(data, Settings().resolved(data), None)
+    player.play()
+    thread._report(player, 0.0)
+    now += drawing
+    thread.frame_drawn()
+    thread._make_up_for_drawing()
+    now, player.changed = now + 0.02, True
+    thread._report(player, 0.0)
+    assert len(reports) == (1 if waits else 2)

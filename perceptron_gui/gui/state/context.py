@@ -14,6 +14,7 @@ from perceptron_gui.gui.state.document import Document
 from perceptron_gui.gui.state.editor import Editor
 from perceptron_gui.gui.state.playback import Playback
 from perceptron_gui.gui.state.quiz import Quiz
+from perceptron_gui.gui.state.ranker import Ranker
 from perceptron_gui.gui.threads.jobs import Jobs
 from perceptron_gui.session import compare
 from perceptron_gui.session.project import Pin
@@ -34,6 +35,7 @@ class Context(QObject):
         self.controls = Controls(self.playback, self.racing)
         self.quiz = Quiz(self.playback, self.jobs, self)
         self.diagnoser = Diagnoser(self.playback, self.jobs, self)
+        self.ranker = Ranker(self.jobs, self)
         self.editor = Editor(self.document, self.playback, self.jobs, self)
         self.view = DataView(self.document, self.playback, self.racing, self.editor, self)
         self.run_lines: tuple[Model, ...] = ()  # an experiment's runs, while they are drawn over the data
@@ -42,6 +44,7 @@ class Context(QObject):
         self._pins: tuple[object, dict[str, Pin]] = None, {}
         for signal in (self.document.changed, self.diagnoser.changed, self.view.changed, self.racing.switched):
             signal.connect(self.refresh)
+        self.ranker.changed.connect(self.refresh)
         self.quiz.changed.connect(self.refresh)
         self.document.replaced.connect(self.quiz.drop)
         self.racing.switched.connect(self.quiz.drop)

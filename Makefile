@@ -28,6 +28,7 @@ soak: setup
 wheel: setup
 	$(BIN)/python packaging/check_wheel.py
 
+# See docs/installing.md, which also has the steps for the Windows installer.
 bundle: setup
 	$(BIN)/python -m pip install --quiet --constraint packaging/constraints.txt pyinstaller
 	$(BIN)/pyinstaller --noconfirm --log-level WARN packaging/perceptron-gui.spec

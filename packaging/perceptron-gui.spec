@@ -1,15 +1,20 @@
 # PyInstaller's recipe for `make bundle`. A bundle needs the glibc that it was built with, so build on the oldest target.
 import re
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
+from PIL import Image
 from PyInstaller.utils.hooks import collect_submodules
 from PySide6.QtGui import QImageReader
 from PySide6.QtCore import QSize
 
 here = Path(SPECPATH)
 resources = here.parent / "resources"
+sys.path[:0] = [str(here), str(here.parent), str(resources)]
+import notices
+
 drawing = resources / "perceptron_gui_resources" / "icons" / "app.svg"
 icon = str(Path(workpath) / "app.png")
 reader = QImageReader(str(drawing))
@@ -25,24 +30,36 @@ unused_scipy = [
     ).split()
 ]
 
+# Libraries import these only for features that we do not use. readline is also under the GPL.
+unused = "sklearn tkinter pytest hypothesis mypy openpyxl setuptools pygments rich readline curses sqlite3 ssl _ssl _hashlib"
+unused += " PySide6.QtNetwork PySide6.QtDBus PySide6.QtTest PIL._avif PIL.AvifImagePlugin"
+
 analysis = Analysis(
     [str(here / "launcher.py")],
     pathex=[str(here.parent), str(resources)],
     datas=[(str(resources / "perceptron_gui_resources" / name), f"perceptron_gui_resources/{name}") for name in ("icons", "samples")],
     # Commands, rules and matplotlib's writers are imported by name.
     hiddenimports=[
-        *collect_submodules("perceptron_gui.cli"),
-        *collect_submodules("perceptron_gui.core"),
+        *collect_submodules("perceptron_gui", lambda name: not name.startswith("perceptron_gui.sklearn"), on_error="raise"),
         "perceptron_gui_resources",
         *(f"matplotlib.backends.backend_{name}" for name in ("agg", "svg", "pdf")),
     ],
+    hookspath=[str(here / "hooks")],
     hooksconfig={"matplotlib": {"backends": "Agg"}},
-    excludes=["sklearn", "tkinter", "pytest", "hypothesis", "mypy", "openpyxl", "setuptools", "pygments", "rich", *unused_scipy],
+    excludes=[*unused.split(), *unused_scipy],
     # The cache of compiled loops is keyed by their source files.
-    module_collection_mode={"perceptron_gui.core": "py"},
+    module_collection_mode={"perceptron_gui.core": "pyz+py"},
 )
 # On Windows, PyInstaller takes that BLAS whether or not anything links to it.
 analysis.binaries = [entry for entry in analysis.binaries if not re.match(r"scipy\.libs.*openblas", entry[0])]
+# The window is in English only.
+analysis.datas = [entry for entry in analysis.datas if not entry[0].endswith(".qm")]
+
+licences = Path(workpath) / "licences"
+entries = analysis.pure + analysis.scripts + analysis.binaries + analysis.datas
+# base_library.zip is PyInstaller's own packing of a part of Python.
+notices.write([source for name, source, _ in entries if source and name != "base_library.zip"], licences)
+analysis.datas += Tree(str(licences), prefix="licences")
 code = PYZ(analysis.pure)
 
 
@@ -59,6 +76,11 @@ folder = COLLECT(*programs, analysis.binaries, analysis.datas, name="perceptron-
 if sys.platform == "darwin":
     BUNDLE(folder, name="Perceptron.app", icon=icon, info_plist={"CFBundleExecutable": "Perceptron", "LSBackgroundOnly": False, "NSHighResolutionCapable": True})
 if sys.platform == "linux":
+    # Only these have many symbols to lose. Stripping all would damage the libraries that auditwheel has patched.
+    large = [file for name in ("libllvmlite.so", "libpython*", "lib-dynload/*.so") for file in Path(folder.name).rglob(name)]
+    subprocess.run(["strip", "--strip-unneeded", *(file for file in large if not file.is_symlink())], check=True)
     shutil.copytree(here / "linux", Path(DISTPATH) / "perceptron-gui", dirs_exist_ok=True)
     shutil.copy(drawing, Path(DISTPATH) / "perceptron-gui" / "perceptron-gui.svg")
+if sys.platform == "win32":
+    Image.open(icon).save(Path(folder.name) / "Perceptron.ico")  # for the installer
 shutil.copy(here.parent / "LICENSE", Path(DISTPATH) / "perceptron-gui")

@@ -12,7 +12,7 @@ from perceptron_gui.catalog.samples import SAMPLES
 from perceptron_gui.explain.equation import as_latex, as_text
 from perceptron_gui.gui.action_ids import Action, ActionId, Group
 from perceptron_gui.gui.data_plot.card import DataCard
-from perceptron_gui.gui.dialogs.base import ask
+from perceptron_gui.gui.dialogs.about import show_about
 from perceptron_gui.gui.dialogs.help import HelpDialog
 from perceptron_gui.gui.dialogs.names import ask_names
 from perceptron_gui.gui.footer.transport import Transport
@@ -26,7 +26,6 @@ from perceptron_gui.gui.state.data_view import DataView, Tool
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.style.appearance import THEMES, Appearance
 from perceptron_gui.gui.widgets.basic import literal
-from perceptron_gui.version import __version__
 
 
 @dataclass(frozen=True)
@@ -202,7 +201,7 @@ def _menus(window: QMainWindow, targets: Targets, fill: Callable[[QMenu, str, It
         ],
         "&Help": [
             Entry(Action.HELP, "Mouse and keys", lambda: HelpDialog(window).open(), "F1"),
-            Entry(Action.ABOUT, "About", partial(ask, window, _about(), {"Close": None})),
+            Entry(Action.ABOUT, "About", partial(show_about, window)),
         ],
     }
 
@@ -241,8 +240,3 @@ def _list_recent(targets: Targets, menu: QMenu) -> None:
         menu.addAction(literal(f"{path.name}  ({path.parent})"), partial(targets.filing.open_path, path))
     if menu.isEmpty():
         menu.addAction("Nothing yet").setEnabled(False)
-
-
-def _about() -> str:
-    credits = "\n".join(sample.credit for sample in SAMPLES.values() if sample.credit)
-    return f"perceptron-gui {__version__}\nWatch a linear model learn. MIT licence.\n\n{credits}"

@@ -52,8 +52,13 @@ analysis = Analysis(
 )
 # On Windows, PyInstaller takes that BLAS whether or not anything links to it.
 analysis.binaries = [entry for entry in analysis.binaries if not re.match(r"scipy\.libs.*openblas", entry[0])]
-# The window is in English only.
-analysis.datas = [entry for entry in analysis.datas if not entry[0].endswith(".qm")]
+if sys.platform == "linux":
+    # Every desktop has the rest, and an older copy of one, such as libstdc++, would break the graphics driver.
+    analysis.exclude_system_libraries(["libxcb-*", "libxkbcommon*", "libffi*", "libbz2*", "liblzma*", "libuuid*", "libexpat*"])
+# Qt's translations, matplotlib's samples, and SciPy's reader of Matrix Market files.
+unused_files = re.compile(r"\.qm$|sample_data|_fmm_core")
+analysis.binaries = [entry for entry in analysis.binaries if not unused_files.search(entry[0])]
+analysis.datas = [entry for entry in analysis.datas if not unused_files.search(entry[0])]
 
 licences = Path(workpath) / "licences"
 entries = analysis.pure + analysis.scripts + analysis.binaries + analysis.datas
@@ -76,9 +81,10 @@ folder = COLLECT(*programs, analysis.binaries, analysis.datas, name="perceptron-
 if sys.platform == "darwin":
     BUNDLE(folder, name="Perceptron.app", icon=icon, info_plist={"CFBundleExecutable": "Perceptron", "LSBackgroundOnly": False, "NSHighResolutionCapable": True})
 if sys.platform == "linux":
-    # Only these have many symbols to lose. Stripping all would damage the libraries that auditwheel has patched.
-    large = [file for name in ("libllvmlite.so", "libpython*", "lib-dynload/*.so") for file in Path(folder.name).rglob(name)]
-    subprocess.run(["strip", "--strip-unneeded", *(file for file in large if not file.is_symlink())], check=True)
+    # Symbols take 65 MB. Qt's libraries stay as they came, and stripping damages those that auditwheel has patched.
+    spared = re.compile(r"PySide6|shiboken6|[^/]*\.libs/|numpy/")
+    libraries = [Path(folder.name, "_internal", name) for name, _, kind in analysis.binaries if kind != "SYMLINK" and not spared.match(name)]
+    subprocess.run(["strip", "--strip-unneeded", *libraries], check=True)
     shutil.copytree(here / "linux", Path(DISTPATH) / "perceptron-gui", dirs_exist_ok=True)
     shutil.copy(drawing, Path(DISTPATH) / "perceptron-gui" / "perceptron-gui.svg")
 if sys.platform == "win32":

@@ -3,7 +3,6 @@
 Unicode true
 ManifestDPIAware true
 RequestExecutionLevel user
-SetCompressor lzma
 
 !include LogicLib.nsh
 !include MUI2.nsh

@@ -1,6 +1,10 @@
 ; The Windows installer, for the current user only. build_installer.py defines VERSION, BUNDLE, OUTPUT, ICON and
 ; KILOBYTES, and writes REMOVALS, which names each file and folder of the bundle.
 Unicode true
+; A 64-bit installer also runs under a Wine that has no 32-bit half. NSIS for Windows builds only 32-bit ones.
+!if /FileExists "${NSISDIR}/Stubs/zlib-amd64-unicode"
+    Target amd64-unicode
+!endif
 ManifestDPIAware true
 RequestExecutionLevel user
 

@@ -1,4 +1,4 @@
-"""Train a perceptron or a linear model, with the same numbers that the window shows.
+"""Train a perceptron, a linear model or a small network, with the same numbers that the window shows.
 
 Only the names in `__all__` are public. They load on first use, so importing this is quick.
 """
@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 from perceptron_gui.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from perceptron_gui.api import InputError, load_weights, race, read_data, train
+    from perceptron_gui.api import InputError, check, experiment, load_weights, race, read_data, train
 
-__all__ = ["InputError", "load_weights", "race", "read_data", "train"]
+__all__ = ["InputError", "check", "experiment", "load_weights", "race", "read_data", "train"]
 
 
 def __getattr__(name: str) -> Any:

@@ -8,7 +8,9 @@ from pathlib import Path
 
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.geometry.boundaries import Rect
+from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.timeline import mistakes
 from perceptron_gui.files.atomic import PathLike
 from perceptron_gui.session.racetrack import RaceFrame
 from perceptron_gui.views.annotations import Extras
@@ -22,17 +24,23 @@ KINDS = {
     "both": ("Data and error curve", (11.0, 5.2)),
     "data": ("Data", (6.4, 5.6)),
     "error": ("Error curve", (6.0, 4.0)),
+    "mistakes": ("Mistakes per epoch", (6.0, 4.0)),
     "weights": ("Paths of the weights", (11.0, 5.0)),
     "bars": ("Weights as bars", (6.0, 4.0)),
     "residuals": ("Residuals", (6.0, 4.0)),
     "roc": ("ROC curve", (5.0, 5.0)),
+    "network": ("Network", (8.0, 5.2)),
+    "hidden": ("Hidden space", (6.0, 5.6)),
 }
-ANIMATED_KINDS = ("race", "both", "data", "error")
-RACE_KINDS = (*ANIMATED_KINDS, "weights")
+OF_NETWORKS = ("network", "hidden")
+ANIMATED_KINDS = ("race", "both", "data", "error", *OF_NETWORKS)
+RACE_KINDS = ("race", "both", "data", "error", "weights")
 SUFFIXES = (".png", ".svg", ".pdf", ".gif")
 INCHES, DPI, SECONDS = (3, 40), (50, 600), (1, 60)
 _MOST_PIXELS, _MOST_ANIMATED_PIXELS = 50_000_000, 2_500_000
 _NEEDS_TWO_CLASSES = "An ROC curve needs weights for two classes."
+_NEEDS_LAYERS = "That figure needs a network. Give it hidden layers (--hidden)."
+_NEEDS_CLASSES = "Hidden space needs classes."
 _NEEDS_REGRESSION = "Residuals need a fitted regression."
 _NEEDS_RACE = "There is no race to draw."
 NOT_OF_RACES = "A figure of a race shows the data, the error curves or the paths of the weights."
@@ -67,12 +75,20 @@ class Picture:
         frame, model = self.scene.frame, self.scene.model
         if kind == "data" or (kind in ("both", "error") and self.extras.pins):
             return ""
+        if frame and kind in OF_NETWORKS:
+            if not frame.settings.hidden:
+                return _NEEDS_LAYERS
+            if kind == "hidden" and not frame.data.classes:
+                return _NEEDS_CLASSES
+            return "" if frame.model else "The weights have grown too large to draw."
         if frame is None or not (frame.head.updates or (model and kind in ("bars", "residuals", "roc"))):
             return "There is no run to draw yet. Press Train first."
+        if kind == "mistakes" and not mistakes.are_counted_in(frame.stretches):
+            return mistakes.NOT_COUNTED
         if kind == "weights" and not has_path(frame):
             return TOO_MANY
-        if kind == "bars" and (model is None or model.kernel):
-            return "Bars need weights, and a model without a poly or rbf kernel."
+        if kind == "bars" and (model is None or not model.weighs_terms):
+            return "Bars need weights, and a model without hidden layers or a poly or rbf kernel."
         if kind == "residuals" and (model is None or model.classes):
             return _NEEDS_REGRESSION
         if kind == "roc" and (model is None or len(model.classes or ()) != 2):
@@ -100,8 +116,14 @@ class Page:
     def resolution(self, suffix: str) -> int:
         return self.dpi or (80 if suffix == ".gif" else 150)
 
-    def check_suits(self, data: Dataset) -> None:
-        """Refuse, before any training, a kind of figure that no run on this data could give."""
+    def check_suits(self, data: Dataset, settings: Settings) -> None:
+        """Refuse, before any training, a kind of figure that no such run could give."""
+        if self.kind in OF_NETWORKS and not settings.hidden:
+            raise InputError(_NEEDS_LAYERS)
+        if self.kind == "hidden" and data.classes is None:
+            raise InputError(_NEEDS_CLASSES)
+        if self.kind == "mistakes" and not mistakes.are_counted(settings):
+            raise InputError(mistakes.NOT_COUNTED)
         if self.kind == "residuals" and data.classes is not None:
             raise InputError(_NEEDS_REGRESSION)
         if self.kind == "roc" and len(data.names) != 2:
@@ -121,5 +143,5 @@ class Page:
                 f"That is {pixels / 1e6:.1f} million pixels; the limit is {most / 1e6:g}. Lower the size or the dpi."
             )
         if suffix == ".gif" and self.kind not in ANIMATED_KINDS:
-            raise InputError("An animation shows the data, the error curve or both.")
+            raise InputError("An animation shows the data, the error curve, both, the network or its hidden space.")
         return suffix

@@ -20,6 +20,8 @@ from perceptron_gui.gui.inspector.tabs import TABS, Inspector
 from perceptron_gui.gui.io.exporting import Exporting
 from perceptron_gui.gui.io.filing import Filing
 from perceptron_gui.gui.io.preferences import Preferences
+from perceptron_gui.gui.lecture.handout_dialog import Handouts
+from perceptron_gui.gui.lecture.presentation import PARTS, Presentation
 from perceptron_gui.gui.sidebar.compare import ComparePanel
 from perceptron_gui.gui.state.context import Context
 from perceptron_gui.gui.state.data_view import DataView, Tool
@@ -40,7 +42,11 @@ class Targets:
     data_card: DataCard
     inspector: Inspector
     compare: ComparePanel
+    experiment: Callable[[], None]
     transport: Transport
+    presentation: Presentation
+    handouts: Handouts
+    write_note: Callable[[], None]
     samples_menu: QMenu
     toggle_table: Callable[[], None]
     toggle_presentation: Callable[[], None]
@@ -111,6 +117,10 @@ def _menus(window: QMainWindow, targets: Targets, fill: Callable[[QMenu, str, It
     pans: Items = [
         Entry((Group.PAN, way), way, partial(card.canvas.nudge, *shift), f"Alt+{way}") for way, shift in ways.items()
     ]
+    presented: Items = [
+        Entry((Group.PRESENTED, part), text, partial(targets.presentation.toggle, part), checkable=True)
+        for part, text in PARTS.items()
+    ]
     themes: Items = [
         Entry((Group.THEME, name), text, partial(targets.appearance.choose, name), checkable=True)
         for name, text in THEMES.items()
@@ -125,7 +135,7 @@ def _menus(window: QMainWindow, targets: Targets, fill: Callable[[QMenu, str, It
             None,
             Entry(Action.SAVE, "Save", filing.save, "Ctrl+S", icon="save"),
             Entry(Action.SAVE_AS, "Save as…", filing.save_as, "Ctrl+Shift+S"),
-            fill(transport.export_menu, "Export", _exports(targets.exporting)),
+            fill(transport.export_menu, "Export", _exports(targets.exporting, targets.handouts)),
             None,
             Entry(Action.QUIT, "Quit", window.close, "Ctrl+Q"),
         ],
@@ -138,6 +148,7 @@ def _menus(window: QMainWindow, targets: Targets, fill: Callable[[QMenu, str, It
             Entry(Action.SELECT_NONE, "Select none", targets.escape, "Escape"),
             Entry(Action.DELETE_SELECTION, "Delete selected points", editor.delete_selection, "Delete Backspace"),
             Entry(Action.CLEAR_POINTS, "Clear all points", editor.clear),
+            Entry(Action.WRITE_NOTE, "Write a note…", targets.write_note),
             None,
             *(_tool_entry(view, tool) for tool in Tool),
         ],
@@ -164,12 +175,16 @@ def _menus(window: QMainWindow, targets: Targets, fill: Callable[[QMenu, str, It
             Entry(Action.STEP, "Step", partial(playback.step, 1), "Right", icon="step"),
             Entry(Action.STEP_BACK, "Step back", partial(playback.step, -1), "Left", icon="back"),
             Entry(Action.STEP_EPOCH, "Step an epoch", playback.step_epoch, "Shift+Right", icon="epoch"),
+            Entry(Action.PREDICT_THEN_REVEAL, "Predict, then reveal", targets.context.quiz.toggle, "Q", checkable=True),
             Entry(Action.GO_TO_START, "Go to the start", partial(playback.seek, 0), "Home"),
             Entry(Action.GO_TO_END, "Go to the latest update", playback.seek_end, "End"),
             Entry(Action.GO_TO_UPDATE, "Go to an update", transport.ask_for_update, "Ctrl+L"),
             None,
             Entry(Action.PIN_RUN, "Pin this run", compare.pin, "Ctrl+P", icon="pin"),
             fill(compare.menu, "Race", races),
+            None,
+            Entry(Action.CHECK_WORK, "Check my work…", partial(_check_work, window, targets)),
+            Entry(Action.EXPERIMENT, "Experiment…", targets.experiment),
         ],
         "&View": [
             Entry(Action.FIT_VIEW, "Fit view", card.fit, "F", icon="fit"),
@@ -180,6 +195,8 @@ def _menus(window: QMainWindow, targets: Targets, fill: Callable[[QMenu, str, It
             Entry(Action.WEIGHT_VECTOR, "Weight vector", view.toggle_vector, checkable=True),
             Entry(Action.MARGIN_BAND, "Margin band", view.toggle_band, checkable=True),
             Entry(Action.WIDEST_MARGIN, "Widest margin", targets.context.toggle_margin, checkable=True),
+            Entry(Action.UNIT_LINES, "First layer's lines", view.toggle_unit_lines, checkable=True),
+            Entry(Action.LARGE_NETWORK, "Network beside the data", view.toggle_large_network, "N", checkable=True),
             None,
             *(
                 Entry((Group.PANEL, tab), f"{tab} panel", partial(targets.inspector.show_tab, tab), f"Ctrl+{at}")
@@ -195,6 +212,7 @@ def _menus(window: QMainWindow, targets: Targets, fill: Callable[[QMenu, str, It
                 True,
                 "present",
             ),
+            fill(QMenu(window), "Show in a presentation", presented),
         ],
         "E&xamples": [
             Entry((Group.EXAMPLE, name), name, partial(filing.example, name, targets.arrange_for)) for name in EXAMPLES
@@ -206,12 +224,18 @@ def _menus(window: QMainWindow, targets: Targets, fill: Callable[[QMenu, str, It
     }
 
 
+def _check_work(window: QMainWindow, targets: Targets) -> None:
+    from perceptron_gui.gui.homework.dialog import CheckDialog
+
+    (window.findChild(CheckDialog) or CheckDialog(window, targets.context, targets.preferences)).begin()
+
+
 def _tool_entry(view: DataView, tool: Tool) -> Entry:
     name = tool.value
     return Entry((Group.TOOL, name), f"{name} tool", partial(view.set_tool, tool), keys=name[0], icon=name.lower())
 
 
-def _exports(exporting: Exporting) -> Items:
+def _exports(exporting: Exporting, handouts: Handouts) -> Items:
     return [
         Entry(Action.EXPORT_WEIGHTS, "Weights…", exporting.weights, "Ctrl+E"),
         Entry(Action.EXPORT_FIGURE, "Figure…", exporting.figure, "Ctrl+Shift+E"),
@@ -224,6 +248,7 @@ def _exports(exporting: Exporting) -> Items:
         Entry(Action.COPY_FIGURE, "Copy the figure", exporting.copy_figure, "Ctrl+Shift+C", icon="copy"),
         Entry(Action.COPY_EQUATION, "Copy the equation", partial(exporting.copy_equation, as_text), "Ctrl+C"),
         Entry(Action.COPY_LATEX, "Copy the equation as LaTeX", partial(exporting.copy_equation, as_latex)),
+        Entry(Action.COPY_HANDOUT, "Copy for a handout…", handouts.open),
         Entry(Action.COPY_COMMAND, "Copy the command line", exporting.copy_command),
     ]
 

@@ -9,11 +9,12 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QSplitter, QStack
 from perceptron_gui.catalog.examples import Example
 from perceptron_gui.figures.picture import Picture
 from perceptron_gui.gui import actions
-from perceptron_gui.gui.action_ids import Action
+from perceptron_gui.gui.action_ids import Action, Group
 from perceptron_gui.gui.data_plot.card import DataCard
 from perceptron_gui.gui.data_plot.note import Note
 from perceptron_gui.gui.data_plot.points_table import PointsTable
 from perceptron_gui.gui.error_plot.card import ErrorCard
+from perceptron_gui.gui.experiments.card import ExperimentCard
 from perceptron_gui.gui.footer.status import StatusBar
 from perceptron_gui.gui.footer.transport import Transport
 from perceptron_gui.gui.inspector.tabs import TABS, Inspector
@@ -22,13 +23,18 @@ from perceptron_gui.gui.io.exporting import Exporting
 from perceptron_gui.gui.io.filing import Filing
 from perceptron_gui.gui.io.preferences import Preferences
 from perceptron_gui.gui.keyboard import Keyboard
+from perceptron_gui.gui.lecture.enlarging import Enlarger
+from perceptron_gui.gui.lecture.handout_dialog import Handouts
+from perceptron_gui.gui.lecture.note_dialog import NoteDialog
+from perceptron_gui.gui.lecture.presentation import PARTS, Places, Presentation
+from perceptron_gui.gui.lecture.quiz_bar import QuizBar
+from perceptron_gui.gui.network.stage import Stage
 from perceptron_gui.gui.race.board import RaceBoard
 from perceptron_gui.gui.sidebar.classes import ClassesPanel
 from perceptron_gui.gui.sidebar.compare import ComparePanel
 from perceptron_gui.gui.sidebar.settings import SettingsPanel
 from perceptron_gui.gui.state.context import Context
 from perceptron_gui.gui.state.data_view import Tool
-from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.style.appearance import Appearance
 from perceptron_gui.gui.widgets.basic import Scrolling, button, column, framed, label, row
 
@@ -39,7 +45,7 @@ class Window(QMainWindow):
         self.context = context = Context(self)
         self.preferences = Preferences()
         self.appearance = Appearance(self, self.preferences, context.refresh)
-        self.note = Note(context)
+        self.note, self.quiz = Note(context), QuizBar(context)
         self._may_close = False
         self.data_card, self.error_card, self.table = DataCard(context), ErrorCard(context), PointsTable(context)
         self.filing = Filing(self, context, self.preferences)
@@ -48,6 +54,7 @@ class Window(QMainWindow):
         self.classes, self.settings, self.compare = ClassesPanel(context), SettingsPanel(context), ComparePanel(context)
         self.inspector = Inspector(context, self.exporting.predictions)
         self.race = RaceBoard(context, self.data_card.canvas, self.compare)
+        self.experiment = ExperimentCard(context, self.exporting)
         self.transport = Transport(context)
         self.status = StatusBar(context)
         self.samples_menu = QMenu(self)
@@ -62,13 +69,22 @@ class Window(QMainWindow):
             plot.setAcceptDrops(False)  # so that a drop on them reaches the window
 
         self.note.remedy.clicked.connect(self.filing.choose_columns)
+        self.note.edit.clicked.connect(self.write_note)
+        self.presentation.changed.connect(self._show_lecture_options)
+        context.quiz.changed.connect(self._show_lecture_options)
+        self._show_lecture_options()
         self.data_card.sample_wanted.connect(self.filing.starter)
         self.filing.autosave.failed.connect(self.status.show_autosave_failure)
+        self.experiment.state.opened.connect(self.data_card.fit)
         self.table.typed.connect(self.data_card.reveal)
+        self.race.built.connect(self._add_race_cards)
         self.compare.race_pinned.connect(self.error_card.show_epochs)
         context.view.changed.connect(self._show_view_options)
         context.document.changed.connect(self._show_view_options)
+        context.view.working_wanted.connect(self._show_working)
+        self.inspector.chosen.connect(self.stage.show_panels)
         context.document.changed.connect(self._show_document)
+        self._show_view_options()
         self._show_document()
         self._restore_layout()
         self.data_card.canvas.setFocus()
@@ -91,21 +107,34 @@ class Window(QMainWindow):
         self.inspector.show_tab(example.panel)
         self.context.view.set_tool(Tool(example.tool))
         self.error_card.show_epochs(example.by_epoch)
+        self.error_card.show_mistakes(example.mistakes)
+        self.enlarger.restore()
 
     def present(self, presenting: bool) -> None:
         """Enter or leave the full-screen presentation mode."""
         self.menu_actions[Action.PRESENTATION].setChecked(presenting)
+        if presenting != self.appearance.presenting:
+            self.enlarger.restore()
+        self.presentation.present(presenting)
         self.appearance.present(presenting)
-        self._splitters["right"].setMinimumWidth(round(340 * theme.look.zoom))
+        self.stage.present(presenting)
 
     def toggle_presentation(self) -> None:
         self.present(not self.appearance.presenting)
 
     def escape(self) -> None:
         self.context.editor.select(None)
-        self.present(False)
+        self.context.view.select_weight(None)
+        if self.enlarger.card:
+            self.enlarger.restore()
+        else:
+            self.present(False)
+
+    def write_note(self) -> None:
+        NoteDialog(self, self.context.document).open()
 
     def toggle_table(self) -> None:
+        self.enlarger.restore()
         self.table.setVisible(self.table.isHidden())
         self.table_button.setChecked(not self.table.isHidden())
         if self.table.isVisible():
@@ -113,11 +142,27 @@ class Window(QMainWindow):
         else:
             self.data_card.canvas.setFocus()
 
+    def _show_working(self) -> None:
+        self.present(False)
+        self.inspector.show_tab("Update")
+
     def _show_view_options(self) -> None:
+        has_layers = bool(self.context.document.settings.hidden)
+        for action in (Action.WEIGHT_VECTOR, Action.WIDEST_MARGIN):
+            self.menu_actions[action].setVisible(not has_layers)
+        for action in (Action.UNIT_LINES, Action.LARGE_NETWORK):
+            self.menu_actions[action].setVisible(has_layers)
+        self.menu_actions[Action.UNIT_LINES].setChecked(self.context.view.show_unit_lines)
+        self.menu_actions[Action.LARGE_NETWORK].setChecked(self.context.view.large_network)
         self.menu_actions[Action.WEIGHT_VECTOR].setChecked(self.context.view.show_vector)
         self.menu_actions[Action.WIDEST_MARGIN].setChecked(self.context.view.show_margin)
         self.menu_actions[Action.MARGIN_BAND].setChecked(self.context.view.show_band)
         self.menu_actions[Action.MARGIN_BAND].setEnabled(self.context.document.data.classes is not None)
+
+    def _show_lecture_options(self) -> None:
+        self.menu_actions[Action.PREDICT_THEN_REVEAL].setChecked(self.context.quiz.is_on)
+        for part in PARTS:
+            self.menu_actions[Group.PRESENTED, part].setChecked(part in self.presentation.chosen)
 
     def _menu_targets(self) -> actions.Targets:
         return actions.Targets(
@@ -129,7 +174,11 @@ class Window(QMainWindow):
             data_card=self.data_card,
             inspector=self.inspector,
             compare=self.compare,
+            experiment=self.experiment.ask,
             transport=self.transport,
+            presentation=self.presentation,
+            handouts=Handouts(self, self.context),
+            write_note=self.write_note,
             samples_menu=self.samples_menu,
             toggle_table=self.toggle_table,
             toggle_presentation=self.toggle_presentation,
@@ -162,28 +211,42 @@ class Window(QMainWindow):
         self._race_results = framed(column(self.race.table, margins=(0, 8, 0, 0)))
         plot = framed(column(note_frame, self.data_card, self._race_results, spacing=0))
         self.data_card.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
-        middle = _splitter(Qt.Orientation.Vertical, {plot: 560, self.table: 190})
-        right = _splitter(Qt.Orientation.Vertical, {self.error_card: 240, self.inspector: 520})
+        middle = _splitter(Qt.Orientation.Vertical, {plot: 560, self.table: 190, self.experiment: 400})
+        right = _splitter(Qt.Orientation.Vertical, {self.error_card: 4300, self.inspector: 5700})
         self._beside = QStackedWidget()  # the run's cards, or the race's
         self._beside.addWidget(right)
-        self._beside.addWidget(_splitter(Qt.Orientation.Vertical, {self.race.curves: 300, self.race.contours: 460}))
-        across = _splitter(Qt.Orientation.Horizontal, {middle: 790, self._beside: 370})
+        self.stage = Stage(self.context, middle, right, self._beside)
+        across = _splitter(Qt.Orientation.Horizontal, {self.stage: 790, self._beside: 430})
         across.setStretchFactor(0, 1)
         right.setMinimumWidth(340)
         self.table.hide()
         self.appearance.hidden_in_presentation = [
             sidebar,
-            note_frame,
-            self.inspector,
             self.table,
             self.data_card.toolbar,
             self.transport.export,
         ]
         self._splitters = {"across": across, "middle": middle, "right": right}
-        body = row(sidebar, across, margins=(12, 10, 10, 10))
+        card, curve, inspector = self.data_card, self.error_card, self.inspector
+        places = Places(across, self.stage, right, inspector, card.class_legend, note_frame)
+        self.presentation = Presentation(self.context, self.preferences, places)
+        self.enlarger = Enlarger(self.context, across)
+        names = {card: "the data", curve: "the error curve", inspector: "this panel"}
+        for each, name in names.items():
+            self.enlarger.offer(each, name)
+        panels = column(self.quiz, across, self.enlarger, spacing=0)
+        for at in (1, 2):
+            panels.setStretch(at, 1)
+        body = row(sidebar, panels, margins=(12, 10, 10, 10))
         layout = column(body, self.transport, self.status, spacing=0)
         layout.setStretch(0, 1)
         self.setCentralWidget(framed(layout))
+
+    def _add_race_cards(self) -> None:
+        self._beside.addWidget(_splitter(Qt.Orientation.Vertical, {self.race.curves: 300, self.race.contours: 460}))
+        self.enlarger.offer(self.race.curves, "the curves")
+        self.enlarger.offer(self.race.contours, "the paths")
+        self._show_document()
 
     def _show_document(self) -> None:
         document = self.context.document
@@ -225,7 +288,9 @@ class Window(QMainWindow):
         if self._closing.would_lose_work and not self._may_close:
             event.ignore()
             return self._closing.request()
+        self.enlarger.restore()
         self.present(False)
+        self.stage.restore()
         self._remember_layout()
         self.hide()  # a thread may take a moment to stop, and the window would look frozen
         self.context.close()

@@ -53,8 +53,10 @@ def _describe(settings: Settings, name: str) -> str:
         return _METHODS.get(value) or spec.choices[value]
     if name == "scale":
         return "scaled" if value else "unscaled"
+    if name == "hidden":
+        return "hidden " + "-".join(map(str, value)) if value else "no hidden layer"
     if isinstance(value, tuple):
-        return "from " + ", ".join(number(part, 3) for part in value)
+        return "from " + ", ".join(number(part, 3) for part in value[:9]) + "…" * (len(value) > 9)
     label = "rate" if name == "lr" else spec.label.lower()
     return f"{label} {spec.unset if value is None else number(value) if isinstance(value, float) else value}"
 

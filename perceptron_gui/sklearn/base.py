@@ -107,7 +107,8 @@ class Estimator(BaseEstimator):
         """Row i counts `counts[i]` times."""
         if counts is not None and not counts.all():
             data, counts = data.without(np.flatnonzero(counts == 0)), counts[counts > 0]
-        if counts is not None and settings.method == "bgd" and settings.reduction == "mean":
+        fits_one_batch = bool(settings.hidden) and settings.method == "minibatch" and len(data) <= settings.batch_size
+        if counts is not None and (settings.method == "bgd" or fits_one_batch) and settings.reduction == "mean":
             counts = counts / counts.mean()  # which gives the mean over the repeated rows
         weights = self._class_weights(data, counts)
         if counts is not None:

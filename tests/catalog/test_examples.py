@@ -8,11 +8,13 @@ import pytest
 from perceptron_gui.catalog.examples import EXAMPLES
 from perceptron_gui.catalog.synthetic import Recipe, generate
 from perceptron_gui.core.diagnosis.findings import diagnose
-from perceptron_gui.core.timeline import curve, history
+from perceptron_gui.core.geometry.boundaries import Plane
+from perceptron_gui.core.timeline import curve, history, mistakes
 from perceptron_gui.core.timeline.run import Run
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.explain.advice import advise
 from perceptron_gui.session.framer import Framer
+from perceptron_gui.views.scene import Scene
 
 CHECKS = {}
 
@@ -35,7 +37,9 @@ def frame_of(project, *, trained=True, **changes):
 
 def fixed(project, words):
     frame = frame_of(project)
-    return frame_of(project, **advise(frame.problem, frame.state, diagnose(frame.problem)).fixes[words])
+    return frame_of(
+        project, **advise(frame.problem, frame.state, diagnose(frame.problem), samples=frame.curve).fixes[words]
+    )
 
 
 def wrong_by_hand(project, *weights):
@@ -151,3 +155,51 @@ def _(project):
     frame = frame_of(project)
     assert (frame.train.score.rows, frame.test.score.rows) == (120, 30)
     assert frame.test.score.accuracy > 0.9
+    scene = Scene(frame.data, Plane.through(frame.data, project.axes), frame)
+    assert not scene.plane.hidden
+    assert [code for code, shape in sorted(scene.shapes(scene.bounds()).regions.items()) if shape] == [0, 1, 2]
+
+
+@claims("Hang Li's dual form")
+def _(project):
+    frame = frame_of(project)
+    assert (frame.problem.alpha(frame.kept).tolist(), frame.model.W[0, 0]) == ([2, 0, 5], -3)
+
+
+@claims("Raschka's mistakes per epoch")
+def _(project):
+    assert mistakes.count(frame_of(project).stretches).epochs[:, mistakes.COUNT].tolist() == [2, 2, 3, 2, 1, 0]
+
+
+@claims("XOR with two hidden units")
+def _(project):
+    frame = frame_of(project)
+    assert (frame.train.score.wrong, len(frame.model.hidden[0])) == (0, 2)
+
+
+@claims("Why zeros fail")
+def _(project):
+    run = Run(Problem(project.data, project.resolved))
+    run.advance(updates=1)
+    _, *hidden = Framer(run).frame(detailed=True).explanation.parts(1)["Backward"].working
+    assert [line.result for line in hidden] == ["0"] * 4
+    assert not any(W[:, 1:].any() for W in frame_of(project).model.layers)
+    assert fixed(project, "Start at random").train.score.wrong == 0
+
+
+@claims("Linear units add nothing")
+def _(project):
+    frame, X = frame_of(project), project.data.X
+    plane = np.column_stack([np.ones(len(X)), X])
+    assert plane @ np.linalg.lstsq(plane, frame.model.scores(X))[0] == pytest.approx(frame.model.scores(X))
+    assert frame.train.score.wrong > 5
+    assert fixed(project, "Use tanh").train.score.wrong <= 1
+
+
+@claims("Overfitting")
+def _(project):
+    frame = frame_of(project)
+    tested = frame.curve[:, curve.TEST_LOSS]
+    assert (frame.train.score.wrong, frame.train.score.rows, frame.test.score.rows) == (0, 40, 40)
+    assert tested[0] > tested.min() < tested[-1] / 2
+    assert fixed(project, "Add an L2 penalty").test.score.loss < tested[-1] / 2

@@ -56,7 +56,7 @@ def test_the_window_the_command_and_the_api_agree(user, tmp_path, model):
 def test_hang_lis_table_and_the_timeline(li):
     li.train()
     table = li.window.inspector.panels["Update"].table.cells
-    assert [table.cell(row, 1) for row in range(table.rows)] == list("1333133")
+    assert [table.cell(row, 2) for row in range(table.rows)] == list("1333133")
     assert li.window.data_card.equation.text().replace("\n", " ") == "1 [column 1] + 1 [column 2] − 3 = 0"
     li.type(li.window.transport.number, 2)
     li.settle()
@@ -159,7 +159,7 @@ def test_plots_as_png_and_an_unwritable_path(li, tmp_path):
 
 
 def test_a_pause_just_after_the_end_does_not_start_again(li, monkeypatch):
-    monkeypatch.setattr("perceptron_gui.gui.state.playback._REACTION_TIME", 1e9)
+    monkeypatch.setattr("perceptron_gui.gui.state.playback.REACTION_TIME", 1e9)
     li.train("30 updates/s")
     li.keys("Space")
     assert (li.frame.state.outcome, li.playback.playing) == ("converged", False)

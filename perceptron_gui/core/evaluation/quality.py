@@ -59,7 +59,7 @@ def full_score(problem: Problem, parameters: Floats, model: Model, rows: Rows, s
     if len(problem.data.names) == 2:
         return partial(_with_ranking, score, scores_of(problem, model, rows), rows.y, model)
     fit = assess(problem, parameters, rows)[0] if problem.data.classes else None
-    return partial(_with_precision, score, fit and fit.confusion)
+    return partial(_with_precision, score, fit.confusion if fit else None)
 
 
 def _with_ranking(score: Score, scores: Floats, y: Floats, model: Model) -> Score:

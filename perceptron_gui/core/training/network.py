@@ -1,8 +1,10 @@
 """The layers of a problem's network: where each lies among the flat parameters, how they start, and their passes."""
 
 import math
+from bisect import bisect_right
 from functools import cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,11 +15,24 @@ from perceptron_gui.core.rules.optimizers.optimizer import Optimizer
 from perceptron_gui.core.rules.schedules import Schedule, round_down
 from perceptron_gui.core.rules.stepping import Plan
 from perceptron_gui.core.settings import Settings
-from perceptron_gui.core.support.arrays import Bools, Floats, frozen, pieces
+from perceptron_gui.core.support.arrays import Bools, Floats, Ints, frozen, pieces
+from perceptron_gui.core.support.text import superscript
 from perceptron_gui.core.training import randomness
 from perceptron_gui.core.training.rows import Rows
 
 _ADAPTIVE_RATE, _PLAIN_RATE = 0.03, 0.5  # for a small network of a few rows
+
+
+class Place(NamedTuple):
+    """Where a parameter is. Each counts from 0."""
+
+    layer: int
+    unit: int
+    source: int  # 0 for the bias, and otherwise the unit's input, from 1
+
+    def name(self, bias: str = "b") -> str:
+        layer, unit = superscript(self.layer + 1), self.unit + 1
+        return f"w{layer}[{unit},{self.source}]" if self.source else f"{bias}{layer}[{unit}]"
 
 
 class Network:
@@ -36,6 +51,14 @@ class Network:
             parameters[start:end].reshape(shape)
             for start, end, shape in zip(starts, self._ends, self.shapes, strict=False)
         ]
+
+    def place(self, index: int) -> Place:
+        layer = bisect_right(self._ends, index)
+        return Place(layer, *divmod(index - self.index(Place(layer, 0, 0)), self.shapes[layer][1]))
+
+    def index(self, place: Place) -> int:
+        start: int = self._ends[place.layer - 1] if place.layer else 0
+        return int(start + place.unit * self.shapes[place.layer][1] + place.source)
 
     @cached_property
     def is_bias(self) -> Bools:
@@ -87,6 +110,10 @@ class Network:
         order, trail = np.arange(len(X), dtype=np.uint32), trail.copy()  # writable, as in training
         passes.score_rows(X, order, trail, self.sizes, self.activation.code, scratch, scores)
         return scores
+
+    def rivals(self, parameters: Floats, rows: Rows, tie: int) -> Ints:
+        predicted = decide(self.scores(parameters[None], rows.X)[0], later_wins=tie > 0)
+        return np.where(predicted == rows.y, -1, predicted)
 
     def summed(self, loss: Loss, trail: Floats, rows: Rows) -> Floats:
         """(len(trail), 2): the summed loss with no penalty, and the count of wrong classes."""

@@ -4,16 +4,18 @@ import html
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtCore import QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QButtonGroup, QFrame, QSizePolicy, QSlider
 
 from perceptron_gui.core.geometry.boundaries import Rect
+from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.text import number, shorten, vector
 from perceptron_gui.explain.equation import equation, equation_lines, summary
 from perceptron_gui.gui.data_plot.canvas import Canvas
 from perceptron_gui.gui.data_plot.pin_legend import PinLegend
 from perceptron_gui.gui.data_plot.tools import TOOLS, Toolbox
+from perceptron_gui.gui.lecture.class_legend import ClassLegend
 from perceptron_gui.gui.state.context import Context
 from perceptron_gui.gui.state.data_view import Mode, Tool
 from perceptron_gui.gui.style import theme
@@ -21,8 +23,10 @@ from perceptron_gui.gui.widgets.basic import Choice, Elided, button, coloured, c
 from perceptron_gui.session.sketching import inside
 from perceptron_gui.views import annotations
 from perceptron_gui.views.columns import describe_row, short_features
+from perceptron_gui.views.network.diagram import layer_sizes
 from perceptron_gui.views.scene import Scene
 
+_ROOM_BESIDE_TOOLS = 640  # pixels of the plot's width
 # The hint on an empty plot: True for classification, and False for regression.
 _WELCOME = {
     True: "Click to place a point, and right-click for the other class.\nThen press Train. Or drop a CSV file here.",
@@ -63,7 +67,7 @@ class DataCard(QFrame):
         self.legend = label(style="muted", rich=True)
         self.legend.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._legend = ""
-        self.pin_legend = PinLegend(context)
+        self.pin_legend, self.class_legend = PinLegend(context), ClassLegend(context)
 
         self.views = Choice(
             "View", "How to show more features than the plot has axes.", view.set_mode, "small"
@@ -87,8 +91,20 @@ class DataCard(QFrame):
         self.sample = button("Try a sample", "Load points to train on straight away.", self.sample_wanted.emit)
         self.sample.setParent(self.canvas)
         self.toolbar = framed(row(*self.tools.values(), fit, self.radius, spacing=4))
-        top, legends = row(self.toolbar, self.equation), (self.legend, self.pin_legend)
-        self.setLayout(column(top, self.canvas, *legends, self._view_controls, spacing=2, margins=(9, 9, 10, 6)))
+        self._top, self._second_row = row(self.toolbar, self.equation, None), row()
+        self._top.setStretch(1, 1000)
+        legends = self.class_legend, self.legend, self.pin_legend
+        self.setLayout(
+            column(
+                self._top,
+                self._second_row,
+                self.canvas,
+                *legends,
+                self._view_controls,
+                spacing=2,
+                margins=(9, 9, 10, 6),
+            )
+        )
 
         self._show_tool()
         view.tool_changed.connect(self._show_tool)
@@ -110,6 +126,7 @@ class DataCard(QFrame):
 
     def _report_rect(self) -> None:
         self._view.rect = self.canvas.shown_rect
+        self._view.rect_changed.emit()
 
     def _report_dragging(self) -> None:
         self._view.dragging = self.canvas.in_gesture
@@ -144,7 +161,7 @@ class DataCard(QFrame):
             self.fit()
 
     def refresh(self) -> None:
-        self.equation.setMinimumHeight(2 * self.equation.fontMetrics().height())
+        self._place_equation()
         self.legend.setFixedHeight(round(18 * theme.look.zoom))
         self._show_scene()
         shown, run = self.canvas.shown, self.canvas.run_scene
@@ -157,22 +174,39 @@ class DataCard(QFrame):
             each.setVisible(not len(data))
         self._centre_hint()
 
+    def _place_equation(self) -> None:
+        """Beside the tools, on up to two lines. Where they leave it too little room, below them on one."""
+        is_below = not self.toolbar.isHidden() and self.canvas.width() < _ROOM_BESIDE_TOOLS
+        if is_below != bool(self._second_row.count()):
+            (self._top if is_below else self._second_row).removeWidget(self.equation)
+            (self._second_row if is_below else self._top).insertWidget(0 if is_below else 1, self.equation, 1000)
+            QTimer.singleShot(0, self, self.refresh)  # once it has its new width
+        self.equation.setMinimumHeight((1 if is_below else 2) * self.equation.fontMetrics().height())
+
     def _equation(self, run: Scene | None) -> str:
         """The equation on one or two lines. If it is too wide, try x₁, x₂ and so on as names, and then a summary."""
         model = run.model if run else None
         if model is None:
             return ""
+        if model.hidden:
+            return self._network_words(model)
         if len(model.W) == 1 and not model.kernel and model.classes and not model.W[0, 1:].any():
             return "No line: the weights are zero"
         room, metrics = self.equation.width(), self.equation.fontMetrics()
         if model.W.shape[1] > 12 and not model.kernel:
             return summary(model)
         for form in (model,) if model.encoding.has_text else (model, model.numbered()):
-            for lines in (1, 2):
+            for lines in (1,) if self._second_row.count() else (1, 2):
                 parts = equation_lines(form, lines)
                 if max(map(metrics.horizontalAdvance, parts)) <= room:
                     return "\n".join(parts)
         return summary(model)
+
+    def _network_words(self, model: Model) -> str:
+        """As much as fits."""
+        shape, room = "-".join(map(str, layer_sizes(model))), self.equation.width()
+        forms = summary(model), f"{shape} network\nof {model.activation.label} units", shape
+        return next((text for text in forms if self.equation.fontMetrics().size(0, text).width() <= room), "")
 
     def _needs_refit(self, bounds: Rect) -> bool:
         """Whether the scores have grown or shrunk enough to refit the axes. Refitting at every update would jitter."""

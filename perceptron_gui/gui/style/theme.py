@@ -1,6 +1,8 @@
 """Colours, fonts and the style sheet, for widgets and plots alike."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import resources
 from pathlib import Path
 from typing import NamedTuple
@@ -87,6 +89,14 @@ def change(new: Look) -> None:
         _apply(app)
 
 
+@contextmanager
+def styled_afterwards(app: QApplication) -> Iterator[None]:
+    """For building the window. Under a style sheet, Qt styles a widget again each time that it gets a new ancestor."""
+    app.setStyleSheet("")
+    yield
+    _apply(app)
+
+
 def _apply(app: QApplication) -> None:
     app.setFont(font(13))
     palette, role = QPalette(colour(PAPER), colour(GROUND)), QPalette.ColorRole
@@ -146,7 +156,12 @@ def _style_sheet() -> str:
     #flat:hover, #flat:focus {{ color: {ACCENT}; }}
     #row:hover, #row:focus {{ border-color: {LINE}; }}
     #row:checked {{ background: {ACCENT_GROUND}; border-color: {ACCENT}; }}
+    #round {{ padding: 0; border-radius: 6px; color: {MUTED}; }}
+    #round:hover {{ color: {ACCENT}; border-color: {ACCENT}; }}
+    #round:disabled {{ color: {LINE}; }}
     #small {{ padding: 2px 7px; font-size: 12px; }}
+    #corner {{ padding: 2px; background: transparent; border-color: transparent; }}
+    #corner:hover, #corner:focus, #corner:checked {{ border-color: {ACCENT}; }}
     #term {{ padding: 2px 6px; text-align: left; }}
     QComboBox {{ padding-right: 2px; combobox-popup: 0; }}
     QComboBox::drop-down {{ border: none; width: 18px; }}

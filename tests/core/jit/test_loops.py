@@ -105,3 +105,28 @@ def test_small_calls_do_not_wait_for_the_background_compiler(folder, monkeypatch
         may_compile.set()
         loops._requests[-1].result()
     assert loop._compiled(ROWS) == 6
+
+
+FACTORY = """
+import numpy as np
+from perceptron_gui.core.jit.loops import Loop, called
+
+def times(factor):
+    @called
+    def helper(X):
+        total = 0.0
+        for _ in range(len(X)):  # long enough that the compiler leaves it as a call
+            total += {terms}
+        return factor * total
+
+    def loop(X):
+        return helper(X) + helper(X[1:])
+
+    return Loop(loop, variant=str(factor)).compiled(np.zeros(1))
+""".format(terms=" + ".join(f"np.cos({at} * X[0] + total)" for at in range(60)))
+
+
+def test_loops_that_separate_launches_cached_keep_their_own_helpers(tmp_path):
+    for factor in (1.0, 2.0):
+        python(f"{FACTORY}print(times({factor}))", tmp_path)
+    assert python(f"{FACTORY}print(times(1.0), times(2.0))", tmp_path).split() == ["60.0", "120.0"]

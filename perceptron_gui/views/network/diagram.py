@@ -1,0 +1,201 @@
+"""Where a network's units, edges and labels go, in pixels from the top left. The screen and figures both use it."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from perceptron_gui.core.models.model import Model
+from perceptron_gui.core.support.arrays import Floats, Ints
+from perceptron_gui.core.support.text import count, number, superscript
+from perceptron_gui.session.frame import Frame
+from perceptron_gui.views.styles import NEGATIVE_WEIGHT, POSITIVE_WEIGHT, LineStyle
+
+MOST_UNITS = 8  # drawn in one layer
+LINE_HEIGHT, CHARACTER_WIDTH = 15, 6.8  # of a label
+_SMALLEST_ROW, _LARGEST_ROW, _LARGEST_SIDE = 23, 116, 76
+_ALONG = np.array([0, 5, 10, 16, 23, 30, 40, 60, 70, 77, 84, 90, 95, 100]) / 100  # closest where an edge bends
+_NUMBER_AT = 5  # the point at which its weight is written
+
+
+class Unit(NamedTuple):
+    layer: int  # 0 for the inputs
+    place: int
+
+
+class Tile(NamedTuple):
+    """The square in which a unit's picture goes."""
+
+    x: float  # of its centre
+    y: float
+    side: float
+
+
+class Label(NamedTuple):
+    text: str
+    x: float
+    y: float  # of its middle
+    room: float  # the most that it may take across
+    align: Literal["left", "center", "right"] = "center"
+
+
+def layer_sizes(model: Model) -> list[int]:
+    return [model.layers[0].shape[1] - 1, *map(len, model.layers)]
+
+
+def flat_weights(model: Model) -> Floats:
+    """In the data's units, and in the order of the flat parameters."""
+    return np.concatenate([W.ravel() for W in model.layers])
+
+
+def bias_index(sizes: list[int], unit: Unit) -> int:
+    """Where a unit's bias is among the flat parameters. Its weights follow."""
+    earlier = sum((1 + inputs) * units for inputs, units in pairwise(sizes[: unit.layer]))
+    return earlier + unit.place * (1 + sizes[unit.layer - 1])
+
+
+def weight_name(model: Model, index: int) -> str:
+    """As `Problem.weight_names` has it, without listing them all."""
+    for layer, W in enumerate(model.layers, 1):
+        if index < W.size:
+            place, source = divmod(index, W.shape[1])
+            return f"w{superscript(layer)}[{place + 1},{source}]" if source else f"b{superscript(layer)}[{place + 1}]"
+        index -= W.size
+    raise IndexError(index)
+
+
+def unit_name(model: Model, unit: Unit) -> str:
+    if unit.layer == 0:
+        return model.terms[unit.place]
+    if unit.layer <= len(model.hidden):
+        return f"unit {unit.place + 1} of layer {unit.layer}"
+    return str(model.classes[unit.place]) if model.classes and model.outputs > 1 else "output"
+
+
+@dataclass(frozen=True, eq=False)
+class Diagram:
+    """It depends on the network's shape, and not on its weights. Of a large layer, only the first units are drawn."""
+
+    sizes: list[int]
+    columns: Floats  # the x of each layer
+    tiles: dict[Unit, Tile]
+    edges: Ints  # each one's index among the flat parameters
+    curves: Floats  # (edges, points, 2)
+    labels: list[Label]
+    has_numbers: bool  # whether there is room to write every weight
+    zoom: float
+
+    @staticmethod
+    def of(model: Model, axes: tuple[int, int], width: float, height: float, top: float, zoom: float = 1) -> "Diagram":
+        """`top` is kept clear. `axes` are the features on the data plot, which are always among the inputs drawn."""
+        sizes, line = layer_sizes(model), LINE_HEIGHT * zoom
+        tall = max(height - top - line, 1)
+        most = int(np.clip(tall / (_SMALLEST_ROW * zoom), 2, MOST_UNITS))
+        shown = [list(range(min(size, most))) for size in sizes]
+        if not model.pipeline.terms:
+            shown[0] = sorted(sorted(range(sizes[0]), key=lambda at: at not in axes)[:most])
+        inputs = [Unit(0, at) for at in shown[0]]
+        outputs = [Unit(len(sizes) - 1, at) for at in shown[-1]]
+
+        def room_for(units: list[Unit]) -> float:
+            longest = max(len(unit_name(model, unit)) for unit in units)
+            return min((longest * CHARACTER_WIDTH + 10) * zoom, 0.2 * width)
+
+        left, right = room_for(inputs), room_for(outputs) if model.outputs > 1 else 4 * zoom
+        wide = max(width - left - right, 1)
+        row = min(tall / max(map(len, shown)), _LARGEST_ROW * zoom)
+        side = min(0.84 * row, _LARGEST_SIDE * zoom, (0.48 if len(sizes) < 6 else 0.6) * wide / len(sizes))
+        last_side = side if model.outputs > 1 else min(1.6 * side, _LARGEST_SIDE * 1.3 * zoom)
+        columns = np.linspace(left + side / 2, left + wide - last_side / 2, len(sizes))
+        tiles = {
+            Unit(layer, place): Tile(
+                float(columns[layer]),
+                top + tall / 2 + row * (at - (len(places) - 1) / 2),
+                last_side if layer == len(sizes) - 1 else side,
+            )
+            for layer, places in enumerate(shown)
+            for at, place in enumerate(places)
+        }
+        gap = float(columns[1] - columns[0])
+        labels = [
+            Label(unit_name(model, unit), left - 5 * zoom, tiles[unit].y, left - 5 * zoom, "right") for unit in inputs
+        ]
+        if model.outputs > 1:
+            x = width - right + 5 * zoom
+            labels += [Label(unit_name(model, unit), x, tiles[unit].y, width - x, "left") for unit in outputs]
+        for layer, places in enumerate(shown):
+            x = float(columns[layer])
+            room = min(gap, 2 * x, 2 * (width - x))
+            text = _column_title(layer, sizes, len(places), room / zoom)
+            labels.append(Label(text, x, height - line / 2, room))
+        pairs = [(start, end) for end in tiles for start in tiles if start.layer == end.layer - 1]
+        edges = np.array([bias_index(sizes, end) + 1 + start.place for start, end in pairs])
+        curves = np.array([_curve(tiles[start], tiles[end]) for start, end in pairs])
+        has_numbers = max(sizes) <= 3 and row >= max(70 * zoom, side + line) and gap - side >= 60 * zoom
+        return Diagram(sizes, columns, tiles, edges, curves, labels, has_numbers, zoom)
+
+    def strokes(self, frame: Frame) -> list[tuple[Floats, LineStyle]]:
+        """Each edge's curve and style, the heaviest last. Widths are of the weights as trained, which compare."""
+        network = frame.problem.network
+        assert network
+        weights = frame.kept[self.edges]
+        weights[self.edges >= bias_index(self.sizes, Unit(len(self.sizes) - 1, 0))] /= network.target_size
+        strengths = np.tanh(np.abs(weights) / 3)
+        widest = float(np.clip(self.tiles[Unit(1, 0)].side / 9, 2.5, 6 * self.zoom))
+        return [
+            (
+                self.curves[at],
+                LineStyle(
+                    POSITIVE_WEIGHT if weights[at] > 0 else NEGATIVE_WEIGHT,
+                    0.8 + widest * float(strengths[at]),
+                    alpha=int(60 + 160 * strengths[at] ** 0.7),
+                ),
+            )
+            for at in np.argsort(strengths, kind="stable")
+            if weights[at]
+        ]
+
+    def numbers(self, model: Model) -> list[Label]:
+        """Each weight on its edge and each bias under its unit, in a network that is small enough."""
+        if not self.has_numbers:
+            return []
+        weights, room = flat_weights(model), 80 * self.zoom
+        labels = [
+            Label(number(weights[index], 3), x, y, room)
+            for index, (x, y) in zip(self.edges, self.curves[:, _NUMBER_AT].tolist(), strict=True)
+        ]
+        for unit, (x, y, side) in self.tiles.items():
+            if unit.layer and model.settings.bias:
+                bias = number(weights[bias_index(self.sizes, unit)], 3)
+                labels.append(Label(f"b {bias}", x, y + side / 2 + 10 * self.zoom, room))
+        return labels
+
+    def unit_at(self, x: float, y: float) -> Unit | None:
+        inside = (unit for unit, tile in self.tiles.items() if 2 * max(abs(x - tile.x), abs(y - tile.y)) <= tile.side)
+        return next(inside, None)
+
+    def edge_at(self, x: float, y: float) -> int | None:
+        """The index of the weight whose edge is nearest, if that is within a few pixels."""
+        steps, offsets = np.diff(self.curves, axis=1), (x, y) - self.curves[:, :-1]
+        shares = ((offsets * steps).sum(axis=2) / np.maximum((steps**2).sum(axis=2), 1e-9)).clip(0, 1)
+        distances = np.linalg.norm(offsets - shares[:, :, None] * steps, axis=2).min(axis=1)
+        return int(self.edges[distances.argmin()]) if distances.min() <= 6 * self.zoom else None
+
+
+def _column_title(layer: int, sizes: list[int], drawn: int, room: float) -> str:
+    size = sizes[layer]
+    if drawn < size:
+        text, brief = f"{drawn} of {size:,}", f"{drawn}/{size}"
+    elif layer in (0, len(sizes) - 1):
+        text, brief = ("output" if layer else "input") + "s" * (size > 1), "out" if layer else "in"
+    else:
+        text, brief = count(size, "unit"), str(size)
+    return text if len(text) * CHARACTER_WIDTH <= room else brief
+
+
+def _curve(start: Tile, end: Tile) -> Floats:
+    """A Bézier curve that leaves one tile and enters the other level."""
+    t, left, right = _ALONG, start.x + start.side / 2, end.x - end.side / 2
+    across, down = 1.2 * t - 0.6 * t**2 + 0.4 * t**3, 3 * t**2 - 2 * t**3
+    return np.column_stack([left + (right - left) * across, start.y + (end.y - start.y) * down])

@@ -7,7 +7,7 @@ from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QWidget
 
 from perceptron_gui.catalog.samples import SAMPLES
-from perceptron_gui.gui.dialogs.base import Dialog, ask
+from perceptron_gui.gui.dialogs.base import Answers, Dialog, ask
 from perceptron_gui.gui.widgets.basic import column, row
 from perceptron_gui.version import __version__
 
@@ -18,6 +18,7 @@ _FIRST = ("README.txt", "Qt")
 
 def show_about(parent: QWidget) -> None:
     credits = "\n".join(sample.credit for sample in SAMPLES.values() if sample.credit)
+    answers: Answers
     if bundle := getattr(sys, "_MEIPASS", None):  # where PyInstaller keeps a bundle's files
         others = "Licences has the text for each library that comes with it, and the offer of Qt's source."
         answers = {"Licences": lambda: LicencesDialog(parent, Path(bundle, "licences")).open(), "Close": None}

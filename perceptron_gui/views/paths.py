@@ -32,9 +32,10 @@ def learned_weights(frame: Frame) -> dict[int, str]:
 
 def default_pair(frame: Frame) -> Pair:
     """The first two features' weights for a classifier or under a penalty; otherwise the first two that are learned."""
-    if (frame.data.classes is not None or frame.settings.is_penalised) and frame.problem.shape[1] > 2:
+    learned, prefers_features = learned_weights(frame), frame.data.classes is not None or frame.settings.is_penalised
+    if prefers_features and frame.problem.shape[1] > 2 and 2 in learned:  # in a network, 2 may be a unit's bias
         return 1, 2
-    first = list(learned_weights(frame))[:2]
+    first = list(learned)[:2]
     return first[0], first[-1]
 
 

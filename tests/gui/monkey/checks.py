@@ -1,0 +1,99 @@
+"""What must hold, whatever the random user has done."""
+
+import re
+
+import numpy as np
+from PySide6.QtWidgets import (
+    QLabel,
+)
+
+from perceptron_gui.core.training.kept_weights import kept
+from perceptron_gui.core.training.trainer import Trainer, first_state
+from perceptron_gui.files.project import load_project, save_project
+from perceptron_gui.gui.action_ids import Action
+from tests.gui.user import until
+
+
+def check(monkey):
+    """The screen agrees with the model, and the model with a replay from the start of its stretch."""
+    user, playback = monkey.user, monkey.user.playback
+    if playback.playing:
+        user.playback.toggle()
+    until(lambda: playback.settled and not playback.catching_up)
+    window, frame, data = user.window, user.frame, playback.data
+    assert user.canvas.shown.data.same_points(data)
+    assert len(window.classes.rows) == len(data.names)
+    shown = [label.text() for label in monkey.visible(QLabel)]
+    not_numbers = [text for text in shown if re.search(r'(?<!")(?<!quot;)\b(nan|inf)\b', text)]  # unless quoted
+    assert not not_numbers, not_numbers
+    for each, place in zip(data.inputs.inputs, data.inputs.places, strict=True):
+        block = data.X[:, place]
+        assert each.kind != "category" or (np.isin(block, (0, 1)).all() and (block.sum(axis=1) <= 1).all())
+    monkey.ledger.audit()
+    check_file(monkey)
+    if user.context.racing.is_on:
+        check_race(monkey)
+        assert not user.canvas.overlays.lines
+        if monkey.dice.random() < 0.3:  # a race slows every action, and hides the run from the checks below
+            window.menu_actions[Action.END_RACE].trigger()
+        return
+    if frame is None:
+        assert not user.canvas.overlays.lines
+        return
+    monkey.tally["checks of a trained run"] += bool(frame.state.updates)
+    assert frame.data.same_points(data)
+    assert frame.is_past or frame.settings == user.document.settings
+    assert window.transport.number.text() == f"{frame.state.updates:,}"
+    if frame.has_weights and data.classes and len(data) <= 2000 and frame.settings.degree < 5:
+        wrong = frame.model.decide(frame.model.scores(frame.problem.X)) != data.values
+        rings, ties = len(user.canvas.overlays.rings.content), (np.abs(frame.scores) < 1e-6).sum()
+        assert abs(rings - wrong.sum()) <= ties, (rings, len(frame.wrong), wrong.sum(), data, frame.settings)
+    if frame.model and not frame.settings.bias:
+        assert not frame.model.W[:, 0].any()
+    if not (data.classes and user.context.view.show_band):
+        assert not len(user.canvas.overlays.band.bands.content)
+    state = frame.stretches[frame.index].start
+    if frame.state.epoch - state.epoch < 50 and frame.state.outcome != "diverged":
+        trainer = Trainer(frame.problem, state)
+        while state.updates < frame.state.updates:
+            state, _ = trainer.advance(state, updates=frame.state.updates - state.updates)
+        assert np.array_equal(state.parameters, frame.state.parameters, equal_nan=True)
+        assert frame.settings.keep != "pocket" or np.array_equal(kept(frame.problem, state), frame.kept)
+
+
+def check_race(monkey):
+    """Each contender is where a run of its own would be."""
+    window, racing = monkey.user.window, monkey.user.context.racing
+    racing.seek(racing.moment if racing.moment < 60 else 7)
+    until(lambda: racing.settled)
+    frame = racing.frame
+    monkey.tally["checks of a race"] += 1
+    assert window.transport.number.text() == f"{frame.moment:,}"
+    assert [row[0] for row in window.race.table.rows[1:]] == frame.race.names
+    for each in frame.standings:
+        if each.model and (problem := each.contender.problem):
+            assert problem.data is monkey.user.data
+            trainer = Trainer(problem, state := first_state(problem))
+            while state.updates < each.state.updates:
+                state, _ = trainer.advance(state, updates=each.state.updates - state.updates)
+            assert np.array_equal(state.parameters, each.state.parameters)
+
+
+def check_file(monkey):
+    """Whatever the window holds can be saved, and opens with its run."""
+    saved, path = monkey.user.window.filing.snapshot(), monkey.folder / ".checked"
+    save_project(saved, path)
+    again = load_project(path)
+    data = saved.project.data
+    assert (again.project.data.encoding, again.project.data.test_rows) == (data.encoding, data.test_rows)
+    assert again.project.own_note == saved.project.own_note
+    assert (again.project.experiment is None) == (saved.project.experiment is None)
+    assert again.project.axes == saved.project.axes
+    assert again.project.threshold == saved.project.threshold_in_effect
+    assert again.project.race == saved.project.race
+    assert (again.run is None, again.previous is None) == (saved.run is None, saved.previous is None)
+    if saved.run:
+        assert (len(again.run.earlier), again.run.shown.updates) == (
+            len(saved.run.earlier),
+            saved.run.shown.updates,
+        )

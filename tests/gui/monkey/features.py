@@ -1,0 +1,123 @@
+"""Short errands into features that random clicks seldom reach."""
+
+from PySide6.QtCore import QPointF
+from PySide6.QtTest import QTest
+
+from perceptron_gui.gui.action_ids import Action
+from perceptron_gui.gui.network.panel import NetworkPanel
+from tests.gui.monkey.files import load
+from tests.gui.monkey.texts import TERMS, TYPED
+from tests.gui.monkey.widgets import press
+from tests.gui.user import LEFT, PLAIN
+
+
+def jump_ahead(monkey):
+    """Seek far into a run, which random keys seldom reach before the next reset."""
+    user, transport = monkey.user, monkey.user.window.transport
+    if user.playback.settled and user.frame is None:
+        return load(monkey)
+    user.type(transport.number, monkey.dice.choice([2, 5, 20, 60, 300]))
+    monkey.wait(lambda: user.playback.settled and not user.playback.catching_up)
+    if monkey.dice.random() < 0.4:
+        user.pick(transport.speed, monkey.dice.choice([f"30 {transport.unit.text()}s/s", "Unthrottled"]))
+        user.press(transport.train)
+    return None
+
+
+def terms(monkey):
+    panel = monkey.user.window.settings
+    if len(monkey.user.data.features) == 2 and monkey.dice.random() < 0.6:
+        monkey.choose(list(panel.toggles.buttons.values())).click()
+    else:
+        monkey.user.type(panel.fields["terms"], monkey.choose(TERMS))
+
+
+def predict(monkey):
+    monkey.user.window.inspector.show_tab("Results")
+    monkey.user.type(monkey.user.window.inspector.panels["Results"].point, monkey.choose(TYPED))
+
+
+def threshold(monkey):
+    """Drag the threshold along the ROC curve, or type one."""
+    inspector = monkey.user.window.inspector
+    inspector.buttons["Results"].click()
+    roc = inspector.panels["Results"].roc
+    if not roc.isVisible():
+        return
+    if not roc.fold.isChecked():
+        monkey.user.press(roc.fold)
+    if monkey.dice.random() < 0.3:
+        monkey.user.type(roc.field, monkey.choose(TYPED))
+    else:
+        viewport = roc.plot.viewport()
+        QTest.mousePress(viewport, LEFT, PLAIN, monkey.spot(viewport))
+        QTest.mouseMove(viewport, spot := monkey.spot(viewport))
+        QTest.mouseRelease(viewport, LEFT, PLAIN, spot)
+    monkey.tally["thresholds set"] += monkey.user.document.project.threshold is not None
+
+
+def race(monkey):
+    """Start a race, mostly through its dialog, or end the one that is on."""
+    user = monkey.user
+    if user.context.racing.is_on and monkey.dice.random() < 0.7:
+        return user.window.menu_actions[Action.END_RACE].trigger()
+    user.window.menu_actions[Action.RACE_SETTING].trigger()
+    if dialog := user.dialog:
+        user.pick(dialog.setting, monkey.choose([dialog.setting.itemText(at) for at in range(dialog.setting.count())]))
+        if dialog.values.isVisible() and monkey.dice.random() < 0.3:
+            user.type(dialog.values, "; ".join(monkey.dice.sample([text for text in TYPED if text != "1e9"], 3)))
+    return None
+
+
+def network(monkey):
+    """Grow a small network, and then point, click and type in its diagram."""
+    user = monkey.user
+    user.window.inspector.show_tab("Neuron")
+    if not user.document.settings.hidden:
+        return user.type(user.window.settings.fields["hidden"], monkey.choose(["1", "2", "3,2", "9"]))
+    for panel in monkey.visible(NetworkPanel):
+        if monkey.dice.random() < 0.4:
+            user.pick(panel.pages, panel.pages.itemText(monkey.dice.randrange(panel.pages.count())))
+        if panel.canvas.isVisible() and (diagram := panel.canvas.diagram):
+            places = [tile[:2] for tile in diagram.tiles.values()] + diagram.curves[:, 5].tolist()
+            QTest.mouseClick(panel.canvas, LEFT, PLAIN, QPointF(*monkey.dice.choice(places)).toPoint())
+        if panel.weight.isVisible() and monkey.dice.random() < 0.5:
+            user.type(panel.weight, monkey.choose(TYPED))
+            monkey.tally["weights typed in a network"] += 1
+    return None
+
+
+def experiment(monkey):
+    """Start a small experiment, or click in the one on screen. `control` finds its buttons."""
+    card = monkey.user.window.experiment
+    if card.isVisible() and monkey.dice.random() < 0.7:
+        QTest.mouseClick(card.plot.viewport(), LEFT, PLAIN, monkey.spot(card.plot.viewport()))
+    else:
+        monkey.user.window.menu_actions[Action.EXPERIMENT].trigger()
+
+
+def check_work(monkey):
+    monkey.user.window.menu_actions[Action.CHECK_WORK].trigger()
+
+
+def lecture(monkey):
+    """Answer a question, write a note, enlarge a card, count mistakes, or copy for a handout."""
+    user, window, roll = monkey.user, monkey.user.window, monkey.dice.random()
+    if roll < 0.4:
+        if not user.context.quiz.is_on:
+            window.menu_actions[Action.PREDICT_THEN_REVEAL].trigger()
+        press(monkey, "Right")
+        monkey.wait(lambda: user.playback.settled)
+        if (question := user.context.quiz.question) and window.quiz.field.isVisible():
+            user.type(window.quiz.field, monkey.choose([*TYPED, *["; ".join(map(str, question.after))] * 9]))
+            monkey.tally["right answers"] += bool(user.context.quiz.is_right)
+    elif roll < 0.5:
+        window.menu_actions[Action.WRITE_NOTE].trigger()
+        user.dialog.field.setPlainText(monkey.choose(["", "<b>Why?", "a\n" * 9, "Step twice. " * 45]))
+        user.press(user.dialog.ok)
+    elif roll < 0.7:
+        user.press(monkey.choose([each for each in window.enlarger.buttons.values() if each.isVisible()]))
+    elif roll < 0.85:
+        window.error_card.show_mistakes()
+    else:
+        window.menu_actions[Action.COPY_HANDOUT].trigger()

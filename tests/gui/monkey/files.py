@@ -1,0 +1,68 @@
+"""Loading data, other programs' changes to files, and closing."""
+
+import os
+import threading
+
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QApplication,
+    QFileDialog,
+    QLineEdit,
+)
+
+from perceptron_gui.catalog.examples import EXAMPLES
+from perceptron_gui.catalog.samples import SAMPLES
+from perceptron_gui.gui.action_ids import Action, Group
+from tests.gui.ledger import Ledger
+from tests.gui.monkey.texts import TABLES
+from tests.gui.user import LEFT, User, until
+
+LOADING = [(Group.SAMPLE, name) for name in SAMPLES] + [(Group.EXAMPLE, name) for name in EXAMPLES]
+
+
+def load(monkey):
+    monkey.table = monkey.choose(list(TABLES))
+    QApplication.clipboard().setText(TABLES[monkey.table])
+    if monkey.dice.random() < 0.3:
+        monkey.user.window.filing.open_path(monkey.folder / monkey.table)
+    else:
+        monkey.user.window.menu_actions[monkey.choose([*LOADING, *[Action.PASTE_TABLE] * 12])].trigger()
+
+
+def test_points(monkey):
+    monkey.user.window.menu_actions[Action.OPEN_TEST_POINTS].trigger()
+    if isinstance(dialog := monkey.user.dialog, QFileDialog):
+        monkey.user.type(dialog.findChild(QLineEdit, "fileNameEdit"), monkey.folder / monkey.table)
+
+
+def change_file(monkey):
+    """Another program adds a row to a table, or touches the open project."""
+    if (path := monkey.user.document.path) and monkey.dice.random() < 0.5:
+        os.utime(path, (0, monkey.dice.randrange(10**9)))
+    else:
+        text = TABLES[monkey.table]
+        (monkey.folder / monkey.table).write_text(text + text.splitlines(keepends=True)[-1] * monkey.dice.randrange(3))
+
+
+def close_in_export(monkey):
+    """Ask to close while a file is being written. The window must ask, and stay if told to."""
+    release, window = threading.Event(), monkey.user.window
+    if window.context.jobs.writing:
+        return
+    window.context.jobs.start(lambda _: release.wait(60), lambda _: None, "Writing", writes=monkey.folder / "slow.csv")
+    try:
+        window.close()
+        question = monkey.user.dialog
+        assert "still being written" in question.text()
+        QTest.mouseClick(next(each for each in question.buttons() if each.text().startswith("Keep")), LEFT)
+    finally:
+        release.set()
+    until(lambda: not window.context.jobs.writing)
+    assert window.isVisible()
+
+
+def reopen(monkey):
+    """Close the window, often in mid-run, and open another."""
+    monkey.user.close()
+    monkey.user = User()
+    monkey.ledger = Ledger(monkey.user)

@@ -50,8 +50,10 @@ def collect_garbage_on(owner: QObject) -> None:
     def collect() -> None:
         nonlocal modules
         # A large library has been imported. Freeze its objects, or scanning them would slow every collection.
-        if len(sys.modules) > modules + 50:
+        # A frozen cycle is never freed, and a dialog is one that may hold a whole table, so none must be about.
+        if len(sys.modules) > modules + 50 and not QApplication.activeModalWidget():
             modules = len(sys.modules)
+            gc.collect()
             gc.freeze()
         counts, thresholds = gc.get_count(), gc.get_threshold()
         due = [generation for generation in range(3) if counts[generation] > thresholds[generation]]

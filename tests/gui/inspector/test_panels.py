@@ -110,3 +110,12 @@ def test_only_the_models_own_settings_are_shown(user):
     user.set(model="Logistic")
     user.press(user.window.settings.folds["Optimiser and penalties"])
     assert (fields["tie"].isVisible(), fields["l2"].isVisible()) == (False, True)
+
+
+def test_the_weights_plot_of_a_network_with_one_input_and_no_bias(user):
+    user.draw()
+    user.window.settings.fields["bias"].click()
+    user.set(terms="x1", hidden="2")
+    weights = panel(user, "Weights")
+    assert user.frame.problem.is_bias.tolist()[:4] == [True, False, True, False]
+    assert (weights.across.value, weights.up.value) == (1, 3)

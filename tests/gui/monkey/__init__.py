@@ -1,51 +1,15 @@
 """A seeded random user. An action is a function of the `Monkey`, and needs a line in `WEIGHTS`."""
 
-import gc
-import os
 import random
-import re
-import sys
-import tempfile
-import threading
 import time
-import traceback
-import warnings
 from collections import Counter, deque
-from pathlib import Path
 
-import numpy as np
-from PySide6.QtCore import QPoint, QPointF, Qt, qInstallMessageHandler
-from PySide6.QtGui import QWheelEvent
-from PySide6.QtTest import QTest
-from PySide6.QtWidgets import (
-    QApplication,
-    QCheckBox,
-    QComboBox,
-    QFileDialog,
-    QLabel,
-    QLineEdit,
-    QMenu,
-    QMessageBox,
-    QPushButton,
-)
+from PySide6.QtCore import QPoint
 
-from perceptron_gui.catalog.examples import EXAMPLES
-from perceptron_gui.catalog.samples import SAMPLES
-from perceptron_gui.core.training.kept_weights import kept
-from perceptron_gui.core.training.trainer import Trainer, first_state
-from perceptron_gui.files.project import load_project, save_project
-from perceptron_gui.gui.action_ids import Action, Group
-from perceptron_gui.gui.experiments.dialog import ExperimentDialog
-from perceptron_gui.gui.homework.dialog import CheckDialog
-from perceptron_gui.gui.network.panel import NetworkPanel
-from perceptron_gui.gui.plotting.plot import Plot
-from perceptron_gui.gui.preview.dialog import PreviewDialog
-from perceptron_gui.gui.style.appearance import THEMES
-from perceptron_gui.gui.widgets.grid import Grid
 from tests.gui.ledger import Ledger
 from tests.gui.monkey import checks, dialogs, features, files, widgets
-from tests.gui.monkey.texts import TABLES, TERMS, TYPED
-from tests.gui.user import LEFT, PLAIN, RIGHT, User, pump, until
+from tests.gui.monkey.texts import TABLES
+from tests.gui.user import User, pump, until
 
 WEIGHTS = {
     widgets.mouse: 30,

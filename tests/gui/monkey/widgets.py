@@ -54,9 +54,13 @@ def key(monkey):
 
 
 def press(monkey, keys):
-    monkey.user.focus()
-    monkey.user.canvas.setFocus()
-    QTest.keySequence(monkey.user.canvas, keys)
+    user = monkey.user
+    if not user.window.isActiveWindow():
+        user.window.activateWindow()
+        monkey.wait(lambda: user.window.isActiveWindow() or user.dialog)  # a job that ends may open one
+    if not user.dialog:
+        user.canvas.setFocus()
+        QTest.keySequence(user.canvas, keys)
 
 
 def setting(monkey):

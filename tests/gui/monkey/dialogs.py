@@ -35,6 +35,8 @@ def answer(monkey):
         answer = monkey.choose(dialog.buttons())
         monkey.ledger.answer(answer.text())
         QTest.mouseClick(answer, LEFT)
+    elif monkey.stuck > 20:  # random choices may never make a table fit to open
+        QTest.keyClick(dialog, Qt.Key.Key_Escape)
     elif isinstance(dialog, ExperimentDialog):
         set_up_experiment(monkey, dialog)
     elif monkey.dice.random() < 0.4:

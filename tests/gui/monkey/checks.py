@@ -45,8 +45,9 @@ def check(monkey):
     assert frame.is_past or frame.settings == user.document.settings
     assert window.transport.number.text() == f"{frame.state.updates:,}"
     if frame.has_weights and data.classes and len(data) <= 2000 and frame.settings.degree < 5:
-        wrong = frame.model.decide(frame.model.scores(frame.problem.X)) != data.values
-        rings, ties = len(user.canvas.overlays.rings.content), (np.abs(frame.scores) < 1e-6).sum()
+        predictor = user.context.predictor  # the rings follow the user's threshold
+        wrong = predictor.decide(predictor.scores(frame.problem.X)) != data.values
+        rings, ties = len(user.canvas.overlays.rings.content), (np.abs(frame.scores - predictor.cut) < 1e-6).sum()
         assert abs(rings - wrong.sum()) <= ties, (rings, len(frame.wrong), wrong.sum(), data, frame.settings)
     if frame.model and not frame.settings.bias:
         assert not frame.model.W[:, 0].any()

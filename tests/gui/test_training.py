@@ -182,3 +182,13 @@ def test_a_point_on_the_line_is_counted_apart(user):
     user.document.set_settings({"init": (-1.0, 1.0, 1.0)})
     user.settle()
     assert "0 of 4, and 2 on the line" in user.window.error_card.readout.text()
+
+
+def test_a_pause_holds_when_the_setting_before_it_is_taken_back(user):
+    user.draw()
+    user.pick(user.window.transport.speed, "1 update/s")
+    user.keys("Space")
+    user.type(user.window.settings.fields["init"], "1")
+    user.press(user.window.transport.train)
+    user.settle()
+    assert (user.document.settings.init, user.playback.playing) == ("zeros", False)

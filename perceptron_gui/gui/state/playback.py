@@ -43,7 +43,7 @@ class _Trial(NamedTuple):
 
     project: Project
     step: UndoStep  # the one that the change added
-    was_playing: bool
+    plays: bool  # whether the run goes on afterwards
 
 
 class Playback(QObject):
@@ -175,6 +175,8 @@ class Playback(QObject):
 
     def _command(self, command: Command) -> None:
         self.playing = isinstance(command, Play)
+        if self._trial:
+            self._trial = self._trial._replace(plays=self.playing)
         self._send(command)
         self._last_move = self._last_sent
         if isinstance(command, Play | Step | StepEpoch):
@@ -283,7 +285,7 @@ class Playback(QObject):
         if report.frame or document.project is not trial.project or document.undo_steps[-1:] != [trial.step]:
             return False
         document.retract()
-        if trial.was_playing:
+        if trial.plays:
             self._command(Play())
         self.refused.emit(report.obstacle)
         return True

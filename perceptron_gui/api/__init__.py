@@ -52,8 +52,8 @@ def read_data(
     `features`, `target`, `classes`, `dropped_rows`, and `notes` on what was left out or merged.
     """
     from perceptron_gui.files.tables.choice import Choice, na_codes
-    from perceptron_gui.files.tables.layout import Format
     from perceptron_gui.files.tables.reading import read_dataset
+    from perceptron_gui.files.tables.text.layout import Format
 
     asked = Format(
         delimiter=delimiter,

@@ -45,9 +45,9 @@ def _has_text_features(X: Any, y: Any, target: Any) -> bool:
 
 
 def _read_rows(X: Any, y: Any, target: Any, model: str | None, options: dict[str, Any]) -> Dataset:
-    from perceptron_gui.files.tables.building import dataset_of
     from perceptron_gui.files.tables.choice import Choice, na_codes
     from perceptron_gui.files.tables.frames import table_of_frame
+    from perceptron_gui.files.tables.meaning.building import dataset_of
 
     na, name = na_codes(options.pop("na", None)), str(target or getattr(y, "name", None) or "y")
     table, labels = table_of_frame(X, na), np.asarray(y).ravel()
@@ -65,9 +65,9 @@ def _read_rows(X: Any, y: Any, target: Any, model: str | None, options: dict[str
 def _test_rows(data: Dataset, test: Any, date_format: str | None) -> Dataset:
     from perceptron_gui.files.tables.choice import Choice
     from perceptron_gui.files.tables.frames import table_of_frame
-    from perceptron_gui.files.tables.layout import Format
-    from perceptron_gui.files.tables.matching import read_test_rows
+    from perceptron_gui.files.tables.meaning.matching import read_test_rows
     from perceptron_gui.files.tables.reading import read_test_file
+    from perceptron_gui.files.tables.text.layout import Format
 
     choice = Choice(date_format=date_format)
     if isinstance(test, str | os.PathLike):
@@ -79,7 +79,7 @@ def encoded_rows(encoding: Encoding, X: Any) -> Floats:
     """New rows as the features of a model that has an encoding. An array of those features passes unchanged."""
     from perceptron_gui.files.tables.choice import Choice
     from perceptron_gui.files.tables.frames import table_of_frame
-    from perceptron_gui.files.tables.matching import encode_columns, find_columns
+    from perceptron_gui.files.tables.meaning.matching import encode_columns, find_columns
 
     notes: list[str] = []
     if hasattr(X, "iloc") and np.ndim(X) == 1 and {*encoding.names} <= {*X.index}:  # a row of a DataFrame
@@ -112,7 +112,7 @@ def _is_encoded(encoding: Encoding, X: Any) -> bool:
 
 def _encoded_anew(encoding: Encoding, data: Dataset, notes: list[str]) -> Floats:
     """Data from `read_data` has its own categories and fills, which need not be those of training."""
-    from perceptron_gui.files.tables.values import recoded
+    from perceptron_gui.files.tables.meaning.values import recoded
 
     theirs, columns = {name.casefold(): at for at, name in enumerate(data.inputs.names)}, []
     for each in encoding.inputs:

@@ -9,9 +9,9 @@ from typing import Any
 from perceptron_gui.cli.streams import warn
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.files.tables.choice import Choice, na_codes
-from perceptron_gui.files.tables.layout import Format
 from perceptron_gui.files.tables.reading import read_dataset
 from perceptron_gui.files.tables.table import Table
+from perceptron_gui.files.tables.text.layout import Format
 
 
 def format_of(arguments: Namespace) -> Format:

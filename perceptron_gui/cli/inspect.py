@@ -7,8 +7,8 @@ from perceptron_gui.cli.common import as_read, data_of, print_fields, print_json
 from perceptron_gui.cli.streams import printing
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.support.text import listing
-from perceptron_gui.files.tables.layout import DELIMITERS
 from perceptron_gui.files.tables.table import Table
+from perceptron_gui.files.tables.text.layout import DELIMITERS
 
 
 def run(arguments: Namespace) -> int:

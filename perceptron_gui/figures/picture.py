@@ -14,9 +14,9 @@ from perceptron_gui.core.timeline import mistakes
 from perceptron_gui.files.atomic import PathLike
 from perceptron_gui.session.racetrack import RaceFrame
 from perceptron_gui.views.annotations import Extras
-from perceptron_gui.views.paths import TOO_MANY, Pair, has_path
 from perceptron_gui.views.scene import Scene
 from perceptron_gui.views.series import CurveView
+from perceptron_gui.views.weights.paths import TOO_MANY, Pair, has_path
 
 # Each kind of figure: its name in the window, and its usual size in inches.
 KINDS = {

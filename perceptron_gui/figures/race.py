@@ -25,8 +25,8 @@ from perceptron_gui.figures.still import fix_layout
 from perceptron_gui.figures.style import characters_across, legend, line_options, marker_options, scale, styled
 from perceptron_gui.session.racetrack import RaceFrame, Racetrack
 from perceptron_gui.views import race, styles
-from perceptron_gui.views.paths import default_pair
-from perceptron_gui.views.surface import Surface
+from perceptron_gui.views.weights.paths import default_pair
+from perceptron_gui.views.weights.surface import Surface
 
 Draw = Callable[[RaceFrame], list[Artist]]  # adds one moment to a plot, and returns what it added
 

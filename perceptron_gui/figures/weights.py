@@ -10,9 +10,10 @@ from perceptron_gui.core.support.text import number, shorten
 from perceptron_gui.figures.picture import Picture
 from perceptron_gui.figures.style import Entries, legend, line_options, marker_options
 from perceptron_gui.session.frame import Frame
-from perceptron_gui.views import paths, report, styles
-from perceptron_gui.views.forces import forces
-from perceptron_gui.views.surface import surface
+from perceptron_gui.views import report, styles
+from perceptron_gui.views.weights import paths
+from perceptron_gui.views.weights.forces import forces
+from perceptron_gui.views.weights.surface import surface
 
 _PIXELS_HIGH = 400  # arrows get the heads that they would have in a plot this high on screen
 

@@ -11,9 +11,9 @@ from perceptron_gui.core.support.text import count, number, percent, r_squared, 
 from perceptron_gui.core.timeline import curve
 from perceptron_gui.core.training.state import Score
 from perceptron_gui.session.racetrack import RaceFrame, Standing
-from perceptron_gui.views.paths import Pair
 from perceptron_gui.views.series import CurveView, Line
-from perceptron_gui.views.surface import Surface, surface
+from perceptron_gui.views.weights.paths import Pair
+from perceptron_gui.views.weights.surface import Surface, surface
 
 _MOST_POINTS = 240  # in each curve and each path
 _OUTCOMES = {"": "running", "converged": "converged", "diverged": "diverged", "refused": "cannot be trained"}

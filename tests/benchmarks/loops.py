@@ -14,9 +14,9 @@ from perceptron_gui.core.geometry.boundaries import Plane
 from perceptron_gui.core.timeline.run import Run
 from perceptron_gui.figures.picture import Page, Picture
 from perceptron_gui.figures.saving import save_figure
-from perceptron_gui.files.tables.building import dataset_of
 from perceptron_gui.files.tables.choice import Choice
 from perceptron_gui.files.tables.frames import table_of_frame
+from perceptron_gui.files.tables.meaning.building import dataset_of
 from perceptron_gui.session.framer import Framer
 from perceptron_gui.views.scene import Scene
 from perceptron_gui.views.series import CurveView

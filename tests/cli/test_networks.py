@@ -21,7 +21,7 @@ from perceptron_gui.core.settings import Settings
 from perceptron_gui.files.export import command as copied
 from perceptron_gui.files.project import Saved, load_project, save_project
 from perceptron_gui.files.tables.choice import Choice
-from perceptron_gui.files.tables.layout import Format
+from perceptron_gui.files.tables.text.layout import Format
 from perceptron_gui.session.player import Player
 from perceptron_gui.session.project import Project
 from perceptron_gui.session.restoring import keep, replay_miss, restore

@@ -11,7 +11,7 @@ from perceptron_gui.core.timeline.run import Run
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.files.export.command import Inputs, arguments
 from perceptron_gui.files.tables.choice import Choice
-from perceptron_gui.files.tables.layout import Format
+from perceptron_gui.files.tables.text.layout import Format
 from perceptron_gui.session.framer import Framer
 
 TRAIN = "train homes.csv --target price --encode --terms 'floor area^2*kind=house, sqrt(floor area)' --json"

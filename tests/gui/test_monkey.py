@@ -10,7 +10,9 @@ from tests.gui.monkey.checks import check
 def plain_loops(monkeypatch):
     """Compiling a loop for each model that the user tries would take minutes. The soak test does that."""
     monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
-    monkeypatch.setattr("perceptron_gui.views.surface._MOST_OPERATIONS", 5e5)  # plain Python's share of the work
+    monkeypatch.setattr(
+        "perceptron_gui.views.weights.surface._MOST_OPERATIONS", 5e5
+    )  # plain Python's share of the work
 
 
 @pytest.mark.parametrize("seed", range(2))

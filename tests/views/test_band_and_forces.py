@@ -15,9 +15,9 @@ from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.session.framer import Framer
 from perceptron_gui.views import band
 from perceptron_gui.views.annotations import Extras
-from perceptron_gui.views.forces import forces
 from perceptron_gui.views.scene import Scene
-from perceptron_gui.views.surface import surface
+from perceptron_gui.views.weights.forces import forces
+from perceptron_gui.views.weights.surface import surface
 
 RECT, PIXEL = Rect(-5, 5, -5, 5), np.full(2, 1e-3)
 BLOBS = generate(Recipe(size=60, noise=0.6))

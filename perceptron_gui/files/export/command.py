@@ -12,7 +12,7 @@ from perceptron_gui.core.settings import DEFAULTS, flag
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import quoted
 from perceptron_gui.files.tables.choice import Choice
-from perceptron_gui.files.tables.layout import DELIMITERS, Format
+from perceptron_gui.files.tables.text.layout import DELIMITERS, Format
 from perceptron_gui.session.frame import Frame
 
 _EMPTY_CLASS = "A class has no points, and a file cannot say that. Remove the class, and train again."

@@ -11,12 +11,13 @@ from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.files.atomic import PathLike
 from perceptron_gui.files.csv_out import write_csv
-from perceptron_gui.files.tables import cells, roles
+from perceptron_gui.files.tables import cells
 from perceptron_gui.files.tables.choice import Choice
 from perceptron_gui.files.tables.column import Column
 from perceptron_gui.files.tables.labels import sort_labels
-from perceptron_gui.files.tables.layout import Format
+from perceptron_gui.files.tables.meaning import roles
 from perceptron_gui.files.tables.table import Table
+from perceptron_gui.files.tables.text.layout import Format
 
 
 def save_points(data: Dataset, path: PathLike, progress: Progress = silent) -> None:

@@ -11,7 +11,7 @@ from perceptron_gui.core.support.text import count
 from perceptron_gui.files.tables import cells
 from perceptron_gui.files.tables.choice import Choice
 from perceptron_gui.files.tables.labels import row_list
-from perceptron_gui.files.tables.matching import encode_columns, find_columns
+from perceptron_gui.files.tables.meaning.matching import encode_columns, find_columns
 from perceptron_gui.files.tables.table import Table
 
 

@@ -7,8 +7,8 @@ import pandas as pd
 
 from perceptron_gui.core.support.progress import silent
 from perceptron_gui.files.tables.column import Column
-from perceptron_gui.files.tables.layout import Format
 from perceptron_gui.files.tables.table import Table
+from perceptron_gui.files.tables.text.layout import Format
 
 
 def table_of_frame(rows: Any, na: tuple[str, ...] | None = None) -> Table:

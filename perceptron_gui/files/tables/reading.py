@@ -6,11 +6,11 @@ from pathlib import Path
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress, silent
-from perceptron_gui.files.tables.building import dataset_of
 from perceptron_gui.files.tables.choice import Choice
-from perceptron_gui.files.tables.layout import Format
-from perceptron_gui.files.tables.matching import read_test_rows
+from perceptron_gui.files.tables.meaning.building import dataset_of
+from perceptron_gui.files.tables.meaning.matching import read_test_rows
 from perceptron_gui.files.tables.table import Table, read_table
+from perceptron_gui.files.tables.text.layout import Format
 
 
 def read_dataset(path: Path, asked: Format, choice: Choice, test_path: Path | None = None) -> tuple[Table, Dataset]:

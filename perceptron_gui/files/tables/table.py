@@ -11,11 +11,11 @@ from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.core.support.text import count, listing, quoted
 from perceptron_gui.files.refusal import check_shape
 from perceptron_gui.files.tables import cells, source
-from perceptron_gui.files.tables.body import Body, too_many_values
 from perceptron_gui.files.tables.column import Column
 from perceptron_gui.files.tables.formats.arrays import spelt_out
 from perceptron_gui.files.tables.formats.opening import open_file, open_text
-from perceptron_gui.files.tables.layout import Format, Layout, find_layout
+from perceptron_gui.files.tables.text.body import Body, too_many_values
+from perceptron_gui.files.tables.text.layout import Format, Layout, find_layout
 from perceptron_gui.files.versions import too_new
 
 POINTS_VERSION = 1

@@ -11,7 +11,7 @@ from perceptron_gui.gui.dialogs.base import Answers, Dialog, ask
 from perceptron_gui.gui.widgets.basic import column, row
 from perceptron_gui.version import __version__
 
-_OWN = f"perceptron-gui {__version__}\nWatch a linear model learn. MIT licence."
+_OWN = f"perceptron-gui {__version__}\nWatch a model learn. MIT licence."
 _QT = "It uses Qt and PySide6, © The Qt Company Ltd. and others, under the GNU LGPL, version 3."
 _FIRST = ("README.txt", "Qt")
 

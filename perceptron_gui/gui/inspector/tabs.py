@@ -13,7 +13,7 @@ from perceptron_gui.gui.inspector.weights import WeightsPanel
 from perceptron_gui.gui.state.context import Context
 from perceptron_gui.gui.widgets.basic import button, column, row
 from perceptron_gui.session.frame import Frame
-from perceptron_gui.views.paths import Pair
+from perceptron_gui.views.weights.paths import Pair
 
 Panel = UpdatePanel | WeightsPanel | NeuronPanel | ResultsPanel
 TABS = {

@@ -10,9 +10,9 @@ from perceptron_gui.gui.plotting.items import NOWHERE, Curve, Image, Lines, Mark
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.style import theme
 from perceptron_gui.views import styles
-from perceptron_gui.views.forces import Forces
-from perceptron_gui.views.paths import MOST_LINES, Paths
-from perceptron_gui.views.surface import Surface
+from perceptron_gui.views.weights.forces import Forces
+from perceptron_gui.views.weights.paths import MOST_LINES, Paths
+from perceptron_gui.views.weights.surface import Surface
 
 
 class WeightSpace(Plot):

@@ -14,11 +14,11 @@ from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.threads.jobs import Job
 from perceptron_gui.gui.widgets.basic import Choice, Scrolling, coloured, column, framed, label, row
 from perceptron_gui.session.frame import Frame
-from perceptron_gui.views import paths
 from perceptron_gui.views.annotations import Extras
-from perceptron_gui.views.forces import forces
 from perceptron_gui.views.styles import FORCES, Dash, weight_line
-from perceptron_gui.views.surface import Surface, surface
+from perceptron_gui.views.weights import paths
+from perceptron_gui.views.weights.forces import forces
+from perceptron_gui.views.weights.surface import Surface, surface
 
 _SIGNS = {Dash.SOLID: "➝", Dash.DASHED: "╌", Dash.DOTTED: "┈"}
 

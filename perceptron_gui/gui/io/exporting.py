@@ -130,8 +130,8 @@ class Exporting:
         def read(source: Path) -> None:
             def predict(progress: Progress) -> tuple[Write, list[str]]:
                 from perceptron_gui.files.export.predictions import Predictions
-                from perceptron_gui.files.tables.layout import Format
                 from perceptron_gui.files.tables.table import read_table
+                from perceptron_gui.files.tables.text.layout import Format
 
                 rows = read_table(source, Format(), progress, verbatim=True)
                 found = Predictions(model, rows, probabilities=model.has_probabilities)

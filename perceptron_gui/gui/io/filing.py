@@ -173,7 +173,7 @@ class Filing(QObject):
         title = origin.name if isinstance(origin, Path) else "pasted table"
 
         def work(progress: Progress) -> "Attempt":
-            from perceptron_gui.files.tables.layout import Format
+            from perceptron_gui.files.tables.text.layout import Format
             from perceptron_gui.gui.io.importing import FIRST_CHOICE, attempt
 
             format, choice = (before.format, before.asked) if before else (Format(), FIRST_CHOICE)

@@ -10,13 +10,14 @@ from perceptron_gui.core.support.progress import Progress
 from perceptron_gui.core.support.text import quoted
 from perceptron_gui.files.atomic import Stamp, stamp
 from perceptron_gui.files.refusal import Refused
-from perceptron_gui.files.tables import dates, roles
-from perceptron_gui.files.tables.building import build
+from perceptron_gui.files.tables import dates
 from perceptron_gui.files.tables.choice import Choice
 from perceptron_gui.files.tables.column import Column
-from perceptron_gui.files.tables.layout import Format
-from perceptron_gui.files.tables.roles import Roles
+from perceptron_gui.files.tables.meaning import roles
+from perceptron_gui.files.tables.meaning.building import build
+from perceptron_gui.files.tables.meaning.roles import Roles
 from perceptron_gui.files.tables.table import Table, read_table
+from perceptron_gui.files.tables.text.layout import Format
 
 FIRST_CHOICE = Choice(missing="median")
 

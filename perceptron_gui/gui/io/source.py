@@ -47,8 +47,8 @@ class Source:
 
         def work(progress: Progress) -> tuple[Stamp | None, Dataset, Dataset]:
             from perceptron_gui.files.tables.choice import Choice
-            from perceptron_gui.files.tables.layout import Format
             from perceptron_gui.files.tables.reading import read_test_file
+            from perceptron_gui.files.tables.text.layout import Format
 
             choice, format = (reading.choice, reading.format) if reading else (Choice(), Format())
             # A test file with no header borrows the first file's, unless a column has been renamed since.

@@ -13,7 +13,7 @@ from perceptron_gui.core.support import limits
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import count, shorten
 from perceptron_gui.files.tables import cells
-from perceptron_gui.files.tables.layout import Format
+from perceptron_gui.files.tables.text.layout import Format
 from perceptron_gui.gui.dialogs.base import Dialog
 from perceptron_gui.gui.io.importing import FIRST_CHOICE, Attempt, attempt
 from perceptron_gui.gui.preview.columns import ColumnList

@@ -6,8 +6,8 @@ from typing import Any
 from PySide6.QtWidgets import QCheckBox, QFrame, QSpinBox
 
 from perceptron_gui.core.support.text import shorten
-from perceptron_gui.files.tables.layout import DELIMITERS, Format
 from perceptron_gui.files.tables.table import Table
+from perceptron_gui.files.tables.text.layout import DELIMITERS, Format
 from perceptron_gui.gui.widgets.basic import Choice, framed, label, row, tooltip
 
 _ENCODINGS = (

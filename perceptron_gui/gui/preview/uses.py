@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from perceptron_gui.core.data.encoding import Kind
 from perceptron_gui.files.tables.choice import Choice, Columns
-from perceptron_gui.files.tables.roles import Roles
+from perceptron_gui.files.tables.meaning.roles import Roles
 from perceptron_gui.files.tables.table import Table
 
 TARGET, LEFT_OUT = "target", "left out"  # any other use is a feature's kind

@@ -14,9 +14,10 @@ from perceptron_gui.gui.race.plots import RaceContours, RaceCurves
 from perceptron_gui.gui.state.context import Context
 from perceptron_gui.gui.threads.jobs import Job
 from perceptron_gui.gui.widgets.basic import Choice, button, column, framed, label, row
-from perceptron_gui.views import paths, race
+from perceptron_gui.views import race
 from perceptron_gui.views.series import CurveView
-from perceptron_gui.views.surface import Surface
+from perceptron_gui.views.weights import paths
+from perceptron_gui.views.weights.surface import Surface
 
 _SURFACE_INTERVAL = 0.5  # seconds between loss surfaces in a moving race
 

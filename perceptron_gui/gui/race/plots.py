@@ -15,7 +15,7 @@ from perceptron_gui.gui.race.racing import Racing
 from perceptron_gui.session.racetrack import RaceFrame
 from perceptron_gui.views import race, styles
 from perceptron_gui.views.series import CurveView
-from perceptron_gui.views.surface import Surface
+from perceptron_gui.views.weights.surface import Surface
 
 _OUTLINING = 0.008  # seconds of a frame for curved boundaries; those left over come first in the next
 

@@ -10,11 +10,12 @@ import pytest
 from perceptron_gui import InputError, read_data, train
 from perceptron_gui.core.support import limits
 from perceptron_gui.files.export.points import save_points
-from perceptron_gui.files.tables import body, roles
-from perceptron_gui.files.tables.building import dataset_of
 from perceptron_gui.files.tables.choice import Choice
-from perceptron_gui.files.tables.layout import Format
+from perceptron_gui.files.tables.meaning import roles
+from perceptron_gui.files.tables.meaning.building import dataset_of
 from perceptron_gui.files.tables.table import read_table
+from perceptron_gui.files.tables.text import body
+from perceptron_gui.files.tables.text.layout import Format
 
 ROWS = 40
 RANDOM = np.random.default_rng(0)

@@ -12,7 +12,7 @@ from perceptron_gui import InputError, read_data
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.support import limits
 from perceptron_gui.files.export.points import save_points
-from perceptron_gui.files.tables import body
+from perceptron_gui.files.tables.text import body
 
 X = [[1.5, 20.25], [2.5, -3.0], [1234.5, 8.0], [4.0, 0.5]]
 Y = ["cat", "dog", "cat", "dog"]

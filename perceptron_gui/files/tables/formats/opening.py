@@ -10,8 +10,8 @@ from perceptron_gui.files.atomic import reason
 from perceptron_gui.files.refusal import Refused, check_size
 from perceptron_gui.files.tables import source
 from perceptron_gui.files.tables.formats import archives, arff, libsvm, matlab, numpy_files, orange, workbook
-from perceptron_gui.files.tables.layout import Format
 from perceptron_gui.files.tables.source import Parsed, Source
+from perceptron_gui.files.tables.text.layout import Format
 
 # Each has `recognises(name, content)` and `read(name, content, sheet, progress)`.
 _BINARY = (numpy_files, matlab, workbook)

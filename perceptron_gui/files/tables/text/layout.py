@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import count, quoted
-from perceptron_gui.files.tables import cells, numeric_names, prose
+from perceptron_gui.files.tables import cells
+from perceptron_gui.files.tables.text import numeric_names, prose
 
 SPACES = " "
 # In order of preference.

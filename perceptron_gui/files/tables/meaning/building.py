@@ -15,9 +15,9 @@ from perceptron_gui.files.tables import cells, dates
 from perceptron_gui.files.tables.choice import Choice
 from perceptron_gui.files.tables.column import Column
 from perceptron_gui.files.tables.labels import Labels, read_labels, row_list
-from perceptron_gui.files.tables.roles import SAVED, Roles, assign
+from perceptron_gui.files.tables.meaning.roles import SAVED, Roles, assign
+from perceptron_gui.files.tables.meaning.values import days_of, numbers_of
 from perceptron_gui.files.tables.table import Table
-from perceptron_gui.files.tables.values import days_of, numbers_of
 
 LARGE_SHARE = 0.1  # of the rows, lost
 

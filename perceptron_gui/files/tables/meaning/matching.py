@@ -12,13 +12,13 @@ from perceptron_gui.core.support.arrays import Bools, Floats
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import count, listing, percent, quoted
 from perceptron_gui.files.tables import cells
-from perceptron_gui.files.tables.building import LARGE_SHARE, filled_gaps
 from perceptron_gui.files.tables.choice import Choice
 from perceptron_gui.files.tables.column import Column
 from perceptron_gui.files.tables.formats.arrays import column_of
 from perceptron_gui.files.tables.labels import read_labels, row_list
+from perceptron_gui.files.tables.meaning.building import LARGE_SHARE, filled_gaps
+from perceptron_gui.files.tables.meaning.values import numbers_of, values_for
 from perceptron_gui.files.tables.table import Table
-from perceptron_gui.files.tables.values import numbers_of, values_for
 
 
 def find_columns(names: Sequence[str], table: Table, notes: list[str], needs: str) -> list[Column]:

@@ -5,10 +5,10 @@ import numpy as np
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.session.frame import Frame
-from perceptron_gui.views import paths
 from perceptron_gui.views.annotations import arrow
-from perceptron_gui.views.paths import Pair
-from perceptron_gui.views.surface import Surface
+from perceptron_gui.views.weights import paths
+from perceptron_gui.views.weights.paths import Pair
+from perceptron_gui.views.weights.surface import Surface
 
 _LONGEST = 0.24  # short arrows are magnified, up to this share of the plot's height
 _MAGNIFICATIONS = [step * 10**power for power in range(4) for step in (1, 2, 5)]

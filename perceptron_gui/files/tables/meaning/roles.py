@@ -13,8 +13,8 @@ from perceptron_gui.core.support.text import count, listing, quoted
 from perceptron_gui.files.tables import dates
 from perceptron_gui.files.tables.choice import Choice
 from perceptron_gui.files.tables.column import Column
-from perceptron_gui.files.tables.defaults import default_target, kept_ids, looks_like_id, useless_columns
 from perceptron_gui.files.tables.labels import SURELY_TOO_MANY, Labels, count_labels, read_labels
+from perceptron_gui.files.tables.meaning.defaults import default_target, kept_ids, looks_like_id, useless_columns
 from perceptron_gui.files.tables.table import Table
 
 # `save_points` starts a file with this comment when the default choices would read it wrongly.

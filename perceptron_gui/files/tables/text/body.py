@@ -19,8 +19,8 @@ from perceptron_gui.core.support.progress import Progress
 from perceptron_gui.core.support.text import count
 from perceptron_gui.files.tables import cells
 from perceptron_gui.files.tables.column import Column
-from perceptron_gui.files.tables.layout import SPACES, Layout
 from perceptron_gui.files.tables.source import Source
+from perceptron_gui.files.tables.text.layout import SPACES, Layout
 
 PIECE = 4_000_000  # characters
 

@@ -1,0 +1,1 @@
+"""Finding the table in lines of text, and parsing its rows."""

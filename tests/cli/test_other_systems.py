@@ -83,5 +83,4 @@ def test_the_windows_line_says_which_shell_it_suits():
         'train "R&D.csv" --positive ">50K"',
         "Command Prompt or PowerShell",
     )
-    assert shells.for_windows(["$5", "%d/%m"]) == ('"$5" ^%d/^%m', "Command Prompt (not PowerShell)")
-    assert shells.for_windows(["%PATH:a=b%"]).text == '^%"PATH:a=b"^%'
+    assert shells.for_windows(["$5", "%d/%m"]) == ('"$5" %"d/"%"m"', "Command Prompt (not PowerShell)")

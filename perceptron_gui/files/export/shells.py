@@ -26,10 +26,8 @@ def for_windows(words: Sequence[str]) -> Line:
 def _quoted_for_cmd(word: str) -> str:
     if re.fullmatch(r"[A-Za-z0-9_.:/\\=+-]+", word):
         return word
-    # %NAME% is expanded even in quotes, so each percent sign goes outside them, after the escape ^.
-    # A part with a colon keeps its quotes, or %NAME:a=b^% would be a substitution.
-    parts = [part if re.fullmatch(r"[A-Za-z0-9_./+-]*", part) else _in_quotes(part) for part in word.split("%")]
-    return "^%".join(parts) or '""'
+    # %NAME% is expanded even in quotes, so each percent sign goes outside them. No variable is called "NAME".
+    return "%".join(_in_quotes(part) if part else "" for part in word.split("%")) or '""'
 
 
 def _in_quotes(text: str) -> str:

@@ -42,7 +42,7 @@ def soak(actions, seed):
                 record(*sys.exc_info())
             if done % (actions // 20) == 0:
                 gc.collect()
-                sizes.append(memory("VmRSS") / 1e6)
+                sizes.append(memory("RssAnon") / 1e6)  # without the libraries' files, whose pages come and go
                 print(f"{done:,} actions, {faults.total()} faults, {sizes[-1]:.0f} MB", flush=True)
         monkey.user.close()
     print(dict(monkey.tally))

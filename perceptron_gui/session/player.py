@@ -261,13 +261,9 @@ class Player:
         if self.run is None:
             return automatic_pace(self._played)
         problem = self.run.problem
-        # Large data needs thousands of updates to show anything, so it starts that much faster.
-        batches = len(problem.train) / problem.batch
-        if problem.network:  # it needs hundreds of epochs, and is watched as a whole
-            return 8 * min(batches, 32) * automatic_pace(self._played)
         # A table that the plot cannot show is opened for its result more than for the watching.
         is_table = len(problem.data.features) > _WATCHED_FEATURES or problem.data.encoding is not None
-        return max(1, batches / 1000) * automatic_pace(self._played * (_TABLE_HASTE if is_table else 1))
+        return haste(problem) * automatic_pace(self._played * (_TABLE_HASTE if is_table and not problem.network else 1))
 
     @staticmethod
     def _at_end(run: Run) -> bool:
@@ -311,6 +307,14 @@ class Player:
         """After an unexpected exception, whose traces in the run cannot be trusted."""
         self._fail(InputError("Training stopped on an unexpected error. Reset to try again."))
         self.changed = True
+
+
+def haste(problem: Problem) -> float:
+    """Updates for each step of the automatic pace."""
+    batches = len(problem.train) / problem.batch
+    if problem.network:  # it needs hundreds of epochs, and is watched as a whole
+        return 8 * min(batches, 32)
+    return max(1, batches / 1000)  # large data needs thousands of updates to show anything
 
 
 def automatic_pace(seconds: float) -> float:

@@ -11,9 +11,9 @@ from perceptron_gui.core.support.text import count, number, percent, r_squared, 
 from perceptron_gui.core.timeline import curve
 from perceptron_gui.core.training.state import Score
 from perceptron_gui.session.racetrack import RaceFrame, Standing
-from perceptron_gui.views.paths import Pair
 from perceptron_gui.views.series import CurveView, Line
-from perceptron_gui.views.surface import Surface, surface
+from perceptron_gui.views.weights.paths import Pair
+from perceptron_gui.views.weights.surface import Surface, surface
 
 _MOST_POINTS = 240  # in each curve and each path
 _OUTCOMES = {"": "running", "converged": "converged", "diverged": "diverged", "refused": "cannot be trained"}
@@ -78,7 +78,7 @@ class Contours:
     def of(frame: RaceFrame, pair: Pair) -> "Contours":
         """Needs a contender in `frame.on_contours`."""
         shown = {at: frame.standings[at] for at in frame.on_contours}
-        paths = {at: _path(each.curve, pair) for at, each in shown.items()}
+        paths = {at: _path(_before_escape(each), pair) for at, each in shown.items()}
         in_view = np.vstack([np.zeros((1, 2)), *(paths[at][: 1 if _runs_away(shown[at]) else None] for at in shown)])
         host = min(shown.values(), key=lambda each: each.train.loss if each.train else np.inf)
         return Contours(frame, pair, paths, in_view.clip(-1e12, 1e12), host)
@@ -121,6 +121,13 @@ class Contours:
 def _runs_away(standing: Standing) -> bool:
     first = standing.curve[0, curve.LOSS]
     return standing.train is None or bool(first and standing.train.loss > 20 * first)
+
+
+def _before_escape(standing: Standing) -> Floats:
+    """A run that diverges is drawn until it is far away. Its later swings would scribble over every other path."""
+    losses = standing.curve[:, curve.LOSS]
+    far = np.flatnonzero(losses > 100 * losses[0])
+    return standing.curve[: far[0] + 1] if len(far) and losses[0] and _runs_away(standing) else standing.curve
 
 
 def _path(samples: Floats, pair: Pair) -> Floats:

@@ -91,6 +91,8 @@ def stamp(path: PathLike) -> Stamp | None:
 
 def reason(error: OSError) -> str:
     """The system's message, starting in lower case so that it can end a sentence of ours."""
+    if isinstance(error, FileNotFoundError):  # Windows has several ways to say it
+        return "no such file or folder"
     text = error.strerror or str(error)
     return text[:1].lower() + text[1:]
 

@@ -48,7 +48,7 @@ class ClassesPanel(QWidget):
             each = button(name, name, partial(self._choose, code), "row", checkable=True)
             each.setText(
                 literal(
-                    self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, 95 if len(names) == 2 else 140)
+                    self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, 115 if len(names) == 2 else 140)
                 )
             )
             key = f" (key {code + 1})" if code < 9 else ""

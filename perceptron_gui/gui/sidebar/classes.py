@@ -12,6 +12,8 @@ from perceptron_gui.gui.state.context import Context
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import button, clear, column, framed, label, literal, row, tooltip
 
+_ROW_ROOM = 200  # pixels, for a class's name and its count
+
 
 class ClassesPanel(QWidget):
     def __init__(self, context: Context) -> None:
@@ -40,17 +42,15 @@ class ClassesPanel(QWidget):
         for code, amount in enumerate(data.counts):
             self.rows[code].setChecked(code == editor.code)
             self.counts[code].setText(f"({targets[code]})   {amount:,}" if targets[code] else f"{amount:,}")
+            room = _ROW_ROOM - self.counts[code].fontMetrics().horizontalAdvance(self.counts[code].text())
+            name = self.fontMetrics().elidedText(data.names[code], Qt.TextElideMode.ElideMiddle, room)
+            self.rows[code].setText(literal(name))
 
     def _rebuild(self, names: tuple[str, ...]) -> None:
         clear(self._list)
         self._names, self.rows, self.counts = names, [], []
         for code, name in enumerate(names):
             each = button(name, name, partial(self._choose, code), "row", checkable=True)
-            each.setText(
-                literal(
-                    self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, 115 if len(names) == 2 else 140)
-                )
-            )
             key = f" (key {code + 1})" if code < 9 else ""
             each.setToolTip(tooltip(f"{name}.\nChoose it{key} to draw it. Right-click to rename or remove it."))
             each.setIcon(class_icon(code))

@@ -89,7 +89,7 @@ class Worker(QThread):
         """Give training the time by which a frame was late. A slow machine would otherwise do little but draw."""
         if self._drawn and self._waiting_since is not None:
             now = time.perf_counter()
-            late = now - self._waiting_since - _FRAME_INTERVAL
+            late = now - self._waiting_since - 2 * _FRAME_INTERVAL  # a small delay is not worth a lower frame rate
             self._next_frame, self._waiting_since = max(self._next_frame, now + min(late, _MOST_MADE_UP)), None
 
     def _wait_for_commands(self, pause: float | None) -> list[_Numbered]:

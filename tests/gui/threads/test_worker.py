@@ -9,7 +9,7 @@ from perceptron_gui.session.player import Player
 from tests.making import cloud
 
 
-@pytest.mark.parametrize(("drawing", "waits"), [(0.01, False), (0.05, True)])
+@pytest.mark.parametrize(("drawing", "waits"), [(0.01, False), (0.03, False), (0.06, True)])
 def test_a_late_frame_leaves_time_for_training(qapp, monkeypatch, drawing, waits):
     now, reports = 1.0, []
     monkeypatch.setattr(worker, "time", SimpleNamespace(perf_counter=lambda: now))

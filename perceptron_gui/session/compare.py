@@ -38,7 +38,8 @@ def pin_of(problem: Problem, model: Model | None, samples: Floats) -> Pin:
 def named(pins: Sequence[Pin], current: Settings) -> dict[str, Pin]:
     """Each under a name that shows what differs between the runs, the one on screen included."""
     every = [current, *(pin.settings for pin in pins)]
-    differing = [name for name in SPECS if len({getattr(each, name) for each in every if each.uses(name)}) > 1]
+    used = {name: [getattr(each, name) for each in every if each.uses(name)] for name in SPECS}
+    differing = [name for name, values in used.items() if any(value != values[0] for value in values[1:])]
     found: dict[str, Pin] = {}
     for at, pinned in enumerate(pins, 1):
         parts = [_describe(pinned.settings, name) for name in differing if pinned.settings.uses(name)]

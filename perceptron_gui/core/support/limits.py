@@ -13,5 +13,7 @@ KERNEL_ROWS = 5_000
 # The pocket scores every row after every update.
 POCKET_ROWS = 20_000
 HIDDEN_LAYERS, HIDDEN_UNITS = 6, 256
+# The sidebar lists this many starting weights. More would not fit a text field, and are slow to write out.
+LISTED_WEIGHTS = 1_000
 EXPANDED_FEATURES = 2_000
 EXPANDED_CELLS = 250_000_000

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from decimal import ROUND_FLOOR, Context
+from itertools import islice
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -31,7 +32,7 @@ def r_squared(value: float, digits: int = 4) -> str:
 
 
 def vector(values: Iterable[float], digits: int = 4, most: int = 5) -> str:
-    parts = [number(value, digits) for value in values]
+    parts = [number(value, digits) for value in islice(values, most + 1)]
     if len(parts) == 1:
         return parts[0]
     return "(" + ", ".join(parts if len(parts) <= most else [*parts[: most - 1], "…"]) + ")"

@@ -7,6 +7,7 @@ from typing import Any
 from perceptron_gui.core.data.targets import exact
 from perceptron_gui.core.settings import SPECS, parse
 from perceptron_gui.core.support.errors import InputError, SettingError
+from perceptron_gui.core.support.limits import LISTED_WEIGHTS
 from perceptron_gui.core.support.text import shorten, vector
 from perceptron_gui.gui.widgets.typed import typed_number, typed_numbers, typed_whole_number
 
@@ -16,6 +17,8 @@ _READERS: dict[type, Callable[[str], Any]] = {int: typed_whole_number, float: ty
 def field_text(name: str, value: Any) -> str:
     if name == "test_size":
         return f"{100 * value:g} %"
+    if isinstance(value, tuple) and len(value) > LISTED_WEIGHTS:
+        return f"{len(value):,} weights"
     if isinstance(value, tuple):
         return ", ".join(exact(float(each)) for each in value)
     if isinstance(value, float):

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.support.arrays import Floats, Ints
 from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support.limits import LISTED_WEIGHTS
 from perceptron_gui.gui.state.document import Document
 from perceptron_gui.gui.state.playback import Playback
 from perceptron_gui.gui.threads.jobs import Jobs
@@ -156,9 +157,11 @@ class Editor(QObject):
             )
 
     def set_start(self, W: Floats, gesture: object = None, digits: int = 12) -> None:
-        """Make W, which is in the data's units, the starting weights."""
+        """Make W, which is in the data's units, the starting weights. They are rounded if the sidebar lists them."""
         if np.abs(W).max() <= 1e100:
-            start = tuple(float(f"{value:.{digits}g}") for value in W.ravel())
+            start = tuple(W.ravel().tolist())
+            if len(start) <= LISTED_WEIGHTS:
+                start = tuple(float(f"{value:.{digits}g}") for value in start)
             if start == self._document.settings.init and gesture is None:
                 self._playback.reset()
             else:

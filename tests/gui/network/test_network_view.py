@@ -107,6 +107,18 @@ def test_a_layer_is_typed_in_the_table_without_waiting(xor):
     assert xor.frame.model.W.tolist() == [[0.6, 0.4, -0.45]]
 
 
+def test_a_weight_typed_into_a_large_network_leaves_the_others_unwritten(xor):
+    xor.set(hidden="40, 40")
+    panel, expected = panel_of(xor), flat_weights(xor.frame.model)
+    xor.context.view.select_weight(200)
+    xor.type(panel.weight, "0.25")
+    xor.settle()
+    expected[200] = 0.25
+    assert xor.document.settings.init == tuple(expected)
+    assert flat_weights(xor.frame.model) == pytest.approx(expected)
+    assert xor.window.settings.fields["init"].text() == "1,801 weights"
+
+
 def test_the_network_goes_beside_the_data_and_back(xor):
     window = xor.window
     xor.press(panel_of(xor).place)

@@ -6,6 +6,7 @@ from functools import cached_property
 from perceptron_gui.session.project import Project, SavedRun
 
 UNDO_STEPS, UNDO_BYTES, RUN_BYTES = 1000, 1_000_000_000, 300_000_000
+_FLOAT_BYTES = 32  # of a float in a tuple
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,10 +19,14 @@ class UndoStep:
 
     @cached_property
     def large_arrays(self) -> dict[int, int]:
-        """The bytes of each large array of data, by its id, so that one which steps share is counted once."""
+        """The bytes of each large array, by its id, so that one which steps share is counted once."""
         every = [self.project.data, *(each.data for each in (self.run.earlier if self.run else ()))]
         large = [data for data in every if data.X.nbytes > 100_000]
-        return {id(array): array.nbytes for data in large for array in (data.X, data.values, data.ids)}
+        sizes = {id(array): array.nbytes for data in large for array in (data.X, data.values, data.ids)}
+        start = self.project.settings.init
+        if isinstance(start, tuple) and len(start) * _FLOAT_BYTES > 100_000:
+            sizes[id(start)] = len(start) * _FLOAT_BYTES
+        return sizes
 
 
 def trimmed(steps: list[UndoStep]) -> list[UndoStep]:

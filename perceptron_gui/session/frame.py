@@ -7,7 +7,7 @@ import numpy as np
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.settings import Settings
-from perceptron_gui.core.support.arrays import Floats, Ints
+from perceptron_gui.core.support.arrays import Bools, Floats, Ints
 from perceptron_gui.core.timeline.run import Stretch
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.state import Fit, State
@@ -59,6 +59,14 @@ class Frame:
     @property
     def settings(self) -> Settings:
         return self.problem.settings
+
+    @property
+    def sample_is_test(self) -> Bools:
+        """Whether each row of `sample` is a test row, held out or from a test file."""
+        test = self.problem.test
+        if not test:
+            return np.zeros(len(self.sample), bool)
+        return np.asarray(test.index[np.searchsorted(test.index, self.sample).clip(max=len(test) - 1)] == self.sample)
 
     @property
     def first_update(self) -> int:

@@ -142,8 +142,7 @@ def named_weights(frame: Frame) -> tuple[list[str], Floats]:
 def residuals(frame: Frame) -> tuple[Floats, Bools]:
     """An (n, 2) array of predictions and residuals, and an (n,) mask of the test rows."""
     predicted = frame.scores[:, 0]
-    held = np.isin(frame.data.ids[frame.sample], frame.problem.split.held_out)
-    return np.column_stack([predicted, frame.data.values[frame.sample] - predicted]), held
+    return np.column_stack([predicted, frame.data.values[frame.sample] - predicted]), frame.sample_is_test
 
 
 def prediction(model: Model, x: Floats) -> str:

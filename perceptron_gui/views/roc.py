@@ -23,11 +23,8 @@ class Rankings(NamedTuple):
 
 def sampled(frame: Frame) -> Rankings:
     """From the scores that the frame already holds, which on small data are all of them. Quick at any size."""
-    scores, y, test = frame.scores[:, 0], frame.data.values[frame.sample], frame.problem.test
-    parts = {"train": np.ones(len(y), bool)}
-    if test:
-        held = test.index[np.searchsorted(test.index, frame.sample).clip(max=len(test) - 1)] == frame.sample
-        parts = {"train": ~held, "test": held}
+    scores, y, held = frame.scores[:, 0], frame.data.values[frame.sample], frame.sample_is_test
+    parts = {"train": ~held, "test": held} if frame.problem.test else {"train": ~held}
     return Rankings({name: Ranking.of(scores[at], y[at]) for name, at in parts.items()}, len(y) < len(frame.data))
 
 

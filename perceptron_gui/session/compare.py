@@ -54,6 +54,8 @@ def _describe(settings: Settings, name: str) -> str:
         return _METHODS.get(value) or spec.choices[value]
     if name == "scale":
         return "scaled" if value else "unscaled"
+    if name == "bias":
+        return "with bias" if value else "no bias"
     if name == "hidden":
         return "hidden " + "-".join(map(str, value)) if value else "no hidden layer"
     if isinstance(value, tuple):

@@ -1,6 +1,7 @@
 """The Export menu. Each export captures what is on screen when it is chosen, and is written by a background job."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QImage
@@ -16,7 +17,7 @@ from perceptron_gui.files.csv_out import write_csv
 from perceptron_gui.files.weights.writers import save_weights
 from perceptron_gui.gui.dialogs.base import choose_file
 from perceptron_gui.gui.dialogs.figure import FORMATS, FigureDialog, rendered
-from perceptron_gui.gui.io.filing import TABLES, Filing
+from perceptron_gui.gui.io.filing import TABLE_FILTERS, Filing
 from perceptron_gui.gui.io.preferences import Preferences
 from perceptron_gui.gui.state.context import Context
 from perceptron_gui.session.frame import Frame
@@ -43,7 +44,7 @@ class Exporting:
 
     def weights(self) -> None:
         if model := self._model():
-            self._export("weights.json", _WEIGHTS, lambda path, _: save_weights(model, path))
+            self.export("weights.json", _WEIGHTS, lambda path, _: save_weights(model, path))
 
     def figure(self, *, animated: bool = False) -> None:
         picture = self._picture()
@@ -55,7 +56,7 @@ class Exporting:
                 save_figure(picture, page, path, progress)
 
             self._pages[animated] = page, suffix
-            self._export(("run" if animated else "figure") + suffix, [f"{FORMATS[suffix]} (*{suffix})"], write)
+            self.export(("run" if animated else "figure") + suffix, [f"{FORMATS[suffix]} (*{suffix})"], write)
 
         if picture.race and animated and not picture.race.moment:
             self._context.refused.emit("There is no race to export yet. Press Train first.")
@@ -101,7 +102,7 @@ class Exporting:
 
     def history(self) -> None:
         if frame := self._trained():
-            self._export(
+            self.export(
                 "updates.csv",
                 _CSV,
                 lambda path, progress: write_csv(path, table(frame.stretches, frame.state.updates, progress), progress),
@@ -118,7 +119,7 @@ class Exporting:
 
         if len(data):
             notes = ["The test file's points are not in it."] if data.test_rows else []
-            self._export("points.csv", _CSV, write, notes)
+            self.export("points.csv", _CSV, write, notes)
         else:
             self._context.refused.emit("There are no points to save.")
 
@@ -138,15 +139,26 @@ class Exporting:
                 return lambda path, report: write_csv(path, found.rows(report), report), found.notes
 
             self._preferences.remember_folder(source)
-            self._context.jobs.start(predict, lambda made: self._export("predictions.csv", _CSV, *made), "Predicting")
+            self._context.jobs.start(predict, lambda made: self.export("predictions.csv", _CSV, *made), "Predicting")
 
-        choose_file(
-            self._window, "Rows to predict", self._preferences.folder, [f"Tables ({TABLES})", "All files (*)"], read
-        )
+        choose_file(self._window, "Rows to predict", self._preferences.folder, TABLE_FILTERS, read)
 
-    def export(self, name: str, filters: list[str], write: Write) -> None:
-        """For a panel with an export of its own."""
-        self._export(name, filters, write)
+    def export(self, name: str, filters: list[str], write: Write, notes: list[str] | None = None) -> None:
+        """Ask where to save, and then call `write` on a job's thread."""
+
+        def start(path: Path) -> None:
+            self._preferences.remember_folder(path)
+            message = " ".join([f"Saved {path}.", *(notes or ())])
+            self._context.jobs.start(
+                partial(write, path),
+                lambda _: self._context.informed.emit(message),
+                f"Writing {path.name}",
+                writes=path,
+            )
+
+        title = self._context.document.title
+        name = f"{Path(title).stem}-{name}" if title else name
+        choose_file(self._window, "Export", self._preferences.folder / name, filters, start, save=True)
 
     def _trained(self) -> Frame | None:
         """The current frame if training has begun. Otherwise tells the user, and returns None."""
@@ -171,20 +183,3 @@ class Exporting:
         else:
             return self._context.predictor
         return None
-
-    def _export(self, name: str, filters: list[str], write: Write, notes: list[str] | None = None) -> None:
-        """Ask where to save, and then call `write` on a job's thread."""
-
-        def start(path: Path) -> None:
-            self._preferences.remember_folder(path)
-            message = " ".join([f"Saved {path}.", *(notes or ())])
-            self._context.jobs.start(
-                lambda progress: write(path, progress),
-                lambda _: self._context.informed.emit(message),
-                f"Writing {path.name}",
-                writes=path,
-            )
-
-        title = self._context.document.title
-        name = f"{Path(title).stem}-{name}" if title else name
-        choose_file(self._window, "Export", self._preferences.folder / name, filters, start, save=True)

@@ -35,8 +35,9 @@ from perceptron_gui.session.project import Project
 if TYPE_CHECKING:  # importing these loads pandas, which would slow start-up
     from perceptron_gui.gui.io.importing import Attempt
 
-TABLES = "*.csv *.tsv *.txt *.dat *.data *.all-data *.xlsx *.xlsm *.xls *.ods"
-TABLES += " *.arff *.libsvm *.svm *.svmlight *.mat *.npy *.npz *.tab *.gz *.zip"
+_TABLES = "*.csv *.tsv *.txt *.dat *.data *.all-data *.xlsx *.xlsm *.xls *.ods"
+_TABLES += " *.arff *.libsvm *.svm *.svmlight *.mat *.npy *.npz *.tab *.gz *.zip"
+TABLE_FILTERS = [f"Tables ({_TABLES})", "All files (*)"]
 
 
 class Filing(QObject):
@@ -63,7 +64,7 @@ class Filing(QObject):
         self.saving.after_offering(lambda: self._replace(Saved(Project())))
 
     def open(self) -> None:
-        filters = [f"Tables and projects ({TABLES} *{SUFFIX})", "All files (*)"]
+        filters = [f"Tables and projects ({_TABLES} *{SUFFIX})", "All files (*)"]
         choose_file(self._window, "Open", self._preferences.folder, filters, self.open_path)
 
     def open_path(self, path: Path) -> None:
@@ -115,8 +116,7 @@ class Filing(QObject):
             self.source.open_test_points(path)
 
         if len(self._context.editor.data):
-            filters = [f"Tables ({TABLES})", "All files (*)"]
-            choose_file(self._window, "Open test points", self._preferences.folder, filters, chosen)
+            choose_file(self._window, "Open test points", self._preferences.folder, TABLE_FILTERS, chosen)
         else:
             self._context.refused.emit("Open or draw the training points first.")
 
@@ -146,12 +146,6 @@ class Filing(QObject):
             self._start(lambda _: generate(recipe), lambda data: self._open_data(data, recipe.shape), "Generating")
 
         GenerateDialog(self._window, self._recipe, make).open()
-
-    def save(self) -> None:
-        self.saving.save()
-
-    def save_as(self) -> None:
-        self.saving.save_as()
 
     def close(self) -> None:
         """Call after the jobs have stopped."""

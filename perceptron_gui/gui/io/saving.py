@@ -78,7 +78,7 @@ class Saving:
 
     def _is_put_off(self, action: Callable[[], object]) -> bool:
         """While a save is under way, keep `action` until it succeeds. Of two at once, the older could finish last."""
-        if self.job not in self._context.jobs.running or self.job is None or self.job.cancelled:
+        if self.job is None or self.job not in self._context.jobs.running or self.job.cancelled:
             return False
         self.job.afterwards.append(action)
         return True

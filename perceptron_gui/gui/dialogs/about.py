@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QWidget
 
 from perceptron_gui.catalog.samples import SAMPLES
 from perceptron_gui.gui.dialogs.base import Answers, Dialog, ask
-from perceptron_gui.gui.widgets.basic import column, row
+from perceptron_gui.gui.widgets.basic import row
 from perceptron_gui.version import __version__
 
 _OWN = f"perceptron-gui {__version__}\nWatch a model learn. MIT licence."
@@ -41,7 +41,7 @@ class LicencesDialog(Dialog):
         self.files.currentTextChanged.connect(self._show)
         names = [file.relative_to(folder).as_posix() for file in folder.rglob("*") if file.is_file()]
         self.files.addItems(sorted(names, key=lambda name: (not name.startswith(_FIRST), "/" in name, name.lower())))
-        self.setLayout(column(self.files, self.text, row(None, self.ok), margins=(14, 14, 14, 14)))
+        self.fill(self.files, self.text, row(None, self.ok))
         self.resize(760, 560)
 
     def _show(self, name: str) -> None:

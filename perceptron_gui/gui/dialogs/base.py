@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QHBoxLayout, QMessageBox, QW
 
 from perceptron_gui.core.support.text import quoted
 from perceptron_gui.files.atomic import stamp
-from perceptron_gui.gui.widgets.basic import button, row
+from perceptron_gui.gui.widgets.basic import Item, button, column, row
 
 Answers = dict[str, Callable[[], object] | None]  # each button's text, and what it does
 
@@ -21,6 +21,9 @@ class Dialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.ok = button(verb, f"{verb.rstrip('…')}. (Enter)", self.accept, "primary")
         self.ok.setDefault(True)
+
+    def fill(self, *items: Item, spacing: int = 6) -> None:
+        self.setLayout(column(*items, spacing=spacing, margins=(14, 14, 14, 14)))
 
     def buttons(self) -> QHBoxLayout:
         return row(None, button("Cancel", "Close this, and change nothing. (Escape)", self.reject), self.ok)

@@ -14,7 +14,7 @@ from perceptron_gui.figures.picture import ANIMATED_KINDS, DPI, INCHES, KINDS, S
 from perceptron_gui.gui.dialogs.base import Dialog
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.threads.jobs import Job, Jobs
-from perceptron_gui.gui.widgets.basic import Choice, button, column, label, row
+from perceptron_gui.gui.widgets.basic import Choice, button, label, row
 from perceptron_gui.gui.widgets.number_field import NumberField
 
 FORMATS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF", ".gif": "GIF animation"}
@@ -81,7 +81,7 @@ class FigureDialog(Dialog):
         self.copy = button("Copy", "Copy the figure to the clipboard, as an image.", copy_and_close, icon="copy")
         foot = self.buttons()
         foot.insertWidget(2, self.copy)
-        self.setLayout(column(row(self._form, self.preview, spacing=14), foot, spacing=12, margins=(14, 14, 14, 14)))
+        self.fill(row(self._form, self.preview, spacing=14), foot, spacing=12)
         self.copy.setVisible(not animated)
         self.accepted.connect(lambda: save(self.page, self.format.value))
         self.finished.connect(self._cancel)

@@ -50,7 +50,7 @@ class GenerateDialog(Dialog):
         self._points = Points(self._plot)
         self._target = self._plot.add(Lines(14, ANNOTATION_LINES["target"]))
         card = framed(column(self._plot, margins=(4, 4, 4, 4)), "card")
-        self.setLayout(column(row(self._form, card, spacing=14), self.buttons(), spacing=12, margins=(14, 14, 14, 14)))
+        self.fill(row(self._form, card, spacing=14), self.buttons(), spacing=12)
         self.accepted.connect(lambda: chosen(self.recipe))
         self._preview()
 

@@ -6,7 +6,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QTextBrowser
 
 from perceptron_gui.gui.dialogs.base import Dialog
-from perceptron_gui.gui.widgets.basic import column, row
+from perceptron_gui.gui.widgets.basic import row
 
 _MOUSE = {
     "Place a point; of the other class": "Click; right-click",
@@ -36,7 +36,7 @@ class HelpDialog(Dialog):
         ]
         self.text = QTextBrowser(accessibleName="Commands and their keys")  # type: ignore[call-arg]
         self.text.setHtml(f'<table width="100%" cellpadding="2">{"".join(lines)}</table>')
-        self.setLayout(column(self.text, row(None, self.ok), spacing=10, margins=(14, 14, 14, 14)))
+        self.fill(self.text, row(None, self.ok), spacing=10)
         self.resize(740, 600)
 
 

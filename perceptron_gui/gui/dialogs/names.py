@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.gui.dialogs.base import Dialog
 from perceptron_gui.gui.state.editor import Editor
-from perceptron_gui.gui.widgets.basic import Scrolling, column, label, tooltip
+from perceptron_gui.gui.widgets.basic import Scrolling, label, tooltip
 
 _MOST_FEATURES = 100  # a form with more would be slow to build
 
@@ -31,7 +31,7 @@ class NamesDialog(Dialog):
             field.setToolTip(tooltip(f"The new name for {field.text()}."))
         scrolling, self.error = Scrolling(), label(style="error", wrap=True)
         scrolling.fill(form)
-        self.setLayout(column(scrolling, self.error, self.buttons(), margins=(14, 14, 14, 14)))
+        self.fill(scrolling, self.error, self.buttons())
         self.resize(380, min(560, 120 + 36 * form.rowCount()))
         first = (self.classes or self.features)[code]
         first.setFocus()

@@ -14,7 +14,7 @@ from perceptron_gui.core.support.text import count
 from perceptron_gui.experiments.planning import USUAL_ROWS, from_panel, plan, sweep_of
 from perceptron_gui.experiments.trials import KINDS
 from perceptron_gui.gui.dialogs.base import Dialog
-from perceptron_gui.gui.widgets.basic import Choice, column, framed, label, row, tooltip
+from perceptron_gui.gui.widgets.basic import Choice, framed, label, row, tooltip
 from perceptron_gui.gui.widgets.number_field import NumberField
 
 # Each number's first value and its step.
@@ -77,7 +77,7 @@ class ExperimentDialog(Dialog):
         self.varied = [self._vary_row(title, *each) for title, each in zip(("Vary", "And"), last.varied, strict=True)]
         self.note = label(style="muted", wrap=True)
         self.note.setMinimumSize(430, 3 * self.note.fontMetrics().height())
-        self.setLayout(column(form, self.note, None, self.buttons(), spacing=10, margins=(14, 14, 14, 14)))
+        self.fill(form, self.note, None, self.buttons(), spacing=10)
         self.accepted.connect(self._accept)
         self._check()
 

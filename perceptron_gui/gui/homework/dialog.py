@@ -68,7 +68,7 @@ class CheckDialog(Dialog):
         body = row(left, words, framed(column(self.plot, self.legend, margins=(4, 4, 4, 8)), "card"), spacing=14)
         body.setStretch(1, 1)
         body.setStretch(2, 1)
-        self.setLayout(column(body, row(None, self.ok), spacing=12, margins=(14, 14, 14, 14)))
+        self.fill(body, row(None, self.ok), spacing=12)
         self.resize(1120, 560)
 
     def begin(self) -> None:

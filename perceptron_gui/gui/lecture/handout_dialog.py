@@ -9,7 +9,7 @@ from perceptron_gui.explain.markup import MARKUPS
 from perceptron_gui.gui.dialogs.base import Dialog
 from perceptron_gui.gui.state.context import Context
 from perceptron_gui.gui.threads.jobs import Job
-from perceptron_gui.gui.widgets.basic import Choice, column, row, tooltip
+from perceptron_gui.gui.widgets.basic import Choice, row, tooltip
 from perceptron_gui.session import handout
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.session.handout import Handout
@@ -50,7 +50,7 @@ class HandoutDialog(Dialog):
         self.preview.setAccessibleName("Preview")
         self.preview.setToolTip(tooltip("What will be copied."))
         choices = row(self.part, self.markup, self.blanks, None)
-        self.setLayout(column(choices, self.preview, self.buttons(), spacing=10, margins=(14, 14, 14, 14)))
+        self.fill(choices, self.preview, self.buttons(), spacing=10)
         self.resize(720, 460)
         self.finished.connect(self._cancel)
         self._write()

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.gui.dialogs.base import Dialog
 from perceptron_gui.gui.state.document import Document
-from perceptron_gui.gui.widgets.basic import column, label, tooltip
+from perceptron_gui.gui.widgets.basic import label, tooltip
 
 
 class NoteDialog(Dialog):
@@ -18,7 +18,7 @@ class NoteDialog(Dialog):
         self.field.setTabChangesFocus(True)
         self.error = label(style="error", wrap=True)
         about = label("The note is shown above the plot, and saved in the project.", "muted")
-        self.setLayout(column(about, self.field, self.error, self.buttons(), margins=(14, 14, 14, 14)))
+        self.fill(about, self.field, self.error, self.buttons())
         self.resize(560, 260)
         self.field.setFocus()
 

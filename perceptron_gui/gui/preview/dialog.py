@@ -93,7 +93,7 @@ class PreviewDialog(Dialog):
         )
         foot = row(self.summary, self.buttons())
         foot.setStretch(0, 1)
-        self.setLayout(column(self.formats, middle, self.problem, foot, spacing=10, margins=(14, 14, 14, 14)))
+        self.fill(self.formats, middle, self.problem, foot, spacing=10)
         self.resize(980, 600)
         self.accepted.connect(lambda: chosen(self.attempt))
         self.finished.connect(self._cancel)

@@ -35,7 +35,7 @@ class RaceDialog(Dialog):
         form = QFormLayout()
         form.addRow("Setting", self.setting)
         form.addRow("Values", framed(column(self._ticks, self.values, self._help, self.problem, None)))
-        self.setLayout(column(form, None, self.buttons(), spacing=12, margins=(14, 14, 14, 14)))
+        self.fill(form, None, self.buttons(), spacing=12)
         self.setMinimumSize(440, 330)
         self.accepted.connect(lambda: begin(self.race()))
         self._offer_values(self.setting.value)

@@ -27,9 +27,8 @@ class Survey:
     """What the preview shows of the columns, and which of its controls apply."""
 
     gaps: list[int] = field(default_factory=list)  # of each column
-    kinds: list[Kind] = field(
-        default_factory=list
-    )  # of each column, had neither the user nor the file made numbers a category
+    # Of each column, had neither the user nor the file made numbers a category.
+    kinds: list[Kind] = field(default_factory=list)
     has_gaps: bool = False  # in a feature
     has_words: bool = False  # whether a column of numbers contains stray words
     codes: tuple[str, ...] = ()  # the texts that were, or by default would be, taken for gaps

@@ -65,15 +65,12 @@ class HandoutDialog(Dialog):
         self._job = self._jobs.start(partial(handout.write, self._frame, self.chosen), self._show, failed=self._fail)
 
     def _show(self, text: str) -> None:
-        self._job = None
         self.preview.setPlainText(text)
         self.ok.setEnabled(True)
 
     def _fail(self, error: InputError) -> None:
-        self._job = None
         self.preview.setPlainText(str(error))
 
     def _cancel(self) -> None:
         if self._job:
             self._job.cancel()
-        self._job = None

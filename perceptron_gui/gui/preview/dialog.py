@@ -161,15 +161,14 @@ class PreviewDialog(Dialog):
         self.problem.setText(without_flags(problem))
         self.problem.setVisible(bool(problem))
         self.ok.setEnabled(data is not None)
-        self.summary.show_text("")
-        self.notes.setPlainText(
-            without_flags("\n".join([*found.table.notes, *found.roles.notes])) if found.table and found.roles else ""
-        )
-        if data is not None:
+        if data is None:
+            self.summary.show_text("")
+            notes = [*found.table.notes, *found.roles.notes] if found.table and found.roles else []
+        else:
             kind = count(len(data.names), "class") if data.classes else "regression"
             self.summary.show_text(f"{count(len(data), 'row')}, {count(len(data.features), 'feature')}, {kind}")
-            notes = [note for note in data.notes if note not in data.warnings]
-            self.notes.setPlainText(without_flags("\n".join(notes)) if data.notes else "Nothing was left out.")
+            notes = [note for note in data.notes or ["Nothing was left out."] if note not in data.warnings]
+        self.notes.setPlainText(without_flags("\n".join(notes)))
         if self._accept_when_ready:
             self.accept()
 

@@ -1,7 +1,5 @@
 """Encoded data in the words of its table: a category by its name, and a date as a date."""
 
-import re
-
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.data.encoding import Encoding
 from perceptron_gui.core.support.text import shorten, vector
@@ -32,8 +30,3 @@ def short_features(encoding: Encoding, most: int) -> list[str]:
         else:
             names.append(shorten(each.name, most))
     return names
-
-
-def without_flags(message: str) -> str:
-    """Without hints such as "(--target)": they name command-line flags, and the window has controls instead."""
-    return re.sub(r" \(--[^)]*\)| --target chooses \w+\.", "", message)

@@ -1,5 +1,6 @@
 """Numbers and lists as a person reads them."""
 
+import re
 from collections.abc import Iterable, Sequence
 from decimal import ROUND_FLOOR, Context
 from itertools import islice
@@ -75,3 +76,8 @@ def subscript(value: int) -> str:
 
 def superscript(value: int) -> str:
     return str(value).translate(_SUPERSCRIPTS)
+
+
+def without_flags(message: str) -> str:
+    """Without hints such as "(--target)": they name command-line flags, and the window has controls instead."""
+    return re.sub(r" \(--[^)]*\)| --target chooses \w+\.", "", message)

@@ -5,9 +5,9 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
+from perceptron_gui.core.support.text import without_flags
 from perceptron_gui.gui.state.context import Context
 from perceptron_gui.gui.widgets.basic import button, label, row
-from perceptron_gui.views.columns import without_flags
 
 
 class Note(QFrame):

@@ -9,11 +9,10 @@ from weakref import WeakKeyDictionary
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress
-from perceptron_gui.core.support.text import count
+from perceptron_gui.core.support.text import count, without_flags
 from perceptron_gui.files.atomic import Stamp, stamp
 from perceptron_gui.gui.state.context import Context
 from perceptron_gui.gui.threads.jobs import Job
-from perceptron_gui.views.columns import without_flags
 
 if TYPE_CHECKING:  # importing these loads pandas, which would slow start-up
     from perceptron_gui.files.export.command import Inputs

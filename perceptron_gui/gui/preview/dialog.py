@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFormLayout, QListWidget, QListWidgetItem, QPlainT
 
 from perceptron_gui.core.support import limits
 from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.text import count, shorten
+from perceptron_gui.core.support.text import count, shorten, without_flags
 from perceptron_gui.files.tables import cells
 from perceptron_gui.files.tables.text.layout import Format
 from perceptron_gui.gui.dialogs.base import Dialog
@@ -24,7 +24,6 @@ from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.threads.jobs import Job, Jobs
 from perceptron_gui.gui.widgets.basic import Choice, Elided, button, column, framed, label, row, tooltip
 from perceptron_gui.gui.widgets.grid import Grid
-from perceptron_gui.views.columns import without_flags
 
 
 class _Checklist(QListWidget):

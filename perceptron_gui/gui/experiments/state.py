@@ -159,7 +159,7 @@ class Experimenter(QObject):
 
     def _abandon(self) -> None:
         running, self._running, self._so_far, self._visit = self._running, None, None, None
-        self._context.stop_experiment = None
+        self._context.stop_experiment = self._visited = self._opening = None
         self._timer.stop()
         if running:
             running[1].cancel()

@@ -7,7 +7,7 @@ from typing import Any
 from perceptron_gui.api.experimenting import experiment
 from perceptron_gui.api.homework import check
 from perceptron_gui.api.results import Result, Weights
-from perceptron_gui.api.tables import DATA_OPTIONS, training_data
+from perceptron_gui.api.tables import take_data_options, training_data
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.models.threshold import checked
 from perceptron_gui.core.settings import parse, requested
@@ -90,7 +90,7 @@ def train(
     `threshold` divides two classes: a probability for logistic regression, and otherwise a score.
     Arrays and DataFrames also take `encode`, `categorical`, `date_format`, `missing`, `na`, `ignore` and `test_file`.
     """
-    options = {name: value for name in DATA_OPTIONS if (value := settings.pop(name, None)) is not None}
+    options = take_data_options(settings)
     data = training_data(X, y, target, parse("model", settings.get("model")), options)
     problem = Problem(data, requested(settings, data))
     threshold = checked(threshold, problem.settings, len(data.names), "threshold")
@@ -112,7 +112,7 @@ def race(
     Returns each value's result. A value that cannot be trained has the InputError that says why.
     """
     asked = Race.of(setting, values)
-    options = {name: value for name in DATA_OPTIONS if (value := settings.pop(name, None)) is not None}
+    options = take_data_options(settings)
     model = asked.values[0] if asked.setting == "model" else parse("model", settings.get("model"))
     found = requested_contenders(training_data(X, y, target, model, options), settings, asked)
     return {

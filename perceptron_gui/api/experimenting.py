@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from perceptron_gui.api.tables import DATA_OPTIONS, training_data
+from perceptron_gui.api.tables import take_data_options, training_data
 from perceptron_gui.core.experiments.results import MEASURES, Results
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import listing, quoted
@@ -70,7 +70,7 @@ def experiment(
     if not isinstance(vary, Mapping | None):
         raise InputError('vary must map names to values, as in vary={"lr": [0.1, 1]}.')
     sweep = sweep_of((vary or {}).items())
-    options = {name: value for name in DATA_OPTIONS if (value := settings.pop(name, None)) is not None}
+    options = take_data_options(settings)
     if (X is None) == (generate is None) or (X is None and (options or y is not None or target is not None)):
         raise InputError("Give either data, with its options, or a kind to generate.")
     model = model_to_read(settings.get("model"), sweep)

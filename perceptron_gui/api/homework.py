@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from perceptron_gui.api.tables import DATA_OPTIONS, training_data
+from perceptron_gui.api.tables import take_data_options, training_data
 from perceptron_gui.core.settings import parse
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.homework.checking import check_work, homework_settings
@@ -22,7 +22,7 @@ def check(X: Any, y: Any = None, mine: Any = None, *, target: Any = None, **sett
         y, mine = None, y
     if mine is None:
         raise InputError("Give your weights too: check(data, mine) or check(X, y, mine).")
-    options = {name: value for name in DATA_OPTIONS if (value := settings.pop(name, None)) is not None}
+    options = take_data_options(settings)
     data = training_data(X, y, target, parse("model", settings.get("model")), options)
     return check_work(data, homework_settings(settings, data), _as_text(mine))
 

@@ -15,7 +15,12 @@ from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import listing, quoted
 
-DATA_OPTIONS = ("encode", "categorical", "date_format", "missing", "na", "ignore", "test_file")
+_DATA_OPTIONS = ("encode", "categorical", "date_format", "missing", "na", "ignore", "test_file")
+
+
+def take_data_options(keywords: dict[str, Any]) -> dict[str, Any]:
+    """Remove the options that say how to read the data, and return them. What is left is settings."""
+    return {name: value for name in _DATA_OPTIONS if (value := keywords.pop(name, None)) is not None}
 
 
 def training_data(X: Any, y: Any, target: Any, model: str | None, options: dict[str, Any]) -> Dataset:

@@ -30,6 +30,12 @@ def data_of(arguments: Namespace) -> tuple[Table, Dataset]:
     return table, data
 
 
+def training_data_of(arguments: Namespace) -> Dataset:
+    """With the rows of any test file joined to it."""
+    data = data_of(arguments)[1]
+    return data if data.test_file is None else data.with_test_rows(data.test_file)
+
+
 def as_read(data: Dataset) -> dict[str, Any]:
     """The JSON keys that describe the data, for both `inspect` and `train`."""
     return {

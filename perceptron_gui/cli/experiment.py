@@ -5,7 +5,7 @@ from pathlib import Path
 
 from perceptron_gui.api.experimenting import checked_measure
 from perceptron_gui.cli import options
-from perceptron_gui.cli.common import data_of, print_json
+from perceptron_gui.cli.common import print_json, training_data_of
 from perceptron_gui.cli.outputs import Attempts, check_outputs
 from perceptron_gui.cli.streams import printing
 from perceptron_gui.core.data.dataset import Dataset
@@ -57,5 +57,4 @@ def _source(arguments: Namespace, sweep: Sweep) -> Dataset | str:
         return str(arguments.generate)
     if Path(arguments.file).suffix.lower() == SUFFIX:
         raise SettingError("An experiment takes a table. For a project, use Train > Experiment in the window.")
-    data = data_of(Namespace(**vars(arguments) | {"model": model_to_read(arguments.model, sweep)}))[1]
-    return data if data.test_file is None else data.with_test_rows(data.test_file)
+    return training_data_of(Namespace(**vars(arguments) | {"model": model_to_read(arguments.model, sweep)}))

@@ -3,7 +3,7 @@
 from argparse import Namespace
 from typing import Any
 
-from perceptron_gui.cli.common import as_read, data_of, print_json
+from perceptron_gui.cli.common import as_read, print_json, training_data_of
 from perceptron_gui.cli.outputs import Attempts
 from perceptron_gui.cli.report import report_of
 from perceptron_gui.cli.streams import printing
@@ -62,8 +62,7 @@ def _from_table(arguments: Namespace, race: Race) -> tuple[Dataset, Racetrack]:
     given = {name: getattr(arguments, name) for name in SPECS}
     if race.setting == "model":  # the first says whether the target is read as classes
         arguments.model = race.values[0]
-    data = data_of(arguments)[1]
-    data = data if data.test_file is None else data.with_test_rows(data.test_file)
+    data = training_data_of(arguments)
     return data, Racetrack(race, requested_contenders(data, given, race))
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from perceptron_gui.api.results import Result
 from perceptron_gui.cli import options, race
-from perceptron_gui.cli.common import data_of
+from perceptron_gui.cli.common import training_data_of
 from perceptron_gui.cli.outputs import Attempts, check_outputs
 from perceptron_gui.cli.report import print_report
 from perceptron_gui.cli.streams import printing, warn
@@ -120,8 +120,7 @@ def _table_problem(arguments: Namespace) -> Problem:
             "--from-weights cannot be used with --init, --degree, --terms, --kernel, --hidden or --activation."
         )
     arguments.model = arguments.model or (saved and saved.settings.model)
-    data = data_of(arguments)[1]
-    data = data if data.test_file is None else data.with_test_rows(data.test_file)
+    data = training_data_of(arguments)
     if saved:
         start, notes = starting_from(saved, data)
         warn(notes)

@@ -8,16 +8,14 @@ from perceptron_gui.cli.outputs import Attempts
 from perceptron_gui.cli.report import report_of
 from perceptron_gui.cli.streams import printing
 from perceptron_gui.core.data.dataset import Dataset
-from perceptron_gui.core.geometry.boundaries import Plane
 from perceptron_gui.core.settings import SPECS, flag
 from perceptron_gui.core.support.errors import InputError, SettingError
-from perceptron_gui.figures.picture import NOT_OF_RACES, RACE_KINDS, Page, Picture
+from perceptron_gui.figures.of_run import picture_of_race
+from perceptron_gui.figures.picture import NOT_OF_RACES, RACE_KINDS, Page
 from perceptron_gui.files.project import Saved
-from perceptron_gui.session.project import first_axes
 from perceptron_gui.session.race import Race, contenders, requested_contenders
 from perceptron_gui.session.racetrack import FINISH, RaceFrame, Racetrack, Standing
-from perceptron_gui.views.race import summary, table, usual_view
-from perceptron_gui.views.scene import Scene
+from perceptron_gui.views.race import summary, table
 
 _FOR_ONE_RUN = ("output", "history", "latex", "diagnose", "from_weights", "threshold")
 
@@ -49,10 +47,7 @@ def run(arguments: Namespace, page: Page, saved: Saved | None) -> int:
         with attempt.to("draw the figure"):
             from perceptron_gui.figures.saving import save_figure
 
-            scene = Scene(data, Plane.through(data, saved.project.axes if saved else first_axes(data)))
-            rect = saved and saved.rect
-            rect = rect if rect and rect.left < rect.right and rect.bottom < rect.top else scene.bounds()
-            save_figure(Picture(scene, rect, usual_view(frame), race=frame), page, arguments.plot)
+            save_figure(picture_of_race(data, frame, saved), page, arguments.plot)
     if attempt.failed:
         return 1
     return 3 if all(each.outcome in ("diverged", "refused") for each in frame.standings) else 0

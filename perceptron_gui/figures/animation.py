@@ -26,6 +26,7 @@ from perceptron_gui.session.framer import Framer
 from perceptron_gui.views.scene import Scene
 from perceptron_gui.views.styles import ACCENT, CLASS_COLOURS, INK, MUTED, PIN_COLOURS, WRONG
 
+NO_UPDATES = "There are no updates to animate yet. Press Train first."
 _FRAMES_PER_SECOND, _MOST_FRAMES = 12.5, 300
 _LAST_FRAME_SHARE = 0.12  # the share of the animation's length for which the last frame is shown
 
@@ -44,7 +45,7 @@ def render(picture: Picture, page: Page, progress: Progress = silent) -> bytes:
     """The bytes of a GIF that runs from the first update to the one in the picture."""
     last = picture.scene.frame
     if last is None or last.state.updates == last.first_update:
-        raise InputError("There are no updates to animate yet. Press Train first.")
+        raise InputError(NO_UPDATES)
     updates = updates_to_show(last.first_update, last.state.updates, page.seconds)
     with styled(page, picture.names):
         frames = _replayed(last, updates, progress)
@@ -55,6 +56,10 @@ def render(picture: Picture, page: Page, progress: Progress = silent) -> bytes:
         for frame in chain(early, frames):
             images.append(painter.paint(frame).quantize(palette=palette, dither=Image.Dither.NONE))
     return as_gif(images, page.seconds)
+
+
+def image_of(canvas: FigureCanvasAgg) -> Image.Image:
+    return Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")  # type: ignore[no-untyped-call]
 
 
 def as_gif(images: list[Image.Image], seconds: float) -> bytes:
@@ -122,7 +127,7 @@ class _NetworkPainter:
     def paint(self, frame: Frame) -> Image.Image:
         self._draw(frame)
         self._canvas.draw()  # type: ignore[no-untyped-call]
-        return Image.fromarray(np.asarray(self._canvas.buffer_rgba())).convert("RGB")  # type: ignore[no-untyped-call]
+        return image_of(self._canvas)
 
 
 class _Painter:
@@ -190,4 +195,4 @@ class _Painter:
                 plot.draw_artist(artist)
             for artist in set(moving) - set(self._points):
                 artist.remove()
-        return Image.fromarray(np.asarray(self._canvas.buffer_rgba())).convert("RGB")  # type: ignore[no-untyped-call]
+        return image_of(self._canvas)

@@ -38,7 +38,7 @@ def render(picture: Picture, page: Page, suffix: str, progress: Progress = silen
     if obstacle := picture.obstacle(page.kind):
         raise InputError(obstacle)
     if suffix == ".gif" and not last.moment:
-        raise InputError("There are no updates to animate yet. Press Train first.")
+        raise InputError(animation.NO_UPDATES)
     with styled(page, picture.names):
         progress(0)
         figure = Figure(page.inches, page.resolution(suffix), layout="constrained", facecolor="white")
@@ -75,7 +75,7 @@ def _animated(
         for artist in sorted((each for draw in movers for each in draw(frame)), key=lambda each: each.zorder):
             figure.draw_artist(artist)
             artist.remove()
-        return Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")  # type: ignore[no-untyped-call]
+        return animation.image_of(canvas)
 
     palette, images = _palette(paint(last)), []
     track = Racetrack(last.race, [each.contender for each in last.standings])

@@ -16,7 +16,7 @@ from perceptron_gui.core.support.text import number, quoted, superscript, vector
 from perceptron_gui.core.timeline.history import Step
 from perceptron_gui.core.training.network import Place
 from perceptron_gui.explain.explanation import Explanation, Part, Working
-from perceptron_gui.explain.working import MARKED, batch_words, factor, filled_in, scheduled_rate
+from perceptron_gui.explain.working import batch_words, factor, filled_in, marked_rows, scheduled_rate
 
 PARTS = ("Forward", "Backward", "Weight")
 _WRITTEN_OUT = 4  # units of a layer, or products of a sum. Of more, only some are shown.
@@ -25,7 +25,6 @@ _WRITTEN_OUT = 4  # units of a layer, or products of a sum. Of more, only some a
 def explain_network(step: Step) -> Explanation:
     """It passes over the batch, so do not call it on the GUI thread. Its `parts` are cheap."""
     problem = step.problem
-    whole = len(step.rows) == len(problem.train) > 1
     with np.errstate(all="ignore"):
         passes = _Passes(step)
     return Explanation(
@@ -33,7 +32,7 @@ def explain_network(step: Step) -> Explanation:
         story=[],
         working=[],
         note="The inputs and the first layer's weights are in standardised units." if problem.pipeline.scaling else "",
-        rows=problem.train.index[step.rows[: 0 if whole else MARKED]],
+        rows=marked_rows(step),
         before=problem.model(step.before),
         parts=passes.parts,
     )

@@ -10,9 +10,9 @@ from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import count, listing, number, quoted, subscript, vector
 from perceptron_gui.core.timeline.history import Step
 from perceptron_gui.explain.summary import class_targets
+from perceptron_gui.explain.working import marked_rows
 
 _MOST_ASKED = 8  # numbers in an answer
-_MARKED = 500  # rows of a batch that the plot marks
 _DIGITS = 6
 _ROUNDED = 0.0051  # the share by which three significant digits can be off
 
@@ -58,8 +58,7 @@ def question_of(step: Step) -> Question:
         sentences.append(f"What {'are' if len(names) > 1 else 'is'} {listing(names)} after it?")
     else:
         sentences.append("Which way will the weights move?")
-    rows = step.rows[: 0 if len(step.rows) == len(problem.train) > 1 else _MARKED]
-    points = problem.data.ids[problem.train.index[rows]]
+    points = problem.data.ids[marked_rows(step)]
     return Question(step.update, " ".join(sentences), points, names, before, after)
 
 

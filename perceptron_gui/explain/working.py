@@ -7,12 +7,12 @@ import numpy as np
 
 from perceptron_gui.core.rules import descent, perceptron, stepping
 from perceptron_gui.core.rules.loss import Targets
-from perceptron_gui.core.support.arrays import Floats, frozen
+from perceptron_gui.core.support.arrays import Floats, Ints, frozen
 from perceptron_gui.core.support.text import count, number, quoted, subscript, vector
 from perceptron_gui.core.timeline.history import Step
 from perceptron_gui.explain.explanation import Explanation, Move, Working
 
-MARKED = 500  # rows of a batch that the plot marks
+_MARKED = 500  # rows of a batch that the plot marks
 
 
 def explain(step: Step) -> Explanation:
@@ -43,10 +43,16 @@ def explain(step: Step) -> Explanation:
         story=story,
         working=working,
         note=units if problem.pipeline.scaling else "",
-        rows=problem.train.index[step.rows[: 0 if whole else MARKED]],
+        rows=marked_rows(step),
         before=problem.model(step.before),
         move=move,
     )
+
+
+def marked_rows(step: Step) -> Ints:
+    """The update's point or batch, as indices into the data. Empty if it uses every point."""
+    train = step.problem.train
+    return train.index[step.rows[: 0 if len(step.rows) == len(train) > 1 else _MARKED]]
 
 
 def _move(step: Step, stepped: stepping.Terms) -> Move:

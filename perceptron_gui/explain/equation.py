@@ -35,16 +35,12 @@ def digits_needed(model: Model, least: int) -> int:
     scores = model.scores(model.samples)
     allowed = 2 * 10.0 ** (1 - least) * (float(np.ptp(scores)) or float(np.abs(scores).max()))
     for digits in range(least, _EVERY):
-        W = np.array([[float(_plain(value, digits)) for value in row] for row in _weights(model).tolist()])
+        W = np.array([[float(_plain(value, digits)) for value in row] for row in model.scoring_weights.tolist()])
         rounded = replace(model, W=W, centred=model.centred and model.centred._replace(W=W)).scores(model.samples)
         keeps_classes = least < _WHOLE or not model.classes or (model.decide(rounded) == model.decide(scores)).all()
         if np.abs(rounded - scores).max() <= allowed and keeps_classes:
             return digits
     return _EVERY
-
-
-def _weights(model: Model) -> Floats:
-    return model.centred.W if model.centred else model.W
 
 
 def _plain(value: float, digits: int) -> str:
@@ -94,7 +90,7 @@ def _signed_parts(W: Floats, names: Sequence[str], written: Callable[[float], st
 
 
 def _short_parts(model: Model, output: int, digits: int, most: int) -> list[str]:
-    W = _weights(model)[output]
+    W = model.scoring_weights[output]
     if model.kernel:
         return ["Σ αᵢ yᵢ K(xᵢ, x)", *([f"{'−' if W[0] < 0 else '+'} {number(abs(W[0]), digits)}"] if W[0] else [])]
     names = _term_names(model, [shorten(name, 40 if model.encoding.has_text else 24) for name in model.features], "−")
@@ -166,7 +162,7 @@ def as_text(model: Model) -> str:
         hidden = [f"{unit} = {function}({total})" for unit, total in units[: -model.outputs]]
         sums = [total for _, total in units[-model.outputs :]]
     else:
-        sums = [" ".join(_signed_parts(W, names, lambda value: _plain(value, digits))) for W in _weights(model)]
+        sums = [" ".join(_signed_parts(W, names, lambda value: _plain(value, digits))) for W in model.scoring_weights]
     if len(sums) > 1:
         lines = [f"score of {label} = {total}" for label, total in zip(model.classes or (), sums, strict=True)]
     else:
@@ -195,7 +191,9 @@ def as_latex(model: Model) -> str:
         hidden = [f"{unit} = {function}({total})" for unit, total in units[: -model.outputs]]
         sums = [total for _, total in units[-model.outputs :]]
     else:
-        sums = [" ".join(_signed_parts(W, names, lambda value: _plain(value, digits), r"\,")) for W in _weights(model)]
+        sums = [
+            " ".join(_signed_parts(W, names, lambda value: _plain(value, digits), r"\,")) for W in model.scoring_weights
+        ]
     if len(sums) > 1:
         labels = (_words(str(label)) for label in model.classes or ())
         lines = [f"a_{{{label}}} &= {total}" for label, total in zip(labels, sums, strict=True)]

@@ -10,7 +10,7 @@ from perceptron_gui.core.data.dataset import Label
 from perceptron_gui.core.data.encoding import Encoding
 from perceptron_gui.core.features.pipeline import Pipeline
 from perceptron_gui.core.features.transforms import Kernel
-from perceptron_gui.core.models.threshold import as_score, usual
+from perceptron_gui.core.models.threshold import as_score, is_probability, usual
 from perceptron_gui.core.rules.loss import decide
 from perceptron_gui.core.rules.network.activations import ACTIVATIONS, Activation
 from perceptron_gui.core.settings import Settings
@@ -109,10 +109,15 @@ class Model:
                 inputs.append(self.activation.output(inputs[-1] @ W[:, 1:].T + W[:, 0]))
         return inputs
 
+    @property
+    def scoring_weights(self) -> Floats:
+        """Those that the scores come from: the centred form's if there is one, and otherwise W."""
+        return self.centred.W if self.centred else self.W
+
     def scores(self, X: Floats) -> Floats:
         """(rows, outputs)."""
         scores = np.empty((len(X), self.outputs))
-        W = self.centred.W if self.centred else self.W
+        W = self.scoring_weights
         for part in pieces(len(X), sum(layer.shape[1] for layer in self.layers)):
             rows = X[part] - self.centred.centre if self.centred else X[part]
             scores[part] = affine(self.inputs(rows), W[:, 1:], W[:, 0], self.rounding)
@@ -147,7 +152,7 @@ class Model:
 
     @property
     def has_probabilities(self) -> bool:
-        return self.settings.loss.probabilities is not None
+        return is_probability(self.settings)
 
     def probabilities(self, scores: Floats) -> Floats:
         """(rows, classes)."""

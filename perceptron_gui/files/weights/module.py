@@ -85,9 +85,9 @@ def as_module(model: Model) -> str:
 
     Names from the user's data appear only inside string literals, so they can never run as code.
     """
-    kernel, later_wins = model.kernel, model.settings.tie == "positive"
+    kernel, later_wins = model.kernel, model.later_wins
     constants: dict[str, object] = {"FEATURES": list(model.features), "TARGET": model.target}
-    W = model.centred.W if model.centred else model.W
+    W = model.scoring_weights
     arrays, steps = {"BIAS": W[:, 0], "WEIGHTS": W[:, 1:]}, []
     if model.centred:
         arrays["CENTRE"] = model.centred.centre

@@ -29,9 +29,10 @@ def save_weights(model: Model, path: PathLike) -> None:
 def _write_csv_table(model: Model, path: PathLike) -> None:
     """A term and its weight on each row. Weighted and added up, the terms give the model's scores."""
     if model.hidden:
-        return _write_layers_table(model, path)
+        _write_layers_table(model, path)
+        return
     columns = [f"weight for {label}" for label in model.classes or ()] if model.outputs > 1 else ["weight"]
-    bias, *rest = ((model.centred.W if model.centred else model.W).T + 0.0).tolist()
+    bias, *rest = (model.scoring_weights.T + 0.0).tolist()
     if model.kernel:
         header = ["term", *columns, *map(escape_formula, model.terms)]
         rows = [[f"kernel row {at + 1}", *rest[at], *row] for at, row in enumerate(model.kernel.rows.tolist())]
@@ -40,7 +41,6 @@ def _write_csv_table(model: Model, path: PathLike) -> None:
         header = ["term", *columns]
         rows = [[escape_formula(name), *values] for name, values in zip(centred_terms(model), rest, strict=True)]
     write_csv(path, [header, ["bias", *bias], *rows])
-    return None
 
 
 def _write_layers_table(model: Model, path: PathLike) -> None:

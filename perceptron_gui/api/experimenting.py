@@ -22,7 +22,7 @@ class Experiment:
 
     def __init__(self, results: Results) -> None:
         self._results = results
-        self.groups = [results.summary(group) for group in range(len(results.design.groups))]
+        self.groups = results.summaries()
 
     def __repr__(self) -> str:
         return summary_text(self._results)

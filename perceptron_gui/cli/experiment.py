@@ -32,7 +32,7 @@ def run(arguments: Namespace) -> int:
     attempt = Attempts()
     with attempt.to("print the result"), printing():
         if arguments.json:
-            print_json({"groups": [results.summary(group) for group in range(len(results.design.groups))]})
+            print_json({"groups": results.summaries()})
         else:
             print(summary_text(results))
     if arguments.output:

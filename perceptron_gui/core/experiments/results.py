@@ -82,6 +82,9 @@ class Results:
             **{measure: statistics and statistics._asdict() for measure, statistics in found.items()},
         }
 
+    def summaries(self) -> list[dict[str, Any]]:
+        return [self.summary(group) for group in range(len(self.design.groups))]
+
     def records(self) -> Iterator[dict[str, Any]]:
         """One for each run that was made. A measure that it lacks is None."""
         design = self.design

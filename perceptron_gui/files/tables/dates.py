@@ -15,8 +15,8 @@ from perceptron_gui.core.support.text import quoted
 from perceptron_gui.files.tables.column import Column
 
 ISO = "ISO8601"  # pandas's name for 2024-01-30, with or without a time
-# pandas guesses no format with a year of two digits, which spreadsheets write.
 _ONE_AT_A_TIME = threading.Lock()  # threads share the filters of warnings
+# pandas guesses no format with a year of two digits, which spreadsheets write.
 _SHORT_YEARS = [
     date + time
     for date in ("%d/%m/%y", "%m/%d/%y", "%d.%m.%y", "%d-%m-%y", "%m-%d-%y", "%d-%b-%y")

@@ -37,7 +37,8 @@ def _emit_prefetch(builder: Any, address: Any) -> None:
     number = cgutils.int32_t
     kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, number, number, number])
     call = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-    builder.call(call, [builder.bitcast(address, cgutils.voidptr_t), number(0), number(3), number(1)])  # read, to L1
+    # For reading, into the second-level cache. The first has few places for loads that are under way, and they fill up.
+    builder.call(call, [builder.bitcast(address, cgutils.voidptr_t), number(0), number(2), number(1)])
 
 
 @intrinsic
@@ -55,19 +56,19 @@ def _prefetch_item(array: Any, index: Any) -> None:
 
 @register_jitable(**HELPER)
 def _prefetch_distance(width: int) -> int:
-    """In rows. Memory answers in the time of about 400 products, and a row costs 8 besides its own."""
-    return 2 + 400 // (8 + width)
+    """In rows. Memory answers in the time of about 800 products, and a row costs 8 besides its own."""
+    return 2 + 800 // (8 + width)
 
 
 @_compiled_form(rows.visit)
 def _visit(X: Any, y: Any, order: Any, at: int) -> Any:
-    """Shuffled rows would each wait on memory, so prefetch a row to come."""
+    """Shuffled rows would each wait on memory, so prefetch a row to come. An unsigned index needs no test for −1."""
     width = X.shape[1]
-    upcoming = np.int64(order[min(at + _prefetch_distance(width), len(order) - 1)])
+    upcoming = np.int64(order[np.uint64(min(at + _prefetch_distance(width), len(order) - 1))])
     _prefetch(y, upcoming)
     _prefetch(X, upcoming * width + width - width % rows.LANES)  # `_vector_sums` prefetches the whole blocks
     _prefetch(X, upcoming * width + width - 1)
-    return np.uint64(order[at]), np.uint64(upcoming)
+    return np.uint64(order[np.uint64(at)]), np.uint64(upcoming)
 
 
 @_compiled_form(rows.listed)

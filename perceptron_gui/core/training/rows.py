@@ -48,5 +48,8 @@ class Rows:
 def class_counts(y: Floats) -> Ints:
     """In pieces, since a copy of ten million labels would raise the peak of memory."""
     classes = int(y.max(initial=-1)) + 1
+    if classes == 2:
+        second = np.count_nonzero(y > 0)
+        return np.array([len(y) - second, second], np.int64)
     counts = (np.bincount(y[part].astype(np.int64), minlength=classes) for part in pieces(len(y), 8))
     return sum(counts, np.zeros(classes, np.int64))

@@ -34,6 +34,8 @@ def soak(actions, seed):
         application().setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
         qInstallMessageHandler(lambda kind, where, text: text.startswith("This plugin") or print(text, file=sys.stderr))
         warnings.simplefilter("error")
+        # `dates.py` silences this one, but Numba's compiler puts the filters back from its own thread.
+        warnings.filterwarnings("ignore", "Parsing dates in")
         monkey, sys.excepthook = Monkey(seed, Path(folder)), record
         for done in range(1, actions + 1):
             try:

@@ -57,8 +57,7 @@ def ringed(scene: Scene, extras: Extras) -> Floats:
         clearance = np.where(own, scores, -scores).min(axis=1)
     else:
         clearance = scores[own] - np.where(own, -np.inf, scores).max(axis=1)
-    rows, training = frame.sample[clearance <= 1 + ROUNDING], frame.problem.train.index
-    return scene.places(rows[training[np.searchsorted(training, rows).clip(max=len(training) - 1)] == rows])
+    return scene.places(frame.sample[(clearance <= 1 + ROUNDING) & ~frame.sample_is_test])
 
 
 def _banded_model(scene: Scene, extras: Extras) -> Model | None:

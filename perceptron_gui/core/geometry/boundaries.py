@@ -76,19 +76,20 @@ class Shapes:
     regions: dict[int, list[Floats]] = field(default_factory=dict)  # class -> rings; a ring inside another is a hole
 
 
+@lru_cache(maxsize=8)
 def shapes(model: Model, plane: Plane, rect: Rect, *, filled: bool = True) -> Shapes:
-    """Curved regions are slow to trace, and are left out unless `filled`."""
+    """Curved regions are slow to trace, and are left out unless `filled`. Most redraws find their answer cached."""
     if model.classes is None:
         return Shapes(_fitted(model, plane, rect))
     return _straight(model, plane, rect) if model.straight else _curved(model, plane, rect, filled)
 
 
 def level_lines(model: Model, plane: Plane, rect: Rect, level: float) -> list[Floats]:
-    """Where a model with one output has this score."""
+    """Where an output of the model has this score."""
     if model.straight:
-        return segment(plane.lines(model)[0] - (level, 0, 0), rect.corners)
+        return [ends for line in plane.lines(model) for ends in segment(line - (level, 0, 0), rect.corners)]
     x, y, scores = grid_scores(model, plane, rect)
-    return contour_lines(x, y, scores[:, :, 0], level)
+    return [line for heights in scores.transpose(2, 0, 1) for line in contour_lines(x, y, heights, level)]
 
 
 def segment(line: Floats, ring: Floats) -> list[Floats]:
@@ -142,6 +143,7 @@ def _shorten(ends: Floats, line: Floats) -> Floats:
     return inside[:2] if len(inside) < 3 or (inside[0] != inside[1]).any() else inside[1:]
 
 
+@lru_cache(maxsize=3)
 def grid_scores(model: Model, plane: Plane, rect: Rect, detail: int = 120) -> tuple[Floats, Floats, Floats]:
     """x, y and (len(y), len(x), outputs) scores, on a grid that is coarser for a costlier model.
 

@@ -176,7 +176,7 @@ class Racing(QObject):
         if inputs:
             self._worker.start()  # does nothing if it is running
             self._ask()
-        else:
+        elif self._worker.isRunning():  # to let go of the last race
             self._worker.send(Request(None, 0))
 
     def _park_own_run(self) -> None:

@@ -47,6 +47,7 @@ class Context(QObject):
         self.ranker.changed.connect(self.refresh)
         self.quiz.changed.connect(self.refresh)
         self.document.replaced.connect(self.quiz.drop)
+        self.document.replaced.connect(self.ranker.forget)
         self.racing.switched.connect(self.quiz.drop)
         self.playback.changed.connect(self._on_new_frame)
         self.editor.informed.connect(self.informed)

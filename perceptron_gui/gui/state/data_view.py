@@ -3,6 +3,7 @@
 from dataclasses import replace
 from enum import Enum
 
+import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from perceptron_gui.core.data.dataset import Dataset
@@ -153,7 +154,9 @@ class DataView(QObject):
         """The slice through the data. It is cached, because finding the means reads every row."""
         axes = self._document.project.axes
         if not self._cached_plane or self._cached_plane[0] is not data or self._cached_plane[1].axes != axes:
-            self._cached_plane = data, Plane.through(data, axes)
+            new, old = Plane.through(data, axes), self._cached_plane and self._cached_plane[1]
+            is_same = old and old.axes == axes and np.array_equal(old.anchor, new.anchor)
+            self._cached_plane = data, old if old and is_same else new  # what is drawn is cached for each plane
         return self._cached_plane[1]
 
     def _restore(self, saved: Saved) -> None:

@@ -30,6 +30,12 @@ class Ranker(QObject):
             self._job = self._jobs.start(partial(roc.exact, frame), self._finish)
         return self._found
 
+    def forget(self) -> None:
+        """Let go of the last frame, and so of its data."""
+        if self._job:
+            self._job.cancel()
+        self._frame = self._found = self._job = None
+
     def _finish(self, found: roc.Rankings) -> None:
         self._found, self._job = found, None
         self.changed.emit()

@@ -58,17 +58,18 @@ class Job(QThread):
 
     def deliver(self) -> None:
         """Pass the result or the error to its callback. Call on the GUI thread, after the job has finished."""
-        result, error, self._result, self._error = self._result, self._error, None, None
+        result, error, done, failed = self._result, self._error, self._done, self._failed
+        del self._result, self._error, self._work, self._done, self._failed  # they may hold a table; the Job lives on
         if self.cancelled and (error or not self.writes):
             return
         if error is None:
-            self._done(result)
+            done(result)
             for action in () if self.cancelled else self.afterwards:
                 action()
         elif isinstance(error, InputError):
-            self._failed(error)
+            failed(error)
         else:
-            self._failed(InputError("That stopped on an unexpected error."))
+            failed(InputError("That stopped on an unexpected error."))
             sys.excepthook(type(error), error, error.__traceback__)
 
 

@@ -65,7 +65,7 @@ class HiddenSpace:
             caption += " The mesh is the plane, bent by the layers." if units == 2 else ""
         if len(X) < len(frame.data):
             caption += f" {len(X):,} of {len(frame.data):,} points are shown."
-        held = np.isin(frame.sample, frame.problem.test.index if frame.problem.test else ())
+        held = frame.sample_is_test
         size = float(styles.point_sizes(len(X))[0])
         groups = [
             (styles.class_marker(code, size, hollow), places[(codes == code) & (held == hollow)])

@@ -62,10 +62,13 @@ def first_layer_lines(scene: Scene, rect: Rect, only: Unit | None = None) -> lis
     model = scene.model
     if not (model and model.hidden) or scene.by_score or (only and only.layer != 1):
         return []
-    first = model.hidden[0]
-    places = [only.place] if only else range(min(len(first), 2 * MOST_UNITS))
-    alone = (replace(model, W=first[[place]], hidden=()) for place in places)
-    return [line for unit in alone for line in boundaries.level_lines(unit, scene.plane, rect, 0)]
+    return _zero_lines(model, scene.plane, rect, only.place if only else None)
+
+
+@lru_cache(maxsize=2)
+def _zero_lines(model: Model, plane: boundaries.Plane, rect: Rect, place: int | None) -> list[Floats]:
+    units = model.hidden[0][: 2 * MOST_UNITS] if place is None else model.hidden[0][[place]]
+    return boundaries.level_lines(replace(model, W=units, hidden=()), plane, rect, 0)
 
 
 def _slice_rect(scene: Scene, frame: Frame, rect: Rect) -> Rect:

@@ -65,6 +65,9 @@ def _open_window(arguments: list[str]) -> int:
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         raise InputError("There is no display to open the window on. `perceptron-gui train FILE` needs none.")
     gc.disable()  # the window collects on a timer, and scanning the libraries as they load would only delay it
+    from perceptron_gui.gui.loading import load_qt
+
+    load_qt()
     from perceptron_gui.gui.app import run
 
     return run(file)

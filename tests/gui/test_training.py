@@ -152,10 +152,10 @@ def test_plots_as_png_and_an_unwritable_path(li, tmp_path):
         colours = {f"#{r:02x}{g:02x}{b:02x}" for _, (r, g, b, _) in image.getcolors(1 << 24)}
     assert colours >= {*styles.CLASS_COLOURS[:2], styles.BOUNDARY.colour, styles.CURVES["train"].colour}
     li.menu(Action.EXPORT_WEIGHTS)
-    (tmp_path / "gone").mkdir()
-    li.dialog.fileSelected.connect(lambda _: (tmp_path / "gone").rmdir())
-    li.name_file(tmp_path / "gone" / "w.json")
-    assert "folder does not exist" in li.status
+    li.dialog.fileSelected.connect(lambda _: (tmp_path / "w.json").mkdir())
+    li.name_file(tmp_path / "w.json")
+    li.answer("Replace")
+    assert "not a file" in li.status
 
 
 def test_a_pause_just_after_the_end_does_not_start_again(li, monkeypatch):

@@ -59,6 +59,15 @@ def _exports(trial: Trial) -> None:
         assert trial.run("predict", "w.json", table)["predictions"] == ["1", "1", "-1"], table
 
 
+def _homework(trial: Trial) -> None:
+    (trial.folder / "li.csv").write_text("3,3,1\n4,3,1\n1,1,-1\n")
+    for bias, agrees in ((-3, True), (-2, False)):
+        (trial.folder / "mine.csv").write_text(f"b,w1,w2\n1,3,3\n0,2,2\n-1,1,1\n-2,0,0\n-1,3,3\n-2,2,2\n{bias},1,1\n")
+        assert trial.run("check", "li.csv", "mine.csv")["agrees"] == agrees
+    (group,) = trial.run("experiment", "--generate=separable", "--repeats=20")["groups"]
+    assert group["converged"] == 20, group
+
+
 def _write_spreadsheet(path: Path, rows: list[tuple[int, int]]) -> None:
     cell = '<table:table-cell office:value-type="float" office:value="{}"></table:table-cell>'
     body = "".join(f"<table:table-row>{''.join(map(cell.format, row))}</table:table-row>" for row in rows)
@@ -106,7 +115,8 @@ def _window(trial: Trial) -> None:
 
 
 def check(program: Path, windowed: Path | None = None) -> None:
-    for step, subject in ((_exports, program), (_compiled_loops, program), (_window, windowed or program)):
+    for step in (_exports, _homework, _compiled_loops, _window):
+        subject = windowed if windowed and step is _window else program
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
             step(Trial(subject, Path(name)))
     print(f"{program.name} reads tables, trains, compiles, writes every export and opens its window.")

@@ -176,3 +176,9 @@ def first_axes(data: Dataset) -> tuple[int, int]:
     explained = sum((Z[y == code].sum(axis=0) ** 2 / (y == code).sum() for code in np.unique(y)), np.zeros(features))
     first, second = sorted(np.argsort(-explained, kind="stable")[:2])
     return int(first), int(second)
+
+
+def with_axis(axes: tuple[int, int], which: int, choice: int) -> tuple[int, int]:
+    """With `choice` on the horizontal (0) or vertical (1) axis. If the other axis had it, the two swap."""
+    other = axes[which] if axes[1 - which] == choice else axes[1 - which]
+    return (other, choice) if which else (choice, other)

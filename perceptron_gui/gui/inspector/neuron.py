@@ -6,16 +6,15 @@ import numpy as np
 
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats
-from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import number, percent, subscript
 from perceptron_gui.gui.inspector.neuron_diagram import NeuronDiagram, Signals
 from perceptron_gui.gui.network import editing
+from perceptron_gui.gui.network.editing import type_weight
 from perceptron_gui.gui.network.panel import NetworkPanel, Page
 from perceptron_gui.gui.state.context import Context
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import Scrolling, button, column, framed, label
 from perceptron_gui.gui.widgets.grid import Fields
-from perceptron_gui.gui.widgets.typed import typed_number
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.views import report
 from perceptron_gui.views.styles import class_colour
@@ -102,20 +101,11 @@ class NeuronPanel(Scrolling):
         return frame.problem.X[row], f"Hover over the plot to send any point. Now point {frame.data.ids[row]}"
 
     def _typed(self, k: int, at: int, text: str) -> bool:
-        playback, start = self._context.playback, self._context.document.settings.init
-        model = playback.frame.model if playback.frame else None
-        if model is None:
+        frame = self._context.playback.frame
+        if not (frame and frame.model):
             return False
-        # The frame may not include the previous typed weight yet. If so, build on the settings, which do.
-        waiting = not playback.settled and isinstance(start, tuple) and len(start) == model.W.size
-        W = np.reshape(start, model.W.shape) if waiting else model.W.copy()
-        try:
-            W[k, int(not model.settings.bias) + at - self.weights.cells.fixed_columns] = typed_number(text)
-        except InputError as error:
-            self._context.refused.emit(str(error))
-            return False
-        self._context.editor.set_start(W)
-        return True
+        term = int(not frame.settings.bias) + at - self.weights.cells.fixed_columns
+        return type_weight(self._context, k * frame.model.W.shape[1] + term, text)
 
 
 def _signals(model: Model, x: Floats, frame: Frame) -> Signals:

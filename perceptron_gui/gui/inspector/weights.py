@@ -14,6 +14,7 @@ from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.threads.jobs import Job
 from perceptron_gui.gui.widgets.basic import Choice, Scrolling, coloured, column, framed, label, row
 from perceptron_gui.session.frame import Frame
+from perceptron_gui.session.project import with_axis
 from perceptron_gui.views.annotations import Extras
 from perceptron_gui.views.styles import FORCES, Dash, weight_line
 from perceptron_gui.views.weights import paths
@@ -53,11 +54,7 @@ class WeightsPanel(Scrolling):
         self.space.picked.connect(self._start_from)
 
     def _choose(self, which: int, weight: int) -> None:
-        """Put a weight on the horizontal (0) or vertical (1) axis. If the other axis has it, the two swap."""
-        pair = list(self._pair)
-        pair[1 - which] = pair[which] if pair[1 - which] == weight else pair[1 - which]
-        pair[which] = weight
-        self._pair, self._rect = (pair[0], pair[1]), None
+        self._pair, self._rect = with_axis(self._pair, which, weight), None
         self.refresh()
 
     def _start_from(self, place: Floats) -> None:

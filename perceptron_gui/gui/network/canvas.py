@@ -6,7 +6,6 @@ from functools import lru_cache, partial
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
-    QColor,
     QHideEvent,
     QImage,
     QMouseEvent,
@@ -172,7 +171,8 @@ class NetworkCanvas(QWidget):
             for curve in diagram.curves[frame.kept[diagram.edges] == 0]:
                 paint_segments(painter, curve)
             for curve, style in diagram.strokes(frame):
-                painter.setPen(QPen(_on_paper(style.colour, style.alpha / 255), style.width))
+                # Opaque, because an edge's segments overlap, and would show their joints.
+                painter.setPen(QPen(theme.on_paper(style.colour, style.alpha / 255), style.width))
                 paint_segments(painter, curve)
             for label in diagram.labels:
                 self._write(painter, label, theme.MUTED)
@@ -189,13 +189,6 @@ class NetworkCanvas(QWidget):
         painter.drawRoundedRect(box, 4, 4)
         painter.setPen(theme.colour(ink))
         painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
-
-
-def _on_paper(ink: str, share: float) -> QColor:
-    """Opaque, because an edge's segments overlap, and would show their joints."""
-    pairs = zip(bytes.fromhex(theme.shade(theme.PAPER)[1:]), bytes.fromhex(theme.shade(ink)[1:]), strict=True)
-    red, green, blue = (round(under + share * (over - under)) for under, over in pairs)
-    return QColor(red, green, blue)
 
 
 def _paint_tile(painter: QPainter, tile: Tile, pixels: Pixels, ratio: float, *, marked: bool) -> None:

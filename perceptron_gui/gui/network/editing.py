@@ -1,4 +1,4 @@
-"""The edits that a network's controls make: more or fewer units and layers, and typed weights."""
+"""The edits that the controls of a neuron or a network make: typed weights, and more or fewer units and layers."""
 
 import numpy as np
 

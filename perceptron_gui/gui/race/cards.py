@@ -14,6 +14,7 @@ from perceptron_gui.gui.race.plots import RaceContours, RaceCurves
 from perceptron_gui.gui.state.context import Context
 from perceptron_gui.gui.threads.jobs import Job
 from perceptron_gui.gui.widgets.basic import Choice, button, column, framed, label, row
+from perceptron_gui.session.project import with_axis
 from perceptron_gui.views import race
 from perceptron_gui.views.series import CurveView
 from perceptron_gui.views.weights import paths
@@ -92,11 +93,7 @@ class ContoursCard(QFrame):
         self.setLayout(layout)
 
     def _choose(self, which: int, weight: int) -> None:
-        """Put a weight on the horizontal (0) or vertical (1) axis. If the other axis has it, the two swap."""
-        pair = list(self.pair or (0, 1))
-        pair[1 - which] = pair[which] if pair[1 - which] == weight else pair[1 - which]
-        pair[which] = weight
-        self._set_axes((pair[0], pair[1]))
+        self._set_axes(with_axis(self.pair or (0, 1), which, weight))
         self.refresh()
 
     def _set_axes(self, pair: paths.Pair) -> None:

@@ -14,6 +14,7 @@ from perceptron_gui.gui.race.racing import Racing
 from perceptron_gui.gui.state.document import Document
 from perceptron_gui.gui.state.editor import Editor
 from perceptron_gui.gui.state.playback import Playback
+from perceptron_gui.session.project import with_axis
 from perceptron_gui.views import band
 from perceptron_gui.views.network.diagram import Unit
 from perceptron_gui.views.scene import Scene
@@ -121,12 +122,8 @@ class DataView(QObject):
 
         The axes are stored in the project, so that Undo restores them.
         """
-        project = self._document.project
-        axes = list(project.axes)
-        if axes[1 - axis] == column:
-            axes[1 - axis] = axes[axis]
-        axes[axis], self.mode = column, Mode.SLICE
-        self._document.apply(replace(project, axes=(axes[0], axes[1])))
+        project, self.mode = self._document.project, Mode.SLICE
+        self._document.apply(replace(project, axes=with_axis(project.axes, axis, column)))
 
     def update_scenes(self) -> None:
         """Rebuild the scenes from the document and the current frame. `Context` calls this before any redraw."""

@@ -54,8 +54,12 @@ def colour(ink: str, alpha: int = 255) -> QColor:
 
 def tint(ink: str) -> QColor:
     """A pale mix of a colour with the background. It is opaque, because that is faster to fill than transparency."""
-    share, paper, ink = 0.11 if look.dark else 0.095, shade(PAPER), shade(ink)
-    pairs = zip(bytes.fromhex(paper[1:]), bytes.fromhex(ink[1:]), strict=True)
+    return on_paper(ink, 0.11 if look.dark else 0.095)
+
+
+def on_paper(ink: str, share: float) -> QColor:
+    """The opaque colour that this share of the ink makes on the background."""
+    pairs = zip(bytes.fromhex(shade(PAPER)[1:]), bytes.fromhex(shade(ink)[1:]), strict=True)
     red, green, blue = (round(under + share * (over - under)) for under, over in pairs)
     return QColor(red, green, blue)
 

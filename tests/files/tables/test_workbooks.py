@@ -1,8 +1,10 @@
 import random
+from datetime import datetime, timedelta
 
 import openpyxl
 import pytest
 from openpyxl.styles import PatternFill
+from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH
 
 from perceptron_gui import InputError, read_data
 from perceptron_gui.files.tables.formats import xlsx
@@ -37,6 +39,23 @@ def test_a_far_cell_counts_only_if_it_holds_a_value(book):
 
 def test_skipped_lines_are_the_rows_of_the_sheet(book):
     assert read_data(book(), skip_rows=3, header=False).X.tolist() == X
+
+
+@pytest.mark.parametrize("epoch", [WINDOWS_EPOCH, MAC_EPOCH], ids=["1900", "1904"])
+@pytest.mark.parametrize(
+    ("format", "first"),
+    [("mm-dd-yy", 19752), ("dd/mm/yyyy hh:mm", 19752), ("[$-409]mmmm d, yyyy;@", 19752), ('0 "days"', None)],
+)
+def test_a_cell_formatted_as_a_date_is_a_date(tmp_path, epoch, format, first):
+    book, start, days = openpyxl.Workbook(), datetime(2024, 1, 30), [0, 1.25, 2.5, 40]
+    book.epoch = epoch
+    book.active.append(["when", "kind"])
+    for at, day in enumerate(days):
+        book.active.append([start + timedelta(day), "pq"[at % 2]])
+        book.active.cell(at + 2, 1).number_format = format
+    book.save(tmp_path / "book.xlsx")
+    first = first or (start - epoch).days  # in a format for numbers, the serial number is the value
+    assert read_data(tmp_path / "book.xlsx").X[:, 0].tolist() == [first + day for day in days]
 
 
 def test_formulas_with_no_result_do_not_move_the_target(book):

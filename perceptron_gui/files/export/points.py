@@ -32,7 +32,8 @@ def _rows(data: Dataset, progress: Progress) -> Iterator[Sequence[object]]:
     labels = [_label_cell(name) for name in data.names]
     if data.encoding or not _reads_back_by_default(data, labels):
         present = [name for name, amount in zip(data.names, data.counts, strict=True) if amount]
-        ranks = " ".join(str(sort_labels(present).index(name) + 1) for name in present)
+        keys = [cells.label_key(name) for name in present]  # the reader sorts these, and not the names
+        ranks = " ".join(str(sort_labels(keys).index(key) + 1) for key in keys)
         yield [roles.SAVED + (f"classes in the order {ranks}" if present else "a quantity")]
     yield [cells.escaped(name) for name in (*data.inputs.names, data.target)]
     step = 1 + 20_000 // len(data.features)

@@ -191,6 +191,8 @@ NAMES = st.sampled_from(
     st.lists(st.tuples(NUMBERS, NUMBERS), min_size=3, max_size=6),
 )
 @example(columns=["a", "b", "c"], classes=["1", "z"], points=[(0.0, 0.0)] * 3)
+@example(columns=["a", "b", "c"], classes=["Jan-Feb", "Jan."], points=[(0.0, 0.0)] * 3)
+@example(columns=["a", "b", "c"], classes=["b", "\N{FULLWIDTH LATIN CAPITAL LETTER A}"], points=[(0.0, 0.0)] * 3)
 def test_saved_points_open_to_the_same_data(tmp_path, columns, classes, points):
     values = np.arange(len(points)) % len(classes or "ab")
     ids = np.arange(1, len(points) + 1)

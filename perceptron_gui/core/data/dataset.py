@@ -86,6 +86,11 @@ class Dataset:
         """The classes as text; empty for a quantity."""
         return tuple(map(str, self.classes or ()))
 
+    @property
+    def present_names(self) -> list[str]:
+        """Those of the classes that have rows."""
+        return [name for name, amount in zip(self.names, self.counts, strict=True) if amount]
+
     @cached_property
     def inputs(self) -> Encoding:
         """The table's columns behind the features."""

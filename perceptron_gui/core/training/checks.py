@@ -11,7 +11,7 @@ from perceptron_gui.core.support.text import quoted
 def check_classes(data: Dataset) -> None:
     if not len(data):
         raise InputError("There are no points to train on. Click on the plot to add some, or open a file.")
-    present = [name for name, amount in zip(data.names, data.counts, strict=True) if amount]
+    present = data.present_names
     if len(present) == 1 and data.target_line is None:  # a random line may miss every point, and that run counts
         raise InputError(f"Every point is in one class, {quoted(present[0])}, but training needs two classes.")
 

@@ -31,10 +31,9 @@ def save_points(data: Dataset, path: PathLike, progress: Progress = silent) -> N
 def _rows(data: Dataset, progress: Progress) -> Iterator[Sequence[object]]:
     labels = [_label_cell(name) for name in data.names]
     if data.encoding or not _reads_back_by_default(data, labels):
-        present = [name for name, amount in zip(data.names, data.counts, strict=True) if amount]
-        keys = [cells.label_key(name) for name in present]  # the reader sorts these, and not the names
+        keys = [cells.label_key(name) for name in data.present_names]  # the reader sorts these, and not the names
         ranks = " ".join(str(sort_labels(keys).index(key) + 1) for key in keys)
-        yield [roles.SAVED + (f"classes in the order {ranks}" if present else "a quantity")]
+        yield [roles.SAVED + (f"classes in the order {ranks}" if keys else "a quantity")]
     yield [cells.escaped(name) for name in (*data.inputs.names, data.target)]
     step = 1 + 20_000 // len(data.features)
     for start in range(0, len(data), step):
@@ -80,6 +79,5 @@ def _reads_back_by_default(data: Dataset, labels: list[str]) -> bool:
         if columns[-1].is_numeric and len(columns[-1].word_rows):  # a word among numbers may be taken for a typo
             return False
     found = roles.assign(Table(columns, Format(), (), []), Choice())
-    present = [name for name, amount in zip(data.names, data.counts, strict=True) if amount]
     has_same_roles = found.features == list(range(len(data.features))) and found.likelier is None
-    return has_same_roles and (found.labels.names if found.labels else []) == present
+    return has_same_roles and (found.labels.names if found.labels else []) == data.present_names

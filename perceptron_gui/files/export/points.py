@@ -68,10 +68,7 @@ def _label_cell(name: str) -> str:
 
 def _reads_back_by_default(data: Dataset, labels: list[str]) -> bool:
     """Whether the reader's defaults would find the same features, and the same classes in the same order."""
-    none = np.empty(0, np.int64)
-    columns = [
-        Column(data.column_name(at), True, data.column(at), none, none, []) for at in range(len(data.features) + 1)
-    ]
+    columns = [Column.of_numbers(data.column_name(at), data.column(at)) for at in range(len(data.features) + 1)]
     if labels:
         numbers = np.array([cells.readings(label).get(".", np.nan) for label in labels])[data.codes]
         rows = np.arange(len(data))

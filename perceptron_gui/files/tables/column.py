@@ -8,7 +8,7 @@ import numpy as np
 
 from perceptron_gui.core.data.targets import exact, looks_like_classes
 from perceptron_gui.core.support.arrays import Bools, Floats, Ints
-from perceptron_gui.core.support.progress import Progress
+from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.files.tables import cells
 
 # Such as "A/5 21171", "85123A", "c536" or "12-345"; but not "about 20", "12 kg" or "<5", which are meant as numbers.
@@ -25,6 +25,18 @@ class Column:
     text_codes: Ints
     spellings: list[str]
     na: tuple[str, ...] | None = None  # as in Format
+
+    @staticmethod
+    def of_numbers(name: str, numbers: Floats) -> "Column":
+        """One with no text."""
+        none = np.empty(0, np.int64)
+        return Column(name, True, numbers, none, none, [])
+
+    @staticmethod
+    def of_texts(name: str, length: int, rows: Ints, codes: Ints, spellings: list[str]) -> "Column":
+        """From the text of the `rows` that are filled. Texts that are numbers are read as such."""
+        column = Column(name, True, np.full(length, np.nan), rows, codes.astype(np.int64), spellings)
+        return column.with_numbers_read(".", False, silent)
 
     def means_gap(self, text: str, among_numbers: bool) -> bool:
         if self.na is None:

@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from perceptron_gui.core.support.progress import silent
 from perceptron_gui.files.tables.column import Column
 from perceptron_gui.files.tables.table import Table
 from perceptron_gui.files.tables.text.layout import Format
@@ -21,11 +20,9 @@ def table_of_frame(rows: Any, na: tuple[str, ...] | None = None) -> Table:
 
 
 def _column(name: str, series: Any) -> Column:
-    none = np.empty(0, np.int64)
     if series.dtype.kind in "biuf":
         numbers = series.to_numpy(np.float64, na_value=np.nan)
-        return Column(name, True, np.where(np.isinf(numbers), np.nan, numbers), none, none, [])
+        return Column.of_numbers(name, np.where(np.isinf(numbers), np.nan, numbers))
     codes, distinct = pd.factorize(series)
     rows, spellings = np.flatnonzero(codes >= 0), [str(value).strip() for value in distinct]
-    column = Column(name, True, np.full(len(series), np.nan), rows, codes[rows].astype(np.int64), spellings)
-    return column.with_numbers_read(".", False, silent)
+    return Column.of_texts(name, len(series), rows, codes[rows], spellings)

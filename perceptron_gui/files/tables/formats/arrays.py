@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from perceptron_gui.core.data.targets import exact
 from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.progress import Progress, silent
+from perceptron_gui.core.support.progress import Progress
 from perceptron_gui.core.support.text import listing, quoted
 from perceptron_gui.files.refusal import Refused, check_cells
 from perceptron_gui.files.tables.column import Column
@@ -65,18 +65,16 @@ def from_arrays(name: str, shapes: Shapes, load: Load, wanted: str | None, progr
 
 
 def column_of(name: str, values: NDArray[Any]) -> Column:
-    none = np.empty(0, np.int64)
     if values.dtype.kind in "biuf":
         with np.errstate(all="ignore"):
             numbers = np.require(values, np.float64, ["C", "W"])
         numbers[np.isinf(numbers)] = np.nan
-        return Column(name, True, numbers, none, none, [])
+        return Column.of_numbers(name, numbers)
     texts = np.strings.decode(values, "utf-8", "replace") if values.dtype.kind == "S" else values.astype(str)
     texts = np.strings.strip(texts)
     rows = np.flatnonzero(texts != ("NaT" if values.dtype.kind == "M" else ""))
     codes, spellings = pd.factorize(texts[rows])
-    column = Column(name, True, np.full(len(values), np.nan), rows, codes.astype(np.int64), list(map(str, spellings)))
-    return column.with_numbers_read(".", False, silent)
+    return Column.of_texts(name, len(values), rows, codes, list(map(str, spellings)))
 
 
 def spelt_out(column: Column) -> Column:

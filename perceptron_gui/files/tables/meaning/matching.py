@@ -14,7 +14,6 @@ from perceptron_gui.core.support.text import count, listing, percent, quoted
 from perceptron_gui.files.tables import cells
 from perceptron_gui.files.tables.choice import Choice
 from perceptron_gui.files.tables.column import Column
-from perceptron_gui.files.tables.formats.arrays import column_of
 from perceptron_gui.files.tables.labels import read_labels, row_list
 from perceptron_gui.files.tables.meaning.building import LARGE_SHARE, filled_gaps
 from perceptron_gui.files.tables.meaning.values import numbers_of, values_for
@@ -26,7 +25,7 @@ def find_columns(names: Sequence[str], table: Table, notes: list[str], needs: st
     columns, wanted = table.columns, len(names)
     by_name = {cells.key(column.name): column for column in columns}
     if table.declared.is_sparse:
-        zeros = column_of("", np.zeros(len(table)))
+        zeros = Column.of_numbers("", np.zeros(len(table)))
         by_name = {name: replace(zeros, name=name) for name in names if re.fullmatch(r"x\d+", name)} | by_name
     absent = [name for name in names if cells.key(name) not in by_name]
     numbered = all(re.fullmatch(r"column \d+", name) for name in names)

@@ -15,7 +15,7 @@ from perceptron_gui.core.settings import SPECS, Settings
 from perceptron_gui.core.support import limits
 from perceptron_gui.core.support.arrays import Bools, Floats
 from perceptron_gui.core.timeline import curve
-from perceptron_gui.core.timeline.run import STRETCHES
+from perceptron_gui.core.timeline.run import STRETCHES, path_width
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.split import Split
 from perceptron_gui.core.training.state import State
@@ -134,8 +134,7 @@ def read_run(content: Any, project: Project, read_array: ReadArray) -> SavedRun:
             require(start.updates <= shown.updates <= end.updates, "the update shown is not in the run")
         stretches.append(SavedStretch(data, problem.settings, start, end, str(entry["cause"])))
     samples = read_curve(content["curve"], read_array)
-    path = problem.size if problem.size <= curve.PATH_WEIGHTS and not problem.kernel else 0
-    require(samples.shape[1] == curve.PATH + path, "the curve is not of this run")
+    require(samples.shape[1] == curve.PATH + path_width(problem), "the curve is not of this run")
     require(samples[0, curve.UPDATE] <= stretches[0].start.updates, "the curve is not of this run")
     earlier = tuple(replace(each, end=each.end._replace(outcome=None)) for each in stretches[:-1])
     return SavedRun(start, shown, end, stretches[-1].cause, split, pipeline, samples, earlier, edits_ago)

@@ -240,9 +240,14 @@ class Run:
         return samples
 
 
+def path_width(problem: Problem) -> int:
+    """How many weights each sample of the curve holds: all of them, or none."""
+    return problem.size if problem.size <= curve.PATH_WEIGHTS and not problem.kernel else 0
+
+
 def measured(problem: Problem, weights: Floats, kept: Floats) -> Floats:
     """Curve samples for these weights, but for their update and epoch."""
-    path = weights[0].size if weights[0].size <= curve.PATH_WEIGHTS and not problem.kernel else 0
+    path = path_width(problem)
     samples = np.full((len(weights), curve.PATH + path), np.nan)
     samples[:, curve.LOSS : curve.WRONG + 1] = problem.measure(kept, problem.train) / (1, len(problem.train))
     if problem.test:

@@ -84,7 +84,7 @@ def _with_soft_margin(found: Diagnosis, problem: Problem, progress: Progress) ->
     """With no penalty, every line that separates the classes is an optimum once its weights are large enough."""
     solved = well_scaled(problem)
     best = solved.hinge_optimum
-    if best is None and len(solved.train) * solved.outputs * (50 + solved.shape[1] ** 2) <= _MOST_HINGE_WORK:
+    if best is None and solved.hinge_cost <= _MOST_HINGE_WORK:
         best = solved.solve_hinge(progress)
     if best is None:
         return found

@@ -19,18 +19,17 @@ def exact_optimum(basis: Basis, progress: Progress) -> Floats | None:
         return None
     bias, train = problem.settings.bias, problem.train
     Q = np.column_stack([np.full(len(train), float(bias)), basis.rows])
-    shares = (train.weights if len(train.weights) else np.ones(len(train))) / len(train)
     targets = problem.loss.targets_of(problem.train.y, problem.outputs)
     penalty = np.zeros((Q.shape[1], Q.shape[1]))
     penalty[1:, 1:] = (basis.whitening.T * basis.penalty) @ basis.whitening
     penalty[0, 0] = not bias  # which holds it at 0
     if problem.loss.optimum == "least squares":
-        mean, weighted = targets.mean(axis=0) * bias, Q.T * shares
+        mean, weighted = targets.mean(axis=0) * bias, Q.T * train.shares
         V = np.linalg.solve(weighted @ Q + penalty, weighted @ (targets - mean)).T
         V[:, 0] += mean
         return basis.parameters(V)
     found = (
-        _newton(problem, Q, targets, shares, penalty, progress)
+        _newton(problem, Q, targets, train.shares, penalty, progress)
         if targets.shape[1] * Q.shape[1] <= _NEWTON_WEIGHTS
         else None
     )

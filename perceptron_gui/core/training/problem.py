@@ -254,19 +254,23 @@ class Problem:
     def loss_and_gradient(self, parameters: Floats) -> tuple[float, Floats]:
         return self.penalised(parameters, *self.unpenalised(parameters))
 
+    @property
+    def hinge_cost(self) -> int:
+        """Roughly the multiplications in one step of `solve_hinge`."""
+        return len(self.train) * self.outputs * (50 + self.shape[1] ** 2)
+
     @cached_property
     def hinge_optimum(self) -> Floats | None:
         """The parameters with the lowest hinge loss, if finding them takes no more than a moment."""
-        return self.solve_hinge(silent) if len(self.train) * self.outputs * (50 + self.shape[1] ** 2) <= 5e6 else None
+        return self.solve_hinge(silent) if self.hinge_cost <= 5e6 else None
 
     def solve_hinge(self, progress: Progress) -> Floats | None:
         train, settings, standard = self.train, self.settings, self.standard
-        shares = (train.weights if len(train.weights) else np.ones(len(train))) / len(train)
         with np.errstate(over="ignore"):
             l2, l1 = settings.l2 / standard.deviation**2, settings.l1 / standard.deviation
         Z = standard.apply(train.X)
         lines = [
-            soft_margin(Z, signs, shares, l2, l1, settings.bias, progress)
+            soft_margin(Z, signs, train.shares, l2, l1, settings.bias, progress)
             for signs in self.loss.targets_of(train.y, self.outputs).T
         ]
         return None if any(line is None for line in lines) else standard.to_data_units(np.array(lines)).ravel()

@@ -40,6 +40,11 @@ class Rows:
             return 0.0
         return float(np.average((self.y - self.mean) ** 2, weights=self.weights) if len(self.weights) else self.y.var())
 
+    @property
+    def shares(self) -> Floats:
+        """What each row's loss is multiplied by in the mean."""
+        return (self.weights if len(self.weights) else np.ones(len(self))) / len(self)
+
     @cached_property
     def total_weight(self) -> float:
         return float(self.weights.sum()) if len(self.weights) else len(self)

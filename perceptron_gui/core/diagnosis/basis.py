@@ -76,7 +76,7 @@ class Basis:
     def gradient(self, gradient: Floats) -> Floats:
         """A gradient by the parameters, as one by the weights on `rows`."""
         G, standard = self.problem.matrix(gradient), self.problem.standard
-        return np.column_stack([G[:, 0], ((G[:, 1:] - G[:, :1] * standard.mean) / standard.deviation) @ self.whitening])
+        return np.column_stack([G[:, 0], standard.scaled_slopes(G) @ self.whitening])
 
     @cached_property
     def is_complete(self) -> bool:

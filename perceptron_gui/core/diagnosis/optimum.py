@@ -81,16 +81,15 @@ def _proximal_descent(problem: Problem, start: Floats, steps: int, progress: Pro
     sizes = np.concatenate([[np.inf], standard.deviation])  # the bias is not penalised
     with np.errstate(over="ignore", divide="ignore"):
         threshold, shrinkage = rate * settings.l1 / sizes, 1 + rate * settings.l2 / sizes**2
-    unit = np.sqrt(train.variance) if problem.loss.predicts_quantity and train.variance else 1.0
     V = ahead = standard.from_data_units(problem.matrix(start))
     since_restart = 0
     for done in range(steps):
         progress(done / steps)
         G = problem.matrix(problem.unpenalised(standard.to_data_units(ahead).ravel())[1])
-        G = np.column_stack([G[:, 0] * settings.bias, (G[:, 1:] - G[:, :1] * standard.mean) / standard.deviation])
+        G = np.column_stack([G[:, 0] * settings.bias, standard.scaled_slopes(G)])
         stepped = ahead - rate * G
         new = (stepped - np.clip(stepped, -threshold, threshold)) / shrinkage
-        if np.abs(new - ahead).max() <= 1e-10 * rate * unit:
+        if np.abs(new - ahead).max() <= 1e-10 * rate * problem.target_unit:
             return standard.to_data_units(new).ravel(), True
         since_restart = 0 if ((ahead - new) * (new - V)).sum() > 0 else since_restart + 1
         V, ahead = new, new + since_restart / (since_restart + 3) * (new - V)

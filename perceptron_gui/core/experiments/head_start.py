@@ -5,7 +5,6 @@ loss is below its first value and the gradient is above the tolerance. It judges
 anything that might end the run, and `Trainer` goes on from there.
 """
 
-import math
 from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
@@ -45,14 +44,13 @@ def suits(problem: Problem) -> bool:
 def advance(problem: Problem, start: State, check: Callable[[], None]) -> State:
     """A state that `Trainer` would pass through on its way from the first. `check` is called often, and may raise."""
     settings, train, standard = problem.settings, problem.train, problem.standard
-    unit = math.sqrt(train.variance) if problem.data.classes is None else 1.0
     descent = _Descent(
         float(problem.schedule.first),
         float(problem.schedule.decay),
         1.0 if settings.reduction == "mean" else float(len(train)),
         float(settings.l2),
         settings.bias,
-        1.001 * problem.tol * (unit or 1.0) if problem.tol else -1.0,
+        1.001 * problem.tol * problem.target_unit if problem.tol else -1.0,
     )
     W = problem.matrix(start.parameters.copy())
     units = frozen([standard.mean, standard.deviation], np.float64)

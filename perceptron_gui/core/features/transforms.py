@@ -89,6 +89,10 @@ class Scaling:
     def from_data_units(self, W: Floats) -> Floats:
         return np.column_stack([W[:, 0] + W[:, 1:] @ self.mean, W[:, 1:] * self.deviation])
 
+    def scaled_slopes(self, G: Floats) -> Floats:
+        """From a gradient in the data's units, bias first: the loss's slope by each weight of the scaled rows."""
+        return (G[:, 1:] - G[:, :1] * self.mean) / self.deviation
+
 
 @dataclass(frozen=True, eq=False)
 class Kernel:

@@ -131,9 +131,8 @@ class DescentLearner:
     def _steepness(self, gradient: Floats) -> float:
         """The gradient's largest component, had the features and the target been standardised."""
         problem, gradient = self._problem, self._problem.matrix(gradient)
-        slopes = (gradient[:, 1:] - gradient[:, :1] * problem.standard.mean) / problem.standard.deviation
-        unit = math.sqrt(problem.train.variance) if problem.data.classes is None else 1.0
-        return float(max(np.abs(gradient[:, 0]).max(), np.abs(slopes).max())) / (unit or 1.0)
+        slopes = problem.standard.scaled_slopes(gradient)
+        return float(max(np.abs(gradient[:, 0]).max(), np.abs(slopes).max())) / problem.target_unit
 
     @cached_property
     def _ceiling(self) -> float:

@@ -150,6 +150,11 @@ class Problem:
         root_mean_squares = np.sqrt(np.einsum("ij,ij->j", self.train.X, self.train.X) / len(self.train))
         return Scaling(scaling.mean, np.where(root_mean_squares > 0, root_mean_squares, 1.0)).uncentred()
 
+    @property
+    def target_unit(self) -> float:
+        """What would standardise the target: a quantity's deviation, or 1 for classes."""
+        return (math.sqrt(self.train.variance) or 1.0) if self.loss.predicts_quantity else 1.0
+
     def matrix(self, parameters: Floats) -> Floats:
         """(outputs, 1 + inputs), bias first, in the units trained in. For a network, one long row: see `layers`."""
         return parameters.reshape(self.shape)

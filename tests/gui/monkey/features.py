@@ -116,7 +116,12 @@ def lecture(monkey):
         user.dialog.field.setPlainText(monkey.choose(["", "<b>Why?", "a\n" * 9, "Step twice. " * 45]))
         user.press(user.dialog.ok)
     elif roll < 0.7:
-        user.press(monkey.choose([each for each in window.enlarger.buttons.values() if each.isVisible()]))
+        # A presentation of the network alone has no card to enlarge.
+        if buttons := [each for each in window.enlarger.buttons.values() if each.isVisible()]:
+            user.press(monkey.choose(buttons))
+        else:
+            assert window.stage.is_open
+            assert window.appearance.presenting
     elif roll < 0.85:
         window.error_card.show_mistakes()
     else:

@@ -86,6 +86,8 @@ class Saving:
     def _write(self, path: Path, then: Then, *, replace_any: bool) -> None:
         document = self._document
         saved, generation, seen = self._snapshot(), document.generation, self.stamp
+        # A run that is playing is always ahead of its file, so asking about that again would never end.
+        runs_on = self._context.playback.playing and saved.run is not None
 
         def work(progress: Progress) -> Stamp | None:
             if not replace_any and stamp(path) not in (seen, None):
@@ -102,9 +104,9 @@ class Saving:
             self.stamp = written
             document.mark_saved(saved.project, path, saved.run)
             if then and not job.cancelled:
-                if document.project is saved.project:
+                if document.project is saved.project and (runs_on or not document.modified):
                     then()
-                else:  # it was edited while the file was being written
+                else:  # it was edited or trained while the file was being written
                     self.after_offering(then)
 
         def failed(error: InputError) -> None:

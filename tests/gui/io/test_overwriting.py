@@ -128,6 +128,32 @@ def test_an_edit_made_during_the_last_save_is_asked_about(user, saved, hold):
     assert (rows(saved), user.window.isVisible()) == (8, False)
 
 
+def test_training_done_during_the_last_save_is_asked_about(user, saved, hold):
+    go = hold(saving, "save_project")
+    user.draw([(3, -3)], [])
+    user.window.close()
+    answer_without_waiting(user, "Save")
+    user.press(user.window.transport.step)
+    until(lambda: user.frame and user.frame.head.updates == 1)
+    go.set()
+    user.answer("Save")
+    assert (load_project(saved).run.end.updates, user.window.isVisible()) == (1, False)
+
+
+def test_a_run_that_plays_on_during_the_last_save_is_not_asked_about_again(user, saved, hold):
+    go = hold(saving, "save_project")
+    user.draw([(3, -3), (-3, 3)], [(-3, 2.5)])
+    user.press(user.window.transport.train)
+    until(lambda: user.frame and user.frame.head.updates)
+    user.window.close()
+    answer_without_waiting(user, "Save")
+    reached = user.frame.head.updates
+    until(lambda: user.frame.head.updates > reached)
+    go.set()
+    until(lambda: not user.window.isVisible())
+    assert load_project(saved).run.end.updates <= reached
+
+
 @pytest.mark.parametrize("answer", ["Close when it is done", "Stop it and close", "Keep the window open", None])
 def test_closing_during_an_export(user, saved, tmp_path, hold, answer):
     go = hold(points, "save_points")

@@ -66,7 +66,7 @@ class Ledger:
             is_work = len(project.data) and project.data is not self._opened.data
             return "points were dropped without asking" if is_work else ""
         saved = load_project(self._path)
-        if saved.project.settings != project.settings or not np.array_equal(saved.project.data.X, project.data.X):
+        if saved.project.resolved != project.resolved or not np.array_equal(saved.project.data.X, project.data.X):
             return "an edit is not in the project's file"
         kept = saved.run or (saved.previous and saved.previous.run)
         return "a run is not in the project's file" if run and not kept else ""

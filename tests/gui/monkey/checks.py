@@ -87,6 +87,8 @@ def check_file(monkey):
     again = load_project(path)
     data = saved.project.data
     assert (again.project.data.encoding, again.project.data.test_rows) == (data.encoding, data.test_rows)
+    assert np.array_equal(again.project.data.X, data.X)
+    assert again.project.resolved == saved.project.resolved, again.project.resolved.differences(saved.project.resolved)
     assert again.project.own_note == saved.project.own_note
     assert (again.project.experiment is None) == (saved.project.experiment is None)
     assert again.project.axes == saved.project.axes

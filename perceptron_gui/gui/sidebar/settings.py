@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLabel, QLineEdit, QWidget
 
 from perceptron_gui.core.settings import SPECS, Settings
@@ -24,6 +25,12 @@ _FOLDS = {
     "Optimiser and penalties": _DESCENT,
     "More settings": tuple(name for name in SPECS if name not in _COMMON + _FEATURES + _DESCENT),
 }
+
+
+class _ShareField(QLineEdit):
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """Qt would select the nearest word, which is the per cent sign alone."""
+        self.selectAll()
 
 
 class SettingsPanel(QWidget):
@@ -82,9 +89,9 @@ class SettingsPanel(QWidget):
                 field = QCheckBox()
                 field.clicked.connect(lambda checked, name=name: self._set(name, checked))
             else:
-                field = QLineEdit(placeholderText=spec.unset)
+                field = (_ShareField if name == "test_size" else QLineEdit)(placeholderText=spec.unset)
                 field.editingFinished.connect(partial(self._typed, name, field))
-                field.returnPressed.connect(field.clearFocus)  # so that Space and the arrows drive the run again
+                field.returnPressed.connect(partial(self._entered, name, field))
             title = label(spec.label)
             title.setFixedWidth(96)
             title.setBuddy(field)
@@ -101,9 +108,17 @@ class SettingsPanel(QWidget):
         if value != getattr(self._context.document.settings, name):
             self._context.document.set_settings({name: value})
 
-    def _typed(self, name: str, field: QLineEdit) -> None:
+    def _entered(self, name: str, field: QLineEdit) -> None:
+        """Hand the keys back to the run, unless the value was refused: a second try must not act as shortcuts."""
+        if self._typed(name, field):
+            field.clearFocus()
+        elif name != "terms":
+            field.selectAll()
+
+    def _typed(self, name: str, field: QLineEdit) -> bool:
+        """Take the field's text, and return False if it cannot be read."""
         if not field.isModified():
-            return
+            return True
         field.setModified(False)
         try:
             value = typed_value(name, field.text())
@@ -114,8 +129,11 @@ class SettingsPanel(QWidget):
             self._context.refused.emit(str(error))
             if name == "terms":  # they can be long, so they stay to be corrected, in red until the next change
                 field.setStyleSheet(f"QLineEdit {{ color: {theme.shade(theme.WRONG)}; }}")
-                return
+            else:
+                self._show_text(name, field)
+            return False
         self._show_text(name, field)
+        return True
 
     def _show_text(self, name: str, field: QLineEdit) -> None:
         field.setStyleSheet("")

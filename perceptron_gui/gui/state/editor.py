@@ -11,6 +11,7 @@ from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.support.arrays import Floats, Ints
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.limits import LISTED_WEIGHTS
+from perceptron_gui.core.support.text import count, quoted
 from perceptron_gui.gui.state.document import Document
 from perceptron_gui.gui.state.playback import Playback
 from perceptron_gui.gui.threads.jobs import Jobs
@@ -62,8 +63,9 @@ class Editor(QObject):
         """Choose the class to draw, and relabel any selected points with it."""
         if code < len(self.data.names):
             self._code, rows = code, self.selection
-            if (self.data.values[rows] != code).any():
-                self.edit(lambda data: data.assigned(rows, {len(data.features): float(code)}))
+            moved = int((self.data.values[rows] != code).sum())
+            if moved and self.edit(lambda data: data.assigned(rows, {len(data.features): float(code)})):
+                self.informed.emit(f"Moved {count(moved, 'selected point')} to {quoted(self.data.names[code])}.")
             self.changed.emit()
 
     def select(self, rows: Ints | None) -> None:

@@ -52,6 +52,7 @@ def test_a_box_selects_to_relabel_move_and_delete(user):
     user.drag((-4, 4), (-0.5, 1))
     user.keys("2")
     assert user.data.counts == [1, 5]
+    assert user.status == 'Moved 2 selected points to "Class B".'
     user.drag((-3, 2), (-3, 1))
     assert user.data.X[:3, 1] == pytest.approx([1, 2, 0.2], abs=0.06)
     user.keys("Delete")

@@ -156,11 +156,12 @@ class NetworkPanel(QWidget):
         if unit := view.hovered_unit:
             name = unit_name(model, unit)
             return f"Showing {name}.\nClick to select its bias." if unit.layer else f"The input {name}"
-        hint = (
-            "Pictures are slices through the means."
-            if view.scene.plane.hidden
-            else "Point at a unit, or click an edge."
-        )
+        if view.scene.plane.hidden:
+            hint = "Pictures are slices through the means."
+        elif frame.settings.scale and self.canvas.diagram and self.canvas.diagram.has_numbers:
+            hint = "Weights are for x before it is scaled."  # and so differ from those in the update's working
+        else:
+            hint = "Point at a unit, or click an edge."
         return f"Violet is positive, and red negative.\n{hint}"
 
     def _start_typing(self) -> None:

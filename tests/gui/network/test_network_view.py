@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QPointF
+from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 
 from perceptron_gui.gui.action_ids import Action, Group
@@ -26,6 +26,13 @@ def panel_of(user):
 
 def on_edge(canvas, index):
     return QPointF(*canvas.diagram.curves[canvas.diagram.edges == index][0, 5]).toPoint()
+
+
+def test_the_caption_says_that_the_numbers_are_not_those_of_scaled_features(xor):
+    panel = panel_of(xor)
+    until(lambda: panel.canvas.diagram.has_numbers and "before it is scaled" in panel.caption.text())
+    QTest.keyClick(xor.window.settings.fields["scale"], Qt.Key.Key_Space)
+    until(lambda: not xor.frame.settings.scale and "scaled" not in panel.caption.text())
 
 
 def test_plus_and_minus_grow_the_neuron_and_take_it_back(user):

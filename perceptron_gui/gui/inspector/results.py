@@ -27,6 +27,8 @@ from perceptron_gui.gui.widgets.typed_rows import typed_row
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.views import report, styles
 
+_WIDEST, _PER_CLASS = 640, 90  # pixels. Any wider, and the eye loses the row between a name and its number.
+
 
 class ResultsPanel(Scrolling):
     def __init__(self, context: Context, predict_file: Callable[[], None]) -> None:
@@ -96,6 +98,7 @@ class ResultsPanel(Scrolling):
                 if diverged
                 else "Scores appear here once there are weights. Press Train."
             )
+        self._contents.setMaximumWidth(round(theme.look.zoom * max(_WIDEST, _PER_CLASS * len(frame.data.names))))
         rankings = self._context.ranker.rankings(frame) if len(frame.data.names) == 2 else None
         results = report.Results.of(frame, model, rankings)
         self._show_scores(frame, model, results)

@@ -57,6 +57,16 @@ def test_adams_working_fits_the_enlarged_panel(four_features):
     assert inspector.panels["Update"].verticalScrollBar().maximum() == 0
 
 
+def test_enlarged_results_do_not_spread_across_the_screen(li):
+    inspector = li.window.inspector
+    li.train()
+    li.menu((Group.PANEL, "Results"))
+    li.press(li.window.enlarger.buttons[inspector])
+    li.settle()
+    results = inspector.panels["Results"]
+    assert 500 < results.scores.width() < 0.7 * results.width()
+
+
 def test_the_error_curve_has_room(start):
     assert start(None, (1440, 900)).window.error_card.plot.box.height() > 200
 

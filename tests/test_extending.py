@@ -34,7 +34,9 @@ for line, wanted in zip([*working[1:3], *working[4:]], [v_w, w, v_b, b], strict=
 
 
 def test_a_loss_and_an_optimiser_are_one_file_and_one_line_each(tmp_path):
-    rules = shutil.copytree(ROOT / "perceptron_gui", tmp_path / "perceptron_gui") / "core" / "rules"
+    # Wine 8 lacks the call behind the usual `copy2`.
+    package = shutil.copytree(ROOT / "perceptron_gui", tmp_path / "perceptron_gui", copy_function=shutil.copy)
+    rules = package / "core" / "rules"
     loss, optimizer = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "extending.md").read_text("utf-8"), re.S)
     (rules / "huber.py").write_text(loss, "utf-8")
     (rules / "optimizers" / "heavy_ball.py").write_text(optimizer, "utf-8")

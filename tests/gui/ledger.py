@@ -21,7 +21,12 @@ class Ledger:
         self._document.changed.connect(self._follow)
 
     def _follow(self):
-        self._project, self._path = self._document.project, self._document.path
+        """At every change, since one drag can hold both an Undo and the edit that clears Redo."""
+        document = self._document
+        self._project, self._path = document.project, document.path
+        undone = [each.project for each in document.redo_steps]
+        self._projects = [each for each in self._projects if each not in undone]
+        self._runs = {key: run for key, run in self._runs.items() if not _holds(document.redo_steps, *run)}
 
     def _begin(self):
         self._projects, self._runs = [], {}  # a run is the start of a stretch, and the update that it reached
@@ -35,9 +40,8 @@ class Ledger:
         document, playback = self._document, self._user.playback
         lost, self._lost = self._lost, ""
         assert not lost, lost
-        undone = [each.project for each in document.redo_steps]
-        self._projects = [each for each in self._projects if each not in undone][-REMEMBERED:]
-        self._runs = {key: run for key, run in self._runs.items() if not _holds(document.redo_steps, *run)}
+        self._follow()
+        self._projects = self._projects[-REMEMBERED:]
         held = [document.project, *(each.project for each in document.undo_steps)]
         assert all(each in held for each in self._projects), "an edit is neither on screen nor under Undo"
         if not playback.settled:

@@ -1,5 +1,6 @@
 """The soak test. `python -m tests.gui.monkey ACTIONS [SEED]` is `make soak`."""
 
+import ctypes
 import gc
 import os
 import sys
@@ -16,6 +17,13 @@ from perceptron_gui.core.jit.loops import compiling_in_background
 from perceptron_gui.gui.app import application
 from tests.benchmarks.launching import memory
 from tests.gui.monkey import Monkey
+
+
+def megabytes_held():
+    """Without the libraries' files, whose pages come and go, or the freed memory that glibc keeps for reuse."""
+    gc.collect()
+    ctypes.CDLL(None).malloc_trim(0)
+    return memory("RssAnon") / 1e6
 
 
 def soak(actions, seed):
@@ -43,8 +51,7 @@ def soak(actions, seed):
             except Exception:
                 record(*sys.exc_info())
             if done % (actions // 20) == 0:
-                gc.collect()
-                sizes.append(memory("RssAnon") / 1e6)  # without the libraries' files, whose pages come and go
+                sizes.append(megabytes_held())
                 print(f"{done:,} actions, {faults.total()} faults, {sizes[-1]:.0f} MB", flush=True)
         monkey.user.close()
     print(dict(monkey.tally))

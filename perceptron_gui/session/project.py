@@ -151,13 +151,15 @@ class Project:
         return self if not isinstance(self.settings.init, tuple) else self.with_settings(init=None)
 
     def _redrawn(self) -> Dataset:
+        """Drawn points as samples for regression, or back. Rows may have come and gone since they were shelved."""
         data = self.data
+        rows: dict[str, Any] = {"ids": data.ids, "is_test": data.is_test, "gaps": None}
         if data.classes is not None:
-            return replace(Dataset.blank(regression=True), X=data.X[:, :1], values=data.X[:, 1], ids=data.ids)
+            return replace(Dataset.blank(regression=True), X=data.X[:, :1], values=data.X[:, 1], **rows)
         old = Dataset.blank() if self.shelved is None else self.shelved
         values = np.zeros(len(data))
         values[data.locate(old.ids)] = old.values[old.locate(data.ids)]
-        return replace(old, X=np.column_stack([data.X[:, 0], data.values]), values=values, ids=data.ids)
+        return replace(old, X=np.column_stack([data.X[:, 0], data.values]), values=values, **rows)
 
 
 def first_axes(data: Dataset) -> tuple[int, int]:

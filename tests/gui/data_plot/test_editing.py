@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.api.inputs import as_dataset
-from perceptron_gui.files.project import Saved
+from perceptron_gui.files.project import Saved, load_project
 from perceptron_gui.gui.action_ids import Action
 from perceptron_gui.session.project import Project
 from tests.gui.user import LEFT, RIGHT
@@ -90,6 +90,21 @@ def test_regression_places_samples_and_gives_the_classes_back(user):
     assert (user.data.X[-1, 0], user.data.y[-1]) == pytest.approx((3, 1), abs=0.05)
     user.set(model="Adaline")
     assert user.data.y.tolist()[:6] == classes
+
+
+def test_a_test_files_points_stay_test_points_through_regression_and_back(user, tmp_path):
+    (tmp_path / "test.csv").write_text("x₁,x₂,class\n1,1,Class A\n2,-2,Class B\n", "utf-8")
+    user.draw()
+    user.export(Action.OPEN_TEST_POINTS, tmp_path / "test.csv")
+    held = user.data.test_ids.tolist()
+    assert len(held) == 2
+    user.set(model="Regression")
+    assert user.data.test_ids.tolist() == held
+    user.click(3, 1)
+    user.set(model="Adaline")
+    assert user.data.test_ids.tolist() == held
+    user.export(Action.SAVE, tmp_path / "work")
+    assert load_project(tmp_path / "work.perceptron").project.data.test_ids.tolist() == held
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QHideEvent,
     QImage,
@@ -121,10 +121,14 @@ class NetworkCanvas(QWidget):
         self._point_at(event.position())
 
     def leaveEvent(self, event: QEvent) -> None:
-        self._point_at(None)
+        self._point_away()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self._point_at(None)
+        self._point_away()
+
+    def _point_away(self) -> None:
+        """Not at once: Qt may be part way through hiding a splitter's children, which a refresh can rearrange."""
+        QTimer.singleShot(0, self, partial(self._point_at, None))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         """An edge selects its weight, and a unit its bias."""

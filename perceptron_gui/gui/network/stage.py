@@ -1,6 +1,6 @@
 """The large place beside the data, and how the window makes room for a network there."""
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from perceptron_gui.gui.network.panel import NetworkPanel
@@ -29,6 +29,8 @@ class Stage(QSplitter):
         self._usual_sizes: list[list[int]] = []  # of the two columns, while the network is large
         self._presenting = False
         self._wants_data = self._wants_curve = self._wants_panels = True
+        self._refit = QTimer(self, singleShot=True, interval=0)
+        self._refit.timeout.connect(self._fit_panels)
         self.addWidget(middle)
         context.watch(self.refresh)
 
@@ -62,7 +64,7 @@ class Stage(QSplitter):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
-            self._fit_panels()
+            self._refit.start()  # not at once: a splitter is part way through placing its children
         return False
 
     def _fit_panels(self) -> None:

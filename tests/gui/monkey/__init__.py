@@ -28,6 +28,7 @@ WEIGHTS = {
     features.terms: 2,
     features.threshold: 2,
     features.network: 2,
+    features.large_network: 1,
     features.race: 1.5,
     features.predict: 1,
     features.experiment: 1,

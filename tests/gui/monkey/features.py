@@ -4,6 +4,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtTest import QTest
 
 from perceptron_gui.gui.action_ids import Action
+from perceptron_gui.gui.network.canvas import NetworkCanvas
 from perceptron_gui.gui.network.panel import NetworkPanel
 from tests.gui.monkey.files import load
 from tests.gui.monkey.texts import TERMS, TYPED
@@ -85,6 +86,15 @@ def network(monkey):
             user.type(panel.weight, monkey.choose(TYPED))
             monkey.tally["weights typed in a network"] += 1
     return None
+
+
+def large_network(monkey):
+    """Enlarge or shrink the network, with the mouse resting on one of its units."""
+    for canvas in monkey.visible(NetworkCanvas):
+        if canvas.diagram:
+            tile = monkey.dice.choice(list(canvas.diagram.tiles.values()))
+            QTest.mouseMove(canvas, QPointF(tile.x, tile.y).toPoint())
+    press(monkey, "N")
 
 
 def experiment(monkey):

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 
 from perceptron_gui.gui.action_ids import Action, Group
@@ -33,6 +33,30 @@ def test_the_caption_says_that_the_numbers_are_not_those_of_scaled_features(xor)
     until(lambda: panel.canvas.diagram.has_numbers and "before it is scaled" in panel.caption.text())
     QTest.keyClick(xor.window.settings.fields["scale"], Qt.Key.Key_Space)
     until(lambda: not xor.frame.settings.scale and "scaled" not in panel.caption.text())
+
+
+def test_enlarging_the_network_with_the_mouse_on_a_unit_moves_no_card_while_its_column_is_hiding(user):
+    """Qt would go on to hide the card's deleted handle, and crash."""
+    user.sample("Noisy line")
+    user.set(hidden="2")
+    user.keys("Ctrl+3")
+    canvas, view, curve = panel_of(user).canvas, user.context.view, user.window.error_card
+    tile, homes = canvas.diagram.tiles[Unit(1, 0)], []
+    QTest.mouseMove(canvas, QPointF(tile.x, tile.y).toPoint())
+    assert view.hovered_unit == Unit(1, 0)
+
+    class Watcher(QObject):
+        def eventFilter(self, watched, event):
+            if event.type() == QEvent.Type.Hide:
+                homes.append(curve.parentWidget())
+            return False
+
+    usual, watcher = curve.parentWidget(), Watcher()
+    user.window.inspector.installEventFilter(watcher)
+    user.keys("N")
+    until(lambda: view.hovered_unit is None)
+    assert homes == [usual]
+    assert curve.parentWidget() is not usual
 
 
 def test_plus_and_minus_grow_the_neuron_and_take_it_back(user):

@@ -166,7 +166,7 @@ def timed(action, done=lambda: True):
 
 def answers():
     for rows in (200, 1_000_000):
-        with opened(rows) as user:
+        with compiling_in_background(), opened(rows) as user:  # as in the app, whose worker does not load Numba itself
             pauses, clicks = [], []
             user.canvas.fit(Rect(-6, 6, -6, 8), square=False)
             for at in range(10):

@@ -1,22 +1,23 @@
 """The diagram, the pictures and hidden space, against the model's own arithmetic."""
 
 import io
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from PIL import Image
 
 from perceptron_gui.catalog.synthetic import Recipe, generate
-from perceptron_gui.core.geometry.boundaries import Plane, unit_responses
+from perceptron_gui.core.geometry.boundaries import Plane, Rect, unit_responses
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.timeline.run import Run
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.figures import animation, still
 from perceptron_gui.figures.picture import Page, Picture
 from perceptron_gui.session.framer import Framer
-from perceptron_gui.views.network.diagram import LINE_HEIGHT, Diagram, flat_weights, weight_name
+from perceptron_gui.views.network.diagram import LINE_HEIGHT, Diagram, Unit, flat_weights, weight_name
 from perceptron_gui.views.network.hidden_space import HiddenSpace
-from perceptron_gui.views.network.pictures import first_layer_lines
+from perceptron_gui.views.network.pictures import first_layer_lines, tile_pictures
 from perceptron_gui.views.scene import Scene
 from perceptron_gui.views.series import CurveView
 
@@ -35,6 +36,15 @@ def test_the_grid_agrees_with_the_model(activation):
     point = np.array([[x[7], y[31]]])
     for grid, exact in zip(layers, [*scene.model.layer_inputs(point), scene.model.scores(point)], strict=True):
         assert grid[:, 31, 7] == pytest.approx(exact[0], abs=1e-5)
+
+
+def test_a_term_that_overflows_far_from_the_points_still_has_a_picture():
+    data = generate(Recipe(shape="Blobs", size=30))
+    data = replace(data, X=data.X / 1000)
+    run = Run(Problem(data, Settings(hidden=(2,), epochs=1, terms="x1^8, x2").resolved(data)))
+    run.finish()
+    scene, unit = Scene(data, Plane.through(data, (0, 1)), Framer(run).frame()), Unit(0, 0)
+    assert tile_pictures(scene, Rect(-1e37, 1e37, -1, 1), [unit])[unit][:, :, 3].min() == 255
 
 
 def test_a_first_layer_line_is_where_its_unit_scores_zero():

@@ -83,11 +83,11 @@ def _levels(frame: Frame, layer: int, places: list[int], grids: Floats) -> Float
     """Outputs from −1 to 1. An input, or a unit with no bound, is divided by its largest size in view."""
     if layer and frame.settings.activation in ("tanh", "sigmoid"):
         return grids
-    if layer == 0 and (scaling := frame.problem.pipeline.scaling):
-        grids = (grids - scaling.mean[places, None, None]) / scaling.deviation[places, None, None]
-    # The floor keeps an input pale if the slice holds it at about its mean.
-    floor = 1.0 if layer == 0 and scaling else 1e-30
-    with np.errstate(all="ignore"):
+    scaling = frame.problem.pipeline.scaling if layer == 0 else None
+    floor = 1.0 if scaling else 1e-30  # keeps an input pale if the slice holds it at about its mean
+    with np.errstate(all="ignore"):  # far from the points, a steep term overflows
+        if scaling:
+            grids = (grids - scaling.mean[places, None, None]) / scaling.deviation[places, None, None]
         return np.asarray(grids / np.maximum(np.abs(grids).max(axis=(1, 2), keepdims=True), floor))
 
 

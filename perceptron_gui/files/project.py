@@ -219,4 +219,4 @@ def _usable_axes(axes: Any, data: Dataset) -> tuple[int, int]:
             0 <= x < features and x != y and (y == features if shows_target else 0 <= y < features)
         ):
             return int(x), int(y)
-    return first_axes(data) if len(data) else (0, features if shows_target else 1)
+    return first_axes(data)

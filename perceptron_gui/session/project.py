@@ -167,6 +167,8 @@ def first_axes(data: Dataset) -> tuple[int, int]:
     features = len(data.features)
     if features == 1 or (features == 2 and data.classes is not None):
         return 0, 1
+    if not len(data):
+        return 0, features if data.classes is None else 1
     step = 1 + len(data) // 2000
     Z, y = Scaling.fit(data.X[::step]).apply(data.X[::step]), data.values[::step]
     # On a category's axis the points would hide one another.

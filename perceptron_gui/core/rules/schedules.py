@@ -65,7 +65,7 @@ def automatic(
         if optimizer.slows_itself:
             return Schedule(round_down(rate))
         return Schedule(round_down(rate / math.sqrt(batches)), 0.02 if batches == 1 else 0.2)
-    if batches > 1:
+    if batches > 1 and squared_lengths.any():
         steepest += (float(squared_lengths.max()) - steepest) / plan.batch
     if loss.has_corner:
         rate, decay = _for_corner(flattest, steepest, batches, plan.l2)

@@ -12,6 +12,8 @@ from perceptron_gui.core.support.arrays import ONE_ROUNDING, Floats, affine
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import superscript
 
+_HUGE_CONSTANT = 1e9
+
 
 def term_count(features: int, degree: int) -> int:
     return math.comb(features + degree, degree) - 1
@@ -69,7 +71,10 @@ class Scaling:
             mean = np.average(X, axis=0, weights=weights)
             deviation = np.sqrt(np.average((X - mean) ** 2, axis=0, weights=weights))
         constant = (deviation <= 1e-14 * np.abs(mean)) | (X.min(axis=0) == X.max(axis=0))
-        return Scaling(np.where(constant, X[0], mean), np.where(constant, 1.0, deviation))
+        # A network starts with a weight even on a constant column. In the data's units, that weight times a huge
+        # constant would swamp the bias, so such a column is divided by its size.
+        size = np.where(np.abs(X[0]) > _HUGE_CONSTANT, np.abs(X[0]), 1.0)
+        return Scaling(np.where(constant, X[0], mean), np.where(constant, size, deviation))
 
     def uncentred(self) -> "Scaling":
         """Dividing only, so that the origin stays where it is."""

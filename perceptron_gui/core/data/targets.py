@@ -40,7 +40,8 @@ def for_model(data: Dataset, model: str | None) -> Dataset:
     if data.classes is None:
         found, codes = np.unique(data.values, return_inverse=True)
         check_class_count(len(found), data.target)
-        return replace(data, values=codes.astype(np.float64), classes=tuple(map(exact, found)))
+        classes = tuple(map(exact, found)) or ("0", "1")  # a table whose rows were all deleted still needs some
+        return replace(data, values=codes.astype(np.float64), classes=classes)
     values = np.array([_quantity(label, data.target) for label in data.classes])[data.codes]
     check_magnitude(values, quoted(data.target))
     return replace(data, values=values, classes=None)

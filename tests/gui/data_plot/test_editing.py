@@ -101,6 +101,20 @@ def test_a_table_whose_rows_are_all_deleted_can_change_to_regression(user, tmp_p
     assert (len(user.data), user.data.classes, user.document.project.axes) == (0, None, (0, 3))
 
 
+def test_a_regression_table_whose_rows_are_all_deleted_can_change_to_a_classifier(user, tmp_path):
+    (tmp_path / "table.csv").write_text("a,b,c,label\n1,5,2,0\n3,1,7,1\n2,2,9,0\n8,4,1,1\n")
+    user.open(tmp_path / "table.csv")
+    user.accept()
+    user.set(model="Regression")
+    user.canvas.setFocus()
+    user.keys("Ctrl+A", "Delete")
+    assert len(user.data) == 0
+    user.set(model="Adaline")
+    assert user.data.classes == ("0", "1")
+    user.export(Action.SAVE, tmp_path / "work")
+    assert load_project(tmp_path / "work.perceptron").project.data.classes == ("0", "1")
+
+
 def test_a_test_files_points_stay_test_points_through_regression_and_back(user, tmp_path):
     (tmp_path / "test.csv").write_text("x₁,x₂,class\n1,1,Class A\n2,-2,Class B\n", "utf-8")
     user.draw()

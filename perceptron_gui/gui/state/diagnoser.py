@@ -19,7 +19,7 @@ class Diagnoser(QObject):
 
     def __init__(self, playback: Playback, jobs: Jobs, parent: QObject) -> None:
         super().__init__(parent)
-        self.found: Diagnosis | None = None
+        self._found: Diagnosis | None = None
         self._playback, self._jobs = playback, jobs
         self._problem: Problem | None = None
         self._job: Job | None = None
@@ -33,6 +33,16 @@ class Diagnoser(QObject):
         self._timer.timeout.connect(self._start_if_quick)
         playback.changed.connect(self._on_new_frame)
         playback.changed.connect(self._try_remedies)
+
+    @property
+    def found(self) -> Diagnosis | None:
+        """For the training rows on screen. Others may hear of a new frame, and ask, before this object does."""
+        return self._found if self._has_same_rows else None
+
+    @property
+    def _has_same_rows(self) -> bool:
+        frame = self._playback.frame
+        return (frame.problem.train if frame else None) is (self._problem.train if self._problem else None)
 
     @property
     def awaits_request(self) -> bool:
@@ -67,12 +77,12 @@ class Diagnoser(QObject):
 
     def _on_new_frame(self) -> None:
         """Discard the diagnosis, and schedule another, if the training rows have changed."""
-        problem = self._playback.frame.problem if self._playback.frame else None
-        if (problem and problem.train) is (self._problem and self._problem.train):
+        if self._has_same_rows:
             return self._advise()
         if self._job:
             self._job.cancel()
-        self._problem, self._job, self.found = problem, None, None
+        self._problem = self._playback.frame.problem if self._playback.frame else None
+        self._job, self._found = None, None
         self._timer.start()
         return self._advise()
 
@@ -114,6 +124,6 @@ class Diagnoser(QObject):
             self.changed.emit()
 
     def _finish(self, found: Diagnosis) -> None:
-        self.found, self._job = found, None
+        self._found, self._job = found, None
         self._advise()
         self.changed.emit()

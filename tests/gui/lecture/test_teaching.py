@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.gui.action_ids import Action
 from tests.gui.test_usability import check_controls
+from tests.gui.user import until
 
 
 def answer(user, text):
@@ -55,6 +56,18 @@ def test_an_edit_takes_the_question_back_and_the_end_has_none(li):
     assert li.frame.state.updates == 7
     li.keys("Right")
     assert (li.context.quiz.is_asking, li.frame.state.outcome) == (False, "converged")
+
+
+def test_the_widest_margin_of_other_terms_is_not_drawn_when_an_edit_takes_a_question_back(li):
+    li.menu(Action.WIDEST_MARGIN)
+    li.keys("Q", "Right", "Right", "Right")
+    until(lambda: li.context.diagnoser.found)
+    assert li.context.quiz.is_asking
+    assert li.context.diagnoser.found.widest is not None
+    drawn = []
+    li.context.quiz.changed.connect(lambda: drawn.append(li.context.diagnoser.found))
+    li.set(terms="x1")
+    assert drawn == [None]
 
 
 def write_note(user, text):

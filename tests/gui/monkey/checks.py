@@ -23,9 +23,7 @@ def check(monkey):
     window, frame, data = user.window, user.frame, playback.data
     assert user.canvas.shown.data.same_points(data)
     assert len(window.classes.rows) == len(data.names)
-    shown = [label.text() for label in monkey.visible(QLabel)]
-    not_numbers = [text for text in shown if re.search(r'(?<!")(?<!quot;)\b(nan|inf)\b', text)]  # unless quoted
-    assert not not_numbers, not_numbers
+    check_labels(monkey)
     for each, place in zip(data.inputs.inputs, data.inputs.places, strict=True):
         block = data.X[:, place]
         assert each.kind != "category" or (np.isin(block, (0, 1)).all() and (block.sum(axis=1) <= 1).all())
@@ -60,6 +58,15 @@ def check(monkey):
             state, _ = trainer.advance(state, updates=frame.state.updates - state.updates)
         assert np.array_equal(state.parameters, frame.state.parameters, equal_nan=True)
         assert frame.settings.keep != "pocket" or np.array_equal(kept(frame.problem, state), frame.kept)
+
+
+def check_labels(monkey):
+    """No label says nan or inf, but for the user's own text: in quotes, or as the name of a contender."""
+    race = monkey.user.context.racing.frame
+    typed = race.race.names if race else []
+    shown = [label.text() for label in monkey.visible(QLabel) if label.text() not in typed]
+    not_numbers = [text for text in shown if re.search(r'(?<!")(?<!quot;)\b(nan|inf)\b', text)]
+    assert not not_numbers, not_numbers
 
 
 def check_race(monkey):

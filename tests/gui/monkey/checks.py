@@ -16,10 +16,13 @@ from tests.gui.user import until
 
 def check(monkey):
     """The screen agrees with the model, and the model with a replay from the start of its stretch."""
-    user, playback = monkey.user, monkey.user.playback
+    user, playback, racing = monkey.user, monkey.user.playback, monkey.user.context.racing
     if playback.playing:
         user.playback.toggle()
-    until(lambda: playback.settled and not playback.catching_up)
+    if racing.is_on:
+        racing.seek(racing.moment if racing.moment < 60 else 7)
+    # The only wait, since a save that ends during one may go on to open something else.
+    until(lambda: playback.settled and not playback.catching_up and racing.settled)
     window, frame, data = user.window, user.frame, playback.data
     assert user.canvas.shown.data.same_points(data)
     assert len(window.classes.rows) == len(data.names)
@@ -29,7 +32,7 @@ def check(monkey):
         assert each.kind != "category" or (np.isin(block, (0, 1)).all() and (block.sum(axis=1) <= 1).all())
     monkey.ledger.audit()
     check_file(monkey)
-    if user.context.racing.is_on:
+    if racing.is_on:
         check_race(monkey)
         assert not user.canvas.overlays.lines
         if monkey.dice.random() < 0.3:  # a race slows every action, and hides the run from the checks below
@@ -72,8 +75,6 @@ def check_labels(monkey):
 def check_race(monkey):
     """Each contender is where a run of its own would be."""
     window, racing = monkey.user.window, monkey.user.context.racing
-    racing.seek(racing.moment if racing.moment < 60 else 7)
-    until(lambda: racing.settled)
     frame = racing.frame
     monkey.tally["checks of a race"] += 1
     assert window.transport.number.text() == f"{frame.moment:,}"

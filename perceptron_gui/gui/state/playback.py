@@ -156,7 +156,8 @@ class Playback(QObject):
         return self._worker.seek_progress
 
     def cancel_seek(self) -> None:
-        self._command(CancelSeek())
+        if self.seek_progress is not None:
+            self._command(CancelSeek())
 
     def seek_end(self) -> None:
         self.seek(self.frame.head.updates if self.frame else 0)

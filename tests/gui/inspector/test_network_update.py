@@ -33,3 +33,13 @@ def test_a_long_seek_can_be_cancelled(user):
     user.settle()
     assert user.frame.state.updates == 1
     until(lambda: not user.window.status.cancel.isVisible())
+
+
+def test_cancel_just_after_the_work_has_ended_leaves_a_run_playing(user):
+    user.example("Linear units add nothing")
+    user.document.set_settings({"epochs": 10**9, "tol": 0.0})
+    user.press(user.window.transport.train)
+    until(lambda: user.playback.settled and user.frame.playing)
+    user.window.status.cancel.click()  # the button stays until the progress bar is next refreshed
+    assert user.playback.playing
+    assert "Pause" in user.window.transport.train.text()

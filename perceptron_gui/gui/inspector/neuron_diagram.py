@@ -79,7 +79,7 @@ class NeuronDiagram(QWidget):
                 box, align, painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
             )
 
-        heaviest = max(abs(weight or 0) for _, _, weight in signals.inputs) or 1
+        heaviest = max((abs(weight or 0) for _, _, weight in signals.inputs), default=0) or 1
         starts = [QPointF(left, (at + 0.5) * self.height() / len(signals.inputs)) for at in range(len(signals.inputs))]
         for start, (_, _, weight) in zip(starts, signals.inputs, strict=True):
             ink = _edge_colour(weight)

@@ -127,3 +127,16 @@ def test_an_open_fold_goes_with_the_models_that_use_it(user):
         user.set(model=model)
         pump()
         assert fold.isVisible() == panel.fields["l1"].parentWidget().isVisible() == shown
+
+
+def test_an_untrained_kernel_model_with_no_bias_is_a_neuron_with_no_inputs(drawn):
+    drawn.set(kernel="RBF")
+    drawn.press(drawn.window.settings.folds["More settings"])
+    drawn.window.settings.fields["bias"].click()
+    drawn.window.inspector.show_tab("Neuron")
+    drawn.settle()
+    diagram = drawn.window.inspector.panels["Neuron"].diagram
+    diagram.repaint()  # pytest-qt fails the test if painting raises
+    assert (diagram.signals.inputs, diagram.signals.total) == ([], 0)
+    drawn.train()
+    assert diagram.signals.inputs

@@ -1,43 +1,17 @@
-"""The contenders on the data plot, on the error curve and on the loss contours."""
-
-import time
+"""The contenders on the error curve and on the loss contours."""
 
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 
 from perceptron_gui.core.support.arrays import Floats
-from perceptron_gui.gui.data_plot.canvas import Canvas
 from perceptron_gui.gui.plotting.items import NOWHERE, Curve, Image, Lines, Marks
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.plotting.time_plot import TimePlot
-from perceptron_gui.gui.race.racing import Racing
 from perceptron_gui.session.racetrack import RaceFrame
 from perceptron_gui.views import race, styles
 from perceptron_gui.views.series import CurveView
 from perceptron_gui.views.weights.surface import Surface
-
-_OUTLINING = 0.008  # seconds of a frame for curved boundaries; those left over come first in the next
-
-
-class Boundaries:
-    """Each contender's line on the data plot."""
-
-    def __init__(self, canvas: Canvas, racing: Racing) -> None:
-        self._canvas, self._racing = canvas, racing
-        self.lines = [canvas.add(Lines(20, style)) for style in styles.CONTENDER_LINES]
-        self._drawn: dict[int, tuple[object, ...]] = dict.fromkeys(range(len(self.lines)), ())  # stalest first
-
-    def refresh(self) -> None:
-        frame, scene, rect = self._racing.frame, self._canvas.shown, self._canvas.shown_rect
-        models = dict(enumerate(each.model for each in frame.standings)) if frame else {}
-        end = time.perf_counter() + (_OUTLINING if self._racing.playing and frame else np.inf)
-        for at, drawn in list(self._drawn.items()):
-            wanted = (models.get(at), scene.plane, rect)
-            if wanted != drawn and time.perf_counter() < end:
-                del self._drawn[at]
-                self._drawn[at] = wanted
-                self.lines[at].show(scene.outline(models.get(at), rect))
 
 
 class Traces:

@@ -30,6 +30,7 @@ class Extras:
     unit_lines: bool = False  # of a network's first layer
     unit: Unit | None = None  # the one under the mouse
     runs: tuple[Model, ...] = ()  # of an experiment
+    lanes: tuple[Model | None, ...] = ()  # each contender's model in a race; None if it has no weights
     asked: Ints | None = None  # the ids of the next update's points, while its result is to be predicted
 
 

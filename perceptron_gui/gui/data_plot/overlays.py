@@ -43,6 +43,7 @@ class Overlays:
             name: (sign, plot.add(Lines(z, styles.ANNOTATION_LINES[name]))) for name, (sign, z) in _SIGNS_AND_Z.items()
         }
         self._line = plot.add(Lines(20, styles.BOUNDARY))
+        self.lanes = [plot.add(Lines(20, style)) for style in styles.CONTENDER_LINES]
         self.band = BandOverlay(plot)
         self._proof = plot.add(Marks(8, styles.PROOF_MARKER))
         self.rings = plot.add(Marks(19, styles.misclassified_ring(0)))
@@ -60,6 +61,8 @@ class Overlays:
             self._pinned = pinned
             for item, pin in zip_longest(self._pins, extras.pins.values()):
                 item.show(scene.outline(pin.model if pin else None, rect))
+        for item, model in zip_longest(self.lanes, extras.lanes):
+            item.show(scene.outline(model, rect))
         lines = annotations.lines(scene, extras, rect)
         lines["w"] = annotations.weight_vector(scene, extras, self._plot.pixel) if extras.vector else []
         legend: Legend = []

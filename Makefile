@@ -6,8 +6,10 @@ BIN := .venv/bin
 run: setup
 	$(BIN)/perceptron-gui
 
+# A file's tests stay on one worker, so that two workers seldom compile the same loop at once.
+WORKERS ?= auto
 test: setup
-	$(BIN)/python -m pytest -q
+	$(BIN)/python -m pytest -q -n $(WORKERS) --dist loadfile $(ONLY)
 
 lint: setup
 	$(BIN)/ruff check .

@@ -161,7 +161,8 @@ class Result(Weights):
         self.epochs, self.updates = state.epochs_begun, state.updates
         parts = {"train": problem.train, "test": problem.test}
         scores = {name: problem.score(W, rows) for name, rows in parts.items() if usable and rows}
-        self.outcome, self.message = verdict(problem, state, scores.get("train"))
+        ending = verdict(problem, state, scores.get("train"))
+        self.outcome, self.message = ending.outcome, ending.text
         self._pending: dict[str, Callable[[], Score]] = {}
         if brief or not usable:
             self.train, self.test = scores.get("train"), scores.get("test")

@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from perceptron_gui.api.inputs import as_dataset, as_matrix, split_target
-from perceptron_gui.core.data.dataset import WARNING, Dataset
+from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.data.encoding import Encoding
+from perceptron_gui.core.data.notes import About, Note, is_about
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import listing, quoted
@@ -61,8 +62,8 @@ def _read_rows(X: Any, y: Any, target: Any, model: str | None, options: dict[str
     table = replace(table, columns=[*table.columns, *table_of_frame({name: labels}, na).columns])
     read = dataset_of(table, Choice.of(model, target=len(table.columns), **options))
     for note in read.notes:
-        if note.startswith(WARNING) or "--encode" in note:
-            warnings.warn(note.removeprefix(WARNING), stacklevel=4)
+        if isinstance(note, Note) and note.about & (About.WARNING | About.UNUSED_TEXT):
+            warnings.warn(note.body, stacklevel=4)
     typed = as_dataset(read.X, labels[read.ids - 1], name, model)  # the labels keep their own types
     return replace(read, values=typed.values, classes=typed.classes)
 
@@ -103,7 +104,7 @@ def encoded_rows(encoding: Encoding, X: Any) -> Floats:
         if unusable.any():
             raise InputError(f"Row {unusable.argmax() + 1} of X has a gap. To fill gaps, train with missing='median'.")
     for note in notes:
-        if not note.startswith("Filled"):
+        if not is_about(note, About.FILLED_GAPS):
             warnings.warn(note, stacklevel=4)
     return rows
 

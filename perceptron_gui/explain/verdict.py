@@ -1,6 +1,7 @@
 """The sentence that every run ends with. It calls a run converged only if no much lower loss can be found."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Literal
 
 from perceptron_gui.core.diagnosis.optimum import constant_loss, search
 from perceptron_gui.core.support.text import count, number, r_squared
@@ -10,9 +11,33 @@ from perceptron_gui.core.training.state import Score, State
 _NEAR = 0.01  # of a constant's loss, so for regression a difference of 0.01 in R²
 
 
-class Verdict(NamedTuple):
-    outcome: str  # converged, limit, diverged or paused. A run that stalled is at a limit too: its tolerance.
-    text: str  # begins with Converged, Stalled, Reached, Diverged or Paused
+Kind = Literal["converged", "stalled", "limit", "diverged", "paused"]
+HEADLINES: dict[Kind, str] = {
+    "converged": "Converged",
+    "stalled": "Stalled",
+    "limit": "Reached the limit",
+    "diverged": "Diverged",
+    "paused": "Paused",
+}
+
+
+@dataclass(frozen=True)
+class Verdict:
+    kind: Kind
+    detail: str  # the rest of the sentence that the headline begins
+
+    @property
+    def headline(self) -> str:
+        return HEADLINES[self.kind]
+
+    @property
+    def text(self) -> str:
+        return f"{self.headline} {self.detail}"
+
+    @property
+    def outcome(self) -> str:
+        """The API's and the command's word. A run that stalled is at a limit too: its tolerance."""
+        return "limit" if self.kind == "stalled" else self.kind
 
 
 def verdict(problem: Problem, state: State, train: Score | None) -> Verdict:
@@ -21,17 +46,17 @@ def verdict(problem: Problem, state: State, train: Score | None) -> Verdict:
     updates, epochs = count(state.updates, "update"), count(state.epochs_begun, "epoch")
     after = updates if state.updates == state.epochs_begun else f"{updates} in {epochs}"
     if train is None:
-        return Verdict("diverged", f"Diverged after {updates}: {_why_diverged(problem)}.")
+        return Verdict("diverged", f"after {updates}: {_why_diverged(problem)}.")
     if state.outcome is None:
-        return Verdict("paused", f"Paused after {after}, with {_quality(problem, train, '')}.")
+        return Verdict("paused", f"after {after}, with {_quality(problem, train, '')}.")
     if state.outcome == "converged" and _has_learnt_nothing(problem, train):
         flat = "the gradient is within the tolerance, but a constant does about as well"
-        return Verdict("limit", f"Stalled after {after}, with {_quality(problem, train, '')}: {flat}.")
+        return Verdict("stalled", f"after {after}, with {_quality(problem, train, '')}: {flat}.")
     if state.outcome == "converged":
         if (lower := _much_lower_loss(problem, state, train)) is None:
-            return Verdict("converged", f"Converged after {after}, with {_quality(problem, train, '')}.")
+            return Verdict("converged", f"after {after}, with {_quality(problem, train, '')}.")
         short = f"the gradient is within the tolerance, but the optimum's loss is about {number(lower, 2)} or less"
-        return Verdict("limit", f"Stalled after {after}, with {_quality(problem, train, '')}: {short}.")
+        return Verdict("stalled", f"after {after}, with {_quality(problem, train, '')}: {short}.")
     if (
         state.epoch - state.first_epoch >= settings.epochs
         and state.updates - state.first_update != settings.max_updates
@@ -39,7 +64,7 @@ def verdict(problem: Problem, state: State, train: Score | None) -> Verdict:
         limit = f"{count(settings.epochs, 'epoch')} after {updates}"
     else:
         limit = count(settings.max_updates or 0, "update")
-    return Verdict("limit", f"Reached the limit of {limit}, with {_quality(problem, train, 'still ')}.")
+    return Verdict("limit", f"of {limit}, with {_quality(problem, train, 'still ')}.")
 
 
 def _why_diverged(problem: Problem) -> str:

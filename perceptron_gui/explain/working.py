@@ -101,10 +101,14 @@ def batch_words(step: Step) -> tuple[str, str, str]:
     )
 
 
+def _of_output(step: Step, k: int) -> str:
+    return f"[{step.problem.data.names[k]}]" if step.problem.outputs > 1 else ""
+
+
 def _pair(step: Step, k: int, rules: tuple[str, str], changes: tuple[str, str]) -> list[Working]:
     """The lines for output k's weights and bias. A rule and a change each begin with their sign."""
     before, after = step.problem.matrix(step.before)[k], step.problem.matrix(step.after)[k]
-    of = f"[{step.problem.data.names[k]}]" if step.problem.outputs > 1 else ""
+    of = _of_output(step, k)
     return [
         Working(f"w{of} ← w{of} {rules[0]}", f"{vector(before[1:])} {changes[0]}", vector(after[1:])),
         Working(f"b{of} ← b{of} {rules[1]}", f"{number(before[0])} {changes[1]}", number(after[0])),
@@ -214,7 +218,7 @@ def _descent(
     if not settings.l1:
         return story, [weights, bias]
     story.append(f"The L1 penalty then shrinks each weight towards 0 by η {times}λ₁, and stops at 0.")
-    name, halfway = weights.rule.partition(" ←")[0], vector(problem.matrix(stepped.stepped)[k, 1:])
+    name, halfway = f"w{_of_output(step, k)}", vector(problem.matrix(stepped.stepped)[k, 1:])
     shrinking = Working(
         f"{name} ← shrink({name}, η {times}λ₁)", f"shrink({halfway}, {number(stepped.threshold)})", weights.result
     )

@@ -8,6 +8,7 @@ import numpy as np
 
 from perceptron_gui.core.data.dataset import Dataset, check_magnitude
 from perceptron_gui.core.data.encoding import Encoding
+from perceptron_gui.core.data.notes import read_note
 from perceptron_gui.core.features.pipeline import Pipeline
 from perceptron_gui.core.features.transforms import Scaling
 from perceptron_gui.core.rules import OPTIMIZERS
@@ -81,7 +82,7 @@ def read_data(content: Any, read_array: ReadArray) -> Dataset:
         require(len(classes) <= limits.CLASSES, f"there are more than {limits.CLASSES} classes")
     drawn = bool(content["drawn"])
     require(not drawn or len(features) == (1 if classes is None else 2), "the drawn points do not lie in a plane")
-    extra = int(content["dropped_rows"]), drawn, tuple(map(str, content["notes"]))
+    extra = int(content["dropped_rows"]), drawn, tuple(read_note(str(each)) for each in content["notes"])
     encoding = read_encoding(content["encoding"], len(features)) if "encoding" in content else None
     require(encoding is None or encoding.features == features, "the encoding does not match the features")
     gaps = _read_marks(content.get("gaps"), (len(X), len(encoding.inputs)), read_array) if encoding else None

@@ -12,6 +12,7 @@ from perceptron_gui.core.timeline.run import Stretch
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.state import Fit, State
 from perceptron_gui.explain.explanation import Explanation
+from perceptron_gui.explain.verdict import Verdict
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +44,7 @@ class Frame:
     scores: Floats  # ...and their scores
     across: Floats | None  # ...and, with hidden features, their place along the main direction left over
     curve: Floats
-    verdict: str  # empty until the run has ended here
+    verdict: Verdict | None  # None until the run has ended here
     explanation: Explanation | None
     page: Page | None
     withheld: str = ""  # why there is no explanation and no page, even when paused

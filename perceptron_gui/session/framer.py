@@ -17,7 +17,7 @@ from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.rows import Rows
 from perceptron_gui.core.training.state import State
 from perceptron_gui.explain.backpropagation import explain_network
-from perceptron_gui.explain.verdict import verdict
+from perceptron_gui.explain.verdict import Verdict, verdict
 from perceptron_gui.explain.working import explain
 from perceptron_gui.session.frame import Frame, Page
 from perceptron_gui.session.update_table import UpdateTable
@@ -39,7 +39,7 @@ class Framer:
         self._lines: dict[int, list[str]] = {}
         self._table: UpdateTable | None = None
         self._sample: _Sample | None = None
-        self._verdict: tuple[State, str] | None = None
+        self._verdict: tuple[State, Verdict] | None = None
 
     def frame(self, *, playing: bool = False, detailed: bool = False, quick: bool = False) -> Frame:
         """`detailed` adds the explanation and the table, which cost a replay. `quick` scores a sample of large data."""
@@ -76,7 +76,7 @@ class Framer:
             exact = assess(problem, kept, problem.train)[0] if estimated and train else train
             self._verdict = (
                 state,
-                verdict(problem, state, exact.score if exact and state.outcome != "diverged" else None).text,
+                verdict(problem, state, exact.score if exact and state.outcome != "diverged" else None),
             )
         return Frame(
             stretches=history.frozen_copy(run.stretches),
@@ -95,7 +95,7 @@ class Framer:
             scores=scores,
             across=self._sample.across(model) if model and len(problem.data.features) > 2 else None,
             curve=run.curve.samples,
-            verdict=self._verdict[1] if self._verdict else "",
+            verdict=self._verdict[1] if self._verdict else None,
             explanation=explanation,
             page=page,
         )

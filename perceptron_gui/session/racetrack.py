@@ -172,7 +172,8 @@ class _Lane:
         parameters = kept(problem, state)
         with np.errstate(over="ignore", invalid="ignore"):
             train = None if state.outcome == "diverged" else problem.score(parameters, problem.train)
-            outcome, message = verdict(problem, state, train) if state.outcome else ("", "")
+            ending = verdict(problem, state, train) if state.outcome else None
+            outcome, message = (ending.outcome, ending.text) if ending else ("", "")
             if train is None or not (train.loss < _DRAWABLE and np.abs(parameters).max() < _DRAWABLE):
                 return Standing(self._contender, state, outcome, message, samples)
             test = problem.score(parameters, problem.test) if problem.test else None

@@ -71,7 +71,7 @@ def test_overfitting_is_named_only_where_the_test_loss_rises():
 def test_a_plateau_is_not_called_convergence():
     run = finished(*XOR, init="zeros")
     said = verdict(run.problem, run.state, run.problem.score(run.state.parameters, run.problem.train))
-    assert (said.outcome, said.text.split()[0]) == ("limit", "Stalled")
+    assert (said.kind, said.outcome, said.text.split()[0]) == ("stalled", "limit", "Stalled")
 
 
 @pytest.mark.parametrize("size", [1, 1e60])

@@ -3,11 +3,13 @@ import json
 import numpy as np
 import pytest
 from PIL import Image
+from PySide6.QtWidgets import QLabel
 
 from perceptron_gui import load_weights, train
 from perceptron_gui.api.inputs import as_dataset
 from perceptron_gui.cli.main import main
 from perceptron_gui.core.settings import Settings
+from perceptron_gui.explain import verdict
 from perceptron_gui.files.project import Saved
 from perceptron_gui.gui.action_ids import Action, Group
 from perceptron_gui.session.player import Player
@@ -192,3 +194,10 @@ def test_a_pause_holds_when_the_setting_before_it_is_taken_back(user):
     user.press(user.window.transport.train)
     user.settle()
     assert (user.document.settings.init, user.playback.playing) == ("zeros", False)
+
+
+def test_the_status_line_marks_a_verdict_whatever_its_words(li, monkeypatch):
+    monkeypatch.setitem(verdict.HEADLINES, "converged", "Finished")
+    li.train()
+    assert li.status.startswith("Finished after 7 updates")
+    assert any("✓ Finished" in label.text() for label in li.window.findChildren(QLabel))

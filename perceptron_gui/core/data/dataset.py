@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from perceptron_gui.core.data.encoding import Encoding
+from perceptron_gui.core.data.notes import About, is_about
 from perceptron_gui.core.support import limits
 from perceptron_gui.core.support.arrays import Bools, Floats, Ints, frozen
 from perceptron_gui.core.support.errors import InputError
@@ -16,8 +17,6 @@ from perceptron_gui.core.support.text import quoted
 
 Label = str | int | float | bool
 DRAWN_CLASSES = ("Class A", "Class B")
-WARNING = "Warning: "  # begins a note that should stay in sight
-OF_TEST_FILE = "In the test file: "  # begins a note about a test file, or follows WARNING
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -108,7 +107,7 @@ class Dataset:
 
     @property
     def warnings(self) -> list[str]:
-        return [note for note in self.notes if note.startswith(WARNING)]
+        return [note for note in self.notes if is_about(note, About.WARNING)]
 
     def input_value(self, row: int, at: int) -> float | None:
         """One cell of the table behind the features, or None if it was a gap."""
@@ -164,7 +163,7 @@ class Dataset:
 
     def without_test_file(self) -> Self:
         """Without its rows, and without the notes on it."""
-        notes = tuple(note for note in self.notes if not note.removeprefix(WARNING).startswith(OF_TEST_FILE))
+        notes = tuple(note for note in self.notes if not is_about(note, About.TEST_FILE))
         return replace(self.without_test_rows(), notes=notes)
 
     def without(self, rows: Ints) -> Self:

@@ -1,4 +1,4 @@
-"""Errors whose message is a sentence for the user."""
+"""Errors whose message is a sentence for the user. Code tells them apart by their class alone."""
 
 
 class InputError(ValueError):
@@ -7,6 +7,14 @@ class InputError(ValueError):
 
 class SettingError(InputError):
     """A setting is out of range, or the chosen model cannot use it."""
+
+
+class MissingColumnsError(InputError):
+    """A second table lacks columns that the first had."""
+
+
+class StrayWordError(InputError):
+    """A few cells among numbers or dates cannot be read. They could be taken for gaps."""
 
 
 class Cancelled(Exception):

@@ -78,6 +78,6 @@ def superscript(value: int) -> str:
     return str(value).translate(_SUPERSCRIPTS)
 
 
-def without_flags(message: str) -> str:
-    """Without hints such as "(--target)": they name command-line flags, and the window has controls instead."""
-    return re.sub(r" \(--[^)]*\)| --target chooses \w+\.", "", message)
+def without_flags(text: str) -> str:
+    """Without hints for the command line: a flag in brackets, or a further sentence that begins with one."""
+    return re.sub(r" \(--[^)]*\)|(?<=\.) --[\w -]+\.", "", text)

@@ -31,4 +31,4 @@ def read_test_file(
     try:
         return read_test_rows(data, table, choice, header)
     except InputError as error:
-        raise InputError(f"In {path.name}: {str(error)[0].lower()}{str(error)[1:]}") from None
+        raise type(error)(f"In {path.name}: {str(error)[0].lower()}{str(error)[1:]}") from None

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from perceptron_gui.core.data.notes import About, note
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.core.support.text import count, listing, quoted
@@ -173,10 +174,11 @@ def _thousands_note(column: Column) -> list[str]:
     if (column.numbers[np.setdiff1d(small, rows)] % 1 > 0).any() and not column.text(rows[0]).endswith("0"):
         return []
     more = f" ({count(len(rows) - 1, 'more row')} too)" if len(rows) > 1 else ""
-    return [
-        f"Warning: row {rows[0] + 1} of {quoted(column.name)} holds {quoted(column.text(rows[0]))}, which was read as "
+    warning = (
+        f"row {rows[0] + 1} of {quoted(column.name)} holds {quoted(column.text(rows[0]))}, which was read as "
         f"{column.numbers[rows[0]]:g}{more}. If thousands are meant, correct it or choose the decimal mark (--decimal)."
-    ]
+    )
+    return [note(About.WARNING, warning)]
 
 
 def _trim(columns: list[Column], width: int, notes: list[str]) -> list[Column]:

@@ -10,18 +10,18 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QPushButton, QSizePolicy
 from perceptron_gui.core.jit.loops import is_compiling
 from perceptron_gui.core.support.text import count
 from perceptron_gui.core.timeline.run import is_large
+from perceptron_gui.explain.verdict import Verdict
 from perceptron_gui.gui.state.context import Context
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import button, clear, coloured, framed, label, row, tooltip
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.views import report
 
-# By the words that a verdict begins with.
 _OUTCOMES = {
-    "Converged": ("✓", theme.GOOD),
-    "Stalled": ("■", theme.WARNING),
-    "Reached the limit": ("■", theme.WARNING),
-    "Diverged": ("✕", theme.WRONG),
+    "converged": ("✓", theme.GOOD),
+    "stalled": ("■", theme.WARNING),
+    "limit": ("■", theme.WARNING),
+    "diverged": ("✕", theme.WRONG),
 }
 
 
@@ -31,7 +31,7 @@ class StatusBar(QFrame):
         self.setObjectName("bar")
         self._context = context
         self._notice: tuple[str, bool] | None = None  # a passing message, and whether it is an error
-        self._verdict = ""
+        self._verdict: Verdict | None = None
         self.text = ""
         self.fixes: dict[str, QPushButton] = {}
         self._offers: dict[str, Callable[[], object]] = {}
@@ -105,7 +105,7 @@ class StatusBar(QFrame):
         self.setFixedHeight(round(44 * theme.look.zoom**1.6))  # fixed, so that long text cannot resize the plot
         self.warning.setText(coloured("Autosave failed: save your work", theme.WRONG))
         frame = self._context.playback.current
-        verdict = frame.verdict if frame else ""
+        verdict = frame.verdict if frame else None
         if verdict and verdict != self._verdict and self._notice and not self._notice[1]:
             self._notice = None  # how a run ended matters more than "Saved"
         self._verdict, self._offers = verdict, {}
@@ -116,10 +116,9 @@ class StatusBar(QFrame):
             self.text = self._context.racing.text
             markup = html.escape(self.text)
         elif frame and frame.state.outcome and verdict:
-            self.text = self._outcome_text(frame)
-            word = next(filter(verdict.startswith, _OUTCOMES))
-            sign, ink = _OUTCOMES[word]
-            markup = f"<b>{coloured(f'{sign} {word}', ink)}</b>{html.escape(self.text.removeprefix(word))}"
+            rest, (sign, ink) = self._after_headline(frame, verdict), _OUTCOMES[verdict.kind]
+            self.text = f"{verdict.headline} {rest}"
+            markup = f"<b>{coloured(f'{sign} {verdict.headline}', ink)}</b> {html.escape(rest)}"
         else:
             self.text = self._progress_text()
             markup = html.escape(self.text)
@@ -144,7 +143,7 @@ class StatusBar(QFrame):
     def _accept_offer(self, name: str) -> None:
         self._offers[name]()
 
-    def _outcome_text(self, frame: Frame) -> str:
+    def _after_headline(self, frame: Frame, verdict: Verdict) -> str:
         """The verdict and advice for a run that has ended. Also fills `_offers` with the fixes to suggest."""
         diagnoser = self._context.diagnoser
         advice, found = diagnoser.advice, diagnoser.found
@@ -158,7 +157,7 @@ class StatusBar(QFrame):
                 self._offers[name] = partial(self._fix, dict(changes))
         if found and found.widest is not None and not self._context.view.show_margin and len(frame.data.features) <= 2:
             self._offers["Show the widest margin"] = self._context.toggle_margin
-        return " ".join(filter(None, (frame.verdict, quality, advice.text if advice else "", chosen)))
+        return " ".join(filter(None, (verdict.detail, quality, advice.text if advice else "", chosen)))
 
     def _at_threshold(self, frame: Frame) -> str:
         """How the weights do at the user's threshold, or "" if there is none."""

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.data.encoding import Kind
-from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support.errors import InputError, StrayWordError
 from perceptron_gui.core.support.progress import Progress
 from perceptron_gui.core.support.text import quoted
 from perceptron_gui.files.atomic import Stamp, stamp
@@ -76,6 +76,8 @@ def attempt(origin: Path | str, format: Format, asked: Choice, before: Attempt |
         return replace(found, data=build(table, choice, chosen))
     except Refused:
         raise
+    except StrayWordError as error:
+        return replace(found, problem=str(error), survey=replace(found.survey, has_words=True))
     except InputError as error:
         return replace(found, problem=str(error))
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from perceptron_gui.core.data.dataset import Dataset
-from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support.errors import InputError, MissingColumnsError
 from perceptron_gui.core.support.progress import Progress
 from perceptron_gui.core.support.text import count, without_flags
 from perceptron_gui.files.atomic import Stamp, stamp
@@ -81,7 +81,7 @@ class Source:
         self._context.informed.emit(without_flags(" ".join([opened, *test.notes])))
 
     def _fail(self, error: InputError) -> None:
-        has_no_target = "test rows need" in str(error)
+        has_no_target = isinstance(error, MissingColumnsError)
         hint = " For rows with no target, use Export > Predictions for a file." if has_no_target else ""
         self._context.refused.emit(without_flags(str(error)) + hint)
 

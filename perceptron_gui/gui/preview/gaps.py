@@ -71,7 +71,7 @@ class GapControls(QFrame):
         self.keep_class.setVisible(bool(survey.class_code))
         self.keep_class.setText(literal(f"{quoted(survey.class_code)} is a class"))
         self.keep_class.setChecked(na is not None and survey.class_code not in na)
-        offers_gaps = survey.has_words or asked.drop_invalid or "--drop-invalid" in found.problem
+        offers_gaps = survey.has_words or asked.drop_invalid
         self.drop_invalid.setVisible(offers_gaps)
         self.drop_invalid.setChecked(asked.drop_invalid)
         self._ticks.setVisible(offers_gaps or bool(survey.class_code))

@@ -7,6 +7,7 @@ from xml.etree.ElementTree import ParseError
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
+from perceptron_gui.core.data.notes import About, note
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress
 from perceptron_gui.core.support.text import count, listing, quoted
@@ -93,5 +94,5 @@ def _uncalculated(survey: Survey, first_column: int) -> tuple[tuple[str, ...], D
         if amount > 1 and amount >= survey.filled[letters]
     }
     amount, where = count(survey.uncalculated.total(), "formula"), listing(list(survey.uncalculated))
-    note = f"Warning: {amount} with no stored result, in column {where}, read as empty. {remedy}"
-    return (note,), Declared(uncalculated=columns)
+    warning = f"{amount} with no stored result, in column {where}, read as empty. {remedy}"
+    return (note(About.WARNING, warning),), Declared(uncalculated=columns)

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from perceptron_gui.core.data.dataset import WARNING, Dataset
+from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.data.encoding import Encoding, Input, Kind
+from perceptron_gui.core.data.notes import About, note
 from perceptron_gui.core.data.targets import check_class_count
 from perceptron_gui.core.support import limits
 from perceptron_gui.core.support.arrays import Bools, Floats, distinct
@@ -108,7 +109,7 @@ def _dropped_rows(
     rows = np.flatnonzero(dropped)
     if len(rows) >= LARGE_SHARE * keep.sum():
         share = f"{len(rows):,} of {count(int(keep.sum()), 'row')} ({percent(len(rows) / keep.sum())})"
-        notes.append(f"{WARNING}left out {share} with {what} in {where}: {row_list(rows, 5)}.{remedy}")
+        notes.append(note(About.WARNING, f"left out {share} with {what} in {where}: {row_list(rows, 5)}.{remedy}"))
     else:
         notes.append(f"Left out {count(len(rows), 'row')} with {what} in {where}: {row_list(rows)}.{remedy}")
     return dropped
@@ -152,7 +153,8 @@ def filled_gaps(encoding: Encoding, columns: list[Floats], notes: list[str]) -> 
             f"{quoted(each.name)} ({amount:,})" for each, amount in amounts if (each.kind == "category") == is_text
         ]
         if where:
-            notes.append(f"Filled the gaps in {listing(where, 6)} with the training rows' {value}.")
+            text = f"Filled the gaps in {listing(where, 6)} with the training rows' {value}."
+            notes.append(note(About.FILLED_GAPS, text))
     return gaps if amounts else None
 
 

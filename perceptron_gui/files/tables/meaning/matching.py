@@ -6,10 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from perceptron_gui.core.data.dataset import OF_TEST_FILE, WARNING, Dataset
+from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.data.encoding import Encoding
+from perceptron_gui.core.data.notes import About, note
 from perceptron_gui.core.support.arrays import Bools, Floats
-from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support.errors import InputError, MissingColumnsError
 from perceptron_gui.core.support.text import count, listing, percent, quoted
 from perceptron_gui.files.tables import cells
 from perceptron_gui.files.tables.choice import Choice
@@ -39,7 +40,7 @@ def find_columns(names: Sequence[str], table: Table, notes: list[str], needs: st
             notes.append(f"Took the first {count(wanted, 'column')} as {listing(names)}.")
             return columns[:wanted]
     have = listing([quoted(column.name) for column in columns], 20)
-    raise InputError(f"{needs} {listing([quoted(name) for name in absent])}, but the table has only {have}.")
+    raise MissingColumnsError(f"{needs} {listing([quoted(name) for name in absent])}, but the table has only {have}.")
 
 
 def encode_columns(
@@ -71,12 +72,12 @@ def read_test_rows(data: Dataset, table: Table, choice: Choice, header: Sequence
     keep = ~unusable & ((y >= 0) | (data.classes is None))
     if not keep.any():
         raise InputError(" ".join(["No row of the test file can be scored.", *notes]))
-    notes = [f"{OF_TEST_FILE}{note[0].lower()}{note[1:]}" for note in notes]
+    notes = [note(About.TEST_FILE, each[0].lower() + each[1:]) for each in notes]
     lost = int((~keep if choice.classes is None else unusable).sum())
     if lost >= LARGE_SHARE * len(keep):
         share = f"{lost:,} of {count(len(keep), 'row')} ({percent(lost / len(keep))})"
         remedy = "Each needs a target that training knows, and no gap unless the first file's gaps are filled."
-        notes.append(f"{WARNING}{OF_TEST_FILE}{share} cannot be scored. {remedy}")
+        notes.append(note(About.WARNING | About.TEST_FILE, f"{share} cannot be scored. {remedy}"))
     ids, gaps = np.flatnonzero(keep) + 1, None if gaps is None else gaps[keep]
     return replace(data, X=X[keep], values=y[keep], ids=ids, gaps=gaps, is_test=None, notes=tuple(notes))
 

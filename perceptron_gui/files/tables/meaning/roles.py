@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from perceptron_gui.core.data.encoding import Kind
+from perceptron_gui.core.data.notes import About, note
 from perceptron_gui.core.data.targets import looks_like_classes
 from perceptron_gui.core.support import limits
 from perceptron_gui.core.support.errors import InputError
@@ -149,8 +150,10 @@ def _left_out_note(table: Table, left_out: dict[int, str]) -> list[str]:
     if not left_out:
         return []
     each = listing([f"{quoted(table.columns[at].name)} ({why})" for at, why in sorted(left_out.items())], 12)
-    remedy = " Text and dates can be used too (--encode)." if {_TEXT, _DATES} & set(left_out.values()) else ""
-    return [f"Left out {count(len(left_out), 'column')}: {each}.{remedy}"]
+    text = f"Left out {count(len(left_out), 'column')}: {each}."
+    if {_TEXT, _DATES} & set(left_out.values()):
+        return [note(About.UNUSED_TEXT, f"{text} Text and dates can be used too (--encode).")]
+    return [text]
 
 
 def _labels(column: Column, choice: Choice, is_categorical: bool, saved: re.Match[str] | None) -> Labels | None:

@@ -7,20 +7,17 @@ import numpy as np
 from perceptron_gui.core.data.dataset import check_magnitude
 from perceptron_gui.core.data.encoding import Input
 from perceptron_gui.core.support.arrays import Floats, Ints
-from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support.errors import InputError, StrayWordError
 from perceptron_gui.core.support.text import count, listing, quoted
 from perceptron_gui.files.tables import cells, dates
 from perceptron_gui.files.tables.column import Column
 from perceptron_gui.files.tables.labels import read_labels, row_list
 
-_CORRECT_IT = "Correct it, or take such cells for gaps (--drop-invalid)."
-
 
 def numbers_of(column: Column, drop_invalid: bool) -> Floats:
     """A word raises InputError, unless `drop_invalid` makes it a gap."""
     if len(column.word_rows) and not (drop_invalid and column.number_count):
-        advice = _CORRECT_IT if column.is_numeric else "The column is text."
-        raise _unreadable(column, column.word_rows, "a number", advice)
+        raise _unreadable(column, column.word_rows, "a number", is_stray=column.is_numeric)
     gaps = np.isnan(column.numbers)
     check_magnitude(np.where(gaps, 0, column.numbers) if gaps.any() else column.numbers, quoted(column.name))
     return column.numbers
@@ -30,14 +27,17 @@ def days_of(column: Column, format: str, drop_invalid: bool) -> Floats:
     values = dates.column_days(column, format)
     filled = np.concatenate([column.word_rows, np.flatnonzero(~np.isnan(column.numbers))])
     if len(unread := np.sort(filled[np.isnan(values[filled])])) and not drop_invalid:
-        raise _unreadable(column, unread, "a date like the others", _CORRECT_IT)
+        raise _unreadable(column, unread, "a date like the others", is_stray=True)
     return values
 
 
-def _unreadable(column: Column, rows: Ints, what: str, advice: str) -> InputError:
+def _unreadable(column: Column, rows: Ints, what: str, *, is_stray: bool) -> InputError:
     more = f" ({count(len(rows) - 1, 'more row')} too)" if len(rows) > 1 else ""
     cell = f"Row {rows[0] + 1} of {quoted(column.name)} holds {quoted(column.text(rows[0]))}"
-    return InputError(f"{cell}, which is not {what}{more}. {advice}")
+    cause = f"{cell}, which is not {what}{more}."
+    if is_stray:
+        return StrayWordError(f"{cause} Correct it, or take such cells for gaps (--drop-invalid).")
+    return InputError(f"{cause} The column is text.")
 
 
 def recoded(codes: Ints, names: Sequence[str], known: Input, notes: list[str]) -> Floats:

@@ -12,7 +12,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.serialize import dumps
 from numba.extending import overload, register_jitable
 
-from perceptron_gui.core.jit import loops, vectors
+from perceptron_gui.core.jit import marks, vectors
 from perceptron_gui.core.jit.cache import CacheEntry
 from perceptron_gui.core.jit.machine import CALLED, HELPER, PASS, on_stack, with_two_columns, write_back
 
@@ -29,17 +29,17 @@ def compile_loop(function: Callable[..., Any], example: tuple[Any, ...], entry: 
     # Code from the cache is linked by name, so loops from one factory must not share a name.
     loop.__qualname__ = entry.name
     with global_compiler_lock:
-        _register(loops.INLINED, register_jitable(**HELPER))
-        for helper in list(loops.CALLED):
+        _register(marks.INLINED, register_jitable(**HELPER))
+        for helper in list(marks.CALLED):
             # So must the helpers that a factory makes, or one loss's cached loop could call another loss's helper.
             if helper.__closure__ and helper not in _registered:
                 helper.__qualname__ += f"_{uuid.uuid4().hex}"
-        _register(loops.CALLED, register_jitable(**CALLED))
-        _register(list(loops.LOOP_FORMS), _use_loop_form)
-        _register(loops.UNROLLED, _unroll)
+        _register(marks.CALLED, register_jitable(**CALLED))
+        _register(list(marks.LOOP_FORMS), _use_loop_form)
+        _register(marks.UNROLLED, _unroll)
         _register([function], register_jitable(**PASS))
         # No fastmath: reordered or fused arithmetic would differ from plain Python's, and between processors.
-        dispatcher = numba.njit(nogil=True, error_model="numpy")(loop)
+        dispatcher = numba.njit(nogil=True, no_cfunc_wrapper=True, error_model="numpy")(loop)
         dispatcher._cache = _Cache(entry)
         dispatcher.compile((numba.typeof(example),))
     return dispatcher
@@ -53,12 +53,12 @@ def _register(functions: list[Callable[..., Any]], register: Callable[..., Any])
 
 
 def _use_loop_form(function: Callable[..., Any]) -> None:
-    overload(function, jit_options=CALLED, strict=False)(lambda *arguments: loops.LOOP_FORMS[function])
+    overload(function, jit_options=CALLED, strict=False)(lambda *arguments: marks.LOOP_FORMS[function])
 
 
 def _unroll(function: Callable[..., Any]) -> None:
     """With two features and one output the shapes become constants, and the weights stay in registers."""
-    body = numba.njit(no_cpython_wrapper=True, **PASS)(function)
+    body = numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **PASS)(function)
 
     def either(X: Any, y: Any, W: Any, *rest: Any) -> Any:
         if X.shape[1] == 2 and W.shape[0] == 1:

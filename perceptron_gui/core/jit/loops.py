@@ -18,9 +18,11 @@ from typing import Any, Generic, ParamSpec, TypeVar
 import numpy as np
 
 from perceptron_gui.core.jit.cache import CacheEntry
+from perceptron_gui.core.jit.marks import called, in_numpy, inlined, unrolled
 from perceptron_gui.core.support.arrays import Floats
 
-F = TypeVar("F", bound=Callable[..., Any])
+__all__ = ["Loop", "called", "compiling_in_background", "in_numpy", "in_parts", "inlined", "is_compiling", "unrolled"]
+
 P = ParamSpec("P")
 R = TypeVar("R")
 
@@ -31,42 +33,8 @@ _SECONDS_UNNOTICED = 0.2  # the longest plain call while the window compiles in 
 _NUMPY_GAIN = 3
 _WORTH_A_THREAD = 1_000_000  # numbers
 
-# The functions that loops may call. The compiler takes them from here.
-INLINED: list[Callable[..., Any]] = []
-CALLED: list[Callable[..., Any]] = []
-UNROLLED: list[Callable[..., Any]] = []
-LOOP_FORMS: dict[Callable[..., Any], Callable[..., Any]] = {}
-
 _background: ThreadPoolExecutor | None = None
 _requests: list[Future[Any]] = []
-
-
-def inlined(function: F) -> F:
-    """Marks a function that loops call. It may do arithmetic and index arrays, but not make any."""
-    INLINED.append(function)
-    return function
-
-
-def called(function: F) -> F:
-    """As `inlined`, for a function that is too long to repeat in each place that calls it."""
-    CALLED.append(function)
-    return function
-
-
-def in_numpy(plain: F) -> Callable[[F], F]:
-    """As `called`, but Python runs `plain`, which does the same arithmetic on whole arrays."""
-
-    def mark(function: F) -> F:
-        LOOP_FORMS[plain] = function
-        return plain
-
-    return mark
-
-
-def unrolled(function: F) -> F:
-    """Marks a pass over the rows, `function(X, y, W, ...)`, that gets a faster copy for two features and one output."""
-    UNROLLED.append(function)
-    return function
 
 
 class Loop(Generic[P, R]):

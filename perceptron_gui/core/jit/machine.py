@@ -10,8 +10,9 @@ from numba.extending import intrinsic, overload, register_jitable
 from numba.np.arrayobj import populate_array
 
 from perceptron_gui.core.jit import rows
+from perceptron_gui.core.jit.helpers import HelperCompiler
 
-PASS = {"forceinline": True, "error_model": "numpy", "_nrt": True}
+PASS = {"forceinline": True, "error_model": "numpy", "_nrt": True, "pipeline_class": HelperCompiler}
 HELPER = {**PASS, "_nrt": False}  # without reference counts, which would cost more than the arithmetic
 CALLED = {**HELPER, "forceinline": False}
 

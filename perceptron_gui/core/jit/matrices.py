@@ -5,7 +5,7 @@
 
 import numpy as np
 
-from perceptron_gui.core.jit.loops import in_numpy, inlined
+from perceptron_gui.core.jit.marks import in_numpy, inlined
 from perceptron_gui.core.jit.rows import LANES
 from perceptron_gui.core.support.arrays import Floats
 

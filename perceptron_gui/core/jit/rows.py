@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from perceptron_gui.core.jit.loops import inlined
+from perceptron_gui.core.jit.marks import inlined
 from perceptron_gui.core.support.arrays import ONE_ROUNDING, ROUNDING, TINY_CHANGE, Floats, Ints, frozen
 
 Order = NDArray[np.uint32]  # indices of rows, in the order of their visits

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from perceptron_gui.core.jit.loops import INLINED
+from perceptron_gui.core.jit.marks import INLINED
 from perceptron_gui.core.support.arrays import ROUNDING, Floats, Ints
 
 

@@ -5,7 +5,7 @@ The numbers are the terms of the NumPy rules in `core/rules`. Each line's result
 
 import numpy as np
 
-from perceptron_gui.core.rules import descent, perceptron, stepping
+from perceptron_gui.core.rules import descent, perceptron_general, stepping
 from perceptron_gui.core.rules.loss import Targets
 from perceptron_gui.core.support.arrays import Floats, Ints, frozen
 from perceptron_gui.core.support.text import count, number, quoted, subscript, vector
@@ -118,7 +118,7 @@ def _pair(step: Step, k: int, rules: tuple[str, str], changes: tuple[str, str]) 
 def _perceptron(step: Step, X: Floats, y: Floats, counts: Floats) -> tuple[list[str], list[Working]]:
     problem = step.problem
     eta, lr = ("η c", f"{number(step.lr)}·{number(counts[0])}") if len(counts) else ("η", number(step.lr))
-    terms = perceptron.rule(problem.matrix(step.before), X, y, problem.tie, counts)
+    terms = perceptron_general.rule(problem.matrix(step.before), X, y, problem.tie, counts)
     if len(y) > 1:
         return _perceptron_batch(step, y, terms)
     scores, own, rival = terms.scores[0], int(y[0]), int(terms.rivals[0])
@@ -151,7 +151,7 @@ def _perceptron(step: Step, X: Floats, y: Floats, counts: Floats) -> tuple[list[
     return story, working
 
 
-def _perceptron_batch(step: Step, y: Floats, terms: perceptron.Terms) -> tuple[list[str], list[Working]]:
+def _perceptron_batch(step: Step, y: Floats, terms: perceptron_general.Terms) -> tuple[list[str], list[Working]]:
     wrong = terms.mistakes
     words, symbols, share = batch_words(step)
     many = f"{int(wrong.sum()):,} are mistakes. The sums run over those."

@@ -13,7 +13,7 @@ from perceptron_gui.core.experiments import compiling
 from perceptron_gui.core.experiments.results import CONVERGED, DIVERGED, LIMIT, NOT_RUN
 from perceptron_gui.core.jit.loops import Loop, called, inlined
 from perceptron_gui.core.jit.rows import Order, listed, plus, row_weight, score
-from perceptron_gui.core.rules.perceptron import is_mistake
+from perceptron_gui.core.rules.perceptron_loops import is_mistake
 from perceptron_gui.core.support.arrays import Floats, Ints
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.trainer import UNLIMITED

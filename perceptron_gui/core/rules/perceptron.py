@@ -1,55 +1,29 @@
 """The perceptron: on a mistake, w ← w + η y x and b ← b + η y.
 
-With more than two classes, a mistaken row is added to its own class and taken from the rival that beat it.
-`rule` says so in NumPy. The loops below it do the same a row at a time, and a test holds them to it.
+`perceptron_general.py` adds batches, ties and more classes. The loops that train are in `perceptron_loops.py`, and
+tests hold them to both.
 """
-
-from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_gui.core.jit.loops import Loop, inlined, unrolled
-from perceptron_gui.core.jit.rows import (
-    UNWEIGHTED,
-    Row,
-    Span,
-    add_row,
-    listed,
-    plus,
-    record,
-    row_weight,
-    score,
-    visit,
-    weights_at,
-    zeros,
-)
-from perceptron_gui.core.rules.loss import Loss, LossTerms, Symbols, Targets, decide
-from perceptron_gui.core.support.arrays import ROUNDING, Bools, Floats, Ints, affine
+from perceptron_gui.core.jit.loops import inlined
+from perceptron_gui.core.rules.loss import Loss, LossTerms, Symbols, Targets
+from perceptron_gui.core.support.arrays import Floats
+
+
+def learn_epoch(w: Floats, b: float, X: Floats, labels: Floats, rate: float) -> tuple[Floats, float, int]:
+    """One pass over the rows of two classes, labelled −1 and +1. Training ends with a pass that makes no mistake."""
+    mistakes = 0
+    for x, y in zip(X, labels, strict=True):
+        if y * (w @ x + b) <= 0:
+            w = w + rate * y * x
+            b = b + rate * y
+            mistakes += 1
+    return w, b, mistakes
+
 
 # Which class a tied score counts as: the later (positive) one, the earlier one, or neither.
 TIES = {"mistake": 0, "positive": 1, "negative": -1}
-
-
-class Terms(NamedTuple):
-    scores: Floats  # (rows, outputs)
-    rivals: Ints  # the best class besides each row's own
-    mistakes: Bools
-    signs: Floats  # (rows, outputs): the y of the rule for a mistake, and 0 for a row that is right
-    direction: Floats  # (outputs, 1 + features): Σ y, then Σ y x. The weights move by η times this.
-
-
-def rule(W: Floats, X: Floats, y: Floats, tie: int, row_weights: Floats = UNWEIGHTED) -> Terms:
-    scores = affine(X, W[:, 1:], W[:, 0])
-    by_class = scores if len(W) > 1 else np.column_stack([np.zeros(len(X)), scores])  # of two, class 0 scores 0
-    classes, rows, own = np.arange(by_class.shape[1]), np.arange(len(X)), y.astype(np.int64)
-    rivals = decide(np.where(classes == own[:, None], -np.inf, by_class), later_wins=tie > 0)
-    lead = by_class[rows, own] - by_class[rows, rivals]
-    tied = np.abs(lead) <= ROUNDING * np.abs(by_class[rows, own])
-    mistakes = np.where(tied, (own - rivals) * tie <= 0, lead < 0)
-    signs = np.where(mistakes[:, None], 1.0 * (classes == own[:, None]) - (classes == rivals[:, None]), 0.0)
-    signs = signs if len(W) > 1 else signs[:, 1:]  # two classes share one output, that of class 1
-    weighted = signs * row_weights[:, None] if len(row_weights) else signs
-    return Terms(scores, rivals, mistakes, signs, np.column_stack([weighted.sum(axis=0), weighted.T @ X]))
 
 
 def terms(a: Floats, y: Floats) -> LossTerms:
@@ -70,138 +44,3 @@ LOSS = Loss(
     slope_and_loss=slope_and_loss,
     learns_from_mistakes=True,
 )
-
-
-@inlined
-def is_mistake(a: float, sign: float, tie: int) -> bool:
-    return (sign * a < 0) | ((a == 0) & (sign != tie))
-
-
-@Loop
-@unrolled
-def learn_rows(
-    X: Floats, y: Floats, W: Floats, span: Span, rate: float, tie: int, bias: bool, weights: Floats
-) -> tuple[int, int]:
-    """Rosenblatt's rule: two classes, 0 and 1, and one row at a time.
-
-    Changes W in place, and returns the position reached and the updates made.
-    """
-    order, start, stop, most, trail, ends = span
-    updates = 0
-    for at in range(start, stop):
-        row = visit(X, y, order, at)
-        i = row[0]
-        sign = 2 * y[i] - 1
-        if is_mistake(score(W, 0, X, row), sign, tie):
-            change = rate * sign * row_weight(weights, i)
-            W[0, 0] = plus(W[0, 0], change if bias else 0.0)
-            for j in range(X.shape[1]):
-                W[0, 1 + j] = plus(W[0, 1 + j], change * X[i, j])
-            record(trail, ends, updates, W, at + 1)
-            updates += 1
-            if updates == most:
-                return at + 1, updates
-    return stop, updates
-
-
-@inlined
-def rival(W: Floats, X: Floats, row: Row, own: int, tie: int) -> tuple[int, float]:
-    """The class that beats the row's own, or -1 if the row is right; and the row's loss."""
-    if W.shape[0] == 1:
-        a = score(W, 0, X, row)
-        return (1 - own, abs(a)) if is_mistake(a, 2.0 * own - 1, tie) else (-1, 0.0)
-    best, best_score, own_score = -1, 0.0, 0.0
-    for k in range(W.shape[0]):
-        a = score(W, k, X, row)
-        if k == own:
-            own_score = a
-        elif best < 0 or (tie > 0 if abs(a - best_score) <= ROUNDING * abs(a) else a > best_score):
-            best, best_score = k, a
-    if abs(own_score - best_score) <= ROUNDING * abs(own_score):
-        return (-1 if (own - best) * tie > 0 else best), 0.0
-    return (-1, 0.0) if own_score > best_score else (best, best_score - own_score)
-
-
-@inlined
-def _add_mistake(direction: Floats, k: int, sign: float, X: Floats, i: int, dual: bool) -> None:
-    if dual:  # X is the kernel matrix, and weight i is α_i y_i
-        direction[k, 0] += sign
-        direction[k, 1 + int(i)] += sign
-    else:
-        add_row(direction, k, sign, X, i)
-
-
-@Loop
-def learn_batches(
-    X: Floats,
-    y: Floats,
-    W: Floats,
-    span: Span,
-    rate: float,
-    tie: int,
-    bias: bool,
-    weights: Floats,
-    batch: int,
-    mean: bool,
-    dual: bool,
-) -> tuple[int, int]:
-    """As `learn_rows`, for batches, for any number of classes, and for the dual form."""
-    order, position, stop, most, trail, ends = span
-    direction, updates = zeros(W.shape), 0
-    while position < stop and updates < most:
-        end = min(position + batch, len(order))
-        mistaken = False
-        for at in range(position, end):
-            row = visit(X, y, order, at)
-            i = row[0]
-            own = int(y[i])
-            other, _ = rival(W, X, row, own, tie)
-            if other >= 0:
-                mistaken, times = True, row_weight(weights, i)
-                if W.shape[0] == 1:
-                    _add_mistake(direction, 0, times * (2.0 * own - 1.0), X, i, dual)
-                else:
-                    _add_mistake(direction, own, times, X, i, dual)
-                    _add_mistake(direction, other, -times, X, i, dual)
-        if mistaken:
-            factor = rate / (end - position) if mean else rate
-            for k in range(W.shape[0]):
-                if not bias:
-                    direction[k, 0] = 0.0
-                for j in range(W.shape[1]):
-                    W[k, j] = plus(W[k, j], factor * direction[k, j])
-                    direction[k, j] = 0.0
-            record(trail, ends, updates, W, end)
-            updates += 1
-        position = end
-    return position, updates
-
-
-@Loop
-def find_rivals(X: Floats, y: Floats, W: Floats, tie: int, found: Ints) -> None:
-    """Fill `found` with each row's `rival`."""
-    for i in range(len(y)):
-        found[i], _ = rival(W, X, listed(X, i), int(y[i]), tie)
-
-
-@unrolled
-def _loss_and_errors(X: Floats, y: Floats, W: Floats, weights: Floats, tie: int) -> tuple[float, int]:
-    total, wrong = 0.0, 0
-    for i in range(len(y)):
-        if W.shape[0] == 1:  # without a branch on the row, which the processor could not predict
-            a, sign = score(W, 0, X, listed(X, i)), 2 * y[i] - 1
-            total += row_weight(weights, i) * slope_and_loss(a, sign)[1]
-            wrong += is_mistake(a, sign, tie)
-        else:
-            other, loss = rival(W, X, listed(X, i), int(y[i]), tie)
-            total += row_weight(weights, i) * loss
-            wrong += other >= 0
-    return total, wrong
-
-
-@Loop
-def measure(X: Floats, y: Floats, trail: Floats, weights: Floats, totals: Floats, tie: int) -> None:
-    """Fill a row of `totals` for each set of weights in `trail`: the summed loss, and the wrong predictions."""
-    for at in range(len(trail)):
-        total, wrong = _loss_and_errors(X, y, weights_at(trail, at), weights, 1 if tie > 0 else -1)
-        totals[at, 0], totals[at, 1] = total, float(wrong)

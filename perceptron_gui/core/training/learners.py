@@ -10,7 +10,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from perceptron_gui.core.jit.rows import Span
-from perceptron_gui.core.rules import descent, perceptron, stepping
+from perceptron_gui.core.rules import descent, perceptron_loops, stepping
 from perceptron_gui.core.rules.network import passes
 from perceptron_gui.core.rules.stepping import Plan
 from perceptron_gui.core.support.arrays import Floats, frozen
@@ -55,8 +55,8 @@ class PerceptronLearner:
         train, dual = problem.train, problem.kernel is not None
         shared = train.X, train.y, problem.matrix(parameters), span, plan.rate, problem.tie, plan.bias, train.weights
         if problem.batch == problem.outputs == 1 and not dual:
-            return Learnt(parameters, None, *perceptron.learn_rows(*shared))
-        return Learnt(parameters, None, *perceptron.learn_batches(*shared, plan.batch, plan.mean, dual))
+            return Learnt(parameters, None, *perceptron_loops.learn_rows(*shared))
+        return Learnt(parameters, None, *perceptron_loops.learn_batches(*shared, plan.batch, plan.mean, dual))
 
     def outcome(self, state: State, epoch_ended: bool, at_limit: bool) -> Outcome | None:
         # Its loss grows with the square of the data's units, so no ceiling fits; only overflow is divergence.

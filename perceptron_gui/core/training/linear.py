@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from perceptron_gui.core.jit.loops import in_parts
-from perceptron_gui.core.rules import descent, perceptron
+from perceptron_gui.core.rules import descent, perceptron, perceptron_loops
 from perceptron_gui.core.rules.loss import Loss
 from perceptron_gui.core.rules.optimizers.optimizer import Optimizer
 from perceptron_gui.core.rules.schedules import Schedule, automatic, weighted_rows
@@ -42,7 +42,7 @@ class Linear:
 
     def rivals(self, parameters: Floats, rows: Rows, tie: int) -> Ints:
         found = np.empty(len(rows), np.int64)
-        perceptron.find_rivals(rows.X, rows.y, frozen(parameters.reshape(self._shape), np.float64), tie, found)
+        perceptron_loops.find_rivals(rows.X, rows.y, frozen(parameters.reshape(self._shape), np.float64), tie, found)
         return found
 
     def summed(self, loss: Loss, trail: Floats, rows: Rows) -> Floats:
@@ -52,7 +52,7 @@ class Linear:
         def part(X: Floats, y: Floats, row_weights: Floats) -> Floats:
             totals = np.empty((len(weights), 2))
             if loss.learns_from_mistakes:
-                perceptron.measure(X, y, weights, row_weights, totals, perceptron.TIES[self._settings.tie])
+                perceptron_loops.measure(X, y, weights, row_weights, totals, perceptron.TIES[self._settings.tie])
             else:
                 descent.measure(loss)(X, y, weights, row_weights, totals)
             return totals

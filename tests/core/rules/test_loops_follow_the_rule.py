@@ -5,7 +5,7 @@ import itertools
 import numpy as np
 import pytest
 
-from perceptron_gui.core.rules import LOSSES, OPTIMIZERS, descent, perceptron, stepping
+from perceptron_gui.core.rules import LOSSES, OPTIMIZERS, descent, perceptron, perceptron_general, stepping
 from perceptron_gui.core.training.trainer import Trainer, first_state
 from tests.making import cloud, problem
 
@@ -60,6 +60,21 @@ def test_descent(model, optimizer, request):
         assert checked >= 2
 
 
+@pytest.mark.parametrize("features", [1, 2, 11])
+@pytest.mark.parametrize("whole", [True, False])
+def test_the_plain_rule_for_two_classes(features, whole):
+    X, y = cloud(30, features, noise=3)
+    X = X.round() if whole else X  # whole numbers, so that scores of exactly 0 occur
+    made = problem(X, y, method="sgd", order="file", lr=0.5, scale=False, epochs=5)
+    state, w, b, total = first_state(made), np.zeros(features), 0.0, 0
+    trainer = Trainer(made, state)
+    for _ in range(5):
+        w, b, mistakes = perceptron.learn_epoch(w, b, X, 2.0 * y - 1, 0.5)
+        state, total = trainer.advance(state)[0], total + mistakes
+        assert mistakes
+        assert (state.parameters.tolist(), state.updates) == ([b, *w], total)
+
+
 @pytest.mark.parametrize("tie", perceptron.TIES)
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize(("classes", "features"), [(2, 2), (2, 11), (4, 3)])
@@ -69,12 +84,12 @@ def test_perceptron(classes, features, method, tie, extra):
     made = problem(X.round(), y, scale=False, epochs=4, tie=tie, **method, **extra)  # whole numbers, so that ties occur
     checked = 0
     for before, after, rows in updates(made):
-        terms = perceptron.rule(made.matrix(before.parameters), rows.X, rows.y, made.tie, rows.weights)
+        terms = perceptron_general.rule(made.matrix(before.parameters), rows.X, rows.y, made.tie, rows.weights)
         terms.direction[:, 0] *= made.settings.bias
         share = 1 if "reduction" in method else 1 / len(rows)
         assert terms.mistakes.any()
         assert after.parameters == pytest.approx(before.parameters + share * terms.direction.ravel())
-        everywhere = perceptron.rule(made.matrix(after.parameters), made.train.X, made.train.y, made.tie)
+        everywhere = perceptron_general.rule(made.matrix(after.parameters), made.train.X, made.train.y, made.tie)
         rivals = made.rivals(after.parameters, made.train, made.tie)
         assert rivals.tolist() == np.where(everywhere.mistakes, everywhere.rivals, -1).tolist()
         checked += 1

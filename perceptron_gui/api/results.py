@@ -12,6 +12,7 @@ from perceptron_gui.api.inputs import as_matrix
 from perceptron_gui.api.tables import encoded_rows
 from perceptron_gui.core.data.dataset import Dataset, Label
 from perceptron_gui.core.evaluation.quality import full_score
+from perceptron_gui.core.models.family import View
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.models.threshold import checked
 from perceptron_gui.core.settings import Settings
@@ -182,7 +183,7 @@ class Result(Weights):
             self.curve = {
                 name: samples[:, at].copy() for name, at in columns.items() if problem.test or "test" not in name
             }
-            if mistakes.are_counted(problem.settings):
+            if View.MISTAKES in problem.views:
                 tally = mistakes.count([Stretch(problem, first_state(problem), state)], thinned=False)
                 self.mistakes = tally.until(state)[:, mistakes.COUNT].astype(np.int64)
                 self.curve["mistakes"] = np.append(0.0, self.mistakes)[np.ceil(self.curve["epoch"]).astype(np.int64)]

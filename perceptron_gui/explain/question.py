@@ -73,7 +73,7 @@ def _given(step: Step) -> str:
     if len(step.rows) > 1:
         return f"points {listing(data.ids[problem.train.index[step.rows]].tolist())}"
     row, y = step.rows[0], problem.train.y[step.rows[0]]
-    x = vector(problem.kernel.rows[row] if problem.kernel else problem.train.X[row], _DIGITS, _MOST_ASKED)
+    x = vector(problem.points[row], _DIGITS, _MOST_ASKED)
     if data.classes is None:
         target = f"has {problem.loss.symbols.target} = {number(y, _DIGITS)}"
     else:

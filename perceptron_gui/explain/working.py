@@ -15,7 +15,7 @@ from perceptron_gui.explain.explanation import Explanation, Move, Working
 _MARKED = 500  # rows of a batch that the plot marks
 
 
-def explain(step: Step) -> Explanation:
+def explain_one_layer(step: Step) -> Explanation:
     problem = step.problem
     X, y = problem.train.X, problem.train.y
     whole = len(step.rows) == len(y) > 1
@@ -79,10 +79,8 @@ def _factors(values: Floats) -> str:
 
 def _point(step: Step) -> str:
     problem = step.problem
-    row = problem.kernel.rows[step.rows[0]] if problem.kernel else problem.train.X[step.rows[0]]
-    return f"Point {step.points}" + (
-        f", scaled to {vector(row)}," if problem.pipeline.scaling else f" at {vector(row)}"
-    )
+    row = vector(problem.points[step.rows[0]])
+    return f"Point {step.points}" + (f", scaled to {row}," if problem.pipeline.scaling else f" at {row}")
 
 
 def _class(step: Step, code: float) -> str:

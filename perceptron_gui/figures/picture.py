@@ -8,6 +8,7 @@ from pathlib import Path
 
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.geometry.boundaries import Rect
+from perceptron_gui.core.models.family import counts_mistakes
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.timeline import mistakes
@@ -122,7 +123,7 @@ class Page:
             raise InputError(_NEEDS_LAYERS)
         if self.kind == "hidden" and data.classes is None:
             raise InputError(_NEEDS_CLASSES)
-        if self.kind == "mistakes" and not mistakes.are_counted(settings):
+        if self.kind == "mistakes" and not counts_mistakes(settings):
             raise InputError(mistakes.NOT_COUNTED)
         if self.kind == "residuals" and data.classes is not None:
             raise InputError(_NEEDS_REGRESSION)

@@ -17,7 +17,7 @@ from perceptron_gui.core.timeline.run import Stretch
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.trainer import UNLIMITED, first_state
 from perceptron_gui.explain.explanation import Explanation
-from perceptron_gui.explain.working import explain
+from perceptron_gui.explain.update import explain
 from perceptron_gui.homework import search
 from perceptron_gui.homework.following import SECONDS, Clock, Reach, Table
 from perceptron_gui.homework.loops import Loops, OurLoop, obstacle
@@ -111,6 +111,6 @@ def _working(problem: Problem, update: int, progress: Progress) -> Explanation |
 
 
 def _model(problem: Problem, weights: Floats, reading: Reading) -> Model | None:
-    if problem.kernel or not np.abs(weights).max() < 1e100:
+    if not problem.family.has_own_weights or not np.abs(weights).max() < 1e100:
         return None
     return problem.model(weights if reading.scaled else problem.from_data_units(weights[None])[0])

@@ -104,6 +104,6 @@ class Table:
         return found
 
     def _in_their_units(self, weights: Floats, read_as: Ints) -> Floats:
-        if self.problem.kernel or not self.problem.pipeline.scaling:
+        if not self.problem.weights_are_scaled:
             return weights
         return np.where(self._scaled[read_as, None], weights, self.problem.to_data_units(weights))

@@ -58,8 +58,8 @@ def readings_of(written: Written, problem: Problem) -> list[Reading]:
     """The likeliest come first."""
     found = []
     first = problem.first_parameters()
-    starts = {False: first if problem.kernel else problem.to_data_units(first[None])[0]}
-    if problem.pipeline.scaling and not problem.kernel:
+    starts = {False: problem.to_data_units(first[None])[0]}
+    if problem.weights_are_scaled:
         starts[True] = first
     for columns, counter, bias in _column_choices(written, problem):
         values = np.where(columns < 0, 0.0, written.values[:, columns])

@@ -42,7 +42,7 @@ class Frame:
     wrong: Ints  # some or all of the misclassified rows, as indices into the data
     sample: Ints  # some or all of the rows, as indices into the data...
     scores: Floats  # ...and their scores
-    across: Floats | None  # ...and, with hidden features, their place along the main direction left over
+    across: Floats | None  # ...and, with hidden features, their place on the axis that is plotted against the score
     curve: Floats
     verdict: Verdict | None  # None until the run has ended here
     explanation: Explanation | None
@@ -97,7 +97,7 @@ class Frame:
     @property
     def ties(self) -> int:
         """Training points exactly on the line that are predicted rightly, and yet are mistakes to the rule."""
-        strict = self.problem.is_perceptron and self.settings.tie == "mistake" and self.settings.keep == "last"
+        strict = self.settings.uses("tie") and self.settings.tie == "mistake" and self.settings.keep == "last"
         if not strict or not self.kept.any() or self.scores.shape != (len(self.data), 1):
             return 0
         rows = self.problem.train

@@ -16,9 +16,8 @@ from perceptron_gui.core.training import kept_weights
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.rows import Rows
 from perceptron_gui.core.training.state import State
-from perceptron_gui.explain.backpropagation import explain_network
+from perceptron_gui.explain.update import explain
 from perceptron_gui.explain.verdict import Verdict, verdict
-from perceptron_gui.explain.working import explain
 from perceptron_gui.session.frame import Frame, Page
 from perceptron_gui.session.update_table import UpdateTable
 
@@ -45,7 +44,7 @@ class Framer:
         """`detailed` adds the explanation and the table, which cost a replay. `quick` scores a sample of large data."""
         run = self.run
         problem, state = run.problem, run.state
-        is_huge = bool(problem.network) and problem.cost > _HUGE_COST and not state.outcome
+        is_huge = problem.family.replays_slowly and problem.cost > _HUGE_COST and not state.outcome
         estimated = is_huge or (quick and is_large(problem))
         if not is_huge and (not estimated or self._lags()):
             run.sample()
@@ -69,15 +68,13 @@ class Framer:
             page = self._page()
             step = self._steps.get(state.updates)
             if model and step and step.update > run.stretch.start.updates:
-                explanation = explain_network(step) if problem.network else explain(step)
+                explanation = explain(step)
         if not (state.outcome and run.in_last_stretch):
             self._verdict = None
         elif self._verdict is None or self._verdict[0] is not state:
             exact = assess(problem, kept, problem.train)[0] if estimated and train else train
-            self._verdict = (
-                state,
-                verdict(problem, state, exact.score if exact and state.outcome != "diverged" else None),
-            )
+            score = exact.score if exact and state.outcome != "diverged" else None
+            self._verdict = state, verdict(problem, state, score)
         return Frame(
             stretches=history.frozen_copy(run.stretches),
             index=run.stretches.index(run.stretch),
@@ -111,7 +108,7 @@ class Framer:
         reach = 40 if problem.cost <= 50_000 and is_small(problem) else 4
         first = max(run.stretches[0].start.updates + 1, run.state.updates - reach)
         last = min(run.head.updates, run.state.updates + reach)
-        if problem.network:  # only as many rows as can be replayed at once
+        if problem.family.replays_slowly:  # only as many rows as can be replayed at once
             most = QUICK_REPLAY // update_cost(problem)
             first, last = max(first, run.state.updates - most), min(last, run.state.updates + most)
             while first <= last and first not in self._steps and run.replay_cost(first) > QUICK_REPLAY:

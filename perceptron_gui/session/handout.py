@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass
 
+from perceptron_gui.core.models.family import View
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.core.support.text import number, superscript
 from perceptron_gui.core.timeline import history
 from perceptron_gui.core.timeline.history import Step
 from perceptron_gui.core.training.problem import Problem
-from perceptron_gui.explain.backpropagation import explain_network
 from perceptron_gui.explain.markup import MARKUPS, Cell, Markup
 from perceptron_gui.explain.question import question_of
-from perceptron_gui.explain.working import explain
+from perceptron_gui.explain.update import explain
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.session.update_table import LEADING, UpdateTable
 
@@ -39,7 +39,7 @@ def parts(frame: Frame) -> dict[str, str]:
         found["update"] = f"The working of update {last:,}"
         if last > first:
             found["updates"] = f"The working of {span(MOST_WORKED)}"
-    if frame.problem.kernel and len(frame.problem.train) <= MOST_COLUMNS:
+    if View.GRAM in frame.problem.views and len(frame.problem.train) <= MOST_COLUMNS:
         found["gram"] = "The Gram matrix"
     return found
 
@@ -55,10 +55,7 @@ def write(frame: Frame, handout: Handout, progress: Progress = silent) -> str:
         raise InputError("These updates cannot be replayed. Reset, and train again.")
     if handout.part == "table":
         return _table(UpdateTable(frame.problem, MOST_COLUMNS), steps, markup, handout)
-    return "\n\n".join(
-        _network_working(step, markup, handout) if step.problem.network else _working(step, markup, handout.blanks)
-        for step in steps
-    )
+    return "\n\n".join(_working(step, markup, handout) for step in steps)
 
 
 def _table(table: UpdateTable, steps: list[Step], markup: Markup, handout: Handout) -> str:
@@ -80,20 +77,14 @@ def _followed(handout: Handout, problem: Problem) -> int:
     return handout.weight if handout.weight is not None and handout.weight < problem.size else 1
 
 
-def _working(step: Step, markup: Markup, blanks: bool) -> str:
-    """The story gives the answer away, so with blanks the question takes its place."""
+def _working(step: Step, markup: Markup, handout: Handout) -> str:
+    """The story gives the answer away. With blanks the question takes its place, or only its first part is told."""
     explanation = explain(step)
     heading = markup.heading(f"Update {step.update:,}, epoch {step.epoch:,}.")
-    story = markup.sentence(question_of(step).text if blanks else " ".join(explanation.story))
-    lines = "\n".join(markup.working(line, blank=blanks) for line in explanation.working)
-    return f"{heading} {story}\n\n{lines}"
-
-
-def _network_working(step: Step, markup: Markup, handout: Handout) -> str:
-    """Forward, backward, and one weight's step. With blanks, the only story is the first, which gives the point."""
-    explanation = explain_network(step)
-    assert explanation.parts
-    heading = markup.heading(f"Update {step.update:,}, epoch {step.epoch:,}.")
+    if explanation.parts is None:
+        story = markup.sentence(question_of(step).text if handout.blanks else " ".join(explanation.story))
+        lines = "\n".join(markup.working(line, blank=handout.blanks) for line in explanation.working)
+        return f"{heading} {story}\n\n{lines}"
     given = markup.sentence(f"η = {number(step.lr)}. {explanation.note}")
     blocks = [f"{heading} {given}", *_layers(step, markup)]
     told = explanation.parts(_followed(handout, step.problem))
@@ -106,8 +97,7 @@ def _network_working(step: Step, markup: Markup, handout: Handout) -> str:
 
 def _layers(step: Step, markup: Markup) -> list[str]:
     """The weights that the update starts from: a table for each layer, with a row for each unit."""
-    assert step.problem.network
-    layers = step.problem.network.layers(step.before)
+    layers = step.problem.layers(step.before)
     if max(max(W.shape) for W in layers) > MOST_COLUMNS:
         return [markup.sentence("The weights are too many to list.")]
     blocks = [markup.sentence("The weights before it:")]

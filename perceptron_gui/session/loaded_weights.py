@@ -22,7 +22,7 @@ def with_loaded_weights(model: Model, project: Project) -> tuple[Project, str]:
     """The project starting from these weights, and a sentence. A kernel's weights can only be shown, as a pin."""
     if not len(project.data):
         raise InputError("Open or draw the data first, and then load the weights.")
-    if model.kernel:
+    if not model.family.has_own_weights:
         if match(model.features, project.data.features, "features", []) != list(range(len(model.features))):
             raise InputError(f"These weights need the features in the order {listing(model.features)}.")
         pin = Pin(model, model.settings, np.full((1, curve.PATH), np.nan))
@@ -46,7 +46,7 @@ def with_loaded_weights(model: Model, project: Project) -> tuple[Project, str]:
 
 def starting_from(model: Model, data: Dataset) -> tuple[dict[str, Any], list[str]]:
     """The settings that start from these weights, and notes on how they were matched."""
-    if model.kernel:
+    if not model.family.has_own_weights:
         raise InputError(
             "The weights of a poly or rbf kernel belong to its own training points, so cannot be trained on."
         )

@@ -22,7 +22,7 @@ def well_scaled(problem: Problem) -> Problem:
     """The same problem with its features centred and scaled. A penalty depends on the units, so then they stay."""
     settings = problem.settings
     is_centred = settings.degree == 1 or not settings.bias or problem.pipeline.centre is not None
-    if settings.is_penalised or (settings.scale and is_centred and not problem.kernel):
+    if settings.is_penalised or (problem.weights_are_scaled and is_centred):
         return problem
     plain = replace(settings, scale=True, centre="always", kernel=None, keep="last", init="zeros")
     if plain.terms:  # the features may have been renamed since the terms were read

@@ -10,6 +10,7 @@ import numpy as np
 from perceptron_gui.core.diagnosis.basis import Basis, well_scaled
 from perceptron_gui.core.diagnosis.optimum import exact_optimum, sparse_optimum
 from perceptron_gui.core.diagnosis.separability import augmented_margin, prove, widest_margin
+from perceptron_gui.core.models.family import LINEAR, Objective
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.rules.schedules import weighted_rows
 from perceptron_gui.core.support.arrays import Floats, Ints
@@ -46,19 +47,19 @@ class Diagnosis:
 
 
 def is_quick(problem: Problem) -> bool:
-    if problem.train.X.size > MOST_COPIED and not (problem.kernel or problem.network):
-        return False
-    return len(problem.train) * (problem.shape[0] * problem.shape[1]) ** 2 <= AUTOMATIC_WORK or bool(
-        problem.kernel or problem.network
-    )
+    if problem.family is not LINEAR:  # a kernel's rows are few, and of a network nothing can be proved
+        return True
+    return problem.train.X.size <= MOST_COPIED and len(problem.train) * problem.size**2 <= AUTOMATIC_WORK
 
 
 def diagnose(problem: Problem, progress: Progress = silent) -> Diagnosis:
     found, y = Diagnosis(), problem.train.y
     has_two_classes = len(problem.data.names) == 2 and y.min() < y.max()
-    if problem.network:  # its loss has many valleys, and nothing can be proved about which is lowest
+    counts_errors = problem.objective is Objective.ERRORS
+    # The proofs are about one weight for each term, and nothing can be proved about a network's many valleys.
+    if not problem.family.is_convex or problem.settings.kernel in ("poly", "rbf"):
         return found
-    if (problem.kernel and problem.kernel.name != "linear") or (problem.is_perceptron and not has_two_classes):
+    if counts_errors and not has_two_classes:
         return found
     if min(len(y), problem.shape[1]) > MOST_TERMS or (problem.settings.l2 and problem.shape[1] > MOST_TERMS):
         return found
@@ -66,7 +67,7 @@ def diagnose(problem: Problem, progress: Progress = silent) -> Diagnosis:
     if has_two_classes:
         unpenalised = Basis(_without_penalty(problem)) if problem.settings.l2 else basis
         found = _separability(problem, unpenalised, progress)
-    if problem.is_perceptron:
+    if counts_errors:
         return found
     settings = problem.settings
     if problem.loss.optimum == "hinge":
@@ -104,8 +105,7 @@ def _separability(problem: Problem, basis: Basis, progress: Progress) -> Diagnos
         return Diagnosis(separable=False, witnesses=np.sort(problem.data.ids[problem.train.index[witnesses]]))
     if not separable:
         return Diagnosis()
-    X = problem.kernel.rows if problem.kernel else problem.train.X
-    bias = problem.settings.bias
+    X, bias = problem.points, problem.settings.bias
     augmented, through_origin = augmented_margin(X, signs, bias, progress)
     margin, widest = widest_margin(X, signs, progress) if bias else (augmented, through_origin)
     radius = float(np.sqrt(bias + np.einsum("ij,ij->i", X, X).max()))

@@ -41,7 +41,8 @@ def try_settings(problem: Problem, state: State, changes: Mapping[str, Any], pro
     except InputError:
         return None
     trainer, start, work = Trainer(changed, state), state, 0.0
-    rows = 1 + _MOST_WORK // 20 // changed.size if changed.network else UNLIMITED  # one epoch may outlast the trial
+    # One epoch of a slow model may outlast the trial.
+    rows = 1 + _MOST_WORK // 20 // changed.size if changed.family.replays_slowly else UNLIMITED
     while not state.outcome and state.epoch - start.epoch < _MOST_EPOCHS and work < _MOST_WORK:
         progress(work / _MOST_WORK)
         state, _ = trainer.advance(state, rows=rows, updates=1000 if settings.keep == "pocket" else 10**9)

@@ -10,6 +10,7 @@ from perceptron_gui.core.data.dataset import Label
 from perceptron_gui.core.data.encoding import Encoding
 from perceptron_gui.core.features.pipeline import Pipeline
 from perceptron_gui.core.features.transforms import Kernel
+from perceptron_gui.core.models.family import KERNEL, LINEAR, NETWORK, Family
 from perceptron_gui.core.models.threshold import as_score, is_probability, usual
 from perceptron_gui.core.rules.loss import decide
 from perceptron_gui.core.rules.network.activations import ACTIVATIONS, Activation
@@ -53,9 +54,14 @@ class Model:
         return ACTIVATIONS[self.settings.activation]
 
     @property
+    def family(self) -> Family:
+        """A linear kernel is trained as a kernel, but gives a linear model."""
+        return NETWORK if self.hidden else KERNEL if self.kernel else LINEAR
+
+    @property
     def weighs_terms(self) -> bool:
         """Whether each of W's weights belongs to one of `terms`."""
-        return not self.kernel and not self.hidden
+        return self.family is LINEAR
 
     @property
     def outputs(self) -> int:

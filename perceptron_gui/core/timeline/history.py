@@ -61,13 +61,6 @@ class Step:
         loss, wrong = self.measures[int(kept)]
         return float(loss), None if self.problem.data.classes is None else int(wrong)
 
-    @property
-    def shown_weights(self) -> Floats:
-        """The weights after it, in the data's units; with a kernel, the bias alone."""
-        if self.problem.kernel:
-            return self.problem.matrix(self.after)[:, :1]
-        return self.problem.matrix(self.problem.to_data_units(self.after[None]))
-
 
 def frozen_copy(stretches: Sequence[Stretch]) -> list[Stretch]:
     """For another thread to replay while the run goes on."""
@@ -132,7 +125,7 @@ def table(
     kept_scores = [] if keep == "last" else [f"{keep} {name}" for name in scores]
     yield ["update", "epoch", "point", "lr", *names, *scores, *kept_scores]
     for step in steps(stretches, 1, last, every=max(1, -(-last // most)), progress=progress):
-        shown = step.shown_weights.ravel() + 0.0
+        shown = step.problem.listed_weights(step.after) + 0.0
         if summarised:
             shown = np.array([np.hypot.reduce(W[:, 1:].ravel()) for W in problem.layers(shown)])
         weights = [value if np.isfinite(value) else None for value in shown.tolist()]

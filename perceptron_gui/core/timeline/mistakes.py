@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from perceptron_gui.core.settings import Settings
+from perceptron_gui.core.models.family import View
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.core.timeline import curve
@@ -18,13 +18,8 @@ NOT_COUNTED = "Mistakes per epoch are counted for a perceptron that visits every
 _SLICE_COST = 20_000_000  # multiplications between two reports of progress
 
 
-def are_counted(settings: Settings) -> bool:
-    """True if each update is one mistake, and each epoch a pass over the rows."""
-    return settings.is_perceptron and settings.method == "sgd" and settings.order != "random-mistake"
-
-
 def are_counted_in(stretches: Sequence[Stretch]) -> bool:
-    return all(are_counted(stretch.problem.settings) for stretch in stretches)
+    return all(View.MISTAKES in stretch.problem.views for stretch in stretches)
 
 
 @dataclass(frozen=True, eq=False)

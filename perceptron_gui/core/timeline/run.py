@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from perceptron_gui.core.data.dataset import Dataset
+from perceptron_gui.core.models.family import View
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.timeline import curve
@@ -45,7 +46,7 @@ class Stretch:
         return max(nearer, key=lambda state: state.updates, default=stored)
 
     def remember(self, state: State) -> None:
-        if self.problem.network:
+        if self.problem.family.replays_slowly:
             self.recent = (*self.recent, state)[-max(2, min(_RECENT, CHECKPOINT_BYTES // state.nbytes)) :]
 
 
@@ -127,8 +128,8 @@ class Run:
     @property
     def needs_lead_up(self) -> bool:
         """True if working out the cursor's update would take a long replay, which `lead_up` makes in pieces."""
-        is_learnt_here = self.state.updates > self.stretch.start.updates
-        return bool(self.problem.network) and is_learnt_here and self.replay_cost(self.state.updates) > QUICK_REPLAY
+        may_be_slow = self.problem.family.replays_slowly and self.state.updates > self.stretch.start.updates
+        return may_be_slow and self.replay_cost(self.state.updates) > QUICK_REPLAY
 
     def lead_up(self, rows: int) -> None:
         """Replay about this many rows on the way to the cursor, which stays where it is."""
@@ -242,7 +243,7 @@ class Run:
 
 def path_width(problem: Problem) -> int:
     """How many weights each sample of the curve holds: all of them, or none."""
-    return problem.size if problem.size <= curve.PATH_WEIGHTS and not problem.kernel else 0
+    return problem.size if problem.size <= curve.PATH_WEIGHTS and View.WEIGHTS in problem.views else 0
 
 
 def measured(problem: Problem, weights: Floats, kept: Floats) -> Floats:
@@ -271,7 +272,7 @@ def _misses(replayed: State, end: State) -> bool:
 
 def _carried(old: Problem, new: Problem, parameters: Floats) -> Floats:
     """With a kernel each weight belongs to a row, and follows it by its number."""
-    if not new.kernel:
+    if new.family.has_own_weights:
         return parameters
     _, was, now = np.intersect1d(old.data.ids[old.train.index], new.data.ids[new.train.index], return_indices=True)
     W, carried = old.matrix(parameters), np.zeros(new.shape)

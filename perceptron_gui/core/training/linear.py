@@ -1,6 +1,7 @@
 """A problem's one layer of weights: how it starts, and its passes over the rows. `network.py` has the same for many."""
 
 import math
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -13,6 +14,7 @@ from perceptron_gui.core.rules.schedules import Schedule, automatic, weighted_ro
 from perceptron_gui.core.rules.stepping import Plan
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support.arrays import Bools, Floats, Ints, frozen
+from perceptron_gui.core.support.text import count
 from perceptron_gui.core.training import randomness
 from perceptron_gui.core.training.rows import Rows
 
@@ -20,15 +22,25 @@ from perceptron_gui.core.training.rows import Rows
 class Linear:
     def __init__(self, settings: Settings, train: Rows, outputs: int) -> None:
         self._settings, self._train = settings, train
-        self._shape = (outputs, 1 + train.X.shape[1])
-        self.shapes, self.size = [self._shape], math.prod(self._shape)
+        self.shape = (outputs, 1 + train.X.shape[1])
+        self.shapes, self.size = [self.shape], math.prod(self.shape)
+        self.usual_tolerance = 1e-6 if settings.method == "bgd" and not settings.loss.has_corner else 1e-3
+
+    @property
+    def layout(self) -> str:
+        each = f", for each of {self.shape[0]} classes" if self.shape[0] > 1 else ""
+        return f"the bias, then {count(self.shape[1] - 1, 'weight')}{each}"
+
+    def names(self, bias: str, terms: Sequence[str], classes: Sequence[str]) -> list[str]:
+        names = [bias, *(f"w[{term}]" for term in terms)]
+        return names if self.shape[0] == 1 else [f"{name} of {label}" for label in classes for name in names]
 
     def layers(self, parameters: Floats) -> list[Floats]:
-        return [parameters.reshape(self._shape)]
+        return [parameters.reshape(self.shape)]
 
     @cached_property
     def is_bias(self) -> Bools:
-        return np.asarray(np.arange(self.size) % self._shape[1] == 0)
+        return np.asarray(np.arange(self.size) % self.shape[1] == 0)
 
     def random_start(self) -> Floats:
         drawn = 0.01 * randomness.normal(self.size, self._settings.seed, randomness.START)
@@ -38,16 +50,16 @@ class Linear:
         train, loss = self._train, self._settings.loss
         X, ones = weighted_rows(train.X, train.weights, plan.bias)
         target_size = math.sqrt(train.variance + train.mean**2) if loss.predicts_quantity else 1.0
-        return automatic(X, ones, loss, optimizer, plan, self._shape[0], target_size or 1.0)
+        return automatic(X, ones, loss, optimizer, plan, self.shape[0], target_size or 1.0)
 
     def rivals(self, parameters: Floats, rows: Rows, tie: int) -> Ints:
         found = np.empty(len(rows), np.int64)
-        perceptron_loops.find_rivals(rows.X, rows.y, frozen(parameters.reshape(self._shape), np.float64), tie, found)
+        perceptron_loops.find_rivals(rows.X, rows.y, frozen(parameters.reshape(self.shape), np.float64), tie, found)
         return found
 
     def summed(self, loss: Loss, trail: Floats, rows: Rows) -> Floats:
         """(len(trail), 2): the summed loss with no penalty, and the count of wrong classes."""
-        weights = frozen(trail.reshape(-1, *self._shape), np.float64)
+        weights = frozen(trail.reshape(-1, *self.shape), np.float64)
 
         def part(X: Floats, y: Floats, row_weights: Floats) -> Floats:
             totals = np.empty((len(weights), 2))
@@ -65,7 +77,7 @@ class Linear:
 
     def loss_and_gradient(self, parameters: Floats) -> tuple[float, Floats]:
         """Of the training rows' mean loss, with no penalty."""
-        train, W = self._train, frozen(parameters.reshape(self._shape), np.float64)
+        train, W = self._train, frozen(parameters.reshape(self.shape), np.float64)
 
         def part(X: Floats, y: Floats, row_weights: Floats) -> tuple[float, Floats]:
             total = np.zeros(W.shape)
@@ -76,3 +88,10 @@ class Linear:
             for other_loss, other_gradient in others:
                 loss, gradient = loss + other_loss, gradient + other_gradient
             return loss / len(train), gradient / len(train)
+
+
+class Dual(Linear):
+    """With a kernel: one weight, α y, for each training row. Only the biases have names."""
+
+    def names(self, bias: str, terms: Sequence[str], classes: Sequence[str]) -> list[str]:
+        return super().names(bias, (), classes)

@@ -2,6 +2,7 @@
 
 import math
 from bisect import bisect_right
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
@@ -36,6 +37,9 @@ class Place(NamedTuple):
 
 
 class Network:
+    usual_tolerance = 1e-4
+    layout = "layer by layer and unit by unit, each unit's bias and then its weights"
+
     def __init__(self, settings: Settings, train: Rows, outputs: int) -> None:
         self._settings, self._train = settings, train
         self.activation = ACTIVATIONS[settings.activation]
@@ -43,6 +47,10 @@ class Network:
         self.shapes = [(units, 1 + inputs) for inputs, units in pairwise(self.sizes.tolist())]
         self._ends = np.cumsum([math.prod(shape) for shape in self.shapes]).tolist()
         self.size: int = self._ends[-1]
+        self.shape: tuple[int, int] = 1, self.size  # the loops take all the layers as one row
+
+    def names(self, bias: str, terms: Sequence[str], classes: Sequence[str]) -> list[str]:
+        return [self.place(index).name(bias) for index in range(self.size)]
 
     def layers(self, parameters: Floats) -> list[Floats]:
         """Views of the flat parameters: (units, 1 + inputs) for each layer, bias first."""

@@ -1,7 +1,7 @@
 """Data and settings made ready for training: split, expanded, scaled, and scored against."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 
@@ -11,6 +11,7 @@ from perceptron_gui.core.data.dataset import Dataset, check_magnitude
 from perceptron_gui.core.features.pipeline import Pipeline
 from perceptron_gui.core.features.transforms import Kernel, Scaling
 from perceptron_gui.core.jit.rows import UNWEIGHTED
+from perceptron_gui.core.models.family import KERNEL, LINEAR, NETWORK, Family, family_of, objective_of, views_of
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.rules import OPTIMIZERS, linear, perceptron
 from perceptron_gui.core.rules.schedules import Schedule
@@ -22,7 +23,7 @@ from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.core.support.text import count
 from perceptron_gui.core.training.checks import check_classes, check_size
 from perceptron_gui.core.training.exporting import Exporter
-from perceptron_gui.core.training.linear import Linear
+from perceptron_gui.core.training.linear import Dual, Linear
 from perceptron_gui.core.training.network import Network
 from perceptron_gui.core.training.rows import Rows
 from perceptron_gui.core.training.soft_margin import soft_margin
@@ -30,6 +31,7 @@ from perceptron_gui.core.training.split import Split
 from perceptron_gui.core.training.state import Score, State
 
 _SAMPLES = 200
+_BODIES: dict[Family, type[Linear | Network]] = {LINEAR: Linear, KERNEL: Dual, NETWORK: Network}
 
 
 class Problem:
@@ -74,13 +76,14 @@ class Problem:
         self.loss, self.optimizer = settings.loss, OPTIMIZERS[settings.optimizer]
         self.is_perceptron = settings.is_perceptron
         self.outputs = len(data.names) if len(data.names) > 2 else 1
-        self.network = Network(settings, self.train, self.outputs) if settings.hidden else None
-        self._body = self.network or Linear(settings, self.train, self.outputs)
-        self.size = self._body.size
-        self.shape = (1, self.size) if self.network else self._body.shapes[0]
+        self.family, self.objective = family_of(settings), objective_of(settings)
+        self.views = views_of(settings, len(data.names))
+        self._body = _BODIES[self.family](settings, self.train, self.outputs)
+        self.network = self._body if isinstance(self._body, Network) else None
+        self.size, self.shape = self._body.size, self._body.shape
         self.batch = min(len(used), {"sgd": 1, "bgd": len(used), "minibatch": settings.batch_size}[settings.method])
         self.tie = perceptron.TIES[settings.tie]
-        self.tol = _automatic_tolerance(settings) if settings.tol is None else settings.tol
+        self.tol = self._body.usual_tolerance if settings.tol is None else settings.tol
         # Multiplications in one pass over all the rows, with a row's fixed cost counted as four.
         self.cost: int = len(data) * (self.size + 3 * self.outputs)
 
@@ -107,6 +110,16 @@ class Problem:
     @property
     def kernel(self) -> Kernel | None:
         return self.pipeline.kernel
+
+    @property
+    def points(self) -> Floats:
+        """The training rows as the rule sees them, but before any kernel."""
+        return self.kernel.rows if self.kernel else self.train.X
+
+    @property
+    def weights_are_scaled(self) -> bool:
+        """Whether they differ in the data's units."""
+        return bool(self.pipeline.scaling) and self.family.has_own_weights
 
     @cached_property
     def schedule(self) -> Schedule:
@@ -171,6 +184,8 @@ class Problem:
         return self._converted(trail, self.pipeline.from_data_units)
 
     def _converted(self, trail: Floats, convert: Callable[[Floats], Floats]) -> Floats:
+        if not self.family.has_own_weights:
+            return trail
         units, width = self._body.shapes[0]
         first = convert(trail[:, : units * width].reshape(-1, width)).reshape(len(trail), units * width)
         return np.hstack([first, trail[:, units * width :]])
@@ -182,13 +197,9 @@ class Problem:
         if init == "random":
             return self._body.random_start()
         if len(init) != self.size:
-            each = f", for each of {self.outputs} classes" if self.outputs > 1 else ""
-            layout = f"the bias, then {count(self.shape[1] - 1, 'weight')}{each}"
-            if self.network:
-                layout = "layer by layer and unit by unit, each unit's bias and then its weights"
             raise InputError(
                 f"The starting weights (--init) hold {count(len(init), 'number')}, but this model needs {self.size}: "
-                f"{layout}."
+                f"{self._body.layout}."
             )
         if not self.settings.bias and np.array(init)[self.is_bias].any():
             raise InputError(
@@ -210,13 +221,13 @@ class Problem:
         some = index[np.linspace(0, len(index) - 1, min(len(index), _SAMPLES)).astype(np.int64)]
         return Exporter(self.pipeline, self.settings, self.X[some])
 
-    def weight_names(self, bias: str, terms: Sequence[str] | None = None) -> list[str]:
-        """A name for each of the flattened weights; with a kernel, for the biases alone."""
-        if self.network:
-            return [self.network.place(index).name(bias) for index in range(self.size)]
-        terms = terms or [f"w[{name}]" for name in self.pipeline.term_names(self.data.features)]
-        names = [bias, *([] if self.kernel else terms)]
-        return names if self.outputs == 1 else [f"{name} of {label}" for label in self.data.names for name in names]
+    def weight_names(self, bias: str) -> list[str]:
+        """A name for each of `listed_weights`."""
+        return self._body.names(bias, self.pipeline.term_names(self.data.features), self.data.names)
+
+    def listed_weights(self, parameters: Floats) -> Floats:
+        """Flat, and in the data's units. Weights that belong to training rows are left out."""
+        return self.to_data_units(parameters[None])[0] if self.family.has_own_weights else parameters[self.is_bias]
 
     def alpha(self, parameters: Floats) -> Floats:
         """With a kernel: how much each training row has been added to its own class."""
@@ -287,9 +298,3 @@ class Problem:
         squared_error = 2 * float(self._body.summed(linear.LOSS, parameters[None], rows)[0, 0]) / rows.total_weight
         r2 = 1 - squared_error / rows.variance if rows.variance else None
         return Score(len(rows), float(loss), None, r2, math.sqrt(squared_error))
-
-
-def _automatic_tolerance(settings: Settings) -> float:
-    if settings.hidden:
-        return 1e-4
-    return 1e-6 if settings.method == "bgd" and not settings.loss.has_corner else 1e-3

@@ -5,6 +5,7 @@ import html
 import numpy as np
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
+from perceptron_gui.core.models.family import counts_mistakes
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.text import number, percent
 from perceptron_gui.core.timeline import curve, mistakes
@@ -90,7 +91,7 @@ class ErrorCard(QFrame):
         options: dict[bool | str, str] = (
             {True: "Misclassified", False: "Loss"} if document.data.classes else {False: "Loss"}
         )
-        if mistakes.are_counted(document.settings) and (frame is None or mistakes.are_counted_in(frame.stretches)):
+        if counts_mistakes(document.settings) and (frame is None or mistakes.are_counted_in(frame.stretches)):
             options[_MISTAKES] = "Mistakes per epoch"
         counts = self._wants_mistakes and _MISTAKES in options
         self.measure.offer(options, _MISTAKES if counts else self.view.errors)

@@ -8,6 +8,7 @@ import numpy as np
 from perceptron_gui.api.results import Result
 from perceptron_gui.cli.common import as_read, print_fields, print_json
 from perceptron_gui.core.diagnosis.findings import Diagnosis
+from perceptron_gui.core.models.family import Objective
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.text import count, listing, number, number_below, percent, r_squared
@@ -16,7 +17,7 @@ from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.state import Score, State
 from perceptron_gui.explain.advice import advise
 from perceptron_gui.explain.baseline import remedies, shortfall
-from perceptron_gui.explain.equation import as_latex, equation, formula
+from perceptron_gui.explain.equation import as_latex, equation, labelled
 from perceptron_gui.explain.network_advice import symptoms
 from perceptron_gui.explain.threshold import threshold_rule
 from perceptron_gui.files.weights import stored
@@ -55,7 +56,7 @@ def _advice(problem: Problem, state: State, found: Diagnosis | None, samples: Fl
     """Fixes are tried only with --diagnose. A network's symptoms cost one pass over the rows, and are always named."""
     if found:
         return advise(problem, state, found, samples=samples).text
-    return " ".join(symptom.text for symptom in symptoms(problem, state, samples)) if problem.network else ""
+    return " ".join(symptom.text for symptom in symptoms(problem, state, samples))
 
 
 def _remedy(problem: Problem, state: State, result: Result) -> str:
@@ -93,11 +94,8 @@ def _score_text(score: Score, classes: int) -> str:
     """A line and, for classes, a second one below it."""
     text = f"{count(score.rows, 'row')}, loss {number(score.loss, 6)}"
     if score.accuracy is None:
-        return (
-            text
-            if score.r2 is None
-            else f"{text}, R² {r_squared(score.r2)} (baseline {r_squared(score.baseline or 0)})"
-        )
+        baseline = r_squared(score.baseline or 0)
+        return text if score.r2 is None else f"{text}, R² {r_squared(score.r2)} (baseline {baseline})"
     mean = "mean " if classes > 2 else ""
     shares = {"precision": score.precision, "recall": score.recall}
     more = [f"{mean}{name} {percent(share)}" for name, share in shares.items() if share is not None]
@@ -133,7 +131,7 @@ def _report(problem: Problem, result: Result, model: Model | None, message: str)
 def _diagnosis(problem: Problem, found: Diagnosis) -> dict[str, Any]:
     """The "diagnosis" part of the JSON, with only the keys that apply to this model and data."""
     content: dict[str, Any] = {}
-    if problem.network:
+    if not problem.family.is_convex:
         return content
     if len(problem.data.names) == 2:
         content["separable"] = found.separable
@@ -142,7 +140,7 @@ def _diagnosis(problem: Problem, found: Diagnosis) -> dict[str, Any]:
     if found.separable:
         content |= {name: getattr(found, name) for name in ("margin", "augmented_margin", "radius", "mistake_bound")}
         content["units"] = "standardised" if problem.settings.scale else "data"
-    if not problem.is_perceptron:
+    if problem.objective is Objective.LOSS:
         content["optimum"] = None
     if found.optimum_model:
         content["optimum"] = stored.weights_content(found.optimum_model) | {"loss": found.optimum_loss}
@@ -163,13 +161,8 @@ def _summary(problem: Problem, model: Model | None, result: Result, found: Diagn
     if len(data.names) == 2:
         lines["Classes"] = f"{data.names[0]} (−1) and {data.names[1]} (+1)"
     if model:
-        if model.hidden:
-            lines["Network"] = equation(model)
-        elif problem.outputs == 1:
-            lines["Boundary" if data.classes else "Fit"] = equation(model, 6, 12)
-        else:
-            each = [f"{name}: {formula(model, k, 6, 12)}" for k, name in enumerate(data.names)]
-            lines["Scores"] = _NEXT_LINE.join(each)
+        heading, each = labelled(model, data.names, 12)
+        lines[heading] = _NEXT_LINE.join(each)
         if result.threshold is not None:
             lines["Threshold"] = threshold_rule(model.with_threshold(result.threshold))
     for name, score in (("Train", result.train), ("Test", result.test)):

@@ -5,12 +5,14 @@ its fix offered, only after the fix has been tried on the data and has made the 
 """
 
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from perceptron_gui.core.diagnosis.findings import Diagnosis
 from perceptron_gui.core.diagnosis.optimum import constant_loss
 from perceptron_gui.core.diagnosis.trials import Trial, try_settings
+from perceptron_gui.core.models.family import Objective
 from perceptron_gui.core.rules.schedules import round_down
 from perceptron_gui.core.support import limits
 from perceptron_gui.core.support.arrays import Floats
@@ -38,20 +40,20 @@ def advise(
     """
     if state.outcome is None:
         return Advice()
-    if problem.network:
+    if not problem.family.is_convex:  # there is no optimum to compare with
         sentences, fixes = advise_network(problem, state, samples, progress)
         return Advice(" ".join(sentences), {fix.button: fix.changes for fix in fixes})
-    adviser = _Adviser(problem, state, found, progress)
+    adviser = _ADVISERS[problem.objective](problem, state, found, progress)
     if state.outcome == "diverged":
         adviser.after_divergence()
-    elif problem.is_perceptron:
-        adviser.for_perceptron()
     else:
-        adviser.for_descent()
+        adviser.after_ending()
     return Advice(" ".join(adviser.sentences), adviser.fixes)
 
 
-class _Adviser:
+class _Adviser(ABC):
+    _SCALED = _CENTRED = ""  # the evidence for those fixes
+
     def __init__(self, problem: Problem, state: State, found: Diagnosis, progress: Progress) -> None:
         self.problem, self.settings, self.state, self.found = problem, problem.settings, state, found
         self.sentences: list[str] = []
@@ -71,11 +73,12 @@ class _Adviser:
             self.sentences.append(evidence.format(loss=number(trial.train.loss)))
         return True
 
-    def _is_better(self, trial: Trial) -> bool:
-        if not self.problem.is_perceptron:
-            excess = self.score.loss - min(self.found.optimum_loss or 0.0, self.score.loss)
-            return self.score.loss - trial.train.loss > 0.01 * (excess or self.score.loss)
-        return trial.outcome == "converged" or (trial.train.wrong or 0) < (self.score.wrong or 0)
+    @abstractmethod
+    def _is_better(self, trial: Trial) -> bool: ...
+
+    @abstractmethod
+    def after_ending(self) -> None:
+        """For a run that converged, or reached a limit."""
 
     def after_divergence(self) -> None:
         stable, offered = self.found.max_stable_lr, False
@@ -87,7 +90,38 @@ class _Adviser:
             self.offer("Use the automatic rate", {"lr": None}, "With the automatic rate the loss falls to {loss}.")
         self._offer_scaling()
 
-    def for_perceptron(self) -> None:
+    @property
+    def _line(self) -> str:
+        if self.settings.terms:
+            return "weighted sum of these terms" + ("" if self.settings.bias else " with no bias")
+        if self.settings.degree > 1:
+            shape = f"curve of degree {self.settings.degree}"
+        else:
+            shape = "line" if len(self.problem.data.features) <= 2 else "plane"
+        return shape if self.settings.bias else f"{shape} through the origin"
+
+    def _offer_scaling(self) -> bool:
+        evidence = "" if self.fixes else self._SCALED
+        return not self.settings.scale and self.offer("Scale the features", {"scale": True, "lr": None}, evidence)
+
+    def _offer_centring(self) -> bool:
+        settings = self.settings
+        if not settings.uses("centre") or self.problem.pipeline.centre is not None or settings.centre == "always":
+            return False
+        return self.offer("Centre the features", {"centre": "always"}, self._CENTRED)
+
+    def _offer_longer(self, evidence: str = "") -> bool:
+        settings, state = self.settings, self.state
+        if state.updates - state.first_update == settings.max_updates:
+            return self.offer("Lift the update limit", {"max_updates": None}, evidence)
+        return self.offer(f"Allow {10 * settings.epochs:,} epochs", {"epochs": 10 * settings.epochs}, evidence)
+
+
+class _PerceptronAdviser(_Adviser):
+    def _is_better(self, trial: Trial) -> bool:
+        return trial.outcome == "converged" or (trial.train.wrong or 0) < (self.score.wrong or 0)
+
+    def after_ending(self) -> None:
         found, ended = self.found, self.state.outcome == "converged"
         if found.witnesses is not None:
             rows = found.witnesses.tolist()
@@ -105,16 +139,6 @@ class _Adviser:
                 self._offer_longer()
                 self._offer_scaling()
                 self._offer_centring()
-
-    @property
-    def _line(self) -> str:
-        if self.settings.terms:
-            return "weighted sum of these terms" + ("" if self.settings.bias else " with no bias")
-        if self.settings.degree > 1:
-            shape = f"curve of degree {self.settings.degree}"
-        else:
-            shape = "line" if len(self.problem.data.features) <= 2 else "plane"
-        return shape if self.settings.bias else f"{shape} through the origin"
 
     @property
     def _units(self) -> str:
@@ -152,7 +176,16 @@ class _Adviser:
             words = f"Try degree {settings.degree + 1}" + (", scaled" if scaled != settings.scale else "")
             self.offer(words, {"degree": settings.degree + 1, "scale": scaled, "init": None})
 
-    def for_descent(self) -> None:
+
+class _DescentAdviser(_Adviser):
+    _SCALED = "With scaled features the loss is {loss}."
+    _CENTRED = "With the features centred first, the loss is {loss}."
+
+    def _is_better(self, trial: Trial) -> bool:
+        excess = self.score.loss - min(self.found.optimum_loss or 0.0, self.score.loss)
+        return self.score.loss - trial.train.loss > 0.01 * (excess or self.score.loss)
+
+    def after_ending(self) -> None:
         found = self.found
         if found.has_no_optimum:
             self.sentences.append("A class can be separated from the others, so the loss has no optimum.")
@@ -242,19 +275,5 @@ class _Adviser:
         evidence = cause + " With the automatic rate the loss is {loss}."
         return self.offer("Use the automatic rate", changes, evidence)
 
-    def _offer_scaling(self) -> bool:
-        evidence = "" if self.problem.is_perceptron or self.fixes else "With scaled features the loss is {loss}."
-        return not self.settings.scale and self.offer("Scale the features", {"scale": True, "lr": None}, evidence)
 
-    def _offer_centring(self) -> bool:
-        settings = self.settings
-        if not settings.uses("centre") or self.problem.pipeline.centre is not None or settings.centre == "always":
-            return False
-        evidence = "" if self.problem.is_perceptron else "With the features centred first, the loss is {loss}."
-        return self.offer("Centre the features", {"centre": "always"}, evidence)
-
-    def _offer_longer(self, evidence: str = "") -> bool:
-        settings, state = self.settings, self.state
-        if state.updates - state.first_update == settings.max_updates:
-            return self.offer("Lift the update limit", {"max_updates": None}, evidence)
-        return self.offer(f"Allow {10 * settings.epochs:,} epochs", {"epochs": 10 * settings.epochs}, evidence)
+_ADVISERS: dict[Objective, type[_Adviser]] = {Objective.ERRORS: _PerceptronAdviser, Objective.LOSS: _DescentAdviser}

@@ -16,7 +16,15 @@ from perceptron_gui.core.support.text import number, quoted, superscript, vector
 from perceptron_gui.core.timeline.history import Step
 from perceptron_gui.core.training.network import Place
 from perceptron_gui.explain.explanation import Explanation, Part, Working
-from perceptron_gui.explain.working import batch_words, factor, filled_in, marked_rows, scheduled_rate
+from perceptron_gui.explain.working import (
+    batch_words,
+    factor,
+    marked_rows,
+    optimizer_lines,
+    scheduled_rate,
+    summed,
+    with_penalties,
+)
 
 PARTS = ("Forward", "Backward", "Weight")
 _WRITTEN_OUT = 4  # units of a layer, or products of a sum. Of more, only some are shown.
@@ -59,7 +67,11 @@ def _beside(value: float, other: float) -> str:
 
 
 def _line(rule: str, numbers: str, result: float) -> Working:
-    return Working(rule, "" if "inf" in numbers or "nan" in numbers else numbers, number(result))
+    return _finite(Working(rule, numbers, number(result)))
+
+
+def _finite(line: Working) -> Working:
+    return line._replace(numbers="") if "inf" in line.numbers or "nan" in line.numbers else line
 
 
 class _Passes:
@@ -215,10 +227,9 @@ class _Passes:
         story, lines = self._step(index, place, deltas * inputs)
         return Part(story, [self._delta(layer, unit), chain, *lines])
 
-    def _gradient(self, place: Place, shares: Floats, value: float) -> tuple[str, str]:
-        """In symbols and in numbers. `shares` are the first rows' ∂L/∂w, and `value` is the weight."""
-        settings, rows = self.problem.settings, len(self.step.rows)
-        rule, counts = "∂L/∂w" if place.source else "∂L/∂b", self.counts
+    def _gradient(self, place: Place, shares: Floats, value: Floats) -> tuple[str, str]:
+        """In symbols and in numbers. `shares` are the first rows' ∂L/∂w, and `value` holds the weight."""
+        rule, counts, rows = "∂L/∂w" if place.source else "∂L/∂b", self.counts, len(self.step.rows)
         parts = [(f"{number(counts[at])}·" if len(counts) else "") + factor(share) for at, share in enumerate(shares)]
         first_two = (shares * counts if len(counts) else shares)[:2].sum()
         numbers = _sum(parts, first_two, self.totals[place.layer][place.unit, place.source], rows)
@@ -227,12 +238,8 @@ class _Passes:
             rule, numbers = symbols + rule, f"{share}({numbers})" if share else numbers
         elif len(counts):
             rule = f"c {rule}"
-        times, size = ("m ", f"{rows}·") if rows > 1 and settings.reduction == "sum" else ("", "")
-        if place.source and settings.l2:
-            rule, numbers = f"{rule} + {times}λ w", f"{numbers} + {size}{number(settings.l2)}·{factor(value)}"
-        if place.source and settings.l1 and self.problem.optimizer.memory:
-            rule += f" + {times}λ₁ sign(w)"
-            numbers += f" + {size}{number(settings.l1)}·{factor(np.sign(value))}"
+        if place.source:
+            rule, numbers = with_penalties(self.step, rule, numbers, value)
         return f"g = {rule}", numbers
 
     def _step(self, index: int, place: Place, shares: Floats) -> Part:
@@ -248,21 +255,15 @@ class _Passes:
         story += scheduled_rate(step)
         if rate_factor != 1:
             story.append(f"To suit the target's size, this layer's η is {number(step.lr)}·{number(rate_factor)}.")
-        lines = [_line(*self._gradient(place, shares, step.before[index]), stepped.gradient[0])]
-        values = {"η": number(rate), "t": str(step.update), "μ": number(plan.momentum)}
-        values["g"] = factor(stepped.gradient[0])
-        if memory is not None and stepped.memory is not None:
-            for (symbol, formula), was, now in zip(optimizer.memory.items(), memory, stepped.memory, strict=True):
-                lines.append(
-                    _line(f"{symbol} ← {formula}", filled_in(formula, values | {symbol: factor(was[0])}), now[0])
-                )
-                values[symbol] = factor(now[0])
+        lines = [_line(*self._gradient(place, shares, step.before[one]), stepped.gradient[0])]
+        old, new = (() if each is None else each for each in (memory, stepped.memory))
+        remembered, change = optimizer_lines(step, rate, stepped.gradient, old, new)
+        lines += map(_finite, remembered)
         name, w, after = place.name(), "w" if place.source else "b", step.after[index]
-        rule, numbers = f"{name} ← {w} − {optimizer.step}", f"{number(step.before[index])} − "
-        numbers += filled_in(optimizer.step, values)
+        rule, numbers = f"{name} ← {w} − {optimizer.step}", f"{number(step.before[index])} − {change}"
         if not (stepped.threshold and place.source):
             return Part(story, [*lines, _line(rule, numbers, after)])
-        times, halfway = "m " if rows > 1 and not plan.mean else "", stepped.stepped[0]
+        times, halfway = summed(step), stepped.stepped[0]
         story.append(f"The L1 penalty then shrinks the weight towards 0 by η {times}λ₁, and stops at 0.")
         shrunk = f"shrink({number(halfway)}, {number(stepped.threshold)})"
         return Part(

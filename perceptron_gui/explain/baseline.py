@@ -13,7 +13,7 @@ from perceptron_gui.core.training.state import Score, State
 
 class Remedy(NamedTuple):
     button: str  # its words in the window
-    name: str  # in the command's sentence
+    name: str  # in a sentence
     changes: Mapping[str, object]
 
 
@@ -34,11 +34,11 @@ def shortfall(problem: Problem, train: Score | None, test: Score | None) -> str:
 def remedies(problem: Problem, state: State, progress: Progress = silent) -> list[Remedy]:
     """The changes that beat the baseline when they are tried. It trains, so do not call it on the GUI thread."""
     settings, candidates = problem.settings, []
-    if problem.data.classes is not None and settings.model != "logistic" and not problem.network:
+    if problem.data.classes is not None and settings.model != "logistic" and problem.family.is_convex:
         changes = {"model": "logistic", "method": None, "lr": None}
         words = "logistic regression with its default method and rate (--model logistic)"
         candidates.append(Remedy("Use logistic", words, changes))
-    if problem.is_perceptron and settings.keep == "last":
+    if settings.uses("keep") and settings.keep == "last":
         candidates.append(Remedy("Keep the average", "the averaged perceptron (--keep average)", {"keep": "average"}))
     return [remedy for remedy in candidates if _beats_baseline(problem, state, remedy, progress)]
 

@@ -18,6 +18,7 @@ from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.text import count, number, shorten
 
 _WHOLE, _EVERY = 6, 17  # digits: the fewest in an equation to copy, and all that a float has
+_LATEX_FUNCTIONS = {"tanh": r"\tanh", "relu": r"\operatorname{ReLU}", "sigmoid": r"\sigma"}
 LATEX_SPECIAL = {
     **{sign: "\\" + sign for sign in "#$%&_{}"},
     **{"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"},
@@ -111,22 +112,20 @@ def equation(model: Model, digits: int = 3, most: int = 6) -> str:
     return " ".join(_equation_parts(model, digits, most))
 
 
+def labelled(model: Model, classes: Sequence[str], most: int) -> tuple[str, list[str]]:
+    """For a report: a heading, and the equation or else the score of each of the first `classes`."""
+    if model.hidden:
+        return "Network", [network_words(model)]
+    if model.outputs == 1:
+        return "Boundary" if model.classes else "Fit", [equation(model, _WHOLE, most)]
+    return "Scores", [f"{name}: {formula(model, k, _WHOLE, most)}" for k, name in enumerate(classes)]
+
+
 def network_words(model: Model) -> str:
     """Such as "2-4-1 network of tanh units, with 17 parameters"."""
     sizes = "-".join(map(str, [len(model.terms), *map(len, model.layers)]))
     kind = "ReLU" if model.settings.activation == "relu" else model.settings.activation
     return f"{sizes} network of {kind} units, with {sum(W.size for W in model.layers):,} parameters"
-
-
-def _unit_sums(model: Model, features: Sequence[str], symbol: str, times: str) -> list[tuple[str, str]]:
-    """Each unit of a network, and its weighted sum with every digit. `symbol` names a unit by its layer and number."""
-    sums, names = [], features
-    for layer, W in enumerate(model.layers, 1):
-        units = [symbol.format(layer, unit + 1) for unit in range(len(W))]
-        parts = (_signed_parts(weights, names, lambda value: _plain(value, _EVERY), times) for weights in W)
-        sums += list(zip(units, map(" ".join, parts), strict=True))
-        names = units
-    return sums
 
 
 def _equation_parts(model: Model, digits: int, most: int) -> list[str]:
@@ -153,53 +152,47 @@ def summary(model: Model) -> str:
     return equation(model) if model.outputs > 1 or model.hidden else count(model.W.shape[1] - 1, "weight") + bias
 
 
+def _sums(model: Model, names: Sequence[str], unit: str, function: str, times: str) -> tuple[list[str], list[str]]:
+    """A line for each hidden unit, and each output's sum. `unit` names one by its layer and number."""
+    digits, lines = digits_needed(model, _WHOLE), []
+    if model.kernel:
+        names = [f"K(({', '.join(map(exact, row))}), z)" for row in model.kernel.rows]
+
+    def total(weights: Floats) -> str:
+        return " ".join(_signed_parts(weights, names, lambda value: _plain(value, digits), times))
+
+    for layer, W in enumerate(model.layers[:-1], 1):
+        units = [unit.format(layer, at + 1) for at in range(len(W))]
+        lines += [f"{name} = {function}({total(weights)})" for name, weights in zip(units, W, strict=True)]
+        names = units
+    return lines, list(map(total, model.scoring_weights))
+
+
 def as_text(model: Model) -> str:
-    digits = digits_needed(model, _WHOLE)
-    names = _similarities(model) if model.kernel else _term_names(model, model.features)
-    hidden = []
-    if model.hidden:
-        units, function = _unit_sums(model, names, "h{}_{}", " "), model.settings.activation.removesuffix("linear")
-        hidden = [f"{unit} = {function}({total})" for unit, total in units[: -model.outputs]]
-        sums = [total for _, total in units[-model.outputs :]]
-    else:
-        sums = [" ".join(_signed_parts(W, names, lambda value: _plain(value, digits))) for W in model.scoring_weights]
+    function = model.settings.activation.removesuffix("linear")
+    lines, sums = _sums(model, _term_names(model, model.features), "h{}_{}", function, " ")
     if len(sums) > 1:
-        lines = [f"score of {label} = {total}" for label, total in zip(model.classes or (), sums, strict=True)]
+        lines += [f"score of {label} = {total}" for label, total in zip(model.classes or (), sums, strict=True)]
     else:
-        lines = [f"{sums[0]} = 0" if model.classes else f"{model.target} = {sums[0]}"]
-    return "\n".join([*hidden, *lines, *kernel_definitions(model)])
+        lines.append(f"{sums[0]} = 0" if model.classes else f"{model.target} = {sums[0]}")
+    return "\n".join([*lines, *kernel_definitions(model)])
 
 
 def as_latex(model: Model) -> str:
     """For math mode, with amsmath."""
-    digits = digits_needed(model, _WHOLE)
-    if model.kernel:
-        names = _similarities(model)
-    else:
-        plain = [_symbol(name) for name in model.features]
-        symbols = _with_dates(model, plain, _factors(model, plain), _words)
-        names = [
-            r"\,".join(_latex_factor(factor, symbols[factor.feature]) for factor in term)
-            for term in model.pipeline.factors(len(symbols))
-        ]
-    hidden = []
-    if model.hidden:
-        units = _unit_sums(model, names, "h^{{({})}}_{{{}}}", r"\,")
-        function = {"tanh": r"\tanh", "relu": r"\operatorname{ReLU}", "sigmoid": r"\sigma"}.get(
-            model.settings.activation, ""
-        )
-        hidden = [f"{unit} = {function}({total})" for unit, total in units[: -model.outputs]]
-        sums = [total for _, total in units[-model.outputs :]]
-    else:
-        sums = [
-            " ".join(_signed_parts(W, names, lambda value: _plain(value, digits), r"\,")) for W in model.scoring_weights
-        ]
+    plain = [_symbol(name) for name in model.features]
+    symbols = _with_dates(model, plain, _factors(model, plain), _words)
+    names = [
+        r"\,".join(_latex_factor(factor, symbols[factor.feature]) for factor in term)
+        for term in model.pipeline.factors(len(symbols))
+    ]
+    lines, sums = _sums(model, names, "h^{{({})}}_{{{}}}", _LATEX_FUNCTIONS.get(model.settings.activation, ""), r"\,")
     if len(sums) > 1:
         labels = (_words(str(label)) for label in model.classes or ())
-        lines = [f"a_{{{label}}} &= {total}" for label, total in zip(labels, sums, strict=True)]
+        lines += [f"a_{{{label}}} &= {total}" for label, total in zip(labels, sums, strict=True)]
     else:
-        lines = [f"{sums[0]} = 0" if model.classes else f"{_symbol(model.target)} = {sums[0]}"]
-    lines = [*hidden, *lines, *map(_words, kernel_definitions(model))]
+        lines.append(f"{sums[0]} = 0" if model.classes else f"{_symbol(model.target)} = {sums[0]}")
+    lines += map(_words, kernel_definitions(model))
     whole = lines[0] if len(lines) == 1 else "\\begin{aligned}\n" + " \\\\\n".join(lines) + "\n\\end{aligned}"
     # Users' text is inside \text{...}, and is left alone.
     pieces = re.split(r"(\\text\{(?:\\text\w+\{\}|\\.|[^}])*\})", whole)
@@ -211,11 +204,6 @@ def _latex_factor(factor: Factor, symbol: str) -> str:
     forms = {"": symbol, "sqrt": rf"\sqrt{{{symbol}}}", "abs": rf"\left|{symbol}\right|"}
     base = forms.get(factor.function, rf"\{factor.function}({symbol})")
     return base + (f"^{{{factor.power}}}" if factor.power > 1 else "")
-
-
-def _similarities(model: Model) -> list[str]:
-    assert model.kernel
-    return [f"K(({', '.join(map(exact, row))}), z)" for row in model.kernel.rows]
 
 
 def kernel_definitions(model: Model) -> list[str]:

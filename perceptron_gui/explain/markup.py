@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from typing import Protocol
 
 from perceptron_gui.explain.equation import LATEX_SPECIAL
 from perceptron_gui.explain.explanation import Working
@@ -19,16 +18,6 @@ _SUBSCRIPTS, _SUPERSCRIPTS = "[₀-₉]+", "[⁰¹²³⁴-⁹]+"
 _SYMBOL = f"{_SUBSCRIPTS}|{_SUPERSCRIPTS}|[{''.join(_COMMANDS)}]"
 # In a formula: a name in brackets, a power of ten, or words.
 _TOKEN = re.compile(r"\[.*?\]|(?<=\d)e−?\d+| ?[A-Za-z]{2,}(?: [A-Za-z]{2,})* ?|" + _SYMBOL + r"|\^[a-z]|.", re.DOTALL)
-
-
-class Markup(Protocol):
-    def table(self, header: Sequence[str], rows: Sequence[Sequence[Cell]]) -> str: ...
-
-    def heading(self, text: str) -> str: ...
-
-    def sentence(self, text: str) -> str: ...
-
-    def working(self, line: Working, *, blank: bool) -> str: ...
 
 
 class Latex:
@@ -74,6 +63,7 @@ class Markdown:
         return "- " + " = ".join(sides)
 
 
+Markup = Latex | Markdown
 MARKUPS: dict[str, Markup] = {"LaTeX": Latex(), "Markdown": Markdown()}
 
 

@@ -3,7 +3,7 @@
 A network's loss has many valleys, so nothing here says that a run has found the lowest.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -11,12 +11,14 @@ import numpy as np
 from perceptron_gui.core.diagnosis.optimum import constant_loss
 from perceptron_gui.core.diagnosis.trials import try_settings
 from perceptron_gui.core.diagnosis.units import FLAT_ROWS, Layer, hidden_layers, twins
+from perceptron_gui.core.models.family import View
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.core.support.text import count, number, percent
 from perceptron_gui.core.timeline.curve import LOSS, TEST_LOSS, UPDATE
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.state import State
+from perceptron_gui.explain.baseline import Remedy
 
 _POOR = 0.05  # of a constant prediction's loss. Below it, flat units have done no harm.
 _BETTER = 0.9  # a trial helps if it leaves at most this share of the loss
@@ -24,27 +26,21 @@ _RISE = 1.2  # times its lowest: a test loss this high is no longer noise
 _MOST_TRIAL_COST = 100_000_000  # a trial of a larger problem would end within its first few epochs
 
 
-class Fix(NamedTuple):
-    button: str  # its words in the window
-    name: str  # in a sentence
-    changes: Mapping[str, object]
-
-
 class Symptom(NamedTuple):
     text: str
-    fixes: tuple[Fix, ...] = ()  # to try, in this order
+    fixes: tuple[Remedy, ...] = ()  # to try, in this order
     judged_by_test: bool = False
 
 
-_RANDOM = Fix("Start at random", "a random start", {"init": "random"})
-_AUTOMATIC = Fix("Use the automatic rate", "the automatic rate", {"lr": None, "schedule": "auto"})
-_SCALED = Fix("Scale the features", "scaled features", {"scale": True})
-_TANH = Fix("Use tanh", "tanh units", {"activation": "tanh"})
+_RANDOM = Remedy("Start at random", "a random start", {"init": "random"})
+_AUTOMATIC = Remedy("Use the automatic rate", "the automatic rate", {"lr": None, "schedule": "auto"})
+_SCALED = Remedy("Scale the features", "scaled features", {"scale": True})
+_TANH = Remedy("Use tanh", "tanh units", {"activation": "tanh"})
 
 
 def symptoms(problem: Problem, state: State, samples: Floats | None, progress: Progress = silent) -> list[Symptom]:
     """Of a run that has ended. `samples` is its curve since the last edit, if one was recorded."""
-    if state.outcome in (None, "diverged") or not state.updates:
+    if state.outcome in (None, "diverged") or not state.updates or View.NETWORK not in problem.views:
         return []
     layers = hidden_layers(problem, state.parameters, progress)
     found = _symmetry(problem, state, layers) or _stuck(problem, state, layers)
@@ -99,13 +95,13 @@ def _overfitting(problem: Problem, samples: Floats) -> list[Symptom]:
         f"from {number(best[TEST_LOSS], 3)} to {number(last[TEST_LOSS], 3)}."
     )
     button = "Raise the L2 penalty" if problem.settings.l2 else "Add an L2 penalty"
-    fixes = (Fix(button, f"an L2 penalty of {l2}", {"l2": l2}) for l2 in (0.01, 0.1) if l2 > problem.settings.l2)
+    fixes = (Remedy(button, f"an L2 penalty of {l2}", {"l2": l2}) for l2 in (0.01, 0.1) if l2 > problem.settings.l2)
     return [Symptom(text, tuple(fixes), judged_by_test=True)]
 
 
 def advise_network(
     problem: Problem, state: State, samples: Floats | None, progress: Progress
-) -> tuple[list[str], list[Fix]]:
+) -> tuple[list[str], list[Remedy]]:
     """Sentences, and the fixes that helped. It trains, so do not call it on the GUI thread."""
     found = symptoms(problem, state, samples, progress)
     sentences = [symptom.text for symptom in found]
@@ -131,17 +127,17 @@ def advise_network(
     return sentences, []
 
 
-def _usual_fixes(problem: Problem, state: State) -> Iterator[Fix]:
+def _usual_fixes(problem: Problem, state: State) -> Iterator[Remedy]:
     settings = problem.settings
     if settings.lr is not None:
         yield _AUTOMATIC
     if not settings.scale:
         yield _SCALED
     if state.outcome == "limit" and state.updates - state.first_update == settings.max_updates:
-        yield Fix("Lift the update limit", "no update limit", {"max_updates": None})
+        yield Remedy("Lift the update limit", "no update limit", {"max_updates": None})
     elif state.outcome == "limit":
-        yield Fix(f"Allow {10 * settings.epochs:,} epochs", "more epochs", {"epochs": 10 * settings.epochs})
+        yield Remedy(f"Allow {10 * settings.epochs:,} epochs", "more epochs", {"epochs": 10 * settings.epochs})
     is_drawn = settings.init == "random" and settings.activation != "linear"
     # The seed chooses the test rows too, and losses on other rows could not be compared.
     if is_drawn and state.outcome != "diverged" and not settings.test_size:
-        yield Fix("Try another seed", "another seed", {"seed": (settings.seed + 1) % 2**63})
+        yield Remedy("Try another seed", "another seed", {"seed": (settings.seed + 1) % 2**63})

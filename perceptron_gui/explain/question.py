@@ -85,19 +85,15 @@ def _given(step: Step) -> str:
 def _asked(step: Step) -> tuple[list[str], Floats, Floats]:
     """The names of the weights to ask for, and their values before and after."""
     problem = step.problem
-    columns = np.arange(problem.shape[1] - 1)
-    if problem.kernel and len(columns) >= _MOST_ASKED:
-        columns = np.sort(step.rows).astype(np.int64)
-    if problem.outputs > 1 or problem.network or len(columns) >= _MOST_ASKED or not np.isfinite(step.after).all():
+    columns, biases = np.arange(problem.shape[1] - 1), int(problem.settings.bias)
+    if problem.outputs > 1 or problem.network or not np.isfinite(step.after).all():
         return [], np.empty(0), np.empty(0)
+    symbol, numbers, before, after = "w", columns + 1, step.before[1:], step.after[1:]
     if problem.kernel:
-        names = [f"α{subscript(point)}" for point in problem.data.ids[problem.train.index[columns]].tolist()]
-    else:
-        names = [f"w{subscript(at + 1)}" for at in columns.tolist()]
-    biases = int(problem.settings.bias)
-
-    def values(parameters: Floats) -> Floats:
-        weights = problem.alpha(parameters) if problem.kernel else parameters[1:]
-        return np.append(weights[columns], parameters[:biases])
-
-    return names + ["b"] * biases, values(step.before), values(step.after)
+        symbol, numbers = "α", problem.data.ids[problem.train.index]
+        before, after = problem.alpha(step.before), problem.alpha(step.after)
+        columns = columns if len(columns) < _MOST_ASKED else np.sort(step.rows).astype(np.int64)
+    if len(columns) >= _MOST_ASKED:
+        return [], np.empty(0), np.empty(0)
+    names = [symbol + subscript(at) for at in numbers[columns].tolist()] + ["b"] * biases
+    return names, np.append(before[columns], step.before[:biases]), np.append(after[columns], step.after[:biases])

@@ -4,7 +4,7 @@ from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.rules.loss import Loss, Targets
 from perceptron_gui.core.support.text import count, number, percent, r_squared, shorten
 from perceptron_gui.core.training.state import Score
-from perceptron_gui.explain.equation import equation, formula
+from perceptron_gui.explain.equation import labelled
 
 _MOST_CLASSES = 6
 
@@ -22,12 +22,9 @@ def result_lines(model: Model, train: Score, test: Score | None) -> list[str]:
     if len(names) == 2:
         targets = class_targets(model.settings.loss, 2)
         fields.append(("Classes", f"{names[0]} ({targets[0]}) and {names[1]} ({targets[1]})"))
-    if model.hidden or model.outputs == 1:
-        fields.append(("Network" if model.hidden else "Boundary" if names else "Fit", equation(model, 6)))
-    else:
-        scores = [f"{name}: {formula(model, k, 6)}" for k, name in enumerate(names[:_MOST_CLASSES])]
-        scores += [f"and {len(names) - _MOST_CLASSES} more"] if len(names) > _MOST_CLASSES else []
-        fields += [("" if at else "Scores", text) for at, text in enumerate(scores)]
+    heading, lines = labelled(model, names[:_MOST_CLASSES], 6)
+    lines += [f"and {len(names) - len(lines)} more"] if 1 < len(lines) < len(names) else []
+    fields += [("" if at else heading, text) for at, text in enumerate(lines)]
     fields += [(part, _score(score)) for part, score in (("Train", train), ("Test", test)) if score]
     return [f"{name:<10}{text}" for name, text in fields]
 

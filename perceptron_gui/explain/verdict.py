@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from perceptron_gui.core.diagnosis.optimum import constant_loss, search
+from perceptron_gui.core.models.family import Objective
 from perceptron_gui.core.support.text import count, number, r_squared
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.state import Score, State
@@ -49,14 +50,11 @@ def verdict(problem: Problem, state: State, train: Score | None) -> Verdict:
         return Verdict("diverged", f"after {updates}: {_why_diverged(problem)}.")
     if state.outcome is None:
         return Verdict("paused", f"after {after}, with {_quality(problem, train, '')}.")
-    if state.outcome == "converged" and _has_learnt_nothing(problem, train):
-        flat = "the gradient is within the tolerance, but a constant does about as well"
-        return Verdict("stalled", f"after {after}, with {_quality(problem, train, '')}: {flat}.")
     if state.outcome == "converged":
-        if (lower := _much_lower_loss(problem, state, train)) is None:
-            return Verdict("converged", f"after {after}, with {_quality(problem, train, '')}.")
-        short = f"the gradient is within the tolerance, but the optimum's loss is about {number(lower, 2)} or less"
-        return Verdict("stalled", f"after {after}, with {_quality(problem, train, '')}: {short}.")
+        detail = f"after {after}, with {_quality(problem, train, '')}"
+        if doubt := _doubt(problem, state, train):
+            return Verdict("stalled", f"{detail}: the gradient is within the tolerance, but {doubt}.")
+        return Verdict("converged", f"{detail}.")
     if (
         state.epoch - state.first_epoch >= settings.epochs
         and state.updates - state.first_update != settings.max_updates
@@ -68,31 +66,24 @@ def verdict(problem: Problem, state: State, train: Score | None) -> Verdict:
 
 
 def _why_diverged(problem: Problem) -> str:
-    if problem.is_perceptron:
+    if problem.objective is Objective.ERRORS:
         return "the weights grew too large to hold"
     return f"a learning rate of {number(problem.schedule.first)} is too large here"
 
 
-def _has_learnt_nothing(problem: Problem, train: Score) -> bool:
-    """A network's gradient vanishes on plateaus too. A typed tolerance is taken at its word."""
-    if not problem.network or problem.settings.tol is not None:
-        return False
-    loss = train.loss / (train.rows if problem.settings.reduction == "sum" else 1)
-    return 0 < (1 - _NEAR) * constant_loss(problem) <= loss
-
-
-def _much_lower_loss(problem: Problem, state: State, train: Score) -> float | None:
-    """In a narrow valley the gradient is tiny far from the optimum. A typed tolerance is taken at its word."""
-    if problem.is_perceptron or problem.network or problem.settings.tol is not None:
-        return None
-    rows = train.rows if problem.settings.reduction == "sum" else 1
-    loss, near = train.loss / rows, _NEAR * constant_loss(problem)
-    if loss <= near or not near:
-        return None
-    lowest = search(problem, state.parameters, near / 1000)
+def _doubt(problem: Problem, state: State, train: Score) -> str:
+    """Why a small gradient is not convergence here, or "". A typed tolerance is taken at its word."""
+    if problem.objective is Objective.ERRORS or problem.settings.tol is not None:
+        return ""
+    rows, constant = train.rows if problem.settings.reduction == "sum" else 1, constant_loss(problem)
+    loss, near = train.loss / rows, _NEAR * constant
+    if not problem.family.is_convex:  # the gradient vanishes on plateaus too
+        return "a constant does about as well" if 0 < (1 - _NEAR) * constant <= loss else ""
+    # In a narrow valley the gradient is tiny far from the optimum.
+    lowest = None if loss <= near or not near else search(problem, state.parameters, near / 1000)
     if lowest is None or lowest >= loss - near:
-        return None
-    return rows * (lowest if lowest > 1e-9 * near else 0.0)
+        return ""
+    return f"the optimum's loss is about {number(rows * (lowest if lowest > 1e-9 * near else 0.0), 2)} or less"
 
 
 def _quality(problem: Problem, train: Score, still: str) -> str:
@@ -103,6 +94,6 @@ def _quality(problem: Problem, train: Score, still: str) -> str:
     errors = (
         f"{train.wrong:,} of {points} {still}misclassified" if train.wrong else f"all {points} classified correctly"
     )
-    if not problem.is_perceptron:
+    if problem.objective is Objective.LOSS:
         return f"{loss} and {errors}"
     return errors + {"last": "", "pocket": " by the pocket", "average": " by the average"}[problem.settings.keep]

@@ -3,8 +3,11 @@
 The numbers are the terms of the NumPy rules in `core/rules`. Each line's result is what training produced.
 """
 
+from collections.abc import Iterable, Sequence
+
 import numpy as np
 
+from perceptron_gui.core.models.family import Objective
 from perceptron_gui.core.rules import descent, perceptron_general, stepping
 from perceptron_gui.core.rules.loss import Targets
 from perceptron_gui.core.support.arrays import Floats, Ints, frozen
@@ -23,7 +26,7 @@ def explain_one_layer(step: Step) -> Explanation:
         X, y = frozen(X[step.rows], np.float64), frozen(y[step.rows], np.float64)
     counts = problem.train.weights if whole else problem.train.weights_of(step.rows)
     with np.errstate(over="ignore", invalid="ignore"):
-        if problem.is_perceptron:
+        if problem.objective is Objective.ERRORS:
             (story, working), move = _perceptron(step, X, y, counts), None
         else:
             terms, memory = descent.rule(problem.loss, problem.matrix(step.before), X, y, counts), step.memory_before
@@ -35,8 +38,6 @@ def explain_one_layer(step: Step) -> Explanation:
         story.append(
             f"The point counts c = {number(counts[0])} times." if len(y) == 1 else "Each point counts c times."
         )
-    if not problem.settings.bias:
-        working = [line for line in working if not _is_about_bias(line)]
     units = "The rule is in standardised units; the table is in the data's."
     return Explanation(
         epoch=step.epoch,
@@ -62,11 +63,6 @@ def _move(step: Step, stepped: stepping.Terms) -> Move:
     elif stepped.memory is not None and "v" in optimizer.memory:
         velocity = -step.lr * stepped.memory[list(optimizer.memory).index("v")]
     return Move(step.before, downhill, velocity, step.after - step.before)
-
-
-def _is_about_bias(line: Working) -> bool:
-    """Such as "b ←" or an optimiser's "v[b] ←". In "w[b] ←" the b is a class."""
-    return line.rule[0] == "b" or (line.rule[0] != "w" and line.rule[1:4] == "[b]")
 
 
 def factor(value: float) -> str:
@@ -103,14 +99,13 @@ def _of_output(step: Step, k: int) -> str:
     return f"[{step.problem.data.names[k]}]" if step.problem.outputs > 1 else ""
 
 
-def _pair(step: Step, k: int, rules: tuple[str, str], changes: tuple[str, str]) -> list[Working]:
-    """The lines for output k's weights and bias. A rule and a change each begin with their sign."""
+def _pair(step: Step, k: int, rules: Sequence[str], changes: Sequence[str]) -> list[Working]:
+    """The lines for output k's weights and for its bias, if it has one. A rule and a change begin with their sign."""
     before, after = step.problem.matrix(step.before)[k], step.problem.matrix(step.after)[k]
     of = _of_output(step, k)
-    return [
-        Working(f"w{of} ← w{of} {rules[0]}", f"{vector(before[1:])} {changes[0]}", vector(after[1:])),
-        Working(f"b{of} ← b{of} {rules[1]}", f"{number(before[0])} {changes[1]}", number(after[0])),
-    ]
+    weights = Working(f"w{of} ← w{of} {rules[0]}", f"{vector(before[1:])} {changes[0]}", vector(after[1:]))
+    bias = Working(f"b{of} ← b{of} {rules[1]}", f"{number(before[0])} {changes[1]}", number(after[0]))
+    return [weights, bias] if step.problem.settings.bias else [weights]
 
 
 def _perceptron(step: Step, X: Floats, y: Floats, counts: Floats) -> tuple[list[str], list[Working]]:
@@ -132,7 +127,6 @@ def _perceptron(step: Step, X: Floats, y: Floats, counts: Floats) -> tuple[list[
             _pair(step, k, (f"{sign} {eta} x", f"{sign} {eta}"), (f"{sign} {lr}·{x}", f"{sign} {lr}"))
             for k, sign in moves
         ]
-        working = [*lines[0], *lines[1]]
     else:
         sign, total = terms.signs[0, 0], "Σ α y K + b" if problem.kernel else "w·x + b"
         side = "wrong side" if scores[0] else "on the line, which counts as a mistake"
@@ -141,12 +135,13 @@ def _perceptron(step: Step, X: Floats, y: Floats, counts: Floats) -> tuple[list[
             f"{total} = {number(scores[0])}: {side}, so the weights move.",
         ]
         change = f"+ {lr}·{factor(sign)}"
-        working = _pair(step, 0, (f"+ {eta} y x", f"+ {eta} y"), (f"{change}·{_factors(X[0])}", change))
-    if problem.kernel:
+        lines = [_pair(step, 0, (f"+ {eta} y x", f"+ {eta} y"), (f"{change}·{_factors(X[0])}", change))]
+    if problem.kernel:  # one α takes the place of the weights
         alpha = f"α{subscript(int(step.points))}"
         was, now = (problem.alpha(W)[step.rows[0]] for W in (step.before, step.after))
-        working = [Working(f"{alpha} ← {alpha} + {eta}", f"{number(was)} + {lr}", number(now)), *working[1::2]]
-    return story, working
+        moved = Working(f"{alpha} ← {alpha} + {eta}", f"{number(was)} + {lr}", number(now))
+        lines = [[moved], *(pair[1:] for pair in lines)]
+    return story, [line for pair in lines for line in pair]
 
 
 def _perceptron_batch(step: Step, y: Floats, terms: perceptron_general.Terms) -> tuple[list[str], list[Working]]:
@@ -198,29 +193,39 @@ def _descent(
     story += scheduled_rate(step)
     # The gradient of the weights and of the bias, in symbols and in numbers.
     rules, numbers = [f"{symbols}{slope} x", symbols + slope], [share + total for total in totals]
-    times, size = ("m ", f"{len(y)}·") if len(y) > 1 and not share else ("", "")
-    if settings.l2:
-        rules[0] += f" + {times}λ w"
-        numbers[0] += f" + {size}{number(settings.l2)}·{_factors(before[k, 1:])}"
-    if problem.optimizer.memory and settings.l1:
-        rules[0] += f" + {times}λ₁ sign(w)"
-        numbers[0] += f" + {size}{number(settings.l1)}·{_factors(np.sign(before[k, 1:]))}"
+    rules[0], numbers[0] = with_penalties(step, rules[0], numbers[0], before[k, 1:])
     if memory is not None:
         return story, _through_optimizer(step, k, memory, stepped, rules, numbers)
     if settings.l2:
         rules[0], numbers[0] = f"({rules[0]})", f"({numbers[0]})"
     lr = number(step.lr)
-    weights, bias = _pair(
-        step, k, (f"− η {rules[0]}", f"− η {rules[1]}"), (f"− {lr}·{numbers[0]}", f"− {lr}·{numbers[1]}")
-    )
+    weights, *bias = _pair(step, k, [f"− η {rule}" for rule in rules], [f"− {lr}·{each}" for each in numbers])
     if not settings.l1:
-        return story, [weights, bias]
+        return story, [weights, *bias]
+    times = summed(step)
     story.append(f"The L1 penalty then shrinks each weight towards 0 by η {times}λ₁, and stops at 0.")
     name, halfway = f"w{_of_output(step, k)}", vector(problem.matrix(stepped.stepped)[k, 1:])
     shrinking = Working(
         f"{name} ← shrink({name}, η {times}λ₁)", f"shrink({halfway}, {number(stepped.threshold)})", weights.result
     )
-    return story, [weights._replace(result=halfway), shrinking, bias]
+    return story, [weights._replace(result=halfway), shrinking, *bias]
+
+
+def summed(step: Step) -> str:
+    """The factor on a penalty, which counts once for each row where the loss is a sum."""
+    return "m " if len(step.rows) > 1 and step.problem.settings.reduction == "sum" else ""
+
+
+def with_penalties(step: Step, rule: str, numbers: str, weights: Floats) -> tuple[str, str]:
+    """A gradient in symbols and in numbers, with the penalties' terms added. Plain descent takes L1 afterwards."""
+    settings, times = step.problem.settings, summed(step)
+    size = f"{len(step.rows)}·" if times else ""
+    if settings.l2:
+        rule, numbers = f"{rule} + {times}λ w", f"{numbers} + {size}{number(settings.l2)}·{_factors(weights)}"
+    if settings.l1 and step.problem.optimizer.memory:
+        rule += f" + {times}λ₁ sign(w)"
+        numbers += f" + {size}{number(settings.l1)}·{_factors(np.sign(weights))}"
+    return rule, numbers
 
 
 def scheduled_rate(step: Step) -> list[str]:
@@ -237,26 +242,33 @@ def _through_optimizer(
     step: Step, k: int, old: Floats, stepped: stepping.Terms, rules: list[str], numbers: list[str]
 ) -> list[Working]:
     """The gradient, each value that the optimiser remembers, and then the step: for the weights, and for the bias."""
-    problem, optimizer = step.problem, step.problem.optimizer
-    gradient, new = problem.matrix(stepped.gradient), stepped.memory
+    problem, new = step.problem, stepped.memory
     assert new is not None
+    places = np.arange(problem.size).reshape(problem.shape)[k]
     lines, changes = [], []
-    for name, part, rule, filled in zip("wb", (slice(1, None), slice(0, 1)), rules, numbers, strict=True):
-        values = {"η": number(step.lr), "t": str(step.update), "μ": number(problem.settings.momentum)}
-        values["g"] = _factors(gradient[k, part])
-        lines.append(Working(f"g[{name}] = {rule}", filled, vector(gradient[k, part])))
-        for (symbol, formula), was, now in zip(optimizer.memory.items(), old, new, strict=True):
-            was, now = problem.matrix(was)[k, part], problem.matrix(now)[k, part]
-            filled = filled_in(formula, values | {symbol: _factors(was)})
-            lines.append(Working(f"{symbol}[{name}] ← {formula}", filled, vector(now)))
-            values[symbol] = _factors(now)
-        changes.append("− " + filled_in(optimizer.step, values))
-    weights, bias = _pair(step, k, (f"− {optimizer.step}",) * 2, (changes[0], changes[1]))
-    return [*lines[: len(lines) // 2], weights, *lines[len(lines) // 2 :], bias]
+    for name, at, rule, filled in zip("wb", (places[1:], places[:1]), rules, numbers, strict=True):
+        remembered, change = optimizer_lines(step, step.lr, stepped.gradient[at], old[:, at], new[:, at], f"[{name}]")
+        lines.append([Working(f"g[{name}] = {rule}", filled, vector(stepped.gradient[at])), *remembered])
+        changes.append(f"− {change}")
+    moves = _pair(step, k, [f"− {problem.optimizer.step}"] * 2, changes)
+    return [line for first, move in zip(lines, moves, strict=False) for line in (*first, move)]
 
 
-def filled_in(formula: str, values: dict[str, str]) -> str:
-    return "".join(values.get(symbol, symbol) for symbol in formula)
+def optimizer_lines(
+    step: Step, rate: float, gradient: Floats, old: Iterable[Floats], new: Iterable[Floats], of: str = ""
+) -> tuple[list[Working], str]:
+    """For some weights: a line for each value that the optimiser remembers, and its step in numbers."""
+    optimizer, lines = step.problem.optimizer, []
+    values = {"η": number(rate), "t": str(step.update), "μ": number(step.plan.momentum), "g": _factors(gradient)}
+
+    def filled_in(formula: str) -> str:
+        return "".join(values.get(symbol, symbol) for symbol in formula)
+
+    for (symbol, formula), was, now in zip(optimizer.memory.items(), old, new, strict=True):
+        values[symbol] = _factors(was)
+        lines.append(Working(f"{symbol}{of} ← {formula}", filled_in(formula), vector(now)))
+        values[symbol] = _factors(now)
+    return lines, filled_in(optimizer.step)
 
 
 def _one_row(step: Step, terms: descent.Terms, k: int, y: float) -> list[str]:

@@ -41,7 +41,7 @@ def check_work(
     readings = readings_of(written, problem)
     table, everyone = Table(problem, readings, Clock(progress, seconds)), np.arange(len(readings))
     # Their loop knows nothing of our tolerance, and may run on past our limit.
-    endless = replace(settings, tol=None if problem.is_perceptron else 0.0, epochs=UNLIMITED, max_updates=None)
+    endless = replace(settings, tol=0.0 if settings.uses("tol") else None, epochs=UNLIMITED, max_updates=None)
     ours = Problem(data, endless, problem.split, problem.pipeline)
     unreplayable = obstacle(problem)
     loop = OurLoop(ours, len(readings)) if unreplayable else Loops(ours, [()], 0 * everyone, np.ones(len(readings)))

@@ -49,7 +49,7 @@ def _ties(problem: Problem) -> Iterator[Cause]:
     if problem.loss.has_corner:
         text = "Your code does not step on a point exactly on the margin. To get our numbers, test y a ≤ 1, not < 1."
         yield Cause("tie", text, True, loop={"strict": True})
-    if not problem.is_perceptron:
+    if not problem.settings.uses("tie"):
         return
     means = {
         "mistake": "a mistake for either class",

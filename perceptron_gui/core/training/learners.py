@@ -10,6 +10,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from perceptron_gui.core.jit.rows import Span
+from perceptron_gui.core.models.family import Objective
 from perceptron_gui.core.rules import descent, perceptron_loops, stepping
 from perceptron_gui.core.rules.network import passes
 from perceptron_gui.core.rules.stepping import Plan
@@ -43,7 +44,7 @@ class Learner(Protocol):
 def learner_for(problem: Problem, start: State) -> Learner:
     if problem.network:
         return NetworkLearner(problem, problem.network, start)
-    return PerceptronLearner(problem) if problem.is_perceptron else DescentLearner(problem, start)
+    return PerceptronLearner(problem) if problem.objective is Objective.ERRORS else DescentLearner(problem, start)
 
 
 class PerceptronLearner:

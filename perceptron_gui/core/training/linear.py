@@ -88,10 +88,3 @@ class Linear:
             for other_loss, other_gradient in others:
                 loss, gradient = loss + other_loss, gradient + other_gradient
             return loss / len(train), gradient / len(train)
-
-
-class Dual(Linear):
-    """With a kernel: one weight, α y, for each training row. Only the biases have names."""
-
-    def names(self, bias: str, terms: Sequence[str], classes: Sequence[str]) -> list[str]:
-        return super().names(bias, (), classes)

@@ -11,7 +11,12 @@ from perceptron_gui.core.data.dataset import Dataset, check_magnitude
 from perceptron_gui.core.features.pipeline import Pipeline
 from perceptron_gui.core.features.transforms import Kernel, Scaling
 from perceptron_gui.core.jit.rows import UNWEIGHTED
-from perceptron_gui.core.models.family import KERNEL, LINEAR, NETWORK, Family, family_of, objective_of, views_of
+from perceptron_gui.core.models.family import (
+    Objective,
+    family_of,
+    objective_of,
+    views_of,
+)
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.rules import OPTIMIZERS, linear, perceptron
 from perceptron_gui.core.rules.schedules import Schedule
@@ -23,7 +28,7 @@ from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.core.support.text import count
 from perceptron_gui.core.training.checks import check_classes, check_size
 from perceptron_gui.core.training.exporting import Exporter
-from perceptron_gui.core.training.linear import Dual, Linear
+from perceptron_gui.core.training.linear import Linear
 from perceptron_gui.core.training.network import Network
 from perceptron_gui.core.training.rows import Rows
 from perceptron_gui.core.training.soft_margin import soft_margin
@@ -31,7 +36,6 @@ from perceptron_gui.core.training.split import Split
 from perceptron_gui.core.training.state import Score, State
 
 _SAMPLES = 200
-_BODIES: dict[Family, type[Linear | Network]] = {LINEAR: Linear, KERNEL: Dual, NETWORK: Network}
 
 
 class Problem:
@@ -78,8 +82,8 @@ class Problem:
         self.outputs = len(data.names) if len(data.names) > 2 else 1
         self.family, self.objective = family_of(settings), objective_of(settings)
         self.views = views_of(settings, len(data.names))
-        self._body = _BODIES[self.family](settings, self.train, self.outputs)
-        self.network = self._body if isinstance(self._body, Network) else None
+        self.network = Network(settings, self.train, self.outputs) if settings.hidden else None
+        self._body = self.network or Linear(settings, self.train, self.outputs)
         self.size, self.shape = self._body.size, self._body.shape
         self.batch = min(len(used), {"sgd": 1, "bgd": len(used), "minibatch": settings.batch_size}[settings.method])
         self.tie = perceptron.TIES[settings.tie]
@@ -123,7 +127,7 @@ class Problem:
 
     @cached_property
     def schedule(self) -> Schedule:
-        if self.settings.lr is not None or self.is_perceptron:
+        if self.settings.lr is not None or self.objective is Objective.ERRORS:
             return Schedule(self.settings.lr or 1.0)
         return self.automatic_schedule if self.settings.schedule == "auto" else Schedule(self.automatic_schedule.first)
 
@@ -223,7 +227,8 @@ class Problem:
 
     def weight_names(self, bias: str) -> list[str]:
         """A name for each of `listed_weights`."""
-        return self._body.names(bias, self.pipeline.term_names(self.data.features), self.data.names)
+        terms = self.pipeline.term_names(self.data.features) if self.family.has_own_weights else []
+        return self._body.names(bias, terms, self.data.names)
 
     def listed_weights(self, parameters: Floats) -> Floats:
         """Flat, and in the data's units. Weights that belong to training rows are left out."""

@@ -1,10 +1,12 @@
 """Writing weights for other programs: as a CSV table, as NumPy arrays, or as a Python module."""
 
 import json
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
 
+from perceptron_gui.core.models.family import KERNEL, LINEAR, NETWORK
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.explain.equation import centred_terms, kernel_definitions
@@ -27,23 +29,29 @@ def save_weights(model: Model, path: PathLike) -> None:
 
 
 def _write_csv_table(model: Model, path: PathLike) -> None:
+    write_csv(path, _TABLES[model.family](model))
+
+
+def _terms_table(model: Model) -> list[list[object]]:
     """A term and its weight on each row. Weighted and added up, the terms give the model's scores."""
-    if model.hidden:
-        _write_layers_table(model, path)
-        return
+    return _weighted(model, map(escape_formula, centred_terms(model)))
+
+
+def _kernel_table(model: Model) -> list[list[object]]:
+    assert model.kernel
+    header, bias, *rows = _weighted(model, (f"kernel row {at}" for at in range(1, model.W.shape[1])))
+    rows = [[*row, *point] for row, point in zip(rows, model.kernel.rows.tolist(), strict=True)]
+    rows += [[definition] for definition in kernel_definitions(model)]
+    return [[*header, *map(escape_formula, model.terms)], bias, *rows]
+
+
+def _weighted(model: Model, names: Iterable[str]) -> list[list[object]]:
     columns = [f"weight for {label}" for label in model.classes or ()] if model.outputs > 1 else ["weight"]
-    bias, *rest = (model.scoring_weights.T + 0.0).tolist()
-    if model.kernel:
-        header = ["term", *columns, *map(escape_formula, model.terms)]
-        rows = [[f"kernel row {at + 1}", *rest[at], *row] for at, row in enumerate(model.kernel.rows.tolist())]
-        rows += [[definition] for definition in kernel_definitions(model)]
-    else:
-        header = ["term", *columns]
-        rows = [[escape_formula(name), *values] for name, values in zip(centred_terms(model), rest, strict=True)]
-    write_csv(path, [header, ["bias", *bias], *rows])
+    rows = zip(["bias", *names], (model.scoring_weights.T + 0.0).tolist(), strict=True)
+    return [["term", *columns], *([name, *weights] for name, weights in rows)]
 
 
-def _write_layers_table(model: Model, path: PathLike) -> None:
+def _layers_table(model: Model) -> list[list[object]]:
     """A row for each weight of a network."""
     rows: list[list[object]] = [["layer", "unit", "input", "weight"]]
     for layer, W in enumerate(model.layers, 1):
@@ -51,7 +59,7 @@ def _write_layers_table(model: Model, path: PathLike) -> None:
         names = ["bias", *inputs]
         for unit, weights in enumerate((W + 0.0).tolist(), 1):
             rows += [[layer, unit, name, weight] for name, weight in zip(names, weights, strict=True)]
-    write_csv(path, rows)
+    return rows
 
 
 def _write_npz(model: Model, path: PathLike) -> None:
@@ -73,4 +81,5 @@ def _write_module(model: Model, path: PathLike) -> None:
         file.write(as_module(model).encode())
 
 
+_TABLES = {LINEAR: _terms_table, KERNEL: _kernel_table, NETWORK: _layers_table}
 _WRITERS = {".json": stored.save_json, ".csv": _write_csv_table, ".npz": _write_npz, ".py": _write_module}

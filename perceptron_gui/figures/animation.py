@@ -18,13 +18,15 @@ from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.core.timeline.history import frozen_copy
 from perceptron_gui.core.timeline.run import Run, is_large
 from perceptron_gui.figures import curve, data, network
+from perceptron_gui.figures.painter import paint_legend
 from perceptron_gui.figures.picture import OF_NETWORKS, Page, Picture
 from perceptron_gui.figures.still import blank, fix_layout
-from perceptron_gui.figures.style import legend, styled
+from perceptron_gui.figures.style import styled
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.session.framer import Framer
+from perceptron_gui.views.layers import Layer, legend
 from perceptron_gui.views.scene import Scene
-from perceptron_gui.views.styles import ACCENT, CLASS_COLOURS, INK, MUTED, PIN_COLOURS, WRONG
+from perceptron_gui.views.styles import ACCENT, CLASS_COLOURS, INK, MUTED, PIN_COLOURS, REGION_OPACITY, WRONG
 
 NO_UPDATES = "There are no updates to animate yet. Press Train first."
 _FRAMES_PER_SECOND, _MOST_FRAMES = 12.5, 300
@@ -83,7 +85,7 @@ def palette_for(last: Image.Image, classes: int, exact: Sequence[list[int]] = ()
     inks = np.array([ImageColor.getrgb(ink) for ink in (INK, MUTED, ACCENT, WRONG, *PIN_COLOURS, *CLASS_COLOURS)])
     last.paste(Image.fromarray((255 + shares * (inks - 255)).astype(np.uint8)))
     palette = last.quantize(255 - len(CLASS_COLOURS) - len(exact), Image.Quantize.MAXCOVERAGE)
-    regions = (255 + data.REGION_ALPHA * (inks[-len(CLASS_COLOURS) :][:classes] - 255)).round().astype(int)
+    regions = (255 + REGION_OPACITY * (inks[-len(CLASS_COLOURS) :][:classes] - 255)).round().astype(int)
     colours = np.vstack(
         [np.reshape(palette.getpalette() or [], (-1, 3)), regions, *exact]
     )  # large areas get their own tint
@@ -143,19 +145,18 @@ class _Painter:
         self._points: list[Any] = []
         self._points_of: object = None
         if self._error:
-            pins, self._floor = curve.draw_axes(self._error, picture)
+            self._chart = curve.draw_axes(self._error, picture)
         self._fixed = {artist for plot in plots for artist in plot.get_children()}
         if self._error:
-            entries = curve.draw_run(self._error, picture, self._floor)
-            legend(self._error, entries + pins)
+            paint_legend(self._error, [*curve.draw_run(self._error, picture, self._chart), *self._chart.layers])
         if plot := self._data:
             points, titles = data.draw_points(plot, picture), []
-            keys: dict[str, Any] = {}
+            keys: dict[str, Layer] = {}
             for frame in samples:
-                keys |= {name: artist for artist, name in data.draw_run(plot, self._at(frame), "update")}
+                keys |= {each.name: each for each in legend(data.draw_run(plot, self._at(frame), "update"))}
                 titles.append(plot.get_title())
             plot.set_title(max(titles, key=lambda title: title.count("\n")))
-            legend(plot, points + [(artist, name) for name, artist in keys.items()])
+            paint_legend(plot, [*points, *keys.values()])
         self._fixed |= {key for plot in plots if (key := plot.get_legend())}
         fix_layout(figure)
         for plot in plots:
@@ -188,7 +189,7 @@ class _Painter:
                 self._points_of, self._points = points_of, [a for a in plot.get_children() if a not in self._fixed]
             data.draw_run(plot, picture, f"update {frame.state.updates:,} of {self._total:,}")
         if self._error:
-            curve.draw_run(self._error, picture, self._floor)
+            curve.draw_run(self._error, picture, self._chart)
         for plot in filter(None, (self._data, self._error)):
             moving = [artist for artist in plot.get_children() if artist not in self._fixed]
             for artist in [*sorted(moving, key=lambda artist: artist.zorder), plot.title]:

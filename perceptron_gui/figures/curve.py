@@ -1,69 +1,39 @@
 """The error plot as a matplotlib figure."""
 
-import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
 
-from perceptron_gui.core.timeline import curve
+from perceptron_gui.figures.painter import paint, set_axes
 from perceptron_gui.figures.picture import Picture
-from perceptron_gui.figures.style import Entries, line_options
-from perceptron_gui.views.series import CurveView, Extent, Line
-from perceptron_gui.views.styles import CURVES, EDIT, PINNED_RUNS
-from perceptron_gui.views.ticks import log_ticks
+from perceptron_gui.views import series
+from perceptron_gui.views.layers import Chart, Layer
 
 _MOST_POINTS = 1000
 
 
-def _current_run(picture: Picture) -> dict[str, Line]:
-    """The curves of the run, up to the update that is shown."""
-    frame = picture.scene.frame
-    if frame is None:
-        return {}
-    return picture.curve.series(frame.curve[frame.curve[:, curve.UPDATE] <= frame.state.updates], _MOST_POINTS)
+def _so_far(picture: Picture) -> dict[str, series.Line]:
+    lines = series.run_lines(picture.scene.frame, picture.curve, _MOST_POINTS)
+    return {name: line for name, line in lines.items() if name != "later"}
 
 
-def draw_axes(plot: Axes, picture: Picture) -> tuple[Entries, float]:
-    """Draw the axes and the pinned runs. Returns their legend entries, and the height at which zero is drawn."""
-    view, pins = picture.curve, picture.extras.pins
-    pinned = {name: view.series(pin.curve, _MOST_POINTS).get("train") for name, pin in pins.items()}
-    diverged = any(pin.model is None for pin in pins.values())
-    extent = view.extent(list(_current_run(picture).values()), [line for line in pinned.values() if line], diverged)
-    floor = scale_axes(plot, view, extent)
-    entries: Entries = [
-        (plot.plot(line[0], line[1].clip(floor, 100 * extent.top), **line_options(style), zorder=1)[0], name)
-        for (name, line), style in zip(pinned.items(), PINNED_RUNS, strict=False)
-        if line
-    ]
-    return entries, floor
+def draw_axes(plot: Axes, picture: Picture) -> Chart:
+    """Draw the axes and the pinned runs."""
+    chart = series.pinned_chart(_so_far(picture), list(picture.extras.pins.items()), picture.curve, _MOST_POINTS)
+    set_time_axes(plot, chart)
+    paint(plot, chart.layers)
+    return chart
 
 
-def scale_axes(plot: Axes, view: CurveView, extent: Extent) -> float:
-    """Set the range, the ticks and the labels. Returns the height at which zero is drawn."""
-    floor = extent.floor if view.log else 0
-    heights = (-0.02 * extent.top, 1.05 * extent.top)
-    if view.log:
-        low, high = np.log10([extent.bottom, extent.top])
-        low, high = max(low - 0.06 * (high - low), -307), min(high + 0.06 * (high - low), 307)
-        heights = 10**low, 10**high
-        ticks = log_ticks(low, high, 7, np.log10(floor) if extent.has_zero else None)
-        plot.set_yscale("log")
-        plot.set_yticks([10**exponent for exponent, _ in ticks], [text for _, text in ticks])
-        plot.minorticks_off()
-    plot.xaxis.set_major_locator(MaxNLocator(5, integer=True))
-    plot.set(xlabel=view.labels[0], ylabel=view.labels[1], xlim=(0, 1.02 * extent.right), ylim=heights)
-    return floor
+def set_time_axes(plot: Axes, chart: Chart) -> None:
+    """A figure has a line for each axis, so time starts right at it, and zero lies close above the other."""
+    rect = chart.rect
+    set_axes(plot, chart._replace(rect=rect._replace(left=0, bottom=rect.bottom / (1 if chart.y.floor else 3))))
 
 
-def draw_run(plot: Axes, picture: Picture, floor: float) -> Entries:
-    """Draw the current run's curves. Values below `floor` are raised to it, since a log axis has no zero."""
-    entries: Entries = []
-    for name, (x, y) in _current_run(picture).items():
-        marker = "o" if len(x) == 1 else ""  # a line through one point would be invisible
-        z = 4 - list(CURVES).index(name)
-        (line,) = plot.plot(x, np.maximum(y, floor), **line_options(CURVES[name]), marker=marker, zorder=z)
-        entries.append((line, name))
-    if frame := picture.scene.frame:
-        updates = [update for update, _ in frame.marks[-100:] if update <= frame.state.updates]
-        edits = [plot.axvline(picture.curve.x_of(frame.curve, update), **line_options(EDIT)) for update in updates]
-        entries += [(line, "edit") for line in edits[:1]]
-    return entries
+def draw_run(plot: Axes, picture: Picture, chart: Chart) -> list[Layer]:
+    """Draw the run up to the update that is shown, and return its layers."""
+    frame, edits = picture.scene.frame, []
+    if frame:
+        edits = [picture.curve.x_of(frame.curve, at) for at, _ in frame.marks[-100:] if at <= frame.state.updates]
+    layers = series.run_layers(_so_far(picture), edits, chart)
+    paint(plot, layers)
+    return layers

@@ -2,7 +2,7 @@
 
 import io
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -11,24 +11,24 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 from PIL import Image
 
 from perceptron_gui.core.geometry.boundaries import Rect
-from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.core.support.text import count, shorten
 from perceptron_gui.figures import animation, curve, data
+from perceptron_gui.figures.painter import entries, paint, paint_chart, paint_legend
 from perceptron_gui.figures.picture import Page, Picture
 from perceptron_gui.figures.still import fix_layout
-from perceptron_gui.figures.style import characters_across, legend, line_options, marker_options, scale, styled
+from perceptron_gui.figures.style import characters_across, scale, styled
 from perceptron_gui.session.racetrack import RaceFrame, Racetrack
-from perceptron_gui.views import race, styles
+from perceptron_gui.views import data_plot, race
+from perceptron_gui.views.layers import Axis, Chart, Layer
 from perceptron_gui.views.weights.paths import default_pair
 from perceptron_gui.views.weights.surface import Surface
 
-Draw = Callable[[RaceFrame], list[Artist]]  # adds one moment to a plot, and returns what it added
+Moving = Callable[[RaceFrame], Sequence[Layer]]  # the layers of a plot that change from one moment to the next
 
 
 def render(picture: Picture, page: Page, suffix: str, progress: Progress = silent) -> bytes:
@@ -45,21 +45,21 @@ def render(picture: Picture, page: Page, suffix: str, progress: Progress = silen
         kinds = {"both": ["data", "error"], "race": ["data", "error", "weights"][: 3 if last.on_contours else 2]}
         plots = kinds.get(page.kind, [page.kind])
         axes = figure.subplots(1, len(plots), squeeze=False)[0]
-        movers = [_PLOTS[kind](plot, picture, last, progress) for kind, plot in zip(plots, axes, strict=True)]
+        movers = {plot: _PLOTS[kind](plot, picture, last, progress) for kind, plot in zip(plots, axes, strict=True)}
         _legend(figure, last)
         title = figure.suptitle(f"{last.race.title}, after {count(last.moment, last.unit)}", fontsize="medium")
         fix_layout(figure)
         if suffix == ".gif":
             return _animated(figure, title, movers, picture, page, progress)
-        for draw in movers:
-            draw(last)
+        for plot, moving in movers.items():
+            paint(plot, moving(last))
         image = io.BytesIO()
         figure.savefig(image, format=suffix[1:])
     return image.getvalue()
 
 
 def _animated(
-    figure: Figure, title: Artist, movers: list[Draw], picture: Picture, page: Page, progress: Progress
+    figure: Figure, title: Artist, movers: dict[Axes, Moving], picture: Picture, page: Page, progress: Progress
 ) -> bytes:
     """The fixed parts are drawn once, and each moment over a copy of them. The race is run again for its moments."""
     last, canvas = picture.race, FigureCanvasAgg(figure)
@@ -68,22 +68,23 @@ def _animated(
     canvas.draw()  # type: ignore[no-untyped-call]
     backdrop = canvas.copy_from_bbox(figure.bbox)  # type: ignore[no-untyped-call]
 
-    def paint(frame: RaceFrame) -> Image.Image:
+    def image_at(frame: RaceFrame) -> Image.Image:
         canvas.restore_region(backdrop)  # type: ignore[no-untyped-call]
         title.set(text=f"{last.race.title}: {last.unit} {frame.moment:,} of {last.moment:,}")
         figure.draw_artist(title)
-        for artist in sorted((each for draw in movers for each in draw(frame)), key=lambda each: each.zorder):
+        added = [artist for plot, moving in movers.items() for artist in paint(plot, moving(frame))]
+        for artist in sorted(added, key=lambda each: each.zorder):
             figure.draw_artist(artist)
             artist.remove()
         return animation.image_of(canvas)
 
-    palette, images = _palette(paint(last)), []
+    palette, images = _palette(image_at(last)), []
     track = Racetrack(last.race, [each.contender for each in last.standings])
     moments = animation.updates_to_show(0, last.moment, page.seconds)
     for at, moment in enumerate(moments[:-1]):
         track.go_to(moment, partial(_report, progress, at / len(moments)))
-        images.append(paint(track.frame()).quantize(palette=palette, dither=Image.Dither.NONE))
-    images.append(paint(last).quantize(palette=palette, dither=Image.Dither.NONE))
+        images.append(image_at(track.frame()).quantize(palette=palette, dither=Image.Dither.NONE))
+    images.append(image_at(last).quantize(palette=palette, dither=Image.Dither.NONE))
     return animation.as_gif(images, page.seconds)
 
 
@@ -98,76 +99,38 @@ def _palette(last: Image.Image) -> Image.Image:
     return animation.palette_for(last, 0, on_white.round().astype(int).tolist())
 
 
-def _trace(plot: Axes, at: int, line: Floats, mark: Floats) -> list[Artist]:
-    """A contender's line, and its marker at each of the (n, 2) places in `mark`."""
-    return [
-        *plot.plot(*line.T, **line_options(styles.CONTENDER_LINES[at]), zorder=3, scalex=False, scaley=False),
-        *plot.plot(*mark.T, **marker_options(styles.CONTENDER_MARKERS[at]), zorder=4, scalex=False, scaley=False),
-    ]
-
-
-def _data(plot: Axes, picture: Picture, last: RaceFrame, progress: Progress) -> Draw:
+def _data(plot: Axes, picture: Picture, last: RaceFrame, progress: Progress) -> Moving:
     scene = replace(picture.scene, frame=last.start if last.shares_test_rows else None)
-    legend(plot, data.draw_points(plot, replace(picture, scene=scene)))
+    paint_legend(plot, data.draw_points(plot, replace(picture, scene=scene)))
     if scene.plane.hidden:
         caption = f"The lines are slices, with {count(scene.plane.hidden, 'other feature')} held at the mean."
         plot.set_title(textwrap.fill(caption, characters_across(plot)), fontsize="small")
-
-    def draw(frame: RaceFrame) -> list[Artist]:
-        return [
-            artist
-            for at, each in enumerate(frame.standings)
-            for line in scene.outline(each.model, picture.rect)
-            for artist in _trace(plot, at, line, line[:0])
-        ]
-
-    return draw
+    return lambda frame: data_plot.lanes(scene, tuple(each.model for each in frame.standings), picture.rect)
 
 
-def _error(plot: Axes, picture: Picture, last: RaceFrame, progress: Progress) -> Draw:
-    view = picture.curve
-    extent = view.extent([line for line in race.curves(last, view) if line], [], diverged=True)
-    floor = curve.scale_axes(plot, view, extent)
-
-    def draw(frame: RaceFrame) -> list[Artist]:
-        lines = {at: xy for at, xy in enumerate(race.curves(frame, view)) if xy}
-        places = {at: np.column_stack([x, y.clip(floor, 100 * extent.top)]) for at, (x, y) in lines.items()}
-        return [artist for at, line in places.items() for artist in _trace(plot, at, line, line[-1:])]
-
-    return draw
+def _error(plot: Axes, picture: Picture, last: RaceFrame, progress: Progress) -> Moving:
+    chart = race.curves_chart(last, picture.curve)
+    curve.set_time_axes(plot, chart)
+    return lambda frame: race.curves_chart(frame, picture.curve, within=chart).layers
 
 
-def _weights(plot: Axes, picture: Picture, last: RaceFrame, progress: Progress) -> Draw:
+def _weights(plot: Axes, picture: Picture, last: RaceFrame, progress: Progress) -> Moving:
     assert last.start
     pair, names = picture.pair or default_pair(last.start), last.start.problem.weight_names("bias")
     contours = race.Contours.of(last, pair)
     rect = contours.view_rect(1)
-    found = contours.surface(rect, progress)
-    plot.imshow(found.image, extent=rect, origin="lower", aspect="auto", interpolation="bilinear")
-    for line in found.contours:
-        plot.plot(*line.T, **line_options(styles.CONTOUR))
-    plot.set(xlim=rect[:2], ylim=rect[2:], xlabel=shorten(names[pair[0]]), ylabel=shorten(names[pair[1]]))
+    x, y = (Axis(shorten(names[at])) for at in pair)
+    paint_chart(plot, Chart(rect, x, y, contours.surface(rect, progress).layers))
     plot.set_title(textwrap.fill(contours.caption, characters_across(plot)), fontsize="small")
     plot.grid(False)
-    reach = 20 * max(map(abs, rect))
-
-    def draw(frame: RaceFrame) -> list[Artist]:
-        paths = {at: path.clip(-reach, reach) for at, path in race.Contours.of(frame, pair).paths.items()}
-        return [artist for at, path in paths.items() for artist in _trace(plot, at, path, path[-1:])]
-
-    return draw
+    return lambda frame: race.path_layers(race.Contours.of(frame, pair).paths, rect)
 
 
 _PLOTS = {"data": _data, "error": _error, "weights": _weights}
 
 
 def _legend(figure: Figure, frame: RaceFrame) -> None:
-    """The title names the setting, so a contender needs only its value, and a word if it came to grief."""
-    labels, keys = [], []
-    for each, line, marker in zip(frame.standings, styles.CONTENDER_LINES, styles.CONTENDER_MARKERS, strict=False):
-        failed = f" ({race.outcome_word(each)})" if each.outcome in ("diverged", "refused") else ""
-        labels.append(shorten(each.contender.name, 30) + failed)
-        keys.append(Line2D([], [], **(marker_options(marker) | line_options(line))))
+    keys, labels = zip(*entries(race.keys(frame)), strict=True)
     room = int(16 / scale() * figure.get_figwidth())  # characters
     columns = next((n for n in range(len(labels), 1, -1) if _width(labels, n) <= room), 1)
     made = figure.legend(
@@ -177,6 +140,6 @@ def _legend(figure: Figure, frame: RaceFrame) -> None:
         text.set_text(label)
 
 
-def _width(labels: list[str], columns: int) -> int:
+def _width(labels: Sequence[str], columns: int) -> int:
     """In characters, counting each column's key and gap as nine."""
     return sum(9 + int(part.max()) for part in np.array_split(list(map(len, labels)), columns))

@@ -7,9 +7,13 @@ from matplotlib.figure import Figure
 
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress, silent
-from perceptron_gui.figures import curve, data, mistakes, network, roc, weights
+from perceptron_gui.core.support.text import quoted, shorten
+from perceptron_gui.core.timeline import mistakes
+from perceptron_gui.figures import curve, data, network, weights
+from perceptron_gui.figures.painter import paint_chart, paint_legend
 from perceptron_gui.figures.picture import OF_NETWORKS, Page, Picture
-from perceptron_gui.figures.style import NotebookFigure, legend, styled
+from perceptron_gui.figures.style import NotebookFigure, styled
+from perceptron_gui.views import report, roc, series
 
 
 def render(picture: Picture, page: Page, suffix: str, progress: Progress = silent) -> bytes:
@@ -31,12 +35,13 @@ def _drawn(picture: Picture, page: Page, suffix: str, progress: Progress) -> Fig
     figure, plots = blank(picture, page, suffix)
     frame = picture.scene.frame
     if page.kind in ("both", "data"):
-        legend(plots[0], data.draw_points(plots[0], picture) + data.draw_run(plots[0], picture))
+        paint_legend(plots[0], data.draw_points(plots[0], picture) + data.draw_run(plots[0], picture))
     if page.kind in ("both", "error"):
-        pins, floor = curve.draw_axes(plots[-1], picture)
-        legend(plots[-1], curve.draw_run(plots[-1], picture, floor) + pins)
+        chart = curve.draw_axes(plots[-1], picture)
+        paint_legend(plots[-1], [*curve.draw_run(plots[-1], picture, chart), *chart.layers])
     elif frame and page.kind == "mistakes":
-        mistakes.draw_mistakes(plots[0], frame, progress)
+        epochs = mistakes.count(frame.stretches, progress).until(frame.state)
+        paint_chart(plots[0], series.mistakes_chart(epochs, len(epochs)))
     elif frame and page.kind == "weights":
         weights.draw_paths(plots[0], plots[1], frame, picture, progress)
     elif page.kind in OF_NETWORKS:
@@ -44,9 +49,11 @@ def _drawn(picture: Picture, page: Page, suffix: str, progress: Progress) -> Fig
     elif frame and page.kind == "bars":
         weights.draw_bars(plots[0], frame, picture.output)
     elif frame and page.kind == "residuals":
-        weights.draw_residuals(plots[0], frame)
-    elif frame and page.kind == "roc":
-        roc.draw_roc(plots[0], frame, picture.extras.threshold, progress)
+        paint_chart(plots[0], report.residuals(frame, shorten(f"predicted {frame.data.target}")))
+    elif frame and frame.model and page.kind == "roc":
+        model = frame.model.with_threshold(picture.extras.threshold)
+        paint_chart(plots[0], roc.chart(roc.exact(frame, progress).parts, model))
+        plots[0].set_title(f"ROC curve for {quoted(frame.data.names[1])}")
     fix_layout(figure)
     return figure
 

@@ -12,30 +12,14 @@ import matplotlib.style
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 from matplotlib.transforms import ScaledTranslation
 
 from perceptron_gui.figures import fonts
 from perceptron_gui.figures.picture import Page
-from perceptron_gui.views.styles import Dash, LineStyle, MarkerStyle, Shape
 
 Entries = list[tuple[Artist, str]]  # a legend: each artist with its label
 
-DASHES = {Dash.SOLID: "-", Dash.DASHED: "--", Dash.DOTTED: ":"}
-# matplotlib's name for each shape, and a factor that makes all of them look equally large.
-SYMBOLS = {
-    Shape.CIRCLE: ("o", 1.0),
-    Shape.TRIANGLE: ("^", 1.15),
-    Shape.SQUARE: ("s", 1.0),
-    Shape.DIAMOND: ("D", 1.0),
-    Shape.TRIANGLE_DOWN: ("v", 1.15),
-    Shape.PLUS: ("P", 1.0),
-    Shape.STAR: ("*", 1.5),
-    Shape.PENTAGON: ("p", 1.0),
-}
-# Points on paper for each pixel on screen. Markers shrink more than lines, since a figure's plot is the smaller.
-_LINE_POINTS, _MARKER_POINTS = 0.8, 0.55
 _LEGEND_SHARE = 0.25  # of a figure's height
 
 _ONE_AT_A_TIME = threading.Lock()  # matplotlib's settings are global
@@ -80,28 +64,6 @@ def styled(page: Page, names: str) -> Iterator[None]:
 def scale() -> float:
     """The factor by which text and markers shrink in a small figure; normally 1. Call inside `styled`."""
     return float(matplotlib.rcParams["font.size"]) / 10
-
-
-def line_options(style: LineStyle) -> dict[str, Any]:
-    """A line's style as keyword arguments of matplotlib's `plot` or `LineCollection`."""
-    return {
-        "color": to_rgba(style.colour, style.alpha / 255),
-        "linewidth": _LINE_POINTS * style.width,
-        "linestyle": DASHES[style.dash_in_print or style.dash],
-    }
-
-
-def marker_options(style: MarkerStyle) -> dict[str, Any]:
-    """A marker's style as keyword arguments of matplotlib's `plot` or `Line2D`."""
-    symbol, stretch = SYMBOLS[style.shape]
-    return {
-        "linestyle": "",
-        "marker": symbol,
-        "markersize": _MARKER_POINTS * scale() * stretch * style.size,
-        "markerfacecolor": style.fill or "none",
-        "markeredgecolor": style.edge or "none",
-        "markeredgewidth": _MARKER_POINTS * style.edge_width,
-    }
 
 
 def characters_across(plot: Axes) -> int:

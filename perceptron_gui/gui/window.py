@@ -53,7 +53,7 @@ class Window(QMainWindow):
         self.exporting = Exporting(self, context, self.filing, self.preferences, self.picture)
         self.classes, self.settings, self.compare = ClassesPanel(context), SettingsPanel(context), ComparePanel(context)
         self.inspector = Inspector(context, self.exporting.predictions)
-        self.race = RaceBoard(context, self.data_card.canvas, self.compare)
+        self.race = RaceBoard(context, self.compare)
         self.experiment = ExperimentCard(context, self.exporting)
         self.transport = Transport(context)
         self.status = StatusBar(context)

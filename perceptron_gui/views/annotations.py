@@ -1,20 +1,18 @@
 """The lines and markers that are drawn over the points of the data plot."""
 
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 import numpy as np
 
 from perceptron_gui.core.diagnosis.findings import Diagnosis
-from perceptron_gui.core.geometry.boundaries import Plane, Rect, segment, shapes
+from perceptron_gui.core.geometry.boundaries import Rect, segment
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats, Ints
 from perceptron_gui.session.project import Pin
+from perceptron_gui.views.layers import NOWHERE
 from perceptron_gui.views.network.diagram import Unit
 from perceptron_gui.views.network.pictures import first_layer_lines
 from perceptron_gui.views.scene import Scene
-
-_NOWHERE = np.empty((0, 2))
 
 
 @dataclass(frozen=True)
@@ -56,7 +54,7 @@ def lines(scene: Scene, extras: Extras, rect: Rect) -> dict[str, list[Floats]]:
     if target := target_line(scene, rect):
         found["target"] = target
     if extras.runs and not scene.by_score and extras.runs[0].features == scene.data.features:
-        found["other runs"] = _outlines(extras.runs, scene.plane, rect)
+        found["other runs"] = [line for model in extras.runs for line in scene.outline(model, rect)]
     return found
 
 
@@ -66,12 +64,6 @@ def target_line(scene: Scene, rect: Rect) -> list[Floats]:
     if line is None or scene.by_score:
         return []
     return segment(np.array([line[0], *(line[1 + axis] for axis in scene.plane.axes)]), rect.corners)
-
-
-@lru_cache(maxsize=1)
-def _outlines(models: tuple[Model, ...], plane: Plane, rect: Rect) -> list[Floats]:
-    """Cached, since they stay as they are from one frame of a run to the next."""
-    return [line for model in models for line in shapes(model, plane, rect).lines]
 
 
 def suits_equal_axes(scene: Scene, rect: Rect) -> bool:
@@ -95,7 +87,7 @@ def misclassified(scene: Scene, threshold: float | None = None) -> Floats:
     """The (n, 2) coordinates of the misclassified points. At a threshold, of those that the frame has scores for."""
     frame, model = scene.frame, scene.model
     if frame is None or model is None:
-        return _NOWHERE
+        return NOWHERE
     if threshold is None or len(scene.data.names) != 2:
         return scene.places(frame.wrong)
     predicted = model.with_threshold(threshold).decide(frame.scores)
@@ -105,7 +97,7 @@ def misclassified(scene: Scene, threshold: float | None = None) -> Floats:
 def updated(scene: Scene) -> tuple[Floats, str]:
     """The (n, 2) coordinates of the points that this update used, and a label if it used just one."""
     step = scene.frame.explanation if scene.frame and scene.model else None
-    places = scene.places(step.rows) if step else _NOWHERE
+    places = scene.places(step.rows) if step else NOWHERE
     return places, f"point {scene.data.ids[step.rows[0]]}" if step and len(places) == len(step.rows) == 1 else ""
 
 
@@ -120,7 +112,7 @@ def proof(scene: Scene, extras: Extras) -> Floats:
     frame, diagnosis = scene.frame, extras.diagnosis
     if frame and frame.verdict and frame.problem.is_perceptron and diagnosis and diagnosis.witnesses is not None:
         return scene.places(scene.data.locate(diagnosis.witnesses))
-    return _NOWHERE
+    return NOWHERE
 
 
 def weight_vector(scene: Scene, extras: Extras, pixel: Floats) -> list[Floats]:

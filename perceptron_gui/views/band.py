@@ -14,8 +14,6 @@ from perceptron_gui.views import styles
 from perceptron_gui.views.annotations import Extras
 from perceptron_gui.views.scene import Scene
 
-EDGE_NAME, RING_NAME = "margin", "within margin"
-
 
 class Band(NamedTuple):
     colour: str

@@ -10,7 +10,19 @@ from perceptron_gui.core.experiments.results import CONVERGED, DIVERGED, MEASURE
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.support.arrays import Floats, Ints
 from perceptron_gui.core.support.text import count, number, shorten
-from perceptron_gui.views.styles import ACCENT, TEST, class_colour
+from perceptron_gui.views.layers import (
+    Area,
+    Axis,
+    Bars,
+    Chart,
+    Form,
+    Layer,
+    Lines,
+    Marks,
+    upright,
+)
+from perceptron_gui.views.styles import ACCENT, INK, PAPER, TEST, Dash, LineStyle, MarkerStyle, class_colour
+from perceptron_gui.views.ticks import Values
 
 MEASURE_NAMES = dict(
     zip(MEASURES, ("Updates", "Epochs", "Training loss", "Test loss", "Training error", "Test error"), strict=True)
@@ -54,6 +66,14 @@ class Histogram:
         return Rect(
             float(self.edges[0] - pad), float(self.edges[-1] + pad), 0.0, 1.08 * max(1, int(self.heights.max()))
         )
+
+    def chart(self, design: Design, measure: str) -> Chart:
+        layers: list[Layer] = [Bars(self.edges, self.heights, ACCENT, 2 / 3, name="runs", listed=False, z=1)]
+        if self.mean is not None:
+            style = LineStyle(INK, 1.4, Dash.DASHED)
+            layers.append(Lines(upright([self.mean], self.rect), style, name=f"mean {number(self.mean)}", z=2))
+        x = Axis(axis_title(design, measure), counts=measure in ("updates", "epochs"))
+        return Chart(self.rect, x, Axis("runs", counts=True), layers)
 
     def run_at(self, x: float, y: float) -> int | None:
         """A bar is a stack of its runs. A place above a bar counts as its top, since a rare run's bar is tiny."""
@@ -120,6 +140,25 @@ class Curves:
         heights = np.append(bands, dots[dots <= 2 * bands.max(initial=0)])  # a freak run would flatten the curves
         rect = Rect.around(np.array(list(places.values())), heights if len(heights) else np.arange(2.0))
         return Curves(series, ticks, (VARIABLE[first].label.lower(), axis_title(design, measure, both=both)), rect)
+
+    def chart(self) -> Chart:
+        layers: list[Layer] = []
+        for each in self.series:
+            name, colour = each.name, each.colour
+            layers += [
+                Area([each.band], colour, 40 / 255, outlined=False, name=name, listed=False, z=1),
+                Marks(each.dots, MarkerStyle(4, colour, opacity=0.35), name=name, listed=False, z=1),
+                Lines(
+                    [each.means],
+                    LineStyle(colour, 1.8),
+                    Form.TRACE,
+                    MarkerStyle(10, colour, PAPER, 1.5),
+                    name=name,
+                    z=2,
+                ),
+            ]
+        x = Axis(self.titles[0], scale=Values(labels=self.ticks) if self.ticks else None)
+        return Chart(self.rect, x, Axis(self.titles[1]), layers)
 
     def run_at(self, place: Floats, pixel: Floats) -> tuple[int, int] | None:
         """The group and the run of the point within a few pixels of this place, if there is one."""

@@ -11,7 +11,16 @@ from perceptron_gui.core.support.text import count, number, percent, r_squared, 
 from perceptron_gui.core.timeline import curve
 from perceptron_gui.core.training.state import Score
 from perceptron_gui.session.racetrack import RaceFrame, Standing
-from perceptron_gui.views.series import CurveView, Line
+from perceptron_gui.views import styles
+from perceptron_gui.views.layers import (
+    Chart,
+    Form,
+    Layer,
+    Lines,
+    Marks,
+    near,
+)
+from perceptron_gui.views.series import CurveView, Line, placed
 from perceptron_gui.views.weights.paths import Pair
 from perceptron_gui.views.weights.surface import Surface, surface
 
@@ -26,8 +35,40 @@ def usual_view(frame: RaceFrame) -> CurveView:
     return CurveView(errors, frame.by_epoch)
 
 
-def curves(frame: RaceFrame, view: CurveView) -> list[Line | None]:
-    return [view.series(each.curve, _MOST_POINTS).get("train") for each in frame.standings]
+def curves(frame: RaceFrame, view: CurveView) -> dict[int, Line]:
+    """By the contender's place in the race."""
+    return {at: line for at, each in enumerate(frame.standings) if (line := view.line(each.curve, _MOST_POINTS))}
+
+
+def curves_chart(
+    frame: RaceFrame, view: CurveView, *, steady: bool = False, right: float = 0, within: Chart | None = None
+) -> Chart:
+    """An animation draws each moment `within` the axes of the last."""
+    lines = curves(frame, view)
+    chart = within or view.axes(list(lines.values()), [], diverged=True, steady=steady, right=right)
+    return chart._replace(layers=_traces({at: placed(line, chart, 20) for at, line in lines.items()}))
+
+
+def path_layers(paths: dict[int, Floats], rect: Rect) -> list[Layer]:
+    return _traces({at: line for at, path in paths.items() for line in near(path, rect)})
+
+
+def _traces(lines: dict[int, Floats]) -> list[Layer]:
+    """A line for each contender, with its marker at the end."""
+    layers: list[Layer] = []
+    for at, line in lines.items():
+        layers.append(Lines([line], styles.CONTENDER_LINES[at], Form.TRACE, name="contender", listed=False, z=1))
+        layers.append(Marks(line[-1:], styles.CONTENDER_MARKERS[at], name="contender", listed=False, z=2))
+    return layers
+
+
+def keys(frame: RaceFrame) -> list[Layer]:
+    """The legend of all the plots. A contender needs only its value, and a word if it came to grief."""
+    layers: list[Layer] = []
+    for each, line, marker in zip(frame.standings, styles.CONTENDER_LINES, styles.CONTENDER_MARKERS, strict=False):
+        failed = f" ({outcome_word(each)})" if each.outcome in ("diverged", "refused") else ""
+        layers.append(Lines([], line, marker=marker, name=shorten(each.contender.name, 30) + failed))
+    return layers
 
 
 def outcome_word(standing: Standing) -> str:

@@ -7,14 +7,23 @@ import numpy as np
 
 from perceptron_gui.core.evaluation.metrics import rivals
 from perceptron_gui.core.evaluation.quality import at_threshold, baseline, commonest
+from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.models.model import Model
-from perceptron_gui.core.support.arrays import Bools, Floats, Ints
+from perceptron_gui.core.support.arrays import Floats, Ints
 from perceptron_gui.core.support.text import count, number, percent, quoted, r_squared
 from perceptron_gui.core.training.state import Fit
 from perceptron_gui.explain.baseline import shortfall
 from perceptron_gui.explain.threshold import threshold_text
 from perceptron_gui.session.frame import Frame
-from perceptron_gui.views import roc
+from perceptron_gui.views import roc, styles
+from perceptron_gui.views.layers import (
+    Axis,
+    Chart,
+    Layer,
+    Lines,
+    Marks,
+    drawn,
+)
 
 _MOST_BARS = 15
 
@@ -139,10 +148,17 @@ def named_weights(frame: Frame) -> tuple[list[str], Floats]:
     return names, values
 
 
-def residuals(frame: Frame) -> tuple[Floats, Bools]:
-    """An (n, 2) array of predictions and residuals, and an (n,) mask of the test rows."""
-    predicted = frame.scores[:, 0]
-    return np.column_stack([predicted, frame.data.values[frame.sample] - predicted]), frame.sample_is_test
+def residuals(frame: Frame, title: str = "predicted") -> Chart:
+    """Each row's residual against its prediction."""
+    predicted, held = frame.scores[:, 0], frame.sample_is_test
+    places = np.column_stack([predicted, frame.data.values[frame.sample] - predicted])
+    rect = Rect.around(predicted, np.append(places[:, 1], 0))
+    layers: list[Layer] = [
+        Marks(places[~held], styles.TRAIN_RESIDUAL, name="train", z=1),
+        Marks(places[held], styles.TEST_RESIDUAL, name="test", z=1),
+        Lines([np.array([[rect.left, 0], [rect.right, 0]])], styles.ZERO_LINE),
+    ]
+    return Chart(rect, Axis(title), Axis("residual"), drawn(layers))
 
 
 def prediction(model: Model, x: Floats) -> str:

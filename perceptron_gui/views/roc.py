@@ -9,11 +9,16 @@ from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.progress import Progress, silent
+from perceptron_gui.core.support.text import number
 from perceptron_gui.session.frame import Frame
-
-AXES = "false positive rate", "true positive rate"
-RECT = Rect(-0.04, 1.04, -0.05, 1.05)
-CHANCE = np.array([[0.0, 0.0], [1.0, 1.0]])  # the curve of scores that say nothing
+from perceptron_gui.views import styles
+from perceptron_gui.views.layers import (
+    Axis,
+    Chart,
+    Layer,
+    Lines,
+    Marks,
+)
 
 
 class Rankings(NamedTuple):
@@ -34,6 +39,18 @@ def exact(frame: Frame, progress: Progress = silent) -> Rankings:
     assert model is not None
     parts = {"train": problem.train, "test": problem.test}
     return Rankings({name: rank(problem, model, rows, progress) for name, rows in parts.items() if rows}, False)
+
+
+def chart(parts: dict[str, Ranking], model: Model | None) -> Chart:
+    """A curve for each part of the rows that has both classes, with a dot at the model's threshold."""
+    layers: list[Layer] = [Lines([np.array([[0.0, 0], [1, 1]])], styles.CHANCE, name="chance", listed=False)]
+    curves = {name: ranking for name, ranking in parts.items() if ranking.auc is not None}
+    for name, ranking in curves.items():
+        layers.append(Lines([ranking.curve], styles.CURVES[name], name=f"{name}, AUC {area(ranking.auc)}", z=1))
+    if model and curves:
+        dots = np.vstack([operating_point(ranking, model) for ranking in curves.values()])
+        layers.append(Marks(dots, styles.THRESHOLD_DOT, name=f"threshold {number(model.threshold_in_use, 6)}", z=2))
+    return Chart(Rect(-0.04, 1.04, -0.05, 1.05), Axis("false positive rate"), Axis("true positive rate"), layers)
 
 
 def operating_point(ranking: Ranking, model: Model) -> Floats:

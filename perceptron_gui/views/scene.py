@@ -160,7 +160,7 @@ class Scene:
             and len(model.features) == len(self.data.features)
             and (model.classes is None) == (self.data.classes is None)
         )
-        return boundaries.shapes(model, self.plane, rect).lines if model and fits and not self.by_score else []
+        return boundaries.outline(model, self.plane, rect) if model and fits and not self.by_score else []
 
     def threshold_line(self, threshold: float, rect: Rect) -> list[Floats]:
         """Where the prediction changes at this threshold, for two classes."""

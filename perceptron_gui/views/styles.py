@@ -6,6 +6,7 @@ theme; `gui/style/theme.py` has the dark counterpart of each.
 
 import math
 from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -57,6 +58,7 @@ class MarkerStyle(NamedTuple):
     edge: str | None = None
     edge_width: float = 1.0
     shape: Shape = Shape.CIRCLE
+    opacity: float = 1.0
 
 
 # The data plot. The keys are the names in the legend, which `annotations.lines` also uses.
@@ -74,12 +76,13 @@ ANNOTATION_LINES = {
     "w": LineStyle(ACCENT, 2),
 }
 BAND_EDGE = LineStyle(MUTED, 1.1)
-BAND_ALPHA = 26  # of the fill between the edges
+REGION_OPACITY = 0.1  # of a class's region, and of a band
 PINNED_BOUNDARIES = tuple(LineStyle(ink, 1.6) for ink in PIN_COLOURS)
 RESIDUAL = LineStyle(WRONG, alpha=120)
 PROOF_MARKER = MarkerStyle(30, fill=PROOF)
 UPDATED_POINT = MarkerStyle(29, edge=ACCENT, edge_width=2.4)
 UPDATED_BATCH = UPDATED_POINT._replace(size=17)
+STUDENTS_BOUNDARY = BOUNDARY._replace(colour=WRONG, dash=Dash.DASHED)
 
 # The error plot. The keys are those of `CurveView.series`, from the front to the back.
 CURVES = {
@@ -87,6 +90,8 @@ CURVES = {
     "test": LineStyle(TEST, 1.6, dash_in_print=Dash.DASHED),
     "current": LineStyle(FAINT),
 }
+LATER = LineStyle(ACCENT_PALE, 1.6)  # after a rewind, the curve beyond the update that is shown
+CURSOR = LineStyle(INK, alpha=150)  # at that update
 EDIT = LineStyle(WARNING, 1.2, Dash.DASHED)  # where the data or a setting changed during the run
 PINNED_RUNS = tuple(LineStyle(ink, 1.4) for ink in PIN_COLOURS)  # both their error curves and their weights' paths
 
@@ -116,6 +121,7 @@ ZERO_LINE = LineStyle(INK)
 TRAIN_RESIDUAL = MarkerStyle(5, fill=CLASS_COLOURS[0], edge=CLASS_COLOURS[0])
 TEST_RESIDUAL = TRAIN_RESIDUAL._replace(fill=PAPER)
 POSITIVE_WEIGHT, NEGATIVE_WEIGHT = ACCENT, WRONG
+UNUSED_EDGE = LineStyle(MUTED, alpha=60)  # of a network, for a weight that is 0
 
 # Markers shrink as the plot fills. Each key is the largest number of points for which its value is used.
 _POINT_SIZES = {300: 11, 1500: 8, math.inf: 5}
@@ -135,6 +141,7 @@ def class_rgb(code: int) -> list[int]:
     return list(bytes.fromhex(class_colour(code)[1:]))
 
 
+@lru_cache(maxsize=512)
 def class_marker(code: int, size: float, hollow: bool = False) -> MarkerStyle:
     """The marker of a point of this class. Test points are hollow."""
     shape = list(Shape)[code % len(Shape)]

@@ -34,6 +34,17 @@ class Scale:
         return [(float(at), shorten(name, 11)) for at, name in enumerate(self.names) if low <= at <= high]
 
 
+@dataclass(frozen=True)
+class Values(Scale):
+    """An experiment's varied values, at 0, 1, 2 and so on."""
+
+    labels: tuple[str, ...] = ()
+
+    def ticks(self, low: float, high: float, most: int) -> list[tuple[float, str]]:
+        step = 1 + len(self.labels) // (2 * most + 1)
+        return [(float(at), text) for at, text in enumerate(self.labels)][::step]
+
+
 def scale_of(encoding: Encoding, feature: int) -> Scale | None:
     """None for plain numbers."""
     column = encoding.input_of(feature)

@@ -1,4 +1,4 @@
-"""The cases of `window.plot_items`: our plot items and pyqtgraph's, drawing the same moving content.
+"""The cases of `window.plot_items`: our painter and pyqtgraph's items, drawing the same moving content.
 
 Each part of a plot, such as `boundary`, adds itself to both plots and returns two functions that prepare its next frame
 from a random generator: ours, and pyqtgraph's. pyqtgraph gets its fastest settings: cached axes, cached static points,
@@ -17,10 +17,11 @@ from PySide6.QtWidgets import QApplication, QGraphicsItem
 from perceptron_gui.api.inputs import as_dataset
 from perceptron_gui.core.geometry.boundaries import Plane, Rect
 from perceptron_gui.gui.data_plot.points import Points
-from perceptron_gui.gui.plotting import items
+from perceptron_gui.gui.plotting import painter
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.style import theme
 from perceptron_gui.views import styles
+from perceptron_gui.views.layers import Area, Form, Image, Lines, Marks
 from perceptron_gui.views.scene import Scene
 from tests.benchmarks.measuring import noisy
 
@@ -50,22 +51,22 @@ def stock_curve(plot, style, **options):
 
 
 def stock_scatter(plot, style):
-    symbol, stretch = items.SYMBOLS[style.shape]
+    symbol, stretch = painter.SYMBOLS[style.shape]
     pen, brush = pg.mkPen(style.edge, width=style.edge_width), pg.mkBrush(style.fill)
     scatter = pg.ScatterPlotItem(symbol=symbol, size=style.size * stretch, pen=pen, brush=brush)
     plot.addItem(scatter, ignoreBounds=True)
     return scatter
 
 
-def moving_lines(item, curve, make):
-    return lambda random: item.show([make(random)]), lambda random: curve.setData(*make(random).T)
-
-
 def boundary(ours, stock):
     def ends(random):
         return np.column_stack([[-4, 4], random.uniform(-4, 4, 2)])
 
-    return moving_lines(ours.add(items.Lines(20, styles.BOUNDARY)), stock_curve(stock, styles.BOUNDARY), ends)
+    curve = stock_curve(stock, styles.BOUNDARY)
+    return (
+        lambda random: ours.show_layers([Lines([ends(random)], styles.BOUNDARY, z=20)], "boundary"),
+        lambda random: curve.setData(*ends(random).T),
+    )
 
 
 def points(ours, stock, rows):
@@ -81,9 +82,9 @@ def points(ours, stock, rows):
 
 def rings(ours, stock, count, rows):
     style = styles.misclassified_ring(rows)
-    item, scatter = ours.add(items.Marks(19, style)), stock_scatter(stock, style)
+    scatter = stock_scatter(stock, style)
     return (
-        lambda random: item.show(random.normal(size=(count, 2))),
+        lambda random: ours.show_layers([Marks(random.normal(size=(count, 2)), style, z=19)], "rings"),
         lambda random: scatter.setData(pos=random.normal(size=(count, 2))),
     )
 
@@ -91,7 +92,6 @@ def rings(ours, stock, count, rows):
 def regions(ours, stock):
     edges = (-4, 4)
     colours = [styles.class_colour(code) for code in (0, 1)]
-    our_halves = [ours.add(items.Region(-10, colour)) for colour in colours]
     stock_halves = [
         stock_curve(stock, styles.BOUNDARY, pen=None, antialias=False, fillLevel=edge, brush=theme.tint(colour))
         for edge, colour in zip(edges, colours, strict=True)
@@ -99,8 +99,10 @@ def regions(ours, stock):
 
     def show_ours(random):
         left, right = random.uniform(-4, 4, 2)
-        for half, edge in zip(our_halves, edges, strict=True):
-            half.show([np.array([[-4, left], [4, right], [4, edge], [-4, edge]])])
+        halves = [np.array([[-4, left], [4, right], [4, edge], [-4, edge]]) for edge in edges]
+        ours.show_layers(
+            [Area([half], colour, is_ground=True, z=-10) for half, colour in zip(halves, colours, strict=True)]
+        )
 
     def show_stock(random):
         heights = random.uniform(-4, 4, 2)
@@ -114,9 +116,9 @@ def residuals(ours, stock):
     def segments(random):
         return np.stack([np.repeat(random.normal(size=(200, 1)), 2, axis=1), random.normal(size=(200, 2))], axis=2)
 
-    item, curve = ours.add(items.Segments(3, styles.RESIDUAL)), stock_curve(stock, styles.RESIDUAL, antialias=False)
+    curve = stock_curve(stock, styles.RESIDUAL, antialias=False)
     return (
-        lambda random: item.show(segments(random)),
+        lambda random: ours.show_layers([Lines(segments(random), styles.RESIDUAL, Form.HAIRS)]),
         lambda random: curve.setData(*segments(random).reshape(-1, 2).T, connect="pairs"),
     )
 
@@ -125,11 +127,11 @@ def shading(ours, stock):
     def rgba(random):
         return random.integers(0, 70, (96, 96, 4), np.uint8)
 
-    item, image = ours.add(items.Image(-10)), pg.ImageItem(axisOrder="row-major")
+    image = pg.ImageItem(axisOrder="row-major")
     stock.addItem(image, ignoreBounds=True)
     stock.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
     return (
-        lambda random: item.show((RECT, rgba(random))),
+        lambda random: ours.show_layers([Image(RECT, rgba(random), z=-10)]),
         lambda random: image.setImage(rgba(random), autoLevels=False, rect=QRectF(-4, -4, 8, 8)),
     )
 
@@ -139,8 +141,10 @@ def error_curve(ours, stock):
         return np.column_stack([np.linspace(-4, 4, 400), random.normal(size=400)])
 
     style = styles.CURVES["train"]
-    item, curve = ours.add(items.Curve(4, style)), stock_curve(stock, style._replace(width=1))  # ours is thin too
-    return lambda random: item.show(line(random)), lambda random: curve.setData(*line(random).T)
+    curve = stock_curve(stock, style._replace(width=1))  # ours is thin too
+    return lambda random: ours.show_layers([Lines([line(random)], style, Form.TRACE)]), lambda random: curve.setData(
+        *line(random).T
+    )
 
 
 def line_and_points(rows):

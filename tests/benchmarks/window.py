@@ -173,7 +173,7 @@ def answers():
                 user.keys("Space")
                 wait(0.3 + at / 100)
                 clicks.append(timed(lambda at=at: user.click(at - 5, 7)))
-                assert len(user.canvas.shown.data) == rows + at + 1 or user.canvas.pending.content
+                assert len(user.canvas.shown.data) == rows + at + 1 or user.canvas.pending
                 wait(0.5 + at / 20)
                 pauses.append(timed(lambda: user.press(user.window.transport.train), lambda: not user.frame.playing))
                 wait(0.2)

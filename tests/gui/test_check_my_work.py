@@ -3,6 +3,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 from perceptron_gui.gui.action_ids import Action
+from tests.gui import painted
 from tests.gui.user import until
 from tests.homework.students import printed, train
 
@@ -45,8 +46,8 @@ def test_a_slip_is_named_and_both_lines_are_drawn(li, tmp_path):
     until(lambda: not dialog.is_busy)
     assert "once for each feature" in dialog.findings.text()
     assert not dialog.switch.isVisible()
-    for line, bias in ((dialog.plot.theirs, 2), (dialog.plot.ours, 1)):
-        assert abs(line.content[0] @ [3, 3] + bias).max() < 1e-9
+    for name, bias in (("yours", 2), ("ours", 1)):
+        assert abs(painted.lines(dialog.plot, name)[0] @ [3, 3] + bias).max() < 1e-9
 
 
 def test_bad_text_is_refused_and_kept(li):

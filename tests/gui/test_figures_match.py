@@ -7,6 +7,8 @@ from matplotlib.figure import Figure
 from perceptron_gui.figures.picture import Page
 from perceptron_gui.figures.saving import save_figure
 from perceptron_gui.gui.action_ids import Action
+from perceptron_gui.views.layers import Lines
+from perceptron_gui.views.styles import FORCES
 from tests.gui.user import until
 
 
@@ -111,7 +113,7 @@ def test_the_arrows_and_the_penalty_are_named_on_screen_and_in_figures(user, exp
     for words in ("gradient", "velocity", "step", "L1 penalty", "unpenalised loss"):
         assert words in on_screen
         assert words in exported
-    assert all(item.content for item in panel.space.forces.values())
+    assert {each.style for each in panel.space.layers if isinstance(each, Lines)} >= set(FORCES.values())
     user.document.set_settings({"terms": "area", "bias": False})
     user.keys("Right")
     assert legend(export(user, kind="weights").axes[1]) == ["w[area]"]

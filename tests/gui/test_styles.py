@@ -10,9 +10,9 @@ from matplotlib.figure import Figure
 
 import perceptron_gui
 from perceptron_gui.figures import curve, data
-from perceptron_gui.figures import style as figure_style
+from perceptron_gui.figures import painter as figure_painter
 from perceptron_gui.gui.action_ids import Action
-from perceptron_gui.gui.plotting import items
+from perceptron_gui.gui.plotting import painter
 from perceptron_gui.views import styles
 
 MAGENTA = "#ff00ff"
@@ -39,9 +39,10 @@ def test_one_change_of_style_reaches_the_screen_and_the_figure(restyled, li):
     assert has_magenta(li.canvas)
     assert has_magenta(li.window.error_card.plot)
     picture, (left, right) = li.window.picture(), Figure().subplots(1, 2)
-    drawn = {name: artist for artist, name in data.draw_run(left, picture) + curve.draw_run(right, picture, 0)}
-    assert to_hex(drawn["widest margin"].get_color()[0]) == to_hex(drawn["train"].get_color()) == MAGENTA
-    assert drawn["train"].get_linewidth() == 4
+    data.draw_run(left, picture)
+    curve.draw_run(right, picture, curve.draw_axes(right, picture))
+    assert MAGENTA in [to_hex(each.get_color()[0]) for each in left.collections]
+    assert (to_hex(right.lines[0].get_color()), right.lines[0].get_linewidth()) == (MAGENTA, 4)
 
 
 def test_points_have_their_class_colours_on_screen_and_in_the_figure(user):
@@ -55,8 +56,8 @@ def test_points_have_their_class_colours_on_screen_and_in_the_figure(user):
 
 
 def test_both_toolkits_know_every_shape_and_dash():
-    assert set(items.SYMBOLS) == set(figure_style.SYMBOLS) == set(styles.Shape)
-    assert set(items.PEN_STYLES) == set(figure_style.DASHES) == set(styles.Dash)
+    assert set(painter.SYMBOLS) == set(figure_painter.SYMBOLS) == set(styles.Shape)
+    assert set(painter.PEN_STYLES) == set(figure_painter.DASHES) == set(styles.Dash)
 
 
 def test_no_plot_has_a_colour_of_its_own():

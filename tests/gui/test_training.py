@@ -15,6 +15,7 @@ from perceptron_gui.gui.action_ids import Action, Group
 from perceptron_gui.session.player import Player
 from perceptron_gui.session.project import Project
 from perceptron_gui.views import styles
+from tests.gui import painted
 from tests.gui.user import RIGHT, until
 from tests.making import cloud
 
@@ -25,10 +26,10 @@ def test_click_train_watch_and_export(user, tmp_path):
     assert user.canvas.shown_rect == view
     assert user.data.X[0] == pytest.approx([-3, 2], abs=0.03)
     lines = set()
-    user.playback.changed.connect(lambda: lines.update(line.tobytes() for line in user.canvas.overlays.lines))
+    user.playback.changed.connect(lambda: lines.update(line.tobytes() for line in user.canvas.boundary))
     user.train("10 updates/s")
     assert len(lines) >= 3
-    image, (start, end) = user.canvas.grab().toImage(), user.canvas.overlays.lines[0]
+    image, (start, end) = user.canvas.grab().toImage(), user.canvas.boundary[0]
     along = [image.pixelColor(user.at(*place)).lightness() for place in np.linspace(start, end, 21)[1:-1]]
     assert np.median(along) < 128, "the boundary is painted"
     assert user.status.startswith("Converged")
@@ -176,7 +177,7 @@ def test_a_fast_run_of_large_data_is_estimated_and_exact_once_paused(user):
     user.keys("Space")
     model = user.frame.model
     assert user.frame.train.score.wrong == (model.decide(model.scores(X)) != y).sum()
-    assert len(user.canvas.overlays.rings.content) == 2000
+    assert len(painted.marks(user.canvas, "misclassified")) == 2000
 
 
 def test_a_point_on_the_line_is_counted_apart(user):

@@ -108,7 +108,7 @@ def test_an_example_opens_whole_at_1280_by_720(user, name):
     user.train()
     assert user.window.note.text.text() == EXAMPLES[name].note
     assert (user.window.width(), user.window.height()) == (1280, 720)
-    assert user.canvas.overlays.lines or user.status.startswith(("Reached", "Stalled"))
+    assert user.canvas.boundary or user.status.startswith(("Reached", "Stalled"))
     assert (user.window.inspector.tab, user.context.view.tool.value) == (EXAMPLES[name].panel, EXAMPLES[name].tool)
     assert not user.document.modified
 

@@ -70,7 +70,7 @@ def test_each_edge_joins_the_units_of_its_weight_and_a_large_layer_is_cut_short(
 def test_in_hidden_space_one_straight_line_gives_the_predictions(units):
     frame = scene_of((3, units), "XOR").frame
     space = HiddenSpace.of(frame)
-    ((start, end),) = space.shapes.lines
+    ((start, end),) = next(each.lines for each in space.chart.layers if each.name == "boundary")
     sides = (space.places - start) @ ((end - start)[::-1] * (1, -1)) > 0
     assert len(set(sides == frame.model.decide(frame.scores))) == 1
 
@@ -94,4 +94,4 @@ def test_figures_and_animations(kind, words):
 def test_no_bias_is_written_over_a_columns_title(height):
     model = scene_of((2,)).model
     diagram = Diagram.of(model, (0, 1), 520, height, 24)
-    assert all(label.y <= height - 1.5 * LINE_HEIGHT for label in diagram.numbers(model))
+    assert all(label.place[1] <= height - 1.5 * LINE_HEIGHT for label in diagram.numbers(model))

@@ -7,8 +7,11 @@ from perceptron_gui.views import report
 from tests.making import cloud, problem
 
 
-def marked_as_test(trained):
-    return np.flatnonzero(report.residuals(Framer(Run(trained)).frame())[1]).tolist()
+def marked_as_test(problem):
+    frame = Framer(Run(problem)).frame()
+    layers = {each.name: each for each in report.residuals(frame).layers}
+    marked = layers["test"].places.sum(axis=1) if "test" in layers else []  # a prediction and its residual add up to y
+    return [int(np.abs(frame.data.values - value).argmin()) for value in marked]
 
 
 def test_residuals_mark_the_rows_that_are_held_out():

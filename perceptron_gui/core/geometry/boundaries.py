@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -82,6 +83,17 @@ def shapes(model: Model, plane: Plane, rect: Rect, *, filled: bool = True) -> Sh
     if model.classes is None:
         return Shapes(_fitted(model, plane, rect))
     return _straight(model, plane, rect) if model.straight else _curved(model, plane, rect, filled)
+
+
+_OUTLINES: WeakKeyDictionary[Model, tuple[Plane, Rect, list[Floats]]] = WeakKeyDictionary()
+
+
+def outline(model: Model, plane: Plane, rect: Rect) -> list[Floats]:
+    """The boundary alone. It is kept while the model lives, since pins stay as they are from one frame to the next."""
+    known = _OUTLINES.get(model)
+    if known is None or known[:2] != (plane, rect):
+        known = _OUTLINES[model] = plane, rect, shapes(model, plane, rect, filled=False).lines
+    return known[2]
 
 
 def level_lines(model: Model, plane: Plane, rect: Rect, level: float) -> list[Floats]:

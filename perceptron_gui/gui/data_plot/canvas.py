@@ -1,26 +1,42 @@
 """The drawing area of the data plot. It draws scenes, and passes mouse events to the current tool."""
 
+import time
 from collections.abc import Callable
+from dataclasses import replace
+from typing import TypeVar
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QMouseEvent
 
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.geometry.boundaries import Plane, Rect
+from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats, Ints
-from perceptron_gui.gui.data_plot.overlays import Overlays
 from perceptron_gui.gui.data_plot.points import Points
-from perceptron_gui.gui.plotting.items import Lines, Marks, Strokes
+from perceptron_gui.gui.plotting.painter import key
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.threads.jobs import Jobs
+from perceptron_gui.views import data_plot
 from perceptron_gui.views.annotations import Extras
+from perceptron_gui.views.layers import (
+    Lines,
+    Marks,
+    legend,
+)
 from perceptron_gui.views.scene import Scene
-from perceptron_gui.views.styles import Dash, LineStyle, MarkerStyle
+from perceptron_gui.views.styles import BOUNDARY, Dash, LineStyle, MarkerStyle
 
 REACH = 8  # the mouse counts as over a point or line within this many pixels
 _DRAG_THRESHOLD = 4  # a press becomes a drag once the mouse has moved this many pixels
+_OUTLINING = 0.008  # seconds of a frame for a race's curved boundaries; those left over come first in the next
+
+Rows = TypeVar("Rows", Ints, Floats)
+
+
+def _sampled(rows: Rows) -> Rows:
+    return rows[:: 1 + len(rows) // 2000]
 
 
 class Gesture:
@@ -47,10 +63,11 @@ class Canvas(Plot):
         self.begin: Callable[[QMouseEvent], Gesture] = lambda event: Gesture()
         self.box.setMouseEnabled(True, True)  # for zooming with the wheel; the handlers below take all other events
         self.box.setLimits(xMin=-1e101, xMax=1e101, yMin=-1e101, yMax=1e101, minXRange=1e-100, minYRange=1e-100)
-        self.points, self.overlays = Points(self, jobs), Overlays(self)
-        self._selected = self.add(Marks(9, MarkerStyle(22, theme.ACCENT_PALE, theme.ACCENT)))
-        self._outline = self.add(Lines(30, LineStyle(theme.ACCENT, 1.2, Dash.DASHED)))
-        self.pending = self.add(Strokes(11))  # previews of edits to large data that have not been applied yet
+        self.points = Points(self, jobs)
+        self.pending: dict[object, Marks] = {}  # by gesture, previews of edits to large data that are not yet applied
+        self._lanes: dict[int, Model | None] = {}  # the contenders' models as they are drawn, the stalest first
+        self._catch_up = QTimer(self, singleShot=True, interval=50)
+        self._catch_up.timeout.connect(self._draw_run)
         # The scenes last drawn. See `DataView` for the difference between the two.
         self.shown = Scene(Dataset.blank(), Plane.through(Dataset.blank(), (0, 1)))
         self.run_scene: Scene | None = None
@@ -74,22 +91,35 @@ class Canvas(Plot):
         ):
             self._points_key = key
             self.points.show_points(shown, held_out)
-        self.name_axes(*shown.labels)
-        self.mark_axes(*shown.scales)
-        self.y_axis.integer_ticks = not shown.by_score and bool(shown.data.classes) and len(shown.data.features) == 1
+        self.show_axes(data_plot.axes(shown, self.shown_rect))
         self._draw_run()
 
+    @property
+    def boundary(self) -> list[Floats]:
+        """The lines of the run's own model."""
+        return [
+            line for each in self.layers if isinstance(each, Lines) and each.style is BOUNDARY for line in each.lines
+        ]
+
     def show_selection(self, rows: Ints) -> None:
-        self._selected.show(self.shown.places(rows[:: 1 + len(rows) // 2000]) if len(rows) else ())
+        marker = MarkerStyle(22, theme.ACCENT_PALE, theme.ACCENT)
+        self.show_layers([Marks(self.shown.places(_sampled(rows)), marker, z=9)] if len(rows) else [], "selection")
 
     def show_pending(self, gesture: object, stroke: tuple[Floats, MarkerStyle] | None) -> None:
         """Show the preview of one gesture's edit, or remove it if `stroke` is None."""
-        others = {key: value for key, value in dict(self.pending.content).items() if key is not gesture}
-        self.pending.show(others | ({gesture: stroke} if stroke else {}))
+        self.pending.pop(gesture, None)
+        if stroke:
+            self.pending[gesture] = Marks(_sampled(stroke[0]), stroke[1], z=11)
+        self.show_layers(list(self.pending.values()), "pending")
+
+    def clear_pending(self) -> None:
+        for gesture in list(self.pending):
+            self.show_pending(gesture, None)
 
     def show_outline(self, ring: Floats | None) -> None:
         """Show the brush's circle or the selection box, as an (n, 2) polygon. None hides it."""
-        self._outline.show([] if ring is None else [np.vstack([ring, ring[:1]])])
+        style = LineStyle(theme.ACCENT, 1.2, Dash.DASHED)
+        self.show_layers([] if ring is None else [Lines([np.vstack([ring, ring[:1]])], style, z=30)], "outline")
 
     def fit(self, rect: Rect, *, square: bool) -> None:
         """Show all of `rect`, also after the plot is resized. `square` gives both axes one scale."""
@@ -132,7 +162,28 @@ class Canvas(Plot):
         self.points.rebin()
 
     def _draw_run(self) -> None:
-        self.legend_changed.emit(self.overlays.draw(self.run_scene or self.shown, self._extras))
+        scene, rect, extras = self.run_scene or self.shown, self.shown_rect, self._extras
+        if extras.lanes or self._lanes:
+            extras = replace(extras, lanes=self._lanes_in_time(scene, rect))
+        layers = data_plot.run(scene, extras, rect, self.pixel, shade=theme.shade)
+        layers += [] if scene.held_out is None else [data_plot.TEST_KEY]
+        layers += [data_plot.ALPHA_KEY] if scene.model and scene.model.settings.kernel else []
+        self.show_layers(layers)
+        self.legend_changed.emit([key(each) for each in legend(layers)])
+
+    def _lanes_in_time(self, scene: Scene, rect: Rect) -> tuple[Model | None, ...]:
+        """The contenders' models, with the one last drawn in place of any that there is no time to outline."""
+        wanted, end = self._extras.lanes, time.thread_time() + _OUTLINING
+        if len(wanted) != len(self._lanes):
+            self._lanes = dict.fromkeys(range(len(wanted)))
+        for at, last in list(self._lanes.items()):
+            if wanted[at] is not last and time.thread_time() > end:
+                self._catch_up.start()
+            elif wanted[at] is not last:
+                del self._lanes[at]
+                self._lanes[at] = wanted[at]
+                scene.outline(wanted[at], rect)  # which is cached
+        return tuple(self._lanes[at] for at in range(len(wanted)))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.setFocus()

@@ -146,7 +146,7 @@ class DataCard(QFrame):
     def _restore(self, rect: Rect | None) -> None:
         self.canvas.cancel_gesture()
         self.canvas.points.clear_density()
-        self.canvas.pending.show(())
+        self.canvas.clear_pending()
         self._fitted_for = ()
         self.refresh()
         if rect:

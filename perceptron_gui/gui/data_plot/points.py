@@ -8,13 +8,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon, QPainter, QPixmap
 
 from perceptron_gui.core.support.arrays import Floats, Ints
-from perceptron_gui.gui.plotting.items import Item, View, marker_pixmap, paint_image, paint_marks
+from perceptron_gui.gui.plotting.painter import View, blank_pixmap, marker_pixmap, paint
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.threads.jobs import Job, Jobs
 from perceptron_gui.session.sketching import near
+from perceptron_gui.views import data_plot
 from perceptron_gui.views.density import MOST_MARKERS, Density, density
-from perceptron_gui.views.markers import marker_groups
+from perceptron_gui.views.layers import Layer
 from perceptron_gui.views.scene import Scene
 from perceptron_gui.views.styles import class_colour, class_marker
 
@@ -39,26 +40,27 @@ class _Binned:
     xy: tuple[Floats, Floats]  # of `density.rows`
 
 
-class Points(Item):
-    """Draws the points into a cached layer, which is reused until the data, the view or the theme changes.
+class Points:
+    """Draws the points into a cached pixmap, which is reused until the data, the view or the theme changes.
 
     Large data is binned into an image by a background job. The previous image is shown until the new one is ready.
     """
 
     def __init__(self, plot: Plot, jobs: Jobs | None = None) -> None:
-        super().__init__(10)
         self._plot, self._jobs = plot, jobs
         self._job: Job | None = None
         self._binned: _Binned | None = None
         self._requested: tuple[object, ...] = ()
-        self._layer, self._layer_key = QPixmap(), tuple[object, ...]()
-        plot.add(self)
+        self._shown: tuple[Scene, Ints | None] | None = None  # with the ids of the test rows
+        self._pixmap: QPixmap | None = None
+        self._painted_for: tuple[object, ...] = ()
+        plot.between[data_plot.POINTS_Z] = self._paint
 
     def show_points(self, scene: Scene, held_out: Ints | None) -> None:
         if self._binned and not (self._is_large(scene) and _same_plane(scene, self._binned.scene)):
             self._binned = None
-        self._layer_key = ()
-        self.show((scene, held_out))
+        self._shown, self._painted_for = (scene, held_out), ()
+        self._plot.viewport().update()
         self.rebin()
 
     def clear_density(self) -> None:
@@ -70,9 +72,9 @@ class Points(Item):
 
     def rebin(self) -> None:
         """Start computing a new density image, if one is needed. Call when the view has changed."""
-        if not self.content or self._job or not self._jobs or not self._is_large(scene := self.content[0]):
+        if not self._shown or self._job or not self._jobs or not self._is_large(scene := self._shown[0]):
             return
-        rect, box, _ = self._plot.view
+        rect, box = self._plot.shown_rect, self._plot.view.box
         size = max(1, int(box.width() / _CELL)), max(1, int(box.height() / _CELL))
         if (wanted := (scene, rect, size, theme.look)) != self._requested:
             self._requested = wanted
@@ -83,54 +85,55 @@ class Points(Item):
             self._job = self._jobs.start(work, partial(self._receive_density, scene))
 
     def _receive_density(self, scene: Scene, found: Density) -> None:
-        self._job, self._layer_key = None, ()
-        if _same_plane(scene, self.content[0]):
+        self._job, self._painted_for = None, ()
+        if self._shown and _same_plane(scene, self._shown[0]):
             self._binned = _Binned(scene, found, (scene.xy[0][found.rows], scene.xy[1][found.rows]))
-            self.changed()
+            self._plot.viewport().update()
         self.rebin()
 
     def near(self, place: Floats, reach: Floats) -> Ints:
         """The rows within `reach` of a place, nearest first. Large data is not scanned: only drawn rows are found."""
-        scene: Scene = self.content[0]
+        assert self._shown
+        scene = self._shown[0]
         if not self._is_large(scene):
             found = near(*scene.xy, place, reach)
             return found if scene.rows is None else scene.rows[found]
-        rows = self._rows_added_since_binning()
+        rows = self._rows_added_since_binning(scene)
         if binned := self._binned:
             ids = binned.scene.data.ids[binned.density.rows[near(*binned.xy, place, reach)]]
             rows = np.concatenate([rows, scene.data.locate(ids)])
         return np.asarray(rows[near(scene.xy[0][rows], scene.xy[1][rows], place, reach)])
 
-    def _rows_added_since_binning(self) -> Ints:
+    def _rows_added_since_binning(self, scene: Scene) -> Ints:
         """The rows that the image does not include yet, which are drawn as markers over it."""
-        ids = self.content[0].data.ids
+        ids = scene.data.ids
         first = np.searchsorted(ids, self._binned.scene.data.ids[-1], "right") if self._binned else len(ids)
         return np.arange(max(first, len(ids) - MOST_MARKERS), len(ids))
 
-    def paint(self, painter: QPainter, view: View) -> None:
-        if (view, theme.look) != self._layer_key:
-            self._layer_key, self._layer = (view, theme.look), QPixmap(self._plot.viewport().size() * view.ratio)
-            self._layer.setDevicePixelRatio(view.ratio)
-            self._layer.fill(Qt.GlobalColor.transparent)
-            with QPainter(self._layer) as layer:
-                self._draw(layer, view)
-        painter.drawPixmap(0, 0, self._layer)
+    def _paint(self, painter: QPainter, view: View) -> None:
+        """Points that move in every frame would gain nothing by the pixmap, so it is made when they have held still."""
+        if (view, theme.look) != self._painted_for:
+            self._painted_for, self._pixmap = (view, theme.look), None
+            return paint(painter, view, self._layers())
+        if self._pixmap is None:
+            self._pixmap = blank_pixmap(self._plot.viewport().size(), view.ratio)
+            with QPainter(self._pixmap) as cached:
+                paint(cached, view, self._layers())
+        return painter.drawPixmap(0, 0, self._pixmap)
 
-    def _draw(self, painter: QPainter, view: View) -> None:
-        (scene, held_out), binned = self.content, self._binned
+    def _layers(self) -> list[Layer]:
+        if self._shown is None:
+            return []
+        (scene, held_out), binned = self._shown, self._binned
         if not self._is_large(scene):
-            return _draw_markers(painter, view, scene, np.arange(len(scene.xy[0])), held_out)
-        if binned and binned.density.image is not None:
-            paint_image(painter, view, binned.density.rect, binned.density.image, smooth=False)
-        elif binned:
-            _draw_markers(painter, view, binned.scene, binned.density.rows, held_out)
-        return _draw_markers(painter, view, scene, self._rows_added_since_binning(), held_out)
+            return data_plot.points(scene, np.arange(len(scene.xy[0])), held_out)
+        added = data_plot.points(scene, self._rows_added_since_binning(scene), held_out)
+        if binned is None:
+            return added
+        return (
+            data_plot.crowd(binned.density) or data_plot.points(binned.scene, binned.density.rows, held_out)
+        ) + added
 
 
 def _same_plane(scene: Scene, other: Scene) -> bool:
     return scene.labels == other.labels and scene.plane.axes == other.plane.axes
-
-
-def _draw_markers(painter: QPainter, view: View, scene: Scene, shown: Ints, held_out: Ints | None) -> None:
-    for style, places in marker_groups(scene, shown, held_out):
-        paint_marks(painter, view, places, style)

@@ -10,11 +10,11 @@ from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats, Ints
 from perceptron_gui.gui.data_plot.canvas import REACH, Canvas, Gesture
-from perceptron_gui.gui.plotting.items import NOWHERE
 from perceptron_gui.gui.state.data_view import DataView, Tool
 from perceptron_gui.gui.state.editor import Change, Editor
 from perceptron_gui.gui.style import theme
 from perceptron_gui.session import sketching
+from perceptron_gui.views.layers import NOWHERE
 from perceptron_gui.views.styles import MarkerStyle, class_marker
 
 TOOLS = {
@@ -65,7 +65,7 @@ class Toolbox:
 
     def line_near(self, place: Floats) -> tuple[Model, Floats] | None:
         """The model and its line's ends, if the line is under the mouse and can be dragged."""
-        scene, lines = self.canvas.run_scene, self.canvas.overlays.lines
+        scene, lines = self.canvas.run_scene, self.canvas.boundary
         model = scene.model if scene and not scene.by_score else None
         if (
             self.tool != Tool.MOVE

@@ -9,13 +9,12 @@ from perceptron_gui.catalog.synthetic import FIELDS, Recipe, generate
 from perceptron_gui.core.geometry.boundaries import Plane
 from perceptron_gui.gui.data_plot.points import Points
 from perceptron_gui.gui.dialogs.base import Dialog
-from perceptron_gui.gui.plotting.items import Lines
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.widgets.basic import Choice, column, framed, label, row
 from perceptron_gui.gui.widgets.number_field import NumberField
 from perceptron_gui.views.annotations import target_line
+from perceptron_gui.views.data_plot import annotation
 from perceptron_gui.views.scene import Scene
-from perceptron_gui.views.styles import ANNOTATION_LINES
 
 _MOST_PREVIEW_POINTS = 2000
 # For each field of Recipe: its label, minimum, maximum, step and tooltip.
@@ -48,7 +47,6 @@ class GenerateDialog(Dialog):
         self._plot = Plot("Preview", left=30)
         self._plot.setMinimumSize(360, 330)
         self._points = Points(self._plot)
-        self._target = self._plot.add(Lines(14, ANNOTATION_LINES["target"]))
         card = framed(column(self._plot, margins=(4, 4, 4, 4)), "card")
         self.fill(row(self._form, card, spacing=14), self.buttons(), spacing=12)
         self.accepted.connect(lambda: chosen(self.recipe))
@@ -69,4 +67,4 @@ class GenerateDialog(Dialog):
         scene = Scene(data, Plane.through(data, (0, 1)))
         self._plot.show_rect(scene.bounds())
         self._points.show_points(scene, None)
-        self._target.show(target_line(scene, scene.bounds()))
+        self._plot.show_layers([annotation("target", target_line(scene, scene.bounds()))])

@@ -4,17 +4,13 @@ import numpy as np
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 
-from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.support.arrays import Floats
-from perceptron_gui.core.timeline import curve, mistakes
+from perceptron_gui.core.timeline import mistakes
 from perceptron_gui.core.timeline.mistakes import COUNT, EPOCH, LAST_UPDATE, Tally
-from perceptron_gui.gui.plotting.items import Curve, Marks
 from perceptron_gui.gui.plotting.plot import Plot
-from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.threads.jobs import Job, Jobs
 from perceptron_gui.session.frame import Frame
-from perceptron_gui.views.series import MOST_DOTS
-from perceptron_gui.views.styles import CURVES, MarkerStyle
+from perceptron_gui.views.series import mistakes_chart
 
 _MOST_POINTS = 400
 
@@ -25,11 +21,7 @@ class MistakesPlot(Plot):
 
     def __init__(self, jobs: Jobs) -> None:
         super().__init__("Mistakes per epoch", left=54)
-        self.x_axis.integer_ticks = self.y_axis.integer_ticks = True
         self.x_axis.has_grid = False
-        self.name_axes("epoch", "mistakes")
-        self.line = self.add(Curve(1, CURVES["train"]))
-        self._dots = self.add(Marks(2, MarkerStyle(7, theme.ACCENT)))
         self._jobs = jobs
         self._job: Job | None = None
         self._tally: Tally | None = None
@@ -55,11 +47,7 @@ class MistakesPlot(Plot):
                 # While the count lags behind the run, the line ends where the count does.
                 shown = frame.state if tally.end.epoch >= frame.state.epoch else tally.end
                 self._epochs, self._open_epoch = tally.until(shown), shown.epoch + 1
-        points = curve.thin(self._epochs, _MOST_POINTS, (COUNT,))[:, [EPOCH, COUNT]]
-        right, top = points[:, 0].max(initial=5), points[:, 1].max(initial=3)
-        self.show_rect(Rect(1 - 0.05 * right, 1.04 * right, -0.06 * top, 1.06 * top))
-        self.line.show(points)
-        self._dots.show(points if len(points) <= MOST_DOTS else ())
+        self.show_chart(mistakes_chart(self._epochs, _MOST_POINTS))
 
     def stop(self) -> None:
         if self._job:

@@ -52,7 +52,7 @@ class CheckDialog(Dialog):
         self.switch = button("Switch to my convention", "Change our settings to give your rows.", self._switch)
         self.numbers, self.working = label(rich=True), label(style="working", wrap=True, rich=True)
         self.layout_note, self.legend = label(style="muted", wrap=True), label(rich=True, wrap=True)
-        self.plot = TwoLines(context)
+        self.plot = TwoLines(context.jobs)
         self._lay_out()
         self.finished.connect(self._stop)
 
@@ -145,7 +145,8 @@ class CheckDialog(Dialog):
         ):
             part.setText(content)
             part.setVisible(bool(content))
-        self.legend.setText(self.plot.compare(comparison))
+        project = self._context.document.project
+        self.legend.setText(self.plot.compare(comparison, project.data, project.axes))
 
     def _show_report(self, report: Report) -> None:
         self._job = None

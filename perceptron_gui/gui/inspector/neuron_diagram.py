@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.text import number
-from perceptron_gui.gui.plotting.items import polygon
+from perceptron_gui.gui.plotting.painter import polygon
 from perceptron_gui.gui.style import theme
 from perceptron_gui.views.styles import NEGATIVE_WEIGHT, POSITIVE_WEIGHT
 

@@ -3,12 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 
-import numpy as np
 from PySide6.QtCore import QModelIndex, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLineEdit
 
-from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Ints
 from perceptron_gui.core.support.errors import InputError
@@ -17,7 +15,6 @@ from perceptron_gui.explain.threshold import threshold_text
 from perceptron_gui.gui.inspector.bars import Bars
 from perceptron_gui.gui.inspector.roc import RocSection
 from perceptron_gui.gui.inspector.values import Values
-from perceptron_gui.gui.plotting.items import Lines, Marks
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.state.context import Context
 from perceptron_gui.gui.style import theme
@@ -25,7 +22,7 @@ from perceptron_gui.gui.widgets.basic import Choice, Scrolling, button, coloured
 from perceptron_gui.gui.widgets.grid import Grid
 from perceptron_gui.gui.widgets.typed_rows import typed_row
 from perceptron_gui.session.frame import Frame
-from perceptron_gui.views import report, styles
+from perceptron_gui.views import report
 
 _WIDEST, _PER_CLASS = 640, 90  # pixels. Any wider, and the eye loses the row between a name and its number.
 
@@ -55,9 +52,6 @@ class ResultsPanel(Scrolling):
         matrix = (row(label("Confusion matrix", "heading"), None, self.rows), self.confusion, self.per_class, self.roc)
         self._classes = framed(column(*matrix, spacing=3))
         self.residuals = Plot("Residuals", left=54)
-        self.residuals.name_axes("predicted", "residual")
-        self._dots = [self.residuals.add(Marks(1, style)) for style in (styles.TRAIN_RESIDUAL, styles.TEST_RESIDUAL)]
-        self._zero = self.residuals.add(Lines(0, styles.ZERO_LINE))
         self.bars = Bars()
         self.output_class = Choice("Class", "The class whose weights are shown.", lambda _: self.refresh(), "small")
         self.output_class.setMinimumContentsLength(12)
@@ -106,7 +100,7 @@ class ResultsPanel(Scrolling):
         self._classes.setVisible(model.classes is not None)
         self.residuals.setVisible(model.classes is None)
         if model.classes is None:
-            self._show_residuals(frame)
+            self.residuals.show_chart(report.residuals(frame))
         else:
             self._show_confusion(frame, model, results)
         self._weights.setVisible(model.weighs_terms)
@@ -182,14 +176,6 @@ class ResultsPanel(Scrolling):
 
             find = partial(report.cell_rows, frame, model, bool(self.rows.value), index.row(), index.column() - 1)
             context.jobs.start(lambda _: find(), show)
-
-    def _show_residuals(self, frame: Frame) -> None:
-        places, held = report.residuals(frame)
-        self._dots[0].show(places[~held])
-        self._dots[1].show(places[held])
-        rect = Rect.around(places[:, 0], np.append(places[:, 1], 0))
-        self.residuals.show_rect(rect)
-        self._zero.show([np.array([[rect.left, 0], [rect.right, 0]])])
 
     def _predict(self, model: Model) -> None:
         names = model.encoding.names

@@ -15,12 +15,11 @@ from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.explain.threshold import threshold_rule
-from perceptron_gui.gui.plotting.items import NOWHERE, Lines, Marks
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.state.context import Context
 from perceptron_gui.gui.widgets.basic import button, column, label, row, tooltip
 from perceptron_gui.gui.widgets.typed import typed_number
-from perceptron_gui.views import roc, styles
+from perceptron_gui.views import roc
 
 _TITLE = "ROC curve and threshold"
 
@@ -37,11 +36,7 @@ class RocPlot(Plot):
         self.setFixedHeight(160)
         self.setToolTip(tooltip("Drag the dot along the curve to choose the threshold."))
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
-        self.name_axes(*roc.AXES)
-        self.show_rect(roc.RECT)
-        self.add(Lines(0, styles.CHANCE)).show([roc.CHANCE])
-        self.curves = {name: self.add(Lines(1, styles.CURVES[name])) for name in ("train", "test")}
-        self.dot = self.add(Marks(2, styles.THRESHOLD_DOT))
+        self.show_chart(roc.chart({}, None))
 
     @property
     def is_dragged(self) -> bool:
@@ -90,9 +85,7 @@ class RocSection(QFrame):
         ranking = rankings.parts[part]
         has_curve = ranking.auc is not None
         self._shown = (ranking, model) if has_curve else None
-        for name, line in self.plot.curves.items():
-            line.show([ranking.curve] if has_curve and name == part else [])
-        self.plot.dot.show(roc.operating_point(ranking, model) if has_curve else NOWHERE)
+        self.plot.show_chart(roc.chart({part: ranking}, model))
         if not self.field.isModified():
             text = exact(model.threshold_in_use)
             text = text.replace(".", ",") if self.locale().decimalPoint() == "," else text

@@ -161,7 +161,7 @@ class WeightsPanel(Scrolling):
     def _describe(self, frame: Frame) -> None:
         found, rows = self.space.surface, len(frame.problem.train)
         parts = ["Greyer is more errors; green is none." if frame.problem.is_perceptron else "Greyer is a higher loss."]
-        if len(self.space.optimum.content):
+        if self.space.has_optimum:
             parts.append("★ is the optimum.")
         parts.append("Click to start from there.")
         if len(self._names) > 2:

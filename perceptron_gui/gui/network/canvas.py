@@ -1,32 +1,34 @@
 """The network drawn as units and edges, with a plus and a minus over each hidden layer."""
 
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import partial
 
-import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QHideEvent,
-    QImage,
     QMouseEvent,
     QPainter,
-    QPainterPath,
     QPaintEvent,
-    QPen,
     QPixmap,
     QResizeEvent,
 )
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
+from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.support.limits import HIDDEN_LAYERS, HIDDEN_UNITS
-from perceptron_gui.gui.network import editing
-from perceptron_gui.gui.plotting.items import paint_segments, polygon
-from perceptron_gui.gui.state.context import Context
+from perceptron_gui.gui.plotting.painter import View, blank_pixmap, paint
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import button
 from perceptron_gui.session.frame import Frame
-from perceptron_gui.views.network.diagram import LINE_HEIGHT, Diagram, Label, Tile, Unit, bias_index, layer_sizes
-from perceptron_gui.views.network.pictures import Pixels, tile_pictures
+from perceptron_gui.views.layers import (
+    Layer,
+    Lines,
+    Pixels,
+)
+from perceptron_gui.views.network.diagram import Diagram, Unit, bias_index, layer_sizes
+from perceptron_gui.views.network.pictures import tile_pictures
+from perceptron_gui.views.scene import Scene
+from perceptron_gui.views.styles import LineStyle
 
 _BUTTON = 19  # pixels
 
@@ -42,10 +44,15 @@ class NetworkCanvas(QWidget):
 
     pointed = Signal()  # the mouse moved to another edge, or off one
     typing_wanted = Signal()  # the selected weight was double-clicked
+    unit_hovered = Signal(object)  # a Unit, or None
+    weight_chosen = Signal(object)  # its index among the flat parameters, or None
+    units_wanted = Signal(int, int)  # a hidden layer, from 0, and how many more units it should have
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self._context = context
+        self._unit: Unit | None = None  # the one that is marked as under the mouse
+        self._selected: int | None = None
+        self._shown: tuple[Scene, Rect] | None = None
         self.setAccessibleName("Network")
         self.setMouseTracking(True)
         self.setMinimumHeight(170)
@@ -61,15 +68,16 @@ class NetworkCanvas(QWidget):
         self.more = [self._button("+", "Add a unit to", layer, 1) for layer in range(HIDDEN_LAYERS)]
 
     def _button(self, sign: str, words: str, layer: int, more: int) -> QPushButton:
-        change = partial(editing.change_units, self._context, layer, more)
+        change = partial(self.units_wanted.emit, layer, more)
         made = round_button(sign, f"{words} layer {layer + 1}.", change)
         made.setParent(self)
         made.hide()
         return made
 
-    def refresh(self) -> None:
-        scene, zoom = self._context.view.run_scene, theme.look.zoom
-        frame = scene.frame if scene else None
+    def show_network(self, scene: Scene | None, rect: Rect, unit: Unit | None, selected: int | None) -> None:
+        """`rect` is the range of the data plot. The hovered `unit` and the `selected` weight are marked."""
+        self._unit, self._selected = unit, selected
+        frame, zoom = scene.frame if scene else None, theme.look.zoom
         if not (scene and frame and frame.model and frame.model.hidden):
             return
         key = (frame.problem, layer_sizes(frame.model), scene.plane.axes, self.size(), theme.look)
@@ -81,13 +89,13 @@ class NetworkCanvas(QWidget):
             self._place_buttons(self.diagram)
         if frame is not self._frame:
             self._frame, self._backdrop = frame, None
-        self.refresh_pictures()
+        self.show_pictures(scene, rect)
 
-    def refresh_pictures(self) -> None:
-        view = self._context.view
-        scene, frame = view.run_scene, view.run_scene.frame if view.run_scene else None
-        if self.diagram and scene and frame and frame.model and layer_sizes(frame.model) == self.diagram.sizes:
-            self.pictures = tile_pictures(scene, view.rect, self.diagram.tiles, theme.shade)
+    def show_pictures(self, scene: Scene | None, rect: Rect) -> None:
+        """The units alone."""
+        model = scene.frame.model if scene and scene.frame else None
+        if self.diagram and scene and model and layer_sizes(model) == self.diagram.sizes:
+            self._shown, self.pictures = (scene, rect), tile_pictures(scene, rect, self.diagram.tiles, theme.shade)
             self.update()
 
     def _place_buttons(self, diagram: Diagram) -> None:
@@ -102,20 +110,23 @@ class NetworkCanvas(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._backdrop = None
-        self.refresh()
+        if self._shown:
+            self.show_network(*self._shown, self._unit, self._selected)
 
-    def _point_at(self, position: QPointF | None) -> None:
+    def _point_at(self, position: QPointF | None) -> int | None:
+        """Returns the weight that a click there selects: an edge's own, or a unit's bias."""
         unit, edge = None, None
         if self.diagram and position is not None:
             unit = self.diagram.unit_at(position.x(), position.y())
             edge = None if unit else self.diagram.edge_at(position.x(), position.y())
         clickable = edge is not None or (unit and unit.layer)
         self.setCursor(Qt.CursorShape.PointingHandCursor if clickable else Qt.CursorShape.ArrowCursor)
-        self._context.view.hover_unit(unit)
+        self.unit_hovered.emit(unit)
         if edge != self.hovered_edge:
             self.hovered_edge = edge
             self.pointed.emit()
             self.update()
+        return bias_index(self.diagram.sizes, unit) if self.diagram and unit and unit.layer else edge
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._point_at(event.position())
@@ -131,92 +142,34 @@ class NetworkCanvas(QWidget):
         QTimer.singleShot(0, self, partial(self._point_at, None))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        """An edge selects its weight, and a unit its bias."""
-        self._point_at(event.position())
-        view = self._context.view
-        unit = view.hovered_unit
-        view.select_weight(
-            bias_index(self.diagram.sizes, unit) if self.diagram and unit and unit.layer else self.hovered_edge
-        )
+        self.weight_chosen.emit(self._point_at(event.position()))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.mousePressEvent(event)
-        if self._context.view.selected_weight is not None:
+        self.weight_chosen.emit(weight := self._point_at(event.position()))
+        if weight is not None:
             self.typing_wanted.emit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        diagram, frame, view = self.diagram, self._frame, self._context.view
+        diagram, frame = self.diagram, self._frame
+        view = View(Rect(0, self.width(), self.height(), 0), QRectF(self.rect()), self.devicePixelRatioF())
         with QPainter(self) as painter:
             if not (diagram and frame and frame.model):
                 painter.fillRect(self.rect(), theme.colour(theme.PAPER))
                 return
-            self._backdrop = self._backdrop or self._draw_edges(diagram, frame)
+            if self._backdrop is None:
+                self._backdrop = blank_pixmap(self.size(), view.ratio, theme.PAPER)
+                with QPainter(self._backdrop) as cached:
+                    paint(cached, view, [*diagram.strokes(frame), *diagram.labels])
             painter.drawPixmap(0, 0, self._backdrop)
-            painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
-            for index, ink in ((self.hovered_edge, theme.MUTED), (view.selected_weight, theme.INK)):
-                for curve in diagram.curves[diagram.edges == index]:
-                    for colour, width in ((theme.PAPER, 7), (ink, 3)):
-                        painter.setPen(QPen(theme.colour(colour), width * diagram.zoom))
-                        painter.drawPolyline(polygon(curve))
-            for unit, pixels in self.pictures.items():
-                selected = unit.layer > 0 and view.selected_weight == bias_index(diagram.sizes, unit)
-                marked = selected or unit == view.hovered_unit
-                _paint_tile(painter, diagram.tiles[unit], pixels, self.devicePixelRatioF(), marked=marked)
-            for label in diagram.numbers(frame.model):
-                self._write(painter, label, theme.INK)
-
-    def _draw_edges(self, diagram: Diagram, frame: Frame) -> QPixmap:
-        pixmap = QPixmap(self.size() * self.devicePixelRatioF())
-        pixmap.setDevicePixelRatio(self.devicePixelRatioF())
-        pixmap.fill(theme.colour(theme.PAPER))
-        with QPainter(pixmap) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(theme.colour(theme.LINE))
-            for curve in diagram.curves[frame.kept[diagram.edges] == 0]:
-                paint_segments(painter, curve)
-            for curve, style in diagram.strokes(frame):
-                # Opaque, because an edge's segments overlap, and would show their joints.
-                painter.setPen(QPen(theme.on_paper(style.colour, style.alpha / 255), style.width))
-                paint_segments(painter, curve)
-            for label in diagram.labels:
-                self._write(painter, label, theme.MUTED)
-        return pixmap
-
-    def _write(self, painter: QPainter, label: Label, ink: str) -> None:
-        painter.setFont(theme.font(11))
-        text = painter.fontMetrics().elidedText(label.text, Qt.TextElideMode.ElideMiddle, int(label.room))
-        width, height = painter.fontMetrics().horizontalAdvance(text) + 4, LINE_HEIGHT * theme.look.zoom
-        left = label.x - width * {"left": 0, "center": 0.5, "right": 1}[label.align]
-        box = QRectF(max(-2, min(left, self.width() - width + 2)), label.y - height / 2, width, height)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(theme.colour(theme.PAPER, 235))
-        painter.drawRoundedRect(box, 4, 4)
-        painter.setPen(theme.colour(ink))
-        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
-
-
-def _paint_tile(painter: QPainter, tile: Tile, pixels: Pixels, ratio: float, *, marked: bool) -> None:
-    side = max(1, round(tile.side))
-    box = QRect(round(tile.x - side / 2), round(tile.y - side / 2), side, side)
-    rows = np.ascontiguousarray(pixels[::-1])
-    image = QImage(rows.data, rows.shape[1], rows.shape[0], QImage.Format.Format_RGBX8888)
-    painter.drawImage(box.adjusted(1, 1, -1, -1), image.convertToFormat(QImage.Format.Format_RGB32))
-    painter.drawPixmap(box.topLeft(), _border(side, theme.look, ratio, marked=marked))
-
-
-@lru_cache(maxsize=16)
-def _border(side: int, look: theme.Look, ratio: float, *, marked: bool) -> QPixmap:
-    """A rounded frame that covers a picture's corners, which is much faster than clipping the picture."""
-    pixmap = QPixmap(QSize(side, side) * ratio)
-    pixmap.setDevicePixelRatio(ratio)
-    pixmap.fill(Qt.GlobalColor.transparent)
-    width = 2.4 * look.zoom if marked else 1.0
-    outline, corners = QPainterPath(), QPainterPath()
-    outline.addRoundedRect(QRectF(width / 2, width / 2, side - width, side - width), side / 8, side / 8)
-    corners.addRect(0, 0, side, side)
-    corners.addPath(outline)
-    with QPainter(pixmap) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.fillPath(corners, theme.colour(theme.PAPER))
-        painter.strokePath(outline, QPen(theme.colour(theme.INK if marked else theme.MUTED), width))
-    return pixmap
+            layers: list[Layer] = [
+                Lines(diagram.curves[diagram.edges == index], LineStyle(colour, width))
+                for index, ink in ((self.hovered_edge, theme.MUTED), (self._selected, theme.INK))
+                if index is not None
+                for colour, width in ((theme.PAPER, 7), (ink, 3))
+            ]
+            marked = [self._unit]
+            if self._selected is not None:
+                marked += [
+                    unit for unit in diagram.tiles if unit.layer and bias_index(diagram.sizes, unit) == self._selected
+                ]
+            paint(painter, view, [*layers, *diagram.units(self.pictures, marked), *diagram.numbers(frame.model)])

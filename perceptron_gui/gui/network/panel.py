@@ -36,7 +36,7 @@ class NetworkPanel(QWidget):
         self._context, view = context, context.view
         self.page = Page.DIAGRAM
         self._problem: Problem | None = None  # of the last refresh
-        self.canvas, self.hidden, self.table = NetworkCanvas(context), HiddenPlot(), WeightTable(context)
+        self.canvas, self.hidden, self.table = NetworkCanvas(), HiddenPlot(), WeightTable(context)
         self._placeholder = label(style="muted", wrap=True)
         self._placeholder.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._stack = QStackedLayout()
@@ -70,6 +70,9 @@ class NetworkPanel(QWidget):
         layout.setStretch(1, 1)
         self.setLayout(layout)
         self.canvas.pointed.connect(self.refresh)
+        self.canvas.unit_hovered.connect(view.hover_unit)
+        self.canvas.weight_chosen.connect(view.select_weight)
+        self.canvas.units_wanted.connect(partial(editing.change_units, context))
         self.canvas.typing_wanted.connect(self._start_typing)
         context.moved.connect(self._move)
         view.rect_changed.connect(self._move)
@@ -114,7 +117,8 @@ class NetworkPanel(QWidget):
             self.table.show_model(frame.model)
         else:
             self._stack.setCurrentWidget(self.canvas)
-            self.canvas.refresh()
+            view = context.view
+            self.canvas.show_network(view.run_scene, view.rect, view.hovered_unit, view.selected_weight)
         self._show_foot(frame)
 
     def _move(self) -> None:
@@ -127,7 +131,7 @@ class NetworkPanel(QWidget):
         if frame.playing and frame.problem.size > _MOST_LIVE_WEIGHTS:
             return
         if self.canvas.isVisible():
-            self.canvas.refresh_pictures()
+            self.canvas.show_pictures(self._context.view.run_scene, self._context.view.rect)
         elif self.hidden.isVisible() and frame.data.classes:
             self.hidden.show_space(HiddenSpace.of(frame))
 

@@ -1,7 +1,10 @@
 """The base class of the live plots, and their axes."""
 
 import html
-from typing import TypeVar
+from bisect import bisect
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from operator import attrgetter
 
 import numpy as np
 import pyqtgraph as pg
@@ -11,11 +14,12 @@ from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QPixmap
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.text import number
-from perceptron_gui.gui.plotting.items import Grid, Item, View
+from perceptron_gui.gui.plotting.painter import View, blank_pixmap, paint
 from perceptron_gui.gui.style import theme
+from perceptron_gui.views.layers import Chart, Layer
 from perceptron_gui.views.ticks import Scale, log_ticks, short
 
-T = TypeVar("T", bound=Item)
+_GRID_Z = -5
 
 
 class Axis(pg.AxisItem):
@@ -81,14 +85,17 @@ class Axis(pg.AxisItem):
 
 
 class Plot(pg.PlotWidget):
-    """pyqtgraph's view and axes, cached as a backdrop image, with the items of `items.py` painted on top.
+    """pyqtgraph's view and axes, cached as a backdrop image, with layers painted on top.
 
     The range never changes automatically and the axes have a fixed size, so the plot does not shift under the mouse.
     """
 
     def __init__(self, name: str, left: int = 58) -> None:
         self.x_axis, self.y_axis = Axis("bottom"), Axis("left")
-        self._items: list[Item] = []
+        self._groups: dict[str, Sequence[Layer]] = {}
+        self._view: View | None = None
+        self._grid: tuple[list[QLineF], list[QLineF]] = [], []  # in pixels: the ordinary lines, and those at zero
+        self.between: dict[float, Callable[[QPainter, View], None]] = {}  # by z, what is painted from a cache
         self._left = left
         self._backdrop, self._backdrop_key = QPixmap(), tuple[object, ...]()
         super().__init__(background=None, axisItems={"bottom": self.x_axis, "left": self.y_axis}, enableMenu=False)
@@ -101,7 +108,7 @@ class Plot(pg.PlotWidget):
         self.plotItem.hideButtons()
         self.plotItem.layout.setContentsMargins(0, 8, 14, 2)
         self._size_axes()
-        self._grid = self.add(Grid(-5))
+        self.between[_GRID_Z] = self._paint_grid
 
     def _size_axes(self) -> None:
         self.y_axis.setWidth((self._left + (40 if self.y_axis.marking else 0)) * theme.look.zoom)
@@ -111,7 +118,7 @@ class Plot(pg.PlotWidget):
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        if event.type() == QEvent.Type.StyleChange and self._items:  # the zoom of the text may have changed
+        if event.type() == QEvent.Type.StyleChange and self.between:  # the zoom of the text may have changed
             self._size_axes()
 
     def sizeHint(self) -> QSize:
@@ -124,7 +131,38 @@ class Plot(pg.PlotWidget):
 
     @property
     def view(self) -> View:
-        return View(self.shown_rect, self.box.geometry(), self.devicePixelRatioF())
+        wanted = View(self.shown_rect, self.box.geometry(), self.devicePixelRatioF(), self.y_axis.is_log)
+        self._view = self._view if self._view and self._view == wanted else wanted  # the old one has done its sums
+        return self._view
+
+    @property
+    def layers(self) -> list[Layer]:
+        return [layer for group in self._groups.values() for layer in group]
+
+    def show_layers(self, layers: Sequence[Layer], group: str = "") -> None:
+        """Replace one group of layers, and schedule a repaint."""
+        if layers or self._groups.get(group):
+            self._groups[group] = layers
+            self.viewport().update()
+
+    def show_chart(self, chart: Chart) -> None:
+        self.show_axes(chart)
+        rect, y = chart.rect, chart.y
+        self.show_rect(rect if y.floor is None else Rect(rect.left, rect.right, *np.log10(rect[2:]).tolist()))
+        self.show_layers(chart.layers)
+
+    def show_axes(self, chart: Chart) -> None:
+        """All but their range."""
+        x, y = chart.x, chart.y
+        self.name_axes(x.title, y.title)
+        self.x_axis.integer_ticks, self.y_axis.integer_ticks = x.counts, y.counts
+        self.y_axis.is_log = y.floor is not None
+        self.y_axis.log_floor = np.log10(y.floor) if y.floor and y.has_zero else None
+        if (x.scale, y.scale) != (self.x_axis.marking, self.y_axis.marking):
+            self.x_axis.marking, self.y_axis.marking = x.scale, y.scale
+            self.x_axis.picture = self.y_axis.picture = None  # pyqtgraph's own cache of the labels
+            self._size_axes()
+            self.viewport().update()
 
     def show_rect(self, rect: Rect) -> None:
         if rect != self.shown_rect:
@@ -135,24 +173,17 @@ class Plot(pg.PlotWidget):
             self.x_axis.title, self.y_axis.title = x, y
             self.viewport().update()
 
-    def mark_axes(self, x: Scale | None, y: Scale | None) -> None:
-        if (x, y) != (self.x_axis.marking, self.y_axis.marking):
-            self.x_axis.marking, self.y_axis.marking = x, y
-            self.x_axis.picture = self.y_axis.picture = None  # pyqtgraph's own cache of the labels
-            self._size_axes()
-            self.viewport().update()
-
     @property
     def pixel(self) -> Floats:
         """The size of a pixel, in the plot's units."""
-        rect, box, _ = self.view
+        rect, box = self.shown_rect, self.box.geometry()
         return np.array(
             [(rect.right - rect.left) / max(box.width(), 1), (rect.top - rect.bottom) / max(box.height(), 1)]
         )
 
     def place_of(self, position: QPointF) -> Floats:
         """Convert a position in the widget, in pixels, to the plot's units."""
-        rect, box, _ = self.view
+        rect, box = self.shown_rect, self.box.geometry()
         return np.asarray((rect.left, rect.top) + self.pixel * (position.x() - box.left(), box.top() - position.y()))
 
     def position_of(self, x: float, y: float) -> QPointF:
@@ -163,16 +194,6 @@ class Plot(pg.PlotWidget):
         """Whether a position is inside the plotting area, rather than over the axes."""
         return self.view.box.contains(position)
 
-    def vertical_lines(self, xs: list[float]) -> list[Floats]:
-        """A line from the bottom of the plot to the top at each x, as content for `Lines`."""
-        rect = self.shown_rect
-        return [np.array([[x, rect.bottom], [x, rect.top]]) for x in xs]
-
-    def add(self, item: T) -> T:
-        item.changed = self.viewport().update
-        self._items = sorted([*self._items, item], key=lambda each: each.z)
-        return item
-
     def paintEvent(self, event: QPaintEvent) -> None:
         view = self.view
         wanted = (view, self.viewport().size(), theme.look, self.x_axis.appearance, self.y_axis.appearance)
@@ -181,18 +202,25 @@ class Plot(pg.PlotWidget):
         with QPainter(self.viewport()) as painter:
             painter.drawPixmap(0, 0, self._backdrop)
             painter.setClipRect(view.box.toRect())
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for item in self._items:
-                if len(item.content):
-                    item.paint(painter, view)
+            layers = sorted(self.layers, key=attrgetter("z"))
+            for z, paint_cached in sorted(self.between.items()):
+                below = bisect(layers, z, key=attrgetter("z"))
+                paint(painter, view, layers[:below])
+                paint_cached(painter, view)
+                layers = layers[below:]
+            paint(painter, view, layers)
+
+    def _paint_grid(self, painter: QPainter, view: View) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        for lines, alpha in zip(self._grid, (26, 56), strict=True):
+            if lines:
+                painter.setPen(theme.colour(theme.MUTED, alpha))
+                painter.drawLines(lines)
 
     def _draw_backdrop(self, view: View) -> QPixmap:
-        pixmap, box, whole = QPixmap(self.viewport().size() * view.ratio), view.box, QRectF(self.viewport().rect())
-        pixmap.setDevicePixelRatio(view.ratio)
-        pixmap.fill(theme.colour(theme.PAPER))
-        ordinary_lines: list[QLineF] = []
-        zero_lines: list[QLineF] = []
-        self._grid.content = ordinary_lines, zero_lines
+        pixmap, box = blank_pixmap(self.viewport().size(), view.ratio, theme.PAPER), view.box
+        ordinary_lines, zero_lines = self._grid = [], []
+        view, whole = replace(view, log=False), QRectF(self.viewport().rect())  # a log axis's ticks are exponents
         for along, axis in enumerate((self.x_axis, self.y_axis)):
             axis.apply_theme()
             if not axis.has_grid:

@@ -64,7 +64,7 @@ class CurvesCard(QFrame):
         if frame:
             self.plot.show_race(frame, view, steady=self._racing.playing)
         else:
-            self.plot.traces.show({})
+            self.plot.show_layers([])
 
 
 class ContoursCard(QFrame):
@@ -112,7 +112,7 @@ class ContoursCard(QFrame):
         self._contents.setVisible(bool(frame and frame.on_contours))
         if not (frame and frame.start and frame.on_contours):
             self.pair = self._start = None
-            self.plot.traces.show({})
+            self.plot.show_layers([])
             return self.note.setText(paths.TOO_MANY if frame and frame.start else "")
         if frame.start is not self._start or self.pair is None:
             before, self._start, self._names = self._names, frame.start, frame.start.problem.weight_names("bias")
@@ -121,7 +121,7 @@ class ContoursCard(QFrame):
         contours, box = race.Contours.of(frame, self.pair), self.plot.view.box
         self._rect = contours.view_rect(box.width() / max(box.height(), 1), self._rect)
         self.plot.show_rect(self._rect)
-        self.plot.traces.show(contours.paths)
+        self.plot.show_paths(contours.paths)
         return self._compute_surface(contours, self._rect)
 
     def _compute_surface(self, contours: race.Contours, rect: Rect) -> None:

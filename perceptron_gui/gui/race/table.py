@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel
 
-from perceptron_gui.gui.plotting.items import marker_pixmap
+from perceptron_gui.gui.plotting.painter import marker_pixmap
 from perceptron_gui.gui.state.context import Context
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import Elided, button, clear, column, label, row

@@ -115,6 +115,7 @@ class Context(QObject):
             view.show_unit_lines,
             view.hovered_unit,
             self.run_lines,
+            lanes=tuple(each.model for each in self.racing.frame.standings) if self.racing.frame else (),
             asked=question.points if question else None,
         )
 

@@ -1,22 +1,38 @@
 """Where a network's units, edges and labels go, in pixels from the top left. The screen and figures both use it."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
 import numpy as np
 
+from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats, Ints
 from perceptron_gui.core.support.text import count, number, superscript
 from perceptron_gui.session.frame import Frame
-from perceptron_gui.views.styles import NEGATIVE_WEIGHT, POSITIVE_WEIGHT, LineStyle
+from perceptron_gui.views.layers import (
+    Form,
+    Image,
+    Layer,
+    Lines,
+    Pixels,
+    Text,
+)
+from perceptron_gui.views.styles import INK, MUTED, NEGATIVE_WEIGHT, POSITIVE_WEIGHT, UNUSED_EDGE, LineStyle
 
 MOST_UNITS = 8  # drawn in one layer
 LINE_HEIGHT, CHARACTER_WIDTH = 15, 6.8  # of a label
 _SMALLEST_ROW, _LARGEST_ROW, _LARGEST_SIDE = 23, 116, 76
 _ALONG = np.array([0, 5, 10, 16, 23, 30, 40, 60, 70, 77, 84, 90, 95, 100]) / 100  # closest where an edge bends
 _NUMBER_AT = 5  # the point at which its weight is written
+
+
+KEYS = [
+    Lines([], LineStyle(POSITIVE_WEIGHT, 3.75), name="positive"),
+    Lines([], LineStyle(NEGATIVE_WEIGHT, 3.75), name="negative"),
+]
 
 
 class Unit(NamedTuple):
@@ -32,12 +48,10 @@ class Tile(NamedTuple):
     side: float
 
 
-class Label(NamedTuple):
-    text: str
-    x: float
-    y: float  # of its middle
-    room: float  # the most that it may take across
-    align: Literal["left", "center", "right"] = "center"
+def _label(
+    text: str, x: float, y: float, room: float, align: Literal["left", "center", "right"] = "center", ink: str = MUTED
+) -> Text:
+    return Text(text, (x, y), ink, 11, align=align, room=room, z=3)
 
 
 def layer_sizes(model: Model) -> list[int]:
@@ -82,7 +96,7 @@ class Diagram:
     tiles: dict[Unit, Tile]
     edges: Ints  # each one's index among the flat parameters
     curves: Floats  # (edges, points, 2)
-    labels: list[Label]
+    labels: list[Text]
     has_numbers: bool  # whether there is room to write every weight
     zoom: float
 
@@ -126,56 +140,61 @@ class Diagram:
         }
         gap = float(columns[1] - columns[0])
         labels = [
-            Label(unit_name(model, unit), left - 5 * zoom, tiles[unit].y, left - 5 * zoom, "right") for unit in inputs
+            _label(unit_name(model, unit), left - 5 * zoom, tiles[unit].y, left - 5 * zoom, "right") for unit in inputs
         ]
         if model.outputs > 1:
             x = width - right + 5 * zoom
-            labels += [Label(unit_name(model, unit), x, tiles[unit].y, width - x, "left") for unit in outputs]
+            labels += [_label(unit_name(model, unit), x, tiles[unit].y, width - x, "left") for unit in outputs]
         for layer, places in enumerate(shown):
             x = float(columns[layer])
             room = min(gap, 2 * x, 2 * (width - x))
             text = _column_title(layer, sizes, len(places), room / zoom)
-            labels.append(Label(text, x, height - line / 2, room))
+            labels.append(_label(text, x, height - line / 2, room))
         pairs = [(start, end) for end in tiles for start in tiles if start.layer == end.layer - 1]
         edges = np.array([bias_index(sizes, end) + 1 + start.place for start, end in pairs])
         curves = np.array([_curve(tiles[start], tiles[end]) for start, end in pairs])
         has_numbers = is_numbered and gap - side >= 60 * zoom
         return Diagram(sizes, columns, tiles, edges, curves, labels, has_numbers, zoom)
 
-    def strokes(self, frame: Frame) -> list[tuple[Floats, LineStyle]]:
-        """Each edge's curve and style, the heaviest last. Widths are of the weights as trained, which compare."""
+    def strokes(self, frame: Frame) -> list[Layer]:
+        """The edges, the heaviest last. Widths are of the weights as trained, which compare."""
         network = frame.problem.network
         assert network
         weights = frame.kept[self.edges]
         weights[self.edges >= bias_index(self.sizes, Unit(len(self.sizes) - 1, 0))] /= network.target_size
         strengths = np.tanh(np.abs(weights) / 3)
         widest = float(np.clip(self.tiles[Unit(1, 0)].side / 9, 2.5, 6 * self.zoom))
-        return [
-            (
-                self.curves[at],
-                LineStyle(
-                    POSITIVE_WEIGHT if weights[at] > 0 else NEGATIVE_WEIGHT,
-                    0.8 + widest * float(strengths[at]),
-                    alpha=int(60 + 160 * strengths[at] ** 0.7),
-                ),
-            )
-            for at in np.argsort(strengths, kind="stable")
-            if weights[at]
-        ]
+        layers: list[Layer] = [Lines(self.curves[weights == 0], UNUSED_EDGE, Form.OPAQUE, name="zero", listed=False)]
+        for at in np.argsort(strengths, kind="stable")[np.count_nonzero(weights == 0) :].tolist():
+            name, ink = ("positive", POSITIVE_WEIGHT) if weights[at] > 0 else ("negative", NEGATIVE_WEIGHT)
+            style = LineStyle(ink, 0.8 + widest * float(strengths[at]), alpha=int(60 + 160 * strengths[at] ** 0.7))
+            layers.append(Lines([self.curves[at]], style, Form.OPAQUE, name=name, listed=False))
+        return layers
 
-    def numbers(self, model: Model) -> list[Label]:
+    def units(self, pictures: dict[Unit, Pixels], marked: Container[Unit | None] = ()) -> list[Layer]:
+        """Each unit's picture in its tile."""
+        layers: list[Layer] = []
+        for unit, pixels in pictures.items():
+            x, y, side = self.tiles[unit]
+            border = LineStyle(INK, 2.4 * self.zoom) if unit in marked else LineStyle(MUTED)
+            layers.append(
+                Image(Rect(x - side / 2, x + side / 2, y + side / 2, y - side / 2), pixels, border=border, z=2)
+            )
+        return layers
+
+    def numbers(self, model: Model) -> list[Text]:
         """Each weight on its edge and each bias under its unit, in a network that is small enough."""
         if not self.has_numbers:
             return []
         weights, room = flat_weights(model), 80 * self.zoom
         labels = [
-            Label(number(weights[index], 3), x, y, room)
+            _label(number(weights[index], 3), x, y, room, ink=INK)
             for index, (x, y) in zip(self.edges, self.curves[:, _NUMBER_AT].tolist(), strict=True)
         ]
         for unit, (x, y, side) in self.tiles.items():
             if unit.layer and model.settings.bias:
                 bias = number(weights[bias_index(self.sizes, unit)], 3)
-                labels.append(Label(f"b {bias}", x, y + side / 2 + 10 * self.zoom, room))
+                labels.append(_label(f"b {bias}", x, y + side / 2 + 10 * self.zoom, room, ink=INK))
         return labels
 
     def unit_at(self, x: float, y: float) -> Unit | None:

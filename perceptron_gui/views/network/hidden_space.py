@@ -11,8 +11,12 @@ from perceptron_gui.core.geometry.boundaries import Plane, Rect, Shapes
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.session.frame import Frame
-from perceptron_gui.views import styles
-from perceptron_gui.views.styles import MarkerStyle
+from perceptron_gui.views import data_plot, styles
+from perceptron_gui.views.layers import (
+    Axis,
+    Chart,
+    Lines,
+)
 
 MESH = styles.LineStyle(styles.MUTED, 0.8, alpha=70)
 _RANGES = {"tanh": Rect(-1.15, 1.15, -1.15, 1.15), "sigmoid": Rect(-0.08, 1.08, -0.08, 1.08)}
@@ -22,11 +26,8 @@ _MESH_LINES, _MESH_POINTS = 9, 25
 @dataclass(frozen=True, eq=False)
 class HiddenSpace:
     places: Floats  # (n, 2), for the rows in the frame's `sample`
-    groups: list[tuple[MarkerStyle, Floats]]  # the same, by marker
-    mesh: list[Floats]  # a square grid over the data, as the layers have bent it
-    shapes: Shapes
-    rect: Rect
-    labels: tuple[str, str]
+    chart: Chart
+    has_mesh: bool  # a square grid over the data, as the layers have bent it
     caption: str
 
     @staticmethod
@@ -65,14 +66,16 @@ class HiddenSpace:
             caption += " The mesh is the plane, bent by the layers." if units == 2 else ""
         if len(X) < len(frame.data):
             caption += f" {len(X):,} of {len(frame.data):,} points are shown."
-        held = frame.sample_is_test
-        size = float(styles.point_sizes(len(X))[0])
-        groups = [
-            (styles.class_marker(code, size, hollow), places[(codes == code) & (held == hollow)])
-            for hollow in (False, True)
-            for code in np.unique(codes[held == hollow]).tolist()
+        held, classes = frame.sample_is_test, frame.data.names
+        layers = [
+            *data_plot.class_keys(classes, set()),
+            *([data_plot.TEST_KEY] if frame.problem.test else []),
+            *data_plot.regions(shapes.regions, classes),
+            *data_plot.by_marker(places, codes, held, styles.point_sizes(len(X)), classes),
+            Lines(mesh, MESH, name="the plane", listed=False, z=1),
+            Lines(shapes.lines, styles.BOUNDARY, name="boundary", z=20),
         ]
-        return HiddenSpace(places, groups, mesh, shapes, rect, labels, caption)
+        return HiddenSpace(places, Chart(rect, Axis(labels[0]), Axis(labels[1]), layers), bool(mesh), caption)
 
 
 def _outputs(model: Model, X: Floats) -> Floats:

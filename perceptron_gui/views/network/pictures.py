@@ -12,11 +12,11 @@ from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.session.frame import Frame
+from perceptron_gui.views.layers import Pixels
 from perceptron_gui.views.network.diagram import MOST_UNITS, Unit
 from perceptron_gui.views.scene import Scene
 from perceptron_gui.views.styles import NEGATIVE_WEIGHT, PAPER, POSITIVE_WEIGHT, class_colour
 
-Pixels = NDArray[np.uint8]  # (height, width, RGBA), bottom row first
 Shade = Callable[[str], str]  # from a colour of the light theme to the one to draw
 _STEPS = 127  # shades on each side of zero
 

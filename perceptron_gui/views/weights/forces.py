@@ -6,6 +6,12 @@ from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.views.annotations import arrow
+from perceptron_gui.views.layers import (
+    Form,
+    Layer,
+    Lines,
+)
+from perceptron_gui.views.styles import FORCES, Dash
 from perceptron_gui.views.weights import paths
 from perceptron_gui.views.weights.paths import Pair
 from perceptron_gui.views.weights.surface import Surface
@@ -21,6 +27,14 @@ def forces(frame: Frame, pair: Pair, rect: Rect, pixel: Floats, surface: Surface
     """`pixel` is the width and height of a pixel in the plot's units."""
     found = _arrows(frame, pair, rect, pixel) | _penalty(frame, pair, rect, surface)
     return {key: (name, lines) for key, (name, lines) in found.items() if lines}
+
+
+def force_layers(found: Forces) -> list[Layer]:
+    layers: list[Layer] = []
+    for key, (name, lines) in found.items():
+        form = Form.ARROW if name and FORCES[key].dash is Dash.SOLID else Form.PLAIN
+        layers.append(Lines(lines, FORCES[key], form, name=name, z=3 + list(FORCES).index(key) / 10))
+    return layers
 
 
 def _arrows(frame: Frame, pair: Pair, rect: Rect, pixel: Floats) -> Forces:

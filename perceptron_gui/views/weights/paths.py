@@ -1,5 +1,6 @@
 """The path of a run through the space of weights. Weights are in training units: standardised, if scaling is on."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +10,18 @@ from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.timeline import curve
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.session.project import Pin
+from perceptron_gui.views import styles
 from perceptron_gui.views.annotations import Extras
+from perceptron_gui.views.layers import (
+    Axis,
+    Chart,
+    Form,
+    Layer,
+    Lines,
+    Marks,
+    drawn,
+    near,
+)
 
 Pair = tuple[int, int]  # indices into the flattened weights
 TOO_MANY = f"The weights' plots take up to {curve.PATH_WEIGHTS} weights, and no kernel."
@@ -59,7 +71,7 @@ class Paths:
 
     past: Floats  # up to the update that is shown
     later: Floats  # after it, if the run has been rewound
-    pins: list[Floats]
+    pins: dict[str, Floats]
     optimum: Floats
     in_view: Floats  # the points that the view should contain; a diverging path is allowed to leave it
 
@@ -70,13 +82,26 @@ class Paths:
         parts = samples[:split], samples[max(split - 1, 0) :]
         past, later = (_thinned(part)[:, curve.PATH :][:, pair] for part in parts)
         optimum = found.optimum.reshape(1, -1)[:, pair] if found and found.optimum is not None else past[:0]
-        pins = [_pinned(frame, pin)[:, pair] for pin in extras.pins.values()]
-        not_diverged = [path for path, pin in zip(pins, extras.pins.values(), strict=True) if pin.model]
+        pins = {name: _pinned(frame, pin)[:, pair] for name, pin in extras.pins.items()}
+        not_diverged = [pins[name] for name, pin in extras.pins.items() if pin.model]
         # The view has room to spare around its points, so most of the penalty's final shape is enough.
         shape = [0.7 * ring for place in optimum for ring in equal_penalty(frame, pair, place)]
         points = np.vstack([np.zeros((1, 2)), past, later, optimum, *not_diverged, *shape])
         limit = 6 * max(np.abs(optimum).max(), np.abs(past[:1]).max(initial=0)) if optimum.any() else 1e12
         return Paths(past, later, pins, optimum, points[np.abs(points).max(axis=1) <= min(limit, 1e12)])
+
+    def layers(self, rect: Rect) -> list[Layer]:
+        pins = zip(self.pins.items(), styles.PINNED_RUNS, strict=False)
+        faint = styles.WEIGHT_PATH._replace(width=1, alpha=70)
+        return drawn(
+            [
+                Lines(near(self.past, rect), styles.WEIGHT_PATH, Form.TRACE, name="this run", z=3),
+                Lines(near(self.later, rect), faint, Form.TRACE, name="this run", listed=False, z=2),
+                Marks(self.past[-1:], styles.CURRENT_WEIGHTS, name="this run", listed=False, z=5),
+                *(Lines(near(path, rect), style, Form.TRACE, name=name, z=1) for (name, path), style in pins),
+                Marks(self.optimum, styles.OPTIMUM, name="optimum", z=4),
+            ]
+        )
 
     def view_rect(self, aspect: float, shown: Rect | None = None) -> Rect:
         """The range for the axes. The current range, `shown`, is kept while it fits, so the axes stay steady."""
@@ -95,6 +120,16 @@ def against_time(frame: Frame, pair: Pair) -> tuple[list[int], Floats, Floats]:
     others = [at for at in learned_weights(frame) if at not in pair]
     shown, samples = sorted({*pair, *others[: MOST_LINES - 2]}), _thinned(_finite(frame.curve))
     return shown, samples[:, curve.UPDATE], samples[:, curve.PATH :][:, shown]
+
+
+def history_chart(updates: Floats, weights: Floats, names: Sequence[str] = ()) -> Chart:
+    """A line for each column of the (n, weights) values."""
+    lines = [
+        Lines([np.column_stack([updates, values])], styles.weight_line(at), Form.TRACE, name=names[at] if names else "")
+        for at, values in enumerate(weights.T)
+    ]
+    rect = Rect.around(np.append(updates, (0, 10)), weights.ravel(), 0.04)
+    return Chart(rect, Axis("update", counts=True), Axis("weight"), lines)
 
 
 def fixed_weights(frame: Frame) -> Floats:

@@ -1,14 +1,21 @@
 """The loss as a function of two weights, for the background of the Weights plot."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from perceptron_gui.core.geometry.boundaries import Rect, contour_lines
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.progress import Progress
 from perceptron_gui.core.training.problem import Problem
+from perceptron_gui.views.layers import (
+    Image,
+    Layer,
+    Lines,
+    Pixels,
+)
+from perceptron_gui.views.styles import CONTOUR
 
 _SIDE = 72  # grid points along each axis
 _MOST_OPERATIONS = 2e8  # beyond this, the loss is computed from a subset of the rows
@@ -24,12 +31,19 @@ class Surface:
     unpenalised: Floats | None = None  # [y, x]: the loss without the penalty, if there is one
 
     @property
-    def image(self) -> NDArray[np.uint8]:
+    def image(self) -> Pixels:
         """RGBA rows from the bottom up: greyer where it is higher, and green where there is no error."""
         rgba = np.empty((*self.heights.shape, 4), np.uint8)
         rgba[:], rgba[:, :, 3] = (110, 118, 160, 0), 190 * self.heights
         rgba[self.heights == 0] = 40, 190, 110, 130
         return rgba
+
+    @cached_property
+    def layers(self) -> list[Layer]:
+        return [
+            Image(self.rect, self.image, name="loss", listed=False, z=-2),
+            Lines(self.contours, CONTOUR, name="loss", listed=False, z=-1),
+        ]
 
     def unpenalised_contour(self, place: Floats) -> list[Floats]:
         """Where the loss without the penalty is what it is at `place`."""

@@ -3,6 +3,7 @@ import pytest
 from PySide6.QtTest import QTest
 
 from perceptron_gui.gui.action_ids import Action
+from tests.gui import painted
 from tests.gui.user import LEFT, PLAIN, until
 
 
@@ -66,17 +67,16 @@ def test_a_point_of_a_learning_curve_opens_its_generated_data_with_the_target_li
     click(user, *series.means[0])
     assert len(user.frame.problem.train) == 5
     assert_shows(user, list(results.records())[series.runs[0, 1]])
-    assert user.canvas.overlays._others["target"][1].content
+    assert painted.lines(user.canvas, "target")
 
 
 def test_the_lines_of_the_runs_are_drawn_over_the_data(user):
     card, _ = run(user, "Semicircles", repeats=20, test_rows=0)
-    lines = user.canvas.overlays._others["other runs"][1]
     user.press(card.lines)
     user.settle()
-    assert (len(user.data), len(lines.content)) == (100, 20)
+    assert (len(user.data), len(painted.lines(user.canvas, "other runs"))) == (100, 20)
     user.press(card.discard)
-    assert not lines.content
+    assert not painted.lines(user.canvas, "other runs")
     assert not card.isVisible()
 
 

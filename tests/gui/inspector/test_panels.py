@@ -84,7 +84,7 @@ def test_the_slice_stays_where_the_hidden_features_do_not_matter(user):
     user.document.open(Saved(Project(as_dataset(np.column_stack([X, np.ones(40)]), y, None, None))))
     user.train()
     assert user.canvas.shown.plane.hidden == 1
-    assert user.canvas.overlays.lines
+    assert user.canvas.boundary
     assert not user.canvas.shown.by_score
 
 

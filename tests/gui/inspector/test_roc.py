@@ -14,6 +14,7 @@ from perceptron_gui.core.settings import Settings
 from perceptron_gui.files.project import Saved, load_project, save_project
 from perceptron_gui.gui.action_ids import Action
 from perceptron_gui.session.project import Project
+from tests.gui import painted
 from tests.gui.user import LEFT, PLAIN, pump, until
 from tests.making import lopsided, through_the_shell
 
@@ -120,5 +121,5 @@ def test_the_rings_and_the_status_follow_the_threshold(user, rows):
         wrong = (model.probabilities(model.scores(user.data.X))[:, 1] > 0.02) != user.data.values
         assert f"threshold of 0.02 misclassifies {wrong.sum():,} of {rows:,} points" in user.status
         assert "worse than the baseline" in user.status
-        assert np.array_equal(user.canvas.overlays.rings.content, user.data.X[sample[wrong[sample]]])
+        assert np.array_equal(painted.marks(user.canvas, "misclassified"), user.data.X[sample[wrong[sample]]])
         user.keys("Left")

@@ -8,6 +8,7 @@ from perceptron_gui import read_data, train
 from perceptron_gui.catalog.samples import SAMPLES
 from perceptron_gui.files.export.points import save_points
 from perceptron_gui.gui.action_ids import Action, Group
+from tests.gui import painted
 from tests.gui.user import LEFT, PLAIN, pump, until
 
 
@@ -98,12 +99,12 @@ def test_mistakes_per_epoch_follow_the_run_and_a_click_goes_there(user):
     user.example("Raschka's mistakes per epoch")
     plot = user.window.error_card.mistakes
     user.train()
-    assert plot.line.content[:, 1].tolist() == [2, 2, 3, 2, 1, 0]
+    assert painted.lines(plot, "mistakes")[0][:, 1].tolist() == [2, 2, 3, 2, 1, 0]
     QTest.mouseClick(plot.viewport(), LEFT, PLAIN, plot.position_of(3, 1).toPoint())
     user.settle()
     assert user.frame.state.updates == 7
     user.keys("Left")
-    assert plot.line.content[:, 1].tolist() == [2, 2, 2]
+    assert painted.lines(plot, "mistakes")[0][:, 1].tolist() == [2, 2, 2]
     user.set(model="Adaline")
     assert (plot.isVisible(), user.window.error_card.plot.isVisible()) == (False, True)
 

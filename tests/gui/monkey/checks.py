@@ -11,6 +11,7 @@ from perceptron_gui.core.training.kept_weights import kept
 from perceptron_gui.core.training.trainer import Trainer, first_state
 from perceptron_gui.files.project import load_project, save_project
 from perceptron_gui.gui.action_ids import Action
+from tests.gui import painted
 from tests.gui.user import until
 
 
@@ -34,12 +35,12 @@ def check(monkey):
     check_file(monkey)
     if racing.is_on:
         check_race(monkey)
-        assert not user.canvas.overlays.lines
+        assert not user.canvas.boundary
         if monkey.dice.random() < 0.3:  # a race slows every action, and hides the run from the checks below
             window.menu_actions[Action.END_RACE].trigger()
         return
     if frame is None:
-        assert not user.canvas.overlays.lines
+        assert not user.canvas.boundary
         return
     monkey.tally["checks of a trained run"] += bool(frame.state.updates)
     assert frame.data.same_points(data)
@@ -48,12 +49,15 @@ def check(monkey):
     if frame.has_weights and data.classes and len(data) <= 2000 and frame.settings.degree < 5:
         predictor = user.context.predictor  # the rings follow the user's threshold
         wrong = predictor.decide(predictor.scores(frame.problem.X)) != data.values
-        rings, ties = len(user.canvas.overlays.rings.content), (np.abs(frame.scores - predictor.cut) < 1e-6).sum()
+        rings, ties = (
+            len(painted.marks(user.canvas, "misclassified")),
+            (np.abs(frame.scores - predictor.cut) < 1e-6).sum(),
+        )
         assert abs(rings - wrong.sum()) <= ties, (rings, len(frame.wrong), wrong.sum(), data, frame.settings)
     if frame.model and not frame.settings.bias:
         assert not frame.model.W[:, 0].any()
     if not (data.classes and user.context.view.show_band):
-        assert not len(user.canvas.overlays.band.bands.content)
+        assert not painted.named(user.canvas, "margin")
     state = frame.stretches[frame.index].start
     if frame.state.epoch - state.epoch < 50 and frame.state.outcome != "diverged":
         trainer = Trainer(frame.problem, state)

@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 
 from perceptron_gui.gui.action_ids import Action, Group
 from perceptron_gui.views.network.diagram import Unit, flat_weights
+from tests.gui import painted
 from tests.gui.user import LEFT, PLAIN, pump, until
 
 
@@ -97,15 +98,15 @@ def test_a_perceptrons_threshold_does_not_become_a_probability(user):
 
 
 def test_pointing_at_a_unit_shows_it_on_the_data_plot(xor):
-    canvas, overlays = panel_of(xor).canvas, xor.canvas.overlays
+    canvas, response = panel_of(xor).canvas, lambda: painted.named(xor.canvas, "unit 2 of layer 1")
     QTest.mouseMove(canvas, QPointF(*canvas.diagram.tiles[Unit(1, 1)][:2]).toPoint())
-    until(lambda: overlays.response is not None)
+    until(response)
     rect, (bias, across, up) = xor.canvas.shown_rect, xor.frame.model.hidden[0][1]
     corner = np.tanh(bias + across * rect.left + up * rect.top)
-    assert overlays.response[-1, 0, 3] == pytest.approx(abs(corner) * 101.6, abs=2)
+    assert response()[0].pixels[-1, 0, 3] == pytest.approx(abs(corner) * 101.6, abs=2)
     assert "layer" in xor.window.data_card.legend.text()
     QTest.mouseMove(canvas, QPoint(1, 1))
-    until(lambda: overlays.response is None)
+    until(lambda: not response())
     xor.press(panel_of(xor).lines)
     assert "first-layer" in xor.window.data_card.legend.text()
 

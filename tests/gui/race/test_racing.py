@@ -7,6 +7,8 @@ from PySide6.QtTest import QTest
 from perceptron_gui.cli.main import main
 from perceptron_gui.core.settings import SPECS
 from perceptron_gui.gui.action_ids import Action
+from perceptron_gui.views.styles import CONTENDER_LINES
+from tests.gui import painted
 from tests.gui.user import LEFT, PLAIN, until
 
 
@@ -25,9 +27,9 @@ def finish(user):
 
 def drawn(user):
     board = user.window.race
-    lines = [line for item in board.boundaries.lines for line in item.content]
+    lines = painted.lines(user.canvas, "contender")
     # The third diverges, so it is clipped to the view, whose range depends on the moments seen before.
-    lines += [item.content for item in (*board.curves.plot.traces.lines[:2], *board.contours.plot.traces.lines[:2])]
+    lines += [line for card in (board.curves, board.contours) for line in painted.lines(card.plot, "contender")[:2]]
     return board.table.rows, [np.asarray(line).tolist() for line in lines]
 
 
@@ -48,7 +50,7 @@ def test_the_transport_drives_every_contender(racer):
         ("1000", "diverged"),
     ]
     assert racer.status == "The race ended after 30 updates: 2 reached the limit, 1 diverged."
-    assert [bool(item.content) for item in board.boundaries.lines[:3]] == [True, True, False]
+    assert [each.style for each in painted.named(racer.canvas, "contender")] == list(CONTENDER_LINES[:2])
     assert board.contours.plot.surface
     assert (board.curves.isVisible(), window.error_card.isVisible()) == (True, False)
     racer.type(window.transport.number, 12)
@@ -72,7 +74,7 @@ def test_an_edit_runs_it_again_and_undo_brings_it_back(racer):
     assert drawn(racer) != before
     racer.keys("Ctrl+Z")
     racer.press(racer.window.race.table.end)
-    assert drawn(racer)[1] == [[]] * 4
+    assert drawn(racer)[1] == []
     assert racer.window.error_card.isVisible()
     racer.keys("Ctrl+Z")
     assert drawn(racer)[0] == before[0]

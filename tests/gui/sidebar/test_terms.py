@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtTest import QTest
 
 from perceptron_gui.gui.action_ids import Action
+from tests.gui import painted
 from tests.gui.user import LEFT, pump
 
 
@@ -71,7 +72,7 @@ def test_a_place_where_a_term_has_no_value(user):
 def drag_line(user, shift):
     """From the middle of the line. Returns where the mouse ends."""
     user.keys("M")
-    start = np.array([0.45, 0.55]) @ user.canvas.overlays.lines[0]
+    start = np.array([0.45, 0.55]) @ user.canvas.boundary[0]
     user.drag(start, start + np.array(shift) / 2, start + shift)
     user.settle()
     return start + shift
@@ -85,7 +86,7 @@ def test_a_dragged_line_follows_the_mouse_whatever_the_terms(drawn, terms, weigh
     assert drawn.frame.model.scores(end[None])[0, 0] == pytest.approx(0, abs=0.15)
     assert drawn.frame.model.line[0, 1:] == pytest.approx(slopes, abs=1e-3)
     drawn.menu(Action.WEIGHT_VECTOR)
-    assert drawn.canvas.overlays._others["w"][1].content[0][1] == pytest.approx(slopes, abs=1e-3)
+    assert painted.lines(drawn.canvas, "w")[0][1] == pytest.approx(slopes, abs=1e-3)
     drawn.keys("Right")
     assert drawn.frame.page.header[3] == f"w[{drawn.frame.model.terms[0]}]"
 

@@ -29,20 +29,17 @@ def digest_of_sources(core: Path) -> bytes:
 _SOURCES = digest_of_sources(Path(__file__).parent.parent)
 
 
-def folder() -> Path:
-    from platformdirs import user_cache_path
-
-    return Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("perceptron-gui", appauthor=False))
-
-
 class CacheEntry:
     """The place of one loop. Its name changes with any source file that could go into the loop."""
 
     def __init__(self, functions: Sequence[Callable[..., Any]], variant: str) -> None:
+        from platformdirs import user_cache_path
+
         names = [f"{function.__module__}.{function.__qualname__}" for function in functions]
         digest = hashlib.sha256(repr([_SOURCES, __version__, sys.version, names, variant]).encode())
         self.name = f"{functions[0].__name__}_{digest.hexdigest()[:16]}"
-        self._path = folder() / f"{self.name}.loop"
+        folder = os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("perceptron-gui", appauthor=False)
+        self._path = Path(folder, f"{self.name}.loop")
 
     @cached_property
     def exists(self) -> bool:

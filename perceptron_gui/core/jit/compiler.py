@@ -12,12 +12,13 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.serialize import dumps
 from numba.extending import overload, register_jitable
 
-from perceptron_gui.core.jit import marks, vectors
+from perceptron_gui.core.jit import marks, matrices, vectors
 from perceptron_gui.core.jit.cache import CacheEntry
-from perceptron_gui.core.jit.machine import CALLED, HELPER, PASS, on_stack, with_two_columns, write_back
+from perceptron_gui.core.jit.helpers import CALLED, HELPER, PASS, compiled_form
+from perceptron_gui.core.jit.machine import on_stack, with_two_columns, write_back
 
 _registered: set[Callable[..., Any]] = set()
-vectors.register()
+compiled_form(matrices.multiply, CALLED)(vectors.multiply)
 
 
 def compile_loop(function: Callable[..., Any], example: tuple[Any, ...], entry: CacheEntry) -> Any:
@@ -35,7 +36,7 @@ def compile_loop(function: Callable[..., Any], example: tuple[Any, ...], entry: 
             if helper.__closure__ and helper not in _registered:
                 helper.__qualname__ += f"_{uuid.uuid4().hex}"
         _register(marks.CALLED, register_jitable(**CALLED))
-        _register(list(marks.LOOP_FORMS), _use_loop_form)
+        _register(list(marks.LOOP_FORMS), lambda plain: compiled_form(plain, CALLED)(marks.LOOP_FORMS[plain]))
         _register(marks.UNROLLED, _unroll)
         _register([function], register_jitable(**PASS))
         # No fastmath: reordered or fused arithmetic would differ from plain Python's, and between processors.
@@ -50,10 +51,6 @@ def _register(functions: list[Callable[..., Any]], register: Callable[..., Any])
         if function not in _registered:
             _registered.add(function)
             register(function)
-
-
-def _use_loop_form(function: Callable[..., Any]) -> None:
-    overload(function, jit_options=CALLED, strict=False)(lambda *arguments: marks.LOOP_FORMS[function])
 
 
 def _unroll(function: Callable[..., Any]) -> None:

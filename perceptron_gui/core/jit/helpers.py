@@ -8,19 +8,29 @@ from typing import Any
 
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+from numba.extending import overload
 
 
 class _Unfinished(JITCodeLibrary):  # type: ignore[misc]
     codegen = SimpleNamespace(set_env=lambda name, environment: None)  # there is no machine code to tell
 
-    def _optimize_final_module(self) -> None:
-        pass
+    def _optimize_final_module(self) -> None: ...
 
     def _finalize_final_module(self) -> None:
         self._finalized = True
 
 
-class HelperCompiler(Compiler):  # type: ignore[misc]
+class _Compiler(Compiler):  # type: ignore[misc]
     def compile_extra(self, function: Any) -> Any:
         self.state.library = _Unfinished(self.state.targetctx.codegen(), function.__qualname__)
         return super().compile_extra(function)
+
+
+PASS = {"forceinline": True, "error_model": "numpy", "_nrt": True, "pipeline_class": _Compiler}
+HELPER = {**PASS, "_nrt": False}  # without reference counts, which would cost more than the arithmetic
+CALLED = {**HELPER, "forceinline": False}
+
+
+def compiled_form(of: Any, options: dict[str, Any] = HELPER) -> Any:
+    """Compiled code that calls `of` gets the decorated function instead."""
+    return lambda function: overload(of, jit_options=options, strict=False)(lambda *arguments: function)

@@ -102,9 +102,8 @@ class Loop(Generic[P, R]):
             return seconds < _SECONDS_UNNOTICED
         if not self._cache.exists:
             return self._plain_seconds + seconds < _SECONDS_TO_COMPILE
-        return (
-            "perceptron_gui.core.jit.compiler" not in sys.modules and self._plain_seconds + seconds < _SECONDS_TO_LOAD
-        )
+        has_numba = "perceptron_gui.core.jit.compiler" in sys.modules
+        return not has_numba and self._plain_seconds + seconds < _SECONDS_TO_LOAD
 
 
 def _as_python(argument: Any) -> Any:

@@ -6,32 +6,23 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, overload, register_jitable
+from numba.extending import intrinsic, register_jitable
 from numba.np.arrayobj import populate_array
 
 from perceptron_gui.core.jit import rows
-from perceptron_gui.core.jit.helpers import HelperCompiler
-
-PASS = {"forceinline": True, "error_model": "numpy", "_nrt": True, "pipeline_class": HelperCompiler}
-HELPER = {**PASS, "_nrt": False}  # without reference counts, which would cost more than the arithmetic
-CALLED = {**HELPER, "forceinline": False}
+from perceptron_gui.core.jit.helpers import HELPER, PASS, compiled_form
 
 _DOUBLE = ir.DoubleType()
-_LANES = ir.VectorType(_DOUBLE, rows.LANES)
-
-
-def _compiled_form(of: Any, options: dict[str, Any] = HELPER) -> Any:
-    """Compiled code that calls `of` gets the decorated function instead."""
-
-    def register(function: Any) -> Any:
-        overload(of, jit_options=options, strict=False)(lambda *arguments: function)
-        return function
-
-    return register
+VECTOR = ir.VectorType(_DOUBLE, rows.LANES)
 
 
 def _address(context: Any, builder: Any, kind: Any, array: Any, index: Any) -> Any:
     return builder.gep(context.make_array(kind)(context, builder, array).data, [index])
+
+
+def repeated(builder: Any, number: Any) -> Any:
+    first = builder.insert_element(VECTOR(None), number, cgutils.int32_t(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(cgutils.int32_t, rows.LANES)([0] * rows.LANES))
 
 
 def _emit_prefetch(builder: Any, address: Any) -> None:
@@ -50,18 +41,13 @@ def _prefetch(typing: Any, array: Any, index: Any) -> Any:
     return types.none(array, types.intp), emit
 
 
-@_compiled_form(rows.prefetch)
-def _prefetch_item(array: Any, index: Any) -> None:
-    _prefetch(array, np.int64(index))
-
-
 @register_jitable(**HELPER)
 def _prefetch_distance(width: int) -> int:
     """In rows. Memory answers in the time of about 800 products, and a row costs 8 besides its own."""
     return 2 + 800 // (8 + width)
 
 
-@_compiled_form(rows.visit)
+@compiled_form(rows.visit)
 def _visit(X: Any, y: Any, order: Any, at: int) -> Any:
     """Shuffled rows would each wait on memory, so prefetch a row to come. An unsigned index needs no test for −1."""
     width = X.shape[1]
@@ -72,7 +58,7 @@ def _visit(X: Any, y: Any, order: Any, at: int) -> Any:
     return np.uint64(order[np.uint64(at)]), np.uint64(upcoming)
 
 
-@_compiled_form(rows.listed)
+@compiled_form(rows.listed)
 def _listed(X: Any, i: int) -> Any:
     return np.uint64(i), np.uint64(min(i + _prefetch_distance(X.shape[1]), len(X) - 1))
 
@@ -85,13 +71,13 @@ def _vector_sums(typing: Any, W: Any, first: Any, X: Any, start: Any, upcoming: 
         weights = _address(context, builder, W, arguments[0], arguments[1])
         row, ahead = (_address(context, builder, X, arguments[2], index) for index in arguments[3:5])
         absolute = cgutils.get_or_insert_function(
-            builder.module, ir.FunctionType(_LANES, [_LANES]), f"llvm.fabs.v{rows.LANES}f64"
+            builder.module, ir.FunctionType(VECTOR, [VECTOR]), f"llvm.fabs.v{rows.LANES}f64"
         )
-        totals = [cgutils.alloca_once_value(builder, _LANES([0.0] * rows.LANES)) for _ in range(2)]
+        totals = [cgutils.alloca_once_value(builder, VECTOR([0.0] * rows.LANES)) for _ in range(2)]
         with cgutils.for_range(builder, arguments[5]) as block:
             offset = builder.mul(block.index, block.index.type(rows.LANES))
             _emit_prefetch(builder, builder.gep(ahead, [offset]))
-            places = (builder.bitcast(builder.gep(each, [offset]), _LANES.as_pointer()) for each in (weights, row))
+            places = (builder.bitcast(builder.gep(each, [offset]), VECTOR.as_pointer()) for each in (weights, row))
             terms = builder.fmul(*(builder.load(place, align=8) for place in places))
             for total, added in zip(totals, (terms, builder.call(absolute, [terms])), strict=True):
                 builder.store(builder.fadd(builder.load(total), added), total)
@@ -110,7 +96,7 @@ def _add_lanes(builder: Any, vector: Any) -> Any:
     return builder.extract_element(vector, cgutils.int32_t(0))
 
 
-@_compiled_form(rows.lane_sums)
+@compiled_form(rows.lane_sums)
 def _lane_sums(W: Any, k: int, X: Any, row: Any, blocks: int) -> Any:
     width = X.shape[1]
     return _vector_sums(W, k * W.shape[1] + 1, X, np.int64(row[0]) * width, np.int64(row[1]) * width, blocks)
@@ -122,19 +108,17 @@ def _vector_add(typing: Any, W: Any, first: Any, factor: Any, X: Any, start: Any
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         starts = _address(context, builder, W, *arguments[:2]), _address(context, builder, X, *arguments[3:5])
-        factors = _LANES(None)
-        for lane in range(rows.LANES):
-            factors = builder.insert_element(factors, arguments[2], cgutils.int32_t(lane))
+        factors = repeated(builder, arguments[2])
         with cgutils.for_range(builder, arguments[5]) as block:
             offset = builder.mul(block.index, block.index.type(rows.LANES))
-            weights, row = (builder.bitcast(builder.gep(each, [offset]), _LANES.as_pointer()) for each in starts)
+            weights, row = (builder.bitcast(builder.gep(each, [offset]), VECTOR.as_pointer()) for each in starts)
             change = builder.fmul(factors, builder.load(row, align=8))
             builder.store(builder.fadd(builder.load(weights, align=8), change), weights, align=8)
 
     return types.none(W, types.intp, types.float64, X, types.intp, types.intp), emit
 
 
-@_compiled_form(rows.add_row)
+@compiled_form(rows.add_row)
 def _add_row(W: Any, k: int, factor: float, X: Any, i: int) -> None:
     width = np.uint64(X.shape[1])
     blocks = width // np.uint64(rows.LANES)
@@ -144,14 +128,9 @@ def _add_row(W: Any, k: int, factor: float, X: Any, i: int) -> None:
         W[k, np.uint64(1) + j] += factor * X[i, j]
 
 
-@_compiled_form(rows.zeros, PASS)
-def _zeros(shape: Any) -> Any:
-    return np.zeros(shape)
-
-
-@_compiled_form(rows.weights_at, PASS)
-def _weights_at(trail: Any, at: int) -> Any:
-    return trail[at]
+compiled_form(rows.prefetch)(lambda array, index: _prefetch(array, np.int64(index)))
+compiled_form(rows.zeros, PASS)(lambda shape: np.zeros(shape))
+compiled_form(rows.weights_at, PASS)(lambda trail, at: trail[at])
 
 
 def _matrix(context: Any, builder: Any, kind: Any, data: Any, height: Any, width: int) -> Any:
@@ -178,7 +157,7 @@ def on_stack(typing: Any, W: Any) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         local = cgutils.alloca_once(builder, _DOUBLE, size=3)
-        _copy_three(builder, local, context.make_array(W)(context, builder, arguments[0]).data)
+        cgutils.memcpy(builder, local, context.make_array(W)(context, builder, arguments[0]).data, cgutils.intp_t(3))
         return _matrix(context, builder, W, local, context.get_constant(types.intp, 1), 3)
 
     return W(W), emit
@@ -190,11 +169,7 @@ def write_back(typing: Any, W: Any, local: Any) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         if W.mutable:
-            _copy_three(builder, *(context.make_array(W)(context, builder, each).data for each in arguments))
+            target, source = (context.make_array(W)(context, builder, each).data for each in arguments)
+            cgutils.memcpy(builder, target, source, cgutils.intp_t(3))
 
     return types.none(W, local), emit
-
-
-def _copy_three(builder: Any, target: Any, source: Any) -> None:
-    for at in map(cgutils.intp_t, range(3)):
-        builder.store(builder.load(builder.gep(source, [at])), builder.gep(target, [at]))

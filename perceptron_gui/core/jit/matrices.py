@@ -1,7 +1,4 @@
-"""Matrix arithmetic whose bits depend on neither the processor nor the number of threads, as those of BLAS do.
-
-`vectors.py` has the compiled form of `multiply`.
-"""
+"""Matrix arithmetic whose bits depend on neither the processor nor the number of threads, as those of BLAS do."""
 
 import numpy as np
 
@@ -19,7 +16,7 @@ def padded(size: int) -> int:
 def multiply(C: Floats, A: Floats, B: Floats, add: bool) -> None:
     """Put A @ B in the first columns of C, or add it. Each sum runs from its first term to its last.
 
-    B's width must be a multiple of LANES, and the rows of B and C contiguous.
+    B's width must be a multiple of LANES, and the rows of B and C contiguous. `vectors.py` has the compiled form.
     """
     total = C[:, : B.shape[1]]
     if not add:

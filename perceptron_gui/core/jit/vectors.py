@@ -5,13 +5,11 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, overload
+from numba.extending import intrinsic
 
-from perceptron_gui.core.jit import matrices
-from perceptron_gui.core.jit.machine import CALLED
+from perceptron_gui.core.jit.machine import VECTOR, repeated
 from perceptron_gui.core.jit.rows import LANES
 
-_VECTOR = ir.VectorType(ir.DoubleType(), LANES)
 _HEIGHT = 4  # with more rows to a tile, its sums would not fit the registers of most processors
 
 
@@ -33,13 +31,13 @@ def _tile(height: int) -> Any:
                 start = builder.bitcast(array.data, cgutils.voidptr_t)
                 return builder.bitcast(builder.gep(start, [builder.add(down, across)]), kind.as_pointer())
 
-            targets = [address(c, (at, left), _VECTOR) for at in rows]
-            starts = (builder.select(adding, builder.load(each, align=8), _VECTOR([0.0] * LANES)) for each in targets)
+            targets = [address(c, (at, left), VECTOR) for at in rows]
+            starts = (builder.select(adding, builder.load(each, align=8), VECTOR([0.0] * LANES)) for each in targets)
             totals = [cgutils.alloca_once_value(builder, start) for start in starts]
             with cgutils.for_range(builder, builder.extract_value(b.shape, 0)) as k:
-                values = builder.load(address(b, (k.index, left), _VECTOR), align=8)
+                values = builder.load(address(b, (k.index, left), VECTOR), align=8)
                 for at, total in zip(rows, totals, strict=True):
-                    factor = _repeated(builder, builder.load(address(a, (at, k.index), ir.DoubleType())))
+                    factor = repeated(builder, builder.load(address(a, (at, k.index), ir.DoubleType())))
                     builder.store(builder.fadd(builder.load(total), builder.fmul(factor, values)), total)
             for target, total in zip(targets, totals, strict=True):
                 builder.store(builder.load(total), target, align=8)
@@ -49,22 +47,13 @@ def _tile(height: int) -> Any:
     return tile
 
 
-def _repeated(builder: Any, number: Any) -> Any:
-    first = builder.insert_element(_VECTOR(None), number, cgutils.int32_t(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(cgutils.int32_t, LANES)([0] * LANES))
-
-
 _tall_tile, _flat_tile = _tile(_HEIGHT), _tile(1)
 
 
-def _multiply(C: Any, A: Any, B: Any, add: Any) -> None:
+def multiply(C: Any, A: Any, B: Any, add: Any) -> None:
     whole = len(C) - len(C) % _HEIGHT
     for column in range(0, B.shape[1], LANES):
         for row in range(0, whole, _HEIGHT):
             _tall_tile(C, A, B, row, column, add)
         for row in range(whole, len(C)):
             _flat_tile(C, A, B, row, column, add)
-
-
-def register() -> None:
-    overload(matrices.multiply, jit_options=CALLED, strict=False)(lambda *arguments: _multiply)

@@ -1,6 +1,6 @@
 """Numba would optimise each helper and make machine code of it, and do both again in every caller up to the loop.
 
-That is most of the time spent compiling. Only loops call helpers, so a helper is left as LLVM's intermediate code.
+That is most of the time spent compiling. Only loops call helpers, so a helper stays LLVM's intermediate code.
 """
 
 from types import SimpleNamespace
@@ -14,8 +14,6 @@ from numba.extending import overload
 class _Unfinished(JITCodeLibrary):  # type: ignore[misc]
     codegen = SimpleNamespace(set_env=lambda name, environment: None)  # there is no machine code to tell
 
-    def _optimize_final_module(self) -> None: ...
-
     def _finalize_final_module(self) -> None:
         self._finalized = True
 
@@ -23,6 +21,8 @@ class _Unfinished(JITCodeLibrary):  # type: ignore[misc]
 class _Compiler(Compiler):  # type: ignore[misc]
     def compile_extra(self, function: Any) -> Any:
         self.state.library = _Unfinished(self.state.targetctx.codegen(), function.__qualname__)
+        if self.state.flags.nrt or not self.state.flags.forceinline:  # optimising short ones early makes faster loops
+            self.state.library._optimize_final_module = lambda: None
         return super().compile_extra(function)
 
 

@@ -9,6 +9,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 
 from perceptron_gui import train
+from tests.benchmarks.launching import python
 from tests.benchmarks.measuring import Row, ms, race
 
 RATE = 0.05
@@ -53,7 +54,28 @@ def with_scikit_learn(X, y, layers, batch, epochs):
         MLPClassifier(layers[1:-1], "tanh", batch_size=batch, max_iter=epochs, **settings).fit(X, y)
 
 
+_FIRST_NETWORK = """
+import time
+import numpy as np
+from perceptron_gui import train
+from perceptron_gui.core.jit.loops import Loop
+
+Loop.__call__ = Loop.compiled
+X = np.random.default_rng(0).normal(size=(2000, 100))
+began = time.process_time()
+train(X, X[:, 0] > 0, hidden=(64, 64), epochs=1)
+print(time.process_time() - began)
+"""
+
+
+def compiling():
+    """In processor time, with the loading of Numba."""
+    seconds = min(float(python(_FIRST_NETWORK, cold=True)) for _ in range(3))
+    yield Row("Compiling for a first network, empty cache", f"{seconds:.1f} s", "10 s", seconds <= 10)
+
+
 def networks():
+    yield from compiling()
     for rows, layers, batch, epochs, aim in WORK:
         X = np.random.default_rng(0).normal(size=(rows, layers[0]))
         y = (X[:, 0] * X[:, 1] > 0).astype(int)

@@ -13,6 +13,7 @@ if "PYTEST_XDIST_WORKER" in os.environ:  # every core has a worker already
     os.environ.setdefault("OMP_NUM_THREADS", "1")
 # One cache for all workers and subprocesses: what one has compiled, the others load.
 os.environ.setdefault("NUMBA_CACHE_DIR", str(Path(__file__).parent.parent / ".pytest_cache" / "loops"))
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each subprocess would compile the package anew
 
 settings.register_profile(
     "quick", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)

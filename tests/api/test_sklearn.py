@@ -35,7 +35,8 @@ STEADY = {"learning_rate": "constant", "eta0": 0.01, **THEIRS}
 @pytest.mark.parametrize("estimator", [Perceptron, Adaline, LogisticRegression, SVM, LinearRegression])
 def test_conventions(estimator):
     by_row = {"check_sample_weight_equivalence_on_dense_data": "As in scikit-learn's, the order of the rows matters."}
-    check_estimator(estimator(), on_skip=None, expected_failed_checks=by_row if estimator is Perceptron else None)
+    expected = by_row if estimator is Perceptron else None
+    check_estimator(estimator(epochs=60), on_skip=None, expected_failed_checks=expected)
 
 
 @pytest.mark.parametrize("estimator", [NetworkClassifier, NetworkRegressor])

@@ -70,7 +70,9 @@ def test_the_loop_for_many_perceptrons_makes_the_runs_that_train_makes(order, ke
 @pytest.mark.parametrize("settings", [{"keep": "average"}, {"model": "logistic", "method": "sgd"}, {"kernel": "rbf"}])
 def test_other_runs_are_those_of_train_too(settings):
     (X, y), settings = table(3), settings | {"epochs": 3, "test_size": 0.2}
-    for run in experiment(X, y, repeats=3, seed=5, **settings).runs:
+    runs = experiment(X, y, repeats=3, seed=5, **settings).runs
+    assert [run["seed"] for run in runs] == [5, 6, 7]
+    for run in runs:
         assert_same(run, train(X, y, seed=run["seed"], **settings))
 
 

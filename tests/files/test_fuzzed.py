@@ -65,6 +65,8 @@ def edited(name, path, change):
 
 
 def opened(name, path, seeds):
+    """The edited projects that open. Some must, or nothing that follows would be tested."""
+    accepted = 0
     for seed in seeds:
         dice = random.Random(seed)
 
@@ -75,7 +77,9 @@ def opened(name, path, seeds):
             saved = load_project(edited(name, path, change))
         except InputError:
             continue
+        accepted += 1
         yield saved
+    assert len(seeds) // 10 <= accepted < len(seeds)
 
 
 @pytest.mark.parametrize("name", PROJECTS)
@@ -91,6 +95,8 @@ def test_projects(name, tmp_path):
                     player.frame()
                     break
         save_project(saved, tmp_path / "again")
+        project, again = saved.project, load_project(tmp_path / "again").project
+        assert (again.settings, again.data.X.tolist()) == (project.settings, project.data.X.tolist())
 
 
 @pytest.mark.parametrize("name", PROJECTS)
@@ -98,6 +104,7 @@ def test_projects_in_the_window(name, start, tmp_path):  # noqa: F811
     user = start()
     for saved in opened(name, tmp_path / "p", range(1000, 1020)):
         user.document.open(saved)
+        assert user.document.project.data.X.tolist() == saved.project.data.X.tolist()
         user.keys("Home", "Right", "Ctrl+2", "Ctrl+Z", "Ctrl+4")
 
 
@@ -120,6 +127,7 @@ def test_bad_axes_and_too_many_pins(start, tmp_path, axes):  # noqa: F811
 
 @pytest.mark.parametrize("name", WEIGHTS)
 def test_weights(name, tmp_path):
+    used = 0
     for seed in range(400):
         content = json.loads((FORMATS / name).read_text())
         print(seed, mutate(content, random.Random(seed)))
@@ -127,6 +135,9 @@ def test_weights(name, tmp_path):
         try:
             model = load_model(tmp_path / "w.json")
             with np.errstate(all="ignore"):  # a huge number is a valid one
-                model.decide(model.scores(np.ones((2, len(model.features)))))
+                first, second = model.decide(model.scores(np.ones((2, len(model.features)))))
         except InputError:
             continue
+        assert np.array_equal(first, second, equal_nan=True)
+        used += 1
+    assert 40 <= used < 400

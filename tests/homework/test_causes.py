@@ -86,10 +86,11 @@ def test_right_code_agrees_in_every_layout(model, method):
 def test_each_cause_is_named_alone_and_in_pairs(model, method):
     dice, slips = random.Random(f"{SEED} {model} {method}"), applicable(model, method)
     pairs = [pair for pair in itertools.combinations(slips, 2) if pair != ("no-bias", "bias-per-feature")]
-    for chosen in [*zip(slips), *(pairs if SEED else dice.sample(pairs, 4))]:
-        exercise = Exercise(dice, model, method)
-        if not exercise.shows(chosen):
-            continue
+    cases = [*zip(slips), *(pairs if SEED else dice.sample(pairs, 4))]
+    exercises = [(chosen, Exercise(dice, model, method)) for chosen in cases]
+    shown = [(chosen, exercise) for chosen, exercise in exercises if exercise.shows(chosen)]
+    assert len(shown) >= len(cases) // 3
+    for chosen, exercise in shown:
         rows = exercise.rows(chosen)
         report = exercise.check(rows)
         named = [{cause.name for cause in causes} for causes in report.explanations]

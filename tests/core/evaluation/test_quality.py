@@ -31,6 +31,7 @@ def test_the_curve_and_its_area_with_ties(labelled):
 def test_every_point_of_the_curve_has_a_threshold_that_gives_it(labelled, name):
     ranking, ready = Ranking.of(*labelled), problem(*cloud(), model=name)
     model = ready.model(ready.first_parameters())
+    assert len(ranking.curve) >= 2
     for place in ranking.curve:
         chosen = threshold.between(*ranking.gap_nearest(place), model.settings)
         confusion = ranking.confusion(model.with_threshold(chosen))

@@ -58,7 +58,7 @@ def test_the_loop_follows_the_rule(model, classes, optimizer):
                 made.optimizer, plan, before.parameters, made.is_bias, gradient, before.memory, len(rows)
             )
             assert state.parameters == pytest.approx(terms.parameters, rel=1e-8, abs=1e-8)
-        assert state.outcome == "limit"
+        assert (state.outcome, state.epoch) == ("limit", 2)
 
 
 @pytest.mark.usefixtures("plain")

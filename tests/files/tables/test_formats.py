@@ -100,6 +100,7 @@ def test_every_format_trains_tests_and_predicts(save, tmp_path, capsys, name):
 
 @pytest.mark.parametrize("name", FILES)
 def test_damage_is_refused_in_a_sentence(save, name):
+    assert len(read_data(save(FILES[name], name))) == 4
     dice, refused = random.Random(name), 0
     for _ in range(40):
         content = bytearray(FILES[name])

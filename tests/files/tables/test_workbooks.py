@@ -89,6 +89,7 @@ def test_cells_as_other_programs_write_them(cell, filled, uncalculated):
 
 def test_damage_is_refused_in_a_sentence(book):
     path, dice, refused = book(), random.Random(0), 0
+    assert len(read_data(path))
     whole = path.read_bytes()
     for _ in range(100):
         at = dice.randrange(len(whole))

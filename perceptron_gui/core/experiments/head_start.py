@@ -102,4 +102,4 @@ def _loop(loss: Loss) -> Loop[..., int]:
                     W[k, j] = trial[k, j]
         return stop
 
-    return Loop(descend_quietly, [loss.slope_and_loss], variant=compiling.SOURCES + loss.label)
+    return Loop(descend_quietly, [loss.slope_and_loss], loss.label)

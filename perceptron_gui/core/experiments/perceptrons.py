@@ -62,7 +62,7 @@ def train_all(problem: Problem, seeds: Sequence[int], check: Callable[[], None])
     arrays = train.X, train.y, W, train.weights, pockets, counts, np.array(seeds, np.uint64), order
     while counts[-1, _OUTCOME] == NOT_RUN:
         check()
-        _train_some.compiled(*arrays, rule, budget)
+        _train_perceptrons.compiled(*arrays, rule, budget)
     return pockets if rule.pocket else W, counts[:, :_POCKET_ERRORS]
 
 
@@ -99,6 +99,7 @@ def _mistakes(X: Floats, y: Floats, W: Floats, run: int, tie: int, found: Order,
     return wrong
 
 
+@Loop
 def _train_perceptrons(
     X: Floats,
     y: Floats,
@@ -160,6 +161,3 @@ def _train_perceptrons(
             for j in range(W.shape[1]):
                 if not abs(W[run, j]) < 1e200:
                     counts[run, _OUTCOME] = DIVERGED
-
-
-_train_some = Loop(_train_perceptrons, variant=compiling.SOURCES)

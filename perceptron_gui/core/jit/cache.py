@@ -20,8 +20,8 @@ from perceptron_gui.version import __version__
 
 def digest_of_sources(core: Path) -> bytes:
     """Of every file that can go into a loop."""
-    patterns = ("jit/*.py", "rules/**/*.py", "support/arrays.py", "training/randomness.py", "training/kept_weights.py")
-    sources = sorted(source for pattern in patterns for source in core.glob(pattern))
+    globs = ("jit/*", "rules/**/*", "experiments/*", "support/arrays", "training/randomness", "training/kept_weights")
+    sources = sorted(source for pattern in globs for source in core.glob(f"{pattern}.py"))
     return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).digest()
 
 

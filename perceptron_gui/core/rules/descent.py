@@ -6,7 +6,7 @@ made for one loss and one optimiser, so that the compiler can inline them.
 
 from collections.abc import Callable
 from functools import cache
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -31,8 +31,6 @@ from perceptron_gui.core.rules.loss import Loss, Targets
 from perceptron_gui.core.rules.optimizers.optimizer import Optimizer
 from perceptron_gui.core.rules.stepping import Plan, pace_of, weight_step
 from perceptron_gui.core.support.arrays import ROUNDING, Floats, affine
-
-R = TypeVar("R")
 
 
 class Terms(NamedTuple):
@@ -95,10 +93,6 @@ def row_loss_of(loss: Loss) -> RowLoss:
     return RowLoss(one_output, many_outputs, add_gradient)
 
 
-def _loop(function: Callable[..., R], loss: Loss, *others: Callable[..., object]) -> Callable[..., R]:
-    return Loop(function, [loss.slope_and_loss, *others], variant=loss.label)
-
-
 # The position reached, the updates made, and whether it stopped because a loss passed the ceiling.
 Learnt = tuple[int, int, bool]
 
@@ -122,7 +116,7 @@ def learn_rows(loss: Loss) -> Callable[..., Learnt]:
             record(trail, ends, at - start, W, at + 1)
         return stop, stop - start, False
 
-    return _loop(descend_rows, loss)
+    return Loop(descend_rows, [loss.slope_and_loss], loss.label)
 
 
 @cache
@@ -192,7 +186,7 @@ def learn_batches(loss: Loss, optimizer: Optimizer) -> Callable[..., Learnt]:
             position = end
         return position, updates, False
 
-    return _loop(descend_batches, loss, optimizer.update)
+    return Loop(descend_batches, [loss.slope_and_loss, optimizer.update], loss.label)
 
 
 @cache
@@ -207,7 +201,7 @@ def loss_and_gradient(loss: Loss) -> Callable[..., float]:
             summed_loss += add_gradient(total, W, X, y, listed(X, i), row_weight(weights, i), scores)
         return summed_loss
 
-    return _loop(sum_gradients, loss)
+    return Loop(sum_gradients, [loss.slope_and_loss], loss.label)
 
 
 @cache
@@ -242,4 +236,4 @@ def measure(loss: Loss) -> Callable[..., None]:
             total, wrong = loss_and_errors(X, y, weights_at(trail, at), weights, scores)
             totals[at, 0], totals[at, 1] = total, float(wrong)
 
-    return _loop(measure_descent, loss)
+    return Loop(measure_descent, [loss.slope_and_loss], loss.label)

@@ -1,19 +1,8 @@
 """The rules of `perceptron.py` and `perceptron_general.py`, a number at a time, so that they can be compiled."""
 
+from perceptron_gui.core.jit import rows
 from perceptron_gui.core.jit.loops import Loop, inlined, unrolled
-from perceptron_gui.core.jit.rows import (
-    Row,
-    Span,
-    add_row,
-    listed,
-    plus,
-    record,
-    row_weight,
-    score,
-    visit,
-    weights_at,
-    zeros,
-)
+from perceptron_gui.core.jit.rows import Row, Span, add_row, listed, plus, record, row_weight, score, visit
 from perceptron_gui.core.rules.perceptron import slope_and_loss
 from perceptron_gui.core.support.arrays import ROUNDING, Floats, Ints
 
@@ -93,7 +82,7 @@ def learn_batches(
 ) -> tuple[int, int]:
     """As `learn_rows`, for batches, for any number of classes, and for the dual form."""
     order, position, stop, most, trail, ends = span
-    direction, updates = zeros(W.shape), 0
+    direction, updates = rows.zeros(W.shape), 0
     while position < stop and updates < most:
         end = min(position + batch, len(order))
         mistaken = False
@@ -149,5 +138,5 @@ def _loss_and_errors(X: Floats, y: Floats, W: Floats, weights: Floats, tie: int)
 def measure(X: Floats, y: Floats, trail: Floats, weights: Floats, totals: Floats, tie: int) -> None:
     """Fill a row of `totals` for each set of weights in `trail`: the summed loss, and the wrong predictions."""
     for at in range(len(trail)):
-        total, wrong = _loss_and_errors(X, y, weights_at(trail, at), weights, 1 if tie > 0 else -1)
+        total, wrong = _loss_and_errors(X, y, rows.weights_at(trail, at), weights, 1 if tie > 0 else -1)
         totals[at, 0], totals[at, 1] = total, float(wrong)

@@ -13,6 +13,7 @@ import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from PIL import Image, ImageColor
 
+from perceptron_gui.core.models.family import KERNEL
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.core.timeline.history import frozen_copy
@@ -181,7 +182,7 @@ class _Painter:
         self._canvas.restore_region(self._backdrop)  # type: ignore[no-untyped-call]
         if plot := self._data:
             # Points move in the score view and change size with a kernel. Otherwise only an edit changes them.
-            points_of = frame if scene.by_score or frame.problem.kernel else frame.data
+            points_of = frame if scene.by_score or frame.problem.family is KERNEL else frame.data
             if points_of is not self._points_of:
                 for artist in self._points:
                     artist.remove()

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 from matplotlib.axes import Axes
 
+from perceptron_gui.core.models.family import NETWORK
 from perceptron_gui.core.support.progress import silent
 from perceptron_gui.explain.equation import equation_lines, summary
 from perceptron_gui.figures.painter import paint, set_axes
@@ -55,7 +56,7 @@ def _equation(plot: Axes, picture: Picture) -> str:
     model = picture.scene.model
     if model is None:
         return ""
-    if model.hidden:
+    if model.family is NETWORK:
         return textwrap.fill(summary(model), characters_across(plot))
     if len(model.W) == 1 and not model.kernel and model.classes and not model.W[0, 1:].any():
         return "No line: the weights are zero"

@@ -149,7 +149,7 @@ def _marker_options(marker: MarkerStyle) -> dict[str, Any]:
     return {
         "linestyle": "",
         "marker": symbol,
-        "markersize": _MARKER_POINTS * style.scale() * stretch * marker.size,
+        "markersize": _MARKER_POINTS * style.scale() * stretch * (marker.size_in_print or marker.size),
         "markerfacecolor": marker.fill or "none",
         "markeredgecolor": marker.edge or "none",
         "markeredgewidth": _MARKER_POINTS * marker.edge_width,

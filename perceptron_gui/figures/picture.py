@@ -8,7 +8,7 @@ from pathlib import Path
 
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.geometry.boundaries import Rect
-from perceptron_gui.core.models.family import counts_mistakes
+from perceptron_gui.core.models.family import View, counts_mistakes, family_of
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.timeline import mistakes
@@ -77,9 +77,9 @@ class Picture:
         if kind == "data" or (kind in ("both", "error") and self.extras.pins):
             return ""
         if frame and kind in OF_NETWORKS:
-            if not frame.settings.hidden:
+            if View.NETWORK not in frame.problem.views:
                 return _NEEDS_LAYERS
-            if kind == "hidden" and not frame.data.classes:
+            if kind not in frame.problem.views:
                 return _NEEDS_CLASSES
             return "" if frame.model else "The weights have grown too large to draw."
         if frame is None or not (frame.head.updates or (model and kind in ("bars", "residuals", "roc"))):
@@ -119,7 +119,7 @@ class Page:
 
     def check_suits(self, data: Dataset, settings: Settings) -> None:
         """Refuse, before any training, a kind of figure that no such run could give."""
-        if self.kind in OF_NETWORKS and not settings.hidden:
+        if self.kind in OF_NETWORKS and View.NETWORK not in family_of(settings).views:
             raise InputError(_NEEDS_LAYERS)
         if self.kind == "hidden" and data.classes is None:
             raise InputError(_NEEDS_CLASSES)

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 from matplotlib.axes import Axes
 
+from perceptron_gui.core.models.family import Objective
 from perceptron_gui.core.support.progress import Progress
 from perceptron_gui.core.support.text import number, shorten
 from perceptron_gui.figures.painter import paint_chart
@@ -44,7 +45,7 @@ def _draw_space(space: Axes, frame: Frame, pair: paths.Pair, picture: Picture, p
     space.set_aspect("equal")
     paint_chart(space, Chart(rect, Axis(shorten(names[pair[0]])), Axis(shorten(names[pair[1]])), layers))
     title = "Loss"
-    if frame.problem.is_perceptron:
+    if frame.problem.objective is Objective.ERRORS:
         title = "Errors" if loss_surface.heights.all() else "Errors (green is none)"
     space.set_title(f"{title}, in standardised units" if frame.settings.scale else title)
     space.grid(False)

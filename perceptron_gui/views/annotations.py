@@ -6,6 +6,7 @@ import numpy as np
 
 from perceptron_gui.core.diagnosis.findings import Diagnosis
 from perceptron_gui.core.geometry.boundaries import Rect, segment
+from perceptron_gui.core.models.family import Objective
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats, Ints
 from perceptron_gui.session.project import Pin
@@ -110,7 +111,13 @@ def asked(scene: Scene, ids: Ints) -> tuple[Floats, str]:
 def proof(scene: Scene, extras: Extras) -> Floats:
     """The (n, 2) coordinates of a few points that no line can separate. Empty until the run has ended."""
     frame, diagnosis = scene.frame, extras.diagnosis
-    if frame and frame.verdict and frame.problem.is_perceptron and diagnosis and diagnosis.witnesses is not None:
+    if (
+        frame
+        and frame.verdict
+        and frame.problem.objective is Objective.ERRORS
+        and diagnosis
+        and diagnosis.witnesses is not None
+    ):
         return scene.places(scene.data.locate(diagnosis.witnesses))
     return NOWHERE
 

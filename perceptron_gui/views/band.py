@@ -6,6 +6,8 @@ import numpy as np
 
 from perceptron_gui.core.geometry import boundaries
 from perceptron_gui.core.geometry.boundaries import Rect
+from perceptron_gui.core.geometry.contours import Contours
+from perceptron_gui.core.models.family import Objective, objective_of
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.rules.loss import Targets
 from perceptron_gui.core.settings import Settings
@@ -67,9 +69,9 @@ def _banded_model(scene: Scene, extras: Extras) -> Model | None:
 
 def _against_the_rest(model: Model) -> bool:
     settings = model.settings
-    return model.outputs > 1 and settings.loss.targets is Targets.SIGNS and not settings.is_perceptron
+    return model.outputs > 1 and settings.loss.targets is Targets.SIGNS and objective_of(settings) is Objective.LOSS
 
 
 def _between(x: Floats, y: Floats, scores: Floats, colour: str) -> Band:
-    edges = boundaries.contour_lines(x, y, scores, -1) + boundaries.contour_lines(x, y, scores, 1)
-    return Band(colour, edges, boundaries.contour_rings(x, y, scores, -1, 1))
+    contours = Contours(x, y, scores)
+    return Band(colour, contours.lines(-1) + contours.lines(1), contours.rings(-1, 1))

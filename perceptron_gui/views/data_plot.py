@@ -114,6 +114,7 @@ def run(
         layers += _model(scene, extras, rect, shade, moving=moving)
     lines = annotations.lines(scene, extras, rect) | {"w": annotations.weight_vector(scene, extras, pixel)}
     layers += [annotation(name, lines[name]) for name in styles.ANNOTATION_LINES if lines.get(name)]
+    layers.append(Lines(scene.residuals(rect), styles.RESIDUAL, Form.HAIRS, name="residual", z=3))
     for (name, pin), style in zip(extras.pins.items(), styles.PINNED_BOUNDARIES, strict=False):
         layers.append(Lines(scene.outline(pin.model, rect), style, name=name, listed=in_print, z=2))
     layers += lanes(scene, extras.lanes, rect)
@@ -147,7 +148,6 @@ def _model(scene: Scene, extras: Extras, rect: Rect, shade: Shade, *, moving: bo
         yield Image(rect, pixels, name="probability", listed=False, z=-10)
     else:
         yield from regions(shapes.regions, scene.data.names)
-    yield Lines(scene.residuals(rect), styles.RESIDUAL, Form.HAIRS, name="residual", z=3)
 
 
 def lanes(scene: Scene, models: tuple[Model | None, ...], rect: Rect) -> list[Layer]:

@@ -15,7 +15,6 @@ from perceptron_gui.views.layers import (
     Axis,
     Bars,
     Chart,
-    Form,
     Layer,
     Lines,
     Marks,
@@ -145,18 +144,10 @@ class Curves:
         layers: list[Layer] = []
         for each in self.series:
             name, colour = each.name, each.colour
-            layers += [
-                Area([each.band], colour, 40 / 255, outlined=False, name=name, listed=False, z=1),
-                Marks(each.dots, MarkerStyle(4, colour, opacity=0.35), name=name, listed=False, z=1),
-                Lines(
-                    [each.means],
-                    LineStyle(colour, 1.8),
-                    Form.TRACE,
-                    MarkerStyle(10, colour, PAPER, 1.5),
-                    name=name,
-                    z=2,
-                ),
-            ]
+            mean = MarkerStyle(10, colour, PAPER, 1.5, size_in_print=14)
+            layers.append(Area([each.band], colour, 40 / 255, outlined=False, name=name, listed=False, z=1))
+            layers.append(Marks(each.dots, MarkerStyle(4, colour, opacity=0.35), name=name, listed=False, z=1))
+            layers.append(Lines([each.means], LineStyle(colour, 1.8), marker=mean, name=name, z=2))
         x = Axis(self.titles[0], scale=Values(labels=self.ticks) if self.ticks else None)
         return Chart(self.rect, x, Axis(self.titles[1]), layers)
 

@@ -1,11 +1,13 @@
 """What the plots and the table of a race show. The screen, the figures and the command all draw from this."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 from perceptron_gui.core.geometry.boundaries import Rect
-from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.models.family import Objective
+from perceptron_gui.core.support.arrays import Floats, Ints
 from perceptron_gui.core.support.progress import Progress
 from perceptron_gui.core.support.text import count, number, percent, r_squared, shorten
 from perceptron_gui.core.timeline import curve
@@ -31,7 +33,7 @@ _OUTCOMES = {"": "running", "converged": "converged", "diverged": "diverged", "r
 def usual_view(frame: RaceFrame) -> CurveView:
     """Errors for the perceptron, and where the models differ, since their losses do not compare."""
     models = {each.contender.problem.settings.model for each in frame.standings if each.contender.problem}
-    errors = frame.start is not None and (frame.start.problem.is_perceptron or len(models) > 1)
+    errors = frame.start is not None and (frame.start.problem.objective is Objective.ERRORS or len(models) > 1)
     return CurveView(errors, frame.by_epoch)
 
 
@@ -151,7 +153,8 @@ class Contours:
     def caption(self) -> str:
         problem = self.host.contender.problem
         assert problem
-        whose = f"{'Errors' if problem.is_perceptron else 'Loss'} of “{shorten(self.host.contender.name, 24)}”"
+        measure = "Errors" if problem.objective is Objective.ERRORS else "Loss"
+        whose = f"{measure} of “{shorten(self.host.contender.name, 24)}”"
         others = ", at its other weights" if problem.size > 2 else ""
         units = ", in standardised units" if problem.settings.scale else ""
         left_out = sum(each.state is not None for each in self.frame.standings) - len(self.paths)
@@ -173,8 +176,13 @@ def _before_escape(standing: Standing) -> Floats:
 
 def _path(samples: Floats, pair: Pair) -> Floats:
     """The start of a long path is kept in full, because the weights move most there."""
-    if len(samples) > _MOST_POINTS:
-        half = _MOST_POINTS // 2
-        samples = samples[np.append(np.arange(half), np.geomspace(half, len(samples) - 1, half).round().astype(int))]
-    path = samples[:, [curve.PATH + at for at in pair]]
+    path = samples[_kept(len(samples))][:, [curve.PATH + at for at in pair]]
     return np.asarray(path[~np.isnan(path).any(axis=1)])
+
+
+@lru_cache(maxsize=2)
+def _kept(samples: int) -> Ints:
+    if samples <= _MOST_POINTS:
+        return np.arange(samples)
+    half = _MOST_POINTS // 2
+    return np.append(np.arange(half), np.rint(half * ((samples - 1) / half) ** np.linspace(0, 1, half)).astype(int))

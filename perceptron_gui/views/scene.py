@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.geometry import boundaries
 from perceptron_gui.core.geometry.boundaries import Plane, Rect, Shapes
+from perceptron_gui.core.models.family import KERNEL
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Bools, Floats, Ints
 from perceptron_gui.core.support.text import count
@@ -71,7 +72,7 @@ class Scene:
     @property
     def importance(self) -> Floats | None:
         """With a kernel, each shown row's alpha as a share of the largest. Otherwise None."""
-        if self.frame is None or not self.frame.problem.kernel or not self.frame.has_weights:
+        if self.frame is None or self.frame.problem.family is not KERNEL or not self.frame.has_weights:
             return None
         problem, alpha = self.frame.problem, np.zeros(len(self.data))
         alpha[problem.train.index] = problem.alpha(self.frame.kept)
@@ -177,10 +178,10 @@ class Scene:
         if model is None or not model.has_probabilities or self.by_score:
             return None
         scores = boundaries.grid_scores(model, self.plane, rect, 96)[2]
-        scores = np.nan_to_num(scores)  # no score, no colour
+        scores = np.where(np.isnan(scores), 0, scores)  # no score, no colour
         if scores.shape[2] == 1:  # the same in a few quick steps, since 2p − 1 is tanh(a / 2)
             image = np.array([[*class_rgb(code), 0] for code in (0, 1)], np.uint8).take(scores[:, :, 0] > 0, axis=0)
-            image[:, :, 3] = 70 * np.abs(np.tanh(scores[:, :, 0] / 2))
+            image[:, :, 3] = 70 * np.tanh(np.minimum(np.abs(scores[:, :, 0]), 10).astype(np.float32) / 2)
             return np.asarray(image)
         p = model.probabilities(scores.reshape(-1, scores.shape[2]))
         even = 1 / p.shape[1]

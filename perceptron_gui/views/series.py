@@ -7,6 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from perceptron_gui.core.geometry.boundaries import Rect
+from perceptron_gui.core.models.family import Objective, objective_of
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.timeline import curve
@@ -41,7 +42,7 @@ class CurveView:
     @staticmethod
     def usual(settings: Settings) -> "CurveView":
         """The default: errors for the perceptron, and the loss for other models."""
-        return CurveView(errors=settings.is_perceptron)
+        return CurveView(errors=objective_of(settings) is Objective.ERRORS)
 
     @property
     def x_column(self) -> int:
@@ -146,7 +147,9 @@ def run_layers(own: dict[str, Line], edits: list[float], chart: Chart) -> list[L
     layers: list[Layer] = []
     for name, line in own.items():
         style, z = styles.CURVES.get(name, styles.LATER), {"train": 4, "test": 3}.get(name, 2)
-        dot = styles.MarkerStyle(8, style.colour) if len(line[0]) == 1 else None  # or it would be invisible
+        dot = (
+            styles.MarkerStyle(8, style.colour, size_in_print=13) if len(line[0]) == 1 else None
+        )  # or it would be invisible
         layers.append(Lines([placed(line, chart)], style, Form.TRACE, dot, name=name, z=z))
     return drawn([*layers, Lines(upright(edits, chart.rect), styles.EDIT, name="edit")])
 
@@ -174,7 +177,7 @@ def mistakes_chart(epochs: Floats, most: int) -> Chart:
     """`epochs` has the rows of a `Tally`."""
     places = curve.thin(epochs, most, (COUNT,))[:, [EPOCH, COUNT]]
     right, top = places[:, 0].max(initial=5), places[:, 1].max(initial=3)
-    dots = styles.MarkerStyle(7, styles.ACCENT) if len(places) <= _MOST_DOTS else None
+    dots = styles.MarkerStyle(7, styles.ACCENT, size_in_print=13) if len(places) <= _MOST_DOTS else None
     line = Lines([places], styles.CURVES["train"], Form.TRACE, dots, name="mistakes", listed=False)
     rect = Rect(1 - 0.05 * right, 1.04 * right, -0.06 * top, 1.06 * top)
     return Chart(rect, Axis("epoch", counts=True), Axis("mistakes", counts=True), [line])

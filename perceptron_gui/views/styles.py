@@ -59,6 +59,7 @@ class MarkerStyle(NamedTuple):
     edge_width: float = 1.0
     shape: Shape = Shape.CIRCLE
     opacity: float = 1.0
+    size_in_print: float | None = None  # for a dot on a line, which would otherwise be lost in it
 
 
 # The data plot. The keys are the names in the legend, which `annotations.lines` also uses.

@@ -1,7 +1,8 @@
 """Boundaries and regions inside a rectangle, for the screen and for figures alike."""
 
+import math
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import combinations
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -9,10 +10,15 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from perceptron_gui.core.data.dataset import Dataset
+from perceptron_gui.core.features.pipeline import Pipeline
 from perceptron_gui.core.features.transforms import Kernel, Scaling
+from perceptron_gui.core.geometry.contours import Contours
 from perceptron_gui.core.geometry.responses import Responses, respond
+from perceptron_gui.core.models.family import NETWORK
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats
+
+_JUST_BELOW_0 = -1e-300  # where the score is 0, neither class has its colour
 
 
 class Rect(NamedTuple):
@@ -25,6 +31,10 @@ class Rect(NamedTuple):
     def corners(self) -> Floats:
         left, right, bottom, top = self
         return np.array([[left, bottom], [right, bottom], [right, top], [left, top]])
+
+    def grid(self, side: int) -> tuple[Floats, Floats]:
+        """Evenly spaced x and y, from edge to edge."""
+        return np.linspace(self.left, self.right, side), np.linspace(self.bottom, self.top, side)
 
     @staticmethod
     def around(x: Floats, y: Floats, padding: float = 0.08) -> "Rect":
@@ -66,9 +76,14 @@ class Plane:
         """(outputs, 3): a straight model's scores as c + a x + b y."""
         line = model.line
         assert line is not None
-        slopes = np.column_stack([line[:, 1:], np.zeros(len(line))])[:, self.axes]
+        return line @ self._from_screen
+
+    @cached_property
+    def _from_screen(self) -> Floats:
+        """(1 + features, 3): it takes (1, x, y) on screen to 1 and the features."""
+        features = np.arange(len(self.anchor))[:, None]
         origin = self.lift(np.zeros(1), np.zeros(1))[0]
-        return np.column_stack([line[:, 0] + line[:, 1:] @ origin, slopes])
+        return np.vstack([[1.0, 0, 0], np.column_stack([origin, features == self.axes])])
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,10 +94,10 @@ class Shapes:
 
 @lru_cache(maxsize=8)
 def shapes(model: Model, plane: Plane, rect: Rect, *, filled: bool = True) -> Shapes:
-    """Curved regions are slow to trace, and are left out unless `filled`. Most redraws find their answer cached."""
+    """Regions are slow to trace, and may be left out unless `filled`. Most redraws find their answer cached."""
     if model.classes is None:
         return Shapes(_fitted(model, plane, rect))
-    return _straight(model, plane, rect) if model.straight else _curved(model, plane, rect, filled)
+    return (_straight if model.straight else _curved)(model, plane, rect, filled)
 
 
 _OUTLINES: WeakKeyDictionary[Model, tuple[Plane, Rect, list[Floats]]] = WeakKeyDictionary()
@@ -101,35 +116,41 @@ def level_lines(model: Model, plane: Plane, rect: Rect, level: float) -> list[Fl
     if model.straight:
         return [ends for line in plane.lines(model) for ends in segment(line - (level, 0, 0), rect.corners)]
     x, y, scores = grid_scores(model, plane, rect)
-    return [line for heights in scores.transpose(2, 0, 1) for line in contour_lines(x, y, heights, level)]
+    return [line for heights in scores.transpose(2, 0, 1) for line in Contours(x, y, heights).lines(level)]
 
 
 def segment(line: Floats, ring: Floats) -> list[Floats]:
     """Where c + a x + b y = 0 crosses a convex ring, if it does. Far-off ends would be drawn at a wrong angle."""
     _, ends = _clip(ring, line)
-    return [ends[[0, -1]]] if len(ends) >= 2 and line[1:].any() else []
+    return [np.array([ends[0], ends[-1]])] if len(ends) >= 2 and (line[1] or line[2]) else []
 
 
-def _clip(ring: Floats, line: Floats) -> tuple[Floats, Floats]:
-    """The part of a convex ring where c + a x + b y >= 0, and the points of its outline on that line."""
-    sides = (line[0] + ring @ line[1:]).tolist()
+def _clip(ring: Floats, line: Floats) -> tuple[list[list[float]], list[list[float]]]:
+    """The part of a convex ring where c + a x + b y >= 0, and the points of its outline on that line.
+
+    For so few points, plain numbers are much faster than NumPy.
+    """
+    (c, a, b), points = line.tolist(), ring.tolist()
     inside, crossings = [], []
-    for at, here in enumerate(sides):
-        ahead = (at + 1) % len(ring)
+    for (x, y), (next_x, next_y) in zip(points, points[1:] + points[:1], strict=True):
+        here, ahead = c + (a * x + b * y), c + (a * next_x + b * next_y)
         if here >= 0:
-            inside.append(ring[at])
+            inside.append([x, y])
         if here == 0:
-            crossings.append(ring[at])
-        elif sides[ahead] and (here > 0) != (sides[ahead] > 0):
-            crossings.append(ring[at] + (ring[ahead] - ring[at]) * (here / (here - sides[ahead])))
+            crossings.append([x, y])
+        elif ahead and (here > 0) != (ahead > 0):
+            share = here / (here - ahead)
+            crossings.append([x + (next_x - x) * share, y + (next_y - y) * share])
             inside.append(crossings[-1])
-    return np.array(inside).reshape(-1, 2), np.array(crossings).reshape(-1, 2)
+    return inside, crossings
 
 
-def _straight(model: Model, plane: Plane, rect: Rect) -> Shapes:
+def _straight(model: Model, plane: Plane, rect: Rect, filled: bool) -> Shapes:
     scores = plane.lines(model)
+    if len(scores) == 1 and not filled:
+        return Shapes(segment(-scores[0], rect.corners))
     if len(scores) == 1:
-        scores = np.vstack([np.zeros(3), scores])
+        scores = np.array([np.zeros(3), scores[0]])
     found = Shapes()
     later_wins = model.settings.tie == "positive"
     for own in range(len(scores)):
@@ -137,7 +158,7 @@ def _straight(model: Model, plane: Plane, rect: Rect) -> Shapes:
         for other in range(len(scores)):
             lead = scores[own] - scores[other]
             if other != own and len(ring):
-                ring = _clip(ring, lead)[0] if lead.any() or (own > other) == later_wins else ring[:0]
+                ring = np.array(_clip(ring, lead)[0]) if lead.any() or (own > other) == later_wins else ring[:0]
         if len(ring) >= 3:
             found.regions[own] = [ring]
     for own, other in combinations(range(len(scores)), 2):
@@ -151,7 +172,7 @@ def _straight(model: Model, plane: Plane, rect: Rect) -> Shapes:
 
 def _shorten(ends: Floats, line: Floats) -> Floats:
     """The part of a segment where c + a x + b y >= 0."""
-    inside = _clip(ends, line)[0]
+    inside = np.array(_clip(ends, line)[0])
     return inside[:2] if len(inside) < 3 or (inside[0] != inside[1]).any() else inside[1:]
 
 
@@ -161,15 +182,15 @@ def grid_scores(model: Model, plane: Plane, rect: Rect, detail: int = 120) -> tu
 
     Where a term has no value, the scores are NaN.
     """
-    if model.hidden:
+    if model.family is NETWORK:
         x, y, layers = unit_responses(model, plane, rect)
         return x, y, layers[-1].transpose(1, 2, 0)
     if model.kernel and model.kernel.name == "rbf" and model.settings.degree == 1 and not model.pipeline.terms:
-        x, y = np.linspace(rect.left, rect.right, detail), np.linspace(rect.bottom, rect.top, detail)
+        x, y = rect.grid(detail)
         return x, y, _rbf_grid(model, model.kernel, plane, x, y)
     cost = model.W.shape[1] * (3 if model.kernel else 1) + len(plane.anchor)
     side = min(detail, max(40, int(np.sqrt(2_500_000 / cost))))
-    x, y = np.linspace(rect.left, rect.right, side), np.linspace(rect.bottom, rect.top, side)
+    x, y = rect.grid(side)
     scores = model.scores(plane.lift(np.tile(x, side), np.repeat(y, side)))
     return x, y, scores.clip(-1e150, 1e150).reshape(side, side, -1)
 
@@ -179,9 +200,16 @@ def unit_responses(model: Model, plane: Plane, rect: Rect) -> Responses:
     """A network over a grid. It is cached, since the boundary, the shading and the units' pictures all need it."""
     cost = len(plane.anchor) + sum(6 * len(W) + W.size // 16 for W in model.layers)
     side = int(np.clip(np.sqrt(2_500_000 / cost), 40, 96))
-    x, y = np.linspace(rect.left, rect.right, side), np.linspace(rect.bottom, rect.top, side)
-    layers = respond(model, plane.lift(np.tile(x, side), np.repeat(y, side)))
-    return Responses(x, y, [layer.reshape(-1, side, side) for layer in layers])
+    x, y, terms = _terms_on_grid(model.pipeline, plane, rect, side)
+    return Responses(x, y, respond(model, terms))
+
+
+@lru_cache(maxsize=2)
+def _terms_on_grid(pipeline: Pipeline, plane: Plane, rect: Rect, side: int) -> tuple[Floats, Floats, Floats]:
+    """x, y and the (terms, side, side) inputs of a network, which stay as they are while it trains."""
+    x, y = rect.grid(side)
+    terms = pipeline.apply(plane.lift(np.tile(x, side), np.repeat(y, side)))
+    return x, y, np.ascontiguousarray(terms.T).reshape(-1, side, side)
 
 
 def _rbf_grid(model: Model, kernel: Kernel, plane: Plane, x: Floats, y: Floats) -> Floats:
@@ -199,39 +227,27 @@ def _rbf_grid(model: Model, kernel: Kernel, plane: Plane, x: Floats, y: Floats) 
         scaling.apply(plane.anchor[None]) - kernel.rows, [at for at in plane.axes if at < len(plane.anchor)], axis=1
     )
     weights = model.W[:, 1:] * np.exp(-kernel.gamma * (hidden**2).sum(axis=1))
-    across, up = factor(plane.axes[0], x), factor(plane.axes[1], y)
-    return np.asarray(np.stack([(up * each) @ across.T for each in weights], axis=2) + model.W[:, 0])
-
-
-def contour_lines(x: Floats, y: Floats, heights: Floats, level: float) -> list[Floats]:
-    """The (points, 2) lines along which a (len(y), len(x)) grid has this height. They stop where it is NaN."""
-    import contourpy
-
-    return [np.asarray(line) for line in contourpy.contour_generator(x, y, heights, line_type="Separate").lines(level)]
-
-
-def contour_rings(x: Floats, y: Floats, heights: Floats, low: float, high: float) -> list[Floats]:
-    """The outlines of where such a grid is between two heights. A ring inside another is a hole."""
-    import contourpy
-
-    points, offsets = contourpy.contour_generator(x, y, heights, fill_type="OuterOffset").filled(low, high)  # type: ignore[misc]
-    return [ring for p, o in zip(points, offsets, strict=True) for ring in np.split(p, o[1:-1])]  # type: ignore[arg-type,index]
+    across, up = np.ascontiguousarray(factor(plane.axes[0], x).T), factor(plane.axes[1], y)
+    # One small product for every few rows of the grid. BLAS would share a large one among threads, and wait for them.
+    blocks = math.gcd(len(y), 15)
+    scores = (up[:, None] * weights).reshape(blocks, len(y) // blocks * len(weights), len(across)) @ across
+    return np.asarray(scores.reshape(len(y), -1, len(x)).transpose(0, 2, 1) + model.W[:, 0])
 
 
 def _curved(model: Model, plane: Plane, rect: Rect, filled: bool) -> Shapes:
     x, y, scores = grid_scores(model, plane, rect)
-    found = Shapes()
     if scores.shape[2] == 1:
-        leads = {0: -scores[:, :, 0], 1: scores[:, :, 0]}
-    else:
-        ranked, winners = np.sort(scores, axis=2), np.unique(scores.argmax(axis=2)).tolist()
-        top, second = ranked[:, :, -1], ranked[:, :, -2]
-        leads = {own: scores[:, :, own] - np.where(scores[:, :, own] == top, second, top) for own in winners}
-    for own, lead in leads.items():
+        score = Contours(x, y, scores[:, :, 0])
+        regions = {0: score.rings(-np.inf, _JUST_BELOW_0), 1: score.rings(0, np.inf)} if filled else {}
+        return Shapes(score.lines(0), regions)
+    found, ranked = Shapes(), np.sort(scores, axis=2)
+    top, second = ranked[:, :, -1], ranked[:, :, -2]
+    for own in np.unique(scores.argmax(axis=2)).tolist():
+        lead = Contours(x, y, scores[:, :, own] - np.where(scores[:, :, own] == top, second, top))
         if filled:
-            found.regions[own] = contour_rings(x, y, lead, 0, np.inf)
+            found.regions[own] = lead.rings(0, np.inf)
         if own:  # every border of the first class is some other class's too
-            found.lines.extend(contour_lines(x, y, lead, 0))
+            found.lines.extend(lead.lines(0))
     return found
 
 

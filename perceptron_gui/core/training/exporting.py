@@ -25,7 +25,7 @@ class Exporter:
         first, kernel = layers[0], self.pipeline.kernel
         if len(layers) > 1:
             hidden = self.pipeline.to_data_units(first), *layers[1:-1]
-            return replace(self._named(layers[-1], self.pipeline.unscaled(), data), hidden=hidden)
+            return replace(self._named(layers[-1], self._unscaled, data), hidden=hidden)
         if kernel is None:
             return self.primal_model(first, data)
         if kernel.name == "linear":
@@ -36,7 +36,12 @@ class Exporter:
 
     def primal_model(self, W: Floats, data: Dataset) -> Model:
         folded = self.pipeline.to_data_units(W)
-        return self._named(folded, self.pipeline.unscaled(), data, self._centred(W, folded))
+        return self._named(folded, self._unscaled, data, self._centred(W, folded))
+
+    @cached_property
+    def _unscaled(self) -> Pipeline:
+        """One for all of a run's models, so that what is drawn can be cached by it."""
+        return self.pipeline.unscaled()
 
     def _named(self, W: Floats, pipeline: Pipeline, data: Dataset, centred: Centred | None = None) -> Model:
         if pipeline.encoding and pipeline.encoding.features != data.features:
@@ -49,7 +54,7 @@ class Exporter:
 
     @cached_property
     def _term_sizes(self) -> Floats:
-        return np.asarray(np.abs(self.pipeline.unscaled().apply(self._samples)).max(axis=0))
+        return np.asarray(np.abs(self._unscaled.apply(self._samples)).max(axis=0))
 
     @cached_property
     def _to_middle(self) -> Floats:

@@ -31,6 +31,7 @@ from perceptron_gui.views.scene import Scene
 from perceptron_gui.views.styles import LineStyle
 
 _BUTTON = 19  # pixels
+_FRAMES_A_PICTURE = 3  # in a run too fast to read; that is still 20 pictures a second
 
 
 def round_button(sign: str, tip: str, callback: Callable[[], object]) -> QPushButton:
@@ -52,6 +53,7 @@ class NetworkCanvas(QWidget):
         super().__init__()
         self._unit: Unit | None = None  # the one that is marked as under the mouse
         self._selected: int | None = None
+        self._frames_missed = 0
         self._shown: tuple[Scene, Rect] | None = None
         self.setAccessibleName("Network")
         self.setMouseTracking(True)
@@ -89,10 +91,17 @@ class NetworkCanvas(QWidget):
             self._place_buttons(self.diagram)
         if frame is not self._frame:
             self._frame, self._backdrop = frame, None
-        self.show_pictures(scene, rect)
+        self._draw_pictures(scene, rect)
 
     def show_pictures(self, scene: Scene | None, rect: Rect) -> None:
-        """The units alone."""
+        """The units alone, for a new frame of a fast run or a new range of the data plot."""
+        self._frames_missed += 1
+        only_moved = scene and scene.frame and scene.frame.playing and self._shown and self._shown[1] == rect
+        if not only_moved or self._frames_missed >= _FRAMES_A_PICTURE:
+            self._draw_pictures(scene, rect)
+
+    def _draw_pictures(self, scene: Scene | None, rect: Rect) -> None:
+        self._frames_missed = 0
         model = scene.frame.model if scene and scene.frame else None
         if self.diagram and scene and model and layer_sizes(model) == self.diagram.sizes:
             self._shown, self.pictures = (scene, rect), tile_pictures(scene, rect, self.diagram.tiles, theme.shade)

@@ -59,12 +59,19 @@ class View:
     log: bool = False  # the heights of `rect` are powers of ten
 
     @cached_property
-    def _mapping(self) -> tuple[Floats, Floats, Floats]:
+    def _mapping(self) -> list[Floats]:
+        """The top left in the plot's units, the pixels in a unit, and the top left in pixels."""
         rect, box = self.rect, self.box
         scale = box.width() / (rect.right - rect.left), box.height() / (rect.bottom - rect.top)
-        return np.array([rect.left, rect.top]), np.array(scale), np.array([box.left(), box.top()])
+        return list(np.array([(rect.left, rect.top), scale, (box.left(), box.top())]))
+
+    @cached_property
+    def _is_in_pixels(self) -> bool:
+        return np.array_equal(self._mapping, [[0, 0], [1, 1], [0, 0]]) and not self.log
 
     def pixels(self, places: Floats) -> Floats:
+        if self._is_in_pixels:
+            return places
         origin, scale, corner = self._mapping
         if self.log:
             places = np.stack([places[..., 0], np.log10(places[..., 1])], axis=-1)
@@ -144,11 +151,14 @@ def _paint_lines(painter: QPainter, view: View, layer: Lines) -> None:
         return painter.setRenderHint(_SMOOTH_EDGES)
     for line in layer.lines:
         pixels = view.pixels(line)
+        length = np.abs(pixels[1:] - pixels[:-1]).sum() if form is Form.TRACE else 0
+        if 0 < length < len(pixels):  # most of its steps are too short to see
+            moved = (np.rint(pixels[1:]) != np.rint(pixels[:-1])).any(axis=1)
+            pixels = pixels[np.concatenate([[True], moved[:-1], [True]])]
         if form is Form.OPAQUE:
             painter.setPen(QPen(theme.on_paper(style.colour, style.alpha / 255), style.width))
         else:
-            is_thin = form is Form.TRACE and np.abs(pixels[1:] - pixels[:-1]).sum() > _JAGGED
-            painter.setPen(_pen(style._replace(width=0) if is_thin else style, theme.look))
+            painter.setPen(_pen(style._replace(width=0) if length > _JAGGED else style, theme.look))
         if (style.dash is Dash.SOLID and not layer.marker) or len(line) == 2:
             _paint_segments(painter, pixels[:-1], pixels[1:])
         else:
@@ -260,7 +270,7 @@ def _paint_text(painter: QPainter, view: View, layer: Text) -> None:
     painter.setFont(theme.font(layer.size))
     metrics, is_level = painter.fontMetrics(), layer.lift is None
     text = metrics.elidedText(layer.text, Qt.TextElideMode.ElideMiddle, int(layer.room))
-    width, height = metrics.horizontalAdvance(text) + (4 if is_level else 8), metrics.height()
+    width, height = metrics.horizontalAdvance(text) + (4 if is_level else 8), metrics.height() + 2 * is_level
     if layer.lift is not None:
         lift = layer.lift * theme.look.zoom + height / 2
         y += -lift if y - lift - height / 2 >= within.top() else lift

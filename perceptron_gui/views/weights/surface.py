@@ -5,7 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from perceptron_gui.core.geometry.boundaries import Rect, contour_lines
+from perceptron_gui.core.geometry.boundaries import Rect
+from perceptron_gui.core.geometry.contours import Contours
+from perceptron_gui.core.models.family import Objective
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.progress import Progress
 from perceptron_gui.core.training.problem import Problem
@@ -47,15 +49,11 @@ class Surface:
 
     def unpenalised_contour(self, place: Floats) -> list[Floats]:
         """Where the loss without the penalty is what it is at `place`."""
-        x, y = _grid(self.rect)
+        x, y = self.rect.grid(_SIDE)
         if self.unpenalised is None or not (x[0] <= place[0] <= x[-1] and y[0] <= place[1] <= y[-1]):
             return []
         level = np.interp(place[1], y, [np.interp(place[0], x, row) for row in self.unpenalised])
-        return contour_lines(x, y, self.unpenalised, float(level))
-
-
-def _grid(rect: Rect) -> tuple[Floats, Floats]:
-    return np.linspace(rect.left, rect.right, _SIDE), np.linspace(rect.bottom, rect.top, _SIDE)
+        return Contours(x, y, self.unpenalised).lines(float(level))
 
 
 def surface(problem: Problem, parameters: Floats, pair: tuple[int, int], rect: Rect, progress: Progress) -> Surface:
@@ -64,21 +62,21 @@ def surface(problem: Problem, parameters: Floats, pair: tuple[int, int], rect: R
     `pair` indexes the flattened weights. The other weights keep their values in `parameters`.
     """
     rows = problem.train.taken(slice(None, None, int(1 + _SIDE**2 * problem.cost / _MOST_OPERATIONS)))
-    x, y = _grid(rect)
+    x, y = rect.grid(_SIDE)
     heights, grid_row = np.empty((_SIDE, _SIDE)), np.tile(parameters, (_SIDE, 1))
     penalties = np.empty_like(heights)
     grid_row[:, pair[0]] = x
     for at, level in enumerate(y):
         progress(at / _SIDE)
         grid_row[:, pair[1]] = level
-        heights[at] = problem.measure(grid_row, rows)[:, int(problem.is_perceptron)]
+        heights[at] = problem.measure(grid_row, rows)[:, problem.objective]
         penalties[at] = problem.penalty(grid_row) * (len(rows) if problem.settings.reduction == "sum" else 1)
-    if problem.is_perceptron:
+    if problem.objective is Objective.ERRORS:
         return Surface(rect, heights / len(rows), [], len(rows))
     # Contours at quantiles of the loss suit any scale of loss. Squaring puts more of them near the minimum.
     heights = np.nan_to_num(heights).clip(0, 1e200)
     shares = np.linspace(0, 1, 4 * _LEVELS + 1)
     levels = np.quantile(heights, shares**2)
-    contours = [line for level in np.unique(levels[4:-1:4]) for line in contour_lines(x, y, heights, level)]
+    contours = [line for level in np.unique(levels[4:-1:4]) for line in Contours(x, y, heights).lines(level)]
     unpenalised = heights - np.nan_to_num(penalties).clip(0, 1e200) if problem.settings.is_penalised else None
     return Surface(rect, 0.02 + 0.98 * np.interp(heights, levels, shares), contours, len(rows), unpenalised)

@@ -4,13 +4,15 @@ Drawing a whole figure for every frame would be slow, so the axes, labels and le
 """
 
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, islice
-from typing import Any
 
 import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
 from PIL import Image, ImageColor
 
 from perceptron_gui.core.models.family import KERNEL
@@ -19,7 +21,7 @@ from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.core.timeline.history import frozen_copy
 from perceptron_gui.core.timeline.run import Run, is_large
 from perceptron_gui.figures import curve, data, network
-from perceptron_gui.figures.painter import paint_legend
+from perceptron_gui.figures.painter import paint, paint_legend
 from perceptron_gui.figures.picture import OF_NETWORKS, Page, Picture
 from perceptron_gui.figures.still import blank, fix_layout
 from perceptron_gui.figures.style import styled
@@ -55,17 +57,33 @@ def render(picture: Picture, page: Page, progress: Progress = silent) -> bytes:
         early = list(islice(frames, 3))
         painter = (_NetworkPainter if page.kind in OF_NETWORKS else _Painter)(picture, page, [last, *early])
         palette = palette_for(painter.paint(last), len(last.data.names))
-        images = []
-        for frame in chain(early, frames):
-            images.append(painter.paint(frame).quantize(palette=palette, dither=Image.Dither.NONE))
-    return as_gif(images, page.seconds)
+        return as_gif(map(painter.paint, chain(early, frames)), palette, page.seconds)
 
 
-def image_of(canvas: FigureCanvasAgg) -> Image.Image:
+def _image_of(canvas: FigureCanvasAgg) -> Image.Image:
     return Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")  # type: ignore[no-untyped-call]
 
 
-def as_gif(images: list[Image.Image], seconds: float) -> bytes:
+class Backdrop:
+    """A figure's fixed parts, drawn once. Each frame's moving parts go over a copy of them."""
+
+    def __init__(self, figure: Figure) -> None:
+        self._figure, self._canvas = figure, FigureCanvasAgg(figure)
+        self._canvas.draw()  # type: ignore[no-untyped-call]
+        self._fixed = self._canvas.copy_from_bbox(figure.bbox)  # type: ignore[no-untyped-call]
+
+    def under(self, moving: Mapping[Axes, Sequence[Layer]], title: Artist) -> Image.Image:
+        self._canvas.restore_region(self._fixed)  # type: ignore[no-untyped-call]
+        self._figure.draw_artist(title)
+        for plot, layers in moving.items():
+            for artist in sorted(paint(plot, layers), key=Artist.get_zorder):
+                self._figure.draw_artist(artist)
+                artist.remove()
+        return _image_of(self._canvas)
+
+
+def as_gif(frames: Iterable[Image.Image], palette: Image.Image, seconds: float) -> bytes:
+    images = [frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames]
     # A GIF counts in hundredths of a second.
     held = max(_LAST_FRAME_SHARE, 1 / len(images))
     starts = np.linspace(0, 100 * seconds * (1 - held), len(images))
@@ -130,42 +148,32 @@ class _NetworkPainter:
     def paint(self, frame: Frame) -> Image.Image:
         self._draw(frame)
         self._canvas.draw()  # type: ignore[no-untyped-call]
-        return image_of(self._canvas)
+        return _image_of(self._canvas)
 
 
 class _Painter:
-    """Draws the fixed parts of the figure once, and then each frame's moving parts over a copy of them."""
-
     def __init__(self, picture: Picture, page: Page, samples: list[Frame]) -> None:
         """The legend and the room for the title suit all of `samples`, of which the first is the run's last frame."""
         self._picture, self._total = picture, samples[0].state.updates
-        figure, plots = blank(picture, page, ".gif")
-        self._canvas = FigureCanvasAgg(figure)
-        self._data = plots[0] if page.kind != "error" else None
-        self._error = plots[-1] if page.kind != "data" else None
-        self._points: list[Any] = []
+        figure, self._plots = blank(picture, page, ".gif")
+        self._data = self._plots[0] if page.kind != "error" else None
+        self._error = self._plots[-1] if page.kind != "data" else None
         self._points_of: object = None
-        if self._error:
-            self._chart = curve.draw_axes(self._error, picture)
-        self._fixed = {artist for plot in plots for artist in plot.get_children()}
-        if self._error:
-            paint_legend(self._error, [*curve.draw_run(self._error, picture, self._chart), *self._chart.layers])
+        if plot := self._error:
+            self._chart = curve.pinned(plot, picture)
+            paint(plot, self._chart.layers)
+            paint_legend(plot, [*curve.run(picture, self._chart), *self._chart.layers])
         if plot := self._data:
-            points, titles = data.draw_points(plot, picture), []
-            keys: dict[str, Layer] = {}
+            data.set_data_axes(plot, picture)
+            self._points, keys, titles = data.points(picture), dict[str, Layer](), []
             for frame in samples:
-                keys |= {each.name: each for each in legend(data.draw_run(plot, self._at(frame), "update"))}
+                keys |= {each.name: each for each in legend(data.run(plot, self._at(frame), "update"))}
                 titles.append(plot.get_title())
             plot.set_title(max(titles, key=lambda title: title.count("\n")))
-            paint_legend(plot, [*points, *keys.values()])
-        self._fixed |= {key for plot in plots if (key := plot.get_legend())}
+            paint_legend(plot, [*self._points, *keys.values()])
         fix_layout(figure)
-        for plot in plots:
-            plot.set_title("")
-            for artist in set(plot.get_children()) - self._fixed:
-                artist.remove()
-        self._canvas.draw()  # type: ignore[no-untyped-call]
-        self._backdrop = self._canvas.copy_from_bbox(figure.bbox)  # type: ignore[no-untyped-call]
+        self._plots[0].set_title("")
+        self._backdrop = Backdrop(figure)
 
     def _at(self, frame: Frame) -> Picture:
         whole = self._picture.scene
@@ -177,24 +185,13 @@ class _Painter:
         )
 
     def paint(self, frame: Frame) -> Image.Image:
-        picture = self._at(frame)
-        scene = picture.scene
-        self._canvas.restore_region(self._backdrop)  # type: ignore[no-untyped-call]
+        picture, moving = self._at(frame), {}
         if plot := self._data:
             # Points move in the score view and change size with a kernel. Otherwise only an edit changes them.
-            points_of = frame if scene.by_score or frame.problem.family is KERNEL else frame.data
+            points_of = frame if picture.scene.by_score or frame.problem.family is KERNEL else frame.data
             if points_of is not self._points_of:
-                for artist in self._points:
-                    artist.remove()
-                data.draw_points(plot, picture)
-                self._points_of, self._points = points_of, [a for a in plot.get_children() if a not in self._fixed]
-            data.draw_run(plot, picture, f"update {frame.state.updates:,} of {self._total:,}")
-        if self._error:
-            curve.draw_run(self._error, picture, self._chart)
-        for plot in filter(None, (self._data, self._error)):
-            moving = [artist for artist in plot.get_children() if artist not in self._fixed]
-            for artist in [*sorted(moving, key=lambda artist: artist.zorder), plot.title]:
-                plot.draw_artist(artist)
-            for artist in set(moving) - set(self._points):
-                artist.remove()
-        return image_of(self._canvas)
+                self._points_of, self._points = points_of, data.points(picture)
+            moving[plot] = self._points + data.run(plot, picture, f"update {frame.state.updates:,} of {self._total:,}")
+        if plot := self._error:
+            moving[plot] = curve.run(picture, self._chart)
+        return self._backdrop.under(moving, self._plots[0].title)

@@ -2,7 +2,7 @@
 
 from matplotlib.axes import Axes
 
-from perceptron_gui.figures.painter import paint, set_axes
+from perceptron_gui.figures.painter import set_axes
 from perceptron_gui.figures.picture import Picture
 from perceptron_gui.views import series
 from perceptron_gui.views.layers import Chart, Layer
@@ -15,11 +15,10 @@ def _so_far(picture: Picture) -> dict[str, series.Line]:
     return {name: line for name, line in lines.items() if name != "later"}
 
 
-def draw_axes(plot: Axes, picture: Picture) -> Chart:
-    """Draw the axes and the pinned runs."""
+def pinned(plot: Axes, picture: Picture) -> Chart:
+    """Set the axes, and return them with the pinned runs."""
     chart = series.pinned_chart(_so_far(picture), list(picture.extras.pins.items()), picture.curve, _MOST_POINTS)
     set_time_axes(plot, chart)
-    paint(plot, chart.layers)
     return chart
 
 
@@ -29,11 +28,9 @@ def set_time_axes(plot: Axes, chart: Chart) -> None:
     set_axes(plot, chart._replace(rect=rect._replace(left=0, bottom=rect.bottom / (1 if chart.y.floor else 3))))
 
 
-def draw_run(plot: Axes, picture: Picture, chart: Chart) -> list[Layer]:
-    """Draw the run up to the update that is shown, and return its layers."""
+def run(picture: Picture, chart: Chart) -> list[Layer]:
+    """The run up to the update that is shown."""
     frame, edits = picture.scene.frame, []
     if frame:
         edits = [picture.curve.x_of(frame.curve, at) for at, _ in frame.marks[-100:] if at <= frame.state.updates]
-    layers = series.run_layers(_so_far(picture), edits, chart)
-    paint(plot, layers)
-    return layers
+    return series.run_layers(_so_far(picture), edits, chart)

@@ -1,6 +1,6 @@
 """Paints layers with matplotlib."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,18 +15,7 @@ from matplotlib.ticker import MaxNLocator
 
 from perceptron_gui.core.support.text import shorten
 from perceptron_gui.figures import style
-from perceptron_gui.views.layers import (
-    Area,
-    Bars,
-    Chart,
-    Form,
-    Image,
-    Layer,
-    Lines,
-    Marks,
-    Text,
-    legend,
-)
+from perceptron_gui.views.layers import Area, Bars, Chart, Form, Image, Layer, Lines, Marks, Text, legend
 from perceptron_gui.views.network.diagram import CHARACTER_WIDTH
 from perceptron_gui.views.styles import PAPER, Dash, LineStyle, MarkerStyle, Shape
 from perceptron_gui.views.ticks import log_ticks
@@ -49,8 +38,12 @@ _LINE_POINTS, _MARKER_POINTS = 0.8, 0.55
 
 def paint_chart(plot: Axes, chart: Chart) -> None:
     set_axes(plot, chart)
-    paint(plot, chart.layers)
-    paint_legend(plot, chart.layers)
+    paint_with_legend(plot, chart.layers)
+
+
+def paint_with_legend(plot: Axes, layers: Sequence[Layer]) -> None:
+    paint(plot, layers)
+    paint_legend(plot, layers)
 
 
 def set_axes(plot: Axes, chart: Chart) -> None:

@@ -2,14 +2,12 @@
 
 import io
 import textwrap
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
@@ -18,7 +16,7 @@ from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.core.support.text import count, shorten
 from perceptron_gui.figures import animation, curve, data
-from perceptron_gui.figures.painter import entries, paint, paint_chart, paint_legend
+from perceptron_gui.figures.painter import entries, paint, paint_chart, paint_with_legend
 from perceptron_gui.figures.picture import Page, Picture
 from perceptron_gui.figures.still import fix_layout
 from perceptron_gui.figures.style import characters_across, scale, styled
@@ -61,35 +59,26 @@ def render(picture: Picture, page: Page, suffix: str, progress: Progress = silen
 def _animated(
     figure: Figure, title: Artist, movers: dict[Axes, Moving], picture: Picture, page: Page, progress: Progress
 ) -> bytes:
-    """The fixed parts are drawn once, and each moment over a copy of them. The race is run again for its moments."""
-    last, canvas = picture.race, FigureCanvasAgg(figure)
+    """The race is run again for its moments."""
+    last = picture.race
     assert last
     title.set(text="")
-    canvas.draw()  # type: ignore[no-untyped-call]
-    backdrop = canvas.copy_from_bbox(figure.bbox)  # type: ignore[no-untyped-call]
+    backdrop = animation.Backdrop(figure)
 
     def image_at(frame: RaceFrame) -> Image.Image:
-        canvas.restore_region(backdrop)  # type: ignore[no-untyped-call]
         title.set(text=f"{last.race.title}: {last.unit} {frame.moment:,} of {last.moment:,}")
-        figure.draw_artist(title)
-        added = [artist for plot, moving in movers.items() for artist in paint(plot, moving(frame))]
-        for artist in sorted(added, key=lambda each: each.zorder):
-            figure.draw_artist(artist)
-            artist.remove()
-        return animation.image_of(canvas)
+        return backdrop.under({plot: moving(frame) for plot, moving in movers.items()}, title)
 
-    palette, images = _palette(image_at(last)), []
+    return animation.as_gif(map(image_at, _replayed(last, page, progress)), _palette(image_at(last)), page.seconds)
+
+
+def _replayed(last: RaceFrame, page: Page, progress: Progress) -> Iterator[RaceFrame]:
     track = Racetrack(last.race, [each.contender for each in last.standings])
     moments = animation.updates_to_show(0, last.moment, page.seconds)
     for at, moment in enumerate(moments[:-1]):
-        track.go_to(moment, partial(_report, progress, at / len(moments)))
-        images.append(image_at(track.frame()).quantize(palette=palette, dither=Image.Dither.NONE))
-    images.append(image_at(last).quantize(palette=palette, dither=Image.Dither.NONE))
-    return animation.as_gif(images, page.seconds)
-
-
-def _report(progress: Progress, share: float, _: float) -> None:
-    progress(share)
+        track.go_to(moment, lambda _: progress(at / len(moments)))  # noqa: B023  (it is called at once)
+        yield track.frame()
+    yield last
 
 
 def _palette(last: Image.Image) -> Image.Image:
@@ -101,7 +90,8 @@ def _palette(last: Image.Image) -> Image.Image:
 
 def _data(plot: Axes, picture: Picture, last: RaceFrame, progress: Progress) -> Moving:
     scene = replace(picture.scene, frame=last.start if last.shares_test_rows else None)
-    paint_legend(plot, data.draw_points(plot, replace(picture, scene=scene)))
+    data.set_data_axes(plot, picture)
+    paint_with_legend(plot, data.points(replace(picture, scene=scene)))
     if scene.plane.hidden:
         caption = f"The lines are slices, with {count(scene.plane.hidden, 'other feature')} held at the mean."
         plot.set_title(textwrap.fill(caption, characters_across(plot)), fontsize="small")

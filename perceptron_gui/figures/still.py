@@ -10,7 +10,7 @@ from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.core.support.text import quoted, shorten
 from perceptron_gui.core.timeline import mistakes
 from perceptron_gui.figures import curve, data, network, weights
-from perceptron_gui.figures.painter import paint_chart, paint_legend
+from perceptron_gui.figures.painter import paint_chart, paint_with_legend
 from perceptron_gui.figures.picture import OF_NETWORKS, Page, Picture
 from perceptron_gui.figures.style import NotebookFigure, styled
 from perceptron_gui.views import report, roc, series
@@ -35,10 +35,11 @@ def _drawn(picture: Picture, page: Page, suffix: str, progress: Progress) -> Fig
     figure, plots = blank(picture, page, suffix)
     frame = picture.scene.frame
     if page.kind in ("both", "data"):
-        paint_legend(plots[0], data.draw_points(plots[0], picture) + data.draw_run(plots[0], picture))
+        data.set_data_axes(plots[0], picture)
+        paint_with_legend(plots[0], data.points(picture) + data.run(plots[0], picture))
     if page.kind in ("both", "error"):
-        chart = curve.draw_axes(plots[-1], picture)
-        paint_legend(plots[-1], [*curve.draw_run(plots[-1], picture, chart), *chart.layers])
+        chart = curve.pinned(plots[-1], picture)
+        paint_with_legend(plots[-1], [*curve.run(picture, chart), *chart.layers])
     elif frame and page.kind == "mistakes":
         epochs = mistakes.count(frame.stretches, progress).until(frame.state)
         paint_chart(plots[0], series.mistakes_chart(epochs, len(epochs)))

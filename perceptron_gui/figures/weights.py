@@ -12,10 +12,7 @@ from perceptron_gui.figures.painter import paint_chart
 from perceptron_gui.figures.picture import Picture
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.views import report, styles
-from perceptron_gui.views.layers import (
-    Axis,
-    Chart,
-)
+from perceptron_gui.views.layers import Axis, Chart
 from perceptron_gui.views.weights import paths
 from perceptron_gui.views.weights.forces import force_layers, forces
 from perceptron_gui.views.weights.surface import surface
@@ -31,7 +28,9 @@ def draw_paths(space: Axes, history: Axes, frame: Frame, picture: Picture, progr
     else:
         space.set_axis_off()
         space.text(0.5, 0.5, paths.ONE_WEIGHT, horizontalalignment="center", wrap=True)
-    _draw_history(history, frame, pair)
+    shown, updates, values = paths.against_time(frame, pair)
+    past = updates <= frame.state.updates
+    paint_chart(history, paths.history_chart(updates[past], values[past], [names[weight] for weight in shown]))
 
 
 def _draw_space(space: Axes, frame: Frame, pair: paths.Pair, picture: Picture, progress: Progress) -> None:
@@ -49,13 +48,6 @@ def _draw_space(space: Axes, frame: Frame, pair: paths.Pair, picture: Picture, p
         title = "Errors" if loss_surface.heights.all() else "Errors (green is none)"
     space.set_title(f"{title}, in standardised units" if frame.settings.scale else title)
     space.grid(False)
-
-
-def _draw_history(history: Axes, frame: Frame, pair: paths.Pair) -> None:
-    names = paths.learned_weights(frame)
-    shown, updates, values = paths.against_time(frame, pair)
-    past = updates <= frame.state.updates
-    paint_chart(history, paths.history_chart(updates[past], values[past], [names[weight] for weight in shown]))
 
 
 def draw_bars(plot: Axes, frame: Frame, output: int) -> None:

@@ -95,17 +95,14 @@ def misclassified(scene: Scene, threshold: float | None = None) -> Floats:
     return scene.places(frame.sample[predicted != frame.data.values[frame.sample]])
 
 
-def updated(scene: Scene) -> tuple[Floats, str]:
-    """The (n, 2) coordinates of the points that this update used, and a label if it used just one."""
+def updated(scene: Scene, asked: Ints | None) -> tuple[Floats, str]:
+    """The (n, 2) places of the points that this update used, or of the `asked` ids. One alone also gets a label."""
+    if asked is not None:
+        places = scene.places(scene.data.locate(asked))
+        return places, f"next: point {asked[0]}" if len(places) == len(asked) == 1 else ""
     step = scene.frame.explanation if scene.frame and scene.model else None
     places = scene.places(step.rows) if step else NOWHERE
     return places, f"point {scene.data.ids[step.rows[0]]}" if step and len(places) == len(step.rows) == 1 else ""
-
-
-def asked(scene: Scene, ids: Ints) -> tuple[Floats, str]:
-    """As `updated`, for the update that comes next."""
-    places = scene.places(scene.data.locate(ids))
-    return places, f"next: point {ids[0]}" if len(places) == len(ids) == 1 else ""
 
 
 def proof(scene: Scene, extras: Extras) -> Floats:

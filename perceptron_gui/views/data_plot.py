@@ -1,6 +1,7 @@
 """The layers of the data plot: its points, and all that a run draws over and under them."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
@@ -11,23 +12,11 @@ from perceptron_gui.core.support.text import shorten
 from perceptron_gui.views import annotations, band, styles
 from perceptron_gui.views.annotations import Extras
 from perceptron_gui.views.density import Density
-from perceptron_gui.views.layers import (
-    NOWHERE,
-    Area,
-    Axis,
-    Chart,
-    Form,
-    Image,
-    Layer,
-    Lines,
-    Marks,
-    Text,
-    drawn,
-)
+from perceptron_gui.views.layers import NOWHERE, Area, Axis, Chart, Form, Image, Layer, Lines, Marks, Text, drawn
 from perceptron_gui.views.network.diagram import unit_name
-from perceptron_gui.views.network.pictures import Shade, response
+from perceptron_gui.views.network.pictures import response
 from perceptron_gui.views.scene import Scene
-from perceptron_gui.views.styles import MarkerStyle
+from perceptron_gui.views.styles import MarkerStyle, Shade
 
 POINTS_Z = 10
 TEST_KEY = Marks(NOWHERE, MarkerStyle(9, styles.PAPER, styles.MUTED), name="hollow: test")
@@ -62,18 +51,12 @@ def by_marker(places: Floats, codes: Ints, hollow: Bools, sizes: Floats, names: 
     order = np.lexsort((sizes, codes, hollow))
     places, kinds = places[order], np.array([codes, sizes, hollow], np.int64)[:, order]
     starts = np.flatnonzero(np.diff(kinds, prepend=-1).any(axis=0)).tolist()
-    return [
-        Marks(
-            places[start:end],
-            styles.class_marker(code, size, bool(is_test)),
-            name=names[code] if names else "samples",
-            listed=False,
-            z=POINTS_Z,
-        )
-        for start, end, (code, size, is_test) in zip(
-            starts, [*starts[1:], None], kinds.T[starts].tolist(), strict=False
-        )
-    ]
+    layers: list[Layer] = []
+    for start, end in pairwise([*starts, len(places)]):
+        code, size, is_test = kinds[:, start].tolist()
+        marker, name = styles.class_marker(code, size, bool(is_test)), names[code] if names else "samples"
+        layers.append(Marks(places[start:end], marker, name=name, listed=False, z=POINTS_Z))
+    return layers
 
 
 def class_keys(names: tuple[str, ...], tested: set[int]) -> Iterator[Layer]:
@@ -121,7 +104,7 @@ def run(
     ring = styles.misclassified_ring(len(scene.data))
     layers.append(Marks(annotations.misclassified(scene, extras.threshold), ring, name="misclassified", z=19))
     layers.append(Marks(annotations.proof(scene, extras), styles.PROOF_MARKER, name="proof", z=8))
-    places, name = annotations.updated(scene) if extras.asked is None else annotations.asked(scene, extras.asked)
+    places, name = annotations.updated(scene, extras.asked)
     marker = styles.UPDATED_POINT if name else styles.UPDATED_BATCH
     layers.append(Marks(places, marker, name=name if name and not moving else "this update", listed=in_print, z=23))
     if name and not in_print:

@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from perceptron_gui.core.geometry.boundaries import Rect
-from perceptron_gui.core.support.arrays import Floats, Ints
+from perceptron_gui.core.support.arrays import Ints
 from perceptron_gui.core.support.progress import Progress
 from perceptron_gui.session.sketching import inside
+from perceptron_gui.views.layers import Pixels
+from perceptron_gui.views.scene import Scene
+from perceptron_gui.views.styles import Shade, class_rgb
 
 MOST_MARKERS = 6000
 _CHUNK_ROWS = 100_000  # between chunks, other threads can run and the work can be cancelled
@@ -18,18 +20,17 @@ _CHUNK_ROWS = 100_000  # between chunks, other threads can run and the work can 
 class Density:
     rect: Rect
     rows: Ints  # without an image, every visible row; with one, a row from each cell that has points
-    image: NDArray[np.uint8] | None  # (height, width, RGBA), bottom row first; None if markers will do
+    image: Pixels | None  # None if markers will do
 
 
-def density(
-    x: Floats, y: Floats, codes: Floats, colours: Floats, rect: Rect, size: tuple[int, int], progress: Progress
-) -> Density:
+def density(scene: Scene, rect: Rect, size: tuple[int, int], shade: Shade, progress: Progress) -> Density:
     """Count the points in a grid of `size` cells over `rect`.
 
-    A cell's colour is the mean of its points' class `colours`, which are (classes, 3). Its opacity grows with the
-    count, from a minimum that keeps a single point visible.
+    A cell's colour is the mean of its points' class colours. Its opacity grows with the count, from a minimum that
+    keeps a single point visible.
     """
-    (width, height), classes = size, len(colours)
+    (width, height), (x, y), codes, classes = size, scene.xy, scene.data.values, len(scene.data.names) or 1
+    colours = np.array([class_rgb(code, shade) for code in range(classes)])
     counts, row_of_cell = np.zeros(width * height * classes, np.int64), np.full(width * height, -1)
     visible_rows, visible_count = [], 0
     for start in range(0, len(x), _CHUNK_ROWS):

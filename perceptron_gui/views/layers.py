@@ -113,11 +113,8 @@ class Chart(NamedTuple):
 
 def drawn(layers: Iterable[Layer]) -> list[Layer]:
     """Without the empty ones, which would be in the legend all the same."""
-    return [
-        each
-        for each in layers
-        if len(each.places if isinstance(each, Marks) else each.lines if isinstance(each, Lines) else [each])
-    ]
+    marked = (each for each in layers if not isinstance(each, Marks) or len(each.places))
+    return [each for each in marked if not isinstance(each, Lines) or len(each.lines)]
 
 
 def legend(layers: Iterable[Layer]) -> list[Layer]:

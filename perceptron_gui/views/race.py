@@ -14,16 +14,9 @@ from perceptron_gui.core.timeline import curve
 from perceptron_gui.core.training.state import Score
 from perceptron_gui.session.racetrack import RaceFrame, Standing
 from perceptron_gui.views import styles
-from perceptron_gui.views.layers import (
-    Chart,
-    Form,
-    Layer,
-    Lines,
-    Marks,
-    near,
-)
+from perceptron_gui.views.layers import Chart, Form, Layer, Lines, Marks, near
 from perceptron_gui.views.series import CurveView, Line, placed
-from perceptron_gui.views.weights.paths import Pair
+from perceptron_gui.views.weights.paths import Pair, steady_rect
 from perceptron_gui.views.weights.surface import Surface, surface
 
 _MOST_POINTS = 240  # in each curve and each path
@@ -128,14 +121,7 @@ class Contours:
 
     def view_rect(self, aspect: float, shown: Rect | None = None) -> Rect:
         """The range for the axes. The current one, `shown`, is kept while it suits, so that the axes stay steady."""
-        low, high = self.in_view.min(axis=0), self.in_view.max(axis=0)
-        span = float((high - low).max())
-        fits = shown and (low >= (shown.left, shown.bottom)).all() and (high <= (shown.right, shown.top)).all()
-        if shown and fits and not 0 < span < 0.15 * (shown.top - shown.bottom):
-            return shown
-        (x, y), half = (low + high) / 2, 0.8 * span or 1.0
-        wide = half * max(1.0, min(2.5, aspect))
-        return Rect(x - wide, x + wide, y - half, y + half)
+        return steady_rect(self.in_view, aspect, shown, 0.15 * (shown.top - shown.bottom) if shown else 0, 0.8)
 
     @property
     def held(self) -> Floats:

@@ -16,14 +16,7 @@ from perceptron_gui.explain.baseline import shortfall
 from perceptron_gui.explain.threshold import threshold_text
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.views import roc, styles
-from perceptron_gui.views.layers import (
-    Axis,
-    Chart,
-    Layer,
-    Lines,
-    Marks,
-    drawn,
-)
+from perceptron_gui.views.layers import Axis, Chart, Layer, Lines, Marks, drawn
 
 _MOST_BARS = 15
 

@@ -12,13 +12,7 @@ from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.core.support.text import number
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.views import styles
-from perceptron_gui.views.layers import (
-    Axis,
-    Chart,
-    Layer,
-    Lines,
-    Marks,
-)
+from perceptron_gui.views.layers import Axis, Chart, Layer, Lines, Marks
 
 
 class Rankings(NamedTuple):

@@ -15,17 +15,7 @@ from perceptron_gui.core.timeline.mistakes import COUNT, EPOCH
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.session.project import Pin
 from perceptron_gui.views import styles
-from perceptron_gui.views.layers import (
-    Axis,
-    Chart,
-    Form,
-    Layer,
-    Lines,
-    Marks,
-    Text,
-    drawn,
-    upright,
-)
+from perceptron_gui.views.layers import Axis, Chart, Form, Layer, Lines, Marks, Text, drawn, upright
 
 Line = tuple[Floats, Floats]
 _MOST_DOTS = 60  # a longer curve of mistakes per epoch is a plain line

@@ -5,6 +5,7 @@ theme; `gui/style/theme.py` has the dark counterpart of each.
 """
 
 import math
+from collections.abc import Callable
 from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
@@ -14,6 +15,7 @@ import numpy as np
 from perceptron_gui.core.support.arrays import Floats
 
 T = TypeVar("T")
+Shade = Callable[[str], str]  # from a colour of the light theme to the one to draw
 
 INK, MUTED, FAINT, PAPER = "#1b1f2e", "#596175", "#a3a9b8", "#ffffff"  # from text to background
 ACCENT, ACCENT_PALE = "#5847db", "#c5bff2"
@@ -138,8 +140,8 @@ def class_colour(code: int) -> str:
     return CLASS_COLOURS[code % len(CLASS_COLOURS)]
 
 
-def class_rgb(code: int) -> list[int]:
-    return list(bytes.fromhex(class_colour(code)[1:]))
+def class_rgb(code: int, shade: Shade = str) -> list[int]:
+    return list(bytes.fromhex(shade(class_colour(code))[1:]))
 
 
 @lru_cache(maxsize=512)

@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 from matplotlib.colors import to_hex
-from matplotlib.figure import Figure
 
 import perceptron_gui
-from perceptron_gui.figures import curve, data
 from perceptron_gui.figures import painter as figure_painter
+from perceptron_gui.figures.picture import Page
+from perceptron_gui.figures.still import figure_of
 from perceptron_gui.gui.action_ids import Action
 from perceptron_gui.gui.plotting import painter
 from perceptron_gui.views import styles
@@ -38,17 +38,14 @@ def test_one_change_of_style_reaches_the_screen_and_the_figure(restyled, li):
     li.menu(Action.WIDEST_MARGIN)
     assert has_magenta(li.canvas)
     assert has_magenta(li.window.error_card.plot)
-    picture, (left, right) = li.window.picture(), Figure().subplots(1, 2)
-    data.draw_run(left, picture)
-    curve.draw_run(right, picture, curve.draw_axes(right, picture))
+    left, right = figure_of(li.window.picture(), Page()).axes
     assert MAGENTA in [to_hex(each.get_color()[0]) for each in left.collections]
     assert (to_hex(right.lines[0].get_color()), right.lines[0].get_linewidth()) == (MAGENTA, 4)
 
 
 def test_points_have_their_class_colours_on_screen_and_in_the_figure(user):
     user.draw()
-    image, plot = user.canvas.grab().toImage(), Figure().subplots()
-    data.draw_points(plot, user.window.picture())
+    image, (plot,) = user.canvas.grab().toImage(), figure_of(user.window.picture(), Page("data")).axes
     assert [line.get_marker() for line in plot.lines] == ["o", "^"]
     for line, colour in zip(plot.lines, styles.CLASS_COLOURS, strict=False):
         assert line.get_markerfacecolor() == colour

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats
@@ -25,7 +26,7 @@ def respond(model: Model, terms: Floats) -> list[Floats]:
     return [*layers, scores if np.abs(scores).max() <= 1e150 else np.nan_to_num(scores).clip(-1e150, 1e150)]
 
 
-def _scores(W: Floats, inputs: Floats) -> Floats:
+def _scores(W: NDArray[np.floating], inputs: Floats) -> Floats:
     """One small product for each row of the grid. BLAS would share a large one among threads, and wait for them."""
     scores = np.empty((len(W), *inputs.shape[1:]), W.dtype)
     np.matmul(W[:, 1:], inputs.swapaxes(0, 1), out=scores.swapaxes(0, 1))

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TypeVar
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
@@ -20,23 +19,13 @@ from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.threads.jobs import Jobs
 from perceptron_gui.views import data_plot
 from perceptron_gui.views.annotations import Extras
-from perceptron_gui.views.layers import (
-    Lines,
-    Marks,
-    legend,
-)
+from perceptron_gui.views.layers import Lines, Marks, legend
 from perceptron_gui.views.scene import Scene
 from perceptron_gui.views.styles import BOUNDARY, Dash, LineStyle, MarkerStyle
 
 REACH = 8  # the mouse counts as over a point or line within this many pixels
 _DRAG_THRESHOLD = 4  # a press becomes a drag once the mouse has moved this many pixels
 _OUTLINING = 0.008  # seconds of a frame for a race's curved boundaries; those left over come first in the next
-
-Rows = TypeVar("Rows", Ints, Floats)
-
-
-def _sampled(rows: Rows) -> Rows:
-    return rows[:: 1 + len(rows) // 2000]
 
 
 class Gesture:
@@ -91,7 +80,8 @@ class Canvas(Plot):
         ):
             self._points_key = key
             self.points.show_points(shown, held_out)
-        self.show_axes(data_plot.axes(shown, self.shown_rect))
+        axes = data_plot.axes(shown, self.shown_rect)
+        self.show_axes(axes.x, axes.y)
         self._draw_run()
 
     @property
@@ -103,13 +93,15 @@ class Canvas(Plot):
 
     def show_selection(self, rows: Ints) -> None:
         marker = MarkerStyle(22, theme.ACCENT_PALE, theme.ACCENT)
-        self.show_layers([Marks(self.shown.places(_sampled(rows)), marker, z=9)] if len(rows) else [], "selection")
+        self.show_layers(
+            [Marks(self.shown.places(rows[:: 1 + len(rows) // 2000]), marker, z=9)] if len(rows) else [], "selection"
+        )
 
     def show_pending(self, gesture: object, stroke: tuple[Floats, MarkerStyle] | None) -> None:
         """Show the preview of one gesture's edit, or remove it if `stroke` is None."""
         self.pending.pop(gesture, None)
         if stroke:
-            self.pending[gesture] = Marks(_sampled(stroke[0]), stroke[1], z=11)
+            self.pending[gesture] = Marks(stroke[0][:: 1 + len(stroke[0]) // 2000], stroke[1], z=11)
         self.show_layers(list(self.pending.values()), "pending")
 
     def clear_pending(self) -> None:

@@ -17,7 +17,7 @@ from perceptron_gui.views import data_plot
 from perceptron_gui.views.density import MOST_MARKERS, Density, density
 from perceptron_gui.views.layers import Layer
 from perceptron_gui.views.scene import Scene
-from perceptron_gui.views.styles import class_colour, class_marker
+from perceptron_gui.views.styles import class_marker
 
 _CELL = 3  # the side of a cell of the density image, in pixels
 
@@ -78,10 +78,7 @@ class Points:
         size = max(1, int(box.width() / _CELL)), max(1, int(box.height() / _CELL))
         if (wanted := (scene, rect, size, theme.look)) != self._requested:
             self._requested = wanted
-            colours = np.array(
-                [theme.colour(class_colour(code)).getRgb() for code in range(len(scene.data.names) or 1)]
-            )
-            work = partial(density, scene.xy[0], scene.xy[1], scene.data.values, colours[:, :3], rect, size)
+            work = partial(density, scene, rect, size, theme.shade)
             self._job = self._jobs.start(work, partial(self._receive_density, scene))
 
     def _receive_density(self, scene: Scene, found: Density) -> None:

@@ -74,9 +74,6 @@ class MistakesPlot(Plot):
         if event.button() == Qt.MouseButton.LeftButton and self.covers(event.position()) and len(self._epochs):
             self.picked.emit(int(self._nearest(self.place_of(event.position())[0])[LAST_UPDATE]))
 
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        pass
-
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._hovered = float(self.place_of(event.position())[0])
         self.changed.emit()

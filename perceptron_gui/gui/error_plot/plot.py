@@ -27,7 +27,7 @@ class ErrorPlot(TimePlot):
     def show_run(self, frame: Frame | None, pins: tuple[Pin, ...], view: CurveView) -> None:
         self._samples, self._curve_view = frame.curve if frame and frame.head.updates else self._samples[:0], view
         chart = live_chart(frame, [("", pin) for pin in pins], view, _MOST_POINTS)
-        if view.log != self.y_axis.is_log:  # the pointer's foot may have no logarithm
+        if view.log != bool(self.y_axis.shown.floor):  # the pointer's foot may have no logarithm
             self.show_layers([], "pointer")
         self._rect = chart.rect
         self.show_chart(chart)

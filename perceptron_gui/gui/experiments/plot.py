@@ -44,9 +44,6 @@ class ExperimentPlot(Plot):
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         """Its first press has already picked the run."""
 
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        pass
-
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         found = self._run_at(event.position())
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if found else Qt.CursorShape.ArrowCursor)

@@ -38,9 +38,6 @@ class WeightSpace(Plot):
         if event.button() == Qt.MouseButton.LeftButton and self.covers(event.position()):
             self.picked.emit(self.place_of(event.position()))
 
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        pass
-
 
 class WeightHistory(Plot):
     def __init__(self) -> None:

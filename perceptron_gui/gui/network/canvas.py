@@ -4,14 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import (
-    QHideEvent,
-    QMouseEvent,
-    QPainter,
-    QPaintEvent,
-    QPixmap,
-    QResizeEvent,
-)
+from PySide6.QtGui import QHideEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
 from perceptron_gui.core.geometry.boundaries import Rect
@@ -20,11 +13,7 @@ from perceptron_gui.gui.plotting.painter import View, blank_pixmap, paint
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import button
 from perceptron_gui.session.frame import Frame
-from perceptron_gui.views.layers import (
-    Layer,
-    Lines,
-    Pixels,
-)
+from perceptron_gui.views.layers import Layer, Lines, Pixels
 from perceptron_gui.views.network.diagram import Diagram, Unit, bias_index, layer_sizes
 from perceptron_gui.views.network.pictures import tile_pictures
 from perceptron_gui.views.scene import Scene

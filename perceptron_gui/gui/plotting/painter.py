@@ -20,16 +20,7 @@ from PySide6.QtGui import QImage, QPainter, QPainterPath, QPen, QPixmap, QPolygo
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.gui.style import theme
-from perceptron_gui.views.layers import (
-    Area,
-    Bars,
-    Form,
-    Image,
-    Layer,
-    Lines,
-    Marks,
-    Text,
-)
+from perceptron_gui.views.layers import Area, Bars, Form, Image, Layer, Lines, Marks, Text
 from perceptron_gui.views.styles import Dash, LineStyle, MarkerStyle, Shape
 
 PEN_STYLES = {Dash.SOLID: Qt.PenStyle.SolidLine, Dash.DASHED: Qt.PenStyle.DashLine, Dash.DOTTED: Qt.PenStyle.DotLine}
@@ -101,13 +92,8 @@ def key(layer: Layer) -> tuple[str, str, str]:
     """A layer's entry in a legend that is written as text: a sign, its colour and its meaning."""
     if isinstance(layer, Marks):
         fill, edge = layer.style.fill, layer.style.edge or theme.INK
-        return (
-            ("◯", edge, layer.name)
-            if not fill
-            else ("○", edge, layer.name)
-            if fill == theme.PAPER
-            else ("●", fill, layer.name)
-        )
+        sign = "●" if fill and fill != theme.PAPER else "○" if fill else "◯"
+        return sign, fill if fill and sign == "●" else edge, layer.name
     if not isinstance(layer, Lines):
         return "■", layer.colour, layer.name
     signs = {Form.ARROW: "➝", Form.HAIRS: "│", Dash.DASHED: "╌", Dash.DOTTED: "┈"}

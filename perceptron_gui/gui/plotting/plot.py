@@ -9,44 +9,36 @@ from operator import attrgetter
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QPixmap
+from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QPixmap
 
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.text import number
 from perceptron_gui.gui.plotting.painter import View, blank_pixmap, paint
 from perceptron_gui.gui.style import theme
-from perceptron_gui.views.layers import Chart, Layer
-from perceptron_gui.views.ticks import Scale, log_ticks, short
+from perceptron_gui.views.layers import Axis, Chart, Layer
+from perceptron_gui.views.ticks import log_ticks, short
 
 _GRID_Z = -5
 
 
-class Axis(pg.AxisItem):
+class AxisItem(pg.AxisItem):
     def __init__(self, side: str) -> None:
         super().__init__(side, maxTickLength=0)
-        self.integer_ticks = False  # for an axis that counts, such as updates
-        self.log_floor: float | None = None  # on a log axis, the exponent at which zero is drawn
-        self.is_log = False
-        self.marking: Scale | None = None  # for a category or dates
+        self.shown = Axis("")
         self._labels: dict[float, str] = {}
-        self.title, self.has_grid = "", True
+        self.has_grid = True
         self.enableAutoSIPrefix(False)
         self.setPen(pg.mkPen(None))
         self.setTickPen(pg.mkPen(None))
         self.setStyle(maxTickLevel=0, maxTextLevel=0, tickTextOffset=4, hideOverlappingLabels=False, tickAlpha=0)
-
-    @property
-    def appearance(self) -> tuple[object, ...]:
-        """Everything besides the range and theme that changes how the axis looks."""
-        return self.title, self.integer_ticks, self.is_log, self.log_floor, self.marking, self.geometry()
 
     def apply_theme(self) -> None:
         """Apply the theme's colours and fonts, and shorten the title to fit."""
         self.setTextPen(theme.colour(theme.MUTED))
         self.setTickFont(theme.font(11))
         room = self.size().height() + 16 if self.orientation == "left" else self.size().width()
-        title = QFontMetrics(theme.font(12)).elidedText(self.title, Qt.TextElideMode.ElideMiddle, int(room))
+        title = QFontMetrics(theme.font(12)).elidedText(self.shown.title, Qt.TextElideMode.ElideMiddle, int(room))
         style = {"color": theme.shade(theme.MUTED), "font-size": f"{theme.font(12).pixelSize()}px"}
         self.setLabel(html.escape(title), **style)
         self.resizeEvent()  # centres the title
@@ -56,14 +48,15 @@ class Axis(pg.AxisItem):
         return [value for _, values in self.tickValues(self.range[0], self.range[1], size) for value in values]
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
-        if self.marking:
+        if self.shown.scale:
             is_left = self.orientation == "left"
-            ticks = self.marking.ticks(low, high, max(3, int(size / theme.look.zoom / (50 if is_left else 120))))
+            ticks = self.shown.scale.ticks(low, high, max(3, int(size / theme.look.zoom / (50 if is_left else 120))))
             self._labels = {at: text if is_left else text.replace("\n", " ") for at, text in ticks}
             return [(1, list(self._labels))]
-        if not self.is_log:
+        if not (floor := self.shown.floor):
             return list(super().tickValues(low, high, size))
-        self._labels = dict(log_ticks(low, high, max(4, int(size / theme.look.zoom / 40)), self.log_floor))
+        zero = np.log10(floor) if self.shown.has_zero else None
+        self._labels = dict(log_ticks(low, high, max(4, int(size / theme.look.zoom / 40)), zero))
         return [(1, list(self._labels))]
 
     def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
@@ -75,10 +68,10 @@ class Axis(pg.AxisItem):
             return []
         unit = 10.0 ** np.floor(np.log10(rough))
         spacing = unit * next(step for step in (1, 2, 5, 10) if step * unit >= 0.7 * rough)
-        return [(max(spacing, 1) if self.integer_ticks else spacing, 0)]
+        return [(max(spacing, 1) if self.shown.counts else spacing, 0)]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
-        if self.is_log or self.marking:
+        if self.shown.floor or self.shown.scale:
             return [self._labels.get(value, "") for value in values]
         digits = int(np.clip(np.log10(max(map(abs, values), default=1) / spacing + 1) + 2, 3, 12))
         return [short(round(value / spacing) * spacing, digits) for value in values]
@@ -91,7 +84,7 @@ class Plot(pg.PlotWidget):
     """
 
     def __init__(self, name: str, left: int = 58) -> None:
-        self.x_axis, self.y_axis = Axis("bottom"), Axis("left")
+        self.x_axis, self.y_axis = AxisItem("bottom"), AxisItem("left")
         self._groups: dict[str, Sequence[Layer]] = {}
         self._view: View | None = None
         self._grid: tuple[list[QLineF], list[QLineF]] = [], []  # in pixels: the ordinary lines, and those at zero
@@ -111,7 +104,7 @@ class Plot(pg.PlotWidget):
         self.between[_GRID_Z] = self._paint_grid
 
     def _size_axes(self) -> None:
-        self.y_axis.setWidth((self._left + (40 if self.y_axis.marking else 0)) * theme.look.zoom)
+        self.y_axis.setWidth((self._left + (40 if self.y_axis.shown.scale else 0)) * theme.look.zoom)
         self.x_axis.setHeight(36 * theme.look.zoom)
         self.plotItem.layout.invalidate()
         self.plotItem.layout.activate()
@@ -131,7 +124,7 @@ class Plot(pg.PlotWidget):
 
     @property
     def view(self) -> View:
-        wanted = View(self.shown_rect, self.box.geometry(), self.devicePixelRatioF(), self.y_axis.is_log)
+        wanted = View(self.shown_rect, self.box.geometry(), self.devicePixelRatioF(), bool(self.y_axis.shown.floor))
         self._view = self._view if self._view and self._view == wanted else wanted  # the old one has done its sums
         return self._view
 
@@ -146,22 +139,18 @@ class Plot(pg.PlotWidget):
             self.viewport().update()
 
     def show_chart(self, chart: Chart) -> None:
-        self.show_axes(chart)
-        rect, y = chart.rect, chart.y
-        self.show_rect(rect if y.floor is None else Rect(rect.left, rect.right, *np.log10(rect[2:]).tolist()))
+        self.show_axes(chart.x, chart.y)
+        rect = chart.rect
+        self.show_rect(Rect(rect.left, rect.right, *np.log10(rect[2:]).tolist()) if chart.y.floor else rect)
         self.show_layers(chart.layers)
 
-    def show_axes(self, chart: Chart) -> None:
-        """All but their range."""
-        x, y = chart.x, chart.y
-        self.name_axes(x.title, y.title)
-        self.x_axis.integer_ticks, self.y_axis.integer_ticks = x.counts, y.counts
-        self.y_axis.is_log = y.floor is not None
-        self.y_axis.log_floor = np.log10(y.floor) if y.floor and y.has_zero else None
-        if (x.scale, y.scale) != (self.x_axis.marking, self.y_axis.marking):
-            self.x_axis.marking, self.y_axis.marking = x.scale, y.scale
+    def show_axes(self, x: Axis, y: Axis) -> None:
+        before = self.x_axis.shown, self.y_axis.shown
+        if (x, y) != before:
+            self.x_axis.shown, self.y_axis.shown = x, y
             self.x_axis.picture = self.y_axis.picture = None  # pyqtgraph's own cache of the labels
-            self._size_axes()
+            if y.scale != before[1].scale:
+                self._size_axes()
             self.viewport().update()
 
     def show_rect(self, rect: Rect) -> None:
@@ -169,9 +158,7 @@ class Plot(pg.PlotWidget):
             self.box.setRange(xRange=rect[:2], yRange=rect[2:], padding=0)
 
     def name_axes(self, x: str, y: str) -> None:
-        if (x, y) != (self.x_axis.title, self.y_axis.title):
-            self.x_axis.title, self.y_axis.title = x, y
-            self.viewport().update()
+        self.show_axes(Axis(x), Axis(y))
 
     @property
     def pixel(self) -> Floats:
@@ -194,9 +181,17 @@ class Plot(pg.PlotWidget):
         """Whether a position is inside the plotting area, rather than over the axes."""
         return self.view.box.contains(position)
 
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        """pyqtgraph must not hear of a release whose press a subclass took."""
+
     def paintEvent(self, event: QPaintEvent) -> None:
         view = self.view
-        wanted = (view, self.viewport().size(), theme.look, self.x_axis.appearance, self.y_axis.appearance)
+        wanted = (
+            view,
+            self.viewport().size(),
+            theme.look,
+            [(at.shown, at.geometry()) for at in (self.x_axis, self.y_axis)],
+        )
         if wanted != self._backdrop_key:
             self._backdrop_key, self._backdrop = wanted, self._draw_backdrop(view)
         with QPainter(self.viewport()) as painter:
@@ -228,7 +223,9 @@ class Plot(pg.PlotWidget):
             for tick in axis.ticks():
                 at = round(view.pixels(np.full(2, tick))[along])
                 line = QLineF(box.left(), at, box.right(), at) if along else QLineF(at, box.top(), at, box.bottom())
-                (zero_lines if tick == 0 and not (axis.is_log or axis.marking) else ordinary_lines).append(line)
+                (zero_lines if tick == 0 and not (axis.shown.floor or axis.shown.scale) else ordinary_lines).append(
+                    line
+                )
         with QPainter(pixmap) as painter:
             self.scene().render(painter, whole, whole)
         return pixmap

@@ -2,8 +2,9 @@
 
 from collections.abc import Container
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,14 +13,7 @@ from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats, Ints
 from perceptron_gui.core.support.text import count, number, superscript
 from perceptron_gui.session.frame import Frame
-from perceptron_gui.views.layers import (
-    Form,
-    Image,
-    Layer,
-    Lines,
-    Pixels,
-    Text,
-)
+from perceptron_gui.views.layers import Form, Image, Layer, Lines, Pixels, Text
 from perceptron_gui.views.styles import INK, MUTED, NEGATIVE_WEIGHT, POSITIVE_WEIGHT, UNUSED_EDGE, LineStyle
 
 MOST_UNITS = 8  # drawn in one layer
@@ -35,6 +29,9 @@ KEYS = [
 ]
 
 
+_label = partial(Text, size=11, z=3)
+
+
 class Unit(NamedTuple):
     layer: int  # 0 for the inputs
     place: int
@@ -46,12 +43,6 @@ class Tile(NamedTuple):
     x: float  # of its centre
     y: float
     side: float
-
-
-def _label(
-    text: str, x: float, y: float, room: float, align: Literal["left", "center", "right"] = "center", ink: str = MUTED
-) -> Text:
-    return Text(text, (x, y), ink, 11, align=align, room=room, z=3)
 
 
 def layer_sizes(model: Model) -> list[int]:
@@ -139,17 +130,16 @@ class Diagram:
             for at, place in enumerate(places)
         }
         gap = float(columns[1] - columns[0])
-        labels = [
-            _label(unit_name(model, unit), left - 5 * zoom, tiles[unit].y, left - 5 * zoom, "right") for unit in inputs
-        ]
+        x = left - 5 * zoom
+        labels = [_label(unit_name(model, unit), (x, tiles[unit].y), MUTED, room=x, align="right") for unit in inputs]
         if model.outputs > 1:
-            x = width - right + 5 * zoom
-            labels += [_label(unit_name(model, unit), x, tiles[unit].y, width - x, "left") for unit in outputs]
+            x, room = width - right + 5 * zoom, right - 5 * zoom
+            labels += [_label(unit_name(model, at), (x, tiles[at].y), MUTED, room=room, align="left") for at in outputs]
         for layer, places in enumerate(shown):
             x = float(columns[layer])
             room = min(gap, 2 * x, 2 * (width - x))
             text = _column_title(layer, sizes, len(places), room / zoom)
-            labels.append(_label(text, x, height - line / 2, room))
+            labels.append(_label(text, (x, height - line / 2), MUTED, room=room))
         pairs = [(start, end) for end in tiles for start in tiles if start.layer == end.layer - 1]
         edges = np.array([bias_index(sizes, end) + 1 + start.place for start, end in pairs])
         curves = np.array([_curve(tiles[start], tiles[end]) for start, end in pairs])
@@ -188,13 +178,13 @@ class Diagram:
             return []
         weights, room = flat_weights(model), 80 * self.zoom
         labels = [
-            _label(number(weights[index], 3), x, y, room, ink=INK)
+            _label(number(weights[index], 3), (x, y), INK, room=room)
             for index, (x, y) in zip(self.edges, self.curves[:, _NUMBER_AT].tolist(), strict=True)
         ]
         for unit, (x, y, side) in self.tiles.items():
             if unit.layer and model.settings.bias:
                 bias = number(weights[bias_index(self.sizes, unit)], 3)
-                labels.append(_label(f"b {bias}", x, y + side / 2 + 10 * self.zoom, room, ink=INK))
+                labels.append(_label(f"b {bias}", (x, y + side / 2 + 10 * self.zoom), INK, room=room))
         return labels
 
     def unit_at(self, x: float, y: float) -> Unit | None:

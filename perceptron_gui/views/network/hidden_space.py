@@ -12,11 +12,7 @@ from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.views import data_plot, styles
-from perceptron_gui.views.layers import (
-    Axis,
-    Chart,
-    Lines,
-)
+from perceptron_gui.views.layers import Axis, Chart, Lines
 
 MESH = styles.LineStyle(styles.MUTED, 0.8, alpha=70)
 _RANGES = {"tanh": Rect(-1.15, 1.15, -1.15, 1.15), "sigmoid": Rect(-0.08, 1.08, -0.08, 1.08)}

@@ -1,6 +1,6 @@
 """Each unit's output over the plane, as an image, and the first layer's lines."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
 
@@ -15,9 +15,8 @@ from perceptron_gui.session.frame import Frame
 from perceptron_gui.views.layers import Pixels
 from perceptron_gui.views.network.diagram import MOST_UNITS, Unit
 from perceptron_gui.views.scene import Scene
-from perceptron_gui.views.styles import NEGATIVE_WEIGHT, PAPER, POSITIVE_WEIGHT, class_colour
+from perceptron_gui.views.styles import NEGATIVE_WEIGHT, PAPER, POSITIVE_WEIGHT, Shade, class_colour
 
-Shade = Callable[[str], str]  # from a colour of the light theme to the one to draw
 _STEPS = 127  # shades on each side of zero
 
 

@@ -6,11 +6,7 @@ from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.views.annotations import arrow
-from perceptron_gui.views.layers import (
-    Form,
-    Layer,
-    Lines,
-)
+from perceptron_gui.views.layers import Form, Layer, Lines
 from perceptron_gui.views.styles import FORCES, Dash
 from perceptron_gui.views.weights import paths
 from perceptron_gui.views.weights.paths import Pair

@@ -12,16 +12,7 @@ from perceptron_gui.session.frame import Frame
 from perceptron_gui.session.project import Pin
 from perceptron_gui.views import styles
 from perceptron_gui.views.annotations import Extras
-from perceptron_gui.views.layers import (
-    Axis,
-    Chart,
-    Form,
-    Layer,
-    Lines,
-    Marks,
-    drawn,
-    near,
-)
+from perceptron_gui.views.layers import Axis, Chart, Form, Layer, Lines, Marks, drawn, near
 
 Pair = tuple[int, int]  # indices into the flattened weights
 TOO_MANY = f"The weights' plots take up to {curve.PATH_WEIGHTS} weights, and no kernel."
@@ -105,14 +96,19 @@ class Paths:
 
     def view_rect(self, aspect: float, shown: Rect | None = None) -> Rect:
         """The range for the axes. The current range, `shown`, is kept while it fits, so the axes stay steady."""
-        low, high = self.in_view.min(axis=0), self.in_view.max(axis=0)
-        span = (high - low).max()
-        contains_path = shown and (low >= (shown.left, shown.bottom)).all() and (high <= (shown.right, shown.top)).all()
-        if shown and contains_path and not (len(self.optimum) and 0 < span < 0.1 * (shown.right - shown.left)):
-            return shown
-        (x, y), half = (low + high) / 2, 0.85 * span or 1.0
-        wide = half * max(1.0, min(2.5, aspect))
-        return Rect(x - wide, x + wide, y - half, y + half)
+        least = 0.1 * (shown.right - shown.left) if shown and len(self.optimum) else 0
+        return steady_rect(self.in_view, aspect, shown, least, 0.85)
+
+
+def steady_rect(places: Floats, aspect: float, shown: Rect | None, least: float, room: float) -> Rect:
+    """`shown`, while it holds the places and they span at least `least`. Else `room` times their span each way."""
+    low, high = places.min(axis=0), places.max(axis=0)
+    span = float((high - low).max())
+    if shown and (low >= shown[::2]).all() and (high <= shown[1::2]).all() and not 0 < span < least:
+        return shown
+    (x, y), half = (low + high) / 2, room * span or 1.0
+    wide = half * max(1.0, min(2.5, aspect))
+    return Rect(x - wide, x + wide, y - half, y + half)
 
 
 def against_time(frame: Frame, pair: Pair) -> tuple[list[int], Floats, Floats]:

@@ -11,12 +11,7 @@ from perceptron_gui.core.models.family import Objective
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.progress import Progress
 from perceptron_gui.core.training.problem import Problem
-from perceptron_gui.views.layers import (
-    Image,
-    Layer,
-    Lines,
-    Pixels,
-)
+from perceptron_gui.views.layers import Image, Layer, Lines, Pixels
 from perceptron_gui.views.styles import CONTOUR
 
 _SIDE = 72  # grid points along each axis

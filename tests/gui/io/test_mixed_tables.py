@@ -199,7 +199,7 @@ def test_categories_and_dates_are_shown_by_name(user):
     user.pick(card.up, "town=York")
     user.train()
     x, y = user.canvas.x_axis, user.canvas.y_axis
-    assert (y.title, y.tickStrings(y.ticks(), 1, 1)) == ("town", ["(others)", "York"])
+    assert (y.shown.title, y.tickStrings(y.ticks(), 1, 1)) == ("town", ["(others)", "York"])
     assert "2023-07" in x.tickStrings(x.ticks(), 1, 1)
     QTest.mouseMove(user.canvas.viewport(), user.at(user.data.X[2, 3], 1))
     pump()

@@ -37,9 +37,8 @@ def _draw_diagram(plot: Axes, picture: Picture, heading: str) -> None:
 
 
 def _draw_hidden_space(plot: Axes, picture: Picture, heading: str) -> None:
-    frame = picture.scene.frame
-    assert frame
-    space = HiddenSpace.of(frame)
+    assert picture.scene.frame
+    space = HiddenSpace.of(picture.scene.frame)
     paint_chart(plot, space.chart)
     plot.grid(not space.has_mesh)
     title = ", ".join(filter(None, ["Hidden space", heading]))

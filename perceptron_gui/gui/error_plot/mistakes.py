@@ -20,8 +20,7 @@ class MistakesPlot(Plot):
     changed = Signal()  # the count has gone further, or the mouse is over another epoch
 
     def __init__(self, jobs: Jobs) -> None:
-        super().__init__("Mistakes per epoch", left=54)
-        self.x_axis.has_grid = False
+        super().__init__("Mistakes per epoch", left=54, grid="y")
         self._jobs = jobs
         self._job: Job | None = None
         self._tally: Tally | None = None

@@ -14,8 +14,7 @@ class ExperimentPlot(Plot):
     hovered = Signal(object)  # the same, or None
 
     def __init__(self) -> None:
-        super().__init__("Experiment", left=54)
-        self.x_axis.has_grid = False
+        super().__init__("Experiment", left=54, grid="y")
         self.chart: Histogram | Curves | None = None
         self._group = 0
 

@@ -4,28 +4,21 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
 
 from perceptron_gui.core.support.arrays import Floats
-from perceptron_gui.gui.plotting.plot import Plot
+from perceptron_gui.gui.plotting.plot import Plot, SurfacePlot
 from perceptron_gui.views import styles
 from perceptron_gui.views.layers import Lines, upright
 from perceptron_gui.views.weights.forces import Forces, force_layers
 from perceptron_gui.views.weights.paths import Paths, history_chart
-from perceptron_gui.views.weights.surface import Surface
 
 
-class WeightSpace(Plot):
+class WeightSpace(SurfacePlot):
     picked = Signal(object)  # the two weights at the clicked position
 
     def __init__(self) -> None:
-        super().__init__("Loss over two weights", left=54)
-        self.x_axis.has_grid = self.y_axis.has_grid = False
+        super().__init__("Loss over two weights")
         self.setMinimumHeight(220)
         self.viewport().setCursor(Qt.CursorShape.CrossCursor)
-        self.surface: Surface | None = None
         self.has_optimum = False
-
-    def show_surface(self, surface: Surface | None) -> None:
-        self.surface = surface
-        self.show_layers(surface.layers if surface else [], "surface")
 
     def show_paths(self, paths: Paths) -> None:
         self.has_optimum = bool(len(paths.optimum))

@@ -56,13 +56,7 @@ class View:
         scale = box.width() / (rect.right - rect.left), box.height() / (rect.bottom - rect.top)
         return list(np.array([(rect.left, rect.top), scale, (box.left(), box.top())]))
 
-    @cached_property
-    def _is_in_pixels(self) -> bool:
-        return np.array_equal(self._mapping, [[0, 0], [1, 1], [0, 0]]) and not self.log
-
     def pixels(self, places: Floats) -> Floats:
-        if self._is_in_pixels:
-            return places
         origin, scale, corner = self._mapping
         if self.log:
             places = np.stack([places[..., 0], np.log10(places[..., 1])], axis=-1)
@@ -92,8 +86,7 @@ def key(layer: Layer) -> tuple[str, str, str]:
     """A layer's entry in a legend that is written as text: a sign, its colour and its meaning."""
     if isinstance(layer, Marks):
         fill, edge = layer.style.fill, layer.style.edge or theme.INK
-        sign = "●" if fill and fill != theme.PAPER else "○" if fill else "◯"
-        return sign, fill if fill and sign == "●" else edge, layer.name
+        return ("●", fill, layer.name) if fill and fill != theme.PAPER else ("○" if fill else "◯", edge, layer.name)
     if not isinstance(layer, Lines):
         return "■", layer.colour, layer.name
     signs = {Form.ARROW: "➝", Form.HAIRS: "│", Dash.DASHED: "╌", Dash.DOTTED: "┈"}

@@ -18,6 +18,7 @@ from perceptron_gui.gui.plotting.painter import View, blank_pixmap, paint
 from perceptron_gui.gui.style import theme
 from perceptron_gui.views.layers import Axis, Chart, Layer
 from perceptron_gui.views.ticks import log_ticks, short
+from perceptron_gui.views.weights.surface import Surface
 
 _GRID_Z = -5
 
@@ -27,7 +28,6 @@ class AxisItem(pg.AxisItem):
         super().__init__(side, maxTickLength=0)
         self.shown = Axis("")
         self._labels: dict[float, str] = {}
-        self.has_grid = True
         self.enableAutoSIPrefix(False)
         self.setPen(pg.mkPen(None))
         self.setTickPen(pg.mkPen(None))
@@ -83,13 +83,14 @@ class Plot(pg.PlotWidget):
     The range never changes automatically and the axes have a fixed size, so the plot does not shift under the mouse.
     """
 
-    def __init__(self, name: str, left: int = 58) -> None:
+    def __init__(self, name: str, left: int = 58, grid: str = "xy") -> None:
+        """`left` is the width of the vertical axis, and `grid` names the axes that have grid lines."""
         self.x_axis, self.y_axis = AxisItem("bottom"), AxisItem("left")
         self._groups: dict[str, Sequence[Layer]] = {}
         self._view: View | None = None
         self._grid: tuple[list[QLineF], list[QLineF]] = [], []  # in pixels: the ordinary lines, and those at zero
         self.between: dict[float, Callable[[QPainter, View], None]] = {}  # by z, what is painted from a cache
-        self._left = left
+        self._left, self._gridded = left, grid
         self._backdrop, self._backdrop_key = QPixmap(), tuple[object, ...]()
         super().__init__(background=None, axisItems={"bottom": self.x_axis, "left": self.y_axis}, enableMenu=False)
         self.setAccessibleName(name)
@@ -218,9 +219,7 @@ class Plot(pg.PlotWidget):
         view, whole = replace(view, log=False), QRectF(self.viewport().rect())  # a log axis's ticks are exponents
         for along, axis in enumerate((self.x_axis, self.y_axis)):
             axis.apply_theme()
-            if not axis.has_grid:
-                continue
-            for tick in axis.ticks():
+            for tick in axis.ticks() if "xy"[along] in self._gridded else ():
                 at = round(view.pixels(np.full(2, tick))[along])
                 line = QLineF(box.left(), at, box.right(), at) if along else QLineF(at, box.top(), at, box.bottom())
                 (zero_lines if tick == 0 and not (axis.shown.floor or axis.shown.scale) else ordinary_lines).append(
@@ -229,3 +228,15 @@ class Plot(pg.PlotWidget):
         with QPainter(pixmap) as painter:
             self.scene().render(painter, whole, whole)
         return pixmap
+
+
+class SurfacePlot(Plot):
+    """Two weights, over the loss."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name, left=54, grid="")
+        self.surface: Surface | None = None
+
+    def show_surface(self, surface: Surface | None) -> None:
+        self.surface = surface
+        self.show_layers(surface.layers if surface else [], "surface")

@@ -12,8 +12,7 @@ class TimePlot(Plot):
     picked = Signal(object)  # the update or the moment that was clicked
 
     def __init__(self, name: str) -> None:
-        super().__init__(name, left=54)
-        self.x_axis.has_grid = False
+        super().__init__(name, left=54, grid="y")
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.covers(event.position()):

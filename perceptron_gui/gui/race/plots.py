@@ -4,12 +4,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 
 from perceptron_gui.core.support.arrays import Floats
-from perceptron_gui.gui.plotting.plot import Plot
+from perceptron_gui.gui.plotting.plot import SurfacePlot
 from perceptron_gui.gui.plotting.time_plot import TimePlot
 from perceptron_gui.session.racetrack import RaceFrame
 from perceptron_gui.views import race
 from perceptron_gui.views.series import CurveView
-from perceptron_gui.views.weights.surface import Surface
 
 
 class RaceCurves(TimePlot):
@@ -24,15 +23,9 @@ class RaceCurves(TimePlot):
             self.picked.emit(round(float(self.place_of(event.position())[0])))
 
 
-class RaceContours(Plot):
+class RaceContours(SurfacePlot):
     def __init__(self) -> None:
-        super().__init__("Paths of the race over the loss", left=54)
-        self.x_axis.has_grid = self.y_axis.has_grid = False
-        self.surface: Surface | None = None
-
-    def show_surface(self, surface: Surface | None) -> None:
-        self.surface = surface
-        self.show_layers(surface.layers if surface else [], "surface")
+        super().__init__("Paths of the race over the loss")
 
     def show_paths(self, paths: dict[int, Floats]) -> None:
         self.show_layers(race.path_layers(paths, self.shown_rect))

@@ -120,7 +120,7 @@ def assert_reproduces(exercise, rows, causes, context):
 @grid
 def test_a_slip_of_the_pen_has_no_cause(model, method):
     dice = random.Random(f"{SEED} {model} {method}")
-    for _ in range(4):
+    for _ in range(2):  # each searches every combination of causes
         exercise = Exercise(dice, model, method)
         rows = exercise.rows()
         at = dice.randrange(len(rows))

@@ -55,7 +55,7 @@ def _register(functions: list[Callable[..., Any]], register: Callable[..., Any])
 
 def _unroll(function: Callable[..., Any]) -> None:
     """With two features and one output the shapes become constants, and the weights stay in registers."""
-    body = numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **PASS)(function)
+    body = numba.njit(no_cpython_wrapper=True, **PASS)(function)
 
     def either(X: Any, y: Any, W: Any, *rest: Any) -> Any:
         if X.shape[1] == 2 and W.shape[0] == 1:

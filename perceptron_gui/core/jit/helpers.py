@@ -26,7 +26,13 @@ class _Compiler(Compiler):  # type: ignore[misc]
         return super().compile_extra(function)
 
 
-PASS = {"forceinline": True, "error_model": "numpy", "_nrt": True, "pipeline_class": _Compiler}
+PASS = {
+    "forceinline": True,
+    "error_model": "numpy",
+    "_nrt": True,
+    "pipeline_class": _Compiler,
+    "no_cfunc_wrapper": True,
+}
 HELPER = {**PASS, "_nrt": False}  # without reference counts, which would cost more than the arithmetic
 CALLED = {**HELPER, "forceinline": False}
 

@@ -26,13 +26,8 @@ class _Compiler(Compiler):  # type: ignore[misc]
         return super().compile_extra(function)
 
 
-PASS = {
-    "forceinline": True,
-    "error_model": "numpy",
-    "_nrt": True,
-    "pipeline_class": _Compiler,
-    "no_cfunc_wrapper": True,
-}
+_LINKED = {"pipeline_class": _Compiler, "no_cfunc_wrapper": True, "error_model": "numpy"}
+PASS = {**_LINKED, "forceinline": True, "_nrt": True}
 HELPER = {**PASS, "_nrt": False}  # without reference counts, which would cost more than the arithmetic
 CALLED = {**HELPER, "forceinline": False}
 

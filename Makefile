@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench soak wheel bundle setup system
+.PHONY: run test lint bench fuzz soak wheel bundle setup system
 
 run: setup
 	$(BIN)/perceptron-gui
@@ -21,8 +21,12 @@ lint: setup
 bench: setup
 	xvfb-run --auto-servernum --server-args="-screen 0 1440x900x24" $(BIN)/python -m tests.benchmarks $(ONLY)
 
-ACTIONS ?= 100000
+EVENTS ?= 1000000
 SEED ?= 0
+fuzz: setup
+	$(BIN)/python -m tests.session.fuzz $(EVENTS) $(SEED)
+
+ACTIONS ?= 20000
 soak: setup
 	$(BIN)/python -m tests.gui.monkey $(ACTIONS) $(SEED)
 

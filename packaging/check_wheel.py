@@ -31,12 +31,12 @@ assert not theme.icon("app").pixmap(32).isNull()
 window = Window()
 window.show()
 window.start()
-document, playback = window.context.document, window.context.playback
+store = window.store
 for name in SAMPLES:
     window.menu_actions[Group.SAMPLE, name].trigger()
-    until(lambda: document.title == name)
-    playback.seek(5)
-    until(lambda: playback.frame and playback.frame.state.updates)
+    until(lambda: store.state.file.title == name)
+    window.transport.step.click()
+    until(lambda: store.state.frame and store.state.frame.state.updates)
 window.close()
 print("The window loads every sample, and trains on it.")
 """

@@ -79,7 +79,8 @@ if sys.platform != "linux":
 folder = COLLECT(*programs, analysis.binaries, analysis.datas, name="perceptron-gui")
 
 if sys.platform == "darwin":
-    BUNDLE(folder, name="Perceptron.app", icon=icon, info_plist={"CFBundleExecutable": "Perceptron", "LSBackgroundOnly": False, "NSHighResolutionCapable": True})
+    projects = {"CFBundleTypeName": "Perceptron project", "CFBundleTypeExtensions": ["perceptron"], "CFBundleTypeRole": "Editor"}
+    BUNDLE(folder, name="Perceptron.app", icon=icon, info_plist={"CFBundleExecutable": "Perceptron", "LSBackgroundOnly": False, "NSHighResolutionCapable": True, "CFBundleDocumentTypes": [projects]})
 if sys.platform == "linux":
     # Symbols take 65 MB. Qt's libraries stay as they came, and stripping damages those that auditwheel has patched.
     spared = re.compile(r"PySide6|shiboken6|[^/]*\.libs/|numpy/")

@@ -36,7 +36,7 @@ jobs:
       - if: runner.os != 'Linux'
         run: |
           python -m pip install --constraint packaging/constraints.txt --editable ".[dev]"
-          python -m pytest -q
+          python -m pytest -n auto --dist loadfile -q
 
   linux-bundle:
     runs-on: ubuntu-latest

@@ -17,7 +17,7 @@ from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.trainer import Trainer, first_state
 from perceptron_gui.files.atomic import PathLike
 from perceptron_gui.files.weights.stored import load_model
-from perceptron_gui.session.race import Race, requested_contenders
+from perceptron_gui.session.race import Race, requested_contenders, with_threshold
 
 __all__ = ["InputError", "check", "experiment", "load_weights", "race", "read_data", "train"]
 
@@ -105,6 +105,7 @@ def race(
     values: Iterable[Any],
     target: Any = None,
     curve: bool = False,
+    threshold: float | None = None,
     **settings: Any,
 ) -> dict[Any, Result | InputError]:
     """Train once for each of 2 to 8 `values` of one `setting`. It takes `train`'s data and settings.
@@ -116,7 +117,8 @@ def race(
     model = asked.values[0] if asked.setting == "model" else parse("model", settings.get("model"))
     found = requested_contenders(training_data(X, y, target, model, options), settings, asked)
     return {
-        each.value: _trained(each.problem, curve) if each.problem else InputError(str(each.obstacle)) for each in found
+        each.value: _trained(each.problem, curve, each.threshold) if each.problem else InputError(str(each.obstacle))
+        for each in with_threshold(found, threshold, "threshold")
     }
 
 

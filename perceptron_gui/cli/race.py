@@ -12,12 +12,12 @@ from perceptron_gui.core.settings import SPECS, flag
 from perceptron_gui.core.support.errors import InputError, SettingError
 from perceptron_gui.figures.of_run import picture_of_race
 from perceptron_gui.figures.picture import NOT_OF_RACES, RACE_KINDS, Page
-from perceptron_gui.files.project import Saved
-from perceptron_gui.session.race import Race, contenders, requested_contenders
+from perceptron_gui.session.race import Contender, Race, contenders, requested_contenders, with_threshold
 from perceptron_gui.session.racetrack import FINISH, RaceFrame, Racetrack, Standing
+from perceptron_gui.session.saved import Saved
 from perceptron_gui.views.race import summary, table
 
-_FOR_ONE_RUN = ("output", "history", "latex", "diagnose", "from_weights", "threshold")
+_FOR_ONE_RUN = ("output", "history", "latex", "diagnose", "from_weights")
 
 
 def run(arguments: Namespace, page: Page, saved: Saved | None) -> int:
@@ -28,9 +28,11 @@ def run(arguments: Namespace, page: Page, saved: Saved | None) -> int:
         raise SettingError(NOT_OF_RACES)
     if saved and saved.project.race:
         data, race = saved.project.data, saved.project.race
-        track = Racetrack(race, contenders(data, saved.project.settings, race))
+        found = contenders(data, saved.project.settings, race, saved.project.threshold_in_effect)
     else:
-        data, track = _from_table(arguments, arguments.race)
+        race = arguments.race
+        data, found = _from_table(arguments, race)
+    track = Racetrack(race, with_threshold(found, arguments.threshold, "--threshold"))
     track.go_to((saved and saved.race_moment) or FINISH)
     frame = track.frame()
     if frame.start is None:
@@ -53,19 +55,19 @@ def run(arguments: Namespace, page: Page, saved: Saved | None) -> int:
     return 3 if all(each.outcome in ("diverged", "refused") for each in frame.standings) else 0
 
 
-def _from_table(arguments: Namespace, race: Race) -> tuple[Dataset, Racetrack]:
+def _from_table(arguments: Namespace, race: Race) -> tuple[Dataset, list[Contender]]:
     given = {name: getattr(arguments, name) for name in SPECS}
     if race.setting == "model":  # the first says whether the target is read as classes
         arguments.model = race.values[0]
     data = training_data_of(arguments)
-    return data, Racetrack(race, requested_contenders(data, given, race))
+    return data, requested_contenders(data, given, race)
 
 
 def _result(standing: Standing) -> dict[str, Any]:
     contender = standing.contender
     if contender.problem is None or standing.state is None:
         return {"value": contender.value, "outcome": standing.outcome, "message": standing.message}
-    report = report_of(contender.problem, standing.state)
+    report = report_of(contender.problem, standing.state, contender.threshold)
     shared = as_read(contender.problem.data)
     return {"value": contender.value} | {key: value for key, value in report.items() if key not in shared}
 

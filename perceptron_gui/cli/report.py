@@ -67,9 +67,9 @@ def _remedy(problem: Problem, state: State, result: Result) -> str:
     return f"In a trial, {' and '.join(names)} beat the baseline." if names else ""
 
 
-def report_of(problem: Problem, state: State) -> dict[str, Any]:
+def report_of(problem: Problem, state: State, threshold: float | None) -> dict[str, Any]:
     """What --json prints for this run alone."""
-    result = Result(problem, state, None)
+    result = Result(problem, state, None, threshold)
     return _report(problem, result, _checked_on_every_row(problem, state) if result.train else None, result.message)
 
 

@@ -20,10 +20,11 @@ from perceptron_gui.core.training.trainer import Trainer, first_state
 from perceptron_gui.figures.of_run import picture_of
 from perceptron_gui.figures.picture import Page
 from perceptron_gui.files.csv_out import write_csv
-from perceptron_gui.files.project import SUFFIX, Saved, load_project
+from perceptron_gui.files.project import SUFFIX, load_project
 from perceptron_gui.files.weights import stored, writers
 from perceptron_gui.session.loaded_weights import starting_from, threshold_on
 from perceptron_gui.session.restoring import replay_miss, restore
+from perceptron_gui.session.saved import Saved
 
 # The only arguments that go with a project, besides --threshold.
 _OUTPUTS = {"json", "output", "plot", "plot_of", "plot_size", "dpi", "seconds", "latex", "history", "diagnose"}

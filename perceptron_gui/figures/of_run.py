@@ -7,11 +7,11 @@ from perceptron_gui.core.diagnosis.findings import Diagnosis
 from perceptron_gui.core.geometry.boundaries import Plane, Rect
 from perceptron_gui.core.timeline.run import Run
 from perceptron_gui.figures.picture import Picture
-from perceptron_gui.files.project import Saved
 from perceptron_gui.session import compare
 from perceptron_gui.session.framer import Framer
 from perceptron_gui.session.project import first_axes
 from perceptron_gui.session.racetrack import RaceFrame
+from perceptron_gui.session.saved import Saved
 from perceptron_gui.views.annotations import Extras
 from perceptron_gui.views.race import usual_view
 from perceptron_gui.views.scene import Scene

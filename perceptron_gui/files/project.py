@@ -3,7 +3,7 @@
 import json
 import zipfile
 import zlib
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -32,29 +32,17 @@ from perceptron_gui.files.refusal import Refused, check_size
 from perceptron_gui.files.versions import check_version, open_settings, settled_settings, stored_settings, version_for
 from perceptron_gui.files.weights import stored
 from perceptron_gui.session.compare import MOST_PINS
-from perceptron_gui.session.project import Pin, Project, SavedRun, first_axes
+from perceptron_gui.session.project import Pin, Project, first_axes
 from perceptron_gui.session.race import Race
 from perceptron_gui.session.racetrack import FINISH
+from perceptron_gui.session.saved import Bands, Homework, Saved
 from perceptron_gui.session.undo import UndoStep
 
 FORMAT, SUFFIX = "perceptron-gui project", ".perceptron"
 _NEW_IN_VERSION_2 = {"previous", "earlier", "centre", "encoding", "is_test", "threshold", "race"}
 _NEW_IN_VERSION_2 |= {"experiment", "target_line", "own_note"}
-
-
-@dataclass(frozen=True, eq=False)
-class Saved:
-    """Everything that a project file holds."""
-
-    project: Project
-    run: SavedRun | None = None
-    model: Model | None = None  # the weights of the run, or else of `previous`, for other programs to read
-    rect: Rect | None = None  # the part of the plane that was in view
-    view: str = "auto"
-    title: str = ""
-    previous: UndoStep | None = None  # while there is no run: the last one, with the data and settings that it had
-    warning: str = ""  # what opening had to leave out
-    race_moment: int = 0  # the update or epoch at which the project's race was shown
+_NEW_IN_VERSION_3 = {"earlier_experiments", "homework"}
+NEWEST = 3
 
 
 def save_project(saved: Saved, path: PathLike, progress: Progress = silent) -> None:
@@ -102,7 +90,6 @@ def _content(saved: Saved) -> dict[str, Any]:
             for pin in project.pins
         ],
         **_threshold_part(project),
-        **({"experiment": experiment_content(project.experiment)} if project.experiment else {}),
     }
     # The project needs the newest version that any of its parts needs.
     for part in (content, *content["pins"]):
@@ -110,6 +97,13 @@ def _content(saved: Saved) -> dict[str, Any]:
         content["version"] = max(content["version"], version_for(part["settings"]), weights_version)
     if project.own_note:
         content["own_note"] = project.own_note
+    if saved.experiments:
+        *earlier, content["experiment"] = map(experiment_content, saved.experiments)
+        content |= {"earlier_experiments": earlier} if earlier else {}
+    if saved.homework != Homework():
+        content["homework"] = saved.homework._asdict()
+    if saved.bands != Bands():
+        content["view"]["bands"] = saved.bands._asdict()
     if project.race:
         content["race"] = {"setting": project.race.setting, "values": project.race.values, "moment": saved.race_moment}
     if saved.previous and saved.previous.run:
@@ -122,7 +116,7 @@ def _content(saved: Saved) -> dict[str, Any]:
         }
     if _NEW_IN_VERSION_2 & {*content, *content["data"], *(content["run"] or ())}:
         content["version"] = max(content["version"], 2)
-    return content
+    return content | ({"version": 3} if _NEW_IN_VERSION_3 & content.keys() else {})
 
 
 def _threshold_part(project: Project) -> dict[str, float]:
@@ -139,7 +133,7 @@ def load_project(path: Path, progress: Progress = silent) -> Saved:
         with zipfile.ZipFile(path) as archive:
             check_size(sum(item.file_size for item in archive.filelist), f"Unpacked, {path.name}")
             content = json.loads(archive.read("project.json"))
-            check_version(content, FORMAT, path.name)
+            check_version(content, FORMAT, path.name, NEWEST)
             arrays: dict[str, Any] = {}
 
             def read_array(name: str, *shape: int | None) -> Any:
@@ -176,12 +170,21 @@ def _read_saved(content: Any, read_array: ReadArray) -> Saved:
     project = _with_threshold(Project(data, settings, axes, pins[-MOST_PINS:], shelved, str(content["note"])), content)
     if "own_note" in content:
         project = project.with_own_note(str(content["own_note"]))
-    if "experiment" in content:
-        project = replace(project, experiment=read_experiment(content["experiment"], read_array))
     model = _read_weights(content["weights"])
     run = None if content["run"] is None else replace(read_run(content["run"], project, read_array), model=model)
     previous = _read_previous(content["previous"], project, model, read_array) if "previous" in content else None
     saved = Saved(project, run, model, rect, str(view["mode"]), str(content["title"]), previous, warning)
+    experiments = [
+        *content.get("earlier_experiments", ()),
+        *([content["experiment"]] if "experiment" in content else ()),
+    ]
+    homework, bands = Homework(**content.get("homework", {})), Bands(**view.get("bands", {}))
+    saved = replace(
+        saved,
+        experiments=tuple(read_experiment(each, read_array) for each in experiments),
+        homework=Homework(str(homework.text), bool(homework.by_hand)),
+        bands=Bands(*map(bool, bands)),
+    )
     return _with_race(saved, content["race"]) if "race" in content else saved
 
 

@@ -3,55 +3,33 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QAction, QActionGroup, QKeySequence, QShortcut
-from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QMenu
+from PySide6.QtGui import QAction, QKeySequence, QShortcut
+from PySide6.QtWidgets import QApplication, QLineEdit, QMenu
 
-from perceptron_gui.catalog.examples import SUBJECTS, Example
+from perceptron_gui.catalog.examples import SUBJECTS
 from perceptron_gui.catalog.samples import SAMPLES
 from perceptron_gui.explain.equation import as_latex, as_text
 from perceptron_gui.gui.action_ids import Action, ActionId, Group
-from perceptron_gui.gui.data_plot.card import DataCard
 from perceptron_gui.gui.dialogs.about import show_about
 from perceptron_gui.gui.dialogs.help import HelpDialog
-from perceptron_gui.gui.dialogs.names import ask_names
-from perceptron_gui.gui.footer.transport import Transport
-from perceptron_gui.gui.inspector.tabs import TABS, Inspector
+from perceptron_gui.gui.dialogs.names import NamesDialog
+from perceptron_gui.gui.inspector.tabs import TABS
 from perceptron_gui.gui.io.exporting import Exporting
-from perceptron_gui.gui.io.filing import Filing
-from perceptron_gui.gui.io.preferences import Preferences
 from perceptron_gui.gui.lecture.handout_dialog import Handouts
 from perceptron_gui.gui.lecture.presentation import PARTS, Presentation
-from perceptron_gui.gui.sidebar.compare import ComparePanel
-from perceptron_gui.gui.state.context import Context
-from perceptron_gui.gui.state.data_view import DataView, Tool
+from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.style.appearance import THEMES, Appearance
 from perceptron_gui.gui.widgets.basic import literal
+from perceptron_gui.session.events import comparing, editing, points, quiz, transport, viewing
+from perceptron_gui.session.state import Tool, WindowState
 
+if TYPE_CHECKING:
+    from perceptron_gui.gui.window import Window
 
-@dataclass(frozen=True)
-class Targets:
-    """The parts of the window that the actions operate on."""
-
-    context: Context
-    filing: Filing
-    exporting: Exporting
-    preferences: Preferences
-    appearance: Appearance
-    data_card: DataCard
-    inspector: Inspector
-    compare: ComparePanel
-    experiment: Callable[[], None]
-    transport: Transport
-    presentation: Presentation
-    handouts: Handouts
-    write_note: Callable[[], None]
-    samples_menu: QMenu
-    toggle_table: Callable[[], None]
-    toggle_presentation: Callable[[], None]
-    escape: Callable[[], None]
-    arrange_for: Callable[[Example], None]
+Question = Callable[[WindowState], object]
 
 
 @dataclass(frozen=True)
@@ -62,16 +40,32 @@ class Entry:
     text: str
     callback: Callable[[], object]
     keys: str = ""
-    checkable: bool = False
     icon: str = ""
+    checked: Question | None = None
+    enabled: Question | None = None
+    visible: Question | None = None
 
 
 Items = list[Entry | QMenu | None]  # None is a separator
 
 
-def install(window: QMainWindow, targets: Targets) -> dict[ActionId, QAction]:
-    """Fill the menus. Returns each action by its id."""
+def install(window: "Window") -> dict[ActionId, QAction]:
+    """Fill the menus, and keep them in step with the state. Returns each action by its id."""
     actions: dict[ActionId, QAction] = {}
+    entries: list[Entry] = []
+    store = window.store
+
+    def refresh() -> None:
+        for entry in entries:
+            action = actions[entry.id]
+            asked = (
+                (entry.checked, action.setChecked),
+                (entry.enabled, action.setEnabled),
+                (entry.visible, action.setVisible),
+            )
+            for question, show in asked:
+                if question:
+                    show(bool(question(store.state)))
 
     def fill(menu: QMenu, title: str, items: Items) -> QMenu:
         menu.setTitle(title)
@@ -83,48 +77,45 @@ def install(window: QMainWindow, targets: Targets) -> dict[ActionId, QAction]:
             else:
                 action = actions[item.id] = menu.addAction(theme.icon(item.icon), item.text)
                 action.setShortcuts([QKeySequence(keys) for keys in item.keys.split()])
-                action.setCheckable(item.checkable)
+                action.setCheckable(item.checked is not None)
+                entries.append(item)
                 action.triggered.connect(lambda _=False, callback=item.callback: _perform(callback))
         return menu
 
-    for title, items in _menus(window, targets, fill).items():
+    for title, items in _menus(window, fill).items():
         window.menuBar().addMenu(fill(QMenu(window), title, items))
-    themes = QActionGroup(window)
-    for choice in THEMES:
-        themes.addAction(actions[Group.THEME, choice]).setChecked(choice == targets.appearance.choice)
-    editor = targets.context.editor
     for code in range(9):
-        QShortcut(QKeySequence(str(code + 1)), window).activated.connect(partial(editor.choose_class, code))
+        QShortcut(QKeySequence(str(code + 1)), window).activated.connect(store.doing(points.choose_class, code))
+    store.watch(refresh, lambda screen: (screen.state.history, screen.state.view, screen.state.quiz.is_on))
+    window.presentation.changed.connect(refresh)
     return actions
 
 
-def _menus(window: QMainWindow, targets: Targets, fill: Callable[[QMenu, str, Items], QMenu]) -> dict[str, Items]:
-    filing, card, compare, transport = targets.filing, targets.data_card, targets.compare, targets.transport
-    document, playback, editor = targets.context.document, targets.context.controls, targets.context.editor
-    view = targets.context.view
+def _menus(window: "Window", fill: Callable[[QMenu, str, Items], QMenu]) -> dict[str, Items]:
+    filing, card, compare, bar, store = window.filing, window.data_card, window.compare, window.transport, window.store
+    on = store.doing
+
+    def overlay(action: Action, text: str, name: str, visible: Question, keys: str = "") -> Entry:
+        toggle = on(viewing.toggle_margin) if name == "show_margin" else on(viewing.toggle, name)
+        return Entry(action, text, toggle, keys, checked=lambda state: getattr(state.view, name), visible=visible)
+
     recent = QMenu("Open recent", window)
-    recent.aboutToShow.connect(partial(_list_recent, targets, recent))
+    recent.aboutToShow.connect(partial(_list_recent, window, recent))
     samples: Items = [Entry((Group.SAMPLE, name), name, partial(filing.sample, name)) for name in SAMPLES]
     races: Items = [
         Entry(Action.RACE_SETTING, "Race a setting…", compare.choose_race, "Ctrl+Shift+R"),
-        Entry(Action.RACE_METHODS, "Race BGD, SGD and mini-batch", compare.race_methods),
-        Entry(Action.SWEEP_RATE, "Race five learning rates", compare.race_rates),
+        Entry(Action.RACE_METHODS, "Race BGD, SGD and mini-batch", on(comparing.race_usual_values, "method")),
+        Entry(Action.SWEEP_RATE, "Race five learning rates", on(comparing.race_usual_values, "lr")),
         None,
-        Entry(Action.END_RACE, "End the race", targets.context.racing.end),
-        Entry(Action.UNPIN_ALL, "Unpin all", compare.unpin_all),
+        Entry(Action.END_RACE, "End the race", on(comparing.end_race), enabled=lambda state: state.is_racing),
+        Entry(Action.UNPIN_ALL, "Unpin all", on(comparing.unpin)),
     ]
     ways = {"Left": (-0.1, 0.0), "Right": (0.1, 0.0), "Up": (0.0, 0.1), "Down": (0.0, -0.1)}
     pans: Items = [
         Entry((Group.PAN, way), way, partial(card.canvas.nudge, *shift), f"Alt+{way}") for way, shift in ways.items()
     ]
-    presented: Items = [
-        Entry((Group.PRESENTED, part), text, partial(targets.presentation.toggle, part), checkable=True)
-        for part, text in PARTS.items()
-    ]
-    themes: Items = [
-        Entry((Group.THEME, name), text, partial(targets.appearance.choose, name), checkable=True)
-        for name, text in THEMES.items()
-    ]
+    presented: Items = [_presented_entry(window.presentation, part) for part in PARTS]
+    themes: Items = [_theme_entry(window.appearance, name) for name in THEMES]
     return {
         "&File": [
             Entry(Action.NEW, "New", filing.new, "Ctrl+N"),
@@ -135,56 +126,60 @@ def _menus(window: QMainWindow, targets: Targets, fill: Callable[[QMenu, str, It
             None,
             Entry(Action.SAVE, "Save", filing.saving.save, "Ctrl+S", icon="save"),
             Entry(Action.SAVE_AS, "Save as…", filing.saving.save_as, "Ctrl+Shift+S"),
-            fill(transport.export_menu, "Export", _exports(targets.exporting, targets.handouts)),
+            fill(bar.export_menu, "Export", _exports(window.exporting, Handouts(window, store))),
             None,
             Entry(Action.QUIT, "Quit", window.close, "Ctrl+Q"),
         ],
         "&Edit": [
-            Entry(Action.UNDO, "Undo", document.undo, "Ctrl+Z", icon="undo"),
-            Entry(Action.REDO, "Redo", document.redo, "Ctrl+Shift+Z Ctrl+Y", icon="redo"),
+            Entry(Action.UNDO, "Undo", on(editing.undo), "Ctrl+Z", "undo", enabled=lambda s: s.history.undo or s.visit),
+            Entry(
+                Action.REDO, "Redo", on(editing.redo), "Ctrl+Shift+Z Ctrl+Y", "redo", enabled=lambda s: s.history.redo
+            ),
             None,
             Entry(Action.PASTE_TABLE, "Paste a table…", filing.paste, "Ctrl+V"),
-            Entry(Action.SELECT_ALL, "Select all", editor.select_all, "Ctrl+A"),
-            Entry(Action.SELECT_NONE, "Select none", targets.escape, "Escape"),
-            Entry(Action.DELETE_SELECTION, "Delete selected points", editor.delete_selection, "Delete Backspace"),
-            Entry(Action.CLEAR_POINTS, "Clear all points", editor.clear),
-            Entry(Action.WRITE_NOTE, "Write a note…", targets.write_note),
+            Entry(Action.SELECT_ALL, "Select all", on(viewing.select_all), "Ctrl+A"),
+            Entry(Action.SELECT_NONE, "Select none", window.escape, "Escape"),
+            Entry(Action.DELETE_SELECTION, "Delete selected points", on(points.delete_selection), "Delete Backspace"),
+            Entry(Action.CLEAR_POINTS, "Clear all points", on(points.clear)),
+            Entry(Action.WRITE_NOTE, "Write a note…", window.write_note),
             None,
-            *(_tool_entry(view, tool) for tool in Tool),
+            *(_tool_entry(store, tool) for tool in Tool),
         ],
         "&Data": [
             fill(
-                targets.samples_menu,
+                window.samples_menu,
                 "Samples",
                 [*samples, None, Entry(Action.GENERATE, "Generate…", filing.generate, "Ctrl+G")],
             ),
             Entry(Action.CHOOSE_COLUMNS, "Choose columns and classes…", filing.choose_columns),
-            Entry(Action.REMOVE_TEST_POINTS, "Remove the test file's points", filing.source.remove_test_points),
+            Entry(Action.REMOVE_TEST_POINTS, "Remove the test file's points", filing.test_points.remove),
             None,
-            Entry(Action.ADD_CLASS, "Add class", editor.add_class),
-            Entry(Action.REMOVE_CLASS, "Remove the chosen class", editor.remove_class),
-            Entry(Action.RENAME, "Rename classes and axes…", partial(ask_names, window, editor), "F2"),
-            Entry(Action.TOGGLE_TABLE, "Table", targets.toggle_table, "Ctrl+T"),
+            Entry(Action.ADD_CLASS, "Add class", on(points.add_class)),
+            Entry(Action.REMOVE_CLASS, "Remove the chosen class", on(points.remove_class)),
+            Entry(Action.RENAME, "Rename classes and axes…", lambda: NamesDialog(window, store).open(), "F2"),
+            Entry(Action.TOGGLE_TABLE, "Table", window.toggle_table, "Ctrl+T"),
         ],
         "&Train": [
-            Entry(Action.TRAIN_OR_PAUSE, "Train or pause", playback.toggle, "Space"),
-            Entry(Action.RESET, "Reset", playback.reset, "Ctrl+R", icon="reset"),
-            Entry(Action.FASTER, "Faster", partial(transport.change_speed, 1), "]"),
-            Entry(Action.SLOWER, "Slower", partial(transport.change_speed, -1), "["),
+            Entry(Action.TRAIN_OR_PAUSE, "Train or pause", on(transport.toggle), "Space"),
+            Entry(Action.RESET, "Reset", on(transport.reset), "Ctrl+R", icon="reset"),
+            Entry(Action.FASTER, "Faster", partial(bar.change_speed, 1), "]"),
+            Entry(Action.SLOWER, "Slower", partial(bar.change_speed, -1), "["),
             None,
-            Entry(Action.STEP, "Step", partial(playback.step, 1), "Right", icon="step"),
-            Entry(Action.STEP_BACK, "Step back", partial(playback.step, -1), "Left", icon="back"),
-            Entry(Action.STEP_EPOCH, "Step an epoch", playback.step_epoch, "Shift+Right", icon="epoch"),
-            Entry(Action.PREDICT_THEN_REVEAL, "Predict, then reveal", targets.context.quiz.toggle, "Q", checkable=True),
-            Entry(Action.GO_TO_START, "Go to the start", partial(playback.seek, 0), "Home"),
-            Entry(Action.GO_TO_END, "Go to the latest update", playback.seek_end, "End"),
-            Entry(Action.GO_TO_UPDATE, "Go to an update", transport.ask_for_update, "Ctrl+L"),
+            Entry(Action.STEP, "Step", on(quiz.step), "Right", icon="step"),
+            Entry(Action.STEP_BACK, "Step back", on(transport.step, -1), "Left", icon="back"),
+            Entry(Action.STEP_EPOCH, "Step an epoch", on(transport.step_epoch), "Shift+Right", icon="epoch"),
+            Entry(
+                Action.PREDICT_THEN_REVEAL, "Predict, then reveal", on(quiz.toggle), "Q", checked=lambda s: s.quiz.is_on
+            ),
+            Entry(Action.GO_TO_START, "Go to the start", on(transport.seek, 0), "Home"),
+            Entry(Action.GO_TO_END, "Go to the latest update", on(transport.seek_end), "End"),
+            Entry(Action.GO_TO_UPDATE, "Go to an update", bar.ask_for_update, "Ctrl+L"),
             None,
             Entry(Action.PIN_RUN, "Pin this run", compare.pin, "Ctrl+P", icon="pin"),
             fill(compare.menu, "Race", races),
             None,
-            Entry(Action.CHECK_WORK, "Check my work…", partial(_check_work, window, targets)),
-            Entry(Action.EXPERIMENT, "Experiment…", targets.experiment),
+            Entry(Action.CHECK_WORK, "Check my work…", partial(_check_work, window)),
+            Entry(Action.EXPERIMENT, "Experiment…", window.experiment.ask),
         ],
         "&View": [
             Entry(Action.FIT_VIEW, "Fit view", card.fit, "F", icon="fit"),
@@ -192,14 +187,20 @@ def _menus(window: QMainWindow, targets: Targets, fill: Callable[[QMenu, str, It
             Entry(Action.ZOOM_OUT, "Zoom out", partial(card.canvas.zoom, 0.8), "Ctrl+-"),
             fill(QMenu(window), "Pan", pans),
             None,
-            Entry(Action.WEIGHT_VECTOR, "Weight vector", view.toggle_vector, checkable=True),
-            Entry(Action.MARGIN_BAND, "Margin band", view.toggle_band, checkable=True),
-            Entry(Action.WIDEST_MARGIN, "Widest margin", targets.context.toggle_margin, checkable=True),
-            Entry(Action.UNIT_LINES, "First layer's lines", view.toggle_unit_lines, checkable=True),
-            Entry(Action.LARGE_NETWORK, "Network beside the data", view.toggle_large_network, "N", checkable=True),
+            overlay(Action.WEIGHT_VECTOR, "Weight vector", "show_vector", _has_no_layers),
+            Entry(
+                Action.MARGIN_BAND,
+                "Margin band",
+                on(viewing.toggle_band),
+                checked=lambda state: state.show_band,
+                enabled=lambda state: state.project.data.classes,
+            ),
+            overlay(Action.WIDEST_MARGIN, "Widest margin", "show_margin", _has_no_layers),
+            overlay(Action.UNIT_LINES, "First layer's lines", "show_unit_lines", _has_layers),
+            overlay(Action.LARGE_NETWORK, "Network beside the data", "large_network", _has_layers, "N"),
             None,
             *(
-                Entry((Group.PANEL, tab), f"{tab} panel", partial(targets.inspector.show_tab, tab), f"Ctrl+{at}")
+                Entry((Group.PANEL, tab), f"{tab} panel", partial(window.inspector.show_tab, tab), f"Ctrl+{at}")
                 for at, tab in enumerate(TABS, 1)
             ),
             None,
@@ -207,14 +208,14 @@ def _menus(window: QMainWindow, targets: Targets, fill: Callable[[QMenu, str, It
             Entry(
                 Action.PRESENTATION,
                 "Presentation",
-                targets.toggle_presentation,
+                window.toggle_presentation,
                 "F5 F11",
-                True,
                 "present",
+                checked=lambda _: window.appearance.presenting,
             ),
             fill(QMenu(window), "Show in a presentation", presented),
         ],
-        "E&xamples": _examples(targets),
+        "E&xamples": _examples(window),
         "&Help": [
             Entry(Action.HELP, "Mouse and keys", lambda: HelpDialog(window).open(), "F1"),
             Entry(Action.ABOUT, "About", partial(show_about, window)),
@@ -222,24 +223,42 @@ def _menus(window: QMainWindow, targets: Targets, fill: Callable[[QMenu, str, It
     }
 
 
-def _examples(targets: Targets) -> Items:
+def _examples(window: "Window") -> Items:
     items: Items = []
     for subject in SUBJECTS:
         for name in subject:
-            items.append(Entry((Group.EXAMPLE, name), name, partial(targets.filing.example, name, targets.arrange_for)))
+            items.append(Entry((Group.EXAMPLE, name), name, partial(window.filing.example, name, window.arrange_for)))
         items.append(None)
     return items[:-1]
 
 
-def _check_work(window: QMainWindow, targets: Targets) -> None:
+def _check_work(window: "Window") -> None:
     from perceptron_gui.gui.homework.dialog import CheckDialog
 
-    (window.findChild(CheckDialog) or CheckDialog(window, targets.context, targets.preferences)).begin()
+    (window.findChild(CheckDialog) or CheckDialog(window, window.store, window.preferences)).begin()
 
 
-def _tool_entry(view: DataView, tool: Tool) -> Entry:
+def _has_layers(state: WindowState) -> bool:
+    return bool(state.settings.hidden)
+
+
+def _has_no_layers(state: WindowState) -> bool:
+    return not state.settings.hidden
+
+
+def _tool_entry(store: Store, tool: Tool) -> Entry:
     name = tool.value
-    return Entry((Group.TOOL, name), f"{name} tool", partial(view.set_tool, tool), keys=name[0], icon=name.lower())
+    return Entry((Group.TOOL, name), f"{name} tool", store.doing(viewing.choose_tool, tool), name[0], name.lower())
+
+
+def _theme_entry(appearance: Appearance, name: str) -> Entry:
+    choose = partial(appearance.choose, name)
+    return Entry((Group.THEME, name), THEMES[name], choose, checked=lambda _: appearance.choice == name)
+
+
+def _presented_entry(presentation: Presentation, part: str) -> Entry:
+    toggle = partial(presentation.toggle, part)
+    return Entry((Group.PRESENTED, part), PARTS[part], toggle, checked=lambda _: part in presentation.chosen)
 
 
 def _exports(exporting: Exporting, handouts: Handouts) -> Items:
@@ -266,9 +285,9 @@ def _perform(callback: Callable[[], object]) -> None:
     callback()
 
 
-def _list_recent(targets: Targets, menu: QMenu) -> None:
+def _list_recent(window: "Window", menu: QMenu) -> None:
     menu.clear()
-    for path in targets.preferences.recent:
-        menu.addAction(literal(f"{path.name}  ({path.parent})"), partial(targets.filing.open_path, path))
+    for path in window.preferences.recent:
+        menu.addAction(literal(f"{path.name}  ({path.parent})"), partial(window.filing.open_path, path))
     if menu.isEmpty():
         menu.addAction("Nothing yet").setEnabled(False)

@@ -4,17 +4,39 @@ import gc
 import logging
 import signal
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from logging.handlers import RotatingFileHandler
+from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.core.jit.loops import compiling_in_background
 from perceptron_gui.gui.io.preferences import home
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.window import Window
+
+
+class Application(QApplication):
+    """macOS hands over a double-clicked file as an event, which may come before there is a window to open it."""
+
+    def __init__(self, arguments: list[str]) -> None:
+        super().__init__(arguments)
+        self._waiting: list[Path] = []
+        self._open: Callable[[Path], object] = self._waiting.append
+
+    def hand_files_to(self, open_path: Callable[[Path], object]) -> None:
+        self._open = open_path
+        while self._waiting:
+            open_path(self._waiting.pop(0))
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent) and event.file():
+            self._open(Path(event.file()))
+        return super().event(event)
 
 
 def run(file: str | None) -> int:
@@ -25,13 +47,18 @@ def run(file: str | None) -> int:
     sys.excepthook = ExceptionHook(window)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C exits at once; the next launch offers the autosave
     window.show()
-    QTimer.singleShot(50, window, lambda: window.start(file))  # after the first paint
+
+    def start() -> None:
+        window.start(file)
+        app.hand_files_to(window.filing.open_path)
+
+    QTimer.singleShot(50, window, start)  # after the first paint
     with compiling_in_background():
         return app.exec()
 
 
-def application() -> QApplication:
-    app = QApplication(["perceptron-gui"])
+def application() -> Application:
+    app = Application(["perceptron-gui"])
     app.setDesktopFileName("perceptron-gui")
     collect_garbage_on(app)
     # The worker needs the GIL briefly between compiled loops. By default it would wait up to 5 ms each time.
@@ -87,7 +114,7 @@ class ExceptionHook:
                 handler.handle(logging.makeLogRecord({"msg": "Unexpected error", "exc_info": (kind, error, traceback)}))
                 handler.close()
             self._window.filing.autosave.save()
-            self._window.context.refused.emit(
+            self._window.store.refuse(
                 f"Unexpected error ({kind.__name__}: {error}). Save your work. The details are in {self._path}."
             )
         finally:

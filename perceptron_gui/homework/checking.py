@@ -24,8 +24,7 @@ from perceptron_gui.homework.loops import Loops, OurLoop, obstacle
 from perceptron_gui.homework.pasted import read_weights
 from perceptron_gui.homework.readings import Each, Reading, readings_of
 from perceptron_gui.homework.report import Comparison, Report
-
-BY_HAND = {"order": "file", "scale": False}  # how a student's own loop goes, unless they say otherwise
+from perceptron_gui.session.saved import BY_HAND
 
 
 def homework_settings(given: Mapping[str, Any], data: Dataset) -> Settings:

@@ -1,326 +1,346 @@
-"""What Train, Pause, Step, a seek and an edit do to a run. It lives on the worker thread, and knows no Qt."""
+"""The transport: it takes a list of lanes to a moment together. A run is a race of one.
+
+It lives on the worker's thread, and knows no Qt.
+"""
 
 import math
 import time
-from collections.abc import Callable, Generator
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, assert_never
 
 import numpy as np
 
 from perceptron_gui.core.data.dataset import Dataset
-from perceptron_gui.core.settings import SPECS, Settings
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.timeline.run import LIMITS, QUICK_REPLAY, Run, Stretch, is_large, is_small
+from perceptron_gui.core.settings import Settings
+from perceptron_gui.core.timeline.run import Run, is_large
 from perceptron_gui.core.training.problem import Problem
-from perceptron_gui.core.training.state import State
-from perceptron_gui.core.training.trainer import UNLIMITED
+from perceptron_gui.session import commands
+from perceptron_gui.session.commands import Command, Edit, Load, Report, is_superseded
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.session.framer import Framer
-from perceptron_gui.session.project import SavedRun
-from perceptron_gui.session.restoring import check_replay, restore
+from perceptron_gui.session.lane import SLICE, Goal, Lane
+from perceptron_gui.session.own_run import OwnRun, Place
+from perceptron_gui.session.project import Project
+from perceptron_gui.session.race import Contender, contender
+from perceptron_gui.session.racetrack import Racetrack
 
-SLICE = 0.008  # seconds of training between looks at the commands
-_READABLE = 60  # updates a second; any faster and nobody can read the explanation
-_WATCHED_FEATURES = 4  # as many as Iris has
-_TABLE_HASTE = 5  # how many times sooner the automatic speed gathers pace on a table with more
+_READABLE = 60  # moments a second; any faster and nobody can read the explanation
 _REDONE_IN_DRAG = 200  # updates that are redone at once for each move of a drag
-_CHECKED_AT_ONCE = 0.3  # seconds for which the first frame of a saved run waits for the check of its replay
-_CHECKING = "The saved run is being replayed. Its updates can be worked out once that is done."
-_LEADING_UP = "The run is being replayed up to this update, to work it out."
-_MISSED = "A replay does not reach this run's saved weights, so its updates are not worked out. Reset to train anew."
+
+
+class _Drag(NamedTuple):
+    gesture: object
+    place: Place  # where the run was when it began
+    playing: bool
 
 
 class Player:
     def __init__(self, clock: Callable[[], float] = time.perf_counter) -> None:
-        self._clock = clock
-        self.run: Run | None = None
-        self.obstacle = ""  # why there is no run
+        self._clock, self._project, self._done = clock, Project(), 0
+        self._own = OwnRun(self._project, None, clock)
+        self._waiting_frame: Frame | None = None  # of the own run, during a race
+        self._entered: list[Contender] = []  # they are set up one at a time, and then there is a track
+        self._track: Racetrack | None = None
         self.playing = False
-        self.speed: float | None = None  # updates a second. None starts slowly and gathers pace.
-        self.changed = False  # since the last frame
-        self._inputs: tuple[Dataset, Settings] | None = None
-        self._framer: Framer | None = None
-        self._goal: int | None = None  # an update to reach as fast as possible
-        self._goal_epoch: int | None = None
-        self._sought_from: tuple[Stretch, State] | None = None  # where Cancel returns to
-        self._seek_start = 0  # the update from which the way to the goal is trained
+        self.changed = False  # since the last report
+        self._speed: float | None = None  # None starts slowly and gathers pace
+        self._goal: Goal | None = None  # to reach as fast as possible
+        self._sought_from: tuple[int, Place | None] | None = None  # where Cancel returns to
+        self._seek_start = 0
+        # Several lanes are shown only when they are level, so they go in strides that take about half a slice.
+        self._mark: Goal | None = None
+        self._stride, self._stride_began = 1, 0.0
         self._played, self._due, self._ticked = 0.0, 0.0, 0.0
         self._just_paused = False
-        self._rows = 1000  # rows that fit into a slice, as last measured
-        self._drag: tuple[object, Stretch, State, bool] | None = None
-        self.seconds = 0.0  # spent on training the run
-        self.miss = ""  # says so, if a replay misses the run that was loaded
-        self._check: Generator[float, None, str] | None = None  # of that replay, while it is under way
-        self._loaded: tuple[Stretch, State] | None = None  # the moment that was saved
+        self._drag: _Drag | None = None
 
-    # Commands
+    @property
+    def lanes(self) -> list[Lane]:
+        if self._project.race:
+            return list(self._track.lanes.values()) if self._track else []
+        return [self._own.lane] if self._own.lane else []
 
-    def edit(self, data: Dataset, settings: Settings, seen: Frame | None, gesture: object = None) -> None:
-        """Take new data or resolved settings. `seen` is the frame on screen; edits of one drag share a `gesture`."""
-        previous, self._inputs, self.changed = self._inputs, (data, settings), True
-        run = self.run
-        if run is None or previous is None:
-            return self._restart()
-        changed, same_points = set(settings.differences(previous[1])), data.same_points(previous[0])
-        if same_points and not changed:
-            run.rename(data)
-            self._framer = Framer(run)
-            return None
-        self._goal = self._goal_epoch = self._sought_from = None
-        if self._drag and gesture is not None and self._drag[0] == gesture and self._drag[1] in run.stretches:
-            _, stretch, state, self.playing = self._drag
-            self._goal = min(run.state.updates, state.updates + _REDONE_IN_DRAG)
-            run.move_to(stretch, state)
-        elif seen and (shown := self._stretch_of(seen)):
-            run.move_to(shown, seen.state)
-        reshaped = len(data.names) != len(previous[0].names) or len(data.features) != len(previous[0].features)
-        # Once a run has ended, other settings mean another try, unless they only let it go further.
-        retry = run.state.outcome == "diverged" or (run.state.outcome and changed - LIMITS)
-        if not run.state.updates or reshaped or retry or any(SPECS[name].restarts for name in changed):
-            return self._restart()
-        anchor = run.stretch, run.state
-        try:
-            run.branch(data, settings)
-        except InputError as error:
-            return self._fail(error)
-        if anchor[0] not in run.stretches:
-            anchor = run.stretch, run.state
-        self._drag = (gesture, *anchor, self.playing)
-        self._framer, self._played = Framer(run), min(self._played, 2.0)
-        return None
+    @property
+    def _moment(self) -> int:
+        return max((lane.moment for lane in self.lanes), default=0)
 
-    def load(self, data: Dataset, settings: Settings, saved: SavedRun | None) -> None:
-        """Begin afresh, or with the run that a project held."""
-        self._inputs, self.playing = (data, settings), False
-        if saved is None:
-            return self._restart()
-        self._forget_run()
-        self.run = run = restore(data, settings, saved)
-        self._framer, self.obstacle, self.seconds = Framer(run), "", saved.seconds
-        if not saved.replays:
-            self._check, self._loaded = check_replay(run), (run.stretch, run.state)
-            self._go_on_checking(_CHECKED_AT_ONCE)
-        return None
+    @property
+    def _is_entering(self) -> bool:
+        return self._project.race is not None and self._track is None
 
-    def reset(self) -> None:
-        self.playing = False
-        self._restart()
+    def obey(self, batch: Sequence[Command]) -> None:
+        self._done += len(batch)
+        for command, following in zip(batch, [*batch[1:], None], strict=False):
+            self.changed = True
+            if not (following and is_superseded(command, following)):
+                self._execute(command)
 
-    def play(self) -> None:
-        """A trained run that has ended stays as it is: only `reset` discards one."""
-        if self.run and self._at_end(self.run) and not self.run.head.updates:
-            self._restart()
-        self.playing, self.changed = self.run is not None, True
-        self._goal = self._goal_epoch = self._drag = None
+    def _execute(self, command: Command) -> None:
+        match command:
+            case Load(project, run, race_moment):
+                old, self._project, self.playing = self._project, project, False
+                self._start(OwnRun(project, run, self._clock))
+                self._follow_race(old, race_moment)
+            case Edit():
+                self._edit(command)
+            case commands.Reset():
+                self.playing = False
+                self._start(OwnRun(self._project, None, self._clock))
+            case commands.Play():
+                self._play()
+            case commands.Pause():
+                self._pause()
+            case commands.Step(moments):
+                goal = self._goal
+                self._seek((goal.moment if goal and goal == self._on_clock(goal.moment) else self._moment) + moments)
+            case commands.StepEpoch():
+                self._step_epoch()
+            case commands.Seek(moment):
+                self._seek(moment)
+            case commands.CancelSeek():
+                self._cancel_seek()
+            case commands.SetSpeed(moments_per_second):
+                self._speed = moments_per_second
+            case _:
+                assert_never(command)
+
+    def _start(self, own: OwnRun) -> None:
+        self._own, self._waiting_frame, self._drag = own, None, None
+        if not self._project.race:
+            self._goal, self._sought_from, self._played = None, None, 0.0
+
+    def _edit(self, edit: Edit) -> None:
+        old, new, own, drag = self._project, edit.project, self._own, self._drag
+        self._project, self._waiting_frame = new, None
+        if old.trains_like(new):
+            own.rename(new.data)
+            return self._follow_race(old, edit.race_moment)
+        place, goal = own.place_of(edit.frame_on_screen), None
+        if drag and drag.gesture is edit.gesture and own.lane and drag.place[0] in own.lane.run.stretches:
+            place, self.playing = drag.place, drag.playing
+            goal = Goal(min(own.lane.moment, place[1].updates + _REDONE_IN_DRAG))
+        if place := own.branch(old, new, place):
+            self._drag = _Drag(edit.gesture, place, self.playing) if edit.gesture and not new.race else None
+            self._played = min(self._played, 2.0)
+            if not new.race:
+                self._goal, self._sought_from = goal, None
+        else:
+            self._start(OwnRun(new, None, self._clock))
+        return self._follow_race(old, edit.race_moment)
+
+    def _follow_race(self, old: Project, moment: int) -> None:
+        """Keep the track if the project's race is the same one, and otherwise begin to set up another."""
+        new = self._project
+        if old.race != new.race:
+            self.playing, self._goal, self._mark, self._sought_from, self._drag = False, None, None, None, None
+        if not new.races_like(old):
+            self._entered, self._track, self._stride = [], None, 1
+        if new.race:
+            playing = self.playing
+            self._seek(moment)
+            self.playing, self._sought_from = playing, None
+            self._mark = self._goal  # nothing is shown on the way there
+
+    def _play(self) -> None:
+        """A trained run that has ended stays as it is: only Reset discards one."""
+        if not self._project.race and self._own.lane and self._own.lane.has_ended and not self._own.lane.head:
+            self._start(OwnRun(self._project, None, self._clock))
+        self.playing, self._drag, self._sought_from = True, None, None
+        if self._project.race or not self.is_replaying:
+            self._goal = self._mark
         self._played, self._due, self._ticked = 0.0, 1.0, self._clock()
 
-    def pause(self) -> None:
+    def _pause(self) -> None:
         self._just_paused = self.playing and self._pace() > _READABLE
-        self.playing, self.changed = False, True
-        self._goal = self._goal_epoch = self._drag = None
+        self.playing, self._drag = False, None
+        self._goal = self._mark
 
-    def set_speed(self, speed: float | None) -> None:
-        self.speed = speed
+    def _step_epoch(self) -> None:
+        """Several lanes on a clock of updates go to the end of the first epoch that any completes."""
+        goal, running = self._goal, [lane.run for lane in self.lanes if not lane.has_ended]
+        if not self._project.race:
+            self._pause()
+            self._sought_from = None
+            epoch = goal.moment if goal and goal.in_epochs else running[0].state.epoch if running else 0
+            self._goal = Goal(epoch + 1, in_epochs=True)
+        elif self._track and not self._track.by_epoch:
+            self._seek(self._moment + min(map(_updates_left_in_epoch, running), default=1))
+        else:
+            self._execute(commands.Step(1))
 
-    def step(self, updates: int) -> None:
-        """Forward, or back if negative."""
-        if self.run:
-            self.seek((self.run.state.updates if self._goal is None else self._goal) + updates)
-        self.changed = True
+    def _on_clock(self, moment: int) -> Goal:
+        return Goal(moment, bool(self._project.race and self._track and self._track.by_epoch))
 
-    def step_epoch(self) -> None:
-        wanted = self._goal_epoch
-        self.pause()
-        if self.run:
-            self._goal_epoch = (wanted or self.run.state.epoch) + 1
-
-    def seek(self, update: int) -> None:
+    def _seek(self, moment: int) -> None:
         """Past the end of what has been trained, it trains on."""
-        if self.run and self.seek_progress is None:
-            self._sought_from = self.run.stretch, self.run.state
-        self.pause()
-        self._just_paused = False
-        if self.run:
-            self._goal = max(update, self.run.stretches[0].start.updates)
-            self.run.approach(self._goal)
-            self._seek_start = self.run.state.updates
-            if self.miss and self._loaded:
-                stretch, saved = self._loaded
-                if stretch in self.run.stretches and update == saved.updates < stretch.end.updates:
-                    self.run.move_to(stretch, saved)
+        lanes, is_race = self.lanes, self._project.race is not None
+        if self.seek_progress is None:
+            self._sought_from = self._moment, (lanes[0].run.stretch, lanes[0].run.state) if lanes else None
+        moment = max(moment, 0, *(lane.run.stretches[0].start.updates for lane in lanes))
+        self.playing, self._drag, self._just_paused = False, None, False
+        for lane in lanes:
+            lane.approach(moment)
+        self._goal, self._seek_start = self._on_clock(moment), min((lane.moment for lane in lanes), default=0)
+        if is_race:
+            self._set_mark(min(moment, max((lane.head for lane in lanes), default=moment)))
+        else:
+            self._own.keep_saved_weights(moment)
 
-    def cancel_seek(self) -> None:
-        """Go back to where it began. What it has trained stays in the timeline."""
-        if self.run and self._sought_from and self.seek_progress is not None:
-            self.run.move_to(*self._sought_from)
-            self.pause()
+    def _cancel_seek(self) -> None:
+        """Go back to where it began, or for a race that is being prepared, stop as far as all have come."""
+        if self.seek_progress is None:
+            return
+        moment, place = self._sought_from or (self._slowest, None)
+        if self._project.race:
+            self._seek(moment)
+        elif place:
+            self.lanes[0].run.move_to(*place)
+            self._pause()
 
-    # The worker's side
+    def abandon(self) -> None:
+        """After an unexpected exception, whose traces in the runs cannot be trusted."""
+        self._own.fail("Training stopped on an unexpected error. Reset to try again.")
+        self._project, self._track, self._waiting_frame = self._project.without_race(), None, None
+        self.playing, self._goal, self._mark, self.changed = False, None, None, True
 
     def work(self, seconds: float = SLICE) -> float | None:
         """Train for about this long. Returns the seconds until there is more to do, or None if idle."""
-        run, began = self.run, self._clock()
-        if run is None:
-            return None
+        began = self._clock()
+        if self._is_entering:
+            return self._enter_contender()
         if self.playing:
             elapsed, self._ticked = min(began - self._ticked, 0.25), began
             self._played += elapsed
             self._due = min(self._due + elapsed * self._pace(), 1 + 0.25 * self._pace(), 1e18)
-        if run.problem.network:  # the first guess may be far too many
-            self._rows = min(self._rows, 1 + 2 * QUICK_REPLAY // run.problem.size)
-        while wanted := self._wanted(run):
-            before, head, started = run.state, run.head, self._clock()
-            # An epoch begins with a shuffle, which on large data is work enough for one call.
-            shuffles = not before.position and len(run.problem.train) > 2 * self._rows
-            rows = 1 if shuffles else max(1, int(self._rows * min(1, max(0.3, (began + seconds - started) / SLICE))))
-            run.advance(rows=rows, updates=min(wanted, 256) if is_small(run.problem) else wanted)
-            now, visited = self._clock(), run.state.visits - before.visits
-            if run.head is not head:
-                self.seconds += now - started
-            if visited >= rows and (not shuffles or len(run.problem.train) <= run.problem.batch):
-                fitting = int(visited * SLICE / max(now - started, 1e-6))
-                self._rows = max(1, self._rows // 4, min(4 * self._rows, fitting))
-            if self._goal is None:
-                self._due -= run.state.updates - before.updates
+        while goal := self._next_goal():
+            if not (behind := [lane for lane in self.lanes if lane.is_behind(goal)]):
+                self._arrive()
+                if self._track:
+                    return 0.0
+                continue
+            lane, left = min(behind, key=lambda lane: lane.moment), began + seconds - self._clock()
+            before = lane.moment
+            lane.advance(goal, self._clock, min(1, max(0.3, left / SLICE)))
+            if not (self._goal or self._track):
+                self._due -= lane.moment - before
             self.changed = True
-            if now - began > min(seconds, SLICE) - 0.001:
+            if self._clock() - began > min(seconds, SLICE) - 0.001:
                 return 0.0
-        self.changed |= self.is_catching_up
-        self._goal = self._goal_epoch = None
-        if self.playing and self._at_end(run):
-            self.playing, self.changed = False, True
-        if self._check:
-            self._go_on_checking(min(seconds, SLICE))
+        return self._rest(seconds)
+
+    def _enter_contender(self) -> float:
+        project = self._project
+        assert project.race
+        at = len(self._entered)
+        self._entered.append(contender(project.data, project.settings, project.race, at, project.threshold_in_effect))
+        if len(self._entered) == len(project.race.values):
+            self._track, self.changed = Racetrack(project.race, self._entered), True
+            self._goal = self._mark = self._on_clock(self._goal.moment if self._goal else 0)
+        return 0.0
+
+    def _next_goal(self) -> Goal | None:
+        """Where the lanes are to go now, if anywhere."""
+        if self._mark:
+            return self._mark
+        if all(lane.has_ended for lane in self.lanes):
+            return None
+        is_due = self.playing and self._due >= 1
+        goal = self._goal or (self._on_clock(self._moment + int(self._due)) if is_due else None)
+        if goal and self._track:
+            stride = min(goal.moment - self._moment, self._stride)
+            self._due -= 0 if self._goal else stride
+            self._set_mark(self._moment + stride)
+        return self._mark or goal
+
+    def _set_mark(self, moment: int) -> None:
+        self._mark, self._stride_began = self._on_clock(moment), self._clock()
+
+    def _arrive(self) -> None:
+        if self._track and self._mark:
+            self._track.finish_perceptrons()
+            is_quick = self._clock() - self._stride_began < SLICE / 2
+            self._stride = min(self._stride + 1 + self._stride // 2, 10**4) if is_quick else 1 + self._stride // 2
+        if not self._track or self._goal == self._mark:
+            self._goal = None
+        self._mark, self.changed = None, True
+
+    def _rest(self, seconds: float) -> float | None:
+        """With no training due: end a run that has ended, and do what its working still needs."""
+        own = self._own
+        if all(lane.has_ended for lane in self.lanes) and (self.playing or self._goal):
+            self.playing, self._goal, self.changed = False, None, True
+        if own.is_checking:
+            own.go_on_checking(min(seconds, SLICE))
+            if not own.is_checking:
+                self._waiting_frame, self.changed = None, True
             return 0.002
-        if not self.playing and self.replays and run.needs_lead_up:
-            run.lead_up(self._rows)
-            self.changed |= not run.needs_lead_up
+        if own.lane and not (self.playing or self._track) and own.replays and own.lane.run.needs_lead_up:
+            own.lane.run.lead_up(own.lane.rows)
+            self.changed |= not own.lane.run.needs_lead_up
             return 0.0
         return min(0.1, (1 - self._due) / self._pace()) if self.playing else None
 
-    def frame(self) -> Frame | None:
-        self.changed = False
-        if self._framer is None:
-            return None
-        too_fast = self.is_catching_up or (self.playing and self._pace() > _READABLE)
+    def _pace(self) -> float:
+        if self._speed is not None:
+            return min(self._speed, 1e18)
+        return max((lane.pace(self._played) for lane in self.lanes), default=1.0)
+
+    def report(self) -> Report:
+        """Call only when it is not replaying."""
+        own, track = self._own, self._track
+        is_fast = self._goal is not None or (self.playing and self._pace() > _READABLE)
         # A fast run that is paused stops on screen at once, and its exact scores follow.
-        quick, self._just_paused = too_fast or (self._just_paused and not self.playing), False
-        # The table and the working come from a replay, so they are left out unless it agrees with the run.
-        waits = not quick and self.replays and self._framer.run.needs_lead_up
-        frame = self._framer.frame(playing=self.playing, detailed=not (quick or waits) and self.replays, quick=quick)
-        self.changed = quick and not too_fast
-        if waits:
-            return replace(frame, withheld=_LEADING_UP)
-        return frame if self.replays else replace(frame, withheld=_MISSED if self.miss else _CHECKING)
+        quick, self._just_paused = is_fast or (self._just_paused and not self.playing and not track), False
+        self.changed = quick and not is_fast
+        if track:
+            frame = self._waiting_frame = self._waiting_frame or own.frame(playing=False, quick=False)
+        else:
+            frame = own.frame(playing=self.playing, quick=quick)
+        return Report(
+            self._done,
+            frame,
+            track.frame() if track else None,
+            own.obstacle,
+            self.playing and bool(self.lanes),
+            catching_up=self._goal is not None or self.changed,
+            is_fast=quick,
+            seconds=own.lane.seconds if own.lane else 0.0,
+            race_seconds=sum(lane.seconds for lane in self.lanes) if track else 0.0,
+            replays=own.replays,
+            miss=own.miss,
+        )
 
     @property
-    def replays(self) -> bool:
-        """False for a loaded run, until a replay has reached its saved weights."""
-        return self._check is None and not self.miss
+    def _slowest(self) -> int:
+        return min((lane.moment for lane in self.lanes if not lane.has_ended), default=self._moment)
 
     @property
     def seek_progress(self) -> float | None:
-        """The share done, while a seek is under way."""
-        if self.run is None or self._goal is None or self._sought_from is None:
+        """The share done, while a seek is under way or a race is being prepared."""
+        if self._is_entering:
+            return 0.0
+        if self._goal is None or not (self._sought_from or self._track):
             return None
-        return (self.run.state.updates - self._seek_start) / max(1, self._goal - self._seek_start)
+        return (self._slowest - self._seek_start) / max(1, self._goal.moment - self._seek_start)
 
     @property
     def holds_gil(self) -> bool:
         """True if epochs are so short that training is mostly Python, and would slow the drawing."""
-        return self.run is not None and not is_large(self.run.problem) and not self.is_replaying
-
-    @property
-    def is_catching_up(self) -> bool:
-        return self.run is not None and (self._goal is not None or self._goal_epoch is not None)
+        return any(not is_large(lane.run.problem) for lane in self.lanes) and not self.is_replaying
 
     @property
     def is_replaying(self) -> bool:
-        """True on the way to an update that is already in the timeline, where a frame would show the wrong one."""
-        return (
-            self.run is not None
-            and self._goal is not None
-            and self.run.state.updates < self._goal <= self.run.head.updates
-        )
-
-    def _wanted(self, run: Run) -> int:
-        """How many more updates are due now."""
-        if self._at_end(run):
-            return 0
-        if self._goal is not None and run.state.updates < self._goal:
-            return self._goal - run.state.updates
-        if self._goal_epoch is not None:
-            return UNLIMITED if run.state.epoch < self._goal_epoch else 0
-        self.changed |= self._goal is not None
-        self._goal = None
-        return int(self._due) if self.playing and self._due >= 1 else 0
-
-    def _pace(self) -> float:
-        if self.speed is not None:
-            return min(self.speed, 1e18)
-        if self.run is None:
-            return automatic_pace(self._played)
-        problem = self.run.problem
-        # A table that the plot cannot show is opened for its result more than for the watching.
-        is_table = len(problem.data.features) > _WATCHED_FEATURES or problem.data.encoding is not None
-        return haste(problem) * automatic_pace(self._played * (_TABLE_HASTE if is_table and not problem.network else 1))
-
-    @staticmethod
-    def _at_end(run: Run) -> bool:
-        return run.state.outcome is not None and run.in_last_stretch
-
-    def _stretch_of(self, frame: Frame) -> Stretch | None:
-        assert self.run
-        seen = frame.stretches[frame.index]
-        same = (stretch for stretch in self.run.stretches if stretch.start is seen.start)
-        return next((stretch for stretch in same if frame.state.updates <= stretch.end.updates), None)
-
-    def _go_on_checking(self, seconds: float) -> None:
-        assert self._check
-        end = self._clock() + seconds
-        try:
-            while self._clock() < end:
-                next(self._check)
-        except StopIteration as ended:
-            self._check, self.miss, self.changed = None, ended.value, True
-
-    def _forget_run(self) -> None:
-        self._goal = self._goal_epoch = self._drag = self._check = self._loaded = self._sought_from = None
-        self._played, self._rows, self.changed = 0.0, 1000, True
-        self.seconds, self.miss = 0.0, ""
-
-    def _restart(self) -> None:
-        self._forget_run()
-        if self._inputs is None:
-            return
-        try:
-            self.run = Run(Problem(*self._inputs))
-        except InputError as error:
-            return self._fail(error)
-        self._framer, self.obstacle = Framer(self.run), ""
-
-    def _fail(self, error: Exception) -> None:
-        self._forget_run()
-        self.run, self._framer, self.playing, self.obstacle = None, None, False, str(error)
-
-    def abandon(self) -> None:
-        """After an unexpected exception, whose traces in the run cannot be trusted."""
-        self._fail(InputError("Training stopped on an unexpected error. Reset to try again."))
-        self.changed = True
+        """True while a frame would show the wrong moment: on the way to one already trained, or with lanes apart."""
+        if self._project.race:
+            return self._track is None or self._mark is not None
+        goal, lane = self._goal, self._own.lane
+        return bool(goal and lane and not goal.in_epochs and lane.moment < goal.moment <= lane.head)
 
 
-def haste(problem: Problem) -> float:
-    """Updates for each step of the automatic pace."""
-    batches = len(problem.train) / problem.batch
-    if problem.network:  # it needs hundreds of epochs, and is watched as a whole
-        return 8 * min(batches, 32)
-    return max(1, batches / 1000)  # large data needs thousands of updates to show anything
-
-
-def automatic_pace(seconds: float) -> float:
-    """4 steps a second at first, 20 after three seconds, 1,000 after eight, and no limit after about fifteen."""
-    played = min(seconds, 30)
-    return 4 * math.pow(2, played / 1.5 + (played / 5) ** 2)
+def _updates_left_in_epoch(run: Run) -> int:
+    """The perceptron's cannot be known beforehand, so it takes one."""
+    problem = run.problem
+    return 1 if problem.is_perceptron else math.ceil((len(problem.train) - run.state.position) / problem.batch)
 
 
 def warm_up(model: str, method: str) -> None:

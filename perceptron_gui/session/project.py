@@ -8,7 +8,6 @@ import numpy as np
 
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.data.targets import for_model
-from perceptron_gui.core.experiments.results import Results
 from perceptron_gui.core.features.pipeline import Pipeline
 from perceptron_gui.core.features.transforms import Scaling
 from perceptron_gui.core.models.model import Model
@@ -88,8 +87,8 @@ class Project:
     note: str = ""  # an example's, on what to watch and what to try
     threshold: float | None = None  # for results and predictions, while there are two classes; training ignores it
     race: Race | None = None  # while there is one, the window shows it in place of the run
-    experiment: Results | None = None  # it has its own data and settings, so it outlives edits
     own_note: str = ""  # the user's. Unlike `note`, it does not make the project an example.
+    source: object = None  # how a table was read for the points. Only the reader looks inside, and it is not saved.
 
     @cached_property
     def resolved(self) -> Settings:
@@ -98,6 +97,23 @@ class Project:
     @property
     def threshold_in_effect(self) -> float | None:
         return self.threshold if len(self.data.names) == 2 else None
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """Weights fit only data with as many features and classes as they were trained on."""
+        return len(self.data.features), len(self.data.names)
+
+    def trains_like(self, other: "Project") -> bool:
+        """Whether a run of one is a run of the other. Names may differ."""
+        return self.data.same_points(other.data) and self.resolved == other.resolved
+
+    def races_like(self, other: "Project") -> bool:
+        """Whether the two have no race, or the very same one."""
+        ours, theirs = ((each.race, each.data, each.settings, each.threshold) for each in (self, other))
+        return ours == theirs if self.race else other.race is None
+
+    def without_race(self) -> "Project":
+        return replace(self, race=None) if self.race else self
 
     @property
     def shown_note(self) -> str:

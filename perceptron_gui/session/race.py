@@ -6,9 +6,9 @@ from typing import Any
 
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.data.targets import exact
+from perceptron_gui.core.models.threshold import checked
 from perceptron_gui.core.settings import DEFAULTS, SPECS, Settings, flag, parse
 from perceptron_gui.core.support.errors import InputError, SettingError
-from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.core.support.text import listing, quoted
 from perceptron_gui.core.training.problem import Problem
 
@@ -86,6 +86,7 @@ class Contender:
     value: Any
     problem: Problem | None  # None if it cannot be trained...
     obstacle: InputError | None = None  # ...and then why
+    threshold: float | None = None
 
 
 def settings_for(data: Dataset, shared: Settings, setting: str, value: Any) -> Settings:
@@ -104,18 +105,34 @@ def settings_for(data: Dataset, shared: Settings, setting: str, value: Any) -> S
     return settings
 
 
-def contenders(data: Dataset, shared: Settings, race: Race, progress: Progress = silent) -> list[Contender]:
-    """`shared` is unresolved, so that each makes its own automatic choices, as it would in a run alone."""
-    found = []
-    for name, value in zip(race.names, race.values, strict=True):
-        progress(0)
-        try:
-            problem = Problem(data, settings_for(data, shared, race.setting, value))
-            problem.first_parameters()  # typed starting weights may not fit this one
-            found.append(Contender(name, value, problem))
-        except InputError as error:
-            found.append(Contender(name, value, None, error))
-    return found
+def contender(data: Dataset, shared: Settings, race: Race, at: int, threshold: float | None = None) -> Contender:
+    """`shared` is unresolved, so that each makes its own automatic choices, as it would in a run alone.
+
+    The threshold is that of the shared settings' model, and means nothing to another.
+    """
+    name, value = race.names[at], race.values[at]
+    try:
+        problem = Problem(data, settings_for(data, shared, race.setting, value))
+        problem.first_parameters()  # typed starting weights may not fit this one
+    except InputError as error:
+        return Contender(name, value, None, error)
+    is_same_model = problem.settings.model == shared.resolved(data).model
+    return Contender(name, value, problem, None, threshold if is_same_model else None)
+
+
+def contenders(data: Dataset, shared: Settings, race: Race, threshold: float | None = None) -> list[Contender]:
+    return [contender(data, shared, race, at, threshold) for at in range(len(race.values))]
+
+
+def with_threshold(found: list[Contender], threshold: object, called: str) -> list[Contender]:
+    """For a command or a call. Refuses a threshold unless it means the same to every contender."""
+    starters = [each.problem for each in found if each.problem]
+    if threshold is None or not starters:
+        return found
+    if len({each.settings.model for each in starters}) > 1:
+        raise SettingError(f"{called} means something else to each model, so it cannot go with a race of models.")
+    value = checked(threshold, starters[0].settings, len(starters[0].data.names), called)
+    return [replace(each, threshold=value) for each in found]
 
 
 def requested_contenders(data: Dataset, given: Mapping[str, Any], race: Race) -> list[Contender]:

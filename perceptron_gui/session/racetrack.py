@@ -1,7 +1,7 @@
 """A race under way: a run for each contender, and one clock that takes them all to any moment, forward or back."""
 
-from bisect import bisect_left
-from dataclasses import dataclass
+import time
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -13,17 +13,17 @@ from perceptron_gui.core.timeline import curve
 from perceptron_gui.core.timeline.run import Run
 from perceptron_gui.core.training.kept_weights import kept
 from perceptron_gui.core.training.problem import Problem
+from perceptron_gui.core.training.rows import Rows
 from perceptron_gui.core.training.state import Score, State
 from perceptron_gui.explain.verdict import verdict
 from perceptron_gui.session import compare
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.session.framer import Framer
-from perceptron_gui.session.player import haste
+from perceptron_gui.session.lane import Goal, Lane
 from perceptron_gui.session.project import Pin
 from perceptron_gui.session.race import Contender, Race
 
 FINISH = 2**62  # a moment by which every run has ended
-_SLICE_COST = 4_000_000  # multiplications between two reports of progress
 _DRAWABLE = 1e100
 
 
@@ -63,50 +63,66 @@ class RaceFrame:
         return all(each.outcome for each in self.standings)
 
     @property
-    def haste(self) -> float:
-        """Moments for each step of the automatic pace: no contender goes more slowly than it would alone."""
-        problems = [each.contender.problem for each in self.standings if each.contender.problem]
-        return max([1.0, *(haste(each) * (each.batch / len(each.train) if self.by_epoch else 1) for each in problems)])
-
-    @property
     def shares_test_rows(self) -> bool:
         return self.race.setting not in ("seed", "test_size")
 
     def pins(self) -> list[Pin]:
         return [
-            compare.pin_of(each.contender.problem, each.model, each.curve.copy())
+            compare.pin_of(each.contender.problem, each.model and each.model.with_threshold(None), each.curve.copy())
             for each in self.standings
             if each.contender.problem
         ]
 
 
 class Racetrack:
-    """Belongs to one thread."""
+    """Belongs to one thread. A lane's state at a moment does not depend on the moments visited before."""
 
     def __init__(self, race: Race, contenders: list[Contender]) -> None:
-        problems = [each.problem for each in contenders if each.problem]
+        problems = {at: each.problem for at, each in enumerate(contenders) if each.problem}
         # Updates are a fair clock only if each is the same amount of work. The perceptron's are its mistakes.
-        self.by_epoch = len({(each.batch, each.is_perceptron) for each in problems}) > 1
+        self.by_epoch = len({(each.batch, each.is_perceptron) for each in problems.values()}) > 1
+        self.lanes = {at: Lane(Run(problem), self.by_epoch) for at, problem in problems.items()}
         self._race, self._contenders = race, contenders
-        self._lanes = {at: _Lane(each, self.by_epoch) for at, each in enumerate(contenders) if each.problem}
+        self._standings: dict[tuple[int, bool], Standing] = {}  # each lane's latest, and its last: a verdict is slow
 
     def go_to(self, moment: int, progress: Progress = silent) -> None:
-        for lane in self._lanes.values():
-            lane.go_to(moment, progress)
+        goal = Goal(moment, self.by_epoch)
+        for lane in self.lanes.values():
+            lane.approach(moment)
+            while lane.is_behind(goal):
+                progress(0)
+                lane.advance(goal, time.perf_counter)
+        self.finish_perceptrons()
+
+    def finish_perceptrons(self) -> None:
+        """A perceptron learns that it has converged only from a further pass, in which its updates stand still."""
+        for run in () if self.by_epoch else (lane.run for lane in self.lanes.values()):
+            if run.problem.is_perceptron and run.state is run.head:
+                ahead = run.state
+                while not ahead.outcome and ahead.updates == run.state.updates:
+                    ahead, _ = run.trainer.advance(ahead, updates=1)
+                if ahead.updates == run.state.updates:
+                    run.finish()
 
     def frame(self) -> RaceFrame:
-        lanes, nothing = self._lanes, np.empty((0, curve.PATH))
-        standings = [
-            lanes[at].standing() if at in lanes else Standing(each, None, "refused", str(each.obstacle), nothing)
-            for at, each in enumerate(self._contenders)
-        ]
-        moment = max((lane.clock(lane.run.state) for lane in lanes.values()), default=0)
-        head = max((lane.clock(lane.run.head) for lane in lanes.values()), default=0)
+        standings = [self._standing(at) for at in range(len(self._contenders))]
+        moment = max((lane.moment for lane in self.lanes.values()), default=0)
+        head = max((lane.head for lane in self.lanes.values()), default=0)
         return RaceFrame(self._race, standings, self.by_epoch, moment, head, *self._contours)
+
+    def _standing(self, at: int) -> Standing:
+        contender = self._contenders[at]
+        if at not in self.lanes:
+            return Standing(contender, None, "refused", str(contender.obstacle), np.empty((0, curve.PATH)))
+        run = self.lanes[at].run
+        key = at, run.state.outcome is not None
+        if key not in self._standings or self._standings[key].state is not run.state:
+            self._standings[key] = _measured(contender, run)
+        return self._standings[key]
 
     @cached_property
     def _contours(self) -> tuple[Frame | None, list[int]]:
-        runs = {at: lane.run for at, lane in self._lanes.items()}
+        runs = {at: lane.run for at, lane in self.lanes.items()}
         with_path = {at: run.problem for at, run in runs.items() if run.curve.samples.shape[1] > curve.PATH}
         first = next(iter([*with_path.values(), *(run.problem for run in runs.values())]), None)
         if first is None:
@@ -118,67 +134,27 @@ def _same_space(one: Problem, other: Problem) -> bool:
     return one.weight_names("bias") == other.weight_names("bias") and np.array_equal(one.train.X, other.train.X)
 
 
-class _Lane:
-    """One contender's run. Its state at a moment does not depend on the moments visited before."""
+def _measured(contender: Contender, run: Run) -> Standing:
+    problem, state, samples = run.problem, run.state, run.curve.samples
+    samples = samples[: np.searchsorted(samples[:, curve.UPDATE], state.updates, "right")]
+    parameters = kept(problem, state)
+    with np.errstate(over="ignore", invalid="ignore"):
+        train = None if state.outcome == "diverged" else problem.score(parameters, problem.train)
+        ending = verdict(problem, state, train) if state.outcome else None
+        outcome, message = (ending.outcome, ending.text) if ending else ("", "")
+        if train is None or not (train.loss < _DRAWABLE and np.abs(parameters).max() < _DRAWABLE):
+            return Standing(contender, state, outcome, message, samples)
+        test = problem.score(parameters, problem.test) if problem.test else None
+    samples = np.vstack([samples, _sample(problem, state, train, test)[: samples.shape[1]]])
+    model = problem.model(parameters).with_threshold(contender.threshold)
+    if model.threshold is not None:  # as for one run, the curve keeps to the boundary that training aims at
+        train = replace(train, wrong=_wrong(problem, model, problem.train))
+        test = replace(test, wrong=_wrong(problem, model, problem.test)) if test and problem.test else None
+    return Standing(contender, state, outcome, message, samples, model, train, test)
 
-    def __init__(self, contender: Contender, by_epoch: bool) -> None:
-        assert contender.problem
-        self.run = Run(contender.problem)
-        self._contender, self._by_epoch = contender, by_epoch
-        self._rows = 1 + _SLICE_COST * len(contender.problem.data) // contender.problem.cost
-        self._standing: Standing | None = None
-        self._final: Standing | None = None  # kept, because a verdict can be slow
 
-    def clock(self, state: State) -> int:
-        return state.epochs_begun if self._by_epoch else state.updates
-
-    def go_to(self, moment: int, progress: Progress) -> None:
-        run = self.run
-        run.move_to(run.stretch, self._known_before(moment))
-        while not run.state.outcome and (run.state.epoch if self._by_epoch else run.state.updates) < moment:
-            progress(0)
-            run.advance(rows=self._rows, updates=FINISH if self._by_epoch else moment - run.state.updates)
-        if run.problem.is_perceptron and not self._by_epoch and run.state is run.head and self._made_last_update():
-            run.finish()
-
-    def _known_before(self, moment: int) -> State:
-        """The latest state at hand that is not past `moment`."""
-        run = self.run
-        if self.clock(run.head) <= moment:
-            return run.head
-        at = bisect_left(run.stretch.checkpoints, moment, key=self.clock)
-        stored = run.stretch.checkpoints[at - 1] if at else run.stretch.start
-        return run.state if stored.visits <= run.state.visits and self.clock(run.state) <= moment else stored
-
-    def _made_last_update(self) -> bool:
-        """A perceptron learns that it has converged only from a further pass, in which the clock stands still."""
-        ahead = here = self.run.state
-        while not ahead.outcome and ahead.updates == here.updates:
-            ahead, _ = self.run.trainer.advance(ahead, updates=1)
-        return ahead.updates == here.updates
-
-    def standing(self) -> Standing:
-        state = self.run.state
-        if state.outcome:
-            self._final = self._final or self._measure(state)
-            return self._final
-        if self._standing is None or self._standing.state is not state:
-            self._standing = self._measure(state)
-        return self._standing
-
-    def _measure(self, state: State) -> Standing:
-        problem, samples = self.run.problem, self.run.curve.samples
-        samples = samples[: np.searchsorted(samples[:, curve.UPDATE], state.updates, "right")]
-        parameters = kept(problem, state)
-        with np.errstate(over="ignore", invalid="ignore"):
-            train = None if state.outcome == "diverged" else problem.score(parameters, problem.train)
-            ending = verdict(problem, state, train) if state.outcome else None
-            outcome, message = (ending.outcome, ending.text) if ending else ("", "")
-            if train is None or not (train.loss < _DRAWABLE and np.abs(parameters).max() < _DRAWABLE):
-                return Standing(self._contender, state, outcome, message, samples)
-            test = problem.score(parameters, problem.test) if problem.test else None
-        samples = np.vstack([samples, _sample(problem, state, train, test)[: samples.shape[1]]])
-        return Standing(self._contender, state, outcome, message, samples, problem.model(parameters), train, test)
+def _wrong(problem: Problem, model: Model, rows: Rows) -> int:
+    return int((model.decide(model.scores(problem.X[rows.index])) != rows.y).sum())
 
 
 def _sample(problem: Problem, state: State, train: Score, test: Score | None) -> Floats:

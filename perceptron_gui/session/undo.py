@@ -1,8 +1,10 @@
 """The undo history: projects, each with the run that was on screen, in bounded memory."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from perceptron_gui.core.experiments.results import Results
 from perceptron_gui.session.project import Project, SavedRun
 
 UNDO_STEPS, UNDO_BYTES, RUN_BYTES = 1000, 1_000_000_000, 300_000_000
@@ -15,7 +17,9 @@ class UndoStep:
 
     project: Project
     run: SavedRun | None = None
-    run_only: bool = False  # Reset or Train again made this step, and left the project as it was
+    is_exact: bool = False  # the run on screen does not go on: this one is put back, even if it is None
+    race_moment: int = 0
+    experiment: Results | None = None  # one that the user removed: this step brings it back, or removes it again
 
     @cached_property
     def large_arrays(self) -> dict[int, int]:
@@ -29,7 +33,20 @@ class UndoStep:
         return sizes
 
 
-def trimmed(steps: list[UndoStep]) -> list[UndoStep]:
+@dataclass(frozen=True, eq=False)
+class History:
+    project: Project = field(default_factory=Project)
+    undo: tuple[UndoStep, ...] = ()
+    redo: tuple[UndoStep, ...] = ()
+    gesture: object = None  # the drag that made the project; its further edits are the same step
+    last_run: UndoStep | None = None  # the newest step that took a run with it
+
+    def left_at(self, step: UndoStep) -> "History":
+        """Remembering the step's run, for a save that comes before anything is trained again."""
+        return replace(self, last_run=step) if step.run and (step.run.model or not self.last_run) else self
+
+
+def trimmed(steps: Sequence[UndoStep]) -> tuple[UndoStep, ...]:
     """The newest steps that fit the limits. Past RUN_BYTES, older steps keep their project but lose their run."""
     kept: list[UndoStep] = []
     sizes: dict[int, int] = {}
@@ -37,9 +54,9 @@ def trimmed(steps: list[UndoStep]) -> list[UndoStep]:
     for step in reversed(steps):
         if len(kept) == UNDO_STEPS or (len(kept) > 1 and sum(sizes.values()) > UNDO_BYTES):
             break
-        if run_bytes > RUN_BYTES and step.run_only:
-            continue
-        kept.append(replace(step, run=None) if step.run and run_bytes > RUN_BYTES else step)
+        if run_bytes > RUN_BYTES and step.is_exact and step.project is kept[-1].project and not step.experiment:
+            continue  # it held nothing but its run
+        kept.append(replace(step, run=None, is_exact=False) if step.run and run_bytes > RUN_BYTES else step)
         run_bytes += step.run.nbytes if step.run else 0
         sizes |= kept[-1].large_arrays
-    return kept[::-1]
+    return tuple(reversed(kept))

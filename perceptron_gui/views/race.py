@@ -12,6 +12,7 @@ from perceptron_gui.core.support.progress import Progress
 from perceptron_gui.core.support.text import count, number, percent, r_squared, shorten
 from perceptron_gui.core.timeline import curve
 from perceptron_gui.core.training.state import Score
+from perceptron_gui.explain.threshold import threshold_text
 from perceptron_gui.session.racetrack import RaceFrame, Standing
 from perceptron_gui.views import styles
 from perceptron_gui.views.layers import Chart, Form, Layer, Lines, Marks, near
@@ -97,7 +98,13 @@ def summary(frame: RaceFrame) -> str:
         return f"No contender can be trained. {frame.standings[0].message}"
     words = [outcome_word(each) for each in frame.standings]
     tally = ", ".join(f"{words.count(word)} {word}" for word in dict.fromkeys(words))
-    return f"The race {'ended after' if frame.is_over else 'has run'} {count(frame.moment, frame.unit)}: {tally}."
+    said = f"The race {'ended after' if frame.is_over else 'has run'} {count(frame.moment, frame.unit)}: {tally}."
+    starters = [each.contender for each in frame.standings if each.contender.problem]
+    for each in starters:
+        if each.threshold is not None:
+            whose = "" if all(other.threshold is not None for other in starters) else f" of {each.name}"
+            return f"{said} The errors{whose} are counted at a threshold of {threshold_text(each.threshold)}."
+    return said
 
 
 @dataclass(frozen=True, eq=False)

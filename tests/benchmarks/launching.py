@@ -68,20 +68,22 @@ def first_train(delay):
 
 def _first_train(delay):
     from perceptron_gui.catalog.synthetic import Recipe, generate
-    from perceptron_gui.files.project import Saved
     from perceptron_gui.gui.app import application
     from perceptron_gui.gui.window import Window
+    from perceptron_gui.session.events import documents
     from perceptron_gui.session.project import Project
+    from perceptron_gui.session.saved import Saved
     from tests.benchmarks.window import timed, wait
 
     application()
     window = Window()
     window.show()
     window.start()
-    window.context.document.open(Saved(Project(generate(Recipe(size=100)))))
+    window.store.do(documents.open_document, Saved(Project(generate(Recipe(size=100)))))
     wait(delay)
-    playback = window.context.playback
-    seconds = timed(window.transport.train.click, lambda: playback.frame and playback.frame.state.updates)
+    seconds = timed(
+        window.transport.train.click, lambda: window.store.state.frame and window.store.state.frame.state.updates
+    )
     window.close_without_asking()
     return [seconds]
 
@@ -114,8 +116,9 @@ def trained(rows, epochs):
     """In the window: the seconds that training took, the peak above the idle app, and the data's own bytes."""
     from perceptron_gui.api.inputs import as_dataset
     from perceptron_gui.core.settings import Settings
-    from perceptron_gui.files.project import Saved
+    from perceptron_gui.session.events import documents
     from perceptron_gui.session.project import Project
+    from perceptron_gui.session.saved import Saved
     from tests.benchmarks.window import opened, wait
 
     with opened(10) as user:
@@ -123,11 +126,11 @@ def trained(rows, epochs):
         X, y, _ = noisy(rows, 2)
         data = as_dataset(X, y, None, "perceptron")
         del X, y, _
-        user.document.open(Saved(Project(data, Settings(epochs=epochs))))
+        user.do(documents.open_document, Saved(Project(data, Settings(epochs=epochs))))
         user.settle()
         began = time.perf_counter()
         user.window.transport.train.click()
-        while user.playback.playing:
+        while user.playing:
             wait(0.01)
         seconds = time.perf_counter() - began
         wait(1)

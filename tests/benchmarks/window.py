@@ -18,10 +18,11 @@ from perceptron_gui.api.inputs import as_dataset
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.jit.loops import compiling_in_background, is_compiling
 from perceptron_gui.core.settings import Settings
-from perceptron_gui.files.project import Saved
 from perceptron_gui.gui.app import application
+from perceptron_gui.session.events import documents, editing, transport
 from perceptron_gui.session.project import Project
 from perceptron_gui.session.race import Race
+from perceptron_gui.session.saved import Saved
 from tests.benchmarks import drawing
 from tests.benchmarks.measuring import Row, ms, noisy, race
 from tests.gui.user import LEFT, PLAIN, User, until
@@ -43,7 +44,7 @@ def opened(rows, **settings):
         user = User(size=(1440, 900))
         try:
             data = as_dataset(*noisy(rows, 2)[:2], None, "perceptron")
-            user.document.open(Saved(Project(data, Settings(epochs=10**12, **settings))))
+            user.do(documents.open_document, Saved(Project(data, Settings(epochs=10**12, **settings))))
             user.pick(user.window.transport.speed, "Unthrottled")
             user.settle()
             wait(1)
@@ -82,7 +83,7 @@ def frames():
             wait(1)
             paints = Paints(user)
             wait(5)
-            assert user.playback.playing
+            assert user.playing
             gaps = np.diff(paints.times)
         rate, slow = 1 / gaps.mean(), np.quantile(gaps, 0.95)
         what = f"Frames, {rows:,} points" + "".join(f", {name} {value}" for name, value in list(settings.items())[:1])
@@ -125,7 +126,7 @@ def network_frames():
         paints, began = Paints(user), time.thread_time()
         wait(5)
         each = (time.thread_time() - began) / len(paints.times)
-        assert user.playback.playing
+        assert user.playing
         assert user.window.stage.panel.canvas.pictures
     measured = f"{ms(each)} of the GUI thread each; {1 / np.diff(paints.times).mean():.0f} a second"
     yield Row("Frames, 500 points, 2-8-8-1 beside the data", measured, "16 ms", each <= 1 / 60)
@@ -239,12 +240,12 @@ def stalls():
 
 def seeking():
     with opened(100_000) as user:
-        user.document.set_settings({"max_updates": 10**9})
+        user.do(editing.set_settings, {"max_updates": 10**9})
         user.keys("Space")
         until(lambda: user.frame.state.outcome, 3000)
         user.settle()
         times = [
-            timed(lambda to=to: user.playback.seek(to), lambda to=to: user.frame.state.updates == to)
+            timed(lambda to=to: user.do(transport.seek, to), lambda to=to: user.frame.state.updates == to)
             for to in np.random.default_rng(0).integers(0, 10**9, 30).tolist()
         ]
     measured = f"{ms(np.median(times))}; worst of thirty {ms(max(times))}"

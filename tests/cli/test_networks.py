@@ -19,12 +19,14 @@ from sklearn.metrics import roc_auc_score
 from perceptron_gui import load_weights, read_data, train
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.files.export import command as copied
-from perceptron_gui.files.project import Saved, load_project, save_project
+from perceptron_gui.files.project import load_project, save_project
 from perceptron_gui.files.tables.choice import Choice
 from perceptron_gui.files.tables.text.layout import Format
+from perceptron_gui.session.commands import Edit, Load, Seek
 from perceptron_gui.session.player import Player
 from perceptron_gui.session.project import Project
 from perceptron_gui.session.restoring import keep, replay_miss, restore
+from perceptron_gui.session.saved import Saved
 from tests.making import cloud
 
 NETWORK = "--hidden 4,3 --epochs 5"
@@ -101,28 +103,28 @@ def test_symptoms_are_printed_and_fixes_are_tried_on_request(command, frame):
 
 
 def go_to(player, update):
-    player.seek(update)
+    player.obey([Seek(update)])
     while player.work() is not None:
         pass
-    return player.frame()
+    return player.report().frame
 
 
 @pytest.mark.parametrize("target", ["two", "three", "price"])
 def test_an_edited_run_is_saved_and_replayed(command, frame, target):
     data, player = read_data("t.csv", target=target, features=["a", "b"]), Player()
     settings = Settings(hidden=(4, 3), batch_size=8, test_size=0.2)
-    player.load(data, settings.resolved(data), None)
+    player.obey([Load(Project(data, settings.resolved(data)))])
     early = go_to(player, 6)
     settings = replace(settings, lr=0.01, l2=0.1)
-    player.edit(data, settings.resolved(data), go_to(player, 7))
+    player.obey([Edit(Project(data, settings.resolved(data)), go_to(player, 7))])
     data = data.without(np.array([5]))
-    player.edit(data, settings.resolved(data), go_to(player, 13))
+    player.obey([Edit(Project(data, settings.resolved(data)), go_to(player, 13))])
     last = go_to(player, 20)
     save_project(Saved(Project(data, settings), keep(last), last.model), "p.perceptron")
 
     saved = load_project(Path("p.perceptron"))
     assert replay_miss(restore(saved.project.data, saved.project.resolved, saved.run)) == ""
-    player.load(saved.project.data, saved.project.resolved, saved.run)
+    player.obey([Load(saved.project, saved.run)])
     for wanted in (early, last):
         again = go_to(player, wanted.state.updates)
         assert np.array_equal(again.state.parameters, wanted.state.parameters)
@@ -133,7 +135,7 @@ def test_an_edited_run_is_saved_and_replayed(command, frame, target):
 @pytest.mark.parametrize("settings", [{}, {"activation": "relu", "init": "zeros", "method": "bgd"}, {"model": "svm"}])
 def test_the_copied_command_repeats_the_run(command, frame, settings):
     data, player = read_data("t.csv", target="three", features=["a", "b"]), Player()
-    player.load(data, Settings(hidden=(4, 3), **settings).resolved(data), None)
+    player.obey([Load(Project(data, Settings(hidden=(4, 3), **settings).resolved(data)))])
     shown = go_to(player, 7)
     inputs = copied.Inputs(Path("t.csv"), Format(), Choice(target="three", features=["a", "b"]))
     last = command(shlex.join([*copied.arguments(shown, inputs), "--json"]))[1]["layers"][-1]

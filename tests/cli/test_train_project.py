@@ -6,10 +6,12 @@ from perceptron_gui import read_data
 from perceptron_gui.api.inputs import as_dataset
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support.text import number
-from perceptron_gui.files.project import Saved, save_project
+from perceptron_gui.files.project import save_project
+from perceptron_gui.session.commands import Load, Seek
 from perceptron_gui.session.player import Player
 from perceptron_gui.session.project import Project
 from perceptron_gui.session.restoring import keep
+from perceptron_gui.session.saved import Saved
 from tests.making import cloud
 
 
@@ -49,12 +51,12 @@ def test_projects_that_cannot_be_trained(command):
 def test_a_run_saved_half_way_is_reported_as_paused(command, model):
     data = as_dataset(*cloud(classes=0 if model == "linear" else 2, noise=2), None, model)
     project, player = Project(data, Settings(model=model)), Player()
-    player.load(data, project.resolved, None)
+    player.obey([Load(Project(data, project.resolved))])
     for update in (9, 3):
-        player.seek(update)
+        player.obey([Seek(update)])
         while player.work() is not None:
             pass
-    frame = player.frame()
+    frame = player.report().frame
     save_project(Saved(project, keep(frame)), "half.perceptron")
     status, out, err = command("train half.perceptron --diagnose")
     assert (status, err) == (0, "")

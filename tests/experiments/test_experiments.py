@@ -20,8 +20,9 @@ from perceptron_gui.core.training.trainer import first_state
 from perceptron_gui.experiments.planning import plan, sweep_of
 from perceptron_gui.experiments.running import Runner
 from perceptron_gui.experiments.trials import KINDS, generated, trial
-from perceptron_gui.files.project import Saved, load_project, save_project
+from perceptron_gui.files.project import load_project, save_project
 from perceptron_gui.session.project import Project
+from perceptron_gui.session.saved import Saved
 from perceptron_gui.views.experiment import Histogram
 
 ORDERS = ("file", "shuffle", "shuffle-once", "random-mistake")
@@ -241,8 +242,8 @@ def test_the_result_prints_its_statistics_and_plots_them():
 def test_a_project_keeps_an_experiment_that_can_make_its_runs_again(source, tmp_path):
     results = Runner(plan(source, {"repeats": 2, "folds": 2, "epochs": 5}, sweep_of([("init", "zeros,random")]))).run()
     data = trial(results.design, 0, 0)[0]
-    save_project(Saved(Project(data, experiment=results)), tmp_path / "a.perceptron")
-    project = load_project(tmp_path / "a.perceptron").project
-    assert list(project.experiment.records()) == list(results.records())
-    assert np.array_equal(Runner(project.experiment.design).run().table, results.table)
-    assert project.data.target_line == data.target_line
+    save_project(Saved(Project(data), experiments=(results,)), tmp_path / "a.perceptron")
+    (again,) = load_project(tmp_path / "a.perceptron").experiments
+    assert list(again.records()) == list(results.records())
+    assert np.array_equal(Runner(again.design).run().table, results.table)
+    assert load_project(tmp_path / "a.perceptron").project.data.target_line == data.target_line

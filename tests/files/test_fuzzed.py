@@ -13,6 +13,8 @@ from perceptron_gui import InputError
 from perceptron_gui.core.timeline import history
 from perceptron_gui.files.project import load_project, save_project
 from perceptron_gui.files.weights.stored import load_model
+from perceptron_gui.session.commands import Load, Seek
+from perceptron_gui.session.events import documents
 from perceptron_gui.session.player import Player
 from tests.gui.conftest import start, themed  # noqa: F401
 
@@ -86,13 +88,13 @@ def opened(name, path, seeds):
 def test_projects(name, tmp_path):
     for saved in opened(name, tmp_path / "p", range(150)):
         player = Player()
-        player.load(saved.project.data, saved.project.resolved, saved.run)
-        frame = player.frame()
+        player.obey([Load(saved.project, saved.run)])
+        frame = player.report().frame
         for update in (2, frame.head.updates - 1) if frame else ():
-            player.seek(update)
+            player.obey([Seek(update)])
             for _ in range(20):  # an edited count may ask for years of training
                 if player.work() is None:
-                    player.frame()
+                    player.report()
                     break
         save_project(saved, tmp_path / "again")
         project, again = saved.project, load_project(tmp_path / "again").project
@@ -103,16 +105,16 @@ def test_projects(name, tmp_path):
 def test_projects_in_the_window(name, start, tmp_path):  # noqa: F811
     user = start()
     for saved in opened(name, tmp_path / "p", range(1000, 1020)):
-        user.document.open(saved)
-        assert user.document.project.data.X.tolist() == saved.project.data.X.tolist()
+        user.do(documents.open_document, saved)
+        assert user.project.data.X.tolist() == saved.project.data.X.tolist()
         user.keys("Home", "Right", "Ctrl+2", "Ctrl+Z", "Ctrl+4")
 
 
 def test_another_method_ends_the_table_early(tmp_path):
     path = edited("project-1.perceptron", tmp_path / "p", lambda content, _: content["settings"].update(method="bgd"))
     saved, player = load_project(path), Player()
-    player.load(saved.project.data, saved.project.resolved, saved.run)
-    assert len(list(history.steps(player.run.stretches, 1, 36))) < 36
+    player.obey([Load(saved.project, saved.run)])
+    assert len(list(history.steps(player.lanes[0].run.stretches, 1, 36))) < 36
 
 
 @pytest.mark.parametrize("axes", [[0, 2], [0, 0], [5, 1], None, "xy"])
@@ -121,7 +123,7 @@ def test_bad_axes_and_too_many_pins(start, tmp_path, axes):  # noqa: F811
         content["view"]["axes"], content["pins"] = axes, content["pins"] * 12
 
     user = start(edited("project-1.perceptron", tmp_path / "p.perceptron", change))
-    assert (user.document.project.axes, len(user.document.project.pins)) == ((0, 1), 8)
+    assert (user.project.axes, len(user.project.pins)) == ((0, 1), 8)
     assert "12 pinned runs" in user.status
 
 

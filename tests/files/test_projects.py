@@ -9,12 +9,14 @@ from perceptron_gui import InputError
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.timeline.run import Run
 from perceptron_gui.files.atomic import replacing
-from perceptron_gui.files.project import Saved, load_project, save_project
+from perceptron_gui.files.project import load_project, save_project
 from perceptron_gui.session import compare
+from perceptron_gui.session.commands import Load, Seek
 from perceptron_gui.session.framer import Framer
 from perceptron_gui.session.player import Player
 from perceptron_gui.session.project import Project, SavedRun
 from perceptron_gui.session.restoring import keep, replay_miss, restore
+from perceptron_gui.session.saved import Saved
 from tests.making import cloud, problem, problems
 
 
@@ -38,13 +40,13 @@ def test_a_project_opens_as_it_was_saved(tmp_path, task):
         assert np.array_equal(getattr(again.project.data, name), getattr(task.data, name))
     assert np.array_equal(again.project.pins[0].model.W, frame.model.W)
     player = Player()
-    player.load(again.project.data, again.project.resolved, again.run)
-    assert player.frame().verdict == frame.verdict
+    player.obey([Load(again.project, again.run)])
+    assert player.report().frame.verdict == frame.verdict
     for update in (0, frame.state.updates - 1, frame.state.updates):
-        player.seek(update)
+        player.obey([Seek(update)])
         while player.work() is not None:
             pass
-    assert np.array_equal(player.frame().model.W, frame.model.W)
+    assert np.array_equal(player.report().frame.model.W, frame.model.W)
 
 
 def test_a_rewound_run_keeps_both_its_place_and_its_end(tmp_path):
@@ -119,15 +121,15 @@ def test_writing_keeps_a_link_and_the_permissions(path):
 
 
 def test_a_long_run_is_shown_before_its_replay_is_checked(path, monkeypatch):
-    monkeypatch.setattr("perceptron_gui.session.player._CHECKED_AT_ONCE", 0)
+    monkeypatch.setattr("perceptron_gui.session.own_run._CHECKED_AT_ONCE", 0)
     saved, player = load_project(path), Player()
-    player.load(saved.project.data, saved.project.resolved, saved.run)
-    frame = player.frame()
+    player.obey([Load(saved.project, saved.run)])
+    frame = player.report().frame
     assert (frame.state, frame.page) == (saved.run.shown, None)
     assert "being replayed" in frame.withheld
     while player.work() is not None:
         pass
-    assert (player.changed, player.miss, player.frame().withheld) == (True, "", "")
+    assert (player.changed, player.report().miss, player.report().frame.withheld) == (True, "", "")
 
 
 @pytest.mark.parametrize(("rewound", "earlier"), [(False, 1), (True, 3)])

@@ -13,6 +13,7 @@ from sklearn.base import clone
 
 from perceptron_gui import load_weights, read_data, train
 from perceptron_gui.files.project import load_project
+from perceptron_gui.session.commands import Load, Seek
 from perceptron_gui.session.player import Player
 from perceptron_gui.session.restoring import replay_miss, restore
 from tests.gui.conftest import start, themed  # noqa: F401
@@ -51,15 +52,15 @@ def test_weights_of_three_classes_with_products():
 def test_a_project_replays_to_the_weights_that_it_holds(name):
     saved, player = load_project(HERE / f"{name}.perceptron"), Player()
     assert saved.project.pins[0].model.scores(X[:3]) == recorded(name)
-    player.load(saved.project.data, saved.project.resolved, saved.run)
-    last = player.frame().state.updates
+    player.obey([Load(saved.project, saved.run)])
+    last = player.report().frame.state.updates
     for update in (0, last - 1):
-        player.seek(update)
+        player.obey([Seek(update)])
         while player.work() is not None:
             pass
-    player.run.advance(updates=1)
-    player.run.finish()
-    assert player.frame().model.scores(X[:3]) == recorded(name)
+    player.lanes[0].run.advance(updates=1)
+    player.lanes[0].run.finish()
+    assert player.report().frame.model.scores(X[:3]) == recorded(name)
 
 
 @pytest.mark.parametrize("name", ["weights-1.json", "weights-1.npz"])
@@ -90,12 +91,12 @@ def test_a_project_opens_whole_and_replays():
     project = saved.project
     assert (len(project.data), len(project.pins), project.settings.keep) == (120, 1, "pocket")
     assert project.note.startswith("The classes overlap")
-    player.load(project.data, project.resolved, saved.run)
+    player.obey([Load(project, saved.run)])
     for update in (0, 20):
-        player.seek(update)
+        player.obey([Seek(update)])
         while player.work() is not None:
             pass
-    frame = player.frame()
+    frame = player.report().frame
     assert (frame.head.updates, frame.test.score.rows) == (36, 30)
     assert pytest.approx(saved.run.shown.parameters) == frame.state.parameters
     assert frame.model.W[0] == pytest.approx([0.3915491086264771, 1.1598895893121857, -0.7734160249475333])
@@ -138,3 +139,9 @@ def test_a_network_of_three_classes():
     assert saved.model.scores(X[:3]) == wanted
     assert replay_miss(restore(saved.project.data, saved.project.resolved, saved.run)) == ""
     assert train(saved.project.data, hidden=(4, 3), epochs=20, batch_size=8).scores(X[:3]) == wanted
+
+
+def test_a_project_of_version_3_has_its_experiments_and_homework():
+    saved = load_project(Path(__file__).with_name("project-3.perceptron"))
+    assert [(each.design.seed(0, 0), each.done) for each in saved.experiments] == [(0, 2), (1, 2)]
+    assert (saved.homework, saved.bands.of_others, saved.run.end.outcome) == (("1 2 3", False), True, "converged")

@@ -4,8 +4,14 @@ import pytest
 from PySide6.QtCore import Qt, QThread
 from PySide6.QtWidgets import QApplication
 
+from perceptron_gui.gui.app import Application
 from perceptron_gui.gui.style import theme
 from tests.gui.user import User, pump
+
+
+@pytest.fixture(scope="session")
+def qapp_cls():
+    return Application
 
 
 @pytest.fixture(scope="session")

@@ -29,7 +29,7 @@ def test_a_convention_is_called_right_and_can_be_switched_to(li):
     assert "Point 1 at (3, 3)" in dialog.working.text()
     li.press(dialog.switch)
     until(lambda: not dialog.is_busy)
-    assert li.document.settings.tie == "positive"
+    assert li.settings.tie == "positive"
     assert "agree with ours" in dialog.headline.text()
     assert not dialog.switch.isVisible()
 

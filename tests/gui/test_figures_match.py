@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 from perceptron_gui.figures.picture import Page
 from perceptron_gui.figures.saving import save_figure
 from perceptron_gui.gui.action_ids import Action
+from perceptron_gui.session.events import editing
 from perceptron_gui.views.layers import Lines
 from perceptron_gui.views.styles import FORCES
 from tests.gui.user import until
@@ -54,7 +55,7 @@ def test_every_pin_is_named_in_full_on_screen_and_in_figures(li, export):
         li.train()
         li.keys("Ctrl+P")
     li.keys("F5")
-    names, on_screen = list(li.context.pins), li.window.data_card.pin_legend
+    names, on_screen = list(li.store.screen.pins), li.window.data_card.pin_legend
     assert on_screen.isVisible()
     assert all(name in " ".join(on_screen.text().split()) for name in names)
     until(lambda: on_screen.height() >= on_screen.heightForWidth(on_screen.width()), 10)
@@ -114,6 +115,6 @@ def test_the_arrows_and_the_penalty_are_named_on_screen_and_in_figures(user, exp
         assert words in on_screen
         assert words in exported
     assert {each.style for each in panel.space.layers if isinstance(each, Lines)} >= set(FORCES.values())
-    user.document.set_settings({"terms": "area", "bias": False})
+    user.do(editing.set_settings, {"terms": "area", "bias": False})
     user.keys("Right")
     assert legend(export(user, kind="weights").axes[1]) == ["w[area]"]

@@ -10,10 +10,11 @@ from perceptron_gui.api.inputs import as_dataset
 from perceptron_gui.cli.main import main
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.explain import verdict
-from perceptron_gui.files.project import Saved
 from perceptron_gui.gui.action_ids import Action, Group
+from perceptron_gui.session.events import documents, editing
 from perceptron_gui.session.player import Player
 from perceptron_gui.session.project import Project
+from perceptron_gui.session.saved import Saved
 from perceptron_gui.views import styles
 from tests.gui import painted
 from tests.gui.user import RIGHT, until
@@ -26,7 +27,7 @@ def test_click_train_watch_and_export(user, tmp_path):
     assert user.canvas.shown_rect == view
     assert user.data.X[0] == pytest.approx([-3, 2], abs=0.03)
     lines = set()
-    user.playback.changed.connect(lambda: lines.update(line.tobytes() for line in user.canvas.boundary))
+    user.store.watch(lambda: lines.update(line.tobytes() for line in user.canvas.boundary))
     user.train("10 updates/s")
     assert len(lines) >= 3
     image, (start, end) = user.canvas.grab().toImage(), user.canvas.boundary[0]
@@ -126,9 +127,9 @@ def test_resetting_opening_and_closing_in_mid_run(user):
         user.menu(interrupt)
         if user.dialog:
             user.answer("Discard")
-        assert (user.frame.state.updates, user.playback.playing) == (0, False)
+        assert (user.frame.state.updates, user.playing) == (0, False)
     user.keys("Space")
-    assert user.playback.playing  # the fixture closes it, and checks that no thread is left
+    assert user.playing  # the fixture closes it, and checks that no thread is left
 
 
 def test_an_unexpected_error_is_shown_and_logged_and_the_points_survive(user, home, monkeypatch):
@@ -137,7 +138,7 @@ def test_an_unexpected_error_is_shown_and_logged_and_the_points_survive(user, ho
     user.window.filing.autosave._timer.stop()  # so that only the hook can have saved the points
     user.draw()
     monkeypatch.setattr("sys.excepthook", ExceptionHook(user.window))
-    monkeypatch.setattr(Player, "play", lambda self: 1 / 0)
+    monkeypatch.setattr(Player, "_play", lambda self: 1 / 0)
     user.keys("Space")
     until(lambda: (home / "errors.log").exists() and list(home.glob("autosave/*.perceptron")))
     assert "ZeroDivisionError" in (home / "errors.log").read_text()
@@ -162,15 +163,15 @@ def test_plots_as_png_and_an_unwritable_path(li, tmp_path):
 
 
 def test_a_pause_just_after_the_end_does_not_start_again(li, monkeypatch):
-    monkeypatch.setattr("perceptron_gui.gui.state.playback.REACTION_TIME", 1e9)
+    monkeypatch.setattr("perceptron_gui.session.events.transport.REACTION_TIME", 1e9)
     li.train("30 updates/s")
     li.keys("Space")
-    assert (li.frame.state.outcome, li.playback.playing) == ("converged", False)
+    assert (li.frame.state.outcome, li.playing) == ("converged", False)
 
 
 def test_a_fast_run_of_large_data_is_estimated_and_exact_once_paused(user):
     X, y = cloud(30_000, 2, noise=2)
-    user.document.open(Saved(Project(as_dataset(X, y, None, None), Settings(epochs=10**9))))
+    user.do(documents.open_document, Saved(Project(as_dataset(X, y, None, None), Settings(epochs=10**9))))
     user.pick(user.window.transport.speed, "Unthrottled")
     user.keys("Space")
     until(lambda: "≈" in user.window.error_card.readout.text())
@@ -182,7 +183,7 @@ def test_a_fast_run_of_large_data_is_estimated_and_exact_once_paused(user):
 
 def test_a_point_on_the_line_is_counted_apart(user):
     user.sample("AND gate")
-    user.document.set_settings({"init": (-1.0, 1.0, 1.0)})
+    user.do(editing.set_settings, {"init": (-1.0, 1.0, 1.0)})
     user.settle()
     assert "0 of 4, and 2 on the line" in user.window.error_card.readout.text()
 
@@ -194,7 +195,7 @@ def test_a_pause_holds_when_the_setting_before_it_is_taken_back(user):
     user.type(user.window.settings.fields["init"], "1")
     user.press(user.window.transport.train)
     user.settle()
-    assert (user.document.settings.init, user.playback.playing) == ("zeros", False)
+    assert (user.settings.init, user.playing) == ("zeros", False)
 
 
 def test_the_status_line_marks_a_verdict_whatever_its_words(li, monkeypatch):

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 from perceptron_gui.catalog.examples import EXAMPLES
 from perceptron_gui.gui.action_ids import Action, Group
 from perceptron_gui.gui.inspector.tabs import TABS
+from tests.gui import painted
 
 CONTROLS = (QAbstractButton, QAbstractSpinBox, QComboBox, QLineEdit, QSlider, QTableView)
 
@@ -56,7 +57,7 @@ def test_space_presses_a_button_that_was_tabbed_to(user):
             QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
     QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Space)
     user.settle()
-    assert (user.playback.playing, user.frame.state.updates) == (False, 1)
+    assert (user.playing, user.frame.state.updates) == (False, 1)
 
 
 def test_space_trains_after_a_button_was_clicked(user):
@@ -66,7 +67,7 @@ def test_space_trains_after_a_button_was_clicked(user):
     user.settle()
     assert QApplication.focusWidget() is user.window.transport.step
     QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Space)
-    assert user.playback.playing
+    assert user.playing
 
 
 def test_every_action_id_is_in_the_menus(user):
@@ -108,14 +109,18 @@ def test_an_example_opens_whole_at_1280_by_720(user, name):
     user.train()
     assert user.window.note.text.text() == EXAMPLES[name].note
     assert (user.window.width(), user.window.height()) == (1280, 720)
-    assert user.canvas.boundary or user.status.startswith(("Reached", "Stalled"))
-    assert (user.window.inspector.tab, user.context.view.tool.value) == (EXAMPLES[name].panel, EXAMPLES[name].tool)
-    assert not user.document.modified
+    frame = user.frame
+    has_a_line = not frame.data.classes or len(set(frame.model.decide(frame.scores))) > 1
+    assert user.status.startswith(frame.verdict.text)
+    assert bool(user.canvas.boundary) == has_a_line
+    assert len(painted.marks(user.canvas, "misclassified")) == len(frame.wrong)
+    assert (user.window.inspector.tab, user.state.view.tool.value) == (EXAMPLES[name].panel, EXAMPLES[name].tool)
+    assert not user.window.isWindowModified()
 
 
 def test_trying_an_examples_settings_asks_nothing_but_new_points_do(user):
     user.example("XOR needs a product")
     user.set(degree=2)
-    assert not user.document.modified
+    assert not user.window.isWindowModified()
     user.click(0.5, 0.5)
-    assert user.document.modified
+    assert user.window.isWindowModified()

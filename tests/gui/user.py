@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QEventLoop, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMessageBox
 
-from perceptron_gui.gui.action_ids import Group
+from perceptron_gui.gui.action_ids import Action, Group
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.window import Window
 
@@ -33,8 +33,8 @@ class User:
     def __init__(self, file=None, size=(1280, 720)):
         with theme.styled_afterwards(QApplication.instance()):
             self.window = window = Window()
-        self.context, self.canvas = window.context, window.data_card.canvas
-        self.document, self.playback = window.context.document, window.context.playback
+        self.store, self.canvas = window.store, window.data_card.canvas
+        self.do, self.jobs = window.store.do, window.store.jobs
         window.resize(*size)
         window.show()
         QTest.qWaitForWindowExposed(window)
@@ -42,12 +42,32 @@ class User:
         self.settle()
 
     @property
+    def state(self):
+        return self.store.state
+
+    @property
+    def project(self):
+        return self.state.project
+
+    @property
+    def settings(self):
+        return self.state.settings
+
+    @property
+    def playing(self):
+        return self.state.transport.playing
+
+    @property
+    def can_undo(self):
+        return self.window.menu_actions[Action.UNDO].isEnabled()
+
+    @property
     def frame(self):
-        return self.playback.frame
+        return self.state.frame
 
     @property
     def data(self):
-        return self.document.data
+        return self.project.data
 
     @property
     def status(self):
@@ -60,10 +80,7 @@ class User:
 
     def settle(self):
         """Wait until the worker has carried out every command, and no job is running."""
-        playback, racing = self.playback, self.context.racing
-        until(
-            lambda: playback.settled and not playback.catching_up and racing.settled and not self.context.jobs.running
-        )
+        until(lambda: self.state.is_settled and not self.jobs.running)
 
     def close(self):
         while self.dialog:
@@ -141,8 +158,7 @@ class User:
     def train(self, speed="Unthrottled"):
         self.pick(self.window.transport.speed, speed)
         self.press(self.window.transport.train)
-        until(lambda: self.playback.settled and not self.playback.playing)
-        until(lambda: self.context.diagnoser.found or self.context.diagnoser.awaits_request or not self.frame)
+        until(lambda: self.state.is_settled and not self.playing)
         self.settle()
 
     def answer(self, text):

@@ -2,7 +2,9 @@ import pytest
 
 from perceptron_gui.api.inputs import as_dataset
 from perceptron_gui.core.settings import Settings
+from perceptron_gui.session.commands import Load, Play
 from perceptron_gui.session.player import Player
+from perceptron_gui.session.project import Project
 from tests.making import cloud
 
 
@@ -10,9 +12,8 @@ from tests.making import cloud
 def test_the_automatic_speed_does_not_keep_a_table_waiting(features, has_ended):
     now, data = 0.0, as_dataset(*cloud(features=features, noise=5), None, "perceptron")
     player = Player(lambda: now)
-    player.load(data, Settings(epochs=100).resolved(data), None)
-    player.play()
+    player.obey([Load(Project(data, Settings(epochs=100))), Play()])
     while now < 3:
         now += 0.1
         player.work()
-    assert bool(player.run.state.outcome) == has_ended
+    assert bool(player.lanes[0].run.state.outcome) == has_ended

@@ -4,7 +4,6 @@ import pytest
 from perceptron_gui.api.inputs import as_dataset
 from perceptron_gui.core.settings import SPECS, Settings
 from perceptron_gui.core.training.trainer import Trainer, first_state
-from perceptron_gui.session.player import haste
 from perceptron_gui.session.race import Race, can_race, contenders, suggested
 from perceptron_gui.session.racetrack import FINISH, Racetrack
 from perceptron_gui.views.race import Contours, table
@@ -60,10 +59,12 @@ def track_of(setting, values, **shared):
 
 
 def test_networks_race_at_a_networks_pace_on_either_clock():
-    by_update = track_of("seed", "0,1", hidden=(2,), batch_size=6).frame()
-    by_epoch = track_of("batch_size", "6,12", hidden=(2,)).frame()
-    assert by_update.haste == haste(by_update.start.problem) == 4 * by_epoch.haste
-    assert track_of("seed", "0,1").frame().haste == 1 < by_epoch.haste
+    def pace(*race, **shared):
+        return max(lane.pace(0) for lane in track_of(*race, **shared).lanes.values())
+
+    by_epoch = pace("batch_size", "6,12", hidden=(2,))
+    assert pace("seed", "0,1", hidden=(2,), batch_size=6) == 4 * by_epoch
+    assert pace("seed", "0,1") == 4 < by_epoch
 
 
 def test_a_diverging_path_ends_once_it_has_left_the_others():

@@ -104,10 +104,13 @@ _OUTLINES: WeakKeyDictionary[Model, tuple[Plane, Rect, list[Floats]]] = WeakKeyD
 
 
 def outline(model: Model, plane: Plane, rect: Rect) -> list[Floats]:
-    """The boundary alone. It is kept while the model lives, since pins stay as they are from one frame to the next."""
+    """Where its prediction changes. It is kept while the model lives, since pins stay from one frame to the next."""
     known = _OUTLINES.get(model)
     if known is None or known[:2] != (plane, rect):
-        known = _OUTLINES[model] = plane, rect, shapes(model, plane, rect, filled=False).lines
+        lines = (
+            level_lines(model, plane, rect, model.cut) if model.cut else shapes(model, plane, rect, filled=False).lines
+        )
+        known = _OUTLINES[model] = plane, rect, lines
     return known[2]
 
 

@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats
 
+_ON_ONE_THREAD = 250_000  # multiplications
+
 
 class Responses(NamedTuple):
     x: Floats
@@ -27,8 +29,13 @@ def respond(model: Model, terms: Floats) -> list[Floats]:
 
 
 def _scores(W: NDArray[np.floating], inputs: Floats) -> Floats:
-    """One small product for each row of the grid. BLAS would share a large one among threads, and wait for them."""
+    """A small product for each row of the grid and every few units.
+
+    BLAS would share a large one among threads and wait for them, which on a busy machine takes seconds.
+    """
     scores = np.empty((len(W), *inputs.shape[1:]), W.dtype)
-    np.matmul(W[:, 1:], inputs.swapaxes(0, 1), out=scores.swapaxes(0, 1))
+    units = max(1, _ON_ONE_THREAD // max(1, inputs.shape[0] * inputs.shape[2]))
+    for part in (slice(first, first + units) for first in range(0, len(W), units)):
+        np.matmul(W[part, 1:], inputs.swapaxes(0, 1), out=scores[part].swapaxes(0, 1))
     scores += W[:, :1, None]
     return scores

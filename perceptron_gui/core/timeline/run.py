@@ -1,6 +1,5 @@
 """A run: stretches of training, with checkpoints from which any update is replayed exactly."""
 
-import copy
 from bisect import bisect_left
 from dataclasses import dataclass, field
 
@@ -205,13 +204,6 @@ class Run:
             self.curve.extend(self._sample_here())
         held = np.cumsum([3 * each.problem.train.X.nbytes + 4 * each.start.nbytes for each in reversed(self.stretches)])
         del self.stretches[: -min(STRETCHES, max(2, int((held <= STRETCH_BYTES).sum())))]
-
-    def rename(self, data: Dataset) -> None:
-        """Take new names for the same points."""
-        for stretch in self.stretches:
-            if stretch.problem.data.same_points(data):
-                stretch.problem = copy.copy(stretch.problem)
-                stretch.problem.data = data
 
     def _checkpoint(self) -> None:
         saved = self.stretch.checkpoints

@@ -16,11 +16,12 @@ from perceptron_gui.gui.data_plot.canvas import Canvas
 from perceptron_gui.gui.data_plot.pin_legend import PinLegend
 from perceptron_gui.gui.data_plot.tools import TOOLS, Toolbox
 from perceptron_gui.gui.lecture.class_legend import ClassLegend
-from perceptron_gui.gui.state.context import Context
-from perceptron_gui.gui.state.data_view import Mode, Tool
+from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import Choice, Elided, button, coloured, column, framed, label, row, tooltip
+from perceptron_gui.session.events import editing, viewing
 from perceptron_gui.session.sketching import inside
+from perceptron_gui.session.state import Framing, Mode, Tool
 from perceptron_gui.views import annotations
 from perceptron_gui.views.columns import describe_row, short_features
 from perceptron_gui.views.network.diagram import layer_sizes
@@ -35,21 +36,25 @@ _WELCOME = {
 
 
 class DataCard(QFrame):
-    """Shows `context.view`, and passes the user's choices to it."""
+    """Shows the screen's scene, and sends the user's choices as events."""
 
     sample_wanted = Signal()
+    probed = Signal(object)  # the features of the place under the mouse, or None
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, store: Store) -> None:
         super().__init__()
         self.setObjectName("card")
-        self._context = context
-        self._view = view = context.view
-        self.canvas = Canvas(context.jobs)
-        self.toolbox = Toolbox(self.canvas, context.editor, view)
+        self._store = store
+        self._framing: Framing | None = None
+        self._queued: set[object] = set()
+        self.canvas = Canvas(store.jobs)
+        self.toolbox = Toolbox(self.canvas, store)
         self._fitted_for: tuple[object, ...] = ()  # what the axes meant when the view was last fitted
 
         self.tools = {
-            tool: button(tool.value, tip, partial(view.set_tool, tool), checkable=True, icon=tool.value.lower())
+            tool: button(
+                tool.value, tip, store.doing(viewing.choose_tool, tool), checkable=True, icon=tool.value.lower()
+            )
             for tool, tip in TOOLS.items()
         }
         group = QButtonGroup(self)
@@ -57,25 +62,30 @@ class DataCard(QFrame):
             group.addButton(each)
         self.radius = QSlider(Qt.Orientation.Horizontal)
         self.radius.setRange(6, 80)
-        self.radius.setValue(view.brush_radius)
+        self.radius.setValue(store.state.view.brush_radius)
         self.radius.setFixedWidth(70)
         self.radius.setAccessibleName("Radius")
         self.radius.setToolTip(tooltip("The radius of the brush and the eraser."))
-        self.radius.valueChanged.connect(view.set_brush_radius)
+        self.radius.valueChanged.connect(lambda pixels: store.do(viewing.choose, brush_radius=pixels))
         self.equation = Elided("strong", right=True)
         fit = button("", "Fit the view to the points. (F)", self.fit, icon="fit")
         self.legend = label(style="muted", rich=True)
         self.legend.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._legend = ""
-        self.pin_legend, self.class_legend = PinLegend(context), ClassLegend(context)
+        self.pin_legend, self.class_legend = PinLegend(store), ClassLegend(store)
 
         self.views = Choice(
-            "View", "How to show more features than the plot has axes.", view.set_mode, "small"
+            "View",
+            "How to show more features than the plot has axes.",
+            lambda mode: store.do(viewing.choose, mode=mode),
+            "small",
         ).fitted()
         self.across = Choice(
-            "Horizontal axis", "The feature on the horizontal axis.", partial(view.set_axis, 0), "small"
+            "Horizontal axis", "The feature on the horizontal axis.", store.taking(editing.set_axis, 0), "small"
         )
-        self.up = Choice("Vertical axis", "The feature on the vertical axis.", partial(view.set_axis, 1), "small")
+        self.up = Choice(
+            "Vertical axis", "The feature on the vertical axis.", store.taking(editing.set_axis, 1), "small"
+        )
         self._against = label("against", "muted")
         for axis in (self.across, self.up):
             axis.setMinimumContentsLength(16)
@@ -106,30 +116,30 @@ class DataCard(QFrame):
             )
         )
 
-        self._show_tool()
-        view.tool_changed.connect(self._show_tool)
         self.canvas.box.sigRangeChanged.connect(self._report_rect)
-        self.canvas.gesture_changed.connect(self._report_dragging)
+        self.canvas.gesture_changed.connect(lambda: store.do(viewing.choose, dragging=self.canvas.in_gesture))
         self.canvas.hovered.connect(self._hover)
         self.canvas.legend_changed.connect(self._show_legend)
         self.canvas.box.sigResized.connect(self._centre_hint)
-        context.watch(self.refresh)
-        context.moved.connect(self._show_scene)
-        view.restored.connect(self._restore)
-        context.editor.changed.connect(self._show_selection)
-        self.refresh()
+        store.watch(self._show_scene, in_every_frame=True)
+        store.watch(self.refresh)
+        store.watch(self._show_tool, lambda screen: (screen.state.view.tool,))
+        store.watch(self._end_previews, lambda screen: (screen.state.queued,))
 
     def _show_tool(self) -> None:
-        self.tools[self._view.tool].setChecked(True)
-        self.radius.setVisible(self._view.tool in (Tool.BRUSH, Tool.ERASE))
+        tool = self._store.state.view.tool
+        self.tools[tool].setChecked(True)
+        self.radius.setVisible(tool in (Tool.BRUSH, Tool.ERASE))
         self.canvas.show_outline(None)
 
-    def _report_rect(self) -> None:
-        self._view.rect = self.canvas.shown_rect
-        self._view.rect_changed.emit()
+    def _end_previews(self) -> None:
+        """That of an edit to large data stays a little longer, until the density image has caught up."""
+        before, self._queued = self._queued, {each.gesture for each in self._store.state.queued}
+        for gesture in before - self._queued:
+            QTimer.singleShot(200, self, partial(self.canvas.show_pending, gesture, None))
 
-    def _report_dragging(self) -> None:
-        self._view.dragging = self.canvas.in_gesture
+    def _report_rect(self) -> None:
+        self._store.do(viewing.look_at, self.canvas.shown_rect, self.canvas.shown.by_score)
 
     def fit(self) -> None:
         self._show_rect(self.canvas.shown.bounds())
@@ -143,27 +153,24 @@ class DataCard(QFrame):
     def _show_rect(self, rect: Rect) -> None:
         self.canvas.fit(rect, square=annotations.suits_equal_axes(self.canvas.shown, rect))
 
-    def _restore(self, rect: Rect | None) -> None:
-        self.canvas.cancel_gesture()
-        self.canvas.points.clear_density()
-        self.canvas.clear_pending()
-        self._fitted_for = ()
-        self.refresh()
-        if rect:
-            self._show_rect(rect)
-
     def _show_scene(self) -> None:
-        view, scene = self._view, self._view.scene
-        self.canvas.show_scene(scene, view.run_scene, view.held_out, self._context.extras)
+        screen, rect = self._store.screen, None
+        scene, framing = screen.scene, screen.state.view.framing
+        if framing is not self._framing:  # of another document, or of a visit
+            self._framing, self._fitted_for, rect = framing, (), framing.rect
+            self.canvas.cancel_gesture()
+            self.canvas.points.clear_density()
+            self.canvas.clear_pending()
+        self.canvas.show_scene(scene, screen.run_scene, screen.held_out, screen.extras)
         meaning = (scene.plane.axes, scene.by_score, scene.data.classes is None and not scene.data.drawn)
         if meaning != self._fitted_for or (scene.by_score and self._needs_refit(scene.bounds())):
             self._fitted_for = meaning
-            self.fit()
+            self._show_rect(rect or scene.bounds())
+            self._report_rect()
 
     def refresh(self) -> None:
         self._place_equation()
         self.legend.setFixedHeight(round(18 * theme.look.zoom))
-        self._show_scene()
         shown, run = self.canvas.shown, self.canvas.run_scene
         data, model = shown.data, run.model if run else None
         self.equation.show_text(self._equation(run), equation(model, 6, 30) if model else "")
@@ -224,7 +231,7 @@ class DataCard(QFrame):
         if not shown.plane.hidden:
             return
         score = "Score: all features" if data.classes else "Predicted and actual"
-        chose_scores = self._view.mode is Mode.SCORE
+        chose_scores = self._store.state.view.mode is Mode.SCORE
         self.views.offer(
             {Mode.SLICE: "Slice", Mode.SCORE: score}, Mode.SCORE if shown.by_score or chose_scores else Mode.SLICE
         )
@@ -235,11 +242,11 @@ class DataCard(QFrame):
         for each in (self.up, self._against):
             each.setVisible(not shown.by_score and bool(data.classes))
         waiting = "The score view appears once there are weights." if chose_scores else ""
-        waiting = waiting and ("A race has no score view." if self._context.racing.is_on else waiting)
+        waiting = waiting and ("A race has no score view." if self._store.state.is_racing else waiting)
         self.caption.show_text((run and run.caption) or waiting or f"Training uses all {len(names)} features.")
 
     def _show_selection(self) -> None:
-        self.canvas.show_selection(self._context.editor.selection)
+        self.canvas.show_selection(self._store.screen.selection)
 
     def _show_legend(self, entries: list[tuple[str, str, str]]) -> None:
         """Entries that do not fit are left out from the front, where the most obvious ones are."""
@@ -255,20 +262,20 @@ class DataCard(QFrame):
 
     def _hover(self, position: QPointF | None) -> None:
         """Describe the point under the mouse in place of the legend, and send it to the Neuron panel."""
-        canvas, editor = self.canvas, self._context.editor
+        canvas = self.canvas
         place = None if position is None else canvas.place_of(position)
         if self.toolbox.has_circle:
             canvas.show_outline(None if place is None else self.toolbox.circle(place))
         if place is None or canvas.in_gesture:
             self.legend.setText(self._legend)
-            return editor.set_probe(None)
+            return self.probed.emit(None)
         scene, hit = canvas.shown, canvas.rows_near(place)
         movable = (len(hit) and not self.toolbox.has_circle and not scene.by_score) or self.toolbox.line_near(place)
         canvas.viewport().setCursor(Qt.CursorShape.OpenHandCursor if movable else Qt.CursorShape.CrossCursor)
         self.legend.setText(html.escape(self._describe(scene, int(hit[0]))) if len(hit) else self._legend)
         if len(hit):
-            return editor.set_probe(scene.features_of(int(hit[0])))
-        return editor.set_probe(None if scene.by_score else scene.plane.lift(*self.toolbox.rounded(place[None]).T)[0])
+            return self.probed.emit(scene.features_of(int(hit[0])))
+        return self.probed.emit(None if scene.by_score else scene.plane.lift(*self.toolbox.rounded(place[None]).T)[0])
 
     @staticmethod
     def _describe(scene: Scene, at: int) -> str:
@@ -295,4 +302,5 @@ class DataCard(QFrame):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
+        self._show_scene()
         self.refresh()

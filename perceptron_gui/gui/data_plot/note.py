@@ -1,45 +1,46 @@
-"""Above the plot: the user's or an example's note, or a warning that reading left out many rows."""
-
-from dataclasses import replace
+"""Above the plot: a note, a warning that reading left out many rows, or the way back from an experiment's run."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
 from perceptron_gui.core.support.text import without_flags
-from perceptron_gui.gui.state.context import Context
+from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.widgets.basic import button, label, row
+from perceptron_gui.session.events import editing, points, visits
 
 
 class Note(QFrame):
-    def __init__(self, context: Context) -> None:
+    def __init__(self, store: Store) -> None:
         super().__init__()
         self.setObjectName("note")
-        self._document = context.document
+        self._store = store
         self.text = label(wrap=True)
         self.dismiss = button("✕", "Remove this note.", self._remove, "flat")
         self.remedy = button("Change…", "Go back to the preview of the table.", None, "small")
         self.edit = button("Edit…", "Write your own note here.", None, "flat")
-        layout = row(self.text, self.remedy, self.edit, self.dismiss, margins=(12, 7, 8, 7))
+        tip = "Put this run's data and settings in your project. Undo takes that back."
+        self.keep = button("Keep this run", tip, store.doing(visits.keep), "small")
+        self.back = button("Back to my project", "It is as you left it.", store.doing(visits.go_back), "small")
+        layout = row(self.text, self.remedy, self.edit, self.dismiss, self.keep, self.back, margins=(12, 7, 8, 7))
         layout.setStretch(0, 1)
         for each in (self.edit, self.dismiss):
             layout.setAlignment(each, Qt.AlignmentFlag.AlignTop)
         self.setLayout(layout)
-        context.document.changed.connect(self._refresh)
-        self.hide()
+        store.watch(self._refresh, lambda screen: (screen.state.project, screen.state.visit))
 
     def _remove(self) -> None:
-        project, data = self._document.project, self._document.data
-        if data.warnings:
-            notes = tuple(note for note in data.notes if note not in data.warnings)
-            self._document.set_data(replace(data, notes=notes))
+        if self._store.state.project.data.warnings:
+            self._store.do(points.dismiss_warnings)
         else:
-            self._document.apply(project.with_own_note(""))
+            self._store.do(editing.write_note, "")
 
     def _refresh(self) -> None:
-        warnings = self._document.data.warnings
-        text = without_flags("\n".join(warnings)) or self._document.project.shown_note
-        if text != self.text.text():
-            self.text.setText(text)
-            self.remedy.setVisible(bool(warnings))
-            self.edit.setVisible(not warnings)
-            self.setVisible(bool(text))
+        project, visit = self._store.state.project, self._store.state.visit
+        warnings = without_flags("\n".join(project.data.warnings))
+        self.text.setText(f"The experiment's run with {visit.name}." if visit else warnings or project.shown_note)
+        self.remedy.setVisible(bool(warnings) and not visit)
+        self.edit.setVisible(not (warnings or visit))
+        self.dismiss.setVisible(not visit)
+        for each in (self.keep, self.back):
+            each.setVisible(visit is not None)
+        self.setVisible(bool(self.text.text()))

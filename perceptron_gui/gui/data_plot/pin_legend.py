@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
 from perceptron_gui.core.support.text import shorten
-from perceptron_gui.gui.state.context import Context
+from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.widgets.basic import coloured
 from perceptron_gui.views.styles import PIN_COLOURS
 
@@ -14,17 +14,17 @@ _UNBROKEN = str.maketrans(" -", "\N{NO-BREAK SPACE}\N{NON-BREAKING HYPHEN}")  # 
 
 
 class PinLegend(QLabel):
-    def __init__(self, context: Context) -> None:
+    def __init__(self, store: Store) -> None:
         super().__init__(textFormat=Qt.TextFormat.RichText, wordWrap=True)
         self.setObjectName("muted")
         self.setMinimumWidth(1)
         self.hide()
-        self._context = context
-        context.watch(self._refresh)
+        self._store = store
+        store.watch(self._refresh, lambda screen: (screen.pins,))
 
     def _refresh(self) -> None:
         entries = []
-        for name, ink in zip(self._context.pins, PIN_COLOURS, strict=False):
+        for name, ink in zip(self._store.screen.pins, PIN_COLOURS, strict=False):
             words = name.translate(_UNBROKEN) if len(name) <= 40 else shorten(name, 90)
             entries.append(f"{coloured('━', ink)}&nbsp;{html.escape(words)}")
         self.setText("&nbsp;&nbsp; ".join(entries))

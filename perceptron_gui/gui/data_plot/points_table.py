@@ -2,7 +2,6 @@
 
 import numpy as np
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, Signal
-from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame
 
 from perceptron_gui.core.data.dataset import Dataset
@@ -11,11 +10,12 @@ from perceptron_gui.core.support.arrays import Floats, Ints
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import listing, quoted
 from perceptron_gui.files.tables.cells import key
-from perceptron_gui.gui.state.context import Context
+from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.widgets.basic import column
 from perceptron_gui.gui.widgets.grid import Fields
 from perceptron_gui.gui.widgets.typed import typed_number
 from perceptron_gui.gui.widgets.typed_rows import typed_value
+from perceptron_gui.session.events import points, viewing
 
 _MOST_RANGES = 2000  # Qt becomes very slow with more separate ranges of selected rows
 
@@ -23,11 +23,10 @@ _MOST_RANGES = 2000  # Qt becomes very slow with more separate ranges of selecte
 class PointsTable(QFrame):
     typed = Signal()
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, store: Store) -> None:
         super().__init__()
         self.setObjectName("card")
-        self._editor = context.editor
-        self._data: Dataset | None = None
+        self._store = store
         self._syncing = False  # True while the code, not the user, is changing the table's selection
         self.grid = Fields("Points", "Type in a cell to change it, or in the last row to add a point.", 84, self._typed)
         self.grid.setSelectionBehavior(Fields.SelectionBehavior.SelectRows)
@@ -35,23 +34,18 @@ class PointsTable(QFrame):
         self.grid.selectionModel().selectionChanged.connect(self._picked)
         self.setLayout(column(self.grid, margins=(8, 6, 6, 6)))
         self.setMinimumHeight(120)
-        context.watch(self.refresh)
-        context.editor.changed.connect(self._show_selection)
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self._data = None
-        self.refresh()
+        store.watch(self.refresh, lambda screen: (screen.state.data,), while_shown=self)
+        store.watch(self._show_selection, lambda screen: (screen.selection,), while_shown=self)
 
     def take_focus(self) -> None:
         """Take the keyboard focus. With few points and no selection, go to the empty row, ready for a new point."""
+        self.refresh()
         self.grid.setFocus()
-        if not len(self._editor.selection):
-            self.grid.go_to(len(self._editor.data) if len(self._editor.data) <= 100 else 0, 1)
+        if not len(self._store.screen.selection):
+            self.grid.go_to(len(self._store.state.data) if len(self._store.state.data) <= 100 else 0, 1)
 
     def refresh(self) -> None:
-        data = self._editor.data
-        if data is self._data or self.isHidden():
-            return
+        data = self._store.state.data
 
         def cell(row: int, at: int) -> str:
             if row >= len(data):
@@ -64,25 +58,25 @@ class PointsTable(QFrame):
             return "" if value is None else exact(value) if each.kind == "number" else each.text(value)
 
         inputs = data.inputs.inputs
-        self._data, self._syncing = data, True
+        self._syncing = True
         self.grid.show_cells(["row", *data.inputs.names, data.target], len(data) + 1, cell)
         self._syncing = False
         self._show_selection()
 
     def _selected_rows(self) -> Ints:
         chosen = self.grid.selectionModel().selection()
-        is_chosen = np.zeros(len(self._editor.data), bool)
+        is_chosen = np.zeros(len(self._store.state.data), bool)
         for at in range(chosen.count()):
             is_chosen[chosen.at(at).top() : chosen.at(at).bottom() + 1] = True
         return np.flatnonzero(is_chosen)
 
     def _picked(self) -> None:
         if not self._syncing:
-            self._editor.select(self._selected_rows())
+            self._store.do(viewing.select, self._selected_rows())
 
     def _show_selection(self) -> None:
-        rows, cells = self._editor.selection, self.grid.cells
-        if self.isHidden() or np.array_equal(rows, self._selected_rows()):
+        rows, cells = self._store.screen.selection, self.grid.cells
+        if np.array_equal(rows, self._selected_rows()):
             return
         selection, breaks = QItemSelection(), np.flatnonzero(np.diff(rows) > 1)[:_MOST_RANGES] + 1
         for span in np.split(rows, breaks)[:_MOST_RANGES] if len(rows) else ():
@@ -97,14 +91,14 @@ class PointsTable(QFrame):
         def change(data: Dataset) -> Dataset:
             inputs = data.inputs.inputs
             if row >= len(data):
-                data = data.added(_new_row(data), np.array([float(self._editor.code)]))
+                data = data.added(_new_row(data), np.array([float(self._store.state.code)]))
             changed = min(row, len(data) - 1)
             if at <= len(inputs):
                 return data.with_input(changed, at - 1, typed_value(text, inputs[at - 1]))
             value = _class_code(data, text) if data.classes else typed_number(text)
             return data.assigned(np.array([changed]), {len(data.features): value})
 
-        if done := self._editor.edit(change):
+        if done := self._store.do(points.edit, change):
             self.typed.emit()
         return done
 

@@ -3,17 +3,18 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats, Ints
 from perceptron_gui.gui.data_plot.canvas import REACH, Canvas, Gesture
-from perceptron_gui.gui.state.data_view import DataView, Tool
-from perceptron_gui.gui.state.editor import Change, Editor
+from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
 from perceptron_gui.session import sketching
+from perceptron_gui.session.events import editing, points, viewing
+from perceptron_gui.session.state import Change, Tool
 from perceptron_gui.views.layers import NOWHERE
 from perceptron_gui.views.styles import MarkerStyle, class_marker
 
@@ -31,19 +32,19 @@ _LIVE_CELLS = 100_000  # data with more values than this is edited at the end of
 class Toolbox:
     """Starts the right gesture for each mouse press, according to the tool and to what is under the mouse."""
 
-    def __init__(self, canvas: Canvas, editor: Editor, view: DataView) -> None:
-        self.canvas, self.editor, self._view = canvas, editor, view
+    def __init__(self, canvas: Canvas, store: Store) -> None:
+        self.canvas, self.store = canvas, store
         self.random = np.random.default_rng()
         self.snap = False
         canvas.begin = self._begin
 
     @property
     def tool(self) -> Tool:
-        return self._view.tool
+        return self.store.state.view.tool
 
     @property
     def radius(self) -> int:
-        return self._view.brush_radius
+        return self.store.state.view.brush_radius
 
     @property
     def has_circle(self) -> bool:
@@ -52,7 +53,7 @@ class Toolbox:
     @property
     def defers_edits(self) -> bool:
         """Every edit copies the data, so large data is edited only once, when the button is released."""
-        return self.editor.data.X.size > _LIVE_CELLS
+        return self.store.state.data.X.size > _LIVE_CELLS
 
     def circle(self, place: Floats) -> Floats:
         angles = np.linspace(0, 2 * np.pi, 48)
@@ -81,10 +82,10 @@ class Toolbox:
         return (model, lines[0]) if abs(x * along_y - y * along_x) < REACH * np.hypot(along_x, along_y) else None
 
     def _begin(self, event: QMouseEvent) -> Gesture:
-        canvas, editor = self.canvas, self.editor
+        canvas, state = self.canvas, self.store.state
         place, left = canvas.place_of(event.position()), event.button() == Qt.MouseButton.LeftButton
         self.snap = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
-        code = editor.code if left else (editor.code + 1) % max(1, len(editor.data.names))
+        code = state.code if left else (state.code + 1) % max(1, len(state.data.names))
         if not left and event.button() != Qt.MouseButton.RightButton:
             return _Pan(self, place)
         if canvas.shown.by_score:  # a position in the score view does not determine a point's features
@@ -105,7 +106,7 @@ class _ToolGesture(Gesture):
     """The base of the tools' gestures. One that edits the data implements `edit_for`, and calls `change`."""
 
     def __init__(self, tools: Toolbox, place: Floats) -> None:
-        self.tools, self.canvas, self.editor, self.start = tools, tools.canvas, tools.editor, place
+        self.tools, self.canvas, self.store, self.start = tools, tools.canvas, tools.store, place
         # Identifies this gesture to the undo history and the worker. `self` would leak widgets to another thread.
         self.token = object()
         self.plane = self.canvas.shown.plane
@@ -113,7 +114,7 @@ class _ToolGesture(Gesture):
         self._defers, self._pending = tools.defers_edits, NOWHERE
 
     def _current_data_shape(self) -> tuple[object, ...]:
-        return self.editor.generation, len(self.editor.data.features), len(self.editor.data.names)
+        return self.store.state.view.framing, self.store.state.project.shape
 
     def change(self, places: Floats, mark: MarkerStyle, *, adds: bool = True) -> None:
         """Apply the edit for these (n, 2) places. For large data, show a preview and apply it in `end`.
@@ -124,22 +125,16 @@ class _ToolGesture(Gesture):
             self._pending = np.vstack([self._pending, places]) if adds else places
             self.canvas.show_pending(self.token, (self._pending, mark))
         elif self._data_shape == self._current_data_shape():  # a shortcut can change the data in mid-drag
-            self.editor.edit(self.edit_for(places), self.token)
+            self.store.do(points.edit, self.edit_for(places), self.token)
 
     def edit_for(self, places: Floats) -> Change:
         """The function that makes the edit. It may run on another thread, so it must not refer to a widget."""
         raise NotImplementedError
 
     def end(self) -> None:
-        canvas, token = self.canvas, self.token
-
-        def done() -> None:  # keep the preview a little longer, until the density image has caught up
-            QTimer.singleShot(200, canvas, lambda: canvas.show_pending(token, None))
-
-        if len(self._pending) and self._data_shape == self._current_data_shape():
-            self.editor.edit_later(self.edit_for(self._pending), done)
-        elif len(self._pending):
-            done()
+        fits = len(self._pending) and self._data_shape == self._current_data_shape()
+        if not (fits and self.store.do(points.edit_later, self.edit_for(self._pending), self.token)):
+            self.canvas.show_pending(self.token, None)
 
 
 class _Placing(_ToolGesture):
@@ -157,7 +152,7 @@ class _Pan(_ToolGesture):
 
     def click(self) -> None:
         if self.canvas.shown.by_score:
-            self.editor.refuse("Points cannot be drawn in this view. Choose the slice, below the plot.")
+            self.store.refuse("Points cannot be drawn in this view. Choose the slice, below the plot.")
 
 
 class _Point(_Placing):
@@ -167,7 +162,7 @@ class _Point(_Placing):
         self.canvas.pan(self.start - place)
 
     def click(self) -> None:
-        self.editor.select(None)
+        self.store.do(viewing.select, None)
         self.change(self.start[None], class_marker(self.code, 11))
 
 
@@ -176,9 +171,9 @@ class _Move(_ToolGesture):
 
     def __init__(self, tools: Toolbox, place: Floats, hit: Ints) -> None:
         super().__init__(tools, place)
-        selection = self.editor.selection
+        selection = self.store.screen.selection
         self._hit, self._rows = hit, selection if hit[0] in selection else hit
-        self._ids, self._from = self.editor.data.ids[self._rows], self.canvas.shown.places(self._rows)
+        self._ids, self._from = self.store.state.data.ids[self._rows], self.canvas.shown.places(self._rows)
 
     def drag(self, place: Floats) -> None:
         self._shift = (place - self.start)[None]
@@ -194,13 +189,13 @@ class _Move(_ToolGesture):
 
     def click(self) -> None:
         # The Point tool must not select, because choosing the next class to draw would relabel the selection.
-        self.editor.select(self._hit if self.tools.tool == Tool.MOVE else None)
+        self.store.do(viewing.select, self._hit if self.tools.tool == Tool.MOVE else None)
 
 
 class _Spray(_Placing):
     def __init__(self, tools: Toolbox, place: Floats, code: int) -> None:
         super().__init__(tools, place, code)
-        self.editor.select(None)
+        self.store.do(viewing.select, None)
         self._spray(place)
 
     def drag(self, place: Floats) -> None:
@@ -247,7 +242,7 @@ class _Box(_ToolGesture):
         scene = self.canvas.shown
         rows = sketching.inside(*scene.xy, self._rect) if self._rect else np.empty(0, np.int64)
         rows = rows if scene.rows is None else scene.rows[rows]
-        self.editor.select(np.union1d(rows, self.editor.selection) if self.tools.snap else rows)
+        self.store.do(viewing.select, np.union1d(rows, self.store.screen.selection) if self.tools.snap else rows)
 
 
 class _Line(_ToolGesture):
@@ -266,4 +261,4 @@ class _Line(_ToolGesture):
         model, plane = self._model, self.canvas.shown.plane
         W = sketching.through(model, plane, ends) if model.settings.bias else sketching.turned(model, plane, place)
         if W is not None:
-            self.editor.set_start(W, self.token, digits=5)
+            self.store.do(editing.set_start, W, self.token, digits=5)

@@ -53,21 +53,25 @@ def choose_file(
     *,
     save: bool = False,
     suffix: str = "",
+    may: Callable[[Path], bool] = lambda path: True,
 ) -> None:
     """Ask for a file, and pass it to `chosen`.
 
     For opening, `start` is a folder. For saving it is the suggested file, and a name typed without a suffix gets that
-    of the selected filter. If `suffix` is given, it is added to any name that ends otherwise.
+    of the selected filter. If `suffix` is given, it is added to any name that ends otherwise. `may` can refuse a
+    name before anything is asked about it.
     """
 
     def accepted() -> None:
         path = Path(dialog.selectedFiles()[0])
         if suffix and path.suffix.lower() != suffix:
             path = path.with_name(path.name + suffix)
+        if not may(path):
+            return
         if not save or stamp(path) is None:
             chosen(path)
             return
-        again = partial(choose_file, parent, title, path, offered(path), chosen, save=True, suffix=suffix)
+        again = partial(choose_file, parent, title, path, offered(path), chosen, save=True, suffix=suffix, may=may)
         answers: Answers = {"Choose another name": again, "Replace": partial(chosen, path), "Cancel": None}
         ask(parent, f"{quoted(path.name)} already exists in {path.parent}. Replace it?", answers)
 

@@ -4,20 +4,17 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.gui.dialogs.base import Dialog
-from perceptron_gui.gui.state.editor import Editor
+from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.widgets.basic import Scrolling, label, tooltip
+from perceptron_gui.session.events import points
 
 _MOST_FEATURES = 100  # a form with more would be slow to build
 
 
-def ask_names(parent: QWidget, editor: Editor, code: int = 0) -> None:
-    NamesDialog(parent, editor, code).open()
-
-
 class NamesDialog(Dialog):
-    def __init__(self, parent: QWidget, editor: Editor, code: int) -> None:
+    def __init__(self, parent: QWidget, store: Store, code: int = 0) -> None:
         super().__init__(parent, "Rename", "Rename")
-        self._editor, data = editor, editor.data
+        self._store, data = store, store.state.data
         self.classes = [QLineEdit(name) for name in data.names]
         self.features = [QLineEdit(name) for name in data.features[:_MOST_FEATURES]]
         self.target = QLineEdit(data.target)
@@ -38,12 +35,11 @@ class NamesDialog(Dialog):
         first.selectAll()
 
     def accept(self) -> None:
-        data = self._editor.data
+        data, target, classes = self._store.state.data, self.target.text(), [field.text() for field in self.classes]
         features = [*(field.text() for field in self.features), *data.features[_MOST_FEATURES:]]
         try:
-            renamed = data.renamed(features, self.target.text(), [field.text() for field in self.classes])
+            data.renamed(features, target, classes)
         except InputError as error:
             return self.error.setText(str(error))
-        if (renamed.features, renamed.target, renamed.names) != (data.features, data.target, data.names):
-            self._editor.edit(lambda _: renamed)
+        self._store.do(points.rename, features, target, classes)
         return super().accept()

@@ -12,9 +12,10 @@ from perceptron_gui.core.timeline import curve, mistakes
 from perceptron_gui.core.training.state import Fit
 from perceptron_gui.gui.error_plot.mistakes import MistakesPlot
 from perceptron_gui.gui.error_plot.plot import ErrorPlot
-from perceptron_gui.gui.state.context import Context
+from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import Choice, button, coloured, column, label, row
+from perceptron_gui.session.events import transport
 from perceptron_gui.views.series import CurveView
 from perceptron_gui.views.styles import CURVES
 
@@ -22,10 +23,10 @@ _MISTAKES = "mistakes"  # the third measure, beside True for errors and False fo
 
 
 class ErrorCard(QFrame):
-    def __init__(self, context: Context) -> None:
+    def __init__(self, store: Store) -> None:
         super().__init__()
         self.setObjectName("card")
-        self._context = context
+        self._store = store
         self._measures: dict[str, bool] = {}  # for each model, whether the user chose errors rather than the loss
         self._hovered: Floats | None = None
         self._wants_mistakes = False
@@ -42,26 +43,28 @@ class ErrorCard(QFrame):
         self._column = column(top, self.readout, self.plot, spacing=3, margins=(10, 8, 8, 2))
         self.setLayout(self._column)
         self.setMinimumHeight(225)
-        self.plot.picked.connect(context.playback.seek)
+        self.plot.picked.connect(self._seek)
         self.plot.hovered.connect(self._hover)
-        context.watch(self.refresh)
-        self.refresh()
+        store.watch(self.refresh, while_shown=self.measure)
+
+    def _seek(self, update: int) -> None:
+        self._store.do(transport.seek, update)
 
     @property
     def mistakes(self) -> MistakesPlot:
         """Built when it is first wanted, so that the window opens sooner."""
         if self._mistakes is None:
-            self._mistakes = MistakesPlot(self._context.jobs)
+            self._mistakes = MistakesPlot(self._store.jobs)
             self._mistakes.setAcceptDrops(False)
             self._mistakes.hide()
-            self._mistakes.picked.connect(self._context.playback.seek)
+            self._mistakes.picked.connect(self._seek)
             self._mistakes.changed.connect(self.refresh)
             self._column.addWidget(self._mistakes)
         return self._mistakes
 
     @property
     def view(self) -> CurveView:
-        settings = self._context.document.settings
+        settings = self._store.state.settings
         errors = self._measures.get(settings.model, CurveView.usual(settings).errors)
         return CurveView(errors, self.by_epoch.isChecked(), self.log.isChecked())
 
@@ -78,7 +81,7 @@ class ErrorCard(QFrame):
     def _choose(self, measure: bool | str) -> None:
         self._wants_mistakes = measure == _MISTAKES
         if isinstance(measure, bool):
-            self._measures[self._context.document.settings.model] = measure
+            self._measures[self._store.state.settings.model] = measure
         self.refresh()
 
     def _hover(self, sample: Floats | None) -> None:
@@ -87,11 +90,11 @@ class ErrorCard(QFrame):
 
     def refresh(self) -> None:
         self.readout.setFixedHeight(round(18 * theme.look.zoom))
-        document, frame = self._context.document, self._context.playback.frame
+        project, frame = self._store.state.project, self._store.state.frame
         options: dict[bool | str, str] = (
-            {True: "Misclassified", False: "Loss"} if document.data.classes else {False: "Loss"}
+            {True: "Misclassified", False: "Loss"} if project.data.classes else {False: "Loss"}
         )
-        if counts_mistakes(document.settings) and (frame is None or mistakes.are_counted_in(frame.stretches)):
+        if counts_mistakes(project.resolved) and (frame is None or mistakes.are_counted_in(frame.stretches)):
             options[_MISTAKES] = "Mistakes per epoch"
         counts = self._wants_mistakes and _MISTAKES in options
         self.measure.offer(options, _MISTAKES if counts else self.view.errors)
@@ -106,11 +109,11 @@ class ErrorCard(QFrame):
             if self._mistakes:
                 self._mistakes.hide()
                 self._mistakes.stop()
-            self.plot.show_run(frame, document.project.pins, self.view)
+            self.plot.show_run(frame, project.pins, self.view)
         self.readout.setText(self.mistakes.readout if counts else self._readout())
 
     def _readout(self) -> str:
-        frame, view, sample = self._context.playback.frame, self.view, self._hovered
+        frame, view, sample = self._store.state.frame, self.view, self._hovered
 
         def describe(fit: Fit) -> str:
             score = fit.score
@@ -130,7 +133,11 @@ class ErrorCard(QFrame):
             if frame.current and view.errors:
                 values["current"] = ""
         else:
-            return "" if (frame and frame.head.updates) or self._context.pins else "The curve appears as training runs."
+            return (
+                ""
+                if (frame and frame.head.updates) or self._store.screen.pins
+                else "The curve appears as training runs."
+            )
         return prefix + "&nbsp; ".join(
             f"{coloured('━', CURVES[name].colour)} {name} <b>{html.escape(text)}</b>" for name, text in values.items()
         )

@@ -11,25 +11,32 @@ from perceptron_gui.core.support.text import number, shorten
 from perceptron_gui.files.experiment import save_runs
 from perceptron_gui.gui.experiments.dialog import ExperimentDialog, Form
 from perceptron_gui.gui.experiments.plot import ExperimentPlot
-from perceptron_gui.gui.experiments.state import Experimenter
 from perceptron_gui.gui.io.exporting import Exporting
-from perceptron_gui.gui.state.context import Context
+from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.widgets.basic import Choice, Elided, button, coloured, column, label, row
+from perceptron_gui.session.events import experiments, visits
 from perceptron_gui.views.experiment import MEASURE_NAMES, statistics_text, tally_text, usual_measure
+from perceptron_gui.views.screen import Screen
 
 _FIGURES = ["PNG (*.png)", "SVG (*.svg)", "PDF (*.pdf)"]
 _MOST_IN_LEGEND = 8
 
 
+def _inputs(screen: Screen) -> tuple[object, ...]:
+    state = screen.state
+    return state.experiments, state.experiment, state.running, state.view.lines_of, state.is_racing
+
+
 class ExperimentCard(QFrame):
-    def __init__(self, context: Context, exporting: Exporting) -> None:
+    def __init__(self, store: Store, exporting: Exporting) -> None:
         super().__init__()
         self.setObjectName("card")
-        self._context, self._exporting, self._form = context, exporting, Form()
-        self.state = state = Experimenter(context, self)
+        self._store, self._exporting, self._form = store, exporting, Form()
         self._shown: Results | None = None
         self._measure: str | None = None  # None until the user chooses
         self._group: int | None = None  # None for the curves through all groups
+        tip = "The project keeps its earlier experiments."
+        self.earlier = Choice("Experiment", tip, store.taking(experiments.show)).fitted()
         self.measure = Choice("Measure", "What to show of each run.", self._choose_measure).fitted()
         self.group = Choice("Runs shown", "The curve through all values, or one value's histogram.", self._choose_group)
         self.group.setMinimumContentsLength(12)
@@ -39,25 +46,26 @@ class ExperimentCard(QFrame):
         self.menu.addAction("Runs as CSV…", self.export_runs)
         self.menu.addAction("Figure…", self.export_figure)
         self.export = button("Export", "Save the runs or this plot.", self.menu)
-        self.cancel = button("Cancel", "Stop, and keep the runs that are done.", state.cancel)
-        self.discard = button("×", "Remove the experiment from the project. Undo brings it back.", state.discard)
+        self.cancel = button("Cancel", "Stop, and keep the runs that are done.", store.doing(experiments.stop))
+        self.discard = button(
+            "×", "Remove the experiment from the project. Undo brings it back.", store.doing(experiments.remove)
+        )
         self.plot, self.summary, self._legend = ExperimentPlot(), Elided("muted"), label(rich=True, wrap=True)
         self.plot.setAcceptDrops(False)
         self.plot.setMinimumHeight(110)
         self.plot.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         tools = self.diverged, self.lines, self.export, self.cancel, self.discard
-        header = row(self.measure, self.group, None, *tools, spacing=4)
+        header = row(self.earlier, self.measure, self.group, None, *tools, spacing=4)
         self.setLayout(column(header, self.plot, self._legend, self.summary, spacing=2, margins=(10, 6, 10, 6)))
         self.hide()
-        self.plot.picked.connect(lambda found: state.open_run(*found))
+        self.plot.picked.connect(lambda found: store.do(experiments.open_run, *found))
         self.plot.hovered.connect(self._describe)
-        state.changed.connect(self._refresh)
-        context.watch(self._fit_summary)
+        store.watch(self._refresh, _inputs)
 
     def ask(self) -> None:
         """Set up a new experiment."""
-        dialog = ExperimentDialog(self.window(), *self.state.inputs, self._form)
-        dialog.chosen.connect(self.state.start)
+        dialog = ExperimentDialog(self.window(), *visits.inputs_for_experiment(self._store.state), self._form)
+        dialog.chosen.connect(self._store.taking(experiments.start))
         dialog.open()
 
     def export_runs(self) -> None:
@@ -82,27 +90,30 @@ class ExperimentCard(QFrame):
 
     def _choose_group(self, group: int | None) -> None:
         self._group = group
-        if group is None:
-            self.state.hide_lines()
-        elif self.state.shows_lines:
-            self.state.show_lines(group)
+        if self._store.state.view.lines_of is not None:
+            self._store.do(experiments.show_lines, group)
         self._draw()
 
     def _toggle_lines(self) -> None:
-        if self.state.shows_lines:
-            self.state.hide_lines()
-        else:
-            self.state.show_lines(self._group or 0)
+        self._store.do(experiments.show_lines, self._group or 0 if self.lines.isChecked() else None)
 
     def _open_diverged(self) -> None:
         if self._shown:
             first = self._group or 0
             groups = slice(None) if self._group is None else slice(first, first + 1)
             group, run = np.argwhere(self._shown.table[groups, :, 0] == DIVERGED)[0].tolist()
-            self.state.open_run(first + group, run)
+            self._store.do(experiments.open_run, first + group, run)
 
     def _refresh(self) -> None:
-        results, running = self.state.results, self.state.is_running
+        state = self._store.state
+        results = state.experiment
+        running = results is not None and results.design is state.running
+        self.earlier.offer(
+            {each.design: f"Experiment {at}" for at, each in enumerate(state.experiments, 1)},
+            results and results.design,
+        )
+        self.earlier.setVisible(len(state.experiments) > 1)
+        self._fit_summary()
         if results and not (self._shown and self._shown.design is results.design):
             self._measure, self._group = None, None if results.design.varied else 0
         is_new, self._shown = results is not self._shown, results
@@ -110,8 +121,8 @@ class ExperimentCard(QFrame):
         self.discard.setVisible(not running)
         self.export.setEnabled(not running)
         self.lines.setEnabled(not running)
-        self.lines.setChecked(self.state.shows_lines)
-        self.setVisible(results is not None and not self._context.racing.is_on)
+        self.lines.setChecked(state.view.lines_of is not None)
+        self.setVisible(results is not None and not state.is_racing)
         if is_new:
             self._draw()
 

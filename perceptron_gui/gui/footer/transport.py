@@ -1,7 +1,6 @@
 """The playback controls: Train, the step buttons, the timeline and the speed."""
 
 import math
-from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
@@ -9,10 +8,12 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QMenu, QSlider, QStyle
 
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import quoted
-from perceptron_gui.gui.state.context import Context
+from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import Choice, button, label, row, tooltip
 from perceptron_gui.gui.widgets.typed import typed_whole_number
+from perceptron_gui.session.events import quiz, transport
+from perceptron_gui.views import footer
 
 SPEEDS: dict[float | None, str] = {
     None: "Auto",
@@ -33,19 +34,22 @@ class _Timeline(QSlider):
 
 
 class Transport(QFrame):
-    def __init__(self, context: Context) -> None:
+    def __init__(self, store: Store) -> None:
         super().__init__()
         self.setObjectName("bar")
-        self._context, playback = context, context.controls
+        self._store, on = store, store.doing
         self._span = 0, 0
-        self.train = button("Train", "Start or pause training. (Space)", playback.toggle, "primary")
+        self.train = button("Train", "Start or pause training. (Space)", on(transport.toggle), "primary")
         self.reset = button(
-            "Reset", "Go back to the starting weights. Undo brings the run back. (Ctrl+R)", playback.reset, icon="reset"
+            "Reset",
+            "Go back to the starting weights. Undo brings the run back. (Ctrl+R)",
+            on(transport.reset),
+            icon="reset",
         )
-        self.back = button("Back", "Go back one update. (Left)", partial(playback.step, -1), icon="back")
-        self.step = button("Step", "Make one update. (Right)", partial(playback.step, 1), icon="step")
+        self.back = button("Back", "Go back one update. (Left)", on(transport.step, -1), icon="back")
+        self.step = button("Step", "Make one update. (Right)", on(quiz.step), icon="step")
         self.epoch = button(
-            "Epoch", "Go to the end of this pass over the points. (Shift+Right)", playback.step_epoch, icon="epoch"
+            "Epoch", "Go to the end of this pass over the points. (Shift+Right)", on(transport.step_epoch), icon="epoch"
         )
         self.slider = _Timeline(Qt.Orientation.Horizontal)
         self.slider.setAccessibleName("Timeline")
@@ -59,7 +63,7 @@ class Transport(QFrame):
         self.speed = Choice(
             "Speed",
             "Auto starts at four updates a second, or more for a network, and gathers pace.",
-            playback.set_speed,
+            store.taking(transport.set_speed),
         ).fitted()
         self.speed.offer(SPEEDS, None)
         self.export_menu = QMenu(self)
@@ -72,25 +76,15 @@ class Transport(QFrame):
         self.setLayout(
             row(*buttons, 12, *place, 8, label("Speed", "muted"), self.speed, self.export, margins=(14, 9, 14, 9))
         )
-        context.watch(self.refresh)
-        for signal in (context.playback.commanded, context.racing.commanded, context.racing.changed):
-            signal.connect(self.refresh)
-        self.refresh()
+        store.watch(self.refresh, lambda screen: (screen.state.transport,))
 
     def refresh(self) -> None:
-        playback = self._context.playback
-        frame = playback.frame
-        first, here, last = (frame.first_update, frame.state.updates, frame.head.updates) if frame else (0, 0, 0)
-        under_way, unit = frame and here and not frame.verdict, "update"
-        if self._context.racing.is_on:
-            race = self._context.racing.frame
-            first, here, last, unit = (0, race.moment, race.head, race.unit) if race else (0, 0, 0, unit)
-            under_way = bool(race and here and not race.is_over)
+        first, here, last, unit, under_way = footer.timeline(self._store.state)
         if unit != self.unit.text():
             self.unit.setText(unit)
             self.speed.offer({speed: text.replace("update", unit) for speed, text in SPEEDS.items()}, self.speed.value)
         self.train.setFixedWidth(round(116 * theme.look.zoom))
-        if self._context.controls.target.playing:
+        if self._store.state.transport.playing:
             self.train.setText("❚❚ Pause")
         else:
             self.train.setText("▶ Resume" if under_way else "▶ Train")
@@ -110,7 +104,7 @@ class Transport(QFrame):
 
     def change_speed(self, steps: int) -> None:
         self.speed.setCurrentIndex(max(0, min(self.speed.currentIndex() + steps, len(SPEEDS) - 1)))
-        self._context.controls.set_speed(self.speed.value)
+        self._store.do(transport.set_speed, self.speed.value)
 
     def ask_for_update(self) -> None:
         self.number.setFocus()
@@ -118,7 +112,7 @@ class Transport(QFrame):
 
     def _slider_moved(self, value: int) -> None:
         first, last = self._span
-        self._context.controls.seek(first + round(value * (last - first) / max(1, self.slider.maximum())))
+        self._store.do(transport.seek, first + round(value * (last - first) / max(1, self.slider.maximum())))
 
     def _typed(self) -> None:
         text = self.number.text()
@@ -128,7 +122,7 @@ class Transport(QFrame):
         except InputError:
             update = -1
         if 0 <= update < 10**18:
-            self._context.controls.seek(update)
+            self._store.do(transport.seek, update)
         else:
-            self._context.refused.emit(f"An update's number is a whole number from 0, not {quoted(text)}.")
+            self._store.refuse(f"An update's number is a whole number from 0, not {quoted(text)}.")
             self.refresh()

@@ -1,9 +1,7 @@
 """Check my work: paste your weights, and see where and why they differ from ours."""
 
 import html
-from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QFontDatabase
@@ -15,28 +13,31 @@ from perceptron_gui.core.support.text import number
 from perceptron_gui.gui.dialogs.base import Dialog, choose_file
 from perceptron_gui.gui.homework.plot import TwoLines
 from perceptron_gui.gui.io.preferences import Preferences
-from perceptron_gui.gui.state.context import Context
+from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.threads.jobs import Job
 from perceptron_gui.gui.widgets.basic import Scrolling, button, coloured, column, framed, label, row, tooltip
-from perceptron_gui.homework.checking import BY_HAND, check_work
 from perceptron_gui.homework.pasted import read_text
 from perceptron_gui.homework.report import Comparison, Report
+from perceptron_gui.session.events import editing, viewing
+from perceptron_gui.session.requests import homework_settings
+from perceptron_gui.session.saved import Homework
+from perceptron_gui.session.tasks import Task
 
 _EXAMPLE = "Paste what your program printed: a row for each update or epoch, or only the last.\n\n[ 0.5 -1.2  3. ]"
 
 
 class CheckDialog(Dialog):
-    """One for each window. It is hidden and not deleted, so the weights are still there after a change of settings."""
+    """The text is part of the project, so it is still there after a change of settings, and is saved."""
 
-    def __init__(self, parent: QWidget, context: Context, preferences: Preferences) -> None:
+    def __init__(self, parent: QWidget, store: Store, preferences: Preferences) -> None:
         super().__init__(parent, "Check my work", "Close")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose, False)
-        self._context, self._preferences = context, preferences
-        self._job: Job | None = None
+        self._store, self._preferences = store, preferences
         self.report: Report | None = None
+        self._reading: Job | None = None
         self._pause = QTimer(self, singleShot=True, interval=300)  # in typing
-        self._pause.timeout.connect(self._check)
+        self._pause.timeout.connect(self._write)
 
         self.text = QPlainTextEdit(placeholderText=_EXAMPLE, tabChangesFocus=True)
         self.text.setAccessibleName("Your weights")
@@ -46,15 +47,16 @@ class CheckDialog(Dialog):
         self.by_hand = QCheckBox("Points as listed, and not scaled")
         self.by_hand.setChecked(True)
         self.by_hand.setToolTip(tooltip("As most homework does. Untick it to use the window's order and scaling."))
-        self.by_hand.toggled.connect(self._check)
+        self.by_hand.clicked.connect(self._write)
         self.compared_with = label(style="muted", wrap=True)
         self.headline, self.findings = label(style="heading", wrap=True), label(wrap=True)
         self.switch = button("Switch to my convention", "Change our settings to give your rows.", self._switch)
         self.numbers, self.working = label(rich=True), label(style="working", wrap=True, rich=True)
         self.layout_note, self.legend = label(style="muted", wrap=True), label(rich=True, wrap=True)
-        self.plot = TwoLines(context.jobs)
+        self.plot = TwoLines(store.jobs)
         self._lay_out()
-        self.finished.connect(self._stop)
+        self.finished.connect(self._end)
+        store.watch(self._refresh, lambda screen: (screen.state.answers, screen.state.project), while_shown=self)
 
     def _lay_out(self) -> None:
         mine = column(row(label("Your weights", "heading"), None, self.open_file), self.text, self.by_hand)
@@ -72,64 +74,63 @@ class CheckDialog(Dialog):
         self.resize(1120, 560)
 
     def begin(self) -> None:
+        homework = self._store.state.homework
+        self.text.setPlainText(homework.text)
+        self.by_hand.setChecked(homework.by_hand)
         self.open()
         self.text.setFocus()
-        self._check()
+        self._store.do(viewing.choose, checks_homework=True)
+        self._write()
 
     @property
     def is_busy(self) -> bool:
-        return self._job is not None or self._pause.isActive()
+        is_reading = self._reading in self._store.jobs.running
+        return is_reading or self._store.state.is_waiting_for(Task.HOMEWORK) or self._pause.isActive()
 
-    @property
-    def _overrides(self) -> dict[str, Any]:
-        return BY_HAND if self.by_hand.isChecked() else {}
-
-    def _stop(self) -> None:
-        self._pause.stop()
-        if self._job:
-            self._job.cancel()
-        self._job = None
+    def _end(self) -> None:
+        self._store.do(viewing.choose, checks_homework=False)
+        self._write()
 
     def _edited(self) -> None:
-        self._stop()
         self.switch.setEnabled(False)
         self._pause.start()
 
-    def _check(self) -> None:
-        self._stop()
-        document, text = self._context.document, self.text.toPlainText()
-        data, settings = document.data, replace(document.project.settings, **self._overrides).resolved(document.data)
-        self.compared_with.setText(f"Compared with: {_described(settings)}. The main window sets these.")
-        if not len(data):
-            return self._show_message("There are no points yet.", "Open or type the exercise's points first.")
-        if not text.strip():
-            return self._show_message("Why do my weights differ?", "Paste or open yours, and we replay the run to see.")
-        self._show_message("Checking…", "")
-        self._job = self._context.jobs.start(
-            lambda progress: check_work(data, settings, text, progress), self._show_report, failed=self._refuse
-        )
-        return None
+    def _write(self) -> None:
+        self._pause.stop()
+        self._store.do(viewing.write_homework, Homework(self.text.toPlainText(), self.by_hand.isChecked()))
+        self._refresh()
+
+    def _refresh(self) -> None:
+        state = self._store.state
+        answer, described = state.answers.get(Task.HOMEWORK), _described(homework_settings(state))
+        self.compared_with.setText(f"Compared with: {described}. The main window sets these.")
+        if not len(state.project.data):
+            self._show_message("There are no points yet.", "Open or type the exercise's points first.")
+        elif not state.homework.text.strip():
+            self._show_message("Why do my weights differ?", "Paste or open yours, and we replay the run to see.")
+        elif answer is None:
+            self._show_message("Checking…", "")
+        elif answer.error:
+            self._refuse(answer.error)
+        else:
+            self._show_report(answer.value)
 
     def _choose_file(self) -> None:
         filters = ["Text (*.csv *.txt *.tsv *.dat *.log *.out)", "All files (*)"]
         choose_file(self, "Open your weights", self._preferences.folder, filters, self._read)
 
     def _read(self, path: Path) -> None:
-        self._stop()
-        self._job = self._context.jobs.start(lambda _: read_text(path), self._take_text, failed=self._refuse)
+        self._reading = self._store.jobs.start(lambda _: read_text(path), self._take_text, failed=self._refuse)
 
     def _take_text(self, text: str) -> None:
         self.text.setPlainText(text)
-        self._check()
+        self._write()
 
     def _switch(self) -> None:
         if self.report:
-            self._context.document.set_settings(self._overrides | self.report.switch)
-            self._context.playback.reset()
-            self._check()
+            self._store.do(editing.start_again_with, self._store.state.homework.overrides | self.report.switch)
 
     def _refuse(self, error: InputError) -> None:
-        self._job = None
         self._show_message("This cannot be checked.", str(error))
 
     def _show_message(self, headline: str, text: str, report: Report | None = None) -> None:
@@ -145,11 +146,10 @@ class CheckDialog(Dialog):
         ):
             part.setText(content)
             part.setVisible(bool(content))
-        project = self._context.document.project
+        project = self._store.state.project
         self.legend.setText(self.plot.compare(comparison, project.data, project.axes))
 
     def _show_report(self, report: Report) -> None:
-        self._job = None
         self.switch.setText("Switch to my convention" if report.is_right else "Make our run do the same")
         self._show_message(report.headline, "\n\n".join(report.findings), report)
 

@@ -1,6 +1,6 @@
 """The Neuron panel: it shows one point passing through the model, and lets the user type weights."""
 
-from functools import partial
+from collections.abc import Callable
 
 import numpy as np
 
@@ -8,13 +8,13 @@ from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.text import number, percent, subscript
 from perceptron_gui.gui.inspector.neuron_diagram import NeuronDiagram, Signals
-from perceptron_gui.gui.network import editing
-from perceptron_gui.gui.network.editing import type_weight
 from perceptron_gui.gui.network.panel import NetworkPanel, Page
-from perceptron_gui.gui.state.context import Context
+from perceptron_gui.gui.network.weight_table import type_weight
+from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import Scrolling, button, column, framed, label
 from perceptron_gui.gui.widgets.grid import Fields
+from perceptron_gui.session.events import editing
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.views import report
 from perceptron_gui.views.styles import class_colour
@@ -23,37 +23,36 @@ _MOST_INPUTS = 5
 
 
 class NeuronPanel(Scrolling):
-    def __init__(self, context: Context) -> None:
+    def __init__(self, store: Store, show_working: Callable[[], None], probe: Callable[[], Floats | None]) -> None:
         super().__init__()
-        self._context = context
+        self._store, self._show_working, self._probe = store, show_working, probe
         self.caption = label(style="muted", wrap=True)
         self.diagram = NeuronDiagram()
         self._title = label("Type weights to try your own line, then train from it.", "muted", wrap=True)
         self.weights = Fields("Weights", "Type a weight to try your own line.", 72, self._typed)
         tip = "Grow the neuron into a network, whose boundary can bend."
-        self.grow = button("+ Add a hidden layer", tip, partial(editing.add_layer, context), "flat")
+        self.grow = button("+ Add a hidden layer", tip, store.doing(editing.add_layer), "flat")
         self._neuron = framed(column(self.diagram, self.weights, self._title, self.caption, self.grow, None))
         self.network: NetworkPanel | None = None  # built when it is first needed
         self._network_is_large = False
         self._layout = column(self._neuron)
         self.fill(self._layout)
-        context.editor.probed.connect(self._probed)
 
-    def _probed(self) -> None:
-        if self._neuron.isVisible():
-            self.refresh()
+    @property
+    def follows_mouse(self) -> bool:
+        return self._neuron.isVisible()
 
     def refresh(self) -> None:
-        context, frame = self._context, self._context.playback.frame
-        has_layers = bool((frame.settings if frame else context.document.settings).hidden)
+        store, frame = self._store, self._store.state.frame
+        has_layers = bool((frame.settings if frame else store.state.settings).hidden)
         self._neuron.setVisible(not has_layers)
         if has_layers and self.network is None:
-            self.network = NetworkPanel(context, large=False)
+            self.network = NetworkPanel(store, self._show_working, large=False)
             self._layout.addWidget(self.network)
         if self.network:
             self.network.setVisible(has_layers)
-            if context.view.large_network != self._network_is_large:  # there is no need to see the diagram twice
-                self._network_is_large = context.view.large_network
+            if store.state.view.large_network != self._network_is_large:  # there is no need to see the diagram twice
+                self._network_is_large = store.state.view.large_network
                 self.network.page = Page.HIDDEN_SPACE if self._network_is_large else Page.DIAGRAM
                 self.network.place.setVisible(not self._network_is_large)
             self.network.refresh()
@@ -94,18 +93,18 @@ class NeuronPanel(Scrolling):
 
     def _point(self, frame: Frame) -> tuple[Floats, str]:
         """The features of the point to show, and the start of a sentence that says which point it is."""
-        probe = self._context.editor.probe
+        probe = self._probe()
         if probe is not None and len(probe) == len(frame.data.features):
             return probe, "The point under the mouse"
         row = frame.explanation.rows[0] if frame.explanation and len(frame.explanation.rows) else 0
         return frame.problem.X[row], f"Hover over the plot to send any point. Now point {frame.data.ids[row]}"
 
     def _typed(self, k: int, at: int, text: str) -> bool:
-        frame = self._context.playback.frame
+        frame = self._store.state.frame
         if not (frame and frame.model):
             return False
         term = int(not frame.settings.bias) + at - self.weights.cells.fixed_columns
-        return type_weight(self._context, k * frame.model.W.shape[1] + term, text)
+        return type_weight(self._store, k * frame.model.W.shape[1] + term, text)
 
 
 def _signals(model: Model, x: Floats, frame: Frame) -> Signals:

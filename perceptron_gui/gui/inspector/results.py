@@ -16,11 +16,12 @@ from perceptron_gui.gui.inspector.bars import Bars
 from perceptron_gui.gui.inspector.roc import RocSection
 from perceptron_gui.gui.inspector.values import Values
 from perceptron_gui.gui.plotting.plot import Plot
-from perceptron_gui.gui.state.context import Context
+from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import Choice, Scrolling, button, coloured, column, framed, label, row, tooltip
 from perceptron_gui.gui.widgets.grid import Grid
 from perceptron_gui.gui.widgets.typed_rows import typed_row
+from perceptron_gui.session.events import viewing
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.views import report
 
@@ -28,9 +29,9 @@ _WIDEST, _PER_CLASS = 640, 90  # pixels. Any wider, and the eye loses the row be
 
 
 class ResultsPanel(Scrolling):
-    def __init__(self, context: Context, predict_file: Callable[[], None]) -> None:
+    def __init__(self, store: Store, predict_file: Callable[[], None]) -> None:
         super().__init__()
-        self._context = context
+        self._store = store
         self.scores = Grid("Scores", "How the weights do on the training rows, and on any held out.")
         matrix_tip = "Each row is an actual class, and each column a predicted one. Click a cell to see its points."
         self.confusion = Grid("Confusion matrix", matrix_tip)
@@ -43,7 +44,7 @@ class ResultsPanel(Scrolling):
         self.confusion.on_choice(self._highlight)
         self._baseline = label(style="muted", wrap=True)
         self.warning = label(wrap=True, rich=True)
-        self.roc = RocSection(context)
+        self.roc = RocSection(store)
         self.roc.plot.released.connect(self.refresh)
         self.roc.fold.toggled.connect(lambda: QTimer.singleShot(30, self, self._reveal_roc))  # once it is laid out
         self.rows = Choice(
@@ -64,7 +65,7 @@ class ResultsPanel(Scrolling):
         self.point.textChanged.connect(self.refresh)
         self.file = button("File…", "Predict every row of a file, and save the result as CSV.", predict_file)
         predict = (label("Predict", "heading"), row(self.point, self.file), self.prediction)
-        self.values = Values(context)
+        self.values = Values(store)
         self._contents = framed(
             column(
                 self.scores,
@@ -81,8 +82,10 @@ class ResultsPanel(Scrolling):
         self.fill(column(self._placeholder, self._contents, None))
 
     def refresh(self) -> None:
-        frame = self._context.playback.frame
-        model = self._context.predictor if frame and frame.has_weights and frame.state.outcome != "diverged" else None
+        frame = self._store.state.frame
+        model = (
+            self._store.state.predictor if frame and frame.has_weights and frame.state.outcome != "diverged" else None
+        )
         self._contents.setVisible(model is not None)
         self._placeholder.setVisible(model is None)
         if frame is None or model is None:
@@ -93,7 +96,7 @@ class ResultsPanel(Scrolling):
                 else "Scores appear here once there are weights. Press Train."
             )
         self._contents.setMaximumWidth(round(theme.look.zoom * max(_WIDEST, _PER_CLASS * len(frame.data.names))))
-        rankings = self._context.ranker.rankings(frame) if len(frame.data.names) == 2 else None
+        rankings = self._store.screen.rankings if len(frame.data.names) == 2 else None
         results = report.Results.of(frame, model, rankings)
         self._show_scores(frame, model, results)
         self.values.show_frame(frame)
@@ -165,17 +168,17 @@ class ResultsPanel(Scrolling):
 
     def _highlight(self, index: QModelIndex) -> None:
         """Select the points that one cell of the confusion matrix counts."""
-        frame, context = self._context.playback.current, self._context
-        model = context.predictor
+        frame, store = self._store.state.current, self._store
+        model = store.state.predictor
         if frame and model and frame.data.classes and index.column():
 
             def show(rows: Ints) -> None:
-                if context.editor.data.same_points(frame.data):
-                    context.editor.select(rows)
-                    context.informed.emit(f"Highlighted {count(len(rows), 'point')} on the plot. Escape clears that.")
+                if store.state.data.same_points(frame.data):
+                    store.do(viewing.select, rows)
+                    store.inform(f"Highlighted {count(len(rows), 'point')} on the plot. Escape clears that.")
 
             find = partial(report.cell_rows, frame, model, bool(self.rows.value), index.row(), index.column() - 1)
-            context.jobs.start(lambda _: find(), show)
+            store.jobs.start(lambda _: find(), show)
 
     def _predict(self, model: Model) -> None:
         names = model.encoding.names

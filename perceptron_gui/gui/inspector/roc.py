@@ -1,7 +1,6 @@
 """The folded part of the Results panel: the ROC curve, and a threshold that is dragged along it or typed."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
@@ -16,9 +15,10 @@ from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.explain.threshold import threshold_rule
 from perceptron_gui.gui.plotting.plot import Plot
-from perceptron_gui.gui.state.context import Context
+from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.widgets.basic import button, column, label, row, tooltip
 from perceptron_gui.gui.widgets.typed import typed_number
+from perceptron_gui.session.events import editing
 from perceptron_gui.views import roc
 
 _TITLE = "ROC curve and threshold"
@@ -57,9 +57,9 @@ class RocPlot(Plot):
 
 
 class RocSection(QFrame):
-    def __init__(self, context: Context) -> None:
+    def __init__(self, store: Store) -> None:
         super().__init__()
-        self._context = context
+        self._store = store
         self._shown: tuple[Ranking, Model] | None = None
         tip = "Trade one kind of error for the other, without training again."
         self.fold = button(_TITLE, tip, self._fold, "flat", checkable=True)
@@ -98,7 +98,7 @@ class RocSection(QFrame):
         self.note.setText(f"{area} {threshold_rule(model)}")
 
     def _drag(self, place: Floats, gesture: object) -> None:
-        if self._shown and self._shown[1].settings.model == self._context.document.settings.model:
+        if self._shown and self._shown[1].settings.model == self._store.state.settings.model:
             ranking, model = self._shown
             self._set(threshold.between(*ranking.gap_nearest(np.clip(place, 0, 1)), model.settings), gesture)
 
@@ -108,16 +108,14 @@ class RocSection(QFrame):
         self.field.setModified(False)
         try:
             value = typed_number(self.field.text()) if self.field.text().strip() else None
-            self._set(threshold.checked(value, self._context.document.settings, 2, "The threshold"))
+            self._set(threshold.checked(value, self._store.state.settings, 2, "The threshold"))
         except InputError as error:
-            self._context.refused.emit(str(error))
-        self._context.refresh()
+            self._store.refuse(str(error))
+        self._store.redraw()
 
     def _reset(self) -> None:
         self._set(None)
 
     def _set(self, value: float | None, gesture: object = None) -> None:
-        document = self._context.document
-        value = None if value == threshold.usual(document.settings) else value
-        if value != document.project.threshold:
-            document.apply(replace(document.project, threshold=value), gesture)
+        is_usual = value == threshold.usual(self._store.state.settings)
+        self._store.do(editing.set_threshold, None if is_usual else value, gesture)

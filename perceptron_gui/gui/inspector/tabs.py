@@ -6,12 +6,14 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QButtonGroup, QFrame, QSizePolicy, QSplitter
 
+from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.gui.inspector.neuron import NeuronPanel
 from perceptron_gui.gui.inspector.results import ResultsPanel
 from perceptron_gui.gui.inspector.update import UpdatePanel
 from perceptron_gui.gui.inspector.weights import WeightsPanel
-from perceptron_gui.gui.state.context import Context
+from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.widgets.basic import button, column, row
+from perceptron_gui.session.events import viewing
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.views.weights.paths import Pair
 
@@ -27,14 +29,16 @@ TABS = {
 class Inspector(QFrame):
     chosen = Signal()  # a tab was asked for
 
-    def __init__(self, context: Context, predict_file: Callable[[], None]) -> None:
+    def __init__(self, store: Store, predict_file: Callable[[], None], show_working: Callable[[], None]) -> None:
         super().__init__()
         self.setObjectName("card")
+        self._store = store
+        self._probe: Floats | None = None
         self._factories: dict[str, Callable[[], Panel]] = {
-            "Update": partial(UpdatePanel, context),
-            "Weights": partial(WeightsPanel, context),
-            "Neuron": partial(NeuronPanel, context),
-            "Results": partial(ResultsPanel, context, predict_file),
+            "Update": partial(UpdatePanel, store),
+            "Weights": partial(WeightsPanel, store),
+            "Neuron": partial(NeuronPanel, store, show_working, lambda: self._probe),
+            "Results": partial(ResultsPanel, store, predict_file),
         }
         self.panels: dict[str, Panel] = {}
         self.tab = ""
@@ -50,7 +54,7 @@ class Inspector(QFrame):
         self.setLayout(
             column(row(*self.buttons.values(), None, spacing=4), self._stack, spacing=6, margins=(10, 9, 8, 8))
         )
-        context.watch(self.refresh)
+        store.watch(self.refresh, while_shown=self._stack)
         self.show_tab("Update")
 
     def show_tab(self, name: str) -> None:
@@ -82,11 +86,18 @@ class Inspector(QFrame):
                 self._stack.insertWidget(place, self.panels[name])
         for name, panel in self.panels.items():
             panel.setVisible(name in self._shown)
+        self._store.do(viewing.choose, shows_results="Results" in self._shown)
 
     def refresh(self) -> None:
         if not self.isHidden():
             for name in self._shown:
                 self.panels[name].refresh()
+
+    def probe(self, features: Floats | None) -> None:
+        """Send the place under the mouse through the neuron."""
+        self._probe = features
+        if isinstance(panel := self.panels.get("Neuron"), NeuronPanel) and panel.follows_mouse:
+            panel.refresh()
 
     def choices(self, frame: Frame | None) -> tuple[Pair | None, int]:
         """The pair of weights and the class that the panels show."""

@@ -15,10 +15,11 @@ from perceptron_gui.explain.backpropagation import PARTS
 from perceptron_gui.explain.explanation import Part, Working
 from perceptron_gui.gui.inspector.gram import GramSection
 from perceptron_gui.gui.inspector.weight_chooser import WeightChooser
-from perceptron_gui.gui.state.context import Context
+from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import Elided, Scrolling, button, coloured, column, framed, label, row
 from perceptron_gui.gui.widgets.grid import ROW_HEIGHT, Grid
+from perceptron_gui.session.events import transport, viewing
 from perceptron_gui.session.frame import Frame, Page
 
 _COPIED_ROWS = 10_000
@@ -31,14 +32,14 @@ _PART_TIPS = (
 
 
 class UpdatePanel(Scrolling):
-    def __init__(self, context: Context) -> None:
+    def __init__(self, store: Store) -> None:
         super().__init__()
-        self._context = context
+        self._store = store
         self._page: Page | None = None
         self.title = Elided("heading")
         self.copy = button("Copy table", "Copy the updates up to this one, for a spreadsheet.", self._copy, "small")
         # A network's working is long, so it is shown a part at a time.
-        self._part, self._selected = PARTS[0], context.view.selected_weight
+        self._part, self._selected = PARTS[0], store.state.view.selected_weight
         self.parts = {
             name: button(name, tip, partial(self._show_part, name), "small", checkable=True)
             for name, tip in zip(PARTS, _PART_TIPS, strict=True)
@@ -47,7 +48,7 @@ class UpdatePanel(Scrolling):
         for each in self.parts.values():
             group.addButton(each)
         self._parts_row = framed(row(*self.parts.values(), None, spacing=4))
-        self.chooser = WeightChooser(context.view.select_weight)
+        self.chooser = WeightChooser(lambda index: store.do(viewing.choose, selected_weight=index))
         self._column: int | None = None  # the weight that the table shows
         self.story = label(wrap=True)
         self.working = label(style="working", wrap=True, rich=True)
@@ -76,7 +77,7 @@ class UpdatePanel(Scrolling):
         self.fill(layout)
 
     def refresh(self) -> None:
-        frame = self._context.playback.frame
+        frame = self._store.state.frame
         step, page = (frame.explanation, frame.page) if frame else (None, None)
         state = frame.state if frame and frame.state.updates else None
         if state:
@@ -113,7 +114,7 @@ class UpdatePanel(Scrolling):
 
     def _follow_selection(self, frame: Frame | None) -> int | None:
         """Show a network's controls, and return the flat index of the weight to follow."""
-        selected = self._context.view.selected_weight
+        selected = self._store.state.view.selected_weight
         if selected != self._selected and selected is not None:
             self._part = PARTS[-1]
         self._selected = selected
@@ -133,10 +134,10 @@ class UpdatePanel(Scrolling):
 
     def _go_to(self, index: QModelIndex) -> None:
         if self._page and index.row() < len(self._page.updates):
-            self._context.playback.seek(self._page.updates[index.row()])
+            self._store.do(transport.seek, self._page.updates[index.row()])
 
     def _copy(self) -> None:
-        frame = self._context.playback.frame
+        frame = self._store.state.frame
         if frame is None:
             return
 
@@ -150,9 +151,9 @@ class UpdatePanel(Scrolling):
         def done(text: str) -> None:
             QApplication.clipboard().setText(text)
             spread = f", {_COPIED_ROWS:,} evenly spaced rows of it" if frame.state.updates > _COPIED_ROWS else ""
-            self._context.informed.emit(f"Copied the table of updates{spread}.")
+            self._store.inform(f"Copied the table of updates{spread}.")
 
-        self._context.jobs.start(as_text, done, "Copying the table")
+        self._store.jobs.start(as_text, done, "Copying the table")
 
 
 def _markup(line: Working, compact: bool) -> str:

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QApplication, QHeaderView, QWidget
 from perceptron_gui.core.support.text import number, quoted
 from perceptron_gui.explain.equation import digits_needed
 from perceptron_gui.explain.summary import class_targets
-from perceptron_gui.gui.state.context import Context
+from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.widgets.basic import button, column, label, row
 from perceptron_gui.gui.widgets.grid import Grid
 from perceptron_gui.session.frame import Frame
@@ -15,9 +15,9 @@ _DIGITS = 8
 
 
 class Values(QWidget):
-    def __init__(self, context: Context) -> None:
+    def __init__(self, store: Store) -> None:
         super().__init__()
-        self._context = context
+        self._store = store
         self._frame: Frame | None = None
         self.grid = Grid("Bias and weights", "The bias and the weights, in the data's own units.")
         self.grid.setSelectionMode(Grid.SelectionMode.NoSelection)
@@ -48,4 +48,4 @@ class Values(QWidget):
         cell = self.grid.cells.cell
         lines = (f"{cell(at, 0)}\t{cell(at, 1).replace('−', '-')}\n" for at in range(self.grid.cells.rows))
         QApplication.clipboard().setText("".join(lines))
-        self._context.informed.emit("Copied the bias and the weights.")
+        self._store.inform("Copied the bias and the weights.")

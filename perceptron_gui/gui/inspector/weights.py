@@ -9,10 +9,11 @@ from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.text import shorten
 from perceptron_gui.gui.inspector.weight_space import WeightHistory, WeightSpace
-from perceptron_gui.gui.state.context import Context
+from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.threads.jobs import Job
 from perceptron_gui.gui.widgets.basic import Choice, Scrolling, coloured, column, framed, label, row
+from perceptron_gui.session.events import editing, transport
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.session.project import with_axis
 from perceptron_gui.views.annotations import Extras
@@ -25,9 +26,9 @@ _SIGNS = {Dash.SOLID: "➝", Dash.DASHED: "╌", Dash.DOTTED: "┈"}
 
 
 class WeightsPanel(Scrolling):
-    def __init__(self, context: Context) -> None:
+    def __init__(self, store: Store) -> None:
         super().__init__()
-        self._context = context
+        self._store = store
         self._pair, self._names = (0, 1), dict[int, str]()
         self._rect: Rect | None = None
         self._rows: object = None  # the training rows that the surface was computed from
@@ -58,18 +59,18 @@ class WeightsPanel(Scrolling):
         self.refresh()
 
     def _start_from(self, place: Floats) -> None:
-        if (frame := self._context.playback.frame) and paths.has_path(frame):
+        if (frame := self._store.state.frame) and paths.has_path(frame):
             self.refresh()  # makes sure that `_pair` is valid for this frame's weights
             parameters = paths.fixed_weights(frame).copy()
             parameters[list(self._pair)] = place
-            self._context.editor.set_start(frame.problem.to_data_units(parameters[None]), digits=6)
-            self._context.playback.play()
+            self._store.do(editing.set_start, frame.problem.to_data_units(parameters[None]), digits=6)
+            self._store.do(transport.play)
 
     def pair_for(self, frame: Frame) -> paths.Pair:
         return self._pair if self._names == paths.learned_weights(frame) else paths.default_pair(frame)
 
     def refresh(self) -> None:
-        frame = self._context.playback.frame
+        frame = self._store.state.frame
         usable = frame is not None and paths.has_path(frame)
         self._contents.setVisible(usable)
         self._placeholder.setVisible(not usable)
@@ -89,7 +90,7 @@ class WeightsPanel(Scrolling):
         return self._show_history(frame)
 
     def _show_plane(self, frame: Frame) -> None:
-        context, names = self._context, self._names
+        store, names = self._store, self._names
         options = {at: shorten(name, 30) for at, name in names.items()}
         self.across.offer(options, self._pair[0])
         self.up.offer(options, self._pair[1])
@@ -98,7 +99,7 @@ class WeightsPanel(Scrolling):
             self._rows = frame.problem.train
             self._rect = self._rect if isinstance(frame.settings.init, tuple) or frame.state.updates else None
         found, box = (
-            paths.Paths.of(frame, self._pair, Extras(context.pins, context.diagnoser.found)),
+            paths.Paths.of(frame, self._pair, Extras(store.screen.pins, store.screen.extras.diagnosis)),
             self.space.view.box,
         )
         self._rect = found.view_rect(box.width() / max(box.height(), 1), self._rect)
@@ -148,7 +149,7 @@ class WeightsPanel(Scrolling):
         if self._surface_key[1:2] != (self._pair,):
             self.space.show_surface(None)
         self._surface_key = wanted
-        self._job = self._context.jobs.start(
+        self._job = self._store.jobs.start(
             partial(surface, frame.problem, parameters, self._pair, self._rect), self._show_surface
         )
 

@@ -7,22 +7,21 @@ from PySide6.QtWidgets import QWidget
 from perceptron_gui.core.support.text import quoted
 from perceptron_gui.gui.dialogs.base import Answers, ask
 from perceptron_gui.gui.io.saving import Saving
-from perceptron_gui.gui.state.context import Context
+from perceptron_gui.gui.store import Store
 
 
 class Closing:
-    def __init__(self, window: QWidget, context: Context, saving: Saving, close: Callable[[], None]) -> None:
-        self._window, self._context, self._saving, self._close = window, context, saving, close
+    def __init__(self, window: QWidget, store: Store, saving: Saving, close: Callable[[], None]) -> None:
+        self._window, self._store, self._saving, self._close = window, store, saving, close
         self._request: object = None  # the latest request, unless it was withdrawn
 
     @property
     def would_lose_work(self) -> bool:
-        context = self._context
-        return context.document.modified or bool(context.jobs.writing or context.stop_experiment)
+        return self._store.screen.is_modified or bool(self._store.jobs.writing)
 
     def request(self) -> None:
         """Close the window once the user has decided about unfinished files and unsaved changes."""
-        job = next(iter(self._context.jobs.writing), None)
+        job = next(iter(self._store.jobs.writing), None)
         if job is None or job.writes is None:
             self._close_now()
             return

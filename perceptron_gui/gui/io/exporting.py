@@ -11,15 +11,19 @@ from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress
+from perceptron_gui.core.support.text import quoted
 from perceptron_gui.core.timeline.history import table
 from perceptron_gui.figures.picture import Page, Picture
+from perceptron_gui.files.atomic import stamp
 from perceptron_gui.files.csv_out import write_csv
+from perceptron_gui.files.project import SUFFIX
 from perceptron_gui.files.weights.writers import save_weights
 from perceptron_gui.gui.dialogs.base import choose_file
 from perceptron_gui.gui.dialogs.figure import FORMATS, FigureDialog, rendered
-from perceptron_gui.gui.io.filing import TABLE_FILTERS, Filing
+from perceptron_gui.gui.io.filing import TABLE_FILTERS
 from perceptron_gui.gui.io.preferences import Preferences
-from perceptron_gui.gui.state.context import Context
+from perceptron_gui.gui.io.source import Source
+from perceptron_gui.gui.store import Store
 from perceptron_gui.session.frame import Frame
 
 Write = Callable[[Path, Progress], object]
@@ -29,16 +33,8 @@ _WEIGHTS = ["JSON, which opens again (*.json)", *_CSV, "NumPy arrays (*.npz)", "
 
 
 class Exporting:
-    def __init__(
-        self,
-        window: QWidget,
-        context: Context,
-        filing: Filing,
-        preferences: Preferences,
-        picture: Callable[[], Picture],
-    ) -> None:
-        self._window, self._context, self._filing = window, context, filing
-        self._preferences, self._picture = preferences, picture
+    def __init__(self, window: QWidget, store: Store, preferences: Preferences, picture: Callable[[], Picture]) -> None:
+        self._window, self._store, self._preferences, self._picture = window, store, preferences, picture
         self._pages = {False: (Page(), ".png"), True: (Page(), ".gif")}  # the last choices, by `animated`
         self._exported: tuple[Dataset, Path] | None = None
 
@@ -59,11 +55,11 @@ class Exporting:
             self.export(("run" if animated else "figure") + suffix, [f"{FORMATS[suffix]} (*{suffix})"], write)
 
         if picture.race and animated and not picture.race.moment:
-            self._context.refused.emit("There is no race to export yet. Press Train first.")
+            self._store.refuse("There is no race to export yet. Press Train first.")
         elif not animated or picture.race or self._trained():
             page, suffix = self._pages[animated]
             page = Page("race") if picture.race and page == Page() else page
-            FigureDialog(self._window, self._context.jobs, picture, page, suffix, save, self.copy_figure).open()
+            FigureDialog(self._window, self._store.jobs, picture, page, suffix, save, self.copy_figure).open()
 
     def copy_figure(self, page: Page | None = None, picture: Picture | None = None) -> None:
         shown = picture or self._picture()
@@ -71,14 +67,14 @@ class Exporting:
 
         def done(png: bytes) -> None:
             QApplication.clipboard().setImage(QImage.fromData(png))
-            self._context.informed.emit("Copied the figure.")
+            self._store.inform("Copied the figure.")
 
-        self._context.jobs.start(lambda progress: rendered(shown, chosen, progress), done, "Drawing the figure")
+        self._store.jobs.start(lambda progress: rendered(shown, chosen, progress), done, "Drawing the figure")
 
     def copy_equation(self, formatter: Callable[[Model], str]) -> None:
         if model := self._model():
             QApplication.clipboard().setText(formatter(model))
-            self._context.informed.emit("Copied the equation.")
+            self._store.inform("Copied the equation.")
 
     def copy_command(self) -> None:
         from perceptron_gui.files.export import command, shells
@@ -86,19 +82,20 @@ class Exporting:
         frame = self._trained()
         if frame is None:
             return
-        source, exported = self._filing.source.inputs_of(frame.data), self._exported
+        origin, exported = Source.of(self._store.state.project), self._exported
+        source = origin and origin.inputs_of(frame.data)
         saved = exported[1] if exported and exported[0] is frame.data else None
-        threshold = self._context.document.project.threshold_in_effect
+        threshold = self._store.state.project.threshold_in_effect
         try:
             inputs = source or command.saved_points(frame.data, saved or Path("points.csv"))
             words = command.arguments(frame, inputs, threshold)
         except InputError as error:
-            return self._context.refused.emit(str(error))
+            return self._store.refuse(str(error))
         line = shells.for_this_system(["perceptron-gui", *words])
         QApplication.clipboard().setText(line.text)
         missing = "" if source or saved else " It reads points.csv: write that with Export > Points as CSV."
         untested = " It leaves out the test points." if frame.data.test_rows and not inputs.test_path else ""
-        return self._context.informed.emit(f"Copied the command, for {line.shell}.{missing}{untested}")
+        return self._store.inform(f"Copied the command, for {line.shell}.{missing}{untested}")
 
     def history(self) -> None:
         if frame := self._trained():
@@ -109,7 +106,7 @@ class Exporting:
             )
 
     def points(self) -> None:
-        data = self._context.playback.data
+        data = self._store.state.project.data
 
         def write(path: Path, progress: Progress) -> None:
             from perceptron_gui.files.export.points import save_points
@@ -121,7 +118,7 @@ class Exporting:
             notes = ["The test file's points are not in it."] if data.test_rows else []
             self.export("points.csv", _CSV, write, notes)
         else:
-            self._context.refused.emit("There are no points to save.")
+            self._store.refuse("There are no points to save.")
 
     def predictions(self) -> None:
         model = self._model()
@@ -139,7 +136,7 @@ class Exporting:
                 return lambda path, report: write_csv(path, found.rows(report), report), found.notes
 
             self._preferences.remember_folder(source)
-            self._context.jobs.start(predict, lambda made: self.export("predictions.csv", _CSV, *made), "Predicting")
+            self._store.jobs.start(predict, lambda made: self.export("predictions.csv", _CSV, *made), "Predicting")
 
         choose_file(self._window, "Rows to predict", self._preferences.folder, TABLE_FILTERS, read)
 
@@ -149,37 +146,46 @@ class Exporting:
         def start(path: Path) -> None:
             self._preferences.remember_folder(path)
             message = " ".join([f"Saved {path}.", *(notes or ())])
-            self._context.jobs.start(
+            self._store.jobs.start(
                 partial(write, path),
-                lambda _: self._context.informed.emit(message),
+                lambda _: self._store.inform(message),
                 f"Writing {path.name}",
                 writes=path,
             )
 
-        title = self._context.document.title
+        title = self._store.state.file.title
         name = f"{Path(title).stem}-{name}" if title else name
-        choose_file(self._window, "Export", self._preferences.folder / name, filters, start, save=True)
+        choose_file(
+            self._window, "Export", self._preferences.folder / name, filters, start, save=True, may=self._may_write
+        )
+
+    def _may_write(self, path: Path) -> bool:
+        own = self._store.state.file.path
+        is_project = path.suffix.lower() == SUFFIX or bool(own and stamp(own) and stamp(path) and path.samefile(own))
+        if is_project:
+            self._store.refuse(f"{quoted(path.name)} is the name of a project. Choose another name for the export.")
+        return not is_project
 
     def _trained(self) -> Frame | None:
         """The current frame if training has begun. Otherwise tells the user, and returns None."""
-        frame = self._context.playback.frame
-        if self._context.racing.is_on:
-            self._context.refused.emit(_NEEDS_ONE_RUN)
+        frame = self._store.state.frame
+        if self._store.state.is_racing:
+            self._store.refuse(_NEEDS_ONE_RUN)
             return None
         if frame is None or not frame.state.updates:
-            self._context.refused.emit("There is no run to export yet. Press Train first.")
+            self._store.refuse("There is no run to export yet. Press Train first.")
             return None
         return frame
 
     def _model(self) -> Model | None:
         """The current model if it has usable weights. Otherwise tells the user, and returns None."""
-        frame = self._context.playback.frame
-        if self._context.racing.is_on:
-            self._context.refused.emit(_NEEDS_ONE_RUN)
+        frame = self._store.state.frame
+        if self._store.state.is_racing:
+            self._store.refuse(_NEEDS_ONE_RUN)
         elif frame and (frame.state.outcome == "diverged" or frame.model is None):
-            self._context.refused.emit("The run diverged, so it has no weights. Step back, or train with a lower rate.")
+            self._store.refuse("The run diverged, so it has no weights. Step back, or train with a lower rate.")
         elif frame is None or not frame.has_weights:
-            self._context.refused.emit("There are no weights yet. Press Train first.")
+            self._store.refuse("There are no weights yet. Press Train first.")
         else:
-            return self._context.predictor
+            return self._store.state.predictor
         return None

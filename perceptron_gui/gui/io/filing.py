@@ -13,11 +13,9 @@ from perceptron_gui.catalog.examples import EXAMPLES, Example
 from perceptron_gui.catalog.samples import SAMPLES, STARTER
 from perceptron_gui.catalog.synthetic import Recipe, generate
 from perceptron_gui.core.data.dataset import Dataset
-from perceptron_gui.core.models.model import Model
-from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress
 from perceptron_gui.files.atomic import Stamp, stamp
-from perceptron_gui.files.project import SUFFIX, Saved, load_project
+from perceptron_gui.files.project import SUFFIX, load_project
 from perceptron_gui.files.weights.stored import holds_other_arrays, load_model
 from perceptron_gui.gui.dialogs.base import choose_file
 from perceptron_gui.gui.dialogs.generate import GenerateDialog
@@ -26,11 +24,13 @@ from perceptron_gui.gui.io.preferences import Preferences
 from perceptron_gui.gui.io.recovery import Recovery
 from perceptron_gui.gui.io.saving import Saving
 from perceptron_gui.gui.io.slots import Slot
-from perceptron_gui.gui.io.source import Source
-from perceptron_gui.gui.state.context import Context
+from perceptron_gui.gui.io.source import Source, TestPoints
+from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.threads.jobs import Job
-from perceptron_gui.session.loaded_weights import with_loaded_weights
+from perceptron_gui.session.events import documents, editing, visits
 from perceptron_gui.session.project import Project
+from perceptron_gui.session.saved import Saved
+from perceptron_gui.session.unsaved import snapshot
 
 if TYPE_CHECKING:  # importing these loads pandas, which would slow start-up
     from perceptron_gui.gui.io.importing import Attempt
@@ -41,24 +41,16 @@ TABLE_FILTERS = [f"Tables ({_TABLES})", "All files (*)"]
 
 
 class Filing(QObject):
-    def __init__(self, window: QWidget, context: Context, preferences: Preferences) -> None:
+    def __init__(self, window: QWidget, store: Store, preferences: Preferences) -> None:
         super().__init__(window)
-        self._window, self._context, self._preferences = window, context, preferences
-        self._document = context.document
+        self._window, self._store, self._preferences = window, store, preferences
         self._reading: Job | None = None
-        self.source = Source(context)
+        self.test_points = TestPoints(store)
         self._chose_model = False  # whether the model was chosen for the table, and not by the user
         self._recipe = Recipe()
-        self.saving = Saving(window, context, preferences, self.snapshot)
-        self.autosave = Autosave(context, self.snapshot, self.saving, self)
-        self.recovery = Recovery(window, context, self.saving, self._restore)
-
-    def snapshot(self) -> Saved:
-        """Everything that a project file stores, as it is now. It is immutable, so a job can write it."""
-        view = self._context.view
-        rect = None if view.scene.by_score else view.rect
-        moment = self._context.racing.moment
-        return replace(self._document.snapshot(), rect=rect, view=view.mode.value, race_moment=moment)
+        self.saving = Saving(window, store, preferences)
+        self.autosave = Autosave(store, self)
+        self.recovery = Recovery(window, store, self.saving, self._restore)
 
     def new(self) -> None:
         self.saving.after_offering(lambda: self._replace(Saved(Project())))
@@ -72,7 +64,7 @@ class Filing(QObject):
         if path.suffix.lower() in (".json", ".npz"):
             return self._start(
                 lambda _: None if holds_other_arrays(path) else load_model(path),
-                lambda model: self._read(path) if model is None else self._apply_weights(model),
+                lambda model: self._read(path) if model is None else self._store.do(editing.load_weights, model),
                 f"Opening {path.name}",
             )
         if path.suffix.lower() != SUFFIX:
@@ -91,16 +83,6 @@ class Filing(QObject):
     def load_weights(self) -> None:
         choose_file(self._window, "Load weights", self._preferences.folder, ["Weights (*.json *.npz)"], self.open_path)
 
-    def _apply_weights(self, model: Model) -> None:
-        try:
-            project, message = with_loaded_weights(model, self._document.project)
-        except InputError as error:
-            return self._context.refused.emit(str(error))
-        self._document.apply(project)
-        if not model.kernel:
-            self._context.playback.reset()
-        return self._context.informed.emit(message)
-
     def example(self, name: str, opened: Callable[[Example], object]) -> None:
         def show(project: Project) -> None:
             self._replace(Saved(project, title=name))
@@ -113,24 +95,25 @@ class Filing(QObject):
     def open_test_points(self) -> None:
         def chosen(path: Path) -> None:
             self._preferences.remember_folder(path)
-            self.source.open_test_points(path)
+            self.test_points.open(path)
 
-        if len(self._context.editor.data):
+        if len(self._store.state.data):
             choose_file(self._window, "Open test points", self._preferences.folder, TABLE_FILTERS, chosen)
         else:
-            self._context.refused.emit("Open or draw the training points first.")
+            self._store.refuse("Open or draw the training points first.")
 
     def paste(self) -> None:
         if text := QApplication.clipboard().text().strip("\r\n"):
             self._read(text)
         else:
-            self._context.refused.emit("The clipboard holds no text. Copy some cells in a spreadsheet first.")
+            self._store.refuse("The clipboard holds no text. Copy some cells in a spreadsheet first.")
 
     def choose_columns(self) -> None:
-        if reading := self.source.reading:
-            self._read(reading.origin, reading)
+        self._store.do(visits.go_back)
+        if source := Source.of(self._store.state.project):
+            self._read(source.reading.origin, source)
         else:
-            self._context.refused.emit("To choose columns, open the table that the points come from.")
+            self._store.refuse("To choose columns, open the table that the points come from.")
 
     def sample(self, name: str) -> None:
         sample = SAMPLES[name]
@@ -138,7 +121,7 @@ class Filing(QObject):
 
     def starter(self) -> None:
         """Load the sample behind the "Try a sample" button."""
-        self.sample(STARTER if self._document.data.classes else "Noisy line")
+        self.sample(STARTER if self._store.state.data.classes else "Noisy line")
 
     def generate(self) -> None:
         def make(recipe: Recipe) -> None:
@@ -160,9 +143,9 @@ class Filing(QObject):
         """Start a job that opens something, and cancel any earlier one."""
         if self._reading:
             self._reading.cancel()
-        self._reading = self._context.jobs.start(work, done, label)
+        self._reading = self._store.jobs.start(work, done, label)
 
-    def _read(self, origin: Path | str, before: "Attempt | None" = None) -> None:
+    def _read(self, origin: Path | str, before: Source | None = None) -> None:
         """Read a table from a file or from pasted text, and show the preview. `before` supplies earlier choices."""
         title = origin.name if isinstance(origin, Path) else "pasted table"
 
@@ -170,40 +153,44 @@ class Filing(QObject):
             from perceptron_gui.files.tables.text.layout import Format
             from perceptron_gui.gui.io.importing import FIRST_CHOICE, attempt
 
-            format, choice = (before.format, before.asked) if before else (Format(), FIRST_CHOICE)
+            format, choice = (before.reading.format, before.reading.asked) if before else (Format(), FIRST_CHOICE)
             return attempt(origin, format, choice, None, progress)
 
         def take(found: "Attempt") -> None:
             assert found.data is not None
             if isinstance(origin, Path):
                 self._preferences.remember(origin)
-            self._open_data(found.data, title, "", replace(found, table=None, roles=None))
+            source = Source(replace(found, table=None, roles=None), found.data)
+            if before is None or before is not self._store.state.project.source:
+                self._open_data(found.data, title, "", source)
+            else:
+                self._store.do(documents.choose_columns, before.reading.data, found.data, source)
 
         def preview(found: "Attempt") -> None:
             from perceptron_gui.gui.preview.dialog import PreviewDialog
 
-            PreviewDialog(self._window, title, found, self._context.jobs, take).open()
+            PreviewDialog(self._window, title, found, self._store.jobs, take).open()
 
         self._start(work, preview, f"Reading {title}")
 
-    def _open_data(self, data: Dataset, title: str, credit: str = "", source: "Attempt | None" = None) -> None:
+    def _open_data(self, data: Dataset, title: str, credit: str = "", source: Source | None = None) -> None:
         def show() -> None:
-            project = self._document.project.with_data(data)
+            project = snapshot(self._store.state).project.with_data(data)
             model = None if self._chose_model and project.settings.model == "logistic" else project.settings.model
             # Classes in a table with text or gaps nearly always overlap, and then the perceptron never settles.
             choose = model is None and data.encoding is not None and data.classes is not None
             settings = replace(project.settings, model="logistic" if choose else model)  # type: ignore[arg-type]
-            self._replace(Saved(replace(project, settings=settings), title=title))
-            self.source.reading, self._chose_model = source, choose
+            self._replace(Saved(replace(project, settings=settings, source=source), title=title))
+            self._chose_model = choose
             if choose:
-                self._context.informed.emit("The model is Logistic, the usual baseline for such a table. Press Train.")
+                self._store.inform("The model is Logistic, the usual baseline for such a table. Press Train.")
             if credit:
-                self._context.informed.emit(f"{credit} Press Train.")
+                self._store.inform(f"{credit} Press Train.")
 
         self.saving.after_offering(show)
 
     def _replace(
         self, saved: Saved, path: Path | None = None, seen: Stamp | None = None, *, stored: bool = True
     ) -> None:
-        self.saving.stamp, self._chose_model = seen, False
-        self._document.open(saved, path, stored=stored)
+        self._chose_model = False
+        self._store.do(documents.open_document, saved, path, seen, stored=stored)

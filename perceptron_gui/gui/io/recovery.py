@@ -8,18 +8,17 @@ from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import count
-from perceptron_gui.files.project import Saved, load_project
+from perceptron_gui.files.project import load_project
 from perceptron_gui.gui.dialogs.base import Answers, ask
 from perceptron_gui.gui.io.saving import Saving
 from perceptron_gui.gui.io.slots import Slot, abandoned
-from perceptron_gui.gui.state.context import Context
+from perceptron_gui.gui.store import Store
+from perceptron_gui.session.saved import Saved
 
 
 class Recovery:
-    def __init__(
-        self, window: QWidget, context: Context, saving: Saving, restore: Callable[[Slot, Saved], None]
-    ) -> None:
-        self._window, self._context, self._saving, self._restore = window, context, saving, restore
+    def __init__(self, window: QWidget, store: Store, saving: Saving, restore: Callable[[Slot, Saved], None]) -> None:
+        self._window, self._store, self._saving, self._restore = window, store, saving, restore
         self._waiting: list[Slot] = []
         self._total = 0
         self._otherwise: Callable[[], object] | None = None
@@ -38,7 +37,7 @@ class Recovery:
     def _read_next(self) -> None:
         if self._waiting:
             path = self._waiting[0].path
-            self._context.jobs.start(
+            self._store.jobs.start(
                 lambda progress: (load_project(path, progress), path.stat().st_mtime),
                 lambda found: self._ask(*found),
                 failed=self._unreadable,
@@ -66,9 +65,7 @@ class Recovery:
 
     def _unreadable(self, error: InputError) -> None:
         def set_aside(slot: Slot) -> None:
-            self._context.refused.emit(
-                f"Unsaved work could not be restored, and is kept as {slot.set_aside()}. {error}"
-            )
+            self._store.refuse(f"Unsaved work could not be restored, and is kept as {slot.set_aside()}. {error}")
 
         self._answered(set_aside)
 

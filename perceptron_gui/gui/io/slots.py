@@ -9,8 +9,9 @@ from PySide6.QtCore import QLockFile
 
 from perceptron_gui.core.support.progress import Progress
 from perceptron_gui.files.atomic import Stamp, replacing, stamp
-from perceptron_gui.files.project import SUFFIX, Saved, save_project
+from perceptron_gui.files.project import SUFFIX, save_project
 from perceptron_gui.gui.io.preferences import home
+from perceptron_gui.session.saved import Saved
 
 
 class Slot:
@@ -29,7 +30,11 @@ class Slot:
     def claim(self) -> bool:
         with suppress(OSError):  # if this fails, so does any write, which reports it
             self.path.parent.mkdir(parents=True, exist_ok=True)
-        return self._lock.isLocked() or self._lock.tryLock(0)
+        if self._lock.isLocked() or self._lock.tryLock(0):
+            return True
+        # Qt cannot judge a lock that is empty or names another machine. The system lets go of a dead process's hold
+        # on the file, though, and while a live one holds it, it cannot be removed.
+        return self._lock.removeStaleLockFile() and self._lock.tryLock(0)
 
     def release(self) -> None:
         self._lock.unlock()

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 from perceptron_gui.core.support.text import shorten
 from perceptron_gui.explain.summary import class_targets
 from perceptron_gui.gui.data_plot.points import class_icon
-from perceptron_gui.gui.state.context import Context
+from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import Elided, clear, row
 
@@ -13,19 +13,19 @@ _MOST_CLASSES = 10
 
 
 class ClassLegend(QWidget):
-    def __init__(self, context: Context) -> None:
+    def __init__(self, store: Store) -> None:
         super().__init__()
-        self._context = context
+        self._store = store
         self.entries: list[str] = []
         self._look = theme.look
         self._row = row(spacing=2)
         self.setLayout(self._row)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        context.watch(self._refresh)
+        store.watch(self._refresh, lambda screen: (screen.state.data, screen.state.settings), while_shown=self)
 
     def _refresh(self) -> None:
-        names = self._context.playback.data.names
-        targets = class_targets(self._context.document.settings.loss, len(names))
+        names = self._store.state.data.names
+        targets = class_targets(self._store.state.settings.loss, len(names))
         entries = [
             shorten(name, 24) + (f" ({target})" if target else "") for name, target in zip(names, targets, strict=True)
         ]

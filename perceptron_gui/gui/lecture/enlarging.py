@@ -6,7 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLayout, QPushButton, QSizePolicy, QWidget
 
-from perceptron_gui.gui.state.context import Context
+from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import button, tooltip
 
@@ -23,15 +23,15 @@ def _first_row(layout: QLayout | None) -> QHBoxLayout:
 class Enlarger(QFrame):
     """Shown in place of `usual`. It borrows a card's layout, so the card keeps its place and size in its splitter."""
 
-    def __init__(self, context: Context, usual: QWidget) -> None:
+    def __init__(self, store: Store, usual: QWidget) -> None:
         super().__init__()
         self.setObjectName("card")
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self._context, self._usual = context, usual
+        self._store, self._usual = store, usual
         self.card: QWidget | None = None
         self.buttons: dict[QWidget, QPushButton] = {}
         self.hide()
-        context.watch(self._check)
+        store.watch(self.check)
 
     def offer(self, card: QWidget, name: str) -> None:
         """Put a button at the end of the card's first row."""
@@ -59,7 +59,7 @@ class Enlarger(QFrame):
 
     def _moved(self, card: QWidget) -> None:
         self._show_button(card)
-        QTimer.singleShot(0, self, self._context.refresh)  # once it is laid out
+        QTimer.singleShot(0, self, self._store.redraw)  # once it is laid out
 
     def _show_button(self, card: QWidget) -> None:
         each, is_large = self.buttons[card], card is self.card
@@ -67,11 +67,11 @@ class Enlarger(QFrame):
         each.setIcon(theme.icon("shrink" if is_large else "enlarge"))
         each.setToolTip(tooltip("Show the other panels again. (Escape)" if is_large else f"{each.accessibleName()}."))
 
-    def _check(self) -> None:
+    def check(self) -> None:
         """A card that has been put away, as a race's are when it ends, does not stay large."""
         if self.card and not self.card.isVisibleTo(self._usual):
             self.restore()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        QTimer.singleShot(0, self, self._context.refresh)
+        QTimer.singleShot(0, self, self._store.redraw)

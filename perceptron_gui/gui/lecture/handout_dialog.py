@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QPlainTextEdit, QWidget
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.explain.markup import MARKUPS
 from perceptron_gui.gui.dialogs.base import Dialog
-from perceptron_gui.gui.state.context import Context
+from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.threads.jobs import Job
 from perceptron_gui.gui.widgets.basic import Choice, row, tooltip
 from perceptron_gui.session import handout
@@ -18,27 +18,27 @@ from perceptron_gui.session.handout import Handout
 class Handouts:
     """Opens the dialog, with the choices that were last copied."""
 
-    def __init__(self, window: QWidget, context: Context) -> None:
-        self._window, self._context, self._last = window, context, Handout()
+    def __init__(self, window: QWidget, store: Store) -> None:
+        self._window, self._store, self._last = window, store, Handout()
 
     def open(self) -> None:
-        frame = None if self._context.racing.is_on else self._context.playback.frame
+        frame = None if self._store.state.is_racing else self._store.state.frame
         if frame is None or not handout.parts(frame):
-            return self._context.refused.emit((frame and frame.withheld) or "There is no update to copy. Press Step.")
-        dialog = HandoutDialog(self._window, self._context, frame, self._last)
+            return self._store.refuse((frame and frame.withheld) or "There is no update to copy. Press Step.")
+        dialog = HandoutDialog(self._window, self._store, frame, self._last)
         dialog.accepted.connect(partial(self._copy, dialog))
         return dialog.open()
 
     def _copy(self, dialog: "HandoutDialog") -> None:
         self._last = dialog.chosen
         QApplication.clipboard().setText(dialog.preview.toPlainText() + "\n")
-        self._context.informed.emit(f"Copied, as {self._last.markup}.")
+        self._store.inform(f"Copied, as {self._last.markup}.")
 
 
 class HandoutDialog(Dialog):
-    def __init__(self, parent: QWidget, context: Context, frame: Frame, start: Handout) -> None:
+    def __init__(self, parent: QWidget, store: Store, frame: Frame, start: Handout) -> None:
         super().__init__(parent, "Copy for a handout", "Copy")
-        self._jobs, self._frame, self._weight = context.jobs, frame, context.view.selected_weight
+        self._jobs, self._frame, self._weight = store.jobs, frame, store.state.view.selected_weight
         self._job: Job | None = None
         self.part = Choice("Part", "What to copy. It ends at the update on screen.", self._write).fitted()
         self.part.offer(handout.parts(frame), start.part)

@@ -4,15 +4,16 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.gui.dialogs.base import Dialog
-from perceptron_gui.gui.state.document import Document
+from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.widgets.basic import label, tooltip
+from perceptron_gui.session.events import editing
 
 
 class NoteDialog(Dialog):
-    def __init__(self, parent: QWidget, document: Document) -> None:
+    def __init__(self, parent: QWidget, store: Store) -> None:
         super().__init__(parent, "Note", "Keep")
-        self._document = document
-        self.field = QPlainTextEdit(document.project.shown_note)
+        self._store = store
+        self.field = QPlainTextEdit(store.state.project.shown_note)
         self.field.setAccessibleName("Note")
         self.field.setToolTip(tooltip("Plain text. Clear it to remove the note."))
         self.field.setTabChangesFocus(True)
@@ -23,10 +24,10 @@ class NoteDialog(Dialog):
         self.field.setFocus()
 
     def accept(self) -> None:
-        project, text = self._document.project, self.field.toPlainText().strip()
+        text = self.field.toPlainText().strip()
         try:
-            if text != project.shown_note:
-                self._document.apply(project.with_own_note(text))
+            self._store.state.project.with_own_note(text)
         except InputError as error:
             return self.error.setText(str(error))
+        self._store.do(editing.write_note, text)
         return super().accept()

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QSplitter, QWidget
 from perceptron_gui.gui.inspector.tabs import TABS, Inspector
 from perceptron_gui.gui.io.preferences import Preferences
 from perceptron_gui.gui.network.stage import Stage
-from perceptron_gui.gui.state.context import Context
+from perceptron_gui.gui.store import Store
 
 # Each part's name in the preferences, and in the menu.
 PARTS = {
@@ -41,15 +41,15 @@ class Places:
 class Presentation(QObject):
     changed = Signal()
 
-    def __init__(self, context: Context, preferences: Preferences, places: Places) -> None:
+    def __init__(self, store: Store, preferences: Preferences, places: Places) -> None:
         super().__init__(places.across)
-        self._context, self._preferences, self._places = context, preferences, places
+        self._store, self._preferences, self._places = store, preferences, places
         self.chosen = set(preferences.get("presentation", _USUAL).split()) & PARTS.keys()
         self._usual: dict[QSplitter, QByteArray] = {}  # while presenting: how to put the splitters back
         self._arranged: object = None
         places.legend.hide()
         places.across.installEventFilter(self)
-        context.racing.switched.connect(self._arrange)
+        store.watch(self._arrange, lambda screen: (screen.state.is_racing,))
         places.stage.switched.connect(self._arrange)
 
     def toggle(self, part: str) -> None:
@@ -80,7 +80,7 @@ class Presentation(QObject):
 
     def _arrange(self) -> None:
         """Share out the room anew, but only if something has changed: the lecturer may have dragged a divider."""
-        places, chosen, is_race = self._places, self.chosen, self._context.racing.is_on
+        places, chosen, is_race = self._places, self.chosen, self._store.state.is_racing
         is_tall = places.across.height() >= _TALL
         has_network = places.stage.is_open
         wanted = frozenset(chosen), places.across.size(), is_race, has_network

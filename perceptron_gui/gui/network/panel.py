@@ -1,7 +1,7 @@
 """A network's three pages with their controls. One copy is in the Neuron panel, and another goes beside the data."""
 
+from collections.abc import Callable
 from enum import Enum
-from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QLineEdit, QSizePolicy, QStackedLayout, QWidget
 from perceptron_gui.core.support.limits import HIDDEN_LAYERS
 from perceptron_gui.core.support.text import number
 from perceptron_gui.core.training.problem import Problem
-from perceptron_gui.gui.network import editing
 from perceptron_gui.gui.network.canvas import NetworkCanvas, round_button
 from perceptron_gui.gui.network.hidden_plot import HiddenPlot
-from perceptron_gui.gui.network.weight_table import WeightTable
-from perceptron_gui.gui.state.context import Context
+from perceptron_gui.gui.network.weight_table import WeightTable, type_weight
+from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import Choice, Elided, button, column, framed, label, row, tooltip
+from perceptron_gui.session.events import editing, viewing
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.views.network.diagram import flat_weights, unit_name, weight_name
 from perceptron_gui.views.network.hidden_space import HiddenSpace
@@ -31,12 +31,12 @@ class Page(Enum):
 
 
 class NetworkPanel(QWidget):
-    def __init__(self, context: Context, *, large: bool) -> None:
+    def __init__(self, store: Store, show_working: Callable[[], None], *, large: bool) -> None:
         super().__init__()
-        self._context, view = context, context.view
+        self._store = store
         self.page = Page.DIAGRAM
         self._problem: Problem | None = None  # of the last refresh
-        self.canvas, self.hidden, self.table = NetworkCanvas(), HiddenPlot(), WeightTable(context)
+        self.canvas, self.hidden, self.table = NetworkCanvas(), HiddenPlot(), WeightTable(store)
         self._placeholder = label(style="muted", wrap=True)
         self._placeholder.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._stack = QStackedLayout()
@@ -44,13 +44,15 @@ class NetworkPanel(QWidget):
             self._stack.addWidget(page)
         tip = "The units and edges, the points as the last hidden layer sees them, or a table of the weights."
         self.pages = Choice("Network view", tip, self.show_page, "small").fitted()
-        self.fewer = round_button("−", "Remove the last hidden layer.", partial(editing.remove_layer, context))
-        self.more = round_button("+", "Add a hidden layer.", partial(editing.add_layer, context))
+        self.fewer = round_button("−", "Remove the last hidden layer.", store.doing(editing.remove_layer))
+        self.more = round_button("+", "Add a hidden layer.", store.doing(editing.add_layer))
         self._layers = label(style="muted")
         tip = "Put the network back in its panel." if large else "Show the network beside the data."
-        self.place = button("Shrink" if large else "Enlarge", tip, view.toggle_large_network, "small")
+        self.place = button(
+            "Shrink" if large else "Enlarge", tip, store.doing(viewing.toggle, "large_network"), "small"
+        )
         tip = "On the data plot, draw where each first-layer unit's score is 0."
-        self.lines = button("Lines", tip, view.toggle_unit_lines, "small", checkable=True)
+        self.lines = button("Lines", tip, store.doing(viewing.toggle, "show_unit_lines"), "small", checkable=True)
         self.caption = Elided("muted")
         self._name, self.weight = label(style="strong"), QLineEdit()
         self.weight.setObjectName("small")
@@ -59,7 +61,7 @@ class NetworkPanel(QWidget):
         self.weight.editingFinished.connect(self._typed)
         self.weight.returnPressed.connect(self.weight.clearFocus)  # so that Space and the arrows drive the run again
         self._edited: int | None = None  # the weight that the field shows
-        self.working = button("Working", "Show how an update changes this weight.", view.working_wanted.emit, "small")
+        self.working = button("Working", "Show how an update changes this weight.", show_working, "small")
         self._selection = framed(row(self._name, self.weight, self.working, None))
         for each in (self.place, self.lines, self.working):
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -70,12 +72,11 @@ class NetworkPanel(QWidget):
         layout.setStretch(1, 1)
         self.setLayout(layout)
         self.canvas.pointed.connect(self.refresh)
-        self.canvas.unit_hovered.connect(view.hover_unit)
-        self.canvas.weight_chosen.connect(view.select_weight)
-        self.canvas.units_wanted.connect(partial(editing.change_units, context))
+        self.canvas.unit_hovered.connect(lambda unit: store.do(viewing.choose, hovered_unit=unit))
+        self.canvas.weight_chosen.connect(lambda index: store.do(viewing.choose, selected_weight=index))
+        self.canvas.units_wanted.connect(store.taking(editing.change_units))
         self.canvas.typing_wanted.connect(self._start_typing)
-        context.moved.connect(self._move)
-        view.rect_changed.connect(self._move)
+        store.watch(self._move, lambda s: (s.state.frame, s.state.rect), while_shown=self, in_every_frame=True)
 
     def show_page(self, page: Page) -> None:
         self.page = page
@@ -87,21 +88,21 @@ class NetworkPanel(QWidget):
     def refresh(self) -> None:
         if not self.isVisible():
             return
-        context, zoom = self._context, theme.look.zoom
-        layers, frame = len(context.document.settings.hidden or ()), context.playback.frame
+        store, zoom = self._store, theme.look.zoom
+        layers, frame = len(store.state.settings.hidden or ()), store.state.frame
         self._problem = frame.problem if frame else None
-        pages = [page for page in Page if page is not Page.HIDDEN_SPACE or context.playback.data.classes]
+        pages = [page for page in Page if page is not Page.HIDDEN_SPACE or store.state.data.classes]
         self.page = self.page if self.page in pages else Page.DIAGRAM
         self.pages.offer({page: page.value for page in pages}, self.page)
         self._layers.setText("1 layer" if layers == 1 else f"{layers} layers")
         self.more.setEnabled(layers < HIDDEN_LAYERS)
-        self.lines.setChecked(context.view.show_unit_lines)
-        self.lines.setVisible(self.page is Page.DIAGRAM and not context.view.scene.by_score)
+        self.lines.setChecked(store.state.view.show_unit_lines)
+        self.lines.setVisible(self.page is Page.DIAGRAM and not store.screen.scene.by_score)
         self._foot.setFixedHeight(round(30 * zoom))
         self.weight.setFixedWidth(round(84 * zoom))
         for each in (self.fewer, self.more):
             each.setFixedSize(round(19 * zoom), round(19 * zoom))
-        if frame is None or context.racing.is_on or frame.model is None or not frame.model.hidden:
+        if frame is None or store.state.is_racing or frame.model is None or not frame.model.hidden:
             diverged = frame and frame.model is None
             waiting = "The network appears once there are points to train on."
             self._placeholder.setText("The weights have grown too large to show." if diverged else waiting)
@@ -117,13 +118,15 @@ class NetworkPanel(QWidget):
             self.table.show_model(frame.model)
         else:
             self._stack.setCurrentWidget(self.canvas)
-            view = context.view
-            self.canvas.show_network(view.run_scene, view.rect, view.hovered_unit, view.selected_weight)
+            screen = store.screen
+            self.canvas.show_network(
+                screen.run_scene, screen.rect, screen.extras.unit, store.state.view.selected_weight
+            )
         self._show_foot(frame)
 
     def _move(self) -> None:
         """Between refreshes, keep the pictures or the points in step with the data plot."""
-        frame = self._context.playback.frame
+        frame = self._store.state.frame
         if self.isVisible() and frame and frame.problem is not self._problem:  # the mouse must not find old units
             self.refresh()
         if not (self.isVisible() and frame and frame.model and frame.model.hidden):
@@ -131,13 +134,13 @@ class NetworkPanel(QWidget):
         if frame.playing and frame.problem.size > _MOST_LIVE_WEIGHTS:
             return
         if self.canvas.isVisible():
-            self.canvas.show_pictures(self._context.view.run_scene, self._context.view.rect)
+            self.canvas.show_pictures(self._store.screen.run_scene, self._store.screen.rect)
         elif self.hidden.isVisible() and frame.data.classes:
             self.hidden.show_space(HiddenSpace.of(frame))
 
     def _show_foot(self, frame: Frame) -> None:
         assert frame.model
-        index = None if self.page is Page.HIDDEN_SPACE else self._context.view.selected_weight
+        index = None if self.page is Page.HIDDEN_SPACE else self._store.state.view.selected_weight
         self._selection.setVisible(index is not None)
         self.caption.setVisible(index is None)
         if index is None:
@@ -149,7 +152,7 @@ class NetworkPanel(QWidget):
         return None
 
     def _caption(self, frame: Frame) -> str:
-        model, view, edge = frame.model, self._context.view, self.canvas.hovered_edge
+        model, screen, edge = frame.model, self._store.screen, self.canvas.hovered_edge
         assert model
         if self.page is Page.HIDDEN_SPACE and self.hidden.space:
             return self.hidden.space.caption.replace(". ", ".\n", 1)
@@ -157,10 +160,10 @@ class NetworkPanel(QWidget):
             return "Type a weight, and training starts from these.\nThe first layer's are in the data's units."
         if edge is not None:
             return f"{weight_name(model, edge)} = {number(flat_weights(model)[edge], 5)}\nClick to select it."
-        if unit := view.hovered_unit:
+        if unit := screen.extras.unit:
             name = unit_name(model, unit)
             return f"Showing {name}.\nClick to select its bias." if unit.layer else f"The input {name}"
-        if view.scene.plane.hidden:
+        if screen.scene.plane.hidden:
             hint = "Pictures are slices through the means."
         elif frame.settings.scale and self.canvas.diagram and self.canvas.diagram.has_numbers:
             hint = "Weights are for x before it is scaled."  # and so differ from those in the update's working
@@ -175,7 +178,7 @@ class NetworkPanel(QWidget):
     def _typed(self) -> None:
         if self.weight.isModified():
             self.weight.setModified(False)
-            if self._edited is not None and self._edited == self._context.view.selected_weight:
-                editing.type_weight(self._context, self._edited, self.weight.text())
+            if self._edited is not None and self._edited == self._store.state.view.selected_weight:
+                type_weight(self._store, self._edited, self.weight.text())
         if not self.weight.hasFocus():
             self.refresh()

@@ -4,8 +4,9 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from perceptron_gui.gui.network.panel import NetworkPanel
-from perceptron_gui.gui.state.context import Context
+from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.widgets.basic import column, framed
+from perceptron_gui.session.events import viewing
 
 _ROOM_FOR_ALL = 1240  # pixels for the data, the network and the panels side by side
 _ROOM_FOR_CURVE = 470  # pixels of height for a card with the error curve under it
@@ -18,11 +19,12 @@ class Stage(QSplitter):
     """Holds the data's column and, on request, the network. The error curve then goes where it fits."""
 
     switched = Signal()  # the network has come or gone
+    working_wanted = Signal()  # for the selected weight
 
-    def __init__(self, context: Context, middle: QSplitter, right: QSplitter, panels: QWidget) -> None:
+    def __init__(self, store: Store, middle: QSplitter, right: QSplitter, panels: QWidget) -> None:
         """`right` is the column with the error curve on top, and `panels` the part of the window that holds it."""
         super().__init__(Qt.Orientation.Horizontal, childrenCollapsible=False, handleWidth=10)
-        self._context, self._middle, self._right, self._panels = context, middle, right, panels
+        self._store, self._middle, self._right, self._panels = store, middle, right, panels
         self.panel: NetworkPanel | None = None  # built when it is first wanted
         self._side: QSplitter | None = None  # the network's card, and perhaps the error curve
         self._curve = right.widget(0)
@@ -32,7 +34,7 @@ class Stage(QSplitter):
         self._refit = QTimer(self, singleShot=True, interval=0)
         self._refit.timeout.connect(self._fit_panels)
         self.addWidget(middle)
-        context.watch(self.refresh)
+        store.watch(self.refresh)
 
     @property
     def is_open(self) -> bool:
@@ -49,12 +51,12 @@ class Stage(QSplitter):
 
     def show_panels(self) -> None:
         """Shrink the network if it has pushed the panels out."""
-        if self._panels.isHidden() and self._context.view.large_network:
-            self._context.view.toggle_large_network()
+        if self._panels.isHidden() and self._store.state.view.large_network:
+            self._store.do(viewing.choose, large_network=False)
 
     def refresh(self) -> None:
-        context = self._context
-        wanted = context.view.large_network and bool(context.document.settings.hidden) and not context.racing.is_on
+        store = self._store
+        wanted = store.state.view.large_network and bool(store.state.settings.hidden) and not store.state.is_racing
         if wanted != self.is_open:
             (self._open if wanted else self.restore)()
             self.switched.emit()
@@ -77,13 +79,13 @@ class Stage(QSplitter):
 
     def _room_for_curve(self) -> QSplitter | None:
         """Under the data, unless a note, the table or an experiment shares its column. Or under a small network."""
-        document, middle, spare = self._context.document, self._middle, self.height() - _ROOM_FOR_CURVE
+        project, middle, spare = self._store.state.project, self._middle, self.height() - _ROOM_FOR_CURVE
         below = [middle.widget(at) for at in range(1, middle.count())]
         is_shared = any(each and each is not self._curve and not each.isHidden() for each in below)
-        note = _ROOM_FOR_NOTE if document.project.shown_note or document.data.warnings else 0
+        note = _ROOM_FOR_NOTE if project.shown_note or project.data.warnings or self._store.state.visit else 0
         if not is_shared and spare >= note:
             return middle
-        units = min(max(document.settings.hidden or (0,)), _MOST_UNITS)
+        units = min(max(project.resolved.hidden or (0,)), _MOST_UNITS)
         return self._side if spare >= _ROOM_FOR_UNIT * max(0, units - 4) else None
 
     def _put_curve(self, home: QSplitter | None) -> None:
@@ -99,7 +101,7 @@ class Stage(QSplitter):
 
     def _open(self) -> None:
         if self._side is None:
-            self.panel = NetworkPanel(self._context, large=True)
+            self.panel = NetworkPanel(self._store, self.working_wanted.emit, large=True)
             self._side = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=10)
             self._side.addWidget(framed(column(self.panel, margins=(10, 9, 10, 6)), "card"))
             self.addWidget(self._side)

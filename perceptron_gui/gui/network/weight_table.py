@@ -4,20 +4,31 @@ from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.core.models.model import Model
+from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import number
-from perceptron_gui.gui.network import editing
-from perceptron_gui.gui.state.context import Context
+from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.widgets.basic import Choice, column
 from perceptron_gui.gui.widgets.grid import Fields
+from perceptron_gui.gui.widgets.typed import typed_number
+from perceptron_gui.session.events import editing, viewing
 from perceptron_gui.views.network.diagram import Unit, bias_index, layer_sizes, unit_name
 
 
+def type_weight(store: Store, index: int, text: str) -> bool:
+    """Returns False if the text is refused."""
+    try:
+        return store.do(editing.type_weight, index, typed_number(text))
+    except InputError as error:
+        store.refuse(str(error))
+        return False
+
+
 class WeightTable(QWidget):
-    def __init__(self, context: Context) -> None:
+    def __init__(self, store: Store) -> None:
         super().__init__()
-        self._context = context
+        self._store = store
         self._model: Model | None = None
-        self.layer = Choice("Layer", "The layer whose weights are shown.", lambda _: context.refresh(), "small")
+        self.layer = Choice("Layer", "The layer whose weights are shown.", lambda _: store.redraw(), "small")
         self.fields = Fields("The layer's weights", "Each row is a unit. Type a weight to try it.", 76, self._typed)
         self.fields.cells.fixed_columns = 1
         self.fields.on_choice(self._select)
@@ -44,7 +55,7 @@ class WeightTable(QWidget):
 
     def _select(self, cell: QModelIndex) -> None:
         if cell.column():
-            self._context.view.select_weight(self._index(cell.row(), cell.column()))
+            self._store.do(viewing.choose, selected_weight=self._index(cell.row(), cell.column()))
 
     def _typed(self, place: int, at: int, text: str) -> bool:
-        return editing.type_weight(self._context, self._index(place, at), text)
+        return type_weight(self._store, self._index(place, at), text)

@@ -11,11 +11,13 @@ from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.jit.loops import is_compiling
 from perceptron_gui.core.support.text import shorten
 from perceptron_gui.gui.race.plots import RaceContours, RaceCurves
-from perceptron_gui.gui.state.context import Context
+from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.threads.jobs import Job
 from perceptron_gui.gui.widgets.basic import Choice, button, column, framed, label, row
+from perceptron_gui.session.events import transport
 from perceptron_gui.session.project import with_axis
 from perceptron_gui.views import race
+from perceptron_gui.views.screen import Screen
 from perceptron_gui.views.series import CurveView
 from perceptron_gui.views.weights import paths
 from perceptron_gui.views.weights.surface import Surface
@@ -23,11 +25,15 @@ from perceptron_gui.views.weights.surface import Surface
 _SURFACE_INTERVAL = 0.5  # seconds between loss surfaces in a moving race
 
 
+def _inputs(screen: Screen) -> tuple[object, ...]:
+    return screen.state.transport.race, screen.state.transport.playing
+
+
 class CurvesCard(QFrame):
-    def __init__(self, context: Context) -> None:
+    def __init__(self, store: Store) -> None:
         super().__init__()
         self.setObjectName("card")
-        self._racing = context.racing
+        self._store = store
         self._errors: dict[bool, bool] = {}  # the user's choice of measure, in place of each usual one
         self.plot = RaceCurves()
         self.measure = Choice("Measure", "What the curves show.", self._choose, "small").fitted()
@@ -35,43 +41,44 @@ class CurvesCard(QFrame):
         self.setLayout(column(row(self.measure, None, self.log), self.plot, spacing=3, margins=(10, 8, 8, 2)))
         self.setMinimumHeight(190)
         self.plot.picked.connect(self._seek)
+        store.watch(self.refresh, _inputs, while_shown=self.plot)
 
     @property
     def view(self) -> CurveView:
-        frame = self._racing.frame
+        frame = self._store.state.transport.race
         usual = race.usual_view(frame) if frame else CurveView(errors=False)
         errors = self._has_classes and self._errors.get(usual.errors, usual.errors)
         return replace(usual, errors=errors, log=self.log.isChecked())
 
     @property
     def _has_classes(self) -> bool:
-        frame = self._racing.frame
+        frame = self._store.state.transport.race
         return bool(frame and frame.start and frame.start.data.classes)
 
     def _choose(self, errors: bool) -> None:
-        if frame := self._racing.frame:
+        if frame := self._store.state.transport.race:
             self._errors[race.usual_view(frame).errors] = errors
             self.refresh()
 
     def _seek(self, moment: int) -> None:
-        if frame := self._racing.frame:
-            self._racing.seek(min(moment, frame.head))
+        if frame := self._store.state.transport.race:
+            self._store.do(transport.seek, min(moment, frame.head))
 
     def refresh(self) -> None:
-        frame, view = self._racing.frame, self.view
+        frame, view = self._store.state.transport.race, self.view
         options = {True: "Misclassified", False: "Loss"} if self._has_classes else {False: "Loss"}
         self.measure.offer(options, view.errors)
         if frame:
-            self.plot.show_race(frame, view, steady=self._racing.playing)
+            self.plot.show_race(frame, view, steady=self._store.state.transport.playing)
         else:
             self.plot.show_layers([])
 
 
 class ContoursCard(QFrame):
-    def __init__(self, context: Context) -> None:
+    def __init__(self, store: Store) -> None:
         super().__init__()
         self.setObjectName("card")
-        self._context = context
+        self._store = store
         self.pair: paths.Pair | None = None
         self._start: object = None  # of the race that the axes were set up for
         self._names: list[str] = []
@@ -91,6 +98,7 @@ class ContoursCard(QFrame):
         layout = column(self._contents, self.note, spacing=2, margins=(10, 8, 8, 6))
         layout.setStretch(0, 1)
         self.setLayout(layout)
+        store.watch(self.refresh, _inputs, while_shown=self.note)
 
     def _choose(self, which: int, weight: int) -> None:
         self._set_axes(with_axis(self.pair or (0, 1), which, weight))
@@ -108,7 +116,7 @@ class ContoursCard(QFrame):
         self.plot.show_surface(None)
 
     def refresh(self) -> None:
-        frame = self._context.racing.frame
+        frame = self._store.state.transport.race
         self._contents.setVisible(bool(frame and frame.on_contours))
         if not (frame and frame.start and frame.on_contours):
             self.pair = self._start = None
@@ -126,13 +134,13 @@ class ContoursCard(QFrame):
 
     def _compute_surface(self, contours: race.Contours, rect: Rect) -> None:
         key = (rect, contours.host.contender, np.delete(contours.held, contours.pair).tobytes())
-        too_soon = self._context.racing.playing and time.perf_counter() < self._next_surface
+        too_soon = self._store.state.transport.playing and time.perf_counter() < self._next_surface
         if self._job or key == self._surface_key or (too_soon and (rect,) == self._surface_key[:1]):
             return
-        if self._context.racing.playing and self.plot.surface and is_compiling():
+        if self._store.state.transport.playing and self.plot.surface and is_compiling():
             return  # in plain Python it would hold up the compiler
         self._surface_key = key
-        self._job = self._context.jobs.start(partial(contours.surface, rect), partial(self._show, contours.caption))
+        self._job = self._store.jobs.start(partial(contours.surface, rect), partial(self._show, contours.caption))
 
     def _show(self, caption: str, found: Surface) -> None:
         self._job, self._next_surface = None, time.perf_counter() + _SURFACE_INTERVAL

@@ -5,18 +5,19 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel
 
 from perceptron_gui.gui.plotting.painter import marker_pixmap
-from perceptron_gui.gui.state.context import Context
+from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import Elided, button, clear, column, label, row
+from perceptron_gui.session.events import comparing
 from perceptron_gui.views import race
 from perceptron_gui.views.styles import CONTENDER_MARKERS
 
 
 class RaceTable(QFrame):
-    def __init__(self, context: Context, change: Callable[[], None], pin: Callable[[], None]) -> None:
+    def __init__(self, store: Store, change: Callable[[], None], pin: Callable[[], None]) -> None:
         super().__init__()
         self.setObjectName("card")
-        self._racing = context.racing
+        self._store = store
         self._cells: list[list[Elided]] = []
         self._built_for: object = None
         self._grid = QGridLayout()
@@ -25,24 +26,27 @@ class RaceTable(QFrame):
         self.change = button("Change…", "Race another setting, or other values.", change, "small")
         self.pin = button("Pin all", "End the race, and keep its runs as pins. (Ctrl+P)", pin, "small")
         self.end = button(
-            "End race", "Go back to the single run. Undo brings the race back.", self._racing.end, "small"
+            "End race",
+            "Go back to the single run. Undo brings the race back.",
+            store.doing(comparing.end_race),
+            "small",
         )
         self._slices = Elided("muted")
         top = row(label("Race", "heading"), 4, self._slices, self.change, self.pin, self.end, spacing=4)
         self.setLayout(column(top, self._grid, spacing=3, margins=(10, 6, 10, 8)))
-        self._view = context.view
+        store.watch(self.refresh, lambda screen: (screen.state.transport.race, screen.scene.plane))
 
     @property
     def rows(self) -> list[list[str]]:
         return [[cell.text() for cell in cells] for cells in self._cells]
 
     def refresh(self) -> None:
-        frame = self._racing.frame
+        frame = self._store.state.transport.race
         rows = race.table(frame) if frame else [[]]
         if (len(rows), len(rows[0]), theme.look) != self._built_for:
             self._built_for = len(rows), len(rows[0]), theme.look
             self._build(len(rows), len(rows[0]))
-        self._slices.show_text("The lines are slices." if self._view.scene.plane.hidden else "")
+        self._slices.show_text("The lines are slices." if self._store.screen.scene.plane.hidden else "")
         standings = [None, *frame.standings] if frame else [None]
         for cells, texts, each in zip(self._cells, rows, standings, strict=True):
             for cell, text in zip(cells, texts, strict=True):

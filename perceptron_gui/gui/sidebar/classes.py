@@ -7,40 +7,38 @@ from PySide6.QtWidgets import QLabel, QMenu, QPushButton, QWidget
 
 from perceptron_gui.explain.summary import class_targets
 from perceptron_gui.gui.data_plot.points import class_icon
-from perceptron_gui.gui.dialogs.names import ask_names
-from perceptron_gui.gui.state.context import Context
+from perceptron_gui.gui.dialogs.names import NamesDialog
+from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import button, clear, column, framed, label, literal, row, tooltip
+from perceptron_gui.session.events import points
 
 _ROW_ROOM = 200  # pixels, for a class's name and its count
 
 
 class ClassesPanel(QWidget):
-    def __init__(self, context: Context) -> None:
+    def __init__(self, store: Store) -> None:
         super().__init__()
-        self._context = context
+        self._store = store
         self.rows: list[QPushButton] = []
         self.counts: list[QLabel] = []
         self._names: tuple[str, ...] = ()
         self._look = theme.look
         self._list = column(spacing=1)
-        self.add = button("+ Add class", "Add another class to draw.", context.editor.add_class, "flat")
+        self.add = button("+ Add class", "Add another class to draw.", store.doing(points.add_class), "flat")
         self._all = framed(column(8, label("Classes", "heading"), self._list, self.add, spacing=3))
         self.setLayout(column(self._all))
-        context.watch(self.refresh)
-        context.editor.changed.connect(self.refresh)
-        self.refresh()
+        store.watch(self.refresh, lambda screen: (screen.state.data, screen.state.settings, screen.state.view))
 
     def refresh(self) -> None:
-        editor = self._context.editor
-        data = editor.data
+        data = self._store.state.data
         self._all.setVisible(bool(data.classes))
         if (data.names, theme.look) != (self._names, self._look):
             self._look = theme.look
             self._rebuild(data.names)
-        targets = class_targets(self._context.document.settings.loss, len(data.names))
+        targets = class_targets(self._store.state.settings.loss, len(data.names))
         for code, amount in enumerate(data.counts):
-            self.rows[code].setChecked(code == editor.code)
+            self.rows[code].setChecked(code == self._store.state.code)
             self.counts[code].setText(f"({targets[code]})   {amount:,}" if targets[code] else f"{amount:,}")
             room = _ROW_ROOM - self.counts[code].fontMetrics().horizontalAdvance(self.counts[code].text())
             name = self.fontMetrics().elidedText(data.names[code], Qt.TextElideMode.ElideMiddle, room)
@@ -62,12 +60,12 @@ class ClassesPanel(QWidget):
             self._list.addWidget(each)
 
     def _choose(self, code: int) -> None:
-        self._context.editor.choose_class(code)
+        self._store.do(points.choose_class, code)
 
     def _menu(self, code: int, at: QPoint) -> None:
-        editor, menu = self._context.editor, QMenu(self)
+        menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addAction("Rename…", lambda: ask_names(self.window(), editor, code))
+        menu.addAction("Rename…", lambda: NamesDialog(self.window(), self._store, code).open())
         if len(self._names) > 2:
-            menu.addAction("Remove, with its points", lambda: editor.remove_class(code))
+            menu.addAction("Remove, with its points", self._store.doing(points.remove_class, code))
         menu.popup(self.rows[code].mapToGlobal(at))

@@ -11,9 +11,10 @@ from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import number
 from perceptron_gui.gui.sidebar.setting_text import described, field_text, typed_value
 from perceptron_gui.gui.sidebar.terms import TermToggles, check_terms
-from perceptron_gui.gui.state.context import Context
+from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import Choice, button, column, framed, label, tooltip
+from perceptron_gui.session.events import editing
 
 _COMMON = ("model", "hidden", "activation", "method", "batch_size", "lr", "epochs", "test_size")
 _FEATURES = ("degree", "terms", "centre", "kernel", "kernel_degree", "gamma")
@@ -34,14 +35,14 @@ class _ShareField(QLineEdit):
 
 
 class SettingsPanel(QWidget):
-    def __init__(self, context: Context) -> None:
+    def __init__(self, store: Store) -> None:
         super().__init__()
-        self._context = context
+        self._store = store
         self.fields: dict[str, Choice | QLineEdit | QCheckBox] = {}
         self._forms: dict[str, QFormLayout] = {}
         self._shown: Settings | None = None
         self._bodies: dict[str, QWidget] = {}
-        self.toggles = TermToggles(context.document)
+        self.toggles = TermToggles(store)
         layout = column(8, label("Model", "heading"), self._form(_COMMON), spacing=4)
         self.folds = {}
         self.summaries: dict[str, QLabel] = {}  # under each fold: what it hides that is not at its default
@@ -56,22 +57,22 @@ class SettingsPanel(QWidget):
             layout.addWidget(summary)
             layout.addWidget(body)
         self.setLayout(layout)
-        context.document.changed.connect(self.refresh)
-        context.watch(self._show_rate)
-        self.refresh()
+        # A refusal leaves the settings as they were, and a control must then show them again.
+        store.watch(self.refresh, lambda screen: (screen.state.project, screen.state.notice))
+        store.watch(self._show_rate, lambda screen: (screen.state.frame,))
 
     def _fold(self, title: str) -> None:
         """Show the section as open or closed, or not at all if the model uses none of its settings."""
-        used = any(map(self._context.document.settings.uses, _FOLDS[title]))
+        used = any(map(self._store.state.settings.uses, _FOLDS[title]))
         self.folds[title].setVisible(used)
         self._bodies[title].setVisible(used and self.folds[title].isChecked())
         self.folds[title].setText(("▾ " if self.folds[title].isChecked() else "▸ ") + title)
         self._summarise(title)
 
     def _summarise(self, title: str) -> None:
-        document, summary = self._context.document, self.summaries[title]
-        settings = document.settings
-        usual = Settings(**{name: getattr(settings, name) for name in _COMMON}).resolved(document.data)
+        project, summary = self._store.state.project, self.summaries[title]
+        settings = project.resolved
+        usual = Settings(**{name: getattr(settings, name) for name in _COMMON}).resolved(project.data)
         changed = [name for name in settings.differences(usual) if name in _FOLDS[title]]
         summary.setText("\n".join(described(name, getattr(settings, name)) for name in changed))
         summary.setVisible(bool(changed) and not self.folds[title].isChecked())
@@ -105,8 +106,8 @@ class SettingsPanel(QWidget):
         return framed(form)
 
     def _set(self, name: str, value: Any) -> None:
-        if value != getattr(self._context.document.settings, name):
-            self._context.document.set_settings({name: value})
+        if value != getattr(self._store.state.settings, name):
+            self._store.do(editing.set_settings, {name: value})
 
     def _entered(self, name: str, field: QLineEdit) -> None:
         """Hand the keys back to the run, unless the value was refused: a second try must not act as shortcuts."""
@@ -123,10 +124,10 @@ class SettingsPanel(QWidget):
         try:
             value = typed_value(name, field.text())
             if name == "terms" and value:
-                check_terms(value, self._context.document.data)
+                check_terms(value, self._store.state.project.data)
             self._set(name, value)
         except InputError as error:
-            self._context.refused.emit(str(error))
+            self._store.refuse(str(error))
             if name == "terms":  # they can be long, so they stay to be corrected, in red until the next change
                 field.setStyleSheet(f"QLineEdit {{ color: {theme.shade(theme.WRONG)}; }}")
             else:
@@ -137,12 +138,12 @@ class SettingsPanel(QWidget):
 
     def _show_text(self, name: str, field: QLineEdit) -> None:
         field.setStyleSheet("")
-        field.setText(field_text(name, getattr(self._context.document.settings, name)))
+        field.setText(field_text(name, getattr(self._store.state.settings, name)))
         field.setCursorPosition(0)
 
     def refresh(self) -> None:
-        document = self._context.document
-        settings = document.settings
+        project = self._store.state.project
+        settings = project.resolved
         for name, field in self.fields.items():
             value, spec = getattr(settings, name), SPECS[name]
             if isinstance(field, Choice):
@@ -156,8 +157,8 @@ class SettingsPanel(QWidget):
                 self._show_text(name, field)
             self._forms[name].setRowVisible(field, settings.uses(name) and len(spec.choices) != 1)
         self._shown = settings
-        self._show_test_file(bool(document.data.test_rows))
-        self._forms["terms"].setRowVisible(self.toggles, len(document.data.features) == 2)
+        self._show_test_file(bool(project.data.test_rows))
+        self._forms["terms"].setRowVisible(self.toggles, len(project.data.features) == 2)
         self.toggles.refresh()
         for title in _FOLDS:
             self._fold(title)
@@ -173,6 +174,6 @@ class SettingsPanel(QWidget):
                 field.setText("test file")
 
     def _show_rate(self) -> None:
-        frame, field = self._context.playback.frame, self.fields["lr"]
+        frame, field = self._store.state.frame, self.fields["lr"]
         if isinstance(field, QLineEdit):
             field.setPlaceholderText(f"auto ({number(frame.lr, 2)})" if frame and frame.settings.lr is None else "auto")

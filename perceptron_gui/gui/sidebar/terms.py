@@ -13,8 +13,9 @@ from perceptron_gui.core.features import terms
 from perceptron_gui.core.features.pipeline import Pipeline
 from perceptron_gui.core.features.terms import Term
 from perceptron_gui.core.support.errors import SettingError
-from perceptron_gui.gui.state.document import Document
+from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.widgets.basic import button, tooltip
+from perceptron_gui.session.events import editing
 from perceptron_gui.views.styles import class_rgb
 
 _LABELS = ("x₁", "x₂", "x₁²", "x₂²", "sin x₁", "sin x₂", "x₁x₂")
@@ -32,9 +33,9 @@ def check_terms(text: str, data: Dataset) -> None:
 class TermToggles(QWidget):
     """For data with two features. They show the terms in use, however those were chosen."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, store: Store) -> None:
         super().__init__()
-        self._document = document
+        self._store = store
         self.buttons: dict[str, QPushButton] = {}
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
@@ -46,7 +47,7 @@ class TermToggles(QWidget):
             grid.addWidget(toggle, *divmod(at, 2))
 
     def refresh(self) -> None:
-        features = self._document.data.features
+        features = self._store.state.data.features
         if len(features) == 2:
             chosen = self._chosen()
             for toggle, term in zip(self.buttons.values(), _USUAL, strict=True):
@@ -55,7 +56,7 @@ class TermToggles(QWidget):
 
     def _chosen(self) -> list[Term]:
         """Each with its factors in order, so that x2*x1 is x1*x2."""
-        settings, features = self._document.settings, self._document.data.features
+        settings, features = self._store.state.settings, self._store.state.data.features
         chosen: Sequence[Term]
         try:
             chosen = terms.parse(settings.terms, features) if settings.terms else Pipeline(settings.degree).factors(2)
@@ -64,7 +65,7 @@ class TermToggles(QWidget):
         return [tuple(sorted(term)) for term in chosen]
 
     def _toggle(self, term: Term) -> None:
-        document, chosen = self._document, self._chosen()
+        store, chosen = self._store, self._chosen()
         if term in chosen:
             chosen.remove(term)
         else:
@@ -72,11 +73,11 @@ class TermToggles(QWidget):
         chosen.sort(key=lambda each: _USUAL.index(each) if each in _USUAL else len(_USUAL))
         if not chosen:
             self.refresh()
-            document.refused.emit("A model needs at least one term. Turn another on first.")
+            store.refuse("A model needs at least one term. Turn another on first.")
         elif chosen == list(_USUAL[:2]):
-            document.set_settings({"terms": None, "degree": 1})
+            store.do(editing.set_settings, {"terms": None, "degree": 1})
         else:
-            document.set_settings({"terms": terms.written(chosen, document.data.features), "degree": 1})
+            store.do(editing.set_settings, {"terms": terms.written(chosen, store.state.data.features), "degree": 1})
 
 
 def _picture(term: Term) -> QIcon:

@@ -11,6 +11,7 @@ from perceptron_gui.core.support.errors import Cancelled, InputError
 from perceptron_gui.core.support.progress import Progress
 
 T = TypeVar("T")
+STACK_BYTES = 16 * 2**20  # macOS gives a thread 512 KB, which NumPy's linear algebra overflows
 
 
 class Job(QThread):
@@ -25,6 +26,8 @@ class Job(QThread):
         parent: QObject,
     ) -> None:
         super().__init__(parent)
+        self.setStackSize(STACK_BYTES)
+        self.on_cancel: Callable[[], object] = self.cancel  # what the status line's Cancel does
         self.label, self.progress, self.cancelled = label, 0.0, False
         self.writes: Path | None = None  # the user's file that it makes, if any
         self.afterwards: list[Callable[[], object]] = []  # called after `done`, unless it was cancelled
@@ -117,7 +120,7 @@ class Jobs(QObject):
 
     def cancel_shown(self) -> None:
         if job := self.shown:
-            job.cancel()
+            job.on_cancel()
             self.changed.emit()
 
     def _collect(self) -> None:

@@ -7,8 +7,10 @@ from perceptron_gui.core.timeline import history
 from perceptron_gui.core.timeline import run as runs
 from perceptron_gui.core.timeline.run import Run
 from perceptron_gui.core.training.trainer import Trainer
-from perceptron_gui.session import framer, player
+from perceptron_gui.session import framer, lane
+from perceptron_gui.session.commands import CancelSeek, Load, Seek
 from perceptron_gui.session.player import Player
+from perceptron_gui.session.project import Project
 from perceptron_gui.session.restoring import keep
 from tests.making import cloud, problem
 
@@ -23,33 +25,33 @@ def trained(monkeypatch):
     """A small network with the room and the patience that a large one would have. Each slice is one call."""
     task, ticks = problem(*cloud(), hidden=(5,), batch_size=4, epochs=60, tol=0), iter(range(10**9))
     monkeypatch.setattr(runs, "CHECKPOINT_BYTES", 5_000)
-    for module in (runs, framer, player):
+    for module in (runs, framer, lane):
         monkeypatch.setattr(module, "QUICK_REPLAY", 2 * runs.update_cost(task))
     playing = Player(lambda: next(ticks))
-    playing.load(task.data, task.settings, None)
-    playing.seek(600)
+    playing.obey([Load(Project(task.data, task.settings))])
+    playing.obey([Seek(600)])
     rest(playing)
     return playing
 
 
 def test_a_seek_shows_its_progress_and_cancel_goes_back(trained):
-    end, goal = trained.run.state, trained.run.stretch.checkpoints[0].updates - 1
-    trained.seek(goal)
+    end, goal = trained.lanes[0].run.state, trained.lanes[0].run.stretch.checkpoints[0].updates - 1
+    trained.obey([Seek(goal)])
     shares = []
     for _ in range(5):
         trained.work()
         shares.append(trained.seek_progress)
     assert 0 < shares[0] < shares[-1] < 1
-    trained.seek(goal - 1)
-    trained.cancel_seek()
+    trained.obey([Seek(goal - 1)])
+    trained.obey([CancelSeek()])
     rest(trained)
-    assert (trained.run.state is end, trained.seek_progress) == (True, None)
+    assert (trained.lanes[0].run.state is end, trained.seek_progress) == (True, None)
 
 
 def test_a_frame_never_waits_for_a_long_replay(trained, monkeypatch):
-    trained.seek(trained.run.stretch.checkpoints[0].updates - 1)
+    trained.obey([Seek(trained.lanes[0].run.stretch.checkpoints[0].updates - 1)])
     rest(trained)
-    shown, made, advance = trained.frame(), [], Trainer.advance
+    shown, made, advance = trained.report().frame, [], Trainer.advance
 
     def counted(self, state, **limits):
         after, trail = advance(self, state, **limits)
@@ -57,11 +59,11 @@ def test_a_frame_never_waits_for_a_long_replay(trained, monkeypatch):
         return after, trail
 
     monkeypatch.setattr(Trainer, "advance", counted)
-    trained.load(shown.data, shown.settings, keep(shown, replays=True))  # as Undo does
-    assert (trained.frame().explanation, made) == (None, [])
+    trained.obey([Load(Project(shown.data, shown.settings), keep(shown, replays=True))])  # as Undo does
+    assert (trained.report().frame.explanation, made) == (None, [])
     rest(trained)
     made.clear()
-    assert trained.frame().explanation.parts(3) == shown.explanation.parts(3)
+    assert trained.report().frame.explanation.parts(3) == shown.explanation.parts(3)
     assert sum(made) <= 10
 
 

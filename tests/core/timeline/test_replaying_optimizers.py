@@ -10,10 +10,11 @@ from hypothesis import given
 from perceptron_gui.core.rules import OPTIMIZERS
 from perceptron_gui.core.timeline import run as timeline
 from perceptron_gui.core.timeline.run import Run
-from perceptron_gui.files.project import Saved, load_project, save_project
+from perceptron_gui.files.project import load_project, save_project
 from perceptron_gui.session.framer import Framer
 from perceptron_gui.session.project import Project
 from perceptron_gui.session.restoring import keep, replay_miss, restore
+from perceptron_gui.session.saved import Saved
 from tests.core.timeline.test_timeline import seek
 from tests.making import cloud, problem, varied_problems
 

@@ -11,8 +11,10 @@ from perceptron_gui.core.timeline import run as timeline
 from perceptron_gui.core.timeline.run import Run
 from perceptron_gui.core.training import kept_weights
 from perceptron_gui.core.training.trainer import Trainer, first_state
+from perceptron_gui.session.commands import Edit, Load, Play, Seek, SetSpeed, Step
 from perceptron_gui.session.framer import Framer
 from perceptron_gui.session.player import Player
+from perceptron_gui.session.project import Project
 from tests.making import HANG_LI, cloud, problem, problems
 
 
@@ -33,13 +35,13 @@ def seek(run, update):
 def settle(player):
     while player.work() is not None:
         pass
-    return player.frame()
+    return player.report().frame
 
 
 def playing(task):
     player = Player()
-    player.load(task.data, task.settings, None)
-    player.set_speed(np.inf)
+    player.obey([Load(Project(task.data, task.settings))])
+    player.obey([SetSpeed(np.inf)])
     return player
 
 
@@ -100,40 +102,48 @@ def test_thinning_keeps_spikes():
 def test_an_edit_branches_from_the_update_on_screen_and_keeps_the_past():
     task = problem(*cloud(noise=3), epochs=5)
     player = playing(task)
-    player.seek(10)
+    player.obey([Seek(10)])
     seen = settle(player)
-    player.seek(20)
+    player.obey([Seek(20)])
     settle(player)
     more = task.data.added(np.ones((1, 3)), np.zeros(1))
-    player.edit(more, task.settings, seen)
+    player.obey([Edit(Project(more, task.settings), seen)])
     edited = settle(player)
     assert edited.head.updates == 10
     assert edited.is_untrained_edit
     assert np.array_equal(edited.state.parameters, seen.state.parameters)
-    player.seek(15)
+    player.obey([Seek(15)])
     assert settle(player).marks == [(10, "data")]
-    player.seek(4)
+    player.obey([Seek(4)])
     assert settle(player).data is task.data
 
 
 def test_a_whole_drag_leaves_one_stretch():
     task = problem(*cloud(noise=3), epochs=10**9)
     player, gesture = playing(task), object()
-    player.play()
+    player.obey([Play()])
     for x in range(5):
         player.work()
-        player.edit(task.data.assigned(np.array([0]), {0: x}), task.settings, player.frame(), gesture)
+        player.obey(
+            [
+                Edit(
+                    Project(task.data.assigned(np.array([0]), {0: x}), task.settings),
+                    player.report().frame,
+                    gesture=gesture,
+                )
+            ]
+        )
     player.work()
-    assert len(player.frame().stretches) == 2
+    assert len(player.report().frame.stretches) == 2
 
 
 def test_a_new_rate_goes_on_from_the_same_weights():
     task = problem(*cloud(classes=0), model="linear", lr=0.1, scale=False)
     player = playing(task)
-    player.seek(3)
+    player.obey([Seek(3)])
     seen = settle(player)
-    player.edit(task.data, replace(task.settings, lr=0.2), seen)
-    player.step(1)
+    player.obey([Edit(Project(task.data, replace(task.settings, lr=0.2)), seen)])
+    player.obey([Step(1)])
     wanted = after(problem(*cloud(classes=0), model="linear", lr=0.2, scale=False, init=seen.state.parameters), 1)
     assert pytest.approx(wanted.parameters) == settle(player).state.parameters
 

@@ -17,10 +17,11 @@ from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support import limits
 from perceptron_gui.core.timeline.run import Run
 from perceptron_gui.core.training.problem import Problem
-from perceptron_gui.files.project import Saved, load_project, save_project
+from perceptron_gui.files.project import load_project, save_project
 from perceptron_gui.session.framer import Framer
 from perceptron_gui.session.project import Project
 from perceptron_gui.session.restoring import keep, replay_miss, restore
+from perceptron_gui.session.saved import Saved
 
 EXACT = {"epochs": 100_000, "tol": 1e-10}
 

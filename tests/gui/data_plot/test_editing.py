@@ -7,9 +7,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.api.inputs import as_dataset
-from perceptron_gui.files.project import Saved, load_project
+from perceptron_gui.files.project import load_project
 from perceptron_gui.gui.action_ids import Action
+from perceptron_gui.session.events import documents
 from perceptron_gui.session.project import Project
+from perceptron_gui.session.saved import Saved
 from tests.gui.user import LEFT, RIGHT
 
 
@@ -43,7 +45,7 @@ def test_brush_and_eraser(user):
     user.drag((-4, 0.2), (4, 0.2), (4, -0.2), (-4, -0.2))
     assert len(user.data) == 0
     user.keys("Ctrl+Z", "Ctrl+Z")
-    assert not user.document.can_undo
+    assert not user.can_undo
 
 
 def test_a_box_selects_to_relabel_move_and_delete(user):
@@ -64,7 +66,7 @@ def test_the_table_takes_exact_values_and_shares_the_selection(user):
     user.keys("Ctrl+T")
     grid = user.window.table.grid
     QTest.mouseClick(grid.viewport(), LEFT, pos=grid.visualRect(grid.cells.index(1, 1)).center())
-    assert user.context.editor.selection.tolist() == [1]
+    assert user.state.selection.tolist() == [1]
     QTest.keyClick(grid, Qt.Key.Key_F2)
     user.type(QApplication.focusWidget(), "0,125")
     user.settle()
@@ -98,7 +100,7 @@ def test_a_table_whose_rows_are_all_deleted_can_change_to_regression(user, tmp_p
     user.accept()
     user.keys("Ctrl+A", "Delete")
     user.set(model="Regression")
-    assert (len(user.data), user.data.classes, user.document.project.axes) == (0, None, (0, 3))
+    assert (len(user.data), user.data.classes, user.project.axes) == (0, None, (0, 3))
 
 
 def test_a_regression_table_whose_rows_are_all_deleted_can_change_to_a_classifier(user, tmp_path):
@@ -132,38 +134,38 @@ def test_a_test_files_points_stay_test_points_through_regression_and_back(user, 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_any_edits_and_as_many_undos_change_nothing(user, seed):
-    dice, projects = random.Random(seed), [user.document.project]
+    dice, projects = random.Random(seed), [user.project]
     for _ in range(40):
         user.keys(dice.choice("PPBBME12"))
         if dice.random() < 0.15:
             user.menu(dice.choice([Action.ADD_CLASS, Action.CLEAR_POINTS, Action.DELETE_SELECTION]))
-        if user.document.project is not projects[-1]:
-            projects.append(user.document.project)
+        if user.project is not projects[-1]:
+            projects.append(user.project)
         rect = user.canvas.shown_rect  # some drags pan the view, and a press outside it would do nothing
         shares = np.random.default_rng(dice.getrandbits(32)).uniform(0.2, 0.8, (dice.randint(1, 3), 2))
         user.drag(*((rect.left, rect.bottom) + shares * (rect.right - rect.left, rect.top - rect.bottom)))
-        if user.document.project is not projects[-1]:
-            projects.append(user.document.project)
+        if user.project is not projects[-1]:
+            projects.append(user.project)
     assert len(projects) > 10, "too few of the gestures made an edit"
     assert max(len(project.data) for project in projects) > 10
-    seen = [user.document.project]
-    while user.document.can_undo:
+    seen = [user.project]
+    while user.can_undo:
         user.keys("Ctrl+Z")
-        seen.append(user.document.project)
+        seen.append(user.project)
     assert [project for project in reversed(seen) if project in projects] == projects
     user.keys(*["Ctrl+Y"] * len(seen))
-    assert user.document.project is projects[-1]
+    assert user.project is projects[-1]
 
 
 def test_large_data_is_binned_and_edited_once_a_stroke(user):
     X = np.vstack([np.random.default_rng(0).uniform(-1, 1, (60_000, 2)), [[3, 3], [-3, -3]]])
-    user.document.open(Saved(Project(as_dataset(X, X[:, 0] > 0, None, None))))
+    user.do(documents.open_document, Saved(Project(as_dataset(X, X[:, 0] > 0, None, None))))
     user.settle()
     image = user.canvas.grab().toImage()
     assert image.pixelColor(user.at(3, 3)).blue() < 200, "a lone point stays visible"
     assert user.canvas.rows_near(np.array([3.0, 3.0])).tolist() == [60_000]
-    edits = []
-    user.document.edited.connect(edits.append)
+    edits = set()
+    user.store.watch(lambda: edits.add(user.data), lambda screen: (screen.state.project,))
     user.click(2, -2)
     user.click(2.5, -2)
     user.drag((3, 3), (3, 2.5), (3, 2))
@@ -172,9 +174,9 @@ def test_large_data_is_binned_and_edited_once_a_stroke(user):
     user.settle()
     assert user.data.X[-4:] == pytest.approx(np.array([[3, 2], [-3, -3], [2, -2], [2.5, -2]]), abs=0.05)
     assert np.abs(user.data.X[:, 1]).min() > 0.1
-    assert len(edits) == 4
+    assert len(edits) == 1 + 4
     user.keys(*["Ctrl+Z"] * 4)
-    assert (len(user.data), user.document.can_undo) == (60_002, False)
+    assert (len(user.data), user.can_undo) == (60_002, False)
 
 
 def test_homework_is_typed_row_after_row(user):

@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtTest import QTest
 
 from perceptron_gui.gui.widgets import grid
+from perceptron_gui.session.events import points
 from tests.gui.user import pump
 
 ROWS = 50_000
@@ -17,7 +18,7 @@ def test_a_key_visits_only_the_cells_in_view(start, monkeypatch, keys, selected)
         original = getattr(grid._Cells, name)
         monkeypatch.setattr(grid._Cells, name, lambda *given, ask=original: visits.append(1) or ask(*given))
     user, X = start(), np.random.default_rng(0).normal(size=(ROWS, 2))
-    user.document.set_data(replace(user.data, X=X, values=1.0 * (X[:, 0] > 0), ids=np.arange(1, ROWS + 1)))
+    user.do(points.edit, lambda data: replace(data, X=X, values=1.0 * (X[:, 0] > 0), ids=np.arange(1, ROWS + 1)))
     user.keys("Ctrl+T")
     table = user.window.table.grid
     table.setFocus()
@@ -26,5 +27,5 @@ def test_a_key_visits_only_the_cells_in_view(start, monkeypatch, keys, selected)
     QTest.keySequence(table, keys)
     pump()
     table.grab()
-    assert len(user.context.editor.selection) == selected
+    assert len(user.state.selection) == selected
     assert len(visits) < ROWS / 10

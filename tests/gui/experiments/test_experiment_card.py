@@ -26,7 +26,7 @@ def set_up(user, source=None, vary=None, **numbers):
 def run(user, *arguments, **numbers):
     user.press(set_up(user, *arguments, **numbers).ok)
     user.settle()
-    return user.window.experiment, user.document.project.experiment
+    return user.window.experiment, user.state.experiment
 
 
 def click(user, x, y):
@@ -42,7 +42,7 @@ def assert_shows(user, record):
     assert frame.test.score.wrong / frame.test.score.rows == record["test_error"]
 
 
-def test_a_bar_opens_one_of_its_runs_with_its_fold_and_undo_returns(user):
+def test_a_bar_opens_one_of_its_runs_with_its_fold_and_the_next_experiment_is_of_the_users_data(user):
     user.draw()
     own = user.data
     card, results = run(user, repeats=10, folds=3)
@@ -56,9 +56,9 @@ def test_a_bar_opens_one_of_its_runs_with_its_fold_and_undo_returns(user):
     user.keys("Home", "Right")
     assert user.frame.explanation
     assert run(user, folds=2)[1].design.data is own  # not the fold on screen
-    user.keys("Ctrl+Z", "Ctrl+Z")
-    assert user.data is own
-    assert user.document.project.experiment is results
+    assert (user.data, user.window.note.isVisible()) == (own, False)
+    user.pick(card.earlier, "Experiment 1")
+    assert "30 runs" in card.summary.text()
 
 
 def test_a_point_of_a_learning_curve_opens_its_generated_data_with_the_target_line(user):
@@ -85,17 +85,17 @@ def test_it_fills_in_live_and_cancel_keeps_what_it_has(user, in_status_bar):
     user.press(set_up(user, "Disc", repeats=200_000, test_rows=0).ok)
     card = user.window.experiment
     until(lambda: card.plot.chart.heights.sum())
-    assert card.state.is_running
-    user.context.jobs.cancel_shown() if in_status_bar else user.press(card.cancel)
+    assert card.cancel.isVisible()
+    user.jobs.cancel_shown() if in_status_bar else user.press(card.cancel)
     user.settle()
-    done = user.document.project.experiment.done
+    done = user.state.experiment.done
     assert 0 < done == card.plot.chart.heights.sum() < 200_000
     assert f"{done:,} of 200,000 runs" in card.summary.text()
 
 
 def test_results_are_exported_and_saved(user, tmp_path):
     card, results = run(user, "Noisy line", ("Learning rate", "0.1, 100"), repeats=2, test_rows=5)
-    assert user.document.modified
+    assert user.window.isWindowModified()
     for action, name in zip(card.menu.actions(), ("runs.csv", "runs.svg"), strict=True):
         action.trigger()
         user.name_file(tmp_path / name)
@@ -109,7 +109,7 @@ def test_results_are_exported_and_saved(user, tmp_path):
     assert not card.isVisible()
     user.open(tmp_path / "a.perceptron")
     assert card.isVisible()
-    assert list(card.state.results.records()) == list(results.records())
+    assert list(user.state.experiment.records()) == list(results.records())
 
 
 def test_what_cannot_be_run_is_explained(user):
@@ -130,19 +130,15 @@ def test_the_generate_dialog_has_the_textbook_targets(user):
 
 def test_a_running_experiment_is_not_dropped_without_asking(user):
     user.press(set_up(user, "Noisy line", repeats=1_000_000).ok)
-    state = user.window.experiment.state
-    until(lambda: state.results.done)
+    until(lambda: user.state.experiment.done)
     for leave in (user.window.close, user.window.menu_actions[Action.NEW].trigger):
         leave()
         assert "still running" in user.dialog.text()
         user.press(user.dialog.escapeButton())
-        assert state.is_running
+        assert user.state.running
     leave()
-    user.answer("Stop it")
-    assert user.dialog.text().startswith("Save")
-    assert user.document.project.experiment.done
     user.answer("Discard")
-    assert state.results is None
+    assert (user.state.experiment, user.jobs.running) == (None, [])
 
 
 def test_the_card_is_enlarged_until_a_run_is_opened_and_makes_way_for_a_race(user):

@@ -1,5 +1,6 @@
 """A network in the Update tab, and a long seek in the status line."""
 
+from perceptron_gui.session.events import editing, viewing
 from tests.gui.user import until
 
 
@@ -12,11 +13,11 @@ def test_the_working_follows_the_chosen_weight(user):
     assert "δ¹[2] = " in panel.working.text()
     user.press(panel.parts["Weight"])
     user.pick(panel.chooser.unit, "unit 2")
-    assert (user.context.view.selected_weight, "w¹[2,1] ←" in panel.working.text()) == (4, True)
+    assert (user.state.view.selected_weight, "w¹[2,1] ←" in panel.working.text()) == (4, True)
     user.pick(panel.chooser.layer, "Output")
-    assert (user.context.view.selected_weight, "w²[1,1] ←" in panel.working.text()) == (7, True)
+    assert (user.state.view.selected_weight, "w²[1,1] ←" in panel.working.text()) == (7, True)
     user.press(panel.parts["Forward"])
-    user.context.view.select_weight(3)  # as a click in the diagram does
+    user.do(viewing.choose, selected_weight=3)  # as a click in the diagram does
     assert (panel.chooser.source.currentText(), "b¹[2] ←" in panel.working.text()) == ("bias", True)
     user.example("Hang Li's three points")
     user.keys("Right")
@@ -25,7 +26,7 @@ def test_the_working_follows_the_chosen_weight(user):
 
 def test_a_long_seek_can_be_cancelled(user):
     user.example("Linear units add nothing")
-    user.document.set_settings({"epochs": 10**9, "tol": 0.0})
+    user.do(editing.set_settings, {"epochs": 10**9, "tol": 0.0})
     user.keys("Right")
     user.type(user.window.transport.number, 10**9)
     until(user.window.status.cancel.isVisible)
@@ -37,9 +38,9 @@ def test_a_long_seek_can_be_cancelled(user):
 
 def test_cancel_just_after_the_work_has_ended_leaves_a_run_playing(user):
     user.example("Linear units add nothing")
-    user.document.set_settings({"epochs": 10**9, "tol": 0.0})
+    user.do(editing.set_settings, {"epochs": 10**9, "tol": 0.0})
     user.press(user.window.transport.train)
-    until(lambda: user.playback.settled and user.frame.playing)
+    until(lambda: user.state.is_settled and user.frame.playing)
     user.window.status.cancel.click()  # the button stays until the progress bar is next refreshed
-    assert user.playback.playing
+    assert user.playing
     assert "Pause" in user.window.transport.train.text()

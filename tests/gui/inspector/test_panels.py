@@ -4,9 +4,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.api.inputs import as_dataset
-from perceptron_gui.files.project import Saved
 from perceptron_gui.gui.action_ids import Action
+from perceptron_gui.session.events import documents
 from perceptron_gui.session.project import Project
+from perceptron_gui.session.saved import Saved
 from tests.gui.user import LEFT, PLAIN, until
 from tests.making import cloud
 
@@ -38,8 +39,8 @@ def test_a_click_in_weight_space_starts_from_there(user):
     until(lambda: space.surface)
     click_plot(space, 0.2, 0.9)
     user.settle()
-    assert user.document.settings.init == pytest.approx((0.2, 0.9), abs=0.03)
-    assert user.playback.playing or user.frame.state.updates
+    assert user.settings.init == pytest.approx((0.2, 0.9), abs=0.03)
+    assert user.playing or user.frame.state.updates
 
 
 def test_typed_weights_and_a_dragged_line(li):
@@ -63,7 +64,7 @@ def test_results_highlight_and_predict(user):
     grid = results.confusion
     QTest.mouseClick(grid.viewport(), LEFT, pos=grid.visualRect(grid.cells.index(0, 1)).center())
     user.settle()
-    assert user.data.y[user.context.editor.selection].tolist() == ["setosa"] * 10
+    assert user.data.y[user.state.selection].tolist() == ["setosa"] * 10
     user.type(results.point, "5, 3.4, 1.5, 0.2")
     assert results.prediction.text().startswith('Predicted "setosa"')
 
@@ -81,7 +82,7 @@ def test_the_score_view_takes_over_where_a_slice_misleads(user):
 
 def test_the_slice_stays_where_the_hidden_features_do_not_matter(user):
     X, y = cloud(features=2, noise=0)
-    user.document.open(Saved(Project(as_dataset(np.column_stack([X, np.ones(40)]), y, None, None))))
+    user.do(documents.open_document, Saved(Project(as_dataset(np.column_stack([X, np.ones(40)]), y, None, None))))
     user.train()
     assert user.canvas.shown.plane.hidden == 1
     assert user.canvas.boundary

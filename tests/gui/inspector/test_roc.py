@@ -11,9 +11,12 @@ from perceptron_gui import load_weights
 from perceptron_gui.api.inputs import as_dataset
 from perceptron_gui.cli.main import main
 from perceptron_gui.core.settings import Settings
-from perceptron_gui.files.project import Saved, load_project, save_project
+from perceptron_gui.files.project import load_project, save_project
 from perceptron_gui.gui.action_ids import Action
+from perceptron_gui.session.events import documents
 from perceptron_gui.session.project import Project
+from perceptron_gui.session.saved import Saved
+from perceptron_gui.session.unsaved import snapshot
 from tests.gui import painted
 from tests.gui.user import LEFT, PLAIN, pump, until
 from tests.making import lopsided, through_the_shell
@@ -21,7 +24,7 @@ from tests.making import lopsided, through_the_shell
 
 def results(user, rows=200, **settings):
     data = as_dataset(*lopsided(rows), None, "perceptron")
-    user.document.open(Saved(Project(data, Settings(**{"order": "file", "epochs": 20} | settings))))
+    user.do(documents.open_document, Saved(Project(data, Settings(**{"order": "file", "epochs": 20} | settings))))
     user.settle()
     user.train()
     user.press(user.window.inspector.buttons["Results"])
@@ -52,7 +55,7 @@ def test_a_drag_changes_the_matrix_and_is_one_undo_step(user, rows):
     drag(panel.roc.plot, (0.1, 0.6), (0.3, 0.9), (0.6, 1))
     held, model = user.frame.problem.test.index, user.frame.model
     y, p = user.data.values[held], model.probabilities(model.scores(user.data.X[held]))[:, 1]
-    wanted = metrics.confusion_matrix(y, p > user.document.project.threshold)
+    wanted = metrics.confusion_matrix(y, p > user.project.threshold)
     assert wanted[0, 1] / wanted[0].sum() == pytest.approx(0.6, abs=0.08)
     assert [line[1:] for line in cells(panel.confusion)] == [[f"{n:,}" for n in line] for line in wanted]
     assert {line[0]: line[2] for line in cells(panel.scores)}["AUC"] == f"{metrics.roc_auc_score(y, p):.3f}"
@@ -61,7 +64,7 @@ def test_a_drag_changes_the_matrix_and_is_one_undo_step(user, rows):
     user.settle()
     assert f"Highlighted {wanted[0, 1]:,} points" in user.status
     user.keys("Ctrl+Z")
-    assert (user.document.project.threshold, cells(panel.confusion)) == (None, before)
+    assert (user.project.threshold, cells(panel.confusion)) == (None, before)
     assert user.frame.state is state
 
 
@@ -80,7 +83,7 @@ def test_a_typed_threshold_is_saved_and_exported(user, tmp_path, capsys):
     said = list(csv.DictReader((tmp_path / "said.csv").read_text("utf-8-sig").splitlines()))
     assert [row["prediction"] == "1" for row in said] == [float(row["probability of 1"]) > 0.15 for row in said]
     accuracy = np.mean([int(row["prediction"]) for row in said] == user.data.values)
-    save_project(user.window.filing.snapshot(), tmp_path / "p.perceptron")
+    save_project(snapshot(user.state), tmp_path / "p.perceptron")
     saved = load_project(tmp_path / "p.perceptron")
     assert (saved.project.threshold, saved.model.threshold) == (0.15, 0.15)
     user.menu(Action.COPY_COMMAND)
@@ -88,7 +91,7 @@ def test_a_typed_threshold_is_saved_and_exported(user, tmp_path, capsys):
         main([*words, "--json"])
         assert json.loads(capsys.readouterr().out)["train"]["accuracy"] == pytest.approx(accuracy)
     user.set(model="Perceptron")
-    assert user.document.project.threshold is None
+    assert user.project.threshold is None
 
 
 @pytest.mark.parametrize("fix", ["Use logistic", "Keep the average"])
@@ -97,7 +100,7 @@ def test_worse_than_the_baseline_is_said_and_fixed(user, fix):
     assert "worse than the baseline" in user.status
     assert panel.warning.isVisible()
     user.press(user.window.status.fixes[fix])
-    until(lambda: user.playback.settled and not user.playback.playing)
+    until(lambda: user.state.is_settled and not user.playing)
     assert user.frame.train.score.accuracy > (user.data.values == 0).mean()
     assert "baseline" not in user.status
     assert not panel.warning.isVisible()

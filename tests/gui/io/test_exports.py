@@ -54,7 +54,7 @@ def test_an_animation_of_an_edited_run(user, tmp_path, cancel):
     until(lambda: not user.dialog.preview.pixmap().isNull())
     user.accept()
     if cancel:
-        user.context.jobs.changed.connect(user.context.jobs.cancel_shown)
+        user.jobs.changed.connect(user.jobs.cancel_shown)
     user.name_file(tmp_path / "run")
     assert (tmp_path / "run.gif").exists() != cancel
     if not cancel:
@@ -74,5 +74,5 @@ def test_saved_weights_are_shown_on_other_data(user, tmp_path, kernel):
         user.answer("Discard")
     user.draw()
     user.export(Action.LOAD_WEIGHTS, tmp_path / "w.npz")
-    shown = user.frame.model if kernel == "Off" else user.document.project.pins[0].model
+    shown = user.frame.model if kernel == "Off" else user.project.pins[0].model
     assert shown.W.tolist() == W.tolist()

@@ -33,7 +33,7 @@ def test_a_dropped_file_opens(user, tmp_path):
     content.setUrls([QUrl.fromLocalFile(tmp_path / "t.csv")])
     user.window.dropEvent(QDropEvent(QPointF(9, 9), Qt.DropAction.CopyAction, content, LEFT, PLAIN))
     user.accept()
-    assert user.document.settings.model == "linear"
+    assert user.settings.model == "linear"
 
 
 def test_an_npz_file_of_data_opens_as_a_table(user, tmp_path):
@@ -46,15 +46,15 @@ def test_an_npz_file_of_data_opens_as_a_table(user, tmp_path):
 
 def test_a_failed_or_cancelled_read_leaves_the_work(user, tmp_path):
     user.draw()
-    before = user.document.project
+    before = user.project
     (tmp_path / "t.csv").write_text("@relation pets\n")
     user.open(tmp_path / "t.csv")
     assert "ARFF" in user.status
     (tmp_path / "t.csv").write_text(PETS)
     user.window.filing.open_path(tmp_path / "t.csv")
-    user.context.jobs.cancel_shown()
+    user.jobs.cancel_shown()
     user.settle()
-    assert (user.dialog, user.document.project) == (None, before)
+    assert (user.dialog, user.project) == (None, before)
 
 
 def test_save_and_open_with_the_run_the_pins_and_the_view(start, tmp_path):
@@ -71,7 +71,7 @@ def test_save_and_open_with_the_run_the_pins_and_the_view(start, tmp_path):
     assert other.frame.model.W.tolist() == user.frame.model.W.tolist()
     assert other.frame.head.updates == user.frame.head.updates
     assert [round(side, 6) for side in other.canvas.shown_rect] == [round(side, 6) for side in user.canvas.shown_rect]
-    assert len(other.document.project.pins) == 1
+    assert len(other.project.pins) == 1
     assert other.window.preferences.recent == [tmp_path / "work.perceptron"]
 
 

@@ -101,14 +101,14 @@ def test_the_defaults_use_the_whole_table(previewing, tmp_path):
     gaps = preview.gaps
     assert [each.isVisible() for each in (gaps.fill, gaps.dates, gaps.codes, gaps.keep_class)] == [True, *[False] * 3]
     user.accept()
-    assert (len(user.data), user.document.settings.model) == (60, "logistic")
+    assert (len(user.data), user.settings.model) == (60, "logistic")
     user.set(test_size=20)
     assert check_copied_command(user, tmp_path)[1]["train"]["accuracy"] > 0.8
 
 
 def test_the_chosen_model_does_not_pass_to_other_data(user):
     user.sample("Noisy line")
-    assert user.document.project.settings.model is None
+    assert user.project.settings.model is None
 
 
 def test_a_click_changes_a_column(previewing, tmp_path):
@@ -239,13 +239,13 @@ def test_a_second_file_gives_the_test_points(user, start, tmp_path):
     line, report = check_copied_command(user, tmp_path)
     assert "--test-file" in line
     assert (len(user.frame.problem.train), len(user.frame.problem.test), report["test"]["rows"]) == (60, 21, 21)
-    assert user.context.view.held_out.tolist() == list(range(61, 82))
+    assert user.store.screen.held_out.tolist() == list(range(61, 82))
     user.export(Action.SAVE_AS, tmp_path / "kept.perceptron")
     again = start(tmp_path / "kept.perceptron")
     assert (again.data.test_rows, again.data.encoding) == (21, user.data.encoding)
     assert np.array_equal(again.frame.model.W, user.frame.model.W)
     user.menu(Action.REMOVE_TEST_POINTS)
-    assert (len(user.data), user.window.filing.source.inputs_of(user.data).test_path) == (60, None)
+    assert (len(user.data), user.project.source.inputs_of(user.data).test_path) == (60, None)
     user.keys("Ctrl+Z")
     assert user.data.test_rows == 21
 
@@ -254,7 +254,7 @@ def test_a_test_file_with_no_target_changes_nothing(user, tmp_path):
     (tmp_path / "test.csv").write_text("age,town,joined,floor\n30,York,2023-05-06,1\n")
     user.export(Action.OPEN_TEST_POINTS, tmp_path / "test.csv")
     assert "Predictions for a file" in user.status
-    assert not user.document.can_undo
+    assert not user.can_undo
 
 
 def test_the_command_does_not_name_a_file_that_has_changed(user, tmp_path):

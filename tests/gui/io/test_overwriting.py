@@ -164,7 +164,7 @@ def test_closing_during_an_export(user, saved, tmp_path, hold, answer):
         answer_without_waiting(user, answer)
     assert user.window.isVisible() == (answer != "Stop it and close")
     go.set()
-    until(lambda: not user.context.jobs.running and not user.dialog)
+    until(lambda: not user.jobs.running and not user.dialog)
     assert user.window.isVisible() == (answer == "Keep the window open")
     assert (tmp_path / "p.csv").exists() == (answer != "Stop it and close")
 

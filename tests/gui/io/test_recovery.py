@@ -37,7 +37,7 @@ def test_every_document_is_offered(start, crash, home, tmp_path):
         user.answer(answer)
     user.answer("Save")  # the first that was restored
     user.name_file(tmp_path / "first")
-    assert (user.dialog, len(user.data), user.document.path, user.document.modified) == (None, 6, None, True)
+    assert (user.dialog, len(user.data), user.state.file.path, user.window.isWindowModified()) == (None, 6, None, True)
     assert len(load_project(tmp_path / "first.perceptron").project.data) == 6
     user.window.close_without_asking()
     start().answer("Discard")
@@ -77,10 +77,10 @@ def test_a_run_is_autosaved_while_it_plays(user, home):
     user.keys("Right", "Space")
     for _ in range(2):
         user.window.filing.autosave._rested_at, updates = 0, user.frame.state.updates
-        until(lambda updates=updates: user.frame.state.updates > updates and not user.context.jobs.running)
+        until(lambda updates=updates: user.frame.state.updates > updates and not user.jobs.running)
         autosave(user)
         (path,) = home.glob("autosave/*.perceptron")
-        assert user.playback.playing
+        assert user.playing
         assert load_project(path).run.shown.updates > updates
 
 

@@ -8,6 +8,7 @@ from perceptron_gui import read_data, train
 from perceptron_gui.catalog.samples import SAMPLES
 from perceptron_gui.files.export.points import save_points
 from perceptron_gui.gui.action_ids import Action, Group
+from perceptron_gui.session.events import editing
 from tests.gui import painted
 from tests.gui.user import LEFT, PLAIN, pump, until
 
@@ -43,14 +44,14 @@ def test_each_card_is_enlarged_by_a_click_and_returns_to_its_size(li):
 
 def test_a_races_card_does_not_stay_large_after_the_race(li):
     li.menu(Action.SWEEP_RATE)
-    li.press(li.window.enlarger.buttons[li.window.race.curves])
+    li.press(li.window.enlarger.buttons[li.window.race_cards[0]])
     li.menu(Action.END_RACE)
     assert li.canvas.isVisible()
 
 
 def test_adams_working_fits_the_enlarged_panel(four_features):
     user, inspector = four_features, four_features.window.inspector
-    user.document.set_settings({"model": "logistic", "optimizer": "adam", "method": "sgd"})
+    user.do(editing.set_settings, {"model": "logistic", "optimizer": "adam", "method": "sgd"})
     user.keys("Right", "Right", "Right")
     user.press(user.window.enlarger.buttons[inspector])
     user.settle()
@@ -167,7 +168,7 @@ def test_asking_for_a_panel_ends_the_enlargement_of_another(li):
 def test_the_legend_leaves_out_what_does_not_fit(user):
     user.example("The perceptron's line against the SVM's")
     user.keys("Right", "Right", "F5")
-    user.context.refresh()
+    user.store.redraw()
     legend = user.window.data_card.legend
     assert legend.text()
     assert legend.sizeHint().width() <= legend.width()

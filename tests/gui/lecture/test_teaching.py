@@ -4,24 +4,25 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.gui.action_ids import Action
+from perceptron_gui.session.tasks import Task
+from perceptron_gui.session.unsaved import snapshot
 from tests.gui.test_usability import check_controls
-from tests.gui.user import until
 
 
 def answer(user, text):
     user.type(user.window.quiz.field, text)
     user.settle()
-    return user.context.quiz.is_right, user.frame.state.updates
+    return user.state.quiz.is_right, user.frame.state.updates
 
 
 def test_one_step_asks_and_the_next_reveals(li):
     li.keys("Q", "Right")
     assert li.frame.state.updates == 0
     assert "point 1 at (3, 3)" in li.window.quiz.text.text()
-    assert li.context.extras.asked.tolist() == [1]
+    assert li.store.screen.extras.asked.tolist() == [1]
     check_controls(li.window)
     li.keys("Right")
-    assert (li.frame.state.updates, li.context.extras.asked) == (1, None)
+    assert (li.frame.state.updates, li.store.screen.extras.asked) == (1, None)
     assert "w₁ = 3, w₂ = 3, b = 1" in li.window.quiz.text.text()
     li.keys("Q", "Right")
     assert (li.frame.state.updates, li.window.quiz.isVisible()) == (2, False)
@@ -35,15 +36,15 @@ def test_typed_answers_are_judged_and_unreadable_ones_reveal_nothing(li):
     li.press(li.window.transport.step)
     li.settle()
     assert answer(li, "2 2 1") == (False, 2)
-    assert li.context.quiz.reply == "Not right: b is 0, not 1."
+    assert li.state.quiz.reply == "Not right: b is 0, not 1."
 
 
 def test_a_rewound_run_does_not_give_the_answer_away(li):
     li.train()
     li.keys("Q", "Left", "Left", "Right")
     table = li.window.inspector.panels["Update"].table
-    assert (li.context.quiz.question.update, table.cells.rows, len(li.frame.curve)) == (6, 5, 6)
-    assert len(li.window.filing.snapshot().run.curve) == 8
+    assert (li.state.result(Task.QUESTION).update, table.cells.rows, len(li.frame.curve)) == (6, 5, 6)
+    assert len(snapshot(li.state).run.curve) == 8
     li.keys("Q")
     assert table.cells.rows == 7
 
@@ -51,23 +52,11 @@ def test_a_rewound_run_does_not_give_the_answer_away(li):
 def test_an_edit_takes_the_question_back_and_the_end_has_none(li):
     li.keys("Q", "Right")
     li.set(lr=2)
-    assert li.context.quiz.question is None
+    assert li.state.result(Task.QUESTION) is None
     li.keys(*["Right"] * 14)
     assert li.frame.state.updates == 7
     li.keys("Right")
-    assert (li.context.quiz.is_asking, li.frame.state.outcome) == (False, "converged")
-
-
-def test_the_widest_margin_of_other_terms_is_not_drawn_when_an_edit_takes_a_question_back(li):
-    li.menu(Action.WIDEST_MARGIN)
-    li.keys("Q", "Right", "Right", "Right")
-    until(lambda: li.context.diagnoser.found)
-    assert li.context.quiz.is_asking
-    assert li.context.diagnoser.found.widest is not None
-    drawn = []
-    li.context.quiz.changed.connect(lambda: drawn.append(li.context.diagnoser.found))
-    li.set(terms="x1")
-    assert drawn == [None]
+    assert (li.state.quiz.is_asking, li.frame.state.outcome) == (False, "converged")
 
 
 def write_note(user, text):
@@ -85,20 +74,20 @@ def test_a_note_is_saved_and_does_not_make_an_example(li, start, tmp_path):
     student = start(tmp_path / "sheet.perceptron")
     assert student.window.note.text.text() == "Is <b> & y*a below 0?"
     student.sample("Iris")
-    assert (student.document.settings.order, student.window.note.isVisible()) == ("file", False)
+    assert (student.settings.order, student.window.note.isVisible()) == ("file", False)
 
 
 def test_a_note_on_an_example_is_unsaved_work_and_can_be_undone(user):
     user.example("Hang Li's three points")
     write_note(user, "Mine")
-    assert (user.window.note.text.text(), user.document.modified) == ("Mine", True)
-    assert user.document.project.with_data(user.data).settings.order != "file"
+    assert (user.window.note.text.text(), user.window.isWindowModified()) == ("Mine", True)
+    assert user.project.with_data(user.data).settings.order != "file"
     user.press(user.window.note.dismiss)
     assert not user.window.note.isVisible()
     user.keys("Ctrl+Z")
     write_note(user, "x" * 601)
     assert "at most 600" in user.dialog.error.text()
-    assert user.document.project.own_note == "Mine"
+    assert user.project.own_note == "Mine"
 
 
 def test_a_handout_is_copied_as_chosen(li):

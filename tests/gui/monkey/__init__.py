@@ -6,10 +6,10 @@ from collections import Counter, deque
 
 from PySide6.QtCore import QPoint
 
-from tests.gui.ledger import Ledger
 from tests.gui.monkey import checks, dialogs, features, files, widgets
 from tests.gui.monkey.texts import TABLES
 from tests.gui.user import User, pump, until
+from tests.session.ledger import Ledger
 
 WEIGHTS = {
     widgets.mouse: 30,
@@ -42,10 +42,14 @@ class Monkey:
     def __init__(self, seed, folder):
         self.dice, self.folder, self.user = random.Random(seed), folder, User()
         self.recent, self.tally, self.stuck = deque(maxlen=30), Counter(), 0
-        self.ledger = Ledger(self.user)
+        self.watch_over(self.user)
         self.table = "one.csv"  # the last one loaded
         for name, text in TABLES.items():
             (folder / name).write_text(text)
+
+    def watch_over(self, user):
+        ledger = self.ledger = Ledger(user.state)
+        user.store.watch(lambda: ledger.follow(user.state), lambda screen: (screen.state,), in_every_frame=True)
 
     def act(self):
         action = dialogs.answer if self.user.dialog else self.dice.choices(list(WEIGHTS), WEIGHTS.values())[0]
@@ -56,7 +60,7 @@ class Monkey:
             self.user.dialog.reject()
             raise AssertionError("a dialog could not be answered")
         action(self)
-        self.ledger.audit()
+        self.ledger.audit(self.user.state)
         if self.dice.random() < 0.3:  # otherwise the next action comes before the window has caught up
             time.sleep(0.002)
             pump()

@@ -11,29 +11,31 @@ from perceptron_gui.core.training.kept_weights import kept
 from perceptron_gui.core.training.trainer import Trainer, first_state
 from perceptron_gui.files.project import load_project, save_project
 from perceptron_gui.gui.action_ids import Action
+from perceptron_gui.session.events import transport
+from perceptron_gui.session.unsaved import snapshot
 from tests.gui import painted
 from tests.gui.user import until
 
 
 def check(monkey):
     """The screen agrees with the model, and the model with a replay from the start of its stretch."""
-    user, playback, racing = monkey.user, monkey.user.playback, monkey.user.context.racing
-    if playback.playing:
-        user.playback.toggle()
-    if racing.is_on:
-        racing.seek(racing.moment if racing.moment < 60 else 7)
+    user = monkey.user
+    if user.playing:
+        user.do(transport.pause)
+    if user.state.is_racing:
+        user.do(transport.seek, moment if (moment := user.state.transport.race_moment) < 60 else 7)
     # The only wait, since a save that ends during one may go on to open something else.
-    until(lambda: playback.settled and not playback.catching_up and racing.settled)
-    window, frame, data = user.window, user.frame, playback.data
+    until(lambda: user.state.is_settled)
+    window, frame, data = user.window, user.frame, user.state.data
     assert user.canvas.shown.data.same_points(data)
     assert len(window.classes.rows) == len(data.names)
     check_labels(monkey)
     for each, place in zip(data.inputs.inputs, data.inputs.places, strict=True):
         block = data.X[:, place]
         assert each.kind != "category" or (np.isin(block, (0, 1)).all() and (block.sum(axis=1) <= 1).all())
-    monkey.ledger.audit()
+    monkey.ledger.audit(user.state)
     check_file(monkey)
-    if racing.is_on:
+    if user.state.is_racing:
         check_race(monkey)
         assert not user.canvas.boundary
         if monkey.dice.random() < 0.3:  # a race slows every action, and hides the run from the checks below
@@ -44,10 +46,10 @@ def check(monkey):
         return
     monkey.tally["checks of a trained run"] += bool(frame.state.updates)
     assert frame.data.same_points(data)
-    assert frame.is_past or frame.settings == user.document.settings
+    assert frame.is_past or frame.settings == user.settings
     assert window.transport.number.text() == f"{frame.state.updates:,}"
     if frame.has_weights and data.classes and len(data) <= 2000 and frame.settings.degree < 5:
-        predictor = user.context.predictor  # the rings follow the user's threshold
+        predictor = user.state.predictor  # the rings follow the user's threshold
         wrong = predictor.decide(predictor.scores(frame.problem.X)) != data.values
         rings, ties = (
             len(painted.marks(user.canvas, "misclassified")),
@@ -56,7 +58,7 @@ def check(monkey):
         assert abs(rings - wrong.sum()) <= ties, (rings, len(frame.wrong), wrong.sum(), data, frame.settings)
     if frame.model and not frame.settings.bias:
         assert not frame.model.W[:, 0].any()
-    if not (data.classes and user.context.view.show_band):
+    if not (data.classes and user.state.show_band):
         assert not painted.named(user.canvas, "margin")
     state = frame.stretches[frame.index].start
     if frame.state.epoch - state.epoch < 50 and frame.state.outcome != "diverged":
@@ -69,7 +71,7 @@ def check(monkey):
 
 def check_labels(monkey):
     """No label says nan or inf, but for the user's own text: in quotes, or as the name of a contender."""
-    race = monkey.user.context.racing.frame
+    race = monkey.user.state.transport.race
     typed = race.race.names if race else []
     shown = [label.text() for label in monkey.visible(QLabel) if label.text() not in typed]
     not_numbers = [text for text in shown if re.search(r'(?<!")(?<!quot;)\b(nan|inf)\b', text)]
@@ -78,11 +80,10 @@ def check_labels(monkey):
 
 def check_race(monkey):
     """Each contender is where a run of its own would be."""
-    window, racing = monkey.user.window, monkey.user.context.racing
-    frame = racing.frame
+    window, frame = monkey.user.window, monkey.user.state.transport.race
     monkey.tally["checks of a race"] += 1
     assert window.transport.number.text() == f"{frame.moment:,}"
-    assert [row[0] for row in window.race.table.rows[1:]] == frame.race.names
+    assert [row[0] for row in window.race_table.rows[1:]] == frame.race.names
     for each in frame.standings:
         if each.model and (problem := each.contender.problem):
             assert problem.data is monkey.user.data
@@ -94,7 +95,7 @@ def check_race(monkey):
 
 def check_file(monkey):
     """Whatever the window holds can be saved, and opens with its run."""
-    saved, path = monkey.user.window.filing.snapshot(), monkey.folder / ".checked"
+    saved, path = snapshot(monkey.user.state), monkey.folder / ".checked"
     save_project(saved, path)
     again = load_project(path)
     data = saved.project.data
@@ -102,7 +103,7 @@ def check_file(monkey):
     assert np.array_equal(again.project.data.X, data.X)
     assert again.project.resolved == saved.project.resolved, again.project.resolved.differences(saved.project.resolved)
     assert again.project.own_note == saved.project.own_note
-    assert (again.project.experiment is None) == (saved.project.experiment is None)
+    assert (len(again.experiments), again.homework) == (len(saved.experiments), saved.homework)
     assert again.project.axes == saved.project.axes
     assert again.project.threshold == saved.project.threshold_in_effect
     assert again.project.race == saved.project.race

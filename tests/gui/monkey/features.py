@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 from perceptron_gui.gui.action_ids import Action
 from perceptron_gui.gui.network.canvas import NetworkCanvas
 from perceptron_gui.gui.network.panel import NetworkPanel
+from perceptron_gui.session.tasks import Task
 from tests.gui.monkey.files import load
 from tests.gui.monkey.texts import TERMS, TYPED
 from tests.gui.monkey.widgets import press
@@ -15,10 +16,10 @@ from tests.gui.user import LEFT, PLAIN
 def jump_ahead(monkey):
     """Seek far into a run, which random keys seldom reach before the next reset."""
     user, transport = monkey.user, monkey.user.window.transport
-    if user.playback.settled and user.frame is None:
+    if user.state.is_settled and user.frame is None:
         return load(monkey)
     user.type(transport.number, monkey.dice.choice([2, 5, 20, 60, 300]))
-    monkey.wait(lambda: user.playback.settled and not user.playback.catching_up)
+    monkey.wait(lambda: user.state.is_settled)
     if monkey.dice.random() < 0.4:
         user.pick(transport.speed, monkey.dice.choice([f"30 {transport.unit.text()}s/s", "Unthrottled"]))
         user.press(transport.train)
@@ -54,13 +55,13 @@ def threshold(monkey):
         QTest.mousePress(viewport, LEFT, PLAIN, monkey.spot(viewport))
         QTest.mouseMove(viewport, spot := monkey.spot(viewport))
         QTest.mouseRelease(viewport, LEFT, PLAIN, spot)
-    monkey.tally["thresholds set"] += monkey.user.document.project.threshold is not None
+    monkey.tally["thresholds set"] += monkey.user.project.threshold is not None
 
 
 def race(monkey):
     """Start a race, mostly through its dialog, or end the one that is on."""
     user = monkey.user
-    if user.context.racing.is_on and monkey.dice.random() < 0.7:
+    if user.state.is_racing and monkey.dice.random() < 0.7:
         return user.window.menu_actions[Action.END_RACE].trigger()
     user.window.menu_actions[Action.RACE_SETTING].trigger()
     if dialog := user.dialog:
@@ -74,7 +75,7 @@ def network(monkey):
     """Grow a small network, and then point, click and type in its diagram."""
     user = monkey.user
     user.window.inspector.show_tab("Neuron")
-    if not user.document.settings.hidden:
+    if not user.settings.hidden:
         return user.type(user.window.settings.fields["hidden"], monkey.choose(["1", "2", "3,2", "9"]))
     for panel in monkey.visible(NetworkPanel):
         if monkey.dice.random() < 0.4:
@@ -114,13 +115,13 @@ def lecture(monkey):
     """Answer a question, write a note, enlarge a card, count mistakes, or copy for a handout."""
     user, window, roll = monkey.user, monkey.user.window, monkey.dice.random()
     if roll < 0.4:
-        if not user.context.quiz.is_on:
+        if not user.state.quiz.is_on:
             window.menu_actions[Action.PREDICT_THEN_REVEAL].trigger()
         press(monkey, "Right")
-        monkey.wait(lambda: user.playback.settled)
-        if (question := user.context.quiz.question) and window.quiz.field.isVisible():
+        monkey.wait(lambda: user.state.is_settled)
+        if (question := user.state.result(Task.QUESTION)) and window.quiz.field.isVisible():
             user.type(window.quiz.field, monkey.choose([*TYPED, *["; ".join(map(str, question.after))] * 9]))
-            monkey.tally["right answers"] += bool(user.context.quiz.is_right)
+            monkey.tally["right answers"] += bool(user.state.quiz.is_right)
     elif roll < 0.5:
         window.menu_actions[Action.WRITE_NOTE].trigger()
         user.dialog.field.setPlainText(monkey.choose(["", "<b>Why?", "a\n" * 9, "Step twice. " * 45]))

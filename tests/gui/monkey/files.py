@@ -13,7 +13,6 @@ from PySide6.QtWidgets import (
 from perceptron_gui.catalog.examples import EXAMPLES
 from perceptron_gui.catalog.samples import SAMPLES
 from perceptron_gui.gui.action_ids import Action, Group
-from tests.gui.ledger import Ledger
 from tests.gui.monkey.texts import TABLES
 from tests.gui.user import LEFT, User, until
 
@@ -37,7 +36,7 @@ def test_points(monkey):
 
 def change_file(monkey):
     """Another program adds a row to a table, or touches the open project."""
-    if (path := monkey.user.document.path) and monkey.dice.random() < 0.5:
+    if (path := monkey.user.state.file.path) and monkey.dice.random() < 0.5:
         os.utime(path, (0, monkey.dice.randrange(10**9)))
     else:
         text = TABLES[monkey.table]
@@ -47,9 +46,9 @@ def change_file(monkey):
 def close_in_export(monkey):
     """Ask to close while a file is being written. The window must ask, and stay if told to."""
     release, window = threading.Event(), monkey.user.window
-    if window.context.jobs.writing:
+    if window.store.jobs.writing:
         return
-    window.context.jobs.start(lambda _: release.wait(60), lambda _: None, "Writing", writes=monkey.folder / "slow.csv")
+    window.store.jobs.start(lambda _: release.wait(60), lambda _: None, "Writing", writes=monkey.folder / "slow.csv")
     try:
         window.close()
         question = monkey.user.dialog
@@ -57,7 +56,7 @@ def close_in_export(monkey):
         QTest.mouseClick(next(each for each in question.buttons() if each.text().startswith("Keep")), LEFT)
     finally:
         release.set()
-    until(lambda: not window.context.jobs.writing)
+    until(lambda: not window.store.jobs.writing)
     assert window.isVisible()
 
 
@@ -65,4 +64,4 @@ def reopen(monkey):
     """Close the window, often in mid-run, and open another."""
     monkey.user.close()
     monkey.user = User()
-    monkey.ledger = Ledger(monkey.user)
+    monkey.watch_over(monkey.user)

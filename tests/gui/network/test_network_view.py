@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 
 from perceptron_gui.gui.action_ids import Action, Group
+from perceptron_gui.session.events import editing, viewing
 from perceptron_gui.views.network.diagram import Unit, flat_weights
 from tests.gui import painted
 from tests.gui.user import LEFT, PLAIN, pump, until
@@ -41,10 +42,10 @@ def test_enlarging_the_network_with_the_mouse_on_a_unit_moves_no_card_while_its_
     user.sample("Noisy line")
     user.set(hidden="2")
     user.keys("Ctrl+3")
-    canvas, view, curve = panel_of(user).canvas, user.context.view, user.window.error_card
+    canvas, curve = panel_of(user).canvas, user.window.error_card
     tile, homes = canvas.diagram.tiles[Unit(1, 0)], []
     QTest.mouseMove(canvas, QPointF(tile.x, tile.y).toPoint())
-    assert view.hovered_unit == Unit(1, 0)
+    assert user.state.view.hovered_unit == Unit(1, 0)
 
     class Watcher(QObject):
         def eventFilter(self, watched, event):
@@ -55,7 +56,7 @@ def test_enlarging_the_network_with_the_mouse_on_a_unit_moves_no_card_while_its_
     usual, watcher = curve.parentWidget(), Watcher()
     user.window.inspector.installEventFilter(watcher)
     user.keys("N")
-    until(lambda: view.hovered_unit is None)
+    until(lambda: user.state.view.hovered_unit is None)
     assert homes == [usual]
     assert curve.parentWidget() is not usual
 
@@ -92,9 +93,9 @@ def test_plus_and_minus_grow_the_neuron_and_take_it_back(user):
 
 def test_a_perceptrons_threshold_does_not_become_a_probability(user):
     user.sample("XOR gate")
-    user.document.apply(replace(user.document.project, threshold=-2.0))
+    user.do(editing.apply, replace(user.project, threshold=-2.0))
     user.set(hidden="2")
-    assert user.document.project.threshold is None
+    assert user.project.threshold is None
 
 
 def test_pointing_at_a_unit_shows_it_on_the_data_plot(xor):
@@ -114,18 +115,18 @@ def test_pointing_at_a_unit_shows_it_on_the_data_plot(xor):
 def test_a_clicked_weight_can_be_typed_and_undone(xor):
     panel, before = panel_of(xor), flat_weights(xor.frame.model)
     QTest.mouseClick(panel.canvas, LEFT, PLAIN, on_edge(panel.canvas, 4))
-    assert xor.context.view.selected_weight == 4
+    assert xor.state.view.selected_weight == 4
     xor.type(panel.weight, "0,25")
     xor.settle()
     assert flat_weights(xor.frame.model) == pytest.approx([*before[:4], 0.25, *before[5:]])
-    assert xor.document.settings.init[4] == 0.25
+    assert xor.settings.init[4] == 0.25
     xor.type(panel.weight, "heavy")
     assert "heavy" in xor.status
-    assert xor.document.settings.init[4] == 0.25
+    assert xor.settings.init[4] == 0.25
     xor.keys("Ctrl+Z")
     assert flat_weights(xor.frame.model) == pytest.approx(before)
     xor.set(hidden="1")
-    assert xor.context.view.selected_weight is None
+    assert xor.state.view.selected_weight is None
 
 
 def test_a_layer_is_typed_in_the_table_without_waiting(xor):
@@ -142,11 +143,11 @@ def test_a_layer_is_typed_in_the_table_without_waiting(xor):
 def test_a_weight_typed_into_a_large_network_leaves_the_others_unwritten(xor):
     xor.set(hidden="40, 40")
     panel, expected = panel_of(xor), flat_weights(xor.frame.model)
-    xor.context.view.select_weight(200)
+    xor.do(viewing.choose, selected_weight=200)
     xor.type(panel.weight, "0.25")
     xor.settle()
     expected[200] = 0.25
-    assert xor.document.settings.init == tuple(expected)
+    assert xor.settings.init == tuple(expected)
     assert flat_weights(xor.frame.model) == pytest.approx(expected)
     assert xor.window.settings.fields["init"].text() == "1,801 weights"
 
@@ -166,7 +167,7 @@ def test_the_network_goes_beside_the_data_and_back(xor):
     xor.press(large.working)
     assert window.inspector.panels["Update"].isVisible()
     assert window.error_card.isVisible()
-    assert xor.context.view.selected_weight == 7
+    assert xor.state.view.selected_weight == 7
 
 
 def test_the_other_panels_suit_a_network(xor, tmp_path):
@@ -180,10 +181,10 @@ def test_the_other_panels_suit_a_network(xor, tmp_path):
     xor.keys("Ctrl+2")
     space = window.inspector.panels["Weights"].space
     QTest.mouseClick(space.viewport(), LEFT, PLAIN, space.view.box.center().toPoint())
-    until(lambda: xor.playback.settled and not xor.playback.playing)
-    assert xor.document.settings.init[3:] == pytest.approx(trained[3:], rel=1e-5)
+    until(lambda: xor.state.is_settled and not xor.playing)
+    assert xor.settings.init[3:] == pytest.approx(trained[3:], rel=1e-5)
     xor.set(hidden="3,2")
-    assert next(iter(xor.context.pins)).startswith("hidden 2")
+    assert next(iter(xor.store.screen.pins)).startswith("hidden 2")
     xor.menu(Action.LOAD_WEIGHTS)
     xor.name_file(tmp_path / "w.json")
     assert flat_weights(xor.frame.model) == pytest.approx(trained)

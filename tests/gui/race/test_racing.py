@@ -16,21 +16,20 @@ def begin(user, setting, values):
     user.keys("Ctrl+Shift+R")
     user.pick(user.dialog.setting, setting)
     user.type(user.dialog.values, values)
-    until(lambda: user.context.racing.frame)
+    until(lambda: user.state.transport.race)
 
 
 def finish(user):
     user.pick(user.window.transport.speed, "Unthrottled")
-    until(lambda: not user.context.racing.playing)
+    until(lambda: not user.playing)
     user.settle()
 
 
 def drawn(user):
-    board = user.window.race
     lines = painted.lines(user.canvas, "contender")
     # The third diverges, so it is clipped to the view, whose range depends on the moments seen before.
-    lines += [line for card in (board.curves, board.contours) for line in painted.lines(card.plot, "contender")[:2]]
-    return board.table.rows, [np.asarray(line).tolist() for line in lines]
+    lines += [line for card in user.window.race_cards for line in painted.lines(card.plot, "contender")[:2]]
+    return user.window.race_table.rows, [np.asarray(line).tolist() for line in lines]
 
 
 @pytest.fixture
@@ -43,16 +42,16 @@ def racer(user):
 
 
 def test_the_transport_drives_every_contender(racer):
-    window, board = racer.window, racer.window.race
-    assert [(row[0], row[-1]) for row in board.table.rows[1:]] == [
+    window, (curves, contours) = racer.window, racer.window.race_cards
+    assert [(row[0], row[-1]) for row in window.race_table.rows[1:]] == [
         ("0.008475", "reached the limit"),
         ("0.01", "reached the limit"),
         ("1000", "diverged"),
     ]
     assert racer.status == "The race ended after 30 updates: 2 reached the limit, 1 diverged."
     assert [each.style for each in painted.named(racer.canvas, "contender")] == list(CONTENDER_LINES[:2])
-    assert board.contours.plot.surface
-    assert (board.curves.isVisible(), window.error_card.isVisible()) == (True, False)
+    assert contours.plot.surface
+    assert (curves.isVisible(), window.error_card.isVisible()) == (True, False)
     racer.type(window.transport.number, 12)
     racer.settle()
     at_twelve = drawn(racer)
@@ -61,10 +60,10 @@ def test_the_transport_drives_every_contender(racer):
     racer.keys("Left")
     assert drawn(racer) == at_twelve
     assert window.transport.train.text().endswith("Resume")
-    place = board.curves.plot.position_of(20, 0).toPoint() - QPoint(0, 9)
-    QTest.mouseClick(board.curves.plot.viewport(), LEFT, PLAIN, place)
+    place = curves.plot.position_of(20, 0).toPoint() - QPoint(0, 9)
+    QTest.mouseClick(curves.plot.viewport(), LEFT, PLAIN, place)
     racer.settle()
-    assert [row[1] for row in board.table.rows[1:3]] == ["20", "20"]
+    assert [row[1] for row in window.race_table.rows[1:3]] == ["20", "20"]
     assert racer.frame.state.updates == 0
 
 
@@ -73,8 +72,8 @@ def test_an_edit_runs_it_again_and_undo_brings_it_back(racer):
     racer.set(l2=5)
     assert drawn(racer) != before
     racer.keys("Ctrl+Z")
-    racer.press(racer.window.race.table.end)
-    assert drawn(racer)[1] == []
+    racer.press(racer.window.race_table.end)
+    assert (painted.lines(racer.canvas, "contender"), racer.window.race_cards[0].isVisible()) == ([], False)
     assert racer.window.error_card.isVisible()
     racer.keys("Ctrl+Z")
     assert drawn(racer)[0] == before[0]
@@ -93,7 +92,7 @@ def test_it_is_saved_and_exported(racer, start, tmp_path, capsys):
     racer.menu(Action.EXPORT_WEIGHTS)
     assert "End the race first" in racer.status
     again = start(tmp_path / "race.perceptron")
-    assert again.window.race.table.rows == racer.window.race.table.rows
+    assert again.window.race_table.rows == racer.window.race_table.rows
     assert main(["train", str(tmp_path / "race.perceptron")]) == 0
     assert "has run 5 updates" in capsys.readouterr().out
 
@@ -110,9 +109,9 @@ def test_the_dialog_offers_what_applies_and_refuses_bad_values(user):
     assert "fast" in dialog.problem.text()
     user.pick(dialog.setting, "Terms")
     user.type(dialog.values, "x1, x2; log(x1)")
-    until(lambda: user.context.racing.frame)
+    until(lambda: user.state.transport.race)
     finish(user)
-    outcomes = [row[-1] for row in user.window.race.table.rows[1:]]
+    outcomes = [row[-1] for row in user.window.race_table.rows[1:]]
     assert not outcomes[0].startswith(("cannot", "running"))
     assert outcomes[1].startswith("cannot be trained: ")
 
@@ -121,13 +120,12 @@ def test_an_endless_race_can_be_paused(user):
     user.sample("Noisy line")
     user.set(epochs=10**12, tol=0)
     begin(user, "Learning rate", "0.001, 0.002")
-    racing = user.context.racing
     user.type(user.window.transport.number, 10**11)
-    until(lambda: racing.moment > 20)
+    until(lambda: user.state.transport.race_moment > 20)
     user.keys("Space")
     user.keys("Space")
-    assert not racing.playing
-    assert 20 < racing.moment == racing.goal < 10**11
+    assert not user.playing
+    assert 20 < user.state.transport.race.moment < 10**11
 
 
 def test_networks_of_different_shapes(user):
@@ -137,5 +135,5 @@ def test_networks_of_different_shapes(user):
     user.pick(user.dialog.setting, SPECS["hidden"].label)
     user.accept()
     finish(user)
-    rows = user.window.race.table.rows[1:]
+    rows = user.window.race_table.rows[1:]
     assert [row[:2] for row in rows] == [["2", "5"], ["4", "5"], ["8", "5"], ["4, 4", "5"]]

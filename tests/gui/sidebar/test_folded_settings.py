@@ -2,6 +2,7 @@ import pytest
 
 from perceptron_gui.catalog.examples import EXAMPLES
 from perceptron_gui.core.settings import SPECS, Settings
+from perceptron_gui.session.events import editing
 from perceptron_gui.session.project import Project
 from tests.gui.user import pump
 
@@ -27,7 +28,7 @@ def test_a_file_opened_after_an_example_has_no_penalty(user, tmp_path, dismiss):
         assert not user.window.note.isVisible()
     user.open(tmp_path / "own.csv")
     user.accept()
-    assert (len(user.data), user.document.project.settings, summary(user)) == (3, Settings(), "")
+    assert (len(user.data), user.project.settings, summary(user)) == (3, Settings(), "")
 
 
 def test_the_users_own_settings_stay_and_show_while_they_are_folded_and_used(user):
@@ -43,14 +44,14 @@ def test_the_users_own_settings_stay_and_show_while_they_are_folded_and_used(use
 
 def test_every_changed_setting_is_in_sight_and_whole(user):
     user.sample("OR gate")
-    panel, original = user.window.settings, user.document.project
+    panel, original = user.window.settings, user.project
     width, seen = panel.width(), set()
     descent = {"model": "adaline", "method": "minibatch", "optimizer": "momentum"}
     network = {"model": "logistic", "hidden": (2,)}
     for base in ({"kernel": "poly"}, {"kernel": "rbf"}, {"degree": 2, "scale": True}, descent, network):
         for name, spec in SPECS.items():
-            user.document.apply(original.with_settings(**base))
-            before = user.document.settings
+            user.do(editing.apply, original.with_settings(**base))
+            before = user.settings
             now = getattr(before, name)
             usual = {bool: not now, int: min(int(min(spec.high, 2**62)), 7 + 10**18), float: 0.123456789012}
             usual[str] = "x1, " + "*".join(f"{name}(x2)^2" for name in ("sin", "cos", "exp", "abs", "sqrt"))
@@ -60,7 +61,7 @@ def test_every_changed_setting_is_in_sight_and_whole(user):
                 continue
             if name in base:  # changing it again could put it back to its default
                 others = [now]
-            user.document.set_settings({name: others[0]})
+            user.do(editing.set_settings, {name: others[0]})
             pump()
             assert f"{spec.label}: " in summary(user)
             for each in filter(lambda label: label.isVisible(), panel.summaries.values()):

@@ -37,7 +37,7 @@ def test_the_toggles_the_field_and_the_degree_agree(drawn):
     assert drawn.window.settings.fields["terms"].text() == "x2, x1*x2, cos(x1)"
     drawn.set(terms=" ", degree=2)
     toggle(drawn, "x₁²", "x₂²", "x₁x₂")
-    assert (drawn.document.settings.terms, drawn.document.settings.degree) == (None, 1)
+    assert (drawn.settings.terms, drawn.settings.degree) == (None, 1)
     toggle(drawn, "sin x₂")
     drawn.set(model="Regression")
     assert drawn.frame.model.terms == list(drawn.data.features)
@@ -47,10 +47,10 @@ def test_the_toggles_the_field_and_the_degree_agree(drawn):
 @pytest.mark.parametrize(("text", "words"), [("x1, log(x2)", "has no value"), ("x1, height", "is not a feature")])
 def test_refused_terms_lose_neither_the_run_nor_the_typing(drawn, text, words):
     drawn.train()
-    project, updates, field = drawn.document.project, drawn.frame.state.updates, drawn.window.settings.fields["terms"]
+    project, updates, field = drawn.project, drawn.frame.state.updates, drawn.window.settings.fields["terms"]
     drawn.set(terms=text)
     assert words in drawn.status
-    assert (drawn.document.project, drawn.frame.state.updates, field.text()) == (project, updates, text)
+    assert (drawn.project, drawn.frame.state.updates, field.text()) == (project, updates, text)
     drawn.set(epochs=7)
     assert (field.text(), field.styleSheet()) == ("", "")
 
@@ -106,13 +106,13 @@ def test_no_way_of_choosing_a_start_gives_a_bias_to_a_model_without_one(drawn):
     assert cells.header == ["x₁", "x₂"]
     cells.setData(cells.index(0, 0), "7")
     drawn.settle()
-    assert drawn.document.settings.init[:2] == (0, 7)
+    assert drawn.settings.init[:2] == (0, 7)
     drawn.keys("Ctrl+2")
     panel = window.inspector.panels["Weights"]
     assert [panel.up.itemText(at) for at in range(panel.up.count())] == ["w[x₁]", "w[x₂]"]
     QTest.mouseClick(panel.space.viewport(), LEFT, pos=panel.space.position_of(1, 1).toPoint())
     drawn.settle()
-    assert drawn.document.settings.init == pytest.approx((0, 1, 1), abs=0.3)
+    assert drawn.settings.init == pytest.approx((0, 1, 1), abs=0.3)
     drawn.set(terms="x1")
     assert not panel.space.isVisible()
     assert panel.history.isVisible()

@@ -19,7 +19,7 @@ def test_a_refused_value_can_be_typed_again_at_once(user):
     enter("x")
     assert "Epoch limit" in user.status
     enter("20")
-    assert user.document.settings.epochs == 20
+    assert user.settings.epochs == 20
     assert not field.hasFocus()
 
 
@@ -28,4 +28,10 @@ def test_a_double_click_selects_the_whole_test_share(user):
     user.focus()
     QTest.mouseDClick(user.window.settings.fields["test_size"], LEFT)
     enter("20")
-    assert user.document.settings.test_size == 0.2
+    assert user.settings.test_size == 0.2
+
+
+def test_a_control_shows_its_old_value_when_training_refuses_the_new(li, monkeypatch):
+    monkeypatch.setattr("perceptron_gui.core.support.limits.POCKET_ROWS", 2)
+    li.set(keep="Best (pocket)")
+    assert ("at most 2" in li.status, li.window.settings.fields["keep"].currentText()) == (True, "Last weights")

@@ -5,7 +5,9 @@ import pytest
 from perceptron_gui.api.inputs import as_dataset
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.gui.threads import worker
+from perceptron_gui.session.commands import Load, Play
 from perceptron_gui.session.player import Player
+from perceptron_gui.session.project import Project
 from tests.making import cloud
 
 
@@ -15,8 +17,7 @@ def test_a_late_frame_leaves_time_for_training(qapp, monkeypatch, drawing, waits
     monkeypatch.setattr(worker, "time", SimpleNamespace(perf_counter=lambda: now))
     data, player, thread = as_dataset(*cloud(), None, "perceptron"), Player(), worker.Worker(None)
     thread.reported.connect(reports.append)
-    player.load(data, Settings().resolved(data), None)
-    player.play()
+    player.obey([Load(Project(data, Settings())), Play()])
     thread._report(player, 0.0)
     now += drawing
     thread.frame_drawn()

@@ -61,7 +61,7 @@ def test_settings_and_the_number_of_an_update(mark, user):
     assert "thousands or decimals" in user.status
     user.set(epochs="2,5")
     assert "not a whole number" in user.status
-    settings = user.document.settings
+    settings = user.settings
     assert (settings.epochs, settings.lr, settings.init) == (10_000, 0.25, (0.5, 1.5, 2))
     user.train()
     for text in ("1.100", "1,5"):
@@ -70,7 +70,7 @@ def test_settings_and_the_number_of_an_update(mark, user):
         assert user.frame.state.updates == 1100
     for text in ("12,5", "12.5 %", "0,125"):
         user.set(test_size=text)
-        assert user.document.settings.test_size == 0.125
+        assert user.settings.test_size == 0.125
 
 
 def test_points_weights_and_predictions(mark, user):
@@ -89,7 +89,7 @@ def test_points_weights_and_predictions(mark, user):
     user.menu((Group.PANEL, "Neuron"))
     for at, text in enumerate(("1.000,5", "2,0")):
         type_in(user.window.findChild(NeuronPanel).weights, at, text)
-    assert user.document.settings.init == (1000.5, 2)
+    assert user.settings.init == (1000.5, 2)
     user.menu((Group.PANEL, "Results"))
     user.type(user.window.findChild(ResultsPanel).point, "1,25")
     assert "1003" in user.window.findChild(ResultsPanel).prediction.text()

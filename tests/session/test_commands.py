@@ -1,10 +1,9 @@
-from perceptron_gui.core.data.dataset import Dataset
-from perceptron_gui.core.settings import Settings
-from perceptron_gui.gui.threads.commands import Edit, Play, Seek, Step, is_superseded
+from perceptron_gui.session.commands import Edit, Play, Seek, Step, is_superseded
+from perceptron_gui.session.project import Project
 
 
 def edit(gesture):
-    return Edit(Dataset.blank(), Settings(), None, gesture)
+    return Edit(Project(), gesture=gesture)
 
 
 def test_only_repeated_seeks_and_edits_of_one_drag_are_skipped():

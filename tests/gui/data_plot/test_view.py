@@ -1,15 +1,17 @@
 from dataclasses import replace
 
 from perceptron_gui.gui.action_ids import Action
-from perceptron_gui.gui.state.data_view import Mode, Tool
+from perceptron_gui.session.events import documents, editing, viewing
+from perceptron_gui.session.state import Mode, Tool
+from perceptron_gui.session.unsaved import snapshot
 
 
 def test_the_card_shows_the_tool_of_the_model(user):
     card = user.window.data_card
-    user.context.view.set_tool(Tool.ERASE)
+    user.do(viewing.choose_tool, Tool.ERASE)
     assert (card.tools[Tool.ERASE].isChecked(), card.radius.isVisible()) == (True, True)
     user.press(card.tools[Tool.MOVE])
-    assert (user.context.view.tool, card.radius.isVisible()) == (Tool.MOVE, False)
+    assert (user.state.view.tool, card.radius.isVisible()) == (Tool.MOVE, False)
 
 
 def test_the_overlays_reach_the_plot_the_menu_and_the_figure(li):
@@ -31,16 +33,16 @@ def test_a_figure_has_the_range_on_screen(user):
 
 def test_choosing_the_other_axis_swaps_them(user):
     user.sample("Iris")
-    across, up = user.document.project.axes
-    user.context.view.set_axis(0, up)
-    assert (user.canvas.shown.plane.axes, user.context.view.mode) == ((up, across), Mode.SLICE)
+    across, up = user.project.axes
+    user.do(editing.set_axis, 0, up)
+    assert (user.canvas.shown.plane.axes, user.state.view.mode) == ((up, across), Mode.SLICE)
 
 
 def test_the_mode_is_saved_and_an_unknown_one_gives_the_slice(user):
     user.sample("Iris")
-    user.context.view.set_mode(Mode.SCORE)
-    saved = user.window.filing.snapshot()
-    user.document.open(replace(saved, view="unheard of"))
-    assert user.context.view.mode is Mode.SLICE
-    user.document.open(saved)
-    assert user.context.view.mode is Mode.SCORE
+    user.do(viewing.choose, mode=Mode.SCORE)
+    saved = snapshot(user.state)
+    user.do(documents.open_document, replace(saved, view="unheard of"))
+    assert user.state.view.mode is Mode.SLICE
+    user.do(documents.open_document, saved)
+    assert user.state.view.mode is Mode.SCORE

@@ -1,1 +1,0 @@
-"""The window's state. Widgets read it, and change it through its methods. GUI thread only."""

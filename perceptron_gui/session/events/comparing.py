@@ -1,0 +1,64 @@
+"""Pins and races."""
+
+from dataclasses import replace
+
+from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.session import compare
+from perceptron_gui.session.events import editing, transport
+from perceptron_gui.session.events.viewing import inform
+from perceptron_gui.session.race import Race, suggested
+from perceptron_gui.session.state import WindowState
+
+NO_POINTS = "There are no points to race on. Click on the plot to add some, or open a file."
+
+
+def pin(state: WindowState) -> WindowState:
+    """Pin the run on screen, or end the race and pin its runs."""
+    if state.is_racing:
+        return _pin_contenders(state)
+    frame, project = state.current, state.project
+    if frame is None or not frame.state.updates:
+        raise InputError("There is no run to pin yet. Press Train first.")
+    if len(project.pins) >= compare.MOST_PINS:
+        raise InputError(f"At most {compare.MOST_PINS} runs can be pinned. Remove one first.")
+    state = editing.apply(state, replace(project, pins=(*project.pins, compare.pin(frame))))
+    return inform(state, "Pinned. Change a setting and train again, to compare the two.")
+
+
+def _pin_contenders(state: WindowState) -> WindowState:
+    frame = state.transport.race
+    if frame is None or not frame.moment:
+        raise InputError("There are no runs to pin yet. Press Train first.")
+    every = (*state.project.pins, *frame.pins())
+    state = editing.apply(state, replace(state.project, pins=every[-compare.MOST_PINS :], race=None))
+    if len(every) > compare.MOST_PINS:
+        return inform(state, f"Only {compare.MOST_PINS} runs stay pinned. Undo brings back the older ones.")
+    return state
+
+
+def unpin(state: WindowState, at: int | None = None) -> WindowState:
+    """One pin, or else all."""
+    pins = state.project.pins
+    rest = () if at is None else pins[:at] + pins[at + 1 :]
+    return state if rest == pins else editing.apply(state, replace(state.project, pins=rest))
+
+
+def rate_in_use(state: WindowState) -> float:
+    return min(max(state.frame.problem.schedule.first if state.frame else 0.1, 1e-300), 1e11)
+
+
+def race_usual_values(state: WindowState, setting: str) -> WindowState:
+    project = state.project
+    if not len(project.data):
+        raise InputError(NO_POINTS)
+    return begin_race(state, Race.of(setting, suggested(project.data, project.settings, setting, rate_in_use(state))))
+
+
+def begin_race(state: WindowState, race: Race) -> WindowState:
+    if race == state.project.race:
+        return transport.play(transport.reset(state))
+    return transport.play(editing.apply(state, replace(state.project, race=race)))
+
+
+def end_race(state: WindowState) -> WindowState:
+    return editing.apply(state, state.project.without_race())

@@ -1,0 +1,75 @@
+"""Opening and saving, as far as the state goes. The reading and the writing happen elsewhere."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from perceptron_gui.core.data.dataset import Dataset
+from perceptron_gui.session.events import editing, transport, visits
+from perceptron_gui.session.events.viewing import choose, refuse, select
+from perceptron_gui.session.project import Project
+from perceptron_gui.session.saved import Saved
+from perceptron_gui.session.state import File, Framing, Mode, WindowState
+from perceptron_gui.session.undo import History, UndoStep
+
+Stamp = tuple[int, int]
+
+
+def first_state() -> WindowState:
+    """Before any event. The worker begins with the same empty project."""
+    saved = Saved(Project())
+    return WindowState(History(saved.project), file=File(stored=saved))
+
+
+def open_document(
+    state: WindowState, saved: Saved, path: Path | None = None, stamp: Stamp | None = None, *, stored: bool = True
+) -> WindowState:
+    """Replace the document, and its Undo. `stored` is False for recovered work, which is unsaved."""
+    undo = (replace(saved.previous, is_exact=True),) if saved.previous else ()
+    rect = (
+        saved.rect if saved.rect and saved.rect.left < saved.rect.right and saved.rect.bottom < saved.rect.top else None
+    )
+    mode = next((mode for mode in Mode if mode.value == saved.view), Mode.SLICE)
+    view = replace(state.view, mode=mode, framing=Framing(rect), bands=saved.bands, code=0, dragging=False)
+    opened = WindowState(
+        History(saved.project, undo, last_run=saved.previous),
+        experiments=saved.experiments,
+        homework=saved.homework,
+        file=File(
+            path, path.name if path else saved.title, stamp, saved if stored else None, state.file.generation + 1
+        ),
+        transport=state.transport,
+        view=replace(view, diagnosed=None, experiment=None, lines_of=None, selected=view.selected[:0]),
+        rect=rect,
+        quiz=state.quiz,
+        now=state.now,
+    )
+    step = UndoStep(saved.project, saved.run, race_moment=saved.race_moment)
+    opened = transport.without_frames(transport.load(opened, step))
+    return refuse(opened, saved.warning) if saved.warning else opened
+
+
+def choose_columns(state: WindowState, as_before: Dataset | None, data: Dataset, source: object) -> WindowState:
+    """The project's table, read again. Unless that gives what it gave before, it is one edit."""
+    if as_before is not None and _is_same_table(data, as_before):
+        return state
+    state = visits.go_back(state)
+    old = state.project
+    fresh = replace(old.with_data(data), own_note=old.own_note, source=source)
+    if (data.features, data.names) == (old.data.features, old.data.names):
+        fresh = replace(old, data=data, source=source)
+    return choose(select(transport.reset(editing.apply(state, fresh)), None), framing=Framing())
+
+
+def _is_same_table(new: Dataset, old: Dataset) -> bool:
+    if (new.features, new.target, new.classes, new.encoding) != (old.features, old.target, old.classes, old.encoding):
+        return False
+    return np.array_equal(new.X, old.X) and np.array_equal(new.values, old.values)
+
+
+def mark_saved(state: WindowState, saved: Saved, generation: int, path: Path, stamp: Stamp | None) -> WindowState:
+    """`saved` is what was written. Edits and training may have gone on since, or another document been opened."""
+    if generation != state.file.generation:
+        return state
+    return replace(state, file=File(path, path.name, stamp, saved, generation))

@@ -1,0 +1,161 @@
+"""Changes of the project, and Undo."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from perceptron_gui.core.models.model import Model
+from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support.limits import HIDDEN_LAYERS, HIDDEN_UNITS, LISTED_WEIGHTS, MAGNITUDE
+from perceptron_gui.session.commands import Edit
+from perceptron_gui.session.events import transport, visits
+from perceptron_gui.session.events.viewing import choose, inform
+from perceptron_gui.session.loaded_weights import with_loaded_weights
+from perceptron_gui.session.project import Project, with_axis
+from perceptron_gui.session.state import Mode, Trial, WindowState
+from perceptron_gui.session.undo import UndoStep, trimmed
+
+_NO_GRADIENT = "the perceptron's step has no gradient to send back."
+ONLY_VISITING = "This is a run of the experiment, and is not saved. Go back to your project, or keep this run, first."
+_FIRST_UNITS = 4
+
+
+def apply(state: WindowState, project: Project, gesture: object = None) -> WindowState:
+    """Replace the project, as an edit that Undo takes back. Consecutive edits with the same `gesture` are one step."""
+    old, before = state.project, state.history
+    if project is old:
+        return state
+    if state.visit and (project.data, project.pins, project.own_note) != (old.data, old.pins, old.own_note):
+        raise InputError(ONLY_VISITING)
+    step, history = state.here(), before
+    if gesture is None or gesture is not before.gesture:
+        history = replace(before.left_at(step), undo=trimmed([*before.undo, step]))
+    history = replace(history, project=project, redo=(), gesture=gesture)
+    could_train = state.current is not None or step.run is not None
+    state = transport.follow_edit(replace(state, history=history, notice=None), old, gesture)
+    if could_train and project.data is old.data and gesture is None and not project.trains_like(old):
+        trial = Trial(before, step, history, state.transport.playing)
+        state = replace(state, transport=replace(state.transport, trial=trial))
+    return state
+
+
+def undo(state: WindowState) -> WindowState:
+    """With nothing left to take back in a visit, it returns from the visit."""
+    history = state.history
+    if not history.undo:
+        return visits.go_back(state)
+    here = _opposite_of(state, history.undo[-1])
+    history = replace(history.left_at(here), undo=history.undo[:-1], redo=trimmed([*history.redo, here]))
+    return _go_to(replace(state, history=history), state.history.undo[-1])
+
+
+def redo(state: WindowState) -> WindowState:
+    history = state.history
+    if not history.redo:
+        return state
+    here = _opposite_of(state, history.redo[-1])
+    history = replace(history.left_at(here), redo=history.redo[:-1], undo=trimmed([*history.undo, here]))
+    return _go_to(replace(state, history=history), state.history.redo[-1])
+
+
+def _opposite_of(state: WindowState, step: UndoStep) -> UndoStep:
+    is_untrained = state.transport.run is None and not state.transport.awaits(Edit)
+    gets_a_run = step.run is not None and not step.project.trains_like(state.project)
+    return replace(state.here(is_exact=step.is_exact or (is_untrained and gets_a_run)), experiment=step.experiment)
+
+
+def _go_to(state: WindowState, step: UndoStep) -> WindowState:
+    if step.experiment:
+        others = tuple(each for each in state.experiments if each is not step.experiment)
+        was_there = len(others) < len(state.experiments)
+        state = replace(state, experiments=others if was_there else (*others, step.experiment))
+        state = choose(state, experiment=None, lines_of=None)
+    old, history = state.project, replace(state.history, project=step.project, gesture=None)
+    return transport.return_to(replace(state, history=history, notice=None), step, old)
+
+
+def set_settings(state: WindowState, changes: dict[str, Any], gesture: object = None) -> WindowState:
+    before, state = state.settings, apply(state, state.project.with_settings(**changes), gesture)
+    if before.is_perceptron and state.settings.hidden:
+        return inform(state, f"The model is now {state.settings.loss.label}: {_NO_GRADIENT}")
+    if before.hidden and state.settings.is_perceptron:
+        removed = f"The hidden layers are removed: {_NO_GRADIENT}"
+        return inform(state, removed if "model" in changes else "With no hidden layer, it is the perceptron again.")
+    return state
+
+
+def train_with(state: WindowState, changes: dict[str, Any]) -> WindowState:
+    return transport.play(set_settings(state, changes))
+
+
+def start_again_with(state: WindowState, changes: dict[str, Any]) -> WindowState:
+    return transport.reset(set_settings(state, changes))
+
+
+def set_axis(state: WindowState, axis: int, column: int) -> WindowState:
+    """Show a column on the horizontal (0) or vertical (1) axis. If the other axis has it, the two swap."""
+    project = state.project
+    return choose(apply(state, replace(project, axes=with_axis(project.axes, axis, column))), mode=Mode.SLICE)
+
+
+def set_threshold(state: WindowState, threshold: float | None, gesture: object = None) -> WindowState:
+    project = state.project
+    return state if threshold == project.threshold else apply(state, replace(project, threshold=threshold), gesture)
+
+
+def write_note(state: WindowState, text: str) -> WindowState:
+    return state if text == state.project.shown_note else apply(state, state.project.with_own_note(text))
+
+
+def set_start(state: WindowState, W: Floats, gesture: object = None, digits: int = 12) -> WindowState:
+    """Make W, which is in the data's units, the starting weights. They are rounded if the sidebar lists them."""
+    if not np.abs(W).max() <= MAGNITUDE:
+        return state
+    start = tuple(W.ravel().tolist())
+    if len(start) <= LISTED_WEIGHTS:
+        start = tuple(float(f"{value:.{digits}g}") for value in start)
+    if start == state.settings.init and gesture is None:
+        return transport.reset(state)
+    return set_settings(state, {"init": start}, gesture)
+
+
+def type_weight(state: WindowState, index: int, value: float) -> WindowState:
+    """Start again from the weights on screen, with the one at this flat index changed."""
+    model, start = state.frame.model if state.frame else None, state.settings.init
+    if model is None or model.settings.kernel or model.settings.hidden != state.settings.hidden:
+        return state
+    weights = np.concatenate([layer.ravel() for layer in model.layers])
+    # The frame may not include the previous typed weight yet. If so, build on the settings, which do.
+    if state.transport.pending and isinstance(start, tuple) and len(start) == len(weights):
+        weights = np.array(start)
+    weights[index] = value
+    return set_start(state, weights)
+
+
+def load_weights(state: WindowState, model: Model) -> WindowState:
+    project, message = with_loaded_weights(model, state.project)
+    state = apply(state, project)
+    return inform(state if model.kernel else transport.reset(state), message)
+
+
+def add_layer(state: WindowState) -> WindowState:
+    """It is as wide as the one before."""
+    hidden = state.settings.hidden or ()
+    wider = (*hidden, hidden[-1] if hidden else _FIRST_UNITS)
+    return set_settings(state, {"hidden": wider}) if len(hidden) < HIDDEN_LAYERS else state
+
+
+def remove_layer(state: WindowState) -> WindowState:
+    hidden = state.settings.hidden
+    return set_settings(state, {"hidden": hidden[:-1] or None}) if hidden else state
+
+
+def change_units(state: WindowState, layer: int, more: int) -> WindowState:
+    """`layer` counts the hidden ones from 0. One that loses its last unit goes."""
+    hidden = list(state.settings.hidden or ())
+    if layer >= len(hidden) or hidden[layer] + more > HIDDEN_UNITS:
+        return state
+    hidden[layer] += more
+    return set_settings(state, {"hidden": tuple(filter(None, hidden)) or None})

@@ -1,0 +1,57 @@
+"""Looking at one run of an experiment. The user's project waits meanwhile, and is what Save writes."""
+
+from dataclasses import replace
+
+from perceptron_gui.core.data.dataset import Dataset
+from perceptron_gui.core.experiments.design import Design
+from perceptron_gui.core.settings import Settings
+from perceptron_gui.session.events import transport
+from perceptron_gui.session.events.viewing import choose, select
+from perceptron_gui.session.project import Project, first_axes
+from perceptron_gui.session.state import Framing, Visit, WindowState
+from perceptron_gui.session.undo import History, UndoStep, trimmed
+
+
+def enter(state: WindowState, design: Design, name: str, data: Dataset, settings: Settings) -> WindowState:
+    """Call only when the worker has answered every edit, so that the user's own run is known."""
+    if state.visit:
+        visit = replace(state.visit, design=design, name=name, settings=settings)
+    else:
+        visit = Visit(design, name, settings, state.history, state.here(), state.view.mode, state.plane_rect)
+    own = visit.step.project
+    project = Project(data, settings, first_axes(data), own_note=own.own_note)
+    if (data.features, data.names) == (own.data.features, own.data.names):
+        project = replace(project, axes=own.axes, pins=own.pins)
+    state = replace(state, visit=visit, history=History(project))
+    return _show(choose(state, framing=Framing()), UndoStep(project))
+
+
+def go_back(state: WindowState) -> WindowState:
+    visit = state.visit
+    if visit is None:
+        return state
+    state = replace(state, visit=None, history=visit.history, rect=visit.rect, shows_scores=False, opening=None)
+    return _show(choose(state, mode=visit.mode, framing=Framing(visit.rect), lines_of=None), visit.step)
+
+
+def keep(state: WindowState) -> WindowState:
+    """Make the run's data and settings the user's own, as one edit that Undo takes back."""
+    visit = state.visit
+    if visit is None:
+        return state
+    own = visit.history.left_at(visit.step)
+    history = History(state.project, trimmed([*own.undo, replace(visit.step, is_exact=True)]), last_run=own.last_run)
+    return replace(state, visit=None, history=history, notice=None)
+
+
+def _show(state: WindowState, step: UndoStep) -> WindowState:
+    return select(transport.without_frames(transport.load(state, step)), None)
+
+
+def inputs_for_experiment(state: WindowState) -> tuple[Dataset, Settings]:
+    """The user's own data and settings, with any settings that were changed during a visit."""
+    shown, visit = state.project.settings, state.visit
+    if visit is None:
+        return state.project.data, shown
+    own, changed = visit.step.project, shown.differences(visit.settings)
+    return own.data, replace(own.settings, **{name: getattr(shown, name) for name in changed})

@@ -1,0 +1,263 @@
+"""The window's one state. It is frozen: `update` makes the next one from an event."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from enum import Enum
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from perceptron_gui.core.data.dataset import Dataset
+from perceptron_gui.core.experiments.design import Design
+from perceptron_gui.core.experiments.results import Results
+from perceptron_gui.core.geometry.boundaries import Rect
+from perceptron_gui.core.models.model import Model
+from perceptron_gui.core.settings import Settings
+from perceptron_gui.core.support.arrays import Ints
+from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.session.commands import Command, Edit, Load, Report, Reset
+from perceptron_gui.session.frame import Frame
+from perceptron_gui.session.project import Project, SavedRun
+from perceptron_gui.session.racetrack import RaceFrame
+from perceptron_gui.session.restoring import keep
+from perceptron_gui.session.saved import Bands, Homework, Saved
+from perceptron_gui.session.tasks import Answer, Request, Task
+from perceptron_gui.session.undo import History, UndoStep
+
+Change = Callable[[Dataset], Dataset]
+
+
+class Trial(NamedTuple):
+    """A change of settings that is taken back if training refuses it."""
+
+    before: History
+    step: UndoStep  # the one that the change added
+    after: History
+    plays: bool  # whether the run goes on afterwards
+
+
+@dataclass(frozen=True, eq=False)
+class Transport:
+    """The window's side of the worker: what it last reported, and the commands that it has yet to answer."""
+
+    report: Report = field(default_factory=Report)
+    pending: tuple[Command, ...] = ()
+    frame: Frame | None = None  # the report's, as it is shown
+    race: RaceFrame | None = None
+    playing: bool = False
+    speed: float | None = None
+    race_moment: int = 0  # the one on screen, or the one that a race is being run to again
+    next_run: SavedRun | None = None  # the one that the pending commands lead to, where that is known beforehand
+    trial: Trial | None = None
+    ended_at: float = -math.inf  # when a run last ended by itself
+
+    def awaits(self, kinds: Any) -> bool:
+        return any(isinstance(command, kinds) for command in self.pending)
+
+    @cached_property
+    def run(self) -> SavedRun | None:
+        """The run as a value. None if nothing is trained, or if an edit's effect is not known yet."""
+        report = self.report
+        if self.awaits(Load | Edit | Reset):
+            return self.next_run
+        return keep(report.frame, replays=report.replays, seconds=report.seconds) if report.frame else None
+
+
+class Mode(Enum):
+    """How to show data that has more features than the plot has axes. Project files store these values."""
+
+    AUTO = "auto"  # the slice, until it gives a false picture of the model; then the scores
+    SLICE = "slice"  # two features, with the others held at their means
+    SCORE = "score"  # each point's score, to which all features contribute
+
+
+class Tool(Enum):
+    """What the mouse does on the plot."""
+
+    POINT = "Point"
+    BRUSH = "Brush"
+    MOVE = "Move"
+    ERASE = "Erase"
+
+
+@dataclass(frozen=True, eq=False)
+class Framing:
+    """Each new one has the data plot show this range, or else all of the points."""
+
+    rect: Rect | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class ViewOptions:
+    """What the user has chosen to look at and to work with. None of it is a step of Undo."""
+
+    mode: Mode = Mode.AUTO
+    framing: Framing = field(default_factory=Framing)
+    tool: Tool = Tool.POINT
+    brush_radius: int = 24  # pixels; the eraser's too
+    dragging: bool = False
+    code: int = 0  # the class that a click places
+    selected: Ints = field(default_factory=lambda: np.empty(0, np.int64))  # ids, which outlast other rows' deletion
+    bands: Bands = field(default_factory=Bands)
+    show_margin: bool = False
+    show_vector: bool = False
+    show_unit_lines: bool = False
+    large_network: bool = False
+    selected_weight: int | None = None  # of a network, as an index into the flat parameters
+    hovered_unit: tuple[int, int] | None = None  # its layer, and its place there
+    shows_results: bool = False
+    checks_homework: bool = False
+    diagnosed: object = None  # training rows whose slow diagnosis the user has asked for
+    experiment: Design | None = None  # an earlier one, in place of the latest
+    lines_of: int | None = None  # the group of that experiment whose runs are drawn over the data
+
+
+@dataclass(frozen=True, eq=False)
+class Visit:
+    """One run of an experiment, shown beside the user's project, which waits here as it was left."""
+
+    design: Design
+    name: str
+    settings: Settings  # the run's own, before any changes during the visit
+    history: History
+    step: UndoStep
+    mode: Mode
+    rect: Rect | None
+
+
+class Quiz(NamedTuple):
+    """Predict, then reveal: one Step asks about the next update, and the second makes it."""
+
+    is_on: bool = False
+    is_asking: bool = False
+    typed: str = ""
+    guess: list[float] | InputError | None = None  # as that text reads
+    reply: str = ""  # to the last answer
+    is_right: bool | None = None  # None if no answer was judged
+
+
+class QueuedEdit(NamedTuple):
+    """A change of large data, which is made in the background because copying it would freeze the window."""
+
+    gesture: object
+    change: Change
+    fits: tuple[object, ...]  # the features and classes that it is for
+
+
+class File(NamedTuple):
+    path: Path | None = None
+    title: str = ""
+    stamp: tuple[int, int] | None = None  # of that file, when this window last read or wrote it
+    stored: Saved | None = None  # as last saved or opened; None for recovered work
+    generation: int = 0  # goes up when a document is opened
+    has_long_run: bool = False  # that has not been saved
+
+
+class Notice(NamedTuple):
+    text: str
+    is_error: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class WindowState:
+    history: History = field(default_factory=History)  # of the project on screen, which in a visit is not the user's
+    visit: Visit | None = None
+    experiments: tuple[Results, ...] = ()  # oldest first
+    homework: Homework = field(default_factory=Homework)
+    file: File = field(default_factory=File)
+    transport: Transport = field(default_factory=Transport)
+    view: ViewOptions = field(default_factory=ViewOptions)
+    rect: Rect | None = None  # the range of the data plot's axes, as it last told
+    shows_scores: bool = False  # and whether those are scores
+    quiz: Quiz = field(default_factory=Quiz)
+    notice: Notice | None = None  # a passing message in the status line
+    # Work for other threads. `requests.py` turns these three into requests, beside those that follow from the rest.
+    queued: tuple[QueuedEdit, ...] = ()
+    running: Design | None = None
+    opening: tuple[Results, int, int] | None = None  # the experiment, group and run to visit
+    requests: Mapping[Task, Request] = field(default_factory=dict)  # all that is wanted now
+    answers: Mapping[Task, Answer] = field(default_factory=dict)  # to those requests, and to no others
+    now: float = 0.0  # the time of the last event, in seconds
+
+    @property
+    def project(self) -> Project:
+        return self.history.project
+
+    @property
+    def settings(self) -> Settings:
+        """Resolved for the data, as training will use them."""
+        return self.project.resolved
+
+    @property
+    def is_racing(self) -> bool:
+        return self.project.race is not None
+
+    @property
+    def frame(self) -> Frame | None:
+        return self.transport.frame
+
+    @property
+    def current(self) -> Frame | None:
+        """The frame, or None if it does not include the latest edit yet."""
+        return None if self.transport.awaits(Load | Edit) else self.frame
+
+    @property
+    def is_settled(self) -> bool:
+        """True when the frame reflects every command so far."""
+        return not (self.transport.pending or self.transport.report.catching_up)
+
+    @property
+    def data(self) -> Dataset:
+        """The points on screen. After a rewind to before an edit, these are the points as they were then."""
+        frame = self.current
+        return frame.data if frame and frame.is_past and not self.is_racing else self.project.data
+
+    @property
+    def code(self) -> int:
+        return min(self.view.code, max(0, len(self.project.data.names) - 1))
+
+    @property
+    def selection(self) -> Ints:
+        """The indices of the selected rows."""
+        return self.data.locate(self.view.selected)
+
+    @property
+    def threshold(self) -> float | None:
+        """The user's threshold, if it suits the frame on screen, which may still be of another model."""
+        suits = self.frame and self.frame.settings.model == self.settings.model
+        return self.project.threshold_in_effect if suits else None
+
+    @property
+    def predictor(self) -> Model | None:
+        """The weights on screen, with the user's threshold."""
+        return self.frame.model.with_threshold(self.threshold) if self.frame and self.frame.model else None
+
+    @property
+    def plane_rect(self) -> Rect | None:
+        """The part of the plane in view. The scores' range changes with the weights, so it is never kept."""
+        return None if self.shows_scores else self.rect
+
+    @property
+    def show_band(self) -> bool:
+        return self.view.bands.of_hinge if self.settings.loss.optimum == "hinge" else self.view.bands.of_others
+
+    @property
+    def experiment(self) -> Results | None:
+        """The one on screen."""
+        chosen = (each for each in self.experiments if each.design is self.view.experiment)
+        return next(chosen, self.experiments[-1] if self.experiments else None)
+
+    def here(self, *, is_exact: bool = False) -> UndoStep:
+        """The step that returns to what is on screen."""
+        return UndoStep(self.project, self.transport.run, is_exact, self.transport.race_moment)
+
+    def result(self, task: Task) -> Any:
+        """What the task found for the inputs on screen, or None if that is not wanted, is not ready, or failed."""
+        answer = self.answers.get(task)
+        return answer.value if answer else None
+
+    def is_waiting_for(self, task: Task) -> bool:
+        return task in self.requests and task not in self.answers

@@ -1,0 +1,78 @@
+"""What Save writes, and whether there is work that it has not written."""
+
+from perceptron_gui.core.training.state import State
+from perceptron_gui.session.commands import Edit
+from perceptron_gui.session.project import SavedRun
+from perceptron_gui.session.saved import Saved
+from perceptron_gui.session.state import WindowState
+from perceptron_gui.session.undo import UndoStep
+
+
+def snapshot(state: WindowState) -> Saved:
+    """The user's own project, even during a visit. While nothing is trained it has the last run, so none is erased."""
+    visit, view = state.visit, state.view
+    step, last = (visit.step, visit.history.last_run) if visit else (state.here(), state.history.last_run)
+    previous = UndoStep(last.project, last.run) if last and step.run is None else None
+    trained = previous.run if previous else step.run
+    return Saved(
+        step.project,
+        step.run,
+        trained.model if trained else None,
+        visit.rect if visit else state.plane_rect,
+        (visit.mode if visit else view.mode).value,
+        state.file.title,
+        previous,
+        race_moment=step.race_moment,
+        experiments=tuple(each for each in state.experiments if each.done),
+        homework=state.homework,
+        bands=view.bands,
+    )
+
+
+def is_modified(state: WindowState) -> bool:
+    """Whether there are changes that the user should be asked to save."""
+    stored = state.file.stored
+    if stored is None or state.file.has_long_run or state.queued or state.running:
+        return True
+    now = snapshot(state)
+    if state.file.path:
+        return work_in(now) != work_in(stored)
+    # Without a file, what is quickly made again does not count: a short run, or an example with other settings.
+    project, first = now.project, stored.project
+    if (now.experiments, now.homework.text, project.own_note) != (
+        stored.experiments,
+        stored.homework.text,
+        first.own_note,
+    ):
+        return True
+    is_example = first.note and (first.data, first.pins) == (project.data, project.pins)
+    return project is not first and len(project.data) > 0 and not is_example
+
+
+def autosave_due(state: WindowState, written: Saved | None, *, is_resting: bool = False) -> Saved | None:
+    """What to autosave, if anything is new since `written`. While resting, only an edit counts."""
+    if not is_modified(state):
+        return None
+    now = snapshot(state)
+    if written is None:
+        return now
+    if now.run is None and state.transport.awaits(Edit) and not state.visit:
+        return None  # the run is still on its way to the window, and the file would lose it
+    if is_resting and now.project is written.project:
+        return None
+    shown, was_shown = (each.run and (_mark(each.run.shown), each.run.shown.outcome) for each in (now, written))
+    return None if work_in(now) == work_in(written) and shown == was_shown else now
+
+
+def work_in(saved: Saved) -> tuple[object, ...]:
+    """Equal for two snapshots that differ only in where the user was looking."""
+    return saved.project, saved.experiments, saved.homework, saved.bands, progress_of(saved.run, saved.race_moment)
+
+
+def progress_of(run: SavedRun | None, race_moment: int) -> tuple[object, ...]:
+    """Tells one run or race from another, by where it has got to."""
+    return race_moment, run and _mark(run.end)
+
+
+def _mark(head: State) -> tuple[int, bytes]:
+    return head.updates, head.parameters[:: 1 + len(head.parameters) // 1000].tobytes()

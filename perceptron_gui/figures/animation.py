@@ -108,6 +108,8 @@ def palette_for(last: Image.Image, classes: int, exact: Sequence[list[int]] = ()
     colours = np.vstack(
         [np.reshape(palette.getpalette() or [], (-1, 3)), regions, *exact]
     )  # large areas get their own tint
+    for tint in regions:  # Pillow matches colours roughly, and would take a near one in its place
+        colours[np.abs(colours - tint).max(axis=1) <= 8] = tint
     colours[colours.min(axis=1) >= 248] = 255  # keep the background pure white
     palette.putpalette(colours.ravel().tolist())
     return palette

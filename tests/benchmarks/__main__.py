@@ -2,7 +2,7 @@
 
 import sys
 
-from tests.benchmarks import experiments, launching, loops, networks, window
+from tests.benchmarks import experiments, launching, loops, networks, releases, window
 
 BENCHMARKS = [
     loops.against_scikit_learn,
@@ -16,8 +16,7 @@ BENCHMARKS = [
     loops.animation,
     window.unthrottled,
     window.frames,
-    window.network_frames,
-    window.race_frames,
+    releases.frames_beside_the_release,
     window.plot_items,
     window.answers,
     window.stalls,

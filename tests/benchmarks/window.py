@@ -8,7 +8,7 @@ from functools import cache
 from unittest.mock import patch
 
 import numpy as np
-from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, QPointF, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -16,25 +16,18 @@ from PySide6.QtWidgets import QApplication
 from perceptron_gui import train
 from perceptron_gui.api.inputs import as_dataset
 from perceptron_gui.core.geometry.boundaries import Rect
-from perceptron_gui.core.jit.loops import compiling_in_background, is_compiling
+from perceptron_gui.core.jit.loops import compiling_in_background
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.gui.app import application
 from perceptron_gui.session.events import documents, editing, transport
 from perceptron_gui.session.project import Project
-from perceptron_gui.session.race import Race
 from perceptron_gui.session.saved import Saved
 from tests.benchmarks import drawing
 from tests.benchmarks.measuring import Row, ms, noisy, race
+from tests.benchmarks.one_frame import wait
 from tests.gui.user import LEFT, PLAIN, User, until
 
 _application = cache(application)
-
-
-def wait(seconds):
-    """Wait in Qt's own event loop, as the app does."""
-    loop = QEventLoop()
-    QTimer.singleShot(int(1000 * seconds), loop.quit)
-    loop.exec()
 
 
 @contextmanager
@@ -58,12 +51,12 @@ class Paints(QObject):
 
     def __init__(self, user):
         super().__init__(user.window)
-        self.times, self._playback, self._last = [], user.playback, None
+        self.times, self._user, self._last = [], user, None
         user.canvas.viewport().installEventFilter(self)
 
     def eventFilter(self, watched, event):
-        if event.type() == QEvent.Type.Paint and self._playback.frame is not self._last:
-            self._last = self._playback.frame
+        if event.type() == QEvent.Type.Paint and self._user.frame is not self._last:
+            self._last = self._user.frame
             self.times.append(time.perf_counter())
         return False
 
@@ -89,47 +82,6 @@ def frames():
         what = f"Frames, {rows:,} points" + "".join(f", {name} {value}" for name, value in list(settings.items())[:1])
         target, holds = ("30/s", rate >= 30) if settings else ("60/s; 25 ms", rate >= 60 and slow <= 0.025)
         yield Row(what, f"{rate:.0f} a second; 95% within {ms(slow)}", target, holds)
-
-
-def race_frames():
-    """Counted in the processor time of all threads. One run is measured beside it, to show how busy the machine is."""
-
-    def cost_of_a_frame(player, signal):
-        frames = []
-        signal.connect(lambda: frames.append(None))
-        player.play()
-        wait(1)
-        began, before = time.process_time(), len(frames)
-        wait(4)
-        assert player.playing
-        return (time.process_time() - began) / (len(frames) - before)
-
-    with compiling_in_background(), opened(200, model="logistic", tol=0.0) as user:
-        racing = user.context.racing
-        racing.begin(Race.of("optimizer", "plain,momentum,nesterov,adagrad,rmsprop,adam"))
-        racing.seek(2)
-        user.settle()
-        while is_compiling():
-            wait(0.5)
-        six = cost_of_a_frame(racing, racing.moved)
-        racing.end()
-        one = cost_of_a_frame(user.playback, user.playback.changed)
-    measured = f"{ms(six)} of processor a frame; one run takes {ms(one)}"
-    yield Row("A race of six, 200 points", measured, "16.7 ms", six <= 1 / 60)
-
-
-def network_frames():
-    """The GUI thread's own processor time, which a busy machine changes less than it does the frame rate."""
-    with opened(500, hidden=(8, 8), tol=0.0) as user:
-        user.keys("N", "Space")
-        until(lambda: user.frame.state.epoch > 300)  # by now the loops are compiled
-        paints, began = Paints(user), time.thread_time()
-        wait(5)
-        each = (time.thread_time() - began) / len(paints.times)
-        assert user.playing
-        assert user.window.stage.panel.canvas.pictures
-    measured = f"{ms(each)} of the GUI thread each; {1 / np.diff(paints.times).mean():.0f} a second"
-    yield Row("Frames, 500 points, 2-8-8-1 beside the data", measured, "16 ms", each <= 1 / 60)
 
 
 def plot_items():

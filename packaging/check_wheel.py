@@ -16,7 +16,6 @@ ROOT = Path(__file__).absolute().parents[1]
 _IN_THE_WINDOW = """
 import time
 from perceptron_gui.catalog.samples import SAMPLES
-from perceptron_gui.gui.action_ids import Group
 from perceptron_gui.gui.app import application
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.window import Window
@@ -33,7 +32,7 @@ window.show()
 window.start()
 store = window.store
 for name in SAMPLES:
-    window.menu_actions[Group.SAMPLE, name].trigger()
+    window.menu_actions["sample", name].trigger()
     until(lambda: store.state.file.title == name)
     window.transport.step.click()
     until(lambda: store.state.frame and store.state.frame.state.updates)

@@ -1,7 +1,7 @@
 """The menu bar: a table of every action with its label and shortcuts. GUI thread only."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QMenu
 
 from perceptron_gui.catalog.examples import SUBJECTS
 from perceptron_gui.catalog.samples import SAMPLES
+from perceptron_gui.core.models.family import View
 from perceptron_gui.explain.equation import as_latex, as_text
-from perceptron_gui.gui.action_ids import Action, ActionId, Group
 from perceptron_gui.gui.dialogs.about import show_about
 from perceptron_gui.gui.dialogs.help import HelpDialog
 from perceptron_gui.gui.dialogs.names import NamesDialog
@@ -29,6 +29,8 @@ from perceptron_gui.session.state import Tool, WindowState
 if TYPE_CHECKING:
     from perceptron_gui.gui.window import Window
 
+# Code finds an action by its id, so that a label can be reworded freely. One of a list has the list's name and its own.
+ActionId = str | tuple[str, str]
 Question = Callable[[WindowState], object]
 
 
@@ -75,6 +77,7 @@ def install(window: "Window") -> dict[ActionId, QAction]:
             elif isinstance(item, QMenu):
                 menu.addMenu(item)
             else:
+                assert item.id not in actions
                 action = actions[item.id] = menu.addAction(theme.icon(item.icon), item.text)
                 action.setShortcuts([QKeySequence(keys) for keys in item.keys.split()])
                 action.setCheckable(item.checked is not None)
@@ -95,53 +98,52 @@ def _menus(window: "Window", fill: Callable[[QMenu, str, Items], QMenu]) -> dict
     filing, card, compare, bar, store = window.filing, window.data_card, window.compare, window.transport, window.store
     on = store.doing
 
-    def overlay(action: Action, text: str, name: str, visible: Question, keys: str = "") -> Entry:
+    def overlay(action: str, text: str, name: str, of: View, keys: str = "") -> Entry:
         toggle = on(viewing.toggle_margin) if name == "show_margin" else on(viewing.toggle, name)
-        return Entry(action, text, toggle, keys, checked=lambda state: getattr(state.view, name), visible=visible)
+        entry = Entry(action, text, toggle, keys, checked=lambda state: getattr(state.view, name))
+        return replace(entry, visible=lambda state: of in state.views)
 
     recent = QMenu("Open recent", window)
     recent.aboutToShow.connect(partial(_list_recent, window, recent))
-    samples: Items = [Entry((Group.SAMPLE, name), name, partial(filing.sample, name)) for name in SAMPLES]
+    samples: Items = [Entry(("sample", name), name, partial(filing.sample, name)) for name in SAMPLES]
     races: Items = [
-        Entry(Action.RACE_SETTING, "Race a setting…", compare.choose_race, "Ctrl+Shift+R"),
-        Entry(Action.RACE_METHODS, "Race BGD, SGD and mini-batch", on(comparing.race_usual_values, "method")),
-        Entry(Action.SWEEP_RATE, "Race five learning rates", on(comparing.race_usual_values, "lr")),
+        Entry("race_setting", "Race a setting…", compare.choose_race, "Ctrl+Shift+R"),
+        Entry("race_methods", "Race BGD, SGD and mini-batch", on(comparing.race_usual_values, "method")),
+        Entry("sweep_rate", "Race five learning rates", on(comparing.race_usual_values, "lr")),
         None,
-        Entry(Action.END_RACE, "End the race", on(comparing.end_race), enabled=lambda state: state.is_racing),
-        Entry(Action.UNPIN_ALL, "Unpin all", on(comparing.unpin)),
+        Entry("end_race", "End the race", on(comparing.end_race), enabled=lambda state: state.is_racing),
+        Entry("unpin_all", "Unpin all", on(comparing.unpin)),
     ]
     ways = {"Left": (-0.1, 0.0), "Right": (0.1, 0.0), "Up": (0.0, 0.1), "Down": (0.0, -0.1)}
     pans: Items = [
-        Entry((Group.PAN, way), way, partial(card.canvas.nudge, *shift), f"Alt+{way}") for way, shift in ways.items()
+        Entry(("pan", way), way, partial(card.canvas.nudge, *shift), f"Alt+{way}") for way, shift in ways.items()
     ]
     presented: Items = [_presented_entry(window.presentation, part) for part in PARTS]
     themes: Items = [_theme_entry(window.appearance, name) for name in THEMES]
     return {
         "&File": [
-            Entry(Action.NEW, "New", filing.new, "Ctrl+N"),
-            Entry(Action.OPEN, "Open…", filing.open, "Ctrl+O", icon="open"),
+            Entry("new", "New", filing.new, "Ctrl+N"),
+            Entry("open", "Open…", filing.open, "Ctrl+O", icon="open"),
             recent,
-            Entry(Action.OPEN_TEST_POINTS, "Open test points…", filing.open_test_points),
-            Entry(Action.LOAD_WEIGHTS, "Load weights…", filing.load_weights),
+            Entry("open_test_points", "Open test points…", filing.open_test_points),
+            Entry("load_weights", "Load weights…", filing.load_weights),
             None,
-            Entry(Action.SAVE, "Save", filing.saving.save, "Ctrl+S", icon="save"),
-            Entry(Action.SAVE_AS, "Save as…", filing.saving.save_as, "Ctrl+Shift+S"),
+            Entry("save", "Save", filing.saving.save, "Ctrl+S", icon="save"),
+            Entry("save_as", "Save as…", filing.saving.save_as, "Ctrl+Shift+S"),
             fill(bar.export_menu, "Export", _exports(window.exporting, Handouts(window, store))),
             None,
-            Entry(Action.QUIT, "Quit", window.close, "Ctrl+Q"),
+            Entry("quit", "Quit", window.close, "Ctrl+Q"),
         ],
         "&Edit": [
-            Entry(Action.UNDO, "Undo", on(editing.undo), "Ctrl+Z", "undo", enabled=lambda s: s.history.undo or s.visit),
-            Entry(
-                Action.REDO, "Redo", on(editing.redo), "Ctrl+Shift+Z Ctrl+Y", "redo", enabled=lambda s: s.history.redo
-            ),
+            Entry("undo", "Undo", on(editing.undo), "Ctrl+Z", "undo", enabled=lambda s: s.history.undo or s.visit),
+            Entry("redo", "Redo", on(editing.redo), "Ctrl+Shift+Z Ctrl+Y", "redo", enabled=lambda s: s.history.redo),
             None,
-            Entry(Action.PASTE_TABLE, "Paste a table…", filing.paste, "Ctrl+V"),
-            Entry(Action.SELECT_ALL, "Select all", on(viewing.select_all), "Ctrl+A"),
-            Entry(Action.SELECT_NONE, "Select none", window.escape, "Escape"),
-            Entry(Action.DELETE_SELECTION, "Delete selected points", on(points.delete_selection), "Delete Backspace"),
-            Entry(Action.CLEAR_POINTS, "Clear all points", on(points.clear)),
-            Entry(Action.WRITE_NOTE, "Write a note…", window.write_note),
+            Entry("paste_table", "Paste a table…", filing.paste, "Ctrl+V"),
+            Entry("select_all", "Select all", on(viewing.select_all), "Ctrl+A"),
+            Entry("select_none", "Select none", window.escape, "Escape"),
+            Entry("delete_selection", "Delete selected points", on(points.delete_selection), "Delete Backspace"),
+            Entry("clear_points", "Clear all points", on(points.clear)),
+            Entry("write_note", "Write a note…", window.write_note),
             None,
             *(_tool_entry(store, tool) for tool in Tool),
         ],
@@ -149,64 +151,62 @@ def _menus(window: "Window", fill: Callable[[QMenu, str, Items], QMenu]) -> dict
             fill(
                 window.samples_menu,
                 "Samples",
-                [*samples, None, Entry(Action.GENERATE, "Generate…", filing.generate, "Ctrl+G")],
+                [*samples, None, Entry("generate", "Generate…", filing.generate, "Ctrl+G")],
             ),
-            Entry(Action.CHOOSE_COLUMNS, "Choose columns and classes…", filing.choose_columns),
-            Entry(Action.REMOVE_TEST_POINTS, "Remove the test file's points", filing.test_points.remove),
+            Entry("choose_columns", "Choose columns and classes…", filing.choose_columns),
+            Entry("remove_test_points", "Remove the test file's points", filing.test_points.remove),
             None,
-            Entry(Action.ADD_CLASS, "Add class", on(points.add_class)),
-            Entry(Action.REMOVE_CLASS, "Remove the chosen class", on(points.remove_class)),
-            Entry(Action.RENAME, "Rename classes and axes…", lambda: NamesDialog(window, store).open(), "F2"),
-            Entry(Action.TOGGLE_TABLE, "Table", window.toggle_table, "Ctrl+T"),
+            Entry("add_class", "Add class", on(points.add_class)),
+            Entry("remove_class", "Remove the chosen class", on(points.remove_class)),
+            Entry("rename", "Rename classes and axes…", lambda: NamesDialog(window, store).open(), "F2"),
+            Entry("toggle_table", "Table", window.toggle_table, "Ctrl+T"),
         ],
         "&Train": [
-            Entry(Action.TRAIN_OR_PAUSE, "Train or pause", on(transport.toggle), "Space"),
-            Entry(Action.RESET, "Reset", on(transport.reset), "Ctrl+R", icon="reset"),
-            Entry(Action.FASTER, "Faster", partial(bar.change_speed, 1), "]"),
-            Entry(Action.SLOWER, "Slower", partial(bar.change_speed, -1), "["),
+            Entry("train_or_pause", "Train or pause", on(transport.toggle), "Space"),
+            Entry("reset", "Reset", on(transport.reset), "Ctrl+R", icon="reset"),
+            Entry("faster", "Faster", partial(bar.change_speed, 1), "]"),
+            Entry("slower", "Slower", partial(bar.change_speed, -1), "["),
             None,
-            Entry(Action.STEP, "Step", on(quiz.step), "Right", icon="step"),
-            Entry(Action.STEP_BACK, "Step back", on(transport.step, -1), "Left", icon="back"),
-            Entry(Action.STEP_EPOCH, "Step an epoch", on(transport.step_epoch), "Shift+Right", icon="epoch"),
-            Entry(
-                Action.PREDICT_THEN_REVEAL, "Predict, then reveal", on(quiz.toggle), "Q", checked=lambda s: s.quiz.is_on
-            ),
-            Entry(Action.GO_TO_START, "Go to the start", on(transport.seek, 0), "Home"),
-            Entry(Action.GO_TO_END, "Go to the latest update", on(transport.seek_end), "End"),
-            Entry(Action.GO_TO_UPDATE, "Go to an update", bar.ask_for_update, "Ctrl+L"),
+            Entry("step", "Step", on(quiz.step), "Right", icon="step"),
+            Entry("step_back", "Step back", on(transport.step, -1), "Left", icon="back"),
+            Entry("step_epoch", "Step an epoch", on(transport.step_epoch), "Shift+Right", icon="epoch"),
+            Entry("predict_then_reveal", "Predict, then reveal", on(quiz.toggle), "Q", checked=lambda s: s.quiz.is_on),
+            Entry("go_to_start", "Go to the start", on(transport.seek, 0), "Home"),
+            Entry("go_to_end", "Go to the latest update", on(transport.seek_end), "End"),
+            Entry("go_to_update", "Go to an update", bar.ask_for_update, "Ctrl+L"),
             None,
-            Entry(Action.PIN_RUN, "Pin this run", compare.pin, "Ctrl+P", icon="pin"),
+            Entry("pin_run", "Pin this run", compare.pin, "Ctrl+P", icon="pin"),
             fill(compare.menu, "Race", races),
             None,
-            Entry(Action.CHECK_WORK, "Check my work…", partial(_check_work, window)),
-            Entry(Action.EXPERIMENT, "Experiment…", window.experiment.ask),
+            Entry("check_work", "Check my work…", partial(_check_work, window)),
+            Entry("experiment", "Experiment…", window.experiment.ask),
         ],
         "&View": [
-            Entry(Action.FIT_VIEW, "Fit view", card.fit, "F", icon="fit"),
-            Entry(Action.ZOOM_IN, "Zoom in", partial(card.canvas.zoom, 1.25), "Ctrl++ Ctrl+="),
-            Entry(Action.ZOOM_OUT, "Zoom out", partial(card.canvas.zoom, 0.8), "Ctrl+-"),
+            Entry("fit_view", "Fit view", card.fit, "F", icon="fit"),
+            Entry("zoom_in", "Zoom in", partial(card.canvas.zoom, 1.25), "Ctrl++ Ctrl+="),
+            Entry("zoom_out", "Zoom out", partial(card.canvas.zoom, 0.8), "Ctrl+-"),
             fill(QMenu(window), "Pan", pans),
             None,
-            overlay(Action.WEIGHT_VECTOR, "Weight vector", "show_vector", _has_no_layers),
+            overlay("weight_vector", "Weight vector", "show_vector", View.NEURON),
             Entry(
-                Action.MARGIN_BAND,
+                "margin_band",
                 "Margin band",
                 on(viewing.toggle_band),
                 checked=lambda state: state.show_band,
                 enabled=lambda state: state.project.data.classes,
             ),
-            overlay(Action.WIDEST_MARGIN, "Widest margin", "show_margin", _has_no_layers),
-            overlay(Action.UNIT_LINES, "First layer's lines", "show_unit_lines", _has_layers),
-            overlay(Action.LARGE_NETWORK, "Network beside the data", "large_network", _has_layers, "N"),
+            overlay("widest_margin", "Widest margin", "show_margin", View.NEURON),
+            overlay("unit_lines", "First layer's lines", "show_unit_lines", View.NETWORK),
+            overlay("large_network", "Network beside the data", "large_network", View.NETWORK, "N"),
             None,
             *(
-                Entry((Group.PANEL, tab), f"{tab} panel", partial(window.inspector.show_tab, tab), f"Ctrl+{at}")
+                Entry(("panel", tab), f"{tab} panel", partial(window.inspector.show_tab, tab), f"Ctrl+{at}")
                 for at, tab in enumerate(TABS, 1)
             ),
             None,
             fill(QMenu(window), "Theme", themes),
             Entry(
-                Action.PRESENTATION,
+                "presentation",
                 "Presentation",
                 window.toggle_presentation,
                 "F5 F11",
@@ -217,8 +217,8 @@ def _menus(window: "Window", fill: Callable[[QMenu, str, Items], QMenu]) -> dict
         ],
         "E&xamples": _examples(window),
         "&Help": [
-            Entry(Action.HELP, "Mouse and keys", lambda: HelpDialog(window).open(), "F1"),
-            Entry(Action.ABOUT, "About", partial(show_about, window)),
+            Entry("help", "Mouse and keys", lambda: HelpDialog(window).open(), "F1"),
+            Entry("about", "About", partial(show_about, window)),
         ],
     }
 
@@ -227,7 +227,7 @@ def _examples(window: "Window") -> Items:
     items: Items = []
     for subject in SUBJECTS:
         for name in subject:
-            items.append(Entry((Group.EXAMPLE, name), name, partial(window.filing.example, name, window.arrange_for)))
+            items.append(Entry(("example", name), name, partial(window.filing.example, name, window.arrange_for)))
         items.append(None)
     return items[:-1]
 
@@ -238,44 +238,36 @@ def _check_work(window: "Window") -> None:
     (window.findChild(CheckDialog) or CheckDialog(window, window.store, window.preferences)).begin()
 
 
-def _has_layers(state: WindowState) -> bool:
-    return bool(state.settings.hidden)
-
-
-def _has_no_layers(state: WindowState) -> bool:
-    return not state.settings.hidden
-
-
 def _tool_entry(store: Store, tool: Tool) -> Entry:
     name = tool.value
-    return Entry((Group.TOOL, name), f"{name} tool", store.doing(viewing.choose_tool, tool), name[0], name.lower())
+    return Entry(("tool", name), f"{name} tool", store.doing(viewing.choose_tool, tool), name[0], name.lower())
 
 
 def _theme_entry(appearance: Appearance, name: str) -> Entry:
     choose = partial(appearance.choose, name)
-    return Entry((Group.THEME, name), THEMES[name], choose, checked=lambda _: appearance.choice == name)
+    return Entry(("theme", name), THEMES[name], choose, checked=lambda _: appearance.choice == name)
 
 
 def _presented_entry(presentation: Presentation, part: str) -> Entry:
     toggle = partial(presentation.toggle, part)
-    return Entry((Group.PRESENTED, part), PARTS[part], toggle, checked=lambda _: part in presentation.chosen)
+    return Entry(("presented", part), PARTS[part], toggle, checked=lambda _: part in presentation.chosen)
 
 
 def _exports(exporting: Exporting, handouts: Handouts) -> Items:
     return [
-        Entry(Action.EXPORT_WEIGHTS, "Weights…", exporting.weights, "Ctrl+E"),
-        Entry(Action.EXPORT_FIGURE, "Figure…", exporting.figure, "Ctrl+Shift+E"),
-        Entry(Action.EXPORT_ANIMATION, "Animation…", partial(exporting.figure, animated=True)),
+        Entry("export_weights", "Weights…", exporting.weights, "Ctrl+E"),
+        Entry("export_figure", "Figure…", exporting.figure, "Ctrl+Shift+E"),
+        Entry("export_animation", "Animation…", partial(exporting.figure, animated=True)),
         None,
-        Entry(Action.EXPORT_UPDATES, "Table of updates…", exporting.history),
-        Entry(Action.EXPORT_POINTS, "Points as CSV…", exporting.points),
-        Entry(Action.EXPORT_PREDICTIONS, "Predictions for a file…", exporting.predictions),
+        Entry("export_updates", "Table of updates…", exporting.history),
+        Entry("export_points", "Points as CSV…", exporting.points),
+        Entry("export_predictions", "Predictions for a file…", exporting.predictions),
         None,
-        Entry(Action.COPY_FIGURE, "Copy the figure", exporting.copy_figure, "Ctrl+Shift+C", icon="copy"),
-        Entry(Action.COPY_EQUATION, "Copy the equation", partial(exporting.copy_equation, as_text), "Ctrl+C"),
-        Entry(Action.COPY_LATEX, "Copy the equation as LaTeX", partial(exporting.copy_equation, as_latex)),
-        Entry(Action.COPY_HANDOUT, "Copy for a handout…", handouts.open),
-        Entry(Action.COPY_COMMAND, "Copy the command line", exporting.copy_command),
+        Entry("copy_figure", "Copy the figure", exporting.copy_figure, "Ctrl+Shift+C", icon="copy"),
+        Entry("copy_equation", "Copy the equation", partial(exporting.copy_equation, as_text), "Ctrl+C"),
+        Entry("copy_latex", "Copy the equation as LaTeX", partial(exporting.copy_equation, as_latex)),
+        Entry("copy_handout", "Copy for a handout…", handouts.open),
+        Entry("copy_command", "Copy the command line", exporting.copy_command),
     ]
 
 

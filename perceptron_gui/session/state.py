@@ -14,6 +14,7 @@ from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.experiments.design import Design
 from perceptron_gui.core.experiments.results import Results
 from perceptron_gui.core.geometry.boundaries import Rect
+from perceptron_gui.core.models.family import View, views_of
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support.arrays import Ints
@@ -190,6 +191,11 @@ class WindowState:
     def settings(self) -> Settings:
         """Resolved for the data, as training will use them."""
         return self.project.resolved
+
+    @property
+    def views(self) -> tuple[View, ...]:
+        """Those that the chosen model offers. The frame on screen may still be of another."""
+        return views_of(self.settings, len(self.project.data.names))
 
     @property
     def is_racing(self) -> bool:

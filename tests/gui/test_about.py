@@ -1,10 +1,8 @@
 import sys
 
-from perceptron_gui.gui.action_ids import Action
-
 
 def test_about_names_qts_licence_and_offers_no_texts_that_it_lacks(user):
-    user.menu(Action.ABOUT)
+    user.menu("about")
     assert "LGPL" in user.dialog.text()
     assert [button.text() for button in user.dialog.buttons()] == ["Close"]
     user.answer("Close")
@@ -16,7 +14,7 @@ def test_about_leads_to_a_bundles_licences(user, tmp_path, monkeypatch):
         (tmp_path / "licences" / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / "licences" / name).write_bytes(text)
     monkeypatch.setattr(sys, "_MEIPASS", str(tmp_path), raising=False)
-    user.menu(Action.ABOUT)
+    user.menu("about")
     user.answer("Licences")
     dialog = user.dialog
     assert dialog.text.toPlainText() == "The list"

@@ -2,7 +2,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
-from perceptron_gui.gui.action_ids import Action
 from tests.gui import painted
 from tests.gui.user import until
 from tests.homework.students import printed, train
@@ -14,7 +13,7 @@ def rows_with(*slips):
 
 def paste(user, text):
     if not user.dialog:
-        user.menu(Action.CHECK_WORK)
+        user.menu("check_work")
     dialog = user.dialog
     QApplication.clipboard().setText(text)
     for key in (Qt.Key.Key_A, Qt.Key.Key_V):
@@ -36,7 +35,7 @@ def test_a_convention_is_called_right_and_can_be_switched_to(li):
 
 def test_a_slip_is_named_and_both_lines_are_drawn(li, tmp_path):
     (tmp_path / "mine.csv").write_text(rows_with("bias-per-feature"))
-    li.menu(Action.CHECK_WORK)
+    li.menu("check_work")
     dialog = li.dialog
     li.press(dialog.open_file)
     chooser = dialog.findChild(QFileDialog)
@@ -54,7 +53,7 @@ def test_bad_text_is_refused_and_kept(li):
     dialog = paste(li, "<b>weights</b>")
     assert "no numbers" in dialog.findings.text()
     li.press(dialog.ok)
-    li.menu(Action.CHECK_WORK)
+    li.menu("check_work")
     assert li.dialog.text.toPlainText() == "<b>weights</b>"
 
 

@@ -6,7 +6,6 @@ from matplotlib.figure import Figure
 
 from perceptron_gui.figures.picture import Page
 from perceptron_gui.figures.saving import save_figure
-from perceptron_gui.gui.action_ids import Action
 from perceptron_gui.session.events import editing
 from perceptron_gui.views.layers import Lines
 from perceptron_gui.views.styles import FORCES
@@ -34,7 +33,7 @@ def legend(plot):
 def test_equal_axes_stay_equal_and_nothing_is_cropped(user, export, model):
     user.draw()
     user.set(model=model, epochs=5)
-    user.menu(Action.WEIGHT_VECTOR)
+    user.menu("weight_vector")
     user.train()
     for suffix, kind in ((".png", "both"), (".png", "data"), (".gif", "both"), (".png", "weights")):
         figure = export(user, suffix, kind)
@@ -83,7 +82,7 @@ def test_log_ticks_and_edits(li, export):
 
 
 def test_the_band_is_on_for_the_svm_and_on_request_for_others(user, export):
-    action = user.window.menu_actions[Action.MARGIN_BAND]
+    action = user.window.menu_actions["margin_band"]
 
     def shown():
         on_screen = "within margin" in user.window.data_card.legend.text()
@@ -95,7 +94,7 @@ def test_the_band_is_on_for_the_svm_and_on_request_for_others(user, export):
         user.set(model=model, l2=0.5, epochs=20)
         user.train()
         assert shown() == usual
-        user.menu(Action.MARGIN_BAND)
+        user.menu("margin_band")
         assert shown() != usual
     assert "margin" in legend(export(user, ".gif", "data").axes[0])
     user.set(model="Regression")

@@ -9,7 +9,6 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.files.project import load_project, save_project
-from perceptron_gui.gui.action_ids import Action
 from tests.gui.experiments.test_experiment_card import click, set_up
 from tests.gui.user import until
 
@@ -48,9 +47,9 @@ def racer(user, path):
     user.sample("Noisy line")
     user.set(epochs=30, tol=0)
     user.pick(user.window.transport.speed, "Unthrottled")
-    user.menu(Action.SWEEP_RATE)
+    user.menu("sweep_rate")
     until(lambda: "ended" in user.status)
-    user.export(Action.SAVE, path)
+    user.export("save", path)
     return user
 
 
@@ -69,7 +68,7 @@ def test_a_visit_to_generated_data_is_not_saved_in_place_of_the_project(user, pa
     user.draw()
     user.keys("Right")
     user.keys("Ctrl+P")
-    user.export(Action.SAVE, path)
+    user.export("save", path)
     experiment(user, "Random line", repeats=3)
     click_a_bar(user)
     assert len(user.canvas.shown.data) == 1100
@@ -85,7 +84,7 @@ def test_a_fold_is_not_saved_as_a_test_file(user, path):
     experiment(user, repeats=1, folds=5)
     click_a_bar(user)
     assert len(user.frame.problem.test) == 30
-    user.export(Action.SAVE, path)
+    user.export("save", path)
     assert load_project(path).project.data.test_rows == 0
 
 
@@ -96,7 +95,7 @@ def test_the_lines_of_an_experiment_leave_later_edits_alone(user, path):
     user.set(model="Adaline")
     user.press(card.lines)
     user.settle()
-    user.export(Action.SAVE, path)
+    user.export("save", path)
     project = load_project(path).project
     assert (len(project.data), project.resolved.model) == (7, "adaline")
 
@@ -106,18 +105,18 @@ def test_choosing_the_same_columns_changes_nothing(li):
     li.keys("Ctrl+P")
     card = experiment(li, repeats=2)
     before = li.data, li.frame.state.updates, li.window.compare.names
-    li.menu(Action.CHOOSE_COLUMNS)
+    li.menu("choose_columns")
     li.accept()
     assert li.dialog is None
     assert (li.data, li.frame.state.updates, li.window.compare.names) == before
     assert card.isVisible()
-    assert li.window.menu_actions[Action.UNDO].isEnabled()
+    assert li.window.menu_actions["undo"].isEnabled()
 
 
 def test_choosing_other_columns_is_one_step_of_undo(li):
     li.train()
     before = li.data, li.frame.state.updates
-    li.menu(Action.CHOOSE_COLUMNS)
+    li.menu("choose_columns")
     li.pick(li.dialog.kind, "a quantity (regression)")
     li.accept()
     assert (li.dialog, li.data.classes) == (None, None)
@@ -152,12 +151,12 @@ def test_undo_after_a_click_on_a_bar_brings_back_the_run_and_the_zoom(user):
 
 def test_a_running_experiment_is_saved_and_does_not_replace_a_finished_one(user, start, path, home):
     user.draw()
-    user.export(Action.SAVE, path)
+    user.export("save", path)
     card = experiment(user, repeats=3)
     user.press(set_up(user, "Disc", repeats=1_000_000, test_rows=0).ok)
     until(lambda: card.plot.chart.heights.sum() > 3)
     path.with_name("auto.perceptron").write_bytes(autosaved(user, home).read_bytes())
-    user.window.menu_actions[Action.SAVE].trigger()
+    user.window.menu_actions["save"].trigger()
     until(lambda: user.status.startswith("Saved"))
     user.press(card.cancel)
     for each in (path, path.with_name("auto.perceptron")):
@@ -187,7 +186,7 @@ def test_undo_brings_back_the_progress_of_a_race(racer, change, then):
 
 
 def test_all_the_points_are_exported_while_rewound(rewound, tmp_path):
-    rewound.export(Action.EXPORT_POINTS, tmp_path / "p.csv")
+    rewound.export("export_points", tmp_path / "p.csv")
     assert len((tmp_path / "p.csv").read_text("utf-8").splitlines()) == 1 + 8
 
 
@@ -196,14 +195,14 @@ def test_classes_are_renamed_and_added_while_rewound(rewound):
     rewound.type(rewound.dialog.classes[0], "Cats")
     rewound.settle()
     assert (len(rewound.data), rewound.data.names[0], rewound.window.classes.rows[0].text()) == (8, "Cats", "Cats")
-    rewound.menu(Action.ADD_CLASS)
+    rewound.menu("add_class")
     assert (len(rewound.data), len(rewound.data.names)) == (8, 3)
 
 
 def test_an_export_does_not_replace_the_project(user, path):
     user.draw()
-    user.export(Action.SAVE, path)
-    user.export(Action.EXPORT_POINTS, path)
+    user.export("save", path)
+    user.export("export_points", path)
     assert user.dialog is None
     assert "project" in user.status
     assert len(load_project(path).project.data) == 6
@@ -211,18 +210,18 @@ def test_an_export_does_not_replace_the_project(user, path):
 
 def test_pasted_weights_and_the_margin_band_are_saved(user, start, path):
     user.draw()
-    user.export(Action.SAVE, path)
-    user.menu(Action.MARGIN_BAND)
+    user.export("save", path)
+    user.menu("margin_band")
     assert user.window.isWindowModified()
     user.keys("Ctrl+S")
-    user.menu(Action.CHECK_WORK)
+    user.menu("check_work")
     QTest.keyClicks(user.dialog.text, "1 2 3")
     user.dialog.reject()
     assert user.window.isWindowModified()
     user.keys("Ctrl+S")
     other = start(path)
-    assert other.window.menu_actions[Action.MARGIN_BAND].isChecked()
-    other.menu(Action.CHECK_WORK)
+    assert other.window.menu_actions["margin_band"].isChecked()
+    other.menu("check_work")
     assert other.dialog.text.toPlainText() == "1 2 3"
 
 
@@ -252,7 +251,7 @@ def test_preparing_a_race_can_be_cancelled(racer, start, path):
 
 
 def test_every_thread_has_room_on_its_stack(user):
-    user.window.menu_actions[Action.COPY_FIGURE].trigger()
+    user.window.menu_actions["copy_figure"].trigger()
     sizes = [thread.stackSize() for thread in user.window.findChildren(QThread)]
     assert len(sizes) >= 2
     assert min(sizes) >= 16 * 2**20
@@ -261,8 +260,8 @@ def test_every_thread_has_room_on_its_stack(user):
 
 def test_a_file_that_the_system_hands_over_is_opened(user, qapp, path):
     user.draw()
-    user.export(Action.SAVE, path)
-    user.menu(Action.NEW)
+    user.export("save", path)
+    user.menu("new")
     QApplication.sendEvent(qapp, QFileOpenEvent(str(path)))  # as at launch, before the window is ready
     qapp.hand_files_to(user.window.filing.open_path)
     user.settle()

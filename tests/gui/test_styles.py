@@ -11,7 +11,6 @@ import perceptron_gui
 from perceptron_gui.figures import painter as figure_painter
 from perceptron_gui.figures.picture import Page
 from perceptron_gui.figures.still import figure_of
-from perceptron_gui.gui.action_ids import Action
 from perceptron_gui.gui.plotting import painter
 from perceptron_gui.views import styles
 
@@ -35,7 +34,7 @@ def restyled(monkeypatch):
 def test_one_change_of_style_reaches_the_screen_and_the_figure(restyled, li):
     li.train()
     assert not has_magenta(li.canvas)
-    li.menu(Action.WIDEST_MARGIN)
+    li.menu("widest_margin")
     assert has_magenta(li.canvas)
     assert has_magenta(li.window.error_card.plot)
     left, right = figure_of(li.window.picture(), Page()).axes

@@ -10,7 +10,6 @@ from perceptron_gui.api.inputs import as_dataset
 from perceptron_gui.cli.main import main
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.explain import verdict
-from perceptron_gui.gui.action_ids import Action, Group
 from perceptron_gui.session.events import documents, editing
 from perceptron_gui.session.player import Player
 from perceptron_gui.session.project import Project
@@ -34,7 +33,7 @@ def test_click_train_watch_and_export(user, tmp_path):
     along = [image.pixelColor(user.at(*place)).lightness() for place in np.linspace(start, end, 21)[1:-1]]
     assert np.median(along) < 128, "the boundary is painted"
     assert user.status.startswith("Converged")
-    user.export(Action.EXPORT_WEIGHTS, tmp_path / "w.json")
+    user.export("export_weights", tmp_path / "w.json")
     saved = json.loads((tmp_path / "w.json").read_text("utf-8"))
     assert np.sign(user.data.X @ saved["weights"] + saved["bias"]).tolist() == [-1, -1, -1, 1, 1, 1]
 
@@ -49,7 +48,7 @@ def test_the_window_the_command_and_the_api_agree(user, tmp_path, model):
     until(lambda: user.frame.state.updates > 12)
     user.keys("Space", "Home")
     user.train()
-    user.export(Action.EXPORT_POINTS, tmp_path / "p.csv")
+    user.export("export_points", tmp_path / "p.csv")
     flags = ["--model", model, "--method", "minibatch", "--epochs", "20", "-o", str(tmp_path / "w.json")]
     assert main(["train", str(tmp_path / "p.csv"), *flags]) == 0
     result = train(user.data, model=model, method="minibatch", epochs=20)
@@ -90,7 +89,7 @@ def test_divergence_offers_a_fix(user):
     user.set(lr="0,9")
     user.train()
     assert user.status.startswith("Diverged")
-    user.menu(Action.EXPORT_WEIGHTS)
+    user.menu("export_weights")
     assert "has no weights" in user.status
     user.keys("End")
     user.press(next(iter(user.window.status.fixes.values())))
@@ -121,7 +120,7 @@ def test_a_bad_setting_is_refused_and_put_back(user):
 def test_resetting_opening_and_closing_in_mid_run(user):
     user.sample("XOR gate")
     user.set(epochs="1,000,000,000")
-    for interrupt in (Action.RESET, (Group.SAMPLE, "Palmer penguins")):
+    for interrupt in ("reset", ("sample", "Palmer penguins")):
         user.keys("Space")
         until(lambda: user.frame.state.updates > 1)
         user.menu(interrupt)
@@ -149,13 +148,13 @@ def test_an_unexpected_error_is_shown_and_logged_and_the_points_survive(user, ho
 
 def test_plots_as_png_and_an_unwritable_path(li, tmp_path):
     li.train()
-    li.menu(Action.EXPORT_FIGURE)
+    li.menu("export_figure")
     li.accept()
     li.name_file(tmp_path / "p.png")
     with Image.open(tmp_path / "p.png") as image:
         colours = {f"#{r:02x}{g:02x}{b:02x}" for _, (r, g, b, _) in image.getcolors(1 << 24)}
     assert colours >= {*styles.CLASS_COLOURS[:2], styles.BOUNDARY.colour, styles.CURVES["train"].colour}
-    li.menu(Action.EXPORT_WEIGHTS)
+    li.menu("export_weights")
     li.dialog.fileSelected.connect(lambda _: (tmp_path / "w.json").mkdir())
     li.name_file(tmp_path / "w.json")
     li.answer("Replace")

@@ -13,7 +13,6 @@ from PySide6.QtWidgets import (
 )
 
 from perceptron_gui.catalog.examples import EXAMPLES
-from perceptron_gui.gui.action_ids import Action, Group
 from perceptron_gui.gui.inspector.tabs import TABS
 from tests.gui import painted
 
@@ -40,10 +39,10 @@ def test_every_control_has_a_name_a_tooltip_and_a_tab_stop(user):
         fold.click()
     user.keys("Ctrl+T", "Ctrl+P", "B")
     for tab in TABS:
-        user.menu((Group.PANEL, tab))
+        user.menu(("panel", tab))
         check_controls(user.window)
     QApplication.clipboard().setText("a,b\n1,x\n2,y\n")
-    for entry in (Action.GENERATE, Action.EXPORT_FIGURE, Action.RENAME, Action.PASTE_TABLE):
+    for entry in ("generate", "export_figure", "rename", "paste_table"):
         user.menu(entry)
         check_controls(user.dialog)
         user.dialog.reject()
@@ -70,10 +69,6 @@ def test_space_trains_after_a_button_was_clicked(user):
     assert user.playing
 
 
-def test_every_action_id_is_in_the_menus(user):
-    assert set(Action) <= set(user.window.menu_actions)
-
-
 def test_help_lists_every_command(user):
     user.keys("F1")
     listed = user.dialog.text.toPlainText()
@@ -87,7 +82,7 @@ def test_the_theme_reaches_the_plots_and_is_remembered(start):
 
     user = start()
     assert brightness(user) == 255
-    user.menu((Group.THEME, "dark"))
+    user.menu(("theme", "dark"))
     assert brightness(user) < 60
     assert start().window.appearance.choice == "dark"
 

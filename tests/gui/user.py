@@ -6,7 +6,6 @@ from PySide6.QtCore import QEvent, QEventLoop, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMessageBox
 
-from perceptron_gui.gui.action_ids import Action, Group
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.window import Window
 
@@ -59,7 +58,7 @@ class User:
 
     @property
     def can_undo(self):
-        return self.window.menu_actions[Action.UNDO].isEnabled()
+        return self.window.menu_actions["undo"].isEnabled()
 
     @property
     def frame(self):
@@ -110,10 +109,10 @@ class User:
         self.settle()
 
     def sample(self, name):
-        self.menu((Group.SAMPLE, name))
+        self.menu(("sample", name))
 
     def example(self, name):
-        self.menu((Group.EXAMPLE, name))
+        self.menu(("example", name))
 
     def at(self, x, y):
         return self.canvas.position_of(x, y).toPoint()

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.api.inputs import as_dataset
 from perceptron_gui.files.project import load_project
-from perceptron_gui.gui.action_ids import Action
 from perceptron_gui.session.events import documents
 from perceptron_gui.session.project import Project
 from perceptron_gui.session.saved import Saved
@@ -113,14 +112,14 @@ def test_a_regression_table_whose_rows_are_all_deleted_can_change_to_a_classifie
     assert len(user.data) == 0
     user.set(model="Adaline")
     assert user.data.classes == ("0", "1")
-    user.export(Action.SAVE, tmp_path / "work")
+    user.export("save", tmp_path / "work")
     assert load_project(tmp_path / "work.perceptron").project.data.classes == ("0", "1")
 
 
 def test_a_test_files_points_stay_test_points_through_regression_and_back(user, tmp_path):
     (tmp_path / "test.csv").write_text("x₁,x₂,class\n1,1,Class A\n2,-2,Class B\n", "utf-8")
     user.draw()
-    user.export(Action.OPEN_TEST_POINTS, tmp_path / "test.csv")
+    user.export("open_test_points", tmp_path / "test.csv")
     held = user.data.test_ids.tolist()
     assert len(held) == 2
     user.set(model="Regression")
@@ -128,7 +127,7 @@ def test_a_test_files_points_stay_test_points_through_regression_and_back(user, 
     user.click(3, 1)
     user.set(model="Adaline")
     assert user.data.test_ids.tolist() == held
-    user.export(Action.SAVE, tmp_path / "work")
+    user.export("save", tmp_path / "work")
     assert load_project(tmp_path / "work.perceptron").project.data.test_ids.tolist() == held
 
 
@@ -138,7 +137,7 @@ def test_any_edits_and_as_many_undos_change_nothing(user, seed):
     for _ in range(40):
         user.keys(dice.choice("PPBBME12"))
         if dice.random() < 0.15:
-            user.menu(dice.choice([Action.ADD_CLASS, Action.CLEAR_POINTS, Action.DELETE_SELECTION]))
+            user.menu(dice.choice(["add_class", "clear_points", "delete_selection"]))
         if user.project is not projects[-1]:
             projects.append(user.project)
         rect = user.canvas.shown_rect  # some drags pan the view, and a press outside it would do nothing

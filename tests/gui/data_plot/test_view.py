@@ -1,6 +1,5 @@
 from dataclasses import replace
 
-from perceptron_gui.gui.action_ids import Action
 from perceptron_gui.session.events import documents, editing, viewing
 from perceptron_gui.session.state import Mode, Tool
 from perceptron_gui.session.unsaved import snapshot
@@ -17,12 +16,12 @@ def test_the_card_shows_the_tool_of_the_model(user):
 def test_the_overlays_reach_the_plot_the_menu_and_the_figure(li):
     li.train()
     li.press(li.window.status.fixes["Show the widest margin"])
-    li.menu(Action.WEIGHT_VECTOR)
+    li.menu("weight_vector")
     assert "widest margin" in li.window.data_card.legend.text()
     assert "➝" in li.window.data_card.legend.text()
-    assert li.window.menu_actions[Action.WIDEST_MARGIN].isChecked()
+    assert li.window.menu_actions["widest_margin"].isChecked()
     assert (li.window.picture().extras.margin, li.window.picture().extras.vector) == (True, True)
-    li.menu(Action.WIDEST_MARGIN)
+    li.menu("widest_margin")
     assert "widest margin" not in li.window.data_card.legend.text()
 
 

@@ -2,13 +2,12 @@ import numpy as np
 import pytest
 from PySide6.QtTest import QTest
 
-from perceptron_gui.gui.action_ids import Action
 from tests.gui import painted
 from tests.gui.user import LEFT, PLAIN, until
 
 
 def set_up(user, source=None, vary=None, **numbers):
-    user.menu(Action.EXPERIMENT)
+    user.menu("experiment")
     dialog = user.dialog
     if source:
         user.pick(dialog.source, f"New each time: {source}")
@@ -104,8 +103,8 @@ def test_results_are_exported_and_saved(user, tmp_path):
     user.press(card.diverged)
     user.settle()
     assert user.frame.state.outcome == "diverged"
-    user.export(Action.SAVE, tmp_path / "a.perceptron")
-    user.menu(Action.NEW)
+    user.export("save", tmp_path / "a.perceptron")
+    user.menu("new")
     assert not card.isVisible()
     user.open(tmp_path / "a.perceptron")
     assert card.isVisible()
@@ -119,7 +118,7 @@ def test_what_cannot_be_run_is_explained(user):
 
 
 def test_the_generate_dialog_has_the_textbook_targets(user):
-    user.menu(Action.GENERATE)
+    user.menu("generate")
     user.pick(user.dialog.shape, "Random line")
     assert not user.dialog.fields["noise"].isVisible()
     user.type(user.dialog.fields["flip"], "0.1")
@@ -131,7 +130,7 @@ def test_the_generate_dialog_has_the_textbook_targets(user):
 def test_a_running_experiment_is_not_dropped_without_asking(user):
     user.press(set_up(user, "Noisy line", repeats=1_000_000).ok)
     until(lambda: user.state.experiment.done)
-    for leave in (user.window.close, user.window.menu_actions[Action.NEW].trigger):
+    for leave in (user.window.close, user.window.menu_actions["new"].trigger):
         leave()
         assert "still running" in user.dialog.text()
         user.press(user.dialog.escapeButton())
@@ -148,7 +147,7 @@ def test_the_card_is_enlarged_until_a_run_is_opened_and_makes_way_for_a_race(use
     until(lambda: card.plot.height() > 400, 10)
     click(user, card.plot.chart.edges[:2].mean(), 0.5)
     assert user.canvas.isVisible()
-    user.menu(Action.SWEEP_RATE)
+    user.menu("sweep_rate")
     assert not card.isVisible()
-    user.menu(Action.END_RACE)
+    user.menu("end_race")
     assert card.isVisible()

@@ -4,7 +4,6 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.api.inputs import as_dataset
-from perceptron_gui.gui.action_ids import Action
 from perceptron_gui.session.events import documents
 from perceptron_gui.session.project import Project
 from perceptron_gui.session.saved import Saved
@@ -96,8 +95,8 @@ def test_pins_are_named_by_what_differs(user):
     user.keys("Ctrl+P")
     user.set(lr=0.02)
     assert user.window.compare.names == ["rate 0.01"]
-    user.menu(Action.UNPIN_ALL)
-    user.menu(Action.RACE_METHODS)
+    user.menu("unpin_all")
+    user.menu("race_methods")
     user.keys("Shift+Right")
     user.keys("Ctrl+P")
     assert user.window.compare.names == ["BGD", "SGD", "Mini-batch"]

@@ -12,7 +12,6 @@ from perceptron_gui.api.inputs import as_dataset
 from perceptron_gui.cli.main import main
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.files.project import load_project, save_project
-from perceptron_gui.gui.action_ids import Action
 from perceptron_gui.session.events import documents
 from perceptron_gui.session.project import Project
 from perceptron_gui.session.saved import Saved
@@ -74,9 +73,9 @@ def test_a_typed_threshold_is_saved_and_exported(user, tmp_path, capsys):
     assert "must be a probability" in user.status
     user.type(panel.roc.field, "0,125")
     user.type(panel.roc.field, "0.15")
-    user.export(Action.EXPORT_WEIGHTS, tmp_path / "w.json")
+    user.export("export_weights", tmp_path / "w.json")
     assert load_weights(tmp_path / "w.json").threshold == 0.15
-    user.export(Action.EXPORT_POINTS, tmp_path / "points.csv")
+    user.export("export_points", tmp_path / "points.csv")
     user.press(panel.file)
     user.name_file(tmp_path / "points.csv")
     user.name_file(tmp_path / "said.csv")
@@ -86,7 +85,7 @@ def test_a_typed_threshold_is_saved_and_exported(user, tmp_path, capsys):
     save_project(snapshot(user.state), tmp_path / "p.perceptron")
     saved = load_project(tmp_path / "p.perceptron")
     assert (saved.project.threshold, saved.model.threshold) == (0.15, 0.15)
-    user.menu(Action.COPY_COMMAND)
+    user.menu("copy_command")
     for words in (through_the_shell(QApplication.clipboard().text()), ["train", str(tmp_path / "p.perceptron")]):
         main([*words, "--json"])
         assert json.loads(capsys.readouterr().out)["train"]["accuracy"] == pytest.approx(accuracy)

@@ -5,13 +5,12 @@ from PIL import Image
 from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.cli.main import main
-from perceptron_gui.gui.action_ids import Action, Group
 from tests.gui.user import until
 from tests.making import through_the_shell
 
 
 def repeated(user, capsys):
-    user.menu(Action.COPY_COMMAND)
+    user.menu("copy_command")
     assert main([*through_the_shell(QApplication.clipboard().text()), "--json"]) == 0
     return json.loads(capsys.readouterr().out)
 
@@ -26,11 +25,11 @@ def test_the_command_line_repeats_the_moment_shown(li, capsys):
 def test_the_command_line_for_drawn_points_and_after_an_edit(user, tmp_path, capsys):
     user.draw()
     user.train()
-    user.export(Action.EXPORT_POINTS, tmp_path / "my points.csv")
+    user.export("export_points", tmp_path / "my points.csv")
     assert repeated(user, capsys)["weights"] == user.frame.model.W[0, 1:].tolist()
     user.click(3, -3)
     user.settle()
-    user.menu(Action.COPY_COMMAND)
+    user.menu("copy_command")
     assert "no command repeats it" in user.status
 
 
@@ -38,7 +37,7 @@ def test_copying_the_equation_and_the_figure(li):
     li.train()
     li.keys("Ctrl+C")
     assert QApplication.clipboard().text() == "1 [column 1] + 1 [column 2] - 3 = 0"
-    li.menu((Group.THEME, "dark"))
+    li.menu(("theme", "dark"))
     li.keys("Ctrl+Shift+C")
     image = QApplication.clipboard().image()
     assert (image.width(), image.height(), image.pixelColor(0, 0).name()) == (1650, 780, "#ffffff")
@@ -50,7 +49,7 @@ def test_an_animation_of_an_edited_run(user, tmp_path, cancel):
     user.keys("Right", "Right")
     user.click(3, -3)
     user.keys("Right", "Right")
-    user.menu(Action.EXPORT_ANIMATION)
+    user.menu("export_animation")
     until(lambda: not user.dialog.preview.pixmap().isNull())
     user.accept()
     if cancel:
@@ -68,11 +67,11 @@ def test_saved_weights_are_shown_on_other_data(user, tmp_path, kernel):
     user.set(kernel=kernel)
     user.train()
     W = user.frame.model.W
-    user.export(Action.EXPORT_WEIGHTS, tmp_path / "w.npz")
+    user.export("export_weights", tmp_path / "w.npz")
     user.keys("Ctrl+N")
     if user.dialog:
         user.answer("Discard")
     user.draw()
-    user.export(Action.LOAD_WEIGHTS, tmp_path / "w.npz")
+    user.export("load_weights", tmp_path / "w.npz")
     shown = user.frame.model if kernel == "Off" else user.project.pins[0].model
     assert shown.W.tolist() == W.tolist()

@@ -7,7 +7,6 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication
 
-from perceptron_gui.gui.action_ids import Action, Group
 from tests.gui.user import LEFT, PLAIN, until
 
 PETS = "id;width;height;kind\n1;1,5;2;cat\n2;2,5;oops;dog\n3;3,5;1;dog\n4;1;1;eel\n"
@@ -77,7 +76,7 @@ def test_save_and_open_with_the_run_the_pins_and_the_view(start, tmp_path):
 
 def test_replacing_or_closing_unsaved_work_asks_first(user):
     user.draw()
-    for action in (Action.NEW, (Group.SAMPLE, "Iris"), Action.QUIT):
+    for action in ("new", ("sample", "Iris"), "quit"):
         user.menu(action)
         user.answer("Cancel")
         assert len(user.data) == 6

@@ -12,7 +12,6 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from perceptron_gui.explain.equation import as_latex, as_text
-from perceptron_gui.gui.action_ids import Action
 from tests.gui.user import LEFT, PLAIN, pump
 from tests.making import through_the_shell
 
@@ -79,11 +78,11 @@ def command(*words):
 
 def check_copied_command(user, tmp_path):
     user.train()
-    user.menu(Action.COPY_COMMAND)
+    user.menu("copy_command")
     line = QApplication.clipboard().text()
     words = through_the_shell(line)
     report = json.loads(command(*words, "--json", "-o", tmp_path / "command.json"))
-    user.export(Action.EXPORT_WEIGHTS, tmp_path / "window.json")
+    user.export("export_weights", tmp_path / "window.json")
     assert json.loads((tmp_path / "window.json").read_text()) == json.loads((tmp_path / "command.json").read_text())
     return line, report
 
@@ -188,7 +187,7 @@ def test_edits_are_in_the_tables_words_and_survive_export(user, tmp_path):
     user.keys("Ctrl+Z")
     assert listed(user.window.table.grid)[0][2] == "York"
 
-    user.export(Action.EXPORT_POINTS, tmp_path / "edited.csv")
+    user.export("export_points", tmp_path / "edited.csv")
     assert ",York,2024-02-29," in (tmp_path / "edited.csv").read_text()
     assert "edited.csv" in check_copied_command(user, tmp_path)[0]
 
@@ -221,8 +220,8 @@ def test_predictions_agree_with_the_command(previewing, tmp_path):
     user.accept()
     user.train()
     (tmp_path / "new.csv").write_text("age,town,joined,label\n,York,2023-05-06,yes\n30,Paris,2024-01-01,no\n")
-    user.export(Action.EXPORT_WEIGHTS, tmp_path / "w.json")
-    user.export(Action.EXPORT_PREDICTIONS, tmp_path / "new.csv")
+    user.export("export_weights", tmp_path / "w.json")
+    user.export("export_predictions", tmp_path / "new.csv")
     user.name_file(tmp_path / "out.csv")
     expected = command("predict", tmp_path / "w.json", tmp_path / "new.csv").splitlines()
     assert (tmp_path / "out.csv").read_text("utf-8-sig").splitlines() == expected
@@ -235,16 +234,16 @@ def test_predictions_agree_with_the_command(previewing, tmp_path):
 def test_a_second_file_gives_the_test_points(user, start, tmp_path):
     (tmp_path / "test.csv").write_text(shop(21, seed=1))
     user.train()
-    user.export(Action.OPEN_TEST_POINTS, tmp_path / "test.csv")
+    user.export("open_test_points", tmp_path / "test.csv")
     line, report = check_copied_command(user, tmp_path)
     assert "--test-file" in line
     assert (len(user.frame.problem.train), len(user.frame.problem.test), report["test"]["rows"]) == (60, 21, 21)
     assert user.store.screen.held_out.tolist() == list(range(61, 82))
-    user.export(Action.SAVE_AS, tmp_path / "kept.perceptron")
+    user.export("save_as", tmp_path / "kept.perceptron")
     again = start(tmp_path / "kept.perceptron")
     assert (again.data.test_rows, again.data.encoding) == (21, user.data.encoding)
     assert np.array_equal(again.frame.model.W, user.frame.model.W)
-    user.menu(Action.REMOVE_TEST_POINTS)
+    user.menu("remove_test_points")
     assert (len(user.data), user.project.source.inputs_of(user.data).test_path) == (60, None)
     user.keys("Ctrl+Z")
     assert user.data.test_rows == 21
@@ -252,7 +251,7 @@ def test_a_second_file_gives_the_test_points(user, start, tmp_path):
 
 def test_a_test_file_with_no_target_changes_nothing(user, tmp_path):
     (tmp_path / "test.csv").write_text("age,town,joined,floor\n30,York,2023-05-06,1\n")
-    user.export(Action.OPEN_TEST_POINTS, tmp_path / "test.csv")
+    user.export("open_test_points", tmp_path / "test.csv")
     assert "Predictions for a file" in user.status
     assert not user.can_undo
 
@@ -260,7 +259,7 @@ def test_a_test_file_with_no_target_changes_nothing(user, tmp_path):
 def test_the_command_does_not_name_a_file_that_has_changed(user, tmp_path):
     user.train()
     (tmp_path / "shop.csv").write_text(shop(10))
-    user.menu(Action.COPY_COMMAND)
+    user.menu("copy_command")
     assert "shop.csv" not in QApplication.clipboard().text()
 
 
@@ -269,9 +268,9 @@ def test_a_test_file_takes_the_place_of_the_test_share(user, tmp_path):
     user.set(test_size=20)
     field = user.window.settings.fields["test_size"]
     share = field.text()
-    user.export(Action.OPEN_TEST_POINTS, tmp_path / "test.csv")
+    user.export("open_test_points", tmp_path / "test.csv")
     assert (field.isEnabled(), field.text()) == (False, "test file")
-    user.menu(Action.REMOVE_TEST_POINTS)
+    user.menu("remove_test_points")
     assert (field.isEnabled(), field.text(), len(user.frame.problem.test)) == (True, share, 12)
 
 

@@ -11,7 +11,6 @@ from perceptron_gui.cli.main import main
 from perceptron_gui.files.export import points
 from perceptron_gui.files.export.predictions import Predictions
 from perceptron_gui.files.project import load_project
-from perceptron_gui.gui.action_ids import Action
 from perceptron_gui.gui.io import exporting, saving
 from tests.gui.user import until
 
@@ -51,17 +50,17 @@ def hold(monkeypatch):
 @pytest.fixture
 def saved(user, tmp_path):
     user.draw()
-    user.export(Action.SAVE, tmp_path / "work")
+    user.export("save", tmp_path / "work")
     return tmp_path / "work.perceptron"
 
 
 @pytest.mark.parametrize(
     ("action", "typed", "name"),
     [
-        (Action.SAVE_AS, "hw1.2", "hw1.2.perceptron"),
-        (Action.SAVE_AS, "hw", "hw.perceptron"),
-        (Action.EXPORT_WEIGHTS, "w", "w.json"),
-        (Action.EXPORT_POINTS, "p.csv", "p.csv"),
+        ("save_as", "hw1.2", "hw1.2.perceptron"),
+        ("save_as", "hw", "hw.perceptron"),
+        ("export_weights", "w", "w.json"),
+        ("export_points", "p.csv", "p.csv"),
     ],
 )
 def test_the_question_is_about_the_file_that_is_written(li, tmp_path, action, typed, name):
@@ -157,7 +156,7 @@ def test_a_run_that_plays_on_during_the_last_save_is_not_asked_about_again(user,
 @pytest.mark.parametrize("answer", ["Close when it is done", "Stop it and close", "Keep the window open", None])
 def test_closing_during_an_export(user, saved, tmp_path, hold, answer):
     go = hold(points, "save_points")
-    user.menu(Action.EXPORT_POINTS)
+    user.menu("export_points")
     name_without_waiting(user, tmp_path / "p.csv")
     assert not user.window.close()
     if answer:
@@ -171,7 +170,7 @@ def test_closing_during_an_export(user, saved, tmp_path, hold, answer):
 
 def test_the_window_stays_if_the_export_it_waited_for_fails(user, saved, tmp_path, hold):
     go = hold(points, "save_points")
-    user.menu(Action.EXPORT_POINTS)
+    user.menu("export_points")
     name_without_waiting(user, tmp_path / "p.csv")
     user.window.close()
     answer_without_waiting(user, "Close when it is done")
@@ -193,7 +192,7 @@ def test_cancel_leaves_the_old_predictions(li, tmp_path, monkeypatch):
         go.wait(60)
 
     monkeypatch.setattr(Predictions, "rows", rows_then_wait)
-    li.export(Action.EXPORT_PREDICTIONS, tmp_path / "li.csv")
+    li.export("export_predictions", tmp_path / "li.csv")
     li.name_file(tmp_path / "out.csv")
     answer_without_waiting(li, "Replace")
     until(lambda: written.is_set() and li.window.status.cancel.isVisible())
@@ -207,7 +206,7 @@ def test_a_cancel_that_comes_too_late_says_that_the_file_was_saved(li, tmp_path,
     li.train()
     begun, go = threading.Event(), threading.Event()
     monkeypatch.setattr(exporting, "save_weights", lambda *_: (begun.set(), go.wait(60)))
-    li.menu(Action.EXPORT_WEIGHTS)
+    li.menu("export_weights")
     name_without_waiting(li, tmp_path / "w.json")
     until(lambda: begun.is_set() and li.window.status.cancel.isVisible())
     li.press(li.window.status.cancel)
@@ -220,8 +219,8 @@ def test_a_cancel_that_comes_too_late_says_that_the_file_was_saved(li, tmp_path,
 def test_the_command_replays_a_project_to_its_saved_moment(li, tmp_path, capsys, monkeypatch, keys):
     li.train()
     li.keys("Ctrl+P", *keys)
-    li.export(Action.SAVE, tmp_path / "li")
-    li.export(Action.EXPORT_UPDATES, tmp_path / "shown.csv")
+    li.export("save", tmp_path / "li")
+    li.export("export_updates", tmp_path / "shown.csv")
     monkeypatch.chdir(tmp_path)
     assert main(["train", "li.perceptron", "--json", "-o", "w.json", "--history", "h.csv", "--plot", "p.svg"]) == 0
     for found in (json.loads(capsys.readouterr().out), json.loads((tmp_path / "w.json").read_text())):

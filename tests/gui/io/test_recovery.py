@@ -1,7 +1,6 @@
 import pytest
 
 from perceptron_gui.files.project import load_project
-from perceptron_gui.gui.action_ids import Action
 from tests.gui.user import until
 
 
@@ -48,7 +47,7 @@ def test_every_document_is_offered(start, crash, home, tmp_path):
 def test_recovered_work_remembers_its_file(start, crash, tmp_path, changed):
     user, path = start(), tmp_path / "my work.perceptron"
     user.draw()
-    user.export(Action.SAVE, path)
+    user.export("save", path)
     user.draw([(3, -3)], [])
     crash(user)
     if changed:

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QApplication
 from perceptron_gui import read_data, train
 from perceptron_gui.catalog.samples import SAMPLES
 from perceptron_gui.files.export.points import save_points
-from perceptron_gui.gui.action_ids import Action, Group
 from perceptron_gui.session.events import editing
 from tests.gui import painted
 from tests.gui.user import LEFT, PLAIN, pump, until
@@ -43,9 +42,9 @@ def test_each_card_is_enlarged_by_a_click_and_returns_to_its_size(li):
 
 
 def test_a_races_card_does_not_stay_large_after_the_race(li):
-    li.menu(Action.SWEEP_RATE)
+    li.menu("sweep_rate")
     li.press(li.window.enlarger.buttons[li.window.race_cards[0]])
-    li.menu(Action.END_RACE)
+    li.menu("end_race")
     assert li.canvas.isVisible()
 
 
@@ -62,7 +61,7 @@ def test_adams_working_fits_the_enlarged_panel(four_features):
 def test_enlarged_results_do_not_spread_across_the_screen(li):
     inspector = li.window.inspector
     li.train()
-    li.menu((Group.PANEL, "Results"))
+    li.menu(("panel", "Results"))
     li.press(li.window.enlarger.buttons[inspector])
     li.settle()
     results = inspector.panels["Results"]
@@ -82,12 +81,12 @@ def test_a_presentation_shows_the_chosen_panels_and_remembers_them(start):
     assert window.data_card.class_legend.isVisible()
     assert window.data_card.class_legend.entries == ["−1 (y = −1)", "+1 (y = +1)"]
     for part in ("Weights", "Error", "Data"):
-        user.menu((Group.PRESENTED, part))
+        user.menu(("presented", part))
     user.keys("Right")
     panels = window.inspector.panels
     assert [each.isVisible() for each in (*panels.values(), window.error_card, user.canvas)] == [1, 1, 0, 0]
     assert panels["Update"].title.text().startswith("Update 2")
-    user.menu(Action.PRESENTATION)
+    user.menu("presentation")
     assert [each.isVisible() for each in (*panels.values(), window.error_card, user.canvas)] == [1, 0, 1, 1]
     window.resize(1280, 720)  # with no window manager, leaving the full screen may not do this
     user.settle()
@@ -154,14 +153,14 @@ def test_results_list_the_bias_and_say_which_class_is_positive(four_features, tm
 
 
 def test_the_examples_are_grouped_by_subject(user):
-    menu = user.window.menu_actions[Group.EXAMPLE, "Overfitting"].parent()
+    menu = user.window.menu_actions["example", "Overfitting"].parent()
     groups = " ".join("|" if each.isSeparator() else each.text() for each in menu.actions()).split(" | ")
     assert [group.split()[0] for group in groups] == ["AND,", "A", "Step", "XOR"]
 
 
 def test_asking_for_a_panel_ends_the_enlargement_of_another(li):
     li.press(li.window.enlarger.buttons[li.window.error_card])
-    li.menu((Group.PANEL, "Results"))
+    li.menu(("panel", "Results"))
     assert li.window.inspector.panels["Results"].isVisible()
 
 

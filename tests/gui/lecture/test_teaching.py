@@ -3,7 +3,6 @@
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from perceptron_gui.gui.action_ids import Action
 from perceptron_gui.session.tasks import Task
 from perceptron_gui.session.unsaved import snapshot
 from tests.gui.test_usability import check_controls
@@ -60,7 +59,7 @@ def test_an_edit_takes_the_question_back_and_the_end_has_none(li):
 
 
 def write_note(user, text):
-    user.menu(Action.WRITE_NOTE)
+    user.menu("write_note")
     user.dialog.field.selectAll()
     QTest.keyClicks(user.dialog.field, text)
     check_controls(user.dialog)
@@ -70,7 +69,7 @@ def write_note(user, text):
 
 def test_a_note_is_saved_and_does_not_make_an_example(li, start, tmp_path):
     write_note(li, "Is <b> & y*a below 0?")
-    li.export(Action.SAVE_AS, tmp_path / "sheet.perceptron")
+    li.export("save_as", tmp_path / "sheet.perceptron")
     student = start(tmp_path / "sheet.perceptron")
     assert student.window.note.text.text() == "Is <b> & y*a below 0?"
     student.sample("Iris")
@@ -91,10 +90,10 @@ def test_a_note_on_an_example_is_unsaved_work_and_can_be_undone(user):
 
 
 def test_a_handout_is_copied_as_chosen(li):
-    li.menu(Action.COPY_HANDOUT)
+    li.menu("copy_handout")
     assert "no update" in li.status
     li.keys("Right", "Right")
-    li.menu(Action.COPY_HANDOUT)
+    li.menu("copy_handout")
     check_controls(li.dialog)
     li.pick(li.dialog.markup, "as Markdown")
     li.accept()

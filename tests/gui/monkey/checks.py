@@ -3,14 +3,11 @@
 import re
 
 import numpy as np
-from PySide6.QtWidgets import (
-    QLabel,
-)
+from PySide6.QtWidgets import QLabel
 
 from perceptron_gui.core.training.kept_weights import kept
 from perceptron_gui.core.training.trainer import Trainer, first_state
 from perceptron_gui.files.project import load_project, save_project
-from perceptron_gui.gui.action_ids import Action
 from perceptron_gui.session.events import transport
 from perceptron_gui.session.unsaved import snapshot
 from tests.gui import painted
@@ -39,7 +36,7 @@ def check(monkey):
         check_race(monkey)
         assert not user.canvas.boundary
         if monkey.dice.random() < 0.3:  # a race slows every action, and hides the run from the checks below
-            window.menu_actions[Action.END_RACE].trigger()
+            window.menu_actions["end_race"].trigger()
         return
     if frame is None:
         assert not user.canvas.boundary

@@ -3,7 +3,6 @@
 from PySide6.QtCore import QPointF
 from PySide6.QtTest import QTest
 
-from perceptron_gui.gui.action_ids import Action
 from perceptron_gui.gui.network.canvas import NetworkCanvas
 from perceptron_gui.gui.network.panel import NetworkPanel
 from perceptron_gui.session.tasks import Task
@@ -62,8 +61,8 @@ def race(monkey):
     """Start a race, mostly through its dialog, or end the one that is on."""
     user = monkey.user
     if user.state.is_racing and monkey.dice.random() < 0.7:
-        return user.window.menu_actions[Action.END_RACE].trigger()
-    user.window.menu_actions[Action.RACE_SETTING].trigger()
+        return user.window.menu_actions["end_race"].trigger()
+    user.window.menu_actions["race_setting"].trigger()
     if dialog := user.dialog:
         user.pick(dialog.setting, monkey.choose([dialog.setting.itemText(at) for at in range(dialog.setting.count())]))
         if dialog.values.isVisible() and monkey.dice.random() < 0.3:
@@ -104,11 +103,11 @@ def experiment(monkey):
     if card.isVisible() and monkey.dice.random() < 0.7:
         QTest.mouseClick(card.plot.viewport(), LEFT, PLAIN, monkey.spot(card.plot.viewport()))
     else:
-        monkey.user.window.menu_actions[Action.EXPERIMENT].trigger()
+        monkey.user.window.menu_actions["experiment"].trigger()
 
 
 def check_work(monkey):
-    monkey.user.window.menu_actions[Action.CHECK_WORK].trigger()
+    monkey.user.window.menu_actions["check_work"].trigger()
 
 
 def lecture(monkey):
@@ -116,14 +115,14 @@ def lecture(monkey):
     user, window, roll = monkey.user, monkey.user.window, monkey.dice.random()
     if roll < 0.4:
         if not user.state.quiz.is_on:
-            window.menu_actions[Action.PREDICT_THEN_REVEAL].trigger()
+            window.menu_actions["predict_then_reveal"].trigger()
         press(monkey, "Right")
         monkey.wait(lambda: user.state.is_settled)
         if (question := user.state.result(Task.QUESTION)) and window.quiz.field.isVisible():
             user.type(window.quiz.field, monkey.choose([*TYPED, *["; ".join(map(str, question.after))] * 9]))
             monkey.tally["right answers"] += bool(user.state.quiz.is_right)
     elif roll < 0.5:
-        window.menu_actions[Action.WRITE_NOTE].trigger()
+        window.menu_actions["write_note"].trigger()
         user.dialog.field.setPlainText(monkey.choose(["", "<b>Why?", "a\n" * 9, "Step twice. " * 45]))
         user.press(user.dialog.ok)
     elif roll < 0.7:
@@ -136,4 +135,4 @@ def lecture(monkey):
     elif roll < 0.85:
         window.error_card.show_mistakes()
     else:
-        window.menu_actions[Action.COPY_HANDOUT].trigger()
+        window.menu_actions["copy_handout"].trigger()

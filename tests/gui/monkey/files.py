@@ -4,19 +4,14 @@ import os
 import threading
 
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import (
-    QApplication,
-    QFileDialog,
-    QLineEdit,
-)
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 from perceptron_gui.catalog.examples import EXAMPLES
 from perceptron_gui.catalog.samples import SAMPLES
-from perceptron_gui.gui.action_ids import Action, Group
 from tests.gui.monkey.texts import TABLES
 from tests.gui.user import LEFT, User, until
 
-LOADING = [(Group.SAMPLE, name) for name in SAMPLES] + [(Group.EXAMPLE, name) for name in EXAMPLES]
+LOADING = [("sample", name) for name in SAMPLES] + [("example", name) for name in EXAMPLES]
 
 
 def load(monkey):
@@ -25,11 +20,11 @@ def load(monkey):
     if monkey.dice.random() < 0.3:
         monkey.user.window.filing.open_path(monkey.folder / monkey.table)
     else:
-        monkey.user.window.menu_actions[monkey.choose([*LOADING, *[Action.PASTE_TABLE] * 12])].trigger()
+        monkey.user.window.menu_actions[monkey.choose([*LOADING, *["paste_table"] * 12])].trigger()
 
 
 def test_points(monkey):
-    monkey.user.window.menu_actions[Action.OPEN_TEST_POINTS].trigger()
+    monkey.user.window.menu_actions["open_test_points"].trigger()
     if isinstance(dialog := monkey.user.dialog, QFileDialog):
         monkey.user.type(dialog.findChild(QLineEdit, "fileNameEdit"), monkey.folder / monkey.table)
 

@@ -3,14 +3,8 @@
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import (
-    QApplication,
-    QCheckBox,
-    QComboBox,
-    QPushButton,
-)
+from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QPushButton
 
-from perceptron_gui.gui.action_ids import Action, Group
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.style.appearance import THEMES
 from perceptron_gui.gui.widgets.grid import Grid
@@ -20,8 +14,8 @@ from tests.gui.user import LEFT, PLAIN, RIGHT, pump
 
 KEYS = "Space Space Space Right Right Left Shift+Right Home End Ctrl+R Ctrl+Z Ctrl+Z Ctrl+Y Ctrl+P Ctrl+A Escape Delete"
 KEYS = f"{KEYS} 1 2 3 N P P P B M E F Q ] ] [ Ctrl+1 Ctrl+2 Ctrl+3 Ctrl+4 Ctrl+T Ctrl+C Ctrl+- Alt+Up".split()
-SLOW = {Action.EXPORT_FIGURE, Action.EXPORT_ANIMATION, Action.COPY_FIGURE, Action.PRESENTATION}
-SLOW |= {(Group.THEME, name) for name in THEMES}
+SLOW = {"export_figure", "export_animation", "copy_figure", "presentation"}
+SLOW |= {("theme", name) for name in THEMES}
 
 
 def mouse(monkey):
@@ -98,6 +92,6 @@ def cell(monkey):
 
 def command(monkey):
     actions = monkey.user.window.menu_actions
-    chosen = monkey.choose([each for each in actions if each not in {*LOADING, Action.QUIT}])
+    chosen = monkey.choose([each for each in actions if each not in {*LOADING, "quit"}])
     if chosen not in SLOW or monkey.dice.random() < 0.05:
         actions[chosen].trigger()

@@ -7,7 +7,6 @@ import pytest
 from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 
-from perceptron_gui.gui.action_ids import Action, Group
 from perceptron_gui.session.events import editing, viewing
 from perceptron_gui.views.network.diagram import Unit, flat_weights
 from tests.gui import painted
@@ -175,9 +174,9 @@ def test_the_other_panels_suit_a_network(xor, tmp_path):
     xor.train()
     xor.keys("Ctrl+4", "Ctrl+P")
     assert not window.inspector.panels["Results"].bars.isVisible()
-    assert not window.menu_actions[Action.WEIGHT_VECTOR].isVisible()
+    assert not window.menu_actions["weight_vector"].isVisible()
     trained = flat_weights(xor.frame.model)
-    xor.export(Action.EXPORT_WEIGHTS, tmp_path / "w.json")
+    xor.export("export_weights", tmp_path / "w.json")
     xor.keys("Ctrl+2")
     space = window.inspector.panels["Weights"].space
     QTest.mouseClick(space.viewport(), LEFT, PLAIN, space.view.box.center().toPoint())
@@ -185,7 +184,7 @@ def test_the_other_panels_suit_a_network(xor, tmp_path):
     assert xor.settings.init[3:] == pytest.approx(trained[3:], rel=1e-5)
     xor.set(hidden="3,2")
     assert next(iter(xor.store.screen.pins)).startswith("hidden 2")
-    xor.menu(Action.LOAD_WEIGHTS)
+    xor.menu("load_weights")
     xor.name_file(tmp_path / "w.json")
     assert flat_weights(xor.frame.model) == pytest.approx(trained)
 
@@ -199,7 +198,7 @@ def test_an_edit_in_mid_run_keeps_the_weights_and_is_saved(xor, tmp_path):
     assert flat_weights(xor.frame.model) == pytest.approx(before)
     xor.keys("Right")
     after, picture = flat_weights(xor.frame.model), panel_of(xor).canvas.pictures[Unit(2, 0)]
-    xor.export(Action.SAVE, tmp_path / "net.perceptron")
+    xor.export("save", tmp_path / "net.perceptron")
     xor.keys("Ctrl+N")
     xor.open(tmp_path / "net.perceptron")
     until(lambda: xor.frame)
@@ -215,8 +214,8 @@ def test_a_presentation_keeps_its_chosen_panels_beside_the_large_network(xor):
     QTest.mouseClick(shown[1], LEFT, PLAIN, on_edge(shown[1], 7))
     xor.press(window.stage.panel.working)
     assert window.appearance.presenting
-    xor.menu((Group.PRESENTED, "Error"))
-    xor.menu((Group.PRESENTED, "Data"))
+    xor.menu(("presented", "Error"))
+    xor.menu(("presented", "Data"))
     assert [each.isVisible() for each in shown] == [False, True, False, True]
     xor.keys("Escape", "N")
     assert [each.isVisible() for each in shown[:3]] == [True, False, True]

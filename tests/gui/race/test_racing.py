@@ -6,7 +6,6 @@ from PySide6.QtTest import QTest
 
 from perceptron_gui.cli.main import main
 from perceptron_gui.core.settings import SPECS
-from perceptron_gui.gui.action_ids import Action
 from perceptron_gui.views.styles import CONTENDER_LINES
 from tests.gui import painted
 from tests.gui.user import LEFT, PLAIN, until
@@ -82,14 +81,14 @@ def test_an_edit_runs_it_again_and_undo_brings_it_back(racer):
 def test_it_is_saved_and_exported(racer, start, tmp_path, capsys):
     racer.type(racer.window.transport.number, 5)
     racer.settle()
-    racer.export(Action.SAVE_AS, tmp_path / "race.perceptron")
-    racer.menu(Action.EXPORT_ANIMATION)
+    racer.export("save_as", tmp_path / "race.perceptron")
+    racer.menu("export_animation")
     assert racer.dialog.page.kind == "race"
     racer.accept()
     racer.name_file(tmp_path / "race.gif")
     with Image.open(tmp_path / "race.gif") as gif:
         assert gif.n_frames == 6
-    racer.menu(Action.EXPORT_WEIGHTS)
+    racer.menu("export_weights")
     assert "End the race first" in racer.status
     again = start(tmp_path / "race.perceptron")
     assert again.window.race_table.rows == racer.window.race_table.rows

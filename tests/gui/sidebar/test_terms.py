@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from PySide6.QtTest import QTest
 
-from perceptron_gui.gui.action_ids import Action
 from tests.gui import painted
 from tests.gui.user import LEFT, pump
 
@@ -85,7 +84,7 @@ def test_a_dragged_line_follows_the_mouse_whatever_the_terms(drawn, terms, weigh
     end = drag_line(drawn, (0.7, -0.9))
     assert drawn.frame.model.scores(end[None])[0, 0] == pytest.approx(0, abs=0.15)
     assert drawn.frame.model.line[0, 1:] == pytest.approx(slopes, abs=1e-3)
-    drawn.menu(Action.WEIGHT_VECTOR)
+    drawn.menu("weight_vector")
     assert painted.lines(drawn.canvas, "w")[0][1] == pytest.approx(slopes, abs=1e-3)
     drawn.keys("Right")
     assert drawn.frame.page.header[3] == f"w[{drawn.frame.model.terms[0]}]"

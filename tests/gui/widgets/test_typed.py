@@ -4,7 +4,6 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.gui.action_ids import Action, Group
 from perceptron_gui.gui.inspector.neuron import NeuronPanel
 from perceptron_gui.gui.inspector.results import ResultsPanel
 from perceptron_gui.gui.widgets.typed import typed_number, typed_numbers, typed_whole_number
@@ -86,17 +85,17 @@ def test_points_weights_and_predictions(mark, user):
     user.keys("Ctrl+T")
     type_in(user.window.table.grid, 1, f"99{mark}125")
     assert user.data.X[0, 0] == 99.125
-    user.menu((Group.PANEL, "Neuron"))
+    user.menu(("panel", "Neuron"))
     for at, text in enumerate(("1.000,5", "2,0")):
         type_in(user.window.findChild(NeuronPanel).weights, at, text)
     assert user.settings.init == (1000.5, 2)
-    user.menu((Group.PANEL, "Results"))
+    user.menu(("panel", "Results"))
     user.type(user.window.findChild(ResultsPanel).point, "1,25")
     assert "1003" in user.window.findChild(ResultsPanel).prediction.text()
 
 
 def test_a_dialog_takes_either_mark_and_waits_for_a_usable_number(mark, user):
-    user.menu(Action.GENERATE)
+    user.menu("generate")
     dialog = user.dialog
     for text, cause in (("1,5", "not a whole number"), ("2", "from 4 to")):
         user.type(dialog.fields["size"], text)
@@ -105,7 +104,7 @@ def test_a_dialog_takes_either_mark_and_waits_for_a_usable_number(mark, user):
     user.type(dialog.fields["size"], "1.200")
     user.settle()
     assert len(user.data) == 1200
-    user.menu(Action.EXPORT_FIGURE)
+    user.menu("export_figure")
     for field, text in ((user.dialog.wide, "7,5"), (user.dialog.high, "4.5")):
         field.selectAll()
         QTest.keyClicks(field, text)

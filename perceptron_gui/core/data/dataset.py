@@ -47,6 +47,16 @@ class Dataset:
         object.__setattr__(self, "X", frozen(self.X, np.float64))
         object.__setattr__(self, "values", frozen(self.values, np.float64))
         object.__setattr__(self, "ids", frozen(self.ids, np.int64))
+        self._check_shapes()
+
+    def _check_shapes(self) -> None:
+        """No cell is read, so that an edit of large data does not wait for it. A failure is a fault of the caller."""
+        rows, inputs = self.values.size, len(self.encoding.inputs if self.encoding else self.features)
+        shapes = {"X": (rows, len(self.features)), "gaps": (rows, inputs)}
+        for name in ("values", "X", "ids", "gaps", "is_test"):
+            array, shape = getattr(self, name), shapes.get(name, (rows,))
+            if array is not None and array.shape != shape:
+                raise ValueError(f"A dataset's {name} has the shape {array.shape}, and not {shape}.")
 
     @classmethod
     def blank(cls, *, regression: bool = False) -> "Dataset":

@@ -32,7 +32,8 @@ class Example:
     def project(self, progress: Progress = silent) -> Project:
         data, settings = self.data(), Settings(**self.settings)
         rivals = [replace(settings, **changes).resolved(data) for changes in self.pinned]
-        return Project(data, settings, first_axes(data), tuple(compare.run_all(data, rivals, progress)), note=self.note)
+        pins = tuple(compare.run_all(data, rivals, progress))
+        return Project(data, settings, first_axes(data), pins, note=self.note, is_example=True)
 
 
 def _generated(**recipe: Any) -> Callable[[], Dataset]:

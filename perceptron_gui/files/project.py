@@ -74,7 +74,7 @@ def _content(saved: Saved) -> dict[str, Any]:
         "format": FORMAT,
         "version": 1,
         "title": saved.title,
-        "note": project.note,
+        "note": project.note or (" " if project.is_example else ""),  # a file is an example if it has any
         "data": data_content(project.data),
         "shelved": None if project.shelved is None else data_content(project.shelved),
         "settings": stored_settings(project.settings),
@@ -167,7 +167,9 @@ def _read_saved(content: Any, read_array: ReadArray) -> Saved:
     shelved = None if content["shelved"] is None else read_data(content["shelved"], read_array)
     require(shelved is None or (shelved.drawn and shelved.classes), "the classes of the drawn points are missing")
     settings, axes = open_settings(content["settings"]), _usable_axes(view["axes"], data)
-    project = _with_threshold(Project(data, settings, axes, pins[-MOST_PINS:], shelved, str(content["note"])), content)
+    note = str(content["note"])
+    project = Project(data, settings, axes, pins[-MOST_PINS:], shelved, note.strip(), is_example=bool(note))
+    project = _with_threshold(project, content)
     if "own_note" in content:
         project = project.with_own_note(str(content["own_note"]))
     model = _read_weights(content["weights"])
@@ -208,7 +210,7 @@ def _read_pin(content: Any, read_array: ReadArray) -> Pin:
 def _read_previous(content: Any, project: Project, model: Model | None, read_array: ReadArray) -> UndoStep:
     data = read_data(content["data"], read_array)
     if (len(data.features), data.classes is None) != (len(project.data.features), project.data.classes is None):
-        project = Project(axes=_usable_axes(None, data), note=project.note, own_note=project.own_note)
+        project = replace(project, axes=_usable_axes(None, data), pins=(), shelved=None, threshold=None)
     project = _with_threshold(replace(project, data=data, settings=open_settings(content["settings"])), content)
     return UndoStep(project, replace(read_run(content["run"], project, read_array), model=model))
 

@@ -87,7 +87,8 @@ class Project:
     note: str = ""  # an example's, on what to watch and what to try
     threshold: float | None = None  # for results and predictions, while there are two classes; training ignores it
     race: Race | None = None  # while there is one, the window shows it in place of the run
-    own_note: str = ""  # the user's. Unlike `note`, it does not make the project an example.
+    own_note: str = ""  # the user's
+    is_example: bool = False  # it stays one when its note is removed
     source: object = None  # how a table was read for the points. Only the reader looks inside, and it is not saved.
 
     @cached_property
@@ -117,21 +118,21 @@ class Project:
 
     @property
     def shown_note(self) -> str:
-        return self.own_note or self.note.strip()
+        return self.own_note or self.note
 
     def with_own_note(self, text: str) -> "Project":
-        """It replaces an example's note, which becomes blank but not empty: the project is still an example."""
+        """It replaces an example's note."""
         lines = text.splitlines()
         if len(text) > NOTE_LETTERS or len(lines) > NOTE_LINES:
             raise InputError(
                 f"A note has at most {NOTE_LETTERS:,} characters and {NOTE_LINES} lines, to leave room for the plot. "
                 f"This one has {len(text):,} and {len(lines):,}."
             )
-        return replace(self, own_note=text, note=self.note and " ")
+        return replace(self, own_note=text, note="")
 
     def with_data(self, data: Dataset) -> "Project":
         """For data that has nothing to do with what was here. An example's settings were for its own data, and go."""
-        own = Settings() if self.note else self.settings
+        own = Settings() if self.is_example else self.settings
         settings = replace(own, init=None, scale=None, lr=None, degree=1, terms=None, kernel=None)  # type: ignore[arg-type]
         return Project(data, settings, first_axes(data))
 

@@ -39,13 +39,11 @@ def is_modified(state: WindowState) -> bool:
         return work_in(now) != work_in(stored)
     # Without a file, what is quickly made again does not count: a short run, or an example with other settings.
     project, first = now.project, stored.project
-    if (now.experiments, now.homework.text, project.own_note) != (
-        stored.experiments,
-        stored.homework.text,
-        first.own_note,
-    ):
+    if now.experiments != stored.experiments or now.homework.text != stored.homework.text:
         return True
-    is_example = first.note and (first.data, first.pins) == (project.data, project.pins)
+    if project.own_note != first.own_note:
+        return True
+    is_example = first.is_example and (first.data, first.pins) == (project.data, project.pins)
     return project is not first and len(project.data) > 0 and not is_example
 
 

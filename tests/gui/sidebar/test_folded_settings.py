@@ -14,7 +14,7 @@ def summary(user):
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_no_setting_of_an_example_passes_to_other_data(name):
     example = EXAMPLES[name]
-    project = Project(example.data(), Settings(**example.settings), note=example.note)
+    project = Project(example.data(), Settings(**example.settings), note=example.note, is_example=True)
     assert project.with_data(example.data()).settings == Settings()
 
 

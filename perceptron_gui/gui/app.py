@@ -19,6 +19,9 @@ from perceptron_gui.gui.io.preferences import home
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.window import Window
 
+# The worker needs the GIL briefly between compiled loops. By default it would wait up to 5 ms each time.
+SWITCH_INTERVAL = 0.00005
+
 
 class Application(QApplication):
     """macOS hands over a double-clicked file as an event, which may come before there is a window to open it."""
@@ -61,8 +64,7 @@ def application() -> Application:
     app = Application(["perceptron-gui"])
     app.setDesktopFileName("perceptron-gui")
     collect_garbage_on(app)
-    # The worker needs the GIL briefly between compiled loops. By default it would wait up to 5 ms each time.
-    sys.setswitchinterval(0.00005)
+    sys.setswitchinterval(SWITCH_INTERVAL)
     theme.install(app)
     return app
 

@@ -1,10 +1,13 @@
 import gc
+import sys
+from functools import cache
 
 import pytest
 from PySide6.QtCore import Qt, QThread
 from PySide6.QtWidgets import QApplication
 
-from perceptron_gui.gui.app import Application
+from perceptron_gui.gui import store
+from perceptron_gui.gui.app import SWITCH_INTERVAL, Application
 from perceptron_gui.gui.style import theme
 from tests.gui.user import User, pump
 
@@ -18,6 +21,12 @@ def qapp_cls():
 def themed(qapp):
     qapp.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
     theme.install(qapp)
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(SWITCH_INTERVAL)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(store, "warm_up", cache(store.warm_up))  # its loops stay loaded from one window to the next
+        yield
+    sys.setswitchinterval(usual)
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from matplotlib.axes import Axes
 
-from perceptron_gui.core.models.family import NETWORK
+from perceptron_gui.core.models.family import View
 from perceptron_gui.core.support.progress import silent
 from perceptron_gui.explain.equation import equation_lines, summary
 from perceptron_gui.figures.painter import set_axes
@@ -52,13 +52,12 @@ def _equation(plot: Axes, picture: Picture) -> str:
     model = picture.scene.model
     if model is None:
         return ""
-    if model.family is NETWORK:
+    if View.NETWORK in model.family.views:
         return textwrap.fill(summary(model), characters_across(plot))
-    if len(model.W) == 1 and not model.kernel and model.classes and not model.W[0, 1:].any():
-        return "No line: the weights are zero"
-    if model.W.shape[1] <= 12 or model.kernel:
-        for lines in (1, 2, 3):
-            parts = equation_lines(model, lines)
-            if max(map(len, parts)) <= characters_across(plot):
-                return "\n".join(parts)
+    if words := annotations.in_place_of_equation(model):
+        return words
+    for lines in (1, 2, 3):
+        parts = equation_lines(model, lines)
+        if max(map(len, parts)) <= characters_across(plot):
+            return "\n".join(parts)
     return summary(model)

@@ -42,4 +42,4 @@ def _draw_hidden_space(plot: Axes, picture: Picture, heading: str) -> None:
     paint_chart(plot, space.chart)
     plot.grid(not space.has_mesh)
     title = ", ".join(filter(None, ["Hidden space", heading]))
-    plot.set_title("\n".join([title, *textwrap.wrap(space.caption, characters_across(plot))]))
+    plot.set_title("\n".join([title, *textwrap.wrap(" ".join(space.sentences), characters_across(plot))]))

@@ -24,7 +24,7 @@ from perceptron_gui.session.racetrack import RaceFrame, Racetrack
 from perceptron_gui.views import data_plot, race
 from perceptron_gui.views.layers import Axis, Chart, Layer
 from perceptron_gui.views.weights.paths import default_pair
-from perceptron_gui.views.weights.surface import Surface
+from perceptron_gui.views.weights.surface import Surface, surface
 
 Moving = Callable[[RaceFrame], Sequence[Layer]]  # the layers of a plot that change from one moment to the next
 
@@ -110,7 +110,7 @@ def _weights(plot: Axes, picture: Picture, last: RaceFrame, progress: Progress) 
     contours = race.Contours.of(last, pair)
     rect = contours.view_rect(1)
     x, y = (Axis(shorten(names[at])) for at in pair)
-    paint_chart(plot, Chart(rect, x, y, contours.surface(rect, progress).layers))
+    paint_chart(plot, Chart(rect, x, y, surface(contours.problem, contours.held, pair, rect, progress).layers))
     plot.set_title(textwrap.fill(contours.caption, characters_across(plot)), fontsize="small")
     plot.grid(False)
     return lambda frame: race.path_layers(race.Contours.of(frame, pair).paths, rect)

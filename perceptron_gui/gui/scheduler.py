@@ -14,7 +14,8 @@ Inputs = Callable[[Screen], tuple[object, ...]]
 
 def _all_that_is_shown(screen: Screen) -> tuple[object, ...]:
     state = screen.state
-    return state.history, state.frame, state.transport.race, state.view, state.answers, state.quiz, state.data
+    race, playing = state.transport.race, state.transport.playing
+    return state.history, state.frame, race, playing, state.view, state.answers, state.quiz, state.data
 
 
 @dataclass(eq=False)

@@ -42,7 +42,7 @@ class Store(QObject):
         self._requested: dict[Request, Job] = {}
         # The next frame is requested only after the event loop has painted this one and taken the user's input.
         self._drawing = QTimer(self, singleShot=True, interval=1, timerType=Qt.TimerType.PreciseTimer)
-        self._drawing.timeout.connect(self._drawn)
+        self._drawing.timeout.connect(self.worker.frame_drawn)
         self.worker.reported.connect(self._receive)
         self.worker.crashed.connect(self._crashed)
         self.jobs.failed.connect(self.refuse)
@@ -121,9 +121,6 @@ class Store(QObject):
             self.do(transport.receive, report)
         finally:
             self._drawing.start()
-
-    def _drawn(self) -> None:
-        self.worker.frame_drawn()
 
     def _crashed(self, error: Exception) -> None:
         sys.excepthook(type(error), error, error.__traceback__)

@@ -158,18 +158,8 @@ class Window(QMainWindow):
             spacing=4,
         )
         sidebar = Scrolling()
-        sidebar.fill(
-            column(
-                label("Data", "heading"),
-                data,
-                self.classes,
-                self.settings,
-                self.compare,
-                None,
-                spacing=4,
-                margins=(0, 8, 4, 0),
-            )
-        )
+        sections = label("Data", "heading"), data, self.classes, self.settings, self.compare
+        sidebar.fill(column(*sections, None, spacing=4, margins=(0, 8, 4, 0)))
         sidebar.setFixedWidth(258)
         note_frame = framed(column(self.note))
         self._race_results = framed(column(self.race_table, margins=(0, 8, 0, 0)))
@@ -184,12 +174,8 @@ class Window(QMainWindow):
         across.setStretchFactor(0, 1)
         right.setMinimumWidth(340)
         self.table.hide()
-        self.appearance.hidden_in_presentation = [
-            sidebar,
-            self.table,
-            self.data_card.toolbar,
-            self.transport.export,
-        ]
+        tools = self.data_card.toolbar, self.transport.export
+        self.appearance.hidden_in_presentation = [sidebar, self.table, *tools]
         self._splitters = {"across": across, "middle": middle, "right": right}
         card, curve, inspector = self.data_card, self.error_card, self.inspector
         places = Places(across, self.stage, right, inspector, card.class_legend, note_frame)
@@ -198,13 +184,9 @@ class Window(QMainWindow):
         names = {card: "the data", curve: "the error curve", inspector: "this panel", self.experiment: "the experiment"}
         for each, name in names.items():
             self.enlarger.offer(each, name)
-        panels = column(self.quiz, across, self.enlarger, spacing=0)
-        for at in (1, 2):
-            panels.setStretch(at, 1)
+        panels = column(self.quiz, (across, 1), (self.enlarger, 1), spacing=0)
         body = row(sidebar, panels, margins=(12, 10, 10, 10))
-        layout = column(body, self.transport, self.status, spacing=0)
-        layout.setStretch(0, 1)
-        self.setCentralWidget(framed(layout))
+        self.setCentralWidget(framed(column((body, 1), self.transport, self.status, spacing=0)))
 
     def _show_race(self) -> None:
         is_racing = self.store.state.is_racing
@@ -240,13 +222,9 @@ class Window(QMainWindow):
 
     def _remember_layout(self) -> None:
         layout = {name: splitter.saveState() for name, splitter in self._splitters.items()}
-        rest = {
-            "window": self.saveGeometry(),
-            "tab": self.inspector.tab,
-            "table": "hidden" if self.table.isHidden() else "shown",
-        }
-        for name, value in (layout | rest).items():
-            self.preferences.set(f"layout/{name}", value)
+        table = "hidden" if self.table.isHidden() else "shown"
+        rest = {"window": self.saveGeometry(), "tab": self.inspector.tab, "table": table}
+        self.preferences.update({f"layout/{name}": value for name, value in (layout | rest).items()})
 
     def close_without_asking(self) -> None:
         self._may_close = True

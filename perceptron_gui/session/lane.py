@@ -63,7 +63,7 @@ class Lane:
         """Train towards the goal for about this share of a slice, and learn how many rows fit into one."""
         run, problem = self.run, self.run.problem
         before, head, started = run.state, run.head, clock()
-        if problem.network:  # the first guess may be far too many
+        if problem.family.replays_slowly:  # the first guess may be far too many
             self.rows = min(self.rows, 1 + 2 * QUICK_REPLAY // problem.size)
         # An epoch begins with a shuffle, which on large data is work enough for one call.
         shuffles = not before.position and len(problem.train) > 2 * self.rows
@@ -81,13 +81,13 @@ class Lane:
         problem = self.run.problem
         # A table that the plot cannot show is opened for its result more than for the watching.
         is_table = len(problem.data.features) > _WATCHED_FEATURES or problem.data.encoding is not None
-        steps = _steps_a_second(played * (_TABLE_SPEED_UP if is_table and not problem.network else 1))
+        steps = _steps_a_second(played * (_TABLE_SPEED_UP if is_table and not problem.family.replays_slowly else 1))
         return steps * max(1, _updates_a_step(problem) * (problem.batch / len(problem.train) if self.by_epoch else 1))
 
 
 def _updates_a_step(problem: Problem) -> float:
     batches = len(problem.train) / problem.batch
-    if problem.network:  # it needs hundreds of epochs, and is watched as a whole
+    if problem.family.replays_slowly:  # it needs hundreds of epochs, and is watched as a whole
         return 8 * min(batches, 32)
     return batches / 1000  # large data needs thousands of updates to show anything
 

@@ -11,6 +11,7 @@ from typing import NamedTuple, assert_never
 import numpy as np
 
 from perceptron_gui.core.data.dataset import Dataset
+from perceptron_gui.core.models.family import Objective
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.timeline.run import Run, is_large
 from perceptron_gui.core.training.problem import Problem
@@ -340,7 +341,9 @@ class Player:
 def _updates_left_in_epoch(run: Run) -> int:
     """The perceptron's cannot be known beforehand, so it takes one."""
     problem = run.problem
-    return 1 if problem.is_perceptron else math.ceil((len(problem.train) - run.state.position) / problem.batch)
+    if problem.objective is Objective.ERRORS:
+        return 1
+    return math.ceil((len(problem.train) - run.state.position) / problem.batch)
 
 
 def warm_up(model: str, method: str) -> None:

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from perceptron_gui.core.models.family import Objective
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.progress import Progress, silent
@@ -80,7 +81,7 @@ class Racetrack:
     def __init__(self, race: Race, contenders: list[Contender]) -> None:
         problems = {at: each.problem for at, each in enumerate(contenders) if each.problem}
         # Updates are a fair clock only if each is the same amount of work. The perceptron's are its mistakes.
-        self.by_epoch = len({(each.batch, each.is_perceptron) for each in problems.values()}) > 1
+        self.by_epoch = len({(each.batch, each.objective) for each in problems.values()}) > 1
         self.lanes = {at: Lane(Run(problem), self.by_epoch) for at, problem in problems.items()}
         self._race, self._contenders = race, contenders
         self._standings: dict[tuple[int, bool], Standing] = {}  # each lane's latest, and its last: a verdict is slow
@@ -97,7 +98,7 @@ class Racetrack:
     def finish_perceptrons(self) -> None:
         """A perceptron learns that it has converged only from a further pass, in which its updates stand still."""
         for run in () if self.by_epoch else (lane.run for lane in self.lanes.values()):
-            if run.problem.is_perceptron and run.state is run.head:
+            if run.problem.objective is Objective.ERRORS and run.state is run.head:
                 ahead = run.state
                 while not ahead.outcome and ahead.updates == run.state.updates:
                     ahead, _ = run.trainer.advance(ahead, updates=1)

@@ -9,6 +9,7 @@ from perceptron_gui.core.geometry.boundaries import Rect, segment
 from perceptron_gui.core.models.family import Objective
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats, Ints
+from perceptron_gui.explain.equation import summary
 from perceptron_gui.session.project import Pin
 from perceptron_gui.views.layers import NOWHERE
 from perceptron_gui.views.network.diagram import Unit
@@ -84,6 +85,13 @@ def line_name(scene: Scene, *, moving: bool = False) -> str:
     return "boundary" if scene.data.classes else "fit"
 
 
+def in_place_of_equation(model: Model) -> str:
+    """A few words if the equation is not worth writing out, and otherwise ""."""
+    if model.weighs_terms and len(model.W) == 1 and model.classes and not model.W[0, 1:].any():
+        return "No line: the weights are zero"
+    return summary(model) if model.weighs_terms and model.W.shape[1] > 12 else ""
+
+
 def misclassified(scene: Scene, threshold: float | None = None) -> Floats:
     """The (n, 2) coordinates of the misclassified points. At a threshold, of those that the frame has scores for."""
     frame, model = scene.frame, scene.model
@@ -108,14 +116,9 @@ def updated(scene: Scene, asked: Ints | None) -> tuple[Floats, str]:
 def proof(scene: Scene, extras: Extras) -> Floats:
     """The (n, 2) coordinates of a few points that no line can separate. Empty until the run has ended."""
     frame, diagnosis = scene.frame, extras.diagnosis
-    if (
-        frame
-        and frame.verdict
-        and frame.problem.objective is Objective.ERRORS
-        and diagnosis
-        and diagnosis.witnesses is not None
-    ):
-        return scene.places(scene.data.locate(diagnosis.witnesses))
+    witnesses = diagnosis.witnesses if diagnosis else None
+    if frame and frame.verdict and frame.problem.objective is Objective.ERRORS and witnesses is not None:
+        return scene.places(scene.data.locate(witnesses))
     return NOWHERE
 
 

@@ -28,10 +28,10 @@ def usual_measure(results: Results) -> str:
     return "updates" if results.tallies[:, CONVERGED].sum() == results.done else "train_error"
 
 
-def axis_title(design: Design, measure: str, *, both: bool = False) -> str:
+def axis_title(design: Design, measure: str, *, both: bool = False, unit: bool = True) -> str:
     """With `both`, for an axis that has the training and the test rows' curves."""
     name = measure.partition("_")[2] if both else MEASURE_NAMES[measure].lower()
-    return name + ((" (share wrong)" if design.has_classes else " (MSE)") if measure.endswith("error") else "")
+    return name + ((" (share wrong)" if design.has_classes else " (MSE)") if unit and measure.endswith("error") else "")
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,7 +106,7 @@ class Curves:
     rect: Rect
 
     @staticmethod
-    def of(results: Results, measure: str) -> "Curves":
+    def of(results: Results, measure: str, *, unit: bool = True) -> "Curves":
         design = results.design
         first, *second = design.varied
         values = list(dict.fromkeys(group.varied[first] for group in design.groups))
@@ -129,7 +129,8 @@ class Curves:
         )
         heights = np.append(bands, dots[dots <= 2 * bands.max(initial=0)])  # a freak run would flatten the curves
         rect = Rect.around(np.array(list(places.values())), heights if len(heights) else np.arange(2.0))
-        return Curves(series, ticks, (VARIABLE[first].label.lower(), axis_title(design, measure, both=both)), rect)
+        titles = VARIABLE[first].label.lower(), axis_title(design, measure, both=both, unit=unit)
+        return Curves(series, ticks, titles, rect)
 
     def chart(self) -> Chart:
         layers: list[Layer] = []

@@ -1,24 +1,22 @@
 """What the plots and the table of a race show. The screen, the figures and the command all draw from this."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.models.family import Objective
-from perceptron_gui.core.support.arrays import Floats, Ints
-from perceptron_gui.core.support.progress import Progress
+from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.text import count, number, percent, r_squared, shorten
 from perceptron_gui.core.timeline import curve
+from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.state import Score
 from perceptron_gui.explain.threshold import threshold_text
 from perceptron_gui.session.racetrack import RaceFrame, Standing
 from perceptron_gui.views import styles
 from perceptron_gui.views.layers import Chart, Form, Layer, Lines, Marks, near
 from perceptron_gui.views.series import CurveView, Line, placed
-from perceptron_gui.views.weights.paths import Pair, steady_rect
-from perceptron_gui.views.weights.surface import Surface, surface
+from perceptron_gui.views.weights.paths import Pair, steady_rect, thinned
 
 _MOST_POINTS = 240  # in each curve and each path
 _OUTCOMES = {"": "running", "converged": "converged", "diverged": "diverged", "refused": "cannot be trained"}
@@ -131,21 +129,18 @@ class Contours:
         return steady_rect(self.in_view, aspect, shown, 0.15 * (shown.top - shown.bottom) if shown else 0, 0.8)
 
     @property
+    def problem(self) -> Problem:
+        assert self.host.contender.problem
+        return self.host.contender.problem
+
+    @property
     def held(self) -> Floats:
         """The values of the weights that are not on an axis."""
-        host = self.host
-        assert host.contender.problem
-        return host.state.parameters if host.state and host.model else host.contender.problem.first_parameters()
-
-    def surface(self, rect: Rect, progress: Progress) -> Surface:
-        """It can be slow, so do not call it on the GUI thread."""
-        assert self.host.contender.problem
-        return surface(self.host.contender.problem, self.held, self.pair, rect, progress)
+        return self.host.state.parameters if self.host.state and self.host.model else self.problem.first_parameters()
 
     @property
     def caption(self) -> str:
-        problem = self.host.contender.problem
-        assert problem
+        problem = self.problem
         measure = "Errors" if problem.objective is Objective.ERRORS else "Loss"
         whose = f"{measure} of “{shorten(self.host.contender.name, 24)}”"
         others = ", at its other weights" if problem.size > 2 else ""
@@ -168,14 +163,5 @@ def _before_escape(standing: Standing) -> Floats:
 
 
 def _path(samples: Floats, pair: Pair) -> Floats:
-    """The start of a long path is kept in full, because the weights move most there."""
-    path = samples[_kept(len(samples))][:, [curve.PATH + at for at in pair]]
+    path = thinned(samples, _MOST_POINTS)[:, [curve.PATH + at for at in pair]]
     return np.asarray(path[~np.isnan(path).any(axis=1)])
-
-
-@lru_cache(maxsize=2)
-def _kept(samples: int) -> Ints:
-    if samples <= _MOST_POINTS:
-        return np.arange(samples)
-    half = _MOST_POINTS // 2
-    return np.append(np.arange(half), np.rint(half * ((samples - 1) / half) ** np.linspace(0, 1, half)).astype(int))

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.geometry import boundaries
 from perceptron_gui.core.geometry.boundaries import Plane, Rect, Shapes
-from perceptron_gui.core.models.family import KERNEL
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Bools, Floats, Ints
 from perceptron_gui.core.support.text import count
@@ -70,9 +69,14 @@ class Scene:
         return self.data.values[rows].astype(np.int64) if self.data.classes else np.zeros(len(at), np.int64)
 
     @property
+    def sizes_by_alpha(self) -> bool:
+        """Whether the model has a weight for each training point, which the point's size then shows."""
+        return bool(self.frame and not self.frame.problem.family.has_own_weights and self.frame.has_weights)
+
+    @property
     def importance(self) -> Floats | None:
         """With a kernel, each shown row's alpha as a share of the largest. Otherwise None."""
-        if self.frame is None or self.frame.problem.family is not KERNEL or not self.frame.has_weights:
+        if self.frame is None or not self.sizes_by_alpha:
             return None
         problem, alpha = self.frame.problem, np.zeros(len(self.data))
         alpha[problem.train.index] = problem.alpha(self.frame.kept)
@@ -105,7 +109,7 @@ class Scene:
         if len(data.classes) > 2:
             return "main direction of the features", "own score − best rival's score"
         straight = self.model and self.model.straight
-        return "main direction left over" if straight else "main direction of the features", "score"
+        return "spread along the boundary" if straight else "main direction of the features", "score"
 
     @property
     def scales(self) -> tuple[Scale | None, Scale | None]:
@@ -124,8 +128,9 @@ class Scene:
         part = f" {shown:,} of {len(self.data):,} points are shown." if shown < len(self.data) else ""
         if self.data.classes is None:
             return "All features count: a perfect fit would lie on the line." + part
-        below = "points below the line are misclassified" if len(self.data.classes) > 2 else "the line is exact"
-        return f"All features count: {below}.{part}"
+        if len(self.data.classes) > 2:
+            return "All features count: points below the line are misclassified." + part
+        return "All features count: a point's side of the line is its prediction." + part
 
     def bounds(self) -> Rect:
         """A range for the axes that contains every point."""

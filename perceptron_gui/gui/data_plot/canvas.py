@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from operator import is_not
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
@@ -72,12 +73,10 @@ class Canvas(Plot):
     def show_scene(self, shown: Scene, run: Scene | None, held_out: Ints | None, extras: Extras) -> None:
         self.shown, self.run_scene, self._extras = shown, run, extras
         frame = shown.frame
-        alpha = frame.state.parameters if frame and frame.problem.kernel and frame.has_weights else None
+        alpha = frame.state.parameters if frame and shown.sizes_by_alpha else None
         # The points are redrawn only if one of these is a different object. Comparing values would be too slow.
         key = (shown.data.X, shown.data.values, shown.plane.axes, held_out, alpha, frame if shown.by_score else None)
-        if len(key) != len(self._points_key) or any(
-            new is not old for new, old in zip(key, self._points_key, strict=True)
-        ):
+        if not self._points_key or any(map(is_not, key, self._points_key)):
             self._points_key = key
             self.points.show_points(shown, held_out)
         axes = data_plot.axes(shown, self.shown_rect)
@@ -159,7 +158,7 @@ class Canvas(Plot):
             extras = replace(extras, lanes=self._lanes_in_time(scene, rect))
         layers = data_plot.run(scene, extras, rect, self.pixel, shade=theme.shade)
         layers += [] if scene.held_out is None else [data_plot.TEST_KEY]
-        layers += [data_plot.ALPHA_KEY] if scene.model and scene.model.settings.kernel else []
+        layers += [data_plot.ALPHA_KEY] if scene.sizes_by_alpha else []
         self.show_layers(layers)
         self.legend_changed.emit([key(each) for each in legend(layers)])
 

@@ -6,19 +6,31 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QButtonGroup, QFrame, QSizePolicy, QSlider
+from PySide6.QtWidgets import QButtonGroup, QSizePolicy, QSlider
 
 from perceptron_gui.core.geometry.boundaries import Rect
+from perceptron_gui.core.models.family import View
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.text import number, shorten, vector
 from perceptron_gui.explain.equation import equation, equation_lines, summary
 from perceptron_gui.gui.data_plot.canvas import Canvas
-from perceptron_gui.gui.data_plot.pin_legend import PinLegend
 from perceptron_gui.gui.data_plot.tools import TOOLS, Toolbox
 from perceptron_gui.gui.lecture.class_legend import ClassLegend
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
-from perceptron_gui.gui.widgets.basic import Choice, Elided, button, coloured, column, framed, label, row, tooltip
+from perceptron_gui.gui.widgets.basic import (
+    Card,
+    Choice,
+    Elided,
+    button,
+    column,
+    framed,
+    label,
+    legend_text,
+    named,
+    row,
+    show_if_any,
+)
 from perceptron_gui.session.events import editing, viewing
 from perceptron_gui.session.sketching import inside
 from perceptron_gui.session.state import Framing, Mode, Tool
@@ -26,6 +38,7 @@ from perceptron_gui.views import annotations
 from perceptron_gui.views.columns import describe_row, short_features
 from perceptron_gui.views.network.diagram import layer_sizes
 from perceptron_gui.views.scene import Scene
+from perceptron_gui.views.styles import PIN_COLOURS
 
 _ROOM_BESIDE_TOOLS = 640  # pixels of the plot's width
 # The hint on an empty plot: True for classification, and False for regression.
@@ -35,16 +48,14 @@ _WELCOME = {
 }
 
 
-class DataCard(QFrame):
+class DataCard(Card):
     """Shows the screen's scene, and sends the user's choices as events."""
 
     sample_wanted = Signal()
     probed = Signal(object)  # the features of the place under the mouse, or None
 
     def __init__(self, store: Store) -> None:
-        super().__init__()
-        self.setObjectName("card")
-        self._store = store
+        super().__init__(store)
         self._framing: Framing | None = None
         self._queued: set[object] = set()
         self.canvas = Canvas(store.jobs)
@@ -60,31 +71,26 @@ class DataCard(QFrame):
         group = QButtonGroup(self)
         for each in self.tools.values():
             group.addButton(each)
-        self.radius = QSlider(Qt.Orientation.Horizontal)
+        self.radius = named(QSlider(Qt.Orientation.Horizontal), "Radius", "The radius of the brush and the eraser.")
         self.radius.setRange(6, 80)
         self.radius.setValue(store.state.view.brush_radius)
         self.radius.setFixedWidth(70)
-        self.radius.setAccessibleName("Radius")
-        self.radius.setToolTip(tooltip("The radius of the brush and the eraser."))
         self.radius.valueChanged.connect(lambda pixels: store.do(viewing.choose, brush_radius=pixels))
         self.equation = Elided("strong", right=True)
         fit = button("", "Fit the view to the points. (F)", self.fit, icon="fit")
         self.legend = label(style="muted", rich=True)
         self.legend.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._legend = ""
-        self.pin_legend, self.class_legend = PinLegend(store), ClassLegend(store)
+        # A presentation hides the sidebar, so the pins and the classes are named here too.
+        self.pin_legend, self.class_legend = label(style="muted", wrap=True, rich=True), ClassLegend(store)
 
-        self.views = Choice(
-            "View",
-            "How to show more features than the plot has axes.",
-            lambda mode: store.do(viewing.choose, mode=mode),
-            "small",
-        ).fitted()
-        self.across = Choice(
-            "Horizontal axis", "The feature on the horizontal axis.", store.taking(editing.set_axis, 0), "small"
-        )
-        self.up = Choice(
-            "Vertical axis", "The feature on the vertical axis.", store.taking(editing.set_axis, 1), "small"
+        tip = "How to show more features than the plot has axes."
+        self.views = Choice("View", tip, lambda mode: store.do(viewing.choose, mode=mode), "small").fitted()
+        self.across, self.up = (
+            Choice(
+                f"{way} axis", f"The feature on the {way.lower()} axis.", store.taking(editing.set_axis, at), "small"
+            )
+            for at, way in enumerate(("Horizontal", "Vertical"))
         )
         self._against = label("against", "muted")
         for axis in (self.across, self.up):
@@ -101,20 +107,9 @@ class DataCard(QFrame):
         self.sample = button("Try a sample", "Load points to train on straight away.", self.sample_wanted.emit)
         self.sample.setParent(self.canvas)
         self.toolbar = framed(row(*self.tools.values(), fit, self.radius, spacing=4))
-        self._top, self._second_row = row(self.toolbar, self.equation, None), row()
-        self._top.setStretch(1, 1000)
-        legends = self.class_legend, self.legend, self.pin_legend
-        self.setLayout(
-            column(
-                self._top,
-                self._second_row,
-                self.canvas,
-                *legends,
-                self._view_controls,
-                spacing=2,
-                margins=(9, 9, 10, 6),
-            )
-        )
+        self._top, self._second_row = row(self.toolbar, (self.equation, 1000), None), row()
+        below = self.class_legend, self.legend, self.pin_legend, self._view_controls
+        self.setLayout(column(self._top, self._second_row, self.canvas, *below, spacing=2, margins=(9, 9, 10, 6)))
 
         self.canvas.box.sigRangeChanged.connect(self._report_rect)
         self.canvas.gesture_changed.connect(lambda: store.do(viewing.choose, dragging=self.canvas.in_gesture))
@@ -123,8 +118,13 @@ class DataCard(QFrame):
         self.canvas.box.sigResized.connect(self._centre_hint)
         store.watch(self._show_scene, in_every_frame=True)
         store.watch(self.refresh)
+        store.watch(self._name_pins, lambda screen: (screen.pins,))
         store.watch(self._show_tool, lambda screen: (screen.state.view.tool,))
         store.watch(self._end_previews, lambda screen: (screen.state.queued,))
+
+    def _name_pins(self) -> None:
+        pins = zip(PIN_COLOURS, self._store.screen.pins, strict=False)
+        show_if_any(self.pin_legend, legend_text(("━", ink, name) for ink, name in pins))
 
     def _show_tool(self) -> None:
         tool = self._store.state.view.tool
@@ -175,7 +175,7 @@ class DataCard(QFrame):
         data, model = shown.data, run.model if run else None
         self.equation.show_text(self._equation(run), equation(model, 6, 30) if model else "")
         self._show_views(shown, run)
-        self._show_selection()
+        self.canvas.show_selection(self._store.screen.selection)
         self.hint.setText(_WELCOME[data.classes is not None])
         for each in (self.hint, self.sample):
             each.setVisible(not len(data))
@@ -195,13 +195,11 @@ class DataCard(QFrame):
         model = run.model if run else None
         if model is None:
             return ""
-        if model.hidden:
+        if View.NETWORK in model.family.views:
             return self._network_words(model)
-        if len(model.W) == 1 and not model.kernel and model.classes and not model.W[0, 1:].any():
-            return "No line: the weights are zero"
+        if words := annotations.in_place_of_equation(model):
+            return words
         room, metrics = self.equation.width(), self.equation.fontMetrics()
-        if model.W.shape[1] > 12 and not model.kernel:
-            return summary(model)
         for form in (model,) if model.encoding.has_text else (model, model.numbered()):
             for lines in (1,) if self._second_row.count() else (1, 2):
                 parts = equation_lines(form, lines)
@@ -245,9 +243,6 @@ class DataCard(QFrame):
         waiting = waiting and ("A race has no score view." if self._store.state.is_racing else waiting)
         self.caption.show_text((run and run.caption) or waiting or f"Training uses all {len(names)} features.")
 
-    def _show_selection(self) -> None:
-        self.canvas.show_selection(self._store.screen.selection)
-
     def _show_legend(self, entries: list[tuple[str, str, str]]) -> None:
         """Entries that do not fit are left out from the front, where the most obvious ones are."""
         width = self.legend.fontMetrics().horizontalAdvance
@@ -255,9 +250,7 @@ class DataCard(QFrame):
             len(entries) > 1 and width("   ".join(f"{sign} {text}" for sign, _, text in entries)) > self.canvas.width()
         ):
             entries = entries[1:]
-        self._legend = "&nbsp;&nbsp; ".join(
-            f"{coloured(sign, ink)}&nbsp;{html.escape(text)}" for sign, ink, text in entries
-        )
+        self._legend = legend_text(entries)
         self.legend.setText(self._legend)
 
     def _hover(self, position: QPointF | None) -> None:

@@ -1,19 +1,16 @@
 """Above the plot: a note, a warning that reading left out many rows, or the way back from an experiment's run."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame
 
 from perceptron_gui.core.support.text import without_flags
 from perceptron_gui.gui.store import Store
-from perceptron_gui.gui.widgets.basic import button, label, row
+from perceptron_gui.gui.widgets.basic import Card, button, label, row
 from perceptron_gui.session.events import editing, points, visits
 
 
-class Note(QFrame):
+class Note(Card):
     def __init__(self, store: Store) -> None:
-        super().__init__()
-        self.setObjectName("note")
-        self._store = store
+        super().__init__(store, "note")
         self.text = label(wrap=True)
         self.dismiss = button("✕", "Remove this note.", self._remove, "flat")
         self.remedy = button("Change…", "Go back to the preview of the table.", None, "small")
@@ -21,8 +18,7 @@ class Note(QFrame):
         tip = "Put this run's data and settings in your project. Undo takes that back."
         self.keep = button("Keep this run", tip, store.doing(visits.keep), "small")
         self.back = button("Back to my project", "It is as you left it.", store.doing(visits.go_back), "small")
-        layout = row(self.text, self.remedy, self.edit, self.dismiss, self.keep, self.back, margins=(12, 7, 8, 7))
-        layout.setStretch(0, 1)
+        layout = row((self.text, 1), self.remedy, self.edit, self.dismiss, self.keep, self.back, margins=(12, 7, 8, 7))
         for each in (self.edit, self.dismiss):
             layout.setAlignment(each, Qt.AlignmentFlag.AlignTop)
         self.setLayout(layout)

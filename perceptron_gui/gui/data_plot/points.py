@@ -11,7 +11,7 @@ from perceptron_gui.core.support.arrays import Floats, Ints
 from perceptron_gui.gui.plotting.painter import View, blank_pixmap, marker_pixmap, paint
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.style import theme
-from perceptron_gui.gui.threads.jobs import Job, Jobs
+from perceptron_gui.gui.threads.jobs import Jobs, Latest
 from perceptron_gui.session.sketching import near
 from perceptron_gui.views import data_plot
 from perceptron_gui.views.density import MOST_MARKERS, Density, density
@@ -47,8 +47,7 @@ class Points:
     """
 
     def __init__(self, plot: Plot, jobs: Jobs | None = None) -> None:
-        self._plot, self._jobs = plot, jobs
-        self._job: Job | None = None
+        self._plot, self._job = plot, Latest(jobs) if jobs else None
         self._binned: _Binned | None = None
         self._requested: tuple[object, ...] = ()
         self._shown: tuple[Scene, Ints | None] | None = None  # with the ids of the test rows
@@ -72,17 +71,17 @@ class Points:
 
     def rebin(self) -> None:
         """Start computing a new density image, if one is needed. Call when the view has changed."""
-        if not self._shown or self._job or not self._jobs or not self._is_large(scene := self._shown[0]):
+        if not self._shown or not self._job or self._job.is_running or not self._is_large(scene := self._shown[0]):
             return
         rect, box = self._plot.shown_rect, self._plot.view.box
         size = max(1, int(box.width() / _CELL)), max(1, int(box.height() / _CELL))
         if (wanted := (scene, rect, size, theme.look)) != self._requested:
             self._requested = wanted
             work = partial(density, scene, rect, size, theme.shade)
-            self._job = self._jobs.start(work, partial(self._receive_density, scene))
+            self._job.start(work, partial(self._receive_density, scene))
 
     def _receive_density(self, scene: Scene, found: Density) -> None:
-        self._job, self._painted_for = None, ()
+        self._painted_for = ()
         if self._shown and _same_plane(scene, self._shown[0]):
             self._binned = _Binned(scene, found, (scene.xy[0][found.rows], scene.xy[1][found.rows]))
             self._plot.viewport().update()

@@ -2,7 +2,6 @@
 
 import numpy as np
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, Signal
-from PySide6.QtWidgets import QFrame
 
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.data.targets import exact
@@ -11,7 +10,7 @@ from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import listing, quoted
 from perceptron_gui.files.tables.cells import key
 from perceptron_gui.gui.store import Store
-from perceptron_gui.gui.widgets.basic import column
+from perceptron_gui.gui.widgets.basic import Card, column
 from perceptron_gui.gui.widgets.grid import Fields
 from perceptron_gui.gui.widgets.typed import typed_number
 from perceptron_gui.gui.widgets.typed_rows import typed_value
@@ -20,13 +19,11 @@ from perceptron_gui.session.events import points, viewing
 _MOST_RANGES = 2000  # Qt becomes very slow with more separate ranges of selected rows
 
 
-class PointsTable(QFrame):
+class PointsTable(Card):
     typed = Signal()
 
     def __init__(self, store: Store) -> None:
-        super().__init__()
-        self.setObjectName("card")
-        self._store = store
+        super().__init__(store)
         self._syncing = False  # True while the code, not the user, is changing the table's selection
         self.grid = Fields("Points", "Type in a cell to change it, or in the last row to add a point.", 84, self._typed)
         self.grid.setSelectionBehavior(Fields.SelectionBehavior.SelectRows)

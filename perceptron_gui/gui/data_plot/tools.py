@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 
 from perceptron_gui.core.geometry.boundaries import Rect
+from perceptron_gui.core.models.family import family_of
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats, Ints
 from perceptron_gui.gui.data_plot.canvas import REACH, Canvas, Gesture
@@ -68,17 +69,10 @@ class Toolbox:
         """The model and its line's ends, if the line is under the mouse and can be dragged."""
         scene, lines = self.canvas.run_scene, self.canvas.boundary
         model = scene.model if scene and not scene.by_score else None
-        if (
-            self.tool != Tool.MOVE
-            or not (model and lines and model.straight)
-            or len(model.W) > 1
-            or model.settings.kernel
-        ):
+        is_one_line = model and model.straight and len(model.W) == 1 and family_of(model.settings).has_own_weights
+        if self.tool != Tool.MOVE or not (model and lines and is_one_line):
             return None
-        (x, y), (along_x, along_y) = (
-            (place - lines[0][0]) / self.canvas.pixel,
-            (lines[0][1] - lines[0][0]) / self.canvas.pixel,
-        )
+        (x, y), (along_x, along_y) = (np.array([place, lines[0][1]]) - lines[0][0]) / self.canvas.pixel
         return (model, lines[0]) if abs(x * along_y - y * along_x) < REACH * np.hypot(along_x, along_y) else None
 
     def _begin(self, event: QMouseEvent) -> Gesture:

@@ -13,12 +13,19 @@ from perceptron_gui.core.support.progress import Progress
 from perceptron_gui.figures.picture import ANIMATED_KINDS, DPI, INCHES, KINDS, SECONDS, Page, Picture
 from perceptron_gui.gui.dialogs.base import Dialog
 from perceptron_gui.gui.style import theme
-from perceptron_gui.gui.threads.jobs import Job, Jobs
+from perceptron_gui.gui.threads.jobs import Jobs, Latest
 from perceptron_gui.gui.widgets.basic import Choice, button, label, row
 from perceptron_gui.gui.widgets.number_field import NumberField
 
 FORMATS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF", ".gif": "GIF animation"}
 _PREVIEW = 620, 380  # pixels
+# For each number: its unit, range, step and tooltip.
+_FIELDS = {
+    "Width": ("in", INCHES, 0.5, "Text keeps its size, so use the width on paper."),
+    "Height": ("in", INCHES, 0.5, "The height, with the title and the legend."),
+    "Resolution": ("dpi", DPI, 10, "Pixels in an inch; 300 suits print."),
+    "Length": ("s", SECONDS, 1.0, "How long the whole run takes to play."),
+}
 
 
 def rendered(picture: Picture, page: Page, progress: Progress) -> bytes:
@@ -41,8 +48,7 @@ class FigureDialog(Dialog):
     ) -> None:
         animated = suffix == ".gif"
         super().__init__(parent, "Export an animation" if animated else "Export a figure", "Save…")
-        self._jobs, self._picture = jobs, picture
-        self._job: Job | None = None
+        self._job, self._picture = Latest(jobs), picture
         self._timer = QTimer(self, singleShot=True, interval=150)
         self._timer.timeout.connect(self._draw)
         kinds = [kind for kind in (ANIMATED_KINDS if animated else KINDS) if not picture.obstacle(kind)]
@@ -57,16 +63,8 @@ class FigureDialog(Dialog):
         self._form = QFormLayout()
         self._form.addRow("Plot", self.kind)
         self._form.addRow("Format", self.format)
-        self.wide = self._field(
-            "Width", "in", INCHES, 0.5, page.inches[0], "Text keeps its size, so use the width on paper."
-        )
-        self.high = self._field(
-            "Height", "in", INCHES, 0.5, page.inches[1], "The height, with the title and the legend."
-        )
-        self.dpi = self._field(
-            "Resolution", "dpi", DPI, 10, page.resolution(suffix), "Pixels in an inch; 300 suits print."
-        )
-        self.seconds = self._field("Length", "s", SECONDS, 1.0, page.seconds, "How long the whole run takes to play.")
+        values = *page.inches, page.resolution(suffix), page.seconds
+        self.wide, self.high, self.dpi, self.seconds = map(self._field, _FIELDS, values)
         self._form.setRowVisible(self.seconds, animated)
         self._form.setRowVisible(self.format, not animated)
         self.note, self.preview = label(style="muted", wrap=True), label("Drawing…", "card")
@@ -84,11 +82,13 @@ class FigureDialog(Dialog):
         self.fill(row(self._form, self.preview, spacing=14), foot, spacing=12)
         self.copy.setVisible(not animated)
         self.accepted.connect(lambda: save(self.page, self.format.value))
-        self.finished.connect(self._cancel)
+        self.finished.connect(self._timer.stop)
+        self.finished.connect(self._job.cancel)
         self.adjustSize()
         self._changed()
 
-    def _field(self, title: str, unit: str, span: tuple[int, int], step: float, value: float, tip: str) -> NumberField:
+    def _field(self, title: str, value: float) -> NumberField:
+        unit, span, step, tip = _FIELDS[title]
         field = NumberField(title, tip, span, step, value)
         field.textChanged.connect(self._changed)
         self._form.addRow(f"{title} ({unit})", field)
@@ -117,16 +117,10 @@ class FigureDialog(Dialog):
         self.copy.setEnabled(not problem)
         self._timer.start()
 
-    def _cancel(self) -> None:
-        self._timer.stop()
-        if self._job:
-            self._job.cancel()
-
     def _draw(self) -> None:
-        self._cancel()
         page = self.page
         dpi = self.devicePixelRatioF() * min(room / side for room, side in zip(_PREVIEW, page.inches, strict=True))
-        self._job = self._jobs.start(partial(rendered, self._picture, replace(page, dpi=int(dpi))), self._show)
+        self._job.start(partial(rendered, self._picture, replace(page, dpi=int(dpi))), self._show)
 
     def _show(self, png: bytes) -> None:
         pixmap = QPixmap()

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.gui.dialogs.base import Dialog
 from perceptron_gui.gui.store import Store
-from perceptron_gui.gui.widgets.basic import Scrolling, label, tooltip
+from perceptron_gui.gui.widgets.basic import Scrolling, label, named
 from perceptron_gui.session.events import points
 
 _MOST_FEATURES = 100  # a form with more would be slow to build
@@ -24,8 +24,7 @@ class NamesDialog(Dialog):
                 form.addRow(f"{kind} {at}", field)
         form.addRow("Target", self.target)
         for field in (*self.classes, *self.features, self.target):
-            field.setAccessibleName(f"New name for {field.text()}")
-            field.setToolTip(tooltip(f"The new name for {field.text()}."))
+            named(field, f"New name for {field.text()}", f"The new name for {field.text()}.")
         scrolling, self.error = Scrolling(), label(style="error", wrap=True)
         scrolling.fill(form)
         self.fill(scrolling, self.error, self.buttons())

@@ -3,7 +3,7 @@
 import html
 
 import numpy as np
-from PySide6.QtWidgets import QFrame, QSizePolicy
+from PySide6.QtWidgets import QSizePolicy
 
 from perceptron_gui.core.models.family import counts_mistakes
 from perceptron_gui.core.support.arrays import Floats
@@ -14,7 +14,7 @@ from perceptron_gui.gui.error_plot.mistakes import MistakesPlot
 from perceptron_gui.gui.error_plot.plot import ErrorPlot
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
-from perceptron_gui.gui.widgets.basic import Choice, button, coloured, column, label, row
+from perceptron_gui.gui.widgets.basic import Card, Choice, button, coloured, column, label, row
 from perceptron_gui.session.events import transport
 from perceptron_gui.views.series import CurveView
 from perceptron_gui.views.styles import CURVES
@@ -22,12 +22,10 @@ from perceptron_gui.views.styles import CURVES
 _MISTAKES = "mistakes"  # the third measure, beside True for errors and False for the loss
 
 
-class ErrorCard(QFrame):
+class ErrorCard(Card):
     def __init__(self, store: Store) -> None:
-        super().__init__()
-        self.setObjectName("card")
-        self._store = store
-        self._measures: dict[str, bool] = {}  # for each model, whether the user chose errors rather than the loss
+        super().__init__(store)
+        self._errors: dict[bool, bool] = {}  # the user's choice of errors or the loss, in place of each usual one
         self._hovered: Floats | None = None
         self._wants_mistakes = False
         self.plot = ErrorPlot()
@@ -63,10 +61,16 @@ class ErrorCard(QFrame):
         return self._mistakes
 
     @property
+    def usual(self) -> CurveView:
+        return CurveView.usual(self._store.state.settings)
+
+    @property
     def view(self) -> CurveView:
-        settings = self._store.state.settings
-        errors = self._measures.get(settings.model, CurveView.usual(settings).errors)
+        errors = True in self._measures() and self._errors.get(self.usual.errors, self.usual.errors)
         return CurveView(errors, self.by_epoch.isChecked(), self.log.isChecked())
+
+    def _measures(self) -> dict[bool | str, str]:
+        return {True: "Misclassified", False: "Loss"} if self._store.state.project.data.classes else {False: "Loss"}
 
     def show_epochs(self, by_epoch: bool = True) -> None:
         """Count the axis in epochs. Races use this, because methods differ in how much work one update is."""
@@ -81,7 +85,7 @@ class ErrorCard(QFrame):
     def _choose(self, measure: bool | str) -> None:
         self._wants_mistakes = measure == _MISTAKES
         if isinstance(measure, bool):
-            self._measures[self._store.state.settings.model] = measure
+            self._errors[self.usual.errors] = measure
         self.refresh()
 
     def _hover(self, sample: Floats | None) -> None:
@@ -91,9 +95,7 @@ class ErrorCard(QFrame):
     def refresh(self) -> None:
         self.readout.setFixedHeight(round(18 * theme.look.zoom))
         project, frame = self._store.state.project, self._store.state.frame
-        options: dict[bool | str, str] = (
-            {True: "Misclassified", False: "Loss"} if project.data.classes else {False: "Loss"}
-        )
+        options = self._measures()
         if counts_mistakes(project.resolved) and (frame is None or mistakes.are_counted_in(frame.stretches)):
             options[_MISTAKES] = "Mistakes per epoch"
         counts = self._wants_mistakes and _MISTAKES in options
@@ -133,11 +135,8 @@ class ErrorCard(QFrame):
             if frame.current and view.errors:
                 values["current"] = ""
         else:
-            return (
-                ""
-                if (frame and frame.head.updates) or self._store.screen.pins
-                else "The curve appears as training runs."
-            )
+            has_curve = (frame and frame.head.updates) or self._store.screen.pins
+            return "" if has_curve else "The curve appears as training runs."
         return prefix + "&nbsp; ".join(
             f"{coloured('━', CURVES[name].colour)} {name} <b>{html.escape(text)}</b>" for name, text in values.items()
         )

@@ -8,7 +8,7 @@ from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.timeline import mistakes
 from perceptron_gui.core.timeline.mistakes import COUNT, EPOCH, LAST_UPDATE, Tally
 from perceptron_gui.gui.plotting.plot import Plot
-from perceptron_gui.gui.threads.jobs import Job, Jobs
+from perceptron_gui.gui.threads.jobs import Jobs, Latest
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.views.series import mistakes_chart
 
@@ -21,8 +21,7 @@ class MistakesPlot(Plot):
 
     def __init__(self, jobs: Jobs) -> None:
         super().__init__("Mistakes per epoch", left=54, grid="y")
-        self._jobs = jobs
-        self._job: Job | None = None
+        self._job = Latest(jobs)
         self._tally: Tally | None = None
         self._counted: Frame | None = None  # the frame that the last job was given
         self._epochs = np.empty((0, 3))
@@ -49,21 +48,20 @@ class MistakesPlot(Plot):
         self.show_chart(mistakes_chart(self._epochs, _MOST_POINTS))
 
     def stop(self) -> None:
-        if self._job:
-            self._job.cancel()
-        self._job = self._counted = None
+        self._job.cancel()
+        self._counted = None
 
     def _count(self, frame: Frame, tally: Tally | None) -> None:
         """Start a job for the epochs that are new. One for another run is cancelled."""
         if self._counted and all(each.start is not self._counted.stretches[-1].start for each in frame.stretches):
             self.stop()
         is_new = self._counted is None or self._counted.head is not frame.head or tally is None
-        if is_new and not self._job and (tally is None or tally.end.epoch < frame.head.epoch):
+        if is_new and not self._job.is_running and (tally is None or tally.end.epoch < frame.head.epoch):
             self._counted = frame
-            self._job = self._jobs.start(lambda progress: mistakes.count(frame.stretches, progress, tally), self._take)
+            self._job.start(lambda progress: mistakes.count(frame.stretches, progress, tally), self._take)
 
     def _take(self, tally: Tally) -> None:
-        self._job, self._tally = None, tally
+        self._tally = tally
         self.changed.emit()
 
     def _nearest(self, x: float) -> Floats:

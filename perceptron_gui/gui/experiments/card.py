@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy
+from PySide6.QtWidgets import QMenu, QSizePolicy
 
 from perceptron_gui.core.experiments.results import COLUMNS, DIVERGED, Results
 from perceptron_gui.core.support.progress import Progress
@@ -13,7 +13,7 @@ from perceptron_gui.gui.experiments.dialog import ExperimentDialog, Form
 from perceptron_gui.gui.experiments.plot import ExperimentPlot
 from perceptron_gui.gui.io.exporting import Exporting
 from perceptron_gui.gui.store import Store
-from perceptron_gui.gui.widgets.basic import Choice, Elided, button, coloured, column, label, row
+from perceptron_gui.gui.widgets.basic import Card, Choice, Elided, button, column, label, legend_text, row
 from perceptron_gui.session.events import experiments, visits
 from perceptron_gui.views.experiment import MEASURE_NAMES, statistics_text, tally_text, usual_measure
 from perceptron_gui.views.screen import Screen
@@ -27,11 +27,10 @@ def _inputs(screen: Screen) -> tuple[object, ...]:
     return state.experiments, state.experiment, state.running, state.view.lines_of, state.is_racing
 
 
-class ExperimentCard(QFrame):
+class ExperimentCard(Card):
     def __init__(self, store: Store, exporting: Exporting) -> None:
-        super().__init__()
-        self.setObjectName("card")
-        self._store, self._exporting, self._form = store, exporting, Form()
+        super().__init__(store)
+        self._exporting, self._form = exporting, Form()
         self._shown: Results | None = None
         self._measure: str | None = None  # None until the user chooses
         self._group: int | None = None  # None for the curves through all groups
@@ -143,8 +142,8 @@ class ExperimentCard(QFrame):
             series = self.plot.show_curves(results, measure).series
         else:
             self.plot.show_histogram(results, measure, group)
-        entries = [coloured(f"● {shorten(each.name, 30)}", each.colour) for each in series[:_MOST_IN_LEGEND]]
-        self._legend.setText(" &nbsp; ".join(entries) + (" …" if len(series) > _MOST_IN_LEGEND else ""))
+        entries = legend_text(("●", each.colour, shorten(each.name, 30)) for each in series[:_MOST_IN_LEGEND])
+        self._legend.setText(entries + (" …" if len(series) > _MOST_IN_LEGEND else ""))
         self._legend.setVisible(len(series) > 1)
         self._describe(None)
 

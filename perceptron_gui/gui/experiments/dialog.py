@@ -14,7 +14,7 @@ from perceptron_gui.core.support.text import count
 from perceptron_gui.experiments.planning import USUAL_ROWS, from_panel, plan, sweep_of
 from perceptron_gui.experiments.trials import KINDS
 from perceptron_gui.gui.dialogs.base import Dialog
-from perceptron_gui.gui.widgets.basic import Choice, framed, label, row, tooltip
+from perceptron_gui.gui.widgets.basic import Choice, framed, label, named, row
 from perceptron_gui.gui.widgets.number_field import NumberField
 
 # Each number's first value and its step.
@@ -89,8 +89,7 @@ class ExperimentDialog(Dialog):
         choice = Choice(title, "Run everything once for each of several values.", suggest).fitted()
         choice.offer({"": "Nothing"} | {each: spec.label for each, spec in VARIABLE.items()}, name)
         values = QLineEdit(text)
-        values.setAccessibleName(f"{title}: values")
-        values.setToolTip(tooltip("The values, with commas between them, or semicolons if they hold commas."))
+        named(values, f"{title}: values", "The values, with commas between them, or semicolons if they hold commas.")
         values.textChanged.connect(self._check)
         self._form.addRow(title, framed(row(choice, values)))
         return choice, values

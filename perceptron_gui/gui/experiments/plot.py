@@ -6,7 +6,6 @@ from PySide6.QtGui import QMouseEvent
 from perceptron_gui.core.experiments.results import Results
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.views.experiment import Curves, Histogram
-from perceptron_gui.views.layers import Axis
 
 
 class ExperimentPlot(Plot):
@@ -23,8 +22,8 @@ class ExperimentPlot(Plot):
         self.show_chart(self.chart.chart(results.design, measure))
 
     def show_curves(self, results: Results, measure: str) -> Curves:
-        self.chart = curves = Curves.of(results, measure)
-        self.show_chart(curves.chart()._replace(y=Axis(curves.titles[1].partition(" (")[0])))  # the unit would not fit
+        self.chart = curves = Curves.of(results, measure, unit=False)  # it would not fit
+        self.show_chart(curves.chart())
         return curves
 
     def _run_at(self, position: QPointF) -> tuple[int, int] | None:

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QFrame, QProgressBar, QPushButton, QSizePolicy
+from PySide6.QtWidgets import QProgressBar, QPushButton, QSizePolicy
 
 from perceptron_gui.core.jit.loops import is_compiling
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
-from perceptron_gui.gui.widgets.basic import button, clear, coloured, framed, label, row, tooltip
+from perceptron_gui.gui.widgets.basic import Card, button, clear, coloured, framed, label, row, tooltip
 from perceptron_gui.session.events import answers
 from perceptron_gui.session.update import Event
 from perceptron_gui.views import footer
@@ -22,11 +22,9 @@ _OUTCOMES = {
 }
 
 
-class StatusBar(QFrame):
+class StatusBar(Card):
     def __init__(self, store: Store) -> None:
-        super().__init__()
-        self.setObjectName("bar")
-        self._store = store
+        super().__init__(store, "bar")
         self.text = ""
         self.fixes: dict[str, QPushButton] = {}
         self._offers: Mapping[str, Event] = {}
@@ -39,9 +37,7 @@ class StatusBar(QFrame):
         self.cancel = button("Cancel", "Stop this, and leave everything as it was.", self._cancel, "small")
         self._progress = framed(row(self._job_label, self._bar, self.cancel))
         self.warning = label(rich=True)
-        layout = row(self._label, self._buttons, self.warning, self._progress, margins=(14, 2, 14, 1))
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
+        self.setLayout(row((self._label, 1), self._buttons, self.warning, self._progress, margins=(14, 2, 14, 1)))
         self._progress.hide()
         self.warning.hide()
         self._ticker = QTimer(self, interval=120)  # the delay keeps quick jobs from flashing a progress bar
@@ -100,15 +96,8 @@ class StatusBar(QFrame):
         self._label.setToolTip(tooltip(self.text))
         if list(self._offers) != list(self.fixes):
             clear(self._buttons)
-            self.fixes = {
-                name: button(
-                    name,
-                    "Do this now. Undo takes back a change of settings.",
-                    partial(self._accept_offer, name),
-                    "small",
-                )
-                for name in self._offers
-            }
+            tip = "Do this now. Undo takes back a change of settings."
+            self.fixes = {name: button(name, tip, partial(self._accept_offer, name), "small") for name in self._offers}
             for each in self.fixes.values():
                 each.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click removes it, so must not focus it
                 self._buttons.addWidget(each)

@@ -4,24 +4,25 @@ import math
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QFrame, QLineEdit, QMenu, QSlider, QStyle
+from PySide6.QtWidgets import QLineEdit, QMenu, QSlider, QStyle
 
 from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.text import quoted
+from perceptron_gui.core.support.text import count, quoted
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
-from perceptron_gui.gui.widgets.basic import Choice, button, label, row, tooltip
+from perceptron_gui.gui.widgets.basic import Card, Choice, button, label, named, row
 from perceptron_gui.gui.widgets.typed import typed_whole_number
 from perceptron_gui.session.events import quiz, transport
 from perceptron_gui.views import footer
 
-SPEEDS: dict[float | None, str] = {
-    None: "Auto",
-    1: "1 update/s",
-    **{speed: f"{speed:,} updates/s" for speed in (2, 4, 10, 30, 100, 1000, 10_000)},
-    math.inf: "Unthrottled",
-}
 _TICKS = 1_000_000  # positions of the slider; its value is a 32-bit integer, which a long run would overflow
+
+
+def _speeds(unit: str) -> dict[float | None, str]:
+    steady: dict[float | None, str] = {
+        speed: f"{count(speed, unit)}/s" for speed in (1, 2, 4, 10, 30, 100, 1000, 10_000)
+    }
+    return {None: "Auto", **steady, math.inf: "Unthrottled"}
 
 
 class _Timeline(QSlider):
@@ -33,11 +34,10 @@ class _Timeline(QSlider):
         super().mousePressEvent(event)
 
 
-class Transport(QFrame):
+class Transport(Card):
     def __init__(self, store: Store) -> None:
-        super().__init__()
-        self.setObjectName("bar")
-        self._store, on = store, store.doing
+        super().__init__(store, "bar")
+        on = store.doing
         self._span = 0, 0
         self.train = button("Train", "Start or pause training. (Space)", on(transport.toggle), "primary")
         self.reset = button(
@@ -51,13 +51,10 @@ class Transport(QFrame):
         self.epoch = button(
             "Epoch", "Go to the end of this pass over the points. (Shift+Right)", on(transport.step_epoch), icon="epoch"
         )
-        self.slider = _Timeline(Qt.Orientation.Horizontal)
-        self.slider.setAccessibleName("Timeline")
-        self.slider.setToolTip(tooltip("Drag to any update of the run."))
+        self.slider = named(_Timeline(Qt.Orientation.Horizontal), "Timeline", "Drag to any update of the run.")
         self.slider.valueChanged.connect(self._slider_moved)
         self.number = QLineEdit(alignment=Qt.AlignmentFlag.AlignRight)
-        self.number.setAccessibleName("Update number")
-        self.number.setToolTip(tooltip("Type an update's number, and press Enter to go there."))
+        named(self.number, "Update number", "Type an update's number, and press Enter to go there.")
         self.number.returnPressed.connect(self._typed)
         self.total = label()
         self.speed = Choice(
@@ -65,7 +62,7 @@ class Transport(QFrame):
             "Auto starts at four updates a second, or more for a network, and gathers pace.",
             store.taking(transport.set_speed),
         ).fitted()
-        self.speed.offer(SPEEDS, None)
+        self.speed.offer(_speeds("update"), None)
         self.export_menu = QMenu(self)
         self.export = button(
             "Export", "Save the weights, the plots or the table of updates.", self.export_menu, icon="export"
@@ -82,7 +79,7 @@ class Transport(QFrame):
         first, here, last, unit, under_way = footer.timeline(self._store.state)
         if unit != self.unit.text():
             self.unit.setText(unit)
-            self.speed.offer({speed: text.replace("update", unit) for speed, text in SPEEDS.items()}, self.speed.value)
+            self.speed.offer(_speeds(unit), self.speed.value)
         self.train.setFixedWidth(round(116 * theme.look.zoom))
         if self._store.state.transport.playing:
             self.train.setText("❚❚ Pause")
@@ -103,7 +100,7 @@ class Transport(QFrame):
         self.total.setFixedWidth(room + round(22 * theme.look.zoom))
 
     def change_speed(self, steps: int) -> None:
-        self.speed.setCurrentIndex(max(0, min(self.speed.currentIndex() + steps, len(SPEEDS) - 1)))
+        self.speed.setCurrentIndex(max(0, min(self.speed.currentIndex() + steps, self.speed.count() - 1)))
         self._store.do(transport.set_speed, self.speed.value)
 
     def ask_for_update(self) -> None:

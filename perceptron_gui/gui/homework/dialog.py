@@ -7,16 +7,28 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QWidget
 
+from perceptron_gui.core.models.family import Objective, objective_of
 from perceptron_gui.core.settings import SPECS, Settings
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import number
 from perceptron_gui.gui.dialogs.base import Dialog, choose_file
 from perceptron_gui.gui.homework.plot import TwoLines
+from perceptron_gui.gui.inspector.update import working_text
 from perceptron_gui.gui.io.preferences import Preferences
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
-from perceptron_gui.gui.threads.jobs import Job
-from perceptron_gui.gui.widgets.basic import Scrolling, button, coloured, column, framed, label, row, tooltip
+from perceptron_gui.gui.threads.jobs import Latest
+from perceptron_gui.gui.widgets.basic import (
+    Scrolling,
+    button,
+    coloured,
+    column,
+    framed,
+    label,
+    row,
+    show_if_any,
+    tooltip,
+)
 from perceptron_gui.homework.pasted import read_text
 from perceptron_gui.homework.report import Comparison, Report
 from perceptron_gui.session.events import editing, viewing
@@ -35,7 +47,7 @@ class CheckDialog(Dialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose, False)
         self._store, self._preferences = store, preferences
         self.report: Report | None = None
-        self._reading: Job | None = None
+        self._reading = Latest(store.jobs)
         self._pause = QTimer(self, singleShot=True, interval=300)  # in typing
         self._pause.timeout.connect(self._write)
 
@@ -59,18 +71,15 @@ class CheckDialog(Dialog):
         store.watch(self._refresh, lambda screen: (screen.state.answers, screen.state.project), while_shown=self)
 
     def _lay_out(self) -> None:
-        mine = column(row(label("Your weights", "heading"), None, self.open_file), self.text, self.by_hand)
-        mine.addWidget(self.compared_with)
-        left = framed(mine)
+        heading = row(label("Your weights", "heading"), None, self.open_file)
+        left = framed(column(heading, self.text, self.by_hand, self.compared_with))
         left.setFixedWidth(round(290 * theme.look.zoom))
         words = Scrolling()
         parts = self.headline, self.findings, row(self.switch, None), self.numbers, self.working, self.layout_note
         words.fill(column(*parts, None, spacing=10, margins=(0, 0, 6, 0)))
         words.setMinimumWidth(300)
-        body = row(left, words, framed(column(self.plot, self.legend, margins=(4, 4, 4, 8)), "card"), spacing=14)
-        body.setStretch(1, 1)
-        body.setStretch(2, 1)
-        self.fill(body, row(None, self.ok), spacing=12)
+        plot = framed(column(self.plot, self.legend, margins=(4, 4, 4, 8)), "card")
+        self.fill(row(left, (words, 1), (plot, 1), spacing=14), row(None, self.ok), spacing=12)
         self.resize(1120, 560)
 
     def begin(self) -> None:
@@ -84,8 +93,7 @@ class CheckDialog(Dialog):
 
     @property
     def is_busy(self) -> bool:
-        is_reading = self._reading in self._store.jobs.running
-        return is_reading or self._store.state.is_waiting_for(Task.HOMEWORK) or self._pause.isActive()
+        return self._reading.is_running or self._store.state.is_waiting_for(Task.HOMEWORK) or self._pause.isActive()
 
     def _end(self) -> None:
         self._store.do(viewing.choose, checks_homework=False)
@@ -120,7 +128,7 @@ class CheckDialog(Dialog):
         choose_file(self, "Open your weights", self._preferences.folder, filters, self._read)
 
     def _read(self, path: Path) -> None:
-        self._reading = self._store.jobs.start(lambda _: read_text(path), self._take_text, failed=self._refuse)
+        self._reading.start(lambda _: read_text(path), self._take_text, failed=self._refuse)
 
     def _take_text(self, text: str) -> None:
         self.text.setPlainText(text)
@@ -138,14 +146,10 @@ class CheckDialog(Dialog):
         self.headline.setText(headline)
         self.switch.setEnabled(True)
         self.switch.setVisible(bool(report and report.switch))
-        for part, content in (
-            (self.findings, text),
-            (self.numbers, _numbers(comparison) if comparison else ""),
-            (self.working, _working(comparison) if comparison and not comparison.agrees else ""),
-            (self.layout_note, comparison.layout if comparison else ""),
-        ):
-            part.setText(content)
-            part.setVisible(bool(content))
+        show_if_any(self.findings, text)
+        show_if_any(self.numbers, _numbers(comparison) if comparison else "")
+        show_if_any(self.working, _working(comparison) if comparison and not comparison.agrees else "")
+        show_if_any(self.layout_note, comparison.layout if comparison else "")
         project = self._store.state.project
         self.legend.setText(self.plot.compare(comparison, project.data, project.axes))
 
@@ -155,7 +159,7 @@ class CheckDialog(Dialog):
 
 
 def _described(settings: Settings) -> str:
-    rate = settings.lr or (1 if settings.is_perceptron else None)
+    rate = settings.lr or (1 if objective_of(settings) is Objective.ERRORS else None)
     start = settings.init if isinstance(settings.init, str) else "your typed weights"
     method = SPECS["method"].choices[settings.method]
     return f"{settings.loss.label}, {method}, rate {number(rate) if rate else 'auto'}, starting from {start}"
@@ -173,9 +177,5 @@ def _working(comparison: Comparison) -> str:
     paragraphs = [f"<b>{html.escape(comparison.moment)}</b>"]
     if working := comparison.working:
         paragraphs.append(html.escape(" ".join([*working.story, working.note])))
-        paragraphs += [
-            f"{html.escape(line.rule)}<br>{coloured(line.numbers + ' =', theme.MUTED)} "
-            f"<b>{html.escape(line.result)}</b>"
-            for line in working.working
-        ]
+        paragraphs += map(working_text, working.working)
     return "".join(f'<div style="margin-bottom:5px">{paragraph}</div>' for paragraph in paragraphs)

@@ -8,7 +8,7 @@ from perceptron_gui.gui.plotting.painter import key
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.threads.jobs import Jobs
-from perceptron_gui.gui.widgets.basic import coloured
+from perceptron_gui.gui.widgets.basic import legend_text
 from perceptron_gui.homework.report import Comparison
 from perceptron_gui.views import data_plot
 from perceptron_gui.views.layers import legend
@@ -27,7 +27,7 @@ class TwoLines(Plot):
         theirs, ours = (comparison.their_model, comparison.our_model) if comparison else (None, None)
         self.show_chart(data_plot.compared(scene, theirs, ours, working.rows if working else None))
         self._points.show_points(scene, None)
-        entries = [coloured(f"{sign} {name}", ink) for sign, ink, name in map(key, legend(self.layers))]
+        entries = list(map(key, legend(self.layers)))
         if entries and scene.plane.hidden:
-            entries.append(coloured(f"{count(scene.plane.hidden, 'other feature')} at the mean", theme.MUTED))
-        return " &nbsp; ".join(entries)
+            entries.append(("", theme.MUTED, f"{count(scene.plane.hidden, 'other feature')} at the mean"))
+        return legend_text(entries)

@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
+from perceptron_gui.core.models.family import View
 from perceptron_gui.core.support.text import number
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import button, column
@@ -19,11 +20,10 @@ class GramSection(QWidget):
         tip = "The kernel of each pair of training points: with the linear kernel, their dot product."
         self.fold = button(_TITLE, tip, lambda: self.show_frame(self._frame), "flat", checkable=True)
         self.grid = Grid(_TITLE, f"{tip} The row that this update used is marked.", narrowest=60)
-        self.grid.setSelectionMode(Grid.SelectionMode.NoSelection)
         self.setLayout(column(self.fold, self.grid, spacing=0))
 
     def show_frame(self, frame: Frame | None) -> None:
-        self._frame = frame = frame if frame and frame.problem.kernel else None
+        self._frame = frame = frame if frame and View.GRAM in frame.problem.views else None
         self.setVisible(frame is not None)
         if frame is None:
             return

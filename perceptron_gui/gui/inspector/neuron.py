@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from perceptron_gui.core.models.family import View
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.text import number, percent, subscript
@@ -44,7 +45,7 @@ class NeuronPanel(Scrolling):
 
     def refresh(self) -> None:
         store, frame = self._store, self._store.state.frame
-        has_layers = bool((frame.settings if frame else store.state.settings).hidden)
+        has_layers = View.NETWORK in (frame.problem.views if frame else store.state.views)
         self._neuron.setVisible(not has_layers)
         if has_layers and self.network is None:
             self.network = NetworkPanel(store, self._show_working, large=False)
@@ -61,7 +62,7 @@ class NeuronPanel(Scrolling):
 
     def _show_neuron(self, frame: Frame | None) -> None:
         model = frame.model if frame else None
-        editable = bool(model and not model.settings.kernel)
+        editable = bool(frame and model and frame.problem.family.has_own_weights)
         self._title.setVisible(editable)
         self.weights.setVisible(editable)
         if frame is None or model is None:
@@ -115,18 +116,16 @@ def _signals(model: Model, x: Floats, frame: Frame) -> Signals:
     values, weights = model.inputs(x[None])[0], model.W[k, 1:]
     shown = np.arange(len(values))
     if len(values) > _MOST_INPUTS:
-        effects = values * weights if model.kernel else report.effects(frame, k)
+        effects = report.effects(frame, k) if model.weighs_terms else values * weights
         shown = np.sort(np.argsort(-np.abs(np.nan_to_num(effects)), kind="stable")[: _MOST_INPUTS - 1])
-    names = {at: f"K(x, s{subscript(at + 1)})" if model.kernel else model.terms[at] for at in shown.tolist()}
+    names = {at: model.terms[at] if model.weighs_terms else f"K(x, s{subscript(at + 1)})" for at in shown.tolist()}
     words = {}
     for row, at in enumerate(names):
         is_feature = at < len(model.features) and names[at] == model.features[at]  # and not a product or a kernel
         each = model.encoding.input_of(at) if is_feature else None
         if each and each.kind == "category":
-            names[at], words[row] = (
-                each.name,
-                f"{number(x[at], 2)}: {'not ' * (not x[at])}{model.encoding.category_of(at)}",
-            )
+            names[at] = each.name
+            words[row] = f"{number(x[at], 2)}: {'not ' * (not x[at])}{model.encoding.category_of(at)}"
         elif each and each.kind == "date":
             words[row] = each.text(x[at])[:10]
     inputs: list[tuple[str, float | None, float | None]] = [

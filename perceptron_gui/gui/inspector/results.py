@@ -18,7 +18,18 @@ from perceptron_gui.gui.inspector.values import Values
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
-from perceptron_gui.gui.widgets.basic import Choice, Scrolling, button, coloured, column, framed, label, row, tooltip
+from perceptron_gui.gui.widgets.basic import (
+    Choice,
+    Scrolling,
+    button,
+    coloured,
+    column,
+    framed,
+    label,
+    row,
+    show_if_any,
+    tooltip,
+)
 from perceptron_gui.gui.widgets.grid import Grid
 from perceptron_gui.gui.widgets.typed_rows import typed_row
 from perceptron_gui.session.events import viewing
@@ -39,8 +50,6 @@ class ResultsPanel(Scrolling):
             "Precision is the share of a class's predictions that are right; recall, of its points that are found."
         )
         self.per_class = Grid("Precision and recall", shares_tip)
-        for grid in (self.scores, self.confusion, self.per_class):
-            grid.setSelectionMode(Grid.SelectionMode.NoSelection)
         self.confusion.on_choice(self._highlight)
         self._baseline = label(style="muted", wrap=True)
         self.warning = label(wrap=True, rich=True)
@@ -66,18 +75,8 @@ class ResultsPanel(Scrolling):
         self.file = button("File…", "Predict every row of a file, and save the result as CSV.", predict_file)
         predict = (label("Predict", "heading"), row(self.point, self.file), self.prediction)
         self.values = Values(store)
-        self._contents = framed(
-            column(
-                self.scores,
-                self.warning,
-                self._baseline,
-                self._classes,
-                self.residuals,
-                self.values,
-                self._weights,
-                *predict,
-            )
-        )
+        scores = self.scores, self.warning, self._baseline, self._classes, self.residuals
+        self._contents = framed(column(*scores, self.values, self._weights, *predict))
         self._placeholder = label(wrap=True)
         self.fill(column(self._placeholder, self._contents, None))
 
@@ -139,8 +138,7 @@ class ResultsPanel(Scrolling):
         warning = report.warning(frame, results)
         if not self.roc.plot.is_dragged:  # text that comes and goes would move the plot under the mouse
             self._baseline.setText(chosen + report.baseline_note(frame))
-            self.warning.setText(coloured(warning, theme.WARNING))
-            self.warning.setVisible(bool(warning))
+            show_if_any(self.warning, warning and coloured(warning, theme.WARNING))
 
     def _show_confusion(self, frame: Frame, model: Model, results: report.Results) -> None:
         self.rows.offer(

@@ -16,7 +16,7 @@ from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.explain.threshold import threshold_rule
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.store import Store
-from perceptron_gui.gui.widgets.basic import button, column, label, row, tooltip
+from perceptron_gui.gui.widgets.basic import button, column, label, named, row, tooltip
 from perceptron_gui.gui.widgets.typed import typed_number
 from perceptron_gui.session.events import editing
 from perceptron_gui.views import roc
@@ -64,9 +64,7 @@ class RocSection(QFrame):
         tip = "Trade one kind of error for the other, without training again."
         self.fold = button(_TITLE, tip, self._fold, "flat", checkable=True)
         self.plot = RocPlot(self._drag)
-        self.field = QLineEdit()
-        self.field.setAccessibleName("Threshold")
-        self.field.setToolTip(tooltip("A probability for logistic regression, and otherwise a score."))
+        self.field = named(QLineEdit(), "Threshold", "A probability for logistic regression, and otherwise a score.")
         self.field.editingFinished.connect(self._typed)
         self.field.returnPressed.connect(self.field.clearFocus)
         self.reset = button("Default", "Go back to the threshold that training aims at.", self._reset, "small")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QButtonGroup, QFrame, QSizePolicy, QSplitter
+from PySide6.QtWidgets import QButtonGroup, QSizePolicy, QSplitter
 
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.gui.inspector.neuron import NeuronPanel
@@ -12,7 +12,7 @@ from perceptron_gui.gui.inspector.results import ResultsPanel
 from perceptron_gui.gui.inspector.update import UpdatePanel
 from perceptron_gui.gui.inspector.weights import WeightsPanel
 from perceptron_gui.gui.store import Store
-from perceptron_gui.gui.widgets.basic import button, column, row
+from perceptron_gui.gui.widgets.basic import Card, button, column, row
 from perceptron_gui.session.events import viewing
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.views.weights.paths import Pair
@@ -26,13 +26,11 @@ TABS = {
 }
 
 
-class Inspector(QFrame):
+class Inspector(Card):
     chosen = Signal()  # a tab was asked for
 
     def __init__(self, store: Store, predict_file: Callable[[], None], show_working: Callable[[], None]) -> None:
-        super().__init__()
-        self.setObjectName("card")
-        self._store = store
+        super().__init__(store)
         self._probe: Floats | None = None
         self._factories: dict[str, Callable[[], Panel]] = {
             "Update": partial(UpdatePanel, store),

@@ -8,6 +8,7 @@ from functools import partial
 from PySide6.QtCore import QModelIndex, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QButtonGroup
 
+from perceptron_gui.core.models.family import View
 from perceptron_gui.core.support.progress import Progress
 from perceptron_gui.core.support.text import number
 from perceptron_gui.core.timeline.history import table
@@ -17,7 +18,17 @@ from perceptron_gui.gui.inspector.gram import GramSection
 from perceptron_gui.gui.inspector.weight_chooser import WeightChooser
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
-from perceptron_gui.gui.widgets.basic import Elided, Scrolling, button, coloured, column, framed, label, row
+from perceptron_gui.gui.widgets.basic import (
+    Elided,
+    Scrolling,
+    button,
+    coloured,
+    column,
+    framed,
+    label,
+    row,
+    show_if_any,
+)
 from perceptron_gui.gui.widgets.grid import ROW_HEIGHT, Grid
 from perceptron_gui.session.events import transport, viewing
 from perceptron_gui.session.frame import Frame, Page
@@ -54,27 +65,14 @@ class UpdatePanel(Scrolling):
         self.working = label(style="working", wrap=True, rich=True)
         self.note = label(style="muted", wrap=True)
         self.table = Grid("Updates", "The weights after each update. Click a row to go there.")
-        self.table.setSelectionMode(Grid.SelectionMode.NoSelection)
         self.table.setMinimumHeight(3 * ROW_HEIGHT)
         self.table.rounds = True
         self.table.on_choice(self._go_to)
         self.story.setAlignment(Qt.AlignmentFlag.AlignTop)
-        layout = column(
-            row(self.title, self.copy),
-            self._parts_row,
-            self.chooser,
-            self.story,
-            self.working,
-            self.table,
-            self.note,
-            spacing=5,
-        )
-        layout.setStretchFactor(self.table, 1000)
         self.gram = GramSection()
         self.gram.fold.toggled.connect(lambda: QTimer.singleShot(30, self, lambda: self.ensureWidgetVisible(self.gram)))
-        layout.addWidget(self.gram)
-        layout.addStretch(1)
-        self.fill(layout)
+        told = row(self.title, self.copy), self._parts_row, self.chooser, self.story, self.working
+        self.fill(column(*told, (self.table, 1000), self.note, self.gram, None, spacing=5))
 
     def refresh(self) -> None:
         frame = self._store.state.frame
@@ -90,15 +88,10 @@ class UpdatePanel(Scrolling):
         told = Part(step.story, step.working) if step else Part([_why_no_working(frame)], [])
         if step and step.parts and weight is not None:
             told = step.parts(weight)[self._part]
-        self.story.setText("\n".join(told.story))
-        self.story.setVisible(bool(told.story))
-        lines = [_markup(line, compact=weight is not None) for line in told.working]
-        self.working.setText(
-            "".join(f'<div style="margin-top:{5 if at else 0}px">{line}</div>' for at, line in enumerate(lines))
-        )
-        self.working.setVisible(bool(lines))
-        self.note.setText(step.note if step else "")
-        self.note.setVisible(bool(self.note.text()))
+        show_if_any(self.story, "\n".join(told.story))
+        lines = enumerate(working_text(line, compact=weight is not None) for line in told.working)
+        show_if_any(self.working, "".join(f'<div style="margin-top:{5 if at else 0}px">{x}</div>' for at, x in lines))
+        show_if_any(self.note, step.note if step else "")
         self.gram.show_frame(frame)
         self.copy.setVisible(state is not None)
         self.table.setVisible(bool(page and page.updates))
@@ -118,7 +111,7 @@ class UpdatePanel(Scrolling):
         if selected != self._selected and selected is not None:
             self._part = PARTS[-1]
         self._selected = selected
-        shown = bool(frame and frame.problem.network and frame.state.updates)
+        shown = bool(frame and View.NETWORK in frame.problem.views and frame.state.updates)
         self._parts_row.setVisible(shown)
         self.chooser.setVisible(shown and self._part == PARTS[-1])
         if not (frame and shown):
@@ -142,7 +135,6 @@ class UpdatePanel(Scrolling):
             return
 
         def as_text(progress: Progress) -> str:
-
             text = io.StringIO()
             rows = table(frame.stretches, frame.state.updates, progress, _COPIED_ROWS)
             csv.writer(text, delimiter="\t", lineterminator="\n").writerows(rows)
@@ -156,7 +148,7 @@ class UpdatePanel(Scrolling):
         self._store.jobs.start(as_text, done, "Copying the table")
 
 
-def _markup(line: Working, compact: bool) -> str:
+def working_text(line: Working, compact: bool = False) -> str:
     rule, result = html.escape(line.rule), f"<b>{html.escape(line.result).replace(', ', ',&nbsp;')}</b>"
     if not line.numbers:
         return f"{rule}{':' if ',' in line.rule else ' ='} {result}"

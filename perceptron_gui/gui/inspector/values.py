@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QApplication, QHeaderView, QWidget
 
+from perceptron_gui.core.models.family import View
 from perceptron_gui.core.support.text import number, quoted
 from perceptron_gui.explain.equation import digits_needed
 from perceptron_gui.explain.summary import class_targets
@@ -20,7 +21,6 @@ class Values(QWidget):
         self._store = store
         self._frame: Frame | None = None
         self.grid = Grid("Bias and weights", "The bias and the weights, in the data's own units.")
-        self.grid.setSelectionMode(Grid.SelectionMode.NoSelection)
         self.grid.horizontalHeader().hide()
         self.copy = button("Copy", "Copy these names and values.", self._copy, "small")
         self.signs = label(style="muted", wrap=True)
@@ -29,8 +29,8 @@ class Values(QWidget):
         )
 
     def show_frame(self, frame: Frame) -> None:
-        self.setVisible(not frame.problem.network)
-        if frame.problem.network or frame.model is None or frame is self._frame:
+        self.setVisible(View.NEURON in frame.problem.views)
+        if self.isHidden() or frame.model is None or frame is self._frame:
             return
         self._frame, (names, values) = frame, report.named_weights(frame)
         digits = digits_needed(frame.model, _DIGITS) if frame.model.weighs_terms and not frame.playing else _DIGITS

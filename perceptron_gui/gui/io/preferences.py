@@ -26,9 +26,11 @@ class Preferences:
         return value if isinstance(value, type(default)) else default
 
     def set(self, name: str, value: Any) -> None:
-        if not self._store.contains("version"):
-            self._store.setValue("version", VERSION)
-        self._store.setValue(name, value)
+        self.update({name: value})
+
+    def update(self, values: dict[str, Any]) -> None:
+        for name, value in ({"version": self._store.value("version", VERSION)} | values).items():
+            self._store.setValue(name, value)
         self._store.sync()
 
     @property

@@ -8,8 +8,8 @@ from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.explain.markup import MARKUPS
 from perceptron_gui.gui.dialogs.base import Dialog
 from perceptron_gui.gui.store import Store
-from perceptron_gui.gui.threads.jobs import Job
-from perceptron_gui.gui.widgets.basic import Choice, row, tooltip
+from perceptron_gui.gui.threads.jobs import Latest
+from perceptron_gui.gui.widgets.basic import Choice, named, row
 from perceptron_gui.session import handout
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.session.handout import Handout
@@ -38,21 +38,18 @@ class Handouts:
 class HandoutDialog(Dialog):
     def __init__(self, parent: QWidget, store: Store, frame: Frame, start: Handout) -> None:
         super().__init__(parent, "Copy for a handout", "Copy")
-        self._jobs, self._frame, self._weight = store.jobs, frame, store.state.view.selected_weight
-        self._job: Job | None = None
+        self._job, self._frame, self._weight = Latest(store.jobs), frame, store.state.view.selected_weight
         self.part = Choice("Part", "What to copy. It ends at the update on screen.", self._write).fitted()
         self.part.offer(handout.parts(frame), start.part)
         self.markup = Choice("Format", "The LaTeX needs the package amsmath.", self._write).fitted()
         self.markup.offer({name: f"as {name}" for name in MARKUPS}, start.markup)
         self.blanks = Choice("Answers", "Blanks leave the results for students to fill in.", self._write).fitted()
         self.blanks.offer({False: "with answers", True: "with blanks"}, start.blanks)
-        self.preview = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
-        self.preview.setAccessibleName("Preview")
-        self.preview.setToolTip(tooltip("What will be copied."))
+        self.preview = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "Preview", "What will be copied.")
         choices = row(self.part, self.markup, self.blanks, None)
         self.fill(choices, self.preview, self.buttons(), spacing=10)
         self.resize(720, 460)
-        self.finished.connect(self._cancel)
+        self.finished.connect(self._job.cancel)
         self._write()
 
     @property
@@ -60,9 +57,8 @@ class HandoutDialog(Dialog):
         return Handout(self.part.value, self.markup.value, self.blanks.value, self._weight)
 
     def _write(self, _: object = None) -> None:
-        self._cancel()
         self.ok.setEnabled(False)
-        self._job = self._jobs.start(partial(handout.write, self._frame, self.chosen), self._show, failed=self._fail)
+        self._job.start(partial(handout.write, self._frame, self.chosen), self._show, failed=self._fail)
 
     def _show(self, text: str) -> None:
         self.preview.setPlainText(text)
@@ -70,7 +66,3 @@ class HandoutDialog(Dialog):
 
     def _fail(self, error: InputError) -> None:
         self.preview.setPlainText(str(error))
-
-    def _cancel(self) -> None:
-        if self._job:
-            self._job.cancel()

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.gui.dialogs.base import Dialog
 from perceptron_gui.gui.store import Store
-from perceptron_gui.gui.widgets.basic import label, tooltip
+from perceptron_gui.gui.widgets.basic import label, named
 from perceptron_gui.session.events import editing
 
 
@@ -14,8 +14,7 @@ class NoteDialog(Dialog):
         super().__init__(parent, "Note", "Keep")
         self._store = store
         self.field = QPlainTextEdit(store.state.project.shown_note)
-        self.field.setAccessibleName("Note")
-        self.field.setToolTip(tooltip("Plain text. Clear it to remove the note."))
+        named(self.field, "Note", "Plain text. Clear it to remove the note.")
         self.field.setTabChangesFocus(True)
         self.error = label(style="error", wrap=True)
         about = label("The note is shown above the plot, and saved in the project.", "muted")

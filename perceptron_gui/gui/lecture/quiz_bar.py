@@ -2,12 +2,12 @@
 
 import html
 
-from PySide6.QtWidgets import QFrame, QLineEdit
+from PySide6.QtWidgets import QLineEdit
 
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
-from perceptron_gui.gui.widgets.basic import button, coloured, label, row, tooltip
+from perceptron_gui.gui.widgets.basic import Card, button, coloured, label, named, row
 from perceptron_gui.gui.widgets.typed import typed_numbers
 from perceptron_gui.session.events import quiz
 from perceptron_gui.session.tasks import Task
@@ -15,22 +15,17 @@ from perceptron_gui.session.tasks import Task
 _INVITATION = "Step, or the right arrow, shows the next update's point. A second Step reveals the result."
 
 
-class QuizBar(QFrame):
+class QuizBar(Card):
     def __init__(self, store: Store) -> None:
-        super().__init__()
-        self.setObjectName("note")
-        self._store = store
+        super().__init__(store, "note")
         self.text = label(wrap=True, rich=True)
         self.field = QLineEdit()
-        self.field.setAccessibleName("Your answer")
-        self.field.setToolTip(tooltip("Type the new weights and press Enter, or reveal them without an answer."))
+        named(self.field, "Your answer", "Type the new weights and press Enter, or reveal them without an answer.")
         self.field.textEdited.connect(self._type)
         self.field.returnPressed.connect(store.doing(quiz.step))
         self.go = button("Ask", "Show the next point, or reveal what its update does. (Right)", store.doing(quiz.step))
         self.stop = button("✕", "Stop predicting.", store.doing(quiz.toggle), "flat")
-        layout = row(self.text, self.field, self.go, self.stop, margins=(12, 5, 8, 5))
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
+        self.setLayout(row((self.text, 1), self.field, self.go, self.stop, margins=(12, 5, 8, 5)))
         self.hide()
         store.watch(self._refresh, lambda screen: (screen.state.quiz, screen.state.answers, screen.state.is_racing))
 

@@ -8,6 +8,7 @@ from PySide6.QtGui import QHideEvent, QMouseEvent, QPainter, QPaintEvent, QPixma
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
 from perceptron_gui.core.geometry.boundaries import Rect
+from perceptron_gui.core.models import family
 from perceptron_gui.core.support.limits import HIDDEN_LAYERS, HIDDEN_UNITS
 from perceptron_gui.gui.plotting.painter import View, blank_pixmap, paint
 from perceptron_gui.gui.style import theme
@@ -69,7 +70,7 @@ class NetworkCanvas(QWidget):
         """`rect` is the range of the data plot. The hovered `unit` and the `selected` weight are marked."""
         self._unit, self._selected = unit, selected
         frame, zoom = scene.frame if scene else None, theme.look.zoom
-        if not (scene and frame and frame.model and frame.model.hidden):
+        if not (scene and frame and frame.model and family.View.NETWORK in frame.problem.views):
             return
         key = (frame.problem, layer_sizes(frame.model), scene.plane.axes, self.size(), theme.look)
         if key != self._diagram_key:

@@ -7,15 +7,16 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QStackedLayout, QWidget
 
+from perceptron_gui.core.models.family import View
 from perceptron_gui.core.support.limits import HIDDEN_LAYERS
 from perceptron_gui.core.support.text import number
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.gui.network.canvas import NetworkCanvas, round_button
-from perceptron_gui.gui.network.hidden_plot import HiddenPlot
 from perceptron_gui.gui.network.weight_table import WeightTable, type_weight
+from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
-from perceptron_gui.gui.widgets.basic import Choice, Elided, button, column, framed, label, row, tooltip
+from perceptron_gui.gui.widgets.basic import Choice, Elided, button, column, framed, label, named, row
 from perceptron_gui.session.events import editing, viewing
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.views.network.diagram import flat_weights, unit_name, weight_name
@@ -36,7 +37,10 @@ class NetworkPanel(QWidget):
         self._store = store
         self.page = Page.DIAGRAM
         self._problem: Problem | None = None  # of the last refresh
-        self.canvas, self.hidden, self.table = NetworkCanvas(), HiddenPlot(), WeightTable(store)
+        self.canvas, self.table = NetworkCanvas(), WeightTable(store)
+        self.hidden = Plot("Hidden space", left=50, grid="")  # a grid would be confused with the mesh
+        self.hidden.setMinimumHeight(170)
+        self._space: HiddenSpace | None = None
         self._placeholder = label(style="muted", wrap=True)
         self._placeholder.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._stack = QStackedLayout()
@@ -56,8 +60,7 @@ class NetworkPanel(QWidget):
         self.caption = Elided("muted")
         self._name, self.weight = label(style="strong"), QLineEdit()
         self.weight.setObjectName("small")
-        self.weight.setAccessibleName("Selected weight")
-        self.weight.setToolTip(tooltip("Type a weight, and training starts again from it."))
+        named(self.weight, "Selected weight", "Type a weight, and training starts again from it.")
         self.weight.editingFinished.connect(self._typed)
         self.weight.returnPressed.connect(self.weight.clearFocus)  # so that Space and the arrows drive the run again
         self._edited: int | None = None  # the weight that the field shows
@@ -68,9 +71,7 @@ class NetworkPanel(QWidget):
         self._foot = framed(row(self.caption, self._selection, self.lines))
         self._foot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         head = row(self.pages, None, self.fewer, self._layers, self.more, None, self.place, spacing=4)
-        layout = column(head, self._stack, self._foot)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        self.setLayout(column(head, (self._stack, 1), self._foot))
         self.canvas.pointed.connect(self.refresh)
         self.canvas.unit_hovered.connect(lambda unit: store.do(viewing.choose, hovered_unit=unit))
         self.canvas.weight_chosen.connect(lambda index: store.do(viewing.choose, selected_weight=index))
@@ -91,7 +92,7 @@ class NetworkPanel(QWidget):
         store, zoom = self._store, theme.look.zoom
         layers, frame = len(store.state.settings.hidden or ()), store.state.frame
         self._problem = frame.problem if frame else None
-        pages = [page for page in Page if page is not Page.HIDDEN_SPACE or store.state.data.classes]
+        pages = [page for page in Page if page is not Page.HIDDEN_SPACE or View.HIDDEN in store.state.views]
         self.page = self.page if self.page in pages else Page.DIAGRAM
         self.pages.offer({page: page.value for page in pages}, self.page)
         self._layers.setText("1 layer" if layers == 1 else f"{layers} layers")
@@ -102,7 +103,7 @@ class NetworkPanel(QWidget):
         self.weight.setFixedWidth(round(84 * zoom))
         for each in (self.fewer, self.more):
             each.setFixedSize(round(19 * zoom), round(19 * zoom))
-        if frame is None or store.state.is_racing or frame.model is None or not frame.model.hidden:
+        if frame is None or store.state.is_racing or frame.model is None or View.NETWORK not in frame.problem.views:
             diverged = frame and frame.model is None
             waiting = "The network appears once there are points to train on."
             self._placeholder.setText("The weights have grown too large to show." if diverged else waiting)
@@ -110,9 +111,10 @@ class NetworkPanel(QWidget):
             self._selection.hide()
             self.caption.show_text("")
             return
-        if self.page is Page.HIDDEN_SPACE and frame.data.classes:
+        if self.page is Page.HIDDEN_SPACE and View.HIDDEN in frame.problem.views:
             self._stack.setCurrentWidget(self.hidden)
-            self.hidden.show_space(HiddenSpace.of(frame))
+            self._space = HiddenSpace.of(frame)
+            self.hidden.show_chart(self._space.chart)
         elif self.page is Page.WEIGHTS:
             self._stack.setCurrentWidget(self.table)
             self.table.show_model(frame.model)
@@ -129,14 +131,14 @@ class NetworkPanel(QWidget):
         frame = self._store.state.frame
         if self.isVisible() and frame and frame.problem is not self._problem:  # the mouse must not find old units
             self.refresh()
-        if not (self.isVisible() and frame and frame.model and frame.model.hidden):
+        if not (self.isVisible() and frame and frame.model and View.NETWORK in frame.problem.views):
             return
         if frame.playing and frame.problem.size > _MOST_LIVE_WEIGHTS:
             return
         if self.canvas.isVisible():
             self.canvas.show_pictures(self._store.screen.run_scene, self._store.screen.rect)
-        elif self.hidden.isVisible() and frame.data.classes:
-            self.hidden.show_space(HiddenSpace.of(frame))
+        elif self.hidden.isVisible() and View.HIDDEN in frame.problem.views:
+            self.hidden.show_chart(HiddenSpace.of(frame).chart)
 
     def _show_foot(self, frame: Frame) -> None:
         assert frame.model
@@ -154,8 +156,9 @@ class NetworkPanel(QWidget):
     def _caption(self, frame: Frame) -> str:
         model, screen, edge = frame.model, self._store.screen, self.canvas.hovered_edge
         assert model
-        if self.page is Page.HIDDEN_SPACE and self.hidden.space:
-            return self.hidden.space.caption.replace(". ", ".\n", 1)
+        if self.page is Page.HIDDEN_SPACE and self._space:
+            first, *rest = self._space.sentences
+            return f"{first}\n{' '.join(rest)}".strip()
         if self.page is Page.WEIGHTS:
             return "Type a weight, and training starts from these.\nThe first layer's are in the data's units."
         if edge is not None:

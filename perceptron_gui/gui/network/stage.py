@@ -3,6 +3,7 @@
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QSplitter, QWidget
 
+from perceptron_gui.core.models.family import View
 from perceptron_gui.gui.network.panel import NetworkPanel
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.widgets.basic import column, framed
@@ -56,7 +57,7 @@ class Stage(QSplitter):
 
     def refresh(self) -> None:
         store = self._store
-        wanted = store.state.view.large_network and bool(store.state.settings.hidden) and not store.state.is_racing
+        wanted = store.state.view.large_network and View.NETWORK in store.state.views and not store.state.is_racing
         if wanted != self.is_open:
             (self._open if wanted else self.restore)()
             self.switched.emit()

@@ -18,7 +18,6 @@ from perceptron_gui.gui.plotting.painter import View, blank_pixmap, paint
 from perceptron_gui.gui.style import theme
 from perceptron_gui.views.layers import Axis, Chart, Layer
 from perceptron_gui.views.ticks import log_ticks, short
-from perceptron_gui.views.weights.surface import Surface
 
 _GRID_Z = -5
 
@@ -228,15 +227,3 @@ class Plot(pg.PlotWidget):
         with QPainter(pixmap) as painter:
             self.scene().render(painter, whole, whole)
         return pixmap
-
-
-class SurfacePlot(Plot):
-    """Two weights, over the loss."""
-
-    def __init__(self, name: str) -> None:
-        super().__init__(name, left=54, grid="")
-        self.surface: Surface | None = None
-
-    def show_surface(self, surface: Surface | None) -> None:
-        self.surface = surface
-        self.show_layers(surface.layers if surface else [], "surface")

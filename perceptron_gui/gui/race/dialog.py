@@ -10,7 +10,7 @@ from perceptron_gui.core.settings import SPECS
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.gui.dialogs.base import Dialog
 from perceptron_gui.gui.sidebar.setting_text import field_text, typed_value
-from perceptron_gui.gui.widgets.basic import Choice, clear, column, framed, label, literal, tooltip
+from perceptron_gui.gui.widgets.basic import Choice, clear, column, framed, label, literal, named
 from perceptron_gui.session.project import Project
 from perceptron_gui.session.race import MOST_CONTENDERS, Race, can_race, suggested, value_name
 
@@ -27,9 +27,7 @@ class RaceDialog(Dialog):
         self.boxes: dict[Any, QCheckBox] = {}
         self._box_list = column(spacing=4)
         self._ticks = framed(self._box_list)
-        self.values = QLineEdit()
-        self.values.setAccessibleName("Values")
-        self.values.setToolTip(tooltip(f"From 2 to {MOST_CONTENDERS} values, with semicolons between them."))
+        self.values = named(QLineEdit(), "Values", f"From 2 to {MOST_CONTENDERS} values, with semicolons between them.")
         self.values.textChanged.connect(self._check)
         self._help, self.problem = label(style="muted", wrap=True), label(style="error", wrap=True)
         form = QFormLayout()

@@ -2,22 +2,20 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QFrame, QGridLayout, QLabel
+from PySide6.QtWidgets import QGridLayout, QLabel
 
 from perceptron_gui.gui.plotting.painter import marker_pixmap
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
-from perceptron_gui.gui.widgets.basic import Elided, button, clear, column, label, row
+from perceptron_gui.gui.widgets.basic import Card, Elided, button, clear, column, label, row
 from perceptron_gui.session.events import comparing
 from perceptron_gui.views import race
 from perceptron_gui.views.styles import CONTENDER_MARKERS
 
 
-class RaceTable(QFrame):
+class RaceTable(Card):
     def __init__(self, store: Store, change: Callable[[], None], pin: Callable[[], None]) -> None:
-        super().__init__()
-        self.setObjectName("card")
-        self._store = store
+        super().__init__(store)
         self._cells: list[list[Elided]] = []
         self._built_for: object = None
         self._grid = QGridLayout()

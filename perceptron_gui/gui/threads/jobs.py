@@ -11,20 +11,15 @@ from perceptron_gui.core.support.errors import Cancelled, InputError
 from perceptron_gui.core.support.progress import Progress
 
 T = TypeVar("T")
+Work = Callable[[Progress], T]
+Failed = Callable[[InputError], object]
 STACK_BYTES = 16 * 2**20  # macOS gives a thread 512 KB, which NumPy's linear algebra overflows
 
 
 class Job(QThread):
     """One function, run on its own thread. Create it with `Jobs.start`."""
 
-    def __init__(
-        self,
-        work: Callable[[Progress], Any],
-        done: Callable[[Any], object],
-        failed: Callable[[InputError], object],
-        label: str,
-        parent: QObject,
-    ) -> None:
+    def __init__(self, work: Work[T], done: Callable[[T], object], failed: Failed, label: str, parent: QObject) -> None:
         super().__init__(parent)
         self.setStackSize(STACK_BYTES)
         self.on_cancel: Callable[[], object] = self.cancel  # what the status line's Cancel does
@@ -89,10 +84,10 @@ class Jobs(QObject):
 
     def start(
         self,
-        work: Callable[[Progress], T],
+        work: Work[T],
         done: Callable[[T], object],
         label: str = "",
-        failed: Callable[[InputError], object] | None = None,
+        failed: Failed | None = None,
         writes: Path | None = None,
     ) -> Job:
         """Run `work` on a new thread, and then `done` or `failed` on the GUI thread. Call on the GUI thread.
@@ -139,3 +134,24 @@ class Jobs(QObject):
             job.cancel()
         while self.running:
             self.running.pop().wait()
+
+
+class Latest:
+    """One job at a time, for a panel that wants only its newest result."""
+
+    def __init__(self, jobs: Jobs) -> None:
+        self._jobs = jobs
+        self._job: Job | None = None
+
+    @property
+    def is_running(self) -> bool:
+        return self._job in self._jobs.running
+
+    def start(self, work: Work[T], done: Callable[[T], object], failed: Failed | None = None) -> None:
+        self.cancel()
+        self._job = self._jobs.start(work, done, failed=failed)
+
+    def cancel(self) -> None:
+        if self._job:
+            self._job.cancel()
+        self._job = None

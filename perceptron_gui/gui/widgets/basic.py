@@ -22,9 +22,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from perceptron_gui.core.support.text import shorten
+from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
 
-Item = QWidget | QLayout | int | None  # a number is a gap, and None a gap that stretches
+# A number is a gap, and None a gap that stretches. A pair is a widget or a layout, and its share of the spare room.
+Item = QWidget | QLayout | int | None | tuple[QWidget | QLayout, int]
+W = TypeVar("W", bound=QWidget)
 L = TypeVar("L", bound=QBoxLayout)
 
 
@@ -46,6 +50,27 @@ def literal(text: str) -> str:
 def coloured(text: str, colour: str) -> str:
     """Escaped text in a colour, for a rich-text label."""
     return f'<span style="color:{theme.shade(colour)}">{html.escape(text)}</span>'
+
+
+def legend_text(entries: Iterable[tuple[str, str, str]]) -> str:
+    """Signs, each with its colour and meaning, for a rich-text label. A short entry is kept on one line."""
+    entry = '<span style="white-space:{}">{}&nbsp;{}</span>'
+    return "&nbsp;&nbsp; ".join(
+        entry.format("nowrap" if len(text) <= 40 else "normal", coloured(sign, ink), html.escape(shorten(text, 90)))
+        for sign, ink, text in entries
+    )
+
+
+def named(widget: W, name: str, tip: str) -> W:
+    """Give a widget the name that a screen reader says, and its tooltip."""
+    widget.setAccessibleName(name)
+    widget.setToolTip(tooltip(tip))
+    return widget
+
+
+def show_if_any(shown: QLabel, text: str) -> None:
+    shown.setText(text)
+    shown.setVisible(bool(text))
 
 
 def label(text: str = "", style: str = "", *, wrap: bool = False, rich: bool = False) -> QLabel:
@@ -86,15 +111,16 @@ def button(
 def _filled(layout: L, items: Iterable[Item], spacing: int, margins: tuple[int, int, int, int]) -> L:
     layout.setSpacing(spacing)
     layout.setContentsMargins(*margins)
-    for item in items:
+    for each in items:
+        item, share = each if isinstance(each, tuple) else (each, 0)
         if item is None:
             layout.addStretch(1)
         elif isinstance(item, int):
             layout.addSpacing(item)
         elif isinstance(item, QLayout):
-            layout.addLayout(item)
+            layout.addLayout(item, share)
         else:
-            layout.addWidget(item)
+            layout.addWidget(item, share)
     return layout
 
 
@@ -119,6 +145,15 @@ def clear(layout: QLayout) -> None:
         if widget := item.widget():
             widget.hide()
             widget.deleteLater()
+
+
+class Card(QFrame):
+    """A part of the window that shows the store's state. `style` names a rule of the style sheet."""
+
+    def __init__(self, store: Store, style: str = "card") -> None:
+        super().__init__()
+        self._store = store
+        self.setObjectName(style)
 
 
 class Scrolling(QScrollArea):

@@ -17,7 +17,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QTableView, QWidget
 
 from perceptron_gui.gui.style import theme
-from perceptron_gui.gui.widgets.basic import tooltip
+from perceptron_gui.gui.widgets.basic import named, tooltip
 from perceptron_gui.gui.widgets.fitting import Rows, fitted
 
 Index = QModelIndex | QPersistentModelIndex
@@ -91,9 +91,9 @@ class Grid(QTableView):
         self._fitted_for: object = None
         self._text_size: int | None = None
         self.setModel(self.cells)
-        self.setAccessibleName(name)
-        self.setToolTip(tooltip(tip))
+        named(self, name, tip)
         self.setTabKeyNavigation(False)  # otherwise Tab could never leave the table
+        self.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.setShowGrid(False)
         self.setWordWrap(False)
         self.verticalHeader().hide()
@@ -211,6 +211,7 @@ class Fields(Grid):
         super().__init__(name, tip, narrowest)
         self.cells.typed = typed
         self._typing = False  # Tab moves between cells only after an edit; before that, it leaves the table
+        self.setSelectionMode(QTableView.SelectionMode.ExtendedSelection)
         self.setShowGrid(True)
 
     def go_to(self, row: int, column: int) -> None:

@@ -5,7 +5,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit
 
 from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.gui.widgets.basic import tooltip
+from perceptron_gui.gui.widgets.basic import named
 from perceptron_gui.gui.widgets.typed import typed_number, typed_whole_number
 
 _STEPS: dict[int, int] = {Qt.Key.Key_Up: 1, Qt.Key.Key_Down: -1}
@@ -21,8 +21,7 @@ class NumberField(QLineEdit):
         super().__init__()
         self._span, self._step = span, step
         self.value, self.problem = value, ""
-        self.setAccessibleName(name)
-        self.setToolTip(tooltip(tip))
+        named(self, name, tip)
         self.textChanged.connect(self._read)
         self.show_value(value)
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from perceptron_gui.core.models.family import Objective, family_of, objective_of
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.errors import InputError
@@ -78,9 +79,9 @@ def _go_to(state: WindowState, step: UndoStep) -> WindowState:
 
 def set_settings(state: WindowState, changes: dict[str, Any], gesture: object = None) -> WindowState:
     before, state = state.settings, apply(state, state.project.with_settings(**changes), gesture)
-    if before.is_perceptron and state.settings.hidden:
+    if objective_of(before) is Objective.ERRORS and state.settings.hidden:
         return inform(state, f"The model is now {state.settings.loss.label}: {_NO_GRADIENT}")
-    if before.hidden and state.settings.is_perceptron:
+    if before.hidden and objective_of(state.settings) is Objective.ERRORS:
         removed = f"The hidden layers are removed: {_NO_GRADIENT}"
         return inform(state, removed if "model" in changes else "With no hidden layer, it is the perceptron again.")
     return state
@@ -124,7 +125,7 @@ def set_start(state: WindowState, W: Floats, gesture: object = None, digits: int
 def type_weight(state: WindowState, index: int, value: float) -> WindowState:
     """Start again from the weights on screen, with the one at this flat index changed."""
     model, start = state.frame.model if state.frame else None, state.settings.init
-    if model is None or model.settings.kernel or model.settings.hidden != state.settings.hidden:
+    if model is None or not family_of(model.settings).has_own_weights or model.settings.hidden != state.settings.hidden:
         return state
     weights = np.concatenate([layer.ravel() for layer in model.layers])
     # The frame may not include the previous typed weight yet. If so, build on the settings, which do.
@@ -137,7 +138,7 @@ def type_weight(state: WindowState, index: int, value: float) -> WindowState:
 def load_weights(state: WindowState, model: Model) -> WindowState:
     project, message = with_loaded_weights(model, state.project)
     state = apply(state, project)
-    return inform(state if model.kernel else transport.reset(state), message)
+    return inform(transport.reset(state) if model.family.has_own_weights else state, message)
 
 
 def add_layer(state: WindowState) -> WindowState:

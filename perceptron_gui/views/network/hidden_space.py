@@ -24,7 +24,7 @@ class HiddenSpace:
     places: Floats  # (n, 2), for the rows in the frame's `sample`
     chart: Chart
     has_mesh: bool  # a square grid over the data, as the layers have bent it
-    caption: str
+    sentences: list[str]  # of the caption
 
     @staticmethod
     def of(frame: Frame) -> "HiddenSpace":
@@ -34,21 +34,21 @@ class HiddenSpace:
         X, codes = frame.problem.X[frame.sample], frame.data.values[frame.sample].astype(np.int64)
         H, units = _outputs(model, X), len(model.hidden[-1])
         project: Callable[[Floats], Floats] | None = None  # if places depend on the hidden outputs alone
-        W, caption = model.W, "Here the boundary is straight."
+        W, said = model.W, ["Here the boundary is straight."]
         if units == 1:
             places, labels = np.column_stack([H, codes]), ("the last layer's unit", "class")
         elif units == 2:
             places, labels, project = H, ("the last layer's unit 1", "unit 2"), np.asarray
         elif model.outputs == 1:
             project = _score_and_rest(H, model.W[0])
-            places, labels, W = project(H), ("main direction left over", "score"), np.array([[0.0, 0, 1]])
-            caption = f"All {units} units count: the line is exact."
+            places, labels, W = project(H), ("spread along the boundary", "score"), np.array([[0.0, 0, 1]])
+            said = [f"All {units} units count: a point's side of the line is its prediction."]
         else:
             own = codes[:, None] == np.arange(model.outputs)
             lead = frame.scores[own] - np.where(own, -np.inf, frame.scores).max(axis=1)
             places, W = np.column_stack([H @ _main_direction(H), lead]), np.array([[0.0, 0, 1]])
             labels = "main direction of the last layer", "own score − best rival's"
-            caption = "Points below the line are misclassified."
+            said = ["Points below the line are misclassified."]
         rect = _RANGES.get(model.settings.activation) if units == 2 else None
         rect = rect or _steady_rect(places if units <= 2 else np.vstack([places, (places[0, 0], 0)]))
         names = ("h1", "h2")[:units]
@@ -59,9 +59,9 @@ class HiddenSpace:
         mesh = []
         if project and X.shape[1] == 2:
             mesh = list(project(_outputs(model, _square_grid(X))).reshape(-1, _MESH_POINTS, 2))
-            caption += " The mesh is the plane, bent by the layers." if units == 2 else ""
+            said += ["The mesh is the plane, bent by the layers."] if units == 2 else []
         if len(X) < len(frame.data):
-            caption += f" {len(X):,} of {len(frame.data):,} points are shown."
+            said.append(f"{len(X):,} of {len(frame.data):,} points are shown.")
         held, classes = frame.sample_is_test, frame.data.names
         layers = [
             *data_plot.class_keys(classes, set()),
@@ -71,7 +71,7 @@ class HiddenSpace:
             Lines(mesh, MESH, name="the plane", listed=False, z=1),
             Lines(shapes.lines, styles.BOUNDARY, name="boundary", z=20),
         ]
-        return HiddenSpace(places, Chart(rect, Axis(labels[0]), Axis(labels[1]), layers), bool(mesh), caption)
+        return HiddenSpace(places, Chart(rect, Axis(labels[0]), Axis(labels[1]), layers), bool(mesh), said)
 
 
 def _outputs(model: Model, X: Floats) -> Floats:

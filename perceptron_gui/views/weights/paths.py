@@ -71,7 +71,7 @@ class Paths:
         samples, found = _finite(frame.curve), extras.diagnosis
         split = int(np.searchsorted(samples[:, curve.UPDATE], frame.state.updates, "right"))
         parts = samples[:split], samples[max(split - 1, 0) :]
-        past, later = (_thinned(part)[:, curve.PATH :][:, pair] for part in parts)
+        past, later = (thinned(part)[:, curve.PATH :][:, pair] for part in parts)
         optimum = found.optimum.reshape(1, -1)[:, pair] if found and found.optimum is not None else past[:0]
         pins = {name: _pinned(frame, pin)[:, pair] for name, pin in extras.pins.items()}
         not_diverged = [pins[name] for name, pin in extras.pins.items() if pin.model]
@@ -114,7 +114,7 @@ def steady_rect(places: Floats, aspect: float, shown: Rect | None, least: float,
 def against_time(frame: Frame, pair: Pair) -> tuple[list[int], Floats, Floats]:
     """The indices of the weights to plot, the (n,) update numbers, and the (n, weights) values."""
     others = [at for at in learned_weights(frame) if at not in pair]
-    shown, samples = sorted({*pair, *others[: MOST_LINES - 2]}), _thinned(_finite(frame.curve))
+    shown, samples = sorted({*pair, *others[: MOST_LINES - 2]}), thinned(_finite(frame.curve))
     return shown, samples[:, curve.UPDATE], samples[:, curve.PATH :][:, shown]
 
 
@@ -130,24 +130,19 @@ def history_chart(updates: Floats, weights: Floats, names: Sequence[str] = ()) -
 
 def fixed_weights(frame: Frame) -> Floats:
     """The values at which the weights that are not on an axis are held: the current ones, unless they diverged."""
-    return (
-        frame.state.parameters
-        if frame.model and frame.state.outcome != "diverged"
-        else frame.stretches[0].start.parameters
-    )
+    is_usable = frame.model and frame.state.outcome != "diverged"
+    return (frame.state if is_usable else frame.stretches[0].start).parameters
 
 
 def _finite(samples: Floats) -> Floats:
     return np.asarray(samples[~np.isnan(samples[:, curve.PATH :]).any(axis=1)])
 
 
-def _thinned(samples: Floats) -> Floats:
-    """Reduce a long path to `_MOST_POINTS`. The start is kept in full, because the weights move most there."""
-    if len(samples) <= _MOST_POINTS:
+def thinned(samples: Floats, most: int = _MOST_POINTS) -> Floats:
+    """Reduce a long path. The start is kept in full, because the weights move most there."""
+    if len(samples) <= most:
         return samples
-    return samples[
-        np.r_[: _MOST_POINTS // 2, np.linspace(_MOST_POINTS // 2, len(samples) - 1, _MOST_POINTS // 2).astype(int)]
-    ]
+    return samples[np.append(np.arange(most // 2), np.linspace(most // 2, len(samples) - 1, most // 2).astype(int))]
 
 
 def _pinned(frame: Frame, pin: Pin) -> Floats:
@@ -155,5 +150,5 @@ def _pinned(frame: Frame, pin: Pin) -> Floats:
     size = frame.state.parameters.size
     if pin.curve.shape[1] != curve.PATH + size or pin.settings.hidden != frame.settings.hidden:
         return np.empty((0, size))
-    path = _thinned(_finite(pin.curve))[:, curve.PATH :]
+    path = thinned(_finite(pin.curve))[:, curve.PATH :]
     return frame.problem.from_data_units(path)

@@ -118,4 +118,4 @@ def test_the_weights_plot_of_a_network_with_one_input_and_no_bias(user):
     user.set(terms="x1", hidden="2")
     weights = panel(user, "Weights")
     assert user.frame.problem.is_bias.tolist()[:4] == [True, False, True, False]
-    assert (weights.across.value, weights.up.value) == (1, 3)
+    assert (weights.plane.across.value, weights.plane.up.value) == (1, 3)

@@ -108,7 +108,7 @@ def test_no_way_of_choosing_a_start_gives_a_bias_to_a_model_without_one(drawn):
     assert drawn.settings.init[:2] == (0, 7)
     drawn.keys("Ctrl+2")
     panel = window.inspector.panels["Weights"]
-    assert [panel.up.itemText(at) for at in range(panel.up.count())] == ["w[x₁]", "w[x₂]"]
+    assert [panel.plane.up.itemText(at) for at in range(panel.plane.up.count())] == ["w[x₁]", "w[x₂]"]
     QTest.mouseClick(panel.space.viewport(), LEFT, pos=panel.space.position_of(1, 1).toPoint())
     drawn.settle()
     assert drawn.settings.init == pytest.approx((0, 1, 1), abs=0.3)

@@ -15,7 +15,6 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image, ImageColor
 
-from perceptron_gui.core.models.family import KERNEL
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.core.timeline.history import frozen_copy
@@ -105,9 +104,8 @@ def palette_for(last: Image.Image, classes: int, exact: Sequence[list[int]] = ()
     last.paste(Image.fromarray((255 + shares * (inks - 255)).astype(np.uint8)))
     palette = last.quantize(255 - len(CLASS_COLOURS) - len(exact), Image.Quantize.MAXCOVERAGE)
     regions = (255 + REGION_OPACITY * (inks[-len(CLASS_COLOURS) :][:classes] - 255)).round().astype(int)
-    colours = np.vstack(
-        [np.reshape(palette.getpalette() or [], (-1, 3)), regions, *exact]
-    )  # large areas get their own tint
+    # Large areas get their own tint.
+    colours = np.vstack([np.reshape(palette.getpalette() or [], (-1, 3)), regions, *exact])
     for tint in regions:  # Pillow matches colours roughly, and would take a near one in its place
         colours[np.abs(colours - tint).max(axis=1) <= 8] = tint
     colours[colours.min(axis=1) >= 248] = 255  # keep the background pure white
@@ -190,7 +188,7 @@ class _Painter:
         picture, moving = self._at(frame), {}
         if plot := self._data:
             # Points move in the score view and change size with a kernel. Otherwise only an edit changes them.
-            points_of = frame if picture.scene.by_score or frame.problem.family is KERNEL else frame.data
+            points_of = frame if picture.scene.by_score or not frame.problem.family.has_own_weights else frame.data
             if points_of is not self._points_of:
                 self._points_of, self._points = points_of, data.points(picture)
             moving[plot] = self._points + data.run(plot, picture, f"update {frame.state.updates:,} of {self._total:,}")

@@ -41,5 +41,4 @@ def _plane(data: Dataset, saved: Saved | None) -> Plane:
 
 def _rect(scene: Scene, saved: Saved | None) -> Rect:
     """The part that the project had in view, if that can be used, and otherwise all of the points."""
-    rect = saved.rect if saved and not scene.by_score else None
-    return rect if rect and rect.left < rect.right and rect.bottom < rect.top else scene.bounds()
+    return (saved.usable_rect if saved and not scene.by_score else None) or scene.bounds()

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.geometry.boundaries import Rect
-from perceptron_gui.core.models.family import View, counts_mistakes, family_of
+from perceptron_gui.core.models.family import View, views_of
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.timeline import mistakes
@@ -39,11 +39,16 @@ RACE_KINDS = ("race", "both", "data", "error", "weights")
 SUFFIXES = (".png", ".svg", ".pdf", ".gif")
 INCHES, DPI, SECONDS = (3, 40), (50, 600), (1, 60)
 _MOST_PIXELS, _MOST_ANIMATED_PIXELS = 50_000_000, 2_500_000
-_NEEDS_TWO_CLASSES = "An ROC curve needs weights for two classes."
-_NEEDS_LAYERS = "That figure needs a network. Give it hidden layers (--hidden)."
-_NEEDS_CLASSES = "Hidden space needs classes."
-_NEEDS_REGRESSION = "Residuals need a fitted regression."
-_NEEDS_RACE = "There is no race to draw."
+# Why a model does not offer a view.
+_NEEDS: dict[str, str] = {
+    View.NETWORK: "That figure needs a network. Give it hidden layers (--hidden).",
+    View.HIDDEN: "Hidden space needs classes.",
+    View.MISTAKES: mistakes.NOT_COUNTED,
+    View.RESIDUALS: "Residuals need a fitted regression.",
+    View.ROC: "An ROC curve needs weights for two classes.",
+    "race": "There is no race to draw.",
+}
+_TOO_LARGE = "The weights have grown too large to draw."
 NOT_OF_RACES = "A figure of a race shows the data, the error curves or the paths of the weights."
 
 
@@ -72,16 +77,12 @@ class Picture:
             no_paths = TOO_MANY if kind == "weights" and not self.race.on_contours else ""
             return no_paths if kind in RACE_KINDS else NOT_OF_RACES
         if kind == "race":
-            return _NEEDS_RACE
+            return _NEEDS[kind]
         frame, model = self.scene.frame, self.scene.model
         if kind == "data" or (kind in ("both", "error") and self.extras.pins):
             return ""
         if frame and kind in OF_NETWORKS:
-            if View.NETWORK not in frame.problem.views:
-                return _NEEDS_LAYERS
-            if kind not in frame.problem.views:
-                return _NEEDS_CLASSES
-            return "" if frame.model else "The weights have grown too large to draw."
+            return _not_offered(kind, frame.problem.views) or ("" if frame.model else _TOO_LARGE)
         if frame is None or not (frame.head.updates or (model and kind in ("bars", "residuals", "roc"))):
             return "There is no run to draw yet. Press Train first."
         if kind == "mistakes" and not mistakes.are_counted_in(frame.stretches):
@@ -90,11 +91,14 @@ class Picture:
             return TOO_MANY
         if kind == "bars" and (model is None or not model.weighs_terms):
             return "Bars need weights, and a model without hidden layers or a poly or rbf kernel."
-        if kind == "residuals" and (model is None or model.classes):
-            return _NEEDS_REGRESSION
-        if kind == "roc" and (model is None or len(model.classes or ()) != 2):
-            return _NEEDS_TWO_CLASSES
-        return ""
+        if kind in ("residuals", "roc") and model is None:
+            return _NEEDS[kind]
+        return _not_offered(kind, frame.problem.views)
+
+
+def _not_offered(kind: str, views: tuple[View, ...]) -> str:
+    needed = View.NETWORK if kind == View.HIDDEN and View.NETWORK not in views else kind
+    return "" if needed in views else _NEEDS.get(needed, "")
 
 
 @dataclass(frozen=True)
@@ -119,18 +123,8 @@ class Page:
 
     def check_suits(self, data: Dataset, settings: Settings) -> None:
         """Refuse, before any training, a kind of figure that no such run could give."""
-        if self.kind in OF_NETWORKS and View.NETWORK not in family_of(settings).views:
-            raise InputError(_NEEDS_LAYERS)
-        if self.kind == "hidden" and data.classes is None:
-            raise InputError(_NEEDS_CLASSES)
-        if self.kind == "mistakes" and not counts_mistakes(settings):
-            raise InputError(mistakes.NOT_COUNTED)
-        if self.kind == "residuals" and data.classes is not None:
-            raise InputError(_NEEDS_REGRESSION)
-        if self.kind == "roc" and len(data.names) != 2:
-            raise InputError(_NEEDS_TWO_CLASSES)
-        if self.kind == "race":
-            raise InputError(_NEEDS_RACE)
+        if obstacle := _not_offered(self.kind, views_of(settings, len(data.names))):
+            raise InputError(obstacle)
 
     def check(self, path: PathLike) -> str:
         """Return the path's suffix. Raises InputError if this page cannot be written in that format."""

@@ -19,7 +19,7 @@ from perceptron_gui.figures import animation, curve, data
 from perceptron_gui.figures.painter import entries, paint, paint_chart, paint_with_legend
 from perceptron_gui.figures.picture import Page, Picture
 from perceptron_gui.figures.still import fix_layout
-from perceptron_gui.figures.style import characters_across, scale, styled
+from perceptron_gui.figures.style import add_legend, characters_across, scale, styled
 from perceptron_gui.session.racetrack import RaceFrame, Racetrack
 from perceptron_gui.views import data_plot, race
 from perceptron_gui.views.layers import Axis, Chart, Layer
@@ -123,11 +123,7 @@ def _legend(figure: Figure, frame: RaceFrame) -> None:
     keys, labels = zip(*entries(race.keys(frame)), strict=True)
     room = int(16 / scale() * figure.get_figwidth())  # characters
     columns = next((n for n in range(len(labels), 1, -1) if _width(labels, n) <= room), 1)
-    made = figure.legend(
-        keys, ["x"] * len(keys), loc="outside lower center", ncols=columns, frameon=False, fontsize="small"
-    )
-    for text, label in zip(made.get_texts(), labels, strict=True):  # or one that starts with "_" would be left out
-        text.set_text(label)
+    add_legend(figure, keys, labels, loc="outside lower center", ncols=columns, fontsize="small")
 
 
 def _width(labels: Sequence[str], columns: int) -> int:

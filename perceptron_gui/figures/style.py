@@ -4,7 +4,7 @@ import io
 import textwrap
 import threading
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -94,16 +94,12 @@ def legend(plot: Axes, entries: Entries) -> None:
         return
     labels, columns, size = _fitted(plot, [label for _, label in entries])
     below = ScaledTranslation(0, -(11 + 21 * scale()) / 72, plot.figure.dpi_scale_trans)
-    made = plot.legend(
-        [artist for artist, _ in entries],
-        ["x"] * len(entries),
-        loc="upper center",
-        bbox_to_anchor=(0.5, 0),
-        bbox_transform=plot.transAxes + below,
-        ncols=columns,
-        frameon=False,
-        fontsize=size,
-    )
-    # matplotlib leaves out entries whose label starts with "_", so the real labels are set afterwards.
+    place = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "bbox_transform": plot.transAxes + below}
+    add_legend(plot, [artist for artist, _ in entries], labels, ncols=columns, fontsize=size, **place)
+
+
+def add_legend(owner: Axes | Figure, keys: Sequence[Artist], labels: Sequence[str], **options: Any) -> None:
+    """matplotlib leaves out entries whose label starts with "_", so the real labels are set afterwards."""
+    made = owner.legend(keys, ["x"] * len(keys), frameon=False, **options)
     for text, label in zip(made.get_texts(), labels, strict=True):
         text.set_text(label)

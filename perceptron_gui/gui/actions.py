@@ -17,7 +17,6 @@ from perceptron_gui.gui.dialogs.help import HelpDialog
 from perceptron_gui.gui.dialogs.names import NamesDialog
 from perceptron_gui.gui.inspector.tabs import TABS
 from perceptron_gui.gui.io.exporting import Exporting
-from perceptron_gui.gui.lecture.handout_dialog import Handouts
 from perceptron_gui.gui.lecture.presentation import PARTS, Presentation
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
@@ -60,12 +59,8 @@ def install(window: "Window") -> dict[ActionId, QAction]:
     def refresh() -> None:
         for entry in entries:
             action = actions[entry.id]
-            asked = (
-                (entry.checked, action.setChecked),
-                (entry.enabled, action.setEnabled),
-                (entry.visible, action.setVisible),
-            )
-            for question, show in asked:
+            shows = action.setChecked, action.setEnabled, action.setVisible
+            for question, show in zip((entry.checked, entry.enabled, entry.visible), shows, strict=True):
                 if question:
                     show(bool(question(store.state)))
 
@@ -130,7 +125,7 @@ def _menus(window: "Window", fill: Callable[[QMenu, str, Items], QMenu]) -> dict
             None,
             Entry("save", "Save", filing.saving.save, "Ctrl+S", icon="save"),
             Entry("save_as", "Save as…", filing.saving.save_as, "Ctrl+Shift+S"),
-            fill(bar.export_menu, "Export", _exports(window.exporting, Handouts(window, store))),
+            fill(bar.export_menu, "Export", _exports(window.exporting)),
             None,
             Entry("quit", "Quit", window.close, "Ctrl+Q"),
         ],
@@ -253,7 +248,7 @@ def _presented_entry(presentation: Presentation, part: str) -> Entry:
     return Entry(("presented", part), PARTS[part], toggle, checked=lambda _: part in presentation.chosen)
 
 
-def _exports(exporting: Exporting, handouts: Handouts) -> Items:
+def _exports(exporting: Exporting) -> Items:
     return [
         Entry("export_weights", "Weights…", exporting.weights, "Ctrl+E"),
         Entry("export_figure", "Figure…", exporting.figure, "Ctrl+Shift+E"),
@@ -266,7 +261,7 @@ def _exports(exporting: Exporting, handouts: Handouts) -> Items:
         Entry("copy_figure", "Copy the figure", exporting.copy_figure, "Ctrl+Shift+C", icon="copy"),
         Entry("copy_equation", "Copy the equation", partial(exporting.copy_equation, as_text), "Ctrl+C"),
         Entry("copy_latex", "Copy the equation as LaTeX", partial(exporting.copy_equation, as_latex)),
-        Entry("copy_handout", "Copy for a handout…", handouts.open),
+        Entry("copy_handout", "Copy for a handout…", exporting.copy_handout),
         Entry("copy_command", "Copy the command line", exporting.copy_command),
     ]
 

@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any, Concatenate, ParamSpec
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.core.experiments.results import Results
 from perceptron_gui.core.support.errors import InputError
@@ -89,6 +90,10 @@ class Store(QObject):
 
     def refuse(self, text: str) -> None:
         self.do(viewing.refuse, text)
+
+    def copy(self, text: str, message: str) -> None:
+        QApplication.clipboard().setText(text)
+        self.inform(message)
 
     def redraw(self) -> None:
         """Every panel, as after a change of theme or size."""

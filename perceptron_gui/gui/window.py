@@ -18,7 +18,6 @@ from perceptron_gui.gui.experiments.card import ExperimentCard
 from perceptron_gui.gui.footer.status import StatusBar
 from perceptron_gui.gui.footer.transport import Transport
 from perceptron_gui.gui.inspector.tabs import TABS, Inspector
-from perceptron_gui.gui.io.closing import Closing
 from perceptron_gui.gui.io.exporting import Exporting
 from perceptron_gui.gui.io.filing import Filing
 from perceptron_gui.gui.io.preferences import Preferences
@@ -51,7 +50,6 @@ class Window(QMainWindow):
         self._visit: object = None
         self.data_card, self.error_card, self.table = DataCard(store), ErrorCard(store), PointsTable(store)
         self.filing = Filing(self, store, self.preferences)
-        self._closing = Closing(self, store, self.filing.saving, self.close_without_asking)
         self.exporting = Exporting(self, store, self.preferences, self.picture)
         self.classes, self.settings, self.compare = ClassesPanel(store), SettingsPanel(store), ComparePanel(store)
         self.inspector = Inspector(store, self.exporting.predictions, self._show_working)
@@ -231,9 +229,9 @@ class Window(QMainWindow):
         self.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self._closing.would_lose_work and not self._may_close:
+        if (self.store.screen.is_modified or self.store.jobs.writing) and not self._may_close:
             event.ignore()
-            return self._closing.request()
+            return self.filing.saving.before_closing(self.close_without_asking)
         self.enlarger.restore()
         self.present(False)
         self.stage.restore()

@@ -57,13 +57,11 @@ def starting_from(model: Model, data: Dataset) -> tuple[dict[str, Any], list[str
         first, chosen = model.layers[0], written(moved, data.features)
     else:
         place = {term: at for at, term in enumerate(products(len(features), model.settings.degree), 1)}
-        first, chosen = (
-            model.layers[0][:, [0, *(place[tuple(sorted(features[at] for at in term))] for term in place)]],
-            None,
-        )
+        columns = [0, *(place[tuple(sorted(features[at] for at in term))] for term in place)]
+        first, chosen = model.layers[0][:, columns], None
     *hidden, W = first, *model.layers[1:]
     if model.classes is not None:
-        classes = match([str(label) for label in model.classes], data.names, "classes", notes)
+        classes = _classes(model, data, notes)
         W = W[classes] if len(W) > 1 else -W if classes[0] else W
     start = tuple((np.concatenate([layer.ravel() for layer in (*hidden, W)]) + 0.0).tolist())
     kept = {
@@ -76,12 +74,13 @@ def starting_from(model: Model, data: Dataset) -> tuple[dict[str, Any], list[str
 
 def threshold_on(model: Model, data: Dataset) -> float | None:
     """The weights' threshold, mirrored if this data has the other class positive."""
-    if (
-        model.threshold is None
-        or not match([str(label) for label in model.classes or ()], data.names, "classes", [])[0]
-    ):
+    if model.threshold is None or not _classes(model, data, [])[0]:
         return model.threshold
     return min(1 - model.threshold, math.nextafter(1, 0)) if model.has_probabilities else -model.threshold
+
+
+def _classes(model: Model, data: Dataset, notes: list[str]) -> list[int]:
+    return match([str(label) for label in model.classes or ()], data.names, "classes", notes)
 
 
 def match(saved: Sequence[str], here: Sequence[str], kind: str, notes: list[str]) -> list[int]:

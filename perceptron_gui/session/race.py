@@ -148,10 +148,8 @@ def requested_contenders(data: Dataset, given: Mapping[str, Any], race: Race) ->
     for name in given:
         if not any(each.uses(name) for each in starters):
             raise SettingError(f"{flag(name)} applies only to {SPECS[name].needs.words}.")
-        if name in ("method", "order", "test_size") and getattr(shared, name) not in (
-            None,
-            *(getattr(each, name) for each in starters),
-        ):
+        in_use = (None, *(getattr(each, name) for each in starters))
+        if name in ("method", "order", "test_size") and getattr(shared, name) not in in_use:
             raise SettingError(f"{flag(name)} {given[name]} does not suit this data and these settings.")
     return found
 

@@ -45,3 +45,9 @@ class Saved:
     experiments: tuple[Results, ...] = ()  # oldest first. Each has its own data and settings, so it outlives edits.
     homework: Homework = Homework()  # noqa: RUF009
     bands: Bands = Bands()  # noqa: RUF009
+
+    @property
+    def usable_rect(self) -> Rect | None:
+        return (
+            self.rect if self.rect and self.rect.left < self.rect.right and self.rect.bottom < self.rect.top else None
+        )

@@ -54,9 +54,7 @@ def _snapped(data: Dataset, X: Floats, axes: tuple[int, int]) -> Floats:
                 X[:, axis] = np.where(X[:, axis] >= 0.5, 2, 0)  # 2 outweighs the category that the row had
             X[:, place] = each.encoded(encoding.decode(X, at))
         elif each.kind == "date":
-            known = (
-                data.X[:1000, place.start] if data.gaps is None else data.X[:1000, place.start][~data.gaps[:1000, at]]
-            )
+            known = data.X[:1000, place.start][slice(None) if data.gaps is None else ~data.gaps[:1000, at]]
             steps = 86_400 if (known % 1).any() else 1
             X[:, place] = (X[:, place].clip(FIRST_DAY, LAST_DAY) * steps).round() / steps
     return X

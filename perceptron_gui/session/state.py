@@ -29,6 +29,7 @@ from perceptron_gui.session.tasks import Answer, Request, Task
 from perceptron_gui.session.undo import History, UndoStep
 
 Change = Callable[[Dataset], Dataset]
+Stamp = tuple[int, int]
 
 
 class Trial(NamedTuple):
@@ -151,7 +152,7 @@ class QueuedEdit(NamedTuple):
 class File(NamedTuple):
     path: Path | None = None
     title: str = ""
-    stamp: tuple[int, int] | None = None  # of that file, when this window last read or wrote it
+    stamp: Stamp | None = None  # of that file, when this window last read or wrote it
     stored: Saved | None = None  # as last saved or opened; None for recovered work
     generation: int = 0  # goes up when a document is opened
     has_long_run: bool = False  # that has not been saved

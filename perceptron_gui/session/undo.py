@@ -45,6 +45,10 @@ class History:
         """Remembering the step's run, for a save that comes before anything is trained again."""
         return replace(self, last_run=step) if step.run and (step.run.model or not self.last_run) else self
 
+    def after(self, step: UndoStep) -> "History":
+        """With one more step to undo, which ends any drag."""
+        return replace(self.left_at(step), undo=trimmed([*self.undo, step]), gesture=None)
+
 
 def trimmed(steps: Sequence[UndoStep]) -> tuple[UndoStep, ...]:
     """The newest steps that fit the limits. Past RUN_BYTES, older steps keep their project but lose their run."""

@@ -10,7 +10,6 @@ from perceptron_gui.core.geometry.contours import Contours
 from perceptron_gui.core.models.family import Objective, objective_of
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.rules.loss import Targets
-from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support.arrays import ROUNDING, Floats
 from perceptron_gui.views import styles
 from perceptron_gui.views.annotations import Extras
@@ -21,11 +20,6 @@ class Band(NamedTuple):
     colour: str
     edges: list[Floats]  # each (points, 2)
     rings: list[Floats]  # the outline to fill; a ring inside another is a hole
-
-
-def is_usual(settings: Settings) -> bool:
-    """Whether the band is drawn unasked: it is for a model whose loss has the margin in it."""
-    return settings.loss.optimum == "hinge"
 
 
 def bands(scene: Scene, extras: Extras, rect: Rect) -> list[Band]:
@@ -64,7 +58,8 @@ def _banded_model(scene: Scene, extras: Extras) -> Model | None:
     model = scene.model
     if model is None or model.classes is None:
         return None
-    return model if (is_usual(model.settings) if extras.band is None else extras.band) else None
+    has_margin = model.settings.loss.optimum == "hinge"  # in its loss, and so has the band unasked
+    return model if (has_margin if extras.band is None else extras.band) else None
 
 
 def _against_the_rest(model: Model) -> bool:

@@ -161,12 +161,10 @@ class Scene:
 
     def outline(self, model: Model | None, rect: Rect) -> list[Floats]:
         """The boundary of another model, such as a pinned one. Empty if it cannot be drawn in this view."""
-        fits = (
-            model
-            and len(model.features) == len(self.data.features)
-            and (model.classes is None) == (self.data.classes is None)
-        )
-        return boundaries.outline(model, self.plane, rect) if model and fits and not self.by_score else []
+        if model is None or self.by_score or len(model.features) != len(self.data.features):
+            return []
+        is_same_task = (model.classes is None) == (self.data.classes is None)
+        return boundaries.outline(model, self.plane, rect) if is_same_task else []
 
     def threshold_line(self, threshold: float, rect: Rect) -> list[Floats]:
         """Where the prediction changes at this threshold, for two classes."""

@@ -86,11 +86,7 @@ class CurveView:
             bottom, right = np.floor(4 * bottom) / 4, 1.3 ** np.ceil(np.log(right) / np.log(1.3))
         heights = np.array([bottom, top]) + 0.06 * (top - bottom) * np.array([-1, 1])
         rect = Rect(-0.015 * right, 1.03 * right, *(10 ** heights.clip(-307, 307) if self.log else heights).tolist())
-        y = (
-            Axis(self.labels[1], floor=floor, has_zero=len(positive) < len(values))
-            if self.log
-            else Axis(self.labels[1])
-        )
+        y = Axis(self.labels[1], floor=floor if self.log else None, has_zero=self.log and len(positive) < len(values))
         return Chart(rect, Axis(self.labels[0], counts=True), y)
 
 
@@ -137,9 +133,8 @@ def run_layers(own: dict[str, Line], edits: list[float], chart: Chart) -> list[L
     layers: list[Layer] = []
     for name, line in own.items():
         style, z = styles.CURVES.get(name, styles.LATER), {"train": 4, "test": 3}.get(name, 2)
-        dot = (
-            styles.MarkerStyle(8, style.colour, size_in_print=13) if len(line[0]) == 1 else None
-        )  # or it would be invisible
+        # A line of one point would be invisible.
+        dot = styles.MarkerStyle(8, style.colour, size_in_print=13) if len(line[0]) == 1 else None
         layers.append(Lines([placed(line, chart)], style, Form.TRACE, dot, name=name, z=z))
     return drawn([*layers, Lines(upright(edits, chart.rect), styles.EDIT, name="edit")])
 

@@ -11,12 +11,7 @@ from perceptron_gui.core.data.dataset import Dataset, check_magnitude
 from perceptron_gui.core.features.pipeline import Pipeline
 from perceptron_gui.core.features.transforms import Kernel, Scaling
 from perceptron_gui.core.jit.rows import UNWEIGHTED
-from perceptron_gui.core.models.family import (
-    Objective,
-    family_of,
-    objective_of,
-    views_of,
-)
+from perceptron_gui.core.models.family import Objective, family_of, objective_of, views_of
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.rules import OPTIMIZERS, linear, perceptron
 from perceptron_gui.core.rules.schedules import Schedule

@@ -149,11 +149,8 @@ class _Pan(_ToolGesture):
             self.store.refuse("Points cannot be drawn in this view. Choose the slice, below the plot.")
 
 
-class _Point(_Placing):
+class _Point(_Placing, _Pan):
     """A click places a point, and a drag pans."""
-
-    def drag(self, place: Floats) -> None:
-        self.canvas.pan(self.start - place)
 
     def click(self) -> None:
         self.store.do(viewing.select, None)

@@ -1,6 +1,6 @@
 """What the dialogs share. No dialog blocks the event loop: each calls a function when it is answered."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from perceptron_gui.core.support.text import quoted
 from perceptron_gui.files.atomic import stamp
 from perceptron_gui.gui.widgets.basic import Item, button, column, row
 
-Answers = dict[str, Callable[[], object] | None]  # each button's text, and what it does
+Answers = Mapping[str, Callable[[], object] | None]  # each button's text, and what it does
 
 
 class Dialog(QDialog):

@@ -6,19 +6,20 @@ import numpy as np
 from PySide6.QtWidgets import QSizePolicy
 
 from perceptron_gui.core.models.family import counts_mistakes
-from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.text import number, percent
 from perceptron_gui.core.timeline import curve, mistakes
 from perceptron_gui.core.training.state import Fit
-from perceptron_gui.gui.error_plot.mistakes import MistakesPlot
-from perceptron_gui.gui.error_plot.plot import ErrorPlot
+from perceptron_gui.gui.error_plot.mistakes import MistakeCounter
+from perceptron_gui.gui.error_plot.plot import TimePlot
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import Card, Choice, button, coloured, column, label, row
 from perceptron_gui.session.events import transport
-from perceptron_gui.views.series import CurveView
+from perceptron_gui.views.layers import NOWHERE
+from perceptron_gui.views.series import CurveView, live_chart, mistakes_chart
 from perceptron_gui.views.styles import CURVES
 
+_MOST_POINTS = 400  # in each line: about one for each pixel of the plot's width
 _MISTAKES = "mistakes"  # the third measure, beside True for errors and False for the loss
 
 
@@ -26,10 +27,9 @@ class ErrorCard(Card):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self._errors: dict[bool, bool] = {}  # the user's choice of errors or the loss, in place of each usual one
-        self._hovered: Floats | None = None
+        self._hovered: int | None = None
         self._wants_mistakes = False
-        self.plot = ErrorPlot()
-        self._mistakes: MistakesPlot | None = None
+        self.plot, self._counter = TimePlot(), MistakeCounter(store.jobs, self.refresh)
         self.measure = Choice("Measure", "What the curve shows.", self._choose, "small").fitted()
         self.by_epoch = button(
             "Epochs", "Count the horizontal axis in epochs, not updates.", self.refresh, "small", checkable=True
@@ -38,27 +38,11 @@ class ErrorCard(Card):
         self.readout = label(style="muted", rich=True)
         self.readout.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         top = row(self.measure, None, self.by_epoch, self.log, spacing=4)
-        self._column = column(top, self.readout, self.plot, spacing=3, margins=(10, 8, 8, 2))
-        self.setLayout(self._column)
+        self.setLayout(column(top, self.readout, self.plot, spacing=3, margins=(10, 8, 8, 2)))
         self.setMinimumHeight(225)
-        self.plot.picked.connect(self._seek)
+        self.plot.picked.connect(store.taking(transport.seek))
         self.plot.hovered.connect(self._hover)
         store.watch(self.refresh, while_shown=self.measure)
-
-    def _seek(self, update: int) -> None:
-        self._store.do(transport.seek, update)
-
-    @property
-    def mistakes(self) -> MistakesPlot:
-        """Built when it is first wanted, so that the window opens sooner."""
-        if self._mistakes is None:
-            self._mistakes = MistakesPlot(self._store.jobs)
-            self._mistakes.setAcceptDrops(False)
-            self._mistakes.hide()
-            self._mistakes.picked.connect(self._seek)
-            self._mistakes.changed.connect(self.refresh)
-            self._column.addWidget(self._mistakes)
-        return self._mistakes
 
     @property
     def usual(self) -> CurveView:
@@ -88,34 +72,38 @@ class ErrorCard(Card):
             self._errors[self.usual.errors] = measure
         self.refresh()
 
-    def _hover(self, sample: Floats | None) -> None:
-        self._hovered = sample
+    def _hover(self, stop: int | None) -> None:
+        self._hovered = stop
+        self.plot.point_at(stop)
         self.readout.setText(self._readout())
 
     def refresh(self) -> None:
         self.readout.setFixedHeight(round(18 * theme.look.zoom))
-        project, frame = self._store.state.project, self._store.state.frame
+        project, frame, view = self._store.state.project, self._store.state.frame, self.view
         options = self._measures()
         if counts_mistakes(project.resolved) and (frame is None or mistakes.are_counted_in(frame.stretches)):
             options[_MISTAKES] = "Mistakes per epoch"
         counts = self._wants_mistakes and _MISTAKES in options
-        self.measure.offer(options, _MISTAKES if counts else self.view.errors)
-        for each in (self.plot, self.by_epoch, self.log):
+        self.measure.offer(options, _MISTAKES if counts else view.errors)
+        for each in (self.by_epoch, self.log):
             each.setVisible(not counts)
         # Room for the chosen option only: the longest would widen the card in a presentation.
         self.measure.setMinimumWidth(self.measure.fontMetrics().horizontalAdvance(self.measure.currentText()) + 36)
         if counts:
-            self.mistakes.show()
-            self.mistakes.show_run(frame)
+            self._counter.follow(frame)
+            epochs = self._counter.epochs
+            stops = epochs[:, [mistakes.EPOCH, mistakes.LAST_UPDATE]]
+            self.plot.show_timeline(mistakes_chart(epochs, _MOST_POINTS), stops, snaps=True)
         else:
-            if self._mistakes:
-                self._mistakes.hide()
-                self._mistakes.stop()
-            self.plot.show_run(frame, project.pins, self.view)
-        self.readout.setText(self.mistakes.readout if counts else self._readout())
+            self._counter.stop()
+            stops = frame.curve[:, [view.x_column, curve.UPDATE]] if frame and frame.head.updates else NOWHERE
+            self.plot.show_timeline(live_chart(frame, [("", pin) for pin in project.pins], view, _MOST_POINTS), stops)
+        self.readout.setText(self._readout())
 
     def _readout(self) -> str:
-        frame, view, sample = self._store.state.frame, self.view, self._hovered
+        frame, view, at = self._store.state.frame, self.view, self._hovered
+        if self.measure.value == _MISTAKES:
+            return self._counter.readout(at)
 
         def describe(fit: Fit) -> str:
             score = fit.score
@@ -124,9 +112,10 @@ class ErrorCard(Card):
             return f"{score.wrong:,} of {score.rows:,}" if view.errors else number(score.loss)
 
         prefix = ""
-        if sample is not None:
+        if frame and at is not None and at < len(frame.curve):
+            sample = frame.curve[at]
             prefix = f"update {sample[curve.UPDATE]:,.0f}: "
-            known = {name: sample[at] for name, at in view.columns.items() if not np.isnan(sample[at])}
+            known = {name: sample[each] for name, each in view.columns.items() if not np.isnan(sample[each])}
             values = {name: percent(value) if view.errors else number(value) for name, value in known.items()}
         elif frame and frame.has_weights:
             values = {name: describe(fit) for name, fit in (("train", frame.train), ("test", frame.test)) if fit}

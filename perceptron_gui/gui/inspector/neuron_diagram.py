@@ -13,7 +13,7 @@ from perceptron_gui.gui.plotting.painter import polygon
 from perceptron_gui.gui.style import theme
 from perceptron_gui.views.styles import NEGATIVE_WEIGHT, POSITIVE_WEIGHT
 
-_CENTRE = Qt.AlignmentFlag.AlignCenter
+_LEFT, _CENTRE = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 ROW = 38
 
@@ -67,11 +67,8 @@ class NeuronDiagram(QWidget):
 
     def _paint(self, painter: QPainter, signals: Signals) -> None:
         width, middle = self.width(), self.height() / 2
-        left, total, gate = (
-            (0.27 if signals.words else 0.24) * width,
-            QPointF(0.6 * width, middle),
-            QPointF(0.82 * width, middle),
-        )
+        left = (0.27 if signals.words else 0.24) * width
+        total, gate = QPointF(0.6 * width, middle), QPointF(0.82 * width, middle)
 
         def write(text: str, box: QRectF, ink: str, align: Qt.AlignmentFlag = _CENTRE) -> None:
             painter.setPen(theme.colour(ink))
@@ -108,19 +105,10 @@ class NeuronDiagram(QWidget):
         painter.drawEllipse(total, 18, 18)
         painter.drawRoundedRect(QRectF(gate.x() - 21, middle - 18, 42, 36), 6, 6)
         write("Σ", QRectF(total.x() - 18, middle - 18, 36, 36), theme.INK)
-        write(
-            f"a = {number(signals.total, 3)}",
-            QRectF(total.x() - 22, middle - 36, gate.x() - total.x() + 60, 16),
-            theme.INK,
-            Qt.AlignmentFlag.AlignLeft,
-        )
+        sum_box = QRectF(total.x() - 22, middle - 36, gate.x() - total.x() + 60, 16)
+        write(f"a = {number(signals.total, 3)}", sum_box, theme.INK, _LEFT)
         self._paint_activation(painter, gate, signals)
-        write(
-            signals.activation,
-            QRectF(gate.x() - 18, middle - 50, width - gate.x() + 18, 14),
-            theme.MUTED,
-            Qt.AlignmentFlag.AlignLeft,
-        )
+        write(signals.activation, QRectF(gate.x() - 18, middle - 50, width - gate.x() + 18, 14), theme.MUTED, _LEFT)
         room = min(painter.fontMetrics().horizontalAdvance(signals.output) + 14, int(0.45 * width))
         box = QRectF(min(gate.x() - room / 2, width - room - 1), middle + 38, room, 22)
         painter.setPen(QPen(theme.colour(signals.ink), 1.6))

@@ -67,7 +67,8 @@ class RocSection(QFrame):
         self.field = named(QLineEdit(), "Threshold", "A probability for logistic regression, and otherwise a score.")
         self.field.editingFinished.connect(self._typed)
         self.field.returnPressed.connect(self.field.clearFocus)
-        self.reset = button("Default", "Go back to the threshold that training aims at.", self._reset, "small")
+        tip = "Go back to the threshold that training aims at."
+        self.reset = button("Default", tip, lambda: self._set(None), "small")
         self.note = label(style="muted", wrap=True)
         # The field shares the title's row, so that a small window has room for the matrix above the plot.
         self.setLayout(column(row(self.fold, self.field, self.reset, spacing=3), self.plot, self.note, spacing=3))
@@ -110,9 +111,6 @@ class RocSection(QFrame):
         except InputError as error:
             self._store.refuse(str(error))
         self._store.redraw()
-
-    def _reset(self) -> None:
-        self._set(None)
 
     def _set(self, value: float | None, gesture: object = None) -> None:
         is_usual = value == threshold.usual(self._store.state.settings)

@@ -6,7 +6,7 @@ import io
 from functools import partial
 
 from PySide6.QtCore import QModelIndex, Qt, QTimer
-from PySide6.QtWidgets import QApplication, QButtonGroup
+from PySide6.QtWidgets import QButtonGroup
 
 from perceptron_gui.core.models.family import View
 from perceptron_gui.core.support.progress import Progress
@@ -140,18 +140,15 @@ class UpdatePanel(Scrolling):
             csv.writer(text, delimiter="\t", lineterminator="\n").writerows(rows)
             return text.getvalue()
 
-        def done(text: str) -> None:
-            QApplication.clipboard().setText(text)
-            spread = f", {_COPIED_ROWS:,} evenly spaced rows of it" if frame.state.updates > _COPIED_ROWS else ""
-            self._store.inform(f"Copied the table of updates{spread}.")
-
+        spread = f", {_COPIED_ROWS:,} evenly spaced rows of it" if frame.state.updates > _COPIED_ROWS else ""
+        done = partial(self._store.copy, message=f"Copied the table of updates{spread}.")
         self._store.jobs.start(as_text, done, "Copying the table")
 
 
 def working_text(line: Working, compact: bool = False) -> str:
     rule, result = html.escape(line.rule), f"<b>{html.escape(line.result).replace(', ', ',&nbsp;')}</b>"
     if not line.numbers:
-        return f"{rule}{':' if ',' in line.rule else ' ='} {result}"
+        return f"{rule}: {result}"
     between = " = " if compact and sum(map(len, line)) <= _ONE_LINE else "<br>"
     numbers = coloured(line.numbers + " =", theme.MUTED) if line.numbers != line.result else ""
     return f"{rule}{between}{numbers} {result}"

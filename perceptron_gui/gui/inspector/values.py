@@ -1,6 +1,6 @@
 """The part of the Results panel that lists the bias and the weights, with enough digits to hand in."""
 
-from PySide6.QtWidgets import QApplication, QHeaderView, QWidget
+from PySide6.QtWidgets import QHeaderView, QWidget
 
 from perceptron_gui.core.models.family import View
 from perceptron_gui.core.support.text import number, quoted
@@ -47,5 +47,4 @@ class Values(QWidget):
     def _copy(self) -> None:
         cell = self.grid.cells.cell
         lines = (f"{cell(at, 0)}\t{cell(at, 1).replace('−', '-')}\n" for at in range(self.grid.cells.rows))
-        QApplication.clipboard().setText("".join(lines))
-        self._store.inform("Copied the bias and the weights.")
+        self._store.copy("".join(lines), "Copied the bias and the weights.")

@@ -23,7 +23,9 @@ from perceptron_gui.gui.dialogs.figure import FORMATS, FigureDialog, rendered
 from perceptron_gui.gui.io.filing import TABLE_FILTERS
 from perceptron_gui.gui.io.preferences import Preferences
 from perceptron_gui.gui.io.source import Source
+from perceptron_gui.gui.lecture.handout_dialog import HandoutDialog
 from perceptron_gui.gui.store import Store
+from perceptron_gui.session import handout
 from perceptron_gui.session.frame import Frame
 
 Write = Callable[[Path, Progress], object]
@@ -37,6 +39,7 @@ class Exporting:
         self._window, self._store, self._preferences, self._picture = window, store, preferences, picture
         self._pages = {False: (Page(), ".png"), True: (Page(), ".gif")}  # the last choices, by `animated`
         self._exported: tuple[Dataset, Path] | None = None
+        self._handout = handout.Handout()  # the choices that were last copied
 
     def weights(self) -> None:
         if model := self._model():
@@ -73,8 +76,19 @@ class Exporting:
 
     def copy_equation(self, formatter: Callable[[Model], str]) -> None:
         if model := self._model():
-            QApplication.clipboard().setText(formatter(model))
-            self._store.inform("Copied the equation.")
+            self._store.copy(formatter(model), "Copied the equation.")
+
+    def copy_handout(self) -> None:
+        def copy() -> None:
+            self._handout = dialog.chosen
+            self._store.copy(dialog.preview.toPlainText() + "\n", f"Copied, as {dialog.chosen.markup}.")
+
+        frame = None if self._store.state.is_racing else self._store.state.frame
+        if frame is None or not handout.parts(frame):
+            return self._store.refuse((frame and frame.withheld) or "There is no update to copy. Press Step.")
+        dialog = HandoutDialog(self._window, self._store, frame, self._handout)
+        dialog.accepted.connect(copy)
+        return dialog.open()
 
     def copy_command(self) -> None:
         from perceptron_gui.files.export import command, shells
@@ -92,10 +106,9 @@ class Exporting:
         except InputError as error:
             return self._store.refuse(str(error))
         line = shells.for_this_system(["perceptron-gui", *words])
-        QApplication.clipboard().setText(line.text)
         missing = "" if source or saved else " It reads points.csv: write that with Export > Points as CSV."
         untested = " It leaves out the test points." if frame.data.test_rows and not inputs.test_path else ""
-        return self._store.inform(f"Copied the command, for {line.shell}.{missing}{untested}")
+        return self._store.copy(line.text, f"Copied the command, for {line.shell}.{missing}{untested}")
 
     def history(self) -> None:
         if frame := self._trained():
@@ -147,10 +160,7 @@ class Exporting:
             self._preferences.remember_folder(path)
             message = " ".join([f"Saved {path}.", *(notes or ())])
             self._store.jobs.start(
-                partial(write, path),
-                lambda _: self._store.inform(message),
-                f"Writing {path.name}",
-                writes=path,
+                partial(write, path), lambda _: self._store.inform(message), f"Writing {path.name}", writes=path
             )
 
         title = self._store.state.file.title
@@ -171,11 +181,11 @@ class Exporting:
         frame = self._store.state.frame
         if self._store.state.is_racing:
             self._store.refuse(_NEEDS_ONE_RUN)
-            return None
-        if frame is None or not frame.state.updates:
+        elif frame is None or not frame.state.updates:
             self._store.refuse("There is no run to export yet. Press Train first.")
-            return None
-        return frame
+        else:
+            return frame
+        return None
 
     def _model(self) -> Model | None:
         """The current model if it has usable weights. Otherwise tells the user, and returns None."""

@@ -1,4 +1,4 @@
-"""Save and Save as, and the questions that come before work is dropped or a file is replaced."""
+"""Save and Save as, and the questions that come before work is dropped, a file replaced or the window closed."""
 
 from collections.abc import Callable
 from functools import partial
@@ -29,6 +29,28 @@ class Saving:
     def __init__(self, window: QWidget, store: Store, preferences: Preferences) -> None:
         self._window, self._store, self._preferences = window, store, preferences
         self.job: Job | None = None  # the latest save
+        self._closing: object = None  # the latest request to close the window, unless it was withdrawn
+
+    def before_closing(self, close: Callable[[], object]) -> None:
+        """Call `close` once the user has decided about unfinished files and unsaved changes."""
+
+        def withdraw() -> None:
+            self._closing = None
+
+        def close_now() -> None:
+            withdraw()
+            self.after_offering(close)
+
+        job = next(iter(self._store.jobs.writing), None)
+        if job is None or job.writes is None:
+            close_now()
+            return
+        request = self._closing = object()
+        job.afterwards.append(lambda: self.before_closing(close) if self._closing is request else None)
+        if job is not self.job:
+            answers = {"Close when it is done": None, "Stop it and close": close_now, "Keep the window open": withdraw}
+            question = ask(self._window, f"{quoted(job.writes.name)} is still being written.", answers)
+            job.finished.connect(question.accept)
 
     def after_offering(self, proceed: Callable[[], object], cancelled: Then = None) -> None:
         """Call `proceed`, but first ask about unsaved changes. The user may cancel."""

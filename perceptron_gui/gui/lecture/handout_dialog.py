@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QApplication, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.explain.markup import MARKUPS
@@ -13,26 +13,6 @@ from perceptron_gui.gui.widgets.basic import Choice, named, row
 from perceptron_gui.session import handout
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.session.handout import Handout
-
-
-class Handouts:
-    """Opens the dialog, with the choices that were last copied."""
-
-    def __init__(self, window: QWidget, store: Store) -> None:
-        self._window, self._store, self._last = window, store, Handout()
-
-    def open(self) -> None:
-        frame = None if self._store.state.is_racing else self._store.state.frame
-        if frame is None or not handout.parts(frame):
-            return self._store.refuse((frame and frame.withheld) or "There is no update to copy. Press Step.")
-        dialog = HandoutDialog(self._window, self._store, frame, self._last)
-        dialog.accepted.connect(partial(self._copy, dialog))
-        return dialog.open()
-
-    def _copy(self, dialog: "HandoutDialog") -> None:
-        self._last = dialog.chosen
-        QApplication.clipboard().setText(dialog.preview.toPlainText() + "\n")
-        self._store.inform(f"Copied, as {self._last.markup}.")
 
 
 class HandoutDialog(Dialog):

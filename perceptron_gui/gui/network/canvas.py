@@ -11,8 +11,10 @@ from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.models import family
 from perceptron_gui.core.support.limits import HIDDEN_LAYERS, HIDDEN_UNITS
 from perceptron_gui.gui.plotting.painter import View, blank_pixmap, paint
+from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import button
+from perceptron_gui.session.events import editing, viewing
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.views.layers import Layer, Lines, Pixels
 from perceptron_gui.views.network.diagram import Diagram, Unit, bias_index, layer_sizes
@@ -35,12 +37,10 @@ class NetworkCanvas(QWidget):
 
     pointed = Signal()  # the mouse moved to another edge, or off one
     typing_wanted = Signal()  # the selected weight was double-clicked
-    unit_hovered = Signal(object)  # a Unit, or None
-    weight_chosen = Signal(object)  # its index among the flat parameters, or None
-    units_wanted = Signal(int, int)  # a hidden layer, from 0, and how many more units it should have
 
-    def __init__(self) -> None:
+    def __init__(self, store: Store) -> None:
         super().__init__()
+        self._store = store
         self._unit: Unit | None = None  # the one that is marked as under the mouse
         self._selected: int | None = None
         self._frames_missed = 0
@@ -60,8 +60,7 @@ class NetworkCanvas(QWidget):
         self.more = [self._button("+", "Add a unit to", layer, 1) for layer in range(HIDDEN_LAYERS)]
 
     def _button(self, sign: str, words: str, layer: int, more: int) -> QPushButton:
-        change = partial(self.units_wanted.emit, layer, more)
-        made = round_button(sign, f"{words} layer {layer + 1}.", change)
+        made = round_button(sign, f"{words} layer {layer + 1}.", self._store.doing(editing.change_units, layer, more))
         made.setParent(self)
         made.hide()
         return made
@@ -120,7 +119,7 @@ class NetworkCanvas(QWidget):
             edge = None if unit else self.diagram.edge_at(position.x(), position.y())
         clickable = edge is not None or (unit and unit.layer)
         self.setCursor(Qt.CursorShape.PointingHandCursor if clickable else Qt.CursorShape.ArrowCursor)
-        self.unit_hovered.emit(unit)
+        self._store.do(viewing.choose, hovered_unit=unit)
         if edge != self.hovered_edge:
             self.hovered_edge = edge
             self.pointed.emit()
@@ -141,11 +140,11 @@ class NetworkCanvas(QWidget):
         QTimer.singleShot(0, self, partial(self._point_at, None))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.weight_chosen.emit(self._point_at(event.position()))
+        self._store.do(viewing.choose, selected_weight=self._point_at(event.position()))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.weight_chosen.emit(weight := self._point_at(event.position()))
-        if weight is not None:
+        self.mousePressEvent(event)
+        if self._store.state.view.selected_weight is not None:
             self.typing_wanted.emit()
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -37,7 +37,7 @@ class NetworkPanel(QWidget):
         self._store = store
         self.page = Page.DIAGRAM
         self._problem: Problem | None = None  # of the last refresh
-        self.canvas, self.table = NetworkCanvas(), WeightTable(store)
+        self.canvas, self.table = NetworkCanvas(store), WeightTable(store)
         self.hidden = Plot("Hidden space", left=50, grid="")  # a grid would be confused with the mesh
         self.hidden.setMinimumHeight(170)
         self._space: HiddenSpace | None = None
@@ -73,9 +73,6 @@ class NetworkPanel(QWidget):
         head = row(self.pages, None, self.fewer, self._layers, self.more, None, self.place, spacing=4)
         self.setLayout(column(head, (self._stack, 1), self._foot))
         self.canvas.pointed.connect(self.refresh)
-        self.canvas.unit_hovered.connect(lambda unit: store.do(viewing.choose, hovered_unit=unit))
-        self.canvas.weight_chosen.connect(lambda index: store.do(viewing.choose, selected_weight=index))
-        self.canvas.units_wanted.connect(store.taking(editing.change_units))
         self.canvas.typing_wanted.connect(self._start_typing)
         store.watch(self._move, lambda s: (s.state.frame, s.state.rect), while_shown=self, in_every_frame=True)
 

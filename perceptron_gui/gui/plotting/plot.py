@@ -186,12 +186,8 @@ class Plot(pg.PlotWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         view = self.view
-        wanted = (
-            view,
-            self.viewport().size(),
-            theme.look,
-            [(at.shown, at.geometry()) for at in (self.x_axis, self.y_axis)],
-        )
+        axes = [(axis.shown, axis.geometry()) for axis in (self.x_axis, self.y_axis)]
+        wanted = view, self.viewport().size(), theme.look, axes
         if wanted != self._backdrop_key:
             self._backdrop_key, self._backdrop = wanted, self._draw_backdrop(view)
         with QPainter(self.viewport()) as painter:

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from perceptron_gui.gui.error_plot.card import ErrorCard
 from perceptron_gui.gui.plotting.weight_plane import WeightPlane
 from perceptron_gui.gui.store import Store
@@ -20,6 +22,7 @@ class CurvesCard(ErrorCard):
         self.setMinimumHeight(190)
         self.by_epoch.hide()
         self.readout.hide()
+        self.plot.hovered.disconnect()
 
     @property
     def usual(self) -> CurveView:
@@ -30,13 +33,13 @@ class CurvesCard(ErrorCard):
     def view(self) -> CurveView:
         return replace(super().view, by_epoch=self.usual.by_epoch)
 
-    def _seek(self, moment: int) -> None:
-        if frame := self._store.state.transport.race:
-            super()._seek(min(moment, frame.head))
-
     def refresh(self) -> None:
         self.measure.offer(self._measures(), self.view.errors)
-        self.plot.show_race(self._store.state.transport.race, self.view, steady=self._store.state.transport.playing)
+        if frame := self._store.state.transport.race:
+            chart = race.curves_chart(frame, self.view, steady=self._store.state.transport.playing, right=frame.head)
+            self.plot.show_timeline(chart, np.array([[0.0, 0], [frame.head, frame.head]]))
+        else:
+            self.plot.show_layers([])
 
 
 class ContoursCard(Card):

@@ -48,7 +48,7 @@ class ClassesPanel(QWidget):
         clear(self._list)
         self._names, self.rows, self.counts = names, [], []
         for code, name in enumerate(names):
-            each = button(name, name, partial(self._choose, code), "row", checkable=True)
+            each = button(name, name, self._store.doing(points.choose_class, code), "row", checkable=True)
             key = f" (key {code + 1})" if code < 9 else ""
             each.setToolTip(tooltip(f"{name}.\nChoose it{key} to draw it. Right-click to rename or remove it."))
             each.setIcon(class_icon(code))
@@ -58,9 +58,6 @@ class ClassesPanel(QWidget):
             each.customContextMenuRequested.connect(partial(self._menu, code))
             self.rows.append(each)
             self._list.addWidget(each)
-
-    def _choose(self, code: int) -> None:
-        self._store.do(points.choose_class, code)
 
     def _menu(self, code: int, at: QPoint) -> None:
         menu = QMenu(self)

@@ -41,12 +41,12 @@ class Appearance(QObject):
         if presenting == self.presenting:
             return
         self.presenting = presenting
-        self._hidden = (
-            [each for each in self.hidden_in_presentation if not each.isHidden()] if presenting else self._hidden
-        )
+        if presenting:
+            self._hidden = [each for each in self.hidden_in_presentation if not each.isHidden()]
         for each in self._hidden:
             each.setVisible(not presenting)
-        self._window.setWindowState(self._window.windowState() & ~Qt.WindowState.WindowFullScreen | _state(presenting))
+        state, full = self._window.windowState(), Qt.WindowState.WindowFullScreen
+        self._window.setWindowState(state | full if presenting else state & ~full)
         self._apply()
 
     def _look(self) -> theme.Look:
@@ -57,7 +57,3 @@ class Appearance(QObject):
     def _apply(self) -> None:
         theme.change(self._look())
         self._refresh()
-
-
-def _state(presenting: bool) -> Qt.WindowState:
-    return Qt.WindowState.WindowFullScreen if presenting else Qt.WindowState.WindowNoState

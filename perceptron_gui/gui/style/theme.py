@@ -140,14 +140,13 @@ def _style_sheet() -> str:
     #error {{ color: {WRONG}; }}
     #working {{ background: {GROUND}; border-radius: 6px; padding: 7px 9px; }}
     QScrollArea, #contents {{ background: transparent; border: none; }}
-    QPushButton, QComboBox, QLineEdit, QAbstractSpinBox {{
+    QPushButton, QComboBox, QLineEdit {{
         background: {PAPER}; border: 1px solid {LINE}; border-radius: 6px; padding: 5px 9px; }}
     QAbstractItemView QLineEdit, QAbstractItemView QComboBox {{ border-radius: 0; padding: 0 3px; }}
     QPushButton:hover, QComboBox:hover {{ border-color: {FAINT}; }}
     QPushButton:pressed {{ background: {GRID}; }}
     QPushButton:checked {{ background: {ACCENT_GROUND}; border-color: {ACCENT}; }}
-    QPushButton:focus, QComboBox:focus, QLineEdit:focus, QAbstractSpinBox:focus {{
-        border-color: {ACCENT}; outline: 0; }}
+    QPushButton:focus, QComboBox:focus, QLineEdit:focus {{ border-color: {ACCENT}; outline: 0; }}
     QTableView::item:focus {{ border: 1px solid {ACCENT}; background: {ACCENT_GROUND}; color: {INK}; }}
     QPushButton[menu="true"] {{ padding-right: 22px; }}
     QPushButton::menu-indicator {{
@@ -172,7 +171,6 @@ def _style_sheet() -> str:
     QComboBox::down-arrow {{ image: url("{down}"); width: 10px; }}
     QComboBox QAbstractItemView {{ border: 1px solid {LINE}; background: {PAPER}; outline: 0;
         selection-background-color: {ACCENT_GROUND}; selection-color: {INK}; }}
-    QAbstractSpinBox::up-button, QAbstractSpinBox::down-button {{ width: 0; border: none; }}
     QCheckBox::indicator, QListView::indicator {{
         width: 14px; height: 14px; border: 1px solid {FAINT}; border-radius: 4px; background: {PAPER}; }}
     QCheckBox::indicator:checked, QListView::indicator:checked {{

@@ -10,10 +10,8 @@ from perceptron_gui.session.events import editing, transport, visits
 from perceptron_gui.session.events.viewing import choose, refuse, select
 from perceptron_gui.session.project import Project
 from perceptron_gui.session.saved import Saved
-from perceptron_gui.session.state import File, Framing, Mode, WindowState
+from perceptron_gui.session.state import File, Framing, Mode, Stamp, WindowState
 from perceptron_gui.session.undo import History, UndoStep
-
-Stamp = tuple[int, int]
 
 
 def first_state() -> WindowState:
@@ -27,21 +25,17 @@ def open_document(
 ) -> WindowState:
     """Replace the document, and its Undo. `stored` is False for recovered work, which is unsaved."""
     undo = (replace(saved.previous, is_exact=True),) if saved.previous else ()
-    rect = (
-        saved.rect if saved.rect and saved.rect.left < saved.rect.right and saved.rect.bottom < saved.rect.top else None
-    )
     mode = next((mode for mode in Mode if mode.value == saved.view), Mode.SLICE)
-    view = replace(state.view, mode=mode, framing=Framing(rect), bands=saved.bands, code=0, dragging=False)
+    view = replace(state.view, mode=mode, framing=Framing(saved.usable_rect), bands=saved.bands, code=0, dragging=False)
+    file = File(path, path.name if path else saved.title, stamp, saved if stored else None, state.file.generation + 1)
     opened = WindowState(
         History(saved.project, undo, last_run=saved.previous),
         experiments=saved.experiments,
         homework=saved.homework,
-        file=File(
-            path, path.name if path else saved.title, stamp, saved if stored else None, state.file.generation + 1
-        ),
+        file=file,
         transport=state.transport,
         view=replace(view, diagnosed=None, experiment=None, lines_of=None, selected=view.selected[:0]),
-        rect=rect,
+        rect=saved.usable_rect,
         quiz=state.quiz,
         now=state.now,
     )

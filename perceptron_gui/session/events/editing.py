@@ -30,10 +30,8 @@ def apply(state: WindowState, project: Project, gesture: object = None) -> Windo
         return state
     if state.visit and (project.data, project.pins, project.own_note) != (old.data, old.pins, old.own_note):
         raise InputError(ONLY_VISITING)
-    step, history = state.here(), before
-    if gesture is None or gesture is not before.gesture:
-        history = replace(before.left_at(step), undo=trimmed([*before.undo, step]))
-    history = replace(history, project=project, redo=(), gesture=gesture)
+    step, is_same_drag = state.here(), gesture is not None and gesture is before.gesture
+    history = replace(before if is_same_drag else before.after(step), project=project, redo=(), gesture=gesture)
     could_train = state.current is not None or step.run is not None
     state = transport.follow_edit(replace(state, history=history, notice=None), old, gesture)
     if could_train and project.data is old.data and gesture is None and not project.trains_like(old):
@@ -53,12 +51,11 @@ def undo(state: WindowState) -> WindowState:
 
 
 def redo(state: WindowState) -> WindowState:
-    history = state.history
-    if not history.redo:
+    if not state.history.redo:
         return state
-    here = _opposite_of(state, history.redo[-1])
-    history = replace(history.left_at(here), redo=history.redo[:-1], undo=trimmed([*history.undo, here]))
-    return _go_to(replace(state, history=history), state.history.redo[-1])
+    *rest, step = state.history.redo
+    history = replace(state.history.after(_opposite_of(state, step)), redo=tuple(rest))
+    return _go_to(replace(state, history=history), step)
 
 
 def _opposite_of(state: WindowState, step: UndoStep) -> UndoStep:

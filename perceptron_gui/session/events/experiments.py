@@ -10,7 +10,6 @@ from perceptron_gui.session.events.viewing import choose
 from perceptron_gui.session.saved import MOST_EXPERIMENTS
 from perceptron_gui.session.state import WindowState
 from perceptron_gui.session.tasks import Task
-from perceptron_gui.session.undo import trimmed
 
 
 def start(state: WindowState, design: Design) -> WindowState:
@@ -48,7 +47,7 @@ def remove(state: WindowState) -> WindowState:
         return state
     state = visits.go_back(state)
     step = replace(state.here(), run=None, experiment=gone)
-    history = replace(state.history, undo=trimmed([*state.history.undo, step]), redo=(), gesture=None)
+    history = replace(state.history.after(step), redo=())
     others = tuple(each for each in state.experiments if each is not gone)
     return show(replace(state, history=history, experiments=others, opening=None), None)
 

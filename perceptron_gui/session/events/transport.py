@@ -11,7 +11,7 @@ from perceptron_gui.session.foresight import without_future
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.session.project import Project
 from perceptron_gui.session.state import Quiz, WindowState
-from perceptron_gui.session.undo import UndoStep, trimmed
+from perceptron_gui.session.undo import UndoStep
 from perceptron_gui.session.unsaved import progress_of
 
 REACTION_TIME = 0.35  # seconds; a click this soon after a run ends was meant as Pause
@@ -42,11 +42,9 @@ def pause(state: WindowState) -> WindowState:
 
 def reset(state: WindowState) -> WindowState:
     """Go back to the starting weights. What was trained goes under Undo."""
-    step, history = state.here(is_exact=True), state.history
+    step = state.here(is_exact=True)
     if step.race_moment if state.is_racing else step.run:
-        state = replace(
-            state, history=replace(history.left_at(step), undo=trimmed([*history.undo, step]), gesture=None)
-        )
+        state = replace(state, history=state.history.after(step))
     if state.is_racing:
         return _send(state, commands.Seek(0), playing=False, trial=None, race_moment=0)
     return _send(state, commands.Reset(), playing=False, trial=None, next_run=None)

@@ -9,7 +9,7 @@ from perceptron_gui.session.events import transport
 from perceptron_gui.session.events.viewing import choose, select
 from perceptron_gui.session.project import Project, first_axes
 from perceptron_gui.session.state import Framing, Visit, WindowState
-from perceptron_gui.session.undo import History, UndoStep, trimmed
+from perceptron_gui.session.undo import History, UndoStep
 
 
 def enter(state: WindowState, design: Design, name: str, data: Dataset, settings: Settings) -> WindowState:
@@ -39,8 +39,7 @@ def keep(state: WindowState) -> WindowState:
     visit = state.visit
     if visit is None:
         return state
-    own = visit.history.left_at(visit.step)
-    history = History(state.project, trimmed([*own.undo, replace(visit.step, is_exact=True)]), last_run=own.last_run)
+    history = replace(visit.history.after(replace(visit.step, is_exact=True)), project=state.project, redo=())
     return replace(state, visit=None, history=history, notice=None)
 
 

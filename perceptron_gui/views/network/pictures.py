@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from perceptron_gui.core.geometry import boundaries
 from perceptron_gui.core.geometry.boundaries import Rect
+from perceptron_gui.core.models.family import View
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.session.frame import Frame
@@ -46,7 +47,9 @@ def tile_pictures(scene: Scene, rect: Rect, units: Iterable[Unit], shade: Shade 
 def response(scene: Scene, rect: Rect, unit: Unit | None, shade: Shade = str) -> Pixels | None:
     """A see-through picture of an input or a hidden unit, to lay under the points. None if the plot cannot show it."""
     frame, model = scene.frame, scene.model
-    if not (unit and frame and model and model.hidden) or scene.by_score or unit.layer > len(model.hidden):
+    if not (unit and frame and model and View.NETWORK in model.family.views) or scene.by_score:
+        return None
+    if unit.layer > len(model.hidden):
         return None
     grid = boundaries.unit_responses(model, scene.plane, rect).layers[unit.layer]
     levels = _levels(frame, unit.layer, [unit.place], grid[[unit.place]])[0]
@@ -59,7 +62,7 @@ def response(scene: Scene, rect: Rect, unit: Unit | None, shade: Shade = str) ->
 def first_layer_lines(scene: Scene, rect: Rect, only: Unit | None = None) -> list[Floats]:
     """Where the score of each of the first few first-layer units is 0, as if it were a perceptron by itself."""
     model = scene.model
-    if not (model and model.hidden) or scene.by_score or (only and only.layer != 1):
+    if not (model and View.NETWORK in model.family.views) or scene.by_score or (only and only.layer != 1):
         return []
     return _zero_lines(model, scene.plane, rect, only.place if only else None)
 

@@ -97,7 +97,7 @@ def test_a_presentation_shows_the_chosen_panels_and_remembers_them(start):
 
 def test_mistakes_per_epoch_follow_the_run_and_a_click_goes_there(user):
     user.example("Raschka's mistakes per epoch")
-    plot = user.window.error_card.mistakes
+    plot = user.window.error_card.plot
     user.train()
     assert painted.lines(plot, "mistakes")[0][:, 1].tolist() == [2, 2, 3, 2, 1, 0]
     QTest.mouseClick(plot.viewport(), LEFT, PLAIN, plot.position_of(3, 1).toPoint())
@@ -106,7 +106,7 @@ def test_mistakes_per_epoch_follow_the_run_and_a_click_goes_there(user):
     user.keys("Left")
     assert painted.lines(plot, "mistakes")[0][:, 1].tolist() == [2, 2, 2]
     user.set(model="Adaline")
-    assert (plot.isVisible(), user.window.error_card.plot.isVisible()) == (False, True)
+    assert (painted.lines(plot, "mistakes"), plot.y_axis.shown.title) == ([], "loss")
 
 
 @pytest.mark.parametrize("model", ["Perceptron", "Logistic"])

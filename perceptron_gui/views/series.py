@@ -44,10 +44,6 @@ class CurveView:
             return {"train": curve.WRONG, "test": curve.TEST_WRONG, "current": curve.CURRENT_WRONG}
         return {"train": curve.LOSS, "test": curve.TEST_LOSS}
 
-    @property
-    def labels(self) -> tuple[str, str]:
-        return "epoch" if self.by_epoch else "update", "misclassified (%)" if self.errors else "loss"
-
     def x_of(self, samples: Floats, update: float) -> float:
         """The place of an update on the horizontal axis."""
         if not self.by_epoch or not len(samples):
@@ -86,8 +82,9 @@ class CurveView:
             bottom, right = np.floor(4 * bottom) / 4, 1.3 ** np.ceil(np.log(right) / np.log(1.3))
         heights = np.array([bottom, top]) + 0.06 * (top - bottom) * np.array([-1, 1])
         rect = Rect(-0.015 * right, 1.03 * right, *(10 ** heights.clip(-307, 307) if self.log else heights).tolist())
-        y = Axis(self.labels[1], floor=floor if self.log else None, has_zero=self.log and len(positive) < len(values))
-        return Chart(rect, Axis(self.labels[0], counts=True), y)
+        y = Axis("misclassified (%)" if self.errors else "loss")
+        y = y._replace(floor=floor, has_zero=len(positive) < len(values)) if self.log else y
+        return Chart(rect, Axis("epoch" if self.by_epoch else "update", counts=True), y)
 
 
 def placed(line: Line, chart: Chart, reach: float = 2) -> Floats:

@@ -51,11 +51,6 @@ class Toolbox:
     def has_circle(self) -> bool:
         return self.tool in (Tool.BRUSH, Tool.ERASE) and not self.canvas.shown.by_score
 
-    @property
-    def defers_edits(self) -> bool:
-        """Every edit copies the data, so large data is edited only once, when the button is released."""
-        return self.store.state.data.X.size > _LIVE_CELLS
-
     def circle(self, place: Floats) -> Floats:
         angles = np.linspace(0, 2 * np.pi, 48)
         return np.asarray(place + self.radius * self.canvas.pixel * np.column_stack([np.cos(angles), np.sin(angles)]))
@@ -105,7 +100,8 @@ class _ToolGesture(Gesture):
         self.token = object()
         self.plane = self.canvas.shown.plane
         self._data_shape = self._current_data_shape()
-        self._defers, self._pending = tools.defers_edits, NOWHERE
+        # Every edit copies the data, so large data is edited only once, when the button is released.
+        self._defers, self._pending = self.store.state.data.X.size > _LIVE_CELLS, NOWHERE
 
     def _current_data_shape(self) -> tuple[object, ...]:
         return self.store.state.view.framing, self.store.state.project.shape

@@ -40,12 +40,8 @@ class Transport(Card):
         on = store.doing
         self._span = 0, 0
         self.train = button("Train", "Start or pause training. (Space)", on(transport.toggle), "primary")
-        self.reset = button(
-            "Reset",
-            "Go back to the starting weights. Undo brings the run back. (Ctrl+R)",
-            on(transport.reset),
-            icon="reset",
-        )
+        tip = "Go back to the starting weights. Undo brings the run back. (Ctrl+R)"
+        self.reset = button("Reset", tip, on(transport.reset), icon="reset")
         self.back = button("Back", "Go back one update. (Left)", on(transport.step, -1), icon="back")
         self.step = button("Step", "Make one update. (Right)", on(quiz.step), icon="step")
         self.epoch = button(
@@ -57,11 +53,8 @@ class Transport(Card):
         named(self.number, "Update number", "Type an update's number, and press Enter to go there.")
         self.number.returnPressed.connect(self._typed)
         self.total = label()
-        self.speed = Choice(
-            "Speed",
-            "Auto starts at four updates a second, or more for a network, and gathers pace.",
-            store.taking(transport.set_speed),
-        ).fitted()
+        tip = "Auto starts at four updates a second, or more for a network, and gathers pace."
+        self.speed = Choice("Speed", tip, store.taking(transport.set_speed)).fitted()
         self.speed.offer(_speeds("update"), None)
         self.export_menu = QMenu(self)
         self.export = button(

@@ -44,7 +44,6 @@ class ClassLegend(QWidget):
 
     def _add_text(self, entry: str) -> None:
         """As wide as it needs if there is room, and otherwise cut short."""
-        text = Elided()
-        text.show_text(entry)
+        text = Elided(text=entry)
         text.setMaximumWidth(round(self.fontMetrics().horizontalAdvance(entry) + 16 * theme.look.zoom))
         self._row.addWidget(text, 100 * len(entry))

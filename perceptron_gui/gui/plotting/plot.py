@@ -157,9 +157,6 @@ class Plot(pg.PlotWidget):
         if rect != self.shown_rect:
             self.box.setRange(xRange=rect[:2], yRange=rect[2:], padding=0)
 
-    def name_axes(self, x: str, y: str) -> None:
-        self.show_axes(Axis(x), Axis(y))
-
     @property
     def pixel(self) -> Floats:
         """The size of a pixel, in the plot's units."""
@@ -217,9 +214,8 @@ class Plot(pg.PlotWidget):
             for tick in axis.ticks() if "xy"[along] in self._gridded else ():
                 at = round(view.pixels(np.full(2, tick))[along])
                 line = QLineF(box.left(), at, box.right(), at) if along else QLineF(at, box.top(), at, box.bottom())
-                (zero_lines if tick == 0 and not (axis.shown.floor or axis.shown.scale) else ordinary_lines).append(
-                    line
-                )
+                is_zero = tick == 0 and not (axis.shown.floor or axis.shown.scale)
+                (zero_lines if is_zero else ordinary_lines).append(line)
         with QPainter(pixmap) as painter:
             self.scene().render(painter, whole, whole)
         return pixmap

@@ -18,6 +18,7 @@ from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.threads.jobs import Jobs, Latest
 from perceptron_gui.gui.widgets.basic import Choice, column, label, row
 from perceptron_gui.session.project import with_axis
+from perceptron_gui.views.layers import Axis
 from perceptron_gui.views.weights.paths import Pair
 from perceptron_gui.views.weights.surface import Surface, surface
 
@@ -66,7 +67,7 @@ class WeightPlane(QFrame):
         self._job.cancel()
         for choice, at in zip((self.across, self.up), pair, strict=True):
             choice.offer({each: shorten(name, 30) for each, name in self.names.items()}, at)
-        self.plot.name_axes(*(self.names[at] for at in pair))
+        self.plot.show_axes(*(Axis(self.names[at]) for at in pair))
         self.plot.show_surface(None, None)
 
     def _choose(self, which: int, weight: int) -> None:

@@ -23,12 +23,8 @@ class RaceTable(Card):
         self._grid.setVerticalSpacing(2)
         self.change = button("Change…", "Race another setting, or other values.", change, "small")
         self.pin = button("Pin all", "End the race, and keep its runs as pins. (Ctrl+P)", pin, "small")
-        self.end = button(
-            "End race",
-            "Go back to the single run. Undo brings the race back.",
-            store.doing(comparing.end_race),
-            "small",
-        )
+        tip = "Go back to the single run. Undo brings the race back."
+        self.end = button("End race", tip, store.doing(comparing.end_race), "small")
         self._slices = Elided("muted")
         top = row(label("Race", "heading"), 4, self._slices, self.change, self.pin, self.end, spacing=4)
         self.setLayout(column(top, self._grid, spacing=3, margins=(10, 6, 10, 8)))

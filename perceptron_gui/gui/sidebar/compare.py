@@ -47,7 +47,5 @@ class ComparePanel(QWidget):
         self.names, self._look = names, theme.look
         clear(self._list)
         for at, (name, ink) in enumerate(zip(names, PIN_COLOURS, strict=False)):
-            text = Elided()
-            text.show_text(name)
             remove = button("✕", f"Unpin {name}.", self._store.doing(comparing.unpin, at), "flat")
-            self._list.addWidget(framed(row(label(coloured("━", ink), rich=True), text, remove)))
+            self._list.addWidget(framed(row(label(coloured("━", ink), rich=True), Elided(text=name), remove)))

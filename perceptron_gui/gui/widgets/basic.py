@@ -171,7 +171,7 @@ class Scrolling(QScrollArea):
 class Elided(QLabel):
     """A plain-text label that never widens its layout. Text that does not fit ends in an ellipsis."""
 
-    def __init__(self, style: str = "", *, right: bool = False) -> None:
+    def __init__(self, style: str = "", text: str = "", *, right: bool = False) -> None:
         super().__init__()
         self._text = ""
         self.setObjectName(style)
@@ -179,6 +179,7 @@ class Elided(QLabel):
             (Qt.AlignmentFlag.AlignRight if right else Qt.AlignmentFlag.AlignLeft) | Qt.AlignmentFlag.AlignVCenter
         )
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.show_text(text)
 
     def show_text(self, text: str, tip: str = "") -> None:
         if text != self._text:  # avoid setText, which would recompute the whole window's layout

@@ -66,7 +66,8 @@ def test_a_rewound_run_keeps_both_its_place_and_its_end(tmp_path):
 )
 def test_an_intact_zip_with_inconsistent_data_is_refused(tmp_path, changes, cause):
     """The zip's checksums catch flipped bytes, so only a file like this reaches the loader's own checks."""
-    data = replace(problem(*cloud()).data, **changes)
+    data = replace(problem(*cloud()).data)
+    vars(data).update(changes)  # past the checks of making one
     save_project(Saved(Project(data)), tmp_path / "p")
     with pytest.raises(InputError, match=cause):
         load_project(tmp_path / "p")

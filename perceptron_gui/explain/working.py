@@ -56,7 +56,7 @@ def marked_rows(step: Step) -> Ints:
     return train.index[step.rows[: 0 if len(step.rows) == len(train) > 1 else _MARKED]]
 
 
-def _move(step: Step, stepped: stepping.Terms) -> Move:
+def _move(step: Step, stepped: stepping.Stages) -> Move:
     optimizer, downhill, velocity = step.problem.optimizer, -step.lr * stepped.gradient, None
     if optimizer.takes_momentum:
         velocity = stepped.stepped - step.before - downhill
@@ -144,7 +144,7 @@ def _perceptron(step: Step, X: Floats, y: Floats, counts: Floats) -> tuple[list[
     return story, [line for pair in lines for line in pair]
 
 
-def _perceptron_batch(step: Step, y: Floats, terms: perceptron_general.Terms) -> tuple[list[str], list[Working]]:
+def _perceptron_batch(step: Step, y: Floats, terms: perceptron_general.Mistakes) -> tuple[list[str], list[Working]]:
     wrong = terms.mistakes
     words, symbols, share = batch_words(step)
     many = f"{int(wrong.sum()):,} are mistakes. The sums run over those."
@@ -172,9 +172,9 @@ def _descent(
     X: Floats,
     y: Floats,
     counts: Floats,
-    terms: descent.Terms,
+    terms: descent.Slopes,
     memory: Floats | None,
-    stepped: stepping.Terms,
+    stepped: stepping.Stages,
 ) -> tuple[list[str], list[Working]]:
     problem, settings, slope = step.problem, step.problem.settings, step.problem.loss.symbols.slope
     before = problem.matrix(step.before)
@@ -239,7 +239,7 @@ def scheduled_rate(step: Step) -> list[str]:
 
 
 def _through_optimizer(
-    step: Step, k: int, old: Floats, stepped: stepping.Terms, rules: list[str], numbers: list[str]
+    step: Step, k: int, old: Floats, stepped: stepping.Stages, rules: list[str], numbers: list[str]
 ) -> list[Working]:
     """The gradient, each value that the optimiser remembers, and then the step: for the weights, and for the bias."""
     problem, new = step.problem, stepped.memory
@@ -271,7 +271,7 @@ def optimizer_lines(
     return lines, filled_in(optimizer.step)
 
 
-def _one_row(step: Step, terms: descent.Terms, k: int, y: float) -> list[str]:
+def _one_row(step: Step, terms: descent.Slopes, k: int, y: float) -> list[str]:
     loss, outputs = step.problem.loss, step.problem.outputs
     symbols, target = loss.symbols, loss.targets_of(np.array([y]), outputs)[0, k]
     if loss.predicts_quantity:

@@ -33,7 +33,7 @@ from perceptron_gui.core.rules.stepping import Plan, pace_of, weight_step
 from perceptron_gui.core.support.arrays import ROUNDING, Floats, affine
 
 
-class Terms(NamedTuple):
+class Slopes(NamedTuple):
     scores: Floats  # (rows, outputs), as are the next two
     outputs: Floats
     slopes: Floats
@@ -41,11 +41,11 @@ class Terms(NamedTuple):
     total: Floats  # (outputs, 1 + features): Σ slope, then Σ slope × x. `stepping.py` turns it into the step.
 
 
-def rule(loss: Loss, W: Floats, X: Floats, y: Floats, row_weights: Floats = UNWEIGHTED) -> Terms:
+def rule(loss: Loss, W: Floats, X: Floats, y: Floats, row_weights: Floats = UNWEIGHTED) -> Slopes:
     scores = affine(X, W[:, 1:], W[:, 0])
     outputs, slopes, losses = loss.terms(scores, loss.targets_of(y, len(W)))
     weighted = slopes * row_weights[:, None] if len(row_weights) else slopes
-    return Terms(scores, outputs, slopes, losses, np.column_stack([weighted.sum(axis=0), weighted.T @ X]))
+    return Slopes(scores, outputs, slopes, losses, np.column_stack([weighted.sum(axis=0), weighted.T @ X]))
 
 
 class RowLoss(NamedTuple):

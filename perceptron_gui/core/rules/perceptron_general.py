@@ -9,7 +9,7 @@ from perceptron_gui.core.rules.loss import decide
 from perceptron_gui.core.support.arrays import ROUNDING, Bools, Floats, Ints, affine
 
 
-class Terms(NamedTuple):
+class Mistakes(NamedTuple):
     scores: Floats  # (rows, outputs)
     rivals: Ints  # the best class besides each row's own
     mistakes: Bools
@@ -17,7 +17,7 @@ class Terms(NamedTuple):
     direction: Floats  # (outputs, 1 + features): Σ y, then Σ y x. The weights move by η times this.
 
 
-def rule(W: Floats, X: Floats, y: Floats, tie: int, row_weights: Floats = UNWEIGHTED) -> Terms:
+def rule(W: Floats, X: Floats, y: Floats, tie: int, row_weights: Floats = UNWEIGHTED) -> Mistakes:
     scores = affine(X, W[:, 1:], W[:, 0])
     by_class = scores if len(W) > 1 else np.column_stack([np.zeros(len(X)), scores])  # of two, class 0 scores 0
     classes, rows, own = np.arange(by_class.shape[1]), np.arange(len(X)), y.astype(np.int64)
@@ -28,4 +28,4 @@ def rule(W: Floats, X: Floats, y: Floats, tie: int, row_weights: Floats = UNWEIG
     signs = np.where(mistakes[:, None], 1.0 * (classes == own[:, None]) - (classes == rivals[:, None]), 0.0)
     signs = signs if len(W) > 1 else signs[:, 1:]  # two classes share one output, that of class 1
     weighted = signs * row_weights[:, None] if len(row_weights) else signs
-    return Terms(scores, rivals, mistakes, signs, np.column_stack([weighted.sum(axis=0), weighted.T @ X]))
+    return Mistakes(scores, rivals, mistakes, signs, np.column_stack([weighted.sum(axis=0), weighted.T @ X]))

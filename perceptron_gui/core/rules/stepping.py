@@ -47,7 +47,7 @@ def pace_of(plan: Plan, made: int, rate_factor: float = 1.0) -> Pace:
     return Pace(rate, t, plan.momentum)
 
 
-class Terms(NamedTuple):
+class Stages(NamedTuple):
     """Each has a value for every parameter."""
 
     gradient: Floats  # with the penalties, but for a proximal L1
@@ -59,7 +59,7 @@ class Terms(NamedTuple):
 
 def step(
     optimizer: Optimizer, plan: Plan, w: Floats, is_bias: Bools, gradient: Floats, memory: Floats | None, rows: int
-) -> Terms:
+) -> Stages:
     """One update of the flat parameters `w`. `gradient` is the mean loss's over a batch of `rows`, with no penalty."""
     pace, times = pace_of(plan, 0), 1 if plan.mean else rows
     proximal = not optimizer.memory
@@ -68,7 +68,7 @@ def step(
     change, memory = optimizer.step_for(gradient, memory, pace)
     stepped, threshold = w - change, pace.rate * times * plan.l1 if proximal else 0.0
     shrunk = np.where(is_bias, stepped, stepped - np.clip(stepped, -threshold, threshold)) if threshold else stepped
-    return Terms(gradient, memory, stepped, threshold, shrunk)
+    return Stages(gradient, memory, stepped, threshold, shrunk)
 
 
 @cache

@@ -15,7 +15,7 @@ from perceptron_gui.core.rules.network.activations import Activation
 from perceptron_gui.core.support.arrays import Floats
 
 
-class Terms(NamedTuple):
+class Passes(NamedTuple):
     """Each list has an item for every layer, the output layer last."""
 
     inputs: list[Floats]  # (rows, the layer's inputs): x, and then each hidden layer's h
@@ -36,11 +36,11 @@ def forward(layers: Sequence[Floats], activation: Activation, X: Floats) -> tupl
 
 def rule(
     loss: Loss, layers: Sequence[Floats], activation: Activation, X: Floats, y: Floats, row_weights: Floats = UNWEIGHTED
-) -> Terms:
+) -> Passes:
     inputs, scores = forward(layers, activation, X)
     at_output = loss.terms(scores[-1], loss.targets_of(y, len(layers[-1])))
     deltas = [at_output.slope * row_weights[:, None] if len(row_weights) else at_output.slope]
     for W, h in zip(layers[:0:-1], inputs[:0:-1], strict=True):
         deltas.insert(0, (deltas[0] @ W[:, 1:]) * activation.slope(h))
     totals = [np.column_stack([delta.sum(axis=0), delta.T @ x]) for delta, x in zip(deltas, inputs, strict=True)]
-    return Terms(inputs, scores, at_output, deltas, totals)
+    return Passes(inputs, scores, at_output, deltas, totals)

@@ -106,6 +106,7 @@ def _content(saved: Saved) -> dict[str, Any]:
         content["view"]["bands"] = saved.bands._asdict()
     if project.race:
         content["race"] = {"setting": project.race.setting, "values": project.race.values, "moment": saved.race_moment}
+        content["race"] |= {"reached": saved.race_head} if saved.race_head > saved.race_moment else {}
     if saved.previous and saved.previous.run:
         before = saved.previous.project
         content["previous"] = {
@@ -192,8 +193,9 @@ def _read_saved(content: Any, read_array: ReadArray) -> Saved:
 
 def _with_race(saved: Saved, content: Any) -> Saved:
     race, moment = Race.of(content["setting"], content["values"]), int(content["moment"])
-    require(0 <= moment < FINISH, "the race's moment is out of range")
-    return replace(saved, project=replace(saved.project, race=race), race_moment=moment)
+    head = int(content.get("reached", moment))
+    require(0 <= moment <= head < FINISH, "the race's moment is out of range")
+    return replace(saved, project=replace(saved.project, race=race), race_moment=moment, race_head=head)
 
 
 def _read_weights(content: Any) -> Model | None:

@@ -22,7 +22,7 @@ from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.style.appearance import THEMES, Appearance
 from perceptron_gui.gui.widgets.basic import literal
-from perceptron_gui.session.events import comparing, editing, points, quiz, transport, viewing
+from perceptron_gui.session.events import comparing, editing, points, quiz, transport, viewing, visits
 from perceptron_gui.session.state import Tool, WindowState
 
 if TYPE_CHECKING:
@@ -138,7 +138,7 @@ def _menus(window: "Window", fill: Callable[[QMenu, str, Items], QMenu]) -> dict
             Entry("select_none", "Select none", window.escape, "Escape"),
             Entry("delete_selection", "Delete selected points", on(points.delete_selection), "Delete Backspace"),
             Entry("clear_points", "Clear all points", on(points.clear)),
-            Entry("write_note", "Write a note…", window.write_note),
+            Entry("write_note", "Write a note…", window.write_note, enabled=lambda state: not state.visit),
             None,
             *(_tool_entry(store, tool) for tool in Tool),
         ],
@@ -230,6 +230,7 @@ def _examples(window: "Window") -> Items:
 def _check_work(window: "Window") -> None:
     from perceptron_gui.gui.homework.dialog import CheckDialog
 
+    window.store.do(visits.go_back)
     (window.findChild(CheckDialog) or CheckDialog(window, window.store, window.preferences)).begin()
 
 

@@ -1,5 +1,6 @@
 """Decides which panels are redrawn: those that are visible, and whose inputs have changed."""
 
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -33,6 +34,7 @@ class Scheduler(QObject):
         super().__init__(parent)
         self._screen = screen
         self._watchers: list[_Watcher] = []
+        self._next_turn = 0.0
         # Not at once: Qt may be part way through showing a splitter's children, which a refresh can rearrange.
         self._appeared = QTimer(self, singleShot=True, interval=0)
         self._appeared.timeout.connect(lambda: self.show(self._screen))
@@ -69,17 +71,24 @@ class Scheduler(QObject):
             if (watcher.in_every_frame or not is_fast) and self._is_stale(watcher):
                 self._refresh(watcher)
         began = time.perf_counter()
-        due = (each for each in self._watchers if is_fast and each.next_turn <= began and self._is_stale(each))
+        if not is_fast or began < self._next_turn:
+            return
+        due = (each for each in self._watchers if each.next_turn <= began and self._is_stale(each))
         if waited_longest := min(due, key=lambda each: each.next_turn, default=None):
             self._refresh(waited_longest)
-            waited_longest.next_turn = began + max(0.08, 20 * (time.perf_counter() - began))
+            waited_longest.next_turn = began + max(0.12, 40 * (time.perf_counter() - began))
+        self._next_turn = began + 0.025
 
     def _is_stale(self, watcher: _Watcher) -> bool:
         if watcher.widget and not watcher.widget.isVisible():
+            watcher.shown = None  # or it would keep a closed document's data
             return False
         inputs = watcher.inputs(self._screen)
         return watcher.shown is None or any(new is not old for new, old in zip(inputs, watcher.shown, strict=True))
 
     def _refresh(self, watcher: _Watcher) -> None:
         watcher.shown = watcher.inputs(self._screen)
-        watcher.refresh()
+        try:
+            watcher.refresh()
+        except Exception as error:  # the other panels must not be left stale
+            sys.excepthook(type(error), error, error.__traceback__)

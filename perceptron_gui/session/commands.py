@@ -14,6 +14,7 @@ class Load:
     project: Project
     run: SavedRun | None = None
     race_moment: int = 0
+    race_head: int = 0
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Edit:
     project: Project
     frame_on_screen: Frame | None = None
     race_moment: int = 0
+    race_head: int = 0
     gesture: object = None  # the same object for all edits of one mouse drag
 
 

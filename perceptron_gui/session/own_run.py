@@ -41,6 +41,7 @@ class OwnRun:
             self.obstacle = str(error)
             return
         self.lane, self._framer = Lane(run, seconds=saved.seconds if saved else 0.0), Framer(run)
+        self.rename(data)
         if saved and not saved.replays:
             self._check, self._loaded = check_replay(run), (run.stretch, run.state)
             self.go_on_checking(_CHECKED_AT_ONCE)

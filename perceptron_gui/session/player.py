@@ -42,6 +42,7 @@ class Player:
         self._waiting_frame: Frame | None = None  # of the own run, during a race
         self._entered: list[Contender] = []  # they are set up one at a time, and then there is a track
         self._track: Racetrack | None = None
+        self._race_head = 0  # reached before an edit or a save. The lanes are trained that far again only on demand.
         self.playing = False
         self.changed = False  # since the last report
         self._speed: float | None = None  # None starts slowly and gathers pace
@@ -78,10 +79,10 @@ class Player:
 
     def _execute(self, command: Command) -> None:
         match command:
-            case Load(project, run, race_moment):
+            case Load(project, run):
                 old, self._project, self.playing = self._project, project, False
                 self._start(OwnRun(project, run, self._clock))
-                self._follow_race(old, race_moment)
+                self._follow_race(old, command)
             case Edit():
                 self._edit(command)
             case commands.Reset():
@@ -115,7 +116,7 @@ class Player:
         self._project, self._waiting_frame = new, None
         if old.trains_like(new):
             own.rename(new.data)
-            return self._follow_race(old, edit.race_moment)
+            return self._follow_race(old, edit)
         place, goal = own.place_of(edit.frame_on_screen), None
         if drag and drag.gesture is edit.gesture and own.lane and drag.place[0] in own.lane.run.stretches:
             place, self.playing = drag.place, drag.playing
@@ -127,18 +128,18 @@ class Player:
                 self._goal, self._sought_from = goal, None
         else:
             self._start(OwnRun(new, None, self._clock))
-        return self._follow_race(old, edit.race_moment)
+        return self._follow_race(old, edit)
 
-    def _follow_race(self, old: Project, moment: int) -> None:
+    def _follow_race(self, old: Project, command: Load | Edit) -> None:
         """Keep the track if the project's race is the same one, and otherwise begin to set up another."""
-        new = self._project
+        new, self._race_head = self._project, command.race_head
         if old.race != new.race:
             self.playing, self._goal, self._mark, self._sought_from, self._drag = False, None, None, None, None
         if not new.races_like(old):
             self._entered, self._track, self._stride = [], None, 1
         if new.race:
             playing = self.playing
-            self._seek(moment)
+            self._seek(command.race_moment)
             self.playing, self._sought_from = playing, None
             self._mark = self._goal  # nothing is shown on the way there
 
@@ -300,7 +301,7 @@ class Player:
         return Report(
             self._done,
             frame,
-            track.frame() if track else None,
+            track.frame(self._race_head) if track else None,
             own.obstacle,
             self.playing and bool(self.lanes),
             catching_up=self._goal is not None or self.changed,

@@ -105,10 +105,12 @@ class Racetrack:
                 if ahead.updates == run.state.updates:
                     run.finish()
 
-    def frame(self) -> RaceFrame:
+    def frame(self, reached: int = 0) -> RaceFrame:
         standings = [self._standing(at) for at in range(len(self._contenders))]
         moment = max((lane.moment for lane in self.lanes.values()), default=0)
         head = max((lane.head for lane in self.lanes.values()), default=0)
+        if not all(lane.run.head.outcome for lane in self.lanes.values()):
+            head = max(head, reached)
         return RaceFrame(self._race, standings, self.by_epoch, moment, head, *self._contours)
 
     def _standing(self, at: int) -> Standing:

@@ -42,6 +42,7 @@ class Saved:
     previous: UndoStep | None = None  # while there is no run: the last one, with the data and settings that it had
     warning: str = ""  # what opening had to leave out
     race_moment: int = 0  # the update or epoch at which the project's race was shown
+    race_head: int = 0  # and the furthest that it had reached
     experiments: tuple[Results, ...] = ()  # oldest first. Each has its own data and settings, so it outlives edits.
     homework: Homework = Homework()  # noqa: RUF009
     bands: Bands = Bands()  # noqa: RUF009

@@ -52,12 +52,13 @@ class Transport:
     playing: bool = False
     speed: float | None = None
     race_moment: int = 0  # the one on screen, or the one that a race is being run to again
+    race_head: int = 0  # the furthest that it has reached
     next_run: SavedRun | None = None  # the one that the pending commands lead to, where that is known beforehand
     trial: Trial | None = None
     ended_at: float = -math.inf  # when a run last ended by itself
 
     def awaits(self, kinds: Any) -> bool:
-        return any(isinstance(command, kinds) for command in self.pending)
+        return bool(self.pending) and any(isinstance(command, kinds) for command in self.pending)
 
     @cached_property
     def run(self) -> SavedRun | None:
@@ -216,7 +217,7 @@ class WindowState:
         """True when the frame reflects every command so far."""
         return not (self.transport.pending or self.transport.report.catching_up)
 
-    @property
+    @cached_property
     def data(self) -> Dataset:
         """The points on screen. After a rewind to before an edit, these are the points as they were then."""
         frame = self.current
@@ -259,7 +260,9 @@ class WindowState:
 
     def here(self, *, is_exact: bool = False) -> UndoStep:
         """The step that returns to what is on screen."""
-        return UndoStep(self.project, self.transport.run, is_exact, self.transport.race_moment)
+        return UndoStep(
+            self.project, self.transport.run, is_exact, self.transport.race_moment, self.transport.race_head
+        )
 
     def result(self, task: Task) -> Any:
         """What the task found for the inputs on screen, or None if that is not wanted, is not ready, or failed."""

@@ -19,7 +19,9 @@ class UndoStep:
     run: SavedRun | None = None
     is_exact: bool = False  # the run on screen does not go on: this one is put back, even if it is None
     race_moment: int = 0
+    race_head: int = 0
     experiment: Results | None = None  # one that the user removed: this step brings it back, or removes it again
+    experiment_at: int = 0  # its place in the list
 
     @cached_property
     def large_arrays(self) -> dict[int, int]:

@@ -23,6 +23,7 @@ def snapshot(state: WindowState) -> Saved:
         state.file.title,
         previous,
         race_moment=step.race_moment,
+        race_head=step.race_head,
         experiments=tuple(each for each in state.experiments if each.done),
         homework=state.homework,
         bands=view.bands,
@@ -39,12 +40,11 @@ def is_modified(state: WindowState) -> bool:
         return work_in(now) != work_in(stored)
     # Without a file, what is quickly made again does not count: a short run, or an example with other settings.
     project, first = now.project, stored.project
-    if now.experiments != stored.experiments or now.homework.text != stored.homework.text:
-        return True
-    if project.own_note != first.own_note:
+    if now.experiments != stored.experiments or project.own_note != first.own_note:
         return True
     is_example = first.is_example and (first.data, first.pins) == (project.data, project.pins)
-    return project is not first and len(project.data) > 0 and not is_example
+    is_new = (project is not first and not is_example) or now.homework.text != stored.homework.text
+    return is_new and bool(len(project.data) or project.pins)
 
 
 def autosave_due(state: WindowState, written: Saved | None, *, is_resting: bool = False) -> Saved | None:
@@ -58,18 +58,21 @@ def autosave_due(state: WindowState, written: Saved | None, *, is_resting: bool 
         return None  # the run is still on its way to the window, and the file would lose it
     if is_resting and now.project is written.project:
         return None
-    shown, was_shown = (each.run and (_mark(each.run.shown), each.run.shown.outcome) for each in (now, written))
-    return None if work_in(now) == work_in(written) and shown == was_shown else now
+    return None if (work_in(now), _shown(now)) == (work_in(written), _shown(written)) else now
+
+
+def _shown(saved: Saved) -> tuple[object, ...]:
+    return saved.race_moment, saved.run and (_mark(saved.run.shown), saved.run.shown.outcome)
 
 
 def work_in(saved: Saved) -> tuple[object, ...]:
     """Equal for two snapshots that differ only in where the user was looking."""
-    return saved.project, saved.experiments, saved.homework, saved.bands, progress_of(saved.run, saved.race_moment)
+    return saved.project, saved.experiments, saved.homework, saved.bands, progress_of(saved.run, saved.race_head)
 
 
-def progress_of(run: SavedRun | None, race_moment: int) -> tuple[object, ...]:
+def progress_of(run: SavedRun | None, race_head: int) -> tuple[object, ...]:
     """Tells one run or race from another, by where it has got to."""
-    return race_moment, run and _mark(run.end)
+    return race_head, run and _mark(run.end)
 
 
 def _mark(head: State) -> tuple[int, bytes]:

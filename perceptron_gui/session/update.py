@@ -28,7 +28,7 @@ class Cancel(NamedTuple):
 Effect = Command | Request | Cancel  # for the worker; to start in the background; to stop there, if not yet done
 
 # What follows once an answer is in, or the worker has caught up. Each returns the same state if nothing does.
-_CONSEQUENCES = (points.apply_queued, experiments.arrive, quiz.skip_if_nothing_to_ask)
+_CONSEQUENCES = (points.apply_queued, experiments.arrive, experiments.hide_stale_lines, quiz.skip_if_nothing_to_ask)
 
 
 def update(state: WindowState, event: Event) -> tuple[WindowState, list[Effect]]:

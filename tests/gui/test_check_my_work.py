@@ -59,3 +59,9 @@ def test_bad_text_is_refused_and_kept(li):
 
 def test_with_no_points_it_asks_for_some(user):
     assert paste(user, "1 2 3").headline.text() == "There are no points yet."
+
+
+def test_weights_pasted_before_the_points_are_opened_are_kept(user):
+    paste(user, "1 2 3").reject()
+    user.sample("XOR gate")
+    assert (user.dialog, len(user.data), user.state.homework.text) == (None, 4, "1 2 3")

@@ -78,14 +78,16 @@ def test_a_visit_to_generated_data_is_not_saved_in_place_of_the_project(user, pa
         assert (len(saved.project.data), len(saved.project.pins), saved.run.end.updates) == (6, 1, 1)
 
 
-def test_a_fold_is_not_saved_as_a_test_file(user, path):
+def test_a_fold_is_not_saved_as_a_test_file(user, path, tmp_path):
     user.sample("Iris")
     user.set(epochs=5)
     experiment(user, repeats=1, folds=5)
     click_a_bar(user)
     assert len(user.frame.problem.test) == 30
     user.export("save", path)
-    assert load_project(path).project.data.test_rows == 0
+    assert (load_project(path).project.data.test_rows, user.window.note.keep.isVisible()) == (0, False)
+    user.export("export_points", tmp_path / "p.csv")
+    assert len((tmp_path / "p.csv").read_text("utf-8").splitlines()) == 1 + 150
 
 
 def test_the_lines_of_an_experiment_leave_later_edits_alone(user, path):
@@ -168,11 +170,14 @@ def test_a_running_experiment_is_saved_and_does_not_replace_a_finished_one(user,
 
 
 def test_the_progress_of_a_race_is_unsaved_work(racer, home):
-    racer.keys("Left")
+    racer.set(epochs=40)
+    racer.keys("Ctrl+S")
+    racer.keys("Right")
     assert racer.window.isWindowModified()
     autosaved(racer, home)
-    racer.keys("Left")
-    assert load_project(autosaved(racer, home)).race_moment == 28
+    racer.keys("Home")
+    saved = load_project(autosaved(racer, home))
+    assert (saved.race_moment, saved.race_head) == (0, 31)
 
 
 @pytest.mark.parametrize(("change", "then"), [(lambda u: u.set(epochs=10), 10), (lambda u: u.keys("Ctrl+R"), 0)])

@@ -7,6 +7,8 @@ from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.widgets.basic import Card, button, label, row
 from perceptron_gui.session.events import editing, points, visits
 
+_VISIT = "The experiment's run with {}. What you try here is not saved."
+
 
 class Note(Card):
     def __init__(self, store: Store) -> None:
@@ -33,10 +35,10 @@ class Note(Card):
     def _refresh(self) -> None:
         project, visit = self._store.state.project, self._store.state.visit
         warnings = without_flags("\n".join(project.data.warnings))
-        self.text.setText(f"The experiment's run with {visit.name}." if visit else warnings or project.shown_note)
+        self.text.setText(_VISIT.format(visit.name) if visit else warnings or project.shown_note)
         self.remedy.setVisible(bool(warnings) and not visit)
         self.edit.setVisible(not (warnings or visit))
         self.dismiss.setVisible(not visit)
-        for each in (self.keep, self.back):
-            each.setVisible(visit is not None)
+        self.keep.setVisible(visits.can_keep(self._store.state))
+        self.back.setVisible(visit is not None)
         self.setVisible(bool(self.text.text()))

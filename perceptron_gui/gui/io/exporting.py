@@ -27,6 +27,7 @@ from perceptron_gui.gui.lecture.handout_dialog import HandoutDialog
 from perceptron_gui.gui.store import Store
 from perceptron_gui.session import handout
 from perceptron_gui.session.frame import Frame
+from perceptron_gui.session.unsaved import snapshot
 
 Write = Callable[[Path, Progress], object]
 _NEEDS_ONE_RUN = "That is for one run, and a race has several. End the race first."
@@ -95,7 +96,9 @@ class Exporting:
 
         frame = self._trained()
         if frame is None:
-            return
+            return None
+        if self._store.state.visit and frame.data is not snapshot(self._store.state).project.data:
+            return self._store.refuse("This run is on the experiment's own points, which no file holds.")
         origin, exported = Source.of(self._store.state.project), self._exported
         source = origin and origin.inputs_of(frame.data)
         saved = exported[1] if exported and exported[0] is frame.data else None
@@ -119,7 +122,7 @@ class Exporting:
             )
 
     def points(self) -> None:
-        data = self._store.state.project.data
+        data = snapshot(self._store.state).project.data
 
         def write(path: Path, progress: Progress) -> None:
             from perceptron_gui.files.export.points import save_points

@@ -109,8 +109,8 @@ class Filing(QObject):
             self._store.refuse("The clipboard holds no text. Copy some cells in a spreadsheet first.")
 
     def choose_columns(self) -> None:
-        self._store.do(visits.go_back)
-        if source := Source.of(self._store.state.project):
+        if source := Source.of(snapshot(self._store.state).project):
+            self._store.do(visits.go_back)
             self._read(source.reading.origin, source)
         else:
             self._store.refuse("To choose columns, open the table that the points come from.")
@@ -180,7 +180,11 @@ class Filing(QObject):
             # Classes in a table with text or gaps nearly always overlap, and then the perceptron never settles.
             choose = model is None and data.encoding is not None and data.classes is not None
             settings = replace(project.settings, model="logistic" if choose else model)  # type: ignore[arg-type]
-            self._replace(Saved(replace(project, settings=settings, source=source), title=title))
+            self._replace(
+                Saved(
+                    replace(project, settings=settings, source=source), title=title, homework=self._store.state.homework
+                )
+            )
             self._chose_model = choose
             if choose:
                 self._store.inform("The model is Logistic, the usual baseline for such a table. Press Train.")

@@ -7,11 +7,13 @@ import numpy as np
 
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.session.events import editing, transport, visits
-from perceptron_gui.session.events.viewing import choose, refuse, select
+from perceptron_gui.session.events.viewing import choose, inform, refuse, select
 from perceptron_gui.session.project import Project
 from perceptron_gui.session.saved import Saved
 from perceptron_gui.session.state import File, Framing, Mode, Stamp, WindowState
 from perceptron_gui.session.undo import History, UndoStep
+
+_READ_AGAIN = "The table was read again, without your edits or any test points. Undo brings those back."
 
 
 def first_state() -> WindowState:
@@ -39,7 +41,7 @@ def open_document(
         quiz=state.quiz,
         now=state.now,
     )
-    step = UndoStep(saved.project, saved.run, race_moment=saved.race_moment)
+    step = UndoStep(saved.project, saved.run, race_moment=saved.race_moment, race_head=saved.race_head)
     opened = transport.without_frames(transport.load(opened, step))
     return refuse(opened, saved.warning) if saved.warning else opened
 
@@ -53,7 +55,9 @@ def choose_columns(state: WindowState, as_before: Dataset | None, data: Dataset,
     fresh = replace(old.with_data(data), own_note=old.own_note, source=source)
     if (data.features, data.names) == (old.data.features, old.data.names):
         fresh = replace(old, data=data, source=source)
-    return choose(select(transport.reset(editing.apply(state, fresh)), None), framing=Framing())
+    state = choose(select(transport.reset(editing.apply(state, fresh)), None), framing=Framing())
+    was_edited = as_before is None or not old.data.same_points(as_before)
+    return inform(state, _READ_AGAIN) if was_edited else state
 
 
 def _is_same_table(new: Dataset, old: Dataset) -> bool:

@@ -43,6 +43,8 @@ def apply(state: WindowState, project: Project, gesture: object = None) -> Windo
 def undo(state: WindowState) -> WindowState:
     """With nothing left to take back in a visit, it returns from the visit."""
     history = state.history
+    if state.queued:  # the last edit has not been made yet
+        return replace(state, queued=state.queued[:-1])
     if not history.undo:
         return visits.go_back(state)
     here = _opposite_of(state, history.undo[-1])
@@ -61,15 +63,19 @@ def redo(state: WindowState) -> WindowState:
 def _opposite_of(state: WindowState, step: UndoStep) -> UndoStep:
     is_untrained = state.transport.run is None and not state.transport.awaits(Edit)
     gets_a_run = step.run is not None and not step.project.trains_like(state.project)
-    return replace(state.here(is_exact=step.is_exact or (is_untrained and gets_a_run)), experiment=step.experiment)
+    return replace(
+        state.here(is_exact=step.is_exact or (is_untrained and gets_a_run)),
+        experiment=step.experiment,
+        experiment_at=step.experiment_at,
+    )
 
 
 def _go_to(state: WindowState, step: UndoStep) -> WindowState:
     if step.experiment:
         others = tuple(each for each in state.experiments if each is not step.experiment)
-        was_there = len(others) < len(state.experiments)
-        state = replace(state, experiments=others if was_there else (*others, step.experiment))
-        state = choose(state, experiment=None, lines_of=None)
+        was_there, at = len(others) < len(state.experiments), step.experiment_at
+        state = replace(state, experiments=others if was_there else (*others[:at], step.experiment, *others[at:]))
+        state = choose(state, experiment=step.experiment.design, lines_of=None)
     old, history = state.project, replace(state.history, project=step.project, gesture=None)
     return transport.return_to(replace(state, history=history, notice=None), step, old)
 

@@ -13,12 +13,9 @@ from perceptron_gui.session.tasks import Task
 
 
 def start(state: WindowState, design: Design) -> WindowState:
-    """The earlier ones are kept. Past the limit the oldest goes, but one that was stopped before any finished one."""
     state = comparing.end_race(visits.go_back(stop(state)))  # a race has the same place under the data
-    earlier = list(state.experiments)
-    while len(earlier) >= MOST_EXPERIMENTS:
-        earlier.remove(next((each for each in earlier if each.done < each.planned), earlier[0]))
-    state = replace(state, experiments=(*earlier, Results(design, empty_table(design))), running=design, opening=None)
+    state = replace(state, experiments=(*state.experiments, Results(design, empty_table(design))))
+    state = replace(state, running=design, opening=None)
     return show(state, None)
 
 
@@ -30,10 +27,14 @@ def take(state: WindowState, results: Results) -> WindowState:
 
 
 def stop(state: WindowState) -> WindowState:
-    """Keep the runs that are done."""
+    """Keep the runs that are done. Past the limit an earlier one goes: the oldest that was stopped, or the oldest."""
     if state.running is None:
         return state
-    return replace(state, running=None, experiments=tuple(each for each in state.experiments if each.done))
+    kept = [each for each in state.experiments if each.done]
+    if len(kept) == len(state.experiments) > MOST_EXPERIMENTS:
+        earlier = [each for each in kept if each.design is not state.running]
+        kept.remove(next((each for each in earlier if each.done < each.planned), earlier[0]))
+    return replace(state, running=None, experiments=tuple(kept))
 
 
 def show(state: WindowState, design: Design | None) -> WindowState:
@@ -46,7 +47,7 @@ def remove(state: WindowState) -> WindowState:
     if gone is None or gone.design is state.running:
         return state
     state = visits.go_back(state)
-    step = replace(state.here(), run=None, experiment=gone)
+    step = replace(state.here(), run=None, experiment=gone, experiment_at=state.experiments.index(gone))
     history = replace(state.history.after(step), redo=())
     others = tuple(each for each in state.experiments if each is not gone)
     return show(replace(state, history=history, experiments=others, opening=None), None)
@@ -62,10 +63,20 @@ def show_lines(state: WindowState, group: int | None) -> WindowState:
     results, state = state.experiment, choose(state, lines_of=group)
     if results is None or group is None:
         return state
-    runs, is_visiting = results.measured(group, "updates")[0], state.visit and state.visit.design is results.design
-    if len(runs) and results.design.data is not state.project.data and not is_visiting:
-        return open_run(state, group, int(runs[0]))
-    return state
+    runs = results.measured(group, "updates")[0]
+    return open_run(state, group, int(runs[0])) if len(runs) and not _shows_data_of(state, results.design) else state
+
+
+def _shows_data_of(state: WindowState, design: Design) -> bool:
+    is_visiting = state.visit is not None and state.visit.design is design
+    return is_visiting or (design.data is not None and design.data.same_points(state.project.data))
+
+
+def hide_stale_lines(state: WindowState) -> WindowState:
+    """Lines belong over the points that they were trained on, and with the card that turns them off."""
+    results = state.experiment if state.view.lines_of is not None and not state.opening else None
+    is_stale = results and (state.is_racing or not _shows_data_of(state, results.design))
+    return choose(state, lines_of=None) if is_stale else state
 
 
 def arrive(state: WindowState) -> WindowState:

@@ -9,7 +9,7 @@ from perceptron_gui.session.commands import Command, Edit, Load, Move, Report
 from perceptron_gui.session.events.viewing import choose, refuse
 from perceptron_gui.session.foresight import without_future
 from perceptron_gui.session.frame import Frame
-from perceptron_gui.session.project import Project
+from perceptron_gui.session.project import Project, SavedRun
 from perceptron_gui.session.state import Quiz, WindowState
 from perceptron_gui.session.undo import UndoStep
 from perceptron_gui.session.unsaved import progress_of
@@ -104,31 +104,32 @@ def sent_since(old: WindowState, new: WindowState) -> tuple[Command, ...]:
     return new.transport.pending[len(new.transport.pending) - (sent[1] - sent[0]) :]
 
 
-def follow_edit(
-    state: WindowState, old: Project, gesture: object = None, race_moment: int | None = None
-) -> WindowState:
+def follow_edit(state: WindowState, old: Project, gesture: object = None, step: UndoStep | None = None) -> WindowState:
     """Have the run go on with the project that has just replaced `old`. A race is run again as far as it had got."""
     new, transport = state.project, state.transport
     if new.data is old.data and new.trains_like(old) and new.races_like(old):
         return state
     is_same_race = new.race == old.race
-    moment = (transport.race_moment if is_same_race else 0) if race_moment is None else race_moment
-    seen = None if transport.awaits(Load) else state.frame
+    place = step or (transport if is_same_race else UndoStep(new))
+    edit = Edit(new, None if transport.awaits(Load) else state.frame, place.race_moment, place.race_head, gesture)
     run = transport.run if new.trains_like(old) else None
-    changes = {"next_run": run, "race_moment": moment, "playing": transport.playing and is_same_race, "trial": None}
-    return _without_misfits(_send(state, Edit(new, seen, moment, gesture), **changes), old)
+    return _without_misfits(_replace_run(state, edit, run, playing=transport.playing and is_same_race), old)
 
 
 def return_to(state: WindowState, step: UndoStep, old: Project) -> WindowState:
     """Bring back the step's run, and its race's moment. Without a run, going to its project is an edit like others."""
     if step.is_exact or (step.run and not step.project.trains_like(old) and not _plays_on_from(state, step, old)):
         return _without_misfits(load(state, step), old)
-    return follow_edit(state, old, race_moment=step.race_moment)
+    return follow_edit(state, old, step=step)
 
 
 def load(state: WindowState, step: UndoStep) -> WindowState:
-    command = Load(step.project, step.run, step.race_moment)
-    return _send(state, command, playing=False, trial=None, next_run=step.run, race_moment=step.race_moment)
+    return _replace_run(state, Load(step.project, step.run, step.race_moment, step.race_head), step.run, playing=False)
+
+
+def _replace_run(state: WindowState, command: Load | Edit, run: SavedRun | None, *, playing: bool) -> WindowState:
+    place = {"race_moment": command.race_moment, "race_head": command.race_head}
+    return _send(state, command, playing=playing, trial=None, next_run=run, **place)
 
 
 def without_frames(state: WindowState) -> WindowState:
@@ -155,20 +156,22 @@ def receive(state: WindowState, report: Report) -> WindowState:
     """Show the worker's report, unless commands that it has not heard yet have made it impossible to draw."""
     old = state.transport
     answered, pending = old.pending[: report.done - old.report.done], old.pending[report.done - old.report.done :]
-    state = _with(state, pending=pending, report=replace(old.report, done=report.done))
-    if state.transport.awaits(Load) or not _fits(report, state.project):
-        return state
-    is_current = not state.transport.awaits(Edit)
-    if is_current and old.trial and report.frame is None and state.history is old.trial.after:
-        return refuse(_retracted(state), report.obstacle)
+    is_dropped = any(isinstance(each, Load) for each in pending) or not _fits(report, state.project)
+    is_current = not any(isinstance(each, Edit) for each in pending)
+    is_refused = is_current and old.trial and report.frame is None and state.history is old.trial.after
+    if is_dropped or is_refused:
+        state = _with(state, pending=pending, report=replace(old.report, done=report.done))
+        return state if is_dropped else refuse(_retracted(state), report.obstacle)
     has_ended = not pending and old.playing and old.report.playing and not report.playing
     state = _with(
         state,
+        pending=pending,
         report=report,
         frame=_as_shown(state, report.frame),
         race=report.race,
         playing=old.playing if pending else report.playing,
         race_moment=report.race.moment if report.race and not pending else old.race_moment,
+        race_head=report.race.head if report.race and not pending else old.race_head,
         trial=None if is_current else old.trial,
         ended_at=state.now if has_ended else old.ended_at,
     )
@@ -200,7 +203,7 @@ def _with_long_run(state: WindowState) -> WindowState:
     if file.has_long_run or state.visit or max(report.seconds, report.race_seconds) < LONG_RUN:
         return state
     step, stored = state.here(), file.stored
-    is_stored = stored and progress_of(step.run, step.race_moment) == progress_of(stored.run, stored.race_moment)
+    is_stored = stored and progress_of(step.run, step.race_head) == progress_of(stored.run, stored.race_head)
     return state if is_stored or state.transport.pending else replace(state, file=file._replace(has_long_run=True))
 
 

@@ -21,7 +21,7 @@ def enter(state: WindowState, design: Design, name: str, data: Dataset, settings
     own = visit.step.project
     project = Project(data, settings, first_axes(data), own_note=own.own_note)
     if (data.features, data.names) == (own.data.features, own.data.names):
-        project = replace(project, axes=own.axes, pins=own.pins)
+        project = replace(project, axes=own.axes, pins=own.pins, source=own.source if data is own.data else None)
     state = replace(state, visit=visit, history=History(project))
     return _show(choose(state, framing=Framing()), UndoStep(project))
 
@@ -37,10 +37,15 @@ def go_back(state: WindowState) -> WindowState:
 def keep(state: WindowState) -> WindowState:
     """Make the run's data and settings the user's own, as one edit that Undo takes back."""
     visit = state.visit
-    if visit is None:
+    if visit is None or not can_keep(state):
         return state
     history = replace(visit.history.after(replace(visit.step, is_exact=True)), project=state.project, redo=())
     return replace(state, visit=None, history=history, notice=None)
+
+
+def can_keep(state: WindowState) -> bool:
+    """A fold or a sample of the user's rows would turn the others into a test file, or drop them."""
+    return state.visit is not None and state.visit.design.data in (None, state.project.data)
 
 
 def _show(state: WindowState, step: UndoStep) -> WindowState:

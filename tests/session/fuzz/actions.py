@@ -249,7 +249,7 @@ def _on_screen(world):
     state, race = world.state, world.state.transport.race
     frame = state.frame if state.frame and state.frame.head.updates else None
     run = frame and (frame.state.updates, frame.head.updates, frame.state.parameters.tobytes(), len(frame.data))
-    return state.project, run, race and race.moment, set(state.experiments)
+    return state.project, run, race and (race.moment, race.head), state.experiments
 
 
 def undo_then_redo(world, dice):
@@ -293,7 +293,9 @@ def autosave(world, dice):
     world.autosaved = unsaved.autosave_due(world.state, world.autosaved) or world.autosaved
     is_modified = unsaved.is_modified(world.state)
     if kept := world.autosaved if is_modified else world.on_disk:
-        assert described(kept) == described(unsaved.snapshot(world.state)), "work is neither saved nor autosaved"
+        now = unsaved.snapshot(world.state)
+        now = now if is_modified else replace(now, race_moment=kept.race_moment)  # a rewind is no change
+        assert described(kept) == described(now), "work is neither saved nor autosaved"
     assert kept or not is_modified
 
 

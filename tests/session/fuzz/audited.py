@@ -29,7 +29,7 @@ def described(saved):
         "points": (data.X.tolist(), data.values.tolist(), data.features, data.names, data.test_rows),
         "settings": (project.resolved, project.axes, project.threshold_in_effect, project.own_note),
         "pins": [pin.model and pin.model.W.tolist() for pin in project.pins],
-        "race": project.race and (project.race, saved.race_moment),
+        "race": project.race and (project.race, saved.race_moment, saved.race_head),
         "run": saved.run and (run.end.updates, run.end.parameters.tobytes()),
         "experiments": [each.table.tobytes() for each in saved.experiments],
         "rest": (saved.homework, saved.bands),
@@ -76,7 +76,7 @@ class AuditedWorld(World):
         if new.project is not old.project and change not in _UNDOING and not before.transport.trial:
             assert old.gesture or new.undo[-1].project is old.project or new.undo[-2].project is old.project, "no Undo"
         lost = [each for each in before.experiments if each.done == each.planned and each not in state.experiments]
-        is_full = change is experiments.start and len(before.experiments) >= MOST_EXPERIMENTS
+        is_full = len(before.experiments) > MOST_EXPERIMENTS and state.running is not before.running
         was_asked = change in (experiments.remove, documents.open_document) or any(
             step.experiment in lost for step in (*old.undo[-1:], *old.redo[-1:]) if change in _UNDOING
         )
@@ -96,6 +96,7 @@ class AuditedWorld(World):
                     assert rest[0] is frame.state
                 case Task.LINES:
                     assert (first, rest[0]) == (state.experiment, state.view.lines_of)
+                    assert state.visit or state.opening or first.design.data.same_points(state.project.data)
                 case Task.HOMEWORK:
                     assert (first, rest[1]) == (state.project.data, state.homework.text)
                     assert rest[0].lr == state.settings.lr

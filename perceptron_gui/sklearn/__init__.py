@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from perceptron_gui.core.features.transforms import products
 from perceptron_gui.core.settings import DEFAULTS, Settings
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.errors import InputError
@@ -28,25 +29,44 @@ __all__ = [
 class _Linear(Estimator):
     """One weighted sum for each output."""
 
-    def _fitted_weights(self) -> Floats:
-        return np.column_stack([self.intercept_, np.atleast_2d(self.coef_)]).ravel()
+    @property
+    def term_coef_(self) -> Floats:
+        """A weight for each term, in the data's own units. A classifier has a row of them for each output."""
+        if self._result.weights is None:
+            raise AttributeError("There are no weights for the features with a poly or rbf kernel.")
+        return np.atleast_2d(self._result.weights) if isinstance(self, Classifier) else self._result.weights
 
-
-class _LinearClassifier(_Linear):
     @property
     def coef_(self) -> Floats:
-        """In the data's own units."""
-        if self._result.weights is None:
-            raise AttributeError("coef_ does not exist with a poly or rbf kernel.")
-        return np.atleast_2d(self._result.weights)
+        """A weight for each feature. scikit-learn takes it for that, so it does not exist if there are other terms."""
+        if self._terms() is not None:
+            raise AttributeError("coef_ does not exist with degree or terms. The weights are in term_coef_.")
+        return self.term_coef_
 
     @property
-    def intercept_(self) -> Floats:
-        return np.array(self._result.bias, ndmin=1)
+    def feature_importances_(self) -> Floats:
+        """For each feature, the length of the weights of the terms that it is in. RFE uses it if there is no coef_."""
+        squares = (np.atleast_2d(self.term_coef_) ** 2).sum(axis=0)
+        terms = self._terms() or [[at] for at in range(self.n_features_in_)]
+        return np.sqrt([squares[[at in term for term in terms]].sum() for at in range(self.n_features_in_)])
+
+    @property
+    def intercept_(self) -> Floats | float | None:
+        return np.array(self._result.bias, ndmin=1) if isinstance(self, Classifier) else self._result.bias
+
+    def _terms(self) -> Sequence[Sequence[int]] | None:
+        """The features in each term of the last fit. None if the terms are the features themselves."""
+        pipeline = self._result._model.pipeline
+        if pipeline.terms:
+            return [[at for _, at, _ in term] for term in pipeline.terms]
+        return products(self.n_features_in_, pipeline.degree) if pipeline.degree > 1 else None
+
+    def _fitted_weights(self) -> Floats:
+        return np.column_stack([np.array(self.intercept_, ndmin=1), np.atleast_2d(self.term_coef_)]).ravel()
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class Perceptron(Classifier, _LinearClassifier):
+class Perceptron(Classifier, _Linear):
     """The perceptron: plain, pocket or averaged, for any number of classes, with or without a kernel."""
 
     _model = "perceptron"
@@ -59,21 +79,21 @@ class Perceptron(Classifier, _LinearClassifier):
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class Adaline(Classifier, Descent, _LinearClassifier):
+class Adaline(Classifier, Descent, _Linear):
     """Least squares on labels of -1 and +1."""
 
     _model = "adaline"
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class LogisticRegression(ProbabilityClassifier, Descent, _LinearClassifier):
+class LogisticRegression(ProbabilityClassifier, Descent, _Linear):
     """Logistic regression; with more than two classes, softmax."""
 
     _model = "logistic"
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class SVM(Classifier, Descent, _LinearClassifier):
+class SVM(Classifier, Descent, _Linear):
     """The hinge loss; with more than two classes, each against the rest. `l2` is 1 / (C × rows)."""
 
     _model = "svm"
@@ -83,10 +103,6 @@ class LinearRegression(Regressor, Descent, _Linear):
     """Least squares by gradient descent; with `l1`, the lasso."""
 
     _model = "linear"
-
-    def _publish(self) -> None:
-        super()._publish()
-        self.coef_, self.intercept_ = self._result.weights, self._result.bias
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

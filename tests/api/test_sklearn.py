@@ -8,6 +8,7 @@ from sklearn import linear_model
 from sklearn.base import clone
 from sklearn.datasets import load_iris
 from sklearn.exceptions import ConvergenceWarning, NotFittedError
+from sklearn.feature_selection import RFE
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
@@ -83,7 +84,7 @@ def test_same_algorithm_same_weights(ours, theirs, classes):
 def test_products_come_in_scikit_learns_order():
     X, y = cloud(classes=0)
     expanded = PolynomialFeatures(3, include_bias=False).fit_transform(X)
-    assert LinearRegression(degree=3).fit(X, y).coef_ == pytest.approx(LinearRegression().fit(expanded, y).coef_)
+    assert LinearRegression(degree=3).fit(X, y).term_coef_ == pytest.approx(LinearRegression().fit(expanded, y).coef_)
 
 
 def test_grid_search_over_a_pipeline():
@@ -242,3 +243,13 @@ def test_log_probabilities_stay_finite(classes):
     fitted = LogisticRegression(epochs=20).fit(X, y)
     assert np.exp(fitted.predict_log_proba(X)) == pytest.approx(fitted.predict_proba(X))
     assert -np.inf < fitted.predict_log_proba(1e6 * X).min() < -1e5
+
+
+@pytest.mark.parametrize("estimator", [LinearRegression, LogisticRegression])
+def test_with_products_there_is_no_coef_and_rfe_keeps_the_features_that_matter(estimator):
+    X = np.random.default_rng(0).normal(size=(200, 4))
+    y = X[:, 1] * X[:, 3] if estimator is LinearRegression else X[:, 1] * X[:, 3] > 0
+    chosen = RFE(estimator(degree=2, epochs=200, tol=0), n_features_to_select=2).fit(X, y)
+    assert chosen.support_.tolist() == [False, True, False, True]
+    assert not hasattr(chosen.estimator_, "coef_")
+    assert chosen.estimator_.term_coef_.shape[-1] == 5

@@ -39,9 +39,9 @@ def test_a_pickled_estimator_predicts_and_refits_as_it_did(name):
         assert (estimator.predict if is_regression else estimator.decision_function)(X[:3]) == recorded(name)
         assert estimator.n_updates_ == refitted.n_updates_
     if hasattr(stored, "partial_fit"):
-        before = stored.coef_
+        before = stored.term_coef_
         stored.set_params(lr=1e-12).partial_fit(X, ANSWERS["quantity" if is_regression else "classes"])
-        assert stored.coef_ == pytest.approx(before)
+        assert stored.term_coef_ == pytest.approx(before)
 
 
 def test_weights_of_three_classes_with_products():

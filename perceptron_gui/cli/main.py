@@ -9,7 +9,7 @@ import sys
 from contextlib import redirect_stdout
 from importlib import import_module
 
-from perceptron_gui.cli.streams import keep_readable, printing, warn
+from perceptron_gui.cli.streams import printing, use_utf8, warn
 from perceptron_gui.core.support.errors import InputError, SettingError
 from perceptron_gui.version import __version__
 
@@ -19,7 +19,7 @@ _COMMANDS = ("inspect", "train", "predict", "check", "experiment")
 def main(arguments: list[str] | None = None) -> int:
     """Run a command or open the window, and return the exit status."""
     arguments = _attach_negative_values(sys.argv[1:] if arguments is None else arguments)
-    keep_readable()
+    use_utf8()
     try:
         if not arguments or arguments[0] not in _COMMANDS:
             return _open_window(arguments)

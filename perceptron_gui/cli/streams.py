@@ -1,12 +1,9 @@
 """Standard output and standard error, either of which may be full or closed."""
 
-import codecs
 import errno
 import io
 import os
-import re
 import sys
-import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TextIO
@@ -15,27 +12,13 @@ from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.files.atomic import reason
 
 _READER_LEFT = (errno.EPIPE, errno.EINVAL)  # Windows gives the second
-_PLAIN_SIGNS = {"−": "-", "–": "-", "—": "-", "·": "*", "×": "x", "≤": "<=", "≥": ">=", "≈": "~", "±": "+/-"}
-_PLAIN_SIGNS |= {"←": "<-", "→": "->", "√": "sqrt", "∞": "inf", "Σ": "sum", "λ": "lambda", "“": '"', "”": '"', "’": "'"}
 
 
-def keep_readable() -> None:
-    """Spell out the signs that a stream's encoding lacks, as redirected output on Windows does most of ours."""
-    codecs.register_error("spell_out", _spell_out)
+def use_utf8() -> None:
+    """Redirected output on Windows would have the local code page, which lacks most of our signs."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="spell_out")
-
-
-def _spell_out(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeEncodeError)
-    text, at = error.object, error.start
-    if power := re.match("[⁰¹²³⁴-⁹]+", text[at:]):
-        return "^" + unicodedata.normalize("NFKC", power[0]), at + power.end()
-    if greek := re.fullmatch(r"GREEK SMALL LETTER (\w+)", unicodedata.name(text[at], "")):
-        return _PLAIN_SIGNS.get(text[at], greek[1].lower()), at + 1
-    without_accents = unicodedata.normalize("NFKD", text[at]).encode("ascii", "ignore").decode()
-    return _PLAIN_SIGNS.get(text[at]) or without_accents or ascii(text[at])[1:-1], at + 1
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
 @contextmanager

@@ -10,6 +10,7 @@ import numpy as np
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import count, quoted
+from perceptron_gui.files.decoding import encoding_of
 
 MOST_CHARACTERS = 2_000_000
 _TOO_LONG = f"The weights are longer than {MOST_CHARACTERS:,} characters. Their first rows are enough."
@@ -45,11 +46,9 @@ def read_text(path: Path) -> str:
             content = file.read(4 * MOST_CHARACTERS + 1)
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from None
-    if content[:2] in (b"\xff\xfe", b"\xfe\xff"):  # PowerShell's > writes UTF-16
-        return content.decode("utf-16", "replace")
-    if b"\0" in content:
+    if (encoding := encoding_of(content)) is None:
         raise InputError(f"{path.name} is not text. Save the weights as CSV, or copy and paste them.")
-    return content.decode("utf-8", "replace")
+    return content.decode(encoding, "replace")
 
 
 def read_weights(text: str, size: int) -> Written:

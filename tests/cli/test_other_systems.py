@@ -16,13 +16,13 @@ from tests.making import through_the_shell
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "cp437", "ascii"])
-def test_output_is_readable_in_any_encoding(encoding):
+def test_output_is_utf8_whatever_the_code_page(encoding):
     Path("falls.csv").write_text("x₂,y\n1,-9.9\n2,-10.9\n4,-12.9\n5,-13.9\n", encoding="utf-8")
     words = [sys.executable, "-m", "perceptron_gui", "train", "falls.csv", "--terms", "x1,x1^4", "--epochs", "3"]
     environment = os.environ | {"PYTHONIOENCODING": encoding, "PYTHONPATH": os.pathsep.join(sys.path)}
-    text = subprocess.check_output(words, env=environment).decode(encoding)
+    text = subprocess.check_output(words, env=environment).decode()
     assert "\\" not in text
-    assert " x2^4 - " in text
+    assert " x₂⁴ − " in text
 
 
 def test_a_file_has_a_byte_order_mark_exactly_if_it_needs_one(command):

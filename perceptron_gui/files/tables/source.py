@@ -6,12 +6,12 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-import chardet
 import numpy as np
 
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress
 from perceptron_gui.core.support.text import quoted
+from perceptron_gui.files.decoding import encoding_of
 from perceptron_gui.files.refusal import Refused, check_shape
 from perceptron_gui.files.tables.column import Column
 
@@ -20,7 +20,15 @@ _OTHER_FORMATS = {
     "an HTML or XML file": r"(?i)\A\s*<(\?xml|!doctype|html|table|svg)",
     "a PDF file": r"\A%PDF-",
 }
-_DETECTED_BYTES = 4_000_000  # a file that is plain ASCII this far is read as UTF-8
+# The first bytes of other programs' files, each with the way to export a table.
+_TO_EXPORT = {
+    rb"\$FL[23]|.{40}ASCII SPSS PORT FILE": ("an SPSS file", "In SPSS, choose File > Export > CSV Data."),
+    rb"RD[ABX][23]\n|[BX]\n(\0\0\0[\2\3]|[\2\3]\0\0\0)|A\n[23]\n\d{6}\n": (
+        "an R file",
+        'In R, open it with load() or readRDS(), and run write.csv(data, "data.csv", row.names = FALSE).',
+    ),
+    rb"<stata_dta>": ("a Stata file", "In Stata, run: export delimited data.csv"),
+}
 ADVICE = "Open a CSV file, delimited text, a workbook, or an ARFF, LIBSVM, MATLAB, NumPy or Orange file."
 
 
@@ -70,20 +78,26 @@ def from_text(text: str) -> Source:
 
 
 def from_bytes(name: str, content: bytes, encoding: str | None, progress: Progress) -> Source:
+    for signature, (kind, advice) in _TO_EXPORT.items():
+        if re.match(signature, content[:100], re.S):
+            raise Refused(f"{name} is {kind}, which cannot be opened. {advice}")
     lines = 0
     for start in range(0, len(content), 1 << 20):  # in pieces, so that other threads get their turn
         progress(0)
         lines += int(np.count_nonzero(np.frombuffer(content, np.uint8)[start : start + (1 << 20)] == ord("\n")))
     # A rough early check, with room for title lines. The rows are counted exactly after parsing.
     check_shape(lines - 1000, 0, name)
-    encoding = encoding or chardet.detect(content, max_bytes=_DETECTED_BYTES)["encoding"]
-    if encoding is None:
+    found = encoding or encoding_of(content)
+    if found is None:
         raise Refused(f"{name} is not a table: it is an image or some other binary file. {ADVICE}")
+    is_guess = not encoding and not found.startswith("utf")
+    guess = f"Guessed that {name} is {found} text. If its letters look wrong, give its encoding (--encoding)."
     try:
-        source = Source(name, content, codecs.lookup("utf-8" if encoding == "ascii" else encoding).name)
+        codec = codecs.lookup("utf-8" if found == "ascii" else found).name
+        source = Source(name, content, codec, notes=(guess,) if is_guess else ())
         source.lines()
     except LookupError:
-        raise InputError(f"There is no text encoding called {quoted(encoding)}.") from None
+        raise InputError(f"There is no text encoding called {quoted(found)}.") from None
     return source
 
 

@@ -9,7 +9,23 @@ _SPREADSHEET_ERRORS = ("#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?",
 # These mean "missing" in any column.
 MISSING = frozenset({"", "?", "na", "n/a", "n.a.", "<na>", "nan", "null", "\\n", *_SPREADSHEET_ERRORS})
 # These mean "missing" in a column of numbers only, since "None" and "-" can be names of classes.
-NO_NUMBER = MISSING | {"none", "nil", "missing", "-", "--", "---", "–", "—", ".", "..", "...", "nd", "n.d.", "-nan"}
+NO_NUMBER = MISSING | {
+    "none",
+    "nil",
+    "missing",
+    "-",
+    "--",
+    "---",
+    "–",
+    "—",
+    ".",
+    "..",
+    "...",
+    "~",
+    "nd",
+    "n.d.",
+    "-nan",
+}
 NO_NUMBER |= {sign + word for sign in ("", "+", "-") for word in ("inf", "infinity", "∞")}
 
 # The groups: a sign before a currency symbol, a sign after it, the digits, a percent sign, and a trailing minus.

@@ -1,14 +1,16 @@
-"""A single table in a .gz or .zip file."""
+"""A single table in a .gz, .bz2, .xz or .zip file."""
 
+import bz2
 import gzip
 import io
 import lzma
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import islice
 from pathlib import PurePosixPath
-from typing import IO
+from typing import IO, Any
 
 from perceptron_gui.core.support import limits
 from perceptron_gui.core.support.progress import Progress
@@ -17,14 +19,24 @@ from perceptron_gui.files.refusal import Refused, check_size
 
 # What unpacking raises on damage. A password is a RuntimeError, and so is an unknown method of packing.
 DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, OSError, EOFError, RuntimeError, ValueError, OverflowError)
-_ZIP, _GZIP = (b"PK\x03\x04", b"PK\x05\x06"), b"\x1f\x8b"
+_ZIP = (b"PK\x03\x04", b"PK\x05\x06")
+_COMPRESSED: dict[bytes, Callable[[IO[bytes]], Any]] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2.open,
+    rb"\xfd7zXZ\0": lzma.open,
+}
 _HIDDEN = re.compile(r"(^|/)(__MACOSX/|\.[^/]*$)|/$")  # and folders
-_DESCRIPTION = re.compile(r"(?i)(^|/)(readme|licen[cs]e|index$)[^/]*$|\.(names|md|pdf|html?|docx?|info|png|jpe?g)$")
+_DESCRIPTION = re.compile(
+    r"(?i)(^|/)(readme[^/]*|licen[cs]e(\.txt)?|index)$|\.(names|md|pdf|html?|docx?|info|png|jpe?g)$"
+)
+_MAYBE_LICENCE = re.compile(r"(?i)(^|/)licen[cs]e[^/.]*(\.txt|\.rst|\.rtf)?$")  # LICENSE-MIT, but also licenses.txt
 _PIECE = 1 << 20
+_KEPT_UNMEASURED = 100  # pieces
 
 
 def is_archive(content: bytes) -> bool:
-    return content.startswith((*_ZIP, _GZIP)) or content[257:263] in (b"ustar\0", b"ustar ")
+    is_compressed = any(re.match(start, content) for start in _COMPRESSED)
+    return is_compressed or content.startswith(_ZIP) or content[257:263] in (b"ustar\0", b"ustar ")
 
 
 def members(content: bytes) -> list[str]:
@@ -37,32 +49,36 @@ def members(content: bytes) -> list[str]:
         return []
 
 
-def read_all(file: IO[bytes] | gzip.GzipFile, name: str, progress: Progress) -> bytes:
+def read_all(file: IO[bytes], name: str, progress: Progress) -> bytes:
     """In pieces: a pipe has no size to check beforehand, and `read(n)` sets aside n bytes however few there are."""
     whole = io.BytesIO()
     whole.writelines(_pieces(file, name, progress))
     return whole.getvalue()
 
 
-def unpack(name: str, content: bytes, progress: Progress) -> tuple[str, bytes, list[str]]:
-    """The table's own name, its content, and notes."""
+def unpack(
+    name: str, content: bytes, sheet: str | None, progress: Progress
+) -> tuple[str, bytes, list[str], str | None]:
+    """The table's own name, its content, notes, and `sheet` unless that named one of several tables in a zip."""
     try:
         if content.startswith(_ZIP):
-            return _from_zip(name, content, progress)
-        if not content.startswith(_GZIP):
+            return _from_zip(name, content, sheet, progress)
+        opened = next((opened for start, opened in _COMPRESSED.items() if re.match(start, content)), None)
+        if opened is None:
             raise Refused(f"{name} is a tar archive. Unpack it, and open the table itself.")
-        # A gzip file does not reliably state its size, so that is measured before anything is kept.
-        for _ in _pieces(gzip.GzipFile(fileobj=io.BytesIO(content)), f"Unpacked, {name}", progress):
-            pass
-        unpacked = read_all(gzip.GzipFile(fileobj=io.BytesIO(content)), name, progress)
-        return re.sub(r"(?i)\.gz$", "", name), unpacked, []
+        # These formats do not reliably state their size, so a large file is measured before it is kept.
+        pieces = _pieces(opened(io.BytesIO(content)), f"Unpacked, {name}", progress)
+        unpacked = b"".join(islice(pieces, _KEPT_UNMEASURED))
+        if sum(map(len, pieces)):
+            unpacked = read_all(opened(io.BytesIO(content)), name, progress)
+        return re.sub(r"(?i)\.(gz|bz2|xz)$", "", name), unpacked, [], sheet
     except Refused:
         raise
     except DAMAGE as error:
         raise Refused(f"{name} is damaged or locked, and cannot be unpacked ({error}).") from error
 
 
-def _pieces(file: IO[bytes] | gzip.GzipFile, name: str, progress: Progress) -> Iterator[bytes]:
+def _pieces(file: IO[bytes], name: str, progress: Progress) -> Iterator[bytes]:
     size = 0
     while piece := file.read(_PIECE):
         progress(0)
@@ -72,18 +88,24 @@ def _pieces(file: IO[bytes] | gzip.GzipFile, name: str, progress: Progress) -> I
         yield piece
 
 
-def _from_zip(name: str, content: bytes, progress: Progress) -> tuple[str, bytes, list[str]]:
+def _from_zip(
+    name: str, content: bytes, sheet: str | None, progress: Progress
+) -> tuple[str, bytes, list[str], str | None]:
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         files = [member for member in archive.namelist() if not _HIDDEN.search(member)]
         if "project.json" in files:
             raise Refused(f"{name} is a project, not a table.")
         tables = [member for member in files if not _DESCRIPTION.search(member)]
+        tables = [member for member in tables if not _MAYBE_LICENCE.search(member)] or tables
+        named = [each for each in tables if sheet in (each, PurePosixPath(each).name, PurePosixPath(each).stem)]
+        if len(tables) > 1 and named:
+            tables, sheet = named, None
         if not tables:
             raise Refused(f"{name} holds no table.")
         if len(tables) > 1:
             names = listing([quoted(member) for member in tables], 6)
-            raise Refused(f"{name} holds several files: {names}. Unpack it, and open one table.")
+            raise Refused(f"{name} holds several files: {names}. Unpack it, or name one (--sheet).")
         check_size(archive.getinfo(tables[0]).file_size, f"Unpacked, {name}")  # zipfile reads no more than that
         with archive.open(tables[0]) as file:
             notes = [f"Read {quoted(tables[0])} from {name}."] if len(files) > 1 else []
-            return PurePosixPath(tables[0]).name, read_all(file, name, progress), notes
+            return PurePosixPath(tables[0]).name, read_all(file, name, progress), notes, sheet

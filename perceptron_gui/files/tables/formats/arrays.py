@@ -34,8 +34,9 @@ def from_arrays(name: str, shapes: Shapes, load: Load, wanted: str | None, progr
     if chosen is None:
         raise InputError(f"{name} has no table {quoted(wanted)}. It has {listing(list(map(quoted, pairs)))}.")
     target, shape = pairs[chosen], shapes[chosen]
-    rows = shape[0] if target is None else math.prod(shapes[target])
-    if target is not None and (rows != max(shapes[target]) or rows not in (shape[0], shape[-1])):
+    labels = None if target is None else _labels(name, shapes[target], shape, lambda: load(target))
+    rows = shape[0] if labels is None else len(labels)
+    if target is not None and (labels is None or rows not in (shape[0], shape[-1])):
         raise Refused(f"{name} needs one value of {target} for each row, but has {_sizes(shapes, [chosen, target])}.")
     check_cells(rows, math.prod(shape) // rows + (target is not None), name)
 
@@ -50,7 +51,7 @@ def from_arrays(name: str, shapes: Shapes, load: Load, wanted: str | None, progr
         stem = "column " if target is None else "x"
         parts = {f"{stem}{at + 1}": values for at, values in enumerate(X.reshape(rows, -1).T)}
     columns: list[Column] = []
-    for title, values in [*parts.items(), *([] if target is None else [(target, load(target).reshape(-1))])]:
+    for title, values in [*parts.items(), *([] if labels is None else [(str(target), labels)])]:
         progress(len(columns) / len(parts))
         if values.ndim > 1 or values.dtype.kind not in "biufUSM":
             raise Refused(f"{quoted(title)} in {name} holds neither real numbers nor text.")
@@ -59,9 +60,31 @@ def from_arrays(name: str, shapes: Shapes, load: Load, wanted: str | None, progr
         columns[-1] = replace(columns[-1], name="y")
     if unused := [quoted(key) for key in shapes if key not in (chosen, target)]:
         notes.append(f"Read {listing([quoted(key) for key in (chosen, target) if key])}, and not {listing(unused)}.")
-    declared = Declared(has_layout=True, target=None if target is None else len(parts))
+    is_one_hot = target is not None and math.prod(shapes[target]) > rows
+    if is_one_hot:
+        notes.append(f"Read {quoted(target)} as one-hot: a row's class is the place of its 1, counted from 0.")
+    declared = Declared(
+        has_layout=True,
+        target=None if target is None else len(parts),
+        categories=frozenset([len(parts)] if is_one_hot else ()),
+    )
     has_choice = len(pairs) > 1
     return Parsed(columns, declared, chosen if has_choice else None, tuple(pairs) if has_choice else (), tuple(notes))
+
+
+def _labels(
+    name: str, shape: tuple[int, ...], X_shape: tuple[int, ...], load: Callable[[], NDArray[Any]]
+) -> NDArray[Any] | None:
+    """The target as a vector. None if it is a matrix, unless that is one-hot."""
+    check_cells(max(shape), math.prod(shape) // max(shape), name)
+    y = load()
+    if y.size == max(shape):
+        return y.reshape(-1)
+    if y.ndim == 2 and y.dtype.kind in "biuf" and np.isin(y, (0, 1)).all():
+        for rows in (y, y.T):
+            if len(rows) in (X_shape[0], X_shape[-1]) and (rows.sum(axis=1) == 1).all():
+                return np.asarray(rows.argmax(axis=1))
+    return None
 
 
 def column_of(name: str, values: NDArray[Any]) -> Column:

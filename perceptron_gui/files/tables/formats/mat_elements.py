@@ -20,9 +20,21 @@ _IS_COMPLEX = 0x800
 _PIECE = 1 << 16  # unpacks to 68 MB at most
 
 
+def variables(content: bytes) -> Iterator[bytes]:
+    """For each variable, a file with its beginning alone: enough for its name and shape."""
+    order = _byte_order(content)
+    for kind, body in _elements(memoryview(content)[_HEADER:], order, padding=1):
+        start = zlib.decompressobj().decompress(body[:_PIECE], _PIECE)[8:] if kind == _COMPRESSED else body[:_PIECE]
+        yield b"".join([content[:_HEADER], struct.pack(order + "II", _MATRIX, len(start)), start])
+
+
+def _byte_order(content: bytes) -> str:
+    return "<" if content[_HEADER - 2 : _HEADER] == b"IM" else ">"
+
+
 def single_variable(name: str, content: bytes, index: int, progress: Progress) -> bytes:
     """A file with only that variable, uncompressed. Damage raises ValueError, struct.error or zlib.error."""
-    order = "<" if content[_HEADER - 2 : _HEADER] == b"IM" else ">"
+    order = _byte_order(content)
     [(kind, body)] = itertools.islice(_elements(memoryview(content)[_HEADER:], order, padding=1), index, index + 1)
     if kind == _COMPRESSED:
         for size in itertools.accumulate(map(len, _unpacked(body, progress))):  # before anything is kept

@@ -13,7 +13,7 @@ from perceptron_gui.core.support.progress import Progress
 from perceptron_gui.core.support.text import quoted
 from perceptron_gui.files.refusal import Refused
 from perceptron_gui.files.tables.formats.arrays import from_arrays
-from perceptron_gui.files.tables.formats.mat_elements import single_variable
+from perceptron_gui.files.tables.formats.mat_elements import single_variable, variables
 from perceptron_gui.files.tables.source import Parsed
 
 _NOT_READ = {b"MATLAB 7.3 MAT-file": "MATLAB's version 7.3", b"# Created by Octave": "Octave's own format"}
@@ -47,9 +47,17 @@ def read(name: str, content: bytes, sheet: str | None, progress: Progress) -> Pa
             raise Refused(f"Each cell of {quoted(key)} in {name} must hold one number or one text.")
         return np.array([str(cell.item()) if cell.size else "" for cell in array.flat]).reshape(array.shape)
 
+    def described(variable: bytes) -> Any:
+        try:
+            return whosmat(io.BytesIO(variable))[0]
+        except TypeError:  # a "string", a table or another object, which has no shape
+            return "", (), "opaque"
+
     try:
-        found = whosmat(io.BytesIO(content))
+        found = whosmat(io.BytesIO(content)) if 0 in content[:4] else list(map(described, variables(content)))
         shapes = {key: shape for key, shape, kind in found if kind not in _NOT_ARRAYS and not key.startswith("__")}
+        if not shapes and any(kind == "opaque" for _, _, kind in found):
+            raise Refused(f"{name} holds only MATLAB's own objects. Export a table with writetable(T, 'data.csv').")
         return from_arrays(name, shapes, load, sheet, progress)
     except InputError:
         raise

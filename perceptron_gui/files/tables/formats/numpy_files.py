@@ -5,6 +5,7 @@ import tokenize
 import zipfile
 from typing import IO, Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from perceptron_gui.core.support.errors import InputError
@@ -16,6 +17,7 @@ from perceptron_gui.files.tables.formats.arrays import from_arrays
 from perceptron_gui.files.tables.source import Parsed
 
 _MAGIC = b"\x93NUMPY"
+_SPARSE_PARTS = ("format", "shape", "data", "indices", "indptr", "row", "col", "coords", "offsets")
 
 
 def recognises(name: str, content: bytes) -> bool:
@@ -28,7 +30,7 @@ def read(name: str, content: bytes, sheet: str | None, progress: Progress) -> Pa
         return _read(name, content, sheet, progress)
     except InputError:
         raise
-    except (*archives.DAMAGE, SyntaxError, TypeError, tokenize.TokenError) as error:
+    except (*archives.DAMAGE, SyntaxError, TypeError, KeyError, tokenize.TokenError) as error:
         raise Refused(f"{name} is a damaged NumPy file ({error}).") from error
 
 
@@ -52,4 +54,31 @@ def _read(name: str, content: bytes, sheet: str | None, progress: Progress) -> P
             )
         return read_npy(opened(key), sizes[key])
 
-    return from_arrays(name, {key: shape for key, (shape, _) in headers.items()}, load, sheet, progress)
+    # A sparse matrix is stored as several arrays: by SciPy under these names, and by hand often with a prefix.
+    stems = [key.removesuffix("shape") for key in sizes if key.endswith("shape") and headers[key][0] == (2,)]
+    sparse = {
+        stem.rstrip("_.") or "X": {part: stem + part for part in _SPARSE_PARTS if stem + part in sizes}
+        for stem in stems
+        if stem + "data" in sizes and {stem + part for part in ("indptr", "row", "coords", "offsets")} & sizes.keys()
+    }
+    used = {key for parts in sparse.values() for key in parts.values()}
+    shapes = {key: shape for key, (shape, _) in headers.items() if key not in used}
+    shapes |= {key: tuple(map(int, load(parts["shape"]))) for key, parts in sparse.items()}
+
+    def load_dense(key: str) -> NDArray[Any]:
+        return _dense({part: load(each) for part, each in sparse[key].items()}) if key in sparse else load(key)
+
+    return from_arrays(name, shapes, load_dense, sheet, progress)
+
+
+def _dense(parts: dict[str, NDArray[Any]]) -> NDArray[Any]:
+    from scipy.sparse import load_npz
+
+    is_by_row = "indptr" in parts and len(parts["indptr"]) == parts["shape"][0] + 1
+    parts.setdefault("format", np.array("csr" if is_by_row else "csc" if "indptr" in parts else "coo"))
+    file = io.BytesIO()
+    np.savez(file, allow_pickle=False, **parts)
+    matrix = load_npz(io.BytesIO(file.getvalue()))
+    if hasattr(matrix, "check_format"):  # SciPy trusts the indices, and would write outside the array
+        matrix.check_format()
+    return np.asarray(matrix.toarray())

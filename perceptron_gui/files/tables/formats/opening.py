@@ -9,14 +9,23 @@ from perceptron_gui.core.support.text import quoted
 from perceptron_gui.files.atomic import reason
 from perceptron_gui.files.refusal import Refused, check_size
 from perceptron_gui.files.tables import source
-from perceptron_gui.files.tables.formats import archives, arff, libsvm, matlab, numpy_files, orange, workbook
+from perceptron_gui.files.tables.formats import (
+    archives,
+    arff,
+    libsvm,
+    matlab,
+    numpy_files,
+    orange,
+    quoted_rows,
+    workbook,
+)
 from perceptron_gui.files.tables.source import Parsed, Source
 from perceptron_gui.files.tables.text.layout import Format
 
 # Each has `recognises(name, content)` and `read(name, content, sheet, progress)`.
 _BINARY = (numpy_files, matlab, workbook)
 # Each has `recognises(name, first_lines)` and `read(text, progress)`.
-_TEXT = (arff, libsvm, orange)
+_TEXT = (arff, libsvm, orange, quoted_rows)
 _HEAD = 1_000_000  # characters; room for the header of the widest table
 
 
@@ -29,10 +38,10 @@ def open_file(path: Path, asked: Format, progress: Progress) -> Source | Parsed:
         raise Refused(f"Cannot read {path}: {reason(error)}.") from error
     if not archives.is_archive(content) or _is_binary_table(path.name, content):
         return _open(path.name, content, asked, progress)
-    name, content, notes = archives.unpack(path.name, content, progress)
+    name, content, notes, sheet = archives.unpack(path.name, content, asked.sheet, progress)
     if archives.is_archive(content) and not _is_binary_table(name, content):
         raise Refused(f"{path.name} holds another archive. Unpack it, and open the table itself.")
-    found = _open(name, content, asked, progress)
+    found = _open(name, content, replace(asked, sheet=sheet), progress)
     return replace(found, notes=(*notes, *found.notes))
 
 
@@ -59,7 +68,7 @@ def _open(name: str, content: bytes, asked: Format, progress: Progress) -> Sourc
     for format in _BINARY:
         if format.recognises(name, content):
             found: Source | Parsed = format.read(name, content, asked.sheet, progress)
-            return found
+            return open_text(found, progress) if isinstance(found, Source) and not found.delimiter else found
     if asked.sheet is not None:
         raise InputError(f"{name} is not a workbook, so it has no sheet {quoted(asked.sheet)}.")
     return open_text(source.from_bytes(name, content, asked.encoding, progress), progress)

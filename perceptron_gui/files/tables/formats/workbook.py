@@ -3,9 +3,11 @@
 import csv
 import io
 import zipfile
+from collections.abc import Iterator
+from datetime import timedelta
 from xml.etree.ElementTree import ParseError
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from perceptron_gui.core.data.notes import About, note
 from perceptron_gui.core.support.errors import InputError
@@ -41,15 +43,42 @@ def read(name: str, content: bytes, wanted: str | None, progress: Progress) -> S
     check_shape(sheet.height, sheet.width, name)
     text = io.StringIO()
     writer = csv.writer(text)
-    for row in sheet.iter_rows() if sheet.start else ():
+    for row in _rows(sheet):
         progress(0)
         writer.writerow([_cell(cell) for cell in row])
         check_size(text.tell(), f"Unpacked, {name}")  # one long text can be shared by every cell
     notes, declared = _uncalculated(survey, sheet.start[1] if sheet.start else 0)
-    return Source(name, text.getvalue().encode(), "utf-8", sheet.name, tuple(book.sheet_names), notes, declared, ",")
+    delimiter = "," if sheet.width > 1 else None  # one column may hold whole lines of a CSV file
+    return Source(name, text.getvalue().encode(), "utf-8", sheet.name, _titles(book), notes, declared, delimiter)
+
+
+def _titles(book: CalamineWorkbook) -> tuple[str, ...]:
+    """Of the sheets that hold cells, and not a chart."""
+    return tuple(each.name for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet)
+
+
+def _rows(sheet: CalamineSheet) -> Iterator[list[object]]:
+    """A cell that is merged down a column is stored in its top row only, but belongs to each."""
+    if not sheet.start:
+        return
+    merged: dict[int, list[tuple[int, int]]] = {}
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+        if left == right:
+            merged.setdefault(top, []).append((left - sheet.start[1], bottom))
+    running: dict[int, tuple[object, int]] = {}  # for a column, the value and its last row
+    for at, found in enumerate(sheet.iter_rows()):
+        row: list[object] = list(found)
+        running = {column: each for column, each in running.items() if at <= each[1]}
+        if running and any(cell != "" for cell in row):
+            row = [running[column][0] if column in running else cell for column, cell in enumerate(row)]
+        running |= {column: (row[column], bottom) for column, bottom in merged.get(at, ()) if 0 <= column < len(row)}
+        yield row
 
 
 def _cell(cell: object) -> object:
+    if isinstance(cell, timedelta):
+        minutes, seconds = divmod(abs(cell).total_seconds(), 60)
+        return f"{'-' * (cell.days < 0)}{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}".removesuffix(".000")
     if not isinstance(cell, float):
         return cell
     text = repr(cell).removesuffix(".0")
@@ -60,7 +89,7 @@ def _cell(cell: object) -> object:
 def _choose_sheet(
     name: str, book: CalamineWorkbook, archive: zipfile.ZipFile | None, wanted: str | None, progress: Progress
 ) -> tuple[CalamineSheet, Survey]:
-    """The named sheet, or else the first visible one that has rows of numbers."""
+    """The named sheet, or else the first visible one that has rows of numbers, or else the fullest."""
 
     def load(title: str) -> tuple[CalamineSheet, Survey]:
         survey = survey_sheet(archive, title, progress) if archive else Survey()
@@ -68,19 +97,23 @@ def _choose_sheet(
         check_size(_CELL_BYTES * survey.cells, where)
         return book.get_sheet_by_name(title), survey
 
+    titles = _titles(book)
     if wanted is not None:
-        for title in book.sheet_names:
+        for title in titles:
             if title.casefold() == wanted.strip().casefold():
                 return load(title)
-        raise InputError(f"{name} has no sheet {quoted(wanted)}. Its sheets are {listing(book.sheet_names, 20)}.")
-    for metadata in book.sheets_metadata:
-        if metadata.visible == SheetVisibleEnum.Visible:
-            sheet, survey = load(metadata.name)
-            if sum(any(type(cell) in (int, float) for cell in row) for row in sheet.to_python(nrows=100)) >= 2:
-                return sheet, survey
-    if not book.sheet_names:
-        raise Refused(f"{name} has no sheets.")
-    return load(book.sheet_names[0])
+        raise InputError(f"{name} has no sheet {quoted(wanted)}. Its sheets are {listing(titles, 20)}.")
+    if not titles:
+        raise Refused(f"{name} has no sheets of cells.")
+    visible = {each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible}
+    filled = {}
+    for title in [title for title in titles if title in visible] or titles:
+        sheet, survey = load(title)
+        rows = sheet.to_python(nrows=100)
+        if sum(any(type(cell) in (int, float) for cell in row) for row in rows) >= 2:
+            return sheet, survey
+        filled[title] = sum(cell != "" for row in rows for cell in row)
+    return load(max(filled, key=filled.__getitem__))
 
 
 def _uncalculated(survey: Survey, first_column: int) -> tuple[tuple[str, ...], Declared]:

@@ -20,6 +20,7 @@ from perceptron_gui.core.support.text import count
 from perceptron_gui.files.tables import cells
 from perceptron_gui.files.tables.column import Column
 from perceptron_gui.files.tables.source import Source
+from perceptron_gui.files.tables.text import aligned, quotes
 from perceptron_gui.files.tables.text.layout import SPACES, Layout
 
 PIECE = 4_000_000  # characters
@@ -39,6 +40,7 @@ class Body:
     def __init__(self, text: Source, layout: Layout, decimal: str, as_text: bool) -> None:
         self._text, self._layout, self._decimal, self._as_text = text, layout, decimal, as_text
         self.comments: list[str] = []
+        self.repeated_headers = 0
 
     def columns(self, progress: Progress) -> list[Column]:
         """Parse every row. The columns have no names yet."""
@@ -54,27 +56,42 @@ class Body:
 
     def _pieces(self, progress: Progress) -> Iterator[tuple[bytes, int]]:
         """Yield pieces of whole rows as UTF-8, each with the number of lines above it, for error messages."""
-        above, quotes = self._layout.body_start, 0
-        held: list[str] = []
+        layout, above, held = self._layout, self._layout.body_start, ""
         with self._text.lines() as stream:
             for _ in range(above):
                 stream.readline()
             while True:
                 text = stream.read(PIECE) + stream.readline()
                 progress(cast(io.BytesIO, stream.buffer).tell() / len(self._text.content))
-                held.append(self._without_comments(text))
-                quotes += held[-1].count('"') if '"' in text else 0
-                if quotes % 2 == 0 or not text:  # an odd count of quotes means that we are inside a quoted cell
-                    piece, held = "".join(held).encode(), []
-                    yield piece, above
-                    above += int(np.count_nonzero(np.frombuffer(piece, np.uint8) == ord("\n")))
+                rows = held + self._without_headings(self._without_comments(text))
+                rows, held = quotes.mended(rows, layout.delimiter, range(layout.width, layout.widest + 1), not text)
+                piece = rows.encode()
+                yield piece, above
+                above += int(np.count_nonzero(np.frombuffer(piece, np.uint8) == ord("\n")))
                 if not text:
                     return
+
+    def _without_headings(self, text: str) -> str:
+        """Remove the header where it comes again, with its titles and units. The `in` test skips clean text."""
+        heading, delimiter = self._layout.heading, self._layout.delimiter
+        words = [cell for row in heading[:1] for cell in row[:100] if cells.is_word(cell)]
+        if not words or self._text.declared.has_layout or max(words, key=len) not in text:
+            return text
+        known = [[cells.key(cell) for cell in row if cell] for row in heading if any(map(cells.is_word, row))]
+
+        def blank_if_known(line: re.Match[str]) -> str:
+            found = [name for cell in quotes.split(line[0][1:], delimiter) if (name := cells.key(cell).strip('" '))]
+            self.repeated_headers += found == known[0]
+            return "\n" if found in known else line[0]
+
+        between = rf'[\ufeff \t"{re.escape(delimiter)}]*+'
+        starts = "|".join(between.join(map(re.escape, " ".join(row[:3]).split())) for row in known)
+        return re.sub(rf"\n{between}(?i:{starts}).*", blank_if_known, "\n" + text)[1:]
 
     def _without_comments(self, text: str) -> str:
         """Remove comments, NUL characters and a byte-order mark. The `in` tests skip slow passes over clean text."""
         text = text.removeprefix("\ufeff")
-        if "#" in text or "`" in text or "/" in text:
+        if not self._text.declared.has_layout and ("#" in text or "`" in text or "/" in text):
             text = re.sub(r"(?m)^[ \t]*(?:#|```|//).*", self._blank_if_comment, text)
         return text.replace("\0", "") if "\0" in text else text
 
@@ -91,6 +108,9 @@ class Body:
 
     def _parse(self, piece: bytes, above: int) -> list[Column]:
         frame = self._read_frame(piece, above, "object" if self._as_text else "category")
+        if self._layout.delimiter == SPACES and frame[self._layout.width - 1].isna().any():  # some rows are short
+            piece = self._with_blank_cells(piece, above)
+            frame = self._read_frame(piece, above, "object")
         # Reading text as categories is faster, but pandas converts a category such as "TRUE" or "01" to a boolean or
         # a number. That loses the spelling, so such a piece is read again as plain text.
         if any(isinstance(kind, pd.CategoricalDtype) and kind.categories.dtype.kind != "O" for kind in frame.dtypes):
@@ -107,6 +127,15 @@ class Body:
                 spellings = [text.strip() for text in texts[rows]]
                 columns[at] = replace(column, text_rows=rows, text_codes=np.arange(len(rows)), spellings=spellings)
         return columns
+
+    def _with_blank_cells(self, piece: bytes, above: int) -> bytes:
+        lines, unclear = aligned.with_blanks(io.StringIO(piece.decode()).readlines(), self._layout.width)
+        if unclear:
+            raise InputError(
+                f"Line {above + unclear[0] + 1} has fewer values than the {count(self._layout.width, 'column')}, "
+                "and its spaces do not show which is missing. Write ? in its place."
+            )
+        return "".join(lines).encode()
 
     def _read(self, piece: bytes, **options: Any) -> pd.DataFrame:
         layout = self._layout

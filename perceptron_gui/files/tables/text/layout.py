@@ -1,6 +1,7 @@
 """Finding the table in a file's first lines: its delimiter, its header, and where its rows begin."""
 
 import csv
+import io
 import re
 from collections import Counter
 from collections.abc import Callable
@@ -11,7 +12,7 @@ from typing import NamedTuple
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import count, quoted
 from perceptron_gui.files.tables import cells
-from perceptron_gui.files.tables.text import numeric_names, prose
+from perceptron_gui.files.tables.text import aligned, headers, numeric_names, prose, quotes
 
 SPACES = " "
 # In order of preference.
@@ -45,6 +46,7 @@ class Layout:
     numeric: set[int]  # the columns that hold numbers
     sample: list[list[str]]  # the first data rows
     notes: list[str]
+    heading: list[list[str]]  # the rows above the data, the header first, which come again where files were joined
 
 
 class _Row(NamedTuple):
@@ -69,10 +71,13 @@ def find_layout(lines: list[str], asked: Format) -> Layout:
     rows = [row for row in _split(lines, start, delimiter, len(lines)) if row.filled]
     if not rows:
         raise InputError("The table is empty: it has no rows of data.")
+    if delimiter == SPACES:
+        rows = _with_blank_cells(lines, rows)
     rows, width = _without_closing_delimiters(rows, _usual_width(rows))
     numeric = _numeric_columns(rows, width)
 
     header, body = _find_start(rows, width, numeric)
+    two_rows = _header_of_two_rows(rows, body, width) if delimiter != SPACES else None
     if asked.header is False:
         if asked.skip_rows is not None:
             body = 0
@@ -82,6 +87,9 @@ def find_layout(lines: list[str], asked: Format) -> Layout:
     elif asked.header and (header is None or asked.skip_rows is not None):
         header = 0 if asked.skip_rows is not None else body
         body = header + 1
+    if two_rows and asked.header is not False and (asked.skip_rows is None or two_rows[0] == 0):
+        header, names_of_both, body = two_rows
+        rows[header : header + 2] = [_Row(rows[header].line, rows[header + 1].end, names_of_both)] * 2
     top = body if header is None else header
 
     notes = []
@@ -91,14 +99,19 @@ def find_layout(lines: list[str], asked: Format) -> Layout:
     if header is not None:
         if asked.header is None and all(map(cells.readings, rows[header].filled)):
             notes.append("Took the first row's numbers for column names. If they are data, say so (--no-header).")
-        notes += [f"Skipped {quoted(' '.join(row.filled))} below the header." for row in rows[header + 1 : body]]
+        between = [row for row in rows[header + 1 : body] if row != rows[header]]
+        notes += [f"Skipped {quoted(' '.join(row.filled))} below the header." for row in between]
+    elif not numeric and asked.header is None:
+        notes.append("Took the first row for data, since its values come again below. If it is not, say so (--header).")
     names = None if header is None else _column_names(rows[header].cells, width, delimiter)
     sample = [row.cells for row in rows[body:]]
     width = max(width, len(names or ()))
     body_start = rows[body - 1].end if header is not None else rows[body].line
     widest = max([width, *(len(row.cells) for row in _split(lines, body_start, delimiter, len(lines)))])
     padded = any(delimiter + " " in line or line.startswith(" ") for line in lines)
-    return Layout(delimiter, names, rows[top].line, body_start, width, widest, padded, numeric, sample, notes)
+    above = _split(lines, first, delimiter, body_start - first) if names else []
+    heading = [row.cells for row in sorted(above, key=lambda row: row.line != rows[top].line) if row.filled]
+    return Layout(delimiter, names, rows[top].line, body_start, width, widest, padded, numeric, sample, notes, heading)
 
 
 def _parse_delimiter(name: str) -> str:
@@ -114,6 +127,11 @@ def _split(lines: list[str], first: int, delimiter: str, most: int) -> list[_Row
     chosen = lines[first : first + most]
     if delimiter == SPACES:
         chosen = [line.replace("\t", " ").strip() + "\n" for line in chosen]
+    if any('"' in line for line in chosen):
+        [(width, _)] = Counter(len(quotes.split(line, delimiter)) for line in chosen[:120] if line.strip()).most_common(
+            1
+        ) or [(0, 0)]
+        chosen = io.StringIO(quotes.mended("".join(chosen), delimiter, [width])[0]).readlines()
     reader = csv.reader((line.replace("\0", "") for line in chosen), delimiter=delimiter, skipinitialspace=True)
     rows, line = [], first
     try:
@@ -123,6 +141,36 @@ def _split(lines: list[str], first: int, delimiter: str, most: int) -> list[_Row
     except csv.Error:  # a huge cell: the delimiter is wrong, or a quote is left open, which `Body` will report
         pass
     return rows
+
+
+def _with_blank_cells(lines: list[str], rows: list[_Row]) -> list[_Row]:
+    """The rows of a table that spaces separate, with an empty cell for each blank in its columns."""
+    width = _usual_width(rows)
+    # If most rows have a blank, the header and the full rows are wider than the usual row.
+    named = {len(row.cells) for row in rows[:5] if all(map(cells.is_word, row.cells))}
+    width = max([width, *named & {len(row.cells) for row in rows if any(map(cells.readings, row.cells))}])
+    if all(len(row.cells) >= width for row in rows):
+        return rows
+    top = next(row.line for row in rows if len(row.cells) >= width - 1)
+    filled = lines[:top] + aligned.with_blanks(lines[top:], width)[0]
+    return [row for row in _split(filled, rows[0].line, SPACES, len(lines)) if row.filled]
+
+
+def _header_of_two_rows(rows: list[_Row], body: int, width: int) -> tuple[int, list[str], int] | None:
+    """The index of its upper row, its names, and the index of the first data row."""
+    has_years = (
+        body + 1 < len(rows) and headers.are_years(rows[body].cells) and not headers.are_years(rows[body + 1].cells)
+    )
+    for at in range(max(0, body - 3), body - 1 + has_years):
+        upper, lower = rows[at : at + 2]
+        is_pair = upper.end == lower.line and not cells.is_comment(upper.cells[0]) and len(lower.cells) >= width - 1
+        if (
+            is_pair
+            and len(upper.cells) <= max(width, len(lower.cells))
+            and (names := headers.joined(upper.cells, lower.cells))
+        ):
+            return at, names, max(body, at + 2)
+    return None
 
 
 def _after_prose(lines: list[str], first: int) -> int:
@@ -201,8 +249,15 @@ def _numeric_columns(rows: list[_Row], width: int) -> set[int]:
 def _find_start(rows: list[_Row], width: int, numeric: set[int]) -> tuple[int | None, int]:
     """Find the header (None if there is none) and the first data row, as indices into `rows`."""
     if not numeric:
-        top = next((at for at, row in enumerate(rows) if len(row.cells) == width), 0)
-        return top, top + 1
+        top = next(
+            (
+                at
+                for at, row in enumerate(rows)
+                if len(row.cells) == width and 2 * len(row.filled) >= width + (width > 1)
+            ),
+            0,
+        )
+        return (None, top) if headers.is_text_data([row.cells for row in rows[top:]]) else (top, top + 1)
 
     def count_numbers(row: _Row) -> int:
         return sum(bool(cells.readings(row.cells[column])) for column in numeric if column < len(row.cells))
@@ -222,7 +277,8 @@ def _find_start(rows: list[_Row], width: int, numeric: set[int]) -> tuple[int | 
         distinct = {name for name in names if name and name[0] not in "(["}
         fits = len(names) == width or (len(names) > width and not cells.is_comment(row.cells[0]))
         enough = 2 * len(distinct) > min(width, len(numeric) + 1) or (not names[0] and len(distinct) == width - 1)
-        return len(distinct) if fits and enough and count_words(row) and not is_data(row) else 0
+        repeats = all(names[1:]) and count_words(row) == len(numeric)  # as in a, a, a, y
+        return len(distinct) if fits and (enough or repeats) and count_words(row) and not is_data(row) else 0
 
     body = next((at for at, row in enumerate(rows) if len(row.cells) == width and is_data(row)), 0)
     # A preamble such as "Rows,150" looks like data. If a blank line and a new header follow it, the table starts there.
@@ -230,7 +286,8 @@ def _find_start(rows: list[_Row], width: int, numeric: set[int]) -> tuple[int | 
         gap = rows[at].line > rows[at - 1].end
         if gap and header_score(rows[at]) and not count_numbers(rows[at]) and body + len(rows) > 2 * at:
             if not any(
-                header_score(row) == width and cells.key(row.cells[0]) == cells.key(rows[at].cells[0])
+                row.cells == rows[at].cells
+                or (header_score(row) == width and cells.key(row.cells[0]) == cells.key(rows[at].cells[0]))
                 for row in rows[:at]
             ):
                 body = at + 1
@@ -269,8 +326,8 @@ def _column_names(header: list[str], width: int, delimiter: str) -> list[str]:
     names = list(header)
     if delimiter == SPACES and len(names) == width + 1 and (names[0] == "#" or names[0].endswith(":")):
         names.pop(0)  # NumPy's "# x y", NIST's "Data: y x"
-    elif names[0].startswith("# ") and len(names) > 1:
-        names[0] = names[0][2:]
+    elif re.match(r"(?i)# (?!of )", names[0]) and len(names) > 1 and "#" not in "".join(names[1:]):
+        names[0] = names[0][2:]  # NumPy's mark for a comment; in "# of rooms" it is a word
     while len(names) > width and not names[-1]:
         names.pop()
     if len(names) == width - 1:

@@ -1,0 +1,69 @@
+"""Quotes that are part of a cell's text, as in `"big` or `5" disk`.
+
+A parser takes a quote at the start of a cell to run on to the next one, however many rows lie between.
+"""
+
+import re
+from collections.abc import Container
+
+import numpy as np
+
+from perceptron_gui.files.tables import cells
+
+_LONGEST_CELL = 1_000_000  # characters
+
+
+def split(line: str, delimiter: str) -> list[str]:
+    """The cells of one line, with their quotes. A quote that does not enclose a whole cell is plain text."""
+    if delimiter == " ":
+        return re.findall(r'"(?:[^"]|"")*+"(?!\S)|\S+', line)
+    mark = re.escape(delimiter)
+    return re.findall(rf'(?:^|{mark})( *+"(?:[^"]|"")*+" *+(?={mark}|$)|[^{mark}]*+)', line)
+
+
+def mended(text: str, delimiter: str, widths: Container[int], is_last: bool = True) -> tuple[str, str]:
+    """The text with its stray quotes escaped, and apart from it a last row whose quoted cell goes on after the text."""
+    if '"' not in text or not _has_unpaired_quote(text):
+        return text, ""
+    mark = re.escape(delimiter)
+    cell = rf'(?: *+"(?:[^"{{0}}]++|"")*+"|(?! *"))[^{mark}\n]*+'
+    on_one_line, on_several = cell.replace("{0}", r"\n"), cell.replace("{0}", "")
+    left_open = re.compile(rf'(?m)^(?:{on_one_line}{mark})*+ *+"(?:[^"\n]++|"")*+$')
+    whole_row = re.compile(rf"(?m)(?:{on_several}{mark})*+{on_several}$")
+    parts, done = list[str](), 0
+    while line := left_open.search(text, done):
+        row = whole_row.match(text, line.start())
+        if not row and not is_last and len(text) - line.start() < _LONGEST_CELL:
+            return "".join([*parts, text[done : line.start()]]), text[line.start() :]
+        end, first = row.end() if row else len(text), split(line[0], delimiter)
+        below = text[line.end() : min(end, line.end() + _LONGEST_CELL)].split("\n", 20)[:20]
+        if len(first) in widths and _are_rows([split(each, delimiter) for each in below if each.strip()], first):
+            parts += [text[done : line.start()], delimiter.join(map(_escaped, first))]
+            done = line.end()
+        else:
+            parts.append(text[done:end])
+            done = end
+    return "".join([*parts, text[done:]]), ""
+
+
+def _has_unpaired_quote(text: str) -> bool:
+    """Whether some line has an odd number of quotes. It is far quicker to count them than to parse."""
+    codes = np.frombuffer(f"{text}\n".encode(), np.uint8)
+    return bool((np.searchsorted(np.flatnonzero(codes == ord('"')), np.flatnonzero(codes == ord("\n"))) % 2).any())
+
+
+def _are_rows(lines: list[list[str]], first: list[str]) -> bool:
+    """Whether most lines have the cells of the first, with no word where it has a number. A cell's own lines do not."""
+    numbers = [at for at, cell in enumerate(first) if cells.readings(cell.strip(' "'))]
+    alike = [
+        len(line) == len(first) and not any(cells.is_word(line[at].strip(' "')) for at in numbers) for line in lines
+    ]
+    return 2 * sum(alike) > len(alike) or not lines
+
+
+def _escaped(cell: str) -> str:
+    text = cell.strip()
+    if not text.startswith('"') or re.fullmatch(r'"(?:[^"]|"")*+"', text):
+        return cell
+    inside = text[1:-1] if len(text) > 1 and text.endswith('"') else text
+    return '"' + inside.replace('"', '""') + '"'

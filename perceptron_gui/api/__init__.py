@@ -37,11 +37,12 @@ def read_data(
     header: bool | None = None,
     skip_rows: int | None = None,
     sheet: str | None = None,
-    encode: bool = False,
+    encode: bool | None = None,
+    match_case: bool | None = None,
     categorical: Sequence[str | int] | None = None,
     numeric: Sequence[str | int] | None = None,
     date_format: str | None = None,
-    missing: str = "drop",
+    missing: str | None = None,
     na: Sequence[object] | None = None,
     ignore: Sequence[str | int] | None = None,
     test_file: PathLike | None = None,
@@ -52,7 +53,7 @@ def read_data(
     `features`, `target`, `classes`, `dropped_rows`, and `notes` on what was left out or merged.
     """
     from perceptron_gui.files.tables.choice import Choice, na_codes
-    from perceptron_gui.files.tables.reading import read_dataset
+    from perceptron_gui.files.tables.reading import read, with_test_file
     from perceptron_gui.files.tables.text.layout import Format
 
     asked = Format(
@@ -73,22 +74,24 @@ def read_data(
         positive=positive,
         drop_invalid=drop_invalid,
         encode=encode,
+        match_case=match_case,
         categorical=categorical,
         numeric=numeric,
         date_format=date_format,
         missing=missing,
     )
-    return read_dataset(Path(path), asked, choice, None if test_file is None else Path(test_file))[1]
+    data = read(Path(path), asked, choice).dataset()
+    return with_test_file(data, None if test_file is None else Path(test_file), asked, choice)
 
 
 def train(
     X: Any, y: Any = None, *, target: Any = None, curve: bool = False, threshold: float | None = None, **settings: Any
 ) -> Result:
-    """Train on the data from `read_data`, on arrays X and y, or on a DataFrame and its `target` column.
+    """Train on the data from `read_data`, on arrays X and y, or on a DataFrame that holds its target.
 
     The other keywords are the command's settings, with underscores. `curve=True` records the error curve.
     `threshold` divides two classes: a probability for logistic regression, and otherwise a score.
-    Arrays and DataFrames also take `encode`, `categorical`, `date_format`, `missing`, `na`, `ignore` and `test_file`.
+    Arrays and DataFrames are read by the rules of a file, and take `read_data`'s options but for the format.
     """
     options = take_data_options(settings)
     data = training_data(X, y, target, parse("model", settings.get("model")), options)

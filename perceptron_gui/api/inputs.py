@@ -1,16 +1,14 @@
-"""Arrays and DataFrames as a Dataset."""
+"""Arrays of numbers as a Dataset, just as they are."""
 
-import os
 from typing import Any
 
 import numpy as np
 
 from perceptron_gui.core.data.dataset import Dataset, check_magnitude
-from perceptron_gui.core.data.targets import check_class_count, for_model, looks_like_classes
+from perceptron_gui.core.data.targets import check_class_count, for_model, holds_classes
 from perceptron_gui.core.rules import predicts_quantity
 from perceptron_gui.core.support.arrays import Floats, distinct
 from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.text import listing, quoted
 
 
 def as_matrix(X: Any) -> Floats:
@@ -26,26 +24,7 @@ def as_matrix(X: Any) -> Floats:
     return matrix
 
 
-def split_target(X: Any, y: Any, target: Any) -> tuple[Any, Any]:
-    """The features and the target, which may be given as a column of a DataFrame."""
-    if hasattr(X, "columns") and (y is None or isinstance(y, str)):
-        name = y or (X.columns[-1] if target is None else target)
-        if name not in X.columns:
-            raise InputError(f"There is no column {quoted(name)}. The columns are {listing(list(X.columns), 20)}.")
-        X, y = X.drop(columns=name), X[name]
-    if isinstance(X, str | os.PathLike):
-        raise InputError("To train on a file, read it first: train(read_data(path)).")
-    if y is None:
-        raise InputError("Give the target too: train(X, y).")
-    return X, y
-
-
 def as_dataset(X: Any, y: Any, target: Any, model: str | None) -> Dataset:
-    if isinstance(X, Dataset):
-        if y is not None or target is not None:
-            raise InputError("This data already has its target. Choose another with read_data(..., target=).")
-        return for_model(X, model)
-    X, y = split_target(X, y, target)
     matrix, labels = as_matrix(X), np.asarray(y)
     if labels.shape not in ((len(matrix),), (len(matrix), 1)) or not len(matrix):
         raise InputError(f"y must have one value for each of the {len(matrix)} rows of X; its shape is {labels.shape}.")
@@ -54,7 +33,7 @@ def as_dataset(X: Any, y: Any, target: Any, model: str | None) -> Dataset:
     ids, labels = np.arange(1, len(matrix) + 1), _uniform(labels.ravel())
     if labels.dtype.kind in "iuf":
         check_magnitude(labels, "y")
-        if predicts_quantity(model) or (model is None and not looks_like_classes(labels)):
+        if predicts_quantity(model) or (model is None and not holds_classes(name, labels)):
             return Dataset(matrix, labels, features, name, None, ids)
     classes = distinct(labels)
     check_class_count(len(classes), name)

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from perceptron_gui.api.inputs import as_matrix
-from perceptron_gui.api.tables import encoded_rows
+from perceptron_gui.api.tables import new_rows
 from perceptron_gui.core.data.dataset import Dataset, Label
 from perceptron_gui.core.evaluation.quality import full_score
 from perceptron_gui.core.models.family import View
@@ -18,7 +17,7 @@ from perceptron_gui.core.models.threshold import checked
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support.arrays import Floats, Ints
 from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.text import count, listing, quoted
+from perceptron_gui.core.support.text import count
 from perceptron_gui.core.timeline import curve, mistakes
 from perceptron_gui.core.timeline.run import Stretch
 from perceptron_gui.core.training.kept_weights import kept
@@ -81,7 +80,7 @@ class Weights:
         return self._model.threshold
 
     def scores(self, X: Any) -> Floats:
-        """w·x + b for each row; with more than two classes, a column for each. A DataFrame is matched by name."""
+        """w·x + b for each row; with more than two classes, a column for each. Named columns are matched by name."""
         scores = self._trained().scores(self._rows(X))
         return scores[:, 0] if scores.shape[1] == 1 else scores
 
@@ -109,27 +108,8 @@ class Weights:
         return self._model
 
     def _rows(self, X: Any) -> Floats:
-        rows = self._features(X)
+        rows = new_rows(self._model, X)
         self._model.pipeline.check_terms(rows, self._model.features)
-        return rows
-
-    def _features(self, X: Any) -> Floats:
-        if self._model.pipeline.encoding:
-            return encoded_rows(self._model.pipeline.encoding, X)
-        X = X.X if isinstance(X, Dataset) else X
-        if hasattr(X, "columns"):
-            by_name = {str(name).casefold(): name for name in X.columns} | {str(name): name for name in X.columns}
-            found = [by_name.get(name, by_name.get(name.casefold())) for name in self.features]
-            if None not in found:
-                X = X[found]
-            elif self.features[0] not in ("x1", "column 1") and all(isinstance(name, str) for name in X.columns):
-                raise InputError(f"X has no column {quoted(self.features[found.index(None)])}.")
-        rows = as_matrix(X)
-        if np.ndim(X) == 1 and len(self.features) > 1:
-            rows = rows.T
-        if rows.shape[1] != len(self.features):
-            need = f"{len(self.features)}: {listing(self.features)}"
-            raise InputError(f"X has {count(rows.shape[1], 'column')}, but the weights need {need}.")
         return rows
 
 
@@ -175,6 +155,9 @@ class Result(Weights):
             if train and threshold is not None:
                 self.message += f" At a threshold of {threshold_text(threshold)}, it misclassifies {train.wrong:,}."
             self.message = f"{self.message} {shortfall(problem, train, test)}".strip()
+        if usable and problem.test and problem.test.unseen:
+            fate = "Left out" if self.classes is None else "Counted as wrong"
+            self.message += f" {fate}: {count(problem.test.unseen, 'test row')} with a value that training never saw."
         self.alpha = problem.alpha(W) if problem.kernel and usable else None
         self.curve: dict[str, Floats] | None = None
         if samples is not None:

@@ -1,132 +1,159 @@
-"""DataFrames and rows with text, dates or gaps. They are read by the rules of a file, so pandas loads only here."""
+"""Handing DataFrames and arrays to the reader. It needs pandas, so plain arrays of numbers go round it."""
 
 import os
 import warnings
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from perceptron_gui.api.inputs import as_dataset, as_matrix, split_target
+from perceptron_gui.api.inputs import as_dataset, as_matrix
 from perceptron_gui.core.data.dataset import Dataset
-from perceptron_gui.core.data.encoding import Encoding
-from perceptron_gui.core.data.notes import About, Note, is_about
+from perceptron_gui.core.data.encoding import Origin
+from perceptron_gui.core.data.gap_codes import may_hold_gaps
+from perceptron_gui.core.data.notes import About, Note
+from perceptron_gui.core.data.targets import for_model
+from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.text import listing, quoted
+from perceptron_gui.core.support.text import listing
 
-_DATA_OPTIONS = ("encode", "categorical", "date_format", "missing", "na", "ignore", "test_file")
+if TYPE_CHECKING:
+    from perceptron_gui.files.tables.table import Table
+
+_DATA_OPTIONS = ("features", "ignore", "classes", "positive", "encode", "match_case", "categorical", "numeric")
+_CELL_OPTIONS = ("date_format", "missing", "na", "drop_invalid", "test_file")
 
 
 def take_data_options(keywords: dict[str, Any]) -> dict[str, Any]:
     """Remove the options that say how to read the data, and return them. What is left is settings."""
-    return {name: value for name in _DATA_OPTIONS if (value := keywords.pop(name, None)) is not None}
+    return {name: value for name in _DATA_OPTIONS + _CELL_OPTIONS if (value := keywords.pop(name, None)) is not None}
 
 
 def training_data(X: Any, y: Any, target: Any, model: str | None, options: dict[str, Any]) -> Dataset:
     """With the rows of any test file joined to it."""
     test = options.pop("test_file", None)
-    if isinstance(X, Dataset) and options:
-        raise InputError(f"This data is already read. Give {listing(list(options))} to read_data instead.")
-    if isinstance(X, Dataset) and X.test_file is not None and test is None:
-        X = X.with_test_rows(X.test_file)
-    if options or _has_text_features(X, y, target):
-        data = _read_rows(*split_target(X, y, target), target, model, options)
+    if isinstance(X, str | os.PathLike):
+        raise InputError("To train on a file, read it first: train(read_data(path)).")
+    if isinstance(X, Dataset):
+        if y is not None or target is not None:
+            raise InputError("This data already has its target. Choose another with read_data(..., target=).")
+        if options:
+            raise InputError(f"This data is already read. Give {listing(list(options))} to read_data instead.")
+        data = for_model(X if X.test_file is None or test is not None else X.with_test_rows(X.test_file), model)
+    elif y is None and not hasattr(X, "columns"):
+        raise InputError("Give the target too: train(X, y).")
+    elif not options and (matrix := _plain_numbers(X)) is not None and _is_plain_target(y):
+        data = replace(as_dataset(matrix, y, target, model), origin=Origin(fills_gaps=True))
     else:
-        data = as_dataset(X, y, target, model)
-    return data if test is None else data.with_test_rows(_test_rows(data, test, options.get("date_format")))
+        data = _read(X, y, target, model, options)
+    return data if test is None else data.with_test_rows(_test_rows(data, test, options))
 
 
-def _has_text_features(X: Any, y: Any, target: Any) -> bool:
-    if not hasattr(X, "iloc") or not hasattr(X, "columns"):
-        return False
-    features = split_target(X, y, target)[0]
-    others = features.select_dtypes(exclude=["number", "bool"])
+def _plain_numbers(X: Any) -> Floats | None:
+    """X as floats, if it has no names, text or gaps, and so nothing for the reader to decide."""
     try:
-        others.to_numpy(object).astype(np.float64)
-    except (TypeError, ValueError):
-        return True
-    return False
+        array = np.asarray(None if hasattr(X, "columns") or isinstance(X, dict) else X)
+    except ValueError:  # rows of different lengths
+        return None
+    if array.dtype.kind not in "biuf":
+        return None
+    array = np.asarray(array, np.float64)
+    return None if array.size and array.ndim in (1, 2) and may_hold_gaps(array.reshape(len(array), -1)) else array
 
 
-def _read_rows(X: Any, y: Any, target: Any, model: str | None, options: dict[str, Any]) -> Dataset:
+def _is_plain_target(y: Any) -> bool:
+    return not hasattr(y, "cat") and _plain_numbers(y) is not None
+
+
+def _read(X: Any, y: Any, target: Any, model: str | None, options: dict[str, Any]) -> Dataset:
     from perceptron_gui.files.tables.choice import Choice, na_codes
     from perceptron_gui.files.tables.frames import table_of_frame
-    from perceptron_gui.files.tables.meaning.building import dataset_of
+    from perceptron_gui.files.tables.reading import read
+    from perceptron_gui.files.tables.text.layout import Format
 
-    na, name = na_codes(options.pop("na", None)), str(target or getattr(y, "name", None) or "y")
-    table, labels = table_of_frame(X, na), np.asarray(y).ravel()
-    if len(labels) != len(table) or not len(table):
-        raise InputError(f"y must have one value for each of the {len(table)} rows of X, but it has {len(labels)}.")
-    table = replace(table, columns=[*table.columns, *table_of_frame({name: labels}, na).columns])
-    read = dataset_of(table, Choice.of(model, target=len(table.columns), **options))
-    for note in read.notes:
-        if isinstance(note, Note) and note.about & (About.WARNING | About.UNUSED_TEXT):
-            warnings.warn(note.body, stacklevel=4)
-    typed = as_dataset(read.X, labels[read.ids - 1], name, model)  # the labels keep their own types
-    return replace(read, values=typed.values, classes=typed.classes)
+    if isinstance(y, str):
+        y, target = None, y
+    if y is not None and np.shape(y) not in ((len(X),), (len(X), 1)):
+        raise InputError(f"y must have one value for each of the {len(X)} rows of X; its shape is {np.shape(y)}.")
+    name = str(target or getattr(y, "name", None) or "y")
+    table = table_of_frame(X, na_codes(options.pop("na", None)), y, name)
+    if y is None and target is not None:  # a DataFrame's columns may be called 0, 1, ...
+        options = options | {"target": str(target) if target in list(X.columns) else target}
+    found = read(table, Format(), Choice.of(model, **options))
+    data = found.dataset()
+    _warn(data.notes)
+    if data.classes is None or found.roles is None or found.roles.one_hot or "positive" in options:
+        return data
+    # The labels keep their own types, such as bool or int.
+    given = np.asarray(X[X.columns[found.roles.target]] if y is None else y).ravel()
+    firsts = given[[data.ids[(data.codes == code).argmax()] - 1 for code in range(len(data.classes))]].tolist()
+    if all(isinstance(label, int | float) for label in firsts):
+        return replace(data, classes=tuple(firsts))
+    return data
 
 
-def _test_rows(data: Dataset, test: Any, date_format: str | None) -> Dataset:
+def _warn(notes: Iterable[str]) -> None:
+    """Of what the caller would otherwise never see."""
+    for note in notes:
+        if isinstance(note, Note) and note.about & (About.WARNING | About.GUESS):
+            warnings.warn(note.body, stacklevel=5)
+
+
+def _test_rows(data: Dataset, test: Any, options: dict[str, Any]) -> Dataset:
     from perceptron_gui.files.tables.choice import Choice
     from perceptron_gui.files.tables.frames import table_of_frame
     from perceptron_gui.files.tables.meaning.matching import read_test_rows
     from perceptron_gui.files.tables.reading import read_test_file
     from perceptron_gui.files.tables.text.layout import Format
 
-    choice = Choice(date_format=date_format)
+    choice = Choice.of(None, **options)
     if isinstance(test, str | os.PathLike):
-        return read_test_file(data, Path(test), choice, [], Format())
+        return read_test_file(data, Path(test), Format(), choice)
     return read_test_rows(data, table_of_frame(test, data.inputs.na), choice)
 
 
-def encoded_rows(encoding: Encoding, X: Any) -> Floats:
-    """New rows as the features of a model that has an encoding. An array of those features passes unchanged."""
-    from perceptron_gui.files.tables.choice import Choice
-    from perceptron_gui.files.tables.frames import table_of_frame
-    from perceptron_gui.files.tables.meaning.matching import encode_columns, find_columns
-
-    notes: list[str] = []
-    if hasattr(X, "iloc") and np.ndim(X) == 1 and {*encoding.names} <= {*X.index}:  # a row of a DataFrame
+def new_rows(model: Model, X: Any) -> Floats:
+    """The model's features, from rows in any form. An array that holds just those features passes unchanged."""
+    encoding, is_labelled = model.encoding, hasattr(X, "iloc") and np.ndim(X) == 1
+    if is_labelled and {*encoding.names} <= {*X.index}:  # a row of a DataFrame
         X = X.to_dict()
     if isinstance(X, dict) and not any(map(np.ndim, X.values())):  # one row
         X = [X]
-    if isinstance(X, Dataset):
-        rows = _encoded_anew(encoding, X, notes)
-    elif _is_encoded(encoding, X):
-        rows = as_matrix(X)
-    else:
-        is_one_row = not hasattr(X, "columns") and np.ndim(X) == 1 and not isinstance(X[0], dict)
-        table = table_of_frame([X] if is_one_row and len(encoding.inputs) > 1 else X, encoding.na)
-        columns = find_columns(encoding.names, table, notes, "The weights need")
-        rows, _, unusable = encode_columns(encoding, columns, Choice(), notes)
-        if unusable.any():
-            raise InputError(f"Row {unusable.argmax() + 1} of X has a gap. To fill gaps, train with missing='median'.")
-    for note in notes:
-        if not is_about(note, About.FILLED_GAPS):
-            warnings.warn(note, stacklevel=4)
-    return rows
+    matrix = None if isinstance(X, Dataset) else _plain_numbers(X)
+    if matrix is not None and (model.pipeline.encoding is None or (encoding.has_text and isinstance(X, np.ndarray))):
+        rows = as_matrix(matrix[None] if matrix.ndim == 1 and len(model.features) > 1 else matrix)
+        if rows.shape[1] == len(model.features):
+            return rows
+
+    from perceptron_gui.files.tables.choice import Choice
+    from perceptron_gui.files.tables.meaning.matching import read_new_rows
+
+    found = read_new_rows(model, _table_of(X, model), Choice())
+    if found.unfilled.any():
+        raise InputError(f"Row {found.unfilled.argmax() + 1} of X has a gap, and these weights fill none.")
+    if found.unseen.any():
+        row = found.unseen.argmax() + 1
+        raise InputError(f"Row {row} of X has a category that training never saw: {found.unseen_values}.")
+    return found.X
 
 
-def _is_encoded(encoding: Encoding, X: Any) -> bool:
-    """Numbers in the shape of the features, where the columns themselves would be text or of another number."""
-    if not isinstance(X, np.ndarray) or X.dtype.kind not in "biuf" or X.shape[1:] != (len(encoding.features),):
-        return False
-    return any(each.kind != "number" for each in encoding.inputs)
+def _table_of(X: Any, model: Model) -> "Table":
+    from perceptron_gui.files.tables.frames import table_of_data, table_of_frame
+
+    names = model.encoding.names
+    if isinstance(X, Dataset):  # read from rows with no target, it has taken one of the features for that
+        is_needed = X.target.casefold() in map(str.casefold, names)
+        table = table_of_data(X, with_target=is_needed)
+        if X.origin and X.origin.header and not X.origin.header[0].startswith("column "):
+            return table
+        is_alike = X.origin and model.origin and X.origin.header == model.origin.header != ()
+        return replace(table, format=replace(table.format, header=bool(is_alike) or X.inputs.names == names))
+    is_flat = not hasattr(X, "columns") and not isinstance(X, dict) and len(X) and not _is_row(next(iter(X)))
+    return table_of_frame([list(X)] if is_flat and len(names) > 1 else X, model.encoding.na)
 
 
-def _encoded_anew(encoding: Encoding, data: Dataset, notes: list[str]) -> Floats:
-    """Data from `read_data` has its own categories and fills, which need not be those of training."""
-    from perceptron_gui.files.tables.meaning.values import recoded
-
-    theirs, columns = {name.casefold(): at for at, name in enumerate(data.inputs.names)}, []
-    for each in encoding.inputs:
-        at = theirs.get(each.name.casefold())
-        if at is None or data.inputs.inputs[at].kind != each.kind:
-            raise InputError(f"The data has no {each.kind} column {quoted(each.name)}. Read it as training's was read.")
-        values = data.inputs.decode(data.X, at)
-        if each.kind == "category":
-            values = recoded(values.astype(np.int64), data.inputs.inputs[at].categories, each, notes)
-        columns.append(values if data.gaps is None or each.fill is None else np.where(data.gaps[:, at], np.nan, values))
-    return encoding.encode(columns)
+def _is_row(item: Any) -> bool:
+    return isinstance(item, dict | list | tuple | np.ndarray)

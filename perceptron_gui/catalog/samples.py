@@ -18,12 +18,11 @@ class Sample:
 def _read_packaged(name: str) -> Dataset:
     # The reader loads pandas, which is too slow to import before the window is on screen.
     from perceptron_gui.files.tables.choice import Choice
-    from perceptron_gui.files.tables.meaning.building import dataset_of
-    from perceptron_gui.files.tables.table import read_table
+    from perceptron_gui.files.tables.reading import read
     from perceptron_gui.files.tables.text.layout import Format
 
-    table = read_table((resources.files("perceptron_gui_resources") / "samples" / name).read_text("utf-8"), Format())
-    return dataset_of(table, Choice())
+    text = (resources.files("perceptron_gui_resources") / "samples" / name).read_text("utf-8")
+    return read(text, Format(), Choice()).dataset()
 
 
 STARTER = "Two groups"  # what "Try a sample" opens

@@ -9,7 +9,7 @@ from typing import Any
 from perceptron_gui.cli.streams import warn
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.files.tables.choice import Choice, na_codes
-from perceptron_gui.files.tables.reading import read_dataset
+from perceptron_gui.files.tables.reading import read, with_test_file
 from perceptron_gui.files.tables.table import Table
 from perceptron_gui.files.tables.text.layout import Format
 
@@ -23,11 +23,12 @@ def data_of(arguments: Namespace) -> tuple[Table, Dataset]:
     """Read the table and any test file. Notes on what was left out go to standard error."""
     options = {item.name: getattr(arguments, item.name) for item in fields(Choice) if item.name != "quantity"}
     test_path = None if arguments.test_file is None else Path(arguments.test_file)
-    table, data = read_dataset(
-        Path(arguments.file), format_of(arguments), Choice.of(arguments.model, **options), test_path
-    )
+    asked, choice = format_of(arguments), Choice.of(arguments.model, **options)
+    found = read(Path(arguments.file), asked, choice)
+    data = with_test_file(found.dataset(), test_path, asked, choice)
+    assert found.table is not None
     warn([*data.notes, *(() if data.test_file is None else data.test_file.notes)])
-    return table, data
+    return found.table, data
 
 
 def training_data_of(arguments: Namespace) -> Dataset:

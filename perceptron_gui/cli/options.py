@@ -160,9 +160,7 @@ def _add_format_options(parser: argparse.ArgumentParser, file: str = _TABLES, na
     group.add_argument("--skip-rows", type=int, metavar="N", help="lines above the table")
     group.add_argument("--sheet", metavar="NAME", help="of a workbook; in a MATLAB or NumPy file, which X to read")
     group.add_argument("--drop-invalid", action="store_true", help="treat a word in a column of numbers as missing")
-    group.add_argument(
-        "--na", metavar="A,B", help="besides a blank, only these mean missing; '' keeps a class called NA"
-    )
+    group.add_argument("--na", metavar="A,B", help="besides a blank, only these mean missing; '' for none")
     group.add_argument(
         "--date-format", metavar="F", help="such as %%d/%%m/%%Y, where day and month could be either way round"
     )
@@ -170,17 +168,20 @@ def _add_format_options(parser: argparse.ArgumentParser, file: str = _TABLES, na
 
 def _add_data_options(parser: argparse.ArgumentParser) -> "argparse._ArgumentGroup":
     group = parser.add_argument_group("data (a column is its name, or its number from 1)")
-    group.add_argument("--target", metavar="COL", help="default: one named like a target, else the last")
-    group.add_argument("--features", metavar="COL,COL", help="default: every other numeric column but ids")
+    group.add_argument("--target", metavar="COL", help="default: the likeliest, or else the last")
+    group.add_argument("--features", metavar="COL,COL", help="default: every other column but ids")
     group.add_argument(
         "--classes", metavar="A,B", help="keep only these, in this order; of two, the second is positive"
     )
     group.add_argument("--positive", metavar="A", help="this class against all the rest")
     group.add_argument("--ignore", metavar="COL,COL", help="leave these out of the features")
-    group.add_argument("--encode", action="store_true", help="use text and date columns as features too")
+    group.add_argument("--encode", action=argparse.BooleanOptionalAction, help="use text and dates; default: on")
+    group.add_argument(
+        "--match-case", action=argparse.BooleanOptionalAction, help="keep apart values that differ only in letter case"
+    )
     group.add_argument("--categorical", metavar="COL,COL", help="encode these columns of numbers as text")
     group.add_argument("--numeric", metavar="COL,COL", help="use as numbers these, which the file calls categories")
-    group.add_argument("--missing", choices=FILLS, help="drop a row with a gap (the default), or fill the gap")
+    group.add_argument("--missing", choices=FILLS, help="fill a gap, or drop its row; default: median")
     group.add_argument("--test-file", metavar="FILE", help="score on this table")
     return group
 

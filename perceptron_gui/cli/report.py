@@ -87,7 +87,8 @@ def _score(score: Score | None, classes: int) -> dict[str, Any] | None:
     if score is None:
         return None
     names = ["accuracy", "baseline", "precision", "recall"] if classes else ["r2", "baseline"]
-    return {name: getattr(score, name) for name in ("rows", "loss", *names, *(["auc"] if classes == 2 else []))}
+    names += [*(["auc"] if classes == 2 else []), *(["unseen"] if score.unseen else [])]
+    return {name: getattr(score, name) for name in ("rows", "loss", *names)}
 
 
 def _score_text(score: Score, classes: int) -> str:

@@ -151,7 +151,7 @@ def _scored(problem: Problem, weights: Floats, counts: Ints) -> Floats:
         if rows is None or not usable.any():
             continue
         loss, wrong = problem.measure(weights[usable], rows).T
-        error = wrong / len(rows)
+        error = rows.error(wrong)
         if problem.data.classes is None:
             error = np.array([problem.score(each, rows).rmse for each in weights[usable]]) ** 2
         table[usable, COLUMNS.index(f"{name}_loss")], table[usable, COLUMNS.index(f"{name}_error")] = loss, error

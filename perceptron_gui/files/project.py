@@ -31,6 +31,7 @@ from perceptron_gui.files.project_parts import (
 from perceptron_gui.files.refusal import Refused, check_size
 from perceptron_gui.files.versions import check_version, open_settings, settled_settings, stored_settings, version_for
 from perceptron_gui.files.weights import stored
+from perceptron_gui.files.weights.encoding import encoding_version
 from perceptron_gui.session.compare import MOST_PINS
 from perceptron_gui.session.project import Pin, Project, first_axes
 from perceptron_gui.session.race import Race
@@ -41,7 +42,7 @@ from perceptron_gui.session.undo import UndoStep
 FORMAT, SUFFIX = "perceptron-gui project", ".perceptron"
 _NEW_IN_VERSION_2 = {"previous", "earlier", "centre", "encoding", "is_test", "threshold", "race"}
 _NEW_IN_VERSION_2 |= {"experiment", "target_line", "own_note"}
-_NEW_IN_VERSION_3 = {"earlier_experiments", "homework"}
+_NEW_IN_VERSION_3 = {"earlier_experiments", "homework", "unseen_rows"}
 NEWEST = 3
 
 
@@ -116,7 +117,9 @@ def _content(saved: Saved) -> dict[str, Any]:
         }
     if _NEW_IN_VERSION_2 & {*content, *content["data"], *(content["run"] or ())}:
         content["version"] = max(content["version"], 2)
-    return content | ({"version": 3} if _NEW_IN_VERSION_3 & content.keys() else {})
+    for encoding in (project.data.encoding, run.pipeline.encoding if run else None):
+        content["version"] = max(content["version"], encoding_version(encoding))
+    return content | ({"version": 3} if _NEW_IN_VERSION_3 & {*content, *content["data"]} else {})
 
 
 def _threshold_part(project: Project) -> dict[str, float]:

@@ -21,7 +21,7 @@ from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.split import Split
 from perceptron_gui.core.training.state import State
 from perceptron_gui.files.versions import settled_settings, stored_settings
-from perceptron_gui.files.weights.encoding import encoding_content, read_encoding
+from perceptron_gui.files.weights.encoding import encoding_content, origin_content, read_encoding, read_origin
 from perceptron_gui.files.weights.stored import finite, read_terms
 from perceptron_gui.session.project import Project, SavedRun, SavedStretch
 
@@ -50,6 +50,9 @@ def require(condition: object, message: str) -> None:
 def data_content(data: Dataset) -> dict[str, Any]:
     names = ("X", "values", "ids", "features", "target", "classes", "dropped_rows", "drawn", "notes")
     content = {name: getattr(data, name) for name in names} | _encoding_part(data.encoding)
+    content |= origin_content(data.origin)
+    if data.unseen_rows:
+        content["unseen_rows"] = data.unseen_rows
     for name in ("gaps", "is_test"):  # as the flat places of the cells or rows that are marked
         if (marks := getattr(data, name)) is not None:
             content[name] = np.flatnonzero(marks)
@@ -88,6 +91,8 @@ def read_data(content: Any, read_array: ReadArray) -> Dataset:
     gaps = _read_marks(content.get("gaps"), (len(X), len(encoding.inputs)), read_array) if encoding else None
     is_test = _read_marks(content.get("is_test"), (len(X),), read_array)
     data = Dataset(X, values, features, str(content["target"]), classes, ids, *extra, encoding, gaps, is_test)
+    data = replace(data, origin=read_origin(content), unseen_rows=int(content.get("unseen_rows", 0)))
+    require(0 <= data.unseen_rows <= limits.ROWS, "the test rows are miscounted")
     if "target_line" not in content:
         return data
     require(drawn and classes, "only points in a plane can have a target line")

@@ -9,7 +9,7 @@ from typing import Any
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.files.refusal import Refused
 
-NEWEST = 2
+NEWEST = 3
 
 # The settings of version 1, each with its choices; () allows any value. Never add to this: released readers refuse
 # a setting or a choice that they do not know.
@@ -51,7 +51,7 @@ def version_for(stored: dict[str, Any]) -> int:
     """The oldest format version that can hold these stored settings."""
     for name, value in stored.items():
         if name not in _VERSION_1 or (_VERSION_1[name] and value not in _VERSION_1[name]):
-            return NEWEST
+            return 2
     return 1
 
 

@@ -64,10 +64,10 @@ class Frame:
     @property
     def sample_is_test(self) -> Bools:
         """Whether each row of `sample` is a test row, held out or from a test file."""
-        test = self.problem.test
-        if not test:
+        held = self.problem.held_out
+        if not len(held):
             return np.zeros(len(self.sample), bool)
-        return np.asarray(test.index[np.searchsorted(test.index, self.sample).clip(max=len(test) - 1)] == self.sample)
+        return np.asarray(held[np.searchsorted(held, self.sample).clip(max=len(held) - 1)] == self.sample)
 
     @property
     def first_update(self) -> int:

@@ -154,7 +154,7 @@ def _measured(contender: Contender, run: Run) -> Standing:
 
 
 def _wrong(problem: Problem, model: Model, rows: Rows) -> int:
-    return int((model.decide(model.scores(problem.X[rows.index])) != rows.y).sum())
+    return int((model.decide(model.scores(problem.X[rows.index])) != rows.y).sum()) + rows.unseen
 
 
 def _sample(problem: Problem, state: State, train: Score, test: Score | None) -> Floats:

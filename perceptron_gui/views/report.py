@@ -53,6 +53,9 @@ def scores(frame: Frame, results: Results) -> list[list[str]]:
         table.append(["RMSE", *(number(score.rmse or 0, 6) for score in found)])
         errors = (math.sqrt(rows.variance + (rows.mean - problem.train.mean) ** 2) for rows in parts)
         table.append(["baseline RMSE", *map(number, errors)])
+    if any(score.unseen for score in found):
+        name = "unseen, left out" if frame.data.classes is None else "unseen, so wrong"
+        table.append([name, *(f"{score.unseen:,}" for score in found)])
     if results.rankings:
         table.append(["AUC ≈" if results.rankings.estimated else "AUC", *(roc.area(score.auc) for score in found)])
     return [*table, ["loss", *(number(score.loss, 6) for score in found)]]

@@ -16,7 +16,8 @@ from perceptron_gui.figures.picture import Page, Picture
 from perceptron_gui.figures.saving import save_figure
 from perceptron_gui.files.tables.choice import Choice
 from perceptron_gui.files.tables.frames import table_of_frame
-from perceptron_gui.files.tables.meaning.building import dataset_of
+from perceptron_gui.files.tables.reading import read
+from perceptron_gui.files.tables.text.layout import Format
 from perceptron_gui.session.framer import Framer
 from perceptron_gui.views.scene import Scene
 from perceptron_gui.views.series import CurveView
@@ -139,7 +140,7 @@ def encoding():
 
 
 def _encode(frame):
-    return dataset_of(table_of_frame(frame), Choice(encode=True)).X
+    return read(table_of_frame(frame), Format(), Choice()).dataset().X
 
 
 def _dummies(frame):

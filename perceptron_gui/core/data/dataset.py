@@ -1,5 +1,6 @@
 """The points: a frozen value whose edits return a new one."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from perceptron_gui.core.data.encoding import Encoding
+from perceptron_gui.core.data.encoding import Encoding, Origin
 from perceptron_gui.core.data.notes import About, is_about
 from perceptron_gui.core.support import limits
 from perceptron_gui.core.support.arrays import Bools, Floats, Ints, frozen
@@ -42,6 +43,8 @@ class Dataset:
     # A test file that `read_data` has read. It stays apart, so that `X` and `y` are those of the file asked for.
     test_file: "Dataset | None" = None
     target_line: tuple[float, ...] | None = None  # (b, w₁, w₂) of the line that labelled generated points
+    origin: Origin | None = None  # None unless it was read from a table
+    unseen_rows: int = 0  # of a test file, and not in X, since they have a category or a class that the data lacks
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "X", frozen(self.X, np.float64))
@@ -156,6 +159,7 @@ class Dataset:
             gaps = np.zeros((len(joined), len(own.inputs.inputs)), bool) if joined.gaps is None else joined.gaps
             gaps[len(own) :] = False if test.gaps is None else test.gaps
         is_test = np.arange(len(joined)) >= len(own)
+        joined = replace(joined, encoding=own.encoding or test.encoding, unseen_rows=test.unseen_rows)
         return replace(joined, gaps=gaps, is_test=is_test, test_file=None, notes=own.notes + test.notes)
 
     def without_test_rows(self) -> Self:
@@ -164,7 +168,7 @@ class Dataset:
     def without_test_file(self) -> Self:
         """Without its rows, and without the notes on it."""
         notes = tuple(note for note in self.notes if not is_about(note, About.TEST_FILE))
-        return replace(self.without_test_rows(), notes=notes)
+        return replace(self.without_test_rows(), notes=notes, unseen_rows=0)
 
     def without(self, rows: Ints) -> Self:
         keep = np.ones(len(self), bool)
@@ -210,21 +214,22 @@ class Dataset:
         return replace(rest, classes=names, values=rest.values - (rest.values > index))
 
     def renamed(self, features: Sequence[str], target: str, classes: Sequence[str]) -> Self:
-        columns = _distinct([*features, target], "column")
-        encoding, names = self.encoding and self.encoding.renamed(columns[:-1]), _distinct(classes, "class")
+        columns = _distinct([*features, target], "column", self.features)
+        encoding = self.encoding and self.encoding.renamed(columns[:-1])
+        names = _distinct(classes, "class", self.names)
         return replace(self, features=columns[:-1], target=columns[-1], classes=names or None, encoding=encoding)
 
 
-def _distinct(names: Sequence[str], kind: str) -> tuple[str, ...]:
-    # Reading a table ignores case and spacing, so names that differ only so would not survive being saved.
-    tidied: dict[str, str] = {}
-    for name in (" ".join(name.split()) for name in names):
+def _distinct(names: Sequence[str], kind: str, before: Sequence[str]) -> tuple[str, ...]:
+    # Reading a table ignores case and spacing, so new names that differ only so would not survive being saved.
+    tidied = tuple(" ".join(name.split()) for name in names)
+    exact, folded = Counter(tidied), Counter(name.casefold() for name in tidied)
+    for name in tidied:
         if not name:
             raise InputError(f"Every {kind} needs a name.")
-        if name.casefold() in tidied:
+        if exact[name] > 1 or (folded[name.casefold()] > 1 and name not in before):
             raise InputError(f"More than one {kind} is called {quoted(name)}.")
-        tidied[name.casefold()] = name
-    return tuple(tidied.values())
+    return tidied
 
 
 def check_magnitude(values: Floats, what: str) -> None:

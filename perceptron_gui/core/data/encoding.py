@@ -32,6 +32,8 @@ class Input:
     fill: float | None = None  # the value that a gap gets
     # Categories that count as the first, because no training row has them or they stand in for a first that none has.
     as_first: tuple[int, ...] = ()
+    unseen: tuple[int, ...] = ()  # the categories that no training row has, and so get no prediction
+    gap_codes: tuple[float, ...] = ()  # numbers such as -999 that were found to mean a gap
 
     @property
     def features(self) -> list[str]:
@@ -55,12 +57,24 @@ class Input:
         """To the training rows' values, without their gaps."""
         if self.kind == "category":
             counts = np.bincount(known.astype(np.int64), minlength=len(self.categories))
-            as_first = {*np.flatnonzero(counts == 0).tolist(), int((counts > 0).argmax())} - {0}
+            unseen = tuple(np.flatnonzero(counts == 0).tolist())
+            as_first = {*unseen, int((counts > 0).argmax())} - {0}
             fill = None if missing == "drop" else float(counts.argmax())
-            return replace(self, fill=fill, as_first=tuple(sorted(as_first)))
+            return replace(self, fill=fill, as_first=tuple(sorted(as_first)), unseen=unseen)
         if missing == "drop":
             return self
         return replace(self, fill=float((np.mean if missing == "mean" else np.median)(known)) if len(known) else 0.0)
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The rest of the recipe: what it takes to find the features and the target in a second table."""
+
+    header: tuple[str, ...] = ()  # all the first table's columns, in order; none for arrays
+    fills_gaps: bool = False  # whether a gap in new rows gets the median, where there is no Encoding to say
+    one_hot: tuple[str, ...] = ()  # the target's columns, if it has one for each class
+    classes: tuple[str, ...] = ()  # those that the user chose to keep, if any
+    target_gap_codes: tuple[float, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -72,11 +86,6 @@ class Encoding:
     @staticmethod
     def of_numbers(features: Sequence[str]) -> "Encoding":
         return Encoding(tuple(map(Input, features)))
-
-    @property
-    def is_plain(self) -> bool:
-        """True if it changes nothing, so that it need not be kept."""
-        return self.missing == "drop" and self.na is None and not self.has_text
 
     @property
     def has_text(self) -> bool:
@@ -152,6 +161,14 @@ class Encoding:
             known = rows if gaps is None else rows[~gaps[rows, at]]
             inputs.append(each.fitted(self.decode(X, at)[known], self.missing))
         return replace(self, inputs=tuple(inputs))
+
+    def unseen_among(self, X: Floats, gaps: Bools | None, rows: Ints) -> Bools:
+        """For each of these rows of encoded data, whether it has a category that this fit never saw."""
+        found = np.zeros(len(rows), bool)
+        for at, each in enumerate(self.inputs):
+            if each.unseen:
+                found |= np.isin(self.decode(X[rows], at), each.unseen) & (gaps is None or ~gaps[rows, at])
+        return found
 
     def refilled(self, X: Floats, gaps: Bools | None) -> Floats:
         """Data that was encoded with the same categories, as this fit would have encoded it."""

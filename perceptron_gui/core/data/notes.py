@@ -9,7 +9,7 @@ class About(Flag):
     WARNING = auto()  # it should stay in sight
     TEST_FILE = auto()
     FILLED_GAPS = auto()
-    UNUSED_TEXT = auto()  # columns that encoding would have kept
+    GUESS = auto()  # a column that was made the target, or left out, unasked
 
 
 # These are part of the project format, which keeps only a note's text.

@@ -1,5 +1,6 @@
 """Whether a target is classes or a quantity, and the way from one to the other."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +10,14 @@ from perceptron_gui.core.rules import predicts_quantity
 from perceptron_gui.core.support import limits
 from perceptron_gui.core.support.arrays import Floats, distinct
 from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.text import quoted
+from perceptron_gui.core.support.text import quoted, words
+
+# These match the end of `words(name)`.
+_CLASS_NAME = re.compile(r"(.* )?(class(es)?|labels?|category|species|digit|letter|cluster|type|kind|group)( id| no)?")
+_QUANTITY_NAME = re.compile(
+    r"(.* )?(prices?|costs?|charges?|fees?|fare|rent|salary|wages?|income|amount|sales|revenue|profit|value)"
+    r"( usd| eur)?"
+)
 
 
 def exact(value: float) -> str:
@@ -23,6 +31,26 @@ def looks_like_classes(values: Floats) -> bool:
         return False
     found = distinct(values)
     return len(found) <= 10 and bool((found == np.floor(found)).all()) and not 3 <= len(values) == len(found)
+
+
+def holds_classes(name: str, values: Floats) -> bool:
+    """Whether a target of numbers is classes, and not a quantity."""
+    name = words(name)
+    if _CLASS_NAME.fullmatch(name):
+        return bool((values == np.floor(values)).all())
+    if not looks_like_classes(values):
+        if name != "target" or len(np.unique(values[:1000])) > limits.CLASSES:
+            return False
+        found, counts = np.unique(values, return_counts=True)  # numbered from 0 or 1, and each about as common
+        return _are_numbered(found) and bool(counts.min() >= max(3, counts.max() / 3))
+    found = distinct(values)
+    if _QUANTITY_NAME.fullmatch(name):
+        return _are_numbered(found) or found.tolist() == [-1, 1]
+    return len(found) < 3 or bool(np.ptp(found) < 1000)
+
+
+def _are_numbered(found: Floats) -> bool:
+    return len(found) > 0 and found[0] in (0, 1) and bool((np.diff(found) == 1).all())
 
 
 def check_class_count(amount: int, target: str) -> None:

@@ -24,7 +24,7 @@ def baseline(problem: Problem, rows: Rows) -> float | None:
     """The accuracy of the training rows' commonest class, or the R² of their mean. None where R² is undefined."""
     if problem.data.classes is not None:
         answer = commonest(problem)
-        return 1 - (len(rows) - int(rows.counts[answer : answer + 1].sum())) / len(rows)
+        return 1 - float(rows.error(len(rows) - rows.counts[answer : answer + 1].sum()))
     return 0.0 - (rows.mean - problem.train.mean) ** 2 / rows.variance if rows.variance else None
 
 
@@ -46,7 +46,7 @@ def at_threshold(fit: Fit, ranking: Ranking, model: Model) -> Fit:
     if model.threshold is None:
         return Fit(score, fit.confusion)
     confusion = ranking.confusion(model)
-    rows = int(confusion.sum())
+    rows = int(confusion.sum()) + score.unseen
     return Fit(replace(score, rows=rows, wrong=rows - int(confusion.trace())), confusion)
 
 

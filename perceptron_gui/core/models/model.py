@@ -1,5 +1,6 @@
 """What every trained model answers. A model is frozen and uses NumPy alone, so any thread may use it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -7,7 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from perceptron_gui.core.data.dataset import Label
-from perceptron_gui.core.data.encoding import Encoding
+from perceptron_gui.core.data.encoding import Encoding, Input, Origin
 from perceptron_gui.core.features.pipeline import Pipeline
 from perceptron_gui.core.features.transforms import Kernel
 from perceptron_gui.core.models.family import KERNEL, LINEAR, NETWORK, Family
@@ -44,6 +45,9 @@ class Model:
     samples: Floats | None = None  # some training rows, on which a printed equation is checked; not saved
     threshold: float | None = None  # between two classes, if the user chose one; see `threshold.py`
     hidden: tuple[Floats, ...] = ()  # each (units, 1 + inputs), bias first
+    origin: Origin | None = None
+    # The training rows' medians, if they had no gaps and no encoding. Finding them is slow, and seldom needed.
+    medians: Callable[[], list[float]] | None = None
 
     @property
     def layers(self) -> tuple[Floats, ...]:
@@ -97,6 +101,14 @@ class Model:
     def encoding(self) -> Encoding:
         """The columns that a table needs, and how they become the features."""
         return self.pipeline.encoding or Encoding.of_numbers(self.features)
+
+    @cached_property
+    def recipe(self) -> Encoding:
+        """`encoding` with a value for every gap that can be filled. It may pass over the training rows."""
+        if self.medians is None:
+            return self.encoding
+        pairs = zip(self.features, self.medians(), strict=True)
+        return Encoding(tuple(Input(name, fill=median) for name, median in pairs), "median")
 
     def numbered(self) -> Self:
         """With the features called x₁, x₂ and so on, where their names are too long to show."""

@@ -78,6 +78,12 @@ def superscript(value: int) -> str:
     return str(value).translate(_SUPERSCRIPTS)
 
 
+def words(name: str) -> str:
+    """A column's name in small letters, without its units or punctuation: "SellPrice ($)" gives "sell price"."""
+    bare = re.sub(r"(?<=\S) ?[(\[].*[)\]]", " ", name)
+    return " ".join(re.findall(r"[^\W\d_]+|\d+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", bare).casefold()))
+
+
 def without_flags(text: str) -> str:
     """Without hints for the command line: a flag in brackets, or a further sentence that begins with one."""
     return re.sub(r" \(--[^)]*\)|(?<=\.) --[\w -]+\.", "", text)

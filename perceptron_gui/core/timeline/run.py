@@ -244,10 +244,8 @@ def measured(problem: Problem, weights: Floats, kept: Floats) -> Floats:
     samples = np.full((len(weights), curve.PATH + path), np.nan)
     samples[:, curve.LOSS : curve.WRONG + 1] = problem.measure(kept, problem.train) / (1, len(problem.train))
     if problem.test:
-        samples[:, curve.TEST_LOSS : curve.TEST_WRONG + 1] = problem.measure(kept, problem.test) / (
-            1,
-            len(problem.test),
-        )
+        loss, wrong = problem.measure(kept, problem.test).T
+        samples[:, curve.TEST_LOSS], samples[:, curve.TEST_WRONG] = loss, problem.test.error(wrong)
     if problem.settings.keep != "last":
         samples[:, curve.CURRENT_WRONG] = problem.measure(weights, problem.train)[:, 1] / len(problem.train)
     samples[:, curve.PATH :] = weights[:, :path]

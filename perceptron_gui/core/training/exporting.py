@@ -1,7 +1,7 @@
 """From the weights that are trained to the model that the user gets, in the data's own units."""
 
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -10,15 +10,16 @@ from perceptron_gui.core.features.centring import round_centre, shift_matrix
 from perceptron_gui.core.features.pipeline import Pipeline
 from perceptron_gui.core.models.model import Centred, Model
 from perceptron_gui.core.settings import Settings
-from perceptron_gui.core.support.arrays import Floats, affine
+from perceptron_gui.core.support.arrays import Floats, Ints, affine
 
 _CANCELLING = 1e4  # four digits lost
 
 
 class Exporter:
-    def __init__(self, pipeline: Pipeline, settings: Settings, samples: Floats) -> None:
-        """`samples` are the features of some training rows."""
+    def __init__(self, pipeline: Pipeline, settings: Settings, samples: Floats, X: Floats, index: Ints) -> None:
+        """`samples` are the features of some training rows, and `X[index]` those of all."""
         self.pipeline, self.settings, self._samples = pipeline, settings, samples
+        self._medians = cache(lambda: [float(np.median(column[index])) for column in X.T])
 
     def model(self, layers: list[Floats], data: Dataset) -> Model:
         """The data gives the names."""
@@ -46,7 +47,9 @@ class Exporter:
     def _named(self, W: Floats, pipeline: Pipeline, data: Dataset, centred: Centred | None = None) -> Model:
         if pipeline.encoding and pipeline.encoding.features != data.features:
             pipeline = replace(pipeline, encoding=pipeline.encoding.renamed(data.features))
-        return Model(W, pipeline, data.features, data.target, data.classes, self.settings, centred, self._samples)
+        medians = self._medians if data.origin and data.origin.fills_gaps and not pipeline.encoding else None
+        named = W, pipeline, data.features, data.target, data.classes
+        return Model(*named, self.settings, centred, self._samples, origin=data.origin, medians=medians)
 
     @cached_property
     def _middle(self) -> Floats:

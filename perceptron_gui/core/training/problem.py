@@ -76,7 +76,9 @@ class Problem:
         fitted, X = Pipeline.fit(X, data.features, settings, pipeline)
         self.pipeline = replace(fitted, encoding=encoding)
         self.train = Rows(frozen(X, np.float64), frozen(y, np.float64), used, self._row_weights(used, y))
-        self.test = self._test_rows(held) if len(held) else None
+        self.held_out, seen = held, held[~encoding.unseen_among(data.X, data.gaps, held)] if encoding else held
+        unseen = len(held) - len(seen) + (data.unseen_rows if data.test_rows else 0)
+        self.test = replace(self._test_rows(seen), unseen=unseen) if len(seen) else None
         self.loss, self.optimizer = settings.loss, OPTIMIZERS[settings.optimizer]
         self.is_perceptron = settings.is_perceptron
         self.outputs = len(data.names) if len(data.names) > 2 else 1
@@ -223,7 +225,7 @@ class Problem:
     def _exporter(self) -> Exporter:
         index = self.train.index
         some = index[np.linspace(0, len(index) - 1, min(len(index), _SAMPLES)).astype(np.int64)]
-        return Exporter(self.pipeline, self.settings, self.X[some])
+        return Exporter(self.pipeline, self.settings, self.X[some], self.X, index)
 
     def weight_names(self, bias: str) -> list[str]:
         """A name for each of `listed_weights`."""
@@ -299,7 +301,7 @@ class Problem:
     def score(self, parameters: Floats, rows: Rows) -> Score:
         loss, wrong = self.measure(parameters[None], rows)[0]
         if self.data.classes is not None:
-            return Score(len(rows), float(loss), int(wrong), None)
+            return Score(len(rows) + rows.unseen, float(loss), int(wrong) + rows.unseen, None, unseen=rows.unseen)
         squared_error = 2 * float(self._body.summed(linear.LOSS, parameters[None], rows)[0, 0]) / rows.total_weight
         r2 = 1 - squared_error / rows.variance if rows.variance else None
-        return Score(len(rows), float(loss), None, r2, math.sqrt(squared_error))
+        return Score(len(rows), float(loss), None, r2, math.sqrt(squared_error), unseen=rows.unseen)

@@ -15,9 +15,14 @@ class Rows:
     y: Floats  # the quantity, or the class index
     index: Ints  # where each is in the Dataset
     weights: Floats  # how many times each counts; empty if each counts once
+    unseen: int = 0  # further test rows, which get no prediction: they have a value that training never saw
 
     def __len__(self) -> int:
         return len(self.y)
+
+    def error(self, wrong: Floats) -> Floats:
+        """The share that is misclassified if `wrong` of these rows are. The unseen ones count as wrong."""
+        return (wrong + self.unseen) / (len(self) + self.unseen)
 
     def taken(self, at: Ints | slice) -> "Rows":
         return Rows(frozen(self.X[at], np.float64), frozen(self.y[at], np.float64), self.index[at], self.weights_of(at))

@@ -50,6 +50,7 @@ class Score:
     auc: float | None = None
     precision: float | None = None
     recall: float | None = None
+    unseen: int = 0  # test rows with a value that training never saw: among `rows` and `wrong`, or left out of R²
 
     @property
     def accuracy(self) -> float | None:

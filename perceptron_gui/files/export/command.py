@@ -16,7 +16,7 @@ from perceptron_gui.files.tables.text.layout import DELIMITERS, Format
 from perceptron_gui.session.frame import Frame
 
 _EMPTY_CLASS = "A class has no points, and a file cannot say that. Remove the class, and train again."
-_OFF_WHEN_EMPTY = ("drop_invalid", "encode", "categorical", "numeric", "ignore", "date_format")
+_OFF_WHEN_EMPTY = ("drop_invalid", "categorical", "numeric", "ignore", "date_format")
 
 
 class Inputs(NamedTuple):
@@ -39,8 +39,7 @@ def saved_points(data: Dataset, path: Path) -> Inputs:
         if each.kind == "category" and len(own.known_categories(at)) < len(each.categories):
             raise InputError(f"A category of {quoted(each.name)} has no points left, and a file cannot say that.")
     categorical = [each.name for each in encoding.inputs if each.kind == "category"]
-    has_dates = any(each.kind == "date" for each in encoding.inputs)
-    choice = Choice(encode=has_dates, categorical=categorical, missing=encoding.missing)
+    choice = Choice(categorical=categorical, missing=encoding.missing)
     return Inputs(path, Format(header=True), choice)
 
 
@@ -54,9 +53,10 @@ def arguments(frame: Frame, inputs: Inputs, threshold: float | None = None) -> l
         raise InputError(_EMPTY_CLASS)
     path, format, choice, test_path = inputs
     options = asdict(format) | {"delimiter": DELIMITERS.get(format.delimiter or "", format.delimiter)}
-    options |= {name: getattr(choice, name) for name in ("target", "features", "classes", "positive")}
+    options |= {name: getattr(choice, name) for name in ("target", "features", "classes", "positive", "match_case")}
     options |= {name: getattr(choice, name) or None for name in _OFF_WHEN_EMPTY}
-    options["missing"] = None if choice.missing == "drop" else choice.missing
+    options["encode"] = None if choice.encode else False
+    options["missing"] = None if choice.missing == Choice.missing else choice.missing
     options["test_file"] = test_path
     used = frame.settings.to_dict(only_used=True)
     usual = replace(DEFAULTS, hidden=frame.settings.hidden).with_usual_start()

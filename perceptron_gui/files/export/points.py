@@ -15,8 +15,9 @@ from perceptron_gui.files.tables import cells
 from perceptron_gui.files.tables.choice import Choice
 from perceptron_gui.files.tables.column import Column
 from perceptron_gui.files.tables.labels import sort_labels
-from perceptron_gui.files.tables.meaning import roles
-from perceptron_gui.files.tables.table import Table
+from perceptron_gui.files.tables.meaning.kinds import find_kinds
+from perceptron_gui.files.tables.meaning.roles import assign
+from perceptron_gui.files.tables.table import SAVED, Table
 from perceptron_gui.files.tables.text.layout import Format
 
 
@@ -31,9 +32,9 @@ def save_points(data: Dataset, path: PathLike, progress: Progress = silent) -> N
 def _rows(data: Dataset, progress: Progress) -> Iterator[Sequence[object]]:
     labels = [_label_cell(name) for name in data.names]
     if data.encoding or not _reads_back_by_default(data, labels):
-        keys = [cells.label_key(name) for name in data.present_names]  # the reader sorts these, and not the names
+        keys = data.present_names
         ranks = " ".join(str(sort_labels(keys).index(key) + 1) for key in keys)
-        yield [roles.SAVED + (f"classes in the order {ranks}" if keys else "a quantity")]
+        yield [SAVED + (f"classes in the order {ranks}" if keys else "a quantity")]
     yield [cells.escaped(name) for name in (*data.inputs.names, data.target)]
     step = 1 + 20_000 // len(data.features)
     for start in range(0, len(data), step):
@@ -75,6 +76,9 @@ def _reads_back_by_default(data: Dataset, labels: list[str]) -> bool:
         columns[-1] = replace(columns[-1], numbers=numbers, text_rows=rows, text_codes=data.codes, spellings=labels)
         if columns[-1].is_numeric and len(columns[-1].word_rows):  # a word among numbers may be taken for a typo
             return False
-    found = roles.assign(Table(columns, Format(), (), []), Choice())
-    has_same_roles = found.features == list(range(len(data.features))) and found.likelier is None
+    kinds = find_kinds(Table(columns, Format(), (), []), Choice())
+    if any(column.gap_codes or len(column.rows_a_thousandth()) for column in kinds.table.columns):
+        return False
+    found = assign(kinds, Choice())
+    has_same_roles = found.features == list(range(len(data.features)))
     return has_same_roles and (found.labels.names if found.labels else []) == data.present_names

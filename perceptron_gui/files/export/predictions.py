@@ -11,25 +11,26 @@ from perceptron_gui.core.support.text import count
 from perceptron_gui.files.tables import cells
 from perceptron_gui.files.tables.choice import Choice
 from perceptron_gui.files.tables.labels import row_list
-from perceptron_gui.files.tables.meaning.matching import encode_columns, find_columns
+from perceptron_gui.files.tables.meaning.matching import read_new_rows
 from perceptron_gui.files.tables.table import Table
 
 
 class Predictions:
-    """The table must have been read with `verbatim=True`. A row with a gap that the model does not fill gets None."""
+    """The table must have been read with `verbatim=True`. A row that the model cannot take gets None."""
 
     def __init__(self, model: Model, table: Table, choice: Choice | None = None, probabilities: bool = False) -> None:
         """Of the `choice`, only `drop_invalid` and `date_format` apply."""
         if probabilities and not model.has_probabilities:
             raise SettingError("--probabilities applies only to the weights of logistic regression.")
-        self.table, self.notes = table, list(table.notes)
-        columns = find_columns(model.encoding.names, table, self.notes, "The weights need")
-        if table.format.na is None:
-            columns = [column.with_na(model.encoding.na) for column in columns]
-        X, _, unusable = encode_columns(model.encoding, columns, choice or Choice(), self.notes)
-        scores = model.scores(X)
+        new = read_new_rows(model, table, choice or Choice())
+        self.table, self.notes = table, [*table.notes, *new.notes]
+        scores, unusable = model.scores(new.X), new.unfilled | new.unseen
         undefined = ~np.isfinite(scores).all(axis=1) & ~unusable
-        for cause, skipped in (("with a missing value", unusable), ("where a term has no value", undefined)):
+        for cause, skipped in (
+            ("with a missing value", new.unfilled),
+            (f"with a category that training never saw ({new.unseen_values})", new.unseen),
+            ("where a term has no value", undefined),
+        ):
             if len(rows := np.flatnonzero(skipped)):
                 self.notes.append(f"No prediction for {count(len(rows), 'row')} {cause}: {row_list(rows)}.")
         unusable |= undefined

@@ -1,9 +1,12 @@
-"""Reading tables from text files, workbooks and the clipboard.
+"""Reading tables from files, the clipboard and DataFrames.
 
-`table.read_table` runs the first three steps, and `meaning.building.dataset_of` the last:
+`reading.read` runs these stages. Each uses the one before and the user's `Choice`, and never a later one.
 
-1. `formats` turns the file into a `Source` of text. Arrays give their columns at once, and skip to step 4.
-2. `text.layout` finds the delimiter and the header in the first lines.
-3. `text.body` parses the remaining lines into `Column`s. `cells` interprets a single cell.
-4. `meaning` chooses the target and the features, and builds the Dataset. `labels` finds the classes.
+1. Cells: `formats` turns a file into a `Source` of text. Arrays and `frames` give their columns at once.
+2. Layout: `text` finds the delimiter and the header, and `table` makes a `Table` of `Column`s.
+3. Kinds: `meaning.kinds` tells numbers, categories and dates apart, and finds the codes for a gap.
+4. Roles: `meaning.roles` chooses the target and the features.
+5. Recipe: `meaning.building` fits the `Encoding`, and makes the Dataset.
+
+`meaning.matching` applies a recipe to a second table.
 """

@@ -24,11 +24,12 @@ class Choice:
     positive: object | None = None
     quantity: bool | None = None  # True for regression, False for classes
     drop_invalid: bool = False
-    encode: bool = False
+    encode: bool = True
+    match_case: bool | None = None
     categorical: Columns | None = None
     numeric: Columns | None = None
     date_format: str | None = None
-    missing: str = "drop"
+    missing: str = "median"
 
     @staticmethod
     def of(model: str | None, **options: Any) -> "Choice":

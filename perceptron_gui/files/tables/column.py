@@ -1,6 +1,7 @@
 """One column of a table: its numbers, and the text of the cells that are not numbers."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -25,6 +26,10 @@ class Column:
     text_codes: Ints
     spellings: list[str]
     na: tuple[str, ...] | None = None  # as in Format
+    gap_codes: tuple[float, ...] = ()  # numbers such as -999 that were made gaps
+    never_gaps: frozenset[str] = frozenset()  # texts such as NA that are values here
+    match_case: bool | None = None  # as in Choice
+    doubt: str = ""  # why its numbers cannot be used until the decimal mark is chosen
 
     @staticmethod
     def of_numbers(name: str, numbers: Floats) -> "Column":
@@ -39,6 +44,10 @@ class Column:
         return column.with_numbers_read(".", False, silent)
 
     def means_gap(self, text: str, among_numbers: bool) -> bool:
+        if text in self.never_gaps:
+            return False
+        if self.gap_codes and cells.readings(text).get(".", cells.readings(text).get(",")) in self.gap_codes:
+            return True
         if self.na is None:
             return cells.key(text) in (cells.NO_NUMBER if among_numbers else cells.MISSING)
         value = cells.readings(text).get(".")
@@ -52,6 +61,15 @@ class Column:
             return self
         is_code = np.isin(self.numbers, [cells.readings(code).get(".", np.nan) for code in na])
         return replace(self, numbers=np.where(is_code, np.nan, self.numbers), na=na)
+
+    def with_gap_codes(self, codes: tuple[float, ...]) -> "Column":
+        if not codes:
+            return self
+        return replace(self, numbers=np.where(np.isin(self.numbers, codes), np.nan, self.numbers), gap_codes=codes)
+
+    def as_spelt(self, known: Sequence[str]) -> "Column":
+        """For matching to the `known` classes or categories: no spellings merge, and none of those is a gap."""
+        return replace(self, match_case=True, never_gaps=frozenset(known))
 
     def text(self, row: int) -> str:
         at = int(np.searchsorted(self.text_rows, row))
@@ -105,7 +123,7 @@ class Column:
     def rows_a_thousandth(self) -> Ints:
         """The rows whose number is out of place among the others, but would fit if its point marked thousands."""
         sizes = np.abs(self.numbers)
-        if not (sizes >= 100).any():
+        if not (sizes >= 100).any() or ((sizes > 0) & (sizes < 1)).any():
             return np.empty(0, np.int64)
         rows = np.flatnonzero((sizes >= 1) & (sizes < 1000))
         # Those that are written without a point set the scale: 19000, or 980 beside 1.250.

@@ -1,28 +1,68 @@
-"""A pandas DataFrame as a Table, so that it is read by the same rules as a file."""
+"""A DataFrame, an array or a Dataset as a Table, so that it is read by the same rules as a file."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from perceptron_gui.core.data.dataset import Dataset
+from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.files.tables.column import Column
+from perceptron_gui.files.tables.source import Declared
 from perceptron_gui.files.tables.table import Table
 from perceptron_gui.files.tables.text.layout import Format
 
 
-def table_of_frame(rows: Any, na: tuple[str, ...] | None = None) -> Table:
-    """From a DataFrame, or anything that makes one. Columns that are only numbered count as having no names."""
-    frame = pd.DataFrame(rows)
-    named = not isinstance(frame.columns, pd.RangeIndex)
-    names = [str(name) if named else f"x{at + 1}" for at, name in enumerate(frame.columns)]
-    columns = [_column(name, frame.iloc[:, at]).with_na(na) for at, name in enumerate(names)]
-    return Table(columns, Format(header=named, na=na), (), [])
+def table_of_frame(rows: Any, na: tuple[str, ...] | None = None, y: Any = None, y_name: str = "y") -> Table:
+    """From a DataFrame, or anything that makes one. `y` becomes the last column, and the target."""
+    try:
+        frame = pd.DataFrame(rows.to_dict(as_series=False) if hasattr(rows, "get_columns") else rows)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"X must be rows of values, all of one length: {error}.") from None
+    if isinstance(rows, list | tuple) and len({len(row) for row in rows if isinstance(row, list | tuple)}) > 1:
+        raise InputError("X must be rows of values, all of one length.")
+    if not frame.size:
+        raise InputError(f"X must have rows and at least one column, but its shape is {frame.shape}.")
+    has_header = not all(isinstance(name, int | np.integer) for name in frame.columns)
+    is_array = not has_header and not hasattr(rows, "columns")
+    names = [f"x{at + 1}" if is_array else str(name) for at, name in enumerate(frame.columns)]
+    series = [frame.iloc[:, at] for at in range(len(names))]
+    if y is not None:
+        names.append(f"{y_name} (target)" if y_name.casefold() in map(str.casefold, names) else y_name)
+        series.append(y if isinstance(y, pd.Series) else pd.Series(np.asarray(y).ravel()))
+    # Numbered columns are those of a file with no header, unless they were handed over as the features.
+    named = has_header or y is not None
+    columns = [replace(_column(name, each), named=named).with_na(na) for name, each in zip(names, series, strict=True)]
+    categories = frozenset(at for at, each in enumerate(series) if isinstance(each.dtype, pd.CategoricalDtype))
+    declared = Declared(has_layout=True, target=None if y is None else len(names) - 1, categories=categories)
+    return Table(columns, Format(header=has_header, na=na), (), [], declared=declared)
 
 
 def _column(name: str, series: Any) -> Column:
     if series.dtype.kind in "biuf":
         numbers = series.to_numpy(np.float64, na_value=np.nan)
         return Column.of_numbers(name, np.where(np.isinf(numbers), np.nan, numbers))
-    codes, distinct = pd.factorize(series)
+    try:
+        codes, distinct = pd.factorize(series)
+    except TypeError:
+        raise InputError(f"The cells of {name} must be single values, and not lists.") from None
     rows, spellings = np.flatnonzero(codes >= 0), [str(value).strip() for value in distinct]
     return Column.of_texts(name, len(series), rows, codes[rows], spellings)
+
+
+def table_of_data(data: Dataset, *, with_target: bool) -> Table:
+    """The columns behind the features, with their gaps open again. Another table has other categories and fills."""
+    columns = []
+    for at, each in enumerate(data.inputs.inputs):
+        values = data.inputs.decode(data.X, at)
+        values = values if data.gaps is None else np.where(data.gaps[:, at], np.nan, values)
+        if each.kind == "number":
+            columns.append(Column.of_numbers(each.name, values))
+        else:
+            rows = np.flatnonzero(~np.isnan(values))
+            codes, distinct = pd.factorize(values[rows])
+            texts = [each.text(value, exactly=True) for value in distinct]
+            columns.append(Column.of_texts(each.name, len(data), rows, codes, texts))
+    columns += [_column(data.target, pd.Series(data.y))] if with_target else []
+    return Table(columns, Format(header=True), (), [], declared=Declared(has_layout=True))

@@ -1,5 +1,6 @@
 """Turning the cells of a column into classes or categories."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
@@ -9,12 +10,14 @@ import numpy as np
 from perceptron_gui.core.data.targets import exact
 from perceptron_gui.core.support import limits
 from perceptron_gui.core.support.arrays import Ints, distinct
-from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support.errors import AmbiguousError, InputError
 from perceptron_gui.core.support.text import listing, quoted
 from perceptron_gui.files.tables import cells
 from perceptron_gui.files.tables.column import Column
 
 SURELY_TOO_MANY = 100 * limits.CATEGORIES  # spellings
+# Letter case can carry meaning in a code of one or two letters, a genotype such as AaBb, or three consonants.
+_SHORT_CODE = re.compile(r"(?!(no|ok|on|up|in|ja|si|sí|да)$)([\W\d]*[^\W\d]){1,2}[\W\d]*|((\w)\4)+|[^\W\daeiouyа-я]{3}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,17 +25,44 @@ class Labels:
     names: list[str]  # sorted alphabetically, or by value if all are numbers
     codes: Ints  # (rows,): an index into `names`, or -1 where the label is missing
     notes: list[str]
+    merged_codes: tuple[str, ...] = ()  # short codes that were merged unasked, although their letter case differs
+
+    def check_case(self, name: str) -> None:
+        """`name` is the column's, for the error message."""
+        if self.merged_codes:
+            codes = listing(list(map(quoted, self.merged_codes)), 6)
+            raise AmbiguousError(
+                f"In {quoted(name)}, the codes {codes} differ only in letter case. "
+                "Keep them apart (--match-case), or merge them (--no-match-case).",
+                "match_case",
+                {True: "Keep them apart", False: "Merge them"},
+            )
 
     def find(self, wanted: object, target: str) -> int:
         """The code of the class that the user named. `target` is the column's name, for the error message."""
-        text = cells.label_key(str(wanted))
-        keys = [cells.label_key(name) for name in self.names]
-        if text not in keys and (value := cells.readings(text).get(".")) is not None:
-            text = exact(value)
-        if text not in keys:
+        (code,) = places_among([str(wanted)], self.names)
+        if code < 0:
             names = listing([quoted(name) for name in self.names], 20)
             raise InputError(f"The target {quoted(target)} has no class {quoted(wanted)}. Its classes are {names}.")
-        return keys.index(text)
+        return code
+
+
+def places_among(names: Sequence[str], known: Sequence[str]) -> list[int]:
+    """For each name, its index among the `known`, or -1. Letter case counts only where it tells those apart."""
+    match_case = len(set(map(cells.label_key, known))) < len(known)
+    keys = {_label_key(name, match_case): at for at, name in enumerate(known)}
+    numbers = {cells.readings(name).get("."): at for at, name in enumerate(known) if "." in cells.readings(name)}
+    return [keys.get(_label_key(name, match_case), numbers.get(cells.readings(name).get("."), -1)) for name in names]
+
+
+def _label_key(text: str, match_case: bool | None) -> str:
+    return cells.tidy(text) if match_case else cells.label_key(text)
+
+
+def one_hot_labels(columns: Sequence[Column]) -> Labels:
+    """A class for each 0/1 column. A row that has no single 1 has a gap."""
+    ones = np.array([column.numbers == 1 for column in columns])
+    return Labels([column.name for column in columns], np.where(ones.sum(axis=0) == 1, ones.argmax(axis=0), -1), [])
 
 
 _found: WeakKeyDictionary[Column, Labels] = WeakKeyDictionary()
@@ -65,7 +95,7 @@ def _find_labels(column: Column) -> Labels:
     groups: dict[str, list[int]] = {}
     for at in np.argsort(-uses, kind="stable"):
         if uses[at] and not column.means_gap(typed[at], column.is_numeric):
-            groups.setdefault(cells.label_key(cells.unescaped(typed[at])), []).append(int(at))
+            groups.setdefault(_label_key(cells.unescaped(typed[at]), column.match_case), []).append(int(at))
     for group in groups.values():
         is_tied = len(group) > 1 and uses[group[0]] == uses[group[1]]
         if is_tied and len(groups) <= limits.CLASSES:  # the spelling that comes first in the file wins a tie
@@ -81,13 +111,18 @@ def _find_labels(column: Column) -> Labels:
             if cells.unescaped(typed[other]) != names[name] and len(notes) < 20:
                 rows = row_list(np.flatnonzero(spelling == other))
                 notes.append(f"Merged {quoted(typed[other])} into {quoted(names[name])}: {rows}.")
-    return Labels([names[name] for name in ordered], code_of[spelling], notes)
+    merged: list[str] = []
+    for name, group in groups.items():
+        spelt = {typed[at].rstrip(".") for at in group}
+        if column.match_case is None and len({text.casefold() for text in spelt}) < len(spelt):
+            merged += sorted(spelt) if _SHORT_CODE.fullmatch(name) else []
+    return Labels([names[name] for name in ordered], code_of[spelling], notes, tuple(merged))
 
 
 def sort_labels(names: Sequence[str]) -> list[str]:
     if all("." in cells.readings(name) for name in names):
         return sorted(names, key=lambda name: cells.readings(name)["."])
-    return sorted(names, key=str.casefold)
+    return sorted(names, key=lambda name: (cells.label_key(name), name))
 
 
 def row_list(rows: Ints, most: int = 20) -> str:

@@ -1,34 +1,60 @@
-"""A file, and its test file, from their paths to a Dataset."""
+"""The one way from a table and the user's choices to the data. The window, the command and the API all take it."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.files.tables.choice import Choice
-from perceptron_gui.files.tables.meaning.building import dataset_of
+from perceptron_gui.files.tables.meaning.building import build
+from perceptron_gui.files.tables.meaning.kinds import Kinds, find_kinds
 from perceptron_gui.files.tables.meaning.matching import read_test_rows
+from perceptron_gui.files.tables.meaning.roles import Roles, assign
 from perceptron_gui.files.tables.table import Table, read_table
 from perceptron_gui.files.tables.text.layout import Format
 
 
-def read_dataset(path: Path, asked: Format, choice: Choice, test_path: Path | None = None) -> tuple[Table, Dataset]:
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """What each stage gave. If one failed, the earlier ones are still here for the preview to show."""
+
+    table: Table | None = None
+    kinds: Kinds | None = None
+    roles: Roles | None = None
+    data: Dataset | None = None
+    problem: InputError | None = None
+
+    def dataset(self) -> Dataset:
+        """Raises the problem, if there was one."""
+        if self.data is None:
+            raise self.problem or InputError("Nothing was read.")
+        return self.data
+
+
+def read(origin: Path | str | Table, asked: Format, choice: Choice, progress: Progress = silent) -> Reading:
+    """From a file, pasted text, or a Table that is already made, such as a DataFrame's."""
+    table = kinds = roles = None
+    try:
+        table = origin if isinstance(origin, Table) else read_table(origin, asked, progress)
+        kinds = find_kinds(table, choice)
+        progress(1)
+        roles = assign(kinds, choice)
+        progress(1)
+        return Reading(table, kinds, roles, build(kinds, roles, choice))
+    except InputError as error:
+        return Reading(table, kinds, roles, problem=error)
+
+
+def with_test_file(data: Dataset, path: Path | None, asked: Format, choice: Choice) -> Dataset:
     """The test rows are left in the data's `test_file`."""
-    table = read_table(path, asked)
-    data = dataset_of(table, choice)
-    if test_path is None:
-        return table, data
-    header = [column.name for column in table.columns]
-    return table, replace(data, test_file=read_test_file(data, test_path, choice, header, asked))
+    return data if path is None else replace(data, test_file=read_test_file(data, path, asked, choice))
 
 
-def read_test_file(
-    data: Dataset, path: Path, choice: Choice, header: list[str], asked: Format, progress: Progress = silent
-) -> Dataset:
+def read_test_file(data: Dataset, path: Path, asked: Format, choice: Choice, progress: Progress = silent) -> Dataset:
     """Its layout is detected anew. What detection cannot settle, the decimal mark and the encoding, is as `asked`."""
     table = read_table(path, Format(decimal=asked.decimal, encoding=asked.encoding, na=data.inputs.na), progress)
     try:
-        return read_test_rows(data, table, choice, header)
+        return read_test_rows(data, table, choice)
     except InputError as error:
         raise type(error)(f"In {path.name}: {str(error)[0].lower()}{str(error)[1:]}") from None

@@ -1,12 +1,12 @@
 """Reading a whole table into columns."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 
-from perceptron_gui.core.data.notes import About, note
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.core.support.text import count, listing, quoted
@@ -20,6 +20,8 @@ from perceptron_gui.files.tables.text.layout import Format, Layout, find_layout
 from perceptron_gui.files.versions import too_new
 
 POINTS_VERSION = 1
+# `save_points` starts a file with this comment when the default choices would read it wrongly.
+SAVED = "# perceptron-gui 1: the last column is "
 _TOTALS = re.compile(r"(grand )?totals?|sum|mean|average|summe|gesamt|合计|总计")
 
 
@@ -34,6 +36,13 @@ class Table:
 
     def __len__(self) -> int:
         return len(self.columns[0].numbers)
+
+    @property
+    def is_saved(self) -> bool:
+        return self.first_line.startswith(SAVED)
+
+    def find_all(self, wanted: Iterable[str | int] | None) -> set[int]:
+        return set(map(self.find, wanted or ()))
 
     def find(self, wanted: str | int) -> int:
         """A column's index, from its name in any letter case or its number from 1."""
@@ -99,8 +108,8 @@ def _read(text: source.Source, asked: Format, progress: Progress, verbatim: bool
     for column in columns:
         if column.is_numeric and any(spelling.endswith("%") for spelling in column.spellings):
             notes.append(f"Read the percentages in {quoted(column.name)} as fractions: 50% is 0.5.")
-        if not asked.decimal:
-            notes += _thousands_note(column)
+    if not asked.decimal and not head[0].startswith(SAVED):
+        columns = [_with_doubt(column, is_sheet=bool(text.sheet)) for column in columns]
     found = Format(
         delimiter=None if text.sheet else layout.delimiter,
         decimal=decimal,
@@ -161,24 +170,22 @@ def _decimal_from_all_rows(columns: list[Column], layout: Layout, sampled: list[
     return "."
 
 
-def _thousands_note(column: Column) -> list[str]:
-    """A warning if a cell such as 19.000 was read as 19, among numbers in their thousands."""
+def _with_doubt(column: Column, *, is_sheet: bool) -> Column:
+    """Marked, if a cell such as 19.000 was read as 19 among numbers in their hundreds or thousands."""
     if not column.spellings or not column.is_numeric:
-        return []
+        return column
     small = column.rows_a_thousandth()
     rows = np.intersect1d(small, column.text_rows)
     rows = rows[np.array([cells.is_ambiguous(column.text(row)) for row in rows], bool)]
     # Decimals are meant if the large numbers have three as well, or other small ones have fewer.
     if not len(rows) or re.search(r"\d{4}[.,]\d{3}$|^\d{3}\.000$", column.text(int(np.nanargmax(column.numbers)))):
-        return []
-    if (column.numbers[np.setdiff1d(small, rows)] % 1 > 0).any() and not column.text(rows[0]).endswith("0"):
-        return []
-    more = f" ({count(len(rows) - 1, 'more row')} too)" if len(rows) > 1 else ""
-    warning = (
-        f"row {rows[0] + 1} of {quoted(column.name)} holds {quoted(column.text(rows[0]))}, which was read as "
-        f"{column.numbers[rows[0]]:g}{more}. If thousands are meant, correct it or choose the decimal mark (--decimal)."
-    )
-    return [note(About.WARNING, warning)]
+        return column
+    has_decimals = is_sheet or (column.numbers[np.setdiff1d(small, rows)] % 1 > 0).any()
+    if has_decimals and not any(column.text(row).endswith("0") for row in rows[: None if is_sheet else 1]):
+        return column
+    cell = f"Row {rows[0] + 1} of {quoted(column.name)} holds {quoted(column.text(rows[0]))}"
+    doubt = f"{cell}, which could have decimals or thousands. Choose the decimal mark (--decimal)."
+    return replace(column, doubt=doubt)
 
 
 def _trim(columns: list[Column], width: int, notes: list[str]) -> list[Column]:

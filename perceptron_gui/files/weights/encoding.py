@@ -1,9 +1,11 @@
-"""An Encoding as JSON, in weights files and in projects."""
+"""The recipe as JSON, in weights files and in projects."""
 
 import math
+from dataclasses import asdict, replace
 from typing import Any
 
-from perceptron_gui.core.data.encoding import FILLS, Encoding, Input
+from perceptron_gui.core.data.encoding import FILLS, Encoding, Input, Origin
+from perceptron_gui.files.tables import cells
 
 
 def encoding_content(encoding: Encoding) -> dict[str, Any]:
@@ -18,7 +20,33 @@ def _input_content(each: Input) -> dict[str, Any]:
         content["categories"] = each.categories
         content["fill"] = None if each.fill is None else each.categories[int(each.fill)]
         content["as_first"] = [each.categories[code] for code in each.as_first]
-    return content
+    if each.unseen:
+        content["unseen"] = [each.categories[code] for code in each.unseen]
+    return content | ({"gap_codes": each.gap_codes} if each.gap_codes else {})
+
+
+def encoding_version(encoding: Encoding | None) -> int:
+    """The oldest version of a file whose readers apply this encoding rightly."""
+    for each in encoding.inputs if encoding else ():
+        keys = set(map(cells.label_key, each.categories))
+        has_na = encoding and encoding.na is None and "na" in keys
+        if each.gap_codes or each.unseen or has_na or len(keys) < len(each.categories):
+            return 3
+    return 2 if encoding else 1
+
+
+def origin_content(origin: Origin | None) -> dict[str, Any]:
+    """It needs no new version: a reader that ignores it finds the columns by name, and fills no gaps."""
+    return {} if origin is None else {"origin": {name: value for name, value in asdict(origin).items() if value}}
+
+
+def read_origin(content: Any) -> Origin | None:
+    """From the content that may hold one."""
+    if (found := content.get("origin")) is None:
+        return None
+    header, one_hot, classes = (tuple(map(str, found.get(name, ()))) for name in ("header", "one_hot", "classes"))
+    codes = tuple(map(float, found.get("target_gap_codes", ())))
+    return Origin(header, bool(found.get("fills_gaps")), one_hot, classes, codes)
 
 
 def read_encoding(content: Any, features: int) -> Encoding:
@@ -33,6 +61,12 @@ def read_encoding(content: Any, features: int) -> Encoding:
 
 
 def _read_input(content: Any) -> Input:
+    found = _read_values(content)
+    unseen = tuple(map(found.categories.index, content.get("unseen", ())))
+    return replace(found, unseen=unseen, gap_codes=tuple(map(float, content.get("gap_codes", ()))))
+
+
+def _read_values(content: Any) -> Input:
     name, kind, fill = str(content["name"]), content["kind"], content["fill"]
     if kind == "category":
         categories = tuple(map(str, content["categories"]))

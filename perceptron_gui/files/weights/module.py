@@ -3,6 +3,8 @@
 import math
 from pprint import pformat
 
+import numpy as np
+
 from perceptron_gui.core.data.encoding import Encoding
 from perceptron_gui.core.features.terms import Term
 from perceptron_gui.core.features.transforms import products
@@ -18,16 +20,18 @@ _ENCODER = '''
 def value(cell, column):
     """A cell as a number or the name of a category; None for a gap."""
     text = " ".join(str(cell).split())
+    if text in column.get("categories", ()):
+        return text
     if cell is None or text in ("", "nan", "NaT", "<NA>") or (text if OWN_GAPS else text.casefold()) in GAPS:
         return None
     try:
         number = float(cell)
     except (TypeError, ValueError):
         number = None
-    if number in GAP_NUMBERS:
+    if number in GAP_NUMBERS or number in column.get("gap_codes", ()):
         return None
     if column["kind"] == "category":
-        return text.casefold() if number is None else repr(number).removesuffix(".0")
+        return text if number is None else repr(number).removesuffix(".0")
     if column["kind"] == "number":
         return None if number is None and text.casefold() in NO_NUMBER else float(cell)
     is_iso = column["format"] == "ISO8601" or hasattr(cell, "isoformat")
@@ -55,8 +59,12 @@ def encode(rows):
             if found is None:
                 raise ValueError(f"A row has no value for {column['name']}.")
             if column["kind"] == "category":
-                for name in column["categories"][1:]:
-                    encoded[-1].append(key(found) == key(name) and name not in column["as_first"])
+                names = column["categories"]
+                if len(set(map(key, names))) == len(names):  # letter case does not tell them apart
+                    found = next((name for name in names if key(name) == key(found)), found)
+                if found not in names or found in column.get("unseen", ()):
+                    raise ValueError(f"Training saw no {found!r} in {column['name']}.")
+                encoded[-1] += [found == name and name not in column["as_first"] for name in names[1:]]
             else:
                 encoded[-1].append(found)
     return np.array(encoded, float).reshape(-1, len(FEATURES))'''
@@ -95,6 +103,9 @@ def as_module(model: Model) -> str:
     if model.classes is not None:
         constants["CLASSES"] = list(model.classes)
     reading = ["X = np.asarray(X, float)", "X = X.reshape(-1, len(FEATURES)) if X.ndim < 2 else X"]
+    if model.medians:
+        arrays["MEDIANS"] = np.array(model.medians())
+        reading.append("X = np.where(np.isnan(X), MEDIANS, X)")
     if encoding := model.pipeline.encoding:
         constants |= _encoding_constants(encoding)
         reading = ["X = encode(X)"]

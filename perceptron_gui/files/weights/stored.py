@@ -20,8 +20,14 @@ from perceptron_gui.core.support.limits import MAGNITUDE
 from perceptron_gui.files.atomic import PathLike, reason, replacing
 from perceptron_gui.files.npy import read_npy
 from perceptron_gui.files.refusal import Refused, check_size
-from perceptron_gui.files.versions import NEWEST, check_version, settled_settings, stored_settings, version_for
-from perceptron_gui.files.weights.encoding import encoding_content, read_encoding
+from perceptron_gui.files.versions import check_version, settled_settings, stored_settings, version_for
+from perceptron_gui.files.weights.encoding import (
+    encoding_content,
+    encoding_version,
+    origin_content,
+    read_encoding,
+    read_origin,
+)
 
 FORMAT = "perceptron-gui weights"
 # The exceptions that JSON with the wrong structure can cause while it is read.
@@ -53,16 +59,19 @@ def _joined_weights(content: Any) -> Floats:
 
 def to_dict(model: Model) -> dict[str, Any]:
     settings = stored_settings(model.settings, only_used=True)
-    is_new = model.centred or model.pipeline.encoding or model.threshold is not None
+    is_new = model.centred or model.threshold is not None
     content = {
         "format": FORMAT,
-        "version": NEWEST if is_new else version_for(settings),
+        "version": max(2 if is_new else version_for(settings), encoding_version(model.pipeline.encoding)),
         "features": model.features,
         "target": model.target,
         "classes": model.classes,
         **weights_content(model),
         "settings": settings,
+        **origin_content(model.origin),
     }
+    if model.medians:
+        content["medians"] = model.medians()
     if model.threshold is not None:
         content["threshold"] = model.threshold
     if model.pipeline.encoding:
@@ -112,6 +121,7 @@ def from_dict(content: Any) -> Model:
         about = content["centred"]
         centred = Centred(finite(about["centre"]).reshape(len(features)), _joined_weights(about).reshape(W.shape))
     encoding = read_encoding(content["encoding"], len(features)) if "encoding" in content else None
+    medians = finite(content["medians"]).reshape(len(features)) if "medians" in content and not encoding else None
     return Model(
         W,
         Pipeline(settings.degree, scaling, kernel, encoding=encoding, terms=terms),
@@ -121,6 +131,8 @@ def from_dict(content: Any) -> Model:
         settings,
         centred,
         hidden=tuple(hidden),
+        origin=read_origin(content),
+        medians=None if medians is None else medians.tolist,
         threshold=checked(content.get("threshold"), settings, len(classes or ()), "the threshold"),
     )
 

@@ -150,17 +150,18 @@ class Filing(QObject):
         title = origin.name if isinstance(origin, Path) else "pasted table"
 
         def work(progress: Progress) -> "Attempt":
+            from perceptron_gui.files.tables.choice import Choice
             from perceptron_gui.files.tables.text.layout import Format
-            from perceptron_gui.gui.io.importing import FIRST_CHOICE, attempt
+            from perceptron_gui.gui.io.importing import attempt
 
-            format, choice = (before.reading.format, before.reading.asked) if before else (Format(), FIRST_CHOICE)
+            format, choice = (before.reading.format, before.reading.choice) if before else (Format(), Choice())
             return attempt(origin, format, choice, None, progress)
 
         def take(found: "Attempt") -> None:
             assert found.data is not None
             if isinstance(origin, Path):
                 self._preferences.remember(origin)
-            source = Source(replace(found, table=None, roles=None), found.data)
+            source = Source(found.without_table(), found.data)
             if before is None or before is not self._store.state.project.source:
                 self._open_data(found.data, title, "", source)
             else:

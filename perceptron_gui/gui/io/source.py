@@ -63,9 +63,7 @@ class TestPoints:
 
             reading = source and source.reading
             choice, format = (reading.choice, reading.format) if reading else (Choice(), Format())
-            # A test file with no header borrows the first file's, unless a column has been renamed since.
-            header = reading.header if reading and {*data.inputs.names, data.target} <= {*reading.header} else ()
-            seen, test = stamp(path), read_test_file(data, path, choice, list(header), format, progress)
+            seen, test = stamp(path), read_test_file(data, path, format, choice, progress)
             return seen, test, data.with_test_rows(test)
 
         if self._job:

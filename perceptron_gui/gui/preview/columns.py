@@ -25,9 +25,9 @@ class ColumnList(Grid):
         self.clicked.connect(self._open_below)
 
     def show_columns(self, found: Attempt) -> None:
-        self._found, roles, names = found, found.roles, found.header
+        self._found, names = found, [column.name for column in found.table.columns] if found.table else []
         self.menu.close()
-        uses = [use_of(roles, at) for at in range(len(names))] if roles else []
+        uses = [use_of(found.kinds, found.roles, at) for at in range(len(names))] if found.kinds and found.roles else []
         rows = [
             (names[at], f"{use} ▾", f"{gaps:,}" if gaps else "")
             for at, (use, gaps) in enumerate(zip(uses, found.survey.gaps, strict=True))
@@ -46,13 +46,13 @@ class ColumnList(Grid):
     def open_menu(self, at: int, place: QPoint) -> None:
         """Offer the uses of a column, at a place on the screen."""
         found = self._found
-        if found is None or found.table is None or found.roles is None or at < 0:
+        if found is None or found.kinds is None or found.roles is None or at < 0:
             return
         self.menu.clear()
-        for use in possible_uses(found.table, found.roles, at, found.survey.kinds[at]):
+        for use in possible_uses(found.kinds, found.roles, at, found.survey.kinds[at]):
             action = self.menu.addAction(use)
             action.setCheckable(True)
-            action.setChecked(use == use_of(found.roles, at))
+            action.setChecked(use == use_of(found.kinds, found.roles, at))
             if not action.isChecked():
                 action.triggered.connect(partial(self._choose, at, use))
         self.menu.popup(place)

@@ -7,15 +7,16 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QCursor
-from PySide6.QtWidgets import QFormLayout, QListWidget, QListWidgetItem, QPlainTextEdit, QSizePolicy, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QListWidget, QListWidgetItem, QPlainTextEdit, QSizePolicy, QWidget
 
 from perceptron_gui.core.support import limits
-from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support.errors import AmbiguousError, InputError
 from perceptron_gui.core.support.text import count, shorten, without_flags
 from perceptron_gui.files.tables import cells
+from perceptron_gui.files.tables.choice import Choice as DataChoice
 from perceptron_gui.files.tables.text.layout import Format
 from perceptron_gui.gui.dialogs.base import Dialog
-from perceptron_gui.gui.io.importing import FIRST_CHOICE, Attempt, attempt
+from perceptron_gui.gui.io.importing import Attempt, attempt
 from perceptron_gui.gui.preview.columns import ColumnList
 from perceptron_gui.gui.preview.format_bar import FormatBar
 from perceptron_gui.gui.preview.gaps import Codes, GapControls
@@ -60,7 +61,7 @@ class PreviewDialog(Dialog):
     ) -> None:
         super().__init__(parent, f"Open {title}", "Open")
         self._jobs, self.attempt = jobs, first
-        self._requested_format, self._choice = first.format, first.asked
+        self._requested_format, self._choice = first.format, first.choice
         self._job: Job | None = None
         self._accept_when_ready = False
 
@@ -86,13 +87,20 @@ class PreviewDialog(Dialog):
         self.notes.setAccessibleName("What was left out or merged")
         self.notes.setFixedHeight(96)
         self.problem = label(style="error", wrap=True)
+        self.answers = [button("", "Read the table in this way.", partial(self._answer, at)) for at in range(2)]
+        self.match_case = QCheckBox("Keep apart values that differ only in letter case")
+        self.match_case.clicked.connect(lambda checked: self._change(match_case=checked, classes=None, positive=None))
         self.summary = Elided("strong")
         middle = row(
-            column(framed(column(self.grid, margins=(6, 6, 6, 6)), "card"), self.gaps, self.notes), side, spacing=12
+            column(framed(column(self.grid, margins=(6, 6, 6, 6)), "card"), self.gaps, self.match_case, self.notes),
+            side,
+            spacing=12,
         )
         foot = row(self.summary, self.buttons())
         foot.setStretch(0, 1)
-        self.fill(self.formats, middle, self.problem, foot, spacing=10)
+        question = row(self.problem, *self.answers)
+        question.setStretch(0, 1)
+        self.fill(self.formats, middle, question, foot, spacing=10)
         self.resize(980, 600)
         self.accepted.connect(lambda: chosen(self.attempt))
         self.finished.connect(self._cancel)
@@ -108,12 +116,20 @@ class PreviewDialog(Dialog):
     def _change_format(self, **changes: Any) -> None:
         """The columns may be others afterwards, so what was chosen about them is forgotten."""
         self._requested_format = Format(**changes) if "sheet" in changes else replace(self._requested_format, **changes)
-        self._choice = replace(FIRST_CHOICE, drop_invalid=self._choice.drop_invalid, missing=self._choice.missing)
+        self._choice = DataChoice(drop_invalid=self._choice.drop_invalid, missing=self._choice.missing)
         self._retry()
 
     def _change(self, **changes: Any) -> None:
         self._choice = replace(self._choice, **changes)
         self._retry()
+
+    def _answer(self, at: int) -> None:
+        """Settle what the table leaves open. The columns stay the same, and so does what was chosen about them."""
+        if isinstance(question := self.attempt.problem, AmbiguousError):
+            change: dict[str, Any] = {question.option: list(question.answers)[at]}
+            if hasattr(Format, question.option):
+                self._requested_format, change = replace(self._requested_format, **change), {}
+            self._change(**change)
 
     def _change_codes(self, codes: Codes) -> None:
         self._requested_format = replace(self._requested_format, na=codes)
@@ -124,8 +140,8 @@ class PreviewDialog(Dialog):
 
     def _change_use(self, at: int, use: str) -> None:
         found = self.attempt
-        if found.table is not None and found.roles and found.format == self._requested_format:
-            self._choice = with_use(found.table, found.roles, self._choice, at, use)
+        if found.kinds and found.roles and found.format == self._requested_format:
+            self._choice = with_use(found.kinds, found.roles, self._choice, at, use)
             self._retry()
 
     def _change_kind(self, kind: bool | str) -> None:
@@ -148,7 +164,9 @@ class PreviewDialog(Dialog):
         self._job = self._jobs.start(work, self._show, failed=self._refused)
 
     def _refused(self, error: InputError) -> None:
-        self._show(Attempt(self.attempt.origin, self._requested_format, self._choice, self._choice, problem=str(error)))
+        self._show(
+            Attempt(origin=self.attempt.origin, format=self._requested_format, choice=self._choice, problem=error)
+        )
 
     def _show(self, found: Attempt) -> None:
         self.attempt, self._job, data = found, None, found.data
@@ -156,9 +174,15 @@ class PreviewDialog(Dialog):
         self._show_roles(found)
         self.columns.show_columns(found)
         self.gaps.show_attempt(found)
-        problem = "\n".join(data.warnings) if data is not None else found.problem
+        problem = "\n".join(data.warnings) if data is not None else str(found.problem)
         self.problem.setText(without_flags(problem))
         self.problem.setVisible(bool(problem))
+        answers = list(found.problem.answers.values()) if isinstance(found.problem, AmbiguousError) else []
+        for each, text in zip(self.answers, answers or ["", ""], strict=True):
+            each.setText(text)
+            each.setVisible(bool(text))
+        self.match_case.setVisible(found.choice.match_case is not None)
+        self.match_case.setChecked(bool(found.choice.match_case))
         self.ok.setEnabled(data is not None)
         if data is None:
             self.summary.show_text("")
@@ -182,10 +206,10 @@ class PreviewDialog(Dialog):
         def background(row: int, column: int) -> str:
             at = column - 1
             if at in features:
-                text, is_number = columns[at].text(row), chosen and chosen.kinds[at] == "number"
+                text, is_number = columns[at].text(row), found.kinds and found.kinds.of_column[at] == "number"
                 is_stray = is_number and cells.is_word(text) and not columns[at].means_gap(text, True)
                 return theme.WRONG_GROUND if is_stray else theme.ACCENT_GROUND
-            return theme.TARGET_GROUND if at == target >= 0 else ""
+            return theme.TARGET_GROUND if chosen and at in (target, *chosen.one_hot) else ""
 
         self.grid.show_cells(
             ["row", *(column.name for column in columns)],

@@ -55,18 +55,18 @@ class GapControls(QFrame):
         self.setLayout(column(choices, self._ticks))
 
     def show_attempt(self, found: Attempt) -> None:
-        survey, asked, na = found.survey, found.asked, found.format.na
+        survey, asked, na = found.survey, found.choice, found.format.na
         self._survey = survey
         self._fill_box.setVisible(survey.has_gaps)
         self.fill.offer(_FILLS, asked.missing)
         self._date_box.setVisible(bool(survey.date_formats))
         orders: dict[Any, str] = {} if asked.date_format in survey.date_formats else {None: "choose the order…"}
         self.dates.offer(orders | {each: _order(each) for each in survey.date_formats}, asked.date_format)
-        self._codes_wanted |= na is not None
+        self._codes_wanted |= na is not None or survey.has_guessed_codes
         self._code_box.setVisible(self._codes_wanted)
         self.ask_codes.setVisible(not self._codes_wanted)
         if not self.codes.isModified():
-            self.codes.setText(_joined(na or ()))
+            self.codes.setText(_joined(survey.codes if na is None and survey.has_guessed_codes else na or ()))
         self.codes.setPlaceholderText("only blanks" if na == () else "NA, ? and the like")
         self.keep_class.setVisible(bool(survey.class_code))
         self.keep_class.setText(literal(f"{quoted(survey.class_code)} is a class"))
@@ -87,7 +87,8 @@ class GapControls(QFrame):
     def _codes_typed(self) -> None:
         if self.codes.isModified():
             self.codes.setModified(False)
-            self._change_codes(na_codes(" ".join(self.codes.text().splitlines())) or None)
+            codes = na_codes(" ".join(self.codes.text().splitlines()))
+            self._change_codes(codes or (() if self._survey.has_guessed_codes else None))
 
     def _keep_class(self, keep: bool) -> None:
         word = self._survey.class_code

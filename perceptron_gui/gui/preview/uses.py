@@ -4,26 +4,27 @@ from dataclasses import replace
 
 from perceptron_gui.core.data.encoding import Kind
 from perceptron_gui.files.tables.choice import Choice, Columns
+from perceptron_gui.files.tables.meaning.kinds import Kinds
 from perceptron_gui.files.tables.meaning.roles import Roles
-from perceptron_gui.files.tables.table import Table
 
 TARGET, LEFT_OUT = "target", "left out"  # any other use is a feature's kind
 
 
-def use_of(roles: Roles, at: int) -> str:
-    return TARGET if at == roles.target else roles.kinds[at] if at in roles.features else LEFT_OUT
+def use_of(kinds: Kinds, roles: Roles, at: int) -> str:
+    if at == roles.target or at in roles.one_hot:
+        return TARGET
+    return kinds.of_column[at] if at in roles.features else LEFT_OUT
 
 
-def possible_uses(table: Table, roles: Roles, at: int, kind: Kind) -> list[str]:
+def possible_uses(kinds: Kinds, roles: Roles, at: int, kind: Kind) -> list[str]:
     """`kind` is what the column is, unless the user or the file makes it a category."""
-    column = table.columns[at]
-    if at == roles.target or column.is_empty:
-        return [use_of(roles, at)]
+    if use_of(kinds, roles, at) == TARGET or kinds.table.columns[at].is_empty:
+        return [use_of(kinds, roles, at)]
     return [*dict.fromkeys([kind, "category"]), LEFT_OUT, TARGET]
 
 
-def with_use(table: Table, roles: Roles, choice: Choice, at: int, use: str) -> Choice:
-    name = table.columns[at].name
+def with_use(kinds: Kinds, roles: Roles, choice: Choice, at: int, use: str) -> Choice:
+    table, name = kinds.table, kinds.table.columns[at].name
 
     def listed(names: Columns | None, wanted: bool) -> list[str | int]:
         return [*(each for each in names or () if each != name), *([name] if wanted else [])]
@@ -33,7 +34,7 @@ def with_use(table: Table, roles: Roles, choice: Choice, at: int, use: str) -> C
         ignore=listed(choice.ignore, use == LEFT_OUT and choice.features is None) or None,
         categorical=listed(
             choice.categorical,
-            use == "category" and (roles.kinds[at] != "category" or name in (choice.categorical or ())),
+            use == "category" and (kinds.of_column[at] != "category" or name in (choice.categorical or ())),
         )
         or None,
         numeric=listed(choice.numeric, use == "number" and at in table.declared.categories) or None,

@@ -10,9 +10,8 @@ import pytest
 from perceptron_gui import InputError, read_data, train
 from perceptron_gui.core.support import limits
 from perceptron_gui.files.export.points import save_points
+from perceptron_gui.files.tables import reading
 from perceptron_gui.files.tables.choice import Choice
-from perceptron_gui.files.tables.meaning import roles
-from perceptron_gui.files.tables.meaning.building import dataset_of
 from perceptron_gui.files.tables.table import read_table
 from perceptron_gui.files.tables.text import body
 from perceptron_gui.files.tables.text.layout import Format
@@ -49,12 +48,7 @@ def text_of(header=True, **columns):
 
 
 def read(text, **options):
-    return dataset_of(read_table(text, Format()), Choice(**options))
-
-
-def previewed(text):
-    table = read_table(text, Format())
-    return dataset_of(table, roles.generous(table, Choice()))
+    return reading.read(text, Format(), Choice(**options)).dataset()
 
 
 @pytest.mark.parametrize("mark", [",", ";", "\t"])
@@ -157,8 +151,7 @@ def test_a_count_is_an_id_only_by_its_name(name, is_kept):
 )
 def test_ids_without_a_header(first, is_kept):
     text = text_of(False, first=first, a=A, kind=KIND)
-    assert ("column 1" in previewed(text).features) == is_kept
-    assert is_kept or '"column 1"' in read(text).notes[0]
+    assert ("column 1" in read(text).features) == is_kept
 
 
 @pytest.mark.parametrize(
@@ -176,7 +169,7 @@ def test_ids_without_a_header(first, is_kept):
 def test_what_cannot_be_a_target_is_passed_over(last):
     text = text_of(a=A, b=B, **last)
     assert read(text).target == "b"
-    assert f'since "{next(iter(last))}"' in read(text).notes[0]
+    assert 'Took "b" as the target' in read(text).notes[0]
     assert read(text, target="a").target == "a"
 
 
@@ -190,34 +183,37 @@ def test_what_cannot_be_a_target_is_passed_over(last):
     ],
     ids=range(4),
 )
-def test_the_preview_takes_the_likelier_target_and_the_command_names_it(text, likelier, last):
-    assert (previewed(text).target, read(text).target) == (likelier, last)
-    assert f'"{likelier}" looks likelier' in read(text).notes[0]
+def test_the_likelier_target_is_taken_and_named(text, likelier, last):
+    assert (read(text).target, read(text, target=last).target) == (likelier, last)
+    assert f'Took "{likelier}" as the target' in read(text).notes[0]
 
 
 @pytest.mark.parametrize(
     "columns", [{"pet": KIND, "a": A, "b": B}, {"pet": KIND, **MANY, "price": A}, {"price": A, "bought": COUNT % 2}]
 )
 def test_a_plausible_last_column_stays_the_target(columns):
-    assert previewed(text_of(**columns)).target == list(columns)[-1]
+    assert read(text_of(**columns)).target == list(columns)[-1]
 
 
-def test_saved_points_keep_their_target_in_the_preview(tmp_path):
-    save_points(read(text_of(price=A, a=B, b=C)), tmp_path / "points.csv")
-    assert previewed(tmp_path / "points.csv").target == "b"
+def test_saved_points_keep_their_target(tmp_path):
+    save_points(read(text_of(price=A, a=B, b=C), target="b"), tmp_path / "points.csv")
+    assert read(tmp_path / "points.csv").target == "b"
 
 
 @pytest.mark.parametrize("others", ["18500", '"18,500"', "980"])
 @pytest.mark.parametrize("above", [3, 700])
-def test_a_point_among_thousands_is_a_warning(others, above):
-    notes = read("income,b\n" + f"{others},1.5\n" * above + "19.000,2.5\n").notes
-    assert f'Warning: row {above + 1} of "income" holds "19.000", which was read as 19.' in notes[0]
+def test_a_point_among_thousands_is_refused(others, above):
+    text = "income,a,b\n" + f"{others},1,1.5\n" * above + "19.000,2,2.5\n"
+    with pytest.raises(InputError, match=f'Row {above + 1} of "income" holds "19.000".*--decimal'):
+        read(text)
+    assert reading.read(text, Format(decimal="."), Choice()).dataset().X[-1, 0] == 19
+    assert read(text, ignore=["income"]).features == ("a",)
 
 
 @pytest.mark.parametrize(
     "cells", [["18500", "19", "21000.5"], ["18.500", "19.000"], ["18500.000", "19.000"], ["263", "7.925", "8.05"]]
 )
-def test_small_numbers_alone_are_no_warning(cells):
+def test_small_numbers_alone_are_decimals(cells):
     assert not read(text_of(a=cells, b=B[: len(cells)])).notes
 
 
@@ -245,7 +241,7 @@ def test_too_many_numbers_are_refused_before_their_memory_is_taken(monkeypatch):
     tracemalloc.start()
     try:
         with pytest.raises(InputError, match="Encoding would make 245 features"):
-            dataset_of(table, Choice())
+            reading.read(table, Format(), Choice()).dataset()
         peak = tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()

@@ -1,13 +1,13 @@
-"""From a Table and its Roles to a Dataset: the usable rows, encoded."""
+"""From the columns and their roles to the recipe, and the Dataset: the usable rows, encoded."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from perceptron_gui.core.data.dataset import Dataset
-from perceptron_gui.core.data.encoding import Encoding, Input, Kind
+from perceptron_gui.core.data.encoding import Encoding, Input, Kind, Origin
 from perceptron_gui.core.data.notes import About, note
-from perceptron_gui.core.data.targets import check_class_count
+from perceptron_gui.core.data.targets import check_class_count, exact
 from perceptron_gui.core.support import limits
 from perceptron_gui.core.support.arrays import Bools, Floats, distinct
 from perceptron_gui.core.support.errors import InputError
@@ -16,26 +16,29 @@ from perceptron_gui.files.tables import cells, dates
 from perceptron_gui.files.tables.choice import Choice
 from perceptron_gui.files.tables.column import Column
 from perceptron_gui.files.tables.labels import Labels, read_labels, row_list
-from perceptron_gui.files.tables.meaning.roles import SAVED, Roles, assign
+from perceptron_gui.files.tables.meaning.kinds import Kinds
+from perceptron_gui.files.tables.meaning.roles import Roles
 from perceptron_gui.files.tables.meaning.values import days_of, numbers_of
 from perceptron_gui.files.tables.table import Table
 
 LARGE_SHARE = 0.1  # of the rows, lost
 
 
-def dataset_of(table: Table, choice: Choice) -> Dataset:
-    return build(table, choice, assign(table, choice))
-
-
-def build(table: Table, choice: Choice, roles: Roles) -> Dataset:
+def build(kinds: Kinds, roles: Roles, choice: Choice) -> Dataset:
     """The Dataset's notes list the rows and columns that were left out, the gaps filled and the labels merged."""
-    target, notes = table.columns[roles.target], [*table.notes, *roles.notes]
+    table = kinds.table
+    target, notes = replace(table.columns[roles.target], name=roles.target_name), [*table.notes, *roles.notes]
     if roles.target in roles.features:
         raise InputError(f"{quoted(target.name)} is the target, so it cannot be a feature too.")
     if not roles.features:
         raise InputError(f"There is no column to learn from, besides the target {quoted(target.name)}.")
-    read = [_read_input(table.columns[at], roles.kinds[at], choice, notes) for at in roles.features]
-    y, classes, keep = _read_target(target, roles.labels, choice, notes, is_saved=table.first_line.startswith(SAVED))
+    read = [_read_input(table.columns[at], kinds.of_column[at], choice, notes) for at in roles.features]
+    y, classes, keep = _read_target(target, roles.labels, choice, notes, is_saved=table.is_saved)
+    for column in (*(table.columns[at] for at in roles.features), target):
+        if column.gap_codes:
+            codes = listing(list(map(exact, column.gap_codes)))
+            text = f"Took {codes} in {quoted(column.name)} for a gap. --na names the only codes that are gaps."
+            notes.append(note(About.GUESS, text))
 
     gaps = {each.name: np.isnan(values) for each, values in read}
     dropped = _dropped_rows(gaps if choice.missing == "drop" else {}, np.isnan(y), keep, target, choice, notes)
@@ -48,18 +51,31 @@ def build(table: Table, choice: Choice, roles: Roles) -> Dataset:
         y = y if len(present) == len(classes) else np.searchsorted(present, y).astype(np.float64)
         classes = tuple(classes[int(code)] for code in present)
 
-    inputs, columns = zip(*(_fitted(each, values[kept], choice.missing) for each, values in read), strict=True)
-    encoding = Encoding(inputs, choice.missing, table.format.na)
+    # Numbers with no gaps need no encoding. If new rows have gaps, the medians are found then.
+    are_numbers = all(each == Input(each.name) for each, _ in read) and table.format.na is None
+    is_whole = choice.missing == "median" and not any(rows[kept].any() for rows in gaps.values())
+    is_plain = are_numbers and (is_whole or choice.missing == "drop")
+    missing = "drop" if is_plain else choice.missing
+    inputs, columns = zip(*(_fitted(each, values[kept], missing) for each, values in read), strict=True)
+    encoding = Encoding(inputs, missing, table.format.na)
     _check_features(encoding, target.name)
     filled = filled_gaps(encoding, list(columns), notes)
     X, ids = encoding.encode(columns), np.arange(1, len(keep) + 1)[kept]
     data = Dataset(X, y, encoding.features, target.name, classes, ids, int(dropped.sum()), notes=tuple(notes))
-    return data if encoding.is_plain else replace(data, encoding=encoding, gaps=filled)
+    return replace(data, encoding=None if is_plain else encoding, gaps=filled, origin=_origin(table, roles, choice))
+
+
+def _origin(table: Table, roles: Roles, choice: Choice) -> Origin:
+    names = tuple(column.name for column in table.columns)
+    is_array = table.declared.has_layout and names[:-1] == tuple(f"x{at}" for at in range(1, len(names)))
+    one_hot, classes = tuple(names[at] for at in roles.one_hot), tuple(map(str, choice.classes or ()))
+    codes = table.columns[roles.target].gap_codes
+    return Origin(() if is_array else names, choice.missing != "drop", one_hot, classes, codes)
 
 
 def _read_input(column: Column, kind: Kind, choice: Choice, notes: list[str]) -> tuple[Input, Floats]:
     if kind == "number" or column.is_empty:
-        return Input(column.name), numbers_of(column, choice.drop_invalid)
+        return Input(column.name, gap_codes=column.gap_codes), numbers_of(column, choice.drop_invalid)
     if kind == "date":
         format = dates.best_format(column, dates.formats_of(column, choice.date_format))
         return Input(column.name, kind, date_format=format), days_of(column, format, choice.drop_invalid)
@@ -69,8 +85,10 @@ def _read_input(column: Column, kind: Kind, choice: Choice, notes: list[str]) ->
             f"{quoted(column.name)} has {len(labels.names):,} different values, but the limit is "
             f"{limits.CATEGORIES} categories. Leave it out of the features."
         )
+    labels.check_case(column.name)
     notes += labels.notes
-    return Input(column.name, kind, tuple(labels.names)), np.append(np.arange(len(labels.names)), np.nan)[labels.codes]
+    values = np.append(np.arange(len(labels.names)), np.nan)[labels.codes]
+    return Input(column.name, kind, tuple(labels.names), gap_codes=column.gap_codes), values
 
 
 def _read_target(
@@ -79,6 +97,9 @@ def _read_target(
     """Each row's quantity or class index, with NaN for a gap; the classes; and which rows are of a chosen class."""
     if labels is None:
         return numbers_of(column, choice.drop_invalid), None, np.ones(len(column.numbers), bool)
+    labels.check_case(column.name)
+    if column.doubt:
+        numbers_of(column, choice.drop_invalid)
     gaps = labels.codes < 0
     if column.is_numeric and choice.classes is None and not is_saved and _has_lone_word(column):
         gaps = np.isnan(numbers_of(column, choice.drop_invalid))
@@ -124,7 +145,7 @@ def _fitted(raw: Input, values: Floats, missing: str) -> tuple[Input, Floats]:
     if not len(known):
         raise InputError(f"{quoted(raw.name)} has no value to fill its gaps with. Leave it out of the features.")
     fitted = raw.fitted(known, missing)
-    if not fitted.as_first:
+    if not fitted.unseen:
         return fitted, values
     present = np.unique(known)
     raw = replace(raw, categories=tuple(raw.categories[int(code)] for code in present))
@@ -136,7 +157,8 @@ def _fitted(raw: Input, values: Floats, missing: str) -> tuple[Input, Floats]:
 def _check_features(encoding: Encoding, target: str) -> None:
     if not encoding.features:
         raise InputError(f"There is nothing to learn from: {listing(list(map(quoted, encoding.names)))} never varies.")
-    names = [cells.key(name) for name in (*encoding.features, target)]
+    # A column's own categories may differ only in letter case.
+    names = [*(name for each in encoding.inputs for name in set(map(cells.key, each.features))), cells.key(target)]
     if len(set(names)) < len(names):
         twice = next(name for name in names if names.count(name) > 1)
         raise InputError(f"Encoding would make a second column called {quoted(twice)}. Rename one, or leave it out.")

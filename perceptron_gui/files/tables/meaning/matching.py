@@ -1,100 +1,133 @@
-"""A second table, read with the columns and the encoding of the first: for predictions, and as test rows."""
+"""A second table, read by the recipe of the first: for predictions, and as test rows."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from perceptron_gui.core.data.dataset import Dataset
-from perceptron_gui.core.data.encoding import Encoding
+from perceptron_gui.core.data.encoding import Encoding, Origin
+from perceptron_gui.core.data.gap_codes import gap_codes
 from perceptron_gui.core.data.notes import About, note
+from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Bools, Floats
-from perceptron_gui.core.support.errors import InputError, MissingColumnsError
+from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import count, listing, percent, quoted
-from perceptron_gui.files.tables import cells
 from perceptron_gui.files.tables.choice import Choice
 from perceptron_gui.files.tables.column import Column
-from perceptron_gui.files.tables.labels import read_labels, row_list
+from perceptron_gui.files.tables.labels import Labels, one_hot_labels, places_among, read_labels, row_list
 from perceptron_gui.files.tables.meaning.building import LARGE_SHARE, filled_gaps
-from perceptron_gui.files.tables.meaning.values import numbers_of, values_for
+from perceptron_gui.files.tables.meaning.columns import find_columns
+from perceptron_gui.files.tables.meaning.values import UNSEEN, numbers_of, values_for
 from perceptron_gui.files.tables.table import Table
 
 
-def find_columns(names: Sequence[str], table: Table, notes: list[str], needs: str) -> list[Column]:
-    """The column for each name: by name, or by position if either side has no names. `needs` begins the error."""
-    columns, wanted = table.columns, len(names)
-    by_name = {cells.key(column.name): column for column in columns}
-    if table.declared.is_sparse:
-        zeros = Column.of_numbers("", np.zeros(len(table)))
-        by_name = {name: replace(zeros, name=name) for name in names if re.fullmatch(r"x\d+", name)} | by_name
-    absent = [name for name in names if cells.key(name) not in by_name]
-    numbered = all(re.fullmatch(r"column \d+", name) for name in names)
-    if not absent:
-        return [by_name[cells.key(name)] for name in names]
-    if not table.format.header or numbered:
-        numeric = [column for column in columns if column.is_numeric]
-        if wanted in (len(columns), len(numeric)):
-            return columns if len(columns) == wanted else numeric
-        if len(columns) == wanted + 1:
-            notes.append(f"Took the first {count(wanted, 'column')} as {listing(names)}.")
-            return columns[:wanted]
-    have = listing([quoted(column.name) for column in columns], 20)
-    raise MissingColumnsError(f"{needs} {listing([quoted(name) for name in absent])}, but the table has only {have}.")
+@dataclass(frozen=True, eq=False)
+class NewRows:
+    X: Floats
+    encoding: Encoding
+    filled: Bools | None  # (rows, inputs)
+    unfilled: Bools  # the rows with a gap that was not filled
+    unseen: Bools  # the rows with a category that training never saw
+    unseen_values: str  # which categories, for a message
+    notes: list[str]
 
 
-def encode_columns(
-    encoding: Encoding, columns: Sequence[Column], choice: Choice, notes: list[str]
-) -> tuple[Floats, Bools | None, Bools]:
-    """The features, the gaps that were filled, and the rows that have a gap which was not."""
-    values = [
-        values_for(column, known, choice.drop_invalid, choice.date_format, notes)
-        for column, known in zip(columns, encoding.inputs, strict=True)
-    ]
-    unusable = np.logical_or.reduce([np.isnan(each) & (encoding.missing == "drop") for each in values])
-    return encoding.encode(values), filled_gaps(encoding, values, notes), unusable
+def read_new_rows(model: Model, table: Table, choice: Choice) -> NewRows:
+    """Of the `choice`, only `drop_invalid` and `date_format` apply."""
+    columns = find_columns(model.encoding.names, table, model, "The weights need")
+    values = _values(columns, model.encoding, model.origin, choice)
+    return _encoded(columns, values, model.recipe if _has_gaps(values) else model.encoding)
 
 
-def read_test_rows(data: Dataset, table: Table, choice: Choice, header: Sequence[str] = ()) -> Dataset:
-    """The table's rows, for `data.with_test_rows`. `header` names the columns of the file that the data came from."""
-    notes = list(table.notes)
-    if not table.format.header and len(header) == len(table.columns):
-        renamed = [replace(column, name=name) for column, name in zip(table.columns, header, strict=True)]
-        table = replace(table, columns=renamed)
-    *columns, target = find_columns([*data.inputs.names, data.target], table, notes, "Test rows need")
-    X, gaps, unusable = encode_columns(data.inputs, columns, choice, notes)
-    y = numbers_of(target, choice.drop_invalid) if data.classes is None else _class_indices(data, target, choice, notes)
-    unusable |= np.isnan(y)
-    if unusable.any():
-        notes.append(
-            f"Left out {count(int(unusable.sum()), 'row')} with a missing value: {row_list(np.flatnonzero(unusable))}."
-        )
-    keep = ~unusable & ((y >= 0) | (data.classes is None))
+def _values(columns: Sequence[Column], encoding: Encoding, origin: Origin | None, choice: Choice) -> list[Floats]:
+    values = []
+    for column, known in zip(columns, encoding.inputs, strict=True):
+        if column.na is None or encoding.na is not None:
+            column = column.with_na(column.na or encoding.na)
+        if column.na is None and origin and known.kind == "number":
+            # A large number may be a question about what lies beyond the training rows, so 999 is not guessed anew.
+            column = column.with_gap_codes((*known.gap_codes, *(c for c in gap_codes(column.numbers) if c < 0)))
+        else:
+            column = column.with_gap_codes(known.gap_codes if column.na is None else ())
+        values.append(values_for(column, known, choice.drop_invalid, choice.date_format))
+    return values
+
+
+def _has_gaps(values: list[Floats]) -> bool:
+    return any(np.isnan(each).any() for each in values)
+
+
+def _encoded(columns: Sequence[Column], values: list[Floats], encoding: Encoding) -> NewRows:
+    unseen, named, notes = np.zeros(len(values[0]), bool), [], list[str]()
+    for column, known, each in zip(columns, encoding.inputs, values, strict=True):
+        if known.kind == "category" and len(rows := np.flatnonzero(each == UNSEEN)):
+            texts = dict.fromkeys(quoted(column.text(row)) for row in rows[:1000])
+            named.append(f"{listing(list(texts), 4)} in {quoted(known.name)}")
+            unseen[rows], each[rows] = True, 0
+    unfilled = np.logical_or.reduce([np.isnan(each) & (encoding.missing == "drop") for each in values])
+    filled = filled_gaps(encoding, values, notes)
+    return NewRows(encoding.encode(values), encoding, filled, unfilled, unseen & ~unfilled, "; ".join(named), notes)
+
+
+def read_test_rows(data: Dataset, table: Table, choice: Choice) -> Dataset:
+    """The table's rows, for `data.with_test_rows`."""
+    origin, encoding = data.origin or Origin(), data.inputs
+    has_one_target = not origin.one_hot or data.target in (column.name for column in table.columns)
+    names = [*encoding.names, *([data.target] if has_one_target else origin.one_hot)]
+    found = find_columns(names, table, data, "Test rows need")
+    columns, targets = found[: len(encoding.inputs)], found[len(encoding.inputs) :]
+    values = _values(columns, encoding, data.origin, choice)
+    if data.encoding is None and origin.fills_gaps and _has_gaps(values):
+        encoding = replace(encoding, missing="median").fitted(data.X, None, np.arange(len(data)))
+    rows = _encoded(columns, values, encoding)
+    notes = [*table.notes, *rows.notes]
+
+    target = targets[0].with_gap_codes(origin.target_gap_codes)
+    left_out = np.zeros(len(table), bool)
+    if data.classes is None:
+        y, unknown = numbers_of(target, choice.drop_invalid), left_out
+    else:
+        labels = read_labels(target.as_spelt(data.names)) if has_one_target else one_hot_labels(targets)
+        y, left_out = _class_indices(data, labels, origin, notes)
+        unknown = (y < 0) & ~left_out
+    if (gaps := (rows.unfilled | np.isnan(y)) & ~left_out).any():
+        where = row_list(np.flatnonzero(gaps))
+        notes.append(f"Left out {count(int(gaps.sum()), 'row')} with a missing value: {where}.")
+    unseen = (rows.unseen | unknown) & ~gaps & ~left_out
+    if unseen.any():
+        causes = [rows.unseen_values] if rows.unseen.any() else []
+        causes += [f"the class {quoted(target.text(int(unknown.argmax())))}"] if unknown.any() else []
+        fate = "Left out" if data.classes is None else "Counted as wrong"
+        amount, where = count(int(unseen.sum()), "row"), row_list(np.flatnonzero(unseen))
+        notes.append(f"{fate} {amount} with what training never saw ({'; '.join(causes)}): {where}.")
+    keep = ~(gaps | unseen | left_out)
     if not keep.any():
         raise InputError(" ".join(["No row of the test file can be scored.", *notes]))
     notes = [note(About.TEST_FILE, each[0].lower() + each[1:]) for each in notes]
-    lost = int((~keep if choice.classes is None else unusable).sum())
-    if lost >= LARGE_SHARE * len(keep):
+    if (lost := int((gaps | unseen).sum())) >= LARGE_SHARE * len(keep):
         share = f"{lost:,} of {count(len(keep), 'row')} ({percent(lost / len(keep))})"
-        remedy = "Each needs a target that training knows, and no gap unless the first file's gaps are filled."
-        notes.append(note(About.WARNING | About.TEST_FILE, f"{share} cannot be scored. {remedy}"))
-    ids, gaps = np.flatnonzero(keep) + 1, None if gaps is None else gaps[keep]
-    return replace(data, X=X[keep], values=y[keep], ids=ids, gaps=gaps, is_test=None, notes=tuple(notes))
+        notes.append(note(About.WARNING | About.TEST_FILE, f"{share} have a gap, or a value that training never saw."))
+    return replace(
+        data,
+        X=rows.X[keep],
+        values=y[keep],
+        ids=np.flatnonzero(keep) + 1,
+        encoding=data.encoding if encoding is data.inputs else encoding,
+        gaps=None if rows.filled is None else rows.filled[keep],
+        is_test=None,
+        unseen_rows=int(unseen.sum()),
+        notes=tuple(notes),
+    )
 
 
-def _class_indices(data: Dataset, target: Column, choice: Choice, notes: list[str]) -> Floats:
-    """NaN for a gap, and -1 for a class that the data does not have."""
-    labels, place = read_labels(target), {_class_key(name): at for at, name in enumerate(data.names)}
-    is_against_rest = len(data.names) == 2 and data.names[0] == f"not {data.names[1]}"
-    chosen = {_class_key(str(name)) for name in choice.classes or labels.names}
-    keys = map(_class_key, labels.names)
-    codes = [place.get(key, 0 if is_against_rest and key in chosen else -1) for key in keys]
-    y = np.array([*codes, np.nan])[labels.codes]
-    if others := [quoted(name) for name, code in zip(labels.names, codes, strict=True) if code < 0]:
-        notes.append(f"Left out {count(int((y < 0).sum()), 'row')} of other classes: {listing(others, 4)}.")
-    return y
-
-
-def _class_key(name: str) -> str | float:
-    """1 and 1.0 are one class."""
-    return cells.readings(name).get(".", cells.label_key(name))
+def _class_indices(data: Dataset, labels: Labels, origin: Origin, notes: list[str]) -> tuple[Floats, Bools]:
+    """NaN for a gap, and -1 for a class that the data lacks; and the rows of classes that the user did not choose."""
+    codes = np.array(places_among(labels.names, data.names), np.float64)
+    is_other = (codes < 0) & (np.array(places_among(labels.names, origin.classes)) < 0) & bool(origin.classes)
+    if len(data.names) == 2 and data.names[0] == f"not {data.names[1]}":
+        codes[(codes < 0) & ~is_other] = 0
+    left_out = np.append(is_other, False)[labels.codes]
+    if others := [quoted(name) for name, other in zip(labels.names, is_other, strict=True) if other]:
+        notes.append(f"Left out {count(int(left_out.sum()), 'row')} of other classes: {listing(others, 4)}.")
+    return np.append(codes, np.nan)[labels.codes], left_out

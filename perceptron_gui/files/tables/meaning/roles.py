@@ -1,27 +1,25 @@
-"""What each column of a table is for: the target, a feature of some kind, or nothing."""
+"""What each column of a table is for: the target, a feature, or nothing."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from perceptron_gui.core.data.encoding import Kind
 from perceptron_gui.core.data.notes import About, note
-from perceptron_gui.core.data.targets import looks_like_classes
+from perceptron_gui.core.data.targets import holds_classes
 from perceptron_gui.core.support import limits
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import count, listing, quoted
-from perceptron_gui.files.tables import dates
 from perceptron_gui.files.tables.choice import Choice
 from perceptron_gui.files.tables.column import Column
-from perceptron_gui.files.tables.labels import SURELY_TOO_MANY, Labels, count_labels, read_labels
-from perceptron_gui.files.tables.meaning.defaults import default_target, kept_ids, looks_like_id, useless_columns
-from perceptron_gui.files.tables.table import Table
+from perceptron_gui.files.tables.labels import Labels, count_labels, one_hot_labels, read_labels
+from perceptron_gui.files.tables.meaning.identifiers import has_id_name, is_identifier, repeats
+from perceptron_gui.files.tables.meaning.kinds import Kinds
+from perceptron_gui.files.tables.meaning.target import likeliest_target, one_hot_group
+from perceptron_gui.files.tables.table import SAVED, Table
 
-# `save_points` starts a file with this comment when the default choices would read it wrongly.
-SAVED = "# perceptron-gui 1: the last column is "
 _SAVED_COMMENT = re.compile(re.escape(SAVED) + r"(?:a quantity|classes in the order ([\d ]+))")
-_TEXT, _DATES = "text", "dates"
+_ID = "an id"
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,142 +27,119 @@ class Roles:
     """A Choice with every default filled in. The preview can show it even when `build` refuses the rows."""
 
     target: int
-    features: list[int]
-    kinds: list[Kind]  # of every column
-    left_out: dict[int, str]  # why, for the columns that were left out without being asked
+    one_hot: list[int]  # if the target is spread over a 0/1 column for each class: those, with `target` among them
+    target_name: str
     labels: Labels | None  # None if the target is a quantity
+    features: list[int]
+    left_out: dict[int, str]  # why, for the columns that were left out without being asked
     notes: list[str]
-    likelier: int | None = None  # a column that is more probably the target, if none was asked for
+
+    def repeated_identifier(self, table: Table) -> int | None:
+        """The first identifier that several rows share, as a patient's visits do."""
+        ids = sorted(at for at, why in self.left_out.items() if why == _ID)
+        return next((at for at in ids if repeats(table.columns[at])), None)
 
 
-def assign(table: Table, choice: Choice) -> Roles:
+def assign(kinds: Kinds, choice: Choice) -> Roles:
     """Choose the target and the features, and decide whether the target holds classes or a quantity."""
-    saved, notes = _SAVED_COMMENT.match(table.first_line), list[str]()
-    ignored, left_out = {table.find(name) for name in choice.ignore or ()}, {}
-    declared, target, likelier = table.declared, len(table.columns) - 1, None
+    table, columns = kinds.table, kinds.table.columns
+    ignored, asked = table.find_all(choice.ignore), table.find_all(choice.features)
+    target, is_guess = _target(kinds, choice, ignored, asked)
+    group = [] if table.is_saved else one_hot_group(table, target)
+    one_hot = group if is_guess and not choice.quantity and not asked.intersection(group) else []
+    name, notes = columns[target].name, list[str]()
+    if one_hot:
+        name, labels = _shared_name(table, one_hot), one_hot_labels([columns[at] for at in one_hot])
+        notes.append(f"Took {listing([quoted(columns[at].name) for at in one_hot], 6)} as the classes of one target.")
+    elif is_guess and target < len(columns) - 1:
+        notes.append(f"Took {quoted(name)} as the target. --target chooses another.")
+
+    if choice.features is not None:
+        wanted, left_out = list(dict.fromkeys(table.find(name) for name in choice.features)), {}
+    else:
+        wanted = [at for at in range(len(columns)) if at != target and at not in ignored and at not in one_hot]
+        left_out = {at: "part of the target" for at in wanted if at in group}
+        left_out |= {at: why for at, why in table.declared.left_out.items() if at in wanted}
+        left_out |= _useless(kinds, [at for at in wanted if at not in {*left_out, *kinds.categorical}], choice)
+    if left_out:
+        each = listing([f"{quoted(columns[at].name)} ({why})" for at, why in sorted(left_out.items())], 12)
+        notes.append(f"Left out {count(len(left_out), 'column')}: {each}.")
+    features = [at for at in wanted if at not in ignored and at not in left_out]
+    found = labels if one_hot else _labels(kinds, target, choice)
+    notes = [*(note(About.GUESS, text) for text in notes), *(found.notes if found else [])]
+    return Roles(target, one_hot, name, found, features, left_out, notes)
+
+
+def _target(kinds: Kinds, choice: Choice, ignored: set[int], features: set[int]) -> tuple[int, bool]:
+    """The column, and whether it is a guess."""
+    table, declared = kinds.table, kinds.table.declared
     if choice.target is not None:
-        target = table.find(choice.target)
-    elif declared.target is not None:
-        target = table.find(declared.target + 1)
-    elif not saved:
-        target, likelier = default_target(table, notes)
+        target, is_guess = table.find(choice.target), False
+    elif declared.target is not None or table.is_saved:
+        target, is_guess = table.find(len(table.columns) if declared.target is None else declared.target + 1), False
+    else:
+        target, is_guess = likeliest_target(kinds, ignored, features), True
     for at, problem in declared.uncalculated.items():
         if at == target or (at > target and choice.target is None):  # with its results, it could be the target
             raise InputError(problem)
-    if likelier in ignored or likelier in {table.find(name) for name in choice.features or ()}:
-        likelier = None
-    if likelier is not None:
-        taken, other = (quoted(table.columns[at].name) for at in (target, likelier))
-        notes.append(f"Took {taken} as the target, but {other} looks likelier. --target chooses it.")
-    categorical, numeric = _overruled(table, choice)
-    categorical |= _declared_codes(table, target) - numeric
-    kinds: list[Kind] = [
-        "category" if at in categorical or at in declared.categories - numeric else _kind(column, choice)
-        for at, column in enumerate(table.columns)
-    ]
-    if choice.features is not None:
-        wanted = list(dict.fromkeys(table.find(name) for name in choice.features))
-    else:
-        wanted = [at for at in range(len(kinds)) if at != target and at not in ignored]
-        left_out = {} if saved else useless_columns(table, target)
-        left_out = {at: why for at, why in left_out.items() if at in wanted and at not in categorical}
-        left_out |= {at: why for at, why in declared.left_out.items() if at in wanted}
-        _leave_out_text(
-            table, [at for at in wanted if at not in left_out and at not in categorical], kinds, left_out, choice
-        )
-        notes += [] if saved else kept_ids(table, target, [at for at in wanted if at not in left_out])
-        notes += _left_out_note(table, left_out)
-    features = [at for at in wanted if at not in ignored and at not in left_out]
-    labels = _labels(table.columns[target], choice, target in categorical, saved if target == len(kinds) - 1 else None)
-    return Roles(target, features, kinds, left_out, labels, notes + (labels.notes if labels else []), likelier)
+    return target, is_guess
 
 
-def generous(table: Table, choice: Choice) -> Choice:
-    """The window starts from this: the likeliest target, likely ids left out, text encoded and gaps filled."""
-    roles = assign(table, replace(choice, encode=True))
-    if roles.likelier is not None:
-        return generous(table, replace(choice, target=table.columns[roles.likelier].name))
-    ids = [table.columns[at].name for at in roles.features if looks_like_id(table, at)]
-    if choice.features is None and 0 < len(ids) < len(roles.features):
-        return generous(table, replace(choice, ignore=[*(choice.ignore or ()), *ids]))
-    has_gaps = any(gap_count(table.columns[at], roles.kinds[at]) for at in roles.features)
-    has_text = any(roles.kinds[at] != "number" for at in roles.features)
-    return replace(choice, encode=has_text, missing="median" if has_gaps else choice.missing)
+def _shared_name(table: Table, group: list[int]) -> str:
+    """The name "species" for the columns "species_cat" and "species_dog"."""
+    stems = {re.sub(r"[_.=][^_.=]*$", "", table.columns[at].name) for at in group}
+    name = stems.pop() if len(stems) == 1 and len(min(stems)) > 2 else "class"
+    return f"{name} (target)" if any(column.name.casefold() == name.casefold() for column in table.columns) else name
 
 
-def gap_count(column: Column, kind: Kind) -> int:
-    if kind == "category" and len(column.spellings) <= SURELY_TOO_MANY:
-        return int((read_labels(column).codes < 0).sum())
-    return len(column.numbers) - column.number_count - len(column.word_rows)
-
-
-def _overruled(table: Table, choice: Choice) -> tuple[set[int], set[int]]:
-    """The columns that the user calls categories, and those that the user calls numbers."""
-    categorical, numeric = (
-        {table.find(name) for name in names or ()} for names in (choice.categorical, choice.numeric)
-    )
-    for at in sorted(numeric):
-        name = quoted(table.columns[at].name)
-        if at in categorical:
-            raise InputError(f"{name} cannot be in both --categorical and --numeric.")
-        if not table.columns[at].is_numeric:
-            raise InputError(f"{name} does not hold numbers, so it cannot be in --numeric.")
-    return categorical, numeric
-
-
-def _declared_codes(table: Table, target: int) -> set[int]:
-    """The columns of numbers that the file calls categories, which count as if `categorical` had named them."""
-    return {
-        at
-        for at, column in enumerate(table.columns)
-        if at in table.declared.categories and column.is_numeric and (at == target or not _why_no_category(column))
-    }
-
-
-def _kind(column: Column, choice: Choice) -> Kind:
-    if dates.formats_of(column, choice.date_format):
-        return "date"
-    return "number" if column.is_numeric and (choice.drop_invalid or not column.holds_levels) else "category"
-
-
-def _leave_out_text(
-    table: Table, candidates: list[int], kinds: list[Kind], left_out: dict[int, str], choice: Choice
-) -> None:
-    has_numbers = any(kinds[at] == "number" for at in candidates)
+def _useless(kinds: Kinds, candidates: list[int], choice: Choice) -> dict[int, str]:
+    """Those of the columns that make no features, each with the reason."""
+    table, kind = kinds.table, kinds.of_column
+    reasons, has_header = {}, any(column.named for column in table.columns)
     for at in candidates:
-        if kinds[at] == "category" and (why := _why_no_category(table.columns[at])):
-            left_out[at] = why
-        elif kinds[at] != "number" and has_numbers and not choice.encode:
-            left_out[at] = _TEXT if kinds[at] == "category" else _DATES
+        column = table.columns[at]
+        is_whole = has_header and not column.named and not (column.numbers % 1 > 0).any()
+        if column.is_empty:
+            reasons[at] = "empty"
+        elif not table.is_saved and (has_id_name(column) or (is_whole and at == 0)):  # as pandas writes its index
+            reasons[at] = _ID
+        elif is_whole and not column.is_numeric:
+            reasons[at] = "text with no name"
+        elif kind[at] == "category" and (why := _why_no_category(column)):
+            reasons[at] = _ID if is_identifier(column, at) else why
+    rest = [at for at in candidates if at not in reasons]
+    for at in list(rest):  # on less sure signs, the only feature stays
+        if len(rest) > 1 and not table.is_saved and is_identifier(table.columns[at], at):
+            reasons[at] = _ID
+            rest.remove(at)
+    if not choice.encode and any(kind[at] == "number" for at in rest):
+        texts = [at for at in rest if kind[at] != "number" and not table.columns[at].is_numeric]
+        reasons |= {at: "text" if kind[at] == "category" else "dates" for at in texts}
+    return reasons
 
 
 def _why_no_category(column: Column) -> str:
-    if count_labels(column) > limits.CATEGORIES:
+    values = count_labels(column)
+    if values > limits.CATEGORIES:
         return f"text with over {limits.CATEGORIES} values"
-    if len(read_labels(column).names) <= 1:
+    if values <= 1:
         return "all the same"
-    return "text, all different" if len(read_labels(column).names) == (read_labels(column).codes >= 0).sum() else ""
+    rows = int((read_labels(column).codes >= 0).sum())
+    return "text, all different" if values == rows else "text, nearly all different" if values > 0.85 * rows else ""
 
 
-def _left_out_note(table: Table, left_out: dict[int, str]) -> list[str]:
-    if not left_out:
-        return []
-    each = listing([f"{quoted(table.columns[at].name)} ({why})" for at, why in sorted(left_out.items())], 12)
-    text = f"Left out {count(len(left_out), 'column')}: {each}."
-    if {_TEXT, _DATES} & set(left_out.values()):
-        return [note(About.UNUSED_TEXT, f"{text} Text and dates can be used too (--encode).")]
-    return [text]
-
-
-def _labels(column: Column, choice: Choice, is_categorical: bool, saved: re.Match[str] | None) -> Labels | None:
+def _labels(kinds: Kinds, target: int, choice: Choice) -> Labels | None:
     """The target's classes, or None if it is a quantity."""
-    quantity = choice.quantity
-    if quantity is None and (is_categorical or choice.classes is not None or choice.positive is not None):
-        quantity = False
-    elif quantity is None and saved:
-        quantity = saved[1] is None
-    elif quantity is None:
-        quantity = column.is_numeric and not looks_like_classes(column.numbers[~np.isnan(column.numbers)])
+    column, quantity = kinds.table.columns[target], choice.quantity
+    saved = _SAVED_COMMENT.match(kinds.table.first_line) if target == len(kinds.of_column) - 1 else None
+    is_declared = target in kinds.table.declared.categories and kinds.of_column[target] == "category"
+    if quantity is None:
+        if is_declared or target in kinds.categorical or choice.classes is not None or choice.positive is not None:
+            quantity = False
+        elif saved:
+            quantity = saved[1] is None
+        else:
+            quantity = column.is_numeric and not holds_classes(column.name, column.numbers[~np.isnan(column.numbers)])
     if quantity:
         return None
     labels = read_labels(column)

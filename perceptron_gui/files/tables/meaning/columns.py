@@ -1,0 +1,75 @@
+"""Finding in a second table the columns that the first had."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from perceptron_gui.core.data.dataset import Dataset
+from perceptron_gui.core.models.model import Model
+from perceptron_gui.core.support.errors import MissingColumnsError
+from perceptron_gui.core.support.text import count, listing, quoted
+from perceptron_gui.files.tables import cells
+from perceptron_gui.files.tables.column import Column
+from perceptron_gui.files.tables.labels import count_labels, places_among, read_labels
+from perceptron_gui.files.tables.meaning.identifiers import has_id_name, is_identifier
+from perceptron_gui.files.tables.table import Table
+
+
+def find_columns(names: Sequence[str], table: Table, first: Dataset | Model, needs: str) -> list[Column]:
+    """The column for each name: by name, or by its place in the `first` table if either has no names.
+
+    `needs` begins the error.
+    """
+    by_name = {cells.key(column.name): column for column in table.columns}
+    if table.declared.is_sparse:
+        zeros = Column.of_numbers("", np.zeros(len(table)))
+        by_name = {name: replace(zeros, name=name) for name in names if re.fullmatch(r"x\d+", name)} | by_name
+    absent = [name for name in names if cells.key(name) not in by_name]
+    if table.format.header and not absent:
+        return [by_name[cells.key(name)] for name in names]
+    header = first.origin.header if first.origin else ()
+    made_up = r"column \d+|\d{1,2}" if header else r"column \d+|x?\d+|x[₀-₉]*|y|class"
+    has_names = not all(re.fullmatch(made_up, name) for name in names) or len(absent) < len(names)
+    if table.format.header and has_names:
+        have = listing([quoted(column.name) for column in table.columns], 20)
+        raise MissingColumnsError(f"{needs} {listing(list(map(quoted, absent)))}, but the table has only {have}.")
+
+    layouts = _layouts(names, header, first)
+    if table.declared.has_layout:  # an array holds the features in their own order
+        layouts.reverse()
+    for columns in (table.columns, [column for column in table.columns if not has_id_name(column)]):
+        for layout in layouts:
+            found = dict(zip(layout, columns, strict=False))
+            if len(layout) == len(columns) and (len(layout) == len(names) or _fits(found, names, first)):
+                return [found[name] for name in names]
+    if not header and not absent and _fits({each.name: each for each in table.columns}, names, first):
+        return [by_name[name] for name in names]  # names such as "column 2" are all that such weights say of places
+    whole = f", or all {len(header)} that training's table had" if len(header) > len(names) else ""
+    raise MissingColumnsError(
+        f"{needs} {count(len(names), 'column')} ({listing(list(map(quoted, names)), 20)}){whole}. The table's "
+        f"{count(len(table.columns), 'column')} cannot be matched to those without names on both sides."
+    )
+
+
+def _layouts(names: Sequence[str], header: Sequence[str], first: Dataset | Model) -> list[Sequence[str]]:
+    """What a table with no names may hold: all that the first did, that without its target, or just what is needed."""
+    if not header and first.classes is not None:  # a last column of classes can be recognised
+        header = list(dict.fromkeys([*names, first.target]))
+    targets = (first.origin and first.origin.one_hot) or (first.target,)
+    layouts = header, [name for name in header if name not in targets], names
+    return [layout for layout in layouts if {*names} <= {*layout}]
+
+
+def _fits(found: dict[str, Column], names: Sequence[str], first: Dataset | Model) -> bool:
+    """False if the columns seem to have moved, as when row numbers come first and there is no target."""
+    target = found.get(first.target)
+    if target is not None and first.classes is not None and not target.is_empty:
+        classes = [str(label) for label in first.classes]
+        if count_labels(target) <= 2 * len(classes) + 1 and max(places_among(read_labels(target).names, classes)) >= 0:
+            return True
+        if target.is_numeric:
+            return False
+    features = [(at, column) for at, (name, column) in enumerate(found.items()) if name in names]
+    return not any(has_id_name(column) or (len(names) > 1 and is_identifier(column, at)) for at, column in features)

@@ -56,7 +56,8 @@ def test_identical_points_and_constant_columns():
     ("X", "y", "settings", "cause"),
     [
         ([[1], [2]], ["a", "a"], {}, "one class"),
-        ([[1], [np.nan]], [0, 1], {}, "Row 2"),
+        ([[1], [1e200]], [0, 1], {}, "Row 2"),
+        ([[1, 2], [3]], [0, 1], {}, "one length"),
         ([[1], [2]], [0, 1], {"lr": -1}, "--lr"),
         ([[1], [2]], [0, 1], {"l2": 1}, "applies only"),
         ([[1], [2]], [0, 1], {"rate": 1}, "no setting"),

@@ -77,7 +77,10 @@ def read_labels(column: Column) -> Labels:
 
 def count_labels(column: Column) -> int:
     """How many classes there are. Far past any limit, the spellings are counted without being merged."""
-    return len(column.spellings) if len(column.spellings) > SURELY_TOO_MANY else len(read_labels(column).names)
+    if len(column.spellings) > SURELY_TOO_MANY:
+        return len(column.spellings)
+    labels = read_labels(column)
+    return max(len(labels.names), len(labels.merged_codes))  # until the user says that they are one
 
 
 def _find_labels(column: Column) -> Labels:

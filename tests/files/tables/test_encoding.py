@@ -53,7 +53,6 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     houses().to_csv("train.csv", index=False)
     new = houses(12, seed=1)
-    new.loc[0, "zone"] = "south"
     new[["price", "sold", "zone", "area"]].to_csv("new.csv", index=False)
     return new
 
@@ -79,8 +78,7 @@ def test_every_way_in_and_out_gives_the_answer_of_pandas(folder, capsys):
     new_data = read_data("new.csv", target="price", encode=True, missing="mean")
     for each in (result, load_weights("weights.json"), pickle.loads(pickle.dumps(result))):
         for rows in (folder, new_data, folder[["area", "zone", "sold"]].to_numpy().tolist()):
-            with pytest.warns(UserWarning, match='no "south"'):
-                assert each.predict(rows) == wanted
+            assert each.predict(rows) == wanted
     assert runpy.run_path("weights.py")["predict"](folder) == wanted
     assert runpy.run_path("weights.py")["predict"](pd.read_csv("new.csv")) == wanted
     one = houses().dropna().iloc[0]
@@ -98,10 +96,14 @@ def test_nothing_is_fitted_on_the_held_out_rows(missing):
     held = Problem(data, Settings(test_size=0.3).resolved(data)).test.index
     frame.loc[held[:3], "area"], frame.loc[held[0], "zone"], frame.loc[held[1], "zone"] = 1e6, "aaa", "zzz"
     whole = train(frame, test_size=0.3, **options)
-    with pytest.warns(UserWarning, match="counts as"):
-        wanted = train(frame.drop(index=held), **options).predict(frame)
-    assert whole.predict(frame) == pytest.approx(wanted)
-    assert whole.test.rmse == pytest.approx(np.sqrt(np.mean((wanted - frame.price)[held] ** 2)))
+    seen = frame.drop(index=held[:2])
+    wanted = pd.Series(train(frame.drop(index=held), **options).predict(seen), seen.index)
+    assert whole.predict(seen) == pytest.approx(wanted.to_numpy())
+    assert whole.test.rmse == pytest.approx(np.sqrt(np.mean((wanted - frame.price)[held[2:]] ** 2)))
+    assert (whole.test.rows, whole.test.unseen) == (len(held) - 2, 2)
+    for row in held[:2]:
+        with pytest.raises(InputError, match="never saw"):
+            whole.predict(frame.loc[[row]])
 
 
 def read_data_of(frame, missing):
@@ -123,15 +125,14 @@ def test_a_project_keeps_its_encoding_gaps_and_test_rows(folder):
     assert restored.problem.test.X.tolist() == run.problem.test.X.tolist()
 
 
-def test_text_is_left_out_unless_asked_for_or_there_is_nothing_else(tmp_path):
+def test_text_is_encoded_unless_that_is_refused_and_there_are_numbers(tmp_path):
     text = "a,kind,name,same,y\n1.5,u,p,k,1\n2.5,v,q,k,0\n0.5,u,r,k,1\n"
-    assert read(text, tmp_path).features == ("a",)
-    assert "--encode" in read(text, tmp_path).notes[0]
-    assert read(text, tmp_path, encode=True).features == ("a", "kind=v")
+    assert read(text, tmp_path).features == ("a", "kind=v")
+    assert read(text, tmp_path, encode=False).features == ("a",)
     assert read(text, tmp_path, features="kind,a").features == ("kind=v", "a")
-    assert read(text, tmp_path, ignore="a").features == ("kind=v",)
-    with pytest.warns(UserWarning, match="encode"):
-        assert train(pd.read_csv(io.StringIO(text))).features == ["a"]
+    assert read(text, tmp_path, ignore="a", encode=False).features == ("kind=v",)
+    with pytest.warns(UserWarning, match="Left out 2 columns"):
+        assert train(pd.read_csv(io.StringIO(text))).features == ["a", "kind=v"]
 
 
 def test_numbers_as_categories_sort_as_numbers(tmp_path):
@@ -158,15 +159,14 @@ def test_dates_that_could_be_either_way_round(tmp_path):
 
 def test_the_files_own_codes_are_the_only_gaps(tmp_path):
     text = "a,region\n1.5,NA\n9999.0,EU\n2.5,EU\n,NA\n"
-    assert "--na" in read(text, tmp_path).notes[-1]
-    data = read(text, tmp_path, na="9999")
+    data = read(text, tmp_path, na="9999", missing="drop")
     assert (data.classes, data.dropped_rows) == (("EU", "NA"), 2)
     with pytest.raises(InputError, match="not a number"):
         read("a,y\n1,2.5\n?,1\n3,4\n", tmp_path, na="")
 
 
 def test_losing_many_rows_is_a_warning_with_the_remedy(tmp_path):
-    (*_, warning) = read("a,y\n1,2.5\n?,1\n3,4\n", tmp_path).notes
+    (*_, warning) = read("a,y\n1,2.5\n?,1\n3,4\n", tmp_path, missing="drop").notes
     assert warning.startswith("Warning: left out 1 of 3 rows")
     assert "--missing" in warning
 
@@ -183,7 +183,8 @@ def test_a_test_file_follows_the_chosen_classes(tmp_path):
     assert data.test_file.y.tolist() == ["u", "not u", "not u"]
     with pytest.raises(InputError, match="--test-size cannot"):
         train(data, test_size=0.2)
-    assert len(read("a,kind\n1,u\n5,w\n", tmp_path, test_file=tmp_path / "test.csv").test_file) == 2
+    chosen = read("a,kind\n1,u\n5,w\n7,x\n", tmp_path, classes="u,w")
+    assert train(chosen, test_file=tmp_path / "test.csv").test.rows == 2
 
 
 def test_probabilities_have_a_column_for_each_class(folder, capsys):

@@ -119,7 +119,7 @@ def test_arff_quotes_gaps_and_nominal_values(save):
         "@attribute \"where\" {NA, EU}\n@data\nclear, 1, NA % remark\n'it\\'s, 5% wet',7,EU\n% remark\n"
         '?,?,?\nclear,?,EU\n{0 "it\'s, 5% wet", 1 2}\nclear,7,EU\n'
     )
-    data = read_data(path, encode=True)
+    data = read_data(path, missing="drop")
     assert data.features == ("sky, now=it's, 5% wet", "grade=2", "grade=7")
     assert (data.X.tolist(), data.ids.tolist()) == ([[0, 0, 0], [1, 0, 1], [1, 1, 0], [0, 0, 1]], [1, 2, 5, 6])
     assert data.classes == ("EU", "NA")
@@ -131,7 +131,7 @@ def test_orange_roles(save):
         "yes\t1.5\t3\t9\t1\t5\nno\t2.5\t4\t7\t2\t1\nno\t?\t4\t7\t2\t1\nyes\t0.5\t4\t8\t1\t2\n",
         "t.tab",
     )
-    data = read_data(path)
+    data = read_data(path, missing="drop")
     assert (data.target, data.features, data.dropped_rows) == ("kind", ("size", "code=4"), 1)
     assert read_data(path, target="size", features=["age"]).features == ("age",)
 

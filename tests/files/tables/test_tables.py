@@ -72,7 +72,7 @@ def test_formatted_numbers(read, cell, value):
         ("Pets\n\n" + CLEAN, 'above the table, from "Pets"'),
         (CLEAN + "Total,25.75,\n", '"Total" below the table'),
         (CLEAN.replace("8,cat", "8,CAT"), 'Merged "CAT" into "cat": row 3'),
-        (FRAME.assign(n=[1, 2, 3, 4])[["n", *FRAME]].to_csv(index=False), '"n" (row numbers)'),
+        (FRAME.assign(n=[1, 2, 3, 4])[["n", *FRAME]].to_csv(index=False), '"n" (an id)'),
     ],
     ids=["title", "total", "label", "counter"],
 )
@@ -107,7 +107,7 @@ def test_an_encoding_can_be_named(read):
 
 @pytest.mark.parametrize("mark", ["", "NA", "?", "n/a", "NaN", "#N/A", "-", "null"])
 def test_a_missing_number_drops_its_row_and_says_so(read, mark):
-    data = read(CLEAN.replace("-3", mark))
+    data = read(CLEAN.replace("-3", mark), missing="drop")
     assert (data.ids.tolist(), data.dropped_rows) == ([1, 3, 4], 1)
     assert "row 2" in data.notes[-1]
 
@@ -115,7 +115,7 @@ def test_a_missing_number_drops_its_row_and_says_so(read, mark):
 def test_a_stray_word_is_reported_or_dropped_on_request(read):
     with pytest.raises(InputError, match='Row 3 of "height" holds "eight"'):
         read(CLEAN.replace(",8,", ",eight,"))
-    assert read(CLEAN.replace(",8,", ",eight,"), drop_invalid=True).ids.tolist() == [1, 2, 4]
+    assert read(CLEAN.replace(",8,", ",eight,"), drop_invalid=True, missing="drop").ids.tolist() == [1, 2, 4]
 
 
 def test_choosing_columns_and_classes(read):
@@ -208,7 +208,7 @@ def test_saved_points_open_to_the_same_data(tmp_path, columns, classes, points):
 @pytest.mark.parametrize("piece", [1, 20, 50])
 def test_reading_in_pieces_changes_nothing(read, monkeypatch, piece):
     monkeypatch.setattr(body, "PIECE", piece)
-    data = read(CLEAN.replace("dog", '"big\n dog"').replace(",8,", ",NA,"))
+    data = read(CLEAN.replace("dog", '"big\n dog"').replace(",8,", ",NA,"), missing="drop")
     assert (data.ids.tolist(), data.y.tolist()) == ([1, 2, 4], ["cat", "big dog", "big dog"])
 
 
@@ -227,5 +227,5 @@ def test_y_before_numbered_xs_is_the_target(read):
     assert read("y,x1,x2\n1.5,2,3\n2.5,4,1\n").target == "y"
 
 
-def test_a_likely_id_without_a_header_is_pointed_out(read):
-    assert "looks like an id" in read("".join(f"{10_000 + 37 * n},{n % 7},{n % 2}\n" for n in range(30))).notes[0]
+def test_a_likely_id_without_a_header_is_left_out(read):
+    assert "an id" in read("".join(f"{10_000 + 37 * n + n % 5},{n % 7},{n % 2}\n" for n in range(30))).notes[0]

@@ -67,7 +67,7 @@ def test_formulas_with_no_result_do_not_move_the_target(book):
 
 
 def test_one_formula_with_no_result_is_a_gap_and_a_warning(book):
-    data = read_data(book(C5="=1+1"))
+    data = read_data(book(C5="=1+1"), missing="drop")
     assert (data.dropped_rows, data.notes[0][:18]) == (1, "Warning: 1 formula")
 
 

@@ -48,7 +48,7 @@ def user(previewing):
 
 def use(user, name, wanted):
     columns = user.dialog.columns
-    index = columns.cells.index(user.dialog.attempt.header.index(name), 1)
+    index = columns.cells.index(user.dialog.attempt.table.find(name), 1)
     columns.scrollTo(index)
     QTest.mouseClick(columns.viewport(), LEFT, PLAIN, columns.visualRect(index).center())
     action = next(each for each in columns.menu.actions() if each.text() == wanted)

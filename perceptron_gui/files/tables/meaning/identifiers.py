@@ -34,7 +34,10 @@ def is_identifier(column: Column, at: int) -> bool:
     """By its name, or by its name and its values. `at` is its place in the table."""
     name, numbers = words(column.name), column.numbers
     if not column.named:
-        return _counts_rows(numbers) or _are_serial_numbers(numbers[:200], is_first=at == 0)
+        counts_on = at == 0 and len(numbers) >= 20 and not 1000 < numbers[0] < 2100  # from any number but a year
+        return _counts_rows(numbers - numbers[0] if counts_on else numbers) or _are_serial_numbers(
+            numbers[:200], is_first=at == 0
+        )
     if has_id_name(column):
         return True
     if not column.is_numeric:  # P01, P02, ... but not the subjects of a timetable
@@ -75,13 +78,15 @@ def _are_serial_numbers(head: Floats, *, is_first: bool) -> bool:
     """Large numbers that are counted or measured are spread out, and come in no order."""
     if len(head) < 20 or not ((head >= 10_000) & (head % 1 == 0)).all():
         return False
-    if len(set(head % 100)) <= len(head) / 4 or np.median(head) < 100_000:
+    if len(set(head % 100)) <= len(head) / 4:
         return False
+    steps = np.diff(head)
+    is_clock = steps.min() == steps.max() > 1
+    if np.median(head) < 100_000:  # as many incomes and distances are
+        return bool(is_first and not is_clock and steps.min() > 0 and head.max() < 1.5 * head.min())
     _, counts = np.unique([f"{number:.0f}"[:2] for number in head], return_counts=True)
     start_alike = np.sort(counts)[-2:].sum() >= 0.9 * len(head)
     if start_alike and head.max() > 5 * np.median(head):  # the same first digits in numbers of different lengths
         return True
-    steps = np.diff(head)
-    is_clock = steps.min() == steps.max() > 1
     in_order = (steps >= 0).mean() >= 0.7 and (steps.min() < 0 or head.max() < 2 * head.min())
     return is_first and not is_clock and bool(start_alike or in_order)

@@ -44,7 +44,8 @@ def find_kinds(table: Table, choice: Choice) -> Kinds:
 
 
 def kind_of(column: Column, choice: Choice) -> Kind:
-    if dates.formats_of(column, choice.date_format):
+    are_bare_numbers = column.number_count > len(column.word_rows)  # a code of four digits would pass for a year
+    if (choice.date_format or not are_bare_numbers) and dates.formats_of(column, choice.date_format):
         return "date"
     return "number" if column.is_numeric and (choice.drop_invalid or not column.holds_levels) else "category"
 

@@ -46,6 +46,7 @@ def read_data(
     na: Sequence[object] | None = None,
     ignore: Sequence[str | int] | None = None,
     test_file: PathLike | None = None,
+    test_sheet: str | None = None,
 ) -> Dataset:
     """Read a table. The keywords are the command's data options, and whatever is not given is detected.
 
@@ -81,7 +82,7 @@ def read_data(
         missing=missing,
     )
     data = read(Path(path), asked, choice).dataset()
-    return with_test_file(data, None if test_file is None else Path(test_file), asked, choice)
+    return with_test_file(data, Path(path), None if test_file is None else Path(test_file), test_sheet, asked, choice)
 
 
 def train(

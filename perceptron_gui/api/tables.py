@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from perceptron_gui.files.tables.table import Table
 
 _DATA_OPTIONS = ("features", "ignore", "classes", "positive", "encode", "match_case", "categorical", "numeric")
-_CELL_OPTIONS = ("date_format", "missing", "na", "drop_invalid", "test_file")
+_CELL_OPTIONS = ("date_format", "missing", "na", "drop_invalid", "test_file", "test_sheet")
 
 
 def take_data_options(keywords: dict[str, Any]) -> dict[str, Any]:
@@ -34,7 +34,9 @@ def take_data_options(keywords: dict[str, Any]) -> dict[str, Any]:
 
 def training_data(X: Any, y: Any, target: Any, model: str | None, options: dict[str, Any]) -> Dataset:
     """With the rows of any test file joined to it."""
-    test = options.pop("test_file", None)
+    test, sheet = options.pop("test_file", None), options.pop("test_sheet", None)
+    if sheet is not None and not isinstance(test, str | os.PathLike):
+        raise InputError("test_sheet needs the path of a test_file. For the training file, give it to read_data.")
     if isinstance(X, str | os.PathLike):
         raise InputError("To train on a file, read it first: train(read_data(path)).")
     if isinstance(X, Dataset):
@@ -49,7 +51,7 @@ def training_data(X: Any, y: Any, target: Any, model: str | None, options: dict[
         data = replace(as_dataset(matrix, y, target, model), origin=Origin(fills_gaps=True))
     else:
         data = _read(X, y, target, model, options)
-    return data if test is None else data.with_test_rows(_test_rows(data, test, options))
+    return data if test is None else data.with_test_rows(_test_rows(data, test, sheet, options))
 
 
 def _plain_numbers(X: Any) -> Floats | None:
@@ -102,7 +104,7 @@ def _warn(notes: Iterable[str]) -> None:
             warnings.warn(note.body, stacklevel=5)
 
 
-def _test_rows(data: Dataset, test: Any, options: dict[str, Any]) -> Dataset:
+def _test_rows(data: Dataset, test: Any, sheet: str | None, options: dict[str, Any]) -> Dataset:
     from perceptron_gui.files.tables.choice import Choice
     from perceptron_gui.files.tables.frames import table_of_frame
     from perceptron_gui.files.tables.meaning.matching import read_test_rows
@@ -111,7 +113,7 @@ def _test_rows(data: Dataset, test: Any, options: dict[str, Any]) -> Dataset:
 
     choice = Choice.of(None, **options)
     if isinstance(test, str | os.PathLike):
-        return read_test_file(data, Path(test), Format(), choice)
+        return read_test_file(data, Path(test), sheet, Format(), choice)
     return read_test_rows(data, table_of_frame(test, data.inputs.na), choice)
 
 

@@ -25,7 +25,7 @@ def data_of(arguments: Namespace) -> tuple[Table, Dataset]:
     test_path = None if arguments.test_file is None else Path(arguments.test_file)
     asked, choice = format_of(arguments), Choice.of(arguments.model, **options)
     found = read(Path(arguments.file), asked, choice)
-    data = with_test_file(found.dataset(), test_path, asked, choice)
+    data = with_test_file(found.dataset(), Path(arguments.file), test_path, arguments.test_sheet, asked, choice)
     assert found.table is not None
     warn([*data.notes, *(() if data.test_file is None else data.test_file.notes)])
     return found.table, data

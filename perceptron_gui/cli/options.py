@@ -183,6 +183,9 @@ def _add_data_options(parser: argparse.ArgumentParser) -> "argparse._ArgumentGro
     group.add_argument("--numeric", metavar="COL,COL", help="use as numbers these, which the file calls categories")
     group.add_argument("--missing", choices=FILLS, help="fill a gap, or drop its row; default: median")
     group.add_argument("--test-file", metavar="FILE", help="score on this table")
+    group.add_argument(
+        "--test-sheet", metavar="NAME", help="score on this sheet or array, of the test file or else of FILE"
+    )
     return group
 
 

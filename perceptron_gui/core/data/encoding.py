@@ -19,6 +19,9 @@ from perceptron_gui.core.support.text import number
 Kind = Literal["number", "category", "date"]
 FILLS = ("drop", "mean", "median")
 FIRST_DAY, LAST_DAY = -719_162, 2_932_896  # of the years 1 to 9999
+UNTIL = " until "  # in the date format "%d/%m/%y until 2030", 30 is 2030 and 31 is 1931
+# What the two parts of 23:48 are. A column in the first format is counted in hours, and one in the second in seconds.
+HOURS, SECONDS = "h:mm", "m:ss"
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,7 @@ class Input:
     as_first: tuple[int, ...] = ()
     unseen: tuple[int, ...] = ()  # the categories that no training row has, and so get no prediction
     gap_codes: tuple[float, ...] = ()  # numbers such as -999 that were found to mean a gap
+    time_format: str | None = None  # if its numbers are written as times
 
     @property
     def features(self) -> list[str]:
@@ -75,6 +79,7 @@ class Origin:
     one_hot: tuple[str, ...] = ()  # the target's columns, if it has one for each class
     classes: tuple[str, ...] = ()  # those that the user chose to keep, if any
     target_gap_codes: tuple[float, ...] = ()
+    target_time_format: str | None = None
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,7 @@ class Inputs(NamedTuple):
     format: Format
     choice: Choice
     test_path: Path | None = None
+    test_sheet: str | None = None
 
 
 def saved_points(data: Dataset, path: Path) -> Inputs:
@@ -51,13 +52,13 @@ def arguments(frame: Frame, inputs: Inputs, threshold: float | None = None) -> l
         )
     if not all(frame.data.counts):
         raise InputError(_EMPTY_CLASS)
-    path, format, choice, test_path = inputs
+    path, format, choice, test_path, test_sheet = inputs
     options = asdict(format) | {"delimiter": DELIMITERS.get(format.delimiter or "", format.delimiter)}
     options |= {name: getattr(choice, name) for name in ("target", "features", "classes", "positive", "match_case")}
     options |= {name: getattr(choice, name) or None for name in _OFF_WHEN_EMPTY}
     options["encode"] = None if choice.encode else False
     options["missing"] = None if choice.missing == Choice.missing else choice.missing
-    options["test_file"] = test_path
+    options |= {"test_file": test_path, "test_sheet": test_sheet}
     used = frame.settings.to_dict(only_used=True)
     usual = replace(DEFAULTS, hidden=frame.settings.hidden).with_usual_start()
     options |= {name: value for name, value in used.items() if value != getattr(usual, name) or name == "hidden"}

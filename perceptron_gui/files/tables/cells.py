@@ -90,7 +90,7 @@ def readings(cell: str) -> dict[str, float]:
 
 def decimal_marks(cells: Iterable[str]) -> set[str]:
     """The decimal marks that these cells prove to be in use: "1,5" proves the comma, but "1,500" fits either."""
-    return {mark for cell in cells if len(found := readings(cell)) == 1 for mark in found}
+    return {mark for cell in set(cells) if len(found := readings(cell)) == 1 for mark in found}
 
 
 def is_ambiguous(cell: str) -> bool:

@@ -29,6 +29,7 @@ class Column:
     gap_codes: tuple[float, ...] = ()  # numbers such as -999 that were made gaps
     never_gaps: frozenset[str] = frozenset()  # texts such as NA that are values here
     match_case: bool | None = None  # as in Choice
+    time_format: str | None = None  # if its numbers were read from times
     doubt: str = ""  # why its numbers cannot be used until the decimal mark is chosen
 
     @staticmethod

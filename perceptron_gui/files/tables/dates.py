@@ -4,11 +4,13 @@ import re
 import threading
 import warnings
 from collections.abc import Sequence
+from datetime import date
 
 import numpy as np
 import pandas as pd
 from pandas.tseries.api import guess_datetime_format
 
+from perceptron_gui.core.data.encoding import UNTIL
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.errors import InputError, SettingError
 from perceptron_gui.core.support.text import quoted
@@ -18,19 +20,54 @@ ISO = "ISO8601"  # pandas's name for 2024-01-30, with or without a time
 _ONE_AT_A_TIME = threading.Lock()  # threads share the filters of warnings
 # pandas guesses no format with a year of two digits, which spreadsheets write.
 _SHORT_YEARS = [
-    date + time
-    for date in ("%d/%m/%y", "%m/%d/%y", "%d.%m.%y", "%d-%m-%y", "%m-%d-%y", "%d-%b-%y")
-    for time in ("", " %H:%M", " %H:%M:%S")
+    day + time
+    for day in ("%d/%m/%y", "%m/%d/%y", "%d.%m.%y", "%d-%m-%y", "%m-%d-%y", "%d-%b-%y", "%d %b %y", "%d/%b/%y")
+    for time in ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
 ]
 
 
 def days(texts: Sequence[str], format: str) -> Floats:
     """NaN for a text that does not fit the format."""
+    since = _moments(texts, format) - pd.Timestamp(0, unit="s", tz="UTC")
+    return np.asarray(since / pd.Timedelta(days=1), np.float64)
+
+
+def _moments(texts: Sequence[str], format: str) -> "pd.Series[pd.Timestamp]":
+    last = last_year(format)
+    pattern = format.removesuffix(f"{UNTIL}{last}")
     try:
-        moments = pd.to_datetime(pd.Series(texts, dtype=object), format=format, errors="coerce", utc=True)
+        moments = pd.to_datetime(pd.Series(texts, dtype=object), format=pattern, errors="coerce", utc=True)
     except (ValueError, re.error) as error:
         raise SettingError(f"--date-format {quoted(format)} is not a format such as %d/%m/%Y: {error}") from None
-    return np.asarray((moments - pd.Timestamp(0, unit="s", tz="UTC")) / pd.Timedelta(days=1), np.float64)
+    if last:  # pandas has put the years between 1969 and 2068
+        centuries = (last - moments.dt.year) // 100
+        for amount in centuries.dropna().unique():
+            moments = moments.mask(centuries == amount, moments + pd.DateOffset(years=100 * int(amount)))
+    return moments
+
+
+def last_year(format: str) -> int | None:
+    """The latest year that two digits can mean, if the format says."""
+    match = re.fullmatch(rf".*%y.*{UNTIL}([12]\d\d\d)", format)
+    return int(match[1]) if match else None
+
+
+def with_last_year(format: str, last: int | None) -> str:
+    return f"{format}{UNTIL}{last}" if last and "%y" in format and not last_year(format) else format
+
+
+def with_century(column: Column, format: str) -> str:
+    """The format, with the hundred years that its years of two digits lie in. It then reads alike in any year."""
+    if with_last_year(format, now := date.today().year) == format:
+        return format
+    years = {*_moments(_texts(column), with_last_year(format, now)).dt.year.dropna().astype(int)}
+    # No date is in the future, unless they all lie around the present, as due dates do.
+    soon = {year + 100 for year in years if year + 100 <= now + 10}
+    if (past := {year for year in years if year + 100 not in soon}) and min(past) >= now - 30:
+        years = past | soon
+    years = years or {now}
+    # New rows may be later or earlier than these, so there is room on both sides.
+    return with_last_year(format, min(max((min(years) + max(years)) // 2 + 50, now), min(years) + 99))
 
 
 def formats_of(column: Column, given: str | None = None) -> list[str]:

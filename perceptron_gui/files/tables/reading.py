@@ -46,14 +46,21 @@ def read(origin: Path | str | Table, asked: Format, choice: Choice, progress: Pr
         return Reading(table, kinds, roles, problem=error)
 
 
-def with_test_file(data: Dataset, path: Path | None, asked: Format, choice: Choice) -> Dataset:
-    """The test rows are left in the data's `test_file`."""
-    return data if path is None else replace(data, test_file=read_test_file(data, path, asked, choice))
+def with_test_file(
+    data: Dataset, own: Path, path: Path | None, sheet: str | None, asked: Format, choice: Choice
+) -> Dataset:
+    """The test rows are left in the data's `test_file`. A sheet with no path is in the data's `own` file."""
+    if path is None and sheet is None:
+        return data
+    return replace(data, test_file=read_test_file(data, path or own, sheet, asked, choice))
 
 
-def read_test_file(data: Dataset, path: Path, asked: Format, choice: Choice, progress: Progress = silent) -> Dataset:
+def read_test_file(
+    data: Dataset, path: Path, sheet: str | None, asked: Format, choice: Choice, progress: Progress = silent
+) -> Dataset:
     """Its layout is detected anew. What detection cannot settle, the decimal mark and the encoding, is as `asked`."""
-    table = read_table(path, Format(decimal=asked.decimal, encoding=asked.encoding, na=data.inputs.na), progress)
+    format = Format(decimal=asked.decimal, encoding=asked.encoding, sheet=sheet, na=data.inputs.na)
+    table = read_table(path, format, progress)
     try:
         return read_test_rows(data, table, choice)
     except InputError as error:

@@ -98,12 +98,14 @@ def _read(text: source.Source, asked: Format, progress: Progress, verbatim: bool
     pandas_decimal = "." if layout.delimiter == "," else decimal
     body = Body(text, layout, pandas_decimal, as_text=verbatim or pandas_decimal != decimal)
     columns = _with_names(body.columns(progress), layout.names or [])
+    if body.repeated_headers:
+        notes.append(f"Skipped the header where it comes again, in {count(body.repeated_headers, 'line')}.")
     if body.comments:
         notes.append(f"Skipped {count(len(body.comments), 'comment line')}, from {quoted(body.comments[0])}.")
     if not asked.decimal and not marks and layout.delimiter != ",":
         decimal = _decimal_from_all_rows(columns, layout, sampled, notes)
     columns = [column.with_numbers_read(decimal, bool(asked.decimal), progress) for column in columns]
-    columns = [column.with_na(asked.na) for column in _trim(columns, layout.width, notes)]
+    columns = [column.with_na(asked.na) for column in _trim(columns, layout.width, not text.declared.has_layout, notes)]
     check_shape(len(columns[0].numbers), 0, text.name)
     for column in columns:
         if column.is_numeric and any(spelling.endswith("%") for spelling in column.spellings):
@@ -188,12 +190,12 @@ def _with_doubt(column: Column, *, is_sheet: bool) -> Column:
     return replace(column, doubt=doubt)
 
 
-def _trim(columns: list[Column], width: int, notes: list[str]) -> list[Column]:
+def _trim(columns: list[Column], width: int, may_have_footer: bool, notes: list[str]) -> list[Column]:
     """Remove empty rows, footer lines such as totals, and empty unnamed columns on the right."""
     filled = sum((column.filled() for column in columns), np.zeros(len(columns[0].numbers), np.int32))
     keep = filled > 0
     used = np.flatnonzero(keep[-1000:]) + max(0, len(keep) - 1000)
-    last_five_upwards = used[::-1][:5] if len(used) > 2 else ()
+    last_five_upwards = used[::-1][:5] if len(used) > 2 and may_have_footer else ()
     for row in last_five_upwards:
         column = next(column for column in columns if column.text(row))
         text = column.text(row)

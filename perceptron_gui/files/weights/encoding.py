@@ -4,7 +4,7 @@ import math
 from dataclasses import asdict, replace
 from typing import Any
 
-from perceptron_gui.core.data.encoding import FILLS, Encoding, Input, Origin
+from perceptron_gui.core.data.encoding import FILLS, HOURS, SECONDS, UNTIL, Encoding, Input, Origin
 from perceptron_gui.files.tables import cells
 
 
@@ -20,6 +20,8 @@ def _input_content(each: Input) -> dict[str, Any]:
         content["categories"] = each.categories
         content["fill"] = None if each.fill is None else each.categories[int(each.fill)]
         content["as_first"] = [each.categories[code] for code in each.as_first]
+    if each.time_format:
+        content["time_format"] = each.time_format
     if each.unseen:
         content["unseen"] = [each.categories[code] for code in each.unseen]
     return content | ({"gap_codes": each.gap_codes} if each.gap_codes else {})
@@ -30,7 +32,8 @@ def encoding_version(encoding: Encoding | None) -> int:
     for each in encoding.inputs if encoding else ():
         keys = set(map(cells.label_key, each.categories))
         has_na = encoding and encoding.na is None and "na" in keys
-        if each.gap_codes or each.unseen or has_na or len(keys) < len(each.categories):
+        has_new_format = each.time_format or UNTIL in (each.date_format or "")
+        if each.gap_codes or each.unseen or has_na or has_new_format or len(keys) < len(each.categories):
             return 3
     return 2 if encoding else 1
 
@@ -46,7 +49,15 @@ def read_origin(content: Any) -> Origin | None:
         return None
     header, one_hot, classes = (tuple(map(str, found.get(name, ()))) for name in ("header", "one_hot", "classes"))
     codes = tuple(map(float, found.get("target_gap_codes", ())))
-    return Origin(header, bool(found.get("fills_gaps")), one_hot, classes, codes)
+    return Origin(
+        header, bool(found.get("fills_gaps")), one_hot, classes, codes, _time_format(found.get("target_time_format"))
+    )
+
+
+def _time_format(name: Any) -> str | None:
+    if name not in (None, HOURS, SECONDS):
+        raise ValueError(f"{name} is no format of times")
+    return name and str(name)
 
 
 def read_encoding(content: Any, features: int) -> Encoding:
@@ -63,7 +74,8 @@ def read_encoding(content: Any, features: int) -> Encoding:
 def _read_input(content: Any) -> Input:
     found = _read_values(content)
     unseen = tuple(map(found.categories.index, content.get("unseen", ())))
-    return replace(found, unseen=unseen, gap_codes=tuple(map(float, content.get("gap_codes", ()))))
+    codes = tuple(map(float, content.get("gap_codes", ())))
+    return replace(found, unseen=unseen, gap_codes=codes, time_format=_time_format(content.get("time_format")))
 
 
 def _read_values(content: Any) -> Input:

@@ -10,7 +10,7 @@ from perceptron_gui.core.features.terms import Term
 from perceptron_gui.core.features.transforms import products
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import ONE_ROUNDING, ROUNDING, TINY_CHANGE
-from perceptron_gui.files.tables import cells
+from perceptron_gui.files.tables import cells, times
 from perceptron_gui.files.weights import stored
 from perceptron_gui.files.weights.encoding import encoding_content
 
@@ -32,10 +32,15 @@ def value(cell, column):
         return None
     if column["kind"] == "category":
         return text if number is None else repr(number).removesuffix(".0")
+    if "time_format" in column and number is None and text.casefold() not in NO_NUMBER:
+        return seconds(text, column["time_format"]) / (3600 if column["time_format"] == "h:mm" else 1)
     if column["kind"] == "number":
         return None if number is None and text.casefold() in NO_NUMBER else float(cell)
     is_iso = column["format"] == "ISO8601" or hasattr(cell, "isoformat")
-    moment = datetime.fromisoformat(text) if is_iso else datetime.strptime(text, column["format"])
+    format, _, last = column["format"].partition(" until ")
+    moment = datetime.fromisoformat(text) if is_iso else datetime.strptime(text, format)
+    if last and not is_iso:  # the latest year that two digits can mean
+        moment = moment.replace(year=int(last) - (int(last) - moment.year) % 100)
     return moment.replace(tzinfo=moment.tzinfo or timezone.utc).timestamp() / 86400
 
 
@@ -68,6 +73,20 @@ def encode(rows):
             else:
                 encoded[-1].append(found)
     return np.array(encoded, float).reshape(-1, len(FEATURES))'''
+# Added if a column holds times. It does what `files.tables.times` does.
+_TIMES = '''
+
+def seconds(text, format):
+    """Of a time of day or a duration. The format says what the two parts of 23:48 are."""
+    if match := re.fullmatch(CLOCK, text):
+        sign, days, first, second, third, fraction, half = match.groups("")
+        amount = (int(first) % 12 + 12 * (half in "pP") if half else int(first)) * 60 + int(second or 0)
+        amount = (amount * 60 + int(third) if third else amount) + float(f"0.{fraction[1:]}")
+        step = 1 if third or (format == "m:ss" and not half) else 60
+        return (-1 if sign else 1) * (86400 * int(days or 0) + step * amount)
+    if match := re.fullmatch(UNITS, text):
+        return sum(float(part) * size for part, size in zip(match.groups(0), (3600, 60, 1)))
+    raise ValueError(f"{text} is not a time.")'''
 
 
 def _encoding_constants(encoding: Encoding) -> dict[str, object]:
@@ -109,6 +128,8 @@ def as_module(model: Model) -> str:
     if encoding := model.pipeline.encoding:
         constants |= _encoding_constants(encoding)
         reading = ["X = encode(X)"]
+    if has_times := any(each.time_format for each in model.encoding.inputs):
+        constants |= {"CLOCK": times.CLOCK, "UNITS": times.UNITS}
     if model.settings.degree > 1:
         constants["PRODUCTS"] = products(len(model.features), model.settings.degree)
         steps.append("X = np.column_stack([X[:, list(columns)].prod(axis=1) for columns in PRODUCTS])")
@@ -156,11 +177,12 @@ def as_module(model: Model) -> str:
     ]
     lines = [
         f'"""A trained {model.settings.model} model ({stored.FORMAT})."""',
-        *(["\nfrom datetime import datetime, timezone"] if encoding else []),
+        *(["\n" + "import re\n" * has_times + "from datetime import datetime, timezone"] if encoding else []),
         "\nimport numpy as np\n",
         *(f"{name} = {pformat(value, compact=True)}" for name, value in constants.items()),
         *(f"{name} = np.array({pformat((value + 0.0).tolist(), compact=True)})" for name, value in arrays.items()),
         *([_ENCODER] if encoding else []),
+        *([_TIMES] if has_times else []),
         "\n\ndef scores(X):",
         *(f"    {line}" for line in body),
         "\n\ndef predict(X):",

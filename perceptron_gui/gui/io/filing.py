@@ -36,7 +36,7 @@ if TYPE_CHECKING:  # importing these loads pandas, which would slow start-up
     from perceptron_gui.gui.io.importing import Attempt
 
 _TABLES = "*.csv *.tsv *.txt *.dat *.data *.all-data *.xlsx *.xlsm *.xls *.ods"
-_TABLES += " *.arff *.libsvm *.svm *.svmlight *.mat *.npy *.npz *.tab *.gz *.zip"
+_TABLES += " *.arff *.libsvm *.svm *.svmlight *.mat *.npy *.npz *.tab *.gz *.bz2 *.xz *.zip"
 TABLE_FILTERS = [f"Tables ({_TABLES})", "All files (*)"]
 
 
@@ -45,7 +45,7 @@ class Filing(QObject):
         super().__init__(window)
         self._window, self._store, self._preferences = window, store, preferences
         self._reading: Job | None = None
-        self.test_points = TestPoints(store)
+        self.test_points = TestPoints(window, store)
         self._chose_model = False  # whether the model was chosen for the table, and not by the user
         self._recipe = Recipe()
         self.saving = Saving(window, store, preferences)

@@ -5,11 +5,14 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from PySide6.QtWidgets import QWidget
+
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.support.errors import InputError, MissingColumnsError
 from perceptron_gui.core.support.progress import Progress
 from perceptron_gui.core.support.text import count, without_flags
 from perceptron_gui.files.atomic import Stamp, stamp
+from perceptron_gui.gui.dialogs.sheet import SheetDialog
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.threads.jobs import Job
 from perceptron_gui.session.events import points
@@ -27,6 +30,7 @@ class Source:
     reading: "Attempt"  # without the table itself
     data: Dataset  # as the files gave it
     test_file: tuple[Path, Stamp | None] | None = None
+    test_sheet: str | None = None
 
     @staticmethod
     def of(project: Project) -> "Source | None":
@@ -43,16 +47,35 @@ class Source:
         ):
             return None
         test_path = test[0] if test and stamp(test[0]) == test[1] else None
-        return Inputs(reading.origin.absolute(), reading.format, reading.choice, test_path)
+        return Inputs(
+            reading.origin.absolute(), reading.format, reading.choice, test_path, self.test_sheet if test_path else None
+        )
 
 
 class TestPoints:
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, window: QWidget, store: Store) -> None:
+        self._window, self._store = window, store
         self._job: Job | None = None
 
     def open(self, path: Path) -> None:
-        """Read a second table as the test points, in place of any there are."""
+        """Read a second table as the test points, in place of any there are. If it has several sheets, ask which."""
+
+        def work(progress: Progress) -> tuple[str, ...]:
+            from perceptron_gui.files.tables.formats.opening import sheets_of
+
+            return sheets_of(path, progress)
+
+        def choose(sheets: tuple[str, ...]) -> None:
+            if len(sheets) > 1:
+                SheetDialog(self._window, path.name, sheets, partial(self._read, path)).open()
+            else:
+                self._read(path, None)
+
+        if self._job:
+            self._job.cancel()
+        self._job = self._store.jobs.start(work, choose, f"Reading {path.name}", self._fail)
+
+    def _read(self, path: Path, sheet: str | None) -> None:
         project = self._store.state.project
         source, data = Source.of(project), project.data
 
@@ -63,12 +86,12 @@ class TestPoints:
 
             reading = source and source.reading
             choice, format = (reading.choice, reading.format) if reading else (Choice(), Format())
-            seen, test = stamp(path), read_test_file(data, path, format, choice, progress)
+            seen, test = stamp(path), read_test_file(data, path, sheet, format, choice, progress)
             return seen, test, data.with_test_rows(test)
 
-        if self._job:
-            self._job.cancel()
-        self._job = self._store.jobs.start(work, partial(self._take, path, data), f"Reading {path.name}", self._fail)
+        self._job = self._store.jobs.start(
+            work, partial(self._take, path, sheet, data), f"Reading {path.name}", self._fail
+        )
 
     def remove(self) -> None:
         project = self._store.state.project
@@ -80,11 +103,13 @@ class TestPoints:
         else:
             self._store.refuse("There are no points from a test file.")
 
-    def _take(self, path: Path, before: Dataset, found: tuple[Stamp | None, Dataset, Dataset]) -> None:
+    def _take(
+        self, path: Path, sheet: str | None, before: Dataset, found: tuple[Stamp | None, Dataset, Dataset]
+    ) -> None:
         (seen, test, joined), project = found, self._store.state.project
         source = Source.of(project)
         if source and before.same_points(source.data):
-            source = Source(source.reading, joined, (path.absolute(), seen))
+            source = Source(source.reading, joined, (path.absolute(), seen), sheet)
         if project.data is not before:
             self._store.refuse(f"The points changed while {path.name} was being read. Open it again.")
         elif self._store.do(points.set_test_points, joined, source):

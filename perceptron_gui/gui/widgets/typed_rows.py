@@ -3,8 +3,6 @@
 import csv
 import math
 import re
-from contextlib import suppress
-from datetime import UTC, datetime
 
 import numpy as np
 
@@ -58,8 +56,9 @@ def _category(text: str, column: Input) -> float:
 
 def _days(text: str, column: Input) -> float:
     """From a date written year first, or as the file wrote it."""
-    for read in (datetime.fromisoformat, lambda text: datetime.strptime(text, column.date_format or "")):
-        with suppress(ValueError):
-            moment = read(text)
-            return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() / 86_400
+    from perceptron_gui.files.tables import dates  # which loads pandas
+
+    for format in (dates.ISO, column.date_format or dates.ISO):
+        if not math.isnan(days := dates.days([text], format)[0]):
+            return float(days)
     raise InputError(f"Cannot read {quoted(text)} as a date for {quoted(column.name)}. Type one such as 2024-01-30.")

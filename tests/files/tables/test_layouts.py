@@ -17,7 +17,7 @@ import scipy.io
 import scipy.sparse
 from openpyxl.chart import BarChart, Reference
 
-from perceptron_gui import InputError
+from perceptron_gui import InputError, read_data, train
 from perceptron_gui.core.support import limits
 from perceptron_gui.files.tables.labels import read_labels
 from perceptron_gui.files.tables.table import read_table
@@ -332,3 +332,18 @@ def test_one_of_a_zips_tables_can_be_named(read):
 def test_another_programs_file_says_how_to_export_it(read, content, advice):
     with pytest.raises(InputError, match=advice):
         read(content)
+
+
+def test_an_arff_file_has_no_row_of_totals(read):
+    assert (
+        len(read("@relation r\n@attribute s {low,average}\n@attribute y real\n@data\nlow,1\nlow,2\naverage,3\n")) == 3
+    )
+
+
+def test_the_test_set_inside_a_file(tmp_path):
+    path = tmp_path / "sets.npz"
+    np.savez(path, X_train=X, y_train=[0, 1, 0], X_test=X[:2] + 1, y_test=[1, 0])
+    assert read_data(path, test_sheet="X_test").test_file.X.tolist() == [[2.5, 1], [1, 3]]
+    assert train(X, [0, 1, 0], test_file=path, test_sheet="X_test").test.rows == 2
+    with pytest.raises(InputError, match='no table "nothing"'):
+        read_data(path, test_sheet="nothing")

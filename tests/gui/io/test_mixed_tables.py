@@ -1,11 +1,13 @@
 """A table with text, dates and gaps, from the preview to the exports. The window must agree with the command."""
 
+import io
 import json
 import subprocess
 import sys
 from datetime import date, timedelta
 
 import numpy as np
+import pandas as pd
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
@@ -292,3 +294,15 @@ def test_a_likely_id_is_named_and_can_be_brought_back(previewing):
     use(user, "column 1", "number")
     assert "Left out" not in preview.notes.toPlainText()
     assert preview.attempt.data.features[0] == "column 1"
+
+
+def test_a_test_file_with_several_sheets_asks_which(user, tmp_path):
+    with pd.ExcelWriter(tmp_path / "sets.xlsx") as book:
+        for name, rows in (("More", 30), ("Test", 21)):
+            pd.read_csv(io.StringIO(shop(rows, seed=1))).to_excel(book, sheet_name=name, index=False)
+    user.train()
+    user.export(Action.OPEN_TEST_POINTS, tmp_path / "sets.xlsx")
+    assert user.dialog.sheets.currentText() == "Test"
+    user.press(user.dialog.ok)
+    line, report = check_copied_command(user, tmp_path)
+    assert ("--test-sheet Test" in line, user.data.test_rows, report["test"]["rows"]) == (True, 21, 21)

@@ -45,6 +45,14 @@ def open_file(path: Path, asked: Format, progress: Progress) -> Source | Parsed:
     return replace(found, notes=(*notes, *found.notes))
 
 
+def sheets_of(path: Path, progress: Progress) -> tuple[str, ...]:
+    """The sheets or arrays that there are to choose from. A pipe can be read only once, so it is not looked into."""
+    try:
+        return open_file(path, Format(), progress).sheets if path.is_file() else ()
+    except InputError:  # reading it with the user's format either succeeds or says why not
+        return ()
+
+
 def open_text(text: Source, progress: Progress) -> Source | Parsed:
     """Delimited text is returned as it is."""
     try:

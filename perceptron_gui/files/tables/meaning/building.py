@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from perceptron_gui.core.data.dataset import Dataset
-from perceptron_gui.core.data.encoding import Encoding, Input, Kind, Origin
+from perceptron_gui.core.data.encoding import HOURS, Encoding, Input, Kind, Origin
 from perceptron_gui.core.data.notes import About, note
 from perceptron_gui.core.data.targets import check_class_count, exact
 from perceptron_gui.core.support import limits
@@ -35,6 +35,9 @@ def build(kinds: Kinds, roles: Roles, choice: Choice) -> Dataset:
     read = [_read_input(table.columns[at], kinds.of_column[at], choice, notes) for at in roles.features]
     y, classes, keep = _read_target(target, roles.labels, choice, notes, is_saved=table.is_saved)
     for column in (*(table.columns[at] for at in roles.features), target):
+        if column.time_format:
+            unit, row = "hours" if column.time_format == HOURS else "seconds", int(np.nanargmax(column.numbers))
+            notes.append(f"Read {quoted(column.name)} as {unit}: {column.text(row)} is {column.numbers[row]:g}.")
         if column.gap_codes:
             codes = listing(list(map(exact, column.gap_codes)))
             text = f"Took {codes} in {quoted(column.name)} for a gap. --na names the only codes that are gaps."
@@ -69,15 +72,18 @@ def _origin(table: Table, roles: Roles, choice: Choice) -> Origin:
     names = tuple(column.name for column in table.columns)
     is_array = table.declared.has_layout and names[:-1] == tuple(f"x{at}" for at in range(1, len(names)))
     one_hot, classes = tuple(names[at] for at in roles.one_hot), tuple(map(str, choice.classes or ()))
-    codes = table.columns[roles.target].gap_codes
-    return Origin(() if is_array else names, choice.missing != "drop", one_hot, classes, codes)
+    target = table.columns[roles.target]
+    return Origin(
+        () if is_array else names, choice.missing != "drop", one_hot, classes, target.gap_codes, target.time_format
+    )
 
 
 def _read_input(column: Column, kind: Kind, choice: Choice, notes: list[str]) -> tuple[Input, Floats]:
     if kind == "number" or column.is_empty:
-        return Input(column.name, gap_codes=column.gap_codes), numbers_of(column, choice.drop_invalid)
+        known = Input(column.name, gap_codes=column.gap_codes, time_format=column.time_format)
+        return known, numbers_of(column, choice.drop_invalid)
     if kind == "date":
-        format = dates.best_format(column, dates.formats_of(column, choice.date_format))
+        format = dates.with_century(column, dates.best_format(column, dates.formats_of(column, choice.date_format)))
         return Input(column.name, kind, date_format=format), days_of(column, format, choice.drop_invalid)
     labels = read_labels(column)
     if len(labels.names) > limits.CATEGORIES:

@@ -23,6 +23,8 @@ def find_columns(names: Sequence[str], table: Table, first: Dataset | Model, nee
     `needs` begins the error.
     """
     by_name = {cells.key(column.name): column for column in table.columns}
+    # The reader drops the "# " that NumPy puts before a header, so a saved name may lack it.
+    by_name = {name.removeprefix("# "): column for name, column in by_name.items()} | by_name
     if table.declared.is_sparse:
         zeros = Column.of_numbers("", np.zeros(len(table)))
         by_name = {name: replace(zeros, name=name) for name in names if re.fullmatch(r"x\d+", name)} | by_name

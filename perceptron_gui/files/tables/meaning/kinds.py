@@ -7,7 +7,7 @@ from perceptron_gui.core.data.encoding import Kind
 from perceptron_gui.core.data.gap_codes import gap_codes
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import quoted
-from perceptron_gui.files.tables import dates
+from perceptron_gui.files.tables import dates, times
 from perceptron_gui.files.tables.choice import Choice
 from perceptron_gui.files.tables.column import Column
 from perceptron_gui.files.tables.labels import SURELY_TOO_MANY, read_labels
@@ -23,6 +23,9 @@ class Kinds:
 
 def find_kinds(table: Table, choice: Choice) -> Kinds:
     categorical, numeric = table.find_all(choice.categorical), table.find_all(choice.numeric)
+    as_text = categorical | (table.declared.categories - numeric)
+    timed = [each if at in as_text else _with_times(each, choice) for at, each in enumerate(table.columns)]
+    table = replace(table, columns=timed)
     for at in sorted(numeric):
         name = quoted(table.columns[at].name)
         if at in categorical:
@@ -34,7 +37,9 @@ def find_kinds(table: Table, choice: Choice) -> Kinds:
         is_exact = at in declared or table.is_saved  # its values were listed or written by a program
         if (match_case := is_exact or None if choice.match_case is None else choice.match_case) is not None:
             column = replace(column, match_case=match_case)
-        may_guess = column.na is None and not table.is_saved and at not in categorical | declared
+        may_guess = (
+            column.na is None and not column.time_format and not table.is_saved and at not in categorical | declared
+        )
         columns.append(_with_guessed_gaps(column) if may_guess else column)
     kinds: list[Kind] = [
         "category" if at in categorical or at in declared else kind_of(column, choice)
@@ -54,6 +59,11 @@ def gap_count(column: Column, kind: Kind) -> int:
     if kind == "category" and len(column.spellings) <= SURELY_TOO_MANY:
         return int((read_labels(column).codes < 0).sum())
     return len(column.numbers) - column.number_count - len(column.word_rows)
+
+
+def _with_times(column: Column, choice: Choice) -> Column:
+    is_date = choice.date_format and dates.formats_of(column, choice.date_format)
+    return column if is_date else times.as_numbers(column, times.format_of(column))
 
 
 def _with_guessed_gaps(column: Column) -> Column:

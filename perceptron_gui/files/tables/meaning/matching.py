@@ -13,6 +13,7 @@ from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Bools, Floats
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import count, listing, percent, quoted
+from perceptron_gui.files.tables import times
 from perceptron_gui.files.tables.choice import Choice
 from perceptron_gui.files.tables.column import Column
 from perceptron_gui.files.tables.labels import Labels, one_hot_labels, places_among, read_labels, row_list
@@ -83,7 +84,7 @@ def read_test_rows(data: Dataset, table: Table, choice: Choice) -> Dataset:
     rows = _encoded(columns, values, encoding)
     notes = [*table.notes, *rows.notes]
 
-    target = targets[0].with_gap_codes(origin.target_gap_codes)
+    target = times.as_numbers(targets[0], origin.target_time_format).with_gap_codes(origin.target_gap_codes)
     left_out = np.zeros(len(table), bool)
     if data.classes is None:
         y, unknown = numbers_of(target, choice.drop_invalid), left_out

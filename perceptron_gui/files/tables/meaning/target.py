@@ -8,6 +8,7 @@ from perceptron_gui.core.data.targets import looks_like_classes
 from perceptron_gui.core.support import limits
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import words
+from perceptron_gui.files.tables import times
 from perceptron_gui.files.tables.column import Column
 from perceptron_gui.files.tables.labels import count_labels
 from perceptron_gui.files.tables.meaning.identifiers import has_id_name, is_identifier
@@ -69,7 +70,7 @@ def likeliest_target(kinds: Kinds, ignored: set[int], features: set[int]) -> int
 
 def _could_be_target(kinds: Kinds, at: int) -> bool:
     table, column = kinds.table, kinds.table.columns[at]
-    if _is_constant(column) or kinds.of_column[at] == "date":
+    if _is_constant(column) or kinds.of_column[at] == "date" or times.are_of_day(column):
         return False
     if has_id_name(column):
         return bool(_CLASS_ID.fullmatch(words(column.name))) and _holds_classes(column)

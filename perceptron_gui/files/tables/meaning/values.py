@@ -7,7 +7,7 @@ from perceptron_gui.core.data.encoding import Input
 from perceptron_gui.core.support.arrays import Floats, Ints
 from perceptron_gui.core.support.errors import AmbiguousError, InputError, StrayWordError
 from perceptron_gui.core.support.text import count, quoted
-from perceptron_gui.files.tables import dates
+from perceptron_gui.files.tables import dates, times
 from perceptron_gui.files.tables.column import Column
 from perceptron_gui.files.tables.labels import places_among, read_labels
 
@@ -46,10 +46,11 @@ def _unreadable(column: Column, rows: Ints, what: str, *, is_stray: bool) -> Inp
 def values_for(column: Column, known: Input, drop_invalid: bool, date_format: str | None) -> Floats:
     """A column of a new table, read as a fitted input."""
     if known.kind == "number":
-        return numbers_of(column, drop_invalid)
+        return numbers_of(times.as_numbers(column, known.time_format), drop_invalid)
     if known.kind == "category":
         labels = read_labels(column.as_spelt(known.categories))
         places = [UNSEEN if at in known.unseen else at for at in places_among(labels.names, known.categories)]
         return np.array([*places, np.nan])[labels.codes]
     usual = date_format or known.date_format or dates.ISO
-    return days_of(column, dates.best_format(column, dates.formats_of(column, usual) or [usual]), drop_invalid)
+    format = dates.best_format(column, dates.formats_of(column, usual) or [usual])
+    return days_of(column, dates.with_last_year(format, dates.last_year(known.date_format or usual)), drop_invalid)

@@ -33,7 +33,8 @@ def as_file(frame, header=True, name="rows.csv"):
 
 
 def trained(frame, header=True, **options):
-    train(read_data(as_file(frame, header, "train.csv"), **options), **EXACT).save("w.json")
+    data = read_data(as_file(frame, header, "train.csv"), **options)
+    train(data, **({} if data.classes else EXACT)).save("w.json")
     return load_weights("w.json")
 
 

@@ -306,3 +306,24 @@ def test_a_test_file_with_several_sheets_asks_which(user, tmp_path):
     user.press(user.dialog.ok)
     line, report = check_copied_command(user, tmp_path)
     assert ("--test-sheet Test" in line, user.data.test_rows, report["test"]["rows"]) == (True, 21, 21)
+
+
+@pytest.mark.parametrize(("answer", "classes", "flag"), [(0, 3, "--match-case"), (1, 2, "--no-match-case")])
+def test_the_preview_asks_about_letter_case(previewing, tmp_path, answer, classes, flag):
+    user, preview = previewing("x,gene\n" + "".join(f"{n}.5,{['AA', 'Aa', 'BB'][n % 3]}\n" for n in range(9)))
+    assert (preview.ok.isEnabled(), '"AA" and "Aa"' in preview.problem.text()) == (False, True)
+    QTest.mouseClick(preview.answers[answer], LEFT)
+    user.settle()
+    assert (preview.answers[0].isVisible(), preview.match_case.isChecked()) == (False, answer == 0)
+    user.accept()
+    assert len(user.data.classes) == classes
+    assert flag in check_copied_command(user, tmp_path)[0]
+
+
+@pytest.mark.parametrize(("answer", "rent"), [(0, 1.1), (1, 1100)])
+def test_the_preview_asks_about_a_point_among_thousands(previewing, answer, rent):
+    user, preview = previewing("rent;area;kind\n1.100;70;a\n2.450;95;b\n850;48;a\n1.320;80;b\n")
+    QTest.mouseClick(preview.answers[answer], LEFT)
+    user.settle()
+    user.accept()
+    assert user.data.X[0, 0] == rent

@@ -78,8 +78,6 @@ def _read(X: Any, y: Any, target: Any, model: str | None, options: dict[str, Any
 
     if isinstance(y, str):
         y, target = None, y
-    if y is not None and np.shape(y) not in ((len(X),), (len(X), 1)):
-        raise InputError(f"y must have one value for each of the {len(X)} rows of X; its shape is {np.shape(y)}.")
     name = str(target or getattr(y, "name", None) or "y")
     table = table_of_frame(X, na_codes(options.pop("na", None)), y, name)
     if y is None and target is not None:  # a DataFrame's columns may be called 0, 1, ...
@@ -89,12 +87,18 @@ def _read(X: Any, y: Any, target: Any, model: str | None, options: dict[str, Any
     _warn(data.notes)
     if data.classes is None or found.roles is None or found.roles.one_hot or "positive" in options:
         return data
-    # The labels keep their own types, such as bool or int.
+    # The labels keep their own types and spelling, so that predictions can be compared with them.
     given = np.asarray(X[X.columns[found.roles.target]] if y is None else y).ravel()
     firsts = given[[data.ids[(data.codes == code).argmax()] - 1 for code in range(len(data.classes))]].tolist()
-    if all(isinstance(label, int | float) for label in firsts):
-        return replace(data, classes=tuple(firsts))
-    return data
+    own = [first if _is_spelling_of(first, name) else name for first, name in zip(firsts, data.names, strict=True)]
+    return replace(data, classes=tuple(own)) if len({isinstance(label, str) for label in own}) == 1 else data
+
+
+def _is_spelling_of(label: object, name: str) -> bool:
+    """Not "Yes" for the class "yes", which is then the commoner spelling."""
+    if isinstance(label, str):
+        return label.strip() == name or label.strip().casefold() != name.casefold()
+    return isinstance(label, int | float)
 
 
 def _warn(notes: Iterable[str]) -> None:
@@ -153,7 +157,7 @@ def _table_of(X: Any, model: Model) -> "Table":
             return table
         is_alike = X.origin and model.origin and X.origin.header == model.origin.header != ()
         return replace(table, format=replace(table.format, header=bool(is_alike) or X.inputs.names == names))
-    is_flat = not hasattr(X, "columns") and not isinstance(X, dict) and len(X) and not _is_row(next(iter(X)))
+    is_flat = (isinstance(X, list | tuple) or getattr(X, "ndim", 0) == 1) and not any(map(_is_row, X))
     return table_of_frame([list(X)] if is_flat and len(names) > 1 else X, model.encoding.na)
 
 

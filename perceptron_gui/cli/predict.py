@@ -14,7 +14,7 @@ from perceptron_gui.core.support.text import count
 from perceptron_gui.files.csv_out import write_csv
 from perceptron_gui.files.export.predictions import Predictions
 from perceptron_gui.files.tables.choice import Choice
-from perceptron_gui.files.tables.table import read_table
+from perceptron_gui.files.tables.reading import read_rows_to_predict
 from perceptron_gui.files.weights.stored import load_model
 
 
@@ -23,7 +23,7 @@ def run(arguments: Namespace) -> int:
     model = load_model(arguments.weights)
     if arguments.threshold is not None:
         model = model.with_threshold(checked(arguments.threshold, model.settings, len(model.classes or ())))
-    table = read_table(Path(arguments.file), format_of(arguments), verbatim=True)
+    table = read_rows_to_predict(model, Path(arguments.file), format_of(arguments))
     choice = Choice(drop_invalid=arguments.drop_invalid, date_format=arguments.date_format)
     found = Predictions(model, table, choice, arguments.probabilities)
     warn(found.notes)

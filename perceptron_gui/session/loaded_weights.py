@@ -87,7 +87,8 @@ def threshold_on(model: Model, data: Dataset) -> float | None:
 def match(saved: Sequence[str], here: Sequence[str], kind: str, notes: list[str]) -> list[int]:
     """For each name here, its place among the saved ones: by name or, if they share none, by position."""
     known = {name.casefold(): at for at, name in enumerate(saved)}
-    found = [known[name.casefold()] for name in here if name.casefold() in known]
+    known |= {name: at for at, name in enumerate(saved)}  # letter case may tell some apart
+    found = [known.get(name, known[name.casefold()]) for name in here if name.casefold() in known]
     theirs, ours = (listing([quoted(name) for name in names], 6) for names in (saved, here))
     if len(saved) != len(here) or len(set(found)) not in (0, len(here)):
         raise InputError(f"The weights are for the {kind} {theirs}, but this data has {ours or 'none'}.")

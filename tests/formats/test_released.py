@@ -77,6 +77,12 @@ def test_weights_with_terms_of_encoded_and_filled_columns(name):
     assert load_weights(HERE / name).predict(table) == pytest.approx([172, 10, 39])
 
 
+def test_weights_with_their_tables_codes_and_columns():
+    """They were fitted to y = a + 30 [gene is Aa] + 5 [gene is aa], on a table with an id first. The median a was 4."""
+    rows = [[7, "aa", 1], [8, "Aa", -999], [9, "AA", 2]]
+    assert load_weights(HERE / "weights-3.json").predict(rows) == pytest.approx([6, 34, 2])
+
+
 def test_kernel_weights():
     assert load_weights(HERE / "weights-1-rbf.json").predict(XOR[0]).tolist() == XOR[1]
 

@@ -80,6 +80,7 @@ class Origin:
     classes: tuple[str, ...] = ()  # those that the user chose to keep, if any
     target_gap_codes: tuple[float, ...] = ()
     target_time_format: str | None = None
+    decimal: str | None = None  # the table's decimal mark, for new rows that prove none
 
 
 @dataclass(frozen=True)

@@ -13,15 +13,17 @@ from perceptron_gui.files.tables.source import Declared
 from perceptron_gui.files.tables.table import Table
 from perceptron_gui.files.tables.text.layout import Format
 
+_ROW = (list, tuple, np.ndarray)
+
 
 def table_of_frame(rows: Any, na: tuple[str, ...] | None = None, y: Any = None, y_name: str = "y") -> Table:
     """From a DataFrame, or anything that makes one. `y` becomes the last column, and the target."""
+    if isinstance(rows, list | tuple) and len({len(row) for row in rows if isinstance(row, _ROW)}) > 1:
+        raise InputError("X must be rows of values, all of one length.")
     try:
         frame = pd.DataFrame(rows.to_dict(as_series=False) if hasattr(rows, "get_columns") else rows)
     except (TypeError, ValueError) as error:
         raise InputError(f"X must be rows of values, all of one length: {error}.") from None
-    if isinstance(rows, list | tuple) and len({len(row) for row in rows if isinstance(row, list | tuple)}) > 1:
-        raise InputError("X must be rows of values, all of one length.")
     if not frame.size:
         raise InputError(f"X must have rows and at least one column, but its shape is {frame.shape}.")
     has_header = not all(isinstance(name, int | np.integer) for name in frame.columns)
@@ -29,8 +31,11 @@ def table_of_frame(rows: Any, na: tuple[str, ...] | None = None, y: Any = None, 
     names = [f"x{at + 1}" if is_array else str(name) for at, name in enumerate(frame.columns)]
     series = [frame.iloc[:, at] for at in range(len(names))]
     if y is not None:
+        labels = y if isinstance(y, pd.Series) else np.asarray(y, None if hasattr(y, "dtype") else object)
+        if labels.shape not in ((len(frame),), (len(frame), 1)):
+            raise InputError(f"y must have one value for each of the {len(frame)} rows; its shape is {labels.shape}.")
         names.append(f"{y_name} (target)" if y_name.casefold() in map(str.casefold, names) else y_name)
-        series.append(y if isinstance(y, pd.Series) else pd.Series(np.asarray(y).ravel()))
+        series.append(labels if isinstance(labels, pd.Series) else pd.Series(labels.ravel()).infer_objects())
     # Numbered columns are those of a file with no header, unless they were handed over as the features.
     named = has_header or y is not None
     columns = [replace(_column(name, each), named=named).with_na(na) for name, each in zip(names, series, strict=True)]
@@ -47,7 +52,8 @@ def _column(name: str, series: Any) -> Column:
         codes, distinct = pd.factorize(series)
     except TypeError:
         raise InputError(f"The cells of {name} must be single values, and not lists.") from None
-    rows, spellings = np.flatnonzero(codes >= 0), [str(value).strip() for value in distinct]
+    texts = (value.decode(errors="replace") if isinstance(value, bytes) else str(value) for value in distinct)
+    rows, spellings = np.flatnonzero(codes >= 0), [text.strip() for text in texts]
     return Column.of_texts(name, len(series), rows, codes[rows], spellings)
 
 

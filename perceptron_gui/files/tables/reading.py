@@ -4,8 +4,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from perceptron_gui.core.data.dataset import Dataset
+from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress, silent
+from perceptron_gui.files.tables.cells import decimal_marks
 from perceptron_gui.files.tables.choice import Choice
 from perceptron_gui.files.tables.meaning.building import build
 from perceptron_gui.files.tables.meaning.kinds import Kinds, find_kinds
@@ -44,6 +46,16 @@ def read(origin: Path | str | Table, asked: Format, choice: Choice, progress: Pr
         return Reading(table, kinds, roles, build(kinds, roles, choice))
     except InputError as error:
         return Reading(table, kinds, roles, problem=error)
+
+
+def read_rows_to_predict(model: Model, path: Path, asked: Format, progress: Progress = silent) -> Table:
+    """With every cell's own text. A few rows may not show whether 1.100 has decimals, but training's table did."""
+    table = read_table(path, asked, progress, verbatim=True)
+    mark, texts = model.origin.decimal if model.origin else None, (text for c in table.columns for text in c.spellings)
+    may_differ = mark == "," and table.format.decimal == "." and table.format.delimiter not in (",", None)
+    if not asked.decimal and (may_differ or any(c.doubt for c in table.columns)) and decimal_marks(texts) <= {mark}:
+        return read_table(path, replace(asked, decimal=mark), progress, verbatim=True)
+    return table
 
 
 def with_test_file(

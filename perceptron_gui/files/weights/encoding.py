@@ -49,9 +49,8 @@ def read_origin(content: Any) -> Origin | None:
         return None
     header, one_hot, classes = (tuple(map(str, found.get(name, ()))) for name in ("header", "one_hot", "classes"))
     codes = tuple(map(float, found.get("target_gap_codes", ())))
-    return Origin(
-        header, bool(found.get("fills_gaps")), one_hot, classes, codes, _time_format(found.get("target_time_format"))
-    )
+    formats = _time_format(found.get("target_time_format")), found.get("decimal")
+    return Origin(header, bool(found.get("fills_gaps")), one_hot, classes, codes, *formats)
 
 
 def _time_format(name: Any) -> str | None:

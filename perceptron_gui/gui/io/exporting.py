@@ -128,10 +128,10 @@ class Exporting:
         def read(source: Path) -> None:
             def predict(progress: Progress) -> tuple[Write, list[str]]:
                 from perceptron_gui.files.export.predictions import Predictions
-                from perceptron_gui.files.tables.table import read_table
+                from perceptron_gui.files.tables.reading import read_rows_to_predict
                 from perceptron_gui.files.tables.text.layout import Format
 
-                rows = read_table(source, Format(), progress, verbatim=True)
+                rows = read_rows_to_predict(model, source, Format(), progress)
                 found = Predictions(model, rows, probabilities=model.has_probabilities)
                 return lambda path, report: write_csv(path, found.rows(report), report), found.notes
 

@@ -51,7 +51,7 @@ def _category(text: str, column: Input) -> float:
     if key(text) not in keys:
         known = listing([quoted(name) for name in column.categories], 12)
         raise InputError(f"{quoted(column.name)} has no category {quoted(text)}. It has {known}.")
-    return float(keys.index(key(text)))
+    return float(column.categories.index(text) if text in column.categories else keys.index(key(text)))
 
 
 def _days(text: str, column: Input) -> float:

@@ -198,6 +198,8 @@ def test_saved_points_are_not_second_guessed(values, tmp_path):
     assert read_data(tmp_path / "points.csv").X[:, 0].tolist() == values.tolist()
 
 
-def test_a_frames_labels_keep_their_type():
+def test_labels_keep_their_type_and_spelling():
+    assert train([[1], [2], [3]], ["01", "02", "02"]).classes == ["01", "02"]
+    assert train([[1], [2], [3], [4]], ["No", "no", "no", " yes"]).classes == ["no", " yes"]
     assert train(pd.DataFrame({"a": A, "tall": A > 5})).predict([[9]]).tolist()[0] is True
     assert train(pd.DataFrame(np.column_stack([FLAG + A / 99, FLAG]).astype(float))).classes == [0, 1]

@@ -84,6 +84,30 @@ def test_row_numbers_in_front_are_not_taken_for_a_feature(has_names, y, predict)
         assert "need 2 columns" in predict(rows[columns], header=False)
 
 
+def test_a_target_is_not_taken_for_a_feature_where_an_id_was(predict):
+    trained(LINE)
+    assert "need 2 columns" in predict(LINE[["a", "b", "y"]], header=False)
+
+
+def test_a_feature_may_count_the_rows(predict):
+    trained(LINE, False, features="1,2,3")
+    assert predict(LINE, header=False) == pytest.approx(LINE.y.tolist())
+
+
+@pytest.mark.parametrize("rows", [[[1, 2, 1]], None, [], [[1, 2], [3]]])
+def test_an_array_must_hold_just_the_features(rows):
+    with pytest.raises(InputError):
+        train([[1, 2], [3, 1]], [0, 1]).predict(rows)
+
+
+def test_new_rows_have_the_decimal_mark_of_training(capsys):
+    Path("train.csv").write_text("rent;y\n1.100;2,2\n850;1,7\n2.000;4,0\n")
+    Path("rows.csv").write_text("town;rent\nUlm;1.500\nHof;2.500\n")
+    train(read_data("train.csv"), **EXACT).save("w.json")
+    main(["predict", "w.json", "rows.csv", "--json"])
+    assert json.loads(capsys.readouterr().out)["predictions"] == pytest.approx([3, 5])
+
+
 def test_new_gaps_are_filled_although_training_had_none(predict):
     weights, wanted = trained(LINE), pytest.approx([np.median(A) + 20])
     rows = pd.DataFrame({"a": [np.nan], "b": [2], "y": [20.5]})

@@ -86,7 +86,8 @@ def check_copied_command(user, tmp_path):
     words = through_the_shell(line)
     report = json.loads(command(*words, "--json", "-o", tmp_path / "command.json"))
     user.export(Action.EXPORT_WEIGHTS, tmp_path / "window.json")
-    assert json.loads((tmp_path / "window.json").read_text()) == json.loads((tmp_path / "command.json").read_text())
+    ours, theirs = (json.loads((tmp_path / f"{name}.json").read_text()) for name in ("window", "command"))
+    assert ours | {"origin": None} == theirs | {"origin": None}  # saved points lack the columns that were left out
     return line, report
 
 
@@ -145,13 +146,13 @@ def test_a_large_loss_of_rows_stays_in_sight(previewing):
 
 
 def test_a_class_called_na_and_a_code_of_the_file(previewing, tmp_path):
-    user, preview = previewing("a,b,zone\n1,5,EU\n2,?,EU\n-999,3,NA\n8,1,NA\n3,3,AS\n4,4,AS\n")
+    user, preview = previewing("a,b,zone\n1,5,Europe\n2,?,Europe\n-9,3,NA\n8,1,NA\n3,3,Asia\n4,4,Asia\n")
     preview.gaps.keep_class.click()
     user.settle()
     assert preview.gaps.codes.text() == "?"
-    user.type(preview.gaps.codes, "?, -999")
+    user.type(preview.gaps.codes, "?, -9")
     user.accept()
-    assert (user.data.names, int(user.data.gaps.sum())) == (("AS", "EU", "NA"), 2)
+    assert (user.data.names, int(user.data.gaps.sum())) == (("Asia", "Europe", "NA"), 2)
     check_copied_command(user, tmp_path)
 
 
@@ -290,7 +291,7 @@ def test_a_declared_category_can_be_a_number_again(start, tmp_path):
 
 def test_a_likely_id_is_named_and_can_be_brought_back(previewing):
     user, preview = previewing("".join(f"{1_000_000 + n * n},{n % 7},{n % 5},{n % 2}\n" for n in range(30)))
-    assert preview.notes.toPlainText() == 'Left out "column 1", which looks like an id.'
+    assert preview.notes.toPlainText() == 'Left out 1 column: "column 1" (an id).'
     use(user, "column 1", "number")
     assert "Left out" not in preview.notes.toPlainText()
     assert preview.attempt.data.features[0] == "column 1"
@@ -306,6 +307,14 @@ def test_a_test_file_with_several_sheets_asks_which(user, tmp_path):
     user.press(user.dialog.ok)
     line, report = check_copied_command(user, tmp_path)
     assert ("--test-sheet Test" in line, user.data.test_rows, report["test"]["rows"]) == (True, 21, 21)
+
+
+def test_a_guessed_code_is_shown_and_can_be_taken_back(previewing):
+    user, preview = previewing("a,y\n-999,1.5\n" + "".join(f"{n}.5,{n % 3}.5\n" for n in range(9)))
+    assert (preview.gaps.codes.isVisible(), preview.gaps.codes.text()) == (True, "-999")
+    user.type(preview.gaps.codes, "?")
+    user.accept()
+    assert user.data.X[0, 0] == -999
 
 
 @pytest.mark.parametrize(("answer", "classes", "flag"), [(0, 3, "--match-case"), (1, 2, "--no-match-case")])

@@ -72,10 +72,9 @@ def _origin(table: Table, roles: Roles, choice: Choice) -> Origin:
     names = tuple(column.name for column in table.columns)
     is_array = table.declared.has_layout and names[:-1] == tuple(f"x{at}" for at in range(1, len(names)))
     one_hot, classes = tuple(names[at] for at in roles.one_hot), tuple(map(str, choice.classes or ()))
-    target = table.columns[roles.target]
-    return Origin(
-        () if is_array else names, choice.missing != "drop", one_hot, classes, target.gap_codes, target.time_format
-    )
+    target, header = table.columns[roles.target], () if is_array else names
+    formats = target.time_format, table.format.decimal
+    return Origin(header, choice.missing != "drop", one_hot, classes, target.gap_codes, *formats)
 
 
 def _read_input(column: Column, kind: Kind, choice: Choice, notes: list[str]) -> tuple[Input, Floats]:

@@ -46,8 +46,9 @@ def find_columns(names: Sequence[str], table: Table, first: Dataset | Model, nee
             found = dict(zip(layout, columns, strict=False))
             if len(layout) == len(columns) and (len(layout) == len(names) or _fits(found, names, first)):
                 return [found[name] for name in names]
-    if not header and not absent and _fits({each.name: each for each in table.columns}, names, first):
-        return [by_name[name] for name in names]  # names such as "column 2" are all that such weights say of places
+    # Weights with no origin know no more of their table than names such as "column 2" say.
+    if first.origin is None and not absent and names[0].startswith("column ") and _fits(by_name, names, first):
+        return [by_name[name] for name in names]
     whole = f", or all {len(header)} that training's table had" if len(header) > len(names) else ""
     raise MissingColumnsError(
         f"{needs} {count(len(names), 'column')} ({listing(list(map(quoted, names)), 20)}){whole}. The table's "
@@ -57,7 +58,7 @@ def find_columns(names: Sequence[str], table: Table, first: Dataset | Model, nee
 
 def _layouts(names: Sequence[str], header: Sequence[str], first: Dataset | Model) -> list[Sequence[str]]:
     """What a table with no names may hold: all that the first did, that without its target, or just what is needed."""
-    if not header and first.classes is not None:  # a last column of classes can be recognised
+    if first.origin is None and first.classes is not None:  # a last column of classes can be recognised
         header = list(dict.fromkeys([*names, first.target]))
     targets = (first.origin and first.origin.one_hot) or (first.target,)
     layouts = header, [name for name in header if name not in targets], names
@@ -66,12 +67,27 @@ def _layouts(names: Sequence[str], header: Sequence[str], first: Dataset | Model
 
 def _fits(found: dict[str, Column], names: Sequence[str], first: Dataset | Model) -> bool:
     """False if the columns seem to have moved, as when row numbers come first and there is no target."""
-    target = found.get(first.target)
+    target, others = found.get(first.target), [column for name, column in found.items() if name not in names]
+    if target is None and len(others) == 1 and others[0].is_numeric:
+        # One column was left out, and the target would make the same width. An identifier rises.
+        rises = (np.diff(others[0].numbers) > 0).all() and not (others[0].numbers % 1).any()
+        return bool(rises) or is_identifier(others[0], 0)
     if target is not None and first.classes is not None and not target.is_empty:
         classes = [str(label) for label in first.classes]
-        if count_labels(target) <= 2 * len(classes) + 1 and max(places_among(read_labels(target).names, classes)) >= 0:
+        is_few = count_labels(target) <= 2 * len(classes) + 1
+        if not target.is_numeric:
             return True
-        if target.is_numeric:
+        if not is_few or max(places_among(read_labels(target).names, classes)) < 0:
             return False
-    features = [(at, column) for at, (name, column) in enumerate(found.items()) if name in names]
-    return not any(has_id_name(column) or (len(names) > 1 and is_identifier(column, at)) for at, column in features)
+    suspects = [name for at, name in enumerate(found) if name in names and is_identifier(found[name], at)]
+    return all(_is_as_trained(name, found[name], first) for name in suspects)
+
+
+def _is_as_trained(name: str, column: Column, first: Dataset | Model) -> bool:
+    """Whether a column that counts the rows is nonetheless this feature, since its median is that of training."""
+    inputs = (first.recipe if isinstance(first, Model) else first.inputs).inputs
+    usual = next((each.fill for each in inputs if each.name == name), None)
+    if usual is None or not column.number_count:
+        return len(inputs) == 1
+    numbers = column.numbers[~np.isnan(column.numbers)]
+    return bool(abs(np.median(numbers) - usual) <= 0.05 * np.ptp(numbers))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from decimal import ROUND_FLOOR, Context
+from functools import lru_cache
 from itertools import islice
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -78,6 +79,7 @@ def superscript(value: int) -> str:
     return str(value).translate(_SUPERSCRIPTS)
 
 
+@lru_cache(maxsize=1 << 14)
 def words(name: str) -> str:
     """A column's name in small letters, without its units or punctuation: "SellPrice ($)" gives "sell price"."""
     bare = re.sub(r"(?<=\S) ?[(\[].*[)\]]", " ", name)

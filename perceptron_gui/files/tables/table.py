@@ -102,8 +102,9 @@ def _read(text: source.Source, asked: Format, progress: Progress, verbatim: bool
         notes.append(f"Skipped the header where it comes again, in {count(body.repeated_headers, 'line')}.")
     if body.comments:
         notes.append(f"Skipped {count(len(body.comments), 'comment line')}, from {quoted(body.comments[0])}.")
+    guessed: list[str] = []
     if not asked.decimal and not marks and layout.delimiter != ",":
-        decimal = _decimal_from_all_rows(columns, layout, sampled, notes)
+        decimal = _decimal_from_all_rows(columns, layout, sampled, guessed)
     columns = [column.with_numbers_read(decimal, bool(asked.decimal), progress) for column in columns]
     columns = [column.with_na(asked.na) for column in _trim(columns, layout.width, not text.declared.has_layout, notes)]
     check_shape(len(columns[0].numbers), 0, text.name)
@@ -112,6 +113,7 @@ def _read(text: source.Source, asked: Format, progress: Progress, verbatim: bool
             notes.append(f"Read the percentages in {quoted(column.name)} as fractions: 50% is 0.5.")
     if not asked.decimal and not head[0].startswith(SAVED):
         columns = [_with_doubt(column, is_sheet=bool(text.sheet)) for column in columns]
+    notes += [] if any(column.doubt for column in columns) else guessed
     found = Format(
         delimiter=None if text.sheet else layout.delimiter,
         decimal=decimal,

@@ -40,10 +40,12 @@ def is_identifier(column: Column, at: int) -> bool:
         )
     if has_id_name(column):
         return True
+    if re.search(r"[a-z] \d+$", name) and name != "column 1":  # one of a series, such as pixel 17
+        return False
     if not column.is_numeric:  # P01, P02, ... but not the subjects of a timetable
         is_numbered = all(re.search(r"\d|^$", text) for text in column.spellings[:100])
         return bool(re.fullmatch(_SUBJECTS, name)) and is_numbered
-    if (numbers[:1000] % 1 > 0).any():
+    if (np.floor(numbers[:1000]) < numbers[:1000]).any():
         return False
     if re.fullmatch(_SUBJECTS, name) and len(np.unique(numbers[:10_000])) > 2:
         return True

@@ -347,3 +347,30 @@ def test_the_test_set_inside_a_file(tmp_path):
     assert train(X, [0, 1, 0], test_file=path, test_sheet="X_test").test.rows == 2
     with pytest.raises(InputError, match='no table "nothing"'):
         read_data(path, test_sheet="nothing")
+
+
+@pytest.mark.parametrize("row", ['"big,2,5",b', '"disk 5\\"",2,q,"b"'])
+def test_stray_quotes_that_close_on_their_own_line(read, row):
+    found = texts(read(f'item,x,note,y\nbolt,1,p,a\n{row}\n"nut, small",3,q,\npin,4,p,b\n'))
+    assert (found["x"], found["y"], found["item"][2]) == (list("1234"), ["a", "b", "", "b"], "nut, small")
+
+
+@pytest.mark.parametrize(
+    ("content", "name", "cells"),
+    [
+        (
+            "sky    wind    play\nsun    weak    no\nrain           yes\nsun    strong  no\n",
+            "wind",
+            ["weak", "", "strong"],
+        ),
+        ("Sky,,Result\nam,pm,play\nsun,fog,no\nsun,sun,no\nfog,sun,yes\n", "pm", ["fog", "sun", "sun"]),
+        ("S S P\nl w l\n1 2 3\n4 5 7\n", "S w", ["2", "5"]),
+        ("part,S,S,P\nsize,l,w,l\nid,,,\n7,1,2,3\n9,4,5,7\n", "id", ["7", "9"]),
+        ("x,label\n1,a\n2,b\nX,Label\n4,b\n", "x", ["1", "2", "4"]),
+        ("0,1\n1.5,2.5\n2.5,1.1\n0,1\n4.5,3.3\n", "1", ["2.5", "1.1", "3.3"]),
+        ("a\tb\n1\tp\n2\t~\n7\t.\n", "b", ["p", "?", "?"]),
+    ],
+    ids=["aligned text", "two rows over text", "two rows with spaces", "index", "joined", "joined numbers", "orange"],
+)
+def test_a_column_of_an_odd_layout(read, content, name, cells):
+    assert texts(read(content, "table.tab"))[name] == cells

@@ -304,7 +304,8 @@ def test_a_test_file_with_several_sheets_asks_which(user, tmp_path):
     user.train()
     user.export(Action.OPEN_TEST_POINTS, tmp_path / "sets.xlsx")
     assert user.dialog.sheets.currentText() == "Test"
-    user.press(user.dialog.ok)
+    user.accept()
+    user.settle()
     line, report = check_copied_command(user, tmp_path)
     assert ("--test-sheet Test" in line, user.data.test_rows, report["test"]["rows"]) == (True, 21, 21)
 

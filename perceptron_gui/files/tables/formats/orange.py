@@ -34,14 +34,16 @@ class _Header(NamedTuple):
 
 
 def recognises(name: str, first_lines: list[str]) -> bool:
-    return _header(name, first_lines[:3]) is not None
+    lines = "\n".join(first_lines[:1000]) if name.lower().endswith(".tab") else ""
+    return _header(name, first_lines[:3]) is not None or _with_usual_gaps(lines, "\t") != lines
 
 
 def read(text: Source, progress: Progress) -> Source:
     with text.lines() as stream:
         *lines, rest = [*(stream.readline().removeprefix("\ufeff") for _ in range(3)), stream.read()]
     header = _header(text.name, [line.rstrip("\n") for line in lines])
-    assert header is not None
+    if header is None:  # names alone
+        return replace(text, content=_with_usual_gaps("".join([*lines, rest]), "\t").encode(), encoding="utf-8")
     roles = [{_ROLE_OF.get(word) for word in _words(cell)} for cell in header.roles]
     classes = [at for at, found in enumerate(roles) if "class" in found]
     left_out = {at: "a string" for at, kind in enumerate(header.types) if kind in _STRING}
@@ -55,8 +57,12 @@ def read(text: Source, progress: Progress) -> Source:
     table, mark = io.StringIO(), header.delimiter
     # Empty lines take the place of the other rows, so that messages give the file's own line numbers.
     csv.writer(table, delimiter=mark, lineterminator="\n" * header.rows).writerow(header.names)
-    table.write(re.sub(rf"[~.](?<![^{mark}\n].)(?![^{mark}\n])", "?", "".join([*lines[header.rows :], rest])))
+    table.write(_with_usual_gaps("".join([*lines[header.rows :], rest]), mark))
     return replace(text, content=table.getvalue().encode(), encoding="utf-8", declared=declared, delimiter=mark)
+
+
+def _with_usual_gaps(text: str, delimiter: str) -> str:
+    return re.sub(rf"[~.](?<![^{delimiter}\n].)(?![^{delimiter}\n])", "?", text)
 
 
 def _header(name: str, lines: list[str]) -> _Header | None:

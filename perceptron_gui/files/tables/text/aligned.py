@@ -20,10 +20,12 @@ def with_blanks(lines: list[str], width: int) -> tuple[list[str], list[int]]:
     spans = [(min(cell.start() for cell in column), max(cell.end() for cell in column)) for column in columns]
     is_aligned = all(left[1] < right[0] for left, right in pairwise(spans))
     ends_in_text = cells.is_word(columns[-1][-1][0])
+    is_all_text = not any(cells.readings(column[-1][0]) for column in columns)
     filled, unclear = list(lines), []
     for at, row in enumerate(found):
         texts = [cell[0] for cell in row]
-        if len(row) >= width or cells.is_comment(lines[at]) or not any(map(cells.readings, texts)):
+        is_data = any(map(cells.readings, texts)) or (is_all_text and texts and at > full[0])
+        if len(row) >= width or cells.is_comment(lines[at]) or not is_data:
             continue
         places = [
             [k for k, span in enumerate(spans) if cell.start() < span[1] and span[0] < cell.end()] for cell in row

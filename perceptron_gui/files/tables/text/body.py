@@ -74,10 +74,13 @@ class Body:
     def _without_headings(self, text: str) -> str:
         """Remove the header where it comes again, with its titles and units. The `in` test skips clean text."""
         heading, delimiter = self._layout.heading, self._layout.delimiter
-        words = [cell for row in heading[:1] for cell in row[:100] if cells.is_word(cell)]
-        if not words or self._text.declared.has_layout or max(words, key=len) not in text:
+        if not heading or self._text.declared.has_layout:
             return text
-        known = [[cells.key(cell) for cell in row if cell] for row in heading if any(map(cells.is_word, row))]
+        name = max(filter(cells.is_word, heading[0][:100]), key=len, default=delimiter.join(heading[0][:9]))
+        if not any(spelling in text for spelling in {name, name.lower(), name.title()}):
+            return text
+        known = [[cells.key(cell) for cell in row if cell] for row in heading]
+        known[1:] = [row for row in known[1:] if any(map(cells.is_word, row))]
 
         def blank_if_known(line: re.Match[str]) -> str:
             found = [name for cell in quotes.split(line[0][1:], delimiter) if (name := cells.key(cell).strip('" '))]
@@ -108,9 +111,11 @@ class Body:
 
     def _parse(self, piece: bytes, above: int) -> list[Column]:
         frame = self._read_frame(piece, above, "object" if self._as_text else "category")
-        if self._layout.delimiter == SPACES and frame[self._layout.width - 1].isna().any():  # some rows are short
-            piece = self._with_blank_cells(piece, above)
-            frame = self._read_frame(piece, above, "object")
+        if (
+            frame[self._layout.width - 1].isna().any()
+            and (whole := self._with_whole_rows(piece, frame, above)) != piece
+        ):
+            piece, frame = whole, self._read_frame(whole, above, "object")
         # Reading text as categories is faster, but pandas converts a category such as "TRUE" or "01" to a boolean or
         # a number. That loses the spelling, so such a piece is read again as plain text.
         if any(isinstance(kind, pd.CategoricalDtype) and kind.categories.dtype.kind != "O" for kind in frame.dtypes):
@@ -127,6 +132,17 @@ class Body:
                 spellings = [text.strip() for text in texts[rows]]
                 columns[at] = replace(column, text_rows=rows, text_codes=np.arange(len(rows)), spellings=spellings)
         return columns
+
+    def _with_whole_rows(self, piece: bytes, frame: pd.DataFrame, above: int) -> bytes:
+        """pandas pads a short row at its end, which is wrong if the row is short for another reason."""
+        layout = self._layout
+        if layout.delimiter == SPACES:
+            return self._with_blank_cells(piece, above)
+        short = frame[frame[layout.width - 1].isna()].select_dtypes(exclude="number")
+        texts = (str(text) for _, series in short.items() for text in series.unique())
+        if b'"' in piece and not self._text.delimiter and any(layout.delimiter in text for text in texts):
+            return quotes.with_short_rows_split(piece.decode(), layout.delimiter, layout.width, layout.numeric).encode()
+        return piece
 
     def _with_blank_cells(self, piece: bytes, above: int) -> bytes:
         lines, unclear = aligned.with_blanks(io.StringIO(piece.decode()).readlines(), self._layout.width)

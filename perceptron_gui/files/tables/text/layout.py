@@ -77,7 +77,7 @@ def find_layout(lines: list[str], asked: Format) -> Layout:
     numeric = _numeric_columns(rows, width)
 
     header, body = _find_start(rows, width, numeric)
-    two_rows = _header_of_two_rows(rows, body, width) if delimiter != SPACES else None
+    two_rows = _header_of_two_rows(rows, body, width, delimiter)
     if asked.header is False:
         if asked.skip_rows is not None:
             body = 0
@@ -156,19 +156,16 @@ def _with_blank_cells(lines: list[str], rows: list[_Row]) -> list[_Row]:
     return [row for row in _split(filled, rows[0].line, SPACES, len(lines)) if row.filled]
 
 
-def _header_of_two_rows(rows: list[_Row], body: int, width: int) -> tuple[int, list[str], int] | None:
+def _header_of_two_rows(rows: list[_Row], body: int, width: int, delimiter: str) -> tuple[int, list[str], int] | None:
     """The index of its upper row, its names, and the index of the first data row."""
-    has_years = (
-        body + 1 < len(rows) and headers.are_years(rows[body].cells) and not headers.are_years(rows[body + 1].cells)
-    )
-    for at in range(max(0, body - 3), body - 1 + has_years):
+    years = [headers.are_years(row.cells) for row in rows[body : body + 2]]  # a lower row of years passes for data
+    for at in range(max(0, body - 3), body - 1 + (years == [True, False])):
         upper, lower = rows[at : at + 2]
         is_pair = upper.end == lower.line and not cells.is_comment(upper.cells[0]) and len(lower.cells) >= width - 1
-        if (
-            is_pair
-            and len(upper.cells) <= max(width, len(lower.cells))
-            and (names := headers.joined(upper.cells, lower.cells))
-        ):
+        fits = len(upper.cells) == width if delimiter == SPACES else len(upper.cells) <= max(width, len(lower.cells))
+        if is_pair and fits and (names := headers.joined(upper.cells, lower.cells)):
+            if at + 2 < body and rows[at + 2].filled == rows[at + 2].cells[:1]:  # where pandas names its index
+                names[0] = rows[at + 2].cells[0]
             return at, names, max(body, at + 2)
     return None
 
@@ -257,7 +254,11 @@ def _find_start(rows: list[_Row], width: int, numeric: set[int]) -> tuple[int | 
             ),
             0,
         )
-        return (None, top) if headers.is_text_data([row.cells for row in rows[top:]]) else (top, top + 1)
+        table = [row.cells for row in rows[top:]]
+        if headers.is_text_data(table):
+            return None, top
+        are_groups = len(table) > 3 and "" in table[0][1:] and all(table[1]) and not headers.is_text_data(table[1:])
+        return top + are_groups, top + are_groups + 1
 
     def count_numbers(row: _Row) -> int:
         return sum(bool(cells.readings(row.cells[column])) for column in numeric if column < len(row.cells))

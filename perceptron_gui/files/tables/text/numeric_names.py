@@ -22,9 +22,9 @@ def is_from_pandas(rows: list[list[str]]) -> bool:
     if index:
         return rows[1][0] == "0"
     # "0, 1" is more likely a data row if the rows below hold whole numbers too, or repeat its last cell as a label.
-    below = [cell for row in rows[1:50] for cell in row[: min(counted, 2)]]
+    below = [cell for row in rows[1:50] if row != first for cell in row[: min(counted, 2)]]
     repeated = counted < len(first) and any(row[-1] == first[-1] for row in rows[1:])
-    return counted >= 2 and not repeated and all(re.search(r"[.,]", cell) for cell in below)
+    return counted >= 2 and not repeated and bool(below) and all(re.search(r"[.,]", cell) for cell in below)
 
 
 def is_series(rows: list[list[str]], numeric: set[int]) -> bool:

@@ -46,6 +46,18 @@ def mended(text: str, delimiter: str, widths: Container[int], is_last: bool = Tr
     return "".join([*parts, text[done:]]), ""
 
 
+def with_short_rows_split(text: str, delimiter: str, width: int, numeric: set[int]) -> str:
+    """Mend the rows in which two stray quotes on one line have made several cells into one."""
+    lines = text.split("\n")
+    for at, line in enumerate(lines):
+        if '"' in line and len(line) < _LONGEST_CELL and len(re.sub(r'"[^"]*"', "", line).split(delimiter)) < width:
+            for found in (split(line, delimiter), line.split(delimiter)):
+                if len(found) == width and not any(cells.is_word(found[column].strip(' "')) for column in numeric):
+                    lines[at] = delimiter.join(map(_escaped, found))
+                    break
+    return "\n".join(lines)
+
+
 def _has_unpaired_quote(text: str) -> bool:
     """Whether some line has an odd number of quotes. It is far quicker to count them than to parse."""
     codes = np.frombuffer(f"{text}\n".encode(), np.uint8)

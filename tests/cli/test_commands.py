@@ -15,7 +15,7 @@ def test_inspect(command):
 
 def test_notes_go_to_standard_error(command):
     Path("gap.csv").write_text("a,label\n3,yes\nNA,yes\n1,no\n")
-    _, found, err = command("inspect gap.csv --json")
+    _, found, err = command("inspect gap.csv --missing drop --json")
     assert found["dropped_rows"] == 1
     assert "row 2" in err
 
@@ -36,13 +36,13 @@ def test_train_then_predict(command):
         "note,B,a,prediction,score",
         "'=SUM(A1),5,5,yes,7.0",
         "plain,0,0,no,-3.0",
-        "gap,,1,,",
+        "gap,,1,yes,1.0",
     ]
 
 
-def test_predict_takes_the_first_columns_of_a_table_without_a_header(command):
+def test_predict_reads_a_table_without_a_header_like_that_of_training(command):
     command("train li.csv --order file --no-scale -o w.json")
-    Path("new.csv").write_text("5,4,1\n0,2,0\n")
+    Path("new.csv").write_text("5,4,yes\n0,2,no\n")
     assert command("predict w.json new.csv --json")[1]["scores"] == [6, -1]
 
 

@@ -113,7 +113,8 @@ def _useless(kinds: Kinds, candidates: list[int], choice: Choice) -> dict[int, s
             reasons[at] = _ID
             rest.remove(at)
     if not choice.encode and any(kind[at] == "number" for at in rest):
-        texts = [at for at in rest if kind[at] != "number" and not table.columns[at].is_numeric]
+        codes = {at for at in table.declared.categories if table.columns[at].is_numeric}  # as if in --categorical
+        texts = [at for at in rest if kind[at] != "number" and at not in codes]
         reasons |= {at: "text" if kind[at] == "category" else "dates" for at in texts}
     return reasons
 

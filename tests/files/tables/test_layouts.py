@@ -309,6 +309,9 @@ def test_compressed_files(read, monkeypatch, packing):
     monkeypatch.setattr(limits, "FILE_BYTES", 10_000)
     with pytest.raises(InputError, match=r"Unpacked.*limit"):
         read(packing.compress(CLEAN.encode() * 1000))
+    monkeypatch.setattr(limits, "ROWS", 10)
+    with pytest.raises(InputError, match=r"Unpacked.*more rows"):
+        read(packing.compress(CLEAN.encode() * 1000))
 
 
 @pytest.mark.parametrize("name", ["license_plates.csv", "licenses.txt", "data/Licence.csv", "driver_license.csv"])

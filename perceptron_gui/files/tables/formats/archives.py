@@ -15,7 +15,7 @@ from typing import IO, Any
 from perceptron_gui.core.support import limits
 from perceptron_gui.core.support.progress import Progress
 from perceptron_gui.core.support.text import listing, quoted
-from perceptron_gui.files.refusal import Refused, check_size
+from perceptron_gui.files.refusal import Refused, check_shape, check_size
 
 # What unpacking raises on damage. A password is a RuntimeError, and so is an unknown method of packing.
 DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, OSError, EOFError, RuntimeError, ValueError, OverflowError)
@@ -79,10 +79,13 @@ def unpack(
 
 
 def _pieces(file: IO[bytes], name: str, progress: Progress) -> Iterator[bytes]:
-    size = 0
+    size, lines, is_text = 0, 0, True
     while piece := file.read(_PIECE):
         progress(0)
         size += len(piece)
+        if is_text := is_text and b"\0" not in piece:  # text passes the limit on rows long before that on size
+            lines += piece.count(b"\n")
+            check_shape(lines - 1000, 0, name)
         if size > limits.FILE_BYTES:
             raise Refused(f"{name} holds more than the limit of {limits.FILE_BYTES / 1e9:g} GB.")
         yield piece

@@ -58,7 +58,7 @@ class _Row(NamedTuple):
 
     @property
     def filled(self) -> list[str]:
-        return [cell for cell in self.cells if cell]
+        return list(filter(None, self.cells))
 
 
 def find_layout(lines: list[str], asked: Format) -> Layout:
@@ -136,7 +136,7 @@ def _split(lines: list[str], first: int, delimiter: str, most: int) -> list[_Row
     rows, line = [], first
     try:
         for found in reader:
-            rows.append(_Row(line, first + reader.line_num, [cell.strip() for cell in found]))
+            rows.append(_Row(line, first + reader.line_num, list(map(str.strip, found))))
             line = first + reader.line_num
     except csv.Error:  # a huge cell: the delimiter is wrong, or a quote is left open, which `Body` will report
         pass
@@ -237,8 +237,8 @@ def _numeric_columns(rows: list[_Row], width: int) -> set[int]:
         found = [row[column] for row in regular]
         while found and not cells.readings(found[0]) and len(regular) - len(found) < 3:  # skip up to 3 header cells
             found.pop(0)
-        numbers = sum(bool(cells.readings(cell)) for cell in found)
-        if numbers and numbers >= sum(map(cells.is_word, found)):
+        numbers = sum(map(bool, map(cells.readings, found)))
+        if numbers and (2 * numbers >= len(found) or numbers >= sum(map(cells.is_word, found))):
             numeric.add(column)
     return numeric
 

@@ -52,9 +52,12 @@ def read(columns, na=None, **options):
         ({"age": A, "default": FLAG, "y": cycle("yes", "no")}, "y"),
         ({"price": PRICE, "advertising": A, "units sold": B}, "units sold"),
         ({"age": A, "salary": PRICE, "bought": FLAG}, "bought"),
+        ({"credit score": PRICE, "years": A, "limit": B}, "limit"),
+        ({"age": A, "target audience": cycle("young", "old", "all"), "sales": B}, "sales"),
+        ({"class_name": cycle("a", "b", "c"), "width": A, "depth": B}, "class_name"),
         ({"left": A, "right": B, "tilt": C}, "tilt"),
     ],
-    ids=range(13),
+    ids=range(16),
 )
 def test_the_likeliest_target(columns, target):
     data = read(columns)
@@ -85,6 +88,7 @@ def test_an_identifier_is_no_feature(name, values):
         *((name, SERIAL) for name in ("lipid", "amount paid", "uric_acid", "Reynolds number", "altitude")),
         *((name, COUNT) for name in ("day", "Years of experience", "x1")),
         ("NO", C),
+        ("index", C),
         ("student", FLAG),
         ("subject", cycle("art", "law")),
     ],

@@ -11,7 +11,7 @@ from perceptron_gui.files.tables.column import Column
 # These patterns match `words(name)`, so "PassengerId" and "passenger_id" are both "passenger id".
 _SUBJECTS = (
     "specimen|subject|patient|participant|respondent|customer|client|employee|student|passenger|user|member|person"
-    "|animal|applicant"
+    "|animal|applicant|subj"
 )
 _THINGS = f"{_SUBJECTS}|sample|record|case|account|order|invoice|transaction|ticket|serial|roll|row|loan|policy|phone"
 _ALWAYS = re.compile(
@@ -57,10 +57,11 @@ def is_identifier(column: Column, at: int) -> bool:
 
 
 def has_id_name(column: Column) -> bool:
-    """Whether the name alone settles it. "NO" in capitals beside fractions is nitric oxide."""
-    if not column.named or (column.name == "NO" and (column.numbers % 1 > 0).any()):
+    """Whether the name settles it. Above fractions, "NO" is nitric oxide, and "index" is a measurement."""
+    name = words(column.name)
+    if not column.named or not (column.name == "#" or _ALWAYS.fullmatch(name)):
         return False
-    return column.name == "#" or bool(_ALWAYS.fullmatch(words(column.name)))
+    return name.endswith("id") or not (column.numbers[:1000] % 1 > 0).any()
 
 
 def repeats(column: Column) -> bool:

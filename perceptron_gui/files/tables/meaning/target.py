@@ -19,22 +19,24 @@ from perceptron_gui.files.tables.table import Table
 _TARGET_NAMES = ("target", "label", "class", "species", "labels", "classes", "class label")
 _OUTCOME = re.compile(
     r"survived|diagnosis|outcome|churn(ed)?|exited|attrition|(is ?)?(fraud|spam)|sale ?price|medv|median house value"
-    r"|(target|label|class) (?!size).*|.* (target|label|outcome)"
+    r"|.* (target|label|outcome)"
 )
+_PREFIXED = re.compile(r"(target|label|class) (?!size|rank).*")  # weaker: a "target audience" is none
 # Of a column with two values.
 _EVENT = re.compile(
     r"(is |has |was |will )?(left|quit|default(ed)?|purchased?|bought|buys?|pass(ed)?|failed|failure|admit(ted)?"
     r"|approved|accepted|clicked|converted|died|dead|death|survival|hired|promoted|subscribed|cancell?ed|readmitted"
-    r"|won|success|response|responded|result|malignant|edible|poisonous|dropout|y)( (?!hand|side).*)?"
+    r"|won|success|response|responded|result|malignant|edible|poisonous|dropout|stroke|y)( (?!hand|side).*)?"
     r"|.* (disease|churn|default)|loan status"
 )
-_PRICE = re.compile(r"(?!.*\b(range|per)\b)(.* )?(price|charges|rent|mpg|salary|wage)( usd| eur| in .*)?")
+_PRICE = re.compile(r"(?!.*\b(range|per)\b)(.* )?(price|charges|rent|mpg|msrp|salary|wage)( usd| eur| in .*)?")
 # These suggest it only at either end of the table.
 _GROUPING = re.compile(r"(.* )?(type|kind|category|variety|status)")
 _ANSWER = re.compile(
     r"(.* )?(y|result|response|quality|grade|score|rating|price|cost|charges|value|sales|sold|revenue|profit|demand"
-    r"|quantity|salary|yield|mpg|output|decision)"
+    r"|quantity|salary|yield|mpg|output|decision)|(chance|probability|risk) of .*"
 )
+_ONE_OF_SEVERAL = re.compile(r".+ (score|rating|grade|value|quantity|cost)")  # such as a credit score
 _TRAIT = re.compile(r"sex|gender|smoker|married|transmission|automatic|fuel|garage|parking|furnished")
 _REMARKS = ("remark", "remarks", "note", "notes", "comment", "comments", "备注")
 _CLASS_ID = re.compile(r"index|(class|label|target|category|species|cluster) ?id")
@@ -87,6 +89,10 @@ def _likelier(kinds: Kinds, names: dict[int, str], last: int) -> int:
     columns, before = kinds.table.columns, [at for at in names if at < last]
     is_yes_or_no = _is_two_valued(columns[last]) and not _TRAIT.fullmatch(names[last])
     is_answer = bool(_ANSWER.fullmatch(names[last]))
+    if not is_answer and not _EVENT.fullmatch(names[last]):
+        for at in (last, *before):
+            if _PREFIXED.fullmatch(names[at]) and _could_be_target(kinds, at):
+                return at
     if not is_yes_or_no and (not is_answer or names[last] == "salary"):
         for at in before:
             if _EVENT.fullmatch(names[at]) and _is_two_valued(columns[at]):
@@ -98,7 +104,8 @@ def _likelier(kinds: Kinds, names: dict[int, str], last: int) -> int:
     prices = [at for at in before if _PRICE.fullmatch(names[at]) and kinds.of_column[at] == "number"]
     if is_last_classes:  # a salary is as often what a class is told from
         prices = [at for at in prices if not re.search("salary|wage", names[at])]
-    if _ANSWER.fullmatch(names[front]) and columns[front].is_numeric:
+    is_front_answer = _ANSWER.fullmatch(names[front]) and not _ONE_OF_SEVERAL.fullmatch(names[front])
+    if is_front_answer and columns[front].is_numeric:
         prices.insert(0, front)
     # Among several columns of yes and no, the last is nothing special.
     flags = (at for at in before if _is_two_valued(columns[at]) and not _TRAIT.fullmatch(names[at]))
@@ -109,7 +116,7 @@ def _likelier(kinds: Kinds, names: dict[int, str], last: int) -> int:
     if _GROUPING.fullmatch(names[last]):
         return last
     # Text at the front, such as a "type", is as often a feature if a quantity comes last.
-    is_named = _GROUPING.fullmatch(names[front]) or _ANSWER.fullmatch(names[front])
+    is_named = _GROUPING.fullmatch(names[front]) or is_front_answer
     if is_named and not is_yes_or_no and (is_last_classes or columns[front].is_numeric):
         return front
     rest = [columns[at] for at in names if at > front]

@@ -39,9 +39,9 @@ def test_a_pickled_estimator_predicts_and_refits_as_it_did(name):
         assert (estimator.predict if is_regression else estimator.decision_function)(X[:3]) == recorded(name)
         assert estimator.n_updates_ == refitted.n_updates_
     if hasattr(stored, "partial_fit"):
-        before = stored.coef_
+        before = stored.term_coef_
         stored.set_params(lr=1e-12).partial_fit(X, ANSWERS["quantity" if is_regression else "classes"])
-        assert stored.coef_ == pytest.approx(before)
+        assert stored.term_coef_ == pytest.approx(before)
 
 
 def test_weights_of_three_classes_with_products():
@@ -75,6 +75,12 @@ def test_weights_with_terms_of_encoded_and_filled_columns(name):
     """They were fitted to price = 2 area² [kind is house] + 3 √area + 1, and the median area was 4."""
     table = pd.DataFrame({"kind": ["house", "flat", "house"], "floor area": [9, 9, np.nan]})
     assert load_weights(HERE / name).predict(table) == pytest.approx([172, 10, 39])
+
+
+def test_weights_with_their_tables_codes_and_columns():
+    """They were fitted to y = a + 30 [gene is Aa] + 5 [gene is aa], on a table with an id first. The median a was 4."""
+    rows = [[7, "aa", 1], [8, "Aa", -999], [9, "AA", 2]]
+    assert load_weights(HERE / "weights-3.json").predict(rows) == pytest.approx([6, 34, 2])
 
 
 def test_kernel_weights():

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from decimal import ROUND_FLOOR, Context
+from functools import lru_cache
 from itertools import islice
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -76,6 +77,13 @@ def subscript(value: int) -> str:
 
 def superscript(value: int) -> str:
     return str(value).translate(_SUPERSCRIPTS)
+
+
+@lru_cache(maxsize=1 << 14)
+def words(name: str) -> str:
+    """A column's name in small letters, without its units or punctuation: "SellPrice ($)" gives "sell price"."""
+    bare = re.sub(r"(?<=\S) ?[(\[].*[)\]]", " ", name)
+    return " ".join(re.findall(r"[^\W\d_]+|\d+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", bare).casefold()))
 
 
 def without_flags(text: str) -> str:

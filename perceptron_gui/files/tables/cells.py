@@ -9,7 +9,23 @@ _SPREADSHEET_ERRORS = ("#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?",
 # These mean "missing" in any column.
 MISSING = frozenset({"", "?", "na", "n/a", "n.a.", "<na>", "nan", "null", "\\n", *_SPREADSHEET_ERRORS})
 # These mean "missing" in a column of numbers only, since "None" and "-" can be names of classes.
-NO_NUMBER = MISSING | {"none", "nil", "missing", "-", "--", "---", "–", "—", ".", "..", "...", "nd", "n.d.", "-nan"}
+NO_NUMBER = MISSING | {
+    "none",
+    "nil",
+    "missing",
+    "-",
+    "--",
+    "---",
+    "–",
+    "—",
+    ".",
+    "..",
+    "...",
+    "~",
+    "nd",
+    "n.d.",
+    "-nan",
+}
 NO_NUMBER |= {sign + word for sign in ("", "+", "-") for word in ("inf", "infinity", "∞")}
 
 # The groups: a sign before a currency symbol, a sign after it, the digits, a percent sign, and a trailing minus.
@@ -74,7 +90,7 @@ def readings(cell: str) -> dict[str, float]:
 
 def decimal_marks(cells: Iterable[str]) -> set[str]:
     """The decimal marks that these cells prove to be in use: "1,5" proves the comma, but "1,500" fits either."""
-    return {mark for cell in cells if len(found := readings(cell)) == 1 for mark in found}
+    return {mark for cell in set(cells) if len(found := readings(cell)) == 1 for mark in found}
 
 
 def is_ambiguous(cell: str) -> bool:

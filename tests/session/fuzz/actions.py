@@ -68,7 +68,7 @@ def _point(dice):
 def open_something(world, dice):
     table = dice.choice([None, _table(dice), _table(dice, 3, ("a", "b", "c")), _table(dice, 1, None)])
     data = replace(_table(dice), drawn=True) if table is None else table
-    project = Project(data, Settings(epochs=3), first_axes(data), note=dice.choice(["", "An example."]))
+    project = Project(data, Settings(epochs=3), first_axes(data), is_example=dice.random() < 0.5)
     world.send(documents.open_document, Saved(project))
     world.table, world.on_disk = table, None
 

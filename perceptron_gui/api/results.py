@@ -1,5 +1,6 @@
 """What `train` and `load_weights` return."""
 
+import warnings
 from collections.abc import Callable
 from dataclasses import asdict
 from functools import cached_property
@@ -26,6 +27,7 @@ from perceptron_gui.core.training.state import Score, State
 from perceptron_gui.core.training.trainer import first_state
 from perceptron_gui.explain.baseline import shortfall
 from perceptron_gui.explain.equation import equation
+from perceptron_gui.explain.extrapolation import extrapolation
 from perceptron_gui.explain.summary import result_lines
 from perceptron_gui.explain.threshold import threshold_text
 from perceptron_gui.explain.verdict import verdict
@@ -84,12 +86,18 @@ class Weights:
         scores = self._trained().scores(self._rows(X))
         return scores[:, 0] if scores.shape[1] == 1 else scores
 
-    def predict(self, X: Any, *, threshold: float | None = None) -> NDArray[Any]:
-        """The label, or the quantity, for each row. A `threshold` takes the place of the weights' own."""
+    def predict(self, X: Any, *, threshold: float | None = None, warn: bool = True) -> NDArray[Any]:
+        """The label, or the quantity, for each row. A `threshold` takes the place of the weights' own.
+
+        A curved model gives a warning for rows far outside its training range, unless `warn` is False.
+        """
         model = self._trained()
         if threshold is not None:
             model = model.with_threshold(checked(threshold, model.settings, len(self.classes or ()), "threshold"))
-        scores = model.scores(self._rows(X))
+        rows = self._rows(X)
+        if warn and (caution := extrapolation(model, rows)):
+            warnings.warn(caution, stacklevel=2)
+        scores = model.scores(rows)
         return scores[:, 0] if self.classes is None else np.array(self.classes)[model.decide(scores)]
 
     def probabilities(self, X: Any) -> Floats:

@@ -55,7 +55,7 @@ def print_report(
 def _advice(problem: Problem, state: State, found: Diagnosis | None, samples: Floats | None) -> str:
     """Fixes are tried only with --diagnose. A network's symptoms cost one pass over the rows, and are always named."""
     if found:
-        return advise(problem, state, found, samples=samples).text
+        return advise(problem, state, found, samples=samples, with_bound=True).text
     return " ".join(symptom.text for symptom in symptoms(problem, state, samples))
 
 

@@ -79,7 +79,7 @@ def plan(source: Dataset | str, given: Mapping[str, Any], sweep: Sweep) -> Desig
         data = like = for_model(source, model)
         generator = None
     if folds > 1 and (like.is_test is not None or named & {"test_size", "test_rows"}):
-        raise SettingError("The folds are the test rows, so they cannot go with a test share, test file or test rows.")
+        raise SettingError("The folds are the test rows, so they cannot go with a test share or other test rows.")
 
     combinations = [dict(zip(sweep, values, strict=True)) for values in product(*sweep.values())]
     if len(combinations) * repeats * folds > MOST_RUNS:

@@ -32,18 +32,24 @@ class Advice:
 
 
 def advise(
-    problem: Problem, state: State, found: Diagnosis, progress: Progress = silent, samples: Floats | None = None
+    problem: Problem,
+    state: State,
+    found: Diagnosis,
+    progress: Progress = silent,
+    samples: Floats | None = None,
+    *,
+    with_bound: bool = False,
 ) -> Advice:
     """What to add to the verdict of a finished run. It trains, so do not call it on the GUI thread.
 
-    `samples` is the curve since the last edit, in which a network's overfitting shows.
+    `samples` is the curve since the last edit, in which a network's overfitting shows. `with_bound` adds Novikoff's.
     """
     if state.outcome is None:
         return Advice()
     if not problem.family.is_convex:  # there is no optimum to compare with
         sentences, fixes = advise_network(problem, state, samples, progress)
         return Advice(" ".join(sentences), {fix.button: fix.changes for fix in fixes})
-    adviser = _ADVISERS[problem.objective](problem, state, found, progress)
+    adviser = _ADVISERS[problem.objective](problem, state, found, progress, with_bound)
     if state.outcome == "diverged":
         adviser.after_divergence()
     else:
@@ -54,24 +60,24 @@ def advise(
 class _Adviser(ABC):
     _SCALED = _CENTRED = ""  # the evidence for those fixes
 
-    def __init__(self, problem: Problem, state: State, found: Diagnosis, progress: Progress) -> None:
+    def __init__(self, problem: Problem, state: State, found: Diagnosis, progress: Progress, with_bound: bool) -> None:
         self.problem, self.settings, self.state, self.found = problem, problem.settings, state, found
         self.sentences: list[str] = []
         self.fixes: dict[str, Mapping[str, object]] = {}
-        self._progress = progress
+        self._progress, self._with_bound = progress, with_bound
         # What a fix has to beat. A run that diverged has no score, so there it is the start.
         weights = first_state(problem).parameters if state.outcome == "diverged" else kept(problem, state)
         self.score = problem.score(weights, problem.train)
 
-    def offer(self, words: str, changes: Mapping[str, object], evidence: str = "") -> bool:
-        """Offer the fix if it helps. `evidence` is then said, with the trial's {loss} in it."""
+    def offer(self, words: str, changes: Mapping[str, object], evidence: str = "") -> Trial | None:
+        """Offer the fix if it helps, and return its trial. `evidence` is then said, with the trial's {loss} in it."""
         trial = try_settings(self.problem, self.state, changes, self._progress)
         if trial is None or not self._is_better(trial):
-            return False
+            return None
         self.fixes[words] = changes
         if evidence:
             self.sentences.append(evidence.format(loss=number(trial.train.loss)))
-        return True
+        return trial
 
     @abstractmethod
     def _is_better(self, trial: Trial) -> bool: ...
@@ -85,7 +91,7 @@ class _Adviser(ABC):
         if stable and self.problem.batch == len(self.problem.train):
             self.sentences.append(f"BGD is stable only below a rate of {number_below(stable)}.")
             rate = round_down(stable / 2)
-            offered = self.offer(f"Use rate {number(rate)}", {"lr": rate})
+            offered = bool(self.offer(f"Use rate {number(rate)}", {"lr": rate}))
         if not offered and self.settings.lr is not None:
             self.offer("Use the automatic rate", {"lr": None}, "With the automatic rate the loss falls to {loss}.")
         self._offer_scaling()
@@ -100,17 +106,17 @@ class _Adviser(ABC):
             shape = "line" if len(self.problem.data.features) <= 2 else "plane"
         return shape if self.settings.bias else f"{shape} through the origin"
 
-    def _offer_scaling(self) -> bool:
+    def _offer_scaling(self) -> Trial | None:
         evidence = "" if self.fixes else self._SCALED
-        return not self.settings.scale and self.offer("Scale the features", {"scale": True, "lr": None}, evidence)
+        return None if self.settings.scale else self.offer("Scale the features", {"scale": True, "lr": None}, evidence)
 
-    def _offer_centring(self) -> bool:
+    def _offer_centring(self) -> Trial | None:
         settings = self.settings
         if not settings.uses("centre") or self.problem.pipeline.centre is not None or settings.centre == "always":
-            return False
+            return None
         return self.offer("Centre the features", {"centre": "always"}, self._CENTRED)
 
-    def _offer_longer(self, evidence: str = "") -> bool:
+    def _offer_longer(self, evidence: str = "") -> Trial | None:
         settings, state = self.settings, self.state
         if state.updates - state.first_update == settings.max_updates:
             return self.offer("Lift the update limit", {"max_updates": None}, evidence)
@@ -131,12 +137,12 @@ class _PerceptronAdviser(_Adviser):
             )
             self._offer_for_overlap()
         elif found.separable:
-            margin = f" with margin {number(found.margin, 3)}{self._units}" if found.margin else ""
-            longer = "" if ended else ", so training only needs longer"
-            self.sentences.append(f"A {self._line} separates these classes{margin}{longer}.")
-            self._state_novikoff()
+            bound = self._novikoff() if self._with_bound else ""  # it has a margin of its own
+            margin = f" with margin {number(found.margin, 3)}{self._units}" if found.margin and not bound else ""
+            self.sentences.append(f"A {self._line} separates these classes{margin}. {bound}".strip())
             if not ended:
-                self._offer_longer()
+                if (longer := self._offer_longer()) and longer.outcome == "converged":
+                    self.sentences.append("It only needs longer: a longer trial converged.")
                 self._offer_scaling()
                 self._offer_centring()
 
@@ -148,7 +154,7 @@ class _PerceptronAdviser(_Adviser):
             return " among the terms"
         return " among the products" if self.settings.degree > 1 else ""
 
-    def _state_novikoff(self) -> None:
+    def _novikoff(self) -> str:
         """His theorem is about single rows, a start from zero, and one set of data and settings."""
         found, state, bound = self.found, self.state, self.found.mistake_bound
         applies = self.problem.batch == 1 and self.settings.init == "zeros" and not state.first_update
@@ -156,10 +162,14 @@ class _PerceptronAdviser(_Adviser):
         if applies and not state.first_epoch and bound and found.radius and found.augmented_margin:
             whole = math.floor(min(bound, 1e300) * (1 + 1e-9))
             most = count(whole, "update") if bound < 1e12 else f"about {number(bound, 2)} updates"
-            ratio = f"{number(found.radius, 3)}/{number(found.augmented_margin, 3)}"
+            margin, radius = number(found.augmented_margin, 3), number(found.radius, 3)
             if state.updates <= whole:  # a rate that was changed on the way voids it
-                counting = ", with the bias as a weight," if self.settings.bias else ""
-                self.sentences.append(f"Novikoff's bound{counting} is (R/γ)² = ({ratio})²: at most {most}.")
+                start = "With the bias as a weight, the" if self.settings.bias else "The"
+                return (
+                    f"{start} widest margin is γ = {margin}{self._units} and the longest point has R = {radius}, "
+                    f"so Novikoff's bound (R/γ)² allows at most {most}."
+                )
+        return ""
 
     def _offer_for_overlap(self) -> None:
         problem, settings = self.problem, self.settings
@@ -212,9 +222,18 @@ class _DescentAdviser(_Adviser):
         if any(helped) or found.has_no_optimum:
             return
         if self.state.outcome == "limit":
-            self._offer_longer("It needs longer: the loss goes on falling, to {loss}.")
+            if longer := self._offer_longer():
+                self.sentences.append(self._after_longer(longer))
         elif self.score.loss - (found.optimum_loss or self.score.loss) > 0.001 * self._constant_loss:
             self.offer("Train on, with no tolerance", {"tol": 0.0})
+
+    def _after_longer(self, trial: Trial) -> str:
+        """In a narrow valley the loss falls for ever, and ten times the epochs still leave it far from the optimum."""
+        best, loss = self.found.optimum_loss, trial.train.loss
+        if best is not None and loss - best <= max(0.01 * best, 1e-6 * self._constant_loss):
+            return f"It only needs longer: a longer trial reached a loss of {number(loss)}."
+        short = "" if best is None else ", which is still short of the optimum"
+        return f"A longer trial lowered the loss to {number(loss)}{short}."
 
     def _offer_momentum(self) -> None:
         """On separable classes the gradient fades, and plain descent can end with a few points still wrong."""
@@ -250,10 +269,10 @@ class _DescentAdviser(_Adviser):
         self.sentences.append(f"The exact optimum has a loss of {number(best if best > 1e-20 * scale else 0)}{above}.")
         return False
 
-    def _offer_rate(self) -> bool:
+    def _offer_rate(self) -> Trial | None:
         rate, automatic, stable = self.settings.lr, self.problem.automatic_schedule, self.found.max_stable_lr
         if rate is None:
-            return False
+            return None
         changes: dict[str, object] = {"lr": None}
         if self.settings.centre == "auto" and self.settings.uses("centre") and not self.settings.is_penalised:
             changes["centre"] = "never" if self.problem.pipeline.centre is None else "always"  # the rate alone changes

@@ -7,10 +7,10 @@ import numpy as np
 
 from perceptron_gui.core.support.arrays import Floats, Ints
 from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.text import count, listing, number, quoted, subscript, vector
+from perceptron_gui.core.support.text import count, listing, number, quoted, subscript
 from perceptron_gui.core.timeline.history import Step
 from perceptron_gui.explain.summary import class_targets
-from perceptron_gui.explain.working import marked_rows
+from perceptron_gui.explain.working import marked_rows, point_words
 
 _MOST_ASKED = 8  # numbers in an answer
 _DIGITS = 6
@@ -72,14 +72,13 @@ def _given(step: Step) -> str:
         return f"all {count(len(step.rows), 'point')}"
     if len(step.rows) > 1:
         return f"points {listing(data.ids[problem.train.index[step.rows]].tolist())}"
-    row, y = step.rows[0], problem.train.y[step.rows[0]]
-    x = vector(problem.points[row], _DIGITS, _MOST_ASKED)
+    y = problem.train.y[step.rows[0]]
     if data.classes is None:
         target = f"has {problem.loss.symbols.target} = {number(y, _DIGITS)}"
     else:
         sign = class_targets(problem.loss, len(data.names))[int(y)]
         target = f"is {quoted(data.names[int(y)])}" + (f", so {sign}" if sign else "")
-    return f"point {step.points}{', scaled to' if problem.pipeline.scaling else ' at'} {x}, which {target}"
+    return f"point {point_words(step, _DIGITS, _MOST_ASKED)}, which {target}"
 
 
 def _asked(step: Step) -> tuple[list[str], Floats, Floats]:

@@ -12,9 +12,10 @@ from perceptron_gui.core.training.state import Score, State
 _NEAR = 0.01  # of a constant's loss, so for regression a difference of 0.01 in R²
 
 
-Kind = Literal["converged", "stalled", "limit", "diverged", "paused"]
+Kind = Literal["converged", "separated", "stalled", "limit", "diverged", "paused"]
 HEADLINES: dict[Kind, str] = {
     "converged": "Converged",
+    "separated": "Separated the classes",
     "stalled": "Stalled",
     "limit": "Reached the limit",
     "diverged": "Diverged",
@@ -38,7 +39,7 @@ class Verdict:
     @property
     def outcome(self) -> str:
         """The API's and the command's word. A run that stalled is at a limit too: its tolerance."""
-        return "limit" if self.kind == "stalled" else self.kind
+        return "limit" if self.kind in ("stalled", "separated") else self.kind
 
 
 def verdict(problem: Problem, state: State, train: Score | None) -> Verdict:
@@ -62,7 +63,14 @@ def verdict(problem: Problem, state: State, train: Score | None) -> Verdict:
         limit = f"{count(settings.epochs, 'epoch')} after {updates}"
     else:
         limit = count(settings.max_updates or 0, "update")
+    if train.wrong == 0 and _has_no_optimum_to_reach(problem):
+        return Verdict("separated", f"within the limit of {limit}, with {_quality(problem, train, '')}.")
     return Verdict("limit", f"of {limit}, with {_quality(problem, train, 'still ')}.")
+
+
+def _has_no_optimum_to_reach(problem: Problem) -> bool:
+    """Once no point is wrong. A network has none that can be found, and the log loss then falls for ever."""
+    return not problem.family.is_convex or (problem.loss.optimum == "log loss" and not problem.settings.is_penalised)
 
 
 def _why_diverged(problem: Problem) -> str:

@@ -73,10 +73,30 @@ def _factors(values: Floats) -> str:
     return factor(values[0]) if len(values) == 1 else vector(values)
 
 
+def point_words(step: Step, digits: int = 4, most: int = 5) -> str:
+    """The update's point and its x, as in "1 at (3, 3)". Terms and codes are no place on the plot, and say so."""
+    problem, pipeline = step.problem, step.problem.pipeline
+    x = vector(problem.points[step.rows[0]], digits, most)
+    if pipeline.terms or pipeline.degree != 1:
+        return f"{step.points}, with the {'scaled ' if pipeline.scaling else ''}terms {x}"
+    if problem.data.inputs.has_text:
+        return f"{step.points}, encoded {'and scaled ' if pipeline.scaling else ''}as {x}"
+    return f"{step.points}, scaled to {x}" if pipeline.scaling else f"{step.points} at {x}"
+
+
 def _point(step: Step) -> str:
-    problem = step.problem
-    row = vector(problem.points[step.rows[0]])
-    return f"Point {step.points}" + (f", scaled to {row}," if problem.pipeline.scaling else f" at {row}")
+    pipeline = step.problem.pipeline
+    is_aside = pipeline.scaling or pipeline.terms or pipeline.degree != 1 or step.problem.data.inputs.has_text
+    return f"Point {point_words(step)}{',' if is_aside else ''}"
+
+
+def loss_before(step: Step, mean: float) -> str:
+    """The batch's loss, counted as it is everywhere else: summed if the steps are, and with the penalty."""
+    settings = step.problem.settings
+    rows = len(step.rows) if settings.reduction == "sum" else 1
+    fit, penalty = rows * mean, rows * float(step.problem.penalty(step.before)[0])
+    parts = f", of which {number(penalty)} is the penalty" if settings.is_penalised else ""
+    return f"Before this update, the loss over {batch_words(step)[0]} is {number(fit + penalty)}{parts}."
 
 
 def _class(step: Step, code: float) -> str:
@@ -184,9 +204,9 @@ def _descent(
         story = _one_row(step, terms, k, y[0])
         totals = f"{factor(terms.slopes[0, k])}·{_factors(X[0])}", factor(terms.slopes[0, k])
     else:
-        words, symbols, share = batch_words(step)
+        _, symbols, share = batch_words(step)
         loss = (terms.losses * counts if len(counts) else terms.losses).mean()
-        story = [f"{problem.loss.symbols.output}. Over {words}, that gives a mean loss of {number(loss)}."]
+        story = [f"{problem.loss.symbols.output}. {loss_before(step, loss)}"]
         totals = _factors(terms.total[k, 1:]), factor(terms.total[k, 0])
     if problem.outputs > 1:
         story.append(f"Below is {_class(step, k)}. Every class's weights move by the same rule.")

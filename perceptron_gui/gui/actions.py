@@ -149,7 +149,7 @@ def _menus(window: "Window", fill: Callable[[QMenu, str, Items], QMenu]) -> dict
                 [*samples, None, Entry("generate", "Generate…", filing.generate, "Ctrl+G")],
             ),
             Entry("choose_columns", "Choose columns and classes…", filing.choose_columns),
-            Entry("remove_test_points", "Remove the test file's points", filing.test_points.remove),
+            Entry("remove_test_points", "Remove the test points", filing.test_points.remove),
             None,
             Entry("add_class", "Add class", on(points.add_class)),
             Entry("remove_class", "Remove the chosen class", on(points.remove_class)),

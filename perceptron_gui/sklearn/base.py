@@ -224,7 +224,7 @@ class Classifier(ClassifierMixin, Estimator):
 
     def predict(self, X: Any) -> NDArray[Any]:
         rows = self._rows(X)
-        return np.asarray(self.classes_[self._result.predict(rows)])
+        return np.asarray(self.classes_[self._result.predict(rows, warn=False)])
 
 
 class ProbabilityClassifier(Classifier):

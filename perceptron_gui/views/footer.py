@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from perceptron_gui.core.support.text import count
+from perceptron_gui.core.support.text import count, number
 from perceptron_gui.core.timeline.run import is_large
 from perceptron_gui.explain.verdict import Verdict
 from perceptron_gui.session.events import editing, viewing
@@ -31,6 +31,15 @@ def timeline(state: WindowState) -> Timeline:
         return Timeline()
     here = frame.state.updates
     return Timeline(frame.first_update, here, frame.head.updates, "update", bool(here and not frame.verdict))
+
+
+def automatic_rate(state: WindowState) -> str:
+    """What stands for a rate that was not typed. Where a race's contenders differ, its table has each one's."""
+    if state.is_racing:
+        rates = set(race.automatic_rates(state.transport.race)) if state.transport.race else set()
+    else:
+        rates = {state.frame.lr} if state.frame and state.frame.settings.lr is None else set()
+    return f"auto ({number(rates.pop(), 2)})" if len(rates) == 1 else "auto"
 
 
 class Status(NamedTuple):

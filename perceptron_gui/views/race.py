@@ -81,7 +81,18 @@ def table(frame: RaceFrame) -> list[list[str]]:
         errors = f"{train.wrong:,} of {train.rows:,}" if train and has_classes else _quality(train)
         updates, loss = f"{each.state.updates:,}" if each.state else "", number(train.loss) if train else ""
         rows.append([each.contender.name, updates, loss, errors, _quality(test), outcome_word(each)])
-    return rows if has_test else [[*row[:4], row[5]] for row in rows]
+    rows = rows if has_test else [[*row[:4], row[5]] for row in rows]
+    if len(set(automatic_rates(frame))) > 1 or (frame.race.setting == "lr" and automatic_rates(frame)):
+        problems = (each.contender.problem for each in frame.standings)
+        rates = ["Rate", *(number(each.schedule.first, 2) if each else "" for each in problems)]
+        return [[row[0], rate, *row[1:]] for row, rate in zip(rows, rates, strict=True)]
+    return rows
+
+
+def automatic_rates(frame: RaceFrame) -> list[float]:
+    """The first rate of each contender that chooses its own."""
+    problems = (each.contender.problem for each in frame.standings)
+    return [each.schedule.first for each in problems if each and each.settings.lr is None]
 
 
 def _quality(score: Score | None) -> str:
@@ -142,7 +153,7 @@ class Contours:
     def caption(self) -> str:
         problem = self.problem
         measure = "Errors" if problem.objective is Objective.ERRORS else "Loss"
-        whose = f"{measure} of “{shorten(self.host.contender.name, 24)}”"
+        whose = f"{measure} of the run with {self.frame.race.title} = {shorten(self.host.contender.name, 24)}"
         others = ", at its other weights" if problem.size > 2 else ""
         units = ", in standardised units" if problem.settings.scale else ""
         left_out = sum(each.state is not None for each in self.frame.standings) - len(self.paths)

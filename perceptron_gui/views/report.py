@@ -13,6 +13,7 @@ from perceptron_gui.core.support.arrays import Floats, Ints
 from perceptron_gui.core.support.text import count, number, percent, quoted, r_squared
 from perceptron_gui.core.training.state import Fit
 from perceptron_gui.explain.baseline import shortfall
+from perceptron_gui.explain.extrapolation import extrapolation
 from perceptron_gui.explain.threshold import threshold_text
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.views import roc, styles
@@ -158,7 +159,11 @@ def residuals(frame: Frame, title: str = "predicted") -> Chart:
 
 
 def prediction(model: Model, x: Floats) -> str:
-    """A sentence that gives the model's answer for one point."""
+    """The model's answer for one point, and a caution if the point is far from the training rows."""
+    return f"{_answer(model, x)}\n{extrapolation(model, x[None])}".strip()
+
+
+def _answer(model: Model, x: Floats) -> str:
     scores = model.scores(x[None])
     if not np.isfinite(scores).all():
         return "That point is too far out to score."

@@ -127,10 +127,19 @@ class Scene:
         shown = len(self.xy[0])
         part = f" {shown:,} of {len(self.data):,} points are shown." if shown < len(self.data) else ""
         if self.data.classes is None:
-            return "All features count: a perfect fit would lie on the line." + part
+            return f"A perfect fit would lie on the line.{self._features_used}{part}"
         if len(self.data.classes) > 2:
-            return "All features count: points below the line are misclassified." + part
-        return "All features count: a point's side of the line is its prediction." + part
+            return f"Points below the line are misclassified.{self._features_used}{part}"
+        return f"A point's side of the line is its prediction.{self._features_used}{part}"
+
+    @property
+    def _features_used(self) -> str:
+        """A sentence, where the weights show it. L1, or a choice of terms, can leave features out."""
+        line = self.model.line if self.model else None
+        if line is None:
+            return ""
+        used, every = int(line[:, 1:].any(axis=0).sum()), len(self.data.features)
+        return " All features count." if used == every else f" Features with a weight: {used:,} of {every:,}."
 
     def bounds(self) -> Rect:
         """A range for the axes that contains every point."""

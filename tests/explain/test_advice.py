@@ -33,14 +33,14 @@ CASES = {
         "Use the automatic",
     ),
     "unscaled": ((X * (1, 300) + 50, QUANTITY), {"model": "linear", "scale": False}, "scaled features", "Scale the"),
-    "valley": (VALLEY, {"model": "linear", "epochs": 100}, "needs longer", "Allow 1,000 epochs"),
+    "valley": (VALLEY, {"model": "linear", "epochs": 100}, "longer trial lowered", "Allow 1,000 epochs"),
     "few updates": ((X, QUANTITY), {"model": "linear", "max_updates": 2}, "needs longer", "Lift the update limit"),
     "years, typed rate": (YEARS, {"model": "linear", "degree": 2, "lr": 0.25}, "centred", "Centre the features"),
     "years, penalty": (YEARS, {"model": "linear", "degree": 2, "l2": 0.01}, "centred", "Centre the features"),
     "overlap": ((X, CLASSES), {"epochs": 20}, "never converges", "Keep the best"),
     "pocket": ((X, CLASSES), {"keep": "pocket", "max_updates": 1}, "pocket still improves", "Lift the update limit"),
     "xor": (XOR, {"scale": False, "epochs": 100}, "never converges", "Try degree 2"),
-    "far from the origin": (([[100], [101]], [0, 1]), {"scale": False, "epochs": 3}, "needs longer", "Scale the"),
+    "far from the origin": (([[100], [101]], [0, 1]), {"scale": False, "epochs": 3}, "separates", "Scale the"),
 }
 
 

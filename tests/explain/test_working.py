@@ -124,10 +124,12 @@ class Update:
             if task.is_perceptron:
                 claims[r"(#) (?:are mistakes|is a mistake)"] = self.pulls.any(axis=1).sum()
             else:
-                claims[r"mean loss of (#)"] = self.losses().mean()
+                rows = len(self.rows) if task.settings.reduction == "sum" else 1
+                penalty = task.settings.l2 / 2 * (self.before[:, 1:] ** 2).sum()
+                claims[r"points is (#)"] = rows * (self.losses().mean() + penalty)
         else:
             x = task.kernel.rows[self.rows[0]] if task.kernel else self.X[0]
-            claims = {r"Point (#)": self.point, r"(?:scaled to| at) (\(.*?\)|#)": x}
+            claims = {r"Point (#)": self.point, r"(?:scaled to| at|terms) (\(.*?\)|#)": x}
             if task.data.classes:
                 assert f'is "{task.data.names[int(self.labels[0])]}"' in story
             if task.is_perceptron and task.outputs > 1:

@@ -48,6 +48,8 @@ class Model:
     origin: Origin | None = None
     # The training rows' medians, if they had no gaps and no encoding. Finding them is slow, and seldom needed.
     medians: Callable[[], list[float]] | None = None
+    # Each feature's lowest and highest training value, (features, 2). None in weights that were saved without them.
+    ranges: Callable[[], Floats] | None = None
 
     @property
     def layers(self) -> tuple[Floats, ...]:

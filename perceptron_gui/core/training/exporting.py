@@ -20,6 +20,7 @@ class Exporter:
         """`samples` are the features of some training rows, and `X[index]` those of all."""
         self.pipeline, self.settings, self._samples = pipeline, settings, samples
         self._medians = cache(lambda: [float(np.median(column[index])) for column in X.T])
+        self._ranges = cache(lambda: np.array([(column[index].min(), column[index].max()) for column in X.T]))
 
     def model(self, layers: list[Floats], data: Dataset) -> Model:
         """The data gives the names."""
@@ -49,7 +50,9 @@ class Exporter:
             pipeline = replace(pipeline, encoding=pipeline.encoding.renamed(data.features))
         medians = self._medians if data.origin and data.origin.fills_gaps and not pipeline.encoding else None
         named = W, pipeline, data.features, data.target, data.classes
-        return Model(*named, self.settings, centred, self._samples, origin=data.origin, medians=medians)
+        return Model(
+            *named, self.settings, centred, self._samples, origin=data.origin, medians=medians, ranges=self._ranges
+        )
 
     @cached_property
     def _middle(self) -> Floats:

@@ -8,6 +8,7 @@ from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.errors import SettingError
 from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.core.support.text import count
+from perceptron_gui.explain.extrapolation import extrapolation
 from perceptron_gui.files.tables import cells
 from perceptron_gui.files.tables.choice import Choice
 from perceptron_gui.files.tables.labels import row_list
@@ -34,6 +35,8 @@ class Predictions:
             if len(rows := np.flatnonzero(skipped)):
                 self.notes.append(f"No prediction for {count(len(rows), 'row')} {cause}: {row_list(rows)}.")
         unusable |= undefined
+        if caution := extrapolation(model, np.where(unusable[:, None], np.nan, new.X)):
+            self.notes.append(caution)
         top = np.where(unusable, np.array(None), scores.max(axis=1)).tolist()
         self.outputs: dict[str, list[str | float | None]] = {"prediction": top}
         if model.classes is not None:

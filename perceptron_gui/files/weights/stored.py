@@ -72,6 +72,8 @@ def to_dict(model: Model) -> dict[str, Any]:
     }
     if model.medians:
         content["medians"] = model.medians()
+    if model.ranges and not model.straight:
+        content["ranges"] = model.ranges().tolist()
     if model.threshold is not None:
         content["threshold"] = model.threshold
     if model.pipeline.encoding:
@@ -122,6 +124,7 @@ def from_dict(content: Any) -> Model:
         centred = Centred(finite(about["centre"]).reshape(len(features)), _joined_weights(about).reshape(W.shape))
     encoding = read_encoding(content["encoding"], len(features)) if "encoding" in content else None
     medians = finite(content["medians"]).reshape(len(features)) if "medians" in content and not encoding else None
+    ranges = finite(content["ranges"]).reshape(len(features), 2) if "ranges" in content else None
     return Model(
         W,
         Pipeline(settings.degree, scaling, kernel, encoding=encoding, terms=terms),
@@ -133,6 +136,7 @@ def from_dict(content: Any) -> Model:
         hidden=tuple(hidden),
         origin=read_origin(content),
         medians=None if medians is None else medians.tolist,
+        ranges=None if ranges is None else ranges.copy,
         threshold=checked(content.get("threshold"), settings, len(classes or ()), "the threshold"),
     )
 

@@ -228,7 +228,7 @@ class DataCard(Card):
         self._view_controls.setVisible(bool(shown.plane.hidden))
         if not shown.plane.hidden:
             return
-        score = "Score: all features" if data.classes else "Predicted and actual"
+        score = "Score" if data.classes else "Predicted and actual"
         chose_scores = self._store.state.view.mode is Mode.SCORE
         self.views.offer(
             {Mode.SLICE: "Slice", Mode.SCORE: score}, Mode.SCORE if shown.by_score or chose_scores else Mode.SLICE
@@ -241,7 +241,7 @@ class DataCard(Card):
             each.setVisible(not shown.by_score and bool(data.classes))
         waiting = "The score view appears once there are weights." if chose_scores else ""
         waiting = waiting and ("A race has no score view." if self._store.state.is_racing else waiting)
-        self.caption.show_text((run and run.caption) or waiting or f"Training uses all {len(names)} features.")
+        self.caption.show_text((run and run.caption) or waiting or f"The data has {len(names)} features.")
 
     def _show_legend(self, entries: list[tuple[str, str, str]]) -> None:
         """Entries that do not fit are left out from the front, where the most obvious ones are."""

@@ -16,6 +16,7 @@ from perceptron_gui.views import footer
 
 _OUTCOMES = {
     "converged": ("✓", theme.GOOD),
+    "separated": ("✓", theme.GOOD),
     "stalled": ("■", theme.WARNING),
     "limit": ("■", theme.WARNING),
     "diverged": ("✕", theme.WRONG),

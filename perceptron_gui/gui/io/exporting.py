@@ -131,7 +131,7 @@ class Exporting:
             self._exported = data, path
 
         if len(data):
-            notes = ["The test file's points are not in it."] if data.test_rows else []
+            notes = ["The test points are not in it."] if data.test_rows else []
             self.export("points.csv", _CSV, write, notes)
         else:
             self._store.refuse("There are no points to save.")

@@ -101,7 +101,7 @@ class TestPoints:
         if project.data.test_rows:
             self._store.do(points.set_test_points, rest, source)
         else:
-            self._store.refuse("There are no points from a test file.")
+            self._store.refuse("No test points came with the data.")
 
     def _take(
         self, path: Path, sheet: str | None, before: Dataset, found: tuple[Stamp | None, Dataset, Dataset]

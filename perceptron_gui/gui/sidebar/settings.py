@@ -8,18 +8,19 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QLabel, QLineEdit, QWidget
 
 from perceptron_gui.core.settings import SPECS, Settings
 from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.text import number
+from perceptron_gui.core.support.text import count
 from perceptron_gui.gui.sidebar.setting_text import described, field_text, typed_value
 from perceptron_gui.gui.sidebar.terms import TermToggles, check_terms
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import Choice, button, column, framed, label, tooltip
 from perceptron_gui.session.events import editing
+from perceptron_gui.views.footer import automatic_rate
 
 _COMMON = ("model", "hidden", "activation", "method", "batch_size", "lr", "epochs", "test_size")
 _FEATURES = ("degree", "terms", "centre", "kernel", "kernel_degree", "gamma")
 _DESCENT = ("optimizer", "momentum", "schedule", "l2", "l1")
-_TEST_FILE_TIP = "The test points come from a file. To hold out a share, use Data > Remove the test file's points."
+_FIXED_TIP = "The test points came with the data. To hold out a share, use Data > Remove the test points."
 # The collapsible sections, by title.
 _FOLDS = {
     "Features and kernels": _FEATURES,
@@ -59,7 +60,7 @@ class SettingsPanel(QWidget):
         self.setLayout(layout)
         # A refusal leaves the settings as they were, and a control must then show them again.
         store.watch(self.refresh, lambda screen: (screen.state.project, screen.state.notice))
-        store.watch(self._show_rate, lambda screen: (screen.state.frame,))
+        store.watch(self._show_rate, lambda screen: (screen.state.frame, screen.state.transport.race))
 
     def _fold(self, title: str) -> None:
         """Show the section as open or closed, or not at all if the model uses none of its settings."""
@@ -157,23 +158,23 @@ class SettingsPanel(QWidget):
                 self._show_text(name, field)
             self._forms[name].setRowVisible(field, settings.uses(name) and len(spec.choices) != 1)
         self._shown = settings
-        self._show_test_file(bool(project.data.test_rows))
+        self._show_test_rows(project.data.test_rows)
         self._forms["terms"].setRowVisible(self.toggles, len(project.data.features) == 2)
         self.toggles.refresh()
         for title in _FOLDS:
             self._fold(title)
 
-    def _show_test_file(self, is_open: bool) -> None:
-        """A test file takes the place of the test share."""
+    def _show_test_rows(self, rows: int) -> None:
+        """Those of a test file, a fold or an example take the place of the test share."""
         field = self.fields["test_size"]
-        if isinstance(field, QLineEdit) and (is_open or not field.isEnabled()):
-            field.setEnabled(not is_open)
+        if isinstance(field, QLineEdit) and (rows or not field.isEnabled()):
+            field.setEnabled(not rows)
             self._show_text("test_size", field)
-            field.setToolTip(tooltip(_TEST_FILE_TIP if is_open else SPECS["test_size"].help))
-            if is_open:
-                field.setText("test file")
+            field.setToolTip(tooltip(_FIXED_TIP if rows else SPECS["test_size"].help))
+            if rows:
+                field.setText(count(rows, "point"))
 
     def _show_rate(self) -> None:
-        frame, field = self._store.state.frame, self.fields["lr"]
+        field = self.fields["lr"]
         if isinstance(field, QLineEdit):
-            field.setPlaceholderText(f"auto ({number(frame.lr, 2)})" if frame and frame.settings.lr is None else "auto")
+            field.setPlaceholderText(automatic_rate(self._store.state))

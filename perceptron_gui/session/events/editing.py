@@ -5,11 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.models.family import Objective, family_of, objective_of
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.limits import HIDDEN_LAYERS, HIDDEN_UNITS, LISTED_WEIGHTS, MAGNITUDE
+from perceptron_gui.core.support.text import count, quoted
 from perceptron_gui.session.commands import Edit
 from perceptron_gui.session.events import transport, visits
 from perceptron_gui.session.events.viewing import choose, inform
@@ -81,13 +83,30 @@ def _go_to(state: WindowState, step: UndoStep) -> WindowState:
 
 
 def set_settings(state: WindowState, changes: dict[str, Any], gesture: object = None) -> WindowState:
-    before, state = state.settings, apply(state, state.project.with_settings(**changes), gesture)
+    before, old = state.settings, state.project.data
+    state = apply(state, state.project.with_settings(**changes), gesture)
+    if len(old) and (old.classes is None) != (state.project.data.classes is None):
+        return inform(state, _converted(old, state.project.data))
     if objective_of(before) is Objective.ERRORS and state.settings.hidden:
         return inform(state, f"The model is now {state.settings.loss.label}: {_NO_GRADIENT}")
     if before.hidden and objective_of(state.settings) is Objective.ERRORS:
         removed = f"The hidden layers are removed: {_NO_GRADIENT}"
         return inform(state, removed if "model" in changes else "With no hidden layer, it is the perceptron again.")
     return state
+
+
+def _converted(old: Dataset, new: Dataset) -> str:
+    """What a change between classes and regression did to the points."""
+    target = quoted(new.target)
+    if not old.drawn:
+        if new.classes is None:
+            return f"Regression takes the classes of {target} as numbers, so their order and spacing now matter."
+        return f"Each value of {target} is now a class, which makes {count(len(new.names), 'class')}."
+    if new.classes is None:
+        return "Regression predicts each point's height, so the classes are set aside until you choose a classifier."
+    if len(new.present_names) > 1:
+        return "The points have their classes again."
+    return f"Every point is in {quoted(new.present_names[0])}. Add points of another class to train."
 
 
 def train_with(state: WindowState, changes: dict[str, Any]) -> WindowState:

@@ -59,7 +59,7 @@ def test_separable_classes_have_no_logistic_optimum():
 
 def test_impossible_is_told_from_needs_longer():
     assert "never converges" in advice(*XOR).text
-    assert "only needs longer" in advice([[100], [101]], [0, 1], scale=False, epochs=3).text
+    assert "only needs longer" in advice([[1], [2]], [0, 1], scale=False, epochs=3).text
 
 
 @pytest.mark.parametrize("lr", [5, 1e-5])

@@ -272,7 +272,7 @@ def test_a_test_file_takes_the_place_of_the_test_share(user, tmp_path):
     field = user.window.settings.fields["test_size"]
     share = field.text()
     user.export("open_test_points", tmp_path / "test.csv")
-    assert (field.isEnabled(), field.text()) == (False, "test file")
+    assert (field.isEnabled(), field.text()) == (False, f"{user.data.test_rows} points")
     user.menu("remove_test_points")
     assert (field.isEnabled(), field.text(), len(user.frame.problem.test)) == (True, share, 12)
 

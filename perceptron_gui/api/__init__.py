@@ -45,6 +45,7 @@ def read_data(
     missing: str | None = None,
     na: Sequence[object] | None = None,
     ignore: Sequence[str | int] | None = None,
+    groups: str | int | None = None,
     test_file: PathLike | None = None,
     test_sheet: str | None = None,
 ) -> Dataset:
@@ -80,6 +81,7 @@ def read_data(
         numeric=numeric,
         date_format=date_format,
         missing=missing,
+        groups=groups,
     )
     data = read(Path(path), asked, choice).dataset()
     return with_test_file(data, Path(path), None if test_file is None else Path(test_file), test_sheet, asked, choice)

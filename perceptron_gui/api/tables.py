@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from perceptron_gui.files.tables.table import Table
 
 _DATA_OPTIONS = ("features", "ignore", "classes", "positive", "encode", "match_case", "categorical", "numeric")
-_CELL_OPTIONS = ("date_format", "missing", "na", "drop_invalid", "test_file", "test_sheet")
+_CELL_OPTIONS = ("date_format", "missing", "na", "drop_invalid", "groups", "test_file", "test_sheet")
 
 
 def take_data_options(keywords: dict[str, Any]) -> dict[str, Any]:
@@ -39,6 +39,7 @@ def training_data(X: Any, y: Any, target: Any, model: str | None, options: dict[
         raise InputError("test_sheet needs the path of a test_file. For the training file, give it to read_data.")
     if isinstance(X, str | os.PathLike):
         raise InputError("To train on a file, read it first: train(read_data(path)).")
+    labels = options.pop("groups") if np.ndim(options.get("groups", "")) and not isinstance(X, Dataset) else None
     if isinstance(X, Dataset):
         if y is not None or target is not None:
             raise InputError("This data already has its target. Choose another with read_data(..., target=).")
@@ -50,8 +51,18 @@ def training_data(X: Any, y: Any, target: Any, model: str | None, options: dict[
     elif not options and (matrix := _plain_numbers(X)) is not None and _is_plain_target(y):
         data = replace(as_dataset(matrix, y, target, model), origin=Origin(fills_gaps=True))
     else:
-        data = _read(X, y, target, model, options)
+        data = _read(X, y, target, model, options if labels is None else options | {"groups": "none"})
+    if labels is not None:
+        data = _grouped(data, np.asarray(labels), len(next(iter(X.values())) if isinstance(X, dict) else X))
     return data if test is None else data.with_test_rows(_test_rows(data, test, sheet, options))
+
+
+def _grouped(data: Dataset, labels: Any, rows: int) -> Dataset:
+    """`labels` has a value for each of the `rows` that were given, of which some may have been left out."""
+    if labels.shape != (rows,):
+        raise InputError(f"groups must be a column's name, or have a value for each of the {rows:,} rows.")
+    numbers = np.unique(labels.astype(str), return_inverse=True)[1]
+    return replace(data, groups=numbers[data.ids - 1], grouped_by="groups")
 
 
 def _plain_numbers(X: Any) -> Floats | None:

@@ -7,7 +7,7 @@ from perceptron_gui.api.experimenting import checked_measure
 from perceptron_gui.cli import options
 from perceptron_gui.cli.common import print_json, training_data_of
 from perceptron_gui.cli.outputs import Attempts, check_outputs
-from perceptron_gui.cli.streams import printing
+from perceptron_gui.cli.streams import printing, warn
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.experiments.design import OPTIONS
 from perceptron_gui.core.settings import SPECS, flag
@@ -27,7 +27,10 @@ def run(arguments: Namespace) -> int:
     if arguments.plot:
         check_figure_suffix(arguments.plot)
     given = {name: getattr(arguments, name) for name in (*OPTIONS, *SPECS)}
-    results = Runner(plan(_source(arguments, sweep), given, sweep)).run()
+    design = plan(_source(arguments, sweep), given, sweep)
+    if design.repeats > 1 and not design.repeats_can_differ:
+        warn(["Nothing is left to chance, so every repeat is the same. A test share or folds would make them differ."])
+    results = Runner(design).run()
 
     attempt = Attempts()
     with attempt.to("print the result"), printing():

@@ -23,7 +23,7 @@ def _describe(table: Table, data: Dataset, *, as_json: bool) -> None:
     if as_json:
         means = [float(data.column(at).mean()) for at in range(len(data.features))]
         found = {"feature_means": means, "class_counts": counts or None, "format": asdict(table.format)}
-        print_json(as_read(data) | found | {"notes": data.notes})
+        print_json(as_read(data) | found | {"grouped_by": data.grouped_by or None, "notes": data.notes})
         return
     form = table.format
     parts = [f"sheet {form.sheet}"]
@@ -40,6 +40,8 @@ def _describe(table: Table, data: Dataset, *, as_json: bool) -> None:
         "Features": listing(data.features, 30),
         "Target": data.target,
     }
+    if data.grouped_by:
+        lines["Groups"] = data.grouped_by
     if data.dropped_rows:
         lines["Rows"] += f" ({data.dropped_rows:,} more left out)"
     if counts:

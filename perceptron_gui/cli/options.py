@@ -182,6 +182,11 @@ def _add_data_options(parser: argparse.ArgumentParser) -> "argparse._ArgumentGro
     group.add_argument("--categorical", metavar="COL,COL", help="encode these columns of numbers as text")
     group.add_argument("--numeric", metavar="COL,COL", help="use as numbers these, which the file calls categories")
     group.add_argument("--missing", choices=FILLS, help="fill a gap, or drop its row; default: median")
+    group.add_argument(
+        "--groups",
+        metavar="COL|none",
+        help="keep rows that share this value on one side of every split; default: an id that repeats",
+    )
     group.add_argument("--test-file", metavar="FILE", help="score on this table")
     group.add_argument(
         "--test-sheet", metavar="NAME", help="score on this sheet or array, of the test file or else of FILE"

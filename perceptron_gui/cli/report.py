@@ -171,6 +171,9 @@ def _summary(problem: Problem, model: Model | None, result: Result, found: Diagn
             lines[name] = _score_text(score, len(data.names))
     if found and found.optimum_model and problem.outputs == 1:
         lines["Optimum"] = equation(found.optimum_model, 6, 12)
+    if found and found.margin:
+        units = "in standardised units" if settings.scale else "in the data's units"
+        lines["Margin"] = f"{number(found.margin, 3)} {units}, from the widest line to its nearest point"
     if found and found.max_stable_lr:
         lines["Stable"] = f"BGD below a rate of {number_below(found.max_stable_lr)}"
     return lines

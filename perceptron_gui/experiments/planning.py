@@ -24,6 +24,7 @@ from perceptron_gui.core.settings import DEFAULTS, SPECS, Settings, flag, parse,
 from perceptron_gui.core.settings.spec import read
 from perceptron_gui.core.support.errors import SettingError
 from perceptron_gui.core.support.text import count, listing, quoted
+from perceptron_gui.core.training.groups import too_few
 from perceptron_gui.experiments.trials import KINDS
 
 Sweep = dict[str, list[Any]]  # the values of each thing that is varied
@@ -80,6 +81,9 @@ def plan(source: Dataset | str, given: Mapping[str, Any], sweep: Sweep) -> Desig
         generator = None
     if folds > 1 and (like.is_test is not None or named & {"test_size", "test_rows"}):
         raise SettingError("The folds are the test rows, so they cannot go with a test share or other test rows.")
+
+    if like.groups is not None and folds > max(like.independent_rows, 1):
+        raise SettingError(too_few(like, f"for {folds:,} folds"))
 
     combinations = [dict(zip(sweep, values, strict=True)) for values in product(*sweep.values())]
     if len(combinations) * repeats * folds > MOST_RUNS:

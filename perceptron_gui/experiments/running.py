@@ -10,7 +10,7 @@ import numpy as np
 
 from perceptron_gui.core.experiments import compiling, head_start, perceptrons
 from perceptron_gui.core.experiments.design import Design
-from perceptron_gui.core.experiments.results import COLUMNS, DIVERGED, OUTCOMES, Results, empty_table
+from perceptron_gui.core.experiments.results import OUTCOMES, Results, empty_table
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats, Ints
 from perceptron_gui.core.support.errors import Cancelled
@@ -18,7 +18,8 @@ from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.core.training.kept_weights import kept
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.trainer import Trainer, first_state
-from perceptron_gui.experiments.trials import trial
+from perceptron_gui.experiments.scoring import refused, scored
+from perceptron_gui.experiments.trials import first_problem, problem_of, trial
 
 _WORTH_COMPILING = 20  # runs; fewer are over before an experiment's own loops have loaded
 # In multiplications an epoch. Smaller runs spend their time in Python, where threads only wait for one another.
@@ -65,7 +66,7 @@ class Runner:
         design, sizes, parallel, largest = self.design, [], False, 1
         for at, group in enumerate(design.groups):
             progress(0)
-            problem = Problem(*trial(design, at, 0))
+            problem = first_problem(design, at)
             first_state(problem)
             settings, lean, size = group.settings, _is_lean(design, problem), 1
             same_rows = group.rows is None and design.folds == 1 and not settings.test_size
@@ -95,8 +96,8 @@ class Runner:
             if piece is None:
                 return
             group, runs = piece
-            problem = self._shared.get(group) or Problem(*trial(self.design, group, runs[0]))
-            rows = _scored(problem, *_trained(self.design, problem, group, runs, self._check))
+            problem = self._shared.get(group) or problem_of(self.design, group, runs[0])
+            rows = scored(problem, *_trained(self.design, problem, group, runs, self._check)) if problem else refused()
             with self._lock:
                 self._table[group, runs.start : runs.stop] = rows
                 self._done += len(runs)
@@ -141,18 +142,3 @@ def _trained(
         state, _ = trainer.advance(state, rows=rows)
     weights = state.parameters if state.outcome == "diverged" else kept(problem, state)
     return weights[None], np.array([[OUTCOMES.index(state.outcome), state.updates, state.epochs_begun]])
-
-
-def _scored(problem: Problem, weights: Floats, counts: Ints) -> Floats:
-    """The runs' rows of the table."""
-    table, usable = np.full((len(counts), len(COLUMNS)), np.nan), counts[:, 0] != DIVERGED
-    table[:, :3] = counts
-    for name, rows in (("train", problem.train), ("test", problem.test)):
-        if rows is None or not usable.any():
-            continue
-        loss, wrong = problem.measure(weights[usable], rows).T
-        error = rows.error(wrong)
-        if problem.data.classes is None:
-            error = np.array([problem.score(each, rows).rmse for each in weights[usable]]) ** 2
-        table[usable, COLUMNS.index(f"{name}_loss")], table[usable, COLUMNS.index(f"{name}_error")] = loss, error
-    return table

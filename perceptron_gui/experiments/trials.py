@@ -13,9 +13,12 @@ from perceptron_gui.core.support.arrays import Ints
 from perceptron_gui.core.support.errors import InputError, SettingError
 from perceptron_gui.core.support.text import count, quoted
 from perceptron_gui.core.training import randomness
+from perceptron_gui.core.training.groups import Groups, fold_rows, places_in_class
+from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.split import Split
 
 KINDS = {shape.lower().replace(" ", "-"): shape for shape in FIELDS}  # the command's name for each shape
+_TRIES = 30
 
 
 def trial(design: Design, group: int, run: int) -> tuple[Dataset, Settings]:
@@ -26,11 +29,27 @@ def trial(design: Design, group: int, run: int) -> tuple[Dataset, Settings]:
         assert own.generator
         assert rows
         data, rows = generated(own.generator, rows, settings.seed), None
-    if design.folds > 1:
+    if design.folds > 1 and data.groups is not None:
+        data = _holding_out(data, fold_rows(data, design.folds, run % design.folds, settings.seed))
+    elif design.folds > 1:
         data = _holding_out(data, _by_class(data, settings.seed)[run % design.folds :: design.folds])
     if rows is not None:
         data, settings = _with_rows(data, settings, rows), replace(settings, test_size=0.0)
     return data, settings
+
+
+def problem_of(design: Design, group: int, run: int) -> Problem | None:
+    """None if this run's rows cannot be trained on. That is its bad luck, and no reason to give up the others."""
+    try:
+        return Problem(*trial(design, group, run))
+    except InputError:
+        return None
+
+
+def first_problem(design: Design, group: int) -> Problem:
+    """Of the group's first run that can be trained. If none of the first few can, it is not luck: raises the cause."""
+    found = (problem_of(design, group, run) for run in range(min(design.runs, _TRIES + design.folds)))
+    return next(filter(None, found), None) or Problem(*trial(design, group, 0))
 
 
 def generated(generator: Generator, rows: int, seed: int) -> Dataset:
@@ -61,16 +80,23 @@ def _by_class(data: Dataset, seed: int) -> Ints:
 def _with_rows(data: Dataset, settings: Settings, rows: int) -> Dataset:
     """With only this many training rows. If nothing else is held out, the rest become the test rows.
 
-    A larger sample includes a smaller one, and each class has its share.
+    A larger sample includes a smaller one, and each class has its share. Groups are taken one after another, and what
+    is left of the last one neither trains nor tests.
     """
     available, held = Split.of(data, settings).rows(data)
     if rows > len(available):
         raise SettingError(f"Cannot train on {count(rows, 'row')}, because there are only {len(available):,} to use.")
     order = available[randomness.permutation(len(available), settings.seed, randomness.SPLIT)]
-    if data.classes:
-        place = np.zeros(len(order))  # in its own class, from 0 to 1
-        for code in range(len(data.classes)):
-            own = data.codes[order] == code
-            place[own] = np.linspace(0, 1, own.sum(), endpoint=False)
-        order = order[np.argsort(place, kind="stable")]
-    return _holding_out(data, held).without(order[rows:]) if len(held) else _holding_out(data, order[rows:])
+    if data.groups is not None:
+        groups = Groups.of(data, settings.seed)
+        present, own = np.unique(groups.of_row[order], return_inverse=True)
+        order = order[np.lexsort((own, places_in_class(groups.classes[present])[own]))]
+    elif data.classes:
+        order = order[np.argsort(places_in_class(data.codes[order]), kind="stable")]
+    rest = order[rows:]
+    if len(held):
+        return _holding_out(data, held).without(rest)
+    if data.groups is None:
+        return _holding_out(data, rest)
+    is_cut = groups.of_row[rest] == groups.of_row[order[rows - 1]]
+    return _holding_out(data, rest[~is_cut]).without(rest[is_cut])

@@ -24,7 +24,7 @@ def extrapolation(model: Model, X: Floats) -> str:
     row, feature = np.unravel_index(is_far.argmax(), is_far.shape)
     column = model.encoding.input_of(int(feature))
     assert column
-    value, first, last = (column.text(each) for each in (X[row, feature], low[feature], high[feature]))
+    value, first, last = (column.text(float(each)) for each in (X[row, feature], low[feature], high[feature]))
     cause = f"{quoted(column.name)} is {value}, but training saw only {first} to {last}"
     if len(X) == 1:
         return f"This is far outside the training range, so the prediction is a guess: {cause}."

@@ -29,7 +29,8 @@ def draw(results: Results, measure: str, group: int | None = None) -> Figure:
         else:
             chart = Histogram.of(results, group or 0, measure).chart(results.design, measure)
             paint_chart(plot, chart)
-            plot.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=chart.x.counts))
+            if not chart.x.scale:
+                plot.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=chart.x.counts))
             name = shorten(results.design.groups[group or 0].name, 70)
             plot.set_title(f"{name}\n{tally_text(results, group)}".strip())
     return figure

@@ -17,14 +17,16 @@ from perceptron_gui.core.experiments.design import (
     Group,
     value_text,
 )
-from perceptron_gui.core.experiments.results import COLUMNS, OUTCOMES, Results
+from perceptron_gui.core.experiments.results import COLUMNS, DATA_LOSSES, OUTCOMES, REFUSED, Results
 from perceptron_gui.core.settings.spec import read
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.files.atomic import PathLike
 from perceptron_gui.files.csv_out import write_csv
 from perceptron_gui.files.project_parts import ReadArray, data_content, read_data, require
-from perceptron_gui.files.versions import settled_settings, stored_settings
+from perceptron_gui.files.versions import settled_settings, stored_settings, version_for
+
+_FIRST_COLUMNS = len(COLUMNS) - len(DATA_LOSSES)
 
 
 def check_figure_suffix(path: PathLike) -> None:
@@ -66,8 +68,18 @@ def experiment_content(results: Results) -> dict[str, Any]:
             }
             for group in design.groups
         ],
-        "runs": results.table,
+        "runs": results.table[:, :, :_FIRST_COLUMNS],
+        # Apart, so that releases which know only the first columns open the file.
+        **({"data_losses": results.table[:, :, _FIRST_COLUMNS:]} if design.is_penalised else {}),
     }
+
+
+def needs_version_3(results: Results) -> bool:
+    """Whether an earlier release would take it for damaged, or would make other runs from it."""
+    design = results.design
+    is_grouped = design.data is not None and design.data.groups is not None
+    newest = max(version_for(stored_settings(group.settings)) for group in design.groups)
+    return is_grouped or newest >= 3 or bool(results.tallies[:, REFUSED].any())
 
 
 def read_experiment(content: Any, read_array: ReadArray) -> Results:
@@ -78,7 +90,14 @@ def read_experiment(content: Any, read_array: ReadArray) -> Results:
         require(group.generator and group.rows if data is None else len(data), "the experiment has no data")
         require(list(group.varied) == list(groups[0].varied)[:2], "the experiment's groups vary different things")
     repeats, folds = (read(OPTIONS["repeats"], content[name], name) for name in ("repeats", "folds"))
-    table = read_array(content["runs"], len(groups), repeats * folds, len(COLUMNS)).astype(np.float64)
+    table = read_array(content["runs"], len(groups), repeats * folds, _FIRST_COLUMNS).astype(np.float64)
+    if "data_losses" in content:
+        data_losses = read_array(content["data_losses"], len(groups), repeats * folds, len(DATA_LOSSES))
+    else:  # with no penalty they are the losses; with one, an earlier release did not record them
+        data_losses = table[:, :, [COLUMNS.index(name) for name in DATA_LOSSES]]
+        if any(group.settings.is_penalised for group in groups):
+            data_losses[:] = np.nan
+    table = np.concatenate([table, data_losses], axis=2)
     require(np.isin(table[:, :, 0], range(len(OUTCOMES))).all(), "a run of the experiment has no outcome")
     counts = table[table[:, :, 0] > 0][:, 1:3]
     require(

@@ -17,7 +17,7 @@ from perceptron_gui.core.support.arrays import frozen
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.files.atomic import PathLike, reason, replacing
-from perceptron_gui.files.experiment import experiment_content, read_experiment
+from perceptron_gui.files.experiment import experiment_content, needs_version_3, read_experiment
 from perceptron_gui.files.npy import read_npy
 from perceptron_gui.files.project_parts import (
     ReadArray,
@@ -42,7 +42,7 @@ from perceptron_gui.session.undo import UndoStep
 FORMAT, SUFFIX = "perceptron-gui project", ".perceptron"
 _NEW_IN_VERSION_2 = {"previous", "earlier", "centre", "encoding", "is_test", "threshold", "race"}
 _NEW_IN_VERSION_2 |= {"experiment", "target_line", "own_note"}
-_NEW_IN_VERSION_3 = {"earlier_experiments", "homework", "unseen_rows"}
+_NEW_IN_VERSION_3 = {"earlier_experiments", "homework", "unseen_rows", "groups"}
 NEWEST = 3
 
 
@@ -120,7 +120,8 @@ def _content(saved: Saved) -> dict[str, Any]:
         content["version"] = max(content["version"], 2)
     for encoding in (project.data.encoding, run.pipeline.encoding if run else None):
         content["version"] = max(content["version"], encoding_version(encoding))
-    return content | ({"version": 3} if _NEW_IN_VERSION_3 & {*content, *content["data"]} else {})
+    is_new = _NEW_IN_VERSION_3 & {*content, *content["data"], *content.get("previous", {}).get("data", ())}
+    return content | ({"version": 3} if is_new or any(map(needs_version_3, saved.experiments)) else {})
 
 
 def _threshold_part(project: Project) -> dict[str, float]:

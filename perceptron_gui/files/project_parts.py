@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_gui.core.data.dataset import Dataset, check_magnitude
+from perceptron_gui.core.data.dataset import ALONE, Dataset, check_magnitude
 from perceptron_gui.core.data.encoding import Encoding
 from perceptron_gui.core.data.notes import read_note
 from perceptron_gui.core.features.pipeline import Pipeline
@@ -53,6 +53,8 @@ def data_content(data: Dataset) -> dict[str, Any]:
     content |= origin_content(data.origin)
     if data.unseen_rows:
         content["unseen_rows"] = data.unseen_rows
+    if data.groups is not None:
+        content |= {"groups": data.groups, "grouped_by": data.grouped_by}
     for name in ("gaps", "is_test"):  # as the flat places of the cells or rows that are marked
         if (marks := getattr(data, name)) is not None:
             content[name] = np.flatnonzero(marks)
@@ -93,6 +95,10 @@ def read_data(content: Any, read_array: ReadArray) -> Dataset:
     data = Dataset(X, values, features, str(content["target"]), classes, ids, *extra, encoding, gaps, is_test)
     data = replace(data, origin=read_origin(content), unseen_rows=int(content.get("unseen_rows", 0)))
     require(0 <= data.unseen_rows <= limits.ROWS, "the test rows are miscounted")
+    if "groups" in content:
+        groups = read_array(content["groups"], len(X))
+        require(groups.dtype.kind == "i" and (groups >= ALONE).all(), "the groups of rows are not numbered")
+        data = replace(data, groups=groups, grouped_by=str(content["grouped_by"]))
     if "target_line" not in content:
         return data
     require(drawn and classes, "only points in a plane can have a target line")

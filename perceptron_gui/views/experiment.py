@@ -1,22 +1,22 @@
 """An experiment as a histogram, as curves with their spread, and in words. The screen and the figures draw these."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from perceptron_gui.core.experiments.design import VARIABLE, Design, value_text
-from perceptron_gui.core.experiments.results import CONVERGED, DIVERGED, MEASURES, Results, Statistics
+from perceptron_gui.core.experiments.results import CONVERGED, DIVERGED, REFUSED, Results, Statistics
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.support.arrays import Floats, Ints
 from perceptron_gui.core.support.text import count, number, shorten
 from perceptron_gui.views.layers import Area, Axis, Bars, Chart, Layer, Lines, Marks, upright
 from perceptron_gui.views.styles import ACCENT, INK, PAPER, TEST, Dash, LineStyle, MarkerStyle, class_colour
-from perceptron_gui.views.ticks import Values
+from perceptron_gui.views.ticks import Powers, Values
 
-MEASURE_NAMES = dict(
-    zip(MEASURES, ("Updates", "Epochs", "Training loss", "Test loss", "Training error", "Test error"), strict=True)
-)
+_PARTS = {"train": "Training", "test": "Test"}
+_DECADES = 100  # values that differ by this factor need a log axis
+_ROUNDING = 1e-18  # of the largest mean: a squared error below it is that of an exact fit
 _MOST_BARS, _MOST_DOTS = 40, 1500
 _HIGHEST = 1e150  # a larger value is drawn here, so that the axes' own arithmetic stays finite
 
@@ -28,10 +28,29 @@ def usual_measure(results: Results) -> str:
     return "updates" if results.tallies[:, CONVERGED].sum() == results.done else "train_error"
 
 
+def measure_name(design: Design, measure: str) -> str:
+    part, _, quantity = measure.partition("_")
+    return f"{_PARTS[part]} {_quantity_name(design, quantity)}" if quantity else measure.capitalize()
+
+
+def _quantity_name(design: Design, quantity: str) -> str:
+    """A squared error is twice the loss, and a penalty adds to the loss, so each has a name of its own."""
+    if quantity == "error":
+        return "error" if design.has_classes else "MSE"
+    if not design.is_penalised:
+        return "loss"
+    return "loss with penalty" if quantity == "loss" else "loss without penalty"
+
+
 def axis_title(design: Design, measure: str, *, both: bool = False, unit: bool = True) -> str:
     """With `both`, for an axis that has the training and the test rows' curves."""
-    name = measure.partition("_")[2] if both else MEASURE_NAMES[measure].lower()
-    return name + ((" (share wrong)" if design.has_classes else " (MSE)") if unit and measure.endswith("error") else "")
+    name = _quantity_name(design, measure.partition("_")[2]) if both else _in_a_sentence(design, measure)
+    return name + (" (share wrong)" if unit and design.has_classes and measure.endswith("error") else "")
+
+
+def _in_a_sentence(design: Design, measure: str) -> str:
+    name = measure_name(design, measure)
+    return name[0].lower() + name[1:]
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +59,7 @@ class Histogram:
     heights: Ints  # (bars,)
     runs: Ints  # from the lowest value to the highest, and so bar by bar
     mean: float | None
+    is_log: bool = False  # the edges are then powers of ten
 
     @staticmethod
     def of(results: Results, group: int, measure: str) -> "Histogram":
@@ -47,8 +67,11 @@ class Histogram:
         if not len(runs):
             return Histogram(np.array([0.0, 1.0]), np.zeros(1, np.int64), runs, None)
         values = np.minimum(values, _HIGHEST)
-        edges = _edges(values)
-        return Histogram(edges, np.histogram(values, edges)[0], runs[np.argsort(values)], float(values.mean()))
+        # Otherwise half of the runs would be in the first bar.
+        is_log = bool(0 < _DECADES * values.min() < values.max() > _MOST_BARS * np.median(values))
+        places = np.log10(values) if is_log else values
+        edges = _edges(places)
+        return Histogram(edges, np.histogram(places, edges)[0], runs[np.argsort(values)], float(values.mean()), is_log)
 
     @property
     def rect(self) -> Rect:
@@ -61,8 +84,10 @@ class Histogram:
         layers: list[Layer] = [Bars(self.edges, self.heights, ACCENT, 2 / 3, name="runs", listed=False, z=1)]
         if self.mean is not None:
             style = LineStyle(INK, 1.4, Dash.DASHED)
-            layers.append(Lines(upright([self.mean], self.rect), style, name=f"mean {number(self.mean)}", z=2))
+            place = np.log10(self.mean) if self.is_log else self.mean
+            layers.append(Lines(upright([place], self.rect), style, name=f"mean {number(self.mean)}", z=2))
         x = Axis(axis_title(design, measure), counts=measure in ("updates", "epochs"))
+        x = Axis(f"{x.title} (log scale)", scale=Powers()) if self.is_log else x
         return Chart(self.rect, x, Axis("runs", counts=True), layers)
 
     def run_at(self, x: float, y: float) -> int | None:
@@ -97,40 +122,54 @@ class Series:
     dots: Floats  # (n, 2): the first runs of each group
     runs: Ints  # (values + n, 2): the group and the run nearest each mean, and then those of each dot
 
+    def above(self, floor: float) -> "Series":
+        """For a log axis, which has no place for zero."""
+        means, band, dots = (np.maximum(each, (-np.inf, floor)) for each in (self.means, self.band, self.dots))
+        return replace(self, means=means, band=band, dots=dots)
+
 
 @dataclass(frozen=True, eq=False)
 class Curves:
     series: list[Series]
-    ticks: tuple[str, ...]  # the labels at 0, 1, 2 …; empty if the axis is the varied number itself
-    titles: tuple[str, str]
+    x: Axis
+    y: Axis
     rect: Rect
+    places: dict[Any, float]  # of each varied value on the horizontal axis
 
     @staticmethod
     def of(results: Results, measure: str, *, unit: bool = True) -> "Curves":
         design = results.design
         first, *second = design.varied
         values = list(dict.fromkeys(group.varied[first] for group in design.groups))
-        ticks = () if _is_linear(values) else tuple(shorten(value_text(first, value), 16) for value in values)
-        places = {value: float(at if ticks else value) for at, value in enumerate(values)}
+        x, places = _horizontal(first, values)
         xs = {at: places[group.varied[first]] for at, group in enumerate(design.groups)}
         both = not second and measure.startswith("test")
         series = []
         if second:
             others = [value_text(second[0], group.varied[second[0]]) for group in design.groups]
             for code, other in enumerate(dict.fromkeys(others)):
-                own = {at: x for at, x in xs.items() if others[at] == other}
+                own = {at: place for at, place in xs.items() if others[at] == other}
                 series.append(_series(results, measure, own, f"{second[0]}={other}", class_colour(code)))
         else:
             for name in (measure.replace("test", "train"), measure) if both else (measure,):
                 colour = TEST if name.startswith("test") else ACCENT
-                series.append(_series(results, name, xs, MEASURE_NAMES[name].lower(), colour))
+                series.append(_series(results, name, xs, _in_a_sentence(design, name), colour))
         bands, dots = (
             np.concatenate(parts)[:, 1] for parts in zip(*((each.band, each.dots) for each in series), strict=True)
         )
         heights = np.append(bands, dots[dots <= 2 * bands.max(initial=0)])  # a freak run would flatten the curves
         rect = Rect.around(np.array(list(places.values())), heights if len(heights) else np.arange(2.0))
-        titles = VARIABLE[first].label.lower(), axis_title(design, measure, both=both, unit=unit)
-        return Curves(series, ticks, titles, rect)
+        y = Axis(axis_title(design, measure, both=both, unit=unit))
+        means = np.concatenate([each.means[:, 1] for each in series])
+        positive = means[means > _ROUNDING * means.max(initial=0)]
+        if len(positive) and positive.max() >= _DECADES * positive.min():
+            floor = float(10 ** np.floor(np.log10(positive.min()) - 0.3))
+            y = y._replace(floor=floor, has_zero=len(positive) < len(means))
+            low, high = max(floor, heights.min()), heights.max()
+            pad = min((high / low) ** 0.06, 1e10)
+            rect = rect._replace(bottom=low / pad, top=high * pad)
+            series = [each.above(floor) for each in series]
+        return Curves(series, x, y, rect, places)
 
     def chart(self) -> Chart:
         layers: list[Layer] = []
@@ -140,12 +179,13 @@ class Curves:
             layers.append(Area([each.band], colour, 40 / 255, outlined=False, name=name, listed=False, z=1))
             layers.append(Marks(each.dots, MarkerStyle(4, colour, opacity=0.35), name=name, listed=False, z=1))
             layers.append(Lines([each.means], LineStyle(colour, 1.8), marker=mean, name=name, z=2))
-        x = Axis(self.titles[0], scale=Values(labels=self.ticks) if self.ticks else None)
-        return Chart(self.rect, x, Axis(self.titles[1]), layers)
+        return Chart(self.rect, self.x, self.y, layers)
 
     def run_at(self, place: Floats, pixel: Floats) -> tuple[int, int] | None:
         """The group and the run of the point within a few pixels of this place, if there is one."""
         points = np.concatenate([part for each in self.series for part in (each.means, each.dots)])
+        if self.y.floor:  # the plot then counts in powers of ten
+            points[:, 1] = np.log10(points[:, 1])
         distances = np.hypot(*((points - place) / pixel).T)
         is_mean = np.concatenate([np.arange(len(each.runs)) < len(each.means) for each in self.series])
         distances[is_mean] -= 4  # its marker is larger, and on top
@@ -155,13 +195,20 @@ class Curves:
         return group, run
 
 
-def _is_linear(values: list[Any]) -> bool:
-    """Whether they are numbers that an ordinary axis keeps apart. Rates of 0.001, 0.01, 0.1 and 1 are not."""
-    if len(values) < 3 or not all(type(value) in (int, float) for value in values):
-        return False
-    if len(values) < 6 and 0 < 50 * min(values) < max(values):
-        return False
-    return bool(np.diff(sorted(values)).min() > np.ptp(values) / (8 * len(values)))
+def _horizontal(name: str, values: list[Any]) -> tuple[Axis, dict[Any, float]]:
+    """The axis for the varied values, and the place of each: linear, logarithmic, or one after another."""
+    label = VARIABLE[name].label
+    title, places = label if label[1].isdigit() else label.lower(), list(map(float, range(len(values))))
+    if len(values) >= 3 and all(type(value) in (int, float) for value in values):
+        low, high = min(value for value in values if value), max(values)
+        is_even = np.diff(sorted(values)).min() > np.ptp(values) / (8 * len(values))
+        if min(values) >= 0 and high >= _DECADES / 2 * low and (len(values) < 6 or not is_even):
+            zero = np.log10(low) - np.log10(high / low) / (len(values) - 2)  # one usual step before the rest
+            title, places = f"{title} (log scale)", [float(np.log10(value) if value else zero) for value in values]
+        elif is_even:
+            return Axis(title, counts=VARIABLE[name].kind is int), {value: float(value) for value in values}
+    labels = tuple((place, shorten(value_text(name, value), 16)) for place, value in zip(places, values, strict=True))
+    return Axis(title, scale=Values(labels=labels)), dict(zip(values, places, strict=True))
 
 
 def _series(results: Results, measure: str, xs: dict[int, float], name: str, colour: str) -> Series:
@@ -187,7 +234,8 @@ def tally_text(results: Results, group: int | None = None) -> str:
     done, planned = sum(tally[CONVERGED:]), sum(tally)
     runs = count(done, "run") if done == planned else f"{done:,} of {count(planned, 'run')}"
     diverged = f", {tally[DIVERGED]:,} diverged and left out" if tally[DIVERGED] else ""
-    return f"{runs}, {tally[CONVERGED]:,} converged{diverged}"
+    refused = f", {tally[REFUSED]:,} left out for rows that could not be trained on" if tally[REFUSED] else ""
+    return f"{runs}, {tally[CONVERGED]:,} converged{diverged}{refused}"
 
 
 def statistics_text(found: Statistics) -> str:
@@ -197,15 +245,18 @@ def statistics_text(found: Statistics) -> str:
 
 def summary_text(results: Results) -> str:
     """For one group, every statistic of each measure. For a sweep, a line of means and deviations for each group."""
-    if not results.design.varied:
-        found = {MEASURE_NAMES[name] + ":": results.statistics(0, name) for name in MEASURES}
-        lines = [f"{name:<16}{statistics_text(each)}" for name, each in found.items() if each]
+    design = results.design
+    if not design.varied:
+        found = {f"{measure_name(design, name)}: ": results.statistics(0, name) for name in results.comparable_measures}
+        width = max(map(len, found), default=0)
+        lines = [f"{name:<{width}}{statistics_text(each)}" for name, each in found.items() if each]
         return "\n".join([tally_text(results), *lines])
     shown = [name for name in ("updates", "train_error", "test_error") if name in results.measures]
-    table = [["Mean (sd)", "Runs", "Converged", "Diverged", *(MEASURE_NAMES[name] for name in shown)]]
+    tallied = ["runs", "converged", "diverged"] + ["refused"] * bool(results.tallies[:, REFUSED].any())
+    table = [["Mean (sd)", *map(str.capitalize, tallied), *(measure_name(design, name) for name in shown)]]
     for at, group in enumerate(results.design.groups):
         summary = results.summary(at)
-        counts = [f"{summary[name]:,}" for name in ("runs", "converged", "diverged")]
+        counts = [f"{summary[name]:,}" for name in tallied]
         means = [
             f"{number(each['mean'])} ({number(each['sd'], 2)})" if each else "-"
             for each in map(summary.__getitem__, shown)

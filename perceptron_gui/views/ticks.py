@@ -36,13 +36,24 @@ class Scale:
 
 @dataclass(frozen=True)
 class Values(Scale):
-    """An experiment's varied values, at 0, 1, 2 and so on."""
+    """An experiment's varied values, each at its place."""
 
-    labels: tuple[str, ...] = ()
+    labels: tuple[tuple[float, str], ...] = ()
 
     def ticks(self, low: float, high: float, most: int) -> list[tuple[float, str]]:
-        step = 1 + len(self.labels) // (2 * most + 1)
-        return [(float(at), text) for at, text in enumerate(self.labels)][::step]
+        kept: list[tuple[float, str]] = []
+        for place, text in sorted(self.labels):
+            if not kept or place - kept[-1][0] >= (high - low) / (2 * most + 2):
+                kept.append((place, text))
+        return kept
+
+
+@dataclass(frozen=True)
+class Powers(Scale):
+    """A logarithmic axis, whose places are powers of ten."""
+
+    def ticks(self, low: float, high: float, most: int) -> list[tuple[float, str]]:
+        return log_ticks(low, high, most + 2)
 
 
 def scale_of(encoding: Encoding, feature: int) -> Scale | None:

@@ -29,7 +29,7 @@ def test_the_command_and_the_api_agree(command):
 def test_train_then_predict(command):
     _, out, _ = command("train li.csv --order file --no-scale -o w.json --history h.csv --diagnose")
     assert "Converged after 7 updates" in out
-    assert "margin 1.41" in out
+    assert "Margin:    1.41" in out
     assert [row["point"] for row in csv.DictReader(Path("h.csv").read_text().splitlines())] == list("1333133")
     Path("new.csv").write_text("note,B,a\n=SUM(A1),5,5\nplain,0,0\ngap,,1\n")
     assert command("predict w.json new.csv")[1].splitlines() == [

@@ -31,7 +31,7 @@ def test_files_that_use_nothing_new_have_the_first_releases_keys(tmp_path):
     assert (new["version"], new.keys(), new["settings"]) == (1, old.keys(), old["settings"])
     train(*XOR, degree=2, scale=False, order="file").save(tmp_path / "w.json")
     old, new = (json.loads(path.read_text("utf-8")) for path in (RELEASED / "weights-1.json", tmp_path / "w.json"))
-    assert (new["version"], new.keys() - {"origin", "medians"}, new["settings"].keys()) == (
+    assert (new["version"], new.keys() - {"origin", "medians", "ranges"}, new["settings"].keys()) == (
         1,
         old.keys(),
         old["settings"].keys(),

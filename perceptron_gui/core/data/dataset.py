@@ -18,6 +18,7 @@ from perceptron_gui.core.support.text import quoted
 
 Label = str | int | float | bool
 DRAWN_CLASSES = ("Class A", "Class B")
+ALONE = -1
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -45,6 +46,9 @@ class Dataset:
     target_line: tuple[float, ...] | None = None  # (b, w₁, w₂) of the line that labelled generated points
     origin: Origin | None = None  # None unless it was read from a table
     unseen_rows: int = 0  # of a test file, and not in X, since they have a category or a class that the data lacks
+    # (rows,): rows that share a number stay on one side of every split. A row with ALONE belongs to no group.
+    groups: Ints | None = None
+    grouped_by: str = ""  # the column that they came from
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "X", frozen(self.X, np.float64))
@@ -56,7 +60,7 @@ class Dataset:
         """No cell is read, so that an edit of large data does not wait for it. A failure is a fault of the caller."""
         rows, inputs = self.values.size, len(self.encoding.inputs if self.encoding else self.features)
         shapes = {"X": (rows, len(self.features)), "gaps": (rows, inputs)}
-        for name in ("values", "X", "ids", "gaps", "is_test"):
+        for name in ("values", "X", "ids", "gaps", "is_test", "groups"):
             array, shape = getattr(self, name), shapes.get(name, (rows,))
             if array is not None and array.shape != shape:
                 raise ValueError(f"A dataset's {name} has the shape {array.shape}, and not {shape}.")
@@ -114,6 +118,13 @@ class Dataset:
         return 0 if self.is_test is None else int(self.is_test.sum())
 
     @cached_property
+    def independent_rows(self) -> int:
+        """The rows, with each group counted as one."""
+        if self.groups is None:
+            return len(self)
+        return len(np.unique(self.groups[self.groups != ALONE])) + int((self.groups == ALONE).sum())
+
+    @cached_property
     def test_ids(self) -> Ints | None:
         """The row numbers of a test file's rows."""
         return None if self.is_test is None else self.ids[self.is_test]
@@ -159,6 +170,7 @@ class Dataset:
             ids=np.concatenate([self.ids, np.arange(first, first + len(values))]),
             gaps=None if self.gaps is None else np.pad(self.gaps, ((0, len(values)), (0, 0))),
             is_test=None if self.is_test is None else np.pad(self.is_test, (0, len(values))),
+            groups=None if self.groups is None else np.pad(self.groups, (0, len(values)), constant_values=ALONE),
         )
 
     def with_test_rows(self, test: "Dataset") -> Self:
@@ -185,8 +197,9 @@ class Dataset:
         keep[rows] = False
         gaps = None if self.gaps is None else self.gaps[keep]
         is_test = self.is_test[keep] if self.is_test is not None and self.is_test[keep].any() else None
-        X = self.X.compress(keep, axis=0)
-        return replace(self, X=X, values=self.values[keep], ids=self.ids[keep], gaps=gaps, is_test=is_test)
+        X, values, ids = self.X.compress(keep, axis=0), self.values[keep], self.ids[keep]
+        groups = None if self.groups is None else self.groups[keep]
+        return replace(self, X=X, values=values, ids=ids, gaps=gaps, is_test=is_test, groups=groups)
 
     def assigned(self, rows: Ints, cells: dict[int, Floats | float]) -> Self:
         """With new values for some rows, by column as `column` counts them."""

@@ -72,6 +72,18 @@ class Design:
     def has_classes(self) -> bool:
         return not self.groups[0].settings.loss.predicts_quantity
 
+    @property
+    def is_penalised(self) -> bool:
+        return any(group.settings.is_penalised for group in self.groups)
+
+    @property
+    def repeats_can_differ(self) -> bool:
+        """Whether the seed decides anything: the data, the split, the start or the order of visits."""
+        if self.data is None or 1 < self.folds < self.data.independent_rows:
+            return True
+        available = len(self.data) - self.data.test_rows - (self.folds > 1)
+        return any(_draws_lots(group, available) for group in self.groups)
+
     def seed(self, group: int, run: int) -> int:
         return self.groups[group].settings.seed + run // self.folds
 
@@ -81,6 +93,13 @@ class Design:
     def run_name(self, group: int, run: int) -> str:
         fold = f"fold {run % self.folds + 1}" if self.folds > 1 else ""
         return ", ".join(filter(None, [self.groups[group].name, f"seed {self.seed(group, run)}", fold]))
+
+
+def _draws_lots(group: Group, available: int) -> bool:
+    settings = group.settings
+    has_batches = settings.method == "sgd" or (settings.method == "minibatch" and settings.batch_size < available)
+    is_sampled = settings.test_size > 0 or (group.rows or available) < available
+    return is_sampled or settings.init == "random" or (has_batches and settings.order != "file")
 
 
 def value_text(name: str, value: Any) -> str:

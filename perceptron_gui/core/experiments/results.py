@@ -1,4 +1,4 @@
-"""What an experiment found: seven numbers for each run, and their statistics."""
+"""What an experiment found: a few numbers for each run, and their statistics."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,9 +10,10 @@ import numpy as np
 from perceptron_gui.core.experiments.design import Design
 from perceptron_gui.core.support.arrays import Floats, Ints
 
-OUTCOMES = (None, "converged", "limit", "diverged")
-NOT_RUN, CONVERGED, LIMIT, DIVERGED = range(4)
-MEASURES = ("updates", "epochs", "train_loss", "test_loss", "train_error", "test_error")
+OUTCOMES = (None, "converged", "limit", "diverged", "refused")  # refused: its rows could not be trained on
+NOT_RUN, CONVERGED, LIMIT, DIVERGED, REFUSED = range(5)
+DATA_LOSSES = {"train_loss": "train_data_loss", "test_loss": "test_data_loss"}  # the same without the penalties
+MEASURES = ("updates", "epochs", "train_loss", "test_loss", "train_error", "test_error", *DATA_LOSSES.values())
 COLUMNS = ("outcome", *MEASURES)
 
 
@@ -68,7 +69,15 @@ class Results:
     @cached_property
     def measures(self) -> list[str]:
         """Those that some run has."""
-        return [name for at, name in enumerate(MEASURES, 1) if np.isfinite(self.table[:, :, at]).any()]
+        made = self.table[self.table[:, :, 0] != REFUSED]
+        return [name for at, name in enumerate(MEASURES, 1) if np.isfinite(made[:, at]).any()]
+
+    @property
+    def comparable_measures(self) -> list[str]:
+        """Each loss once. With a penalty it is the one without, or a larger penalty would look like a worse fit."""
+        if not self.design.is_penalised:
+            return [name for name in self.measures if name not in DATA_LOSSES.values()]
+        return [name for name in self.measures if DATA_LOSSES.get(name) not in self.measures]
 
     def summary(self, group: int) -> dict[str, Any]:
         """Plain values, as in the command's JSON."""
@@ -76,9 +85,10 @@ class Results:
         found = {measure: self.statistics(group, measure) for measure in MEASURES}
         return {
             "vary": dict(self.design.groups[group].varied),
-            "runs": sum(tally[CONVERGED:]),
+            "runs": sum(tally[CONVERGED:REFUSED]),
             "converged": tally[CONVERGED],
             "diverged": tally[DIVERGED],
+            "refused": tally[REFUSED],
             **{measure: statistics and statistics._asdict() for measure, statistics in found.items()},
         }
 

@@ -8,7 +8,7 @@ from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support.arrays import Ints
 from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.training import randomness
+from perceptron_gui.core.training import groups, randomness
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +24,8 @@ class Split:
     def of(data: Dataset, settings: Settings) -> "Split":
         if not settings.test_size or data.is_test is not None:
             return Split(np.empty(0, np.int64))
-        return Split(data.ids[_stratified_share(data, settings.test_size, settings.seed)])
+        choose = _stratified_share if data.groups is None else groups.held_out
+        return Split(data.ids[choose(data, settings.test_size, settings.seed)])
 
     def rows(self, data: Dataset) -> tuple[Ints, Ints]:
         """The training rows and the test rows, as indices into the data."""
@@ -39,8 +40,8 @@ class Split:
 def _stratified_share(data: Dataset, share: float, seed: int) -> Ints:
     """Each class gives its share of rows, and keeps at least one for training."""
     order = randomness.permutation(len(data), seed, randomness.SPLIT).astype(np.int64)
-    groups = [order[data.codes[order] == code] for code in range(len(data.names))] or [order]
-    sizes = np.array([len(group) for group in groups])
+    classes = [order[data.codes[order] == code] for code in range(len(data.names))] or [order]
+    sizes = np.array([len(rows) for rows in classes])
     wanted, room = share * sizes, np.maximum(sizes - 1, 0)
     taken = np.minimum(wanted.astype(np.int64), room)
     # What rounding down left over goes to the classes that lost most by it.
@@ -48,4 +49,4 @@ def _stratified_share(data: Dataset, share: float, seed: int) -> Ints:
         taken[np.argmax(np.where(taken < room, wanted - taken, -np.inf))] += 1
     if not taken.sum():
         raise InputError("There are too few points to hold any out. Add more, or set the test share to 0.")
-    return np.sort(np.concatenate([group[:amount] for group, amount in zip(groups, taken, strict=True)]))
+    return np.sort(np.concatenate([rows[:amount] for rows, amount in zip(classes, taken, strict=True)]))

@@ -56,6 +56,7 @@ def arguments(frame: Frame, inputs: Inputs, threshold: float | None = None) -> l
     options = asdict(format) | {"delimiter": DELIMITERS.get(format.delimiter or "", format.delimiter)}
     options |= {name: getattr(choice, name) for name in ("target", "features", "classes", "positive", "match_case")}
     options |= {name: getattr(choice, name) or None for name in _OFF_WHEN_EMPTY}
+    options["groups"] = choice.groups
     options["encode"] = None if choice.encode else False
     options["missing"] = None if choice.missing == Choice.missing else choice.missing
     options |= {"test_file": test_path, "test_sheet": test_sheet}

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from perceptron_gui.core.data.dataset import Dataset
+from perceptron_gui.core.data.dataset import ALONE, Dataset
 from perceptron_gui.core.data.targets import exact
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress, silent
@@ -17,8 +17,10 @@ from perceptron_gui.files.tables.column import Column
 from perceptron_gui.files.tables.labels import sort_labels
 from perceptron_gui.files.tables.meaning.kinds import find_kinds
 from perceptron_gui.files.tables.meaning.roles import assign
-from perceptron_gui.files.tables.table import SAVED, Table
+from perceptron_gui.files.tables.table import SAVED, SAVED_GROUPS, Table
 from perceptron_gui.files.tables.text.layout import Format
+
+_NUMBERED = " (group number)"  # the data keeps which rows belong together, and not what they were called
 
 
 def save_points(data: Dataset, path: PathLike, progress: Progress = silent) -> None:
@@ -31,17 +33,22 @@ def save_points(data: Dataset, path: PathLike, progress: Progress = silent) -> N
 
 def _rows(data: Dataset, progress: Progress) -> Iterator[Sequence[object]]:
     labels = [_label_cell(name) for name in data.names]
-    if data.encoding or not _reads_back_by_default(data, labels):
+    is_grouped = data.groups is not None
+    if data.encoding or is_grouped or not _reads_back_by_default(data, labels):
         keys = data.present_names
         ranks = " ".join(str(sort_labels(keys).index(key) + 1) for key in keys)
-        yield [SAVED + (f"classes in the order {ranks}" if keys else "a quantity")]
-    yield [cells.escaped(name) for name in (*data.inputs.names, data.target)]
+        yield [SAVED + (f"classes in the order {ranks}" if keys else "a quantity") + SAVED_GROUPS * is_grouped]
+    first = [f"{data.grouped_by.removesuffix(_NUMBERED)}{_NUMBERED}"] * is_grouped
+    yield [cells.escaped(name) for name in (*first, *data.inputs.names, data.target)]
     step = 1 + 20_000 // len(data.features)
     for start in range(0, len(data), step):
         progress(start / len(data))
         part = slice(start, start + step)
-        for row, value in zip(_input_cells(data, part), data.values[part].tolist(), strict=True):
-            yield [*row, labels[int(value)] if labels else value]
+        for at, (row, value) in enumerate(
+            zip(_input_cells(data, part), data.values[part].tolist(), strict=True), start
+        ):
+            group = [] if data.groups is None else ["" if data.groups[at] == ALONE else int(data.groups[at]) + 1]
+            yield [*group, *row, labels[int(value)] if labels else value]
 
 
 def _input_cells(data: Dataset, part: slice) -> Iterable[Sequence[object]]:

@@ -11,6 +11,7 @@ from perceptron_gui.core.support.errors import SettingError
 from perceptron_gui.core.support.text import quoted
 
 Columns = Sequence[str | int]
+NO_GROUPS = "none"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,6 +31,7 @@ class Choice:
     numeric: Columns | None = None
     date_format: str | None = None
     missing: str = "median"
+    groups: str | int | None = None  # a column, or NO_GROUPS
 
     @staticmethod
     def of(model: str | None, **options: Any) -> "Choice":

@@ -22,6 +22,7 @@ from perceptron_gui.files.versions import too_new
 POINTS_VERSION = 1
 # `save_points` starts a file with this comment when the default choices would read it wrongly.
 SAVED = "# perceptron-gui 1: the last column is "
+SAVED_GROUPS = "; the first groups the rows"
 _TOTALS = re.compile(r"(grand )?totals?|sum|mean|average|summe|gesamt|合计|总计")
 
 

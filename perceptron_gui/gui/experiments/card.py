@@ -15,7 +15,7 @@ from perceptron_gui.gui.io.exporting import Exporting
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.widgets.basic import Card, Choice, Elided, button, column, label, legend_text, row
 from perceptron_gui.session.events import experiments, visits
-from perceptron_gui.views.experiment import MEASURE_NAMES, statistics_text, tally_text, usual_measure
+from perceptron_gui.views.experiment import measure_name, statistics_text, tally_text, usual_measure
 from perceptron_gui.views.screen import Screen
 
 _FIGURES = ["PNG (*.png)", "SVG (*.svg)", "PDF (*.pdf)"]
@@ -129,9 +129,9 @@ class ExperimentCard(Card):
         results, group = self._shown, self._group
         if results is None:
             return
-        offered = results.measures or ["updates"]
+        offered = results.comparable_measures or ["updates"]
         measure = next(each for each in (self._measure, usual_measure(results), *offered) if each in offered)
-        self.measure.offer({name: MEASURE_NAMES[name] for name in offered}, measure)
+        self.measure.offer({name: measure_name(results.design, name) for name in offered}, measure)
         names = {at: shorten(each.name) for at, each in enumerate(results.design.groups)}
         self.group.offer({None: "All values", **names}, group)
         self.group.setVisible(bool(results.design.varied))
@@ -159,7 +159,7 @@ class ExperimentCard(Card):
         if pointed:
             value = results.table[pointed[0], pointed[1], COLUMNS.index(measure)]
             hint = f"Click to open {results.design.run_name(*pointed)}" + (f": {number(value)}" if value >= 0 else "")
-        first = f"{MEASURE_NAMES[measure]}: {statistics_text(found)}" if found else about
+        first = f"{measure_name(results.design, measure)}: {statistics_text(found)}" if found else about
         self.summary.show_text(f"{first}\n{tally_text(results, group)}. {hint if results.measures else ''}")
         self._fit_summary()
 

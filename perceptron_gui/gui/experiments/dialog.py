@@ -99,13 +99,15 @@ class ExperimentDialog(Dialog):
         kind, names = self.source.value, [choice.value for choice, _ in self.varied]
         applying = {"repeats", "folds"} | ({"rows", "test_rows", *FIELDS[KINDS[kind]]} if kind else set())
         applying -= {*names, "test_rows" if self.fields["folds"].value > 1 else ""}
-        for name, each in self.fields.items():
-            self._form.setRowVisible(each, name in applying)
         for choice, values in self.varied:
             values.setEnabled(bool(choice.value))
         self._form.setRowVisible(self._form.rowCount() - 1, any(names))
         try:
-            self._design = self._planned({name: each for name, each in self.fields.items() if name in applying})
+            self._design = self._planned(applying - {"repeats"})
+            if self._design.repeats_can_differ:
+                self._design = self._planned(applying)
+            else:
+                applying.remove("repeats")
         except InputError as error:
             self._design = None
             self.note.setText(str(error))
@@ -113,10 +115,14 @@ class ExperimentDialog(Dialog):
             groups = self._design.groups
             models = " and ".join(dict.fromkeys(group.settings.loss.label for group in groups))
             runs = count(self._design.runs * len(groups), "run")
-            self.note.setText(f"{runs} of {models}, with the sidebar's other settings.{self._caution(self._design)}")
+            alike = "" if "repeats" in applying else " Nothing is left to chance, so a repeat would be the same."
+            self.note.setText(f"{runs} of {models}, with the sidebar's other settings.{alike}")
+        for name, each in self.fields.items():
+            self._form.setRowVisible(each, name in applying)
         self.ok.setEnabled(self._design is not None)
 
-    def _planned(self, fields: dict[str, NumberField]) -> Design:
+    def _planned(self, names: set[str]) -> Design:
+        fields = {name: each for name, each in self.fields.items() if name in names}
         for each in fields.values():
             if each.problem:
                 raise InputError(each.problem)
@@ -124,14 +130,6 @@ class ExperimentDialog(Dialog):
         sweep = sweep_of((choice.value, values.text()) for choice, values in self.varied if choice.value)
         source = self.source.value or self._data
         return plan(source, from_panel(self._settings, source, sweep, "folds" in options) | options, sweep)
-
-    def _caution(self, design: Design) -> str:
-        def draws_lots(settings: Settings) -> bool:
-            shuffles = settings.order != "file" and settings.method != "bgd"
-            return bool(shuffles or settings.test_size or settings.init == "random")
-
-        differ = design.folds > 1 or any(group.rows or draws_lots(group.settings) for group in design.groups)
-        return "" if differ or design.repeats == 1 else " Nothing in them is random, so every repeat will be the same."
 
     def _accept(self) -> None:
         if self._design:

@@ -3,16 +3,18 @@
 from dataclasses import replace
 
 from perceptron_gui.core.data.encoding import Kind
-from perceptron_gui.files.tables.choice import Choice, Columns
+from perceptron_gui.files.tables.choice import NO_GROUPS, Choice, Columns
 from perceptron_gui.files.tables.meaning.kinds import Kinds
 from perceptron_gui.files.tables.meaning.roles import Roles
 
-TARGET, LEFT_OUT = "target", "left out"  # any other use is a feature's kind
+TARGET, GROUPS, LEFT_OUT = "target", "groups", "left out"  # any other use is a feature's kind
 
 
 def use_of(kinds: Kinds, roles: Roles, at: int) -> str:
     if at == roles.target or at in roles.one_hot:
         return TARGET
+    if at == roles.groups:
+        return GROUPS
     return kinds.of_column[at] if at in roles.features else LEFT_OUT
 
 
@@ -20,7 +22,7 @@ def possible_uses(kinds: Kinds, roles: Roles, at: int, kind: Kind) -> list[str]:
     """`kind` is what the column is, unless the user or the file makes it a category."""
     if use_of(kinds, roles, at) == TARGET or kinds.table.columns[at].is_empty:
         return [use_of(kinds, roles, at)]
-    return [*dict.fromkeys([kind, "category"]), LEFT_OUT, TARGET]
+    return [*dict.fromkeys([kind, "category"]), LEFT_OUT, GROUPS, TARGET]
 
 
 def with_use(kinds: Kinds, roles: Roles, choice: Choice, at: int, use: str) -> Choice:
@@ -29,6 +31,10 @@ def with_use(kinds: Kinds, roles: Roles, choice: Choice, at: int, use: str) -> C
     def listed(names: Columns | None, wanted: bool) -> list[str | int]:
         return [*(each for each in names or () if each != name), *([name] if wanted else [])]
 
+    if use == GROUPS:
+        choice, use = replace(choice, groups=name), LEFT_OUT
+    elif at == roles.groups:
+        choice = replace(choice, groups=NO_GROUPS)
     choice = replace(
         choice,
         ignore=listed(choice.ignore, use == LEFT_OUT and choice.features is None) or None,
@@ -43,7 +49,7 @@ def with_use(kinds: Kinds, roles: Roles, choice: Choice, at: int, use: str) -> C
         features = listed(choice.features, False) or None
         return replace(choice, target=name, features=features, classes=None, positive=None, quantity=None)
     # Only a list of all the features brings back a column that would be left out by default.
-    if choice.features is not None or (use != LEFT_OUT and at in roles.left_out):
+    if choice.features is not None or (use != LEFT_OUT and (at in roles.left_out or at == roles.groups)):
         wanted = {*roles.features} - {at} if use == LEFT_OUT else {*roles.features, at}
         return replace(choice, features=[table.columns[each].name for each in sorted(wanted)], ignore=None)
     return choice

@@ -63,7 +63,7 @@ def choose_columns(state: WindowState, as_before: Dataset | None, data: Dataset,
 def _is_same_table(new: Dataset, old: Dataset) -> bool:
     if (new.features, new.target, new.classes, new.encoding) != (old.features, old.target, old.classes, old.encoding):
         return False
-    return np.array_equal(new.X, old.X) and np.array_equal(new.values, old.values)
+    return new.grouped_by == old.grouped_by and np.array_equal(new.X, old.X) and np.array_equal(new.values, old.values)
 
 
 def mark_saved(state: WindowState, saved: Saved, generation: int, path: Path, stamp: Stamp | None) -> WindowState:

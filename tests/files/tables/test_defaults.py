@@ -99,9 +99,9 @@ def test_a_measurement_is_one(name, values):
 
 def test_the_roles_say_which_identifier_repeats():
     text = pd.DataFrame({"id": COUNT, "patient": COUNT // 4, "a": A, "y": B}).to_csv(index=False)
-    for ignore, wanted in ((None, 1), (["patient"], None)):
-        found = reading.read(text, Format(), Choice(ignore=ignore))
-        assert found.roles.repeated_identifier(found.table) == wanted
+    for groups, wanted in ((None, 1), ("none", None)):
+        found = reading.read(text, Format(), Choice(groups=groups))
+        assert found.roles.groups == wanted
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,7 @@ from perceptron_gui.files.tables import cells, dates
 from perceptron_gui.files.tables.choice import Choice
 from perceptron_gui.files.tables.column import Column
 from perceptron_gui.files.tables.labels import Labels, read_labels, row_list
+from perceptron_gui.files.tables.meaning.identifiers import group_numbers
 from perceptron_gui.files.tables.meaning.kinds import Kinds
 from perceptron_gui.files.tables.meaning.roles import Roles
 from perceptron_gui.files.tables.meaning.values import days_of, numbers_of
@@ -65,6 +66,9 @@ def build(kinds: Kinds, roles: Roles, choice: Choice) -> Dataset:
     filled = filled_gaps(encoding, list(columns), notes)
     X, ids = encoding.encode(columns), np.arange(1, len(keep) + 1)[kept]
     data = Dataset(X, y, encoding.features, target.name, classes, ids, int(dropped.sum()), notes=tuple(notes))
+    if roles.groups is not None:
+        column = table.columns[roles.groups]
+        data = replace(data, groups=group_numbers(column)[kept], grouped_by=column.name)
     return replace(data, encoding=None if is_plain else encoding, gaps=filled, origin=_origin(table, roles, choice))
 
 

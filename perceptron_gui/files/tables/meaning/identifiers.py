@@ -4,7 +4,8 @@ import re
 
 import numpy as np
 
-from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.data.dataset import ALONE
+from perceptron_gui.core.support.arrays import Floats, Ints
 from perceptron_gui.core.support.text import words
 from perceptron_gui.files.tables.column import Column
 
@@ -68,6 +69,20 @@ def repeats(column: Column) -> bool:
     """Whether some value is in more than one row."""
     values = column.numbers[~np.isnan(column.numbers)] if column.is_numeric else column.text_codes
     return len(np.unique(values)) < len(values)
+
+
+def group_numbers(column: Column) -> Ints:
+    """For each row, a number from 0 that it shares with the rows of the same value. A gap is ALONE."""
+    numbers, is_number = np.full(len(column.numbers), ALONE), ~np.isnan(column.numbers)
+    values, numbers[is_number] = np.unique(column.numbers[is_number], return_inverse=True)
+    is_text = (
+        ~is_number[column.text_rows]
+        & ~np.array([column.means_gap(text, False) for text in column.spellings], bool)[column.text_codes]
+    )
+    texts = np.unique([text.strip() for text in column.spellings], return_inverse=True)[1]
+    codes = np.unique(texts[column.text_codes[is_text]], return_inverse=True)[1]
+    numbers[column.text_rows[is_text]] = len(values) + codes
+    return numbers
 
 
 def _counts_rows(numbers: Floats) -> bool:

@@ -117,6 +117,7 @@ def read_test_rows(data: Dataset, table: Table, choice: Choice) -> Dataset:
         encoding=data.encoding if encoding is data.inputs else encoding,
         gaps=None if rows.filled is None else rows.filled[keep],
         is_test=None,
+        groups=None,
         unseen_rows=int(unseen.sum()),
         notes=tuple(notes),
     )

@@ -5,18 +5,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from perceptron_gui.core.data.dataset import ALONE
 from perceptron_gui.core.data.notes import About, note
 from perceptron_gui.core.data.targets import holds_classes
 from perceptron_gui.core.support import limits
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import count, listing, quoted
-from perceptron_gui.files.tables.choice import Choice
+from perceptron_gui.files.tables.choice import NO_GROUPS, Choice
 from perceptron_gui.files.tables.column import Column
 from perceptron_gui.files.tables.labels import Labels, count_labels, one_hot_labels, read_labels
-from perceptron_gui.files.tables.meaning.identifiers import has_id_name, is_identifier, repeats
+from perceptron_gui.files.tables.meaning.identifiers import group_numbers, has_id_name, is_identifier
 from perceptron_gui.files.tables.meaning.kinds import Kinds
 from perceptron_gui.files.tables.meaning.target import likeliest_target, one_hot_group
-from perceptron_gui.files.tables.table import SAVED, Table
+from perceptron_gui.files.tables.table import SAVED, SAVED_GROUPS, Table
 
 _SAVED_COMMENT = re.compile(re.escape(SAVED) + r"(?:a quantity|classes in the order ([\d ]+))")
 _ID = "an id"
@@ -33,18 +34,20 @@ class Roles:
     features: list[int]
     left_out: dict[int, str]  # why, for the columns that were left out without being asked
     notes: list[str]
-
-    def repeated_identifier(self, table: Table) -> int | None:
-        """The first identifier that several rows share, as a patient's visits do."""
-        ids = sorted(at for at, why in self.left_out.items() if why == _ID)
-        return next((at for at in ids if repeats(table.columns[at])), None)
+    groups: int | None = None  # rows that share this column's value stay on one side of every split
 
 
 def assign(kinds: Kinds, choice: Choice) -> Roles:
     """Choose the target and the features, and decide whether the target holds classes or a quantity."""
     table, columns = kinds.table, kinds.table.columns
     ignored, asked = table.find_all(choice.ignore), table.find_all(choice.features)
+    groups = _named_groups(table, choice)
+    if groups in asked:
+        raise InputError(f"{quoted(columns[groups or 0].name)} groups the rows, so it cannot be a feature too.")
+    ignored |= set() if groups is None else {groups}
     target, is_guess = _target(kinds, choice, ignored, asked)
+    if target == groups:
+        raise InputError(f"{quoted(columns[target].name)} is the target, so it cannot group the rows too.")
     group = [] if table.is_saved else one_hot_group(table, target)
     one_hot = group if is_guess and not choice.quantity and not asked.intersection(group) else []
     name, notes = columns[target].name, list[str]()
@@ -66,8 +69,33 @@ def assign(kinds: Kinds, choice: Choice) -> Roles:
         notes.append(f"Left out {count(len(left_out), 'column')}: {each}.")
     features = [at for at in wanted if at not in ignored and at not in left_out]
     found = labels if one_hot else _labels(kinds, target, choice)
+    if groups is None and choice.groups is None and not table.is_saved:
+        groups = _repeated_identifier(table, left_out, {target, *one_hot, *features})
+        if groups is not None:
+            notes.append(
+                f"Rows with the same {quoted(columns[groups].name)} stay on one side of every split. "
+                "--groups none splits them freely."
+            )
     notes = [*(note(About.GUESS, text) for text in notes), *(found.notes if found else [])]
-    return Roles(target, one_hot, name, found, features, left_out, notes)
+    return Roles(target, one_hot, name, found, features, left_out, notes, groups)
+
+
+def _named_groups(table: Table, choice: Choice) -> int | None:
+    """The column that the user, or a file of saved points, says groups the rows."""
+    if choice.groups is None:
+        return 0 if table.is_saved and SAVED_GROUPS in table.first_line else None
+    return None if str(choice.groups).strip().lower() == NO_GROUPS else table.find(choice.groups)
+
+
+def _repeated_identifier(table: Table, left_out: dict[int, str], used: set[int]) -> int | None:
+    """The first identifier that some rows share, as a patient's visits do. One that all rows share tells none apart."""
+    for at, column in enumerate(table.columns):
+        if at in used or column.is_empty or not (left_out.get(at) == _ID or is_identifier(column, at)):
+            continue
+        numbers = group_numbers(column)
+        if 1 < numbers.max() + 1 < (numbers != ALONE).sum():
+            return at
+    return None
 
 
 def _target(kinds: Kinds, choice: Choice, ignored: set[int], features: set[int]) -> tuple[int, bool]:

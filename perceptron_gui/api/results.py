@@ -30,7 +30,7 @@ from perceptron_gui.explain.equation import equation
 from perceptron_gui.explain.extrapolation import extrapolation
 from perceptron_gui.explain.summary import result_lines
 from perceptron_gui.explain.threshold import threshold_text
-from perceptron_gui.explain.verdict import verdict
+from perceptron_gui.explain.verdict import newton_hint, verdict
 from perceptron_gui.files.atomic import PathLike
 from perceptron_gui.files.weights.stored import from_dict, to_dict
 from perceptron_gui.files.weights.writers import save_weights
@@ -125,7 +125,8 @@ class Result(Weights):
     """The weights, and how the run went.
 
     `outcome` is "converged", "limit" or "diverged", and `message` says so in a sentence. `train` and `test` have
-    `rows`, `loss`, `baseline`, and `r2` or else `accuracy`, `precision`, `recall` and, for two classes, `auc`.
+    `rows`, `loss`, `data_loss` (without penalties), `baseline`, and `r2` or else `accuracy`, `precision`, `recall` and,
+    for two classes, `auc`.
     `curve`, if it was asked for, maps names to arrays of equal length, and `mistakes` then has the perceptron's
     count for each epoch.
     """
@@ -151,7 +152,7 @@ class Result(Weights):
         parts = {"train": problem.train, "test": problem.test}
         scores = {name: problem.score(W, rows) for name, rows in parts.items() if usable and rows}
         ending = verdict(problem, state, scores.get("train"))
-        self.outcome, self.message = ending.outcome, ending.text
+        self.outcome, self.message = ending.outcome, f"{ending.text} {newton_hint(problem, state, ending)}".strip()
         self._pending: dict[str, Callable[[], Score]] = {}
         if brief or not usable:
             self.train, self.test = scores.get("train"), scores.get("test")

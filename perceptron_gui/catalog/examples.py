@@ -30,7 +30,8 @@ class Example:
     mistakes: bool = False  # the curve is of mistakes per epoch
 
     def project(self, progress: Progress = silent) -> Project:
-        data, settings = self.data(), Settings(**self.settings)
+        data = self.data()
+        settings = Settings(**self.settings).unfinished(data)
         rivals = [replace(settings, **changes).resolved(data) for changes in self.pinned]
         pins = tuple(compare.run_all(data, rivals, progress))
         return Project(data, settings, first_axes(data), pins, note=self.note, is_example=True)

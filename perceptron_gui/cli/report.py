@@ -88,7 +88,7 @@ def _score(score: Score | None, classes: int) -> dict[str, Any] | None:
         return None
     names = ["accuracy", "baseline", "precision", "recall"] if classes else ["r2", "baseline"]
     names += [*(["auc"] if classes == 2 else []), *(["unseen"] if score.unseen else [])]
-    return {name: getattr(score, name) for name in ("rows", "loss", *names)}
+    return {name: getattr(score, name) for name in ("rows", "loss", "data_loss", *names)}
 
 
 def _score_text(score: Score, classes: int) -> str:
@@ -140,7 +140,7 @@ def _diagnosis(problem: Problem, found: Diagnosis) -> dict[str, Any]:
         content["witness_rows"] = found.witnesses.tolist()
     if found.separable:
         content |= {name: getattr(found, name) for name in ("margin", "augmented_margin", "radius", "mistake_bound")}
-        content["units"] = "standardised" if problem.settings.scale else "data"
+        content["units"] = problem.settings.units if problem.settings.scale else "data"
     if problem.objective is Objective.LOSS:
         content["optimum"] = None
     if found.optimum_model:
@@ -153,8 +153,8 @@ def _diagnosis(problem: Problem, found: Diagnosis) -> dict[str, Any]:
 def _summary(problem: Problem, model: Model | None, result: Result, found: Diagnosis | None) -> dict[str, str]:
     """The labelled lines that are printed without --json."""
     data, settings = problem.data, problem.settings
-    rate = number(problem.schedule.first) + (" (auto)" if settings.lr is None else "")
-    scaled = "features standardised for training" if settings.scale else "features not scaled"
+    rate = number(problem.schedule.first) + (" (auto)" if settings.lr is None and settings.uses("lr") else "")
+    scaled = f"features {settings.units} for training" if settings.scale else "features not scaled"
     lines = {
         "Data": f"{count(len(data) - data.test_rows, 'row')}; {data.target} from {listing(data.inputs.names)}",
         "Model": f"{settings.model} by {settings.method}, rate {rate}, {scaled}",

@@ -20,7 +20,7 @@ from perceptron_gui.core.experiments.design import (
     Group,
 )
 from perceptron_gui.core.rules import predicts_quantity
-from perceptron_gui.core.settings import DEFAULTS, SPECS, Settings, flag, parse, requested
+from perceptron_gui.core.settings import DEFAULTS, SPECS, Settings, flag, parse, requested, with_finish
 from perceptron_gui.core.settings.spec import read
 from perceptron_gui.core.support.errors import SettingError
 from perceptron_gui.core.support.text import count, listing, quoted
@@ -116,7 +116,8 @@ def from_panel(settings: Settings, source: Dataset | str, sweep: Sweep, folded: 
     groups = [
         replace(settings, **dict(zip(swept, values, strict=True))).resolved(like) for values in product(*swept.values())
     ]
-    return {
+    finish = {} if all(group.finish for group in groups) else {"finish": False}  # as it is for drawn points
+    return finish | {
         name: getattr(settings, name)
         for name in settings.differences(DEFAULTS)
         if any(_takes(group, name, getattr(settings, name)) for group in groups)
@@ -124,13 +125,17 @@ def from_panel(settings: Settings, source: Dataset | str, sweep: Sweep, folded: 
 
 
 def _takes(settings: Settings, name: str, value: Any) -> bool:
-    return settings.uses(name) and (name != "order" or value != "random-mistake" or settings.can_pick_mistakes)
+    is_refused = (
+        name in ("order", "method") and value in ("random-mistake", "newton") and getattr(settings, name) != value
+    )
+    return settings.uses(name) and not is_refused
 
 
 def _settings(given: dict[str, Any], combinations: list[dict[str, Any]], data: Dataset) -> list[Settings]:
     """Each group's. A setting needs only one group that can use it, as --batch-size in a sweep of the method."""
     asked = [given | {name: value for name, value in varied.items() if name in SPECS} for varied in combinations]
     asked = [{"method": "minibatch"} | each if "batch_size" in each else each for each in asked]
+    asked = [with_finish(each, combinations[0]) for each in asked]
     usable = []
     for each in asked:
         parsed = Settings.of(each)

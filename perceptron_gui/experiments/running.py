@@ -8,20 +8,20 @@ from functools import partial
 
 import numpy as np
 
-from perceptron_gui.core.experiments import compiling, head_start, perceptrons
 from perceptron_gui.core.experiments.design import Design
 from perceptron_gui.core.experiments.results import OUTCOMES, Results, empty_table
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats, Ints
 from perceptron_gui.core.support.errors import Cancelled
 from perceptron_gui.core.support.progress import Progress, silent
+from perceptron_gui.core.training import perceptron_epochs
 from perceptron_gui.core.training.kept_weights import kept
 from perceptron_gui.core.training.problem import Problem
-from perceptron_gui.core.training.trainer import Trainer, first_state
+from perceptron_gui.core.training.trainer import PRODUCTS_IN_A_CALL, Trainer, epochs_loop, first_state
 from perceptron_gui.experiments.scoring import refused, scored
 from perceptron_gui.experiments.trials import first_problem, problem_of, trial
 
-_WORTH_COMPILING = 20  # runs; fewer are over before an experiment's own loops have loaded
+_WORTH_COMPILING = 20  # runs; fewer are over before the compiled loops have loaded
 # In multiplications an epoch. Smaller runs spend their time in Python, where threads only wait for one another.
 _WORTH_THREADS = 10_000
 _MOST_TOGETHER, _WORK_TOGETHER = 250, 50_000_000  # runs in one piece, and the multiplications that they may need
@@ -68,16 +68,19 @@ class Runner:
             progress(0)
             problem = first_problem(design, at)
             first_state(problem)
-            settings, lean, size = group.settings, _is_lean(design, problem), 1
+            settings, size, loop = group.settings, 1, epochs_loop(problem)
+            is_compiled = loop is not None and design.runs * len(design.groups) >= _WORTH_COMPILING
+            if loop and is_compiled:
+                loop.expect_much_work()
             same_rows = group.rows is None and design.folds == 1 and not settings.test_size
-            if lean and same_rows and settings.init != "random":
+            if is_compiled and problem.is_perceptron and same_rows and settings.init != "random":
                 epochs = min(settings.epochs, settings.max_updates or settings.epochs, 100)
                 size = max(1, min(_MOST_TOGETHER, _WORK_TOGETHER // (problem.cost * epochs)))
             if size > 1:
                 self._shared[at] = problem
             sizes.append(size)
             is_large = len(problem.train) * problem.size >= _WORTH_THREADS
-            parallel |= lean or is_large or (_is_worth_compiling(design) and head_start.suits(problem))
+            parallel |= is_compiled or is_large
             largest = max(largest, len(problem.data) * problem.train.X.shape[1])
         return sizes, max(1, min(os.cpu_count() or 1, _MOST_NUMBERS // largest)) if parallel else 1
 
@@ -119,26 +122,22 @@ def models(results: Results, group: int, progress: Progress = silent) -> tuple[M
     return tuple(found)
 
 
-def _is_worth_compiling(design: Design) -> bool:
-    return design.runs * len(design.groups) >= _WORTH_COMPILING
-
-
-def _is_lean(design: Design, problem: Problem) -> bool:
-    return _is_worth_compiling(design) and perceptrons.suits(problem)
-
-
 def _trained(
     design: Design, problem: Problem, group: int, runs: range, check: Callable[[], None]
 ) -> tuple[Floats, Ints]:
     """The kept weights (runs, parameters), and the outcome, updates and epochs (runs, 3)."""
-    if _is_lean(design, problem):
-        return perceptrons.train_all(problem, [design.seed(group, run) for run in runs], check)
     state = first_state(problem)
-    trainer, rows = Trainer(problem, state), 1 + compiling.PRODUCTS_IN_A_CALL * len(problem.data) // problem.cost
-    if _is_worth_compiling(design) and head_start.suits(problem):
-        state = head_start.advance(problem, state, check)
-    while not state.outcome:
-        check()
-        state, _ = trainer.advance(state, rows=rows)
-    weights = state.parameters if state.outcome == "diverged" else kept(problem, state)
-    return weights[None], np.array([[OUTCOMES.index(state.outcome), state.updates, state.epochs_begun]])
+    if len(runs) > 1:  # perceptrons that differ only in their seeds
+        together = perceptron_epochs.Runs(problem, state, [design.seed(group, run) for run in runs])
+        while not together.have_ended:
+            check()
+            together.advance(PRODUCTS_IN_A_CALL)
+        ends = together.states()
+    else:
+        trainer = Trainer(problem, state)
+        while not state.outcome:
+            check()
+            state = trainer.hurry(state, PRODUCTS_IN_A_CALL)
+        ends = [state]
+    weights = [end.parameters if end.outcome == "diverged" else kept(problem, end) for end in ends]
+    return np.array(weights), np.array([(OUTCOMES.index(end.outcome), end.updates, end.epochs_begun) for end in ends])

@@ -14,10 +14,12 @@ from perceptron_gui.core.diagnosis.optimum import constant_loss
 from perceptron_gui.core.diagnosis.trials import Trial, try_settings
 from perceptron_gui.core.models.family import Objective
 from perceptron_gui.core.rules.schedules import round_down
+from perceptron_gui.core.settings import DEFAULTS
 from perceptron_gui.core.support import limits
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.core.support.text import count, listing, number, number_below, percent
+from perceptron_gui.core.training import newton
 from perceptron_gui.core.training.kept_weights import kept
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.state import State
@@ -120,7 +122,10 @@ class _Adviser(ABC):
         settings, state = self.settings, self.state
         if state.updates - state.first_update == settings.max_updates:
             return self.offer("Lift the update limit", {"max_updates": None}, evidence)
-        return self.offer(f"Allow {10 * settings.epochs:,} epochs", {"epochs": 10 * settings.epochs}, evidence)
+        changes: dict[str, object] = {"epochs": 10 * settings.epochs}
+        if changes["epochs"] == DEFAULTS.epochs and not settings.finish:  # or the window would switch it on
+            changes["finish"] = False
+        return self.offer(f"Allow {10 * settings.epochs:,} epochs", changes, evidence)
 
 
 class _PerceptronAdviser(_Adviser):
@@ -149,7 +154,7 @@ class _PerceptronAdviser(_Adviser):
     @property
     def _units(self) -> str:
         if self.settings.scale:
-            return " in standardised units"
+            return f" in {self.settings.units} units"
         if self.settings.terms:
             return " among the terms"
         return " among the products" if self.settings.degree > 1 else ""
@@ -221,6 +226,8 @@ class _DescentAdviser(_Adviser):
         helped = [self._offer_centring(), self._offer_rate(), self._offer_scaling()]
         if any(helped) or found.has_no_optimum:
             return
+        if self.settings.method != "newton" and newton.serves(self.problem):
+            self.offer("Use Newton's method", {"method": "newton"})
         if self.state.outcome == "limit":
             if longer := self._offer_longer():
                 self.sentences.append(self._after_longer(longer))

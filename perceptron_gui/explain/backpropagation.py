@@ -35,11 +35,12 @@ def explain_network(step: Step) -> Explanation:
     problem = step.problem
     with np.errstate(all="ignore"):
         passes = _Passes(step)
+    units = f"The inputs and the first layer's weights are in {problem.settings.units} units."
     return Explanation(
         epoch=step.epoch,
         story=[],
         working=[],
-        note="The inputs and the first layer's weights are in standardised units." if problem.pipeline.scaling else "",
+        note=units if problem.pipeline.scaling else "",
         rows=marked_rows(step),
         before=problem.model(step.before),
         parts=passes.parts,
@@ -128,7 +129,7 @@ class _Passes:
         target = f"{self.loss.symbols.target} = {plus}{vector(self.targets)}"
         if problem.data.classes is not None:
             target = f"is {quoted(problem.data.names[int(self.y)])}, so {target}"
-        scaled = "the standardised " if problem.pipeline.scaling else ""
+        scaled = f"the {problem.settings.units} " if problem.pipeline.scaling else ""
         return [f"{first} has {scaled}x = {x} and {target}."]
 
     def _forward(self, chosen: Place) -> Part:

@@ -7,6 +7,7 @@ from perceptron_gui.core.diagnosis.trials import try_settings
 from perceptron_gui.core.evaluation.quality import baseline
 from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.core.support.text import percent, r_squared
+from perceptron_gui.core.training import kept_weights
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.state import Score, State
 
@@ -38,7 +39,7 @@ def remedies(problem: Problem, state: State, progress: Progress = silent) -> lis
         changes = {"model": "logistic", "method": None, "lr": None}
         words = "logistic regression with its default method and rate (--model logistic)"
         candidates.append(Remedy("Use logistic", words, changes))
-    if settings.uses("keep") and settings.keep == "last":
+    if settings.uses("keep") and kept_weights.kind(problem, state) == "last":
         candidates.append(Remedy("Keep the average", "the averaged perceptron (--keep average)", {"keep": "average"}))
     return [remedy for remedy in candidates if _beats_baseline(problem, state, remedy, progress)]
 

@@ -15,10 +15,10 @@ class Working(NamedTuple):
 
 
 class Move(NamedTuple):
-    """An update of gradient descent as vectors among the flat parameters."""
+    """An update as vectors among the flat parameters."""
 
     start: Floats
-    gradient: Floats  # −η g: the step that plain descent would take
+    gradient: Floats | None  # −η g: the step that plain descent would take. A solver has no such rate.
     velocity: Floats | None  # with momentum −η μ v, which `gradient` adds up with to `step`; with Adam −η v
     step: Floats
 

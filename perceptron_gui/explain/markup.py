@@ -13,7 +13,7 @@ _GREEK = {"α": "alpha", "δ": "delta", "η": "eta", "λ": "lambda", "μ": "mu",
 _SIGNS = {"←": "leftarrow", "·": "cdot", "×": "times", "√": "surd", "∂": "partial", "…": "ldots", "≈": "approx"}
 _SIGNS |= {"≤": "leq", "≥": "geq", "→": "rightarrow"}
 _COMMANDS = {sign: f"\\{name} " for sign, name in (_GREEK | _SIGNS).items()}
-_COMMANDS |= {"−": "-", "ŷ": r"\hat{y}", "′": "'"}
+_COMMANDS |= {"−": "-", "ŷ": r"\hat{y}", "′": "'", "ᵀ": r"^\top "}
 _SUBSCRIPTS, _SUPERSCRIPTS = "[₀-₉]+", "[⁰¹²³⁴-⁹]+"
 _SYMBOL = f"{_SUBSCRIPTS}|{_SUPERSCRIPTS}|[{''.join(_COMMANDS)}]"
 # In a formula: a name in brackets, a power of ten, or words.

@@ -9,6 +9,7 @@ from perceptron_gui.core.support.arrays import Floats, Ints
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import count, listing, number, quoted, subscript
 from perceptron_gui.core.timeline.history import Step
+from perceptron_gui.core.training.newton import Newton
 from perceptron_gui.explain.summary import class_targets
 from perceptron_gui.explain.working import marked_rows, point_words
 
@@ -51,9 +52,10 @@ class Question:
 def question_of(step: Step) -> Question:
     problem = step.problem
     names, before, after = _asked(step)
-    sentences = [f"Update {step.update:,} uses {_given(step)}."]
+    by = f", by {step.solver.method}" if step.solver else ""
+    sentences = [f"Update {step.update:,} uses {_given(step)}{by}."]
     if names:
-        units = "In standardised units, the weights are" if problem.pipeline.scaling else "Now"
+        units = f"In {problem.settings.units} units, the weights are" if problem.pipeline.scaling else "Now"
         sentences.append(f"{units} {_values(names, before)}, and η = {number(step.lr, _DIGITS)}.")
         sentences.append(f"What {'are' if len(names) > 1 else 'is'} {listing(names)} after it?")
     else:
@@ -85,7 +87,8 @@ def _asked(step: Step) -> tuple[list[str], Floats, Floats]:
     """The names of the weights to ask for, and their values before and after."""
     problem = step.problem
     columns, biases = np.arange(problem.shape[1] - 1), int(problem.settings.bias)
-    if problem.outputs > 1 or problem.network or not np.isfinite(step.after).all():
+    has_no_formula = step.solver not in (None, Newton)
+    if problem.outputs > 1 or problem.network or has_no_formula or not np.isfinite(step.after).all():
         return [], np.empty(0), np.empty(0)
     symbol, numbers, before, after = "w", columns + 1, step.before[1:], step.after[1:]
     if problem.kernel:

@@ -6,6 +6,8 @@ from typing import Literal
 from perceptron_gui.core.diagnosis.optimum import constant_loss, search
 from perceptron_gui.core.models.family import Objective
 from perceptron_gui.core.support.text import count, number, r_squared
+from perceptron_gui.core.timeline.run import is_large
+from perceptron_gui.core.training import finishing, kept_weights, newton
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.state import Score, State
 
@@ -50,13 +52,20 @@ def verdict(problem: Problem, state: State, train: Score | None) -> Verdict:
     if train is None:
         return Verdict("diverged", f"after {updates}: {_why_diverged(problem)}.")
     if state.outcome is None:
-        return Verdict("paused", f"after {after}, with {_quality(problem, train, '')}.")
+        return Verdict("paused", f"after {after}, with {_quality(problem, state, train, '')}.")
+    after += _finishing(problem, state)
     if state.outcome == "converged":
-        detail = f"after {after}, with {_quality(problem, train, '')}"
+        detail = f"after {after}, with {_quality(problem, state, train, '')}"
+        if settings.finish and finishing.is_separated(problem, state.parameters):
+            return Verdict(
+                "converged", f"{detail}. It stops there, since larger weights would lower the loss for ever."
+            )
         if doubt := _doubt(problem, state, train):
             return Verdict("stalled", f"{detail}: the gradient is within the tolerance, but {doubt}.")
         return Verdict("converged", f"{detail}.")
-    if (
+    if state.finish_from and state.updates - state.first_update != settings.max_updates:
+        limit = after
+    elif (
         state.epoch - state.first_epoch >= settings.epochs
         and state.updates - state.first_update != settings.max_updates
     ):
@@ -64,8 +73,31 @@ def verdict(problem: Problem, state: State, train: Score | None) -> Verdict:
     else:
         limit = count(settings.max_updates or 0, "update")
     if train.wrong == 0 and _has_no_optimum_to_reach(problem):
-        return Verdict("separated", f"within the limit of {limit}, with {_quality(problem, train, '')}.")
-    return Verdict("limit", f"of {limit}, with {_quality(problem, train, 'still ')}.")
+        return Verdict("separated", f"within the limit of {limit}, with {_quality(problem, state, train, '')}.")
+    return Verdict("limit", f"of {limit}, with {_quality(problem, state, train, 'still ')}.")
+
+
+def _finishing(problem: Problem, state: State) -> str:
+    made = state.updates - state.finish_from
+    solver = finishing.solver_for(problem) if state.finish_from and made else None
+    return f", the last {f'{made:,} ' if made > 1 else ''}by {solver.method}" if solver else ""
+
+
+def newton_hint(problem: Problem, state: State, ending: Verdict) -> str:
+    """For a run that was not to be finished, has not settled, and that Newton's method could train."""
+    settings = problem.settings
+    if settings.finish or settings.method == "newton" or ending.outcome != "limit" or not newton.serves(problem):
+        return ""
+    # With no tolerance it may have settled long ago. Of large data, finding that out is not worth a pass.
+    if not problem.tol and (
+        is_large(problem) or problem.steepness(problem.loss_and_gradient(state.parameters)[1]) <= 1e-6
+    ):
+        return ""
+    if problem.loss.optimum == "least squares":
+        return "The weights have not settled; --method newton gives the exact fit."
+    if finishing.is_separated(problem, state.parameters):  # there is no optimum to settle at
+        return ""
+    return "The weights have not settled; try --method newton."
 
 
 def _has_no_optimum_to_reach(problem: Problem) -> bool:
@@ -94,7 +126,7 @@ def _doubt(problem: Problem, state: State, train: Score) -> str:
     return f"the optimum's loss is about {number(rows * (lowest if lowest > 1e-9 * near else 0.0), 2)} or less"
 
 
-def _quality(problem: Problem, train: Score, still: str) -> str:
+def _quality(problem: Problem, state: State, train: Score, still: str) -> str:
     loss = f"a loss of {number(train.loss)}"
     if train.wrong is None:
         return loss if train.r2 is None else f"{loss} and R² = {r_squared(train.r2, 3)}"
@@ -104,4 +136,7 @@ def _quality(problem: Problem, train: Score, still: str) -> str:
     )
     if problem.objective is Objective.LOSS:
         return f"{loss} and {errors}"
-    return errors + {"last": "", "pocket": " by the pocket", "average": " by the average"}[problem.settings.keep]
+    return (
+        errors
+        + {"last": "", "pocket": " by the pocket", "average": " by the average"}[kept_weights.kind(problem, state)]
+    )

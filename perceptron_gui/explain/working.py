@@ -13,6 +13,7 @@ from perceptron_gui.core.rules.loss import Targets
 from perceptron_gui.core.support.arrays import Floats, Ints, frozen
 from perceptron_gui.core.support.text import count, number, quoted, subscript, vector
 from perceptron_gui.core.timeline.history import Step
+from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.explain.explanation import Explanation, Move, Working
 
 _MARKED = 500  # rows of a batch that the plot marks
@@ -38,16 +39,20 @@ def explain_one_layer(step: Step) -> Explanation:
         story.append(
             f"The point counts c = {number(counts[0])} times." if len(y) == 1 else "Each point counts c times."
         )
-    units = "The rule is in standardised units; the table is in the data's."
     return Explanation(
         epoch=step.epoch,
         story=story,
         working=working,
-        note=units if problem.pipeline.scaling else "",
+        note=units_note(problem),
         rows=marked_rows(step),
         before=problem.model(step.before),
         move=move,
     )
+
+
+def units_note(problem: Problem) -> str:
+    note = f"The rule is in {problem.settings.units} units; the table is in the data's."
+    return note if problem.pipeline.scaling else ""
 
 
 def marked_rows(step: Step) -> Ints:
@@ -69,7 +74,7 @@ def factor(value: float) -> str:
     return f"({number(value)})" if value < 0 else number(value)
 
 
-def _factors(values: Floats) -> str:
+def factors(values: Floats) -> str:
     return factor(values[0]) if len(values) == 1 else vector(values)
 
 
@@ -119,7 +124,7 @@ def _of_output(step: Step, k: int) -> str:
     return f"[{step.problem.data.names[k]}]" if step.problem.outputs > 1 else ""
 
 
-def _pair(step: Step, k: int, rules: Sequence[str], changes: Sequence[str]) -> list[Working]:
+def pair(step: Step, k: int, rules: Sequence[str], changes: Sequence[str]) -> list[Working]:
     """The lines for output k's weights and for its bias, if it has one. A rule and a change begin with their sign."""
     before, after = step.problem.matrix(step.before)[k], step.problem.matrix(step.after)[k]
     of = _of_output(step, k)
@@ -142,9 +147,9 @@ def _perceptron(step: Step, X: Floats, y: Floats, counts: Floats) -> tuple[list[
             "class and taken from that rival.",
         ]
         moves = [(own, "+"), (rival, "−")]
-        x = _factors(X[0])
+        x = factors(X[0])
         lines = [
-            _pair(step, k, (f"{sign} {eta} x", f"{sign} {eta}"), (f"{sign} {lr}·{x}", f"{sign} {lr}"))
+            pair(step, k, (f"{sign} {eta} x", f"{sign} {eta}"), (f"{sign} {lr}·{x}", f"{sign} {lr}"))
             for k, sign in moves
         ]
     else:
@@ -155,13 +160,13 @@ def _perceptron(step: Step, X: Floats, y: Floats, counts: Floats) -> tuple[list[
             f"{total} = {number(scores[0])}: {side}, so the weights move.",
         ]
         change = f"+ {lr}·{factor(sign)}"
-        lines = [_pair(step, 0, (f"+ {eta} y x", f"+ {eta} y"), (f"{change}·{_factors(X[0])}", change))]
+        lines = [pair(step, 0, (f"+ {eta} y x", f"+ {eta} y"), (f"{change}·{factors(X[0])}", change))]
     if problem.kernel:  # one α takes the place of the weights
         alpha = f"α{subscript(int(step.points))}"
         was, now = (problem.alpha(W)[step.rows[0]] for W in (step.before, step.after))
         moved = Working(f"{alpha} ← {alpha} + {eta}", f"{number(was)} + {lr}", number(now))
-        lines = [[moved], *(pair[1:] for pair in lines)]
-    return story, [line for pair in lines for line in pair]
+        lines = [[moved], *(each[1:] for each in lines)]
+    return story, [line for each in lines for line in each]
 
 
 def _perceptron_batch(step: Step, y: Floats, terms: perceptron_general.Mistakes) -> tuple[list[str], list[Working]]:
@@ -177,13 +182,13 @@ def _perceptron_batch(step: Step, y: Floats, terms: perceptron_general.Mistakes)
     else:
         k = 0
     change = f"+ {number(step.lr)}·{share}"
-    changes = (change + _factors(terms.direction[k, 1:]), change + factor(terms.direction[k, 0]))
-    working = _pair(step, k, (f"+ η {symbols}y x", f"+ η {symbols}y"), changes)
+    changes = (change + factors(terms.direction[k, 1:]), change + factor(terms.direction[k, 0]))
+    working = pair(step, k, (f"+ η {symbols}y x", f"+ η {symbols}y"), changes)
     if step.problem.kernel:
         was, now = (step.problem.alpha(W)[step.rows[wrong]] for W in (step.before, step.after))
         counts = step.problem.train.weights_of(step.rows[wrong])
         rule = "α ← α + η" + (" c" if len(counts) else "") + (" / m" if share else "") + ", for each mistake"
-        working[0] = Working(rule, f"{vector(was)} {change}{_factors(counts) if len(counts) else 1}", vector(now))
+        working[0] = Working(rule, f"{vector(was)} {change}{factors(counts) if len(counts) else 1}", vector(now))
     return story, working
 
 
@@ -202,12 +207,12 @@ def _descent(
     if len(y) == 1:
         symbols, share = ("c ", f"{number(counts[0])}·") if len(counts) else ("", "")
         story = _one_row(step, terms, k, y[0])
-        totals = f"{factor(terms.slopes[0, k])}·{_factors(X[0])}", factor(terms.slopes[0, k])
+        totals = f"{factor(terms.slopes[0, k])}·{factors(X[0])}", factor(terms.slopes[0, k])
     else:
         _, symbols, share = batch_words(step)
         loss = (terms.losses * counts if len(counts) else terms.losses).mean()
         story = [f"{problem.loss.symbols.output}. {loss_before(step, loss)}"]
-        totals = _factors(terms.total[k, 1:]), factor(terms.total[k, 0])
+        totals = factors(terms.total[k, 1:]), factor(terms.total[k, 0])
     if problem.outputs > 1:
         story.append(f"Below is {_class(step, k)}. Every class's weights move by the same rule.")
     story += scheduled_rate(step)
@@ -219,7 +224,7 @@ def _descent(
     if settings.l2:
         rules[0], numbers[0] = f"({rules[0]})", f"({numbers[0]})"
     lr = number(step.lr)
-    weights, *bias = _pair(step, k, [f"− η {rule}" for rule in rules], [f"− {lr}·{each}" for each in numbers])
+    weights, *bias = pair(step, k, [f"− η {rule}" for rule in rules], [f"− {lr}·{each}" for each in numbers])
     if not settings.l1:
         return story, [weights, *bias]
     times = summed(step)
@@ -241,10 +246,10 @@ def with_penalties(step: Step, rule: str, numbers: str, weights: Floats) -> tupl
     settings, times = step.problem.settings, summed(step)
     size = f"{len(step.rows)}·" if times else ""
     if settings.l2:
-        rule, numbers = f"{rule} + {times}λ w", f"{numbers} + {size}{number(settings.l2)}·{_factors(weights)}"
+        rule, numbers = f"{rule} + {times}λ w", f"{numbers} + {size}{number(settings.l2)}·{factors(weights)}"
     if settings.l1 and step.problem.optimizer.memory:
         rule += f" + {times}λ₁ sign(w)"
-        numbers += f" + {size}{number(settings.l1)}·{_factors(np.sign(weights))}"
+        numbers += f" + {size}{number(settings.l1)}·{factors(np.sign(weights))}"
     return rule, numbers
 
 
@@ -270,7 +275,7 @@ def _through_optimizer(
         remembered, change = optimizer_lines(step, step.lr, stepped.gradient[at], old[:, at], new[:, at], f"[{name}]")
         lines.append([Working(f"g[{name}] = {rule}", filled, vector(stepped.gradient[at])), *remembered])
         changes.append(f"− {change}")
-    moves = _pair(step, k, [f"− {problem.optimizer.step}"] * 2, changes)
+    moves = pair(step, k, [f"− {problem.optimizer.step}"] * 2, changes)
     return [line for first, move in zip(lines, moves, strict=False) for line in (*first, move)]
 
 
@@ -279,15 +284,15 @@ def optimizer_lines(
 ) -> tuple[list[Working], str]:
     """For some weights: a line for each value that the optimiser remembers, and its step in numbers."""
     optimizer, lines = step.problem.optimizer, []
-    values = {"η": number(rate), "t": str(step.update), "μ": number(step.plan.momentum), "g": _factors(gradient)}
+    values = {"η": number(rate), "t": str(step.update), "μ": number(step.plan.momentum), "g": factors(gradient)}
 
     def filled_in(formula: str) -> str:
         return "".join(values.get(symbol, symbol) for symbol in formula)
 
     for (symbol, formula), was, now in zip(optimizer.memory.items(), old, new, strict=True):
-        values[symbol] = _factors(was)
+        values[symbol] = factors(was)
         lines.append(Working(f"{symbol}{of} ← {formula}", filled_in(formula), vector(now)))
-        values[symbol] = _factors(now)
+        values[symbol] = factors(now)
     return lines, filled_in(optimizer.step)
 
 

@@ -46,7 +46,7 @@ def _draw_space(space: Axes, frame: Frame, pair: paths.Pair, picture: Picture, p
     title = "Loss"
     if frame.problem.objective is Objective.ERRORS:
         title = "Errors" if loss_surface.heights.all() else "Errors (green is none)"
-    space.set_title(f"{title}, in standardised units" if frame.settings.scale else title)
+    space.set_title(f"{title}, in {frame.settings.units} units" if frame.settings.scale else title)
     space.grid(False)
 
 

@@ -3,6 +3,7 @@
 import json
 import zipfile
 import zlib
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -29,7 +30,14 @@ from perceptron_gui.files.project_parts import (
     run_content,
 )
 from perceptron_gui.files.refusal import Refused, check_size
-from perceptron_gui.files.versions import check_version, open_settings, settled_settings, stored_settings, version_for
+from perceptron_gui.files.versions import (
+    check_version,
+    open_settings,
+    project_settings,
+    settled_settings,
+    stored_settings,
+    version_for,
+)
 from perceptron_gui.files.weights import stored
 from perceptron_gui.files.weights.encoding import encoding_version
 from perceptron_gui.session.compare import MOST_PINS
@@ -78,7 +86,7 @@ def _content(saved: Saved) -> dict[str, Any]:
         "note": project.note or (" " if project.is_example else ""),  # a file is an example if it has any
         "data": data_content(project.data),
         "shelved": None if project.shelved is None else data_content(project.shelved),
-        "settings": stored_settings(project.settings),
+        "settings": project_settings(project.settings, project.data),
         "view": {"axes": project.axes, "rect": saved.rect, "mode": saved.view},
         "weights": saved.model and stored.to_dict(saved.model.with_threshold(trained.threshold)),
         "run": run and run_content(run, project.data, project.resolved),
@@ -95,7 +103,7 @@ def _content(saved: Saved) -> dict[str, Any]:
     # The project needs the newest version that any of its parts needs.
     for part in (content, *content["pins"]):
         weights_version = part["weights"]["version"] if part["weights"] else 1
-        content["version"] = max(content["version"], version_for(part["settings"]), weights_version)
+        content["version"] = max(content["version"], weights_version)
     if project.own_note:
         content["own_note"] = project.own_note
     if saved.experiments:
@@ -112,16 +120,29 @@ def _content(saved: Saved) -> dict[str, Any]:
         before = saved.previous.project
         content["previous"] = {
             "data": data_content(before.data),
-            "settings": stored_settings(before.settings),
+            "settings": project_settings(before.settings, before.data),
             "run": run_content(saved.previous.run, before.data, before.resolved),
             **_threshold_part(before),
         }
     if _NEW_IN_VERSION_2 & {*content, *content["data"], *(content["run"] or ())}:
         content["version"] = max(content["version"], 2)
+    content["version"] = max(content["version"], *map(version_for, _settings_in(content)))
     for encoding in (project.data.encoding, run.pipeline.encoding if run else None):
         content["version"] = max(content["version"], encoding_version(encoding))
     is_new = _NEW_IN_VERSION_3 & {*content, *content["data"], *content.get("previous", {}).get("data", ())}
     return content | ({"version": 3} if is_new or any(map(needs_version_3, saved.experiments)) else {})
+
+
+def _settings_in(content: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """All the stored settings: the project's, and those of its pins, edits, experiments and race."""
+    parts = [content, *content["pins"], *([content["previous"]] if "previous" in content else ())]
+    parts += [stretch for part in parts for stretch in (part.get("run") or {}).get("earlier", ())]
+    for experiment in (*content.get("earlier_experiments", ()), content.get("experiment")):
+        parts += experiment["groups"] if experiment else ()
+        yield from (group["vary"] for group in (experiment["groups"] if experiment else ()))
+    yield from (part["settings"] for part in parts)
+    if race := content.get("race"):
+        yield from ({race["setting"]: value} for value in race["values"])
 
 
 def _threshold_part(project: Project) -> dict[str, float]:
@@ -171,7 +192,7 @@ def _read_saved(content: Any, read_array: ReadArray) -> Saved:
     warning = f"This project has {len(pins)} pinned runs. Only the last {MOST_PINS} were opened." if left_out else ""
     shelved = None if content["shelved"] is None else read_data(content["shelved"], read_array)
     require(shelved is None or (shelved.drawn and shelved.classes), "the classes of the drawn points are missing")
-    settings, axes = open_settings(content["settings"]), _usable_axes(view["axes"], data)
+    settings, axes = open_settings(content["settings"], data), _usable_axes(view["axes"], data)
     note = str(content["note"])
     project = Project(data, settings, axes, pins[-MOST_PINS:], shelved, note.strip(), is_example=bool(note))
     project = _with_threshold(project, content)
@@ -217,7 +238,7 @@ def _read_previous(content: Any, project: Project, model: Model | None, read_arr
     data = read_data(content["data"], read_array)
     if (len(data.features), data.classes is None) != (len(project.data.features), project.data.classes is None):
         project = replace(project, axes=_usable_axes(None, data), pins=(), shelved=None, threshold=None)
-    project = _with_threshold(replace(project, data=data, settings=open_settings(content["settings"])), content)
+    project = _with_threshold(replace(project, data=data, settings=open_settings(content["settings"], data)), content)
     return UndoStep(project, replace(read_run(content["run"], project, read_array), model=model))
 
 

@@ -223,14 +223,18 @@ def _state_content(state: State, data: Dataset, settings: Settings) -> dict[str,
     counters = {name: int(getattr(state, name)) for name in _COUNTERS}
     store = None if state.store is None else state.store.reshape(outputs, -1)
     memory = {} if state.memory is None else {"memory": state.memory}
+    counters |= {"finish_from": state.finish_from} if state.finish_from else {}
     return {"W": state.parameters.reshape(outputs, -1), "store": store, "outcome": state.outcome} | memory | counters
 
 
 def _read_state(entry: Any, problem: Problem, read_array: ReadArray) -> State:
     settings, counters = problem.settings, {name: int(entry[name]) for name in _COUNTERS}
+    counters["finish_from"] = int(entry.get("finish_from", 0))
     require(all(0 <= value < _MOST_COUNT for value in counters.values()), "the run is not of this data")
     require(entry["outcome"] in (None, "converged", "limit", "diverged"), "the run has no outcome")
-    require((entry["store"] is None) == (settings.keep == "last"), "the run was made with other settings")
+    has_store, is_finishing = settings.keep == "pocket" or settings.averages, counters["finish_from"] > 0
+    suits = (entry["store"] is not None) == has_store and not (is_finishing and (has_store or not settings.finish))
+    require(suits, "the run was made with other settings")
 
     def weights(name: str) -> Floats:
         return np.ravel(read_array(entry[name], *problem.shape).astype(np.float64))
@@ -245,6 +249,6 @@ def _read_state(entry: Any, problem: Problem, read_array: ReadArray) -> State:
     )
     rows = 1 if settings.order == "random-mistake" else len(problem.train)
     require(state.position < rows, "the run is not of this data")
-    in_order = state.first_epoch <= state.epoch and state.first_update <= state.updates
+    in_order = state.first_epoch <= state.epoch and max(state.first_update, state.finish_from) <= state.updates
     require(in_order and state.store_from <= state.visits, "the run's updates are out of order")
     return state

@@ -6,6 +6,7 @@ A file is written in the oldest version that can hold it, so an older release op
 from dataclasses import replace
 from typing import Any
 
+from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.files.refusal import Refused
 
@@ -30,25 +31,37 @@ def stored_settings(settings: Settings, *, only_used: bool = False) -> dict[str,
     """The settings to write to a file. A setting that version 1 lacks is left out while it has its default."""
     changed = settings.differences(type(settings)())
     values = settings.to_dict(only_used=only_used)
+    if not settings.finish:  # which is what a file means if it does not say
+        changed = [name for name in changed if name != "finish"]
     if not settings.hidden:  # version 1 has no "auto" start, and only the plain optimiser
         values |= {"init": "zeros"} if values.get("init", "") is None else {}
         changed = [name for name in changed if (name, values.get(name)) != ("optimizer", "plain")]
     return {name: value for name, value in values.items() if name in _VERSION_1 or name in changed}
 
 
-def open_settings(stored: Any) -> Settings:
+def project_settings(settings: Settings, data: Dataset) -> dict[str, Any]:
     """A project's own, in which what the user has not chosen stays open."""
+    is_finished_unasked = settings.unfinished(data) != settings
+    return stored_settings(settings) | ({"finish": None} if is_finished_unasked else {})
+
+
+def open_settings(stored: Any, data: Dataset) -> Settings:
+    """The reverse of `project_settings`."""
     settings = Settings.of(stored)
-    return replace(settings, init=None) if settings.init == "zeros" and not settings.hidden else settings  # type: ignore[arg-type]
+    settings = replace(settings, init=None) if settings.init == "zeros" and not settings.hidden else settings  # type: ignore[arg-type]
+    return settings if "finish" in stored else settings.unfinished(data)
 
 
 def settled_settings(stored: Any) -> Settings:
     """Those that a run was made with."""
-    return Settings.of(stored).with_usual_start()
+    settings = Settings.of(stored)
+    return replace(settings, finish=bool(settings.finish)).with_usual_start()
 
 
 def version_for(stored: dict[str, Any]) -> int:
     """The oldest format version that can hold these stored settings."""
+    if stored.keys() & {"finish", "scaling"} or stored.get("method") == "newton":
+        return 3
     for name, value in stored.items():
         if name not in _VERSION_1 or (_VERSION_1[name] and value not in _VERSION_1[name]):
             return 2

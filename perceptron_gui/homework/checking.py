@@ -41,6 +41,7 @@ def check_work(
     table, everyone = Table(problem, readings, Clock(progress, seconds)), np.arange(len(readings))
     # Their loop knows nothing of our tolerance, and may run on past our limit.
     endless = replace(settings, tol=0.0 if settings.uses("tol") else None, epochs=UNLIMITED, max_updates=None)
+    endless = replace(endless, finish=False)
     ours = Problem(data, endless, problem.split, problem.pipeline)
     unreplayable = obstacle(problem)
     loop = OurLoop(ours, len(readings)) if unreplayable else Loops(ours, [()], 0 * everyone, np.ones(len(readings)))
@@ -95,6 +96,7 @@ def _comparison(problem: Problem, reading: Reading, reach: Reach, at: int, progr
         updated=updated,
         has_ended=bool(has_ended),
         working=_working(problem, update, progress) if updated and not agrees else None,
+        units=problem.settings.units,
         their_model=_model(problem, theirs, reading),
         our_model=_model(problem, ours, reading),
         names=["b", *(f"α{at}" for at in range(1, problem.size))] if problem.kernel else problem.weight_names("b"),

@@ -31,6 +31,7 @@ def obstacle(problem: Problem) -> str:
     obstacles = {
         "a network": problem.network,
         "a kernel": problem.kernel,
+        "Newton's method": settings.method == "newton",
         "more than two classes": problem.outputs > 1,
         f"the {settings.optimizer} optimiser": settings.optimizer != "plain",
         "the pocket or the average": settings.keep != "last",

@@ -32,6 +32,7 @@ class Comparison:
     working: Explanation | None  # of our latest update
     their_model: Model | None  # None if it cannot be drawn
     our_model: Model | None
+    units: str  # the word for scaled features
 
     @property
     def moment(self) -> str:
@@ -47,7 +48,7 @@ class Comparison:
         words = {Each.VISIT: "visit", Each.EPOCH: "epoch"}.get(reading.each, "update")
         rows = f"a row for each {words}" if reading.due[-1] == len(reading.due) else f"a row for each numbered {words}"
         parts = ["the start" if reading.skipped else "", "the last weights" if reading.each >= Each.END else rows]
-        units = ", in standardised units" if reading.scaled else ""
+        units = f", in {self.units} units" if reading.scaled else ""
         return f"Read as {', then '.join(filter(None, parts))}, with the bias {reading.bias}{units}."
 
     @property

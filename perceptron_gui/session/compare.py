@@ -40,6 +40,8 @@ def named(pins: Sequence[Pin], current: Settings) -> dict[str, Pin]:
     every = [current, *(pin.settings for pin in pins)]
     used = {name: [getattr(each, name) for each in every if each.uses(name)] for name in SPECS}
     differing = [name for name, values in used.items() if any(value != values[0] for value in values[1:])]
+    if any(SPECS[name].is_how for name in differing):  # which is what switches finishing off
+        differing = [name for name in differing if name != "finish"]
     found: dict[str, Pin] = {}
     for at, pinned in enumerate(pins, 1):
         parts = [_describe(pinned.settings, name) for name in differing if pinned.settings.uses(name)]
@@ -54,6 +56,8 @@ def _describe(settings: Settings, name: str) -> str:
         return _METHODS.get(value) or spec.choices[value]
     if name == "scale":
         return "scaled" if value else "unscaled"
+    if name == "finish":
+        return "finished" if value else "not finished"
     if name == "bias":
         return "with bias" if value else "no bias"
     if name == "hidden":

@@ -9,6 +9,7 @@ from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support.arrays import Bools, Floats, Ints
 from perceptron_gui.core.timeline.run import Stretch
+from perceptron_gui.core.training import kept_weights
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.state import Fit, State
 from perceptron_gui.explain.explanation import Explanation
@@ -62,6 +63,11 @@ class Frame:
         return self.problem.settings
 
     @property
+    def keeps(self) -> str:
+        """Which weights `model` has: "last", "pocket" or "average"."""
+        return kept_weights.kind(self.problem, self.state)
+
+    @property
     def sample_is_test(self) -> Bools:
         """Whether each row of `sample` is a test row, held out or from a test file."""
         held = self.problem.held_out
@@ -97,7 +103,7 @@ class Frame:
     @property
     def ties(self) -> int:
         """Training points exactly on the line that are predicted rightly, and yet are mistakes to the rule."""
-        strict = self.settings.uses("tie") and self.settings.tie == "mistake" and self.settings.keep == "last"
+        strict = self.settings.uses("tie") and self.settings.tie == "mistake" and self.keeps == "last"
         if not strict or not self.kept.any() or self.scores.shape != (len(self.data), 1):
             return 0
         rows = self.problem.train

@@ -83,7 +83,7 @@ class Framer:
             estimated=estimated,
             lr=run.trainer.rate(state),
             model=model,
-            current=_drawable(problem, state.parameters) if problem.settings.keep != "last" else None,
+            current=_drawable(problem, state.parameters) if kept_weights.kind(problem, state) != "last" else None,
             kept=kept,
             train=train,
             test=test,

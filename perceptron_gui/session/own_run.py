@@ -93,7 +93,9 @@ class OwnRun:
             run.move_to(*place)
         # Once a run has ended, other settings mean another try, unless they only let it go further.
         retry = run.state.outcome == "diverged" or (run.state.outcome and changed - LIMITS)
-        if not run.state.updates or old.shape != new.shape or retry or any(SPECS[name].restarts for name in changed):
+        begins_average = new.resolved.averages and not old.resolved.averages  # which needs the whole run
+        restarts = begins_average or any(SPECS[name].restarts for name in changed)
+        if not run.state.updates or old.shape != new.shape or retry or restarts:
             return None
         place = run.stretch, run.state
         try:

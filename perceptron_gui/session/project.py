@@ -133,7 +133,7 @@ class Project:
     def with_data(self, data: Dataset) -> "Project":
         """For data that has nothing to do with what was here. An example's settings were for its own data, and go."""
         own = Settings() if self.is_example else self.settings
-        settings = replace(own, init=None, scale=None, lr=None, degree=1, terms=None, kernel=None)  # type: ignore[arg-type]
+        settings = replace(own, init=None, scale=None, lr=None, degree=1, terms=None, kernel=None, finish=None)  # type: ignore[arg-type]
         return Project(data, settings, first_axes(data))
 
     def with_settings(self, **changes: Any) -> "Project":

@@ -7,7 +7,7 @@ from typing import Any
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.data.targets import exact
 from perceptron_gui.core.models.threshold import checked
-from perceptron_gui.core.settings import DEFAULTS, SPECS, Settings, flag, parse
+from perceptron_gui.core.settings import DEFAULTS, SPECS, Settings, flag, parse, with_finish
 from perceptron_gui.core.support.errors import InputError, SettingError
 from perceptron_gui.core.support.text import listing, quoted
 from perceptron_gui.core.training.problem import Problem
@@ -24,7 +24,7 @@ _USUAL: dict[str, list[Any]] = {
     "l1": [0.0, 0.001, 0.01, 0.1],
     "l2": [0.0, 0.01, 0.1, 1.0],
     "max_updates": [10, 100, 1000],
-    "method": ["bgd", "sgd", "minibatch"],
+    "method": ["bgd", "sgd", "minibatch", "newton"],
     "momentum": [0.0, 0.5, 0.9, 0.99],
     "seed": [0, 1, 2, 3, 4],
     "test_size": [0.1, 0.25, 0.5],
@@ -92,6 +92,8 @@ class Contender:
 def settings_for(data: Dataset, shared: Settings, setting: str, value: Any) -> Settings:
     """One contender's resolved settings. Raises SettingError if the value would have no effect."""
     asked = replace(shared, **{setting: value})
+    if SPECS[setting].is_how and asked.finish is None:  # each value is to be seen as it is, the default too
+        asked = replace(asked, finish=False)
     if setting == "batch_size":
         asked = replace(asked, method="minibatch")
     if setting == "method" and asked.batch_size == DEFAULTS.batch_size:  # a batch of most rows would be BGD again
@@ -140,7 +142,9 @@ def requested_contenders(data: Dataset, given: Mapping[str, Any], race: Race) ->
     given = {name: value for name, value in given.items() if value is not None or name not in SPECS}
     if race.setting in given:
         raise SettingError(f"{flag(race.setting)} is what the race varies, so it cannot also be set.")
-    shared = Settings.of({"method": "minibatch"} | given if "batch_size" in given else given)
+    shared = Settings.of(
+        with_finish({"method": "minibatch"} | given if "batch_size" in given else given, [race.setting])
+    )
     found = contenders(data, shared, race)
     starters = [each.problem.settings for each in found if each.problem]
     if not starters:

@@ -100,7 +100,7 @@ class SVM(Classifier, Descent, _Linear):
 
 
 class LinearRegression(Regressor, Descent, _Linear):
-    """Least squares by gradient descent; with `l1`, the lasso."""
+    """Least squares; with `l1`, the lasso."""
 
     _model = "linear"
 

@@ -6,7 +6,7 @@ field that it adds is passed on as the setting of that name.
 
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -22,7 +22,7 @@ from perceptron_gui.api.results import Result
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.data.targets import check_class_count
 from perceptron_gui.core.features.pipeline import Pipeline
-from perceptron_gui.core.settings import DEFAULTS, Settings, parse
+from perceptron_gui.core.settings import DEFAULTS, Settings, check_method, parse, with_finish
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import listing
@@ -41,11 +41,13 @@ class Estimator(BaseEstimator):
     batch_size: int = DEFAULTS.batch_size
     lr: float | str = "auto"
     epochs: int = DEFAULTS.epochs
+    finish: bool | None = DEFAULTS.finish
     max_updates: int | None = DEFAULTS.max_updates
     order: str = DEFAULTS.order
     seed: int = DEFAULTS.seed
     init: str | Sequence[float] = "zeros"
     scale: bool = True
+    scaling: str = DEFAULTS.scaling
     reduction: str = DEFAULTS.reduction
     degree: int = DEFAULTS.degree
     terms: str | Sequence[str] | None = DEFAULTS.terms
@@ -80,7 +82,9 @@ class Estimator(BaseEstimator):
 
     def _train(self, data: Dataset, sample_weight: Any, partial: bool) -> Self:
         """To the end, or if `partial` for one more epoch."""
-        settings = self._settings().resolved(data)
+        asked = self._settings()
+        settings = replace(asked, finish=asked.finish and not partial).resolved(data)
+        check_method(asked, settings)
         if settings.terms and hasattr(self, "feature_names_in_"):
             data = replace(data, features=tuple(self.feature_names_in_))
         problem, start = self._prepared(data, settings, sample_weights(sample_weight, len(data)), partial)
@@ -99,7 +103,9 @@ class Estimator(BaseEstimator):
         for name in ("warm_start", "class_weight"):
             given.pop(name, None)
         bias = parse("bias", given.pop("fit_intercept"), "fit_intercept")
-        return Settings.of({"model": self._model, "bias": bias, **given})
+        usual: dict[str, Any] = {each.name: each.default for each in fields(self)}
+        chosen = {name: value for name, value in given.items() if not np.array_equal(value, usual.get(name, ()))}
+        return Settings.of(given | {"model": self._model, "bias": bias, "finish": with_finish(chosen)["finish"]})
 
     def _prepared(
         self, data: Dataset, settings: Settings, counts: Floats | None, partial: bool
@@ -108,7 +114,11 @@ class Estimator(BaseEstimator):
         if counts is not None and not counts.all():
             data, counts = data.without(np.flatnonzero(counts == 0)), counts[counts > 0]
         fits_one_batch = bool(settings.hidden) and settings.method == "minibatch" and len(data) <= settings.batch_size
-        if counts is not None and (settings.method == "bgd" or fits_one_batch) and settings.reduction == "mean":
+        if (
+            counts is not None
+            and (settings.method in ("bgd", "newton") or fits_one_batch)
+            and settings.reduction == "mean"
+        ):
             counts = counts / counts.mean()  # which gives the mean over the repeated rows
         weights = self._class_weights(data, counts)
         if counts is not None:

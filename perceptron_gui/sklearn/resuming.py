@@ -35,7 +35,9 @@ def pipeline_at(place: Place) -> Pipeline:
 def state_at(place: Place, problem: Problem) -> State:
     """At the start of an epoch over the problem's rows."""
     state = State(**place["state"])
-    state = state._replace(outcome=None, epoch=state.epochs_begun, position=0)
+    state = state._replace(outcome=None, epoch=state.epochs_begun, position=0, finish_from=0)
+    if problem.settings.keep == "last":  # a finished fit may have kept an average in reserve
+        return state._replace(store=None)
     if problem.settings.keep == "pocket" and state.store is not None:  # its errors were counted on other rows
         return state._replace(store_count=int(problem.measure(state.store[None], problem.train)[0, 1]))
     return state

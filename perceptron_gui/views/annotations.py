@@ -76,8 +76,8 @@ def suits_equal_axes(scene: Scene, rect: Rect) -> bool:
 def line_name(scene: Scene, *, moving: bool = False) -> str:
     """The legend's name for the model's own line. If it is `moving`, the name holds for every update."""
     frame = scene.frame
-    if frame and frame.settings.keep != "last":
-        return frame.settings.keep
+    if frame and frame.keeps != "last" and not (moving and frame.settings.keep == "last"):
+        return frame.keeps
     if scene.by_score and not scene.data.classes:
         return "perfect fit"
     if frame and frame.explanation and not moving:

@@ -107,7 +107,7 @@ def _of_progress(screen: Screen, frame: Frame) -> str:
         return "These weights were learnt before the points changed. Resume goes on from them; Reset starts anew."
     if not state.visits and not frame.head.updates:
         start = " to start from your weights" if isinstance(frame.settings.init, tuple) else ""
-        scaled = " Features are standardised for training." if frame.settings.scale else ""
+        scaled = f" Features are {frame.settings.units} for training." if frame.settings.scale else ""
         return f"Ready{start}. Press Train, or Step for one update.{scaled}"
     stopped = "Rewound to" if state.updates < frame.head.updates else "Paused in"
     doing = "Training, in" if transport.playing or transport.report.catching_up else stopped

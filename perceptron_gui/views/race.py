@@ -155,7 +155,7 @@ class Contours:
         measure = "Errors" if problem.objective is Objective.ERRORS else "Loss"
         whose = f"{measure} of the run with {self.frame.race.title} = {shorten(self.host.contender.name, 24)}"
         others = ", at its other weights" if problem.size > 2 else ""
-        units = ", in standardised units" if problem.settings.scale else ""
+        units = f", in {problem.settings.units} units" if problem.settings.scale else ""
         left_out = sum(each.state is not None for each in self.frame.standings) - len(self.paths)
         missing = f" Not shown: {count(left_out, 'run')} whose weights mean something else." if left_out else ""
         return f"{whose}{others}{units}.{missing}"

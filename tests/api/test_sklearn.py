@@ -202,7 +202,7 @@ def test_the_parameters_are_the_settings_of_train():
     shared |= {"terms": ["a b", "c*d"], "class_weight": "balanced"}
     wanted = train(frame, names, model="svm", bias=False, **shared)
     fitted = SVM(fit_intercept=False, **shared).fit(frame, names)
-    assert fitted.coef_ == pytest.approx(wanted.weights)
+    assert fitted.term_coef_ == pytest.approx(wanted.weights)
     assert fitted.predict(frame).tolist() == wanted.predict(frame).tolist()
 
 

@@ -9,6 +9,7 @@ BENCHMARKS = [
     loops.penalties_and_schedules,
     loops.wide_epoch,
     loops.bgd_epoch,
+    loops.homework_bgd,
     networks.networks,
     experiments.repeats,
     loops.reading,

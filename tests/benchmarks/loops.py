@@ -116,6 +116,24 @@ def bgd_epoch():
         yield Row(f"BGD epoch, {rows:,} x {features}", measured, f"{aim}x", aim * us <= them)
 
 
+def _as_a_student(X, y, epochs):
+    X, theta = np.column_stack([np.ones(len(X)), X]), np.zeros(1 + X.shape[1])
+    for _ in range(epochs):
+        theta -= 0.01 / len(y) * (X.T @ (X @ theta - y))
+    return theta
+
+
+def homework_bgd():
+    """The whole call of `train`, in processor time."""
+    X, _, y = noisy(100, 2)
+    ours = partial(train, X, y, model="linear", lr=0.01, epochs=1500, tol=0, scale=False)
+    ours(epochs=200_000)  # so that the loop is compiled
+    assert np.allclose(ours().weights, _as_a_student(X, y, 1500)[1:])
+    us, student = race(ours, partial(_as_a_student, X, y, 1500), rounds=9, clock=time.process_time)
+    measured = f"{student / us:.1f}x a NumPy loop ({ms(us)} against {ms(student)})"
+    yield Row("BGD, 1,500 epochs of 100 x 2", measured, "2x", student >= 2 * us)
+
+
 def reading():
     X, y, _ = noisy(1_000_000, 2)
     with tempfile.TemporaryDirectory() as folder:

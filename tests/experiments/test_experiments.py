@@ -11,12 +11,10 @@ from sklearn.preprocessing import StandardScaler
 from perceptron_gui import InputError, experiment, train
 from perceptron_gui.api.inputs import as_dataset
 from perceptron_gui.catalog.synthetic import Recipe, generate
-from perceptron_gui.core.experiments import compiling, head_start, perceptrons
 from perceptron_gui.core.experiments.design import Generator
 from perceptron_gui.core.experiments.results import Results, Statistics, empty_table
 from perceptron_gui.core.support.errors import Cancelled
 from perceptron_gui.core.training.problem import Problem
-from perceptron_gui.core.training.trainer import first_state
 from perceptron_gui.experiments.planning import plan, sweep_of
 from perceptron_gui.experiments.running import Runner
 from perceptron_gui.experiments.trials import KINDS, generated, trial
@@ -44,7 +42,7 @@ def assert_same(run, result):
         assert run[f"{name}_error"] == (score and score.wrong / score.rows)
 
 
-@pytest.mark.parametrize(("order", "keep"), list(product(ORDERS, ("last", "pocket"))))
+@pytest.mark.parametrize(("order", "keep"), list(product(ORDERS, ("last", "pocket", "average"))))
 @pytest.mark.parametrize(
     ("flips", "features", "more"),
     [
@@ -54,21 +52,18 @@ def assert_same(run, result):
         (0, 11, {"init": "random", "test_size": 0.25}),
     ],
 )
-def test_the_loop_for_many_perceptrons_makes_the_runs_that_train_makes(order, keep, flips, features, more, monkeypatch):
-    monkeypatch.setattr(compiling, "PRODUCTS_IN_A_CALL", 700)  # so that runs are cut short, and carried on
+def test_perceptrons_trained_together_make_the_runs_that_train_makes(order, keep, flips, features, more, monkeypatch):
+    monkeypatch.setattr(
+        "perceptron_gui.experiments.running.PRODUCTS_IN_A_CALL", 700
+    )  # so that runs are cut short, and carried on
     (X, y), settings = table(flips, features), {"order": order, "keep": keep, "epochs": 30, **more}
     runs = experiment(X, y, repeats=20, seed=2**62, **settings).runs
     assert [run["seed"] for run in runs] == [2**62 + at for at in range(20)]
     for run in runs[::4]:
-        result = train(X, y, seed=run["seed"], **settings)
-        assert_same(run, result)
-    problem = Problem(*trial(plan(as_dataset(X, y, None, None), settings | {"seed": run["seed"]}, {}), 0, 0))
-    assert perceptrons.suits(problem)
-    line = problem.model(perceptrons.train_all(problem, [run["seed"]], lambda: None)[0][0]).W[0]
-    assert line.tolist() == [result.bias, *result.weights]
+        assert_same(run, train(X, y, seed=run["seed"], curve=True, **settings))  # the curve takes an epoch at a time
 
 
-@pytest.mark.parametrize("settings", [{"keep": "average"}, {"model": "logistic", "method": "sgd"}, {"kernel": "rbf"}])
+@pytest.mark.parametrize("settings", [{"finish": True}, {"model": "logistic", "method": "sgd"}, {"kernel": "rbf"}])
 def test_other_runs_are_those_of_train_too(settings):
     (X, y), settings = table(3), settings | {"epochs": 3, "test_size": 0.2}
     runs = experiment(X, y, repeats=3, seed=5, **settings).runs
@@ -77,27 +72,14 @@ def test_other_runs_are_those_of_train_too(settings):
         assert_same(run, train(X, y, seed=run["seed"], **settings))
 
 
-@pytest.mark.parametrize(
-    ("classes", "settings", "outcome"),
-    [
-        (2, {"model": "adaline"}, "converged"),
-        (2, {"model": "adaline", "lr": 0.9, "scale": False}, "diverged"),
-        (2, {"model": "adaline", "tol": 0, "max_updates": 70, "reduction": "sum", "bias": False}, "limit"),
-        (2, {"model": "logistic", "l2": 0.1, "class_weight": "balanced", "init": "random"}, "converged"),
-        (3, {"model": "logistic", "epochs": 50, "scale": False}, "limit"),
-    ],
-)
-def test_a_head_start_changes_no_bit_of_a_run(classes, settings, outcome, monkeypatch):
-    monkeypatch.setattr(compiling, "PRODUCTS_IN_A_CALL", 10_000)
-    (X, y), settings = table(3, features=9), settings | {"test_size": 0.2}
-    y[-6:] = classes - 1
-    for run in experiment(X, y, repeats=20, **settings).runs[::7]:
-        assert run["outcome"] == outcome
-        assert_same(run, train(X, y, seed=run["seed"], **settings))
-    problem = Problem(*trial(plan(as_dataset(X, y, None, None), settings, {}), 0, run["repeat"]))
-    assert head_start.suits(problem)
-    skipped = head_start.advance(problem, first_state(problem), lambda: None).updates
-    assert skipped == (0 if outcome == "diverged" else run["updates"] - 1)
+def test_each_point_of_a_sweep_is_finished_so_training_error_never_rises_with_the_degree():
+    x = np.linspace(-4, 4, 25)
+    y = np.sin(2 * x) + np.random.default_rng(0).normal(0, 0.3, 25)
+    errors = [
+        group["train_error"]["mean"] for group in experiment(x[:, None], y, vary={"degree": [3, 6, 10, 14]}).groups
+    ]
+    exact = [np.mean((np.polynomial.Polynomial.fit(x, y, degree)(x) - y) ** 2) for degree in (3, 6, 10, 14)]
+    assert errors == pytest.approx(exact, rel=1e-6)
 
 
 def test_the_number_of_threads_changes_nothing():

@@ -32,7 +32,12 @@ CASES = {
         "rate",
         "Use the automatic",
     ),
-    "unscaled": ((X * (1, 300) + 50, QUANTITY), {"model": "linear", "scale": False}, "scaled features", "Scale the"),
+    "unscaled": (
+        (X * (1, 300) + 50, QUANTITY),
+        {"model": "linear", "scale": False, "finish": False},
+        "scaled features",
+        "Scale the",
+    ),
     "valley": (VALLEY, {"model": "linear", "epochs": 100}, "longer trial lowered", "Allow 1,000 epochs"),
     "few updates": ((X, QUANTITY), {"model": "linear", "max_updates": 2}, "needs longer", "Lift the update limit"),
     "years, typed rate": (YEARS, {"model": "linear", "degree": 2, "lr": 0.25}, "centred", "Centre the features"),

@@ -54,7 +54,7 @@ def opened(X, y, **settings):
 def test_it_only_needs_longer_if_longer_gets_there(data, settings, is_enough):
     frame = frame_of(problem(*data, **settings))
     found = diagnose(frame.problem)
-    longer = frame_of(problem(*data, **settings | {"epochs": 10 * settings["epochs"]}))
+    longer = frame_of(problem(*data, **settings | {"epochs": 10 * settings["epochs"], "finish": False}))
     gets_there = longer.state.outcome == "converged" or longer.train.score.loss < 1.01 * (found.optimum_loss or 0)
     assert ("only needs longer" in advise(frame.problem, frame.state, found).text) == gets_there == is_enough
 

@@ -151,3 +151,16 @@ def test_a_project_of_version_3_has_its_experiments_and_homework():
     saved = load_project(Path(__file__).with_name("project-3.perceptron"))
     assert [(each.design.seed(0, 0), each.done) for each in saved.experiments] == [(0, 2), (1, 2)]
     assert (saved.homework, saved.bands.of_others, saved.run.end.outcome) == (("1 2 3", False), True, "converged")
+
+
+def test_a_finished_run_and_weights_by_newtons_method():
+    """Both fit y = 3 a − 2 b + 1 with min-max scaling."""
+    saved = load_project(HERE / "project-3-finished.perceptron")
+    assert (saved.project.resolved.finish, saved.run.end.finish_from, saved.run.end.updates) == (True, 1000, 1001)
+    assert replay_miss(restore(saved.project.data, saved.project.resolved, saved.run)) == ""
+    assert load_weights(HERE / "weights-3-newton.json").predict([[2, 5]]) == pytest.approx([-3])
+
+
+def test_a_stored_project_is_not_finished():
+    for path in HERE.glob("project-[12]*.perceptron"):
+        assert not load_project(path).project.resolved.finish

@@ -96,7 +96,7 @@ def test_undo_brings_back_an_experiment_that_was_removed(visitor):
 
 
 def test_the_oldest_experiment_makes_way_and_the_rest_are_saved(trained, tmp_path):
-    designs = [plan(trained.state.data, {"seed": seed}, {}) for seed in range(MOST_EXPERIMENTS + 1)]
+    designs = [plan(trained.state.data, {"seed": seed, "finish": False}, {}) for seed in range(MOST_EXPERIMENTS + 1)]
     versions = []
     for design in designs:
         trained.do(experiments.start, design)

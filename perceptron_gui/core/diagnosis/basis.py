@@ -13,9 +13,9 @@ from perceptron_gui.core.features.terms import written
 from perceptron_gui.core.features.transforms import expand
 from perceptron_gui.core.support.arrays import Floats, pieces
 from perceptron_gui.core.training.problem import Problem
+from perceptron_gui.core.training.whitening import Whitening
 
-# Of a direction's spread beside the widest: below the first it is only rounding, and above the second it is real.
-_NOISE, _REAL = 1e-13, 1e-11
+_REAL = 1e-11  # a direction whose spread is above this share of the widest is more than rounding
 
 
 def well_scaled(problem: Problem) -> Problem:
@@ -30,53 +30,17 @@ def well_scaled(problem: Problem) -> Problem:
     return Problem(problem.data, plain, problem.split, sample_weights=problem.sample_weights)
 
 
-class Basis:
-    """`whitening` takes standardised rows to columns that are uncorrelated and of variance 1, penalty included."""
+class Basis(Whitening):
+    """The whitening of the problem's well-scaled form."""
 
     def __init__(self, problem: Problem) -> None:
-        self.problem = problem = well_scaled(problem)
-        with np.errstate(over="ignore"):
-            self.penalty = np.minimum(problem.settings.l2 / problem.standard.deviation**2, 1e200)  # of each weight
-        self._sizes = np.sqrt(1 + self.penalty)
-        spreads, directions = self._principal_axes()
-        top = spreads.max(initial=0.0) or 1.0
-        kept = spreads > _NOISE * top
-        self.whitening: Floats = directions[kept].T / spreads[kept] / self._sizes[:, None]  # (terms, rank)
-        self.condition = float(top / spreads[kept].min(initial=top))
-
-    def _principal_axes(self) -> tuple[Floats, Floats]:
-        X, standard = self.problem.train.X, self.problem.standard
-        rows, width = X.shape
-
-        def part(rows_at: slice) -> Floats:
-            return np.asarray(standard.apply(X[rows_at]) / (self._sizes * np.sqrt(rows)))
-
-        penalty = np.sqrt(self.penalty) / self._sizes
-        if width <= rows:  # the quick way squares the condition number, so it serves well-behaved columns only
-            gram = sum((Z.T @ Z for Z in map(part, pieces(rows, width))), np.diag(penalty**2))
-            variances, vectors = np.linalg.eigh(gram)
-            if variances[0] > 1e-6 * variances[-1]:
-                return np.sqrt(variances), vectors.T
-        triangle = np.diag(penalty) if penalty.any() else np.empty((0, width))
-        for rows_at in pieces(rows, min(width, 256)):
-            triangle = np.asarray(np.linalg.qr(np.vstack([triangle, part(rows_at)]), mode="r"))
-        _, spreads, directions = np.linalg.svd(triangle, full_matrices=False)
-        return spreads, directions
+        super().__init__(well_scaled(problem))
 
     @cached_property
     def rows(self) -> Floats:
         """(training rows, rank)."""
         X, standard = self.problem.train.X, self.problem.standard
         return np.vstack([standard.apply(X[part]) @ self.whitening for part in pieces(*X.shape)])
-
-    def parameters(self, V: Floats) -> Floats:
-        """`self.problem`'s parameters, from (outputs, 1 + rank) weights on `rows`."""
-        return self.problem.standard.to_data_units(np.column_stack([V[:, 0], V[:, 1:] @ self.whitening.T])).ravel()
-
-    def gradient(self, gradient: Floats) -> Floats:
-        """A gradient by the parameters, as one by the weights on `rows`."""
-        G, standard = self.problem.matrix(gradient), self.problem.standard
-        return np.column_stack([G[:, 0], standard.scaled_slopes(G) @ self.whitening])
 
     @cached_property
     def is_complete(self) -> bool:

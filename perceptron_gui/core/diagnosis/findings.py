@@ -15,11 +15,10 @@ from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.rules.schedules import weighted_rows
 from perceptron_gui.core.support.arrays import Floats, Ints
 from perceptron_gui.core.support.progress import Progress, silent
-from perceptron_gui.core.training.problem import Problem
+from perceptron_gui.core.training.problem import MOST_HINGE_WORK, Problem
 
 # Rows x terms², a few seconds of work. Past it the window diagnoses only on request.
 AUTOMATIC_WORK = 200_000_000
-_MOST_HINGE_WORK = 2_000_000_000
 MOST_COPIED = 10_000_000  # numbers; more are not copied unless the user asks for it
 MOST_TERMS = 3_000  # with more terms and more rows than this, diagnosis would take minutes
 
@@ -85,7 +84,7 @@ def _with_soft_margin(found: Diagnosis, problem: Problem, progress: Progress) ->
     """With no penalty, every line that separates the classes is an optimum once its weights are large enough."""
     solved = well_scaled(problem)
     best = solved.hinge_optimum
-    if best is None and solved.hinge_cost <= _MOST_HINGE_WORK:
+    if best is None and solved.hinge_cost <= MOST_HINGE_WORK:
         best = solved.solve_hinge(progress)
     if best is None:
         return found

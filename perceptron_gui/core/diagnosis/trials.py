@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from perceptron_gui.core.diagnosis.findings import MOST_COPIED
 from perceptron_gui.core.features.transforms import term_count
+from perceptron_gui.core.settings import SPECS
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress
 from perceptron_gui.core.timeline.run import LIMITS
@@ -29,12 +30,14 @@ def try_settings(problem: Problem, state: State, changes: Mapping[str, Any], pro
 
     Nothing is tried on data so large that a second copy would matter.
     """
-    settings = replace(problem.settings, **changes).resolved(problem.data)
+    says_how = any(SPECS[name].is_how and value is not None for name, value in changes.items())
+    unfinished = replace(problem.settings, finish=False)
+    settings = replace(unfinished if says_how else problem.settings, **changes).resolved(problem.data)
     if len(problem.data) * term_count(len(problem.data.features), settings.degree) > MOST_COPIED:
         return None
     try:
         if changes.keys() <= LIMITS:
-            changed, state = problem.edited(problem.data, settings), state._replace(outcome=None)
+            changed, state = problem.edited(problem.data, settings), state._replace(outcome=None, finish_from=0)
         else:
             changed = Problem(problem.data, settings)
             state = first_state(changed)

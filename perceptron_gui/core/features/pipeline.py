@@ -57,7 +57,8 @@ class Pipeline:
         Z = unscaled.apply(X)
         scaling = earlier.scaling if earlier else None
         if settings.scale and not earlier:
-            scaling = Scaling.fit(Z, weights) if settings.bias else Scaling.fit(Z, weights).uncentred()
+            scaling = Scaling.min_max(Z) if settings.scaling == "min-max" else Scaling.fit(Z, weights)
+            scaling = scaling if settings.bias else scaling.uncentred()
         Z = scaling.apply(Z) if scaling else Z
         if not settings.kernel:
             return replace(unscaled, scaling=scaling), Z

@@ -54,7 +54,7 @@ def expand(X: Floats, degree: int) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Scaling:
-    """z = (x - mean) / deviation."""
+    """z = (x - mean) / deviation. In min-max scaling the lowest value and the range take their places."""
 
     mean: Floats
     deviation: Floats
@@ -71,10 +71,14 @@ class Scaling:
             mean = np.average(X, axis=0, weights=weights)
             deviation = np.sqrt(np.average((X - mean) ** 2, axis=0, weights=weights))
         constant = (deviation <= 1e-14 * np.abs(mean)) | (X.min(axis=0) == X.max(axis=0))
-        # A network starts with a weight even on a constant column. In the data's units, that weight times a huge
-        # constant would swamp the bias, so such a column is divided by its size.
-        size = np.where(np.abs(X[0]) > _HUGE_CONSTANT, np.abs(X[0]), 1.0)
-        return Scaling(np.where(constant, X[0], mean), np.where(constant, size, deviation))
+        return Scaling(np.where(constant, X[0], mean), np.where(constant, _size_of_constants(X[0]), deviation))
+
+    @staticmethod
+    def min_max(X: Floats) -> "Scaling":
+        """Each column's range becomes 0..1. A constant column becomes all zeros."""
+        low, span = X.min(axis=0), np.ptp(X, axis=0)
+        constant = span <= 1e-14 * np.abs(low)
+        return Scaling(low, np.where(constant, _size_of_constants(low), span))
 
     def uncentred(self) -> "Scaling":
         """Dividing only, so that the origin stays where it is."""
@@ -97,6 +101,14 @@ class Scaling:
     def scaled_slopes(self, G: Floats) -> Floats:
         """From a gradient in the data's units, bias first: the loss's slope by each weight of the scaled rows."""
         return (G[:, 1:] - G[:, :1] * self.mean) / self.deviation
+
+
+def _size_of_constants(values: Floats) -> Floats:
+    """What to divide constant columns by.
+
+    A network starts with a weight even on those. In the data's units, that times a huge constant would swamp the bias.
+    """
+    return np.where(np.abs(values) > _HUGE_CONSTANT, np.abs(values), 1.0)
 
 
 @dataclass(frozen=True, eq=False)

@@ -20,7 +20,8 @@ from perceptron_gui.version import __version__
 
 def digest_of_sources(core: Path) -> bytes:
     """Of every file that can go into a loop."""
-    globs = ("jit/*", "rules/**/*", "experiments/*", "support/arrays", "training/randomness", "training/kept_weights")
+    training = (f"training/{name}" for name in ("randomness", "kept_weights", "perceptron_epochs"))
+    globs = ("jit/*", "rules/**/*", "support/arrays", *training)
     sources = sorted(source for pattern in globs for source in core.glob(f"{pattern}.py"))
     return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).digest()
 

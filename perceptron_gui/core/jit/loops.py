@@ -31,6 +31,7 @@ _SECONDS_PER_PRODUCT = 5e-7  # roughly what plain Python takes for each weight o
 _SECONDS_TO_COMPILE, _SECONDS_TO_LOAD = 4.0, 0.5
 _SECONDS_UNNOTICED = 0.2  # the longest plain call while the window compiles in the background
 _NUMPY_GAIN = 3
+_PLAIN_PRODUCTS = 40_000
 _WORTH_A_THREAD = 1_000_000  # numbers
 
 _background: ThreadPoolExecutor | None = None
@@ -59,7 +60,15 @@ class Loop(Generic[P, R]):
         self._compiled: Callable[[tuple[Any, ...]], R] | None = None
         self._lock = threading.Lock()
         self._plain_seconds = 0.0
-        self._requested = False
+        self._requested = self._is_awaited = False
+
+    def expect_much_work(self) -> None:
+        """From now on a call waits for the compiled form, however small it is."""
+        self._is_awaited = True
+
+    def work_in_a_call(self, products: int) -> int:
+        """As many as asked for; but few while it is plain Python, since it can be compiled only between calls."""
+        return products if self._compiled else min(products, _PLAIN_PRODUCTS)
 
     def __call__(self, *arguments: P.args, **keywords: P.kwargs) -> R:
         assert not keywords, "compiled code takes arguments by position only"
@@ -92,6 +101,8 @@ class Loop(Generic[P, R]):
         """Whether this call is better run as plain Python. In the window, the first call also orders the compiling."""
         if os.environ.get("NUMBA_DISABLE_JIT", "0") != "0":
             return True
+        if self._is_awaited:
+            return False
         weights = arguments[2].size if len(arguments) > 2 else 1
         seconds = len(arguments[0]) * weights * _SECONDS_PER_PRODUCT / (_NUMPY_GAIN if self._on_arrays else 1)
         if background := _background:

@@ -190,8 +190,8 @@ def learn_batches(loss: Loss, optimizer: Optimizer) -> Callable[..., Learnt]:
 
 
 @cache
-def loss_and_gradient(loss: Loss) -> Callable[..., float]:
-    """The loop adds every row's gradient to `total`, and returns the summed loss. Neither has the penalty."""
+def gradient_pass(loss: Loss) -> Callable[..., float]:
+    """The function adds every row's gradient to `total`, and returns the summed loss. Neither has the penalty."""
     add_gradient = row_loss_of(loss).add_gradient
 
     @unrolled
@@ -201,7 +201,12 @@ def loss_and_gradient(loss: Loss) -> Callable[..., float]:
             summed_loss += add_gradient(total, W, X, y, listed(X, i), row_weight(weights, i), scores)
         return summed_loss
 
-    return Loop(sum_gradients, [loss.slope_and_loss], loss.label)
+    return sum_gradients
+
+
+@cache
+def loss_and_gradient(loss: Loss) -> Callable[..., float]:
+    return Loop(gradient_pass(loss), [loss.slope_and_loss], loss.label)
 
 
 @cache

@@ -12,9 +12,8 @@ def is_mistake(a: float, sign: float, tie: int) -> bool:
     return (sign * a < 0) | ((a == 0) & (sign != tie))
 
 
-@Loop
 @unrolled
-def learn_rows(
+def visit_rows(
     X: Floats, y: Floats, W: Floats, span: Span, rate: float, tie: int, bias: bool, weights: Floats
 ) -> tuple[int, int]:
     """Rosenblatt's rule: two classes, 0 and 1, and one row at a time.
@@ -37,6 +36,9 @@ def learn_rows(
             if updates == most:
                 return at + 1, updates
     return stop, updates
+
+
+learn_rows = Loop(visit_rows)
 
 
 @inlined
@@ -120,7 +122,7 @@ def find_rivals(X: Floats, y: Floats, W: Floats, tie: int, found: Ints) -> None:
 
 
 @unrolled
-def _loss_and_errors(X: Floats, y: Floats, W: Floats, weights: Floats, tie: int) -> tuple[float, int]:
+def loss_and_errors(X: Floats, y: Floats, W: Floats, weights: Floats, tie: int) -> tuple[float, int]:
     total, wrong = 0.0, 0
     for i in range(len(y)):
         if W.shape[0] == 1:  # without a branch on the row, which the processor could not predict
@@ -138,5 +140,5 @@ def _loss_and_errors(X: Floats, y: Floats, W: Floats, weights: Floats, tie: int)
 def measure(X: Floats, y: Floats, trail: Floats, weights: Floats, totals: Floats, tie: int) -> None:
     """Fill a row of `totals` for each set of weights in `trail`: the summed loss, and the wrong predictions."""
     for at in range(len(trail)):
-        total, wrong = _loss_and_errors(X, y, rows.weights_at(trail, at), weights, 1 if tie > 0 else -1)
+        total, wrong = loss_and_errors(X, y, rows.weights_at(trail, at), weights, 1 if tie > 0 else -1)
         totals[at, 0], totals[at, 1] = total, float(wrong)

@@ -38,8 +38,13 @@ class Plan(NamedTuple):
 @inlined
 def pace_of(plan: Plan, made: int, rate_factor: float = 1.0) -> Pace:
     """For the update that follows `made` updates of this plan."""
+    return pace_at(plan, made, plan.rate * rate_factor)
+
+
+@inlined
+def pace_at(plan: Plan, made: int, rate: float) -> Pace:
+    """As `pace_of`, with this rate in place of the plan's."""
     t = float(plan.earlier_updates + made + 1)
-    rate = plan.rate * rate_factor
     if plan.schedule == INVERSE:
         rate /= t - plan.schedule_start
     elif plan.schedule == INVERSE_SQRT:
@@ -69,6 +74,37 @@ def step(
     stepped, threshold = w - change, pace.rate * times * plan.l1 if proximal else 0.0
     shrunk = np.where(is_bias, stepped, stepped - np.clip(stepped, -threshold, threshold)) if threshold else stepped
     return Stages(gradient, memory, stepped, threshold, shrunk)
+
+
+@cache
+def whole_batch_step(optimizer: Optimizer) -> Callable[[Floats, int, int, float, int, Plan, Floats, Pace], None]:
+    """`step` for W[k, j] and its memory, to the last bit, since a run of BGD may take either from epoch to epoch."""
+    update, remembered = optimizer.update, len(optimizer.memory)
+
+    @inlined
+    def take_whole_step(
+        W: Floats, k: int, j: int, gradient: float, rows: int, plan: Plan, memory: Floats, pace: Pace
+    ) -> None:
+        w, times = W[k, j], 1 if plan.mean else rows
+        if j == 0:
+            gradient = gradient if plan.bias else 0.0
+        elif remembered > 0:
+            gradient += plan.l2 * w + plan.l1 * (1.0 if w > 0 else -1.0 if w < 0 else 0.0)
+        else:
+            gradient += plan.l2 * w
+        first = memory[0, k, j] if remembered > 0 else 0.0
+        second = memory[1, k, j] if remembered > 1 else 0.0
+        change, first, second = update(times * gradient, first, second, pace)
+        w, threshold = w - change, pace.rate * times * plan.l1
+        if remembered == 0 and j > 0 and threshold > 0:
+            w -= min(max(w, -threshold), threshold)
+        W[k, j] = w
+        if remembered > 0:
+            memory[0, k, j] = first
+        if remembered > 1:
+            memory[1, k, j] = second
+
+    return take_whole_step
 
 
 @cache

@@ -18,6 +18,8 @@ _PERCEPTRON = Needs("the perceptron", lambda s: s.is_perceptron)
 _DESCENT = Needs(
     f"gradient descent ({', '.join(_BY_DESCENT[:-1])} or {_BY_DESCENT[-1]})", lambda s: not s.is_perceptron
 )
+_NOT_NEWTON = Needs("the methods other than newton", lambda s: s.method != "newton")
+_STEPS = Needs(f"{_DESCENT.words}, without --method newton", lambda s: not s.is_perceptron and s.method != "newton")
 
 
 def _setting(default: Any, label: str, help: str, **spec: Any) -> Any:
@@ -57,9 +59,10 @@ class Settings:
     method: str = _setting(
         None,
         "Method",
-        "Update after each row (sgd), all rows (bgd) or a batch. "
+        "Update after each row (sgd), all rows (bgd) or a batch; or solve with the Hessian of all rows (newton). "
         "Default: sgd for the perceptron, minibatch for a network, else bgd.",
-        choices={"sgd": "Stochastic (SGD)", "bgd": "Batch (BGD)", "minibatch": "Mini-batch"},
+        choices={"sgd": "Stochastic (SGD)", "bgd": "Batch (BGD)", "minibatch": "Mini-batch", "newton": "Newton"},
+        is_how=True,
         unset="auto",
     )
     batch_size: int = _setting(
@@ -70,6 +73,7 @@ class Settings:
         low=1,
         high=1e9,
         needs=Needs("the minibatch method", lambda s: s.method == "minibatch"),
+        is_how=True,
     )
     lr: float | None = _setting(
         None,
@@ -79,9 +83,20 @@ class Settings:
         above=True,
         high=1e12,
         unset="auto",
+        needs=_NOT_NEWTON,
+        is_how=True,
     )
     epochs: int = _setting(
-        1000, "Epoch limit", "Stop after this many passes over the rows.", kind=int, low=1, high=1e15
+        1000, "Epoch limit", "Stop after this many passes over the rows.", kind=int, low=1, high=1e15, is_how=True
+    )
+    finish: bool = _setting(
+        None,
+        "Finish",
+        "Bring a run that reaches the epoch limit to its answer: descent by Newton's updates or another solver, and "
+        "the perceptron by its average. Default: on, unless you say how to train, as with a rate, a method or a "
+        "limit. In the window it is off for drawn points and the examples.",
+        kind=bool,
+        unset="auto",
     )
     test_size: float = _setting(
         0.0,
@@ -158,15 +173,24 @@ class Settings:
         "Keep",
         "Which weights to return: the last, the best seen (pocket), or the average over every row visited.",
         choices={"last": "Last weights", "pocket": "Best (pocket)", "average": "Average"},
+        is_how=True,
         needs=_PERCEPTRON,
         restarts=True,
     )
     scale: bool = _setting(
         None,
         "Scale features",
-        "Standardise each feature on the training rows. Default: on, but off for drawn points with no hidden layer.",
+        "Scale each feature on the training rows. Default: on, but off for drawn points with no hidden layer.",
         kind=bool,
         unset="auto",
+        restarts=True,
+    )
+    scaling: str = _setting(
+        "standard",
+        "Scaling",
+        "standard gives each feature a mean of 0 and a deviation of 1. min-max maps its training range to 0..1.",
+        choices={"standard": "Standard", "min-max": "Min-max"},
+        needs=Needs("scaled features (--scale)", lambda s: bool(s.scale)),
         restarts=True,
     )
     bias: bool = _setting(
@@ -194,6 +218,7 @@ class Settings:
             "shuffle-once": "Shuffle once",
             "random-mistake": "Random mistake",
         },
+        is_how=True,
     )
     seed: int = _setting(0, "Seed", "Fixes every random choice.", kind=int, high=2**63 - 1)
     init: str | tuple[float, ...] = _setting(
@@ -204,6 +229,7 @@ class Settings:
         kind=tuple,
         unset="auto",
         needs=Needs("a model without a kernel", lambda s: not s.is_perceptron or s.kernel is None),
+        is_how=True,
         restarts=True,
     )
     tie: str = _setting(
@@ -211,6 +237,7 @@ class Settings:
         "Score of zero",
         "What a score of exactly 0 means in training: always a mistake, the positive class, or the negative one.",
         choices={"mistake": "Is a mistake", "positive": "Is positive", "negative": "Is negative"},
+        is_how=True,
         needs=_PERCEPTRON,
     )
     reduction: str = _setting(
@@ -225,7 +252,8 @@ class Settings:
         "How a gradient becomes a step. Default: plain, or adam for a network.",
         unset="auto",
         choices={name: optimizer.label for name, optimizer in OPTIMIZERS.items()},
-        needs=_DESCENT,
+        needs=_STEPS,
+        is_how=True,
         restarts=True,
     )
     momentum: float = _setting(
@@ -236,7 +264,7 @@ class Settings:
         high=0.9999,
         needs=Needs(
             "the momentum and nesterov optimisers",
-            lambda s: not s.is_perceptron and OPTIMIZERS[s.optimizer or "plain"].takes_momentum,
+            lambda s: _STEPS.holds(s) and OPTIMIZERS[s.optimizer or "plain"].takes_momentum,
         ),
     )
     schedule: str = _setting(
@@ -244,7 +272,8 @@ class Settings:
         "Schedule",
         "How the rate falls with the count t of updates. auto keeps a typed rate, and lets the automatic one decay.",
         choices={"auto": "Auto", "constant": "Constant", "inverse": "η / t", "inverse-sqrt": "η / √t"},
-        needs=_DESCENT,
+        needs=_STEPS,
+        is_how=True,
     )
     l2: float = _setting(
         0.0,
@@ -266,14 +295,15 @@ class Settings:
         None,
         "Tolerance",
         "Converged when no part of the gradient, in standardised units, exceeds this. "
-        "0 never stops early. auto is 1e-4 for a network, 1e-6 for bgd on a smooth loss, else 1e-3.",
+        "0 never stops early. auto is 1e-4 for a network, 1e-6 for bgd on a smooth loss, 1e-8 for newton, else 1e-3.",
+        is_how=True,
         kind=float,
         high=1e12,
         unset="auto",
         needs=_DESCENT,
     )
     max_updates: int | None = _setting(
-        None, "Update limit", "Stop after this many updates.", kind=int, low=1, high=1e18, unset="none"
+        None, "Update limit", "Stop after this many updates.", kind=int, low=1, high=1e18, unset="none", is_how=True
     )
 
     @property
@@ -302,6 +332,21 @@ class Settings:
     def can_pick_mistakes(self) -> bool:
         return self.is_perceptron and self.method == "sgd"
 
+    @property
+    def can_use_newton(self) -> bool:
+        """It needs one valley, and a loss whose curvature is known everywhere."""
+        return self.loss.optimum in ("least squares", "log loss") and not (self.hidden or self.l1)
+
+    @property
+    def averages(self) -> bool:
+        """Whether the run sums its weights as it goes. A finished perceptron does, in case it does not converge."""
+        return self.keep == "average" or (self.keep == "last" and bool(self.finish) and self.is_perceptron)
+
+    @property
+    def units(self) -> str:
+        """The word for features that are scaled in this way."""
+        return "standardised" if self.scaling == "standard" else f"{self.scaling} scaled"
+
     def resolved(self, data: Dataset) -> "Settings":
         """With the defaults that depend on the data filled in, and what the model cannot use put back to default.
 
@@ -313,10 +358,11 @@ class Settings:
         if self.hidden and LOSSES[model].learns_from_mistakes:
             model = "logistic"
         usual_method = "minibatch" if self.hidden else "bgd"
+        method = None if self.method == "newton" and not replace(self, model=model).can_use_newton else self.method
         chosen = replace(
             self,
             model=model,
-            method=self.method or ("sgd" if LOSSES[model].learns_from_mistakes else usual_method),
+            method=method or ("sgd" if LOSSES[model].learns_from_mistakes else usual_method),
             scale=bool(self.hidden or not data.drawn) if self.scale is None else self.scale,
             test_size=self.test_size if data.is_test is None else 0.0,
         )
@@ -325,7 +371,15 @@ class Settings:
             unused["order"] = DEFAULTS.order
         elif chosen.order == "random-mistake" and chosen.epochs == DEFAULTS.epochs:  # each update is an epoch
             unused["epochs"] = min(max(chosen.epochs, chosen.max_updates or 0), int(SPECS["epochs"].high))
+        if self.finish is None:
+            how = (name for name in self.differences(DEFAULTS) if SPECS[name].is_how and name not in unused)
+            unused["finish"] = not data.drawn and not any(method or name != "method" for name in how)
         return replace(chosen, **unused).with_usual_start()
+
+    def unfinished(self, data: Dataset) -> "Settings":
+        """With finishing switched off, if it would otherwise come on by itself for this data."""
+        would_finish = self.finish is None and not data.drawn and self.resolved(data).finish
+        return replace(self, finish=False) if would_finish else self
 
     def with_usual_start(self) -> "Settings":
         """With the starting weights and the optimiser chosen, if they were left open."""

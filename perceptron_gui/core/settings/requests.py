@@ -1,16 +1,32 @@
 """Settings as a command or a call asks for them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
 from perceptron_gui.core.data.dataset import Dataset
-from perceptron_gui.core.settings.declared import SPECS, Settings, flag
+from perceptron_gui.core.settings.declared import SPECS, Settings, flag, parse
 from perceptron_gui.core.support.errors import SettingError
 
 _NO_GRADIENT = (
     "The perceptron's step has no gradient to send back, so it cannot have hidden layers. Use the logistic model."
 )
+_NO_HESSIAN = "--method newton applies only to the adaline, logistic and linear models, without --l1 or --hidden."
+
+
+def with_finish(given: Mapping[str, Any], varied: Iterable[str] = ()) -> dict[str, Any]:
+    """`given`, saying whether to finish. By default a run is finished, unless how to train is given or `varied`."""
+    how = [name for name, spec in SPECS.items() if spec.is_how]
+    is_exercise = any(name in varied for name in how) or any(
+        given.get(name) is not None and parse(name, given[name]) is not None for name in how
+    )
+    finish = parse("finish", given.get("finish"))
+    return {**given, "finish": not is_exercise if finish is None else finish}
+
+
+def check_method(asked: Settings, resolved: Settings) -> None:
+    if asked.method == "newton" != resolved.method:
+        raise SettingError(_NO_HESSIAN)
 
 
 def requested(given: Mapping[str, Any], data: Dataset) -> Settings:
@@ -18,10 +34,11 @@ def requested(given: Mapping[str, Any], data: Dataset) -> Settings:
     given = {name: value for name, value in given.items() if value is not None or name not in SPECS}
     if "batch_size" in given:
         given.setdefault("method", "minibatch")
-    asked = Settings.of(given)
+    asked = Settings.of(with_finish(given))
     settings = asked.resolved(data)
     if asked.hidden and asked.model and asked.is_perceptron:
         raise SettingError(_NO_GRADIENT)
+    check_method(asked, settings)
     for name in given:
         if not settings.uses(name):
             raise SettingError(f"{flag(name)} applies only to {SPECS[name].needs.words}.")

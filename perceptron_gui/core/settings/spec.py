@@ -36,6 +36,7 @@ class Spec:
     unset: str = ""  # the word for None, where None is allowed
     needs: Needs = ALWAYS
     restarts: bool = False  # changing it cannot go on from the current weights
+    is_how: bool = False  # it says how to train, and not what to fit; whoever gives it wants exactly that run
 
 
 def read(spec: Spec, value: Any, called: str) -> Any:

@@ -12,6 +12,8 @@ MAGNITUDE = 1e100
 KERNEL_ROWS = 5_000
 # The pocket scores every row after every update.
 POCKET_ROWS = 20_000
+# Newton's method solves for this many weights at once. The work grows with their cube.
+NEWTON_WEIGHTS = 2_500
 HIDDEN_LAYERS, HIDDEN_UNITS = 6, 256
 # The sidebar lists this many starting weights. More would not fit a text field, and are slow to write out.
 LISTED_WEIGHTS = 1_000

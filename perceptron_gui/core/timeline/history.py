@@ -11,6 +11,7 @@ from perceptron_gui.core.support.arrays import ROUNDING, Floats, Ints
 from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.core.timeline.run import Stretch, is_small
 from perceptron_gui.core.training.problem import Problem
+from perceptron_gui.core.training.solver import Solver
 from perceptron_gui.core.training.state import State
 from perceptron_gui.core.training.trainer import Trail, Trainer
 
@@ -33,6 +34,7 @@ class Step:
     kept: Floats
     measures: Floats | None  # the loss and errors of `after`, and then of `kept`; None where that would take too long
     earlier: State  # a state before it, in the same epoch
+    solver: type[Solver] | None = None  # if it is not an update of the perceptron or of descent
 
     @property
     def plan(self) -> Plan:
@@ -50,6 +52,8 @@ class Step:
     @property
     def points(self) -> str:
         problem = self.problem
+        if self.solver and self.earlier.finish_from:
+            return f"all ({self.solver.name})"
         if len(self.rows) == 1:
             return str(problem.data.ids[problem.train.index[self.rows[0]]])
         return "all" if len(self.rows) == len(problem.train) else f"{len(self.rows)} points"
@@ -93,13 +97,14 @@ def steps(
                     problem,
                     int(updates[at]),
                     earlier.epoch + 1,
-                    trail.order[(end - 1) // problem.batch * problem.batch : end],
-                    pace_of(plan, int(at)).rate,
+                    trail.order[0 if trail.solver else (end - 1) // problem.batch * problem.batch : end],
+                    trail.rate if trail.solver else pace_of(plan, int(at)).rate,
                     before,
                     np.where(np.abs(trail.weights[at]) < ROUNDING * np.abs(before), 0.0, trail.weights[at]),
                     trail.kept[at],
                     None if measures is None else measures[place],
                     earlier,
+                    trail.solver,
                 )
 
 

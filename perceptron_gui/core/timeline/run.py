@@ -21,7 +21,7 @@ QUICK_REPLAY = 30_000_000  # multiplications that a frame can wait for
 SMALL_COST = 12_000  # up to here the error is measured after every update: 2,000 points in the plane
 # Old stretches keep their data alive. Past this, the oldest leave the timeline.
 STRETCHES, STRETCH_BYTES = 500, 1_000_000_000
-LIMITS = {"epochs", "max_updates", "tol"}
+LIMITS = {"epochs", "max_updates", "tol", "finish"}
 _STEP_SIZES = {"lr", "l2", "l1", "reduction", "momentum", "schedule"}
 
 
@@ -153,17 +153,19 @@ class Run:
         self._checkpoint()
         if behind or (self.state.visits < stretch.end.visits and self.state.epoch <= stretch.end.epoch):
             return None
-        stretch.end = self.state
+        had_ended, stretch.end = stretch.end.outcome, self.state
         if trace and trail:
             self.curve.extend(self._samples_along(before, trail))
         elif self.state.outcome or (self.state.epoch > before.epoch and self._is_measured(self.state)):
             self.sample()
+        if not had_ended and kept_weights.kind(self.problem, self.state) != self.problem.settings.keep:
+            self.curve.extend(self._sample_here())  # a finished perceptron ends on its average
         return None
 
     def _is_measured(self, state: State) -> bool:
         """Measuring costs as much as training, so a long run of large data skips some epochs: at most 15 in 16."""
         epoch = state.epoch - state.first_epoch
-        return not is_large(self.problem) or epoch % min(16, 1 + epoch // 20) == 0
+        return not is_large(self.problem) or state.finish_from > 0 or epoch % min(16, 1 + epoch // 20) == 0
 
     def sample(self) -> None:
         """Add the cursor to the curve, if it lies beyond the curve's end."""
@@ -180,15 +182,19 @@ class Run:
         problem = old.problem.edited(data, settings)
         changed = set(settings.differences(old.problem.settings))
         new_data = not data.same_points(old.problem.data)
-        start = state._replace(outcome=None)
+        start = state._replace(outcome=None, finish_from=0)
         if new_data or changed - LIMITS - _STEP_SIZES:  # the epoch under way has lost its meaning
             start = start._replace(epoch=state.epochs_begun, position=0)
         if new_data:
             start = start._replace(parameters=_carried(old.problem, problem, state.parameters), epoch_updates=0)
             start = kept_weights.begin(problem, start._replace(first_epoch=start.epoch, first_update=state.updates))
+        elif settings.averages != old.problem.settings.averages:
+            start = kept_weights.begin(problem, start)
 
         at = self.stretches.index(old)
-        cause = "settings" if changed - LIMITS else ""
+        # Other limits lead to the same weights as if they had been there all along, unless finishing has begun.
+        was_finishing = 0 < state.finish_from < state.updates
+        cause = "settings" if changed - LIMITS or was_finishing else ""
         cause = "data" if new_data else cause
         if at and state.updates == old.start.updates:  # nothing was learnt in it, so it is replaced
             del self.stretches[at:]

@@ -30,3 +30,11 @@ def check_size(data: Dataset, settings: Settings, rows: int) -> None:
             f"The pocket takes at most {limits.POCKET_ROWS:,} training rows, and there are {rows:,}. "
             "Keep the average (--keep average) instead."
         )
+
+
+def check_newton(settings: Settings, unknowns: int) -> None:
+    if settings.method == "newton" and unknowns > limits.NEWTON_WEIGHTS:
+        raise InputError(
+            f"Newton's method solves for at most {limits.NEWTON_WEIGHTS:,} weights, and there are {unknowns:,}. "
+            "Use another method with --finish instead."
+        )

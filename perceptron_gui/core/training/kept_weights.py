@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from perceptron_gui.core.jit.loops import Loop
+from perceptron_gui.core.jit.loops import Loop, inlined
 from perceptron_gui.core.support.arrays import Floats, Ints
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.state import State
@@ -14,13 +14,20 @@ def begin(problem: Problem, state: State) -> State:
         return state._replace(
             store=state.parameters, store_count=int(problem.measure(state.parameters[None], problem.train)[0, 1])
         )
-    if problem.settings.keep == "average":
+    if problem.settings.averages:
         return state._replace(store=np.zeros_like(state.parameters), store_count=state.visits, store_from=state.visits)
-    return state
+    return state._replace(store=None, store_count=0, store_from=0)
+
+
+def kind(problem: Problem, state: State) -> str:
+    """Which weights the run returns here: "last", "pocket" or "average"."""
+    settings = problem.settings
+    is_finished = state.outcome == "limit" and state.epoch - state.first_epoch >= settings.epochs
+    return "average" if is_finished and settings.averages else settings.keep
 
 
 def kept(problem: Problem, state: State) -> Floats:
-    if state.store is None:
+    if state.store is None or kind(problem, state) == "last":
         return state.parameters
     if problem.settings.keep == "pocket":
         return state.store
@@ -43,34 +50,41 @@ def follow(problem: Problem, state: State, trail: Floats, ends: Ints) -> tuple[F
         best = np.maximum.accumulate(np.where(errors[1:] < lowest[:-1], np.arange(1, len(errors)), 0))
         pockets = np.concatenate([state.store[None], trail])[best]
         return pockets, pockets[-1].copy(), int(lowest[-1])
-    averages, total = np.empty(trail.shape), state.store.copy()
+    is_shown = problem.settings.keep == "average"  # or else it is wanted only at the end
+    averages, total = np.empty((len(trail) * is_shown, problem.size)), state.store.copy()
     first = state.visits - state.position  # the visit at which the epoch began
-    _average(
-        trail, ends, total, state.parameters.copy(), averages, problem.batch, first, state.store_count, state.store_from
-    )
-    return averages, total, first + int(ends[-1])
+    visits = problem.batch, first, state.store_count, state.store_from
+    _add_visits(trail.reshape(len(trail), 1, -1), ends, total, state.parameters.copy(), averages, len(ends), *visits)
+    return averages if is_shown else trail, total, first + int(ends[-1])
 
 
-@Loop
-def _average(
+@inlined
+def add_visits(
     trail: Floats,
     ends: Ints,
     total: Floats,
     last: Floats,
     averages: Floats,
+    updates: int,
     batch: int,
     first: int,
     counted: int,
     start: int,
 ) -> None:
-    """Add every visit's weights to `total`, which runs to the visit `counted`, and fill `averages`.
+    """Add every visit's weights to `total`, which runs to the visit `counted`, and fill `averages` unless it is empty.
 
-    Rows between updates count the `last` weights; the rows of an update count the weights after it.
+    `trail` is (updates, 1, parameters). Rows between updates count the `last` weights; the rows of an update count
+    the weights after it.
     """
-    for at in range(len(ends)):
+    for at in range(updates):
         size = 1 if batch == 1 else (ends[at] - 1) % batch + 1
         visit = first + ends[at]
         idle, counted = visit - size - counted, visit
         for j in range(len(total)):
-            total[j] += last[j] * idle + trail[at, j] * size
-            last[j], averages[at, j] = trail[at, j], total[j] / (visit - start)
+            total[j] += last[j] * idle + trail[at, 0, j] * size
+            last[j] = trail[at, 0, j]
+            if len(averages):
+                averages[at, j] = total[j] / (visit - start)
+
+
+_add_visits = Loop(add_visits)

@@ -11,13 +11,13 @@ import numpy as np
 
 from perceptron_gui.core.jit.rows import Span
 from perceptron_gui.core.models.family import Objective
-from perceptron_gui.core.rules import descent, perceptron_loops, stepping
+from perceptron_gui.core.rules import batch_epochs, descent, perceptron_loops, stepping
 from perceptron_gui.core.rules.network import passes
 from perceptron_gui.core.rules.stepping import Plan
 from perceptron_gui.core.support.arrays import Floats, frozen
 from perceptron_gui.core.training.network import Network
 from perceptron_gui.core.training.problem import Problem
-from perceptron_gui.core.training.state import Outcome, State
+from perceptron_gui.core.training.state import LARGEST_WEIGHT, Outcome, State
 
 _DIVERGED = 1e12  # times the first loss
 _OVERFLOW = 1e280
@@ -61,7 +61,7 @@ class PerceptronLearner:
 
     def outcome(self, state: State, epoch_ended: bool, at_limit: bool) -> Outcome | None:
         # Its loss grows with the square of the data's units, so no ceiling fits; only overflow is divergence.
-        if not np.abs(state.parameters).max() < 1e200:
+        if not np.abs(state.parameters).max() < LARGEST_WEIGHT:
             return "diverged"
         return "converged" if epoch_ended and not state.epoch_updates else None
 
@@ -103,6 +103,24 @@ class DescentLearner:
         trail[:], ends[:] = problem.matrix(terms.parameters), rows
         return Learnt(terms.parameters, terms.memory, rows, 1)
 
+    def learn_epochs(self, state: State, most: int) -> Learnt:
+        """Up to this many epochs of BGD. It stops after any that might end the run, which `outcome` then judges."""
+        problem, train, parameters = self._problem, self._problem.train, state.parameters.copy()
+        flat, low = (1.001 * problem.tol * problem.target_unit if problem.tol else -1.0), -1.0
+        if problem.tol and (lowest := self._lowest_hinge_loss) is not None:
+            flat, low = -1.0, (lowest + problem.tol * max(lowest, _SMALL_LOSS)) * (1 + 1e-9)
+        first, decay = state.epoch - state.first_epoch, float(problem.schedule.decay)
+        epochs = batch_epochs.Epochs(first, most, decay, float(flat), float(low), 0.999 * float(self._ceiling))
+        plan = problem.plan(state)._replace(rate=problem.schedule.first)
+        memory = np.empty((0, problem.size)) if state.memory is None else state.memory.copy()
+        units = frozen([problem.standard.mean, problem.standard.deviation], np.float64)
+        loop, remembered = (
+            batch_epochs.learn_epochs(problem.loss, problem.optimizer),
+            memory.reshape(-1, *problem.shape),
+        )
+        made = loop(train.X, train.y, problem.matrix(parameters), train.weights, remembered, plan, epochs, units)
+        return Learnt(parameters, memory if len(memory) else None, len(train), made)
+
     def outcome(self, state: State, epoch_ended: bool, at_limit: bool) -> Outcome | None:
         tol = self._problem.tol
         if not tol and self._loss_bound(state.parameters) <= self._ceiling:
@@ -114,7 +132,7 @@ class DescentLearner:
             return None
         if (lowest := self._lowest_hinge_loss) is not None:  # the hinge's gradient does not vanish at the optimum
             return "converged" if loss - lowest <= tol * max(lowest, _SMALL_LOSS) else None
-        return "converged" if self._steepness(gradient) <= tol else None
+        return "converged" if self._problem.steepness(gradient) <= tol else None
 
     @cached_property
     def _lowest_hinge_loss(self) -> float | None:
@@ -128,12 +146,6 @@ class DescentLearner:
 
     def _loss_and_gradient(self, parameters: Floats) -> tuple[float, Floats]:
         return self._problem.penalised(parameters, *self._unpenalised(parameters))
-
-    def _steepness(self, gradient: Floats) -> float:
-        """The gradient's largest component, had the features and the target been standardised."""
-        problem, gradient = self._problem, self._problem.matrix(gradient)
-        slopes = problem.standard.scaled_slopes(gradient)
-        return float(max(np.abs(gradient[:, 0]).max(), np.abs(slopes).max())) / problem.target_unit
 
     @cached_property
     def _ceiling(self) -> float:

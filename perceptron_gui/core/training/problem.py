@@ -21,7 +21,7 @@ from perceptron_gui.core.support.arrays import Bools, Floats, Ints, frozen
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.core.support.text import count
-from perceptron_gui.core.training.checks import check_classes, check_size
+from perceptron_gui.core.training.checks import check_classes, check_newton, check_size
 from perceptron_gui.core.training.exporting import Exporter
 from perceptron_gui.core.training.linear import Linear
 from perceptron_gui.core.training.network import Network
@@ -31,6 +31,7 @@ from perceptron_gui.core.training.split import Split
 from perceptron_gui.core.training.state import Score, State
 
 _SAMPLES = 200
+MOST_HINGE_WORK = 2_000_000_000  # as `hinge_cost` counts it: some seconds in all
 
 
 class Problem:
@@ -82,11 +83,19 @@ class Problem:
         self.network = Network(settings, self.train, self.outputs) if settings.hidden else None
         self._body = self.network or Linear(settings, self.train, self.outputs)
         self.size, self.shape = self._body.size, self._body.shape
-        self.batch = min(len(used), {"sgd": 1, "bgd": len(used), "minibatch": settings.batch_size}[settings.method])
+        self.batch = min(len(used), {"sgd": 1, "minibatch": settings.batch_size}.get(settings.method, len(used)))
         self.tie = perceptron.TIES[settings.tie]
         self.tol = self._body.usual_tolerance if settings.tol is None else settings.tol
         # Multiplications in one pass over all the rows, with a row's fixed cost counted as four.
         self.cost: int = len(data) * (self.size + 3 * self.outputs)
+        check_newton(settings, self.unknowns)
+
+    @property
+    def unknowns(self) -> int:
+        """The weights that Newton's method solves for at once. With no penalty, the rows tell only so many apart."""
+        terms = self.shape[1] - 1
+        each = 1 + (terms if self.settings.l2 else min(terms, len(self.train)))
+        return each * (1 if self.loss.optimum == "least squares" else self.outputs)
 
     def _test_rows(self, index: Ints) -> Rows:
         self.pipeline.check_terms(self.X[index], self.data.features)
@@ -124,7 +133,7 @@ class Problem:
 
     @cached_property
     def schedule(self) -> Schedule:
-        if self.settings.lr is not None or self.objective is Objective.ERRORS:
+        if self.settings.lr is not None or self.objective is Objective.ERRORS or self.settings.method == "newton":
             return Schedule(self.settings.lr or 1.0)
         return self.automatic_schedule if self.settings.schedule == "auto" else Schedule(self.automatic_schedule.first)
 
@@ -242,7 +251,10 @@ class Problem:
 
     def measure(self, trail: Floats, rows: Rows) -> Floats:
         """(len(trail), 2): the reported loss and the count of wrong predictions, for each row of parameters."""
-        totals = self._body.summed(self.loss, trail, rows)
+        return self._reported(self._body.summed(self.loss, trail, rows), trail, rows)
+
+    def _reported(self, totals: Floats, trail: Floats, rows: Rows) -> Floats:
+        """Changes the summed losses in place."""
         if self.settings.is_penalised:
             with np.errstate(over="ignore", invalid="ignore"):
                 totals[:, 0] += len(rows) * self.penalty(trail)
@@ -272,6 +284,11 @@ class Problem:
     def loss_and_gradient(self, parameters: Floats) -> tuple[float, Floats]:
         return self.penalised(parameters, *self.unpenalised(parameters))
 
+    def steepness(self, gradient: Floats) -> float:
+        """The gradient's largest component, had the features and the target been standardised."""
+        G = self.matrix(gradient)
+        return float(max(np.abs(G[:, 0]).max(), np.abs(self.standard.scaled_slopes(G)).max())) / self.target_unit
+
     @property
     def hinge_cost(self) -> int:
         """Roughly the multiplications in one step of `solve_hinge`."""
@@ -294,9 +311,19 @@ class Problem:
         return None if any(line is None for line in lines) else standard.to_data_units(np.array(lines)).ravel()
 
     def score(self, parameters: Floats, rows: Rows) -> Score:
-        loss, wrong = self.measure(parameters[None], rows)[0]
+        totals = self._body.summed(self.loss, parameters[None], rows)
+        data_loss = float(totals[0, 0]) / (len(rows) if self.settings.reduction == "mean" else 1)
+        loss, wrong = self._reported(totals, parameters[None], rows)[0]
         if self.data.classes is not None:
-            return Score(len(rows) + rows.unseen, float(loss), int(wrong) + rows.unseen, None, unseen=rows.unseen)
+            return Score(
+                len(rows) + rows.unseen,
+                float(loss),
+                int(wrong) + rows.unseen,
+                None,
+                None,
+                data_loss,
+                unseen=rows.unseen,
+            )
         squared_error = 2 * float(self._body.summed(linear.LOSS, parameters[None], rows)[0, 0]) / rows.total_weight
         r2 = 1 - squared_error / rows.variance if rows.variance else None
-        return Score(len(rows), float(loss), None, r2, math.sqrt(squared_error), unseen=rows.unseen)
+        return Score(len(rows), float(loss), None, r2, math.sqrt(squared_error), data_loss, unseen=rows.unseen)

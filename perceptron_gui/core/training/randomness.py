@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_gui.core.jit.loops import Loop, inlined
+from perceptron_gui.core.jit.loops import Loop, in_numpy, inlined
 from perceptron_gui.core.jit.rows import Order, prefetch
 from perceptron_gui.core.support.arrays import Floats
 
@@ -31,13 +31,23 @@ def stream(seed: int, purpose: int) -> int:
 
 
 @inlined
-def _partner(state: np.uint64, i: int) -> np.uint64:
-    """A place from 0 to i: `mix` again, in machine integers."""
-    z = state + np.uint64(i + 1) * np.uint64(_GAMMA)
+def _drawn(state: np.uint64, count: int) -> np.uint64:
+    """The count-th number after `state`: `mix` again, in machine integers."""
+    z = state + np.uint64(count) * np.uint64(_GAMMA)
     z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    z = z ^ (z >> np.uint64(31))
-    return ((z >> np.uint64(32)) * np.uint64(i + 1)) >> np.uint64(32)
+    return z ^ (z >> np.uint64(31))
+
+
+@inlined
+def stream_in_loop(seed: int, purpose: int) -> np.uint64:
+    return _drawn(_drawn(np.uint64(seed), 1), purpose + 1)
+
+
+@inlined
+def _partner(state: np.uint64, i: int) -> np.uint64:
+    """A place from 0 to i."""
+    return ((_drawn(state, i + 1) >> np.uint64(32)) * np.uint64(i + 1)) >> np.uint64(32)
 
 
 def _shuffle_in_python(order: Order, state: np.uint64) -> None:
@@ -58,6 +68,7 @@ def _shuffle(order: Order, state: np.uint64) -> None:
 
 
 shuffle = Loop(_shuffle, plain_form=_shuffle_in_python)
+shuffle_in_loop = in_numpy(_shuffle_in_python)(_shuffle)
 
 
 def permutation(size: int, seed: int, purpose: int) -> Order:

@@ -6,6 +6,8 @@ from typing import Literal, NamedTuple
 from perceptron_gui.core.support.arrays import Floats, Ints
 
 Outcome = Literal["converged", "limit", "diverged"]
+OUTCOMES: tuple[Outcome | None, ...] = (None, "converged", "limit", "diverged")  # as tables of numbers hold them
+LARGEST_WEIGHT = 1e200  # of a perceptron that has not diverged
 
 
 class State(NamedTuple):
@@ -26,6 +28,7 @@ class State(NamedTuple):
     store_count: int = 0
     store_from: int = 0  # the visit at which the average began
     memory: Floats | None = None  # the optimiser's: (values that it remembers, parameters)
+    finish_from: int = 0  # the update after which a solver took over to finish the run, or 0
 
     @property
     def epochs_begun(self) -> int:
@@ -45,6 +48,7 @@ class Score:
     wrong: int | None  # for classes
     r2: float | None  # for a quantity
     rmse: float | None = None
+    data_loss: float | None = None  # the loss without the penalties; None only in old pickles
     # Training leaves the rest empty, and `core/evaluation/quality.py` fills in those that apply.
     baseline: float | None = None  # the accuracy of the training rows' commonest class, or the R² of their mean
     auc: float | None = None

@@ -4,19 +4,25 @@ import math
 import sys
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
+from perceptron_gui.core.jit.loops import Loop
 from perceptron_gui.core.jit.rows import Order
+from perceptron_gui.core.rules.batch_epochs import learn_epochs
 from perceptron_gui.core.rules.stepping import pace_of
 from perceptron_gui.core.support.arrays import Floats, Ints
-from perceptron_gui.core.training import kept_weights, randomness
-from perceptron_gui.core.training.learners import learner_for
+from perceptron_gui.core.training import finishing, kept_weights, perceptron_epochs, randomness
+from perceptron_gui.core.training.learners import DescentLearner, learner_for
 from perceptron_gui.core.training.problem import Problem
+from perceptron_gui.core.training.solver import Solver
 from perceptron_gui.core.training.state import Outcome, State
 
 UNLIMITED = sys.maxsize
 _TRAIL_CELLS = 1 << 17
+PRODUCTS_IN_A_CALL = 20_000_000  # about 20 ms, after which Cancel and Ctrl+C are heard
+_SMALL_EPOCH = 100_000  # multiplications; in a larger one Python's share is slight
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +33,17 @@ class Trail:
     kept: Floats  # the same shape: what the run would return then
     ends: Ints  # the position in `order` just past the update's batch
     order: Order
+    solver: type[Solver] | None = None  # if one made it: then it is a single update on all the rows, at this `rate`
+    rate: float = 1.0
+
+
+def epochs_loop(problem: Problem) -> Loop[..., Any] | None:
+    """The loop that takes this problem through many epochs in a call, if there is one and it would save time."""
+    if len(problem.train) * problem.size > _SMALL_EPOCH or problem.settings.method == "newton" or problem.network:
+        return None
+    if problem.is_perceptron:
+        return perceptron_epochs.LOOP if perceptron_epochs.suits(problem) else None
+    return learn_epochs(problem.loss, problem.optimizer) if problem.batch == len(problem.train) > 1 else None
 
 
 def first_state(problem: Problem) -> State:
@@ -44,7 +61,9 @@ class Trainer:
         self.problem, self.start = problem, start
         self._order: tuple[int, Order] | None = None
         self._next_order: dict[int, Future[Order]] = {}
-        self._learner = learner_for(problem, start)
+        self._learner, self._loop = learner_for(problem, start), epochs_loop(problem)
+        is_solved = problem.settings.finish or problem.settings.method == "newton"
+        self._solver = finishing.solver_for(problem) if is_solved else None
 
     def rate(self, state: State) -> float:
         """Of the update that follows `state`."""
@@ -52,10 +71,24 @@ class Trainer:
 
     def finish(self, state: State) -> State:
         """Train to the end, in pieces short enough for Ctrl+C to be heard."""
-        rows = 1 + 200_000_000 * len(self.problem.data) // self.problem.cost
         while not state.outcome:
-            state, _ = self.advance(state, rows=rows)
+            state = self.hurry(state, 10 * PRODUCTS_IN_A_CALL)
         return state
+
+    def hurry(self, state: State, products: int) -> State:
+        """As `advance`, for about this many multiplications. On small data those may span many epochs."""
+        problem, settings, rows = self.problem, self.problem.settings, len(self.problem.train)
+        if self._loop is None or state.position or state.finish_from or self._at_limit(state):
+            return self.advance(state, rows=1 + products * len(problem.data) // problem.cost)[0]
+        if not isinstance(self._learner, DescentLearner):
+            runs = perceptron_epochs.Runs(problem, state, [settings.seed])
+            runs.advance(products)
+            return runs.states()[0]
+        most = 1 + self._loop.work_in_a_call(products) // (rows * problem.size)
+        most = min(most, state.first_epoch + settings.epochs - state.epoch, self._updates_left(state))
+        learnt = self._learner.learn_epochs(state, most)
+        state = self._after_epochs(state, learnt.parameters, learnt.updates)._replace(memory=learnt.memory)
+        return self._ended(state, self._outcome(state, epoch_ended=True))
 
     def advance(
         self, state: State, *, rows: int = UNLIMITED, updates: int = UNLIMITED, trace: bool = False
@@ -63,12 +96,12 @@ class Trainer:
         """Go on for at most `updates` updates and about `rows` rows, and never past the end of the epoch."""
         problem, settings = self.problem, self.problem.settings
         if self._at_limit(state):
-            return state._replace(outcome="limit"), None
+            return self._ended(state, "limit"), None
+        if self._solver and (state.finish_from or settings.method == "newton"):
+            return self._solve(self._solver, state, trace)
         order = self._visiting_order(state)
         stop = min(len(order), state.position + rows)
-        most = min(updates, math.ceil((stop - state.position) / problem.batch))
-        if settings.max_updates:
-            most = min(most, state.first_update + settings.max_updates - state.updates)
+        most = min(updates, math.ceil((stop - state.position) / problem.batch), self._updates_left(state))
         trace = trace or state.store is not None  # the pocket and the average need every update's weights
         if trace:
             most = min(most, 1 + _TRAIL_CELLS // problem.size)
@@ -97,7 +130,37 @@ class Trainer:
             store_count=store_count,
         )
         outcome = "diverged" if learnt.diverged else self._outcome(state, epoch_ended)
-        return (state._replace(outcome=outcome) if outcome else state), trail
+        return self._ended(state, outcome), trail
+
+    def _solve(self, solver: Solver, state: State, trace: bool) -> tuple[State, Trail | None]:
+        update, rows = solver.update(state.parameters), len(self.problem.train)
+        state, weights, trail = self._after_epochs(state, update.parameters, 1), update.parameters[None], None
+        if trace:
+            trail = Trail(
+                weights, weights, np.array([rows]), np.arange(rows, dtype=np.uint32), type(solver), update.rate
+            )
+        outcome = finishing.outcome_after(solver, state) or ("limit" if self._at_limit(state) else None)
+        return state._replace(outcome=outcome), trail
+
+    def _after_epochs(self, state: State, parameters: Floats, epochs: int) -> State:
+        """Each of them was one update, on all the rows."""
+        return state._replace(
+            parameters=parameters,
+            updates=state.updates + epochs,
+            epoch=state.epochs_begun + epochs,
+            position=0,
+            epoch_updates=1,
+            visits=state.visits + epochs * len(self.problem.train),
+        )
+
+    def _ended(self, state: State, outcome: Outcome | None) -> State:
+        """Descent that is to be finished goes on with a solver. Nothing goes past the limit on updates."""
+        if not outcome:
+            return state
+        can_go_on = outcome != "diverged" and self._updates_left(state) > 0 and not state.finish_from
+        if self._solver and can_go_on and self.problem.settings.method != "newton":
+            return finishing.take_over(self._solver, state, outcome)
+        return state._replace(outcome=outcome)
 
     def _visiting_order(self, state: State) -> Order:
         problem, settings, train = self.problem, self.problem.settings, self.problem.train
@@ -122,10 +185,13 @@ class Trainer:
             other.shutdown(wait=False)
         return order
 
+    def _updates_left(self, state: State) -> int:
+        most = self.problem.settings.max_updates
+        return state.first_update + most - state.updates if most else UNLIMITED
+
     def _at_limit(self, state: State) -> bool:
-        settings = self.problem.settings
-        spent = state.updates - state.first_update >= (settings.max_updates or UNLIMITED)
-        return spent or state.epoch - state.first_epoch >= settings.epochs
+        has_epochs_left = state.finish_from or state.epoch - state.first_epoch < self.problem.settings.epochs
+        return self._updates_left(state) <= 0 or not has_epochs_left
 
     def _outcome(self, state: State, epoch_ended: bool) -> Outcome | None:
         at_limit = self._at_limit(state)

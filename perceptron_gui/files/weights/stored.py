@@ -59,10 +59,11 @@ def _joined_weights(content: Any) -> Floats:
 
 def to_dict(model: Model) -> dict[str, Any]:
     settings = stored_settings(model.settings, only_used=True)
+    settings.pop("finish", None)  # the weights are the same to any reader, however they were reached
     is_new = model.centred or model.threshold is not None
     content = {
         "format": FORMAT,
-        "version": max(2 if is_new else version_for(settings), encoding_version(model.pipeline.encoding)),
+        "version": max(2 if is_new else 1, version_for(settings), encoding_version(model.pipeline.encoding)),
         "features": model.features,
         "target": model.target,
         "classes": model.classes,

@@ -105,7 +105,7 @@ class WeightsPanel(Scrolling):
         if len(self.plane.names) > 2:
             parts.append("Other weights are as now.")
         if frame.settings.scale:
-            parts.append("In standardised units.")
+            parts.append(f"In {frame.settings.units} units.")
         if found and found.rows < rows:
             parts.append(f"From {found.rows:,} of the rows.")
         self.note.setText(" ".join(parts))

@@ -46,7 +46,6 @@ class Filing(QObject):
         self._window, self._store, self._preferences = window, store, preferences
         self._reading: Job | None = None
         self.test_points = TestPoints(window, store)
-        self._chose_model = False  # whether the model was chosen for the table, and not by the user
         self._recipe = Recipe()
         self.saving = Saving(window, store, preferences)
         self.autosave = Autosave(store, self)
@@ -177,18 +176,7 @@ class Filing(QObject):
     def _open_data(self, data: Dataset, title: str, credit: str = "", source: Source | None = None) -> None:
         def show() -> None:
             project = snapshot(self._store.state).project.with_data(data)
-            model = None if self._chose_model and project.settings.model == "logistic" else project.settings.model
-            # Classes in a table with text or gaps nearly always overlap, and then the perceptron never settles.
-            choose = model is None and data.encoding is not None and data.classes is not None
-            settings = replace(project.settings, model="logistic" if choose else model)  # type: ignore[arg-type]
-            self._replace(
-                Saved(
-                    replace(project, settings=settings, source=source), title=title, homework=self._store.state.homework
-                )
-            )
-            self._chose_model = choose
-            if choose:
-                self._store.inform("The model is Logistic, the usual baseline for such a table. Press Train.")
+            self._replace(Saved(replace(project, source=source), title=title, homework=self._store.state.homework))
             if credit:
                 self._store.inform(f"{credit} Press Train.")
 
@@ -197,5 +185,4 @@ class Filing(QObject):
     def _replace(
         self, saved: Saved, path: Path | None = None, seen: Stamp | None = None, *, stored: bool = True
     ) -> None:
-        self._chose_model = False
         self._store.do(documents.open_document, saved, path, seen, stored=stored)

@@ -75,6 +75,7 @@ class SettingsPanel(QWidget):
         settings = project.resolved
         usual = Settings(**{name: getattr(settings, name) for name in _COMMON}).resolved(project.data)
         changed = [name for name in settings.differences(usual) if name in _FOLDS[title]]
+        changed = [name for name in changed if name != "finish" or project.settings.finish is not None]
         summary.setText("\n".join(described(name, getattr(settings, name)) for name in changed))
         summary.setVisible(bool(changed) and not self.folds[title].isChecked())
 
@@ -151,6 +152,8 @@ class SettingsPanel(QWidget):
                 options: dict[Any, str] = ({None: "Off"} if spec.unset == "off" else {}) | dict(spec.choices)
                 if not settings.can_pick_mistakes:
                     options.pop("random-mistake", None)
+                if not settings.can_use_newton:
+                    options.pop("newton", None)
                 field.offer(options, value)
             elif isinstance(field, QCheckBox):
                 field.setChecked(value)

@@ -51,7 +51,8 @@ def race_usual_values(state: WindowState, setting: str) -> WindowState:
     project = state.project
     if not len(project.data):
         raise InputError(NO_POINTS)
-    return begin_race(state, Race.of(setting, suggested(project.data, project.settings, setting, rate_in_use(state))))
+    values = suggested(project.data, project.settings, setting, rate_in_use(state))
+    return begin_race(state, Race.of(setting, [value for value in values if value != "newton"]))  # the descents alone
 
 
 def begin_race(state: WindowState, race: Race) -> WindowState:

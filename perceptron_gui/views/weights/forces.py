@@ -36,13 +36,13 @@ def force_layers(found: Forces) -> list[Layer]:
 def _arrows(frame: Frame, pair: Pair, rect: Rect, pixel: Floats) -> Forces:
     """They start at the weights before the update, and share one scale, so that they add up as the rule says."""
     move = frame.explanation.move if frame.explanation else None
-    if move is None or not np.isfinite(move.gradient).all():
+    if move is None or not np.isfinite(move.step if move.gradient is None else move.gradient).all():
         return {}
-    parts = {"gradient": ("−η·gradient", move.gradient)}
+    parts = {} if move.gradient is None else {"gradient": ("−η·gradient", move.gradient)}
     if move.velocity is not None:
         parts["velocity"] = (f"−η·{'μ·' if frame.problem.optimizer.takes_momentum else ''}velocity", move.velocity)
     parts["step"] = ("step", move.step)
-    if frame.settings.optimizer == "plain" and not frame.settings.l1:
+    if move.gradient is not None and frame.settings.optimizer == "plain" and not frame.settings.l1:
         parts = {"step": ("step = −η·gradient", move.step)}
     at = list(pair)
     longest = max(np.abs(part[at]).max() for _, part in parts.values())

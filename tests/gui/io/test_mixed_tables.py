@@ -103,14 +103,9 @@ def test_the_defaults_use_the_whole_table(previewing, tmp_path):
     gaps = preview.gaps
     assert [each.isVisible() for each in (gaps.fill, gaps.dates, gaps.codes, gaps.keep_class)] == [True, *[False] * 3]
     user.accept()
-    assert (len(user.data), user.settings.model) == (60, "logistic")
+    assert (len(user.data), user.settings.model) == (60, "perceptron")
     user.set(test_size=20)
     assert check_copied_command(user, tmp_path)[1]["train"]["accuracy"] > 0.8
-
-
-def test_the_chosen_model_does_not_pass_to_other_data(user):
-    user.sample("Noisy line")
-    assert user.project.settings.model is None
 
 
 def test_a_click_changes_a_column(previewing, tmp_path):

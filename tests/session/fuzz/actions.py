@@ -33,7 +33,7 @@ from tests.session.fuzz.audited import described
 
 SETTINGS = {
     "model": ["perceptron", "adaline", "logistic", "svm", "linear"],
-    "method": ["sgd", "bgd", "minibatch"],
+    "method": ["sgd", "bgd", "minibatch", "newton"],
     "lr": [None, 0.01, 0.5, 1e6],
     "epochs": [1, 2, 4],
     "max_updates": [None, 3],
@@ -46,8 +46,10 @@ SETTINGS = {
     "init": [None, "random", (1.0, 2.0)],  # the last is refused, except in regression on one feature
     "l2": [0.0, 0.1],
     "scale": [True, False],
+    "scaling": ["standard", "min-max"],
+    "finish": [None, True, True, False],
 }
-RACES = [("lr", "0.1, 1e6"), ("method", "sgd, bgd"), ("model", "perceptron, logistic"), ("degree", "1, 2")]
+RACES = [("lr", "0.1, 1e6"), ("method", "sgd, bgd, newton"), ("model", "perceptron, logistic"), ("degree", "1, 2")]
 _CHEAP = {Task.EDIT, Task.VISIT, Task.QUESTION}
 
 

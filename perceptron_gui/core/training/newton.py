@@ -1,0 +1,66 @@
+"""Newton's updates, solved stably.
+
+Forming the Hessian squares the condition number of the features, and would lose every digit of a polynomial of degree
+10. But Newton's step is the same in any coordinates, so it is solved in whitened ones.
+"""
+
+from functools import cached_property
+
+import numpy as np
+
+from perceptron_gui.core.support import limits
+from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.training.problem import Problem
+from perceptron_gui.core.training.solver import Solver, Update, derivatives
+from perceptron_gui.core.training.whitening import Whitening
+
+TOLERANCE = 1e-8
+_DAMPING = 1e-13  # where every row is confidently classified, the log loss has no curvature left
+
+
+def serves(problem: Problem) -> bool:
+    return problem.settings.can_use_newton and problem.unknowns <= limits.NEWTON_WEIGHTS
+
+
+class Newton(Solver):
+    name, method = "Newton", "Newton's method"
+
+    def __init__(self, problem: Problem, basis: Whitening | None = None) -> None:
+        super().__init__(problem)
+        self._given_basis, self.is_direct = basis, problem.loss.optimum == "least squares"
+
+    @cached_property
+    def _basis(self) -> Whitening:
+        return self._given_basis or Whitening(self.problem)
+
+    def _update(self, parameters: Floats) -> Update:
+        problem = self.problem
+        if not self.is_direct:
+            return self._halved(parameters, self._basis.parameters(self.step(parameters)))
+        # Every start leads to the same scores. From a constant it leads to the shortest weights that give them.
+        start = np.where(problem.is_bias & problem.settings.bias, problem.train.mean, 0.0)
+        best = start - self._basis.parameters(self.step(start))
+        return Update(best, self._mean_loss(parameters), self._mean_loss(best))
+
+    def step(self, parameters: Floats) -> Floats:
+        """d, with H d = g, as (outputs, 1 + rank) weights on the whitened rows."""
+        problem, basis = self.problem, self._basis
+        standard, whitening = problem.standard, basis.whitening
+        gradient, hessian = derivatives(problem, parameters, lambda X: standard.apply(X) @ whitening)
+        gradient += basis.gradient(problem.settings.l2 * parameters * ~problem.is_bias)
+        penalty = np.zeros((gradient.shape[1],) * 2)
+        penalty[1:, 1:] = (whitening.T * basis.penalty) @ whitening
+        penalty[0, 0] = not problem.settings.bias  # which holds it at 0
+        if self.is_direct:
+            return np.asarray(np.linalg.solve(hessian + penalty, gradient.T).T)
+        outputs = problem.outputs
+        hessian += np.kron(np.eye(outputs), penalty) + _DAMPING * np.eye(len(hessian))
+        if outputs > 1:  # adding the same to every class changes no probability, so H alone has no inverse
+            is_free = np.arange(len(penalty)) < (1 if problem.settings.l2 else len(penalty))
+            hessian += np.kron(np.ones((outputs, outputs)), np.diag(is_free))
+        return np.asarray(np.linalg.solve(hessian, gradient.ravel()).reshape(gradient.shape))
+
+    def is_settled(self, parameters: Floats) -> bool:
+        """In whitened coordinates there are no narrow valleys, where a small gradient could mislead."""
+        gradient = self._basis.gradient(self.problem.loss_and_gradient(parameters)[1])
+        return bool(np.abs(gradient).max() <= TOLERANCE) or super().is_settled(parameters)

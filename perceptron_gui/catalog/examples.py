@@ -7,13 +7,17 @@ from typing import Any
 
 import numpy as np
 
+from perceptron_gui.catalog import textbook
 from perceptron_gui.catalog.samples import SAMPLES
-from perceptron_gui.catalog.synthetic import Recipe, gate, generate
+from perceptron_gui.catalog.synthetic import CURVES, Recipe, gate, generate
 from perceptron_gui.core.data.dataset import Dataset
+from perceptron_gui.core.experiments.design import Generator
+from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.session import compare
 from perceptron_gui.session.project import Project, first_axes
+from perceptron_gui.session.saved import Saved
 
 
 @dataclass(frozen=True)
@@ -28,13 +32,21 @@ class Example:
     tool: str = "Point"
     by_epoch: bool = False  # the error curve's axis
     mistakes: bool = False  # the curve is of mistakes per epoch
+    controls: tuple[str, ...] = ()  # the settings to drag
+    generator: Generator | None = None  # of fresh samples, for bias and variance
+    rect: Rect | None = None  # of the plot, where the points alone would frame it badly
 
     def project(self, progress: Progress = silent) -> Project:
         data = self.data()
         settings = Settings(**self.settings).unfinished(data)
         rivals = [replace(settings, **changes).resolved(data) for changes in self.pinned]
         pins = tuple(compare.run_all(data, rivals, progress))
-        return Project(data, settings, first_axes(data), pins, note=self.note, is_example=True)
+        return Project(
+            data, settings, first_axes(data), pins, note=self.note, is_example=True, generator=self.generator
+        )
+
+    def document(self, project: Project, title: str) -> Saved:
+        return Saved(project, rect=self.rect, title=title, controls=self.controls)
 
 
 def _generated(**recipe: Any) -> Callable[[], Dataset]:
@@ -76,6 +88,14 @@ def _rents() -> Dataset:
     area, floor, luck = random.uniform(30, 110, 60).round(), random.integers(0, 9, 60), random.normal(0, 1, 60)
     rent = (2 + 0.1 * area + 0.25 * floor + 0.5 * luck).round(1)
     return Dataset(np.column_stack([area, floor]), rent, ("area", "floor"), "rent", None, np.arange(1, 61))
+
+
+def _dozen() -> Dataset:
+    """Twelve noisy points spread along a cubic, and forty more between them to test on."""
+    random, curve = np.random.default_rng(37), CURVES["Noisy curve"]
+    x = np.append(np.linspace(-3.9, 3.9, 12) + random.uniform(-0.1, 0.1, 12), random.uniform(-3.8, 3.8, 40))
+    y, ids = curve.at(x) + random.normal(0, 0.5, len(x)), np.arange(1, len(x) + 1)
+    return Dataset(x[:, None].round(2), y.round(2), ("x",), "y", None, ids, is_test=ids > 12)
 
 
 _PERCEPTRON = {
@@ -200,6 +220,26 @@ _LOSSES_AND_PENALTIES = {
         panel="Weights",
     ),
 }
+_GENERALISATION = {
+    "Overfitting": Example(
+        "Twelve noisy points on a cubic train the fit, and the hollow ones test it. Drag Degree up: the training error "
+        "falls to 0, but the test error is lowest at 3 and then climbs. At degree 11, drag L2 penalty to tame it.",
+        _dozen,
+        {"method": "newton"},
+        panel="Results",
+        controls=("degree", "l2"),
+    ),
+    "Bias and variance": Example(
+        "Each grey line is fitted to two fresh points of sin(πx), as in Abu-Mostafa's Learning From Data. Lines have a "
+        "bias² of 0.21 and a variance near 1.69. Drag Degree to 0: constants have 0.50 and 0.25, so they do better.",
+        lambda: replace(textbook.sine(2, seed=0), drawn=False),
+        {"method": "newton", "scale": False},
+        panel="Results",
+        controls=("degree", "l2"),
+        generator=Generator("sine", test_rows=0),
+        rect=Rect(-1.05, 1.05, -2, 2),
+    ),
+}
 _NETWORKS = {
     "XOR with two hidden units": Example(
         "No line separates XOR, but each hidden unit draws its own, and the output unit combines the two. "
@@ -219,7 +259,7 @@ _NETWORKS = {
         _generated(shape="Moons"),
         {"hidden": (4, 4), "activation": "linear", "epochs": 200},
     ),
-    "Overfitting": Example(
+    "A network memorises noise": Example(
         "A large network, and a few noisy points of which half are held out. Press Train: it gets every training point "
         "right, while the test loss turns and climbs. Then click Add an L2 penalty, which lowers the test loss.",
         _generated(shape="Moons", size=80, noise=1.1, seed=4),
@@ -227,5 +267,5 @@ _NETWORKS = {
         panel="Results",
     ),
 }
-SUBJECTS = _PERCEPTRON, _DESCENT, _LOSSES_AND_PENALTIES, _NETWORKS  # in the order of a course
+SUBJECTS = _PERCEPTRON, _DESCENT, _LOSSES_AND_PENALTIES, _GENERALISATION, _NETWORKS  # in the order of a course
 EXAMPLES = {name: example for subject in SUBJECTS for name, example in subject.items()}

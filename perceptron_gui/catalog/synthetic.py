@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -93,14 +94,24 @@ def _spirals(recipe: Recipe, codes: Floats, random: np.random.Generator) -> Floa
     return _polar(4.5 * along, 2.5 * np.pi * along + 2 * np.pi * codes / recipe.classes)
 
 
-def _line(recipe: Recipe, codes: Floats, random: np.random.Generator) -> Floats:
-    x = random.uniform(-4, 4, len(codes))
-    return np.column_stack([x, 0.7 * x + 1])
+class Curve(NamedTuple):
+    """The target behind generated samples, whose x is uniform from −reach to reach."""
+
+    at: Callable[[Floats], Floats]
+    reach: float
 
 
-def _curve(recipe: Recipe, codes: Floats, random: np.random.Generator) -> Floats:
-    x = random.uniform(-4, 4, len(codes))
-    return np.column_stack([x, 0.14 * x**3 - 1.4 * x])
+CURVES = {
+    "Noisy line": Curve(lambda x: 0.7 * x + 1, 4),
+    "Noisy curve": Curve(lambda x: 0.14 * x**3 - 1.4 * x, 4),
+    "Sine": Curve(lambda x: np.sin(np.pi * x), 1),
+}
+
+
+def _on_curve(recipe: Recipe, codes: Floats, random: np.random.Generator) -> Floats:
+    curve = CURVES[recipe.shape]
+    x = random.uniform(-curve.reach, curve.reach, len(codes))
+    return np.column_stack([x, curve.at(x)])
 
 
 # Each shape's function, and the one optional field of Recipe that applies to it.
@@ -112,16 +123,17 @@ SHAPES: dict[str, tuple[Callable[[Recipe, Floats, np.random.Generator], Floats],
     "Circles": (_circles, ""),
     "Moons": (_moons, ""),
     "Spirals": (_spirals, "classes"),
-    "Noisy line": (_line, "outliers"),
-    "Noisy curve": (_curve, "outliers"),
+    "Noisy line": (_on_curve, "outliers"),
+    "Noisy curve": (_on_curve, "outliers"),
 }
 _TEXTBOOK: dict[str, tuple[Callable[[Recipe], Dataset], str]] = {
     "Random line": (lambda recipe: textbook.random_line(recipe.size, recipe.seed), ""),
     "Disc": (lambda recipe: textbook.disc(recipe.size, recipe.seed), ""),
     "Semicircles": (lambda recipe: textbook.semicircles(recipe.size, recipe.seed, recipe.gap), "gap"),
+    "Sine": (lambda recipe: textbook.sine(recipe.size, recipe.seed), ""),
 }
 # Every shape, with the fields of Recipe that apply to it besides the size and the seed.
 FIELDS = {
-    name: {extra, "noise" if name in SHAPES and extra != "margin" else "", "" if extra == "outliers" else "flip"} - {""}
+    name: {extra, "noise" if name in SHAPES and extra != "margin" else "", "" if name in CURVES else "flip"} - {""}
     for name, (_, extra) in (SHAPES | _TEXTBOOK).items()
 }

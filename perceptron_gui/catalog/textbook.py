@@ -10,6 +10,7 @@ from perceptron_gui.core.training import randomness
 
 _POINTS, _TARGET, _FLIPS = (randomness.START + offset for offset in (1, 2, 3))
 _RADIUS, _THICKNESS = 10, 5
+_EVEN_STEPS = 0xC13FA9A902A6328F, 0x91E10DA5C79E7B1D  # 2⁶⁴ over the plastic number, and over its square
 
 
 def random_line(size: int, seed: int) -> Dataset:
@@ -31,6 +32,18 @@ def semicircles(size: int, seed: int, gap: float) -> Dataset:
     radius = np.sqrt(_RADIUS**2 + outwards * ((_RADIUS + _THICKNESS) ** 2 - _RADIUS**2))  # even over the area
     x, y, lower = radius * np.cos(np.pi * around), radius * np.sin(np.pi * around), np.arange(size) % 2 == 1
     return _labelled(np.column_stack([x + lower * (_RADIUS + _THICKNESS / 2), np.where(lower, -y - gap, y)]), lower)
+
+
+def sine(size: int, seed: int) -> Dataset:
+    """Points on sin(πx), with x uniform from −1 to 1 and no noise.
+
+    From one seed to the next, the first two points take steps that cover their square evenly. A mean over a thousand
+    seeds is then as good as one over many thousands of independent draws.
+    """
+    shares = randomness.uniform(size, seed, _POINTS)
+    shares[:2] = [(seed + 1) * step % 2**64 / 2**64 for step in _EVEN_STEPS][:size]
+    x = 2 * shares - 1
+    return Dataset.blank(regression=True).added(x[:, None], np.sin(np.pi * x))
 
 
 def flipped(data: Dataset, share: float, seed: int) -> Dataset:

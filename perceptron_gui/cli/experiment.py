@@ -3,7 +3,7 @@
 from argparse import Namespace
 from pathlib import Path
 
-from perceptron_gui.api.experimenting import checked_measure
+from perceptron_gui.api.experimenting import Experiment
 from perceptron_gui.cli import options
 from perceptron_gui.cli.common import print_json, training_data_of
 from perceptron_gui.cli.outputs import Attempts, check_outputs
@@ -13,12 +13,10 @@ from perceptron_gui.core.experiments.design import OPTIONS
 from perceptron_gui.core.settings import SPECS, flag
 from perceptron_gui.core.support.errors import SettingError
 from perceptron_gui.experiments.planning import Sweep, model_to_read, plan, sweep_of
-from perceptron_gui.experiments.running import Runner
-from perceptron_gui.files.experiment import check_figure_suffix, save_runs
+from perceptron_gui.files.experiment import check_figure_suffix
 from perceptron_gui.files.project import SUFFIX
-from perceptron_gui.views.experiment import summary_text
 
-_NOT_OF_A_FILE = {"generate", "vary", "json", "output", "plot", "plot_of", *OPTIONS, *SPECS}
+_NOT_OF_A_FILE = {"generate", "vary", "bias_variance", "json", "output", "plot", "plot_of", *OPTIONS, *SPECS}
 
 
 def run(arguments: Namespace) -> int:
@@ -30,22 +28,20 @@ def run(arguments: Namespace) -> int:
     design = plan(_source(arguments, sweep), given, sweep)
     if design.repeats > 1 and not design.repeats_can_differ:
         warn(["Nothing is left to chance, so every repeat is the same. A test share or folds would make them differ."])
-    results = Runner(design).run()
+    made = Experiment(design, arguments.bias_variance)
 
     attempt = Attempts()
     with attempt.to("print the result"), printing():
         if arguments.json:
-            print_json({"groups": results.summaries()})
+            print_json({"groups": made.groups})
         else:
-            print(summary_text(results))
+            print(made)
     if arguments.output:
         with attempt.to("write the runs"):
-            save_runs(results, arguments.output)
+            made.save(arguments.output)
     if arguments.plot:
         with attempt.to("draw the figure"):
-            from perceptron_gui.figures.experiment import save_chart
-
-            save_chart(results, checked_measure(results, arguments.plot_of), None, arguments.plot)
+            made.save_plot(arguments.plot, arguments.plot_of)
     return int(attempt.failed)
 
 

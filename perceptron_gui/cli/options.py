@@ -88,6 +88,11 @@ def experiment() -> argparse.ArgumentParser:
         help="a setting, rows, flip, gap or noise; may be given twice. Write layers as in hidden=4,8,4x3, "
         "and put ; between values that hold commas",
     )
+    group.add_argument(
+        "--bias-variance",
+        action="store_true",
+        help="for sine, noisy-line or noisy-curve: add the squared bias and the variance; --plot then draws the fits",
+    )
     outputs = parser.add_argument_group("outputs")
     outputs.add_argument("-o", "--output", metavar="RUNS.csv", help="write a row for each run")
     outputs.add_argument("--plot", metavar="FILE", help="write the histogram or the curves (.png, .svg, .pdf)")

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import product
 from typing import Any
 
-from perceptron_gui.catalog.synthetic import FIELDS
+from perceptron_gui.catalog.synthetic import CURVES, FIELDS
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.data.targets import for_model
 from perceptron_gui.core.experiments.design import (
@@ -150,7 +150,7 @@ def _settings(given: dict[str, Any], combinations: list[dict[str, Any]], data: D
 
 def _example(kind: str) -> Dataset:
     """Enough like the generated data to resolve settings against."""
-    return Dataset.blank(regression="outliers" in FIELDS[KINDS[kind]])
+    return Dataset.blank(regression=KINDS[kind] in CURVES)
 
 
 def _checked_kind(typed: str, named: set[str], model: str | None) -> str:

@@ -100,7 +100,7 @@ class Runner:
                 return
             group, runs = piece
             problem = self._shared.get(group) or problem_of(self.design, group, runs[0])
-            rows = scored(problem, *_trained(self.design, problem, group, runs, self._check)) if problem else refused()
+            rows = scored(problem, *trained(self.design, problem, group, runs, self._check)) if problem else refused()
             with self._lock:
                 self._table[group, runs.start : runs.stop] = rows
                 self._done += len(runs)
@@ -116,13 +116,13 @@ def models(results: Results, group: int, progress: Progress = silent) -> tuple[M
     runs = results.measured(group, "updates")[0][:MOST_LINES].tolist()
     for run in runs:
         problem, check = Problem(*trial(design, group, run)), partial(progress, len(found) / len(runs))
-        found.append(problem.model(_trained(design, problem, group, range(run, run + 1), check)[0][0]))
+        found.append(problem.model(trained(design, problem, group, range(run, run + 1), check)[0][0]))
         if len(found) == MOST_CURVED_LINES and not found[0].straight:
             break
     return tuple(found)
 
 
-def _trained(
+def trained(
     design: Design, problem: Problem, group: int, runs: range, check: Callable[[], None]
 ) -> tuple[Floats, Ints]:
     """The kept weights (runs, parameters), and the outcome, updates and epochs (runs, 3)."""

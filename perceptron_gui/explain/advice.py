@@ -102,7 +102,7 @@ class _Adviser(ABC):
     def _line(self) -> str:
         if self.settings.terms:
             return "weighted sum of these terms" + ("" if self.settings.bias else " with no bias")
-        if self.settings.degree > 1:
+        if self.settings.degree != 1:
             shape = f"curve of degree {self.settings.degree}"
         else:
             shape = "line" if len(self.problem.data.features) <= 2 else "plane"
@@ -264,7 +264,7 @@ class _DescentAdviser(_Adviser):
         if excess < -1e-6 * scale:  # then it is not the optimum
             return False
         if excess <= 1e-4 * best or excess <= 1e-9 * scale:
-            self.sentences.append("That matches the exact optimum's loss.")
+            self.sentences.append("The training loss matches the exact optimum's.")
             if self.found.separable is False:
                 self.sentences.append(f"No {self._line} can separate these classes.")
             return True

@@ -1,11 +1,13 @@
 """An experiment's histogram, or its curves with their spread."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from perceptron_gui.core.experiments.results import Results
+from perceptron_gui.core.experiments.results import Decomposition, Results
+from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.core.support.text import shorten
 from perceptron_gui.figures.painter import paint_chart
@@ -13,9 +15,11 @@ from perceptron_gui.figures.picture import Page
 from perceptron_gui.figures.style import NotebookFigure, styled
 from perceptron_gui.files.atomic import PathLike, replacing
 from perceptron_gui.files.experiment import check_figure_suffix
+from perceptron_gui.views import bias_variance
 from perceptron_gui.views.experiment import Curves, Histogram, tally_text
 
 _PAGE = Page("error", (6.4, 4.4))
+_MOST_PANELS = 4
 
 
 def draw(results: Results, measure: str, group: int | None = None) -> Figure:
@@ -36,9 +40,26 @@ def draw(results: Results, measure: str, group: int | None = None) -> Figure:
     return figure
 
 
+def draw_fits(results: Results, found: Sequence[Decomposition | None]) -> Figure:
+    """The fits of each of the first few groups, side by side."""
+    shown = [(group, each) for group, each in zip(results.design.groups, found, strict=True) if each][:_MOST_PANELS]
+    if not shown:
+        raise InputError("No run gave a fit to draw.")
+    with styled(_PAGE, _names(results)):
+        inches = 4.6 * len(shown), _PAGE.inches[1]
+        figure = NotebookFigure(inches, _PAGE.resolution(".png"), layout="constrained", facecolor="white")
+        for plot, (group, each) in zip(figure.subplots(1, len(shown), squeeze=False)[0], shown, strict=True):
+            paint_chart(plot, bias_variance.chart(each))
+            plot.set_title(f"{shorten(group.name)}\n{bias_variance.terms_text(each)}".strip())
+    return figure
+
+
 def save_chart(results: Results, measure: str, group: int | None, path: PathLike, progress: Progress = silent) -> None:
+    save_drawn(draw(results, measure, group), results, path, progress)
+
+
+def save_drawn(figure: Figure, results: Results, path: PathLike, progress: Progress = silent) -> None:
     check_figure_suffix(path)
-    figure = draw(results, measure, group)
     with styled(_PAGE, _names(results)), replacing(path) as file:
         figure.savefig(file, format=Path(path).suffix.lower()[1:])
         progress(1)

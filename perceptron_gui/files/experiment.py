@@ -24,7 +24,7 @@ from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.files.atomic import PathLike
 from perceptron_gui.files.csv_out import write_csv
 from perceptron_gui.files.project_parts import ReadArray, data_content, read_data, require
-from perceptron_gui.files.versions import settled_settings, stored_settings, version_for
+from perceptron_gui.files.versions import settled_settings, stored_settings
 
 _FIRST_COLUMNS = len(COLUMNS) - len(DATA_LOSSES)
 
@@ -78,8 +78,7 @@ def needs_version_3(results: Results) -> bool:
     """Whether an earlier release would take it for damaged, or would make other runs from it."""
     design = results.design
     is_grouped = design.data is not None and design.data.groups is not None
-    newest = max(version_for(stored_settings(group.settings)) for group in design.groups)
-    return is_grouped or newest >= 3 or bool(results.tallies[:, REFUSED].any())
+    return is_grouped or bool(results.tallies[:, REFUSED].any())
 
 
 def read_experiment(content: Any, read_array: ReadArray) -> Results:
@@ -109,8 +108,10 @@ def read_experiment(content: Any, read_array: ReadArray) -> Results:
 def _read_group(content: Any) -> Group:
     varied = {name: read(VARIABLE[name], value, name) for name, value in dict(content["vary"]).items()}
     rows = None if content["rows"] is None else read(OPTIONS["rows"], content["rows"], "rows")
-    generator, settings = None, settled_settings(content["settings"])
+    settings = settled_settings(content["settings"])
     require(settings.model and settings.method, "a group of the experiment has no model or no method")
-    if stored := content["generator"]:
-        generator = Generator(str(stored["kind"]), *(read(OPTIONS[name], stored[name], name) for name in OF_GENERATOR))
-    return Group(varied, settings, rows, generator)
+    return Group(varied, settings, rows, read_generator(content["generator"]) if content["generator"] else None)
+
+
+def read_generator(stored: Any) -> Generator:
+    return Generator(str(stored["kind"]), *(read(OPTIONS[name], stored[name], name) for name in OF_GENERATOR))

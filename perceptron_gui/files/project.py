@@ -4,7 +4,7 @@ import json
 import zipfile
 import zlib
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +14,12 @@ from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.models.threshold import checked
+from perceptron_gui.core.settings import SPECS
 from perceptron_gui.core.support.arrays import frozen
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.files.atomic import PathLike, reason, replacing
-from perceptron_gui.files.experiment import experiment_content, needs_version_3, read_experiment
+from perceptron_gui.files.experiment import experiment_content, needs_version_3, read_experiment, read_generator
 from perceptron_gui.files.npy import read_npy
 from perceptron_gui.files.project_parts import (
     ReadArray,
@@ -113,6 +114,10 @@ def _content(saved: Saved) -> dict[str, Any]:
         content["homework"] = saved.homework._asdict()
     if saved.bands != Bands():
         content["view"]["bands"] = saved.bands._asdict()
+    if saved.controls:
+        content["view"]["controls"] = saved.controls
+    if project.generator:
+        content["generator"] = asdict(project.generator)
     if project.race:
         content["race"] = {"setting": project.race.setting, "values": project.race.values, "moment": saved.race_moment}
         content["race"] |= {"reached": saved.race_head} if saved.race_head > saved.race_moment else {}
@@ -198,6 +203,8 @@ def _read_saved(content: Any, read_array: ReadArray) -> Saved:
     project = _with_threshold(project, content)
     if "own_note" in content:
         project = project.with_own_note(str(content["own_note"]))
+    if "generator" in content:
+        project = replace(project, generator=read_generator(content["generator"]))
     model = _read_weights(content["weights"])
     run = None if content["run"] is None else replace(read_run(content["run"], project, read_array), model=model)
     previous = _read_previous(content["previous"], project, model, read_array) if "previous" in content else None
@@ -212,6 +219,7 @@ def _read_saved(content: Any, read_array: ReadArray) -> Saved:
         experiments=tuple(read_experiment(each, read_array) for each in experiments),
         homework=Homework(str(homework.text), bool(homework.by_hand)),
         bands=Bands(*map(bool, bands)),
+        controls=tuple(dict.fromkeys(name for name in view.get("controls", ()) if name in SPECS)),
     )
     return _with_race(saved, content["race"]) if "race" in content else saved
 

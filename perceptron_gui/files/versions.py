@@ -60,7 +60,7 @@ def settled_settings(stored: Any) -> Settings:
 
 def version_for(stored: dict[str, Any]) -> int:
     """The oldest format version that can hold these stored settings."""
-    if stored.keys() & {"finish", "scaling"} or stored.get("method") == "newton":
+    if stored.keys() & {"finish", "scaling"} or stored.get("method") == "newton" or stored.get("degree") == 0:
         return 3
     for name, value in stored.items():
         if name not in _VERSION_1 or (_VERSION_1[name] and value not in _VERSION_1[name]):

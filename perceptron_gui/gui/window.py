@@ -22,6 +22,7 @@ from perceptron_gui.gui.io.exporting import Exporting
 from perceptron_gui.gui.io.filing import Filing
 from perceptron_gui.gui.io.preferences import Preferences
 from perceptron_gui.gui.keyboard import Keyboard
+from perceptron_gui.gui.lecture.controls import Controls
 from perceptron_gui.gui.lecture.enlarging import Enlarger
 from perceptron_gui.gui.lecture.note_dialog import NoteDialog
 from perceptron_gui.gui.lecture.presentation import Places, Presentation
@@ -52,6 +53,7 @@ class Window(QMainWindow):
         self.filing = Filing(self, store, self.preferences)
         self.exporting = Exporting(self, store, self.preferences, self.picture)
         self.classes, self.settings, self.compare = ClassesPanel(store), SettingsPanel(store), ComparePanel(store)
+        self.controls = Controls(store)
         self.inspector = Inspector(store, self.exporting.predictions, self._show_working)
         self.race_table = RaceTable(store, self.compare.choose_race, self.compare.pin)
         self.race_cards: tuple[CurvesCard, ContoursCard] | None = None  # they wait, so that the window opens sooner
@@ -156,7 +158,7 @@ class Window(QMainWindow):
             spacing=4,
         )
         sidebar = Scrolling()
-        sections = label("Data", "heading"), data, self.classes, self.settings, self.compare
+        sections = self.controls, label("Data", "heading"), data, self.classes, self.settings, self.compare
         sidebar.fill(column(*sections, None, spacing=4, margins=(0, 8, 4, 0)))
         sidebar.setFixedWidth(258)
         note_frame = framed(column(self.note))

@@ -8,6 +8,7 @@ import numpy as np
 
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.data.targets import for_model
+from perceptron_gui.core.experiments.design import Generator
 from perceptron_gui.core.features.pipeline import Pipeline
 from perceptron_gui.core.features.transforms import Scaling
 from perceptron_gui.core.models.model import Model
@@ -89,6 +90,7 @@ class Project:
     race: Race | None = None  # while there is one, the window shows it in place of the run
     own_note: str = ""  # the user's
     is_example: bool = False  # it stays one when its note is removed
+    generator: Generator | None = None  # draws other samples like these points, whose fits are shown with theirs
     source: object = None  # how a table was read for the points. Only the reader looks inside, and it is not saved.
 
     @cached_property

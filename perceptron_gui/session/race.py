@@ -174,14 +174,14 @@ def suggested(data: Dataset, shared: Settings, setting: str, rate: float) -> lis
         values = [spec.kind(now * factor) for factor in (0.01, 0.1, 1)]
     else:
         values = [] if now is None else [now]
-    return [value for value in dict.fromkeys(values) if _has_effect(data, shared, setting, value)]
+    return [value for value in dict.fromkeys(values) if can_take(data, shared, setting, value)]
 
 
 def can_race(data: Dataset, shared: Settings, setting: str) -> bool:
-    return _has_effect(data, shared, setting, getattr(shared.resolved(data), setting))
+    return can_take(data, shared, setting, getattr(shared.resolved(data), setting))
 
 
-def _has_effect(data: Dataset, shared: Settings, setting: str, value: Any) -> bool:
+def can_take(data: Dataset, shared: Settings, setting: str, value: Any) -> bool:
     try:
         settings_for(data, shared, setting, parse(setting, value))
     except SettingError:

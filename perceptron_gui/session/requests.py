@@ -11,6 +11,8 @@ from perceptron_gui.session.frame import Frame
 from perceptron_gui.session.state import WindowState
 from perceptron_gui.session.tasks import Request, Task
 
+_FEW_ROWS = 500  # with more, many fits would lag far behind a drag
+
 
 def wanted(state: WindowState) -> dict[Task, Request]:
     """A request that asks what the state has already asked is that same request."""
@@ -36,9 +38,25 @@ def _requests(state: WindowState) -> Iterator[Request]:
     if state.experiment and state.view.lines_of is not None:
         drawn = state.experiment, state.view.lines_of
         yield Request(Task.LINES, drawn, drawn, "Drawing the lines")
+    if not state.is_racing:
+        yield from _about_other_fits(state)
     if state.view.checks_homework and state.homework.text.strip() and len(state.project.data):
         data, key = state.project.data, (state.project.data, state.project.settings, state.homework)
         yield Request(Task.HOMEWORK, key, (data, homework_settings(state), state.homework.text))
+
+
+def _about_other_fits(state: WindowState) -> Iterator[Request]:
+    data, settings, generator = state.project.data, state.settings, state.project.generator
+    rows = len(data) - data.test_rows
+    if not 0 < rows <= _FEW_ROWS:
+        return
+    if generator and data.classes is None:
+        settings = replace(settings, test_size=0.0)
+        yield Request(Task.FRESH_FITS, (generator, rows, repr(settings)), (generator, rows, settings))
+    is_exact = settings.method == "newton" and settings.uses("degree") and len(data.features) <= 2
+    if "degree" in state.view.controls and is_exact and (data.test_rows or settings.test_size):
+        shared = replace(state.project.settings, degree=1, init=None)  # type: ignore[arg-type]
+        yield Request(Task.DEGREES, (data, repr(shared)), (data, shared))
 
 
 def homework_settings(state: WindowState) -> Settings:

@@ -46,6 +46,7 @@ class Saved:
     experiments: tuple[Results, ...] = ()  # oldest first. Each has its own data and settings, so it outlives edits.
     homework: Homework = Homework()  # noqa: RUF009
     bands: Bands = Bands()  # noqa: RUF009
+    controls: tuple[str, ...] = ()
 
     @property
     def usable_rect(self) -> Rect | None:

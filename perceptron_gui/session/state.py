@@ -111,6 +111,7 @@ class ViewOptions:
     large_network: bool = False
     selected_weight: int | None = None  # of a network, as an index into the flat parameters
     hovered_unit: tuple[int, int] | None = None  # its layer, and its place there
+    controls: tuple[str, ...] = ()  # the settings that have a slider or a list of their own
     shows_results: bool = False
     checks_homework: bool = False
     diagnosed: object = None  # training rows whose slow diagnosis the user has asked for

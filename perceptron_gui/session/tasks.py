@@ -17,6 +17,8 @@ class Task(Enum):
     EXPERIMENT = auto()
     VISIT = auto()  # the data and settings of one of its runs
     LINES = auto()  # of its runs
+    FRESH_FITS = auto()  # to other samples like the points, for bias and variance
+    DEGREES = auto()  # the exact fit's errors at each degree
     HOMEWORK = auto()
 
 

@@ -27,6 +27,7 @@ def snapshot(state: WindowState) -> Saved:
         experiments=tuple(each for each in state.experiments if each.done),
         homework=state.homework,
         bands=view.bands,
+        controls=view.controls,
     )
 
 

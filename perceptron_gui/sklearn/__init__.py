@@ -59,7 +59,7 @@ class _Linear(Estimator):
         pipeline = self._result._model.pipeline
         if pipeline.terms:
             return [[at for _, at, _ in term] for term in pipeline.terms]
-        return products(self.n_features_in_, pipeline.degree) if pipeline.degree > 1 else None
+        return products(self.n_features_in_, pipeline.degree) if pipeline.degree != 1 else None
 
     def _fitted_weights(self) -> Floats:
         return np.column_stack([np.array(self.intercept_, ndmin=1), np.atleast_2d(self.term_coef_)]).ravel()

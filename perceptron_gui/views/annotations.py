@@ -5,11 +5,13 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from perceptron_gui.core.diagnosis.findings import Diagnosis
+from perceptron_gui.core.experiments.results import Decomposition
 from perceptron_gui.core.geometry.boundaries import Rect, segment
 from perceptron_gui.core.models.family import Objective
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats, Ints
 from perceptron_gui.explain.equation import summary
+from perceptron_gui.session.frame import Frame
 from perceptron_gui.session.project import Pin
 from perceptron_gui.views.layers import NOWHERE
 from perceptron_gui.views.network.diagram import Unit
@@ -30,6 +32,7 @@ class Extras:
     unit_lines: bool = False  # of a network's first layer
     unit: Unit | None = None  # the one under the mouse
     runs: tuple[Model, ...] = ()  # of an experiment
+    fits: Decomposition | None = None  # to fresh samples
     lanes: tuple[Model | None, ...] = ()  # each contender's model in a race; None if it has no weights
     asked: Ints | None = None  # the ids of the next update's points, while its result is to be predicted
 
@@ -39,14 +42,15 @@ def lines(scene: Scene, extras: Extras, rect: Rect) -> dict[str, list[Floats]]:
     frame, diagnosis, found = scene.frame, extras.diagnosis, {}
     if frame and scene.model:
         found["current"] = scene.outline(frame.current, rect)
-        found["before it"] = scene.outline(frame.explanation.before if frame.explanation else None, rect)
+        if frame.explanation and not _is_solved_at_once(frame):
+            found["before it"] = scene.outline(frame.explanation.before, rect)
         if extras.unit_lines:
             found["first-layer unit"] = first_layer_lines(scene, rect)
         if extras.unit:
             found["its line"] = first_layer_lines(scene, rect, extras.unit)
         if extras.threshold is not None:
             found["threshold"] = scene.threshold_line(extras.threshold, rect)
-        if diagnosis and diagnosis.optimum_model:
+        if diagnosis and diagnosis.optimum_model and not _is_solved_at_once(frame):
             found["optimum"] = scene.outline(diagnosis.optimum_model, rect)
     if frame and diagnosis and diagnosis.widest is not None and extras.margin:
         # The margin's edges are where the score is -1 and +1, so they differ from its centre only in the bias.
@@ -58,6 +62,11 @@ def lines(scene: Scene, extras: Extras, rect: Rect) -> dict[str, list[Floats]]:
     if extras.runs and not scene.by_score and extras.runs[0].features == scene.data.features:
         found["other runs"] = [line for model in extras.runs for line in scene.outline(model, rect)]
     return found
+
+
+def _is_solved_at_once(frame: Frame) -> bool:
+    """The normal equation's fit is the optimum, and owes nothing to the line before it."""
+    return frame.settings.method == "newton" and frame.state.updates == 1 and frame.state.outcome == "converged"
 
 
 def target_line(scene: Scene, rect: Rect) -> list[Floats]:
@@ -80,7 +89,7 @@ def line_name(scene: Scene, *, moving: bool = False) -> str:
         return frame.keeps
     if scene.by_score and not scene.data.classes:
         return "perfect fit"
-    if frame and frame.explanation and not moving:
+    if frame and frame.explanation and not moving and not _is_solved_at_once(frame):
         return "after this update"
     return "boundary" if scene.data.classes else "fit"
 

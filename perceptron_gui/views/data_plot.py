@@ -9,7 +9,7 @@ from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Bools, Floats, Ints
 from perceptron_gui.core.support.text import shorten
-from perceptron_gui.views import annotations, band, styles
+from perceptron_gui.views import annotations, band, bias_variance, styles
 from perceptron_gui.views.annotations import Extras
 from perceptron_gui.views.density import Density
 from perceptron_gui.views.layers import NOWHERE, Area, Axis, Chart, Form, Image, Layer, Lines, Marks, Text, drawn
@@ -100,6 +100,8 @@ def run(
     layers.append(Lines(scene.residuals(rect), styles.RESIDUAL, Form.HAIRS, name="residual", z=3))
     for (name, pin), style in zip(extras.pins.items(), styles.PINNED_BOUNDARIES, strict=False):
         layers.append(Lines(scene.outline(pin.model, rect), style, name=name, listed=in_print, z=2))
+    if extras.fits and not scene.by_score:
+        layers += bias_variance.layers(extras.fits, rect)
     layers += lanes(scene, extras.lanes, rect)
     ring = styles.misclassified_ring(len(scene.data))
     layers.append(Marks(annotations.misclassified(scene, extras.threshold), ring, name="misclassified", z=19))

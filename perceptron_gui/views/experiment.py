@@ -37,9 +37,7 @@ def _quantity_name(design: Design, quantity: str) -> str:
     """A squared error is twice the loss, and a penalty adds to the loss, so each has a name of its own."""
     if quantity == "error":
         return "error" if design.has_classes else "MSE"
-    if not design.is_penalised:
-        return "loss"
-    return "loss with penalty" if quantity == "loss" else "loss without penalty"
+    return "unpenalised loss" if quantity == "data_loss" and design.is_penalised else "loss"
 
 
 def axis_title(design: Design, measure: str, *, both: bool = False, unit: bool = True) -> str:

@@ -74,12 +74,20 @@ def table(frame: RaceFrame) -> list[list[str]]:
     """The header, and then a row for each contender."""
     has_classes = frame.start is None or frame.start.data.classes is not None
     has_test = any(each.contender.problem and each.contender.problem.test for each in frame.standings)
-    header = [frame.race.title, "Updates", "Loss", "Errors" if has_classes else "R²"]
+    # Beside one another, losses with their penalties would make a larger penalty look like a worse fit.
+    is_penalised = any(each.settings.is_penalised for each in _problems(frame))
+    header = [
+        frame.race.title,
+        "Updates",
+        "Unpenalised loss" if is_penalised else "Loss",
+        "Errors" if has_classes else "R²",
+    ]
     rows = [[*header, "Test score" if has_classes else "Test R²", "Outcome"]]
     for each in frame.standings:
         train, test = each.train, each.test
         errors = f"{train.wrong:,} of {train.rows:,}" if train and has_classes else _quality(train)
-        updates, loss = f"{each.state.updates:,}" if each.state else "", number(train.loss) if train else ""
+        updates = f"{each.state.updates:,}" if each.state else ""
+        loss = number(train.data_loss or 0) if train else ""
         rows.append([each.contender.name, updates, loss, errors, _quality(test), outcome_word(each)])
     rows = rows if has_test else [[*row[:4], row[5]] for row in rows]
     if len(set(automatic_rates(frame))) > 1 or (frame.race.setting == "lr" and automatic_rates(frame)):
@@ -91,8 +99,11 @@ def table(frame: RaceFrame) -> list[list[str]]:
 
 def automatic_rates(frame: RaceFrame) -> list[float]:
     """The first rate of each contender that chooses its own."""
-    problems = (each.contender.problem for each in frame.standings)
-    return [each.schedule.first for each in problems if each and each.settings.lr is None]
+    return [each.schedule.first for each in _problems(frame) if each.settings.lr is None]
+
+
+def _problems(frame: RaceFrame) -> list[Problem]:
+    return [each.contender.problem for each in frame.standings if each.contender.problem]
 
 
 def _quality(score: Score | None) -> str:

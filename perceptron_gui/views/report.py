@@ -59,6 +59,8 @@ def scores(frame: Frame, results: Results) -> list[list[str]]:
         table.append([name, *(f"{score.unseen:,}" for score in found)])
     if results.rankings:
         table.append(["AUC ≈" if results.rankings.estimated else "AUC", *(roc.area(score.auc) for score in found)])
+    if problem.settings.is_penalised:
+        table.append(["unpenalised loss", *(number(score.data_loss or 0, 6) for score in found)])
     return [*table, ["loss", *(number(score.loss, 6) for score in found)]]
 
 

@@ -76,6 +76,7 @@ class Screen:
             unit_lines=view.show_unit_lines,
             unit=view.hovered_unit and Unit(*view.hovered_unit),
             runs=state.result(Task.LINES) or (),
+            fits=state.result(Task.FRESH_FITS),
             asked=question.points if question else None,
             lanes=tuple(each.model for each in race.standings) if race else (),
         )

@@ -78,6 +78,9 @@ ANNOTATION_LINES = {
     "other runs": LineStyle(ACCENT, 1, alpha=70),
     "w": LineStyle(ACCENT, 2),
 }
+TRUE_CURVE = LineStyle(TEST, 2.2, Dash.DASHED)
+FRESH_FIT = LineStyle(MUTED, 1, alpha=70)
+MEAN_FIT = LineStyle(WARNING, 3)
 BAND_EDGE = LineStyle(MUTED, 1.1)
 REGION_OPACITY = 0.1  # of a class's region, and of a band
 PINNED_BOUNDARIES = tuple(LineStyle(ink, 1.6) for ink in PIN_COLOURS)

@@ -9,9 +9,11 @@ from perceptron_gui.catalog.examples import EXAMPLES
 from perceptron_gui.catalog.synthetic import Recipe, generate
 from perceptron_gui.core.diagnosis.findings import diagnose
 from perceptron_gui.core.geometry.boundaries import Plane
+from perceptron_gui.core.support.progress import silent
 from perceptron_gui.core.timeline import curve, history, mistakes
 from perceptron_gui.core.timeline.run import Run
 from perceptron_gui.core.training.problem import Problem
+from perceptron_gui.experiments.bias_variance import of_fresh_samples
 from perceptron_gui.explain.advice import advise
 from perceptron_gui.session.framer import Framer
 from perceptron_gui.views.scene import Scene
@@ -197,6 +199,24 @@ def _(project):
 
 
 @claims("Overfitting")
+def _(project):
+    fits = [frame_of(project, degree=degree) for degree in range(12)]
+    train, test = ([getattr(fit, part).score.rmse for fit in fits] for part in ("train", "test"))
+    assert (fits[0].train.score.rows, train[11]) == (12, pytest.approx(0, abs=1e-8))
+    assert train == sorted(train, reverse=True)
+    assert np.argmin(test) == 3
+    assert test[11] > 3 * test[3]
+    assert frame_of(project, degree=11, l2=0.001).test.score.rmse < test[11] / 2
+
+
+@claims("Bias and variance")
+def _(project):
+    for degree, terms in ((0, (0.50, 0.25)), (1, (0.21, 1.69))):
+        found = of_fresh_samples(project.generator, 2, project.with_settings(degree=degree).resolved, silent)
+        assert (found.squared_bias, found.variance) == pytest.approx(terms, rel=0.01, abs=0.005)
+
+
+@claims("A network memorises noise")
 def _(project):
     frame = frame_of(project)
     tested = frame.curve[:, curve.TEST_LOSS]

@@ -10,7 +10,7 @@ from sklearn.preprocessing import StandardScaler
 
 from perceptron_gui import InputError, experiment, train
 from perceptron_gui.api.inputs import as_dataset
-from perceptron_gui.catalog.synthetic import Recipe, generate
+from perceptron_gui.catalog.synthetic import CURVES, Recipe, generate
 from perceptron_gui.core.experiments.design import Generator
 from perceptron_gui.core.experiments.results import Results, Statistics, empty_table
 from perceptron_gui.core.support.errors import Cancelled
@@ -149,7 +149,7 @@ def test_the_generators_label_as_described():
         assert (points[:, 1] * (1 - 2 * code) >= 0).all()
 
 
-@pytest.mark.parametrize("kind", [kind for kind in KINDS if not kind.startswith("noisy")])
+@pytest.mark.parametrize("kind", [kind for kind in KINDS if KINDS[kind] not in CURVES])
 def test_that_share_of_the_training_and_of_the_test_labels_is_flipped(kind):
     clean, noisy = (generated(Generator(kind, 200, flip), 50, 3) for flip in (0, 0.1))
     changed = clean.values != noisy.values

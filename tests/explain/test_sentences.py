@@ -16,7 +16,7 @@ from perceptron_gui.explain.advice import advise
 from perceptron_gui.files.export.predictions import Predictions
 from perceptron_gui.files.tables.table import read_table
 from perceptron_gui.files.tables.text.layout import Format
-from perceptron_gui.session.events import comparing, documents, editing
+from perceptron_gui.session.events import comparing, documents, editing, transport
 from perceptron_gui.session.framer import Framer
 from perceptron_gui.session.project import Project
 from perceptron_gui.session.race import Race
@@ -117,6 +117,15 @@ def test_a_race_shows_one_automatic_rate_only_if_it_has_one():
     assert "Rate" not in race.table(world.state.transport.race)[0]
     assert footer.automatic_rate(world.state) == f"auto ({rates[0]})"
     assert "Epoch limit = 6" in race.Contours.of(world.state.transport.race, (0, 1)).caption
+
+
+def test_a_race_of_penalties_compares_the_losses_without_them():
+    world = opened(X, Y, method="newton")
+    world.do(comparing.begin_race, Race.of("l2", "0,1"))
+    world.do(transport.seek, 9)
+    header, _, row = race.table(world.state.transport.race)
+    squared_error = ((train(X, Y, method="newton", l2=1).predict(X) - Y) ** 2).mean()
+    assert row[header.index("Unpenalised loss")] == number(squared_error / 2)
 
 
 @pytest.mark.parametrize("settings", [{"hidden": "3"}, {"degree": 3}])

@@ -23,6 +23,7 @@ class Ledger:
         self._projects, self._runs = [], {}  # a run is the start of a stretch, and the update that it reached
         self._opened = self._project = state.project
         self._file, self._run, self._agreed = state.file, None, not self._asks
+        self._gesture, self._before_drag = None, ([], {})
 
     def answer(self, text):
         self._agreed = text == "Discard"
@@ -33,6 +34,10 @@ class Ledger:
             self._lost = "" if self._agreed else self._not_on_disk()
             self._begin(state)
         history = state.visit.history if state.visit else state.history
+        if history.gesture is not self._gesture:
+            self._gesture, self._before_drag = history.gesture, (list(self._projects), dict(self._runs))
+        elif self._gesture is not None and history.project is not self._project:  # what a drag passes is not work
+            self._projects, self._runs = list(self._before_drag[0]), dict(self._before_drag[1])
         self._project, self._file = history.project, state.file
         undone = [each.project for each in history.redo]
         self._projects = [each for each in self._projects if each not in undone]

@@ -1,9 +1,12 @@
 """The window without Qt: the state, a worker and the jobs, each of which moves only when it is told to."""
 
+from unittest.mock import patch
+
 import numpy as np
 
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import silent
+from perceptron_gui.experiments import bias_variance
 from perceptron_gui.gui.threads.tasks import perform
 from perceptron_gui.session.events import answers, documents, points, transport
 from perceptron_gui.session.player import Player
@@ -64,7 +67,8 @@ class World:
 
     def answer(self, request):
         try:
-            answer = Answer(perform(request, lambda _: None, silent))
+            with patch.object(bias_variance, "FRESH_SAMPLES", 20):  # enough to see that the answer arrives
+                answer = Answer(perform(request, lambda _: None, silent))
         except InputError as error:
             answer = Answer(error=error)
         if request in self.jobs:

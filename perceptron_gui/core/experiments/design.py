@@ -10,6 +10,7 @@ from perceptron_gui.core.settings import SPECS, Settings, Spec
 from perceptron_gui.core.support import limits
 
 MOST_RUNS, MOST_GROUPS = 1_000_000, 400
+_HIGHEST_DEGREE = 12
 
 # What an experiment takes besides the settings.
 OPTIONS = {
@@ -93,6 +94,17 @@ class Design:
     def run_name(self, group: int, run: int) -> str:
         fold = f"fold {run % self.folds + 1}" if self.folds > 1 else ""
         return ", ".join(filter(None, [self.groups[group].name, f"seed {self.seed(group, run)}", fold]))
+
+
+def over_degrees(data: Dataset, settings: Settings) -> Design:
+    """One run with the window's settings at each degree."""
+    tried = (replace(settings, degree=degree).resolved(data) for degree in degrees(data))
+    return Design(data, tuple(Group({"degree": each.degree}, each) for each in tried))
+
+
+def degrees(data: Dataset) -> range:
+    """Those worth trying. On one feature, a degree of one less than the rows already passes through them all."""
+    return range(min(max(len(data) - data.test_rows - 1, 1), _HIGHEST_DEGREE) + 1)
 
 
 def _draws_lots(group: Group, available: int) -> bool:

@@ -116,3 +116,17 @@ def empty_table(design: Design) -> Floats:
     table = np.full((len(design.groups), design.runs, len(COLUMNS)), np.nan)
     table[:, :, 0] = NOT_RUN
     return table
+
+
+@dataclass(frozen=True, eq=False)
+class Decomposition:
+    """Many fits to fresh samples of a known curve, and their error in its two terms."""
+
+    x: Floats  # (nodes,), ascending; the curves below are their values there
+    target: Floats
+    mean: Floats
+    deviation: Floats  # of the fits
+    fits: Floats  # (some, nodes): the first few
+    count: int  # of all the fits
+    squared_bias: float
+    variance: float

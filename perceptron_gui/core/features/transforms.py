@@ -16,17 +16,19 @@ _HUGE_CONSTANT = 1e9
 
 
 def term_count(features: int, degree: int) -> int:
-    return math.comb(features + degree, degree) - 1
+    return math.comb(features + degree, degree) - 1 if degree else 1
 
 
 def products(features: int, degree: int) -> list[tuple[int, ...]]:
-    """The features multiplied in each term, in scikit-learn's order."""
-    return [term for power in range(1, degree + 1) for term in combinations_with_replacement(range(features), power)]
+    """The features multiplied in each term, in scikit-learn's order. Degree 0 has only the empty product, 1."""
+    powers = range(min(1, degree), degree + 1)
+    return [term for power in powers for term in combinations_with_replacement(range(features), power)]
 
 
 def term_names(features: tuple[str, ...], degree: int) -> list[str]:
     return [
         "·".join(features[index] + (superscript(power) if power > 1 else "") for index, power in Counter(term).items())
+        or "1"
         for term in products(len(features), degree)
     ]
 
@@ -44,6 +46,8 @@ def check_expansion(rows: int, features: int, degree: int) -> None:
 def expand(X: Floats, degree: int) -> Floats:
     if degree == 1:
         return X
+    if degree == 0:
+        return np.ones((len(X), 1))
     column = {term: at for at, term in enumerate(products(X.shape[1], degree))}
     expanded = np.empty((len(X), len(column)))
     with np.errstate(over="ignore", invalid="ignore"):

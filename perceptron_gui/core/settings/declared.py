@@ -109,9 +109,8 @@ class Settings:
     degree: int = _setting(
         1,
         "Degree",
-        "Add every product of features up to this degree, so that the line can curve.",
+        "Add every product of features up to this degree, so that the line can curve. 0 fits a constant.",
         kind=int,
-        low=1,
         high=30,
         needs=Needs("features without --terms", lambda s: s.terms is None),
         restarts=True,

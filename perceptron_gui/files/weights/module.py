@@ -130,7 +130,7 @@ def as_module(model: Model) -> str:
         reading = ["X = encode(X)"]
     if has_times := any(each.time_format for each in model.encoding.inputs):
         constants |= {"CLOCK": times.CLOCK, "UNITS": times.UNITS}
-    if model.settings.degree > 1:
+    if model.settings.degree != 1:
         constants["PRODUCTS"] = products(len(model.features), model.settings.degree)
         steps.append("X = np.column_stack([X[:, list(columns)].prod(axis=1) for columns in PRODUCTS])")
     if model.pipeline.terms:

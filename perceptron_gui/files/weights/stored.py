@@ -86,7 +86,7 @@ def to_dict(model: Model) -> dict[str, Any]:
                 "mean": model.pipeline.scaling.mean.tolist(),
                 "deviation": model.pipeline.scaling.deviation.tolist(),
             }
-    elif model.settings.degree > 1 or model.pipeline.terms:
+    elif model.settings.degree != 1 or model.pipeline.terms:
         content["terms"] = model.terms
     if model.pipeline.terms:
         content["factors"] = [[list(factor) for factor in term] for term in model.pipeline.terms]

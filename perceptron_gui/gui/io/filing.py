@@ -84,7 +84,7 @@ class Filing(QObject):
 
     def example(self, name: str, opened: Callable[[Example], object]) -> None:
         def show(project: Project) -> None:
-            self._replace(Saved(project, title=name))
+            self._replace(EXAMPLES[name].document(project, name))
             opened(EXAMPLES[name])
 
         self._start(

@@ -62,7 +62,7 @@ class TermToggles(QWidget):
             chosen = terms.parse(settings.terms, features) if settings.terms else Pipeline(settings.degree).factors(2)
         except SettingError:  # they name a feature that has since been renamed
             chosen = ()
-        return [tuple(sorted(term)) for term in chosen]
+        return [tuple(sorted(term)) for term in chosen if term]
 
     def _toggle(self, term: Term) -> None:
         store, chosen = self._store, self._chosen()

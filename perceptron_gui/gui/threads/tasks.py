@@ -5,10 +5,11 @@ from collections.abc import Callable
 from typing import Any
 
 from perceptron_gui.core.diagnosis.findings import Diagnosis, diagnose
-from perceptron_gui.core.experiments.design import Design
+from perceptron_gui.core.experiments.design import Design, over_degrees
 from perceptron_gui.core.experiments.results import Results
 from perceptron_gui.core.support.progress import Progress
 from perceptron_gui.core.timeline.run import since_edit
+from perceptron_gui.experiments.bias_variance import of_fresh_samples
 from perceptron_gui.experiments.running import Runner, models
 from perceptron_gui.experiments.trials import trial
 from perceptron_gui.explain.advice import Advice, advise
@@ -60,5 +61,7 @@ _WORK: dict[Task, Callable[..., Any]] = {
     Task.EDIT: lambda change, data, _: change(data),
     Task.VISIT: lambda design, group, run, _: trial(design, group, run),
     Task.LINES: models,
+    Task.FRESH_FITS: of_fresh_samples,
+    Task.DEGREES: lambda data, settings, progress: Runner(over_degrees(data, settings)).run(progress),
     Task.HOMEWORK: _check_work,
 }

@@ -29,6 +29,7 @@ def open_document(
     undo = (replace(saved.previous, is_exact=True),) if saved.previous else ()
     mode = next((mode for mode in Mode if mode.value == saved.view), Mode.SLICE)
     view = replace(state.view, mode=mode, framing=Framing(saved.usable_rect), bands=saved.bands, code=0, dragging=False)
+    view = replace(view, controls=saved.controls)
     file = File(path, path.name if path else saved.title, stamp, saved if stored else None, state.file.generation + 1)
     opened = WindowState(
         History(saved.project, undo, last_run=saved.previous),
@@ -43,6 +44,7 @@ def open_document(
     )
     step = UndoStep(saved.project, saved.run, race_moment=saved.race_moment, race_head=saved.race_head)
     opened = transport.without_frames(transport.load(opened, step))
+    opened = editing.show_exact_fit(opened) if saved.controls and not saved.run else opened
     return refuse(opened, saved.warning) if saved.warning else opened
 
 

@@ -17,6 +17,7 @@ from perceptron_gui.session.events import transport, visits
 from perceptron_gui.session.events.viewing import choose, inform
 from perceptron_gui.session.loaded_weights import with_loaded_weights
 from perceptron_gui.session.project import Project, with_axis
+from perceptron_gui.session.racetrack import FINISH
 from perceptron_gui.session.state import Mode, Trial, WindowState
 from perceptron_gui.session.undo import UndoStep, trimmed
 
@@ -107,6 +108,19 @@ def _converted(old: Dataset, new: Dataset) -> str:
     if len(new.present_names) > 1:
         return "The points have their classes again."
     return f"Every point is in {quoted(new.present_names[0])}. Add points of another class to train."
+
+
+def adjust(state: WindowState, name: str, value: Any, gesture: object = None) -> WindowState:
+    """A move of one of the view's controls."""
+    if value == getattr(state.settings, name):
+        return state
+    changed = set_settings(state, {name: value}, gesture)
+    return replace(show_exact_fit(changed), notice=changed.notice)
+
+
+def show_exact_fit(state: WindowState) -> WindowState:
+    """Newton's method is over in a few updates, and is chosen for where it ends."""
+    return transport.seek(state, FINISH) if state.settings.method == "newton" and not state.is_racing else state
 
 
 def train_with(state: WindowState, changes: dict[str, Any]) -> WindowState:

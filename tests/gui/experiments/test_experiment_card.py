@@ -151,3 +151,11 @@ def test_the_card_is_enlarged_until_a_run_is_opened_and_makes_way_for_a_race(use
     assert not card.isVisible()
     user.menu("end_race")
     assert card.isVisible()
+
+
+def test_repeats_are_offered_only_where_they_can_differ(user):
+    user.sample("Noisy line")
+    dialog = set_up(user)
+    assert (dialog.fields["repeats"].isVisible(), dialog.note.text()[:6]) == (False, "1 run ")
+    user.pick(dialog.source, "New each time: Sine")
+    assert (dialog.fields["repeats"].isVisible(), dialog.note.text()[:10]) == (True, "1,000 runs")

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from perceptron_gui.core.data.dataset import Dataset
+from perceptron_gui.core.experiments.design import Generator
 from perceptron_gui.core.experiments.results import Results
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.settings import Settings
@@ -29,6 +30,7 @@ from perceptron_gui.session.race import Race
 from perceptron_gui.session.saved import Homework, Saved
 from perceptron_gui.session.state import Mode, Tool
 from perceptron_gui.session.tasks import Task
+from perceptron_gui.views import controls
 from tests.session.fuzz.audited import described
 
 SETTINGS = {
@@ -70,8 +72,11 @@ def _point(dice):
 def open_something(world, dice):
     table = dice.choice([None, _table(dice), _table(dice, 3, ("a", "b", "c")), _table(dice, 1, None)])
     data = replace(_table(dice), drawn=True) if table is None else table
-    project = Project(data, Settings(epochs=3), first_axes(data), is_example=dice.random() < 0.5)
-    world.send(documents.open_document, Saved(project))
+    if table is not None and dice.random() < 0.3:
+        data = table = replace(table, groups=np.arange(len(table)) // 2, grouped_by="who")
+    generator = Generator("sine", 0) if dice.random() < 0.3 else None
+    project = Project(data, Settings(epochs=3), first_axes(data), is_example=dice.random() < 0.5, generator=generator)
+    world.send(documents.open_document, Saved(project, controls=dice.choice([(), ("degree", "l2")])))
     world.table, world.on_disk = table, None
 
 
@@ -123,6 +128,17 @@ def choose_columns(world, dice):
 def setting(world, dice):
     name = dice.choice(list(SETTINGS))
     world.send(editing.set_settings, {name: dice.choice(SETTINGS[name])}, may_edit=name == "model")
+
+
+def slide(world, dice):
+    """Drag one of a lecture's controls."""
+    name, gesture, steps = dice.choice(["degree", "l2", "lr", "method"]), object(), len(world.state.history.undo)
+    for _ in range(dice.randint(1, 3)):
+        stops = controls.values(world.state, name)
+        world.send(editing.adjust, name, dice.choice(stops[:4]), gesture)
+        dice.choice([worker, report])(world, dice)
+        controls.readings(world.state)
+    assert len(world.state.history.undo) <= steps + 1, "a drag was several steps of Undo"
 
 
 def other_edit(world, dice):
@@ -322,6 +338,7 @@ WEIGHTS = {
     test_points: 0.5,
     choose_columns: 1,
     setting: 8,
+    slide: 2,
     other_edit: 4,
     move: 14,
     train: 1.5,

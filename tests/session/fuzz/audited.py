@@ -32,7 +32,7 @@ def described(saved):
         "race": project.race and (project.race, saved.race_moment, saved.race_head),
         "run": saved.run and (run.end.updates, run.end.parameters.tobytes()),
         "experiments": [each.table.tobytes() for each in saved.experiments],
-        "rest": (saved.homework, saved.bands),
+        "rest": (saved.homework, saved.bands, project.generator, data.groups is None or data.groups.tolist()),
     }
 
 

@@ -27,6 +27,14 @@ def pytest_collection_finish():
     gc.freeze()
 
 
+@pytest.fixture(scope="session")
+def qapp_cls():
+    """A process has one application, which a test in any folder may be the first to ask for."""
+    from perceptron_gui.gui.app import Application
+
+    return Application
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     """No test sees the user's preferences or autosaves."""

@@ -7,14 +7,9 @@ from PySide6.QtCore import Qt, QThread
 from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.gui import store
-from perceptron_gui.gui.app import SWITCH_INTERVAL, Application
+from perceptron_gui.gui.app import SWITCH_INTERVAL
 from perceptron_gui.gui.style import theme
 from tests.gui.user import User, pump
-
-
-@pytest.fixture(scope="session")
-def qapp_cls():
-    return Application
 
 
 @pytest.fixture(scope="session")

@@ -12,6 +12,7 @@ import pytest
 from sklearn.base import clone
 
 from perceptron_gui import load_weights, read_data, train
+from perceptron_gui.api.results import Weights
 from perceptron_gui.files.project import load_project
 from perceptron_gui.session.commands import Load, Seek
 from perceptron_gui.session.player import Player
@@ -164,3 +165,12 @@ def test_a_finished_run_and_weights_by_newtons_method():
 def test_a_stored_project_is_not_finished():
     for path in HERE.glob("project-[12]*.perceptron"):
         assert not load_project(path).project.resolved.finish
+
+
+def test_a_project_with_a_recipe_of_version_3():
+    """It was fitted to y = a + 30 [gene is Aa] + 5 [gene is aa] + 2 hours, where a had -999 and the median 4."""
+    saved = load_project(HERE / "project-3-recipe.perceptron")
+    data, rows = saved.project.data, pd.DataFrame({"at": ["2:30 PM", "1:00"], "gene": ["aa", "Aa"], "a": [1, -999]})
+    assert (data.unseen_rows, data.is_test.sum(), data.inputs) == (1, 2, saved.model.encoding)
+    assert Weights(saved.model).predict(rows) == pytest.approx([35, 36])
+    assert replay_miss(restore(data, saved.project.resolved, saved.run)) == ""

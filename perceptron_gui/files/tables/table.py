@@ -48,9 +48,10 @@ class Table:
     def find(self, wanted: str | int) -> int:
         """A column's index, from its name in any letter case or its number from 1."""
         text = cells.key(str(wanted))
-        for at, column in enumerate(self.columns):
-            if cells.key(column.name) == text and not isinstance(wanted, int):
-                return at
+        keys = [cells.key(column.name) for column in self.columns]
+        for spelling in (text, f"# {text}", text.removeprefix("# ")):  # the mark may be NumPy's, or the name's own
+            if spelling in keys and not isinstance(wanted, int):
+                return keys.index(spelling)
         if text.isdecimal() and 1 <= int(text) <= len(self.columns):
             return int(text) - 1
         names = listing([quoted(column.name) for column in self.columns], 20)

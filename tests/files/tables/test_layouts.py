@@ -19,6 +19,7 @@ from openpyxl.chart import BarChart, Reference
 
 from perceptron_gui import InputError, read_data, train
 from perceptron_gui.core.support import limits
+from perceptron_gui.files import decoding
 from perceptron_gui.files.tables.labels import read_labels
 from perceptron_gui.files.tables.table import read_table
 from perceptron_gui.files.tables.text import body
@@ -115,6 +116,8 @@ def test_a_short_row_that_is_not_aligned_is_refused(read):
         ("In,,Out,,kind\n2019,2020,2019,2020,", ["In 2019", "In 2020", "Out 2019", "Out 2020", "kind"]),
         ("Inputs,,,,Output\na,b,c,d,kind", ["a", "b", "c", "d", "kind"]),
         ("a,b,c,d,kind\ncm,cm,kg,kg,", ["a", "b", "c", "d", "kind"]),
+        ("len,len,t,v,kind\ncm,in,°C,m/s,-", ["len cm", "len in", "t", "v", "kind"]),
+        ("In,In,In,In,Out\nm,g,s,h,kind", ["m", "g", "s", "h", "kind"]),
         ("t,t,t,t,kind", ["t", "t (2)", "t (3)", "t (4)", "kind"]),
         ("# of rooms,b,c,d,kind", ["# of rooms", "b", "c", "d", "kind"]),
         ("# beds,# baths,c,d,kind", ["# beds", "# baths", "c", "d", "kind"]),
@@ -159,6 +162,51 @@ def test_rows_quoted_whole(read, inner, quoting):
     text = io.StringIO()
     csv.writer(text, quoting=quoting).writerows([line] for line in inner.splitlines())
     assert texts(read(text.getvalue())) == COLUMNS
+
+
+@pytest.mark.parametrize("space", [" ", "   "])
+def test_rows_of_spaced_values_quoted_whole(read, space):
+    assert texts(read("".join(f'"{line}"\n' for line in CLEAN.replace(",", space).splitlines()))) == COLUMNS
+
+
+@pytest.mark.parametrize("column", [["home town", "New York", "San Jose"], ["place", "Room 12", "Room 14", "Room 9"]])
+def test_a_quoted_column_of_text_is_one_column(read, column):
+    assert texts(read("".join(f'"{cell}"\n' for cell in column))) == {column[0]: column[1:]}
+
+
+@pytest.mark.parametrize(
+    ("first", "cell", "name"),
+    [
+        ("# rooms", "3", "# rooms"),
+        ("# children", "0", "# children"),
+        ("# hours", "1.5", "hours"),
+        ("# class", "1", "class"),
+    ],
+)
+def test_a_hash_before_counts_is_part_of_the_name(read, first, cell, name):
+    table = read(f"{first},b\n{cell},2.5\n2,3.5\n,1\n")
+    assert (table.columns[0].name, table.find(first), table.find(first[2:])) == (name, 0, 0)
+
+
+@pytest.mark.parametrize("rows", [1, 500])
+@pytest.mark.parametrize(
+    ("header", "encoding"),
+    [
+        ("température,durée,résultat", "cp1252"),
+        ("długość,szerokość,jakość", "cp1250"),
+        ("рост,вес,класс", "cp1251"),
+        ("身長,体重,結果", "cp932"),
+        *(('"a",b,€', encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le")),
+    ],
+)
+def test_rows_of_numbers_do_not_sway_the_encoding(read, header, encoding, rows):
+    assert list(texts(read(f"{header}\n{ROWS * rows}".encode(encoding)))) == header.replace('"', "").split(",")
+
+
+def test_a_character_that_the_detector_sees_half_of(read, monkeypatch):
+    content = CLEAN.replace("cat", "猫").encode()
+    monkeypatch.setattr(decoding, "_DETECTED_BYTES", content.rindex("猫".encode()) + 1)
+    assert texts(read(content))["kind"] == ["猫", "dog", "猫", "dog"]
 
 
 def test_a_quoted_column_of_decimal_commas_is_one_column(read):

@@ -24,7 +24,10 @@ def recognises(name: str, first_lines: list[str]) -> bool:
         is_split = any(each == width and _ROW.fullmatch(line) for each, line in zip(widths, lines, strict=True))
         if width > 1 and is_split and rows >= 0.6 * len(lines):
             return True
-    return False
+    # Text has spaces too, so they must split most of the lines alike, the first among them, and into some numbers.
+    parts = [_unquoted(line).split() for line in lines if not cells.is_comment(line)]
+    alike = [row for row in parts if len(row) == len(parts[0]) > 1 and any(map(cells.readings, row))]
+    return len(inside) >= len(parts) and 2 * len(alike) > len(parts)
 
 
 def read(text: Source, progress: Progress) -> Source:

@@ -103,8 +103,8 @@ def find_layout(lines: list[str], asked: Format) -> Layout:
         notes += [f"Skipped {quoted(' '.join(row.filled))} below the header." for row in between]
     elif not numeric and asked.header is None:
         notes.append("Took the first row for data, since its values come again below. If it is not, say so (--header).")
-    names = None if header is None else _column_names(rows[header].cells, width, delimiter)
     sample = [row.cells for row in rows[body:]]
+    names = None if header is None else _column_names(rows[header].cells, width, delimiter, sample)
     width = max(width, len(names or ()))
     body_start = rows[body - 1].end if header is not None else rows[body].line
     widest = max([width, *(len(row.cells) for row in _split(lines, body_start, delimiter, len(lines)))])
@@ -274,7 +274,7 @@ def _find_start(rows: list[_Row], width: int, numeric: set[int]) -> tuple[int | 
 
     def header_score(row: _Row) -> int:
         """How many columns the row could name; 0 if it cannot be a header."""
-        names = _column_names(row.cells, width, SPACES)
+        names = _column_names(row.cells, width, SPACES, [])
         distinct = {name for name in names if name and name[0] not in "(["}
         fits = len(names) == width or (len(names) > width and not cells.is_comment(row.cells[0]))
         enough = 2 * len(distinct) > min(width, len(numeric) + 1) or (not names[0] and len(distinct) == width - 1)
@@ -322,13 +322,13 @@ def _has_later_header(rows: list[_Row], at: int, body: int, header_score: Callab
     return any(rows[later].line > rows[later - 1].end and header_score(rows[later]) for later in range(at + 1, body))
 
 
-def _column_names(header: list[str], width: int, delimiter: str) -> list[str]:
+def _column_names(header: list[str], width: int, delimiter: str, below: list[list[str]]) -> list[str]:
     """The column names in a header row."""
     names = list(header)
     if delimiter == SPACES and len(names) == width + 1 and (names[0] == "#" or names[0].endswith(":")):
         names.pop(0)  # NumPy's "# x y", NIST's "Data: y x"
-    elif re.match(r"(?i)# (?!of )", names[0]) and len(names) > 1 and "#" not in "".join(names[1:]):
-        names[0] = names[0][2:]  # NumPy's mark for a comment; in "# of rooms" it is a word
+    else:
+        names = headers.without_comment_mark(names, below)
     while len(names) > width and not names[-1]:
         names.pop()
     if len(names) == width - 1:

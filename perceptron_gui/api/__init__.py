@@ -1,13 +1,14 @@
 """The functions that `perceptron_gui` exports. pandas loads only inside the one that needs it."""
 
+import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from perceptron_gui.api.experimenting import experiment
 from perceptron_gui.api.homework import check
 from perceptron_gui.api.results import Result, Weights
-from perceptron_gui.api.tables import take_data_options, training_data
+from perceptron_gui.api.tables import frame_data, take_data_options, training_data
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.models.threshold import checked
 from perceptron_gui.core.settings import parse, requested
@@ -19,11 +20,14 @@ from perceptron_gui.files.atomic import PathLike
 from perceptron_gui.files.weights.stored import load_model
 from perceptron_gui.session.race import Race, requested_contenders, with_threshold
 
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
 __all__ = ["InputError", "check", "experiment", "load_weights", "race", "read_data", "train"]
 
 
 def read_data(
-    path: PathLike,
+    path: "PathLike | DataFrame",
     *,
     target: str | int | None = None,
     features: Sequence[str | int] | None = None,
@@ -49,7 +53,7 @@ def read_data(
     test_file: PathLike | None = None,
     test_sheet: str | None = None,
 ) -> Dataset:
-    """Read a table. The keywords are the command's data options, and whatever is not given is detected.
+    """Read a file or a DataFrame. The keywords are the command's data options, and what is not given is detected.
 
     `model` says whether the target is a quantity ("linear") or classes (any other). The data has `X`, `y`,
     `features`, `target`, `classes`, `dropped_rows`, and `notes` on what was left out or merged.
@@ -67,22 +71,25 @@ def read_data(
         sheet=sheet,
         na=na_codes(na),
     )
-    choice = Choice.of(
-        parse("model", model),
-        target=target,
-        features=features,
-        ignore=ignore,
-        classes=classes,
-        positive=positive,
-        drop_invalid=drop_invalid,
-        encode=encode,
-        match_case=match_case,
-        categorical=categorical,
-        numeric=numeric,
-        date_format=date_format,
-        missing=missing,
-        groups=groups,
-    )
+    options: dict[str, Any] = {
+        "features": features,
+        "ignore": ignore,
+        "classes": classes,
+        "positive": positive,
+        "drop_invalid": drop_invalid,
+        "encode": encode,
+        "match_case": match_case,
+        "categorical": categorical,
+        "numeric": numeric,
+        "date_format": date_format,
+        "missing": missing,
+        "groups": groups,
+    }
+    if not isinstance(path, str | os.PathLike):
+        return frame_data(
+            path, target, parse("model", model), take_data_options(options | {"na": na}), test_file, test_sheet
+        )
+    choice = Choice.of(parse("model", model), target=target, **options)
     data = read(Path(path), asked, choice).dataset()
     return with_test_file(data, Path(path), None if test_file is None else Path(test_file), test_sheet, asked, choice)
 

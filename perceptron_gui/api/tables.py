@@ -35,8 +35,7 @@ def take_data_options(keywords: dict[str, Any]) -> dict[str, Any]:
 def training_data(X: Any, y: Any, target: Any, model: str | None, options: dict[str, Any]) -> Dataset:
     """With the rows of any test file joined to it."""
     test, sheet = options.pop("test_file", None), options.pop("test_sheet", None)
-    if sheet is not None and not isinstance(test, str | os.PathLike):
-        raise InputError("test_sheet needs the path of a test_file. For the training file, give it to read_data.")
+    _check_sheet(test, sheet)
     if isinstance(X, str | os.PathLike):
         raise InputError("To train on a file, read it first: train(read_data(path)).")
     labels = options.pop("groups") if np.ndim(options.get("groups", "")) and not isinstance(X, Dataset) else None
@@ -63,6 +62,22 @@ def _grouped(data: Dataset, labels: Any, rows: int) -> Dataset:
         raise InputError(f"groups must be a column's name, or have a value for each of the {rows:,} rows.")
     numbers = np.unique(labels.astype(str), return_inverse=True)[1]
     return replace(data, groups=numbers[data.ids - 1], grouped_by="groups")
+
+
+def frame_data(
+    frame: Any, target: Any, model: str | None, options: dict[str, Any], test: Any, sheet: str | None
+) -> Dataset:
+    """As for a file, any test rows are left in the data's `test_file`."""
+    if not hasattr(frame, "columns"):
+        raise InputError("read_data takes a path or a DataFrame. Give arrays to train(X, y).")
+    _check_sheet(test, sheet)
+    data = _read(frame, None, target, model, options)
+    return data if test is None else replace(data, test_file=_test_rows(data, test, sheet, options))
+
+
+def _check_sheet(test: Any, sheet: str | None) -> None:
+    if sheet is not None and not isinstance(test, str | os.PathLike):
+        raise InputError("test_sheet needs the path of a test_file. For the training file, give it to read_data.")
 
 
 def _plain_numbers(X: Any) -> Floats | None:

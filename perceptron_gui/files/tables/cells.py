@@ -27,6 +27,8 @@ NO_NUMBER = MISSING | {
     "-nan",
 }
 NO_NUMBER |= {sign + word for sign in ("", "+", "-") for word in ("inf", "infinity", "∞")}
+# A DataFrame holds these as numbers, and its file as words.
+FLAGS = {"true": 1.0, "false": 0.0}
 
 # The groups: a sign before a currency symbol, a sign after it, the digits, a percent sign, and a trailing minus.
 _FORMATTED_NUMBER = re.compile(

@@ -90,6 +90,17 @@ class Column:
         is_present = np.array([not self.means_gap(text, True) for text in self.spellings], bool)
         return np.asarray(self.text_rows[is_present[self.text_codes] & np.isnan(self.numbers[self.text_rows])])
 
+    def with_flags(self) -> "Column":
+        """With 1 and 0 for True and False."""
+        if not any(text.lower() in cells.FLAGS for text in self.spellings[:20]):
+            return self
+        flags, numbers = (
+            np.array([cells.FLAGS.get(text.lower(), np.nan) for text in self.spellings]),
+            self.numbers.copy(),
+        )
+        numbers[self.text_rows] = np.fmax(flags[self.text_codes], numbers[self.text_rows])
+        return replace(self, numbers=numbers)
+
     @cached_property
     def number_count(self) -> int:
         return int(np.count_nonzero(~np.isnan(self.numbers)))

@@ -51,8 +51,12 @@ def places_among(names: Sequence[str], known: Sequence[str]) -> list[int]:
     """For each name, its index among the `known`, or -1. Letter case counts only where it tells those apart."""
     match_case = len(set(map(cells.label_key, known))) < len(known)
     keys = {_label_key(name, match_case): at for at, name in enumerate(known)}
-    numbers = {cells.readings(name).get("."): at for at, name in enumerate(known) if "." in cells.readings(name)}
-    return [keys.get(_label_key(name, match_case), numbers.get(cells.readings(name).get("."), -1)) for name in names]
+    numbers = {_value(name): at for at, name in enumerate(known) if _value(name) is not None}
+    return [keys.get(_label_key(name, match_case), numbers.get(_value(name), -1)) for name in names]
+
+
+def _value(name: str) -> float | None:
+    return cells.readings(name).get(".", cells.FLAGS.get(name.lower()))
 
 
 def _label_key(text: str, match_case: bool | None) -> str:
@@ -61,7 +65,7 @@ def _label_key(text: str, match_case: bool | None) -> str:
 
 def one_hot_labels(columns: Sequence[Column]) -> Labels:
     """A class for each 0/1 column. A row that has no single 1 has a gap."""
-    ones = np.array([column.numbers == 1 for column in columns])
+    ones = np.array([column.with_flags().numbers == 1 for column in columns])
     return Labels([column.name for column in columns], np.where(ones.sum(axis=0) == 1, ones.argmax(axis=0), -1), [])
 
 

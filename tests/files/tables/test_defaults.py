@@ -123,15 +123,17 @@ def test_classes_or_a_quantity(name, values, classes):
     assert len(read({"a": A, name: values}).names) == classes
 
 
-def test_a_one_hot_target(tmp_path):
-    pets = {f"pet_{name}": (at == COUNT % 3) * 1 for at, name in enumerate(["cat", "dog", "eel"])}
+@pytest.mark.parametrize("kind", [int, bool])
+def test_a_one_hot_target(kind):
+    pets = {f"pet_{name}": (at == COUNT % 3).astype(kind) for at, name in enumerate(["cat", "dog", "eel"])}
     columns = {"a": COUNT % 3 + A / 100, "tame": FLAG, **pets}
     data = read(columns)
     assert (data.target, data.features, data.classes) == ("pet", ("a", "tame"), tuple(pets))
     assert data.codes.tolist() == (COUNT % 3).tolist()
     assert train(data, test_file=pd.DataFrame(columns)).test.accuracy == 1
     assert read(columns, target="pet_eel").features == ("a", "tame")
-    assert read(columns, target="pet_eel", features="a,pet_cat").features == ("a", "pet_cat")
+    if kind is int:  # a file's True and False are the categories of a feature
+        assert read(columns, target="pet_eel", features="a,pet_cat").features == ("a", "pet_cat")
 
 
 def test_a_truth_table_has_no_one_hot_target():

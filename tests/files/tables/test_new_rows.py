@@ -163,3 +163,36 @@ def test_test_rows_that_training_cannot_get_right_are_wrong(threshold):
 def test_for_a_quantity_they_are_left_out_and_counted():
     test = train(ZONES, test_file=ZONES.replace({"AS": "SA"}), **EXACT).test
     assert (test.rows, test.unseen, test.r2) == (20, 10, pytest.approx(1))
+
+
+def test_text_where_training_had_numbers_shows_that_columns_moved(predict):
+    trained(ZONES[["a", "zone", "y"]].assign(b=B)[["a", "zone", "b", "y"]])
+    assert 'need 3 columns ("a", "zone" and "b")' in predict(
+        pd.concat([LINE.b, ZONES.a, ZONES.zone, LINE.a], axis=1), False
+    )
+
+
+@pytest.mark.parametrize(("before", "after"), [("# rooms", "rooms"), ("rooms", "# rooms")])
+def test_a_name_matches_with_or_without_its_hash(predict, before, after):
+    rooms = np.resize([1, 4, 2], ROWS)
+    trained(pd.DataFrame({before: rooms, "a": A, "y": A + 10 * rooms}))
+    assert predict(pd.DataFrame({after: [3], "a": [1.5]})) == pytest.approx([31.5])
+
+
+def test_read_data_takes_a_frame_as_it_does_its_file():
+    options = {"target": "a", "ignore": ["zone"], "test_file": as_file(ZONES[:5], name="test.csv")}
+    data, same = read_data(as_file(ZONES), **options), read_data(ZONES, **options)
+    assert (same.features, same.X.tolist(), same.y.tolist()) == (data.features, data.X.tolist(), data.y.tolist())
+    assert train(same).test.loss == train(data).test.loss
+    with pytest.raises(InputError, match="a path or a DataFrame"):
+        read_data(np.eye(3))
+
+
+@pytest.mark.parametrize("from_file", [True, False])
+def test_true_and_false_are_the_same_in_a_frame_and_in_its_file(predict, from_file):
+    frame = pd.DataFrame({"a": A, "windy": B > 5, "y": B > 5})
+    for test in (frame, as_file(frame, name="test.csv")):
+        result = train(read_data(as_file(frame) if from_file else frame), test_file=test)
+        assert result.test.accuracy == 1
+    result.save("w.json")
+    assert predict(frame[["windy", "a"]]) == load_weights("w.json").predict(frame).tolist()

@@ -23,8 +23,9 @@ def find_columns(names: Sequence[str], table: Table, first: Dataset | Model, nee
     `needs` begins the error.
     """
     by_name = {cells.key(column.name): column for column in table.columns}
-    # The reader drops the "# " that NumPy puts before a header, so a saved name may lack it.
-    by_name = {name.removeprefix("# "): column for name, column in by_name.items()} | by_name
+    # The reader drops the "# " that NumPy puts before a header, so a name may lack it on either side.
+    for name, column in list(by_name.items()):
+        by_name.setdefault(name[2:] if name.startswith("# ") else f"# {name}", column)
     if table.declared.is_sparse:
         zeros = Column.of_numbers("", np.zeros(len(table)))
         by_name = {name: replace(zeros, name=name) for name in names if re.fullmatch(r"x\d+", name)} | by_name
@@ -67,6 +68,10 @@ def _layouts(names: Sequence[str], header: Sequence[str], first: Dataset | Model
 
 def _fits(found: dict[str, Column], names: Sequence[str], first: Dataset | Model) -> bool:
     """False if the columns seem to have moved, as when row numbers come first and there is no target."""
+    for each in (first.encoding if isinstance(first, Model) else first.inputs).inputs:
+        column = found[each.name].with_flags()
+        if each.kind == "number" and not each.time_format and len(column.word_rows) and not column.number_count:
+            return False
     target, others = found.get(first.target), [column for name, column in found.items() if name not in names]
     if target is None and len(others) == 1 and others[0].is_numeric:
         # One column was left out, and the target would make the same width. An identifier rises.

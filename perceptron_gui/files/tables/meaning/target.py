@@ -136,8 +136,9 @@ def one_hot_group(table: Table, target: int) -> list[int]:
     columns, group, ones = table.columns, list[int](), np.zeros(len(table), bool)
     for side in (range(target, -1, -1), range(target + 1, len(columns))):
         for at in side:
-            is_one = columns[at].numbers == 1
-            if not is_one.any() or (ones & is_one).any() or not (is_one | (columns[at].numbers == 0)).all():
+            flags = columns[at].with_flags().numbers
+            is_one = flags == 1
+            if not is_one.any() or (ones & is_one).any() or not (is_one | (flags == 0)).all():
                 break
             group.append(at)
             ones |= is_one

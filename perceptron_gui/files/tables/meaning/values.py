@@ -46,7 +46,7 @@ def _unreadable(column: Column, rows: Ints, what: str, *, is_stray: bool) -> Inp
 def values_for(column: Column, known: Input, drop_invalid: bool, date_format: str | None) -> Floats:
     """A column of a new table, read as a fitted input."""
     if known.kind == "number":
-        return numbers_of(times.as_numbers(column, known.time_format), drop_invalid)
+        return numbers_of(times.as_numbers(column.with_flags(), known.time_format), drop_invalid)
     if known.kind == "category":
         labels = read_labels(column.as_spelt(known.categories))
         places = [UNSEEN if at in known.unseen else at for at in places_among(labels.names, known.categories)]

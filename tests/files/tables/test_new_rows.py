@@ -195,4 +195,4 @@ def test_true_and_false_are_the_same_in_a_frame_and_in_its_file(predict, from_fi
         result = train(read_data(as_file(frame) if from_file else frame), test_file=test)
         assert result.test.accuracy == 1
     result.save("w.json")
-    assert predict(frame[["windy", "a"]]) == load_weights("w.json").predict(frame).tolist()
+    assert predict(frame[["windy", "a"]]) == list(map(str, load_weights("w.json").predict(frame)))

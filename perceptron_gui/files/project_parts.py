@@ -203,6 +203,8 @@ def _pipeline_content(pipeline: Pipeline) -> dict[str, Any]:
 def _read_pipeline(content: Any, data: Dataset, settings: Settings, read_array: ReadArray) -> Pipeline:
     encoding = read_encoding(content["encoding"], len(data.features)) if "encoding" in content else None
     require((encoding and encoding.places) == (data.encoding and data.encoding.places), "the run is not of this data")
+    if encoding:
+        encoding.renamed(data.features)  # raises if its categories are not the data's
     chosen = read_terms(content["factors"], len(data.features)) if settings.terms else None
     unscaled = Pipeline(settings.degree, encoding=encoding, terms=chosen)
     if content["scaling"] is None:

@@ -211,6 +211,18 @@ def test_categories_and_dates_are_shown_by_name(user):
     assert words[2].startswith("2023-")
 
 
+def test_groups_chosen_in_the_preview_split_the_rows_in_the_copied_command_too(previewing, tmp_path):
+    user, _ = previewing()
+    use(user, "floor", "groups")
+    user.accept()
+    user.set(test_size=30, epochs=5)
+    user.train()
+    groups, problem = user.data.groups, user.frame.problem
+    assert not {*groups[problem.train.index]} & {*groups[problem.test.index]}
+    line, report = check_copied_command(user, tmp_path)
+    assert ("--groups floor" in line, report["test"]["rows"]) == (True, len(problem.test))
+
+
 def test_predictions_agree_with_the_command(previewing, tmp_path):
     user, _ = previewing()
     use(user, "floor", "target")

@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench fuzz soak wheel bundle setup system
+.PHONY: run test lint bench screens gallery fuzz soak wheel bundle setup system
 
 run: setup
 	$(BIN)/perceptron-gui
@@ -20,6 +20,15 @@ lint: setup
 # The window is measured on a virtual screen of a fixed size: apt install xvfb xauth.
 bench: setup
 	xvfb-run --auto-servernum --server-args="-screen 0 1440x900x24" $(BIN)/python -m tests.benchmarks $(ONLY)
+
+# Pictures of the window go to build/screens. SCENES picks some of them.
+screens: setup
+	$(BIN)/python -m tests.gui.screens 1280x720 build/screens $(SCENES)
+	$(BIN)/python -m tests.gui.screens 1920x1080 build/screens $(SCENES)
+
+# Draws each example's picture into the resources.
+gallery: setup
+	$(BIN)/python -m tests.gui.screens.gallery
 
 EVENTS ?= 1000000
 SEED ?= 0

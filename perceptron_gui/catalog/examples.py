@@ -1,5 +1,6 @@
-"""The Examples menu: ready projects, each with a note. A test runs each, and checks what its note claims."""
+"""The gallery: ready projects, each with a note. A test runs each, and checks what its note claims."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -16,25 +17,32 @@ from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.session import compare
+from perceptron_gui.session.arrangement import Arrangement, Measure, Pane, Tool
 from perceptron_gui.session.project import Project, first_axes
 from perceptron_gui.session.saved import Saved
 
 
 @dataclass(frozen=True)
 class Example:
-    """A project to open. The fields from `panel` on say how to arrange the window."""
+    """A project to open. The fields from `stage` on are of its arrangement."""
 
     note: str
     data: Callable[[], Dataset]
     settings: Mapping[str, Any] = field(default_factory=dict)
     pinned: tuple[Mapping[str, Any], ...] = ()  # runs to compare with, as changes to the settings
-    panel: str = "Update"
-    tool: str = "Point"
-    by_epoch: bool = False  # the error curve's axis
-    mistakes: bool = False  # the curve is of mistakes per epoch
-    controls: tuple[str, ...] = ()  # the settings to drag
+    hint: str = ""  # what to try, in one line of the gallery
     generator: Generator | None = None  # of fresh samples, for bias and variance
     rect: Rect | None = None  # of the plot, where the points alone would frame it badly
+    stage: tuple[Pane, ...] = (Pane.DATA,)
+    controls: tuple[str, ...] = ()
+    tool: Tool = Tool.POINT
+    measure: Measure = Measure.USUAL
+    by_epoch: bool = False
+
+    @property
+    def arrangement(self) -> Arrangement:
+        choices = {name: getattr(self, name) for name in ("stage", "controls", "tool", "measure", "by_epoch")}
+        return Arrangement(**choices)
 
     def project(self, progress: Progress = silent) -> Project:
         data = self.data()
@@ -46,7 +54,12 @@ class Example:
         )
 
     def document(self, project: Project, title: str) -> Saved:
-        return Saved(project, rect=self.rect, title=title, controls=self.controls)
+        return Saved(project, rect=self.rect, title=title, arrangement=self.arrangement)
+
+
+def picture_name(name: str) -> str:
+    """Of the example's file in the gallery, which `make gallery` draws."""
+    return "-".join(re.findall(r"[a-z]+", name.lower().replace("'", ""))) + ".png"
 
 
 def _generated(**recipe: Any) -> Callable[[], Dataset]:
@@ -100,56 +113,74 @@ def _dozen() -> Dataset:
 
 _PERCEPTRON = {
     "AND, by hand and then learnt": Example(
-        "Make AND yourself: drag the line, or type weights under Neuron, until no point has a red ring. "
+        "Make AND yourself: drag the line, or type weights under the neuron, until no point has a red ring. "
         "A bias of −1.5 with both weights at 1 works. Then spoil it, press Train, and watch the rule mend it.",
         partial(gate, "AND"),
         {"order": "file", "init": (-0.5, 1.0, -1.0)},
-        panel="Neuron",
-        tool="Move",
+        hint="Drag the line until no point is wrong.",
+        stage=(Pane.DATA, Pane.NEURON),
+        controls=("lr",),
+        tool=Tool.MOVE,
     ),
     "OR, by hand and then learnt": Example(
         "This is AND's line. OR takes the same weights, 1 and 1, and only another bias: anything between −1 and 0. "
-        "Type one under Neuron or drag the line, or press Train to let the rule find its own.",
+        "Type one under the neuron or drag the line, or press Train to let the rule find its own.",
         partial(gate, "OR"),
         {"order": "file", "init": (-1.5, 1.0, 1.0)},
-        panel="Neuron",
-        tool="Move",
+        hint="Change only the bias.",
+        stage=(Pane.DATA, Pane.NEURON),
+        controls=("lr",),
+        tool=Tool.MOVE,
     ),
     "Hang Li's three points": Example(
         "Example 2.1 of Hang Li's Statistical Learning Methods. Press Step and check each line of the working. "
         "The updates fall on points 1, 3, 3, 3, 1, 3, 3, and end at x₁ + x₂ − 3 = 0.",
         _hang_li,
         {"order": "file"},
+        hint="Step, and check each line by hand.",
+        controls=("lr",),
     ),
     "Hang Li's dual form": Example(
         "The same points in the dual form: each α counts its point's mistakes, and sets its size. "
         "Unfold the Gram matrix, then press Step. The run ends at α = (2, 0, 5) and b = −3.",
         _hang_li,
         {"order": "file", "kernel": "linear"},
+        hint="Watch each α count its mistakes.",
+        controls=("lr",),
     ),
     "Raschka's mistakes per epoch": Example(
         "Setosa against versicolor, as in Raschka's Python Machine Learning. Press Train: the epochs make "
         "2, 2, 3, 2, 1 and 0 mistakes. " + SAMPLES["Iris"].credit,
         partial(_iris, [0, 2], species=2),
         {"order": "file", "scale": False, "tie": "positive", "lr": 0.2},
-        mistakes=True,
+        hint="Train, and count down to none.",
+        stage=(Pane.DATA, Pane.CURVE),
+        controls=("lr",),
+        measure=Measure.MISTAKES,
     ),
     "XOR needs a product": Example(
         "Press Train: the line circles for ever, because no line separates XOR. "
         "Then click Try degree 2. With the product x₁·x₂ as a feature, the same rule converges.",
         partial(gate, "XOR"),
         {"order": "file", "epochs": 20, "init": (-0.25, 0.5, 0.5)},
+        hint="See a line fail, then try degree 2.",
+        controls=("degree",),
     ),
     "A narrow margin": Example(
         "These classes almost touch. Press Train and count the updates: there are over a hundred. "
         "Then choose Samples > Generate > Separable with a margin of 1, which takes fewer than ten.",
         _generated(shape="Separable", size=100, margin=0.02),
+        hint="Count how many updates it takes.",
+        controls=("order",),
     ),
     "The pocket on noisy data": Example(
         "The classes overlap. Press Train: the thin line of the current weights never settles. The pocket, drawn "
         "thick, keeps the best weights so far: its error never rises, and it ends below the last weights' error.",
         _generated(shape="Blobs", size=120, noise=0.7),
         {"keep": "pocket", "epochs": 30},
+        hint="Compare the best line with the last.",
+        stage=(Pane.DATA, Pane.CURVE),
+        controls=("keep",),
     ),
     "Iris, all three species": Example(
         "An averaged perceptron learns from the petals of 120 flowers, and is scored on 30 hollow ones that it "
@@ -157,17 +188,21 @@ _PERCEPTRON = {
         "flowers. " + SAMPLES["Iris"].credit,
         partial(_iris, [2, 3]),
         {"keep": "average", "test_size": 0.2, "epochs": 100},
-        panel="Results",
+        hint="Train, then click a cell of the matrix.",
+        stage=(Pane.DATA, Pane.CONFUSION),
+        controls=("model", "keep"),
     ),
 }
 _DESCENT = {
     "A rate too small, right and too large": Example(
         "Two runs are pinned: at a rate of 0.005 descent crawls, and at 1.3 each step overshoots further. "
-        "Press Train to see 0.3 converge, and compare the three paths under Weights.",
+        "Press Train to see 0.3 converge, and compare the three paths and curves.",
         _offset_line,
         {"lr": 0.3, "epochs": 100},
         ({"lr": 0.005}, {"lr": 1.3}),
-        panel="Weights",
+        hint="Compare the paths of three rates.",
+        stage=(Pane.CURVE, Pane.CONTOURS),
+        controls=("lr",),
     ),
     "BGD against SGD": Example(
         "BGD is pinned: one smooth step for each pass over the points. Press Train for SGD at the same rate. "
@@ -175,7 +210,9 @@ _DESCENT = {
         _offset_line,
         {"method": "sgd", "lr": 0.03, "epochs": 30, "tol": 0.0},
         ({"method": "bgd"},),
-        panel="Weights",
+        hint="See a smooth path and a jittery one.",
+        stage=(Pane.CURVE, Pane.CONTOURS),
+        controls=("method", "lr"),
         by_epoch=True,
     ),
     "Why scaling matters": Example(
@@ -183,7 +220,9 @@ _DESCENT = {
         "Then click Scale the features. The valley becomes a round bowl, and fewer than 100 updates reach its floor.",
         _houses,
         {"scale": False},
-        panel="Weights",
+        hint="Turn a narrow valley into a bowl.",
+        stage=(Pane.DATA, Pane.CONTOURS),
+        controls=("scale",),
     ),
     "Momentum in a narrow valley": Example(
         "Plain descent is pinned: it zigzags across the valley, then crawls along it. Press Step and watch the "
@@ -192,17 +231,21 @@ _DESCENT = {
         _valley,
         {"optimizer": "momentum", "momentum": 0.7, "lr": 0.2},
         ({"optimizer": "plain"},),
-        panel="Weights",
+        hint="Step, and add up the arrows.",
+        stage=(Pane.CONTOURS,),
+        controls=("optimizer", "momentum", "lr"),
     ),
 }
 _LOSSES_AND_PENALTIES = {
     "Step against sigmoid": Example(
         "The pinned perceptron stopped at the first line with no mistake, close to a point. Press Train: "
-        "the sigmoid keeps pushing, and leaves a wider gap. Hover over the plot to see probabilities under Neuron.",
+        "the sigmoid keeps pushing, and leaves a wider gap. Hover over the points, and the neuron gives probabilities.",
         _generated(shape="Separable", size=40, margin=0.6, seed=7),
         {"model": "logistic", "l2": 0.01},
         ({"model": "perceptron"},),
-        panel="Neuron",
+        hint="Hover to read off probabilities.",
+        stage=(Pane.DATA, Pane.NEURON),
+        controls=("model",),
     ),
     "The perceptron's line against the SVM's": Example(
         "The pinned perceptron stopped at the first line with no mistake. Press Train: the SVM goes on to the middle "
@@ -210,6 +253,8 @@ _LOSSES_AND_PENALTIES = {
         _generated(shape="Separable", size=40, margin=0.6, seed=7),
         {"model": "svm", "l2": 0.2},
         ({"model": "perceptron"},),
+        hint="Watch the line move mid-gap.",
+        controls=("model", "l2"),
     ),
     "The lasso drops a feature": Example(
         "The pinned run has an L2 penalty, and keeps both weights. Press Train for L1. The dotted contour of the loss "
@@ -217,7 +262,9 @@ _LOSSES_AND_PENALTIES = {
         _rents,
         {"l1": 1.0, "lr": 0.2, "init": (6.0, 0.0, 0.5)},
         ({"l1": 0.0, "l2": 1.0},),
-        panel="Weights",
+        hint="See the path end at a corner.",
+        stage=(Pane.CONTOURS,),
+        controls=("l1", "l2"),
     ),
 }
 _GENERALISATION = {
@@ -226,7 +273,8 @@ _GENERALISATION = {
         "falls to 0, but the test error is lowest at 3 and then climbs. At degree 11, drag L2 penalty to tame it.",
         _dozen,
         {"method": "newton"},
-        panel="Results",
+        hint="Drag the degree, and find the dip.",
+        stage=(Pane.DATA, Pane.CURVE),
         controls=("degree", "l2"),
     ),
     "Bias and variance": Example(
@@ -234,7 +282,7 @@ _GENERALISATION = {
         "bias² of 0.21 and a variance near 1.69. Drag Degree to 0: constants have 0.50 and 0.25, so they do better.",
         lambda: replace(textbook.sine(2, seed=0), drawn=False),
         {"method": "newton", "scale": False},
-        panel="Results",
+        hint="See why a constant beats a line.",
         controls=("degree", "l2"),
         generator=Generator("sine", test_rows=0),
         rect=Rect(-1.05, 1.05, -2, 2),
@@ -243,29 +291,45 @@ _GENERALISATION = {
 _NETWORKS = {
     "XOR with two hidden units": Example(
         "No line separates XOR, but each hidden unit draws its own, and the output unit combines the two. "
-        "Press Train: all four points end up right. Step back, and follow an update forward and backward under Update.",
+        "Press Train: all four points end up right. Step back, and follow an update forward and back under Working.",
         partial(gate, "XOR"),
         {"hidden": (2,)},
+        hint="See two lines combine.",
+        stage=(Pane.DATA, Pane.NEURON),
+        controls=("hidden", "activation"),
     ),
     "Why zeros fail": Example(
-        "This network starts from all zeros. Press Step and look under Update > Backward: every hidden δ is 0. "
+        "This network starts from all zeros. Press Step and look under Backward: every hidden δ is 0. "
         "Press Train, and the weights stay 0. Then click Start at random, and the same network learns every point.",
         _generated(shape="Circles"),
         {"hidden": (4,), "init": "zeros"},
+        hint="Step, and see that nothing moves.",
+        controls=("init",),
     ),
     "Linear units add nothing": Example(
         "Press Train: with two layers of linear units the boundary is still straight, since a weighted sum of weighted "
         "sums is one too. Then click Use tanh, and the same layers bend it round the moons.",
         _generated(shape="Moons"),
         {"hidden": (4, 4), "activation": "linear", "epochs": 200},
+        hint="Train, then switch to tanh.",
+        stage=(Pane.DATA, Pane.NEURON),
+        controls=("activation",),
     ),
     "A network memorises noise": Example(
         "A large network, and a few noisy points of which half are held out. Press Train: it gets every training point "
         "right, while the test loss turns and climbs. Then click Add an L2 penalty, which lowers the test loss.",
         _generated(shape="Moons", size=80, noise=1.1, seed=4),
         {"hidden": (16, 16), "test_size": 0.5, "method": "bgd", "epochs": 500},
-        panel="Results",
+        hint="Watch the test loss turn and climb.",
+        stage=(Pane.DATA, Pane.CURVE),
+        controls=("l2",),
     ),
 }
-SUBJECTS = _PERCEPTRON, _DESCENT, _LOSSES_AND_PENALTIES, _GENERALISATION, _NETWORKS  # in the order of a course
-EXAMPLES = {name: example for subject in SUBJECTS for name, example in subject.items()}
+SUBJECTS = {  # in the order of a course
+    "The perceptron": _PERCEPTRON,
+    "Gradient descent": _DESCENT,
+    "Losses and penalties": _LOSSES_AND_PENALTIES,
+    "Generalisation": _GENERALISATION,
+    "Networks": _NETWORKS,
+}
+EXAMPLES = {name: example for subject in SUBJECTS.values() for name, example in subject.items()}

@@ -8,6 +8,7 @@ from perceptron_gui.core.geometry.boundaries import Plane, Rect
 from perceptron_gui.core.timeline.run import Run
 from perceptron_gui.figures.picture import Picture
 from perceptron_gui.session import compare
+from perceptron_gui.session.arrangement import Mode
 from perceptron_gui.session.framer import Framer
 from perceptron_gui.session.project import first_axes
 from perceptron_gui.session.racetrack import RaceFrame
@@ -22,8 +23,8 @@ def picture_of(run: Run, found: Diagnosis | None, saved: Saved | None, threshold
     """The run's figure. A project gives its axes, its view and its pins."""
     data, frame = run.problem.data, Framer(run).frame()
     scene = Scene(data, _plane(data, saved), frame)
-    view = saved.view if saved else "auto"
-    if scene.plane.hidden and frame.model and (view == "score" or (view == "auto" and scene.slice_misleads())):
+    view = saved.arrangement.mode if saved else Mode.AUTO
+    if scene.plane.hidden and frame.model and (view is Mode.SCORE or (view is Mode.AUTO and scene.slice_misleads())):
         scene = replace(scene, by_score=True)
     rect = _rect(scene, saved)
     pins = compare.named(saved.project.pins if saved else (), frame.settings)

@@ -113,7 +113,7 @@ def _weights(plot: Axes, picture: Picture, last: RaceFrame, progress: Progress) 
     paint_chart(plot, Chart(rect, x, y, surface(contours.problem, contours.held, pair, rect, progress).layers))
     plot.set_title(textwrap.fill(contours.caption, characters_across(plot)), fontsize="small")
     plot.grid(False)
-    return lambda frame: race.path_layers(race.Contours.of(frame, pair).paths, rect)
+    return lambda frame: race.path_layers(race.Contours.of(frame, pair), rect)
 
 
 _PLOTS = {"data": _data, "error": _error, "weights": _weights}

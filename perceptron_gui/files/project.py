@@ -14,10 +14,10 @@ from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.models.threshold import checked
-from perceptron_gui.core.settings import SPECS
 from perceptron_gui.core.support.arrays import frozen
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress, silent
+from perceptron_gui.files.arrangement import arrangement_content, read_arrangement
 from perceptron_gui.files.atomic import PathLike, reason, replacing
 from perceptron_gui.files.experiment import experiment_content, needs_version_3, read_experiment, read_generator
 from perceptron_gui.files.npy import read_npy
@@ -45,13 +45,13 @@ from perceptron_gui.session.compare import MOST_PINS
 from perceptron_gui.session.project import Pin, Project, first_axes
 from perceptron_gui.session.race import Race
 from perceptron_gui.session.racetrack import FINISH
-from perceptron_gui.session.saved import Bands, Homework, Saved
+from perceptron_gui.session.saved import MOST_SLIDES, Homework, Saved
 from perceptron_gui.session.undo import UndoStep
 
 FORMAT, SUFFIX = "perceptron-gui project", ".perceptron"
 _NEW_IN_VERSION_2 = {"previous", "earlier", "centre", "encoding", "is_test", "threshold", "race"}
 _NEW_IN_VERSION_2 |= {"experiment", "target_line", "own_note"}
-_NEW_IN_VERSION_3 = {"earlier_experiments", "homework", "unseen_rows", "groups"}
+_NEW_IN_VERSION_3 = {"earlier_experiments", "homework", "unseen_rows", "groups", "slides"}
 NEWEST = 3
 
 
@@ -88,7 +88,7 @@ def _content(saved: Saved) -> dict[str, Any]:
         "data": data_content(project.data),
         "shelved": None if project.shelved is None else data_content(project.shelved),
         "settings": project_settings(project.settings, project.data),
-        "view": {"axes": project.axes, "rect": saved.rect, "mode": saved.view},
+        "view": {"axes": project.axes, "rect": saved.rect, **arrangement_content(saved.arrangement)},
         "weights": saved.model and stored.to_dict(saved.model.with_threshold(trained.threshold)),
         "run": run and run_content(run, project.data, project.resolved),
         "pins": [
@@ -112,10 +112,10 @@ def _content(saved: Saved) -> dict[str, Any]:
         content |= {"earlier_experiments": earlier} if earlier else {}
     if saved.homework != Homework():
         content["homework"] = saved.homework._asdict()
-    if saved.bands != Bands():
-        content["view"]["bands"] = saved.bands._asdict()
-    if saved.controls:
-        content["view"]["controls"] = saved.controls
+    if saved.predicts:
+        content["view"]["predicts"] = True
+    if project.slides:
+        content["slides"] = [_content(slide) for slide in project.slides]
     if project.generator:
         content["generator"] = asdict(project.generator)
     if project.race:
@@ -203,23 +203,26 @@ def _read_saved(content: Any, read_array: ReadArray) -> Saved:
     project = _with_threshold(project, content)
     if "own_note" in content:
         project = project.with_own_note(str(content["own_note"]))
+    slides = content.get("slides", [])
+    require(len(slides) <= MOST_SLIDES and not any("slides" in each for each in slides), "it has too many slides")
+    project = replace(project, slides=tuple(_read_saved(each, read_array) for each in slides))
     if "generator" in content:
         project = replace(project, generator=read_generator(content["generator"]))
     model = _read_weights(content["weights"])
     run = None if content["run"] is None else replace(read_run(content["run"], project, read_array), model=model)
     previous = _read_previous(content["previous"], project, model, read_array) if "previous" in content else None
-    saved = Saved(project, run, model, rect, str(view["mode"]), str(content["title"]), previous, warning)
+    saved = Saved(project, run, model, rect, str(content["title"]), previous, warning)
     experiments = [
         *content.get("earlier_experiments", ()),
         *([content["experiment"]] if "experiment" in content else ()),
     ]
-    homework, bands = Homework(**content.get("homework", {})), Bands(**view.get("bands", {}))
+    homework = Homework(**content.get("homework", {}))
     saved = replace(
         saved,
         experiments=tuple(read_experiment(each, read_array) for each in experiments),
         homework=Homework(str(homework.text), bool(homework.by_hand)),
-        bands=Bands(*map(bool, bands)),
-        controls=tuple(dict.fromkeys(name for name in view.get("controls", ()) if name in SPECS)),
+        arrangement=read_arrangement(view),
+        predicts=bool(view.get("predicts")),
     )
     return _with_race(saved, content["race"]) if "race" in content else saved
 

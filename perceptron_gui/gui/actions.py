@@ -1,6 +1,6 @@
 """The menu bar: a table of every action with its label and shortcuts. GUI thread only."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -11,19 +11,19 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QMenu
 from perceptron_gui.catalog.examples import SUBJECTS
 from perceptron_gui.catalog.samples import SAMPLES
 from perceptron_gui.core.models.family import View
+from perceptron_gui.core.settings import SPECS
 from perceptron_gui.explain.equation import as_latex, as_text
 from perceptron_gui.gui.dialogs.about import show_about
 from perceptron_gui.gui.dialogs.help import HelpDialog
 from perceptron_gui.gui.dialogs.names import NamesDialog
-from perceptron_gui.gui.inspector.tabs import TABS
 from perceptron_gui.gui.io.exporting import Exporting
-from perceptron_gui.gui.lecture.presentation import PARTS, Presentation
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.style.appearance import THEMES, Appearance
 from perceptron_gui.gui.widgets.basic import literal
-from perceptron_gui.session.events import comparing, editing, points, quiz, transport, viewing, visits
-from perceptron_gui.session.state import Tool, WindowState
+from perceptron_gui.session.arrangement import Pane, Tool
+from perceptron_gui.session.events import comparing, editing, points, quiz, slides, staging, transport, viewing, visits
+from perceptron_gui.session.state import WindowState
 
 if TYPE_CHECKING:
     from perceptron_gui.gui.window import Window
@@ -47,6 +47,20 @@ class Entry:
     visible: Question | None = None
 
 
+_CONTROLS = (
+    "model",
+    "method",
+    "lr",
+    "epochs",
+    "degree",
+    "hidden",
+    "activation",
+    "optimizer",
+    "momentum",
+    "l2",
+    "l1",
+    "keep",
+)
 Items = list[Entry | QMenu | None]  # None is a separator
 
 
@@ -77,6 +91,7 @@ def install(window: "Window") -> dict[ActionId, QAction]:
                 action.setShortcuts([QKeySequence(keys) for keys in item.keys.split()])
                 action.setCheckable(item.checked is not None)
                 entries.append(item)
+                window.addAction(action)  # so that its keys work while the menus are hidden
                 action.triggered.connect(lambda _=False, callback=item.callback: _perform(callback))
         return menu
 
@@ -84,13 +99,21 @@ def install(window: "Window") -> dict[ActionId, QAction]:
         window.menuBar().addMenu(fill(QMenu(window), title, items))
     for code in range(9):
         QShortcut(QKeySequence(str(code + 1)), window).activated.connect(store.doing(points.choose_class, code))
-    store.watch(refresh, lambda screen: (screen.state.history, screen.state.view, screen.state.quiz.is_on))
-    window.presentation.changed.connect(refresh)
+    store.watch(
+        refresh,
+        lambda screen: (
+            screen.state.history,
+            screen.state.view,
+            screen.state.quiz.is_on,
+            len(screen.state.panes),
+            screen.state.visit,
+        ),
+    )
     return actions
 
 
 def _menus(window: "Window", fill: Callable[[QMenu, str, Items], QMenu]) -> dict[str, Items]:
-    filing, card, compare, bar, store = window.filing, window.data_card, window.compare, window.transport, window.store
+    filing, card, compare, bar, store = window.filing, window.cards.data, window.compare, window.transport, window.store
     on = store.doing
 
     def overlay(action: str, text: str, name: str, of: View, keys: str = "") -> Entry:
@@ -113,7 +136,13 @@ def _menus(window: "Window", fill: Callable[[QMenu, str, Items], QMenu]) -> dict
     pans: Items = [
         Entry(("pan", way), way, partial(card.canvas.nudge, *shift), f"Alt+{way}") for way, shift in ways.items()
     ]
-    presented: Items = [_presented_entry(window.presentation, part) for part in PARTS]
+    controls: Items = [_control_entry(store, name) for name in _CONTROLS]
+    alone: Items = [_pane_entry(store, pane, at, beside=False) for at, pane in enumerate(Pane, 1)]
+    beside: Items = [_pane_entry(store, pane, at, beside=True) for at, pane in enumerate(Pane, 1)]
+
+    def on_a_slide(state: WindowState) -> bool:
+        return state.slide is not None
+
     themes: Items = [_theme_entry(window.appearance, name) for name in THEMES]
     return {
         "&File": [
@@ -138,8 +167,9 @@ def _menus(window: "Window", fill: Callable[[QMenu, str, Items], QMenu]) -> dict
             Entry("select_none", "Select none", window.escape, "Escape"),
             Entry("delete_selection", "Delete selected points", on(points.delete_selection), "Delete Backspace"),
             Entry("clear_points", "Clear all points", on(points.clear)),
-            Entry("write_note", "Write a note…", window.write_note, enabled=lambda state: not state.visit),
+            Entry("write_note", "Write a note…", window.write_note, enabled=lambda s: not (s.visit and s.visit.design)),
             None,
+            Entry("draw_by_keyboard", "Draw with the keyboard", card.cursor_keys.begin, "K"),
             *(_tool_entry(store, tool) for tool in Tool),
         ],
         "&Data": [
@@ -174,9 +204,14 @@ def _menus(window: "Window", fill: Callable[[QMenu, str, Items], QMenu]) -> dict
             fill(compare.menu, "Race", races),
             None,
             Entry("check_work", "Check my work…", partial(_check_work, window)),
-            Entry("experiment", "Experiment…", window.experiment.ask),
+            Entry("experiment", "Experiment…", window.cards.experiment.ask),
         ],
         "&View": [
+            *alone,
+            Entry("results", "Results", partial(window.stage.show_tab, "Results"), "Ctrl+8"),
+            fill(QMenu(window), "Share the stage", beside),
+            Entry("reset_layout", "Reset layout", window.reset_layout, "Ctrl+0"),
+            None,
             Entry("fit_view", "Fit view", card.fit, "F", icon="fit"),
             Entry("zoom_in", "Zoom in", partial(card.canvas.zoom, 1.25), "Ctrl++ Ctrl+="),
             Entry("zoom_out", "Zoom out", partial(card.canvas.zoom, 0.8), "Ctrl+-"),
@@ -192,12 +227,6 @@ def _menus(window: "Window", fill: Callable[[QMenu, str, Items], QMenu]) -> dict
             ),
             overlay("widest_margin", "Widest margin", "show_margin", View.NEURON),
             overlay("unit_lines", "First layer's lines", "show_unit_lines", View.NETWORK),
-            overlay("large_network", "Network beside the data", "large_network", View.NETWORK, "N"),
-            None,
-            *(
-                Entry(("panel", tab), f"{tab} panel", partial(window.inspector.show_tab, tab), f"Ctrl+{at}")
-                for at, tab in enumerate(TABS, 1)
-            ),
             None,
             fill(QMenu(window), "Theme", themes),
             Entry(
@@ -206,11 +235,29 @@ def _menus(window: "Window", fill: Callable[[QMenu, str, Items], QMenu]) -> dict
                 window.toggle_presentation,
                 "F5 F11",
                 "present",
-                checked=lambda _: window.appearance.presenting,
+                checked=lambda state: state.view.presenting,
             ),
-            fill(QMenu(window), "Show in a presentation", presented),
+            fill(QMenu(window), "Controls in a presentation", controls),
+            Entry("next_part", "Next part of the window", partial(window.focus_next, 1, by_part=True), "F6"),
         ],
-        "E&xamples": _examples(window),
+        "&Slides": [
+            Entry("add_slide", "Add this moment as a slide", on(slides.add), "Ctrl+M"),
+            Entry("retake_slide", "Retake this slide", on(slides.retake), enabled=on_a_slide),
+            Entry("slide_earlier", "Move it earlier", on(slides.move, -1), enabled=on_a_slide),
+            Entry("slide_later", "Move it later", on(slides.move, 1), enabled=on_a_slide),
+            Entry("delete_slide", "Delete it", on(slides.delete), enabled=on_a_slide),
+            None,
+            Entry("forward", "Forward", partial(window.click, 1), "PgDown"),
+            Entry("backward", "Backward", partial(window.click, -1), "PgUp"),
+            Entry("next_slide", "Next slide or example", partial(window.click, 1, skips=True), "Shift+PgDown"),
+            Entry("last_slide", "Previous slide or example", partial(window.click, -1, skips=True), "Shift+PgUp"),
+            Entry("leave_slides", "Back to my project", on(visits.go_back), enabled=lambda state: state.visit),
+        ],
+        "E&xamples": [
+            Entry("gallery", "Gallery…", window.show_gallery, "Ctrl+Shift+O"),
+            None,
+            *(fill(QMenu(window), title, _examples(window, names)) for title, names in SUBJECTS.items()),
+        ],
         "&Help": [
             Entry("help", "Mouse and keys", lambda: HelpDialog(window).open(), "F1"),
             Entry("about", "About", partial(show_about, window)),
@@ -218,13 +265,8 @@ def _menus(window: "Window", fill: Callable[[QMenu, str, Items], QMenu]) -> dict
     }
 
 
-def _examples(window: "Window") -> Items:
-    items: Items = []
-    for subject in SUBJECTS:
-        for name in subject:
-            items.append(Entry(("example", name), name, partial(window.filing.example, name, window.arrange_for)))
-        items.append(None)
-    return items[:-1]
+def _examples(window: "Window", names: Iterable[str]) -> Items:
+    return [Entry(("example", name), name, partial(window.filing.example, name)) for name in names]
 
 
 def _check_work(window: "Window") -> None:
@@ -244,9 +286,18 @@ def _theme_entry(appearance: Appearance, name: str) -> Entry:
     return Entry(("theme", name), THEMES[name], choose, checked=lambda _: appearance.choice == name)
 
 
-def _presented_entry(presentation: Presentation, part: str) -> Entry:
-    toggle = partial(presentation.toggle, part)
-    return Entry(("presented", part), PARTS[part], toggle, checked=lambda _: part in presentation.chosen)
+def _pane_entry(store: Store, pane: Pane, key: int, *, beside: bool) -> Entry:
+    both = {Pane.NEURON: "Neuron or network", Pane.CONFUSION: "Confusion matrix or residuals"}
+    entry = Entry(("pane", pane), both.get(pane, pane.capitalize()), store.doing(staging.show, pane), f"Ctrl+{key}")
+    if beside:
+        toggle, keys = store.doing(staging.toggle_beside, pane), f"Alt+{key}" + " N" * (pane is Pane.NEURON)
+        entry = Entry(("beside", pane), entry.text, toggle, keys, checked=lambda state: pane in state.stage)
+    return replace(entry, enabled=lambda state: pane in state.panes)
+
+
+def _control_entry(store: Store, name: str) -> Entry:
+    toggle = store.doing(staging.toggle_control, name)
+    return Entry(("control", name), SPECS[name].label, toggle, checked=lambda state: name in state.view.controls)
 
 
 def _exports(exporting: Exporting) -> Items:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -19,6 +19,9 @@ from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.training.split import Split
 from perceptron_gui.core.training.state import State
 from perceptron_gui.session.race import Race
+
+if TYPE_CHECKING:
+    from perceptron_gui.session.saved import Saved
 
 NOTE_LETTERS, NOTE_LINES = 600, 6
 
@@ -91,6 +94,7 @@ class Project:
     own_note: str = ""  # the user's
     is_example: bool = False  # it stays one when its note is removed
     generator: Generator | None = None  # draws other samples like these points, whose fits are shown with theirs
+    slides: tuple["Saved", ...] = ()
     source: object = None  # how a table was read for the points. Only the reader looks inside, and it is not saved.
 
     @cached_property

@@ -79,7 +79,8 @@ def _about_the_run(state: WindowState, frame: Frame) -> Iterator[Request]:
     if below_baseline(frame):
         yield Request(Task.REMEDIES, moment, moment)
     is_sampled = frame.model and len(frame.data.names) == 2 and len(frame.sample) < len(frame.data)
-    if is_sampled and (view.shows_results or state.threshold is not None) and not (frame.playing or frame.estimated):
+    shows_results = view.shows_working and view.tab == "Results"
+    if is_sampled and (shows_results or state.threshold is not None) and not (frame.playing or frame.estimated):
         yield Request(Task.RANKINGS, moment, (frame,))
     if state.quiz.is_asking and state.is_settled and not frame.withheld:
         yield Request(Task.QUESTION, moment, (frame,))

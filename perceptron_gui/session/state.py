@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from enum import Enum
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -19,12 +18,14 @@ from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support.arrays import Ints
 from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.timeline import curve
+from perceptron_gui.session.arrangement import Arrangement, Pane
 from perceptron_gui.session.commands import Command, Edit, Load, Report, Reset
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.session.project import Project, SavedRun
 from perceptron_gui.session.racetrack import RaceFrame
 from perceptron_gui.session.restoring import keep
-from perceptron_gui.session.saved import Bands, Homework, Saved
+from perceptron_gui.session.saved import Homework, Saved
 from perceptron_gui.session.tasks import Answer, Request, Task
 from perceptron_gui.session.undo import History, UndoStep
 
@@ -69,23 +70,6 @@ class Transport:
         return keep(report.frame, replays=report.replays, seconds=report.seconds) if report.frame else None
 
 
-class Mode(Enum):
-    """How to show data that has more features than the plot has axes. Project files store these values."""
-
-    AUTO = "auto"  # the slice, until it gives a false picture of the model; then the scores
-    SLICE = "slice"  # two features, with the others held at their means
-    SCORE = "score"  # each point's score, to which all features contribute
-
-
-class Tool(Enum):
-    """What the mouse does on the plot."""
-
-    POINT = "Point"
-    BRUSH = "Brush"
-    MOVE = "Move"
-    ERASE = "Erase"
-
-
 @dataclass(frozen=True, eq=False)
 class Framing:
     """Each new one has the data plot show this range, or else all of the points."""
@@ -94,25 +78,18 @@ class Framing:
 
 
 @dataclass(frozen=True, eq=False)
-class ViewOptions:
+class ViewOptions(Arrangement):
     """What the user has chosen to look at and to work with. None of it is a step of Undo."""
 
-    mode: Mode = Mode.AUTO
+    presenting: bool = False
     framing: Framing = field(default_factory=Framing)
-    tool: Tool = Tool.POINT
     brush_radius: int = 24  # pixels; the eraser's too
     dragging: bool = False
     code: int = 0  # the class that a click places
     selected: Ints = field(default_factory=lambda: np.empty(0, np.int64))  # ids, which outlast other rows' deletion
-    bands: Bands = field(default_factory=Bands)
-    show_margin: bool = False
-    show_vector: bool = False
-    show_unit_lines: bool = False
-    large_network: bool = False
     selected_weight: int | None = None  # of a network, as an index into the flat parameters
     hovered_unit: tuple[int, int] | None = None  # its layer, and its place there
-    controls: tuple[str, ...] = ()  # the settings that have a slider or a list of their own
-    shows_results: bool = False
+    shows_working: bool = True  # on the stage, or beside it
     checks_homework: bool = False
     diagnosed: object = None  # training rows whose slow diagnosis the user has asked for
     experiment: Design | None = None  # an earlier one, in place of the latest
@@ -121,15 +98,19 @@ class ViewOptions:
 
 @dataclass(frozen=True, eq=False)
 class Visit:
-    """One run of an experiment, shown beside the user's project, which waits here as it was left."""
+    """A slide or a run of an experiment, shown in place of the user's project, which waits here as it was left."""
 
-    design: Design
-    name: str
-    settings: Settings  # the run's own, before any changes during the visit
     history: History
     step: UndoStep
-    mode: Mode
+    arrangement: Arrangement
     rect: Rect | None
+    predicts: bool
+    design: Design | None = None  # of the experiment
+    name: str = ""
+    settings: Settings = field(default_factory=Settings)  # the run's own, before any changes during the visit
+    slide: int | None = None  # its place in the list. It stays set in a visit to a run of the slide's experiment.
+    unedited: History | None = None  # `history` before any changes to that slide
+    is_behind: bool = False  # the slide has a change, but not yet the run that follows from it
 
 
 class Quiz(NamedTuple):
@@ -256,8 +237,45 @@ class WindowState:
     @property
     def experiment(self) -> Results | None:
         """The one on screen."""
+        if self.slide and self.slide.experiments:
+            return self.slide.experiments[0]
         chosen = (each for each in self.experiments if each.design is self.view.experiment)
         return next(chosen, self.experiments[-1] if self.experiments else None)
+
+    @property
+    def slides(self) -> tuple[Saved, ...]:
+        return (self.visit.history if self.visit else self.history).project.slides
+
+    @property
+    def slide_at(self) -> int | None:
+        return self.visit.slide if self.visit else None
+
+    @property
+    def slide(self) -> Saved | None:
+        """The one on screen."""
+        return None if self.slide_at is None else self.slides[self.slide_at]
+
+    @property
+    def arrangement(self) -> Arrangement:
+        return Arrangement(**self.view.choices)
+
+    @cached_property
+    def panes(self) -> tuple[Pane, ...]:
+        """Those that have something to show."""
+        has_points, is_racing = bool(len(self.project.data)), self.is_racing
+        records_path = self.frame is None or is_racing or self.frame.curve.shape[1] > curve.PATH
+        is_offered = {
+            Pane.CONTOURS: has_points and View.WEIGHTS in self.views and records_path,
+            Pane.NEURON: has_points and not is_racing,
+            Pane.CONFUSION: has_points and not is_racing,
+            Pane.EXPERIMENT: self.experiment is not None and not is_racing,
+        }
+        return tuple(pane for pane in Pane if is_offered.get(pane, True))
+
+    @cached_property
+    def stage(self) -> tuple[Pane, ...]:
+        wanted = self.view.race_stage if self.is_racing else self.view.stage
+        return tuple(pane for pane in wanted if pane in self.panes) or (Pane.DATA,)
 
     def here(self, *, is_exact: bool = False) -> UndoStep:
         """The step that returns to what is on screen."""

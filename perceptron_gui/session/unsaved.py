@@ -10,7 +10,7 @@ from perceptron_gui.session.undo import UndoStep
 
 def snapshot(state: WindowState) -> Saved:
     """The user's own project, even during a visit. While nothing is trained it has the last run, so none is erased."""
-    visit, view = state.visit, state.view
+    visit = state.visit
     step, last = (visit.step, visit.history.last_run) if visit else (state.here(), state.history.last_run)
     previous = UndoStep(last.project, last.run) if last and step.run is None else None
     trained = previous.run if previous else step.run
@@ -19,33 +19,32 @@ def snapshot(state: WindowState) -> Saved:
         step.run,
         trained.model if trained else None,
         visit.rect if visit else state.plane_rect,
-        (visit.mode if visit else view.mode).value,
         state.file.title,
         previous,
         race_moment=step.race_moment,
         race_head=step.race_head,
         experiments=tuple(each for each in state.experiments if each.done),
         homework=state.homework,
-        bands=view.bands,
-        controls=view.controls,
+        arrangement=visit.arrangement if visit else state.arrangement,
+        predicts=visit.predicts if visit else state.quiz.is_on,
     )
 
 
 def is_modified(state: WindowState) -> bool:
     """Whether there are changes that the user should be asked to save."""
     stored = state.file.stored
-    if stored is None or state.file.has_long_run or state.queued or state.running:
+    if stored is None or state.queued or state.running:
         return True
     now = snapshot(state)
     if state.file.path:
-        return work_in(now) != work_in(stored)
-    # Without a file, what is quickly made again does not count: a short run, or an example with other settings.
+        return state.file.has_long_run or work_in(now) != work_in(stored)
+    # Without a file, what is quickly made again does not count: a short run, or anything tried on an example's points.
     project, first = now.project, stored.project
-    if now.experiments != stored.experiments or project.own_note != first.own_note:
+    if (now.experiments, project.own_note, project.slides) != (stored.experiments, first.own_note, first.slides):
         return True
-    is_example = first.is_example and (first.data, first.pins) == (project.data, project.pins)
-    is_new = (project is not first and not is_example) or now.homework.text != stored.homework.text
-    return is_new and bool(len(project.data) or project.pins)
+    is_example = first.is_example and first.data in (project.data, project.shelved)
+    is_new = (project is not first or state.file.has_long_run) and not is_example
+    return (is_new or now.homework.text != stored.homework.text) and bool(len(project.data) or project.pins)
 
 
 def autosave_due(state: WindowState, written: Saved | None, *, is_resting: bool = False) -> Saved | None:
@@ -68,7 +67,13 @@ def _shown(saved: Saved) -> tuple[object, ...]:
 
 def work_in(saved: Saved) -> tuple[object, ...]:
     """Equal for two snapshots that differ only in where the user was looking."""
-    return saved.project, saved.experiments, saved.homework, saved.bands, progress_of(saved.run, saved.race_head)
+    return (
+        saved.project,
+        saved.experiments,
+        saved.homework,
+        saved.arrangement.bands,
+        progress_of(saved.run, saved.race_head),
+    )
 
 
 def progress_of(run: SavedRun | None, race_head: int) -> tuple[object, ...]:

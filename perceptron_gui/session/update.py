@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.session import requests
 from perceptron_gui.session.commands import Command
-from perceptron_gui.session.events import experiments, points, quiz, transport
+from perceptron_gui.session.events import experiments, points, quiz, slides, transport
 from perceptron_gui.session.state import Notice, WindowState
 from perceptron_gui.session.tasks import Request
 
@@ -28,7 +28,13 @@ class Cancel(NamedTuple):
 Effect = Command | Request | Cancel  # for the worker; to start in the background; to stop there, if not yet done
 
 # What follows once an answer is in, or the worker has caught up. Each returns the same state if nothing does.
-_CONSEQUENCES = (points.apply_queued, experiments.arrive, experiments.hide_stale_lines, quiz.skip_if_nothing_to_ask)
+_CONSEQUENCES = (
+    points.apply_queued,
+    experiments.arrive,
+    experiments.hide_stale_lines,
+    quiz.skip_if_nothing_to_ask,
+    slides.keep_changes,
+)
 
 
 def update(state: WindowState, event: Event) -> tuple[WindowState, list[Effect]]:

@@ -78,8 +78,9 @@ def target_line(scene: Scene, rect: Rect) -> list[Floats]:
 
 
 def suits_equal_axes(scene: Scene, rect: Rect) -> bool:
-    """Whether both axes get one scale, which keeps right angles right. Drawn points do, unless they lie in a strip."""
-    return scene.data.drawn and not scene.by_score and 0.2 < (rect.right - rect.left) / (rect.top - rect.bottom) < 5
+    """Whether both axes get one scale, which keeps right angles right. Drawn classes do, unless they lie in a strip."""
+    is_plane = scene.data.drawn and scene.data.classes is not None and not scene.by_score
+    return is_plane and 0.2 < (rect.right - rect.left) / (rect.top - rect.bottom) < 5
 
 
 def line_name(scene: Scene, *, moving: bool = False) -> str:

@@ -94,4 +94,9 @@ def errors_by_degree(results: Results, degree: int) -> Chart:
         for part, each in errors.items()
     ]
     y = Axis("share wrong" if results.design.has_classes else "MSE")
-    return Chart(rect, Axis("degree", counts=True), y, [*layers, Lines(upright([degree], rect), styles.CURSOR)])
+    return Chart(
+        rect,
+        Axis("degree", counts=True),
+        y,
+        [*layers, Lines(upright([degree], rect), styles.CURSOR, name="this degree")],
+    )

@@ -7,8 +7,10 @@ import numpy as np
 
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.models.model import Model
+from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support.arrays import Bools, Floats, Ints
 from perceptron_gui.core.support.text import shorten
+from perceptron_gui.explain.summary import class_targets
 from perceptron_gui.views import annotations, band, bias_variance, styles
 from perceptron_gui.views.annotations import Extras
 from perceptron_gui.views.density import Density
@@ -19,6 +21,7 @@ from perceptron_gui.views.scene import Scene
 from perceptron_gui.views.styles import MarkerStyle, Shade
 
 POINTS_Z = 10
+_MOST_KEYS = 10
 TEST_KEY = Marks(NOWHERE, MarkerStyle(9, styles.PAPER, styles.MUTED), name="hollow: test")
 ALPHA_KEY = Marks(NOWHERE, MarkerStyle(11, styles.MUTED), name="size: α")
 # The place in the order of painting of each of `styles.ANNOTATION_LINES`, unless it is 14.
@@ -67,6 +70,17 @@ def class_keys(names: tuple[str, ...], tested: set[int]) -> Iterator[Layer]:
             yield Marks(NOWHERE, styles.class_marker(code, 11, hollow=True), name=f"{shorten(name, 22)} (test)")
 
 
+def signed_class_keys(names: tuple[str, ...], settings: Settings) -> list[Layer]:
+    """For a presentation: the first classes, each with the y that stands for it."""
+    targets = class_targets(settings.loss, len(names))
+    texts = [shorten(name, 24) + (f" ({y})" if y else "") for name, y in zip(names, targets, strict=True)]
+    texts = texts[:_MOST_KEYS] or ["samples"]
+    keys: list[Layer] = [Marks(NOWHERE, styles.class_marker(code, 11), name=text) for code, text in enumerate(texts)]
+    return keys + [Lines([], styles.BAND_EDGE._replace(alpha=0), name=f"and {len(names) - _MOST_KEYS} more")] * (
+        len(names) > _MOST_KEYS
+    )
+
+
 def regions(rings: dict[int, list[Floats]], names: tuple[str, ...]) -> Iterator[Layer]:
     for code, own in rings.items():
         yield Area(own, styles.class_colour(code), is_ground=True, name=names[code], listed=False, z=-10)
@@ -98,11 +112,9 @@ def run(
     lines = annotations.lines(scene, extras, rect) | {"w": annotations.weight_vector(scene, extras, pixel)}
     layers += [annotation(name, lines[name]) for name in styles.ANNOTATION_LINES if lines.get(name)]
     layers.append(Lines(scene.residuals(rect), styles.RESIDUAL, Form.HAIRS, name="residual", z=3))
-    for (name, pin), style in zip(extras.pins.items(), styles.PINNED_BOUNDARIES, strict=False):
-        layers.append(Lines(scene.outline(pin.model, rect), style, name=name, listed=in_print, z=2))
+    layers += _rivals(scene, extras, rect, listed=in_print)
     if extras.fits and not scene.by_score:
         layers += bias_variance.layers(extras.fits, rect)
-    layers += lanes(scene, extras.lanes, rect)
     ring = styles.misclassified_ring(len(scene.data))
     layers.append(Marks(annotations.misclassified(scene, extras.threshold), ring, name="misclassified", z=19))
     layers.append(Marks(annotations.proof(scene, extras), styles.PROOF_MARKER, name="proof", z=8))
@@ -112,6 +124,23 @@ def run(
     if name and not in_print:
         layers.append(Text(name, tuple(places[0]), styles.ACCENT, lift=17, z=24))
     return drawn(layers)
+
+
+def boundaries(scene: Scene, extras: Extras, rect: Rect) -> list[Layer]:
+    """For a thumbnail: only the lines of the run and its rivals, and the classes' regions."""
+    layers = _rivals(scene, extras, rect, listed=False)
+    if scene.model:
+        shapes = scene.shapes(rect)
+        layers += [Lines(shapes.lines, styles.BOUNDARY, z=20), *regions(shapes.regions, scene.data.names)]
+    return layers
+
+
+def _rivals(scene: Scene, extras: Extras, rect: Rect, *, listed: bool) -> list[Layer]:
+    pins = zip(extras.pins.items(), styles.PINNED_BOUNDARIES, strict=False)
+    pinned = [
+        Lines(scene.outline(pin.model, rect), style, name=name, listed=listed, z=2) for (name, pin), style in pins
+    ]
+    return [*pinned, *lanes(scene, extras.lanes, rect)]
 
 
 def _model(scene: Scene, extras: Extras, rect: Rect, shade: Shade, *, moving: bool) -> Iterator[Layer]:
@@ -139,7 +168,7 @@ def lanes(scene: Scene, models: tuple[Model | None, ...], rect: Rect) -> list[La
     """Each contender's boundary. A race has one legend for all its plots."""
     return [
         Lines(scene.outline(model, rect), style, name="contender", listed=False, z=20)
-        for model, style in zip(models, styles.CONTENDER_LINES, strict=False)
+        for model, style in zip(models, styles.contender_lines(len(models)), strict=False)
     ]
 
 

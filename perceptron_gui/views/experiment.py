@@ -40,10 +40,10 @@ def _quantity_name(design: Design, quantity: str) -> str:
     return "unpenalised loss" if quantity == "data_loss" and design.is_penalised else "loss"
 
 
-def axis_title(design: Design, measure: str, *, both: bool = False, unit: bool = True) -> str:
+def axis_title(design: Design, measure: str, *, both: bool = False) -> str:
     """With `both`, for an axis that has the training and the test rows' curves."""
     name = _quantity_name(design, measure.partition("_")[2]) if both else _in_a_sentence(design, measure)
-    return name + (" (share wrong)" if unit and design.has_classes and measure.endswith("error") else "")
+    return name + (" (share wrong)" if design.has_classes and measure.endswith("error") else "")
 
 
 def _in_a_sentence(design: Design, measure: str) -> str:
@@ -135,7 +135,7 @@ class Curves:
     places: dict[Any, float]  # of each varied value on the horizontal axis
 
     @staticmethod
-    def of(results: Results, measure: str, *, unit: bool = True) -> "Curves":
+    def of(results: Results, measure: str) -> "Curves":
         design = results.design
         first, *second = design.varied
         values = list(dict.fromkeys(group.varied[first] for group in design.groups))
@@ -157,7 +157,7 @@ class Curves:
         )
         heights = np.append(bands, dots[dots <= 2 * bands.max(initial=0)])  # a freak run would flatten the curves
         rect = Rect.around(np.array(list(places.values())), heights if len(heights) else np.arange(2.0))
-        y = Axis(axis_title(design, measure, both=both, unit=unit))
+        y = Axis(axis_title(design, measure, both=both))
         means = np.concatenate([each.means[:, 1] for each in series])
         positive = means[means > _ROUNDING * means.max(initial=0)]
         if len(positive) and positive.max() >= _DECADES * positive.min():

@@ -111,7 +111,9 @@ def _of_progress(screen: Screen, frame: Frame) -> str:
         return f"Ready{start}. Press Train, or Step for one update.{scaled}"
     stopped = "Rewound to" if state.updates < frame.head.updates else "Paused in"
     doing = "Training, in" if transport.playing or transport.report.catching_up else stopped
-    text = f"{doing} epoch {max(1, state.epochs_begun):,}. Updates in this epoch: {state.epoch_updates:,}."
+    text = f"{doing} epoch {max(1, state.epochs_begun):,}."
+    if frame.settings.method != "bgd":  # which has one
+        text += f" Updates in this epoch: {state.epoch_updates:,}."
     if chosen := _at_threshold(screen, frame):
         text += f" {chosen}"
     elif frame.train and frame.train.score.wrong is not None and not frame.estimated:

@@ -121,6 +121,17 @@ def legend(layers: Iterable[Layer]) -> list[Layer]:
     return [each for each in layers if each.name and each.listed]
 
 
+def keys(layers: Iterable[Layer]) -> dict[str, Layer]:
+    """For the window's legends: a layer for each name that the plot itself does not show, the listed ones first."""
+    every = sorted(layers, key=lambda each: not each.listed)
+    written = {each.text for each in every if isinstance(each, Text)}
+    found: dict[str, Layer] = {}
+    for each in every:
+        if each.name and each.name not in written:
+            found.setdefault(each.name, each)
+    return found
+
+
 def upright(xs: Iterable[float], rect: Rect) -> list[Floats]:
     """A line from the bottom of the plot to the top at each x."""
     return [np.array([[x, rect.bottom], [x, rect.top]]) for x in xs]

@@ -40,18 +40,27 @@ def curves_chart(
     """An animation draws each moment `within` the axes of the last."""
     lines = curves(frame, view)
     chart = within or view.axes(list(lines.values()), [], diverged=True, steady=steady, right=right)
-    return chart._replace(layers=_traces({at: placed(line, chart, 20) for at, line in lines.items()}))
+    return chart._replace(layers=_traces(frame, {at: placed(line, chart, 20) for at, line in lines.items()}))
 
 
-def path_layers(paths: dict[int, Floats], rect: Rect) -> list[Layer]:
-    return _traces({at: line for at, path in paths.items() for line in near(path, rect)})
+def path_layers(contours: "Contours", rect: Rect) -> list[Layer]:
+    return _traces(contours.frame, {at: line for at, path in contours.paths.items() for line in near(path, rect)})
 
 
-def _traces(lines: dict[int, Floats]) -> list[Layer]:
+def _traces(frame: RaceFrame, lines: dict[int, Floats]) -> list[Layer]:
     """A line for each contender, with its marker at the end."""
     layers: list[Layer] = []
     for at, line in lines.items():
-        layers.append(Lines([line], styles.CONTENDER_LINES[at], Form.TRACE, name="contender", listed=False, z=1))
+        layers.append(
+            Lines(
+                [line],
+                styles.contender_lines(len(frame.standings))[at],
+                Form.TRACE,
+                name="contender",
+                listed=False,
+                z=1,
+            )
+        )
         layers.append(Marks(line[-1:], styles.CONTENDER_MARKERS[at], name="contender", listed=False, z=2))
     return layers
 
@@ -59,7 +68,9 @@ def _traces(lines: dict[int, Floats]) -> list[Layer]:
 def keys(frame: RaceFrame) -> list[Layer]:
     """The legend of all the plots. A contender needs only its value, and a word if it came to grief."""
     layers: list[Layer] = []
-    for each, line, marker in zip(frame.standings, styles.CONTENDER_LINES, styles.CONTENDER_MARKERS, strict=False):
+    for each, line, marker in zip(
+        frame.standings, styles.contender_lines(len(frame.standings)), styles.CONTENDER_MARKERS, strict=False
+    ):
         failed = f" ({outcome_word(each)})" if each.outcome in ("diverged", "refused") else ""
         layers.append(Lines([], line, marker=marker, name=shorten(each.contender.name, 30) + failed))
     return layers

@@ -155,7 +155,7 @@ def residuals(frame: Frame, title: str = "predicted") -> Chart:
     layers: list[Layer] = [
         Marks(places[~held], styles.TRAIN_RESIDUAL, name="train", z=1),
         Marks(places[held], styles.TEST_RESIDUAL, name="test", z=1),
-        Lines([np.array([[rect.left, 0], [rect.right, 0]])], styles.ZERO_LINE),
+        Lines([np.array([[rect.left, 0], [rect.right, 0]])], styles.ZERO_LINE, name="no error", listed=False),
     ]
     return Chart(rect, Axis(title), Axis("residual"), drawn(layers))
 

@@ -8,8 +8,9 @@ import numpy as np
 from perceptron_gui.core.geometry.boundaries import Plane, Rect
 from perceptron_gui.core.support.arrays import Ints
 from perceptron_gui.session import compare
+from perceptron_gui.session.arrangement import Mode
 from perceptron_gui.session.project import Pin
-from perceptron_gui.session.state import Mode, WindowState
+from perceptron_gui.session.state import WindowState
 from perceptron_gui.session.tasks import Task
 from perceptron_gui.session.unsaved import is_modified
 from perceptron_gui.views import roc

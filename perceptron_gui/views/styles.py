@@ -102,7 +102,6 @@ EDIT = LineStyle(WARNING, 1.2, Dash.DASHED)  # where the data or a setting chang
 PINNED_RUNS = tuple(LineStyle(ink, 1.4) for ink in PIN_COLOURS)  # both their error curves and their weights' paths
 
 # A race. Each contender has a shape as well as a colour.
-CONTENDER_LINES = tuple(LineStyle(ink, 2) for ink in PIN_COLOURS)
 CONTENDER_MARKERS = tuple(
     MarkerStyle(12, ink, PAPER, 0.7, shape) for ink, shape in zip(PIN_COLOURS, Shape, strict=True)
 )
@@ -115,9 +114,9 @@ FORCES = {
     "zero": LineStyle(MUTED, 0.8),
     "fit": LineStyle(INK, 1.3, Dash.DOTTED),
     "penalty": LineStyle(WARNING, 1.6, Dash.DASHED),
-    "gradient": LineStyle(WRONG, 2),
-    "velocity": LineStyle(CLASS_COLOURS[1], 2),
-    "step": LineStyle(INK, 2),
+    "gradient": LineStyle(TEST, 5),  # the three may lie along one line, so each is thinner than the one under it
+    "velocity": LineStyle(CLASS_COLOURS[4], 3.4),
+    "step": LineStyle(INK, 1.7),
 }
 CURRENT_WEIGHTS = MarkerStyle(8, fill=INK, edge=PAPER)
 OPTIMUM = MarkerStyle(15.2, fill=GOOD, edge=PAPER, shape=Shape.STAR)
@@ -137,6 +136,13 @@ _RINGS = {
     6000: MarkerStyle(8, edge=WRONG, edge_width=1),
     math.inf: MarkerStyle(5, edge=WRONG, edge_width=0.8),
 }
+
+
+@lru_cache(maxsize=len(PIN_COLOURS))
+def contender_lines(contenders: int) -> list[LineStyle]:
+    """Each is thinner than those under it, so that lines which coincide all show."""
+    widths = np.linspace(min(1.2 + 1.4 * (contenders - 1), 5.2), 1.2, contenders) + (contenders < 3)
+    return [LineStyle(ink, width) for ink, width in zip(PIN_COLOURS, widths.tolist(), strict=False)]
 
 
 def class_colour(code: int) -> str:

@@ -107,7 +107,7 @@ def test_projects_in_the_window(name, start, tmp_path):  # noqa: F811
     for saved in opened(name, tmp_path / "p", range(1000, 1020)):
         user.do(documents.open_document, saved)
         assert user.project.data.X.tolist() == saved.project.data.X.tolist()
-        user.keys("Home", "Right", "Ctrl+2", "Ctrl+Z", "Ctrl+4")
+        user.keys("Home", "Right", "Alt+3", "Ctrl+Z", "Ctrl+8")
 
 
 def test_another_method_ends_the_table_early(tmp_path):

@@ -135,7 +135,11 @@ def test_preferences(start, home):  # noqa: F811
     home.mkdir()
     shutil.copy(HERE / "preferences-1.ini", home / "preferences.ini")
     window = start().window
-    assert (window.appearance.choice, window.inspector.tab, window.table.isVisible()) == ("dark", "Results", True)
+    assert (window.appearance.choice, window.store.state.view.tab, window.table.isVisible()) == (
+        "dark",
+        "Results",
+        True,
+    )
     assert [path.name for path in window.preferences.recent] == ["homework.perceptron", "points.csv"]
 
 
@@ -151,7 +155,11 @@ def test_a_network_of_three_classes():
 def test_a_project_of_version_3_has_its_experiments_and_homework():
     saved = load_project(Path(__file__).with_name("project-3.perceptron"))
     assert [(each.design.seed(0, 0), each.done) for each in saved.experiments] == [(0, 2), (1, 2)]
-    assert (saved.homework, saved.bands.of_others, saved.run.end.outcome) == (("1 2 3", False), True, "converged")
+    assert (saved.homework, saved.arrangement.bands.of_others, saved.run.end.outcome) == (
+        ("1 2 3", False),
+        True,
+        "converged",
+    )
 
 
 def test_a_finished_run_and_weights_by_newtons_method():

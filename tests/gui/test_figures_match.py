@@ -9,7 +9,6 @@ from perceptron_gui.figures.saving import save_figure
 from perceptron_gui.session.events import editing
 from perceptron_gui.views.layers import Lines
 from perceptron_gui.views.styles import FORCES
-from tests.gui.user import until
 
 
 @pytest.fixture
@@ -54,10 +53,9 @@ def test_every_pin_is_named_in_full_on_screen_and_in_figures(li, export):
         li.train()
         li.keys("Ctrl+P")
     li.keys("F5")
-    names, on_screen = list(li.store.screen.pins), li.window.data_card.pin_legend
+    names, on_screen = list(li.store.screen.pins), li.window.cards.data.legend
     assert on_screen.isVisible()
-    assert all(name in " ".join(on_screen.text().split()) for name in names)
-    until(lambda: on_screen.height() >= on_screen.heightForWidth(on_screen.width()), 10)
+    assert set(names) <= on_screen.entries.keys()
     li.keys("Escape")
     for suffix in (".png", ".gif"):
         assert all(set(names) <= set(legend(plot)) for plot in export(li, suffix).axes)
@@ -72,8 +70,8 @@ def test_log_ticks_and_edits(li, export):
     li.keys("Right", "Right")
     li.set(lr=0.5)
     li.train()
-    li.press(li.window.error_card.log)
-    axis, plot = li.window.error_card.plot.y_axis, export(li, kind="error").axes[0]
+    li.press(li.window.cards.curve.log)
+    axis, plot = li.window.cards.curve.plot.y_axis, export(li, kind="error").axes[0]
     for labels in (axis.tickStrings(axis.ticks(), 1, 1), [label.get_text() for label in plot.get_yticklabels()]):
         assert labels[0] == "0"
         assert len(labels) >= 3
@@ -85,7 +83,7 @@ def test_the_band_is_on_for_the_svm_and_on_request_for_others(user, export):
     action = user.window.menu_actions["margin_band"]
 
     def shown():
-        on_screen = "within margin" in user.window.data_card.legend.text()
+        on_screen = "within margin" in user.window.cards.data.legend.accessibleDescription()
         assert on_screen == action.isChecked() == ("within margin" in legend(export(user, kind="data").axes[0]))
         return on_screen
 
@@ -105,9 +103,9 @@ def test_the_arrows_and_the_penalty_are_named_on_screen_and_in_figures(user, exp
     user.example("The lasso drops a feature")
     user.set(optimizer="Momentum")
     user.keys("Right", "Right")
-    panel = user.window.inspector.panels["Weights"]
+    panel = user.window.cards.contours
     on_screen, exported = (
-        panel.legend.text().replace("&nbsp;", " "),
+        panel.legend.accessibleDescription(),
         " ".join(legend(export(user, kind="weights").axes[0])),
     )
     for words in ("gradient", "velocity", "step", "L1 penalty", "unpenalised loss"):

@@ -16,11 +16,11 @@ from tests.gui.user import until
 def experiment(user, *source, **numbers):
     user.press(set_up(user, *source, **numbers).ok)
     user.settle()
-    return user.window.experiment
+    return user.window.cards.experiment
 
 
 def click_a_bar(user):
-    chart = user.window.experiment.plot.chart
+    chart = user.window.cards.experiment.plot.chart
     bar = chart.heights.argmax()
     click(user, chart.edges[bar : bar + 2].mean(), 0.5)
 
@@ -163,7 +163,7 @@ def test_a_running_experiment_is_saved_and_does_not_replace_a_finished_one(user,
     user.press(card.cancel)
     for each in (path, path.with_name("auto.perceptron")):
         other = start(each)
-        card = other.window.experiment
+        card = other.window.cards.experiment
         assert "of 1,000,000 runs" in card.summary.text()
         other.press(card.discard)
         assert "3 runs" in card.summary.text()
@@ -185,7 +185,7 @@ def test_undo_brings_back_the_progress_of_a_race(racer, change, then):
     change(racer)
     assert moment(racer) == then
     racer.keys("Ctrl+Z")
-    assert (moment(racer), racer.window.race_table.isVisible()) == (30, True)
+    assert (moment(racer), racer.window.cards.race_table.isVisible()) == (30, True)
     racer.keys("Ctrl+Y")
     assert moment(racer) == then
 
@@ -252,7 +252,7 @@ def test_preparing_a_race_can_be_cancelled(racer, start, path):
     user.press(user.window.status.cancel)
     user.settle()
     assert moment(user) < 10**11
-    assert len(user.window.race_table.rows) == 6
+    assert len(user.window.cards.race_table.rows) == 6
 
 
 def test_every_thread_has_room_on_its_stack(user):

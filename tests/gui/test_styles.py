@@ -36,7 +36,7 @@ def test_one_change_of_style_reaches_the_screen_and_the_figure(restyled, li):
     assert not has_magenta(li.canvas)
     li.menu("widest_margin")
     assert has_magenta(li.canvas)
-    assert has_magenta(li.window.error_card.plot)
+    assert has_magenta(li.window.cards.curve.plot)
     left, right = figure_of(li.window.picture(), Page()).axes
     assert MAGENTA in [to_hex(each.get_color()[0]) for each in left.collections]
     assert (to_hex(right.lines[0].get_color()), right.lines[0].get_linewidth()) == (MAGENTA, 4)

@@ -58,9 +58,9 @@ def test_the_window_the_command_and_the_api_agree(user, tmp_path, model):
 
 def test_hang_lis_table_and_the_timeline(li):
     li.train()
-    table = li.window.inspector.panels["Update"].table.cells
+    table = li.window.cards.inspector.working.table.cells
     assert [table.cell(row, 2) for row in range(table.rows)] == list("1333133")
-    assert li.window.data_card.equation.text().replace("\n", " ") == "1 [column 1] + 1 [column 2] − 3 = 0"
+    assert li.window.cards.data.equation.text().replace("\n", " ") == "1 [column 1] + 1 [column 2] − 3 = 0"
     li.type(li.window.transport.number, 2)
     li.settle()
     assert li.frame.model.W.tolist() == [[0, 2, 2]]
@@ -173,7 +173,7 @@ def test_a_fast_run_of_large_data_is_estimated_and_exact_once_paused(user):
     user.do(documents.open_document, Saved(Project(as_dataset(X, y, None, None), Settings(epochs=10**9))))
     user.pick(user.window.transport.speed, "Unthrottled")
     user.keys("Space")
-    until(lambda: "≈" in user.window.error_card.readout.text())
+    until(lambda: "≈" in user.window.cards.curve.readout.text())
     user.keys("Space")
     model = user.frame.model
     assert user.frame.train.score.wrong == (model.decide(model.scores(X)) != y).sum()
@@ -184,7 +184,7 @@ def test_a_point_on_the_line_is_counted_apart(user):
     user.sample("AND gate")
     user.do(editing.set_settings, {"init": (-1.0, 1.0, 1.0)})
     user.settle()
-    assert "0 of 4, and 2 on the line" in user.window.error_card.readout.text()
+    assert "0 of 4, and 2 on the line" in user.window.cards.curve.readout.text()
 
 
 def test_a_pause_holds_when_the_setting_before_it_is_taken_back(user):

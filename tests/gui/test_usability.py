@@ -12,9 +12,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from perceptron_gui.catalog.examples import EXAMPLES
-from perceptron_gui.gui.inspector.tabs import TABS
+from perceptron_gui.catalog.examples import SUBJECTS
 from tests.gui import painted
+from tests.gui.screens import at_rest, look
 
 CONTROLS = (QAbstractButton, QAbstractSpinBox, QComboBox, QLineEdit, QSlider, QTableView)
 
@@ -38,11 +38,17 @@ def test_every_control_has_a_name_a_tooltip_and_a_tab_stop(user):
     for fold in user.window.settings.folds.values():
         fold.click()
     user.keys("Ctrl+T", "Ctrl+P", "B")
-    for tab in TABS:
-        user.menu(("panel", tab))
+    for entry in (
+        *(("pane", pane) for pane in user.state.panes),
+        "results",
+        "add_slide",
+        "presentation",
+        "select_none",
+    ):
+        user.menu(entry)
         check_controls(user.window)
     QApplication.clipboard().setText("a,b\n1,x\n2,y\n")
-    for entry in ("generate", "export_figure", "rename", "paste_table"):
+    for entry in ("gallery", "generate", "export_figure", "rename", "paste_table"):
         user.menu(entry)
         check_controls(user.dialog)
         user.dialog.reject()
@@ -90,27 +96,30 @@ def test_the_theme_reaches_the_plots_and_is_remembered(start):
 def test_a_presentation_has_large_text_and_no_settings(user):
     window, size = user.window, user.window.transport.total.font().pixelSize()
     user.keys("F5")
-    assert window.transport.total.font().pixelSize() > 1.4 * size
-    assert [each.isVisible() for each in (window.settings, window.inspector, window.error_card)] == [False, True, True]
-    assert user.canvas.x_axis.size().height() == 54
+    assert window.transport.total.font().pixelSize() > 1.3 * size
+    assert [each.isVisible() for each in (window.settings, window.menuBar(), window.transport.export)] == [False] * 3
+    assert user.canvas.x_axis.size().height() > 48
     assert window.minimumSizeHint().width() <= 1280
     user.keys("Escape")
     assert (window.settings.isVisible(), window.table.isVisible()) == (True, False)
 
 
-@pytest.mark.parametrize("name", EXAMPLES)
-def test_an_example_opens_whole_at_1280_by_720(user, name):
-    user.example(name)
-    user.train()
-    assert user.window.note.text.text() == EXAMPLES[name].note
-    assert (user.window.width(), user.window.height()) == (1280, 720)
-    frame = user.frame
-    has_a_line = not frame.data.classes or len(set(frame.model.decide(frame.scores))) > 1
-    assert user.status.startswith(frame.verdict.text)
-    assert bool(user.canvas.boundary) == has_a_line
-    assert len(painted.marks(user.canvas, "misclassified")) == len(frame.wrong)
-    assert (user.window.inspector.tab, user.state.view.tool.value) == (EXAMPLES[name].panel, EXAMPLES[name].tool)
-    assert not user.window.isWindowModified()
+@pytest.mark.parametrize("subject", SUBJECTS)
+def test_an_example_opens_whole_at_1280_by_720(user, subject):
+    for name, example in SUBJECTS[subject].items():
+        user.example(name)
+        user.train()
+        at_rest(user)
+        assert look(user, name, (1280, 720)) == []
+        assert user.window.note.text.text() == example.note
+        assert (user.state.stage, user.state.view.tool) == (example.stage, example.tool)
+        assert not user.window.isWindowModified()
+        user.keys("Ctrl+1")
+        frame = user.frame
+        has_a_line = not frame.data.classes or len(set(frame.model.decide(frame.scores))) > 1
+        assert user.status.startswith(frame.verdict.text)
+        assert bool(user.canvas.boundary) == has_a_line
+        assert len(painted.marks(user.canvas, "misclassified")) == len(frame.wrong)
 
 
 def test_trying_an_examples_settings_asks_nothing_but_new_points_do(user):

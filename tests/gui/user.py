@@ -32,7 +32,7 @@ class User:
     def __init__(self, file=None, size=(1280, 720)):
         with theme.styled_afterwards(QApplication.instance()):
             self.window = window = Window()
-        self.store, self.canvas = window.store, window.data_card.canvas
+        self.store, self.canvas = window.store, window.cards.data.canvas
         self.do, self.jobs = window.store.do, window.store.jobs
         window.resize(*size)
         window.show()

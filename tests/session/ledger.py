@@ -2,7 +2,7 @@
 to drop it.
 
 A user agrees by answering Discard, or by undoing it: an edit may then clear it from Redo. The window may replace
-without asking only an example's settings and a short run that has no file.
+without asking only an example's settings and runs, and a short run that has no file.
 """
 
 import numpy as np
@@ -68,9 +68,11 @@ class Ledger:
     def _not_on_disk(self):
         project, run = self._project, self._run
         if self._file.path is None:
-            if run and run.seconds >= LONG_RUN:
+            if run and run.seconds >= LONG_RUN and not project.is_example:
                 return "a long run was dropped without asking"
-            is_work = len(project.data) and project.data is not self._opened.data
+            if project.slides:
+                return "slides were dropped without asking"
+            is_work = len(project.data) and self._opened.data not in (project.data, project.shelved)
             return "points were dropped without asking" if is_work else ""
         saved = load_project(self._file.path)
         if saved.project.resolved != project.resolved or not np.array_equal(saved.project.data.X, project.data.X):

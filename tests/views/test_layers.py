@@ -56,7 +56,7 @@ def test_a_lane_keeps_its_colour_and_follows_the_range():
     extras = Extras(lanes=(None, scene.model))
     for rect in (RECT, Rect(-20, 20, -20, 20)):
         (lane,) = data_plot.run(replace(scene, frame=None), extras, rect, PIXEL)
-        assert lane.style == styles.CONTENDER_LINES[1]
+        assert lane.style == styles.contender_lines(2)[1]
         assert scene.model.scores(lane.lines[0]) == pytest.approx(0, abs=1e-9)
         assert np.abs(lane.lines[0] / (rect.right, rect.top)).max(axis=1) == pytest.approx(1)
 

@@ -4,23 +4,23 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 from operator import is_not
+from typing import cast
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtGui import QMouseEvent, QShowEvent
 
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.geometry.boundaries import Plane, Rect
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats, Ints
 from perceptron_gui.gui.data_plot.points import Points
-from perceptron_gui.gui.plotting.painter import key
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.threads.jobs import Jobs
 from perceptron_gui.views import data_plot
 from perceptron_gui.views.annotations import Extras
-from perceptron_gui.views.layers import Lines, Marks, legend
+from perceptron_gui.views.layers import Layer, Lines, Marks
 from perceptron_gui.views.scene import Scene
 from perceptron_gui.views.styles import BOUNDARY, Dash, LineStyle, MarkerStyle
 
@@ -61,7 +61,8 @@ class Canvas(Plot):
         # The scenes last drawn. See `DataView` for the difference between the two.
         self.shown = Scene(Dataset.blank(), Plane.through(Dataset.blank(), (0, 1)))
         self.run_scene: Scene | None = None
-        self._extras = Extras()
+        self.run_layers: list[Layer] = []
+        self._extras, self._held_out = Extras(), cast(Ints | None, None)
         self._points_key: tuple[object, ...] = ()
         self._fitted: Rect | None = None  # the range to keep in view on resizing, until the user pans or zooms
         self._gesture: Gesture | None = None
@@ -71,7 +72,9 @@ class Canvas(Plot):
         self.box.sigResized.connect(self._refit)
 
     def show_scene(self, shown: Scene, run: Scene | None, held_out: Ints | None, extras: Extras) -> None:
-        self.shown, self.run_scene, self._extras = shown, run, extras
+        self.shown, self.run_scene, self._held_out, self._extras = shown, run, held_out, extras
+        if not self.isVisible() and self._points_key:
+            return
         frame = shown.frame
         alpha = frame.state.parameters if frame and shown.sizes_by_alpha else None
         # The points are redrawn only if one of these is a different object. Comparing values would be too slow.
@@ -83,6 +86,10 @@ class Canvas(Plot):
         self.show_axes(axes.x, axes.y)
         self._draw_run()
 
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.show_scene(self.shown, self.run_scene, self._held_out, self._extras)
+
     @property
     def boundary(self) -> list[Floats]:
         """The lines of the run's own model."""
@@ -93,7 +100,10 @@ class Canvas(Plot):
     def show_selection(self, rows: Ints) -> None:
         marker = MarkerStyle(22, theme.ACCENT_PALE, theme.ACCENT)
         self.show_layers(
-            [Marks(self.shown.places(rows[:: 1 + len(rows) // 2000]), marker, z=9)] if len(rows) else [], "selection"
+            [Marks(self.shown.places(rows[:: 1 + len(rows) // 2000]), marker, name="selected", z=9)]
+            if len(rows)
+            else [],
+            "selection",
         )
 
     def show_pending(self, gesture: object, stroke: tuple[Floats, MarkerStyle] | None) -> None:
@@ -153,6 +163,8 @@ class Canvas(Plot):
         self.points.rebin()
 
     def _draw_run(self) -> None:
+        if not self.isVisible():
+            return
         scene, rect, extras = self.run_scene or self.shown, self.shown_rect, self._extras
         if extras.lanes or self._lanes:
             extras = replace(extras, lanes=self._lanes_in_time(scene, rect))
@@ -160,7 +172,8 @@ class Canvas(Plot):
         layers += [] if scene.held_out is None else [data_plot.TEST_KEY]
         layers += [data_plot.ALPHA_KEY] if scene.sizes_by_alpha else []
         self.show_layers(layers)
-        self.legend_changed.emit([key(each) for each in legend(layers)])
+        self.run_layers = layers
+        self.legend_changed.emit(layers)
 
     def _lanes_in_time(self, scene: Scene, rect: Rect) -> tuple[Model | None, ...]:
         """The contenders' models, with the one last drawn in place of any that there is no time to outline."""

@@ -1,12 +1,11 @@
 """The data plot with its tools, equation, legend and choice of view."""
 
-import html
 from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QButtonGroup, QSizePolicy, QSlider
+from PySide6.QtWidgets import QButtonGroup, QSlider
 
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.models.family import View
@@ -14,33 +13,36 @@ from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.text import number, shorten, vector
 from perceptron_gui.explain.equation import equation, equation_lines, summary
 from perceptron_gui.gui.data_plot.canvas import Canvas
+from perceptron_gui.gui.data_plot.cursor import Cursor
 from perceptron_gui.gui.data_plot.tools import TOOLS, Toolbox
-from perceptron_gui.gui.lecture.class_legend import ClassLegend
+from perceptron_gui.gui.plotting.legend import Legend
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import (
-    Card,
     Choice,
     Elided,
+    Paragraph,
+    StageCard,
     button,
     column,
     framed,
     label,
-    legend_text,
     named,
     row,
-    show_if_any,
 )
+from perceptron_gui.session.arrangement import Mode, Tool
 from perceptron_gui.session.events import editing, viewing
 from perceptron_gui.session.sketching import inside
-from perceptron_gui.session.state import Framing, Mode, Tool
+from perceptron_gui.session.state import Framing
 from perceptron_gui.views import annotations
 from perceptron_gui.views.columns import describe_row, short_features
+from perceptron_gui.views.data_plot import signed_class_keys
+from perceptron_gui.views.layers import Layer
 from perceptron_gui.views.network.diagram import layer_sizes
+from perceptron_gui.views.race import keys as contenders
 from perceptron_gui.views.scene import Scene
-from perceptron_gui.views.styles import PIN_COLOURS
 
-_ROOM_BESIDE_TOOLS = 640  # pixels of the plot's width
+_ROOM_BESIDE_TOOLS = 600  # pixels of the plot's width
 # The hint on an empty plot: True for classification, and False for regression.
 _WELCOME = {
     True: "Click to place a point, and right-click for the other class.\nThen press Train. Or drop a CSV file here.",
@@ -48,7 +50,7 @@ _WELCOME = {
 }
 
 
-class DataCard(Card):
+class DataCard(StageCard):
     """Shows the screen's scene, and sends the user's choices as events."""
 
     sample_wanted = Signal()
@@ -78,11 +80,7 @@ class DataCard(Card):
         self.radius.valueChanged.connect(lambda pixels: store.do(viewing.choose, brush_radius=pixels))
         self.equation = Elided("strong", right=True)
         fit = button("", "Fit the view to the points. (F)", self.fit, icon="fit")
-        self.legend = label(style="muted", rich=True)
-        self.legend.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self._legend = ""
-        # A presentation hides the sidebar, so the pins and the classes are named here too.
-        self.pin_legend, self.class_legend = label(style="muted", wrap=True, rich=True), ClassLegend(store)
+        self.legend, self.cursor_keys = Legend(), Cursor(self.canvas, store)
 
         tip = "How to show more features than the plot has axes."
         self.views = Choice("View", tip, lambda mode: store.do(viewing.choose, mode=mode), "small").fitted()
@@ -94,10 +92,11 @@ class DataCard(Card):
         )
         self._against = label("against", "muted")
         for axis in (self.across, self.up):
-            axis.setMinimumContentsLength(16)
-        self.caption = Elided("muted")
+            axis.setMinimumContentsLength(4)
+            axis.setMaximumWidth(260)
+        self.caption = Paragraph("muted")
         self._view_controls = framed(
-            column(row(self.views, self.up, self._against, self.across, None), self.caption, spacing=2)
+            column(row(self.views, (self.up, 9), self._against, (self.across, 9), None), self.caption, spacing=2)
         )
 
         self.hint = label(style="welcome")
@@ -107,9 +106,9 @@ class DataCard(Card):
         self.sample = button("Try a sample", "Load points to train on straight away.", self.sample_wanted.emit)
         self.sample.setParent(self.canvas)
         self.toolbar = framed(row(*self.tools.values(), fit, self.radius, spacing=4))
-        self._top, self._second_row = row(self.toolbar, (self.equation, 1000), None), row()
-        below = self.class_legend, self.legend, self.pin_legend, self._view_controls
-        self.setLayout(column(self._top, self._second_row, self.canvas, *below, spacing=2, margins=(9, 9, 10, 6)))
+        self.head, self._second_row = row(self.toolbar, (self.equation, 1000), None), row()
+        below = self.legend, self._view_controls
+        self.setLayout(column(self.head, self._second_row, self.canvas, *below, spacing=2, margins=(9, 9, 10, 6)))
 
         self.canvas.box.sigRangeChanged.connect(self._report_rect)
         self.canvas.gesture_changed.connect(lambda: store.do(viewing.choose, dragging=self.canvas.in_gesture))
@@ -117,14 +116,9 @@ class DataCard(Card):
         self.canvas.legend_changed.connect(self._show_legend)
         self.canvas.box.sigResized.connect(self._centre_hint)
         store.watch(self._show_scene, in_every_frame=True)
-        store.watch(self.refresh)
-        store.watch(self._name_pins, lambda screen: (screen.pins,))
+        store.watch(self.refresh, while_shown=self)
         store.watch(self._show_tool, lambda screen: (screen.state.view.tool,))
         store.watch(self._end_previews, lambda screen: (screen.state.queued,))
-
-    def _name_pins(self) -> None:
-        pins = zip(PIN_COLOURS, self._store.screen.pins, strict=False)
-        show_if_any(self.pin_legend, legend_text(("━", ink, name) for ink, name in pins))
 
     def _show_tool(self) -> None:
         tool = self._store.state.view.tool
@@ -161,21 +155,25 @@ class DataCard(Card):
             self.canvas.cancel_gesture()
             self.canvas.points.clear_density()
             self.canvas.clear_pending()
+        has_other_target = (scene.data.classes is None) != (self.canvas.shown.data.classes is None)
         self.canvas.show_scene(scene, screen.run_scene, screen.held_out, screen.extras)
         meaning = (scene.plane.axes, scene.by_score, scene.data.classes is None and not scene.data.drawn)
         if meaning != self._fitted_for or (scene.by_score and self._needs_refit(scene.bounds())):
             self._fitted_for = meaning
             self._show_rect(rect or scene.bounds())
             self._report_rect()
+        elif has_other_target:  # drawn classes have become samples, or the other way round
+            self._show_rect(self.canvas.shown_rect)
 
     def refresh(self) -> None:
+        self.toolbar.setVisible(not self._store.state.view.presenting)
         self._place_equation()
-        self.legend.setFixedHeight(round(18 * theme.look.zoom))
         shown, run = self.canvas.shown, self.canvas.run_scene
         data, model = shown.data, run.model if run else None
         self.equation.show_text(self._equation(run), equation(model, 6, 30) if model else "")
         self._show_views(shown, run)
         self.canvas.show_selection(self._store.screen.selection)
+        self._show_legend(self.canvas.run_layers)
         self.hint.setText(_WELCOME[data.classes is not None])
         for each in (self.hint, self.sample):
             each.setVisible(not len(data))
@@ -183,12 +181,15 @@ class DataCard(Card):
 
     def _place_equation(self) -> None:
         """Beside the tools, on up to two lines. Where they leave it too little room, below them on one."""
-        is_below = not self.toolbar.isHidden() and self.canvas.width() < _ROOM_BESIDE_TOOLS
+        is_below = not self.toolbar.isHidden() and self.canvas.width() < _ROOM_BESIDE_TOOLS * theme.look.zoom
         if is_below != bool(self._second_row.count()):
-            (self._top if is_below else self._second_row).removeWidget(self.equation)
-            (self._second_row if is_below else self._top).insertWidget(0 if is_below else 1, self.equation, 1000)
+            (self.head if is_below else self._second_row).removeWidget(self.equation)
+            (self._second_row if is_below else self.head).insertWidget(0 if is_below else 1, self.equation, 1000)
             QTimer.singleShot(0, self, self.refresh)  # once it has its new width
-        self.equation.setMinimumHeight((1 if is_below else 2) * self.equation.fontMetrics().height())
+        is_narrow = self.canvas.width() < _ROOM_BESIDE_TOOLS * theme.look.zoom
+        lines = 1 if is_below or (self.toolbar.isHidden() and not is_narrow) else 2
+        self.equation.setFixedHeight(lines * self.equation.fontMetrics().height())
+        self.equation.setVisible(not self._store.state.is_racing)
 
     def _equation(self, run: Scene | None) -> str:
         """The equation on one or two lines. If it is too wide, try x₁, x₂ and so on as names, and then a summary."""
@@ -201,7 +202,7 @@ class DataCard(Card):
             return words
         room, metrics = self.equation.width(), self.equation.fontMetrics()
         for form in (model,) if model.encoding.has_text else (model, model.numbered()):
-            for lines in (1,) if self._second_row.count() else (1, 2):
+            for lines in range(1, 1 + self.equation.maximumHeight() // metrics.height()):
                 parts = equation_lines(form, lines)
                 if max(map(metrics.horizontalAdvance, parts)) <= room:
                     return "\n".join(parts)
@@ -243,29 +244,28 @@ class DataCard(Card):
         waiting = waiting and ("A race has no score view." if self._store.state.is_racing else waiting)
         self.caption.show_text((run and run.caption) or waiting or f"The data has {len(names)} features.")
 
-    def _show_legend(self, entries: list[tuple[str, str, str]]) -> None:
-        """Entries that do not fit are left out from the front, where the most obvious ones are."""
-        width = self.legend.fontMetrics().horizontalAdvance
-        while (
-            len(entries) > 1 and width("   ".join(f"{sign} {text}" for sign, _, text in entries)) > self.canvas.width()
-        ):
-            entries = entries[1:]
-        self._legend = legend_text(entries)
-        self.legend.setText(self._legend)
+    def _show_legend(self, layers: list[Layer]) -> None:
+        """The sidebar names the classes, and a presentation hides it."""
+        screen, names = self._store.screen, self.canvas.shown.data.names
+        state, race = screen.state, screen.state.transport.race
+        classes = signed_class_keys(names, state.settings) if state.view.presenting else []
+        marks = [each for each in layers if each.name not in names and each.name != "contender"]
+        selected = [each for each in self.canvas.layers if each.name == "selected"]
+        self.legend.show_keys([*classes, *(contenders(race) if race else ()), *marks, *selected], state.view.framing)
 
     def _hover(self, position: QPointF | None) -> None:
-        """Describe the point under the mouse in place of the legend, and send it to the Neuron panel."""
+        """Describe the point under the mouse in place of the legend, and send it through the neuron."""
         canvas = self.canvas
         place = None if position is None else canvas.place_of(position)
         if self.toolbox.has_circle:
             canvas.show_outline(None if place is None else self.toolbox.circle(place))
         if place is None or canvas.in_gesture:
-            self.legend.setText(self._legend)
+            self.legend.say("")
             return self.probed.emit(None)
         scene, hit = canvas.shown, canvas.rows_near(place)
         movable = (len(hit) and not self.toolbox.has_circle and not scene.by_score) or self.toolbox.line_near(place)
         canvas.viewport().setCursor(Qt.CursorShape.OpenHandCursor if movable else Qt.CursorShape.CrossCursor)
-        self.legend.setText(html.escape(self._describe(scene, int(hit[0]))) if len(hit) else self._legend)
+        self.legend.say(self._describe(scene, int(hit[0])) if len(hit) else "")
         if len(hit):
             return self.probed.emit(scene.features_of(int(hit[0])))
         return self.probed.emit(None if scene.by_score else scene.plane.lift(*self.toolbox.rounded(place[None]).T)[0])

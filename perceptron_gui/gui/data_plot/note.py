@@ -1,4 +1,4 @@
-"""Above the plot: a note, a warning that reading left out many rows, or the way back from an experiment's run."""
+"""Above the stage: a note, a warning that reading left out many rows, or the way back from an experiment's run."""
 
 from PySide6.QtCore import Qt
 
@@ -24,7 +24,7 @@ class Note(Card):
         for each in (self.edit, self.dismiss):
             layout.setAlignment(each, Qt.AlignmentFlag.AlignTop)
         self.setLayout(layout)
-        store.watch(self._refresh, lambda screen: (screen.state.project, screen.state.visit))
+        store.watch(self._refresh, lambda screen: (screen.state.project, screen.state.visit, screen.state.quiz.is_on))
 
     def _remove(self) -> None:
         if self._store.state.project.data.warnings:
@@ -34,11 +34,13 @@ class Note(Card):
 
     def _refresh(self) -> None:
         project, visit = self._store.state.project, self._store.state.visit
+        visit, is_editable = visit if visit and visit.design else None, not self._store.state.view.presenting
         warnings = without_flags("\n".join(project.data.warnings))
         self.text.setText(_VISIT.format(visit.name) if visit else warnings or project.shown_note)
-        self.remedy.setVisible(bool(warnings) and not visit)
-        self.edit.setVisible(not (warnings or visit))
-        self.dismiss.setVisible(not visit)
+        self.remedy.setVisible(is_editable and bool(warnings) and not visit)
+        self.edit.setVisible(is_editable and not (warnings or visit))
+        self.dismiss.setVisible(is_editable and not visit)
         self.keep.setVisible(visits.can_keep(self._store.state))
         self.back.setVisible(visit is not None)
-        self.setVisible(bool(self.text.text()))
+        is_asking = self._store.state.quiz.is_on and not (visit or warnings or self._store.state.is_racing)
+        self.setVisible(bool(self.text.text()) and not is_asking)  # the question takes its place

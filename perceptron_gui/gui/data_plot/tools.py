@@ -14,8 +14,9 @@ from perceptron_gui.gui.data_plot.canvas import REACH, Canvas, Gesture
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
 from perceptron_gui.session import sketching
+from perceptron_gui.session.arrangement import Tool
 from perceptron_gui.session.events import editing, points, viewing
-from perceptron_gui.session.state import Change, Tool
+from perceptron_gui.session.state import Change
 from perceptron_gui.views.layers import NOWHERE
 from perceptron_gui.views.styles import MarkerStyle, class_marker
 
@@ -27,7 +28,7 @@ TOOLS = {
     "Drag the line to try your own: its middle shifts it, and its ends turn it. (M)",
     Tool.ERASE: "Click or drag to erase the points in the circle. (E)",
 }
-_LIVE_CELLS = 100_000  # data with more values than this is edited at the end of a drag, not during it
+LIVE_CELLS = 100_000  # data with more values than this is edited at the end of a drag, not during it
 
 
 class Toolbox:
@@ -101,7 +102,7 @@ class _ToolGesture(Gesture):
         self.plane = self.canvas.shown.plane
         self._data_shape = self._current_data_shape()
         # Every edit copies the data, so large data is edited only once, when the button is released.
-        self._defers, self._pending = self.store.state.data.X.size > _LIVE_CELLS, NOWHERE
+        self._defers, self._pending = self.store.state.data.X.size > LIVE_CELLS, NOWHERE
 
     def _current_data_shape(self) -> tuple[object, ...]:
         return self.store.state.view.framing, self.store.state.project.shape

@@ -14,10 +14,11 @@ _MOUSE = {
     "Choose the class to draw, or relabel the selection": "1 to 9",
     "Move a point; pan; zoom": "Drag it; drag the background; wheel",
     "Select points; try your own line": "With the Move tool, drag a box; drag the line",
-    "Add or change points without a mouse": "Data > Table, then type in a row",
+    "Add or change points without a mouse": "K, then the arrows and Enter; or Data > Table",
+    "Put a picture on the stage; beside another": "Click its thumbnail; its +",
     "Go to an update": "Click the error curve or a row of the table",
-    "Start from other weights": "Click under Weights, or type under Neuron",
-    "Reach any control; use it": "Tab; Space or the arrows",
+    "Start from other weights": "Click on the contours, or type under the neuron",
+    "Reach any control; use it": "Tab or F6; Space or the arrows",
     "See what a control means": "Rest the mouse on it",
 }
 

@@ -11,38 +11,37 @@ from perceptron_gui.core.timeline import curve, mistakes
 from perceptron_gui.core.training.state import Fit
 from perceptron_gui.gui.error_plot.mistakes import MistakeCounter
 from perceptron_gui.gui.error_plot.plot import TimePlot
+from perceptron_gui.gui.plotting.legend import Legend
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
-from perceptron_gui.gui.widgets.basic import Card, Choice, button, coloured, column, label, row
-from perceptron_gui.session.events import transport
+from perceptron_gui.gui.widgets.basic import Choice, StageCard, button, coloured, column, label, row
+from perceptron_gui.session.arrangement import Measure, Pane
+from perceptron_gui.session.events import transport, viewing
 from perceptron_gui.views.layers import NOWHERE
 from perceptron_gui.views.series import CurveView, live_chart, mistakes_chart
 from perceptron_gui.views.styles import CURVES
 
 _MOST_POINTS = 400  # in each line: about one for each pixel of the plot's width
-_MISTAKES = "mistakes"  # the third measure, beside True for errors and False for the loss
+_MEASURES = {Measure.ERRORS: "Misclassified", Measure.LOSS: "Loss"}
 
 
-class ErrorCard(Card):
+class ErrorCard(StageCard):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self._errors: dict[bool, bool] = {}  # the user's choice of errors or the loss, in place of each usual one
         self._hovered: int | None = None
-        self._wants_mistakes = False
         self.plot, self._counter = TimePlot(), MistakeCounter(store.jobs, self.refresh)
         self.measure = Choice("Measure", "What the curve shows.", self._choose, "small").fitted()
-        self.by_epoch = button(
-            "Epochs", "Count the horizontal axis in epochs, not updates.", self.refresh, "small", checkable=True
-        )
-        self.log = button("Log", "Use a logarithmic vertical axis.", self.refresh, "small", checkable=True)
-        self.readout = label(style="muted", rich=True)
+        tip = "Count the horizontal axis in epochs, not updates."
+        self.by_epoch = button("Epochs", tip, store.doing(viewing.toggle, "by_epoch"), "small", checkable=True)
+        tip = "Use a logarithmic vertical axis."
+        self.log = button("Log", tip, store.doing(viewing.toggle, "log"), "small", checkable=True)
+        self.readout, self.legend = label(style="muted", rich=True), Legend()
         self.readout.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        top = row(self.measure, None, self.by_epoch, self.log, spacing=4)
-        self.setLayout(column(top, self.readout, self.plot, spacing=3, margins=(10, 8, 8, 2)))
-        self.setMinimumHeight(225)
+        self.head = row(self.measure, None, self.by_epoch, self.log, spacing=4)
+        self.setLayout(column(self.head, self.readout, (self.plot, 1), self.legend, spacing=2, margins=(10, 8, 8, 4)))
         self.plot.picked.connect(store.taking(transport.seek))
         self.plot.hovered.connect(self._hover)
-        store.watch(self.refresh, while_shown=self.measure)
+        store.watch(self.refresh, while_shown=self)
 
     @property
     def usual(self) -> CurveView:
@@ -50,27 +49,21 @@ class ErrorCard(Card):
 
     @property
     def view(self) -> CurveView:
-        errors = True in self._measures() and self._errors.get(self.usual.errors, self.usual.errors)
-        return CurveView(errors, self.by_epoch.isChecked(), self.log.isChecked())
+        chosen, can_err = self._store.state.view, Measure.ERRORS in self._measures()
+        errors = {Measure.ERRORS: True, Measure.LOSS: False}.get(chosen.measure, self.usual.errors)
+        return CurveView(errors and can_err, chosen.by_epoch, chosen.log)
 
-    def _measures(self) -> dict[bool | str, str]:
-        return {True: "Misclassified", False: "Loss"} if self._store.state.project.data.classes else {False: "Loss"}
+    def _measures(self) -> dict[Measure, str]:
+        return dict(_MEASURES) if self._store.state.project.data.classes else {Measure.LOSS: _MEASURES[Measure.LOSS]}
 
-    def show_epochs(self, by_epoch: bool = True) -> None:
-        """Count the axis in epochs. Races use this, because methods differ in how much work one update is."""
-        self.by_epoch.setChecked(by_epoch)
-        self.refresh()
+    def _offer(self, options: dict[Measure, str]) -> None:
+        wanted, view = self._store.state.view.measure, self.view
+        self.measure.offer(options, wanted if wanted in options else Measure.ERRORS if view.errors else Measure.LOSS)
+        self.by_epoch.setChecked(view.by_epoch)
+        self.log.setChecked(view.log)
 
-    def show_mistakes(self, wanted: bool = True) -> None:
-        """Plot the mistakes per epoch, wherever they can be counted."""
-        self._wants_mistakes = wanted
-        self.refresh()
-
-    def _choose(self, measure: bool | str) -> None:
-        self._wants_mistakes = measure == _MISTAKES
-        if isinstance(measure, bool):
-            self._errors[self.usual.errors] = measure
-        self.refresh()
+    def _choose(self, measure: Measure) -> None:
+        self._store.do(viewing.choose, measure=measure)
 
     def _hover(self, stop: int | None) -> None:
         self._hovered = stop
@@ -82,9 +75,9 @@ class ErrorCard(Card):
         project, frame, view = self._store.state.project, self._store.state.frame, self.view
         options = self._measures()
         if counts_mistakes(project.resolved) and (frame is None or mistakes.are_counted_in(frame.stretches)):
-            options[_MISTAKES] = "Mistakes per epoch"
-        counts = self._wants_mistakes and _MISTAKES in options
-        self.measure.offer(options, _MISTAKES if counts else view.errors)
+            options[Measure.MISTAKES] = "Mistakes per epoch"
+        self._offer(options)
+        counts = self.measure.value is Measure.MISTAKES
         for each in (self.by_epoch, self.log):
             each.setVisible(not counts)
         # Room for the chosen option only: the longest would widen the card in a presentation.
@@ -97,12 +90,15 @@ class ErrorCard(Card):
         else:
             self._counter.stop()
             stops = frame.curve[:, [view.x_column, curve.UPDATE]] if frame and frame.head.updates else NOWHERE
-            self.plot.show_timeline(live_chart(frame, [("", pin) for pin in project.pins], view, _MOST_POINTS), stops)
+            self.plot.show_timeline(live_chart(frame, [*self._store.screen.pins.items()], view, _MOST_POINTS), stops)
         self.readout.setText(self._readout())
+        self.legend.setVisible(Pane.CURVE in self._store.state.stage)  # beside the stage, the readout is its key
+        if not self.legend.isHidden():
+            self.legend.show_keys(self.plot.layers, self._store.state.view.framing)
 
     def _readout(self) -> str:
         frame, view, at = self._store.state.frame, self.view, self._hovered
-        if self.measure.value == _MISTAKES:
+        if self.measure.value is Measure.MISTAKES:
             return self._counter.readout(at)
 
         def describe(fit: Fit) -> str:

@@ -1,4 +1,4 @@
-"""The card under the data plot that shows an experiment. It is hidden while there is none, and in a race."""
+"""An experiment on the stage."""
 
 from pathlib import Path
 
@@ -12,22 +12,22 @@ from perceptron_gui.files.experiment import save_runs
 from perceptron_gui.gui.experiments.dialog import ExperimentDialog, Form
 from perceptron_gui.gui.experiments.plot import ExperimentPlot
 from perceptron_gui.gui.io.exporting import Exporting
+from perceptron_gui.gui.plotting.legend import Legend
 from perceptron_gui.gui.store import Store
-from perceptron_gui.gui.widgets.basic import Card, Choice, Elided, button, column, label, legend_text, row
+from perceptron_gui.gui.widgets.basic import Choice, Paragraph, StageCard, button, column, row
 from perceptron_gui.session.events import experiments, visits
 from perceptron_gui.views.experiment import measure_name, statistics_text, tally_text, usual_measure
 from perceptron_gui.views.screen import Screen
 
 _FIGURES = ["PNG (*.png)", "SVG (*.svg)", "PDF (*.pdf)"]
-_MOST_IN_LEGEND = 8
 
 
 def _inputs(screen: Screen) -> tuple[object, ...]:
     state = screen.state
-    return state.experiments, state.experiment, state.running, state.view.lines_of, state.is_racing
+    return state.experiments, state.experiment, state.running, state.view.lines_of
 
 
-class ExperimentCard(Card):
+class ExperimentCard(StageCard):
     def __init__(self, store: Store, exporting: Exporting) -> None:
         super().__init__(store)
         self._exporting, self._form = exporting, Form()
@@ -49,17 +49,17 @@ class ExperimentCard(Card):
         self.discard = button(
             "×", "Remove the experiment from the project. Undo brings it back.", store.doing(experiments.remove)
         )
-        self.plot, self.summary, self._legend = ExperimentPlot(), Elided("muted"), label(rich=True, wrap=True)
-        self.plot.setAcceptDrops(False)
-        self.plot.setMinimumHeight(110)
+        self.plot, self.summary, self.legend = ExperimentPlot(), Paragraph("muted"), Legend()
         self.plot.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         tools = self.diverged, self.lines, self.export, self.cancel, self.discard
-        header = row(self.earlier, self.measure, self.group, None, *tools, spacing=4)
-        self.setLayout(column(header, self.plot, self._legend, self.summary, spacing=2, margins=(10, 6, 10, 6)))
-        self.hide()
+        for each in (*tools, self.earlier, self.measure, self.group):
+            each.setObjectName("small")
+        self.head = row(self.measure, self.group, None, spacing=4)
+        below = self.legend, self.summary, row(self.earlier, None, *tools, spacing=4)
+        self.setLayout(column(self.head, self.plot, *below, spacing=2, margins=(10, 8, 8, 6)))
         self.plot.picked.connect(lambda found: store.do(experiments.open_run, *found))
         self.plot.hovered.connect(self._describe)
-        store.watch(self._refresh, _inputs)
+        store.watch(self._refresh, _inputs, while_shown=self)
 
     def ask(self) -> None:
         """Set up a new experiment."""
@@ -111,17 +111,17 @@ class ExperimentCard(Card):
             {each.design: f"Experiment {at}" for at, each in enumerate(state.experiments, 1)},
             results and results.design,
         )
-        self.earlier.setVisible(len(state.experiments) > 1)
-        self._fit_summary()
+        is_listed = results in state.experiments  # and not a slide's own
+        self.earlier.setVisible(is_listed and len(state.experiments) > 1)
         if results and not (self._shown and self._shown.design is results.design):
             self._measure, self._group = None, None if results.design.varied else 0
         is_new, self._shown = results is not self._shown, results
         self.cancel.setVisible(running)
-        self.discard.setVisible(not running)
+        self.discard.setVisible(is_listed and not (running or state.view.presenting))
+        self.export.setVisible(not state.view.presenting)
         self.export.setEnabled(not running)
         self.lines.setEnabled(not running)
         self.lines.setChecked(state.view.lines_of is not None)
-        self.setVisible(results is not None and not state.is_racing)
         if is_new:
             self._draw()
 
@@ -137,14 +137,11 @@ class ExperimentCard(Card):
         self.group.setVisible(bool(results.design.varied))
         self.lines.setVisible(group is not None)
         self.diverged.setVisible(bool(results.tallies[slice(None) if group is None else group, DIVERGED].any()))
-        series = []
         if group is None:
-            series = self.plot.show_curves(results, measure).series
+            self.plot.show_curves(results, measure)
         else:
             self.plot.show_histogram(results, measure, group)
-        entries = legend_text(("●", each.colour, shorten(each.name, 30)) for each in series[:_MOST_IN_LEGEND])
-        self._legend.setText(entries + (" …" if len(series) > _MOST_IN_LEGEND else ""))
-        self._legend.setVisible(len(series) > 1)
+        self.legend.show_keys(self.plot.layers, results.design)
         self._describe(None)
 
     def _describe(self, pointed: tuple[int, int] | None) -> None:
@@ -161,8 +158,3 @@ class ExperimentCard(Card):
             hint = f"Click to open {results.design.run_name(*pointed)}" + (f": {number(value)}" if value >= 0 else "")
         first = f"{measure_name(results.design, measure)}: {statistics_text(found)}" if found else about
         self.summary.show_text(f"{first}\n{tally_text(results, group)}. {hint if results.measures else ''}")
-        self._fit_summary()
-
-    def _fit_summary(self) -> None:
-        """Room for two lines, whose size a presentation changes."""
-        self.summary.setMinimumHeight(2 * self.summary.fontMetrics().height())

@@ -21,10 +21,9 @@ class ExperimentPlot(Plot):
         self.chart, self._group = Histogram.of(results, group, measure), group
         self.show_chart(self.chart.chart(results.design, measure))
 
-    def show_curves(self, results: Results, measure: str) -> Curves:
-        self.chart = curves = Curves.of(results, measure, unit=False)  # it would not fit
-        self.show_chart(curves.chart())
-        return curves
+    def show_curves(self, results: Results, measure: str) -> None:
+        self.chart = Curves.of(results, measure)
+        self.show_chart(self.chart.chart())
 
     def _run_at(self, position: QPointF) -> tuple[int, int] | None:
         if self.chart is None or not self.covers(position):

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QProgressBar, QPushButton, QSizePolicy
 
 from perceptron_gui.core.jit.loops import is_compiling
@@ -86,7 +87,6 @@ class StatusBar(Card):
         if key == self._shown:
             return
         self._shown = key
-        self.setFixedHeight(round(44 * theme.look.zoom**1.6))  # fixed, so that long text cannot resize the plot
         self.warning.setText(coloured("Autosave failed: save your work", theme.WRONG))
         self.text, markup = shown.text, coloured(shown.text, theme.WRONG if shown.is_error else theme.INK)
         if verdict := shown.verdict:
@@ -103,6 +103,17 @@ class StatusBar(Card):
                 each.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click removes it, so must not focus it
                 self._buttons.addWidget(each)
                 each.show()
+        self._fit()
+
+    def _fit(self) -> None:
+        """Two lines are always there, so that the plots seldom move. A longer message gets up to four."""
+        line, margins = self._label.fontMetrics().lineSpacing(), 8
+        beside = sum(each.sizeHint().width() + 6 for each in self.fixes.values())
+        needed = self._label.heightForWidth(max(200, self.width() - 34 - beside))
+        self.setFixedHeight(margins + min(max(needed, 2 * line + 2), 4 * line + 2))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
 
     def _accept_offer(self, name: str) -> None:
         offer = self._offers[name]

@@ -70,6 +70,7 @@ class Transport(Card):
 
     def refresh(self) -> None:
         first, here, last, unit, under_way = footer.timeline(self._store.state)
+        self.export.setVisible(not self._store.state.view.presenting)
         if unit != self.unit.text():
             self.unit.setText(unit)
             self.speed.offer(_speeds(unit), self.speed.value)

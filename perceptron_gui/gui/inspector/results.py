@@ -1,21 +1,19 @@
-"""The Results panel: scores, the confusion matrix or residuals, the weights, and predictions for new points."""
+"""The Results panel: scores, the confusion matrix, the weights, and predictions for new points."""
 
 from collections.abc import Callable
-from functools import partial
 
 from PySide6.QtCore import QModelIndex, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLineEdit
 
 from perceptron_gui.core.models.model import Model
-from perceptron_gui.core.support.arrays import Ints
 from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.text import count, listing, shorten
+from perceptron_gui.core.support.text import listing, shorten
 from perceptron_gui.explain.threshold import threshold_text
 from perceptron_gui.gui.inspector.bars import Bars
 from perceptron_gui.gui.inspector.roc import RocSection
 from perceptron_gui.gui.inspector.values import Values
-from perceptron_gui.gui.plotting.plot import Plot
+from perceptron_gui.gui.stage.confusion import highlight
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import (
@@ -32,7 +30,6 @@ from perceptron_gui.gui.widgets.basic import (
 )
 from perceptron_gui.gui.widgets.grid import Grid
 from perceptron_gui.gui.widgets.typed_rows import typed_row
-from perceptron_gui.session.events import viewing
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.views import report
 
@@ -61,7 +58,6 @@ class ResultsPanel(Scrolling):
         ).fitted()
         matrix = (row(label("Confusion matrix", "heading"), None, self.rows), self.confusion, self.per_class, self.roc)
         self._classes = framed(column(*matrix, spacing=3))
-        self.residuals = Plot("Residuals", left=54)
         self.bars = Bars()
         self.output_class = Choice("Class", "The class whose weights are shown.", lambda _: self.refresh(), "small")
         self.output_class.setMinimumContentsLength(12)
@@ -75,7 +71,7 @@ class ResultsPanel(Scrolling):
         self.file = button("File…", "Predict every row of a file, and save the result as CSV.", predict_file)
         predict = (label("Predict", "heading"), row(self.point, self.file), self.prediction)
         self.values = Values(store)
-        scores = self.scores, self.warning, self._baseline, self._classes, self.residuals
+        scores = self.scores, self.warning, self._baseline, self._classes
         self._contents = framed(column(*scores, self.values, self._weights, *predict))
         self._placeholder = label(wrap=True)
         self.fill(column(self._placeholder, self._contents, None))
@@ -100,10 +96,7 @@ class ResultsPanel(Scrolling):
         self._show_scores(frame, model, results)
         self.values.show_frame(frame)
         self._classes.setVisible(model.classes is not None)
-        self.residuals.setVisible(model.classes is None)
-        if model.classes is None:
-            self.residuals.show_chart(report.residuals(frame))
-        else:
+        if model.classes is not None:
             self._show_confusion(frame, model, results)
         self._weights.setVisible(model.weighs_terms)
         if model.weighs_terms:
@@ -117,10 +110,9 @@ class ResultsPanel(Scrolling):
         return self._predict(model)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """The plots grow when the panel is enlarged."""
+        """The plot grows when the panel takes the stage."""
         super().resizeEvent(event)
-        for plot in (self.residuals, self.roc.plot):
-            plot.setFixedHeight(max(160, min(self.width() - 260, self.height() - 90)))
+        self.roc.plot.setFixedHeight(max(round(210 * theme.look.zoom), min(self.width() - 260, self.height() - 90)))
 
     def _reveal_roc(self) -> None:
         if self.roc.plot.isVisible():
@@ -165,18 +157,8 @@ class ResultsPanel(Scrolling):
             self._fill(self.per_class, report.precision_and_recall(frame.data.names, matrix))
 
     def _highlight(self, index: QModelIndex) -> None:
-        """Select the points that one cell of the confusion matrix counts."""
-        frame, store = self._store.state.current, self._store
-        model = store.state.predictor
-        if frame and model and frame.data.classes and index.column():
-
-            def show(rows: Ints) -> None:
-                if store.state.data.same_points(frame.data):
-                    store.do(viewing.select, rows)
-                    store.inform(f"Highlighted {count(len(rows), 'point')} on the plot. Escape clears that.")
-
-            find = partial(report.cell_rows, frame, model, bool(self.rows.value), index.row(), index.column() - 1)
-            store.jobs.start(lambda _: find(), show)
+        if index.column():
+            highlight(self._store, bool(self.rows.value), index.row(), index.column() - 1)
 
     def _predict(self, model: Model) -> None:
         names = model.encoding.names

@@ -14,6 +14,7 @@ from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.explain.threshold import threshold_rule
+from perceptron_gui.gui.plotting.legend import Legend
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.widgets.basic import button, column, label, named, row, tooltip
@@ -33,7 +34,6 @@ class RocPlot(Plot):
         super().__init__("ROC curve", left=48)
         self._dragged = dragged
         self._gesture: object = None
-        self.setFixedHeight(160)
         self.setToolTip(tooltip("Drag the dot along the curve to choose the threshold."))
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.show_chart(roc.chart({}, None))
@@ -63,7 +63,7 @@ class RocSection(QFrame):
         self._shown: tuple[Ranking, Model] | None = None
         tip = "Trade one kind of error for the other, without training again."
         self.fold = button(_TITLE, tip, self._fold, "flat", checkable=True)
-        self.plot = RocPlot(self._drag)
+        self.plot, self.legend = RocPlot(self._drag), Legend()
         self.field = named(QLineEdit(), "Threshold", "A probability for logistic regression, and otherwise a score.")
         self.field.editingFinished.connect(self._typed)
         self.field.returnPressed.connect(self.field.clearFocus)
@@ -71,11 +71,13 @@ class RocSection(QFrame):
         self.reset = button("Default", tip, lambda: self._set(None), "small")
         self.note = label(style="muted", wrap=True)
         # The field shares the title's row, so that a small window has room for the matrix above the plot.
-        self.setLayout(column(row(self.fold, self.field, self.reset, spacing=3), self.plot, self.note, spacing=3))
+        self.setLayout(
+            column(row(self.fold, self.field, self.reset, spacing=3), self.plot, self.legend, self.note, spacing=3)
+        )
         self._fold()
 
     def _fold(self) -> None:
-        for widget in (self.field, self.reset, self.plot, self.note):
+        for widget in (self.field, self.reset, self.plot, self.legend, self.note):
             widget.setVisible(self.fold.isChecked())
         self.fold.setText(("▾ " if self.fold.isChecked() else "▸ ") + _TITLE)
 
@@ -85,6 +87,7 @@ class RocSection(QFrame):
         has_curve = ranking.auc is not None
         self._shown = (ranking, model) if has_curve else None
         self.plot.show_chart(roc.chart({part: ranking}, model))
+        self.legend.show_keys(self.plot.layers)
         if not self.field.isModified():
             text = exact(model.threshold_in_use)
             text = text.replace(".", ",") if self.locale().decimalPoint() == "," else text

@@ -65,13 +65,13 @@ class UpdatePanel(Scrolling):
         self.working = label(style="working", wrap=True, rich=True)
         self.note = label(style="muted", wrap=True)
         self.table = Grid("Updates", "The weights after each update. Click a row to go there.")
-        self.table.setMinimumHeight(3 * ROW_HEIGHT)
+        self.table.setMinimumHeight(5 * ROW_HEIGHT // 2)
         self.table.rounds = True
         self.table.on_choice(self._go_to)
         self.story.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.gram = GramSection()
         self.gram.fold.toggled.connect(lambda: QTimer.singleShot(30, self, lambda: self.ensureWidgetVisible(self.gram)))
-        told = row(self.title, self.copy), self._parts_row, self.chooser, self.story, self.working
+        told = self.title, self._parts_row, self.chooser, self.story, self.working
         self.fill(column(*told, (self.table, 1000), self.note, self.gram, None, spacing=5))
 
     def refresh(self) -> None:
@@ -93,7 +93,7 @@ class UpdatePanel(Scrolling):
         show_if_any(self.working, "".join(f'<div style="margin-top:{5 if at else 0}px">{x}</div>' for at, x in lines))
         show_if_any(self.note, step.note if step else "")
         self.gram.show_frame(frame)
-        self.copy.setVisible(state is not None)
+        self.copy.setVisible(state is not None and not self._store.state.view.presenting)
         self.table.setVisible(bool(page and page.updates))
         if frame and page and page.updates and (page is not self._page or weight != self._column):
             self._page, here = page, frame.state.updates - page.updates[0]

@@ -30,6 +30,7 @@ class Values(QWidget):
 
     def show_frame(self, frame: Frame) -> None:
         self.setVisible(View.NEURON in frame.problem.views)
+        self.copy.setVisible(not self._store.state.view.presenting)
         if self.isHidden() or frame.model is None or frame is self._frame:
             return
         self._frame, (names, values) = frame, report.named_weights(frame)

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication, QWidget
 
-from perceptron_gui.catalog.examples import EXAMPLES, Example
+from perceptron_gui.catalog.examples import EXAMPLES
 from perceptron_gui.catalog.samples import SAMPLES, STARTER
 from perceptron_gui.catalog.synthetic import Recipe, generate
 from perceptron_gui.core.data.dataset import Dataset
@@ -27,6 +26,7 @@ from perceptron_gui.gui.io.slots import Slot
 from perceptron_gui.gui.io.source import Source, TestPoints
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.threads.jobs import Job
+from perceptron_gui.session.arrangement import Arrangement
 from perceptron_gui.session.events import documents, editing, visits
 from perceptron_gui.session.project import Project
 from perceptron_gui.session.saved import Saved
@@ -82,14 +82,24 @@ class Filing(QObject):
     def load_weights(self) -> None:
         choose_file(self._window, "Load weights", self._preferences.folder, ["Weights (*.json *.npz)"], self.open_path)
 
-    def example(self, name: str, opened: Callable[[Example], object]) -> None:
+    def example(self, name: str) -> None:
         def show(project: Project) -> None:
-            self._replace(EXAMPLES[name].document(project, name))
-            opened(EXAMPLES[name])
+            self._make_room(lambda: self._bring(EXAMPLES[name].document(project, name)))
 
-        self._start(
-            EXAMPLES[name].project, lambda made: self.saving.after_offering(partial(show, made)), f"Preparing {name}"
-        )
+        self._start(EXAMPLES[name].project, show, f"Preparing {name}")
+
+    def _make_room(self, then: Callable[[], None]) -> None:
+        if self._store.state.slides:
+            then()
+        else:
+            self.saving.after_offering(then)
+
+    def _bring(self, saved: Saved) -> None:
+        """An example or other data: as a new document or, if there are slides, as one edit of this one."""
+        if not self._store.state.slides:
+            return self._replace(saved)
+        self._store.do(documents.bring_in, saved)
+        return self._store.inform("Your slides are kept, and Add makes another. Undo brings back the earlier points.")
 
     def open_test_points(self) -> None:
         def chosen(path: Path) -> None:
@@ -175,12 +185,14 @@ class Filing(QObject):
 
     def _open_data(self, data: Dataset, title: str, credit: str = "", source: Source | None = None) -> None:
         def show() -> None:
-            project = snapshot(self._store.state).project.with_data(data)
-            self._replace(Saved(replace(project, source=source), title=title, homework=self._store.state.homework))
+            own = snapshot(self._store.state)
+            project = replace(own.project.with_data(data), source=source)
+            arrangement = Arrangement() if own.project.is_example else Arrangement(tab=own.arrangement.tab)
+            self._bring(Saved(project, title=title, homework=own.homework, arrangement=arrangement))
             if credit:
                 self._store.inform(f"{credit} Press Train.")
 
-        self.saving.after_offering(show)
+        self._make_room(show)
 
     def _replace(
         self, saved: Saved, path: Path | None = None, seen: Stamp | None = None, *, stored: bool = True

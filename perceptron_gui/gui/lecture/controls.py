@@ -7,17 +7,13 @@ from PySide6.QtGui import QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QLabel, QSlider, QWidget
 
 from perceptron_gui.core.settings import SPECS
-from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import Choice, clear, coloured, column, framed, label, named, row
 from perceptron_gui.session.events import editing
 from perceptron_gui.session.race import value_name
-from perceptron_gui.session.tasks import Task
 from perceptron_gui.views import controls
 from perceptron_gui.views.screen import Screen
-
-WIDTH = 230
 
 
 class Slider(QSlider):
@@ -62,8 +58,6 @@ def _inputs(screen: Screen) -> tuple[object, ...]:
 
 
 class Controls(QWidget):
-    """It hides itself while `state.view.controls` is empty."""
-
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store = store
@@ -71,13 +65,9 @@ class Controls(QWidget):
         self._rows: dict[str, tuple[QWidget, QLabel]] = {}  # each setting's whole row, and the label of its value
         self.readings: dict[str, QLabel] = {}
         self._built_for: object = None
-        self.plot: Plot | None = None  # it waits until it is needed, so that the window opens sooner
         self._settings, self._results = column(spacing=8), column(spacing=2)
-        self._column = column(self._settings, self._results, spacing=10, margins=(0, 0, 0, 8))
-        self.setLayout(self._column)
-        self.setFixedWidth(WIDTH)
-        self.hide()
-        store.watch(self._show_settings, _inputs)
+        self.setLayout(column(self._settings, self._results, spacing=10, margins=(2, 0, 2, 2)))
+        store.watch(self._show_settings, _inputs, while_shown=self)
         store.watch(
             self._show_results,
             lambda screen: (*_inputs(screen), screen.state.frame, screen.state.answers),
@@ -99,7 +89,6 @@ class Controls(QWidget):
                 shown.setText(value_name(name, value, rounded=True))
             else:
                 field.offer({each: value_name(name, each) for each in controls.values(state, name)}, value)
-        self.setVisible(bool(self.fields))
 
     def _add(self, name: str) -> None:
         spec, picked = SPECS[name], self._store.taking(editing.adjust, name)
@@ -122,12 +111,3 @@ class Controls(QWidget):
                 self._results.addWidget(framed(row(title, None, shown)))
         for name, reading in readings.items():
             self.readings[name].setText(reading.text)
-        # While the next curves are on their way, the last ones stay.
-        if results := state.result(Task.DEGREES):
-            if self.plot is None:
-                self.plot = Plot("Errors against the degree", left=48, grid="y")
-                self.plot.setFixedHeight(170)
-                self._column.addWidget(self.plot)
-            self.plot.show_chart(controls.errors_by_degree(results, state.settings.degree))
-        if self.plot:
-            self.plot.setVisible(Task.DEGREES in state.requests)

@@ -1,11 +1,10 @@
-"""A network's three pages with their controls. One copy is in the Neuron panel, and another goes beside the data."""
+"""A network's three pages with their controls."""
 
 from collections.abc import Callable
 from enum import Enum
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QLineEdit, QSizePolicy, QStackedLayout, QWidget
+from PySide6.QtWidgets import QLineEdit, QSizePolicy, QStackedLayout
 
 from perceptron_gui.core.models.family import View
 from perceptron_gui.core.support.limits import HIDDEN_LAYERS
@@ -13,13 +12,15 @@ from perceptron_gui.core.support.text import number
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.gui.network.canvas import NetworkCanvas, round_button
 from perceptron_gui.gui.network.weight_table import WeightTable, type_weight
+from perceptron_gui.gui.plotting.legend import Legend
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
-from perceptron_gui.gui.widgets.basic import Choice, Elided, button, column, framed, label, named, row
+from perceptron_gui.gui.widgets.basic import Choice, Paragraph, StageCard, button, column, framed, label, named, row
+from perceptron_gui.session.arrangement import Pane
 from perceptron_gui.session.events import editing, viewing
 from perceptron_gui.session.frame import Frame
-from perceptron_gui.views.network.diagram import flat_weights, unit_name, weight_name
+from perceptron_gui.views.network.diagram import KEYS, flat_weights, unit_name, weight_name
 from perceptron_gui.views.network.hidden_space import HiddenSpace
 
 _MOST_LIVE_WEIGHTS = 2_000  # a larger network takes turns with the other panels in a fast run
@@ -31,15 +32,13 @@ class Page(Enum):
     WEIGHTS = "Weights"
 
 
-class NetworkPanel(QWidget):
-    def __init__(self, store: Store, show_working: Callable[[], None], *, large: bool) -> None:
-        super().__init__()
-        self._store = store
+class NetworkPanel(StageCard):
+    def __init__(self, store: Store, show_working: Callable[[], None]) -> None:
+        super().__init__(store)
         self.page = Page.DIAGRAM
         self._problem: Problem | None = None  # of the last refresh
         self.canvas, self.table = NetworkCanvas(store), WeightTable(store)
         self.hidden = Plot("Hidden space", left=50, grid="")  # a grid would be confused with the mesh
-        self.hidden.setMinimumHeight(170)
         self._space: HiddenSpace | None = None
         self._placeholder = label(style="muted", wrap=True)
         self._placeholder.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -51,13 +50,9 @@ class NetworkPanel(QWidget):
         self.fewer = round_button("−", "Remove the last hidden layer.", store.doing(editing.remove_layer))
         self.more = round_button("+", "Add a hidden layer.", store.doing(editing.add_layer))
         self._layers = label(style="muted")
-        tip = "Put the network back in its panel." if large else "Show the network beside the data."
-        self.place = button(
-            "Shrink" if large else "Enlarge", tip, store.doing(viewing.toggle, "large_network"), "small"
-        )
         tip = "On the data plot, draw where each first-layer unit's score is 0."
         self.lines = button("Lines", tip, store.doing(viewing.toggle, "show_unit_lines"), "small", checkable=True)
-        self.caption = Elided("muted")
+        self.caption, self.legend = Paragraph("muted"), Legend()
         self._name, self.weight = label(style="strong"), QLineEdit()
         self.weight.setObjectName("small")
         named(self.weight, "Selected weight", "Type a weight, and training starts again from it.")
@@ -66,21 +61,19 @@ class NetworkPanel(QWidget):
         self._edited: int | None = None  # the weight that the field shows
         self.working = button("Working", "Show how an update changes this weight.", show_working, "small")
         self._selection = framed(row(self._name, self.weight, self.working, None))
-        for each in (self.place, self.lines, self.working):
+        for each in (self.lines, self.working):
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self._foot = framed(row(self.caption, self._selection, self.lines))
+        self._foot = framed(row((self.caption, 1), self._selection))
         self._foot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        head = row(self.pages, None, self.fewer, self._layers, self.more, None, self.place, spacing=4)
-        self.setLayout(column(head, (self._stack, 1), self._foot))
+        self.head = row(self.pages, None, self.fewer, self._layers, self.more, None, self.lines, spacing=4)
+        self.setLayout(column(self.head, (self._stack, 1), self.legend, self._foot, spacing=3, margins=(10, 8, 8, 4)))
         self.canvas.pointed.connect(self.refresh)
         self.canvas.typing_wanted.connect(self._start_typing)
         store.watch(self._move, lambda s: (s.state.frame, s.state.rect), while_shown=self, in_every_frame=True)
+        store.watch(self.refresh, while_shown=self)
 
     def show_page(self, page: Page) -> None:
         self.page = page
-        self.refresh()
-
-    def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
 
     def refresh(self) -> None:
@@ -95,8 +88,10 @@ class NetworkPanel(QWidget):
         self._layers.setText("1 layer" if layers == 1 else f"{layers} layers")
         self.more.setEnabled(layers < HIDDEN_LAYERS)
         self.lines.setChecked(store.state.view.show_unit_lines)
-        self.lines.setVisible(self.page is Page.DIAGRAM and not store.screen.scene.by_score)
-        self._foot.setFixedHeight(round(30 * zoom))
+        self.lines.setVisible(
+            self.page is Page.DIAGRAM and Pane.DATA in store.state.stage and not store.screen.scene.by_score
+        )
+        self._foot.setMinimumHeight(round(24 * zoom))
         self.weight.setFixedWidth(round(84 * zoom))
         for each in (self.fewer, self.more):
             each.setFixedSize(round(19 * zoom), round(19 * zoom))
@@ -122,6 +117,8 @@ class NetworkPanel(QWidget):
                 screen.run_scene, screen.rect, screen.extras.unit, store.state.view.selected_weight
             )
         self._show_foot(frame)
+        self.legend.setVisible(self.page is not Page.WEIGHTS)
+        self.legend.show_keys(self.hidden.layers if self.page is Page.HIDDEN_SPACE else KEYS, self.page)
 
     def _move(self) -> None:
         """Between refreshes, keep the pictures or the points in step with the data plot."""
@@ -154,22 +151,21 @@ class NetworkPanel(QWidget):
         model, screen, edge = frame.model, self._store.screen, self.canvas.hovered_edge
         assert model
         if self.page is Page.HIDDEN_SPACE and self._space:
-            first, *rest = self._space.sentences
-            return f"{first}\n{' '.join(rest)}".strip()
+            return " ".join(self._space.sentences)
         if self.page is Page.WEIGHTS:
-            return "Type a weight, and training starts from these.\nThe first layer's are in the data's units."
+            return "Type a weight, and training starts from these. The first layer's are in the data's units."
         if edge is not None:
-            return f"{weight_name(model, edge)} = {number(flat_weights(model)[edge], 5)}\nClick to select it."
+            return f"{weight_name(model, edge)} = {number(flat_weights(model)[edge], 5)}. Click to select it."
         if unit := screen.extras.unit:
             name = unit_name(model, unit)
-            return f"Showing {name}.\nClick to select its bias." if unit.layer else f"The input {name}"
+            return f"Showing {name}. Click to select its bias." if unit.layer else f"The input {name}"
         if screen.scene.plane.hidden:
             hint = "Pictures are slices through the means."
         elif frame.settings.scale and self.canvas.diagram and self.canvas.diagram.has_numbers:
             hint = "Weights are for x before it is scaled."  # and so differ from those in the update's working
         else:
             hint = "Point at a unit, or click an edge."
-        return f"Violet is positive, and red negative.\n{hint}"
+        return hint
 
     def _start_typing(self) -> None:
         self.weight.setFocus()

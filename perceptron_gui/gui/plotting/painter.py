@@ -94,6 +94,24 @@ def key(layer: Layer) -> tuple[str, str, str]:
     return sign, layer.style.colour, layer.name
 
 
+def paint_key(painter: QPainter, layer: Layer, centre: QPointF) -> None:
+    """A sample of the layer, for a legend."""
+    half, device = 8 * theme.look.zoom, painter.device()
+    box = QRectF(centre.x() - half, centre.y() - half, 2 * half, 2 * half)
+    view, middle = View(Rect(-1, 1, -1, 1), box, device.devicePixelRatioF() if device else 1), np.zeros((1, 2))
+    sample: list[Layer] = []
+    if isinstance(layer, Lines):
+        stroke = [[0, -0.7], [0, 0.7]] if layer.form is Form.HAIRS else [[-0.9, 0], [0.9, 0]]
+        head = [np.array([[0.3, 0.4], [0.9, 0], [0.3, -0.4]])] if layer.form is Form.ARROW else []
+        sample.append(Lines([np.array(stroke), *head], layer.style._replace(width=min(3, layer.style.width))))
+    if marker := layer.style if isinstance(layer, Marks) else layer.marker if isinstance(layer, Lines) else None:
+        sample.append(Marks(middle, marker._replace(size=min(12, max(7, marker.size)))))
+    if isinstance(layer, Area | Bars | Image):
+        opacity = 0.45 if isinstance(layer, Image) else max(0.25, layer.opacity)
+        sample.append(Area([Rect(-0.7, 0.7, -0.7, 0.7).corners], layer.colour, opacity))
+    paint(painter, view, sample)
+
+
 def blank_pixmap(size: QSize, ratio: float, ink: str | None = None) -> QPixmap:
     """See-through, unless it has a colour."""
     pixmap = QPixmap(size * ratio)

@@ -93,6 +93,7 @@ class Plot(pg.PlotWidget):
         self._backdrop, self._backdrop_key = QPixmap(), tuple[object, ...]()
         super().__init__(background=None, axisItems={"bottom": self.x_axis, "left": self.y_axis}, enableMenu=False)
         self.setAccessibleName(name)
+        self.setAcceptDrops(False)  # so that a drop reaches the window
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.box = self.getViewBox()
@@ -148,6 +149,7 @@ class Plot(pg.PlotWidget):
         before = self.x_axis.shown, self.y_axis.shown
         if (x, y) != before:
             self.x_axis.shown, self.y_axis.shown = x, y
+            self.setAccessibleDescription(self.accessibleDescription() or f"A plot of {y.title} against {x.title}.")
             self.x_axis.picture = self.y_axis.picture = None  # pyqtgraph's own cache of the labels
             if y.scale != before[1].scale:
                 self._size_axes()

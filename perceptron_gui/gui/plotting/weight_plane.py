@@ -7,7 +7,6 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QFrame
 
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.jit.loops import is_compiling
@@ -16,7 +15,7 @@ from perceptron_gui.core.support.text import shorten
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.threads.jobs import Jobs, Latest
-from perceptron_gui.gui.widgets.basic import Choice, column, label, row
+from perceptron_gui.gui.widgets.basic import Choice, framed, label, row
 from perceptron_gui.session.project import with_axis
 from perceptron_gui.views.layers import Axis
 from perceptron_gui.views.weights.paths import Pair
@@ -39,10 +38,11 @@ class SurfacePlot(Plot):
             self.picked.emit(self.place_of(event.position()))
 
 
-class WeightPlane(QFrame):
+class WeightPlane:
+    """A card lays out its `choices` and its `plot`."""
+
     def __init__(self, name: str, jobs: Jobs, refresh: Callable[[], object]) -> None:
         """`refresh` is called when the user has chosen an axis, and when a surface has arrived."""
-        super().__init__()
         self._refresh, self._job = refresh, Latest(jobs)
         self.pair, self.names = (0, 1), dict[int, str]()
         self.range: Rect | None = None  # of the axes; None has it found anew
@@ -53,7 +53,7 @@ class WeightPlane(QFrame):
             Choice(f"{way} weight", f"The weight on the {way.lower()} axis.", partial(self._choose, which), "small")
             for which, way in enumerate(("Horizontal", "Vertical"))
         )
-        self.setLayout(column(row((self.up, 1), label("against", "muted"), (self.across, 1)), self.plot, spacing=2))
+        self.choices = framed(row((self.up, 1), label("against", "muted"), (self.across, 1)))
 
     def offer(self, names: dict[int, str], usual: Pair) -> None:
         """The weights that can be axes, by index. The user's pair is kept for as long as these are the same."""
@@ -98,5 +98,5 @@ class WeightPlane(QFrame):
     def _take(self, problem: Problem, found: Surface) -> None:
         self._next_surface = time.perf_counter() + _SURFACE_INTERVAL
         self.plot.show_surface(problem, found)
-        if self.isVisible():
+        if self.plot.isVisible():
             self._refresh()

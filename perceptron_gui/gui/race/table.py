@@ -1,4 +1,4 @@
-"""The table of results under the data plot. It is also the legend of every plot of the race."""
+"""The race's table of results."""
 
 from collections.abc import Callable
 
@@ -7,13 +7,13 @@ from PySide6.QtWidgets import QGridLayout, QLabel
 from perceptron_gui.gui.plotting.painter import marker_pixmap
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
-from perceptron_gui.gui.widgets.basic import Card, Elided, button, clear, column, label, row
+from perceptron_gui.gui.widgets.basic import Elided, StageCard, button, clear, column, label, row
 from perceptron_gui.session.events import comparing
 from perceptron_gui.views import race
 from perceptron_gui.views.styles import CONTENDER_MARKERS
 
 
-class RaceTable(Card):
+class RaceTable(StageCard):
     def __init__(self, store: Store, change: Callable[[], None], pin: Callable[[], None]) -> None:
         super().__init__(store)
         self._cells: list[list[Elided]] = []
@@ -26,9 +26,9 @@ class RaceTable(Card):
         tip = "Go back to the single run. Undo brings the race back."
         self.end = button("End race", tip, store.doing(comparing.end_race), "small")
         self._slices = Elided("muted")
-        top = row(label("Race", "heading"), 4, self._slices, self.change, self.pin, self.end, spacing=4)
-        self.setLayout(column(top, self._grid, spacing=3, margins=(10, 6, 10, 8)))
-        store.watch(self.refresh, lambda screen: (screen.state.transport.race, screen.scene.plane))
+        self.head = row(label("Race", "heading"), 4, self._slices, self.change, self.pin, self.end, spacing=4)
+        self.setLayout(column(self.head, self._grid, None, spacing=3, margins=(10, 6, 10, 8)))
+        store.watch(self.refresh, lambda screen: (screen.state.transport.race, screen.scene.plane), while_shown=self)
 
     @property
     def rows(self) -> list[list[str]]:

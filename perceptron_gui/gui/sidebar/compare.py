@@ -1,6 +1,5 @@
 """The Compare panel: pinning a run, and starting a race."""
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from perceptron_gui.gui.race.dialog import RaceDialog
@@ -12,8 +11,6 @@ from perceptron_gui.views.styles import PIN_COLOURS
 
 
 class ComparePanel(QWidget):
-    race_pinned = Signal(bool)  # carries whether its clock counted epochs
-
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store = store
@@ -29,9 +26,7 @@ class ComparePanel(QWidget):
         store.watch(self.refresh, lambda screen: (screen.pins,))
 
     def pin(self) -> None:
-        race = self._store.state.transport.race
-        if self._store.do(comparing.pin) and race:
-            self.race_pinned.emit(race.by_epoch)
+        self._store.do(comparing.pin)
 
     def choose_race(self) -> None:
         state, begin = self._store.state, self._store.taking(comparing.begin_race)

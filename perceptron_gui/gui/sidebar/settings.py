@@ -96,7 +96,7 @@ class SettingsPanel(QWidget):
                 field.editingFinished.connect(partial(self._typed, name, field))
                 field.returnPressed.connect(partial(self._entered, name, field))
             title = label(spec.label)
-            title.setFixedWidth(96)
+            title.setFixedWidth(round(96 * theme.look.zoom))
             title.setBuddy(field)
             field.setAccessibleName(spec.label)
             for each in (title, field):

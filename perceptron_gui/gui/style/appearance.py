@@ -1,50 +1,44 @@
 """The choice of light or dark, and the presentation mode."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QObject, Qt, QTimer
-from PySide6.QtWidgets import QApplication, QLayout, QMainWindow, QWidget
+from PySide6.QtWidgets import QApplication, QLayout, QMainWindow
 
 from perceptron_gui.gui.io.preferences import Preferences
+from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
 
 THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
-_PRESENTATION_ZOOM = 1.5
+_PRESENTATION_ZOOM, _LEAST_PRESENTED = 1.35, 16  # the second in pixels
 _SETTLING_MS = 100  # for Qt to lay out what has been shown and hidden
 
 
 class Appearance(QObject):
-    def __init__(self, window: QMainWindow, preferences: Preferences, refresh: Callable[[], None]) -> None:
+    def __init__(self, window: QMainWindow, preferences: Preferences, store: Store) -> None:
         super().__init__(window)
-        self._window, self._preferences, self._refresh = window, preferences, refresh
+        self._window, self._preferences, self._store = window, preferences, store
         self.choice = chosen if (chosen := preferences.get("theme", "")) in THEMES else "system"
-        self.presenting = False
-        self.hidden_in_presentation: list[QWidget] = []
-        self._hidden: list[QWidget] = []
+        self._presenting = False
         QApplication.styleHints().colorSchemeChanged.connect(self._apply)
         theme.change(self._look())
+        store.watch(self._present, lambda screen: (screen.state.view.presenting,))
 
     def choose(self, choice: str) -> None:
         self.choice = choice
         self._preferences.set("theme", choice)
         self._apply()
 
-    def hold_size(self) -> None:
-        """Half way into or out of a presentation the parts need more than a small screen, and the window would grow."""
-        if layout := self._window.layout():
+    def _present(self) -> None:
+        presenting = self._store.state.view.presenting
+        if presenting == self._presenting:
+            return
+        self._presenting = presenting
+        if layout := self._window.layout():  # half way, the parts need more than a small screen, and it would grow
             layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+            self._window.setMinimumSize(0, 0)
             usual = partial(layout.setSizeConstraint, QLayout.SizeConstraint.SetDefaultConstraint)
             QTimer.singleShot(_SETTLING_MS, self, usual)
-
-    def present(self, presenting: bool) -> None:
-        if presenting == self.presenting:
-            return
-        self.presenting = presenting
-        if presenting:
-            self._hidden = [each for each in self.hidden_in_presentation if not each.isHidden()]
-        for each in self._hidden:
-            each.setVisible(not presenting)
         state, full = self._window.windowState(), Qt.WindowState.WindowFullScreen
         self._window.setWindowState(state | full if presenting else state & ~full)
         self._apply()
@@ -52,8 +46,12 @@ class Appearance(QObject):
     def _look(self) -> theme.Look:
         system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         dark = system_is_dark if self.choice == "system" else self.choice == "dark"
-        return theme.Look(dark, _PRESENTATION_ZOOM if self.presenting else 1.0)
+        if not self._presenting:
+            return theme.Look(dark, theme.system_zoom)
+        screen = self._window.screen().size()  # a larger screen shows the same, larger
+        scale = min(max(min(screen.width() / 1280, screen.height() / 720), 1), 3)
+        return theme.Look(dark, _PRESENTATION_ZOOM * scale, _LEAST_PRESENTED)
 
     def _apply(self) -> None:
         theme.change(self._look())
-        self._refresh()
+        self._store.redraw()

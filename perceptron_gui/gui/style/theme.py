@@ -7,7 +7,7 @@ from importlib import resources
 from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtGui import QColor, QFont, QIcon, QPalette
+from PySide6.QtGui import QColor, QFont, QFontInfo, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.views import styles
@@ -36,9 +36,12 @@ _DARK = {
 class Look(NamedTuple):
     dark: bool = False
     zoom: float = 1.0  # of text, lines and markers
+    least: int = 0  # pixels of the smallest text
 
 
+_USUAL_TEXT = 13  # pixels
 look = Look()
+system_zoom = 1.0
 
 
 def shade(ink: str) -> str:
@@ -66,7 +69,7 @@ def on_paper(ink: str, share: float) -> QColor:
 
 def font(pixels: int) -> QFont:
     found = QApplication.font()
-    found.setPixelSize(round(pixels * look.zoom))
+    found.setPixelSize(max(look.least, round(pixels * look.zoom)))
     return found
 
 
@@ -79,6 +82,8 @@ def icon(name: str) -> QIcon:
 
 
 def install(app: QApplication) -> None:
+    global system_zoom
+    system_zoom = min(max(QFontInfo(app.font()).pixelSize() / _USUAL_TEXT, 1.0), 2.0)
     app.setStyle("Fusion")
     app.setWindowIcon(icon("app"))
     _apply(app)
@@ -102,7 +107,7 @@ def styled_afterwards(app: QApplication) -> Iterator[None]:
 
 
 def _apply(app: QApplication) -> None:
-    app.setFont(font(13))
+    app.setFont(font(_USUAL_TEXT))
     palette, role = QPalette(colour(PAPER), colour(GROUND)), QPalette.ColorRole
     for roles, ink in (
         ((role.WindowText, role.Text, role.ButtonText, role.HighlightedText, role.ToolTipText), INK),
@@ -164,7 +169,9 @@ def _style_sheet() -> str:
     #round:disabled {{ color: {LINE}; }}
     #small {{ padding: 2px 7px; font-size: 12px; }}
     #corner {{ padding: 2px; background: transparent; border-color: transparent; }}
-    #corner:hover, #corner:focus, #corner:checked {{ border-color: {ACCENT}; }}
+    #corner:hover, #corner:focus {{ border-color: {ACCENT}; }}
+    #thumbnail {{ padding: 0; border-color: {GRID}; border-radius: 8px; }}
+    #thumbnail:hover, #thumbnail:focus {{ border-color: {ACCENT}; }}
     #term {{ padding: 2px 6px; text-align: left; }}
     QComboBox {{ padding-right: 2px; combobox-popup: 0; }}
     QComboBox::drop-down {{ border: none; width: 18px; }}

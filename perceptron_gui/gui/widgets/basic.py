@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QKeySequence, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QKeySequence, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -156,6 +156,12 @@ class Card(QFrame):
         self.setObjectName(style)
 
 
+class StageCard(Card):
+    """One that can take the stage. `head` is its first row."""
+
+    head: QHBoxLayout
+
+
 class Scrolling(QScrollArea):
     """An area that scrolls vertically only."""
 
@@ -188,6 +194,11 @@ class Elided(QLabel):
             self.update()
         self.setToolTip(tooltip(tip or text))
 
+    def show_first_that_fits(self, texts: Iterable[str]) -> None:
+        every, size = list(texts), self.fontMetrics().size
+        fitting = next((text for text in every if size(0, text).width() <= self.contentsRect().width()), "")
+        self.show_text(fitting, every[0] if every else "")
+
     def text(self) -> str:
         return self._text
 
@@ -204,6 +215,31 @@ class Elided(QLabel):
         )
         with QPainter(self) as painter:
             painter.drawText(room, self.alignment(), text)
+
+
+class Paragraph(QLabel):
+    """Text that changes often, under or over a plot. It keeps the lines that it has needed, so the plot holds still."""
+
+    def __init__(self, style: str = "") -> None:
+        super().__init__(wordWrap=True)
+        self._sized_for: object = None
+        self.setObjectName(style)
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def show_text(self, text: str) -> None:
+        sized_for = self.width(), theme.look
+        if (text, sized_for) != (self.text(), self._sized_for):
+            self.setText(text)
+            self.ensurePolished()
+            wrapped = self.fontMetrics().boundingRect(0, 0, self.width(), 0, Qt.TextFlag.TextWordWrap, text)
+            least = self.minimumHeight() if sized_for == self._sized_for else 0
+            self._sized_for = sized_for
+            self.setFixedHeight(max(least, min(wrapped.height() if text else 0, 5 * self.fontMetrics().lineSpacing())))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.show_text(self.text())
 
 
 class Choice(QComboBox):

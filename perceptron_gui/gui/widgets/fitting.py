@@ -15,7 +15,7 @@ Rows = Sequence[Sequence[str]]
 _SIZES = (13, 12, 11)  # of the text, in pixels before the zoom
 _ROUNDED = ((11, 7), (10, 7), (11, 6), (10, 6))  # a size, and the letters that a decimal is cut to
 _DECIMAL = re.compile(r"−?\d+\.\d+(e−?\d+)?")
-_PADDING, _WIDEST = 8, 130
+_PADDING, _WIDEST = 7, 130
 
 
 class Fitted(NamedTuple):

@@ -5,7 +5,7 @@ from dataclasses import replace
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.session import compare
 from perceptron_gui.session.events import editing, transport
-from perceptron_gui.session.events.viewing import inform
+from perceptron_gui.session.events.viewing import choose, inform
 from perceptron_gui.session.race import Race, suggested
 from perceptron_gui.session.state import WindowState
 
@@ -31,6 +31,7 @@ def _pin_contenders(state: WindowState) -> WindowState:
         raise InputError("There are no runs to pin yet. Press Train first.")
     every = (*state.project.pins, *frame.pins())
     state = editing.apply(state, replace(state.project, pins=every[-compare.MOST_PINS :], race=None))
+    state = choose(state, by_epoch=frame.by_epoch)  # methods differ in how much work one update is
     if len(every) > compare.MOST_PINS:
         return inform(state, f"Only {compare.MOST_PINS} runs stay pinned. Undo brings back the older ones.")
     return state

@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 
 from perceptron_gui.core.data.dataset import Dataset
-from perceptron_gui.session.events import editing, transport, visits
+from perceptron_gui.session.events import editing, staging, transport, visits
 from perceptron_gui.session.events.viewing import choose, inform, refuse, select
 from perceptron_gui.session.project import Project
 from perceptron_gui.session.saved import Saved
-from perceptron_gui.session.state import File, Framing, Mode, Stamp, WindowState
+from perceptron_gui.session.state import File, Framing, Stamp, ViewOptions, WindowState
 from perceptron_gui.session.undo import History, UndoStep
 
 _READ_AGAIN = "The table was read again, without your edits or any test points. Undo brings those back."
@@ -27,9 +27,7 @@ def open_document(
 ) -> WindowState:
     """Replace the document, and its Undo. `stored` is False for recovered work, which is unsaved."""
     undo = (replace(saved.previous, is_exact=True),) if saved.previous else ()
-    mode = next((mode for mode in Mode if mode.value == saved.view), Mode.SLICE)
-    view = replace(state.view, mode=mode, framing=Framing(saved.usable_rect), bands=saved.bands, code=0, dragging=False)
-    view = replace(view, controls=saved.controls)
+    old = state.view
     file = File(path, path.name if path else saved.title, stamp, saved if stored else None, state.file.generation + 1)
     opened = WindowState(
         History(saved.project, undo, last_run=saved.previous),
@@ -37,15 +35,24 @@ def open_document(
         homework=saved.homework,
         file=file,
         transport=state.transport,
-        view=replace(view, diagnosed=None, experiment=None, lines_of=None, selected=view.selected[:0]),
-        rect=saved.usable_rect,
-        quiz=state.quiz,
+        view=ViewOptions(presenting=old.presenting, shows_working=old.shows_working, brush_radius=old.brush_radius),
         now=state.now,
     )
+    opened = staging.arrange(opened, saved.arrangement, saved.usable_rect, saved.predicts)
     step = UndoStep(saved.project, saved.run, race_moment=saved.race_moment, race_head=saved.race_head)
     opened = transport.without_frames(transport.load(opened, step))
-    opened = editing.show_exact_fit(opened) if saved.controls and not saved.run else opened
+    opened = editing.show_exact_fit(opened) if saved.arrangement.controls and not saved.run else opened
     return refuse(opened, saved.warning) if saved.warning else opened
+
+
+def bring_in(state: WindowState, saved: Saved) -> WindowState:
+    """In a project with slides, an example or other data is one edit, so that the next slide can show it."""
+    state = visits.go_back(state)
+    project = replace(saved.project, slides=state.slides)
+    history = replace(state.history.after(state.here(is_exact=True)), project=project, redo=())
+    state = staging.arrange(replace(state, history=history, queued=()), saved.arrangement, saved.usable_rect, False)
+    state = visits.show(state, UndoStep(project))
+    return editing.show_exact_fit(state) if saved.arrangement.controls else state
 
 
 def choose_columns(state: WindowState, as_before: Dataset | None, data: Dataset, source: object) -> WindowState:
@@ -54,7 +61,7 @@ def choose_columns(state: WindowState, as_before: Dataset | None, data: Dataset,
         return state
     state = visits.go_back(state)
     old = state.project
-    fresh = replace(old.with_data(data), own_note=old.own_note, source=source)
+    fresh = replace(old.with_data(data), own_note=old.own_note, slides=old.slides, source=source)
     if (data.features, data.names) == (old.data.features, old.data.names):
         fresh = replace(old, data=data, source=source)
     state = choose(select(transport.reset(editing.apply(state, fresh)), None), framing=Framing())

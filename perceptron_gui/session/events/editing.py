@@ -12,13 +12,14 @@ from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.limits import HIDDEN_LAYERS, HIDDEN_UNITS, LISTED_WEIGHTS, MAGNITUDE
 from perceptron_gui.core.support.text import count, quoted
+from perceptron_gui.session.arrangement import Mode
 from perceptron_gui.session.commands import Edit
 from perceptron_gui.session.events import transport, visits
 from perceptron_gui.session.events.viewing import choose, inform
 from perceptron_gui.session.loaded_weights import with_loaded_weights
 from perceptron_gui.session.project import Project, with_axis
 from perceptron_gui.session.racetrack import FINISH
-from perceptron_gui.session.state import Mode, Trial, WindowState
+from perceptron_gui.session.state import Trial, WindowState
 from perceptron_gui.session.undo import UndoStep, trimmed
 
 _NO_GRADIENT = "the perceptron's step has no gradient to send back."
@@ -31,7 +32,8 @@ def apply(state: WindowState, project: Project, gesture: object = None) -> Windo
     old, before = state.project, state.history
     if project is old:
         return state
-    if state.visit and (project.data, project.pins, project.own_note) != (old.data, old.pins, old.own_note):
+    is_run = state.visit and state.visit.design
+    if is_run and (project.data, project.pins, project.own_note) != (old.data, old.pins, old.own_note):
         raise InputError(ONLY_VISITING)
     step, is_same_drag = state.here(), gesture is not None and gesture is before.gesture
     history = replace(before if is_same_drag else before.after(step), project=project, redo=(), gesture=gesture)
@@ -44,12 +46,13 @@ def apply(state: WindowState, project: Project, gesture: object = None) -> Windo
 
 
 def undo(state: WindowState) -> WindowState:
-    """With nothing left to take back in a visit, it returns from the visit."""
+    """With nothing left to take back in a visit, it returns from the visit. From a slide, it then goes on."""
     history = state.history
     if state.queued:  # the last edit has not been made yet
         return replace(state, queued=state.queued[:-1])
     if not history.undo:
-        return visits.go_back(state)
+        is_slide = state.slide and state.visit and not state.visit.design and state.visit.history.undo
+        return undo(visits.go_back(state)) if is_slide else visits.go_back(state)
     here = _opposite_of(state, history.undo[-1])
     history = replace(history.left_at(here), undo=history.undo[:-1], redo=trimmed([*history.redo, here]))
     return _go_to(replace(state, history=history), state.history.undo[-1])

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from perceptron_gui.core.experiments.design import Design
 from perceptron_gui.core.experiments.results import COLUMNS, Results, empty_table
+from perceptron_gui.session.arrangement import Pane
 from perceptron_gui.session.commands import Edit, Load, Move, Reset
-from perceptron_gui.session.events import comparing, transport, visits
+from perceptron_gui.session.events import comparing, staging, transport, visits
 from perceptron_gui.session.events.viewing import choose
 from perceptron_gui.session.saved import MOST_EXPERIMENTS
 from perceptron_gui.session.state import WindowState
@@ -13,10 +14,10 @@ from perceptron_gui.session.tasks import Task
 
 
 def start(state: WindowState, design: Design) -> WindowState:
-    state = comparing.end_race(visits.go_back(stop(state)))  # a race has the same place under the data
+    state = comparing.end_race(visits.go_back(stop(state)))
     state = replace(state, experiments=(*state.experiments, Results(design, empty_table(design))))
     state = replace(state, running=design, opening=None)
-    return show(state, None)
+    return show(staging.show(state, Pane.EXPERIMENT), None)
 
 
 def take(state: WindowState, results: Results) -> WindowState:
@@ -44,7 +45,7 @@ def show(state: WindowState, design: Design | None) -> WindowState:
 def remove(state: WindowState) -> WindowState:
     """Remove the one on screen. That is the user's own doing, so Undo brings it back."""
     gone = state.experiment
-    if gone is None or gone.design is state.running:
+    if gone is None or gone.design is state.running or gone not in state.experiments:
         return state
     state = visits.go_back(state)
     step = replace(state.here(), run=None, experiment=gone, experiment_at=state.experiments.index(gone))
@@ -63,7 +64,7 @@ def show_lines(state: WindowState, group: int | None) -> WindowState:
     results, state = state.experiment, choose(state, lines_of=group)
     if results is None or group is None:
         return state
-    runs = results.measured(group, "updates")[0]
+    runs, state = results.measured(group, "updates")[0], staging.share(state, Pane.DATA)
     return open_run(state, group, int(runs[0])) if len(runs) and not _shows_data_of(state, results.design) else state
 
 

@@ -39,7 +39,7 @@ def _set_data(state: WindowState, data: Dataset, gesture: object = None) -> Wind
 
 def edit_later(state: WindowState, change: Change, gesture: object) -> WindowState:
     """As `edit`, on another thread. Edits are made in the order asked, each on the points as they are by then."""
-    if state.visit:
+    if state.visit and state.visit.design:
         raise InputError(editing.ONLY_VISITING)
     return replace(state, queued=(*state.queued, QueuedEdit(gesture, change, _columns(state))))
 

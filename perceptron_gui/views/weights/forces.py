@@ -28,8 +28,10 @@ def forces(frame: Frame, pair: Pair, rect: Rect, pixel: Floats, surface: Surface
 def force_layers(found: Forces) -> list[Layer]:
     layers: list[Layer] = []
     for key, (name, lines) in found.items():
-        form = Form.ARROW if name and FORCES[key].dash is Dash.SOLID else Form.PLAIN
-        layers.append(Lines(lines, FORCES[key], form, name=name, z=3 + list(FORCES).index(key) / 10))
+        form = Form.ARROW if key != "zero" and FORCES[key].dash is Dash.SOLID else Form.PLAIN
+        layers.append(
+            Lines(lines, FORCES[key], form, name=name, listed=key != "zero", z=3 + list(FORCES).index(key) / 10)
+        )
     return layers
 
 
@@ -69,7 +71,7 @@ def _penalty(frame: Frame, pair: Pair, rect: Rect, surface: Surface | None) -> F
         shape = [np.where(free, along, side * here) for side in (-1, 1)]
     zeros = [np.array([[0, rect.bottom], [0, rect.top]]), np.array([[rect.left, 0], [rect.right, 0]])]
     return {
-        "zero": ("", zeros),
+        "zero": ("a weight of 0", zeros),
         "penalty": (f"equal {name} penalty", shape),
         "fit": ("equal unpenalised loss", surface.unpenalised_contour(here) if surface else []),
     }

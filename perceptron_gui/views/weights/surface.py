@@ -26,6 +26,7 @@ class Surface:
     contours: list[Floats]
     rows: int  # how many training rows it was computed from
     unpenalised: Floats | None = None  # [y, x]: the loss without the penalty, if there is one
+    counts_errors: bool = False
 
     @property
     def image(self) -> Pixels:
@@ -37,9 +38,10 @@ class Surface:
 
     @cached_property
     def layers(self) -> list[Layer]:
+        name = "more errors; green is none" if self.counts_errors else "higher loss"
         return [
-            Image(self.rect, self.image, name="loss", listed=False, z=-2),
-            Lines(self.contours, CONTOUR, name="loss", listed=False, z=-1),
+            Image(self.rect, self.image, name=name, listed=False, z=-2),
+            Lines(self.contours, CONTOUR, name=name, listed=False, z=-1),
         ]
 
     def unpenalised_contour(self, place: Floats) -> list[Floats]:
@@ -51,23 +53,31 @@ class Surface:
         return Contours(x, y, self.unpenalised).lines(float(level))
 
 
-def surface(problem: Problem, parameters: Floats, pair: tuple[int, int], rect: Rect, progress: Progress) -> Surface:
+def surface(
+    problem: Problem,
+    parameters: Floats,
+    pair: tuple[int, int],
+    rect: Rect,
+    progress: Progress,
+    side: int = _SIDE,
+    most: float = _MOST_OPERATIONS,
+) -> Surface:
     """Evaluate the loss on a grid over `rect`. It can be slow, so do not call it on the GUI thread.
 
     `pair` indexes the flattened weights. The other weights keep their values in `parameters`.
     """
-    rows = problem.train.taken(slice(None, None, int(1 + _SIDE**2 * problem.cost / _MOST_OPERATIONS)))
-    x, y = rect.grid(_SIDE)
-    heights, grid_row = np.empty((_SIDE, _SIDE)), np.tile(parameters, (_SIDE, 1))
+    rows = problem.train.taken(slice(None, None, int(1 + side**2 * problem.cost / most)))
+    x, y = rect.grid(side)
+    heights, grid_row = np.empty((side, side)), np.tile(parameters, (side, 1))
     penalties = np.empty_like(heights)
     grid_row[:, pair[0]] = x
     for at, level in enumerate(y):
-        progress(at / _SIDE)
+        progress(at / side)
         grid_row[:, pair[1]] = level
         heights[at] = problem.measure(grid_row, rows)[:, problem.objective]
         penalties[at] = problem.penalty(grid_row) * (len(rows) if problem.settings.reduction == "sum" else 1)
     if problem.objective is Objective.ERRORS:
-        return Surface(rect, heights / len(rows), [], len(rows))
+        return Surface(rect, heights / len(rows), [], len(rows), counts_errors=True)
     # Contours at quantiles of the loss suit any scale of loss. Squaring puts more of them near the minimum.
     heights = np.nan_to_num(heights).clip(0, 1e200)
     shares = np.linspace(0, 1, 4 * _LEVELS + 1)

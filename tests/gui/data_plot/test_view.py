@@ -1,12 +1,13 @@
 from dataclasses import replace
 
+from perceptron_gui.files.arrangement import read_arrangement
+from perceptron_gui.session.arrangement import Mode, Tool
 from perceptron_gui.session.events import documents, editing, viewing
-from perceptron_gui.session.state import Mode, Tool
 from perceptron_gui.session.unsaved import snapshot
 
 
 def test_the_card_shows_the_tool_of_the_model(user):
-    card = user.window.data_card
+    card = user.window.cards.data
     user.do(viewing.choose_tool, Tool.ERASE)
     assert (card.tools[Tool.ERASE].isChecked(), card.radius.isVisible()) == (True, True)
     user.press(card.tools[Tool.MOVE])
@@ -17,12 +18,12 @@ def test_the_overlays_reach_the_plot_the_menu_and_the_figure(li):
     li.train()
     li.press(li.window.status.fixes["Show the widest margin"])
     li.menu("weight_vector")
-    assert "widest margin" in li.window.data_card.legend.text()
-    assert "➝" in li.window.data_card.legend.text()
+    assert "widest margin" in li.window.cards.data.legend.accessibleDescription()
+    assert "w" in li.window.cards.data.legend.entries
     assert li.window.menu_actions["widest_margin"].isChecked()
     assert (li.window.picture().extras.margin, li.window.picture().extras.vector) == (True, True)
     li.menu("widest_margin")
-    assert "widest margin" not in li.window.data_card.legend.text()
+    assert "widest margin" not in li.window.cards.data.legend.accessibleDescription()
 
 
 def test_a_figure_has_the_range_on_screen(user):
@@ -37,11 +38,11 @@ def test_choosing_the_other_axis_swaps_them(user):
     assert (user.canvas.shown.plane.axes, user.state.view.mode) == ((up, across), Mode.SLICE)
 
 
-def test_the_mode_is_saved_and_an_unknown_one_gives_the_slice(user):
+def test_the_mode_is_saved_and_an_unknown_one_is_the_usual(user):
     user.sample("Iris")
     user.do(viewing.choose, mode=Mode.SCORE)
     saved = snapshot(user.state)
-    user.do(documents.open_document, replace(saved, view="unheard of"))
-    assert user.state.view.mode is Mode.SLICE
+    user.do(documents.open_document, replace(saved, arrangement=read_arrangement({"mode": "unheard of"})))
+    assert user.state.view.mode is Mode.AUTO
     user.do(documents.open_document, saved)
     assert user.state.view.mode is Mode.SCORE

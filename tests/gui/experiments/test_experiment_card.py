@@ -25,11 +25,11 @@ def set_up(user, source=None, vary=None, **numbers):
 def run(user, *arguments, **numbers):
     user.press(set_up(user, *arguments, **numbers).ok)
     user.settle()
-    return user.window.experiment, user.state.experiment
+    return user.window.cards.experiment, user.state.experiment
 
 
 def click(user, x, y):
-    plot = user.window.experiment.plot
+    plot = user.window.cards.experiment.plot
     QTest.mouseClick(plot.viewport(), LEFT, PLAIN, plot.position_of(x, y).toPoint())
     user.settle()
 
@@ -82,7 +82,7 @@ def test_the_lines_of_the_runs_are_drawn_over_the_data(user):
 @pytest.mark.parametrize("in_status_bar", [False, True])
 def test_it_fills_in_live_and_cancel_keeps_what_it_has(user, in_status_bar):
     user.press(set_up(user, "Disc", repeats=200_000, test_rows=0).ok)
-    card = user.window.experiment
+    card = user.window.cards.experiment
     until(lambda: card.plot.chart.heights.sum())
     assert card.cancel.isVisible()
     user.jobs.cancel_shown() if in_status_bar else user.press(card.cancel)
@@ -140,11 +140,10 @@ def test_a_running_experiment_is_not_dropped_without_asking(user):
     assert (user.state.experiment, user.jobs.running) == (None, [])
 
 
-def test_the_card_is_enlarged_until_a_run_is_opened_and_makes_way_for_a_race(user):
+def test_the_card_has_the_stage_until_a_run_is_opened_and_makes_way_for_a_race(user):
     user.draw()
     card, _ = run(user, repeats=5)
-    user.press(user.window.enlarger.buttons[card])
-    until(lambda: card.plot.height() > 400, 10)
+    until(lambda: card.plot.height() > 380, 10)
     click(user, card.plot.chart.edges[:2].mean(), 0.5)
     assert user.canvas.isVisible()
     user.menu("sweep_rate")

@@ -6,8 +6,8 @@ from tests.gui.user import until
 
 def test_the_working_follows_the_chosen_weight(user):
     user.example("XOR with two hidden units")
-    user.keys("Right", "Right")
-    panel = user.window.inspector.panels["Update"]
+    user.keys("Right", "Right", "Ctrl+7")
+    panel = user.window.cards.inspector.working
     assert ("a¹[2] = " in panel.working.text(), panel.chooser.isVisible()) == (True, False)
     user.press(panel.parts["Backward"])
     assert "δ¹[2] = " in panel.working.text()

@@ -4,6 +4,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.api.inputs import as_dataset
+from perceptron_gui.session.arrangement import Pane
 from perceptron_gui.session.events import documents
 from perceptron_gui.session.project import Project
 from perceptron_gui.session.saved import Saved
@@ -12,9 +13,14 @@ from tests.making import cloud
 
 
 def panel(user, name):
-    user.press(user.window.inspector.buttons[name])
+    cards = user.window.cards
+    if name in cards.inspector.buttons:
+        user.press(cards.inspector.buttons[name])
+        user.settle()
+        return cards.inspector.working if name == "Update" else cards.inspector.results
+    user.press(user.window.stage.thumbnails.buttons[name].beside)
     user.settle()
-    return user.window.inspector.panels[name]
+    return cards.of(name)
 
 
 def click_plot(plot, x, y):
@@ -23,7 +29,7 @@ def click_plot(plot, x, y):
 
 def test_clicking_the_curve_goes_there_and_the_table_is_copied(li):
     li.train()
-    click_plot(li.window.error_card.plot, 4, 20)
+    click_plot(li.window.cards.curve.plot, 4, 20)
     li.settle()
     assert li.frame.state.updates == 4
     li.press(panel(li, "Update").copy)
@@ -34,7 +40,7 @@ def test_clicking_the_curve_goes_there_and_the_table_is_copied(li):
 def test_a_click_in_weight_space_starts_from_there(user):
     user.sample("Noisy line")
     user.train()
-    space = panel(user, "Weights").space
+    space = panel(user, Pane.CONTOURS).space
     until(lambda: space.surface)
     click_plot(space, 0.2, 0.9)
     user.settle()
@@ -43,7 +49,7 @@ def test_a_click_in_weight_space_starts_from_there(user):
 
 
 def test_typed_weights_and_a_dragged_line(li):
-    cells = panel(li, "Neuron").weights.cells
+    cells = panel(li, Pane.NEURON).weights.cells
     for at, text in enumerate(["-5", "1", "1"]):
         cells.setData(cells.index(0, at), text)
         li.settle()
@@ -75,7 +81,7 @@ def test_the_score_view_takes_over_where_a_slice_misleads(user):
     user.train()
     assert user.canvas.shown.by_score
     assert (user.canvas.shown.xy[1] < 0).sum() == user.frame.train.score.wrong > 0
-    user.pick(user.window.data_card.views, "Slice")
+    user.pick(user.window.cards.data.views, "Slice")
     assert not user.canvas.shown.by_score
 
 
@@ -100,7 +106,7 @@ def test_pins_are_named_by_what_differs(user):
     user.keys("Shift+Right")
     user.keys("Ctrl+P")
     assert user.window.compare.names == ["BGD", "SGD", "Mini-batch"]
-    assert user.window.error_card.view.by_epoch
+    assert user.window.cards.curve.view.by_epoch
 
 
 def test_only_the_models_own_settings_are_shown(user):
@@ -116,6 +122,6 @@ def test_the_weights_plot_of_a_network_with_one_input_and_no_bias(user):
     user.draw()
     user.window.settings.fields["bias"].click()
     user.set(terms="x1", hidden="2")
-    weights = panel(user, "Weights")
+    weights = panel(user, Pane.CONTOURS)
     assert user.frame.problem.is_bias.tolist()[:4] == [True, False, True, False]
     assert (weights.plane.across.value, weights.plane.up.value) == (1, 3)

@@ -26,8 +26,8 @@ def results(user, rows=200, **settings):
     user.do(documents.open_document, Saved(Project(data, Settings(**{"order": "file", "epochs": 20} | settings))))
     user.settle()
     user.train()
-    user.press(user.window.inspector.buttons["Results"])
-    panel = user.window.inspector.panels["Results"]
+    user.press(user.window.cards.inspector.buttons["Results"])
+    panel = user.window.cards.inspector.results
     user.press(panel.roc.fold)
     user.settle()
     return panel

@@ -85,10 +85,10 @@ def test_replacing_or_closing_unsaved_work_asks_first(user):
 
 def test_the_layout_is_remembered(start):
     user = start()
-    user.keys("Ctrl+T", "Ctrl+3")
+    user.keys("Ctrl+T", "Ctrl+8")
     user.window.close()
     window = start().window
-    assert (window.table.isVisible(), window.inspector.tab) == (True, "Neuron")
+    assert (window.table.isVisible(), window.store.state.view.tab) == (True, "Results")
 
 
 def test_a_second_window_leaves_the_first_ones_autosave(start, home):

@@ -172,7 +172,7 @@ def test_edits_are_in_the_tables_words_and_survive_export(user, tmp_path):
     rows = listed(user.window.table.grid)
     assert (rows[0][1:4], rows[1][1]) == (["", "York", "2024-02-29"], "99")
 
-    card = user.window.data_card
+    card = user.window.cards.data
     user.pick(card.across, "joined")
     user.pick(card.up, "town=Hull")
     user.settle()
@@ -191,7 +191,7 @@ def test_edits_are_in_the_tables_words_and_survive_export(user, tmp_path):
 
 
 def test_categories_and_dates_are_shown_by_name(user):
-    card, inspector = user.window.data_card, user.window.inspector
+    card = user.window.cards.data
     user.pick(card.across, "joined")
     user.pick(card.up, "town=York")
     user.train()
@@ -200,13 +200,13 @@ def test_categories_and_dates_are_shown_by_name(user):
     assert "2023-07" in x.tickStrings(x.ticks(), 1, 1)
     QTest.mouseMove(user.canvas.viewport(), user.at(user.data.X[2, 3], 1))
     pump()
-    assert "town York" in card.legend.text()
-    assert "joined 2023-" in card.legend.text()
+    assert "town York" in card.legend.in_its_place
+    assert "joined 2023-" in card.legend.in_its_place
     assert "[town=York]" in as_text(user.frame.model)
     assert "joined in days since" in as_text(user.frame.model)
     assert "in days since" in as_latex(user.frame.model)
-    inspector.show_tab("Neuron")
-    words = list(inspector.panels["Neuron"].diagram.signals.words.values())
+    user.keys("Ctrl+4")
+    words = list(user.window.cards.neuron.diagram.signals.words.values())
     assert words[:2] == ["0: not Hull", "1: York"]
     assert words[2].startswith("2023-")
 
@@ -235,8 +235,8 @@ def test_predictions_agree_with_the_command(previewing, tmp_path):
     user.name_file(tmp_path / "out.csv")
     expected = command("predict", tmp_path / "w.json", tmp_path / "new.csv").splitlines()
     assert (tmp_path / "out.csv").read_text("utf-8-sig").splitlines() == expected
-    user.window.inspector.show_tab("Results")
-    results = user.window.inspector.panels["Results"]
+    user.menu("results")
+    results = user.window.cards.inspector.results
     user.type(results.point, ", york, 2023-05-06, yes")
     assert f"{float(expected[1].split(',')[-1]):.6g}"[:4] in results.prediction.text()
 

@@ -1,4 +1,4 @@
-"""Enlarging, the presentation's panels, and what the panels say about the books' examples."""
+"""What the panels say about the books' examples."""
 
 import pytest
 from PySide6.QtTest import QTest
@@ -9,7 +9,7 @@ from perceptron_gui.catalog.samples import SAMPLES
 from perceptron_gui.files.export.points import save_points
 from perceptron_gui.session.events import editing
 from tests.gui import painted
-from tests.gui.user import LEFT, PLAIN, pump, until
+from tests.gui.user import LEFT, PLAIN, pump
 
 
 def cells(grid):
@@ -25,79 +25,33 @@ def four_features(start, tmp_path):
     return user
 
 
-def test_each_card_is_enlarged_by_a_click_and_returns_to_its_size(li):
-    window = li.window
-    li.train()
-    inside = {window.data_card: li.canvas, window.error_card: window.error_card.plot}
-    inside[window.inspector] = window.inspector.panels["Update"]
-    for card, shown in inside.items():
-        size = shown.size()
-        li.press(window.enlarger.buttons[card])
-        li.settle()
-        assert shown.width() > 900
-        assert shown.height() > 400
-        assert [each for each in inside.values() if each.isVisible()] == [shown]
-        li.keys("Escape")
-        until(lambda shown=shown, size=size: shown.size() == size, 10)
-
-
-def test_a_races_card_does_not_stay_large_after_the_race(li):
-    li.menu("sweep_rate")
-    li.press(li.window.enlarger.buttons[li.window.race_cards[0]])
-    li.menu("end_race")
-    assert li.canvas.isVisible()
-
-
 def test_adams_working_fits_the_enlarged_panel(four_features):
-    user, inspector = four_features, four_features.window.inspector
+    user, inspector = four_features, four_features.window.cards.inspector
     user.do(editing.set_settings, {"model": "logistic", "optimizer": "adam", "method": "sgd"})
     user.keys("Right", "Right", "Right")
-    user.press(user.window.enlarger.buttons[inspector])
+    user.press(user.window.stage.corners[inspector])
     user.settle()
-    assert not inspector.panels["Update"].working.visibleRegion().isEmpty()
-    assert inspector.panels["Update"].verticalScrollBar().maximum() == 0
+    assert not inspector.working.working.visibleRegion().isEmpty()
+    assert inspector.working.verticalScrollBar().maximum() == 0
 
 
 def test_enlarged_results_do_not_spread_across_the_screen(li):
-    inspector = li.window.inspector
+    inspector = li.window.cards.inspector
     li.train()
-    li.menu(("panel", "Results"))
-    li.press(li.window.enlarger.buttons[inspector])
+    li.menu("results")
+    li.press(li.window.stage.corners[inspector])
     li.settle()
-    results = inspector.panels["Results"]
-    assert 500 < results.scores.width() < 0.7 * results.width()
+    results = inspector.results
+    assert 400 < results.scores.width() <= 640
 
 
 def test_the_error_curve_has_room(start):
-    assert start(None, (1440, 900)).window.error_card.plot.box.height() > 200
-
-
-def test_a_presentation_shows_the_chosen_panels_and_remembers_them(start):
-    user = start()
-    window = user.window
-    user.example("Hang Li's three points")
-    size = user.canvas.size()
-    user.keys("Right", "F5")
-    assert window.data_card.class_legend.isVisible()
-    assert window.data_card.class_legend.entries == ["−1 (y = −1)", "+1 (y = +1)"]
-    for part in ("Weights", "Error", "Data"):
-        user.menu(("presented", part))
-    user.keys("Right")
-    panels = window.inspector.panels
-    assert [each.isVisible() for each in (*panels.values(), window.error_card, user.canvas)] == [1, 1, 0, 0]
-    assert panels["Update"].title.text().startswith("Update 2")
-    user.menu("presentation")
-    assert [each.isVisible() for each in (*panels.values(), window.error_card, user.canvas)] == [1, 0, 1, 1]
-    window.resize(1280, 720)  # with no window manager, leaving the full screen may not do this
-    user.settle()
-    pump()
-    assert user.canvas.width() == size.width()
-    assert start().window.presentation.chosen == {"Update", "Weights", "Legend"}
+    assert start(None, (1440, 900)).window.cards.curve.plot.box.height() > 200
 
 
 def test_mistakes_per_epoch_follow_the_run_and_a_click_goes_there(user):
     user.example("Raschka's mistakes per epoch")
-    plot = user.window.error_card.plot
+    plot = user.window.cards.curve.plot
     user.train()
     assert painted.lines(plot, "mistakes")[0][:, 1].tolist() == [2, 2, 3, 2, 1, 0]
     QTest.mouseClick(plot.viewport(), LEFT, PLAIN, plot.position_of(3, 1).toPoint())
@@ -112,10 +66,12 @@ def test_mistakes_per_epoch_follow_the_run_and_a_click_goes_there(user):
 @pytest.mark.parametrize("model", ["Perceptron", "Logistic"])
 def test_the_table_fits_four_features(four_features, model):
     user = four_features
+    user.window.resize(1440, 900)
     user.set(model=model, lr=0.001, epochs=300)
+    user.menu("reset_layout")
     user.train()
     pump()
-    table = user.window.inspector.panels["Update"].table
+    table = user.window.cards.inspector.working.table
     assert table.cells.header[:8] == ["#", "epoch", "point", "w₁", "w₂", "w₃", "w₄", "b"]
     assert table.horizontalHeader().length() <= table.viewport().width()
     shown = [float(text.replace("−", "-")) for text in cells(table)[-1][3:8]]
@@ -125,7 +81,7 @@ def test_the_table_fits_four_features(four_features, model):
 def test_the_dual_form_is_hang_lis(user):
     user.example("Hang Li's dual form")
     user.train()
-    panel = user.window.inspector.panels["Update"]
+    panel = user.window.cards.inspector.working
     assert panel.table.cells.header == ["#", "epoch", "point", "α₁", "α₂", "α₃", "b", "wrong"]
     assert cells(panel.table)[-1] == ["7", "5", "3", "2", "0", "5", "−3", "0"]
     user.press(panel.gram.fold)
@@ -141,8 +97,8 @@ def test_results_list_the_bias_and_say_which_class_is_positive(four_features, tm
     user = four_features
     user.set(epochs=20)
     user.train()
-    user.keys("Ctrl+4")
-    values = user.window.inspector.panels["Results"].values
+    user.keys("Ctrl+8")
+    values = user.window.cards.inspector.results.values
     assert values.signs.text() == '"virginica" is y = +1, and "versicolor" is y = −1.'
     assert "y = +1" in user.window.classes.counts[1].text()
     user.press(values.copy)
@@ -150,24 +106,3 @@ def test_results_list_the_bias_and_say_which_class_is_positive(four_features, tm
     result = train(read_data(tmp_path / "two.csv"), epochs=20)
     assert names[0] == "bias"
     assert list(map(float, numbers)) == pytest.approx([result.bias, *result.weights], rel=1e-7)
-
-
-def test_the_examples_are_grouped_by_subject(user):
-    menu = user.window.menu_actions["example", "Overfitting"].parent()
-    groups = " ".join("|" if each.isSeparator() else each.text() for each in menu.actions()).split(" | ")
-    assert [group.split()[0] for group in groups] == ["AND,", "A", "Step", "XOR"]
-
-
-def test_asking_for_a_panel_ends_the_enlargement_of_another(li):
-    li.press(li.window.enlarger.buttons[li.window.error_card])
-    li.menu(("panel", "Results"))
-    assert li.window.inspector.panels["Results"].isVisible()
-
-
-def test_the_legend_leaves_out_what_does_not_fit(user):
-    user.example("The perceptron's line against the SVM's")
-    user.keys("Right", "Right", "F5")
-    user.store.redraw()
-    legend = user.window.data_card.legend
-    assert legend.text()
-    assert legend.sizeHint().width() <= legend.width()

@@ -41,7 +41,7 @@ def test_typed_answers_are_judged_and_unreadable_ones_reveal_nothing(li):
 def test_a_rewound_run_does_not_give_the_answer_away(li):
     li.train()
     li.keys("Q", "Left", "Left", "Right")
-    table = li.window.inspector.panels["Update"].table
+    table = li.window.cards.inspector.working.table
     assert (li.state.result(Task.QUESTION).update, table.cells.rows, len(li.frame.curve)) == (6, 5, 6)
     assert len(snapshot(li.state).run.curve) == 8
     li.keys("Q")

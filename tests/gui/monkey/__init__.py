@@ -34,6 +34,8 @@ WEIGHTS = {
     features.experiment: 1,
     features.check_work: 0.5,
     features.lecture: 3,
+    features.slide: 2,
+    features.draw_by_keyboard: 1,
     checks.check: 4,
 }
 

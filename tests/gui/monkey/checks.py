@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QLabel
 from perceptron_gui.core.training.kept_weights import kept
 from perceptron_gui.core.training.trainer import Trainer, first_state
 from perceptron_gui.files.project import load_project, save_project
-from perceptron_gui.session.events import transport
+from perceptron_gui.session.arrangement import Pane
+from perceptron_gui.session.events import staging, transport
 from perceptron_gui.session.unsaved import snapshot
 from tests.gui import painted
 from tests.gui.user import until
@@ -23,6 +24,8 @@ def check(monkey):
         user.do(transport.seek, moment if (moment := user.state.transport.race_moment) < 60 else 7)
     # The only wait, since a save that ends during one may go on to open something else.
     until(lambda: user.state.is_settled)
+    if not user.canvas.isVisible():  # a hidden plot draws nothing
+        user.do(staging.share, Pane.DATA)
     window, frame, data = user.window, user.frame, user.state.data
     assert user.canvas.shown.data.same_points(data)
     assert len(window.classes.rows) == len(data.names)
@@ -80,7 +83,9 @@ def check_race(monkey):
     window, frame = monkey.user.window, monkey.user.state.transport.race
     monkey.tally["checks of a race"] += 1
     assert window.transport.number.text() == f"{frame.moment:,}"
-    assert [row[0] for row in window.race_table.rows[1:]] == frame.race.names
+    table = window.cards.race_table
+    table.refresh()
+    assert [row[0] for row in table.rows[1:]] == frame.race.names
     for each in frame.standings:
         if each.model and (problem := each.contender.problem):
             assert problem.data is monkey.user.data
@@ -103,6 +108,10 @@ def check_file(monkey):
     assert (len(again.experiments), again.homework) == (len(saved.experiments), saved.homework)
     assert again.project.axes == saved.project.axes
     assert again.project.threshold == saved.project.threshold_in_effect
+    assert (len(again.project.slides), again.arrangement.choices) == (
+        len(saved.project.slides),
+        saved.arrangement.choices,
+    )
     assert again.project.race == saved.project.race
     assert (again.run is None, again.previous is None) == (saved.run is None, saved.previous is None)
     if saved.run:

@@ -5,6 +5,8 @@ from PySide6.QtTest import QTest
 
 from perceptron_gui.gui.network.canvas import NetworkCanvas
 from perceptron_gui.gui.network.panel import NetworkPanel
+from perceptron_gui.session.arrangement import Measure, Pane
+from perceptron_gui.session.events import staging, viewing
 from perceptron_gui.session.tasks import Task
 from tests.gui.monkey.files import load
 from tests.gui.monkey.texts import TERMS, TYPED
@@ -34,15 +36,15 @@ def terms(monkey):
 
 
 def predict(monkey):
-    monkey.user.window.inspector.show_tab("Results")
-    monkey.user.type(monkey.user.window.inspector.panels["Results"].point, monkey.choose(TYPED))
+    monkey.user.window.stage.show_tab("Results")
+    monkey.user.type(monkey.user.window.cards.inspector.results.point, monkey.choose(TYPED))
 
 
 def threshold(monkey):
     """Drag the threshold along the ROC curve, or type one."""
-    inspector = monkey.user.window.inspector
-    inspector.buttons["Results"].click()
-    roc = inspector.panels["Results"].roc
+    inspector = monkey.user.window.cards.inspector
+    monkey.user.window.stage.show_tab("Results")
+    roc = inspector.results.roc
     if not roc.isVisible():
         return
     if not roc.fold.isChecked():
@@ -73,7 +75,7 @@ def race(monkey):
 def network(monkey):
     """Grow a small network, and then point, click and type in its diagram."""
     user = monkey.user
-    user.window.inspector.show_tab("Neuron")
+    user.do(staging.share, Pane.NEURON)
     if not user.settings.hidden:
         return user.type(user.window.settings.fields["hidden"], monkey.choose(["1", "2", "3,2", "9"]))
     for panel in monkey.visible(NetworkPanel):
@@ -89,7 +91,7 @@ def network(monkey):
 
 
 def large_network(monkey):
-    """Enlarge or shrink the network, with the mouse resting on one of its units."""
+    """Put the network on the stage or take it off, with the mouse resting on one of its units."""
     for canvas in monkey.visible(NetworkCanvas):
         if canvas.diagram:
             tile = monkey.dice.choice(list(canvas.diagram.tiles.values()))
@@ -99,7 +101,7 @@ def large_network(monkey):
 
 def experiment(monkey):
     """Start a small experiment, or click in the one on screen. `control` finds its buttons."""
-    card = monkey.user.window.experiment
+    card = monkey.user.window.cards.experiment
     if card.isVisible() and monkey.dice.random() < 0.7:
         QTest.mouseClick(card.plot.viewport(), LEFT, PLAIN, monkey.spot(card.plot.viewport()))
     else:
@@ -111,7 +113,7 @@ def check_work(monkey):
 
 
 def lecture(monkey):
-    """Answer a question, write a note, enlarge a card, count mistakes, or copy for a handout."""
+    """Answer a question, write a note, count mistakes, or copy for a handout."""
     user, window, roll = monkey.user, monkey.user.window, monkey.dice.random()
     if roll < 0.4:
         if not user.state.quiz.is_on:
@@ -125,14 +127,19 @@ def lecture(monkey):
         window.menu_actions["write_note"].trigger()
         user.dialog.field.setPlainText(monkey.choose(["", "<b>Why?", "a\n" * 9, "Step twice. " * 45]))
         user.press(user.dialog.ok)
-    elif roll < 0.7:
-        # A presentation of the network alone has no card to enlarge.
-        if buttons := [each for each in window.enlarger.buttons.values() if each.isVisible()]:
-            user.press(monkey.choose(buttons))
-        else:
-            assert window.stage.is_open
-            assert window.appearance.presenting
-    elif roll < 0.85:
-        window.error_card.show_mistakes()
+    elif roll < 0.8:
+        user.do(viewing.choose, measure=Measure.MISTAKES)
     else:
         window.menu_actions["copy_handout"].trigger()
+
+
+def slide(monkey):
+    """Add, change or click through slides."""
+    entries = ["add_slide", "retake_slide", "slide_earlier", "delete_slide", "next_slide", "leave_slides", "backward"]
+    monkey.user.window.menu_actions[monkey.choose([*entries, *["forward"] * 4])].trigger()
+    monkey.tally["slides shown"] += monkey.user.state.slide is not None
+
+
+def draw_by_keyboard(monkey):
+    for keys in ("K", *monkey.dice.choices(["Left", "Up", "Shift+Down", "Return", "Return", "Delete"], k=5), "Escape"):
+        press(monkey, keys)

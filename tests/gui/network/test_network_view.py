@@ -4,25 +4,25 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 
 from perceptron_gui.session.events import editing, viewing
 from perceptron_gui.views.network.diagram import Unit, flat_weights
 from tests.gui import painted
-from tests.gui.user import LEFT, PLAIN, pump, until
+from tests.gui.user import LEFT, PLAIN, until
 
 
 @pytest.fixture
 def xor(user):
     user.sample("XOR gate")
     user.set(hidden="2", epochs="30")
-    user.keys("Ctrl+3")
+    user.keys("Alt+4")
     return user
 
 
 def panel_of(user):
-    return user.window.inspector.panels["Neuron"].network
+    return user.window.cards.network
 
 
 def on_edge(canvas, index):
@@ -36,39 +36,25 @@ def test_the_caption_says_that_the_numbers_are_not_those_of_scaled_features(xor)
     until(lambda: not xor.frame.settings.scale and "scaled" not in panel.caption.text())
 
 
-def test_enlarging_the_network_with_the_mouse_on_a_unit_moves_no_card_while_its_column_is_hiding(user):
-    """Qt would go on to hide the card's deleted handle, and crash."""
-    user.sample("Noisy line")
-    user.set(hidden="2")
-    user.keys("Ctrl+3")
-    canvas, curve = panel_of(user).canvas, user.window.error_card
-    tile, homes = canvas.diagram.tiles[Unit(1, 0)], []
+def test_the_network_may_leave_the_stage_with_the_mouse_on_a_unit(xor):
+    canvas = panel_of(xor).canvas
+    tile = canvas.diagram.tiles[Unit(1, 0)]
     QTest.mouseMove(canvas, QPointF(tile.x, tile.y).toPoint())
-    assert user.state.view.hovered_unit == Unit(1, 0)
-
-    class Watcher(QObject):
-        def eventFilter(self, watched, event):
-            if event.type() == QEvent.Type.Hide:
-                homes.append(curve.parentWidget())
-            return False
-
-    usual, watcher = curve.parentWidget(), Watcher()
-    user.window.inspector.installEventFilter(watcher)
-    user.keys("N")
-    until(lambda: user.state.view.hovered_unit is None)
-    assert homes == [usual]
-    assert curve.parentWidget() is not usual
+    assert xor.state.view.hovered_unit == Unit(1, 0)
+    xor.keys("N")
+    until(lambda: xor.state.view.hovered_unit is None)
+    assert (canvas.isVisible(), xor.window.cards.curve.isVisible()) == (False, True)
 
 
 def test_plus_and_minus_grow_the_neuron_and_take_it_back(user):
     user.sample("XOR gate")
-    user.keys("Ctrl+3")
-    neuron = user.window.inspector.panels["Neuron"]
+    user.keys("Alt+4")
+    neuron = user.window.cards.neuron
     user.press(neuron.grow)
     user.settle()
     assert (user.frame.settings.hidden, user.frame.settings.model) == ((4,), "logistic")
     assert "now Logistic" in user.status
-    panel = neuron.network
+    panel = panel_of(user)
     for control, hidden in [
         (panel.more, (4, 4)),
         (panel.canvas.more[1], (4, 5)),
@@ -104,11 +90,11 @@ def test_pointing_at_a_unit_shows_it_on_the_data_plot(xor):
     rect, (bias, across, up) = xor.canvas.shown_rect, xor.frame.model.hidden[0][1]
     corner = np.tanh(bias + across * rect.left + up * rect.top)
     assert response()[0].pixels[-1, 0, 3] == pytest.approx(abs(corner) * 101.6, abs=2)
-    assert "layer" in xor.window.data_card.legend.text()
+    assert "layer" in xor.window.cards.data.legend.accessibleDescription()
     QTest.mouseMove(canvas, QPoint(1, 1))
     until(lambda: not response())
     xor.press(panel_of(xor).lines)
-    assert "first-layer" in xor.window.data_card.legend.text()
+    assert "first-layer" in xor.window.cards.data.legend.accessibleDescription()
 
 
 def test_a_clicked_weight_can_be_typed_and_undone(xor):
@@ -151,34 +137,26 @@ def test_a_weight_typed_into_a_large_network_leaves_the_others_unwritten(xor):
     assert xor.window.settings.fields["init"].text() == "1,801 weights"
 
 
-def test_the_network_goes_beside_the_data_and_back(xor):
-    window = xor.window
-    xor.press(panel_of(xor).place)
-    pump()
-    large = window.stage.panel
-    assert large.canvas.width() > 450
-    assert window.error_card.isVisible()
-    assert not window.inspector.isVisible()
-    xor.keys("F5")
-    assert large.canvas.isVisible()
-    xor.keys("Escape")
-    QTest.mouseClick(large.canvas, LEFT, PLAIN, on_edge(large.canvas, 7))
-    xor.press(large.working)
-    assert window.inspector.panels["Update"].isVisible()
-    assert window.error_card.isVisible()
-    assert xor.state.view.selected_weight == 7
+@pytest.mark.parametrize("keys", [(), ("F5",)])
+def test_a_weights_working_comes_beside_the_network(xor, keys):
+    panel = panel_of(xor)
+    xor.keys("Right", *keys)
+    QTest.mouseClick(panel.canvas, LEFT, PLAIN, on_edge(panel.canvas, 7))
+    xor.press(panel.working)
+    assert (panel.isVisible(), xor.window.cards.inspector.working.isVisible()) == (True, True)
+    assert (xor.state.view.selected_weight, xor.state.view.presenting) == (7, bool(keys))
 
 
 def test_the_other_panels_suit_a_network(xor, tmp_path):
     window = xor.window
     xor.train()
-    xor.keys("Ctrl+4", "Ctrl+P")
-    assert not window.inspector.panels["Results"].bars.isVisible()
+    xor.keys("Ctrl+8", "Ctrl+P")
+    assert not window.cards.inspector.results.bars.isVisible()
     assert not window.menu_actions["weight_vector"].isVisible()
     trained = flat_weights(xor.frame.model)
     xor.export("export_weights", tmp_path / "w.json")
-    xor.keys("Ctrl+2")
-    space = window.inspector.panels["Weights"].space
+    xor.keys("Ctrl+3")
+    space = window.cards.contours.space
     QTest.mouseClick(space.viewport(), LEFT, PLAIN, space.view.box.center().toPoint())
     until(lambda: xor.state.is_settled and not xor.playing)
     assert xor.settings.init[3:] == pytest.approx(trained[3:], rel=1e-5)
@@ -206,34 +184,7 @@ def test_an_edit_in_mid_run_keeps_the_weights_and_is_saved(xor, tmp_path):
     assert np.abs(panel_of(xor).canvas.pictures[Unit(2, 0)].astype(int) - picture).max() <= 3
 
 
-def test_a_presentation_keeps_its_chosen_panels_beside_the_large_network(xor):
-    window = xor.window
-    xor.keys("N", "Right", "F5")
-    shown = xor.canvas, window.stage.panel.canvas, window.error_card, window.inspector.panels["Update"]
-    assert [each.isVisible() for each in shown] == [True] * 4
-    QTest.mouseClick(shown[1], LEFT, PLAIN, on_edge(shown[1], 7))
-    xor.press(window.stage.panel.working)
-    assert window.appearance.presenting
-    xor.menu(("presented", "Error"))
-    xor.menu(("presented", "Data"))
-    assert [each.isVisible() for each in shown] == [False, True, False, True]
-    xor.keys("Escape", "N")
-    assert [each.isVisible() for each in shown[:3]] == [True, False, True]
-
-
-def test_a_note_and_the_table_leave_room_for_the_data_beside_the_large_network(user):
-    user.example("XOR with two hidden units")
-    user.keys("N")
-    pump()
-    assert user.canvas.box.height() > 200
-    assert user.window.error_card.isVisible()
-    user.press(user.window.note.dismiss)
-    user.keys("Ctrl+T")
-    until(lambda: user.window.error_card.parentWidget() is not user.window.table.parentWidget(), 10)
-    assert user.window.height() == 720
-
-
 def test_leaving_a_presentation_never_makes_the_window_outgrow_the_screen(xor):
-    xor.keys("N", "Right", "F5")
-    xor.window.present(False)
+    xor.keys("Right", "F5")
+    xor.window.toggle_presentation()
     assert xor.window.minimumWidth() <= 1280

@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 
 from perceptron_gui.cli.main import main
 from perceptron_gui.core.settings import SPECS
-from perceptron_gui.views.styles import CONTENDER_LINES
+from perceptron_gui.views.styles import contender_lines
 from tests.gui import painted
 from tests.gui.user import LEFT, PLAIN, until
 
@@ -25,10 +25,15 @@ def finish(user):
 
 
 def drawn(user):
+    cards = user.window.cards
+    user.keys("Ctrl+3")
+    user.keys("Ctrl+1", "Alt+2")
     lines = painted.lines(user.canvas, "contender")
     # The third diverges, so it is clipped to the view, whose range depends on the moments seen before.
-    lines += [line for card in user.window.race_cards for line in painted.lines(card.plot, "contender")[:2]]
-    return user.window.race_table.rows, [np.asarray(line).tolist() for line in lines]
+    lines += [
+        line for card in (cards.race_curves, cards.race_paths) for line in painted.lines(card.plot, "contender")[:2]
+    ]
+    return user.window.cards.race_table.rows, [np.asarray(line).tolist() for line in lines]
 
 
 @pytest.fixture
@@ -41,16 +46,18 @@ def racer(user):
 
 
 def test_the_transport_drives_every_contender(racer):
-    window, (curves, contours) = racer.window, racer.window.race_cards
-    assert [(row[0], row[-1]) for row in window.race_table.rows[1:]] == [
+    window, curves = racer.window, racer.window.cards.race_curves
+    assert [(row[0], row[-1]) for row in window.cards.race_table.rows[1:]] == [
         ("0.008475", "reached the limit"),
         ("0.01", "reached the limit"),
         ("1000", "diverged"),
     ]
     assert racer.status == "The race ended after 30 updates: 2 reached the limit, 1 diverged."
-    assert [each.style for each in painted.named(racer.canvas, "contender")] == list(CONTENDER_LINES[:2])
-    assert contours.plot.surface
-    assert (curves.isVisible(), window.error_card.isVisible()) == (True, False)
+    assert [each.style for each in painted.named(racer.canvas, "contender")] == contender_lines(3)[:2]
+    racer.keys("Ctrl+3")
+    assert window.cards.race_paths.plot.surface
+    racer.keys("Ctrl+0")
+    assert (curves.isVisible(), window.cards.curve.isVisible()) == (True, False)
     racer.type(window.transport.number, 12)
     racer.settle()
     at_twelve = drawn(racer)
@@ -62,7 +69,7 @@ def test_the_transport_drives_every_contender(racer):
     place = curves.plot.position_of(20, 0).toPoint() - QPoint(0, 9)
     QTest.mouseClick(curves.plot.viewport(), LEFT, PLAIN, place)
     racer.settle()
-    assert [row[1] for row in window.race_table.rows[1:3]] == ["20", "20"]
+    assert [row[1] for row in window.cards.race_table.rows[1:3]] == ["20", "20"]
     assert racer.frame.state.updates == 0
 
 
@@ -71,9 +78,9 @@ def test_an_edit_runs_it_again_and_undo_brings_it_back(racer):
     racer.set(l2=5)
     assert drawn(racer) != before
     racer.keys("Ctrl+Z")
-    racer.press(racer.window.race_table.end)
-    assert (painted.lines(racer.canvas, "contender"), racer.window.race_cards[0].isVisible()) == ([], False)
-    assert racer.window.error_card.isVisible()
+    racer.press(racer.window.cards.race_table.end)
+    assert (painted.lines(racer.canvas, "contender"), racer.window.cards.race_curves.isVisible()) == ([], False)
+    assert racer.window.cards.curve.isVisible()
     racer.keys("Ctrl+Z")
     assert drawn(racer)[0] == before[0]
 
@@ -91,7 +98,7 @@ def test_it_is_saved_and_exported(racer, start, tmp_path, capsys):
     racer.menu("export_weights")
     assert "End the race first" in racer.status
     again = start(tmp_path / "race.perceptron")
-    assert again.window.race_table.rows == racer.window.race_table.rows
+    assert again.window.cards.race_table.rows == racer.window.cards.race_table.rows
     assert main(["train", str(tmp_path / "race.perceptron")]) == 0
     assert "has run 5 updates" in capsys.readouterr().out
 
@@ -110,7 +117,7 @@ def test_the_dialog_offers_what_applies_and_refuses_bad_values(user):
     user.type(dialog.values, "x1, x2; log(x1)")
     until(lambda: user.state.transport.race)
     finish(user)
-    outcomes = [row[-1] for row in user.window.race_table.rows[1:]]
+    outcomes = [row[-1] for row in user.window.cards.race_table.rows[1:]]
     assert not outcomes[0].startswith(("cannot", "running"))
     assert outcomes[1].startswith("cannot be trained: ")
 
@@ -134,5 +141,5 @@ def test_networks_of_different_shapes(user):
     user.pick(user.dialog.setting, SPECS["hidden"].label)
     user.accept()
     finish(user)
-    rows = user.window.race_table.rows[1:]
+    rows = user.window.cards.race_table.rows[1:]
     assert [row[:2] for row in rows] == [["2", "5"], ["4", "5"], ["8", "5"], ["4, 4", "5"]]

@@ -58,9 +58,9 @@ def test_a_place_where_a_term_has_no_value(user):
     user.draw(((1, 1), (1, 2)), ((3, 1), (4, 3)))
     user.set(terms="log(x1), x2")
     user.train()
-    user.keys("Ctrl+3")
+    user.keys("Alt+4")
     QTest.mouseMove(user.canvas.viewport(), user.at(-2, 1))
-    assert "no value" in user.window.inspector.panels["Neuron"].caption.text()
+    assert "no value" in user.window.cards.neuron.caption.text()
     user.click(-2, 1, LEFT)
     user.settle()
     assert "has no value" in user.status
@@ -100,14 +100,14 @@ def test_no_way_of_choosing_a_start_gives_a_bias_to_a_model_without_one(drawn):
     end = drag_line(drawn, (1, -2.5))
     assert drawn.frame.model.W[0, 0] == 0
     assert drawn.frame.model.scores(end[None])[0, 0] == pytest.approx(0, abs=0.15)
-    drawn.keys("Ctrl+3")
-    cells = window.inspector.panels["Neuron"].weights.cells
+    drawn.keys("Alt+4")
+    cells = window.cards.neuron.weights.cells
     assert cells.header == ["x₁", "x₂"]
     cells.setData(cells.index(0, 0), "7")
     drawn.settle()
     assert drawn.settings.init[:2] == (0, 7)
-    drawn.keys("Ctrl+2")
-    panel = window.inspector.panels["Weights"]
+    drawn.keys("Alt+3")
+    panel = window.cards.contours
     assert [panel.plane.up.itemText(at) for at in range(panel.plane.up.count())] == ["w[x₁]", "w[x₂]"]
     QTest.mouseClick(panel.space.viewport(), LEFT, pos=panel.space.position_of(1, 1).toPoint())
     drawn.settle()
@@ -133,9 +133,9 @@ def test_an_untrained_kernel_model_with_no_bias_is_a_neuron_with_no_inputs(drawn
     drawn.set(kernel="RBF")
     drawn.press(drawn.window.settings.folds["More settings"])
     drawn.window.settings.fields["bias"].click()
-    drawn.window.inspector.show_tab("Neuron")
+    drawn.keys("Ctrl+4")
     drawn.settle()
-    diagram = drawn.window.inspector.panels["Neuron"].diagram
+    diagram = drawn.window.cards.neuron.diagram
     diagram.repaint()  # pytest-qt fails the test if painting raises
     assert (diagram.signals.inputs, diagram.signals.total) == ([], 0)
     drawn.train()

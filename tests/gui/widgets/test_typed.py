@@ -4,8 +4,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.gui.inspector.neuron import NeuronPanel
 from perceptron_gui.gui.inspector.results import ResultsPanel
+from perceptron_gui.gui.stage.neuron import NeuronCard
 from perceptron_gui.gui.widgets.typed import typed_number, typed_numbers, typed_whole_number
 from tests.gui.user import pump
 
@@ -85,11 +85,11 @@ def test_points_weights_and_predictions(mark, user):
     user.keys("Ctrl+T")
     type_in(user.window.table.grid, 1, f"99{mark}125")
     assert user.data.X[0, 0] == 99.125
-    user.menu(("panel", "Neuron"))
+    user.keys("Ctrl+4")
     for at, text in enumerate(("1.000,5", "2,0")):
-        type_in(user.window.findChild(NeuronPanel).weights, at, text)
+        type_in(user.window.findChild(NeuronCard).weights, at, text)
     assert user.settings.init == (1000.5, 2)
-    user.menu(("panel", "Results"))
+    user.menu("results")
     user.type(user.window.findChild(ResultsPanel).point, "1,25")
     assert "1003" in user.window.findChild(ResultsPanel).prediction.text()
 

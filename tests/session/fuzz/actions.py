@@ -13,14 +13,18 @@ from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.experiments.planning import from_panel, plan
 from perceptron_gui.experiments.running import Runner
 from perceptron_gui.session import unsaved
+from perceptron_gui.session.arrangement import TABS, Arrangement, Mode, Pane, Tool
 from perceptron_gui.session.events import (
     answers,
+    clicker,
     comparing,
     documents,
     editing,
     experiments,
     points,
     quiz,
+    slides,
+    staging,
     transport,
     viewing,
     visits,
@@ -28,7 +32,6 @@ from perceptron_gui.session.events import (
 from perceptron_gui.session.project import Project, first_axes
 from perceptron_gui.session.race import Race
 from perceptron_gui.session.saved import Homework, Saved
-from perceptron_gui.session.state import Mode, Tool
 from perceptron_gui.session.tasks import Task
 from perceptron_gui.views import controls
 from tests.session.fuzz.audited import described
@@ -76,7 +79,9 @@ def open_something(world, dice):
         data = table = replace(table, groups=np.arange(len(table)) // 2, grouped_by="who")
     generator = Generator("sine", 0) if dice.random() < 0.3 else None
     project = Project(data, Settings(epochs=3), first_axes(data), is_example=dice.random() < 0.5, generator=generator)
-    world.send(documents.open_document, Saved(project, controls=dice.choice([(), ("degree", "l2")])))
+    world.send(
+        documents.open_document, Saved(project, arrangement=Arrangement(controls=dice.choice([(), ("degree", "l2")])))
+    )
     world.table, world.on_disk = table, None
 
 
@@ -130,7 +135,7 @@ def setting(world, dice):
     world.send(editing.set_settings, {name: dice.choice(SETTINGS[name])}, may_edit=name == "model")
 
 
-def slide(world, dice):
+def drag_control(world, dice):
     """Drag one of a lecture's controls."""
     name, gesture, steps = dice.choice(["degree", "l2", "lr", "method"]), object(), len(world.state.history.undo)
     for _ in range(dice.randint(1, 3)):
@@ -183,7 +188,7 @@ def view(world, dice):
         (viewing.look_at, Rect(0, dice.randint(1, 9), 0, 1)),
     ]
     world.send(*dice.choice(events))
-    world.send(viewing.choose, mode=dice.choice(list(Mode)), shows_results=dice.random() < 0.5)
+    world.send(viewing.choose, mode=dice.choice(list(Mode)), tab=dice.choice(TABS))
 
 
 def race(world, dice):
@@ -222,6 +227,25 @@ def use_experiment(world, dice):
         world.send(*dice.choice(events))
         if dice.random() < 0.5:
             stop(world, dice)
+
+
+def stage(world, dice):
+    pane = dice.choice(list(Pane))
+    events = [(staging.show, pane), (staging.toggle_beside, pane), (staging.reset,), (staging.toggle_control, "lr")]
+    world.send(*dice.choice([*events, (slides.present, dice.random() < 0.4)]))
+
+
+def slide(world, dice):
+    events = [(slides.add,), (slides.add,), (slides.retake,), (slides.delete,), (slides.move, dice.choice([-1, 1]))]
+    events += [
+        (clicker.turn, 1),
+        (slides.show, dice.choice([None, 0, 1])),
+        (clicker.click, dice.choice([1, 1, -1])),
+    ] * 2
+    world.send(*dice.choice(events))
+    if world.state.slides and dice.random() < 0.05:
+        data, world.table = _table(dice), None
+        world.send(documents.bring_in, Saved(Project(data, Settings(epochs=3))), may_edit=True)
 
 
 def check_work(world, dice):
@@ -338,7 +362,7 @@ WEIGHTS = {
     test_points: 0.5,
     choose_columns: 1,
     setting: 8,
-    slide: 2,
+    drag_control: 2,
     other_edit: 4,
     move: 14,
     train: 1.5,
@@ -348,6 +372,8 @@ WEIGHTS = {
     race: 2,
     experiment: 0.7,
     use_experiment: 3,
+    stage: 2,
+    slide: 3,
     check_work: 0.5,
     worker: 7,
     report: 9,

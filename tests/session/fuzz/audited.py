@@ -7,7 +7,8 @@ from perceptron_gui.session import unsaved
 from perceptron_gui.session.events import answers, comparing, documents, editing, experiments, points, transport, visits
 from perceptron_gui.session.saved import MOST_EXPERIMENTS
 from perceptron_gui.session.tasks import Task
-from perceptron_gui.views import footer
+from perceptron_gui.views import footer, panes
+from perceptron_gui.views.thumbnails import thumbnail
 from tests.session.ledger import Ledger
 from tests.session.world import World
 
@@ -32,7 +33,13 @@ def described(saved):
         "race": project.race and (project.race, saved.race_moment, saved.race_head),
         "run": saved.run and (run.end.updates, run.end.parameters.tobytes()),
         "experiments": [each.table.tobytes() for each in saved.experiments],
-        "rest": (saved.homework, saved.bands, project.generator, data.groups is None or data.groups.tolist()),
+        "rest": (
+            saved.homework,
+            saved.arrangement.bands,
+            project.generator,
+            data.groups is None or data.groups.tolist(),
+        ),
+        "slides": [(described(each), each.arrangement.choices, each.predicts) for each in project.slides],
     }
 
 
@@ -57,6 +64,8 @@ class AuditedWorld(World):
             self._asked[arguments[0].task] = arguments[0]
         self._check_answers()
         self._check_frames()
+        if (slide := self.state.slide) and not (self.state.visit.design or self.state.view.presenting):
+            assert slide.project is self.state.project, "a change of a slide would be lost"
         self.ledger.audit(self.state)
         if change is documents.open_document:
             self.autosaved = None
@@ -71,10 +80,18 @@ class AuditedWorld(World):
             if change not in (comparing.pin, comparing.unpin):
                 assert new.project.pins == old.project.pins, "the pins changed"
         is_report = change is transport.receive and not before.transport.trial
-        if not may_edit and (is_report or change is answers.take or change in _LEAVING_HISTORY):
+        is_slide_changing = before.visit and before.visit.is_behind
+        if not (may_edit or is_slide_changing) and (is_report or change is answers.take or change in _LEAVING_HISTORY):
             assert (new.project, new.undo, new.redo) == (old.project, old.undo, old.redo), "a result is a step of Undo"
         if new.project is not old.project and change not in _UNDOING and not before.transport.trial:
-            assert old.gesture or new.undo[-1].project is old.project or new.undo[-2].project is old.project, "no Undo"
+            is_slide_edit = before.visit and new.undo and new.undo[-1].project is (before.visit.unedited or old).project
+            is_slide_edit = is_slide_edit or (before.visit and new is before.visit.unedited)
+            assert (
+                is_slide_edit
+                or old.gesture
+                or new.undo[-1].project is old.project
+                or new.undo[-2].project is old.project
+            ), "no Undo"
         lost = [each for each in before.experiments if each.done == each.planned and each not in state.experiments]
         is_full = len(before.experiments) > MOST_EXPERIMENTS and state.running is not before.running
         was_asked = change in (experiments.remove, documents.open_document) or any(
@@ -125,6 +142,11 @@ class AuditedWorld(World):
         assert screen.scene.data.same_points(state.data) or screen.scene.by_score
         assert np.array_equal(screen.selection, state.selection)
         assert screen.extras.pins.keys() == screen.pins.keys()
+        assert 1 <= len(state.stage) <= 2
+        for pane in state.panes:
+            assert panes.title(pane, state)
+            assert panes.description(pane, screen)
+            assert np.isfinite(thumbnail(pane, screen).rect).all()
         first, here, last, *_ = footer.timeline(state)
         assert first <= here <= last
 

@@ -11,11 +11,16 @@ from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.text import number
 from perceptron_gui.gui.plotting.painter import polygon
 from perceptron_gui.gui.style import theme
-from perceptron_gui.views.styles import NEGATIVE_WEIGHT, POSITIVE_WEIGHT
+from perceptron_gui.views.layers import Lines
+from perceptron_gui.views.styles import NEGATIVE_WEIGHT, POSITIVE_WEIGHT, Dash, LineStyle
 
 _LEFT, _CENTRE = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-ROW = 38
+_ROW, _WIDTH, _TEXT = 38, 300, 11  # pixels: the least that it needs, before it is scaled to fill the card
+KEYS = [
+    Lines([], LineStyle(POSITIVE_WEIGHT, 2.5), name="positive weight"),
+    Lines([], LineStyle(NEGATIVE_WEIGHT, 2, Dash.DASHED), name="negative weight"),
+]
 
 
 @dataclass(frozen=True)
@@ -53,22 +58,31 @@ class NeuronDiagram(QWidget):
 
     def show_signals(self, signals: Signals | None) -> None:
         self.signals = signals
-        self.setFixedHeight(max(140, ROW * len(signals.inputs)) if signals else 0)
         self.update()
+
+    @property
+    def scale(self) -> float:
+        """As large as fits, within reason."""
+        tall = max(140, _ROW * len(self.signals.inputs if self.signals else ()))
+        return max(0.5, min(self.width() / _WIDTH, self.height() / tall, 1.5 * theme.look.zoom))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.signals:
             with QPainter(self) as painter:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 font = painter.font()
-                font.setPixelSize(11)
+                font.setPixelSize(_TEXT)
+                font.setHintingPreference(font.HintingPreference.PreferNoHinting)
                 painter.setFont(font)
+                painter.scale(self.scale, self.scale)
                 self._paint(painter, self.signals)
 
     def _paint(self, painter: QPainter, signals: Signals) -> None:
-        width, middle = self.width(), self.height() / 2
-        left = (0.27 if signals.words else 0.24) * width
-        total, gate = QPointF(0.6 * width, middle), QPointF(0.82 * width, middle)
+        width, height = self.width() / self.scale, self.height() / self.scale
+        middle, row_height = height / 2, min(height / max(1, len(signals.inputs)), 2.2 * _ROW)
+        texts = [*(name for name, _, _ in signals.inputs), *signals.words.values(), "−0.0000"]
+        left = min(max(map(painter.fontMetrics().horizontalAdvance, texts)) + 14, 0.45 * width)
+        total, gate = QPointF(left + 0.52 * (width - left), middle), QPointF(left + 0.8 * (width - left), middle)
 
         def write(text: str, box: QRectF, ink: str, align: Qt.AlignmentFlag = _CENTRE) -> None:
             painter.setPen(theme.colour(ink))
@@ -77,7 +91,10 @@ class NeuronDiagram(QWidget):
             )
 
         heaviest = max((abs(weight or 0) for _, _, weight in signals.inputs), default=0) or 1
-        starts = [QPointF(left, (at + 0.5) * self.height() / len(signals.inputs)) for at in range(len(signals.inputs))]
+        starts = [
+            QPointF(left, middle + (at + 0.5 - len(signals.inputs) / 2) * row_height)
+            for at in range(len(signals.inputs))
+        ]
         for start, (_, _, weight) in zip(starts, signals.inputs, strict=True):
             ink = _edge_colour(weight)
             style = Qt.PenStyle.DashLine if (weight or 0) < 0 else Qt.PenStyle.SolidLine

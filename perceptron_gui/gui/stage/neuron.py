@@ -1,73 +1,61 @@
-"""The Neuron panel: it shows one point passing through the model, and lets the user type weights."""
-
-from collections.abc import Callable
+"""One point passing through the neuron, and its weights to type."""
 
 import numpy as np
+from PySide6.QtGui import QResizeEvent
 
 from perceptron_gui.core.models.family import View
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.text import number, percent, subscript
-from perceptron_gui.gui.inspector.neuron_diagram import NeuronDiagram, Signals
-from perceptron_gui.gui.network.panel import NetworkPanel, Page
 from perceptron_gui.gui.network.weight_table import type_weight
+from perceptron_gui.gui.plotting.legend import Legend
+from perceptron_gui.gui.stage.neuron_diagram import KEYS, NeuronDiagram, Signals
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
-from perceptron_gui.gui.widgets.basic import Scrolling, button, column, framed, label
+from perceptron_gui.gui.widgets.basic import Paragraph, StageCard, button, column, label, row, tooltip
 from perceptron_gui.gui.widgets.grid import Fields
 from perceptron_gui.session.events import editing
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.views import report
 from perceptron_gui.views.styles import class_colour
 
-_MOST_INPUTS = 5
+_MOST_INPUTS, _MOST_ROWS = 5, 4
 
 
-class NeuronPanel(Scrolling):
-    def __init__(self, store: Store, show_working: Callable[[], None], probe: Callable[[], Floats | None]) -> None:
-        super().__init__()
-        self._store, self._show_working, self._probe = store, show_working, probe
-        self.caption = label(style="muted", wrap=True)
-        self.diagram = NeuronDiagram()
+class NeuronCard(StageCard):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self._probe: Floats | None = None
+        self.caption, self.diagram, self.legend = Paragraph("muted"), NeuronDiagram(), Legend()
+        self.caption.setToolTip(tooltip("Hover over the data to send any point through."))
         self._title = label("Type weights to try your own line, then train from it.", "muted", wrap=True)
         self.weights = Fields("Weights", "Type a weight to try your own line.", 72, self._typed)
         tip = "Grow the neuron into a network, whose boundary can bend."
         self.grow = button("+ Add a hidden layer", tip, store.doing(editing.add_layer), "flat")
-        self._neuron = framed(column(self.diagram, self.weights, self._title, self.caption, self.grow, None))
-        self.network: NetworkPanel | None = None  # built when it is first needed
-        self._network_is_large = False
-        self._layout = column(self._neuron)
-        self.fill(self._layout)
+        self.head = row((self.caption, 1))
+        below = self.legend, self.weights, self._title, self.grow
+        self.setLayout(column(self.head, (self.diagram, 1), *below, spacing=4, margins=(10, 8, 8, 6)))
+        store.watch(self.refresh, while_shown=self)
 
-    @property
-    def follows_mouse(self) -> bool:
-        return self._neuron.isVisible()
+    def probe(self, features: Floats | None) -> None:
+        """Send the place under the mouse through the neuron."""
+        self._probe = features
+        if self.isVisible():
+            self.refresh()
 
     def refresh(self) -> None:
-        store, frame = self._store, self._store.state.frame
-        has_layers = View.NETWORK in (frame.problem.views if frame else store.state.views)
-        self._neuron.setVisible(not has_layers)
-        if has_layers and self.network is None:
-            self.network = NetworkPanel(store, self._show_working, large=False)
-            self._layout.addWidget(self.network)
-        if self.network:
-            self.network.setVisible(has_layers)
-            if store.state.view.large_network != self._network_is_large:  # there is no need to see the diagram twice
-                self._network_is_large = store.state.view.large_network
-                self.network.page = Page.HIDDEN_SPACE if self._network_is_large else Page.DIAGRAM
-                self.network.place.setVisible(not self._network_is_large)
-            self.network.refresh()
-        if not has_layers:
-            self._show_neuron(frame)
-
-    def _show_neuron(self, frame: Frame | None) -> None:
+        frame, presenting = self._store.state.frame, self._store.state.view.presenting
+        frame = frame if frame and View.NEURON in frame.problem.views else None
+        self.grow.setVisible(not presenting)
+        self.legend.show_keys(KEYS)
         model = frame.model if frame else None
         editable = bool(frame and model and frame.problem.family.has_own_weights)
-        self._title.setVisible(editable)
-        self.weights.setVisible(editable)
+        self._title.setVisible(editable and not presenting)
+        if not editable:
+            self.weights.hide()
         if frame is None or model is None:
             self.diagram.show_signals(None)
-            return self.caption.setText(
+            return self.caption.show_text(
                 "The weights have grown too large to show."
                 if frame
                 else "The neuron appears once there are points to train on."
@@ -76,29 +64,35 @@ class NeuronPanel(Scrolling):
         has_value = not np.isnan(model.inputs(x[None])).any()
         self.diagram.show_signals(_signals(model, x, frame) if has_value else None)
         winner = " This is the neuron of the class that wins." if len(model.W) > 1 else ""
-        self.caption.setText(f"{description} goes through. Solid edges are positive, dashed ones negative.{winner}")
+        self.caption.show_text(f"{description} goes through.{winner}")
         if not has_value:
-            self.caption.setText("A term has no value at the point under the mouse.")
+            self.caption.show_text("A term has no value at the point under the mouse.")
         if editable:
             names = list(frame.data.names) if len(model.W) > 1 else []
             self.weights.cells.fixed_columns = fixed = int(bool(names))
-            self.weights.horizontalHeader().setMinimumSectionSize(104 if model.encoding.has_text else 72)
+            widest = max(map(self.fontMetrics().horizontalAdvance, [*names, *model.terms[:50], "−0.00000"])) + 10
+            self.weights.horizontalHeader().setMinimumSectionSize(min(widest, round(190 * theme.look.zoom)))
+            fits = widest * (fixed + model.W.shape[1]) <= self.diagram.width() and len(model.W) <= _MOST_ROWS
+            self.weights.setVisible(fits or not presenting)
             first = int(not model.settings.bias)
             self.weights.show_cells(
                 ["class"][:fixed] + ["bias", *model.terms][first:],
                 len(model.W),
                 lambda k, at: names[k] if at < fixed else number(model.W[k, first + at - fixed], 5),
             )
-            self.weights.fit_height()
+            self.weights.fit_height(_MOST_ROWS)
         return None
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.refresh()
 
     def _point(self, frame: Frame) -> tuple[Floats, str]:
         """The features of the point to show, and the start of a sentence that says which point it is."""
-        probe = self._probe()
+        probe = self._probe
         if probe is not None and len(probe) == len(frame.data.features):
             return probe, "The point under the mouse"
-        row = frame.explanation.rows[0] if frame.explanation and len(frame.explanation.rows) else 0
-        return frame.problem.X[row], f"Hover over the plot to send any point. Now point {frame.data.ids[row]}"
+        at = frame.explanation.rows[0] if frame.explanation and len(frame.explanation.rows) else 0
+        return frame.problem.X[at], f"Point {frame.data.ids[at]}"
 
     def _typed(self, k: int, at: int, text: str) -> bool:
         frame = self._store.state.frame
@@ -120,14 +114,14 @@ def _signals(model: Model, x: Floats, frame: Frame) -> Signals:
         shown = np.sort(np.argsort(-np.abs(np.nan_to_num(effects)), kind="stable")[: _MOST_INPUTS - 1])
     names = {at: model.terms[at] if model.weighs_terms else f"K(x, s{subscript(at + 1)})" for at in shown.tolist()}
     words = {}
-    for row, at in enumerate(names):
+    for line, at in enumerate(names):
         is_feature = at < len(model.features) and names[at] == model.features[at]  # and not a product or a kernel
         each = model.encoding.input_of(at) if is_feature else None
         if each and each.kind == "category":
             names[at] = each.name
-            words[row] = f"{number(x[at], 2)}: {'not ' * (not x[at])}{model.encoding.category_of(at)}"
+            words[line] = f"{number(x[at], 2)}: {'not ' * (not x[at])}{model.encoding.category_of(at)}"
         elif each and each.kind == "date":
-            words[row] = each.text(x[at])[:10]
+            words[line] = each.text(x[at])[:10]
     inputs: list[tuple[str, float | None, float | None]] = [
         (name, float(np.nan_to_num(values[at])), float(weights[at])) for at, name in names.items()
     ]

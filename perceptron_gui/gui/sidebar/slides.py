@@ -1,0 +1,41 @@
+"""The project's slides, in the sidebar. It appears with the first of them."""
+
+from PySide6.QtWidgets import QWidget
+
+from perceptron_gui.core.support.text import shorten
+from perceptron_gui.gui.store import Store
+from perceptron_gui.gui.widgets.basic import Choice, button, column, label, row
+from perceptron_gui.session.events import slides
+from perceptron_gui.session.saved import Saved
+
+
+def _name(slide: Saved) -> str:
+    moment = f"update {slide.run.shown.updates if slide.run else 0:,}"
+    plain = f"{slide.project.resolved.loss.label}, {'a race' if slide.project.race else moment}"
+    return shorten(slide.project.own_note.partition("\n")[0] or plain, 26)
+
+
+class SlidesPanel(QWidget):
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._store, on = store, store.doing
+        self.choice = Choice("Slide", "Page Down and Page Up go through the slides.", store.taking(slides.show))
+        self.add = button("Add", "Make a slide of what is on screen. (Ctrl+M)", on(slides.add), "small")
+        tip = "Have this slide open at the update, and with the pictures, that are on screen."
+        self.retake = button("Retake", tip, on(slides.retake), "small")
+        self.earlier = button("↑", "Move this slide earlier.", on(slides.move, -1), "small")
+        self.later = button("↓", "Move this slide later.", on(slides.move, 1), "small")
+        self.delete = button("Delete", "Delete this slide. Undo brings it back.", on(slides.delete), "small")
+        buttons = row(self.add, self.retake, self.earlier, self.later, self.delete, None, spacing=3)
+        self.setLayout(column(label("Slides", "heading"), self.choice, buttons, 8, spacing=4))
+        store.watch(self._refresh, lambda screen: (screen.state.slides, screen.state.visit))
+
+    def _refresh(self) -> None:
+        every, at = self._store.state.slides, self._store.state.slide_at
+        names = {place: f"{place + 1}. {_name(slide)}" for place, slide in enumerate(every)}
+        self.choice.offer({None: "My project", **names}, at)
+        self.retake.setEnabled(at is not None)
+        self.delete.setEnabled(at is not None)
+        self.earlier.setEnabled(bool(at))
+        self.later.setEnabled(at is not None and at + 1 < len(every))
+        self.setVisible(bool(every))

@@ -1,0 +1,1 @@
+"""The stage, on which one or two pictures are large, and what waits beside it."""

@@ -119,6 +119,10 @@ def _doubt(problem: Problem, state: State, train: Score) -> str:
     loss, near = train.loss / rows, _NEAR * constant
     if not problem.family.is_convex:  # the gradient vanishes on plateaus too
         return "a constant does about as well" if 0 < (1 - _NEAR) * constant <= loss else ""
+    settings = problem.settings
+    # Newton's method has had its say, unless the powers of unscaled features are past telling apart.
+    if settings.finish and newton.serves(problem) and (settings.scale or settings.degree == 1):
+        return ""
     # In a narrow valley the gradient is tiny far from the optimum.
     lowest = None if loss <= near or not near else search(problem, state.parameters, near / 1000)
     if lowest is None or lowest >= loss - near:

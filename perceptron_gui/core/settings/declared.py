@@ -92,9 +92,9 @@ class Settings:
     finish: bool = _setting(
         None,
         "Finish",
-        "Bring a run that reaches the epoch limit to its answer: descent by Newton's updates or another solver, and "
-        "the perceptron by its average. Default: on, unless you say how to train, as with a rate, a method or a "
-        "limit. In the window it is off for drawn points and the examples.",
+        "Bring a run that reaches the epoch limit to its answer: descent by Newton's updates or another solver, "
+        "the perceptron by its average, and a network by a falling rate. Default: on, unless you say how to train, "
+        "as with a rate, a method or a limit. In the window it is off for drawn points and the examples.",
         kind=bool,
         unset="auto",
     )

@@ -193,7 +193,9 @@ class Run:
 
         at = self.stretches.index(old)
         # Other limits lead to the same weights as if they had been there all along, unless finishing has begun.
-        was_finishing = 0 < state.finish_from < state.updates
+        was_finishing = (
+            0 < state.finish_from < state.updates or min(old.problem.cooling(state), problem.cooling(state)) < 1
+        )
         cause = "settings" if changed - LIMITS or was_finishing else ""
         cause = "data" if new_data else cause
         if at and state.updates == old.start.updates:  # nothing was learnt in it, so it is replaced

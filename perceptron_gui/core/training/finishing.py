@@ -21,8 +21,8 @@ class InteriorPoint(Solver):
     def _update(self, parameters: Floats) -> Update:
         problem = self.problem
         best = problem.solve_hinge(silent) if problem.hinge_optimum is None else problem.hinge_optimum
-        best = parameters if best is None else best
-        return Update(best, self._mean_loss(parameters), self._mean_loss(best))
+        before = self._mean_loss(parameters)
+        return Update(parameters, before, before, 0.0) if best is None else Update(best, before, self._mean_loss(best))
 
 
 class _Search(Solver):
@@ -34,7 +34,7 @@ class _Search(Solver):
     def _steps(self) -> int:
         return min(1000, max(30, 2_000_000_000 // self.problem.cost))
 
-    def is_settled(self, parameters: Floats) -> bool:
+    def _is_settled(self, parameters: Floats) -> bool:
         return self.problem.steepness(self.problem.loss_and_gradient(parameters)[1]) <= 1e-6
 
 
@@ -91,7 +91,7 @@ def take_over(solver: Solver, state: State, outcome: Outcome) -> State:
         return state._replace(outcome="converged")
     if outcome == "converged" and (problem.settings.tol is not None or not _is_far_off(solver, parameters)):
         return state._replace(outcome=outcome)
-    if solver.is_direct and solver.update(parameters).parameters is parameters:  # it found no solution
+    if solver.is_direct and not solver.update(parameters).rate:
         return state._replace(outcome=outcome)
     return state._replace(finish_from=state.updates)
 

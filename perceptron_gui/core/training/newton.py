@@ -60,7 +60,7 @@ class Newton(Solver):
             hessian += np.kron(np.ones((outputs, outputs)), np.diag(is_free))
         return np.asarray(np.linalg.solve(hessian, gradient.ravel()).reshape(gradient.shape))
 
-    def is_settled(self, parameters: Floats) -> bool:
+    def _is_settled(self, parameters: Floats) -> bool:
         """In whitened coordinates there are no narrow valleys, where a small gradient could mislead."""
         gradient = self._basis.gradient(self.problem.loss_and_gradient(parameters)[1])
-        return bool(np.abs(gradient).max() <= TOLERANCE) or super().is_settled(parameters)
+        return bool(np.abs(gradient).max() <= TOLERANCE) or super()._is_settled(parameters)

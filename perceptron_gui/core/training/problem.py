@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -88,6 +89,7 @@ class Problem:
         self.tol = self._body.usual_tolerance if settings.tol is None else settings.tol
         # Multiplications in one pass over all the rows, with a row's fixed cost counted as four.
         self.cost: int = len(data) * (self.size + 3 * self.outputs)
+        self.solved: dict[tuple[str, bytes], Any] = {}  # a cache of the solvers' answers, by the weights they began at
         check_newton(settings, self.unknowns)
 
     @property
@@ -147,9 +149,18 @@ class Problem:
         schedule = {"inverse": INVERSE, "inverse-sqrt": INVERSE_SQRT}.get(s.schedule, CONSTANT)
         return Plan(1.0, schedule, s.momentum, self.batch, s.reduction == "mean", s.l2, s.l1, s.bias, 0, 0)
 
+    def cooling(self, state: State) -> float:
+        """A factor on this epoch's rate. The noise of its batches keeps a network from settling, and no solver can
+        take over. So one that is to be finished lowers its rate towards 0 over the last fifth of its epochs.
+        """
+        settings = self.settings
+        if not (settings.finish and self.network and self.batch < len(self.train)):
+            return 1.0
+        return min(1.0, 5 * max(1, state.first_epoch + settings.epochs - state.epoch) / settings.epochs)
+
     def plan(self, state: State) -> Plan:
         """For the updates from `state` to the end of its epoch."""
-        rate = self.schedule.at(state.epoch - state.first_epoch)
+        rate = self.schedule.at(state.epoch - state.first_epoch) * self.cooling(state)
         return self._plan._replace(rate=rate, earlier_updates=state.updates, schedule_start=state.first_update)
 
     @cached_property

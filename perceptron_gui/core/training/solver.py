@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -10,19 +10,19 @@ from perceptron_gui.core.rules import newton
 from perceptron_gui.core.support.arrays import Floats, pieces
 from perceptron_gui.core.training.problem import Problem
 
-_MOST_HALVINGS = 100
+T = TypeVar("T")
+
+_MOST_HALVINGS, _MOST_REMEMBERED = 100, 256
 
 
 class Update(NamedTuple):
     parameters: Floats
     loss_before: float  # the mean, with the penalties
     loss: float
-    rate: float = 1.0
+    rate: float = 1.0  # 0 if it found no way down
 
 
 class Solver(ABC):
-    """It holds caches, so each thread needs its own."""
-
     name: ClassVar[str]  # in the table of updates
     method: ClassVar[str]  # in a sentence
     most_updates: ClassVar[int] = 100  # when it finishes a run
@@ -31,19 +31,29 @@ class Solver(ABC):
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
-        self._last: tuple[Floats, Update] | None = None
 
     def update(self, parameters: Floats) -> Update:
-        """Judging a run looks one update ahead, so the last answer is kept."""
-        if self._last is None or self._last[0] is not parameters:
+        return self._remembered(self._update, parameters)
+
+    def is_settled(self, parameters: Floats) -> bool:
+        return self._remembered(self._is_settled, parameters)
+
+    def _remembered(self, work: Callable[[Floats], T], parameters: Floats) -> T:
+        """Judging a run looks one update ahead, and showing an update replays it. Neither should solve again."""
+        solved, key = self.problem.solved, (work.__qualname__, parameters.tobytes())
+        answer: T | None = solved.get(key)
+        if answer is None:
             with np.errstate(all="ignore"):
-                self._last = parameters, self._update(parameters)
-        return self._last[1]
+                answer = work(parameters)
+            if len(solved) >= _MOST_REMEMBERED:
+                solved.clear()
+            solved[key] = answer
+        return answer
 
     @abstractmethod
     def _update(self, parameters: Floats) -> Update: ...
 
-    def is_settled(self, parameters: Floats) -> bool:
+    def _is_settled(self, parameters: Floats) -> bool:
         """Whether a further update would gain nothing but rounding."""
         ahead = self.update(parameters)
         return not ahead.loss < ahead.loss_before * (1 - 1e-14)

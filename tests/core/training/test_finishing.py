@@ -128,6 +128,21 @@ def test_too_many_weights_for_a_hessian(monkeypatch):
     assert result.weights == pytest.approx(Ridge(alpha=3).fit(X, y).coef_, rel=1e-5)
 
 
+def test_a_network_settles_as_its_rate_falls():
+    X, y = cloud(24, 1, 0, noise=2)
+    settings = {"hidden": 1, "activation": "linear", "batch_size": 4, "epochs": 100}
+    best = train(X, y, method="newton").train.loss
+    finished, unfinished = (train(X, y, finish=finish, **settings).train.loss - best for finish in (True, False))
+    assert finished < unfinished / 10
+
+
+def test_rewinding_does_not_solve_again(monkeypatch):
+    run = Run(problem(*far_off(), model="logistic", method="newton"))
+    run.finish()
+    monkeypatch.delattr(np.linalg, "solve")
+    assert list(history.steps(run.stretches, 1, run.state.updates))[-1].after.tolist() == run.state.parameters.tolist()
+
+
 def test_the_estimators_are_finished_unless_told_how_to_train():
     assert ours.LinearRegression().fit(*profit()).coef_ == pytest.approx([1, -1])
     assert ours.LinearRegression(tol=0).fit(*profit()).n_updates_ == 1000

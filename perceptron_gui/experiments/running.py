@@ -132,12 +132,10 @@ def trained(
         while not together.have_ended:
             check()
             together.advance(PRODUCTS_IN_A_CALL)
-        ends = together.states()
-    else:
-        trainer = Trainer(problem, state)
-        while not state.outcome:
-            check()
-            state = trainer.hurry(state, PRODUCTS_IN_A_CALL)
-        ends = [state]
-    weights = [end.parameters if end.outcome == "diverged" else kept(problem, end) for end in ends]
-    return np.array(weights), np.array([(OUTCOMES.index(end.outcome), end.updates, end.epochs_begun) for end in ends])
+        return together.results()
+    trainer = Trainer(problem, state)
+    while not state.outcome:
+        check()
+        state = trainer.hurry(state, PRODUCTS_IN_A_CALL)
+    weights = state.parameters if state.outcome == "diverged" else kept(problem, state)
+    return weights[None], np.array([[OUTCOMES.index(state.outcome), state.updates, state.epochs_begun]])

@@ -13,7 +13,7 @@ from perceptron_gui.core.jit.loops import Loop, called
 from perceptron_gui.core.jit.rows import Order, listed, score, weights_at, zeros
 from perceptron_gui.core.rules.perceptron_loops import is_mistake, loss_and_errors, visit_rows
 from perceptron_gui.core.support.arrays import Floats, Ints
-from perceptron_gui.core.training.kept_weights import add_visits
+from perceptron_gui.core.training.kept_weights import add_visits, kept
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.randomness import shuffle_in_loop, stream_in_loop
 from perceptron_gui.core.training.state import LARGEST_WEIGHT, OUTCOMES, State
@@ -75,27 +75,23 @@ class Runs:
         runs = self._stores, self._counts, self._seeds
         LOOP(train.X, train.y, self._weights, train.weights, *runs, *self._scratch, self._rule, visits)
 
-    def states(self) -> list[State]:
-        start = self._start
-        return [
-            State(
-                weights,
-                updates,
-                epoch,
-                position,
-                epoch_updates,
-                visits,
-                OUTCOMES[outcome],
-                start.first_epoch,
-                start.first_update,
-                None if start.store is None else store,
-                store_count,
-                start.store_from,
-            )
-            for weights, store, (outcome, updates, epoch, position, epoch_updates, visits, store_count) in zip(
-                self._weights[:, 0].copy(), self._stores[:, 0].copy(), self._counts.tolist(), strict=True
-            )
-        ]
+    def state(self, run: int) -> State:
+        outcome, *counts = self._counts[run].tolist()
+        return self._start._replace(
+            parameters=self._weights[run, 0].copy(),
+            store=None if self._start.store is None else self._stores[run, 0].copy(),
+            outcome=OUTCOMES[outcome],
+            **dict(zip(_FIELDS, counts, strict=True)),
+        )
+
+    def results(self) -> tuple[Floats, Ints]:
+        """The kept weights (runs, parameters), and the outcome, updates and epochs begun (runs, 3)."""
+        weights, counts = (self._stores if self._rule.pocket else self._weights)[:, 0].copy(), self._counts
+        if self._rule.average:
+            for run in np.flatnonzero(counts[:, _OUTCOME] != _DIVERGED).tolist():
+                weights[run] = kept(self._problem, self.state(run))
+        epochs = counts[:, _EPOCH] + (counts[:, _POSITION] > 0)
+        return weights, np.column_stack([counts[:, _OUTCOME], counts[:, _UPDATES], epochs])
 
 
 @called

@@ -83,7 +83,7 @@ class Trainer:
         if not isinstance(self._learner, DescentLearner):
             runs = perceptron_epochs.Runs(problem, state, [settings.seed])
             runs.advance(products)
-            return runs.states()[0]
+            return runs.state(0)
         most = 1 + self._loop.work_in_a_call(products) // (rows * problem.size)
         most = min(most, state.first_epoch + settings.epochs - state.epoch, self._updates_left(state))
         learnt = self._learner.learn_epochs(state, most)

@@ -8,10 +8,14 @@ from sklearn.preprocessing import MinMaxScaler
 
 from perceptron_gui import InputError, race, train
 from perceptron_gui import sklearn as ours
+from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.timeline import history
 from perceptron_gui.core.timeline.run import Run
 from perceptron_gui.explain.markup import MARKUPS
 from perceptron_gui.explain.update import explain
+from perceptron_gui.session.framer import Framer
+from perceptron_gui.session.handout import Handout, write
+from perceptron_gui.views.weights.forces import forces
 from tests.making import cloud, problem
 
 
@@ -89,6 +93,17 @@ def test_the_working_holds_the_numbers_of_the_normal_equation():
     working = explain(next(history.steps(run.stretches, 1, 1))).working
     assert [each.result for each in working] == ["(−9.667, −4)", "((4.667, 2), (2, 1))", "(−2.5, 1)", "2.5", "−1"]
     assert all(MARKUPS["LaTeX"].working(each, blank=False).isascii() for each in working)
+
+
+def test_an_update_is_one_arrow_on_the_contours_and_a_question_in_a_handout():
+    run = Run(problem([[1], [2], [3]], [2.0, 3, 7], model="linear", method="newton", scale=False))
+    run.finish()
+    frame = Framer(run).frame(detailed=True)
+    arrows = forces(frame, (0, 1), Rect(-4, 4, -4, 4), np.array([0.01, 0.01]), None)
+    assert [name for name, _ in arrows.values()] == ["step"]
+    sheet = write(frame, Handout("update", "Markdown", blanks=True))
+    assert "by Newton's method" in sheet
+    assert "2.5" not in sheet
 
 
 def test_it_races_descent_at_its_own_rate():

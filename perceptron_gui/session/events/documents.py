@@ -41,7 +41,7 @@ def open_document(
     opened = staging.arrange(opened, saved.arrangement, saved.usable_rect, saved.predicts)
     step = UndoStep(saved.project, saved.run, race_moment=saved.race_moment, race_head=saved.race_head)
     opened = transport.without_frames(transport.load(opened, step))
-    opened = editing.show_exact_fit(opened) if saved.arrangement.controls and not saved.run else opened
+    opened = editing.show_exact_fit(opened) if saved.arrangement.controls and path is None and stored else opened
     return refuse(opened, saved.warning) if saved.warning else opened
 
 

@@ -22,7 +22,7 @@ from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.style.appearance import THEMES, Appearance
 from perceptron_gui.gui.widgets.basic import literal
 from perceptron_gui.session.arrangement import Pane, Tool
-from perceptron_gui.session.events import comparing, editing, points, quiz, slides, staging, transport, viewing, visits
+from perceptron_gui.session.events import comparing, points, quiz, slides, staging, transport, viewing, visits
 from perceptron_gui.session.state import WindowState
 
 if TYPE_CHECKING:
@@ -60,6 +60,9 @@ _CONTROLS = (
     "l2",
     "l1",
     "keep",
+    "order",
+    "scale",
+    "init",
 )
 Items = list[Entry | QMenu | None]  # None is a separator
 
@@ -159,8 +162,15 @@ def _menus(window: "Window", fill: Callable[[QMenu, str, Items], QMenu]) -> dict
             Entry("quit", "Quit", window.close, "Ctrl+Q"),
         ],
         "&Edit": [
-            Entry("undo", "Undo", on(editing.undo), "Ctrl+Z", "undo", enabled=lambda s: s.history.undo or s.visit),
-            Entry("redo", "Redo", on(editing.redo), "Ctrl+Shift+Z Ctrl+Y", "redo", enabled=lambda s: s.history.redo),
+            Entry("undo", "Undo", on(slides.undo), "Ctrl+Z", "undo", enabled=lambda s: s.history.undo or s.visit),
+            Entry(
+                "redo",
+                "Redo",
+                on(slides.redo),
+                "Ctrl+Shift+Z Ctrl+Y",
+                "redo",
+                enabled=lambda s: s.history.redo or (s.slide and s.visit and s.visit.history.redo),
+            ),
             None,
             Entry("paste_table", "Paste a table…", filing.paste, "Ctrl+V"),
             Entry("select_all", "Select all", on(viewing.select_all), "Ctrl+A"),

@@ -237,10 +237,9 @@ class WindowState:
     @property
     def experiment(self) -> Results | None:
         """The one on screen."""
-        if self.slide and self.slide.experiments:
-            return self.slide.experiments[0]
         chosen = (each for each in self.experiments if each.design is self.view.experiment)
-        return next(chosen, self.experiments[-1] if self.experiments else None)
+        usual = self.slide.experiments if self.slide else self.experiments
+        return next(chosen, usual[-1] if usual else None)
 
     @property
     def slides(self) -> tuple[Saved, ...]:

@@ -63,7 +63,7 @@ def readings(state: WindowState) -> dict[str, Reading]:
         terms = bias_variance.terms(found) if found else dict.fromkeys(bias_variance.TERMS, "…")
         return {name: Reading(text) for name, text in terms.items()}
     frame, name = state.frame, "MSE" if state.data.classes is None else "error"
-    if frame is None or state.is_racing:
+    if frame is None or state.is_racing or (name == "MSE" and frame.settings.method != "newton"):  # the loss is shown
         return {}
     parts = [("Training", frame.train, "train"), ("Test", frame.test, "test")][: 2 if frame.problem.test else 1]
     return {

@@ -56,6 +56,9 @@ def status(screen: Screen, is_compiling: bool) -> Status:
     if state.is_racing:
         return Status(_of_race(state))
     frame = state.current
+    is_exact_fit = state.view.controls and state.settings.method == "newton"
+    if is_exact_fit and frame and frame.verdict and frame.verdict.kind == "converged":
+        return Status("to the best fit for these settings. Move a control to fit again.", verdict=frame.verdict)
     if frame and frame.state.outcome and frame.verdict:
         return _of_ending(screen, frame, frame.verdict)
     frame = state.frame

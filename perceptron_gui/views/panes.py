@@ -1,5 +1,6 @@
 """The words that go with each pane: its title, a sentence on what it shows now, and the stage's caption."""
 
+import re
 from collections.abc import Iterator
 
 from perceptron_gui.core.models.family import View
@@ -82,19 +83,21 @@ def told(state: WindowState) -> Part:
 
 def sentences(part: Part) -> Iterator[str]:
     """Ways to tell the story, each shorter than the last."""
+    point = re.match(r"Point [\d,]*\d", part.story[0]) if part.story else None
     for start in range(len(part.story)):
-        yield " ".join(part.story[start:])
+        yield (f"{point[0]}: " if point and start else "") + " ".join(part.story[start:])
     for sentence in part.story:
         yield sentence.partition(". ")[0].rstrip(".") + "."
 
 
-def formulas(part: Part) -> Iterator[tuple[str, str]]:
+def formulas(part: Part, units: str) -> Iterator[str]:
     """The line that changes the weights, and its result: first with its numbers, and then with less."""
     changes = [each for each in part.working if "←" in each.rule]
     line = next((each for each in changes if each.rule[0] in "wα"), changes[-1] if changes else None)
     if line is None:
         return
+    said = f", in {units} units" if units else ""
     if line.numbers and line.numbers != line.result:
-        yield f"{line.rule} = {line.numbers} = ", line.result
-    yield f"{line.rule} = ", line.result
-    yield line.rule, ""
+        yield f"{line.rule} = {line.numbers} = {line.result}{said}"
+    yield f"{line.rule} = {line.result}{said}"
+    yield line.rule

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+from perceptron_gui.experiments.planning import from_panel, plan
 from perceptron_gui.files.project import load_project, save_project
 from perceptron_gui.session import unsaved
 from perceptron_gui.session.arrangement import Pane
@@ -10,6 +11,7 @@ from perceptron_gui.session.events import (
     comparing,
     documents,
     editing,
+    experiments,
     quiz,
     slides,
     staging,
@@ -53,9 +55,10 @@ def test_undo_covers_moving_and_deleting(world):
     world.do(slides.delete)
     assert (notes(world), world.state.project.own_note) == (["b", "c"], "c")
     for expected in ("bac", "abc"):
-        world.do(editing.undo)
+        world.do(slides.undo)
         assert notes(world) == list(expected)
-    world.do(editing.redo)
+        assert world.state.project.own_note == "a"
+    world.do(slides.redo)
     assert notes(world) == list("bac")
 
 
@@ -72,6 +75,24 @@ def test_a_change_goes_into_the_slide_with_its_run_and_is_one_step_of_undo(world
     assert notes(world) == list("abc")
 
 
+def test_adding_after_a_change_leaves_the_first_slide_as_it_was(world):
+    first = world.state.slides[0]
+    for event in ((slides.show, 0), (editing.set_settings, {"degree": 2}), (slides.add,)):
+        world.do(*event)
+    assert (world.state.slides[0], world.state.slide_at, world.state.settings.degree) == (first, 1, 2)
+
+
+def test_an_experiment_stays_with_the_slide_that_it_was_run_on(world):
+    world.do(slides.show, 1)
+    data, settings = visits.inputs_for_experiment(world.state)
+    world.do(experiments.start, plan(data, from_panel(settings, data, {}, False) | {"repeats": 2}, {}))
+    assert (world.state.slide_at, world.state.stage) == (1, (Pane.EXPERIMENT,))
+    world.do(slides.retake)
+    assert world.state.experiment.done == 2
+    world.do(slides.show, 0)
+    assert Pane.EXPERIMENT not in world.state.panes
+
+
 def test_what_is_tried_in_a_presentation_leaves_the_slide_as_it_was(world):
     before = world.state.slides
     for event in (
@@ -85,19 +106,24 @@ def test_what_is_tried_in_a_presentation_leaves_the_slide_as_it_was(world):
 
 
 def test_the_clicker_goes_through_each_slides_updates_even_faster_than_the_frames(world):
+    world.do(clicker.click, 1)
+    world.do(clicker.click, 1)
+    assert (world.state.slide_at, world.state.frame.state.updates) == (0, 1)  # it was made before training
+    world.do(clicker.turn, 1)
     seen = []
-    for way in (1, 1, 1, 1, -1, -1, -1):
+    for way in (1, 1, -1, -1, -1):
         world.do(clicker.click, way)
         seen.append((world.state.slide_at, world.state.frame.state.updates))
-    assert seen == [(0, 0), (1, 1), (1, 2), (1, 3), (1, 2), (1, 1), (0, 0)]
-    for _ in range(4):
+    assert seen == [(1, 2), (1, 3), (1, 2), (1, 1), (0, 0)]
+    world.do(clicker.turn, 1)
+    for _ in range(3):
         world.send(clicker.click, 1)
     world.settle()
     assert (world.state.slide_at, world.state.is_racing) == (2, True)
 
 
 def test_a_slide_of_predict_then_reveal_asks_before_each_update(world):
-    for event in ((slides.show, 1), (quiz.toggle,), (slides.retake,), (slides.show, 0), (clicker.click, 1)):
+    for event in ((slides.show, 1), (quiz.toggle,), (slides.retake,), (slides.show, 0), (clicker.turn, 1)):
         world.do(*event)
     seen = []
     for _ in range(5):

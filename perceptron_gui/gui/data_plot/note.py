@@ -35,8 +35,9 @@ class Note(Card):
     def _refresh(self) -> None:
         project, visit = self._store.state.project, self._store.state.visit
         visit, is_editable = visit if visit and visit.design else None, not self._store.state.view.presenting
+        note = project.own_note if project.race else project.shown_note  # an example's is about its single run
         warnings = without_flags("\n".join(project.data.warnings))
-        self.text.setText(_VISIT.format(visit.name) if visit else warnings or project.shown_note)
+        self.text.setText(_VISIT.format(visit.name) if visit else warnings or note)
         self.remedy.setVisible(is_editable and bool(warnings) and not visit)
         self.edit.setVisible(is_editable and not (warnings or visit))
         self.dismiss.setVisible(is_editable and not visit)

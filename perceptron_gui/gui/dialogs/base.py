@@ -26,7 +26,9 @@ class Dialog(QDialog):
         self.setLayout(column(*items, spacing=spacing, margins=(14, 14, 14, 14)))
 
     def buttons(self) -> QHBoxLayout:
-        return row(None, button("Cancel", "Close this, and change nothing. (Escape)", self.reject), self.ok)
+        cancel = button("Cancel", "Close this, and change nothing. (Escape)", self.reject)
+        cancel.setAutoDefault(True)  # so that Enter presses it while it has the focus
+        return row(None, cancel, self.ok)
 
 
 def ask(parent: QWidget, question: str, answers: Answers) -> QMessageBox:

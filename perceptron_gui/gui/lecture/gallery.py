@@ -1,10 +1,11 @@
 """The examples as pictures, in the order of a first course."""
 
 from collections.abc import Callable
+from functools import partial
 from importlib import resources
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QIcon
+from PySide6.QtGui import QIcon, QKeySequence, QShortcut
 from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
 from perceptron_gui.catalog.examples import SUBJECTS, Example, picture_name
@@ -35,6 +36,16 @@ class Gallery(Dialog):
         self.ok.setDefault(False)
         self.resize(sections.sizeHint().width() + 40, round(0.9 * parent.height()))
         next(iter(self.cards.values())).setFocus()
+        for keys, way in (("Up", -1), ("Down", 1)):
+            QShortcut(QKeySequence(keys), self).activated.connect(partial(self._change_row, way))
+
+    def _change_row(self, way: int) -> None:
+        here = self.focusWidget()
+        beyond = [each for each in self.cards.values() if here and way * (each.y() - here.y()) > 0]
+        if here and beyond:
+            nearest = min(beyond, key=lambda each: (abs(each.y() - here.y()), abs(each.x() - here.x())))
+            nearest.setFocus()
+            self._page.ensureWidgetVisible(nearest)
 
     def _card(self, name: str, example: Example) -> QPushButton:
         card = self.cards[name] = named(QPushButton(), name, example.note)

@@ -27,7 +27,10 @@ class QuizBar(Card):
         self.stop = button("✕", "Stop predicting.", store.doing(quiz.toggle), "flat")
         self.setLayout(row((self.text, 1), self.field, self.go, self.stop, margins=(12, 5, 8, 5)))
         self.hide()
-        store.watch(self._refresh, lambda screen: (screen.state.quiz, screen.state.answers, screen.state.is_racing))
+        store.watch(
+            self._refresh,
+            lambda screen: (screen.state.quiz, screen.state.project, screen.state.answers, screen.state.is_racing),
+        )
 
     def _type(self, text: str) -> None:
         question = self._store.state.result(Task.QUESTION)
@@ -48,7 +51,11 @@ class QuizBar(Card):
         ink = {True: theme.GOOD, False: theme.WRONG, None: theme.INK}[asked.is_right]
         parts = [html.escape(question.text).replace(" = ", "&nbsp;=&nbsp;")] if question else []
         parts += [f"<b>{coloured(asked.reply, ink)}</b>"] if asked.reply else []
-        self.text.setText(" ".join(parts) or ("" if asked.is_asking else _INVITATION))
+        state = self._store.state
+        waiting = (
+            "The run has ended." if state.frame and state.frame.verdict else state.project.shown_note or _INVITATION
+        )
+        self.text.setText(" ".join(parts) or ("" if asked.is_asking else html.escape(waiting)))
         self.go.setText("Reveal" if asked.is_asking else "Ask")
         self.go.setFixedWidth(round(76 * zoom))
         names = question.names if question else []

@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
+from perceptron_gui.catalog.examples import EXAMPLES
 from perceptron_gui.core.support.text import shorten
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.widgets.basic import Choice, button, column, label, row
@@ -10,9 +11,12 @@ from perceptron_gui.session.saved import Saved
 
 
 def _name(slide: Saved) -> str:
-    moment = f"update {slide.run.shown.updates if slide.run else 0:,}"
-    plain = f"{slide.project.resolved.loss.label}, {'a race' if slide.project.race else moment}"
-    return shorten(slide.project.own_note.partition("\n")[0] or plain, 26)
+    project = slide.project
+    example = next((name for name, each in EXAMPLES.items() if each.note == project.note), project.resolved.loss.label)
+    moment = f"degree {project.resolved.degree}" if "degree" in slide.arrangement.controls else ""
+    moment = moment or f"update {slide.run.shown.updates if slide.run else 0:,}"
+    moment = "experiment" if slide.experiments else "race" if project.race else moment
+    return shorten(project.own_note.partition("\n")[0], 26) or f"{shorten(example, 24 - len(moment))}, {moment}"
 
 
 class SlidesPanel(QWidget):

@@ -17,10 +17,14 @@ class Caption(Card):
     def refresh(self) -> None:
         """The longest form of each that fits on its line."""
         told, frame = panes.told(self._store.state), self._store.state.frame
-        waiting = "Pause to see an update worked out." if frame and frame.playing else ""
-        waiting = waiting if frame and frame.state.updates else "Press Step, and the update is worked out here."
+        waiting = (
+            "Pause to see an update worked out."
+            if frame and frame.playing
+            else "Press Step, and the update is worked out here."
+        )
+        units = frame.settings.units if frame and frame.problem.pipeline.scaling else ""
         self.sentence.show_first_that_fits([*panes.sentences(told)] or [waiting])
-        self.formula.show_first_that_fits(map("".join, panes.formulas(told)))
+        self.formula.show_first_that_fits(panes.formulas(told, units))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.refresh()

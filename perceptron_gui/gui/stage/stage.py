@@ -21,6 +21,7 @@ from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import StageCard, button, column, framed, label, named, row
 from perceptron_gui.session.arrangement import Pane
 from perceptron_gui.session.events import staging, viewing
+from perceptron_gui.session.state import WindowState
 from perceptron_gui.views import panes
 from perceptron_gui.views.screen import Screen
 
@@ -28,6 +29,7 @@ from perceptron_gui.views.screen import Screen
 _COLUMN, _RAIL, _RAIL_WITH_CONTROLS = 352, 104, 165  # widths of what is beside the stage
 _ROOM_FOR_ALL = 1300  # the width that holds two pictures and the column
 _LEAST_CURVE, _LEAST_WORKING, _LEAST_TABLE = 266, 150, 110  # heights
+_MOST_BESIDE = 0.42  # the share of the width that the column can be dragged to
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 
 
@@ -67,8 +69,7 @@ class Stage(QSplitter):
         self._store.do(staging.show_tab, tab, self.has_column)
 
     def reset_dividers(self, window: QWidget) -> None:
-        zoom = theme.look.zoom
-        self._column_width = round(max(_COLUMN * zoom, 0.3 * window.width() - 35))
+        self._column_width = round(max(_COLUMN * theme.system_zoom, 0.3 * window.width() - 35))
         self.dividers["middle"].setSizes([3000, 1000])
         self.dividers["right"].setSizes([4100, 5900])
         self._size_column()
@@ -89,6 +90,7 @@ class Stage(QSplitter):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
+        self._limit_column()
         if event.oldSize().width() < 0:
             self._size_column()
         self._arrange()
@@ -110,7 +112,10 @@ class Stage(QSplitter):
         waiting = (
             [pane for pane in state.panes if pane not in places] if len(state.data) or stage != (Pane.DATA,) else []
         )
+        if presenting and _is_untrained(state):
+            waiting = [pane for pane in waiting if pane not in (Pane.CURVE, Pane.CONFUSION)]
         has_caption = not (Pane.WORKING in places or state.is_racing or Pane.EXPERIMENT in stage or state.quiz.is_on)
+        has_caption &= not (has_controls and is_exact)  # that is about the fit, and not about an update
         is_counted = presenting and state.slide is not None
         self._count.setText(f"{(state.slide_at or 0) + 1} of {len(state.slides)}" if is_counted else "")
         if (
@@ -148,11 +153,15 @@ class Stage(QSplitter):
         self.has_column = has_column
         if has_column:
             self.beside.setMinimumWidth(round(_COLUMN * zoom))
-            self.beside.setMaximumWidth(round(2 * _COLUMN * zoom))
+            self._limit_column()
         else:
             self.beside.setFixedWidth(round(max(200, _RAIL_WITH_CONTROLS * zoom) if has_controls else _RAIL * zoom))
         if not (has_column and had_column):
             self._size_column()
+
+    def _limit_column(self) -> None:
+        if self.has_column:
+            self.beside.setMaximumWidth(max(self.beside.minimumWidth(), round(_MOST_BESIDE * self.width())))
 
     def _offer_stage(self, card: StageCard, pane: Pane, *, is_alone: bool) -> None:
         """With a button at the end of the card's first row."""
@@ -177,9 +186,21 @@ class Stage(QSplitter):
                         picture.setAccessibleDescription(text)
 
 
+def _is_untrained(state: WindowState) -> bool:
+    return not (state.is_racing or state.project.pins or (state.frame and state.frame.head.updates))
+
+
 def _inputs(screen: Screen) -> tuple[object, ...]:
     state = screen.state
-    return state.project, state.view, state.experiment, state.visit, state.quiz.is_on, len(state.panes)
+    return (
+        state.project,
+        state.view,
+        state.experiment,
+        state.visit,
+        state.quiz.is_on,
+        len(state.panes),
+        _is_untrained(state),
+    )
 
 
 def _splitter(upper: QFrame, lower: QWidget) -> QSplitter:

@@ -168,6 +168,7 @@ def _style_sheet() -> str:
     #round:hover {{ color: {ACCENT}; border-color: {ACCENT}; }}
     #round:disabled {{ color: {LINE}; }}
     #small {{ padding: 2px 7px; font-size: 12px; }}
+    #small[menu="true"] {{ padding-right: 22px; }}
     #corner {{ padding: 2px; background: transparent; border-color: transparent; }}
     #corner:hover, #corner:focus {{ border-color: {ACCENT}; }}
     #thumbnail {{ padding: 0; border-color: {GRID}; border-radius: 8px; }}

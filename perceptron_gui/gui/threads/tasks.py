@@ -5,8 +5,9 @@ from collections.abc import Callable
 from typing import Any
 
 from perceptron_gui.core.diagnosis.findings import Diagnosis, diagnose
-from perceptron_gui.core.experiments.design import Design, over_degrees
+from perceptron_gui.core.experiments.design import Design, Generator, over_degrees
 from perceptron_gui.core.experiments.results import Results
+from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support.progress import Progress
 from perceptron_gui.core.timeline.run import since_edit
 from perceptron_gui.experiments.bias_variance import of_fresh_samples
@@ -20,6 +21,8 @@ from perceptron_gui.session.tasks import Request, Task
 from perceptron_gui.views import roc
 
 _BETWEEN_LOOKS = 0.12  # seconds; more for a large table, which is slow to summarise
+_KEPT_FITS = 16
+_fits: dict[str, object] = {}
 
 
 def perform(request: Request, share: Callable[[Results], object], progress: Progress) -> Any:
@@ -46,6 +49,16 @@ def _advice(frame: Frame, found: Diagnosis, progress: Progress) -> Advice:
     return advise(frame.problem, frame.state, found, progress, samples=since_edit(frame.stretches, frame.curve))
 
 
+def _fresh_fits(generator: Generator, rows: int, settings: Settings, progress: Progress) -> object:
+    """A lecture goes back and forth between a few, which take a second or two each."""
+    key = repr((generator, rows, settings))
+    found = _fits.get(key) or of_fresh_samples(generator, rows, settings, progress)
+    if len(_fits) >= _KEPT_FITS:
+        _fits.clear()
+    _fits[key] = found
+    return found
+
+
 def _check_work(*arguments: Any) -> object:
     from perceptron_gui.homework.checking import check_work
 
@@ -61,7 +74,7 @@ _WORK: dict[Task, Callable[..., Any]] = {
     Task.EDIT: lambda change, data, _: change(data),
     Task.VISIT: lambda design, group, run, _: trial(design, group, run),
     Task.LINES: models,
-    Task.FRESH_FITS: of_fresh_samples,
+    Task.FRESH_FITS: _fresh_fits,
     Task.DEGREES: lambda data, settings, progress: Runner(over_degrees(data, settings)).run(progress),
     Task.HOMEWORK: _check_work,
 }

@@ -1,6 +1,6 @@
 """Page Down and Page Up: through the updates of a slide or an example, and then on to the next.
 
-A slide's updates are those from its own moment to the furthest that its run had reached.
+A slide's updates are those from its own moment to the furthest that its run had reached, if it had a run.
 """
 
 from perceptron_gui.session.commands import Load, Seek
@@ -17,6 +17,11 @@ def _span(slide: Saved) -> tuple[int, int]:
     if slide.project.race:
         return slide.race_moment, slide.race_head
     return (slide.run.shown.updates, slide.run.end.updates) if slide.run else (0, 0)
+
+
+def _has_own_span(slide: Saved) -> bool:
+    """One that was made before training is gone through as an example is."""
+    return bool(slide.run or slide.race_head or slide.experiments)
 
 
 def _first(state: WindowState) -> int:
@@ -37,7 +42,7 @@ def is_spent(state: WindowState, way: int) -> bool:
     """Whether there is no update left to show in that direction."""
     if way < 0:
         return _here(state) <= _first(state) and not state.transport.playing
-    if state.slide:
+    if state.slide and _has_own_span(state.slide):
         return (_here(state) >= _span(state.slide)[1] and not state.quiz.is_on) or _has_ended(state)
     return _has_ended(state)
 
@@ -61,7 +66,7 @@ def click(state: WindowState, way: int) -> WindowState:
         return turn(state, way)
     if here < last_single and not state.transport.playing:
         return quiz.step(state) if state.quiz.is_on else transport.seek(state, here + 1)
-    if state.slide:
+    if state.slide and _has_own_span(state.slide):
         end = _span(state.slide)[1]
         return transport.seek(state, end) if here < end else turn(state, way)
     return transport.seek(state, FINISH - 1) if state.transport.playing else transport.play(state)

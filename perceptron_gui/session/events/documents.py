@@ -49,7 +49,7 @@ def bring_in(state: WindowState, saved: Saved) -> WindowState:
     """In a project with slides, an example or other data is one edit, so that the next slide can show it."""
     state = visits.go_back(state)
     project = replace(saved.project, slides=state.slides)
-    history = replace(state.history.after(state.here(is_exact=True)), project=project, redo=())
+    history = replace(state.history.after(state.here(is_exact=True)), project=project, redo=(), last_run=None)
     state = staging.arrange(replace(state, history=history, queued=()), saved.arrangement, saved.usable_rect, False)
     state = visits.show(state, UndoStep(project))
     return editing.show_exact_fit(state) if saved.arrangement.controls else state

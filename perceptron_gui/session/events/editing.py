@@ -36,6 +36,9 @@ def apply(state: WindowState, project: Project, gesture: object = None) -> Windo
     if is_run and (project.data, project.pins, project.own_note) != (old.data, old.pins, old.own_note):
         raise InputError(ONLY_VISITING)
     step, is_same_drag = state.here(), gesture is not None and gesture is before.gesture
+    if is_same_drag and before.undo and before.undo[-1].run and project.resolved != old.resolved:
+        # The drag may end on the settings that it began with, and yet have started the run again.
+        before = replace(before, undo=(*before.undo[:-1], replace(before.undo[-1], is_exact=True)))
     history = replace(before if is_same_drag else before.after(step), project=project, redo=(), gesture=gesture)
     could_train = state.current is not None or step.run is not None
     state = transport.follow_edit(replace(state, history=history, notice=None), old, gesture)
@@ -46,13 +49,12 @@ def apply(state: WindowState, project: Project, gesture: object = None) -> Windo
 
 
 def undo(state: WindowState) -> WindowState:
-    """With nothing left to take back in a visit, it returns from the visit. From a slide, it then goes on."""
+    """With nothing left to take back in a visit, it returns from the visit."""
     history = state.history
     if state.queued:  # the last edit has not been made yet
         return replace(state, queued=state.queued[:-1])
     if not history.undo:
-        is_slide = state.slide and state.visit and not state.visit.design and state.visit.history.undo
-        return undo(visits.go_back(state)) if is_slide else visits.go_back(state)
+        return visits.go_back(state)
     here = _opposite_of(state, history.undo[-1])
     history = replace(history.left_at(here), undo=history.undo[:-1], redo=trimmed([*history.redo, here]))
     return _go_to(replace(state, history=history), state.history.undo[-1])

@@ -14,10 +14,11 @@ from perceptron_gui.session.tasks import Task
 
 
 def start(state: WindowState, design: Design) -> WindowState:
-    state = comparing.end_race(visits.go_back(stop(state)))
+    state = stop(state)
+    state = comparing.end_race(visits.go_back(state) if state.visit and state.visit.design else state)
     state = replace(state, experiments=(*state.experiments, Results(design, empty_table(design))))
     state = replace(state, running=design, opening=None)
-    return show(staging.show(state, Pane.EXPERIMENT), None)
+    return staging.show(show(state, design), Pane.EXPERIMENT)
 
 
 def take(state: WindowState, results: Results) -> WindowState:

@@ -1,5 +1,6 @@
 """A project's slides. One is shown as a visit, while the project waits. The list of them is under Undo."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from perceptron_gui.core.support.errors import InputError
@@ -11,6 +12,7 @@ from perceptron_gui.session.saved import MOST_SLIDES, Saved
 from perceptron_gui.session.state import Visit, WindowState
 from perceptron_gui.session.undo import History, UndoStep
 
+Steps = tuple[UndoStep, ...]
 _NOT_READY = "The run is catching up with the last change. Try again in a moment."
 
 
@@ -43,20 +45,23 @@ def show(state: WindowState, at: int | None) -> WindowState:
     slide, visit = state.slides[at], visits.leaving(state)
     visit = replace(visit, design=None, slide=at, unedited=visit.history, is_behind=False)
     state = replace(state, visit=visit, history=History(slide.project), opening=None)
-    state = staging.arrange(state, slide.arrangement, slide.usable_rect, slide.predicts)
+    state = staging.arrange(choose(state, experiment=None), slide.arrangement, slide.usable_rect, slide.predicts)
     return visits.show(state, UndoStep(slide.project, slide.run, False, slide.race_moment, slide.race_head))
 
 
 def add(state: WindowState) -> WindowState:
-    """After the slide on screen, or else at the end."""
+    """After the slide on screen, or else at the end. Changes made since that slide was opened go to the new one."""
     if len(state.slides) == MOST_SLIDES:
         raise InputError(f"A project holds at most {MOST_SLIDES} slides.")
     if state.queued or state.transport.pending:
         raise InputError(_NOT_READY)
-    slides, here = state.slides, state.slide_at
-    at = len(slides) if here is None else here + 1
-    state = _set(state, (*slides[:at], _moment(state), *slides[at:]), None if here is None else at)
-    return inform(state, f"This moment is now slide {at + 1}. Page Down and Page Up go through the slides.")
+    visit, here, moment = state.visit, state.slide_at, _moment(state)
+    if visit and visit.unedited and here is not None:
+        state = replace(state, visit=replace(visit, history=visit.unedited))
+    slides, at = state.slides, len(state.slides) if here is None else here + 1
+    state = _set(state, (*slides[:at], moment, *slides[at:]), None if here is None else at)
+    more = "Page Down and Page Up go through the slides." if here is None else f"Slide {at} is as you found it."
+    return inform(state, f"This moment is now slide {at + 1}. {more}")
 
 
 def retake(state: WindowState) -> WindowState:
@@ -82,6 +87,28 @@ def delete(state: WindowState) -> WindowState:
         return state
     rest = (*state.slides[:at], *state.slides[at + 1 :])
     return inform(_set(state, rest, min(at, len(rest) - 1)), f"Slide {at + 1} is deleted. Undo brings it back.")
+
+
+def undo(state: WindowState) -> WindowState:
+    return _in_history(state, editing.undo, state.history.undo, state.visit.history.undo if state.visit else ())
+
+
+def redo(state: WindowState) -> WindowState:
+    return _in_history(state, editing.redo, state.history.redo, state.visit.history.redo if state.visit else ())
+
+
+def _in_history(
+    state: WindowState, move: Callable[[WindowState], WindowState], own: Steps, of_project: Steps
+) -> WindowState:
+    """On a slide with no such step of its own, take the project's if it is one of the slides, and show what changed."""
+    before = state.slides
+    if own or state.queued or not (state.slide and of_project) or of_project[-1].project.slides == before:
+        return move(state)
+    state = move(visits.go_back(state))
+    at = next(
+        (at for at, (old, new) in enumerate(zip(before, state.slides, strict=False)) if old is not new), len(before)
+    )
+    return show(state, min(at, len(state.slides) - 1))
 
 
 def _set(state: WindowState, slides: tuple[Saved, ...], at: int | None) -> WindowState:

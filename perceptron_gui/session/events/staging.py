@@ -6,7 +6,7 @@ from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.session.arrangement import MOST_CONTROLS, Arrangement, Pane
 from perceptron_gui.session.events import transport
-from perceptron_gui.session.events.viewing import choose
+from perceptron_gui.session.events.viewing import choose, inform
 from perceptron_gui.session.state import Framing, Quiz, WindowState
 
 
@@ -15,6 +15,8 @@ def show(state: WindowState, *panes: Pane) -> WindowState:
     if any(pane not in state.panes for pane in panes):
         raise InputError("That view has nothing to show here." if len(state.data) else "That view needs some points.")
     stage = tuple(pane for pane in Pane if pane in panes)
+    if state.slide and stage != state.stage and not state.view.presenting:
+        state = inform(state, "Retake makes the slide open with these pictures.")
     return choose(state, race_stage=stage) if state.is_racing else choose(state, stage=stage)
 
 
@@ -33,7 +35,7 @@ def show_tab(state: WindowState, tab: str, has_own_place: bool = True) -> Window
     state = choose(state, tab=tab)
     if has_own_place or Pane.WORKING in state.stage:
         return state
-    return show(state, state.stage[-1], Pane.WORKING)
+    return show(state, Pane.NEURON if tab == "Update" and Pane.NEURON in state.stage else state.stage[0], Pane.WORKING)
 
 
 def toggle_control(state: WindowState, setting: str) -> WindowState:

@@ -31,6 +31,7 @@ def test_a_click_or_a_key_swaps_and_at_most_two_share(li):
     li.press(thumbnails[Pane.DATA].beside)
     li.press(thumbnails[Pane.NEURON].beside)
     assert on_stage(li) == [Pane.DATA, Pane.NEURON]
+    li.keys("Right")
     li.keys("F5", "Ctrl+2")
     assert on_stage(li) == [Pane.CURVE]
     assert [pane for pane, each in thumbnails.items() if each.isVisible()] == [
@@ -118,7 +119,7 @@ def test_no_panel_is_dragged_to_nothing_and_the_layout_is_reset(start):
         drag_divider(user, "right", QPoint(0, way * 900))
         drag_divider(user, "across", QPoint(way * 1400, 0))
         assert min(cards.inspector.height(), cards.curve.plot.view.box.height()) >= 150
-        assert min(cards.inspector.width(), cards.data.width()) >= 340
+        assert min(cards.inspector.width(), cards.data.width() - 300) >= 340
     assert cards.inspector.size() != usual[0]
     user.menu("reset_layout")
     until(lambda: (cards.inspector.size(), cards.curve.size()) == usual, 10)
@@ -138,9 +139,9 @@ def test_the_gallery_opens_an_example_by_keyboard(user):
         assert (picture.pixmap().isNull(), title.text(), bool(hint.text())) == (False, name, True)
     user.dialog.activateWindow()
     QTest.qWaitForWindowActive(user.dialog)
-    for keys in ("Tab", "Tab", "Return"):
+    for keys in ("Tab", "Down", "Return"):
         QTest.keySequence(QApplication.focusWidget(), keys)
-    until(lambda: user.state.file.title == list(EXAMPLES)[2], 30)
+    until(lambda: user.state.file.title == list(EXAMPLES)[5], 30)
 
 
 def test_type_follows_the_systems_size(start, qapp):

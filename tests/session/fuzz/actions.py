@@ -177,7 +177,7 @@ def rewind_past_an_edit(world, dice):
 
 
 def undo(world, dice):
-    world.send(dice.choice([editing.undo, editing.undo, editing.redo]))
+    world.send(dice.choice([slides.undo, slides.undo, slides.redo]))
 
 
 def view(world, dice):

@@ -4,7 +4,17 @@ import numpy as np
 
 from perceptron_gui.files.project import load_project, save_project
 from perceptron_gui.session import unsaved
-from perceptron_gui.session.events import answers, comparing, documents, editing, experiments, points, transport, visits
+from perceptron_gui.session.events import (
+    answers,
+    comparing,
+    documents,
+    editing,
+    experiments,
+    points,
+    slides,
+    transport,
+    visits,
+)
 from perceptron_gui.session.saved import MOST_EXPERIMENTS
 from perceptron_gui.session.tasks import Task
 from perceptron_gui.views import footer, panes
@@ -12,7 +22,7 @@ from perceptron_gui.views.thumbnails import thumbnail
 from tests.session.ledger import Ledger
 from tests.session.world import World
 
-_UNDOING = {editing.undo, editing.redo, documents.open_document}
+_UNDOING = {slides.undo, slides.redo, editing.undo, editing.redo, documents.open_document}
 _EDITING_POINTS = {points.edit, points.choose_class, points.delete_selection, points.clear, points.remove_class}
 _EDITING_POINTS |= {points.set_test_points, visits.keep, *_UNDOING}
 _LEAVING_HISTORY = {answers.cancel, experiments.take, experiments.stop, experiments.show, experiments.open_run}

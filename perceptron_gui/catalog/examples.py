@@ -17,7 +17,7 @@ from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.session import compare
-from perceptron_gui.session.arrangement import Arrangement, Measure, Pane, Tool
+from perceptron_gui.session.arrangement import Arrangement, Measure, Page, Pane, Tool
 from perceptron_gui.session.project import Project, first_axes
 from perceptron_gui.session.saved import Saved
 
@@ -38,11 +38,12 @@ class Example:
     tool: Tool = Tool.POINT
     measure: Measure = Measure.USUAL
     by_epoch: bool = False
+    page: Page = Page.DIAGRAM
 
     @property
     def arrangement(self) -> Arrangement:
-        choices = {name: getattr(self, name) for name in ("stage", "controls", "tool", "measure", "by_epoch")}
-        return Arrangement(**choices)
+        choices = {name: getattr(self, name) for name in ("stage", "controls", "tool", "measure", "by_epoch", "page")}
+        return Arrangement(**choices, compares_activations=self.page is Page.GRADIENTS)
 
     def project(self, progress: Progress = silent) -> Project:
         data = self.data()
@@ -314,6 +315,16 @@ _NETWORKS = {
         hint="Train, then switch to tanh.",
         stage=(Pane.DATA, Pane.NEURON),
         controls=("activation",),
+    ),
+    "Vanishing gradients": Example(
+        "Five layers of sigmoids, with the same network of ReLUs dashed. Press Train. Each sigmoid layer shrinks the "
+        "gradient on its way back, so the first layer's is under a hundredth of the output's. ReLU's stay far closer.",
+        _generated(shape="Moons"),
+        {"hidden": (6,) * 5, "activation": "sigmoid", "optimizer": "plain", "method": "bgd", "lr": 0.1, "epochs": 60},
+        hint="Compare the first layer with the last.",
+        stage=(Pane.NEURON,),
+        controls=("activation",),
+        page=Page.GRADIENTS,
     ),
     "A network memorises noise": Example(
         "A large network, and a few noisy points of which half are held out. Press Train: it gets every training point "

@@ -3,6 +3,7 @@
 The numbers are the terms of `core/rules/network/backpropagation.py`. The weight's last line is what training produced.
 """
 
+import copy
 import math
 from collections.abc import Sequence
 
@@ -34,7 +35,7 @@ def explain_network(step: Step) -> Explanation:
     """It passes over the batch, so do not call it on the GUI thread. Its `parts` are cheap."""
     problem = step.problem
     with np.errstate(all="ignore"):
-        passes = _Passes(step)
+        passes = Passes(step)
     units = f"The inputs and the first layer's weights are in {problem.settings.units} units."
     return Explanation(
         epoch=step.epoch,
@@ -43,7 +44,7 @@ def explain_network(step: Step) -> Explanation:
         note=units if problem.pipeline.scaling else "",
         rows=marked_rows(step),
         before=problem.model(step.before),
-        parts=passes.parts,
+        passes=passes,
     )
 
 
@@ -75,8 +76,8 @@ def _finite(line: Working) -> Working:
     return line._replace(numbers="") if "inf" in line.numbers or "nan" in line.numbers else line
 
 
-class _Passes:
-    """The terms of the batch's first few rows, and the whole batch's gradient. The lines follow row 0."""
+class Passes:
+    """The terms of the batch's first few rows, and the whole batch's gradient. The lines follow the first."""
 
     def __init__(self, step: Step) -> None:
         self.step, self.problem, self.loss = step, step.problem, step.problem.loss
@@ -84,10 +85,7 @@ class _Passes:
         self.network, train = step.problem.network, step.problem.train
         self.layers, self.last = self.network.layers(step.before), len(self.network.shapes) - 1
         shared = self.loss, self.layers, self.network.activation
-        few = step.rows[:_WRITTEN_OUT]
-        self.terms = backpropagation.rule(*shared, train.X[few], train.y[few])
-        self.counts, self.y = train.weights_of(few), train.y[few[0]]
-        self.targets = self.loss.targets_of(train.y[few[:1]], self.problem.outputs)[0]
+        self._follow(0)
         self.totals = [np.zeros(shape) for shape in self.network.shapes]
         for part in pieces(len(step.rows), int(self.network.sizes.sum())):
             rows = step.rows[part]
@@ -95,18 +93,34 @@ class _Passes:
             self.totals = [so_far + more for so_far, more in zip(self.totals, terms.totals, strict=True)]
         self.memory = step.memory_before
 
+    def _follow(self, row: int) -> None:
+        train, rows = self.problem.train, self.step.rows
+        few = rows[(row + np.arange(min(len(rows), _WRITTEN_OUT))) % len(rows)]
+        self.terms = backpropagation.rule(self.loss, self.layers, self.network.activation, train.X[few], train.y[few])
+        self.row, self.counts, self.y = few[0], train.weights_of(few), train.y[few[0]]
+        self.targets = self.loss.targets_of(train.y[few[:1]], self.problem.outputs)[0]
+
+    def following(self, row: int) -> "Passes":
+        """The same update, with this row of the batch first."""
+        if not 0 < row < len(self.step.rows):
+            return self
+        other = copy.copy(self)
+        with np.errstate(all="ignore"):
+            other._follow(row)
+        return other
+
     def parts(self, weight: int) -> dict[str, Part]:
         """For the parameter with this flat index."""
         place = self.network.place(weight)
         with np.errstate(all="ignore"):
-            made = self._forward(place), self._backward(place), self._weight(weight, place)
+            made = self._forward(place), self._backward(place), self.weight(weight, place)
         return dict(zip(PARTS, made, strict=True))
 
-    def _name(self, symbol: str, layer: int, unit: int | None = None) -> str:
+    def name(self, symbol: str, layer: int, unit: int | None = None) -> str:
         return symbol + superscript(layer + 1) + ("" if unit is None else f"[{unit + 1}]")
 
-    def _input_name(self, layer: int, source: int | None = None) -> str:
-        return self._name("h", layer - 1, source) if layer else "x" + ("" if source is None else f"[{source + 1}]")
+    def input_name(self, layer: int, source: int | None = None) -> str:
+        return self.name("h", layer - 1, source) if layer else "x" + ("" if source is None else f"[{source + 1}]")
 
     def _shown_units(self, layer: int, chosen: Place) -> Sequence[int]:
         """All of a small layer. Of a large one, a unit that the chosen weight joins, and the point's own class."""
@@ -118,12 +132,12 @@ class _Passes:
         return [joined.get(layer, 0)]
 
     def _summary(self, symbol: str, layer: int, values: Floats) -> list[Working]:
-        rule = f"{self._name(symbol, layer)}, of all {len(values)} units"
+        rule = f"{self.name(symbol, layer)}, of all {len(values)} units"
         return [Working(rule, "", vector(values, 3))] if len(values) > _WRITTEN_OUT else []
 
-    def _story(self) -> list[str]:
+    def story(self) -> list[str]:
         problem, rows = self.problem, self.step.rows
-        point, x = problem.data.ids[problem.train.index[rows[0]]], vector(self.terms.inputs[0][0])
+        point, x = problem.data.ids[problem.train.index[self.row]], vector(self.terms.inputs[0][0])
         first = f"Point {point}" if len(rows) == 1 else f"Of {batch_words(self.step)[0]}, follow point {point}. It"
         plus = "+" if self.loss.targets is Targets.SIGNS and self.targets.tolist() == [1] else ""
         target = f"{self.loss.symbols.target} = {plus}{vector(self.targets)}"
@@ -132,25 +146,34 @@ class _Passes:
         scaled = f"the {problem.settings.units} " if problem.pipeline.scaling else ""
         return [f"{first} has {scaled}x = {x} and {target}."]
 
+    def score(self, layer: int, unit: int) -> Working:
+        W, x = self.layers[layer], self.terms.inputs[layer][0]
+        b, bias = ("b + ", f"{number(W[unit, 0])} + ") if self.problem.settings.bias else ("", "")
+        rule, total = f"{self.name('a', layer, unit)} = {b}w·{self.input_name(layer)}", W[unit, 1:] @ x
+        return _line(rule, bias + _sum_of_products(W[unit, 1:], x, total), self.terms.scores[layer][0, unit])
+
+    def activation(self, layer: int, unit: int) -> Working:
+        function, a, score = (
+            self.network.activation.symbol,
+            self.name("a", layer, unit),
+            self.terms.scores[layer][0, unit],
+        )
+        rule, numbers = (f"{function}({a})", f"{function}({number(score)})") if function else (a, "")
+        return _line(f"{self.name('h', layer, unit)} = {rule}", numbers, self.terms.inputs[layer + 1][0, unit])
+
     def _forward(self, chosen: Place) -> Part:
-        terms, function, lines = self.terms, self.network.activation.symbol, []
-        for layer, W in enumerate(self.layers):
-            x, scores = terms.inputs[layer][0], terms.scores[layer][0]
+        terms, lines = self.terms, []
+        for layer, scores in enumerate(each[0] for each in terms.scores):
             for unit in self._shown_units(layer, chosen):
-                a, total = self._name("a", layer, unit), _sum_of_products(W[unit, 1:], x, W[unit, 1:] @ x)
-                b, bias = ("b + ", f"{number(W[unit, 0])} + ") if self.problem.settings.bias else ("", "")
-                lines.append(_line(f"{a} = {b}w·{self._input_name(layer)}", bias + total, scores[unit]))
-                if layer < self.last:
-                    rule, numbers = (f"{function}({a})", f"{function}({number(scores[unit])})") if function else (a, "")
-                    h = terms.inputs[layer + 1][0, unit]
-                    lines.append(_line(f"{self._name('h', layer, unit)} = {rule}", numbers, h))
+                lines.append(self.score(layer, unit))
+                lines += [self.activation(layer, unit)] if layer < self.last else []
             if layer < self.last:
                 lines += self._summary("h", layer, terms.inputs[layer + 1][0])
             else:
                 lines += self._summary("a", layer, scores)
-        return Part(self._story(), lines + self._loss(chosen))
+        return Part(self.story(), lines + self.loss_lines(chosen))
 
-    def _loss(self, chosen: Place) -> list[Working]:
+    def loss_lines(self, chosen: Place) -> list[Working]:
         scores, loss = self.terms.scores[-1][0], self.terms.loss.loss[0]
         pairs = list(zip(scores.tolist(), self.targets.tolist(), strict=True))
         total = "Σ " if len(pairs) > 1 else ""
@@ -168,13 +191,13 @@ class _Passes:
     def _log_loss(self, chosen: Place) -> list[Working]:
         scores, p, loss = self.terms.scores[-1][0], self.terms.loss.output[0], self.terms.loss.loss[0]
         if len(scores) == 1:
-            lines = [_line(f"p = σ({self._name('a', self.last, 0)})", f"σ({number(scores[0])})", p[0])]
+            lines = [_line(f"p = σ({self.name('a', self.last, 0)})", f"σ({number(scores[0])})", p[0])]
             own = "p" if self.y else "1 − p"
         else:
             total = np.exp(scores).sum()
             lines = [
                 _line(
-                    f"p[{k + 1}] = exp({self._name('a', self.last, k)}) / Σ exp(a)",
+                    f"p[{k + 1}] = exp({self.name('a', self.last, k)}) / Σ exp(a)",
                     f"exp({number(scores[k])}) / {number(total)}" if total else "",
                     p[k],
                 )
@@ -187,13 +210,13 @@ class _Passes:
     def _backward(self, chosen: Place) -> Part:
         lines = []
         for layer in range(self.last, -1, -1):
-            lines += [self._delta(layer, unit) for unit in self._shown_units(layer, chosen)]
+            lines += [self.delta(layer, unit) for unit in self._shown_units(layer, chosen)]
             lines += self._summary("δ", layer, self.terms.deltas[layer][0])
         story = "A unit's δ is ∂L/∂a. A hidden unit gathers the δ of those it feeds, and multiplies by its own slope."
         return Part([story], lines)
 
-    def _delta(self, layer: int, unit: int) -> Working:
-        terms, name, delta = self.terms, self._name("δ", layer, unit), self.terms.deltas[layer][0, unit]
+    def delta(self, layer: int, unit: int) -> Working:
+        terms, name, delta = self.terms, self.name("δ", layer, unit), self.terms.deltas[layer][0, unit]
         if layer == self.last:
             output, target = terms.loss.output[0, unit], self.targets[unit]
             if self.loss.optimum == "hinge":
@@ -202,7 +225,7 @@ class _Passes:
             numbers = f"{_beside(output, target)} − {_beside(target, output)}" if self.loss.optimum else ""
             return _line(f"{name} = {self.loss.symbols.slope.strip('()')}", numbers, delta)
         onward, later = self.layers[layer + 1][:, 1 + unit], terms.deltas[layer + 1][0]
-        rule, numbers = f"w {self._name('δ', layer + 1)}", _sum_of_products(onward, later, onward @ later)
+        rule, numbers = f"w {self.name('δ', layer + 1)}", _sum_of_products(onward, later, onward @ later)
         if len(later) > 1:
             rule, numbers = f"(Σ {rule})", f"({numbers})"
         slope = self.network.activation.slope_symbols.replace("h²", "h·h")  # here a raised 2 means layer 2
@@ -212,21 +235,21 @@ class _Passes:
             numbers += "·" + slope.replace("h (", "h·(").replace("h", _beside(h, math.copysign(1, h)))
         return _line(f"{name} = {rule}", numbers, delta)
 
-    def _weight(self, index: int, place: Place) -> Part:
+    def weight(self, index: int, place: Place) -> Part:
         layer, unit, source = place
         name, w = place.name(), "w" if source else "b"
         if not source and not self.problem.settings.bias:
             return Part([f"This network has no biases, so {name} stays 0."], [])
         deltas = self.terms.deltas[layer][:, unit]
         inputs = self.terms.inputs[layer][:, source - 1] if source else np.ones(len(deltas))
-        by = self._input_name(layer, source - 1) if source else "1"
+        by = self.input_name(layer, source - 1) if source else "1"
         chain = _line(
-            f"∂L/∂{w} = ∂L/∂a · ∂a/∂{w} = {self._name('δ', layer, unit)}·{by}",
+            f"∂L/∂{w} = ∂L/∂a · ∂a/∂{w} = {self.name('δ', layer, unit)}·{by}",
             f"{factor(deltas[0])}·{factor(inputs[0])}",
             deltas[0] * inputs[0],
         )
         story, lines = self._step(index, place, deltas * inputs)
-        return Part(story, [self._delta(layer, unit), chain, *lines])
+        return Part(story, [self.delta(layer, unit), chain, *lines])
 
     def _gradient(self, place: Place, shares: Floats, value: Floats) -> tuple[str, str]:
         """In symbols and in numbers. `shares` are the first rows' ∂L/∂w, and `value` holds the weight."""

@@ -1,11 +1,13 @@
 """One update, worked out."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats, Ints
+
+if TYPE_CHECKING:
+    from perceptron_gui.explain.backpropagation import Passes
 
 
 class Working(NamedTuple):
@@ -37,5 +39,4 @@ class Explanation:
     rows: Ints  # the point or batch, as indices into the data
     before: Model
     move: Move | None = None
-    # A network's story and working depend on the weight that is followed. This takes its flat index.
-    parts: Callable[[int], dict[str, Part]] | None = None
+    passes: "Passes | None" = None  # a network's story and working depend on the weight and the row that are followed

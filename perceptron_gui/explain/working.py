@@ -284,7 +284,7 @@ def optimizer_lines(
 ) -> tuple[list[Working], str]:
     """For some weights: a line for each value that the optimiser remembers, and its step in numbers."""
     optimizer, lines = step.problem.optimizer, []
-    values = {"η": number(rate), "t": str(step.update), "μ": number(step.plan.momentum), "g": factors(gradient)}
+    values = {"η": number(rate), "k": str(step.update), "μ": number(step.plan.momentum), "g": factors(gradient)}
 
     def filled_in(formula: str) -> str:
         return "".join(values.get(symbol, symbol) for symbol in formula)

@@ -13,6 +13,7 @@ from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.timeline import mistakes
 from perceptron_gui.files.atomic import PathLike
+from perceptron_gui.session.arrangement import Arrangement
 from perceptron_gui.session.racetrack import RaceFrame
 from perceptron_gui.views.annotations import Extras
 from perceptron_gui.views.scene import Scene
@@ -32,9 +33,11 @@ KINDS = {
     "roc": ("ROC curve", (5.0, 5.0)),
     "network": ("Network", (8.0, 5.2)),
     "hidden": ("Hidden space", (6.0, 5.6)),
+    "backpropagation": ("Backpropagation", (9.0, 5.6)),
+    "gradients": ("Gradients of the layers", (7.0, 4.6)),
 }
-OF_NETWORKS = ("network", "hidden")
-ANIMATED_KINDS = ("race", "both", "data", "error", *OF_NETWORKS)
+OF_NETWORKS = ("network", "hidden", "backpropagation", "gradients")
+ANIMATED_KINDS = ("race", "both", "data", "error", "network", "hidden")
 RACE_KINDS = ("race", "both", "data", "error", "weights")
 SUFFIXES = (".png", ".svg", ".pdf", ".gif")
 INCHES, DPI, SECONDS = (3, 40), (50, 600), (1, 60)
@@ -64,6 +67,7 @@ class Picture:
     output: int = 0  # the class whose bars are drawn
     equal_axes: bool | None = None  # whether the data's axes have one scale; None decides as the window would
     race: RaceFrame | None = None  # drawn in place of the scene's run and the pins
+    arrangement: Arrangement | None = None  # the window's, for a network's phase, weight, row and rival
 
     @property
     def names(self) -> str:
@@ -81,6 +85,8 @@ class Picture:
         frame, model = self.scene.frame, self.scene.model
         if kind == "data" or (kind in ("both", "error") and self.extras.pins):
             return ""
+        if frame and kind == "backpropagation" and View.NETWORK in frame.problem.views and not frame.explanation:
+            return frame.withheld or "There is no update to unfold. Pause, or press Step."
         if frame and kind in OF_NETWORKS:
             return _not_offered(kind, frame.problem.views) or ("" if frame.model else _TOO_LARGE)
         if frame is None or not (frame.head.updates or (model and kind in ("bars", "residuals", "roc"))):
@@ -97,7 +103,7 @@ class Picture:
 
 
 def _not_offered(kind: str, views: tuple[View, ...]) -> str:
-    needed = View.NETWORK if kind == View.HIDDEN and View.NETWORK not in views else kind
+    needed = View.NETWORK if kind in OF_NETWORKS and (kind != View.HIDDEN or View.NETWORK not in views) else kind
     return "" if needed in views else _NEEDS.get(needed, "")
 
 

@@ -46,7 +46,7 @@ def _drawn(picture: Picture, page: Page, suffix: str, progress: Progress) -> Fig
     elif frame and page.kind == "weights":
         weights.draw_paths(plots[0], plots[1], frame, picture, progress)
     elif page.kind in OF_NETWORKS:
-        network.draw(plots[0], picture, page.kind)
+        network.draw(plots[0], picture, page.kind, progress=progress)
     elif frame and page.kind == "bars":
         weights.draw_bars(plots[0], frame, picture.output)
     elif frame and page.kind == "residuals":

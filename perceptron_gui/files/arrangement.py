@@ -34,6 +34,8 @@ def _read_choice(name: str, value: Any, usual: Any) -> Any:
             return tuple(dict.fromkeys(each for each in value if each in SPECS))[:MOST_CONTROLS]
         case "tab":
             return value if value in TABS else usual
+        case "selected_weight" | "phase" | "row":
+            return max(0, int(value))
         case "bands":
             return Bands(*map(bool, Bands(**value)))
         case _:

@@ -22,7 +22,7 @@ from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.style.appearance import THEMES, Appearance
 from perceptron_gui.gui.widgets.basic import literal
 from perceptron_gui.session.arrangement import Pane, Tool
-from perceptron_gui.session.events import comparing, points, quiz, slides, staging, transport, viewing, visits
+from perceptron_gui.session.events import comparing, points, quiz, slides, staging, stepping, transport, viewing, visits
 from perceptron_gui.session.state import WindowState
 
 if TYPE_CHECKING:
@@ -143,6 +143,12 @@ def _menus(window: "Window", fill: Callable[[QMenu, str, Items], QMenu]) -> dict
     alone: Items = [_pane_entry(store, pane, at, beside=False) for at, pane in enumerate(Pane, 1)]
     beside: Items = [_pane_entry(store, pane, at, beside=True) for at, pane in enumerate(Pane, 1)]
 
+    unfolding = [
+        Entry("unfold", "Backpropagation, part by part", on(stepping.toggle), "U", checked=lambda s: s.is_unfolding),
+        Entry("next_weight", "Follow the next weight", on(stepping.follow_next, 1), "W"),
+        Entry("last_weight", "Follow the previous weight", on(stepping.follow_next, -1), "Shift+W"),
+    ]
+
     def on_a_slide(state: WindowState) -> bool:
         return state.slide is not None
 
@@ -202,10 +208,11 @@ def _menus(window: "Window", fill: Callable[[QMenu, str, Items], QMenu]) -> dict
             Entry("faster", "Faster", partial(bar.change_speed, 1), "]"),
             Entry("slower", "Slower", partial(bar.change_speed, -1), "["),
             None,
-            Entry("step", "Step", on(quiz.step), "Right", icon="step"),
-            Entry("step_back", "Step back", on(transport.step, -1), "Left", icon="back"),
+            Entry("step", "Step", on(stepping.step, 1), "Right", icon="step"),
+            Entry("step_back", "Step back", on(stepping.step, -1), "Left", icon="back"),
             Entry("step_epoch", "Step an epoch", on(transport.step_epoch), "Shift+Right", icon="epoch"),
             Entry("predict_then_reveal", "Predict, then reveal", on(quiz.toggle), "Q", checked=lambda s: s.quiz.is_on),
+            *(replace(each, visible=lambda state: View.NETWORK in state.views) for each in unfolding),
             Entry("go_to_start", "Go to the start", on(transport.seek, 0), "Home"),
             Entry("go_to_end", "Go to the latest update", on(transport.seek_end), "End"),
             Entry("go_to_update", "Go to an update", bar.ask_for_update, "Ctrl+L"),

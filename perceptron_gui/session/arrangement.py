@@ -5,11 +5,12 @@ from enum import Enum, StrEnum, auto
 from typing import Any, NamedTuple
 
 MOST_ON_STAGE, MOST_CONTROLS = 2, 3
+LAST_PHASE = 99
 TABS = "Update", "Results"
 
 
 class Pane(StrEnum):
-    """What can take the stage. Project files store these values, as they do those of the next three."""
+    """What can take the stage. Project files store these values, as they do those of the next four."""
 
     DATA = auto()
     CURVE = auto()
@@ -46,6 +47,16 @@ class Measure(StrEnum):
     MISTAKES = auto()  # in each epoch
 
 
+class Page(StrEnum):
+    """What a network's card shows."""
+
+    DIAGRAM = "Network"
+    BACKPROPAGATION = "Backpropagation"
+    GRADIENTS = "Gradients"
+    HIDDEN_SPACE = "Hidden space"
+    WEIGHTS = "Weights"
+
+
 class Bands(NamedTuple):
     """Whether the margin band is drawn."""
 
@@ -63,6 +74,11 @@ class Arrangement:
     by_epoch: bool = False
     log: bool = False
     weights_in_time: bool = False  # in place of the contours
+    page: Page = Page.DIAGRAM
+    selected_weight: int | None = None  # of a network, as an index into the flat parameters
+    phase: int = 0  # of the unfolded update
+    row: int = 0  # of its batch
+    compares_activations: bool = False  # in the plot of the gradients
     mode: Mode = Mode.AUTO
     tool: Tool = Tool.POINT
     bands: Bands = Bands()  # noqa: RUF009

@@ -24,6 +24,7 @@ class Handout:
     markup: str = "LaTeX"  # a key of MARKUPS
     blanks: bool = False
     weight: int | None = None  # of a network: the flat index of the one to follow
+    row: int = 0  # and the row of each batch
 
 
 def parts(frame: Frame) -> dict[str, str]:
@@ -81,13 +82,13 @@ def _working(step: Step, markup: Markup, handout: Handout) -> str:
     """The story gives the answer away. With blanks the question takes its place, or only its first part is told."""
     explanation = explain(step)
     heading = markup.heading(f"Update {step.update:,}, epoch {step.epoch:,}.")
-    if explanation.parts is None:
+    if explanation.passes is None:
         story = markup.sentence(question_of(step).text if handout.blanks else " ".join(explanation.story))
         lines = "\n".join(markup.working(line, blank=handout.blanks) for line in explanation.working)
         return f"{heading} {story}\n\n{lines}"
     given = markup.sentence(f"η = {number(step.lr)}. {explanation.note}")
     blocks = [f"{heading} {given}", *_layers(step, markup)]
-    told = explanation.parts(_followed(handout, step.problem))
+    told = explanation.passes.following(handout.row).parts(_followed(handout, step.problem))
     for at, (name, part) in enumerate(told.items()):
         story = "" if handout.blanks and at else markup.sentence(" ".join(part.story))
         blocks.append(f"{markup.heading(f'{name}.')} {story}".rstrip())

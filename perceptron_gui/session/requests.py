@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from perceptron_gui.core.diagnosis.findings import is_quick
+from perceptron_gui.core.models.family import View
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support.text import count
 from perceptron_gui.explain.baseline import shortfall
+from perceptron_gui.session.arrangement import Page, Pane
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.session.state import WindowState
 from perceptron_gui.session.tasks import Request, Task
@@ -82,7 +84,11 @@ def _about_the_run(state: WindowState, frame: Frame) -> Iterator[Request]:
     shows_results = view.shows_working and view.tab == "Results"
     if is_sampled and (shows_results or state.threshold is not None) and not (frame.playing or frame.estimated):
         yield Request(Task.RANKINGS, moment, (frame,))
-    if state.quiz.is_asking and state.is_settled and not frame.withheld:
+    shows_gradients = view.page is Page.GRADIENTS and Pane.NEURON in state.stage and View.NETWORK in frame.problem.views
+    if shows_gradients and not (frame.playing or view.dragging):
+        key = frame.stretches[-1].problem, frame.head, view.compares_activations
+        yield Request(Task.GRADIENTS, key, (frame.stretches, view.compares_activations))
+    if state.quiz.is_asking and state.is_settled and not (frame.withheld or state.is_unfolding):
         yield Request(Task.QUESTION, moment, (frame,))
 
 

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -19,7 +19,10 @@ from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support.arrays import Ints
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.timeline import curve
-from perceptron_gui.session.arrangement import Arrangement, Pane
+from perceptron_gui.explain.backpropagation import Passes
+from perceptron_gui.explain.phases import Unfolded, unfold
+from perceptron_gui.explain.question import Question
+from perceptron_gui.session.arrangement import Arrangement, Page, Pane
 from perceptron_gui.session.commands import Command, Edit, Load, Report, Reset
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.session.project import Project, SavedRun
@@ -31,6 +34,7 @@ from perceptron_gui.session.undo import History, UndoStep
 
 Change = Callable[[Dataset], Dataset]
 Stamp = tuple[int, int]
+_following, _unfolded = lru_cache(maxsize=1)(Passes.following), lru_cache(maxsize=1)(unfold)
 
 
 class Trial(NamedTuple):
@@ -87,7 +91,6 @@ class ViewOptions(Arrangement):
     dragging: bool = False
     code: int = 0  # the class that a click places
     selected: Ints = field(default_factory=lambda: np.empty(0, np.int64))  # ids, which outlast other rows' deletion
-    selected_weight: int | None = None  # of a network, as an index into the flat parameters
     hovered_unit: tuple[int, int] | None = None  # its layer, and its place there
     shows_working: bool = True  # on the stage, or beside it
     checks_homework: bool = False
@@ -275,6 +278,37 @@ class WindowState:
     def stage(self) -> tuple[Pane, ...]:
         wanted = self.view.race_stage if self.is_racing else self.view.stage
         return tuple(pane for pane in wanted if pane in self.panes) or (Pane.DATA,)
+
+    @property
+    def is_unfolding(self) -> bool:
+        """Whether the stage shows a network's updates phase by phase."""
+        return self.view.page is Page.BACKPROPAGATION and Pane.NEURON in self.stage and View.NETWORK in self.views
+
+    @property
+    def followed_weight(self) -> int:
+        """The selected one, or else the first that is not a bias."""
+        return 1 if self.view.selected_weight is None else self.view.selected_weight
+
+    @property
+    def passes(self) -> Passes | None:
+        """Of a network's update on screen."""
+        passes = self.frame.explanation.passes if self.frame and self.frame.explanation else None
+        return _following(passes, self.view.row) if passes and not self.is_racing else None
+
+    @property
+    def unfolded(self) -> Unfolded | None:
+        return _unfolded(passes, self.followed_weight) if self.is_unfolding and (passes := self.passes) else None
+
+    @property
+    def phase(self) -> int:
+        return min(self.view.phase, len(self.unfolded.phases) - 1) if self.unfolded else 0
+
+    @property
+    def question(self) -> Question | None:
+        """The one that is being asked: about the phase on screen, or else the next update."""
+        if not (self.is_unfolding and self.quiz.is_asking):
+            return cast(Question | None, self.result(Task.QUESTION))
+        return self.unfolded.question(self.phase) if self.unfolded else None
 
     def here(self, *, is_exact: bool = False) -> UndoStep:
         """The step that returns to what is on screen."""

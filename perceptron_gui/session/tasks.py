@@ -13,6 +13,7 @@ class Task(Enum):
     REMEDIES = auto()  # for one that is worse than the baseline
     RANKINGS = auto()  # of every row by its score, for the ROC curve and the threshold
     QUESTION = auto()  # about the next update
+    GRADIENTS = auto()  # the size of each layer's over the run
     EDIT = auto()  # of large data
     EXPERIMENT = auto()
     VISIT = auto()  # the data and settings of one of its runs

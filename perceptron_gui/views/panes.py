@@ -71,13 +71,11 @@ def description(pane: Pane, screen: Screen) -> str:
 def told(state: WindowState) -> Part:
     """The story and the working of the update on screen. In a network, they are of one weight."""
     step = state.frame.explanation if state.frame and not state.is_racing else None
-    if step is None or state.frame is None:
+    if passes := state.passes:
+        story = f"Backpropagation finds the gradient of all {passes.problem.size:,} weights and biases. Here is one."
+        return Part([story], passes.parts(state.followed_weight)[PARTS[-1]].working)
+    if step is None:
         return Part([], [])
-    weight = state.view.selected_weight
-    if step.parts:
-        size = state.frame.problem.size
-        story = f"Backpropagation finds the gradient of all {size:,} weights and biases. This is the step of one."
-        return Part([story], step.parts(weight if weight is not None and weight < size else 1)[PARTS[-1]].working)
     return Part(step.story, step.working)
 
 

@@ -183,7 +183,7 @@ def _(project):
 def _(project):
     run = Run(Problem(project.data, project.resolved))
     run.advance(updates=1)
-    _, *hidden = Framer(run).frame(detailed=True).explanation.parts(1)["Backward"].working
+    _, *hidden = Framer(run).frame(detailed=True).explanation.passes.parts(1)["Backward"].working
     assert [line.result for line in hidden] == ["0"] * 4
     assert not any(W[:, 1:].any() for W in frame_of(project).model.layers)
     assert fixed(project, "Start at random").train.score.wrong == 0

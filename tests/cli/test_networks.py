@@ -128,7 +128,7 @@ def test_an_edited_run_is_saved_and_replayed(command, frame, target):
     for wanted in (early, last):
         again = go_to(player, wanted.state.updates)
         assert np.array_equal(again.state.parameters, wanted.state.parameters)
-        assert again.explanation.parts(4) == wanted.explanation.parts(4)
+        assert again.explanation.passes.parts(4) == wanted.explanation.passes.parts(4)
     assert command("train p.perceptron --json")[1]["layers"][-1]["weights"] == last.model.W[:, 1:].tolist()
 
 

@@ -81,7 +81,7 @@ def test_every_line_gives_its_result(model, classes, optimizer):
             return task.network.summed(task.loss, parameters[None], followed)[0, 0] / counts  # noqa: B023
 
         for index in range(0, task.size, 4):
-            parts = told.parts(index)
+            parts = told.passes.parts(index)
             for line in (line for part in parts.values() for line in part.working if line.numbers):
                 assert_evaluates(line)
             assert loss(before) == printed(parts["Forward"].working[-1])
@@ -99,7 +99,7 @@ def test_a_textbooks_example():
     settings = {"method": "sgd", "order": "file", "optimizer": "plain", "lr": 0.5, "scale": False, "init": start}
     run = Run(problem([[0.05, 0.1], [1, 1]], [1, 0], hidden=(2,), activation="sigmoid", **settings))
     run.advance(updates=1)
-    parts = Framer(run).frame(detailed=True).explanation.parts(2)
+    parts = Framer(run).frame(detailed=True).explanation.passes.parts(2)
     assert parts["Forward"].story == ['Point 1 has x = (0.05, 0.1) and is "1", so t = 1.']
     assert [" = ".join(line) for part in parts.values() for line in part.working] == [
         "a¹[1] = b + w·x = 0.35 + 0.15·0.05 + 0.2·0.1 = 0.3775",
@@ -121,12 +121,12 @@ def test_a_textbooks_example():
 
 def test_a_saturated_unit_gets_the_digits_that_its_slope_needs():
     *_, told = third_update(problem(*XOR, hidden=(1,), init=(8, 0, 0, 0, 1), lr=1e-9))
-    line = told.parts(1)["Backward"].working[-1]
+    line = told.passes.parts(1)["Backward"].working[-1]
     assert eval(as_python(line.numbers)) == pytest.approx(float(as_python(line.result)), rel=0.02)
 
 
 def test_large_layers_are_summarised():
     *_, told = third_update(problem(*XOR, hidden=(100, 100), lr=0.001))
-    parts = told.parts(5000)
+    parts = told.passes.parts(5000)
     assert [len(part.working) for part in parts.values()] == [9, 5, 6]
     assert max(len(text) for part in parts.values() for line in part.working for text in line) < 110

@@ -12,7 +12,7 @@ from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import Card, Choice, button, label, named, row
 from perceptron_gui.gui.widgets.typed import typed_whole_number
-from perceptron_gui.session.events import quiz, transport
+from perceptron_gui.session.events import stepping, transport
 from perceptron_gui.views import footer
 
 _TICKS = 1_000_000  # positions of the slider; its value is a 32-bit integer, which a long run would overflow
@@ -42,8 +42,8 @@ class Transport(Card):
         self.train = button("Train", "Start or pause training. (Space)", on(transport.toggle), "primary")
         tip = "Go back to the starting weights. Undo brings the run back. (Ctrl+R)"
         self.reset = button("Reset", tip, on(transport.reset), icon="reset")
-        self.back = button("Back", "Go back one update. (Left)", on(transport.step, -1), icon="back")
-        self.step = button("Step", "Make one update. (Right)", on(quiz.step), icon="step")
+        self.back = button("Back", "Go back one update. (Left)", on(stepping.step, -1), icon="back")
+        self.step = button("Step", "Make one update. (Right)", on(stepping.step, 1), icon="step")
         self.epoch = button(
             "Epoch", "Go to the end of this pass over the points. (Shift+Right)", on(transport.step_epoch), icon="epoch"
         )

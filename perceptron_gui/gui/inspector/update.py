@@ -14,6 +14,7 @@ from perceptron_gui.core.support.text import number
 from perceptron_gui.core.timeline.history import table
 from perceptron_gui.explain.backpropagation import PARTS
 from perceptron_gui.explain.explanation import Part, Working
+from perceptron_gui.explain.phases import Kind
 from perceptron_gui.gui.inspector.gram import GramSection
 from perceptron_gui.gui.inspector.weight_chooser import WeightChooser
 from perceptron_gui.gui.store import Store
@@ -47,6 +48,7 @@ class UpdatePanel(Scrolling):
         super().__init__()
         self._store = store
         self._page: Page | None = None
+        self._phase: int | None = None  # of an unfolded update, whose part is shown
         self.title = Elided("heading")
         self.copy = button("Copy table", "Copy the updates up to this one, for a spreadsheet.", self._copy, "small")
         # A network's working is long, so it is shown a part at a time.
@@ -86,8 +88,8 @@ class UpdatePanel(Scrolling):
             self.title.show_text("No update yet")
         weight = self._follow_selection(frame)
         told = Part(step.story, step.working) if step else Part([_why_no_working(frame)], [])
-        if step and step.parts and weight is not None:
-            told = step.parts(weight)[self._part]
+        if (passes := self._store.state.passes) and weight is not None:
+            told = passes.parts(weight)[self._part]
         show_if_any(self.story, "\n".join(told.story))
         lines = enumerate(working_text(line, compact=weight is not None) for line in told.working)
         show_if_any(self.working, "".join(f'<div style="margin-top:{5 if at else 0}px">{x}</div>' for at, x in lines))
@@ -111,6 +113,10 @@ class UpdatePanel(Scrolling):
         if selected != self._selected and selected is not None:
             self._part = PARTS[-1]
         self._selected = selected
+        if (unfolded := self._store.state.unfolded) and self._store.state.phase != self._phase:
+            self._phase = self._store.state.phase
+            kind = unfolded.phases[self._phase].kind
+            self._part = PARTS[0 if kind.value <= Kind.LOSS.value else 1 if kind is Kind.DELTAS else 2]
         shown = bool(frame and View.NETWORK in frame.problem.views and frame.state.updates)
         self._parts_row.setVisible(shown)
         self.chooser.setVisible(shown and self._part == PARTS[-1])

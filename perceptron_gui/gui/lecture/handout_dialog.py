@@ -18,7 +18,7 @@ from perceptron_gui.session.handout import Handout
 class HandoutDialog(Dialog):
     def __init__(self, parent: QWidget, store: Store, frame: Frame, start: Handout) -> None:
         super().__init__(parent, "Copy for a handout", "Copy")
-        self._job, self._frame, self._weight = Latest(store.jobs), frame, store.state.view.selected_weight
+        self._job, self._frame, self._view = Latest(store.jobs), frame, store.state.view
         self.part = Choice("Part", "What to copy. It ends at the update on screen.", self._write).fitted()
         self.part.offer(handout.parts(frame), start.part)
         self.markup = Choice("Format", "The LaTeX needs the package amsmath.", self._write).fitted()
@@ -34,7 +34,9 @@ class HandoutDialog(Dialog):
 
     @property
     def chosen(self) -> Handout:
-        return Handout(self.part.value, self.markup.value, self.blanks.value, self._weight)
+        return Handout(
+            self.part.value, self.markup.value, self.blanks.value, self._view.selected_weight, self._view.row
+        )
 
     def _write(self, _: object = None) -> None:
         self.ok.setEnabled(False)

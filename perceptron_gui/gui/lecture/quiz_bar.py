@@ -9,9 +9,9 @@ from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import Card, button, coloured, label, named, row
 from perceptron_gui.gui.widgets.typed import typed_numbers
-from perceptron_gui.session.events import quiz
-from perceptron_gui.session.tasks import Task
+from perceptron_gui.session.events import quiz, stepping
 
+_ABOUT_PHASES = "Step, or the right arrow, shows the next formula. A second Step reveals its result."
 _INVITATION = "Step, or the right arrow, shows the next update's point. A second Step reveals the result."
 
 
@@ -20,20 +20,28 @@ class QuizBar(Card):
         super().__init__(store, "note")
         self.text = label(wrap=True, rich=True)
         self.field = QLineEdit()
-        named(self.field, "Your answer", "Type the new weights and press Enter, or reveal them without an answer.")
+        named(self.field, "Your answer", "Type your answer and press Enter, or reveal it without one.")
         self.field.textEdited.connect(self._type)
-        self.field.returnPressed.connect(store.doing(quiz.step))
-        self.go = button("Ask", "Show the next point, or reveal what its update does. (Right)", store.doing(quiz.step))
+        self.field.returnPressed.connect(store.doing(stepping.step, 1))
+        self.go = button(
+            "Ask", "Show the next point, or reveal what its update does. (Right)", store.doing(stepping.step, 1)
+        )
         self.stop = button("✕", "Stop predicting.", store.doing(quiz.toggle), "flat")
         self.setLayout(row((self.text, 1), self.field, self.go, self.stop, margins=(12, 5, 8, 5)))
         self.hide()
         store.watch(
             self._refresh,
-            lambda screen: (screen.state.quiz, screen.state.project, screen.state.answers, screen.state.is_racing),
+            lambda screen: (
+                screen.state.quiz,
+                screen.state.project,
+                screen.state.view,
+                screen.state.answers,
+                screen.state.is_racing,
+            ),
         )
 
     def _type(self, text: str) -> None:
-        question = self._store.state.result(Task.QUESTION)
+        question = self._store.state.question
         try:
             numbers = typed_numbers(text, alone=len(question.names) == 1) if question and text.strip() else None
         except InputError as error:
@@ -42,7 +50,7 @@ class QuizBar(Card):
             self._store.do(quiz.guess, text, numbers)
 
     def _refresh(self) -> None:
-        asked, question, zoom = self._store.state.quiz, self._store.state.result(Task.QUESTION), theme.look.zoom
+        asked, question, zoom = self._store.state.quiz, self._store.state.question, theme.look.zoom
         self.setVisible(asked.is_on and not self._store.state.is_racing)
         if not asked.is_on:
             return
@@ -52,9 +60,8 @@ class QuizBar(Card):
         parts = [html.escape(question.text).replace(" = ", "&nbsp;=&nbsp;")] if question else []
         parts += [f"<b>{coloured(asked.reply, ink)}</b>"] if asked.reply else []
         state = self._store.state
-        waiting = (
-            "The run has ended." if state.frame and state.frame.verdict else state.project.shown_note or _INVITATION
-        )
+        waiting = state.project.shown_note or (_ABOUT_PHASES if state.is_unfolding else _INVITATION)
+        waiting = "The run has ended." if state.frame and state.frame.verdict and not state.is_unfolding else waiting
         self.text.setText(" ".join(parts) or ("" if asked.is_asking else html.escape(waiting)))
         self.go.setText("Reveal" if asked.is_asking else "Ask")
         self.go.setFixedWidth(round(76 * zoom))

@@ -17,7 +17,7 @@ from perceptron_gui.gui.widgets.basic import button
 from perceptron_gui.session.events import editing, viewing
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.views.layers import Layer, Lines, Pixels
-from perceptron_gui.views.network.diagram import Diagram, Unit, bias_index, layer_sizes
+from perceptron_gui.views.network.diagram import Diagram, Unit, as_trained, bias_index, layer_sizes
 from perceptron_gui.views.network.pictures import tile_pictures
 from perceptron_gui.views.scene import Scene
 from perceptron_gui.views.styles import LineStyle
@@ -170,4 +170,4 @@ class NetworkCanvas(QWidget):
                 marked += [
                     unit for unit in diagram.tiles if unit.layer and bias_index(diagram.sizes, unit) == self._selected
                 ]
-            paint(painter, view, [*layers, *diagram.units(self.pictures, marked), *diagram.numbers(frame.model)])
+            paint(painter, view, [*layers, *diagram.units(self.pictures, marked), *diagram.numbers(as_trained(frame))])

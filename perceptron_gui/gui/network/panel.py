@@ -1,7 +1,6 @@
-"""A network's three pages with their controls."""
+"""A network's pages with their controls."""
 
-from collections.abc import Callable
-from enum import Enum
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QStackedLayout
@@ -11,42 +10,43 @@ from perceptron_gui.core.support.limits import HIDDEN_LAYERS
 from perceptron_gui.core.support.text import number
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.gui.network.canvas import NetworkCanvas, round_button
+from perceptron_gui.gui.network.unfolding import UnfoldingPage
 from perceptron_gui.gui.network.weight_table import WeightTable, type_weight
 from perceptron_gui.gui.plotting.legend import Legend
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import Choice, Paragraph, StageCard, button, column, framed, label, named, row
-from perceptron_gui.session.arrangement import Pane
+from perceptron_gui.session.arrangement import Page, Pane
 from perceptron_gui.session.events import editing, viewing
 from perceptron_gui.session.frame import Frame
-from perceptron_gui.views.network.diagram import KEYS, flat_weights, unit_name, weight_name
+from perceptron_gui.session.tasks import Task
+from perceptron_gui.views.layers import Layer
+from perceptron_gui.views.network import gradients
+from perceptron_gui.views.network.diagram import KEYS, as_trained, unit_name, weight_name
 from perceptron_gui.views.network.hidden_space import HiddenSpace
 
 _MOST_LIVE_WEIGHTS = 2_000  # a larger network takes turns with the other panels in a fast run
 
 
-class Page(Enum):
-    DIAGRAM = "Network"
-    HIDDEN_SPACE = "Hidden space"
-    WEIGHTS = "Weights"
-
-
 class NetworkPanel(StageCard):
     def __init__(self, store: Store, show_working: Callable[[], None]) -> None:
         super().__init__(store)
-        self.page = Page.DIAGRAM
         self._problem: Problem | None = None  # of the last refresh
+        self._measured: Problem | None = None  # whose gradients are drawn
         self.canvas, self.table = NetworkCanvas(store), WeightTable(store)
         self.hidden = Plot("Hidden space", left=50, grid="")  # a grid would be confused with the mesh
+        self.unfolding, self.gradients = UnfoldingPage(store), Plot("Gradients of the layers", left=58, grid="y")
+        tip = "Train the same network with the other kind of unit too, and draw its lines dashed."
+        self.rival = button("", tip, store.doing(viewing.toggle, "compares_activations"), "small", checkable=True)
         self._space: HiddenSpace | None = None
         self._placeholder = label(style="muted", wrap=True)
         self._placeholder.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._stack = QStackedLayout()
-        for page in (self._placeholder, self.canvas, self.hidden, self.table):
+        for page in (self._placeholder, self.canvas, self.unfolding, self.gradients, self.hidden, self.table):
             self._stack.addWidget(page)
-        tip = "The units and edges, the points as the last hidden layer sees them, or a table of the weights."
-        self.pages = Choice("Network view", tip, self.show_page, "small").fitted()
+        tip = "The diagram, an update part by part, each layer's gradient, the last layer's view, or the weights."
+        self.pages = Choice("Network view", tip, lambda page: store.do(viewing.choose, page=page), "small").fitted()
         self.fewer = round_button("−", "Remove the last hidden layer.", store.doing(editing.remove_layer))
         self.more = round_button("+", "Add a hidden layer.", store.doing(editing.add_layer))
         self._layers = label(style="muted")
@@ -65,16 +65,21 @@ class NetworkPanel(StageCard):
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._foot = framed(row((self.caption, 1), self._selection))
         self._foot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.head = row(self.pages, None, self.fewer, self._layers, self.more, None, self.lines, spacing=4)
+        self._shape = framed(row(self.fewer, self._layers, self.more, spacing=4))
+        self.head = row(self.pages, None, self._shape, self.unfolding.controls, None, self.lines, self.rival, spacing=4)
         self.setLayout(column(self.head, (self._stack, 1), self.legend, self._foot, spacing=3, margins=(10, 8, 8, 4)))
         self.canvas.pointed.connect(self.refresh)
         self.canvas.typing_wanted.connect(self._start_typing)
         store.watch(self._move, lambda s: (s.state.frame, s.state.rect), while_shown=self, in_every_frame=True)
         store.watch(self.refresh, while_shown=self)
 
-    def show_page(self, page: Page) -> None:
-        self.page = page
-        self.refresh()
+    @property
+    def _pages(self) -> list[Page]:
+        return [page for page in Page if page is not Page.HIDDEN_SPACE or View.HIDDEN in self._store.state.views]
+
+    @property
+    def page(self) -> Page:
+        return self._store.state.view.page if self._store.state.view.page in self._pages else Page.DIAGRAM
 
     def refresh(self) -> None:
         if not self.isVisible():
@@ -82,9 +87,13 @@ class NetworkPanel(StageCard):
         store, zoom = self._store, theme.look.zoom
         layers, frame = len(store.state.settings.hidden or ()), store.state.frame
         self._problem = frame.problem if frame else None
-        pages = [page for page in Page if page is not Page.HIDDEN_SPACE or View.HIDDEN in store.state.views]
-        self.page = self.page if self.page in pages else Page.DIAGRAM
-        self.pages.offer({page: page.value for page in pages}, self.page)
+        self.pages.offer({page: page.value for page in self._pages}, self.page)
+        is_unfolded = store.state.unfolded is not None
+        self.unfolding.controls.setVisible(is_unfolded)
+        for each in (self._shape, self._foot):
+            each.setVisible(not is_unfolded)
+        self.legend.setVisible(not is_unfolded and self.page is not Page.WEIGHTS)
+        self.rival.setVisible(self.page is Page.GRADIENTS)
         self._layers.setText("1 layer" if layers == 1 else f"{layers} layers")
         self.more.setEnabled(layers < HIDDEN_LAYERS)
         self.lines.setChecked(store.state.view.show_unit_lines)
@@ -93,8 +102,8 @@ class NetworkPanel(StageCard):
         )
         self._foot.setMinimumHeight(round(24 * zoom))
         self.weight.setFixedWidth(round(84 * zoom))
-        for each in (self.fewer, self.more):
-            each.setFixedSize(round(19 * zoom), round(19 * zoom))
+        for sign in (self.fewer, self.more):
+            sign.setFixedSize(round(19 * zoom), round(19 * zoom))
         if frame is None or store.state.is_racing or frame.model is None or View.NETWORK not in frame.problem.views:
             diverged = frame and frame.model is None
             waiting = "The network appears once there are points to train on."
@@ -103,13 +112,21 @@ class NetworkPanel(StageCard):
             self._selection.hide()
             self.caption.show_text("")
             return
-        if self.page is Page.HIDDEN_SPACE and View.HIDDEN in frame.problem.views:
+        keys: Sequence[Layer] = KEYS
+        if is_unfolded:
+            self._stack.setCurrentWidget(self.unfolding)
+            self.unfolding.refresh()
+        elif self.page is Page.GRADIENTS:
+            self._show_gradients(frame)
+            keys = self.gradients.layers
+        elif self.page is Page.HIDDEN_SPACE and View.HIDDEN in frame.problem.views:
             self._stack.setCurrentWidget(self.hidden)
             self._space = HiddenSpace.of(frame)
             self.hidden.show_chart(self._space.chart)
+            keys = self.hidden.layers
         elif self.page is Page.WEIGHTS:
             self._stack.setCurrentWidget(self.table)
-            self.table.show_model(frame.model)
+            self.table.show_model(as_trained(frame))
         else:
             self._stack.setCurrentWidget(self.canvas)
             screen = store.screen
@@ -117,8 +134,19 @@ class NetworkPanel(StageCard):
                 screen.run_scene, screen.rect, screen.extras.unit, store.state.view.selected_weight
             )
         self._show_foot(frame)
-        self.legend.setVisible(self.page is not Page.WEIGHTS)
-        self.legend.show_keys(self.hidden.layers if self.page is Page.HIDDEN_SPACE else KEYS, self.page)
+        self.legend.show_keys(keys, self.page)
+
+    def _show_gradients(self, frame: Frame) -> None:
+        """They are found when the run is at rest. Meanwhile the last ones stay, if they are of this network."""
+        state = self._store.state
+        self._stack.setCurrentWidget(self.gradients)
+        self.rival.setText("Beside sigmoids" if frame.settings.activation == "relu" else "Beside ReLU")
+        self.rival.setChecked(state.view.compares_activations)
+        if found := state.result(Task.GRADIENTS):
+            self._measured = frame.problem
+            self.gradients.show_chart(gradients.chart(found, frame.state.updates))
+        elif self._measured is not frame.problem:
+            self.gradients.show_layers([])
 
     def _move(self) -> None:
         """Between refreshes, keep the pictures or the points in step with the data plot."""
@@ -136,7 +164,7 @@ class NetworkPanel(StageCard):
 
     def _show_foot(self, frame: Frame) -> None:
         assert frame.model
-        index = None if self.page is Page.HIDDEN_SPACE else self._store.state.view.selected_weight
+        index = self._store.state.view.selected_weight if self.page in (Page.DIAGRAM, Page.WEIGHTS) else None
         self._selection.setVisible(index is not None)
         self.caption.setVisible(index is None)
         if index is None:
@@ -144,25 +172,31 @@ class NetworkPanel(StageCard):
         self._name.setText(weight_name(frame.model, index))
         if index != self._edited or not self.weight.hasFocus():
             self._edited = index
-            self.weight.setText(number(flat_weights(frame.model)[index], 5))
+            self.weight.setText(number(frame.kept[index], 5))
         return None
 
     def _caption(self, frame: Frame) -> str:
         model, screen, edge = frame.model, self._store.screen, self.canvas.hovered_edge
         assert model
+        units = f"Weights are for x in {frame.settings.units} units." if frame.settings.scale else ""
         if self.page is Page.HIDDEN_SPACE and self._space:
             return " ".join(self._space.sentences)
         if self.page is Page.WEIGHTS:
-            return "Type a weight, and training starts from these. The first layer's are in the data's units."
+            return f"Type a weight, and training starts from these. {units}"
+        if self.page is Page.GRADIENTS:
+            return "Pause to bring these up to date." if frame.playing else gradients.CAPTION
+        if self.page is Page.BACKPROPAGATION:
+            waiting = "Pause to see an update part by part." if frame.playing else frame.withheld
+            return waiting or "Press Step, and the next update unfolds here part by part."
         if edge is not None:
-            return f"{weight_name(model, edge)} = {number(flat_weights(model)[edge], 5)}. Click to select it."
+            return f"{weight_name(model, edge)} = {number(frame.kept[edge], 5)}. Click to select it."
         if unit := screen.extras.unit:
             name = unit_name(model, unit)
             return f"Showing {name}. Click to select its bias." if unit.layer else f"The input {name}"
         if screen.scene.plane.hidden:
             hint = "Pictures are slices through the means."
         elif frame.settings.scale and self.canvas.diagram and self.canvas.diagram.has_numbers:
-            hint = "Weights are for x before it is scaled."  # and so differ from those in the update's working
+            hint = units
         else:
             hint = "Point at a unit, or click an edge."
         return hint

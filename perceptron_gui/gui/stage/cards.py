@@ -97,4 +97,14 @@ class Cards:
             return Picture(screen.scene, screen.rect, self.race_curves.view, screen.extras, pair, 0, equal, race)
         pair = self.contours.pair_for(frame) if frame and "contours" in vars(self) else None
         output = self.inspector.output_class(frame)
-        return Picture(screen.scene, screen.rect, self.curve.view, screen.extras, pair, output, equal)
+        return Picture(
+            screen.scene,
+            screen.rect,
+            self.curve.view,
+            screen.extras,
+            pair,
+            output,
+            equal,
+            None,
+            screen.state.arrangement,
+        )

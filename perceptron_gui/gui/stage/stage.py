@@ -100,7 +100,7 @@ class Stage(QSplitter):
         stage, presenting = state.stage, state.view.presenting
         is_exact = state.settings.method == "newton"  # so each move of a control shows a whole new fit
         has_controls = bool(state.view.controls) and (presenting or is_exact)
-        has_column = not (presenting or has_controls or state.is_racing) and (
+        has_column = not (presenting or has_controls or state.is_racing or state.is_unfolding) and (
             len(stage) == 1 or self.width() >= _ROOM_FOR_ALL * zoom
         )
         places: dict[Pane, QLayout | None] = dict.fromkeys(stage, self._pictures)
@@ -114,7 +114,8 @@ class Stage(QSplitter):
         )
         if presenting and _is_untrained(state):
             waiting = [pane for pane in waiting if pane not in (Pane.CURVE, Pane.CONFUSION)]
-        has_caption = not (Pane.WORKING in places or state.is_racing or Pane.EXPERIMENT in stage or state.quiz.is_on)
+        has_own_words = state.is_racing or state.is_unfolding or state.quiz.is_on or Pane.EXPERIMENT in stage
+        has_caption = not (has_own_words or Pane.WORKING in places)
         has_caption &= not (has_controls and is_exact)  # that is about the fit, and not about an update
         is_counted = presenting and state.slide is not None
         self._count.setText(f"{(state.slide_at or 0) + 1} of {len(state.slides)}" if is_counted else "")

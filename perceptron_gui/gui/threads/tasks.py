@@ -9,6 +9,7 @@ from perceptron_gui.core.experiments.design import Design, Generator, over_degre
 from perceptron_gui.core.experiments.results import Results
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support.progress import Progress
+from perceptron_gui.core.timeline.gradients import gradient_sizes
 from perceptron_gui.core.timeline.run import since_edit
 from perceptron_gui.experiments.bias_variance import of_fresh_samples
 from perceptron_gui.experiments.running import Runner, models
@@ -71,6 +72,7 @@ _WORK: dict[Task, Callable[..., Any]] = {
     Task.REMEDIES: remedies,
     Task.RANKINGS: roc.exact,
     Task.QUESTION: next_question,
+    Task.GRADIENTS: gradient_sizes,
     Task.EDIT: lambda change, data, _: change(data),
     Task.VISIT: lambda design, group, run, _: trial(design, group, run),
     Task.LINES: models,

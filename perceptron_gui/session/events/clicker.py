@@ -4,7 +4,7 @@ A slide's updates are those from its own moment to the furthest that its run had
 """
 
 from perceptron_gui.session.commands import Load, Seek
-from perceptron_gui.session.events import quiz, slides, transport
+from perceptron_gui.session.events import quiz, slides, stepping, transport
 from perceptron_gui.session.events.viewing import inform
 from perceptron_gui.session.racetrack import FINISH
 from perceptron_gui.session.saved import Saved
@@ -40,6 +40,12 @@ def _here(state: WindowState) -> int:
 
 def is_spent(state: WindowState, way: int) -> bool:
     """Whether there is no update left to show in that direction."""
+    if (
+        state.unfolded
+        and _here(state) <= _first(state) + 1
+        and (stepping.has_phase(state, way) or state.quiz.is_asking)
+    ):
+        return False
     if way < 0:
         return _here(state) <= _first(state) and not state.transport.playing
     if state.slide and _has_own_span(state.slide):
@@ -59,7 +65,14 @@ def click(state: WindowState, way: int) -> WindowState:
         return turn(state, way)
     if is_spent(state, way):
         return state
-    here, last_single = _here(state), _first(state) + SINGLE_STEPS
+    here, last_single = _here(state), _first(state) + (1 if state.is_unfolding else SINGLE_STEPS)
+    is_in_reach = here <= last_single and not state.transport.playing
+    if (
+        state.is_unfolding
+        and is_in_reach
+        and (way < 0 or here < last_single or state.quiz.is_asking or stepping.has_phase(state, 1))
+    ):
+        return stepping.step(state, way)
     if way < 0:
         return transport.seek(state, max(_first(state), min(here - 1, last_single)))
     if state.slide and here >= _span(state.slide)[1] > _first(state) and not state.quiz.is_asking:

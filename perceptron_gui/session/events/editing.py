@@ -172,6 +172,10 @@ def type_weight(state: WindowState, index: int, value: float) -> WindowState:
     # The frame may not include the previous typed weight yet. If so, build on the settings, which do.
     if state.transport.pending and isinstance(start, tuple) and len(start) == len(weights):
         weights = np.array(start)
+    if state.frame and model.hidden and index < model.layers[0].size:  # a network is shown in the units trained in
+        trained = state.frame.problem.from_data_units(weights[None]).copy()
+        trained[0, index] = value
+        return set_start(state, state.frame.problem.to_data_units(trained))
     weights[index] = value
     return set_start(state, weights)
 

@@ -24,11 +24,17 @@ def step(state: WindowState) -> WindowState:
         return transport.step(state, 1)
     if not state.quiz.is_asking:
         return replace(transport.pause(state) if state.transport.playing else state, quiz=Quiz(True, is_asking=True))
+    revealed = reveal(state)
+    return revealed if revealed.quiz.is_asking else replace(transport.step(state, 1), quiz=revealed.quiz)
+
+
+def reveal(state: WindowState) -> WindowState:
+    """Judge any answer. One that cannot be read leaves the question open."""
     try:
-        is_right, reply = _judged(state.result(Task.QUESTION), state.quiz)
+        is_right, reply = _judged(state.question, state.quiz)
     except InputError as error:
         return replace(state, quiz=state.quiz._replace(reply=str(error), is_right=False))
-    return replace(transport.step(state, 1), quiz=Quiz(True, reply=reply, is_right=is_right))
+    return replace(state, quiz=Quiz(True, reply=reply, is_right=is_right))
 
 
 def _judged(question: Question | None, quiz: Quiz) -> tuple[bool | None, str]:
@@ -41,5 +47,7 @@ def _judged(question: Question | None, quiz: Quiz) -> tuple[bool | None, str]:
 
 def skip_if_nothing_to_ask(state: WindowState) -> WindowState:
     """With no next update to predict, the Step itself says why."""
+    if state.is_unfolding:
+        return replace(state, quiz=Quiz(True)) if state.quiz.is_asking and state.question is None else state
     has_question = state.is_waiting_for(Task.QUESTION) or state.result(Task.QUESTION)
     return transport.step(state, 1) if state.quiz.is_asking and state.is_settled and not has_question else state

@@ -134,7 +134,7 @@ def _replace_run(state: WindowState, command: Load | Edit, run: SavedRun | None,
 
 def without_frames(state: WindowState) -> WindowState:
     """For a project that has nothing to do with the frames on screen."""
-    return _with(state, frame=None, race=None, report=Report(state.transport.report.done))
+    return _with(choose(state, hovered_unit=None), frame=None, race=None, report=Report(state.transport.report.done))
 
 
 def _without_misfits(state: WindowState, old: Project) -> WindowState:
@@ -175,9 +175,15 @@ def receive(state: WindowState, report: Report) -> WindowState:
         trial=None if is_current else old.trial,
         ended_at=state.now if has_ended else old.ended_at,
     )
-    if report.frame and (old.frame is None or _layout(report.frame) != _layout(old.frame)):
+    if report.frame and (
+        _layout(report.frame) != _layout(old.frame or report.frame) or not _can_follow(state, report.frame)
+    ):
         state = choose(state, selected_weight=None, hovered_unit=None)  # they would mean others
     return _with_news(_with_long_run(state), old.report, answered)
+
+
+def _can_follow(state: WindowState, frame: Frame) -> bool:
+    return (state.view.selected_weight or 0) < frame.problem.size
 
 
 def _layout(frame: Frame) -> tuple[object, ...]:

@@ -1,7 +1,7 @@
 """Where a network's units, edges and labels go, in pixels from the top left. The screen and figures both use it."""
 
 from collections.abc import Container
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
@@ -50,8 +50,15 @@ def layer_sizes(model: Model) -> list[int]:
 
 
 def flat_weights(model: Model) -> Floats:
-    """In the data's units, and in the order of the flat parameters."""
+    """In the order of the flat parameters."""
     return np.concatenate([W.ravel() for W in model.layers])
+
+
+def as_trained(frame: Frame) -> Model:
+    """For its numbers only: the frame's network in the units trained in, which are those of the working."""
+    assert frame.model
+    *hidden, last = frame.problem.layers(frame.kept)
+    return replace(frame.model, hidden=tuple(hidden), W=last)
 
 
 def bias_index(sizes: list[int], unit: Unit) -> int:

@@ -63,7 +63,7 @@ def test_a_frame_never_waits_for_a_long_replay(trained, monkeypatch):
     assert (trained.report().frame.explanation, made) == (None, [])
     rest(trained)
     made.clear()
-    assert trained.report().frame.explanation.parts(3) == shown.explanation.parts(3)
+    assert trained.report().frame.explanation.passes.parts(3) == shown.explanation.passes.parts(3)
     assert sum(made) <= 10
 
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from perceptron_gui.catalog.examples import EXAMPLES, picture_name
-from perceptron_gui.session.arrangement import Pane
-from perceptron_gui.session.events import staging, transport
+from perceptron_gui.session.arrangement import Page, Pane
+from perceptron_gui.session.events import staging, stepping, transport, viewing
 from tests.gui.experiments.test_experiment_card import run
 
 
@@ -84,12 +84,28 @@ def lecture(user, folder):
     yield "answer"
 
 
+def backpropagation(name):
+    def scene(user, folder):
+        user.example(name)
+        user.do(staging.show, Pane.NEURON)
+        user.do(viewing.choose, page=Page.BACKPROPAGATION)
+        yield "start"
+        user.keys("Right")
+        for at in range(len(user.state.unfolded.phases)):
+            user.do(stepping.go_to, at)
+            yield f"{at:02}"
+
+    return scene
+
+
 SCENES = {
     "first": first,
     **{picture_name(name).removesuffix(".png"): example(name) for name in EXAMPLES},
     "panes-of-classes": panes_of("Iris, all three species"),
     "panes-of-regression": panes_of("Momentum in a narrow valley"),
     "panes-of-a-network": panes_of("XOR with two hidden units"),
+    "unfolded-small": backpropagation("XOR with two hidden units"),
+    "unfolded-large": backpropagation("A network memorises noise"),
     "race": race,
     "repeats": experiment(repeats=30),
     "folds": experiment(repeats=2, folds=5),

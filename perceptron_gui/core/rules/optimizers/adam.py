@@ -18,6 +18,6 @@ OPTIMIZER = Optimizer(
     label="Adam",
     update=update,
     memory={"v": "0.9·v + 0.1·g", "s": "0.999·s + 0.001·g²"},
-    step="η·v/(1 − 0.9^t) / (√(s/(1 − 0.999^t)) + 1e−8)",
+    step="η·v/(1 − 0.9^k) / (√(s/(1 − 0.999^k)) + 1e−8)",
     usual_step=0.1,
 )

@@ -28,7 +28,7 @@ class Optimizer:
     update: Callable[..., tuple[Any, Any, Any]]
     # The symbol and the formula of each value that it remembers, at most two: {"v": "μ·v + g"}.
     memory: dict[str, str]
-    # The step in symbols. It may use η, g, t, μ and the new values of the memory.
+    # The step in symbols. It may use η, g, μ, the update's number k, and the new values of the memory.
     step: str
     takes_momentum: bool = False
     # Only where the step does not grow with the gradient: a good first rate for weights of about 1.

@@ -318,7 +318,7 @@ _NETWORKS = {
     ),
     "Vanishing gradients": Example(
         "Five layers of sigmoids, with the same network of ReLUs dashed. Press Train. Each sigmoid layer shrinks the "
-        "gradient on its way back, so the first layer's is under a hundredth of the output's. ReLU's stay far closer.",
+        "gradient on its way back, so at first layer 1's is under a hundredth of the output's. ReLU's are far closer.",
         _generated(shape="Moons"),
         {"hidden": (6,) * 5, "activation": "sigmoid", "optimizer": "plain", "method": "bgd", "lr": 0.1, "epochs": 60},
         hint="Compare the first layer with the last.",

@@ -136,9 +136,9 @@ def _backward(passes: Passes, place: Place) -> Iterator[Phase]:
         factors = {"∂L/∂h": gathered, "∂h/∂a": own_slope}
     factors["∂a/∂w" if source else "∂a/∂b"] = x
     line = Working(f"{slope} = {' · '.join(factors)}", "·".join(map(factor, factors.values())), line.result)
-    nudged = f"Nudging it by {_NUDGE:.5f} each way gives a slope of {number(nudged_slope(passes, place))}."
+    nudged = f"A nudge of ±{_NUDGE:.5f} gives {number(nudged_slope(passes, place))}."
     named = tuple(f"{name} = {number(value)}" for name, value in factors.items())
-    yield Phase(Kind.CHAIN, layer, f"The chain rule multiplies the slopes along the path. {nudged}", line, named)
+    yield Phase(Kind.CHAIN, layer, f"The slopes along its path multiply. {nudged}", line, named)
 
 
 def nudged_slope(passes: Passes, place: Place) -> float:

@@ -14,6 +14,12 @@ from perceptron_gui.views.layers import Layer, keys
 _KEY_WIDTH, _GAP = 20, 10  # pixels
 
 
+def _looks(entries: dict[str, Layer]) -> list[object]:
+    return [
+        (name, *(getattr(each, part, None) for part in ("style", "marker", "colour"))) for name, each in entries.items()
+    ]
+
+
 class Legend(QWidget):
     """Entries come and go during a run. It keeps the lines that it has needed, so the plot holds still."""
 
@@ -28,7 +34,7 @@ class Legend(QWidget):
     def show_keys(self, layers: Iterable[Layer], subject: object = None) -> None:
         """Spare lines are given back when the `subject` is another."""
         entries, sized_for = keys(layers), (subject, theme.look, self.width())
-        if list(entries) != list(self.entries) or sized_for != self._sized_for:
+        if _looks(entries) != _looks(self.entries) or sized_for != self._sized_for:
             self.entries = entries
             self.setAccessibleDescription(", ".join(entries))
             self._fit(sized_for)

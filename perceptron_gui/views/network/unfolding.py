@@ -25,8 +25,8 @@ _text = partial(Text, z=5)
 
 def layout(sizes: list[int], place: Place, width: float, height: float, zoom: float) -> Diagram:
     """Of a large layer it draws the first few units, and always those that the followed weight joins."""
-    is_partial = max(sizes) > (most := int(np.clip(height / zoom / (_SMALLEST + 2 * _LINE), 2, _MOST_UNITS)))
-    height -= _LINE * zoom * is_partial  # for the counts under the columns
+    most = int(np.clip((height / zoom - _LINE) / (_SMALLEST + 2 * _LINE), 2, _MOST_UNITS))
+    height -= _LINE * zoom * (max(sizes) > most)  # for the counts under the columns
     joined = {place.layer + 1: place.unit, place.layer: max(place.source - 1, 0)}
     shown = [
         sorted(list(dict.fromkeys([joined.get(at, 0), *range(size)[:most]]))[:most]) for at, size in enumerate(sizes)
@@ -74,6 +74,11 @@ class Drawing:
     def layers(self) -> list[Layer]:
         return [*self._edges(), *self._units(), *self.diagram.labels]
 
+    @property
+    def _is_small(self) -> bool:
+        """Whether there is room for every weight's number."""
+        return max(self.diagram.sizes) <= _MOST_NUMBERED and not self.diagram.labels
+
     def _has(self, kind: Kind, layer: int | None = None) -> bool:
         """Whether such a phase has been shown, with its results."""
         done = self.unfolded.phases[: self.at + (not self.hides_results)]
@@ -105,7 +110,7 @@ class Drawing:
 
     def _edges(self) -> Iterator[Layer]:
         diagram, kind = self.diagram, self.unfolded.phases[self.at].kind
-        is_small = max(diagram.sizes) <= _MOST_NUMBERED and not diagram.labels
+        is_small = self._is_small
         meaning = "gradient" if kind is Kind.GRADIENTS else "new weight" if self._has(Kind.NEW_WEIGHTS) else "weight"
         for index, (start, end) in zip(diagram.edges.tolist(), diagram.curves, strict=True):
             place = self.unfolded.passes.network.place(index)
@@ -159,11 +164,12 @@ class Drawing:
             yield from [_text(number(value), (x, y + 8 * zoom), INK, 12 if side < 70 * zoom else 15)] * is_known
         if layer < 0:
             return
+        is_told = self._is_small or at == self.unfolded.unit_in(layer)
         if self._has(Kind.DELTAS, layer):
             yield _text(f"δ = {number(terms.deltas[layer][0, at])}", (x, y - gap), ACCENT, 13)
-        elif self._has(Kind.SUMS, layer) and symbol[0] != "a":
+        elif is_told and self._has(Kind.SUMS, layer) and symbol[0] != "a":
             yield _text(f"a = {number(terms.scores[layer][0, at])}", (x, y - gap), INK, 13)
-        if passes.problem.settings.bias:
+        if is_told and passes.problem.settings.bias:
             yield _text(f"b: {self._weight_text(Place(layer, at, 0))}", (x, y + gap), MUTED, 12)
         if layer == passes.last:
             target = f"{passes.loss.symbols.target} = {number(passes.targets[at])}"

@@ -163,7 +163,7 @@ def test_type_follows_the_systems_size(start, qapp):
 def test_the_quick_part_of_make_screens(user, tmp_path, presenting):
     user.menu(("theme", "dark" if presenting else "light"))
     present(user, presenting, SMALL)
-    for scene in ("panes-of-classes", "race", "sweep", "wide-table", "slide"):
+    for scene in ("panes-of-classes", "race", "sweep", "wide-table", "slide", "unfolded-large"):
         for moment in play(user, scene, tmp_path):
             at_rest(user)
             assert look(user, moment, SMALL) == []

@@ -12,8 +12,9 @@ from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.experiments.planning import from_panel, plan
 from perceptron_gui.experiments.running import Runner
+from perceptron_gui.explain.phases import SECTIONS
 from perceptron_gui.session import unsaved
-from perceptron_gui.session.arrangement import TABS, Arrangement, Mode, Pane, Tool
+from perceptron_gui.session.arrangement import TABS, Arrangement, Mode, Page, Pane, Tool
 from perceptron_gui.session.events import (
     answers,
     clicker,
@@ -25,6 +26,7 @@ from perceptron_gui.session.events import (
     quiz,
     slides,
     staging,
+    stepping,
     transport,
     viewing,
     visits,
@@ -34,6 +36,7 @@ from perceptron_gui.session.race import Race
 from perceptron_gui.session.saved import Homework, Saved
 from perceptron_gui.session.tasks import Task
 from perceptron_gui.views import controls
+from perceptron_gui.views.network.unfolding import Drawing
 from tests.session.fuzz.audited import described
 
 SETTINGS = {
@@ -248,6 +251,23 @@ def slide(world, dice):
         world.send(documents.bring_in, Saved(Project(data, Settings(epochs=3))), may_edit=True)
 
 
+def unfold(world, dice):
+    """Go through a network's update part by part."""
+    if not world.state.settings.hidden:
+        world.send(editing.set_settings, {"hidden": dice.choice([(2,), (6, 3)])})
+    world.send(staging.share, Pane.NEURON)
+    world.send(viewing.choose, page=dice.choice([*Page, *[Page.BACKPROPAGATION] * 5]), row=dice.randrange(4))
+    for _ in range(dice.randint(1, 8)):
+        world.settle({Task.GRADIENTS} if dice.random() < 0.3 else ())
+        events = [(stepping.step, 1)] * 4 + [(stepping.step, -1), (stepping.follow_next, -1), (clicker.click, 1)]
+        world.send(*dice.choice([*events, (stepping.go_to_section, dice.choice(list(SECTIONS)))]))
+        if unfolded := world.state.unfolded:
+            drawn = Drawing.of(unfolded, world.state.phase, (600, 300), 1, world.state.quiz.is_asking)
+            assert drawn.layers
+        if world.state.transport.playing:
+            world.send(transport.pause)
+
+
 def check_work(world, dice):
     world.send(viewing.write_homework, Homework(dice.choice(["", "1 2 3", "words"]), dice.random() < 0.5))
     world.send(viewing.choose, checks_homework=dice.random() < 0.5)
@@ -372,6 +392,7 @@ WEIGHTS = {
     race: 2,
     experiment: 0.7,
     use_experiment: 3,
+    unfold: 0.5,
     stage: 2,
     slide: 3,
     check_work: 0.5,

@@ -25,4 +25,4 @@ def figure_of(problem: Problem, end: State, threshold: float | None, kind: str) 
     run.finish()
     if not np.array_equal(run.state.parameters, end.parameters, equal_nan=True):
         raise InputError("The data has changed since this result was trained, so it cannot be drawn. Train again.")
-    return still.figure_of(picture_of(run, None, None, threshold), page)
+    return still.figure_of(picture_of(run, None, None, threshold, page.kind), page)

@@ -81,7 +81,7 @@ def run(arguments: Namespace) -> int:
         with attempt.to("draw the figure"):
             from perceptron_gui.figures.saving import save_figure
 
-            save_figure(picture_of(timeline, found, saved, threshold), page, arguments.plot)
+            save_figure(picture_of(timeline, found, saved, threshold, page.kind), page, arguments.plot)
     if attempt.failed:
         return 1
     return 3 if state.outcome == "diverged" else 0

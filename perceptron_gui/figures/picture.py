@@ -86,7 +86,7 @@ class Picture:
         if kind == "data" or (kind in ("both", "error") and self.extras.pins):
             return ""
         if frame and kind == "backpropagation" and View.NETWORK in frame.problem.views and not frame.explanation:
-            return frame.withheld or "There is no update to unfold. Pause, or press Step."
+            return frame.withheld or "That figure is of one update, and none is worked out. Pause, or make one."
         if frame and kind in OF_NETWORKS:
             return _not_offered(kind, frame.problem.views) or ("" if frame.model else _TOO_LARGE)
         if frame is None or not (frame.head.updates or (model and kind in ("bars", "residuals", "roc"))):

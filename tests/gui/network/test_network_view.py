@@ -29,11 +29,11 @@ def on_edge(canvas, index):
     return QPointF(*canvas.diagram.curves[canvas.diagram.edges == index][0, 5]).toPoint()
 
 
-def test_the_caption_says_that_the_numbers_are_not_those_of_scaled_features(xor):
+def test_the_caption_says_that_the_numbers_are_those_of_scaled_features(xor):
     panel = panel_of(xor)
-    until(lambda: panel.canvas.diagram.has_numbers and "before it is scaled" in panel.caption.text())
+    until(lambda: panel.canvas.diagram.has_numbers and "standardised units" in panel.caption.text())
     QTest.keyClick(xor.window.settings.fields["scale"], Qt.Key.Key_Space)
-    until(lambda: not xor.frame.settings.scale and "scaled" not in panel.caption.text())
+    until(lambda: not xor.frame.settings.scale and "standardised" not in panel.caption.text())
 
 
 def test_the_network_may_leave_the_stage_with_the_mouse_on_a_unit(xor):
@@ -98,16 +98,15 @@ def test_pointing_at_a_unit_shows_it_on_the_data_plot(xor):
 
 
 def test_a_clicked_weight_can_be_typed_and_undone(xor):
-    panel, before = panel_of(xor), flat_weights(xor.frame.model)
+    panel, before = panel_of(xor), xor.frame.kept
     QTest.mouseClick(panel.canvas, LEFT, PLAIN, on_edge(panel.canvas, 4))
     assert xor.state.view.selected_weight == 4
     xor.type(panel.weight, "0,25")
     xor.settle()
-    assert flat_weights(xor.frame.model) == pytest.approx([*before[:4], 0.25, *before[5:]])
-    assert xor.settings.init[4] == 0.25
+    assert xor.frame.kept == pytest.approx([*before[:4], 0.25, *before[5:]])
     xor.type(panel.weight, "heavy")
     assert "heavy" in xor.status
-    assert xor.settings.init[4] == 0.25
+    assert xor.frame.kept[4] == pytest.approx(0.25)
     xor.keys("Ctrl+Z")
     assert flat_weights(xor.frame.model) == pytest.approx(before)
     xor.set(hidden="1")

@@ -132,7 +132,7 @@ def _report(problem: Problem, result: Result, model: Model | None, message: str)
 def _diagnosis(problem: Problem, found: Diagnosis) -> dict[str, Any]:
     """The "diagnosis" part of the JSON, with only the keys that apply to this model and data."""
     content: dict[str, Any] = {}
-    if not problem.family.is_convex:
+    if not problem.is_convex or problem.settings.fixed_bias:
         return content
     if len(problem.data.names) == 2:
         content["separable"] = found.separable

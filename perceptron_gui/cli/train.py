@@ -1,6 +1,7 @@
 """`perceptron-gui train`: train on a table or replay a project, and write the outputs that were asked for."""
 
 from argparse import Namespace
+from dataclasses import replace
 from pathlib import Path
 
 from perceptron_gui.api.results import Result
@@ -28,6 +29,7 @@ from perceptron_gui.session.saved import Saved
 
 # The only arguments that go with a project, besides --threshold.
 _OUTPUTS = {"json", "output", "plot", "plot_of", "plot_size", "dpi", "seconds", "latex", "history", "diagnose"}
+_OF_A_MODEL = {"tie", "output_activation", "multiclass"}
 
 
 def run(arguments: Namespace) -> int:
@@ -127,7 +129,6 @@ def _table_problem(arguments: Namespace) -> Problem:
         warn(notes)
         if arguments.threshold is None and arguments.model == saved.settings.model:
             arguments.threshold = threshold_on(saved, data)
-        given = {
-            name: value for name, value in start.items() if name != "tie" or arguments.model == "perceptron"
-        } | given
+        other = replace(saved.settings, model=arguments.model)  # which may have no use for some of them
+        given = {name: value for name, value in start.items() if name not in _OF_A_MODEL or other.uses(name)} | given
     return Problem(data, requested(given, data))

@@ -46,9 +46,9 @@ def advise(
 
     `samples` is the curve since the last edit, in which a network's overfitting shows. `with_bound` adds Novikoff's.
     """
-    if state.outcome is None:
+    if state.outcome is None or not problem.settings.epochs:
         return Advice()
-    if not problem.family.is_convex:  # there is no optimum to compare with
+    if not problem.is_convex:  # there is no optimum to compare with
         sentences, fixes = advise_network(problem, state, samples, progress)
         return Advice(" ".join(sentences), {fix.button: fix.changes for fix in fixes})
     adviser = _ADVISERS[problem.objective](problem, state, found, progress, with_bound)

@@ -156,20 +156,37 @@ class _Passes:
         total = "Σ " if len(pairs) > 1 else ""
         if self.loss.optimum == "log loss":
             return self._log_loss(chosen)
-        if self.loss.optimum == "least squares":
+        lines = []
+        if squash := self.loss.squash:
+            outputs, f = self.terms.loss.output[0], squash.symbol
+            for k in self._shown_units(self.last, chosen):
+                rule = f"{self._name('o', self.last, k)} = {f}({self._name('a', self.last, k)})"
+                lines.append(_line(rule, f"{f}({number(scores[k])})", outputs[k]))
+            pairs = list(zip(outputs.tolist(), self.targets.tolist(), strict=True))
+            rule, parts = f"{total}(o − t)² / 2", [f"({_beside(o, t)} − {_beside(t, o)})² / 2" for o, t in pairs]
+        elif self.loss.optimum == "least squares":
             rule, parts = f"{total}(a − y)² / 2", [f"({_beside(a, y)} − {_beside(y, a)})² / 2" for a, y in pairs]
         elif self.loss.optimum == "hinge":
             rule, parts = f"{total}max(0, 1 − y a)", [f"max(0, 1 − {factor(y)}·{factor(a)})" for a, y in pairs]
         else:
             return [_line("L", "", loss)]
         first_two = self.loss.terms(scores[None, :2], self.targets[None, :2]).loss[0]
-        return [_line(f"L = {rule}", _sum(parts, first_two, loss, len(parts)), loss)]
+        return [*lines, _line(f"L = {rule}", _sum(parts, first_two, loss, len(parts)), loss)]
 
     def _log_loss(self, chosen: Place) -> list[Working]:
         scores, p, loss = self.terms.scores[-1][0], self.terms.loss.output[0], self.terms.loss.loss[0]
         if len(scores) == 1:
             lines = [_line(f"p = σ({self._name('a', self.last, 0)})", f"σ({number(scores[0])})", p[0])]
             own = "p" if self.y else "1 − p"
+        elif not self.loss.joint_slopes:  # each class against the rest
+            lines = [
+                _line(f"p[{k + 1}] = σ({self._name('a', self.last, k)})", f"σ({number(scores[k])})", p[k])
+                for k in self._shown_units(self.last, chosen)
+            ]
+            each = self.loss.terms(scores[:, None], self.targets[:, None]).loss
+            parts = [f"(−ln({_beside(math.exp(-part), 1)}))" if part < 700 else number(part) for part in each]
+            numbers = _sum(parts, each[:2].sum(), loss, len(parts))
+            return [*lines, _line("L = Σ −ln(p if t = 1, else 1 − p)", numbers, loss)]
         else:
             total = np.exp(scores).sum()
             lines = [
@@ -199,7 +216,12 @@ class _Passes:
             if self.loss.optimum == "hinge":
                 rule = "−y, since y a ≤ 1" if delta else "0, since y a > 1"
                 return _line(f"{name} = {rule}", f"−{factor(target)}" if delta else "", delta)
-            numbers = f"{_beside(output, target)} − {_beside(target, output)}" if self.loss.optimum else ""
+            error = f"{_beside(output, target)} − {_beside(target, output)}"
+            if self.loss.squash:
+                slope = self.loss.squash.slope_symbols.replace("h²", "h·h")
+                filled = slope.replace("h (", "h·(").replace("h", _beside(output, math.copysign(1, output)))
+                return _line(f"{name} = (o − t) {slope.replace('h', 'o')}", f"({error})·{filled}", delta)
+            numbers = error if self.loss.optimum else ""
             return _line(f"{name} = {self.loss.symbols.slope.strip('()')}", numbers, delta)
         onward, later = self.layers[layer + 1][:, 1 + unit], terms.deltas[layer + 1][0]
         rule, numbers = f"w {self._name('δ', layer + 1)}", _sum_of_products(onward, later, onward @ later)
@@ -217,6 +239,8 @@ class _Passes:
         name, w = place.name(), "w" if source else "b"
         if not source and not self.problem.settings.bias:
             return Part([f"This network has no biases, so {name} stays 0."], [])
+        if not source and self.problem.settings.fixed_bias:
+            return Part([f"The biases are fixed, so {name} stays {number(self.step.before[index])}."], [])
         deltas = self.terms.deltas[layer][:, unit]
         inputs = self.terms.inputs[layer][:, source - 1] if source else np.ones(len(deltas))
         by = self._input_name(layer, source - 1) if source else "1"

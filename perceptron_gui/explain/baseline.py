@@ -3,10 +3,12 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+import numpy as np
+
 from perceptron_gui.core.diagnosis.trials import try_settings
 from perceptron_gui.core.evaluation.quality import baseline
 from perceptron_gui.core.support.progress import Progress, silent
-from perceptron_gui.core.support.text import percent, r_squared
+from perceptron_gui.core.support.text import number, percent, r_squared
 from perceptron_gui.core.training import kept_weights
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.state import Score, State
@@ -19,7 +21,12 @@ class Remedy(NamedTuple):
 
 
 def shortfall(problem: Problem, train: Score | None, test: Score | None) -> str:
-    """A sentence if the model is worse than the baseline, and otherwise "". Any test rows are the judge."""
+    """A sentence if the model cannot reach the target, or is worse than the baseline. Any test rows are the judge."""
+    if problem.loss.squash and problem.loss.predicts_quantity:
+        low, high = problem.loss.squash.output(np.array([-np.inf, np.inf]))
+        if problem.train.y.min() < low or problem.train.y.max() > high:
+            name = problem.settings.output_activation
+            return f"A {name} output stays between {number(low)} and {number(high)}, but the target does not."
     score, rows = (test, problem.test) if problem.test else (train, problem.train)
     least = baseline(problem, rows)
     if score is None or least is None:
@@ -35,6 +42,8 @@ def shortfall(problem: Problem, train: Score | None, test: Score | None) -> str:
 def remedies(problem: Problem, state: State, progress: Progress = silent) -> list[Remedy]:
     """The changes that beat the baseline when they are tried. It trains, so do not call it on the GUI thread."""
     settings, candidates = problem.settings, []
+    if not settings.epochs:
+        return []
     if problem.data.classes is not None and settings.model != "logistic" and problem.family.is_convex:
         changes = {"model": "logistic", "method": None, "lr": None}
         words = "logistic regression with its default method and rate (--model logistic)"

@@ -57,6 +57,8 @@ def question_of(step: Step) -> Question:
     if names:
         units = f"In {problem.settings.units} units, the weights are" if problem.pipeline.scaling else "Now"
         sentences.append(f"{units} {_values(names, before)}, and η = {number(step.lr, _DIGITS)}.")
+        if problem.settings.fixed_bias:
+            sentences.append(f"The bias stays {number(step.before[0], _DIGITS)}.")
         sentences.append(f"What {'are' if len(names) > 1 else 'is'} {listing(names)} after it?")
     else:
         sentences.append("Which way will the weights move?")
@@ -86,7 +88,7 @@ def _given(step: Step) -> str:
 def _asked(step: Step) -> tuple[list[str], Floats, Floats]:
     """The names of the weights to ask for, and their values before and after."""
     problem = step.problem
-    columns, biases = np.arange(problem.shape[1] - 1), int(problem.settings.bias)
+    columns, biases = np.arange(problem.shape[1] - 1), int(problem.settings.learns_bias)
     has_no_formula = step.solver not in (None, Newton)
     if problem.outputs > 1 or problem.network or has_no_formula or not np.isfinite(step.after).all():
         return [], np.empty(0), np.empty(0)

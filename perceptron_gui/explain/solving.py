@@ -39,14 +39,14 @@ def _newton(step: Step) -> tuple[list[str], list[Working]]:
     """The first output's lines. g and H are those of the mean loss, with the bias last as in the table."""
     problem, settings = step.problem, step.problem.settings
     width, is_squared = problem.shape[1], problem.loss.optimum == "least squares"
-    shown = [*range(1, width), *[0] * settings.bias]
+    shown = [*range(1, width), *[0] * settings.learns_bias]
     total = "(1/m) Σ c " if len(problem.train.weights) else "(1/m) Σ "
     gradient = problem.loss_and_gradient(step.before)[1][shown]
     solution = problem.matrix(step.before - step.after)[0] / (step.lr or 1.0)
 
-    ones = ", where x ends with a 1 for the bias" if settings.bias else ""
+    ones = ", where x ends with a 1 for the bias" if settings.learns_bias else ""
     story = [f"Over {batch_words(step)[0]}, g is the mean loss's gradient and H is its Hessian{ones}."]
-    if settings.l2 and settings.bias:
+    if settings.l2 and settings.learns_bias:
         story.append("The bias is left out of the penalty's terms.")
     story.append(
         "For squared loss H d = g is the normal equation, so this step lands on the best fit."
@@ -65,8 +65,10 @@ def _newton(step: Step) -> tuple[list[str], list[Working]]:
         working.append(
             Working(rule, "", _rows(_hessian(step)[np.ix_(shown, shown)]) if is_small else _size(len(shown)))
         )
-    else:
+    elif problem.loss.joint_slopes:
         story.append("H spans all the classes, since the softmax ties them together.")
+    else:
+        story.append("Each class has an H of its own, as if it were one of two.")
     working.append(Working("d = solve(H, g)", "", vector(solution[shown])))
     changes = f"− {number(step.lr)}·{factors(solution[1:])}", f"− {number(step.lr)}·{factor(solution[0])}"
     return story, working + pair(step, 0, ("− η d[w]", "− η d[b]"), changes)

@@ -14,7 +14,7 @@ from perceptron_gui.core.training.state import Score, State
 _NEAR = 0.01  # of a constant's loss, so for regression a difference of 0.01 in R²
 
 
-Kind = Literal["converged", "separated", "stalled", "limit", "diverged", "paused"]
+Kind = Literal["converged", "separated", "stalled", "limit", "diverged", "paused", "scored"]
 HEADLINES: dict[Kind, str] = {
     "converged": "Converged",
     "separated": "Separated the classes",
@@ -22,6 +22,7 @@ HEADLINES: dict[Kind, str] = {
     "limit": "Reached the limit",
     "diverged": "Diverged",
     "paused": "Paused",
+    "scored": "Scored",
 }
 
 
@@ -41,7 +42,7 @@ class Verdict:
     @property
     def outcome(self) -> str:
         """The API's and the command's word. A run that stalled is at a limit too: its tolerance."""
-        return "limit" if self.kind in ("stalled", "separated") else self.kind
+        return "limit" if self.kind in ("stalled", "separated", "scored") else self.kind
 
 
 def verdict(problem: Problem, state: State, train: Score | None) -> Verdict:
@@ -51,6 +52,8 @@ def verdict(problem: Problem, state: State, train: Score | None) -> Verdict:
     after = updates if state.updates == state.epochs_begun else f"{updates} in {epochs}"
     if train is None:
         return Verdict("diverged", f"after {updates}: {_why_diverged(problem)}.")
+    if not settings.epochs and not state.updates:
+        return Verdict("scored", f"the starting weights, with {_quality(problem, state, train, '')}.")
     if state.outcome is None:
         return Verdict("paused", f"after {after}, with {_quality(problem, state, train, '')}.")
     after += _finishing(problem, state)
@@ -88,6 +91,8 @@ def newton_hint(problem: Problem, state: State, ending: Verdict) -> str:
     settings = problem.settings
     if settings.finish or settings.method == "newton" or ending.outcome != "limit" or not newton.serves(problem):
         return ""
+    if not settings.epochs:
+        return ""
     # With no tolerance it may have settled long ago. Of large data, finding that out is not worth a pass.
     if not problem.tol and (
         is_large(problem) or problem.steepness(problem.loss_and_gradient(state.parameters)[1]) <= 1e-6
@@ -102,7 +107,8 @@ def newton_hint(problem: Problem, state: State, ending: Verdict) -> str:
 
 def _has_no_optimum_to_reach(problem: Problem) -> bool:
     """Once no point is wrong. A network has none that can be found, and the log loss then falls for ever."""
-    return not problem.family.is_convex or (problem.loss.optimum == "log loss" and not problem.settings.is_penalised)
+    is_held = problem.settings.is_penalised or problem.settings.fixed_bias
+    return not problem.is_convex or (problem.loss.optimum == "log loss" and not is_held)
 
 
 def _why_diverged(problem: Problem) -> str:
@@ -117,7 +123,7 @@ def _doubt(problem: Problem, state: State, train: Score) -> str:
         return ""
     rows, constant = train.rows if problem.settings.reduction == "sum" else 1, constant_loss(problem)
     loss, near = train.loss / rows, _NEAR * constant
-    if not problem.family.is_convex:  # the gradient vanishes on plateaus too
+    if not problem.is_convex:  # the gradient vanishes on plateaus too
         return "a constant does about as well" if 0 < (1 - _NEAR) * constant <= loss else ""
     # In a narrow valley the gradient is tiny far from the optimum.
     lowest = None if loss <= near or not near else search(problem, state.parameters, near / 1000)

@@ -125,12 +125,12 @@ def _of_output(step: Step, k: int) -> str:
 
 
 def pair(step: Step, k: int, rules: Sequence[str], changes: Sequence[str]) -> list[Working]:
-    """The lines for output k's weights and for its bias, if it has one. A rule and a change begin with their sign."""
+    """The lines for output k's weights and for a bias that it learns. A rule and a change begin with their sign."""
     before, after = step.problem.matrix(step.before)[k], step.problem.matrix(step.after)[k]
     of = _of_output(step, k)
     weights = Working(f"w{of} ← w{of} {rules[0]}", f"{vector(before[1:])} {changes[0]}", vector(after[1:]))
     bias = Working(f"b{of} ← b{of} {rules[1]}", f"{number(before[0])} {changes[1]}", number(after[0]))
-    return [weights, bias] if step.problem.settings.bias else [weights]
+    return [weights, bias] if step.problem.settings.learns_bias else [weights]
 
 
 def _perceptron(step: Step, X: Floats, y: Floats, counts: Floats) -> tuple[list[str], list[Working]]:

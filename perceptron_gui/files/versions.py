@@ -25,6 +25,8 @@ _VERSION_1: dict[str, tuple[str | None, ...]] = {
     **dict.fromkeys(("batch_size", "lr", "epochs", "test_size", "degree", "kernel_degree", "gamma"), ()),
     **dict.fromkeys(("scale", "seed", "init", "l2", "tol", "max_updates"), ()),
 }
+_SETTINGS_OF_3 = {"finish", "scaling", "output_activation", "multiclass", "fixed_bias"}
+_VALUES_OF_3 = {"method": "newton", "degree": 0, "epochs": 0, "activation": "step"}
 
 
 def stored_settings(settings: Settings, *, only_used: bool = False) -> dict[str, Any]:
@@ -60,7 +62,7 @@ def settled_settings(stored: Any) -> Settings:
 
 def version_for(stored: dict[str, Any]) -> int:
     """The oldest format version that can hold these stored settings."""
-    if stored.keys() & {"finish", "scaling"} or stored.get("method") == "newton" or stored.get("degree") == 0:
+    if stored.keys() & _SETTINGS_OF_3 or any(stored.get(name) == value for name, value in _VALUES_OF_3.items()):
         return 3
     for name, value in stored.items():
         if name not in _VERSION_1 or (_VERSION_1[name] and value not in _VERSION_1[name]):

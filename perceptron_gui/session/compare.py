@@ -74,7 +74,7 @@ def run_all(data: Dataset, contenders: Sequence[Settings], progress: Progress) -
     for at, settings in enumerate(contenders):
         run = Run(Problem(data, settings))
         while not run.state.outcome:
-            progress((at + run.state.epoch / settings.epochs) / len(contenders))
+            progress((at + run.state.epoch / max(1, settings.epochs)) / len(contenders))
             run.advance(rows=int(np.ceil(5e7 * len(data) / run.problem.cost)))
         pins.append(pin(Framer(run).frame()))
     return pins

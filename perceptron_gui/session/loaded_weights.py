@@ -66,7 +66,7 @@ def starting_from(model: Model, data: Dataset) -> tuple[dict[str, Any], list[str
     start = tuple((np.concatenate([layer.ravel() for layer in (*hidden, W)]) + 0.0).tolist())
     kept = {
         name: getattr(model.settings, name)
-        for name in ("model", "degree", "tie", "bias", "activation")
+        for name in ("model", "degree", "tie", "bias", "activation", "output_activation", "multiclass")
         if model.settings.uses(name)
     }
     return {**kept, "terms": chosen, "hidden": model.settings.hidden, "init": start}, notes

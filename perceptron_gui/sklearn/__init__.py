@@ -84,12 +84,16 @@ class Adaline(Classifier, Descent, _Linear):
 
     _model = "adaline"
 
+    output_activation: str = DEFAULTS.output_activation
+
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class LogisticRegression(ProbabilityClassifier, Descent, _Linear):
     """Logistic regression; with more than two classes, softmax."""
 
     _model = "logistic"
+
+    multiclass: str = DEFAULTS.multiclass
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -99,10 +103,13 @@ class SVM(Classifier, Descent, _Linear):
     _model = "svm"
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class LinearRegression(Regressor, Descent, _Linear):
     """Least squares; with `l1`, the lasso."""
 
     _model = "linear"
+
+    output_activation: str = DEFAULTS.output_activation
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -140,9 +147,13 @@ class NetworkClassifier(_Network, ProbabilityClassifier):
 
     _model = "logistic"
 
+    multiclass: str = DEFAULTS.multiclass
+
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class NetworkRegressor(_Network, Regressor):
     """A network on the squared error."""
 
     _model = "linear"
+
+    output_activation: str = DEFAULTS.output_activation

@@ -53,6 +53,7 @@ class Estimator(BaseEstimator):
     terms: str | Sequence[str] | None = DEFAULTS.terms
     centre: str = DEFAULTS.centre
     fit_intercept: bool = DEFAULTS.bias
+    fixed_bias: bool = DEFAULTS.fixed_bias
     warm_start: bool = False
 
     def _fitted_weights(self) -> Floats:
@@ -94,7 +95,7 @@ class Estimator(BaseEstimator):
             raise InputError(result.message)
         self._result, self._place = result, resuming.place_of(settings, problem.pipeline, end)
         self._publish()
-        if result.outcome == "limit" and problem.settings.tol != 0 and not partial:
+        if result.outcome == "limit" and problem.settings.tol != 0 and settings.epochs and not partial:
             warnings.warn(result.message, ConvergenceWarning, stacklevel=4)
         return self
 
@@ -125,6 +126,8 @@ class Estimator(BaseEstimator):
             weights = counts if weights is None else counts * weights
 
         place: resuming.Place | None = vars(self).get("_place")
+        if partial and settings.has_threshold_units:
+            raise InputError("A step has no gradient, so partial_fit cannot train it.")
         if partial and place and resuming.suits(place, settings):
             settings = replace(settings, epochs=State(**place["state"]).epochs_begun + 1, max_updates=None, tol=0.0)
             problem = Problem(data, settings, None, resuming.pipeline_at(place), weights, is_part=True)
@@ -247,5 +250,7 @@ class ProbabilityClassifier(Classifier):
     def predict_log_proba(self, X: Any) -> Floats:
         """From the scores, so it stays finite where a probability rounds to 0."""
         scores = self._scores(X)
+        if scores.ndim > 1 and not self._result._model.settings.loss.joint_slopes:  # a sigmoid for each class
+            scores = -np.logaddexp(0, -scores)
         scores = np.column_stack([np.zeros(len(scores)), scores]) if scores.ndim == 1 else scores
         return np.asarray(scores - np.logaddexp.reduce(scores, axis=1, keepdims=True))

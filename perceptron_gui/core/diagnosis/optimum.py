@@ -3,6 +3,7 @@
 import numpy as np
 
 from perceptron_gui.core.diagnosis.basis import Basis
+from perceptron_gui.core.rules import linear
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.core.training import newton
@@ -42,23 +43,24 @@ def sparse_optimum(problem: Problem, progress: Progress) -> Floats | None:
 def constant_loss(problem: Problem) -> float:
     """The mean loss of a model that ignores the features. Other losses are small or large beside this."""
     train, loss = problem.train, problem.loss
+    terms = linear.terms if loss.squash else loss.terms  # the constant is then the output, and not the score
     if loss.predicts_quantity:
-        losses = loss.terms(np.full((len(train), 1), train.mean), train.y[:, None]).loss
+        losses = terms(np.full((len(train), 1), train.mean), train.y[:, None]).loss
         return float((losses * train.weights if len(train.weights) else losses).mean())
     weights = train.weights if len(train.weights) else None
     shares = np.bincount(train.y.astype(np.int64), weights, len(problem.data.names)) / len(train)
     targets = loss.targets_of(np.arange(len(shares), dtype=np.float64), problem.outputs)
     logs = np.log(np.maximum(shares, 1e-300))
     guesses = shares @ targets, (logs if problem.outputs > 1 else logs[1:] - logs[0])  # the mean; the log odds
-    return min(float(shares @ loss.terms(np.tile(guess, (len(shares), 1)), targets).loss) for guess in guesses)
+    return min(float(shares @ terms(np.tile(guess, (len(shares), 1)), targets).loss) for guess in guesses)
 
 
 def search(problem: Problem, parameters: Floats, small: float) -> float | None:
     """A mean loss that some weights really have, near the lowest: by L-BFGS, until a step gains less than `small`.
 
-    From good `parameters` it takes a pass or two over the rows. None if there are too many terms to try.
+    From good `parameters` it takes a pass or two over the rows. None for too many terms, or a fixed bias.
     """
-    if problem.shape[1] > _SEARCH_TERMS:
+    if problem.shape[1] > _SEARCH_TERMS or problem.settings.fixed_bias:
         return None
     if problem.loss.optimum == "hinge" and problem.hinge_optimum is not None:
         return problem.loss_and_gradient(problem.hinge_optimum)[0]

@@ -58,7 +58,7 @@ class Pipeline:
         scaling = earlier.scaling if earlier else None
         if settings.scale and not earlier:
             scaling = Scaling.min_max(Z) if settings.scaling == "min-max" else Scaling.fit(Z, weights)
-            scaling = scaling if settings.bias else scaling.uncentred()
+            scaling = scaling if settings.learns_bias else scaling.uncentred()
         Z = scaling.apply(Z) if scaling else Z
         if not settings.kernel:
             return replace(unscaled, scaling=scaling), Z

@@ -60,6 +60,11 @@ class Model:
         return ACTIVATIONS[self.settings.activation]
 
     @property
+    def squash(self) -> Activation | None:
+        """What turns a sum into the predicted quantity. Classes need none, since it would not change their order."""
+        return self.settings.loss.squash if self.classes is None else None
+
+    @property
     def family(self) -> Family:
         """A linear kernel is trained as a kernel, but gives a linear model."""
         return NETWORK if self.hidden else KERNEL if self.kernel else LINEAR
@@ -82,7 +87,7 @@ class Model:
     @property
     def line(self) -> Floats | None:
         """(outputs, 1 + features) in the data's units, if the scores are linear in the features."""
-        if not self.weighs_terms or not self.pipeline.is_linear:
+        if not self.weighs_terms or not self.pipeline.is_linear or self.squash:
             return None
         if not self.pipeline.terms:
             return self.W
@@ -135,7 +140,11 @@ class Model:
         return self.centred.W if self.centred else self.W
 
     def scores(self, X: Floats) -> Floats:
-        """(rows, outputs)."""
+        """(rows, outputs). For a quantity they are the predictions."""
+        return self.squash.output(self.sums(X)) if self.squash else self.sums(X)
+
+    def sums(self, X: Floats) -> Floats:
+        """(rows, outputs): each output's w·x + b."""
         scores = np.empty((len(X), self.outputs))
         W = self.scoring_weights
         for part in pieces(len(X), sum(layer.shape[1] for layer in self.layers)):

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from perceptron_gui.core.jit.marks import INLINED
+from perceptron_gui.core.rules.network.activations import Activation
 from perceptron_gui.core.support.arrays import ROUNDING, Floats, Ints
 
 
@@ -56,6 +57,7 @@ class Loss:
     has_corner: bool = False  # then the gradient need not vanish at the optimum, and the automatic rate always decays
     bounded_slope: bool = False  # then no rate makes the weights grow exponentially, unless there is a penalty
     probabilities: Callable[[Floats], Floats] | None = None  # scores to (rows, classes)
+    squash: Activation | None = None  # what the output does to its score under squared loss, which is then not convex
     learns_from_mistakes: bool = False  # the perceptron, which has loops of its own and no gradient descent
 
     def __post_init__(self) -> None:
@@ -65,6 +67,11 @@ class Loss:
     @property
     def predicts_quantity(self) -> bool:
         return self.targets is Targets.QUANTITY
+
+    @property
+    def scores_a_quantity(self) -> bool:
+        """Whether the score itself is the prediction, and so is as large as the target."""
+        return self.predicts_quantity and not self.squash
 
     @property
     def other_class(self) -> float:

@@ -26,6 +26,6 @@ def derivatives(loss: Loss, scores: Floats, targets: Floats, X: Floats, shares: 
         return gradient, summed(1.0)
     outputs = range(scores.shape[1])
     sizes = np.abs(slopes)  # p or 1 − p, whichever is exact where p is nearly the target
-    blocks = {(j, k): summed(-p[:, j] * p[:, k]) for j in outputs for k in range(j)}
+    blocks = {(j, k): summed(-p[:, j] * p[:, k] if loss.joint_slopes else 0.0) for j in outputs for k in range(j)}
     blocks |= {(j, j): summed(sizes[:, j] * (1 - sizes[:, j])) for j in outputs}
     return gradient, np.block([[blocks[max(j, k), min(j, k)] for k in outputs] for j in outputs])

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from perceptron_gui.core.data.dataset import Dataset
-from perceptron_gui.core.rules import LOSSES, OPTIMIZERS
+from perceptron_gui.core.rules import LOSSES, OPTIMIZERS, VARIANTS
 from perceptron_gui.core.rules.loss import Loss
 from perceptron_gui.core.rules.network.activations import ACTIVATIONS
 from perceptron_gui.core.settings.spec import Needs, Spec, read
@@ -51,9 +51,25 @@ class Settings:
     activation: str = _setting(
         "tanh",
         "Activation",
-        "What each hidden unit does to its score.",
+        "What each hidden unit does to its score. A step has no gradient, so its weights are set by hand (--epochs 0).",
         choices={name: activation.label for name, activation in ACTIVATIONS.items()},
         needs=Needs("hidden layers (--hidden)", lambda s: bool(s.hidden)),
+        restarts=True,
+    )
+    output_activation: str = _setting(
+        "linear",
+        "Output",
+        "What the output does to its score before the squared loss. Under the sigmoid, classes are 0 and 1.",
+        choices={name: ACTIVATIONS[name].label for name in ("linear", "sigmoid", "tanh")},
+        needs=Needs("the adaline and linear models", lambda s: (s.model, "sigmoid") in VARIANTS),
+        restarts=True,
+    )
+    multiclass: str = _setting(
+        "softmax",
+        "Many classes",
+        "With more than two classes: one softmax over them all, or a sigmoid for each class against the rest.",
+        choices={"softmax": "Softmax", "one-vs-rest": "One vs rest"},
+        needs=Needs("the logistic model", lambda s: (s.model, "one-vs-rest") in VARIANTS),
         restarts=True,
     )
     method: str = _setting(
@@ -87,7 +103,12 @@ class Settings:
         is_how=True,
     )
     epochs: int = _setting(
-        1000, "Epoch limit", "Stop after this many passes over the rows.", kind=int, low=1, high=1e15, is_how=True
+        1000,
+        "Epoch limit",
+        "Stop after this many passes over the rows. 0 scores the starting weights.",
+        kind=int,
+        high=1e15,
+        is_how=True,
     )
     finish: bool = _setting(
         None,
@@ -130,9 +151,12 @@ class Settings:
         "like. auto does so for gradient descent with the automatic rate and no penalty.",
         choices={"auto": "Auto", "always": "Always", "never": "Never"},
         needs=Needs(
-            "scaled features with a degree above 1, a bias, and no kernel or hidden layer",
+            "scaled features with a degree above 1, a learnt bias, and no kernel or hidden layer",
             lambda s: (
-                s.degree > 1 and s.scale and s.bias and not (s.terms or s.hidden or (s.is_perceptron and s.kernel))
+                s.degree > 1
+                and s.scale
+                and s.learns_bias
+                and not (s.terms or s.hidden or (s.is_perceptron and s.kernel))
             ),
         ),
         restarts=True,
@@ -179,7 +203,8 @@ class Settings:
     scale: bool = _setting(
         None,
         "Scale features",
-        "Scale each feature on the training rows. Default: on, but off for drawn points with no hidden layer.",
+        "Scale each feature on the training rows. Default: on, but off for drawn points with no hidden layer, "
+        "and for step units.",
         kind=bool,
         unset="auto",
         restarts=True,
@@ -197,6 +222,14 @@ class Settings:
         "Bias",
         "Learn a bias. Without one the line passes through the origin, and scaling divides without centring.",
         kind=bool,
+        restarts=True,
+    )
+    fixed_bias: bool = _setting(
+        False,
+        "Fixed bias",
+        "Every bias keeps its starting value. Scaling then divides without centring.",
+        kind=bool,
+        needs=Needs("a model with a bias and no kernel", lambda s: s.bias and not (s.is_perceptron and s.kernel)),
         restarts=True,
     )
     class_weight: str | None = _setting(
@@ -307,7 +340,16 @@ class Settings:
 
     @property
     def loss(self) -> Loss:
-        return LOSSES[self.model or "perceptron"]
+        model = self.model or "perceptron"
+        return VARIANTS.get((model, self.output_activation)) or VARIANTS.get((model, self.multiclass)) or LOSSES[model]
+
+    @property
+    def learns_bias(self) -> bool:
+        return self.bias and not self.fixed_bias
+
+    @property
+    def has_threshold_units(self) -> bool:
+        return bool(self.hidden) and self.activation == "step"
 
     @property
     def is_perceptron(self) -> bool:
@@ -357,12 +399,13 @@ class Settings:
         if self.hidden and LOSSES[model].learns_from_mistakes:
             model = "logistic"
         usual_method = "minibatch" if self.hidden else "bgd"
+        usual_scale = bool(self.hidden or not data.drawn) and not self.has_threshold_units  # it would blur a sum of 0
         method = None if self.method == "newton" and not replace(self, model=model).can_use_newton else self.method
         chosen = replace(
             self,
             model=model,
             method=method or ("sgd" if LOSSES[model].learns_from_mistakes else usual_method),
-            scale=bool(self.hidden or not data.drawn) if self.scale is None else self.scale,
+            scale=usual_scale if self.scale is None else self.scale,
             test_size=self.test_size if data.is_test is None else 0.0,
         )
         unused = {name: getattr(DEFAULTS, name) for name in SPECS if not chosen.uses(name)}
@@ -373,6 +416,8 @@ class Settings:
         if self.finish is None:
             how = (name for name in self.differences(DEFAULTS) if SPECS[name].is_how and name not in unused)
             unused["finish"] = not data.drawn and not any(method or name != "method" for name in how)
+        if chosen.has_threshold_units or not chosen.epochs:
+            unused |= {"epochs": 0, "finish": False}
         return replace(chosen, **unused).with_usual_start()
 
     def unfinished(self, data: Dataset) -> "Settings":

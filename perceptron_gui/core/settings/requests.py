@@ -11,7 +11,14 @@ from perceptron_gui.core.support.errors import SettingError
 _NO_GRADIENT = (
     "The perceptron's step has no gradient to send back, so it cannot have hidden layers. Use the logistic model."
 )
-_NO_HESSIAN = "--method newton applies only to the adaline, logistic and linear models, without --l1 or --hidden."
+_NO_HESSIAN = (
+    "--method newton applies only to the adaline, logistic and linear models, "
+    "without --l1, --hidden or --output-activation."
+)
+_NO_SLOPE = (
+    "--activation step has no gradient, so it cannot be trained. "
+    "Give the weights with --init, and score them with --epochs 0."
+)
 
 
 def with_finish(given: Mapping[str, Any], varied: Iterable[str] = ()) -> dict[str, Any]:
@@ -27,6 +34,8 @@ def with_finish(given: Mapping[str, Any], varied: Iterable[str] = ()) -> dict[st
 def check_method(asked: Settings, resolved: Settings) -> None:
     if asked.method == "newton" != resolved.method:
         raise SettingError(_NO_HESSIAN)
+    if resolved.has_threshold_units and asked.epochs:
+        raise SettingError(_NO_SLOPE)
 
 
 def requested(given: Mapping[str, Any], data: Dataset) -> Settings:

@@ -70,7 +70,7 @@ class Exporter:
         """The centred form, if the terms of the `folded` weights are far larger than the scores that they add up to."""
         scaling = self.pipeline.scaling
         with np.errstate(over="ignore", invalid="ignore"):
-            if not scaling or not self.settings.degree or self.pipeline.terms or not self.settings.bias:
+            if not scaling or not self.settings.degree or self.pipeline.terms or not self.settings.learns_bias:
                 return None
             if not (np.abs(folded[:, 1:]) @ self._term_sizes).max() > _CANCELLING * np.abs(W).sum():
                 return None

@@ -71,7 +71,8 @@ def solver_for(problem: Problem) -> Solver | None:
     if problem.is_perceptron or problem.network:
         return None
     if loss.has_corner:
-        return InteriorPoint(problem) if loss.optimum == "hinge" and problem.hinge_cost <= MOST_HINGE_WORK else None
+        is_solved = loss.optimum == "hinge" and problem.hinge_cost <= MOST_HINGE_WORK
+        return InteriorPoint(problem) if is_solved and not problem.settings.fixed_bias else None
     if problem.settings.l1:
         is_exact = loss.optimum and problem.size <= lasso.MOST_WEIGHTS
         return lasso.ProximalNewton(problem) if is_exact else Accelerated(problem)
@@ -80,8 +81,13 @@ def solver_for(problem: Problem) -> Solver | None:
 
 def is_separated(problem: Problem, parameters: Floats) -> bool:
     """Whether no row is wrong, where the loss has no optimum: larger weights would lower it for ever."""
-    falls_for_ever = problem.loss.optimum == "log loss" and not (problem.settings.is_penalised or problem.network)
-    return falls_for_ever and not problem.measure(parameters[None], problem.train)[0, 1]
+    settings, loss, train = problem.settings, problem.loss, problem.train
+    if loss.optimum != "log loss" or settings.is_penalised or settings.fixed_bias or problem.network:
+        return False
+    if problem.outputs > 1 and not loss.joint_slopes:  # each class must be on its own side of its own line
+        W = problem.matrix(parameters)
+        return bool(((train.X @ W[:, 1:].T + W[:, 0] > 0) == loss.targets_of(train.y, len(W))).all())
+    return not problem.measure(parameters[None], train)[0, 1]
 
 
 def take_over(solver: Solver, state: State, outcome: Outcome) -> State:

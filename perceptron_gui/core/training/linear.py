@@ -49,7 +49,7 @@ class Linear:
     def automatic_schedule(self, optimizer: Optimizer, plan: Plan) -> Schedule:
         train, loss = self._train, self._settings.loss
         X, ones = weighted_rows(train.X, train.weights, plan.bias)
-        target_size = math.sqrt(train.variance + train.mean**2) if loss.predicts_quantity else 1.0
+        target_size = math.sqrt(train.variance + train.mean**2) if loss.scores_a_quantity else 1.0
         return automatic(X, ones, loss, optimizer, plan, self.shape[0], target_size or 1.0)
 
     def rivals(self, parameters: Floats, rows: Rows, tie: int) -> Ints:

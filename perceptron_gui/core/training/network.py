@@ -75,7 +75,7 @@ class Network:
     @cached_property
     def target_size(self) -> float:
         """A quantity's deviation. The start and the automatic rate are those for a standardised target."""
-        return (math.sqrt(self._train.variance) or 1.0) if self._settings.loss.predicts_quantity else 1.0
+        return (math.sqrt(self._train.variance) or 1.0) if self._settings.loss.scores_a_quantity else 1.0
 
     def random_start(self) -> Floats:
         """Glorot's uniform weights, or He's for ReLU units. The biases are 0, but a quantity's starts at its mean."""
@@ -85,7 +85,7 @@ class Network:
         for W in layers:
             units, inputs = len(W), W.shape[1] - 1
             W *= math.sqrt(6 / (inputs if settings.activation == "relu" and W is not layers[-1] else inputs + units))
-        if settings.loss.predicts_quantity:
+        if settings.loss.scores_a_quantity:
             layers[-1] *= self.target_size
             layers[-1][:, 0] = self._train.mean * settings.bias
         return parameters

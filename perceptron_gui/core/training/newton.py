@@ -39,6 +39,8 @@ class Newton(Solver):
             return self._halved(parameters, self._basis.parameters(self.step(parameters)))
         # Every start leads to the same scores. From a constant it leads to the shortest weights that give them.
         start = np.where(problem.is_bias & problem.settings.bias, problem.train.mean, 0.0)
+        if problem.settings.fixed_bias:
+            start = parameters * problem.is_bias
         best = start - self._basis.parameters(self.step(start))
         return Update(best, self._mean_loss(parameters), self._mean_loss(best))
 
@@ -50,12 +52,14 @@ class Newton(Solver):
         gradient += basis.gradient(problem.settings.l2 * parameters * ~problem.is_bias)
         penalty = np.zeros((gradient.shape[1],) * 2)
         penalty[1:, 1:] = (whitening.T * basis.penalty) @ whitening
-        penalty[0, 0] = not problem.settings.bias  # which holds it at 0
+        penalty[0, 0] = not problem.settings.learns_bias  # which holds it where it is
         if self.is_direct:
             return np.asarray(np.linalg.solve(hessian + penalty, gradient.T).T)
         outputs = problem.outputs
         hessian += np.kron(np.eye(outputs), penalty) + _DAMPING * np.eye(len(hessian))
-        if outputs > 1:  # adding the same to every class changes no probability, so H alone has no inverse
+        if (
+            outputs > 1 and problem.loss.joint_slopes
+        ):  # adding the same to every class changes no probability, so H alone has no inverse
             is_free = np.arange(len(penalty)) < (1 if problem.settings.l2 else len(penalty))
             hessian += np.kron(np.ones((outputs, outputs)), np.diag(is_free))
         return np.asarray(np.linalg.solve(hessian, gradient.ravel()).reshape(gradient.shape))

@@ -52,7 +52,7 @@ class Runs:
         self._rule = _Rule(
             float(problem.schedule.first),
             problem.tie,
-            settings.bias,
+            settings.learns_bias,
             _ORDERS.index(settings.order),
             pocket,
             state.store is not None and not pocket,

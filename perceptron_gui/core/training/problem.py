@@ -118,6 +118,11 @@ class Problem:
         return Problem(data, settings, self.split, self.pipeline, self.sample_weights)
 
     @property
+    def is_convex(self) -> bool:
+        """Whether the loss has one valley, so that a run can be compared with the optimum."""
+        return self.family.is_convex and not self.loss.squash
+
+    @property
     def kernel(self) -> Kernel | None:
         return self.pipeline.kernel
 
@@ -145,7 +150,7 @@ class Problem:
     def _plan(self) -> Plan:
         s = self.settings
         schedule = {"inverse": INVERSE, "inverse-sqrt": INVERSE_SQRT}.get(s.schedule, CONSTANT)
-        return Plan(1.0, schedule, s.momentum, self.batch, s.reduction == "mean", s.l2, s.l1, s.bias, 0, 0)
+        return Plan(1.0, schedule, s.momentum, self.batch, s.reduction == "mean", s.l2, s.l1, s.learns_bias, 0, 0)
 
     def plan(self, state: State) -> Plan:
         """For the updates from `state` to the end of its epoch."""
@@ -168,7 +173,7 @@ class Problem:
     def standard(self) -> Scaling:
         """What would standardise the training rows; `tol` is judged in those units."""
         scaling = Scaling.fit(self.train.X, None if self.sample_weights is None else self.train.weights)
-        if self.settings.bias:
+        if self.settings.learns_bias:
             return scaling
         root_mean_squares = np.sqrt(np.einsum("ij,ij->j", self.train.X, self.train.X) / len(self.train))
         return Scaling(scaling.mean, np.where(root_mean_squares > 0, root_mean_squares, 1.0)).uncentred()
@@ -176,7 +181,7 @@ class Problem:
     @property
     def target_unit(self) -> float:
         """What would standardise the target: a quantity's deviation, or 1 for classes."""
-        return (math.sqrt(self.train.variance) or 1.0) if self.loss.predicts_quantity else 1.0
+        return (math.sqrt(self.train.variance) or 1.0) if self.loss.scores_a_quantity else 1.0
 
     def matrix(self, parameters: Floats) -> Floats:
         """(outputs, 1 + inputs), bias first, in the units trained in. For a network, one long row: see `layers`."""
@@ -270,7 +275,7 @@ class Problem:
     def penalised(self, parameters: Floats, loss: float, gradient: Floats) -> tuple[float, Floats]:
         """`unpenalised`'s answers with the penalties. Where L1 has a corner, the gradient is the smallest that fits."""
         settings = self.settings
-        if not settings.bias:
+        if not settings.learns_bias:
             gradient = np.where(self.is_bias, 0.0, gradient)
         if not settings.is_penalised:
             return loss, gradient
@@ -301,6 +306,8 @@ class Problem:
 
     def solve_hinge(self, progress: Progress) -> Floats | None:
         train, settings, standard = self.train, self.settings, self.standard
+        if settings.fixed_bias:  # the solver takes a free bias, or none
+            return None
         with np.errstate(over="ignore"):
             l2, l1 = settings.l2 / standard.deviation**2, settings.l1 / standard.deviation
         Z = standard.apply(train.X)
@@ -324,6 +331,7 @@ class Problem:
                 data_loss,
                 unseen=rows.unseen,
             )
-        squared_error = 2 * float(self._body.summed(linear.LOSS, parameters[None], rows)[0, 0]) / rows.total_weight
+        squared = self.loss if self.loss.squash else linear.LOSS
+        squared_error = 2 * float(self._body.summed(squared, parameters[None], rows)[0, 0]) / rows.total_weight
         r2 = 1 - squared_error / rows.variance if rows.variance else None
         return Score(len(rows), float(loss), None, r2, math.sqrt(squared_error), data_loss, unseen=rows.unseen)

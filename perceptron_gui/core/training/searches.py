@@ -13,7 +13,7 @@ from perceptron_gui.core.training.problem import Problem
 def proximal_descent(problem: Problem, start: Floats, steps: int, progress: Progress) -> tuple[Floats, bool]:
     """Accelerated proximal gradient descent (FISTA, with restarts), in standardised units."""
     settings, standard, train = problem.settings, problem.standard, problem.train
-    X, ones = weighted_rows(standard.apply(train.X), train.weights, settings.bias)
+    X, ones = weighted_rows(standard.apply(train.X), train.weights, settings.learns_bias)
     rate = 1 / (1.05 * problem.loss.curvature[problem.outputs > 1] * curvatures(X, ones)[1])
     sizes = np.concatenate([[np.inf], standard.deviation])  # the bias is not penalised
     with np.errstate(over="ignore", divide="ignore"):
@@ -23,7 +23,7 @@ def proximal_descent(problem: Problem, start: Floats, steps: int, progress: Prog
     for done in range(steps):
         progress(done / steps)
         G = problem.matrix(problem.unpenalised(standard.to_data_units(ahead).ravel())[1])
-        G = np.column_stack([G[:, 0] * settings.bias, standard.scaled_slopes(G)])
+        G = np.column_stack([G[:, 0] * settings.learns_bias, standard.scaled_slopes(G)])
         stepped = ahead - rate * G
         new = (stepped - np.clip(stepped, -threshold, threshold)) / shrinkage
         if np.abs(new - ahead).max() <= 1e-10 * rate * problem.target_unit:

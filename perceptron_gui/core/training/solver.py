@@ -68,7 +68,7 @@ def derivatives(problem: Problem, parameters: Floats, columns: Callable[[Floats]
     totals = None
     for part in pieces(len(train), problem.shape[1]):
         X, targets = train.X[part], problem.loss.targets_of(train.y[part], problem.outputs)
-        inputs = np.column_stack([np.full(len(X), float(problem.settings.bias)), columns(X)])
+        inputs = np.column_stack([np.full(len(X), float(problem.settings.learns_bias)), columns(X)])
         gradient, hessian = newton.derivatives(problem.loss, X @ W[:, 1:].T + W[:, 0], targets, inputs, shares[part])
         totals = (gradient, hessian) if totals is None else (totals[0] + gradient, totals[1] + hessian)
     assert totals

@@ -173,7 +173,7 @@ def as_module(model: Model) -> str:
         "a = X @ WEIGHTS.T + BIAS",
         "size, slope = abs(X) @ abs(WEIGHTS.T) + abs(BIAS), abs(WEIGHTS).sum(axis=1)",
         f"rounding = np.minimum({model.rounding} * size, {ONE_ROUNDING} * size + {TINY_CHANGE} * slope)",
-        "return np.where(abs(a) < rounding, 0.0, a)",
+        "return " + (model.squash.source if model.squash else "{}").format("np.where(abs(a) < rounding, 0.0, a)"),
     ]
     lines = [
         f'"""A trained {model.settings.model} model ({stored.FORMAT})."""',

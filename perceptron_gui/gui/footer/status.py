@@ -18,6 +18,7 @@ from perceptron_gui.views import footer
 _OUTCOMES = {
     "converged": ("✓", theme.GOOD),
     "separated": ("✓", theme.GOOD),
+    "scored": ("■", theme.MUTED),
     "stalled": ("■", theme.WARNING),
     "limit": ("■", theme.WARNING),
     "diverged": ("✕", theme.WRONG),

@@ -17,7 +17,18 @@ from perceptron_gui.gui.widgets.basic import Choice, button, column, framed, lab
 from perceptron_gui.session.events import editing
 from perceptron_gui.views.footer import automatic_rate
 
-_COMMON = ("model", "hidden", "activation", "method", "batch_size", "lr", "epochs", "test_size")
+_COMMON = (
+    "model",
+    "hidden",
+    "activation",
+    "output_activation",
+    "multiclass",
+    "method",
+    "batch_size",
+    "lr",
+    "epochs",
+    "test_size",
+)
 _FEATURES = ("degree", "terms", "centre", "kernel", "kernel_degree", "gamma")
 _DESCENT = ("optimizer", "momentum", "schedule", "l2", "l1")
 _FIXED_TIP = "The test points came with the data. To hold out a share, use Data > Remove the test points."
@@ -159,7 +170,8 @@ class SettingsPanel(QWidget):
                 field.setChecked(value)
             elif self._shown is None or value != getattr(self._shown, name) or field.styleSheet():
                 self._show_text(name, field)
-            self._forms[name].setRowVisible(field, settings.uses(name) and len(spec.choices) != 1)
+            applies = settings.uses(name) and (name != "multiclass" or len(project.data.names) > 2)
+            self._forms[name].setRowVisible(field, applies and len(spec.choices) != 1)
         self._shown = settings
         self._show_test_rows(project.data.test_rows)
         self._forms["terms"].setRowVisible(self.toggles, len(project.data.features) == 2)

@@ -9,7 +9,7 @@ from perceptron_gui.core.jit.loops import in_numpy, inlined
 from perceptron_gui.core.rules.optimizers.optimizer import Values
 from perceptron_gui.core.support.arrays import Floats
 
-TANH, RELU, SIGMOID, LINEAR = range(4)
+TANH, RELU, SIGMOID, LINEAR, STEP = range(5)
 
 
 class Activation(NamedTuple):
@@ -44,6 +44,8 @@ ACTIVATIONS = {
         lambda h: h * (1 - h),
     ),
     "linear": Activation(LINEAR, "Linear", "", "1", "{}", lambda a: a, np.ones_like),
+    # A threshold unit. No gradient passes through it, so its weights are set by hand.
+    "step": Activation(STEP, "Step", "step", "0", "1.0 * ({} > 0)", lambda a: (a > 0).astype(a.dtype), np.zeros_like),
 }
 
 
@@ -69,6 +71,8 @@ def _activate_all(kind: int, a: Floats) -> None:
         a[:] = np.maximum(a, 0.0)
     elif kind == SIGMOID:
         a[:] = (1 + tanh(a / 2)) / 2
+    elif kind == STEP:
+        a[:] = a > 0
 
 
 @in_numpy(_activate_all)
@@ -83,6 +87,9 @@ def activate(kind: int, a: Floats) -> None:
     elif kind == SIGMOID:
         for at in range(len(a)):
             a[at] = (1 + tanh(a[at] / 2)) / 2
+    elif kind == STEP:
+        for at in range(len(a)):
+            a[at] = 1.0 if a[at] > 0 else 0.0
 
 
 def _multiply_all(kind: int, delta: Floats, h: Floats) -> None:
@@ -100,3 +107,6 @@ def multiply_by_slope(kind: int, delta: Floats, h: Floats) -> None:
     elif kind == SIGMOID:
         for at in range(len(h)):
             delta[at] *= h[at] * (1 - h[at])
+    elif kind == STEP:
+        for at in range(len(h)):
+            delta[at] *= 0.0

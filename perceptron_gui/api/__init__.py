@@ -30,6 +30,7 @@ def read_data(
     path: "PathLike | DataFrame",
     *,
     target: str | int | None = None,
+    targets: Sequence[str | int] | None = None,
     features: Sequence[str | int] | None = None,
     classes: Sequence[object] | None = None,
     positive: object | None = None,
@@ -56,7 +57,7 @@ def read_data(
     """Read a file or a DataFrame. The keywords are the command's data options, and what is not given is detected.
 
     `model` says whether the target is a quantity ("linear") or classes (any other). The data has `X`, `y`,
-    `features`, `target`, `classes`, `dropped_rows`, and `notes` on what was left out or merged.
+    `features`, `target`, `targets`, `classes`, `dropped_rows`, and `notes` on what was left out or merged.
     """
     from perceptron_gui.files.tables.choice import Choice, na_codes
     from perceptron_gui.files.tables.reading import read, with_test_file
@@ -72,6 +73,7 @@ def read_data(
         na=na_codes(na),
     )
     options: dict[str, Any] = {
+        "targets": targets,
         "features": features,
         "ignore": ignore,
         "classes": classes,
@@ -100,6 +102,7 @@ def train(
     """Train on the data from `read_data`, on arrays X and y, or on a DataFrame that holds its target.
 
     The other keywords are the command's settings, with underscores. `curve=True` records the error curve.
+    A y with several columns holds several quantities, and each gets an output.
     `threshold` divides two classes: a probability for logistic regression, and otherwise a score.
     Arrays and DataFrames are read by the rules of a file, and take `read_data`'s options but for the format.
     """

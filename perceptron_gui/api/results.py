@@ -42,9 +42,9 @@ if TYPE_CHECKING:
 class Weights:
     """A trained model. `weights` and `bias` are in the data's own units.
 
-    With more than two classes there is a row of weights and a bias for each. `weights` is None with a poly or rbf
-    kernel, and both are None after divergence. A network has `layers` in their place: for each, a dict of its
-    `bias` (one a unit) and its `weights` (a row a unit).
+    With more than two classes, or several `targets`, there is a row of weights and a bias for each. `weights` is None
+    with a poly or rbf kernel, and both are None after divergence. A network has `layers` in their place: for each, a
+    dict of its `bias` (one a unit) and its `weights` (a row a unit).
     """
 
     def __init__(self, model: Model, usable: bool = True) -> None:
@@ -56,6 +56,10 @@ class Weights:
             None if not usable or model.hidden else float(W[0]) if W.ndim == 1 else W[:, 0]
         )
         self.weights: Floats | None = W[..., 1:] if usable and model.weighs_terms else None
+
+    @property
+    def targets(self) -> list[str]:
+        return list(self._model.targets)
 
     @property
     def layers(self) -> list[dict[str, Floats]] | None:
@@ -87,7 +91,7 @@ class Weights:
         return scores[:, 0] if scores.shape[1] == 1 else scores
 
     def predict(self, X: Any, *, threshold: float | None = None, warn: bool = True) -> NDArray[Any]:
-        """The label, or the quantity, for each row. A `threshold` takes the place of the weights' own.
+        """The label, the quantity or the quantities of each row. A `threshold` takes the place of the weights' own.
 
         A curved model gives a warning for rows far outside its training range, unless `warn` is False.
         """
@@ -98,6 +102,8 @@ class Weights:
         if warn and (caution := extrapolation(model, rows)):
             warnings.warn(caution, stacklevel=2)
         scores = model.scores(rows)
+        if model.more_targets:
+            return scores
         return scores[:, 0] if self.classes is None else np.array(self.classes)[model.decide(scores)]
 
     def probabilities(self, X: Any) -> Floats:

@@ -23,7 +23,17 @@ from perceptron_gui.core.support.text import listing
 if TYPE_CHECKING:
     from perceptron_gui.files.tables.table import Table
 
-_DATA_OPTIONS = ("features", "ignore", "classes", "positive", "encode", "match_case", "categorical", "numeric")
+_DATA_OPTIONS = (
+    "targets",
+    "features",
+    "ignore",
+    "classes",
+    "positive",
+    "encode",
+    "match_case",
+    "categorical",
+    "numeric",
+)
 _CELL_OPTIONS = ("date_format", "missing", "na", "drop_invalid", "groups", "test_file", "test_sheet")
 
 
@@ -47,6 +57,8 @@ def training_data(X: Any, y: Any, target: Any, model: str | None, options: dict[
         data = for_model(X if X.test_file is None or test is not None else X.with_test_rows(X.test_file), model)
     elif y is None and not hasattr(X, "columns"):
         raise InputError("Give the target too: train(X, y).")
+    elif (several := _several_quantities(y)) is not None:
+        data = _read_several(X, several, target, model, options if labels is None else options | {"groups": "none"})
     elif not options and (matrix := _plain_numbers(X)) is not None and _is_plain_target(y):
         data = replace(as_dataset(matrix, y, target, model), origin=Origin(fills_gaps=True))
     else:
@@ -54,6 +66,35 @@ def training_data(X: Any, y: Any, target: Any, model: str | None, options: dict[
     if labels is not None:
         data = _grouped(data, np.asarray(labels), len(next(iter(X.values())) if isinstance(X, dict) else X))
     return data if test is None else data.with_test_rows(_test_rows(data, test, sheet, options))
+
+
+def _several_quantities(y: Any) -> Any:
+    """y as a DataFrame, if it has several columns. Those of an array are called y1, y2 and so on."""
+    shape = y.shape if hasattr(y, "shape") else np.asarray(y, object).shape
+    if len(shape) != 2 or shape[1] < 2:
+        return None
+    import pandas as pd
+
+    return y if hasattr(y, "iloc") else pd.DataFrame(np.asarray(y), columns=[f"y{k + 1}" for k in range(shape[1])])
+
+
+def _read_several(X: Any, y: Any, target: Any, model: str | None, options: dict[str, Any]) -> Dataset:
+    """The columns of y are put after those of X, and named as the targets."""
+    from perceptron_gui.files.tables.choice import Choice, na_codes
+    from perceptron_gui.files.tables.frames import table_with_targets
+    from perceptron_gui.files.tables.reading import read
+    from perceptron_gui.files.tables.text.layout import Format
+
+    if target is not None or "targets" in options:
+        raise InputError("y already holds the targets. To name them, make it a DataFrame.")
+    table = table_with_targets(X, y, na_codes(options.pop("na", None)))
+    names = [column.name for column in table.columns]
+    own = {"targets": names[-y.shape[1] :]}
+    if not options and _plain_numbers(X) is not None:  # as with one target, no column is taken for an id
+        own["features"] = names[: -y.shape[1]]
+    data = read(table, Format(), Choice.of(model, **options, **own)).dataset()
+    _warn(data.notes)
+    return data
 
 
 def _grouped(data: Dataset, labels: Any, rows: int) -> Dataset:
@@ -97,7 +138,7 @@ def _is_plain_target(y: Any) -> bool:
 
 
 def _read(X: Any, y: Any, target: Any, model: str | None, options: dict[str, Any]) -> Dataset:
-    from perceptron_gui.files.tables.choice import Choice, na_codes
+    from perceptron_gui.files.tables.choice import Choice, as_list, na_codes
     from perceptron_gui.files.tables.frames import table_of_frame
     from perceptron_gui.files.tables.reading import read
     from perceptron_gui.files.tables.text.layout import Format
@@ -108,6 +149,12 @@ def _read(X: Any, y: Any, target: Any, model: str | None, options: dict[str, Any
     table = table_of_frame(X, na_codes(options.pop("na", None)), y, name)
     if y is None and target is not None:  # a DataFrame's columns may be called 0, 1, ...
         options = options | {"target": str(target) if target in list(X.columns) else target}
+    if "targets" in options:
+        if y is not None:
+            raise InputError("Give y or targets, and not both.")
+        options = options | {
+            "targets": [str(at) if at in list(X.columns) else at for at in as_list(options["targets"])]
+        }
     found = read(table, Format(), Choice.of(model, **options))
     data = found.dataset()
     _warn(data.notes)

@@ -43,6 +43,7 @@ def as_read(data: Dataset) -> dict[str, Any]:
         "rows": len(data) - data.test_rows,
         "dropped_rows": data.dropped_rows,
         "target": data.target,
+        **({"targets": data.targets} if data.classes is None else {}),
         "features": data.features,
         "classes": data.names or None,
     }

@@ -38,7 +38,7 @@ def _describe(table: Table, data: Dataset, *, as_json: bool) -> None:
         "Format": ", ".join([*parts, "with a header" if form.header else "no header"]),
         "Rows": f"{len(data):,}",
         "Features": listing(data.features, 30),
-        "Target": data.target,
+        "Target": listing(data.targets, 30),
     }
     if data.grouped_by:
         lines["Groups"] = data.grouped_by
@@ -47,5 +47,5 @@ def _describe(table: Table, data: Dataset, *, as_json: bool) -> None:
     if counts:
         lines["Classes"] = listing([f"{name} ({amount:,})" for name, amount in counts.items()], 50)
     else:
-        lines["Target"] += " (a quantity)"
+        lines["Target"] += " (quantities)" if data.more_targets else " (a quantity)"
     print_fields(lines)

@@ -174,6 +174,7 @@ def _add_format_options(parser: argparse.ArgumentParser, file: str = _TABLES, na
 def _add_data_options(parser: argparse.ArgumentParser) -> "argparse._ArgumentGroup":
     group = parser.add_argument_group("data (a column is its name, or its number from 1)")
     group.add_argument("--target", metavar="COL", help="default: the likeliest, or else the last")
+    group.add_argument("--targets", metavar="COL,COL", help="several quantities, with an output for each")
     group.add_argument("--features", metavar="COL,COL", help="default: every other column but ids")
     group.add_argument(
         "--classes", metavar="A,B", help="keep only these, in this order; of two, the second is positive"

@@ -33,8 +33,11 @@ def run(arguments: Namespace) -> int:
             write_csv(arguments.output, found.rows())
     with printing():
         if arguments.json:
+            each_row = (None if row[0] is None else row for row in zip(*found.outputs.values(), strict=True))
+            predictions = list(each_row) if model.more_targets else found.outputs["prediction"]
             print_json(
-                {"rows": len(table), "predictions": found.outputs["prediction"], "scores": found.outputs.get("score")}
+                {"rows": len(table), "predictions": predictions, "scores": found.outputs.get("score")}
+                | ({"targets": model.targets} if model.more_targets else {})
                 | ({"probabilities": found.probabilities} if arguments.probabilities else {})
             )
         elif not arguments.output:

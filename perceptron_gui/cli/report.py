@@ -155,14 +155,15 @@ def _summary(problem: Problem, model: Model | None, result: Result, found: Diagn
     data, settings = problem.data, problem.settings
     rate = number(problem.schedule.first) + (" (auto)" if settings.lr is None and settings.uses("lr") else "")
     scaled = f"features {settings.units} for training" if settings.scale else "features not scaled"
+    rows = count(len(data) - data.test_rows, "row")
     lines = {
-        "Data": f"{count(len(data) - data.test_rows, 'row')}; {data.target} from {listing(data.inputs.names)}",
+        "Data": f"{rows}; {listing(data.targets)} from {listing(data.inputs.names)}",
         "Model": f"{settings.model} by {settings.method}, rate {rate}, {scaled}",
     }
     if len(data.names) == 2:
         lines["Classes"] = f"{data.names[0]} (−1) and {data.names[1]} (+1)"
     if model:
-        heading, each = labelled(model, data.names, 12)
+        heading, each = labelled(model, data.output_names, 12)
         lines[heading] = _NEXT_LINE.join(each)
         if result.threshold is not None:
             lines["Threshold"] = threshold_rule(model.with_threshold(result.threshold))

@@ -113,7 +113,7 @@ class _Passes:
         if len(self.layers[layer]) <= _WRITTEN_OUT:
             return range(len(self.layers[layer]))
         joined = {chosen.layer: chosen.unit, chosen.layer - 1: max(chosen.source - 1, 0)}
-        if layer == self.last:
+        if layer == self.last and self.problem.data.classes:
             return sorted({int(self.y), joined.get(layer, int(self.y))})
         return [joined.get(layer, 0)]
 

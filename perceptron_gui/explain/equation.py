@@ -118,6 +118,8 @@ def labelled(model: Model, classes: Sequence[str], most: int) -> tuple[str, list
         return "Network", [network_words(model)]
     if model.outputs == 1:
         return "Boundary" if model.classes else "Fit", [equation(model, _WHOLE, most)]
+    if model.more_targets:
+        return "Fits", [f"{name} = {formula(model, k, _WHOLE, most)}" for k, name in enumerate(classes)]
     return "Scores", [f"{name}: {formula(model, k, _WHOLE, most)}" for k, name in enumerate(classes)]
 
 
@@ -131,6 +133,8 @@ def network_words(model: Model) -> str:
 def _equation_parts(model: Model, digits: int, most: int) -> list[str]:
     if model.hidden:
         return [network_words(model)]
+    if model.more_targets:
+        return [f"A fit for each of {count(model.outputs, 'target')}"]
     if model.outputs > 1:
         return [f"The highest of {count(model.outputs, 'score')} wins"]
     parts = _short_parts(model, 0, digits, most)
@@ -171,7 +175,9 @@ def _sums(model: Model, names: Sequence[str], unit: str, function: str, times: s
 def as_text(model: Model) -> str:
     function = model.settings.activation.removesuffix("linear")
     lines, sums = _sums(model, _term_names(model, model.features), "h{}_{}", function, " ")
-    if len(sums) > 1:
+    if model.more_targets:
+        lines += [f"{name} = {total}" for name, total in zip(model.targets, sums, strict=True)]
+    elif len(sums) > 1:
         lines += [f"score of {label} = {total}" for label, total in zip(model.classes or (), sums, strict=True)]
     else:
         lines.append(f"{sums[0]} = 0" if model.classes else f"{model.target} = {sums[0]}")
@@ -187,7 +193,9 @@ def as_latex(model: Model) -> str:
         for term in model.pipeline.factors(len(symbols))
     ]
     lines, sums = _sums(model, names, "h^{{({})}}_{{{}}}", _LATEX_FUNCTIONS.get(model.settings.activation, ""), r"\,")
-    if len(sums) > 1:
+    if model.more_targets:
+        lines += [f"{_symbol(name)} &= {total}" for name, total in zip(model.targets, sums, strict=True)]
+    elif len(sums) > 1:
         labels = (_words(str(label)) for label in model.classes or ())
         lines += [f"a_{{{label}}} &= {total}" for label, total in zip(labels, sums, strict=True)]
     else:

@@ -7,7 +7,7 @@ import numpy as np
 
 from perceptron_gui.core.support.arrays import Floats, Ints
 from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.text import count, listing, number, quoted, subscript
+from perceptron_gui.core.support.text import count, listing, number, quoted, subscript, vector
 from perceptron_gui.core.timeline.history import Step
 from perceptron_gui.core.training.newton import Newton
 from perceptron_gui.explain.summary import class_targets
@@ -78,7 +78,7 @@ def _given(step: Step) -> str:
         return f"points {listing(data.ids[problem.train.index[step.rows]].tolist())}"
     y = problem.train.y[step.rows[0]]
     if data.classes is None:
-        target = f"has {problem.loss.symbols.target} = {number(y, _DIGITS)}"
+        target = f"has {problem.loss.symbols.target} = {vector(np.atleast_1d(y), _DIGITS)}"
     else:
         sign = class_targets(problem.loss, len(data.names))[int(y)]
         target = f"is {quoted(data.names[int(y)])}" + (f", so {sign}" if sign else "")

@@ -28,7 +28,8 @@ def explain_solved(step: Step) -> Explanation:
     before, after = (number(problem.score(each, problem.train).loss) for each in (step.before, step.after))
     story += [*told, f"The loss goes from {before} to {after}."]
     if problem.outputs > 1:
-        story.append(f"Below is {quoted(problem.data.names[0])}. The update moves every class's weights.")
+        name, kind = quoted(problem.data.output_names[0]), "class" if problem.data.classes else "target"
+        story.append(f"Below is {name}. The update moves every {kind}'s weights.")
     move = Move(step.before, None, None, step.after - step.before)
     return Explanation(
         step.epoch, story, working, units_note(problem), np.empty(0, np.int64), problem.model(step.before), move

@@ -18,8 +18,8 @@ def class_targets(loss: Loss, classes: int) -> list[str]:
 
 
 def result_lines(model: Model, train: Score, test: Score | None) -> list[str]:
-    names, fields = [shorten(str(name)) for name in model.classes or ()], []
-    if len(names) == 2:
+    names, fields = [shorten(str(name)) for name in model.classes or model.targets], []
+    if model.classes and len(names) == 2:
         targets = class_targets(model.settings.loss, 2)
         fields.append(("Classes", f"{names[0]} ({targets[0]}) and {names[1]} ({targets[1]})"))
     heading, lines = labelled(model, names[:_MOST_CLASSES], 6)

@@ -121,7 +121,7 @@ def batch_words(step: Step) -> tuple[str, str, str]:
 
 
 def _of_output(step: Step, k: int) -> str:
-    return f"[{step.problem.data.names[k]}]" if step.problem.outputs > 1 else ""
+    return f"[{step.problem.data.output_names[k]}]" if step.problem.outputs > 1 else ""
 
 
 def pair(step: Step, k: int, rules: Sequence[str], changes: Sequence[str]) -> list[Working]:
@@ -203,7 +203,7 @@ def _descent(
 ) -> tuple[list[str], list[Working]]:
     problem, settings, slope = step.problem, step.problem.settings, step.problem.loss.symbols.slope
     before = problem.matrix(step.before)
-    k = int(y[0]) if problem.outputs > 1 else 0
+    k = int(y[0]) if len(problem.data.names) > 2 else 0
     if len(y) == 1:
         symbols, share = ("c ", f"{number(counts[0])}·") if len(counts) else ("", "")
         story = _one_row(step, terms, k, y[0])
@@ -214,7 +214,8 @@ def _descent(
         story = [f"{problem.loss.symbols.output}. {loss_before(step, loss)}"]
         totals = factors(terms.total[k, 1:]), factor(terms.total[k, 0])
     if problem.outputs > 1:
-        story.append(f"Below is {_class(step, k)}. Every class's weights move by the same rule.")
+        name, kind = quoted(problem.data.output_names[k]), "class" if problem.data.classes else "target"
+        story.append(f"Below is {name}. Every {kind}'s weights move by the same rule.")
     story += scheduled_rate(step)
     # The gradient of the weights and of the bias, in symbols and in numbers.
     rules, numbers = [f"{symbols}{slope} x", symbols + slope], [share + total for total in totals]

@@ -69,7 +69,7 @@ class Picture:
     def names(self) -> str:
         """All of the user's own text that a figure may show."""
         data, contenders = self.scene.data, self.race.race.names if self.race else []
-        return " ".join((*data.features, data.target, *data.names, *self.extras.pins, *contenders))
+        return " ".join((*data.features, *data.targets, *data.names, *self.extras.pins, *contenders))
 
     def obstacle(self, kind: str) -> str:
         """Why this kind of figure cannot be drawn, or an empty string if it can."""

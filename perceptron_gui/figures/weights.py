@@ -59,4 +59,4 @@ def draw_bars(plot: Axes, frame: Frame, output: int) -> None:
     values.set_yticks(range(len(names)), [f"w = {number(weight, 3)}" for weight in weights])
     plot.invert_yaxis()
     plot.set(xlabel="weight × the feature's deviation")
-    plot.set_title(shorten(frame.data.names[output]) if frame.problem.outputs > 1 else "")
+    plot.set_title(shorten(frame.data.output_names[output]) if frame.problem.outputs > 1 else "")

@@ -51,7 +51,7 @@ from perceptron_gui.session.undo import UndoStep
 FORMAT, SUFFIX = "perceptron-gui project", ".perceptron"
 _NEW_IN_VERSION_2 = {"previous", "earlier", "centre", "encoding", "is_test", "threshold", "race"}
 _NEW_IN_VERSION_2 |= {"experiment", "target_line", "own_note"}
-_NEW_IN_VERSION_3 = {"earlier_experiments", "homework", "unseen_rows", "groups", "slides"}
+_NEW_IN_VERSION_3 = {"earlier_experiments", "homework", "unseen_rows", "groups", "slides", "more_targets"}
 NEWEST = 3
 
 

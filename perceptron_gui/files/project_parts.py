@@ -53,6 +53,8 @@ def data_content(data: Dataset) -> dict[str, Any]:
     content |= origin_content(data.origin)
     if data.unseen_rows:
         content["unseen_rows"] = data.unseen_rows
+    if data.more_targets:
+        content |= {"more_targets": data.more_targets, "more_values": data.more_values}
     if data.groups is not None:
         content |= {"groups": data.groups, "grouped_by": data.grouped_by}
     for name in ("gaps", "is_test"):  # as the flat places of the cells or rows that are marked
@@ -95,6 +97,10 @@ def read_data(content: Any, read_array: ReadArray) -> Dataset:
     data = Dataset(X, values, features, str(content["target"]), classes, ids, *extra, encoding, gaps, is_test)
     data = replace(data, origin=read_origin(content), unseen_rows=int(content.get("unseen_rows", 0)))
     require(0 <= data.unseen_rows <= limits.ROWS, "the test rows are miscounted")
+    if names := tuple(map(str, content.get("more_targets", ()))):
+        require(classes is None and not drawn and len(names) < limits.CLASSES, "the data cannot have these targets")
+        check_magnitude(more := read_array(content["more_values"], len(X), len(names)), "the targets")
+        data = replace(data, more_targets=names, more_values=more)
     if "groups" in content:
         groups = read_array(content["groups"], len(X))
         require(groups.dtype.kind == "i" and (groups >= ALONE).all(), "the groups of rows are not numbered")
@@ -154,7 +160,7 @@ def read_run(content: Any, project: Project, read_array: ReadArray) -> SavedRun:
 
 def _can_go_on(data: Dataset, settings: Settings, project: Project) -> bool:
     """Whether one run can hold both these inputs and the project's."""
-    same_shape = (len(data.features), len(data.names)) == (len(project.data.features), len(project.data.names))
+    same_shape = data.sizes == project.shape
     return same_shape and not any(SPECS[name].restarts for name in settings.differences(project.resolved))
 
 
@@ -221,7 +227,7 @@ def _read_pipeline(content: Any, data: Dataset, settings: Settings, read_array: 
 
 
 def _state_content(state: State, data: Dataset, settings: Settings) -> dict[str, Any]:
-    outputs = len(data.names) if len(data.names) > 2 and not settings.hidden else 1
+    outputs = 1 if settings.hidden else len(data.output_names)
     counters = {name: int(getattr(state, name)) for name in _COUNTERS}
     store = None if state.store is None else state.store.reshape(outputs, -1)
     memory = {} if state.memory is None else {"memory": state.memory}

@@ -32,6 +32,7 @@ def obstacle(problem: Problem) -> str:
         "a network": problem.network,
         "a kernel": problem.kernel,
         "Newton's method": settings.method == "newton",
+        "several targets": problem.data.more_targets,
         "more than two classes": problem.outputs > 1,
         f"the {settings.optimizer} optimiser": settings.optimizer != "plain",
         "the pocket or the average": settings.keep != "last",

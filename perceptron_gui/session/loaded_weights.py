@@ -63,6 +63,8 @@ def starting_from(model: Model, data: Dataset) -> tuple[dict[str, Any], list[str
     if model.classes is not None:
         classes = _classes(model, data, notes)
         W = W[classes] if len(W) > 1 else -W if classes[0] else W
+    elif model.more_targets or data.more_targets:
+        W = W[match(model.targets, data.targets, "targets", notes)]
     start = tuple((np.concatenate([layer.ravel() for layer in (*hidden, W)]) + 0.0).tolist())
     kept = {
         name: getattr(model.settings, name)

@@ -65,9 +65,10 @@ class OwnRun:
             data = stretch.problem.data
             if data.same_points(new):
                 data = new
-            elif (data.features, data.target, data.classes) != (new.features, new.target, new.classes):
+            elif (data.features, data.targets, data.classes) != (new.features, new.targets, new.classes):
                 encoding = data.encoding and data.encoding.renamed(new.features)
                 data = replace(data, features=new.features, target=new.target, classes=new.classes, encoding=encoding)
+                data = replace(data, more_targets=new.more_targets)
             if data is not stretch.problem.data:
                 stretch.problem = copy.copy(stretch.problem)
                 stretch.problem.data = data

@@ -106,9 +106,8 @@ class Project:
         return self.threshold if len(self.data.names) == 2 else None
 
     @property
-    def shape(self) -> tuple[int, int]:
-        """Weights fit only data with as many features and classes as they were trained on."""
-        return len(self.data.features), len(self.data.names)
+    def shape(self) -> tuple[int, int, int]:
+        return self.data.sizes
 
     def trains_like(self, other: "Project") -> bool:
         """Whether a run of one is a run of the other. Names may differ."""
@@ -161,12 +160,12 @@ class Project:
         return project._without_typed_bias() if changes.get("bias") is False and "init" not in changes else project
 
     def _without_typed_bias(self) -> "Project":
-        start, classes = self.settings.init, len(self.data.names)
+        start = self.settings.init
         if not isinstance(start, tuple):
             return self
         if self.resolved.hidden:  # a network has biases throughout
             return self.without_typed_start()
-        each = max(1, len(start) // (classes if classes > 2 else 1))
+        each = max(1, len(start) // len(self.data.output_names))
         return self.with_settings(init=tuple(value if at % each else 0.0 for at, value in enumerate(start)))
 
     def without_typed_start(self) -> "Project":

@@ -10,7 +10,7 @@ from perceptron_gui.core.evaluation.quality import at_threshold, baseline, commo
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats, Ints
-from perceptron_gui.core.support.text import count, number, percent, quoted, r_squared
+from perceptron_gui.core.support.text import count, number, percent, quoted, r_squared, shorten
 from perceptron_gui.core.training.state import Fit
 from perceptron_gui.explain.baseline import shortfall
 from perceptron_gui.explain.extrapolation import extrapolation
@@ -52,7 +52,7 @@ def scores(frame: Frame, results: Results) -> list[list[str]]:
     else:
         table.append(["R²", *("–" if score.r2 is None else r_squared(score.r2) for score in found)])
         table.append(["RMSE", *(number(score.rmse or 0, 6) for score in found)])
-        errors = (math.sqrt(rows.variance + (rows.mean - problem.train.mean) ** 2) for rows in parts)
+        errors = (math.sqrt(rows.variance + ((rows.means - problem.train.means) ** 2).mean()) for rows in parts)
         table.append(["baseline RMSE", *map(number, errors)])
     if any(score.unseen for score in found):
         name = "unseen, left out" if frame.data.classes is None else "unseen, so wrong"
@@ -139,7 +139,7 @@ def named_weights(frame: Frame) -> tuple[list[str], Floats]:
     first = int(not problem.settings.bias)
     values, names = model.W[:, first : len(names)].ravel(), names[first:]
     if model.outputs > 1:
-        names = [f"{name} of {label}" for label in frame.data.names for name in names]
+        names = [f"{name} of {label}" for label in frame.data.output_names for name in names]
     if not model.weighs_terms:
         alpha = problem.alpha(frame.kept)
         names += [f"α of point {point}" for point in frame.data.ids[problem.train.index[alpha > 0]]]
@@ -157,7 +157,8 @@ def residuals(frame: Frame, title: str = "predicted") -> Chart:
         Marks(places[held], styles.TEST_RESIDUAL, name="test", z=1),
         Lines([np.array([[rect.left, 0], [rect.right, 0]])], styles.ZERO_LINE, name="no error", listed=False),
     ]
-    return Chart(rect, Axis(title), Axis("residual"), drawn(layers))
+    which = f" of {shorten(frame.data.target)}" if frame.data.more_targets else ""
+    return Chart(rect, Axis(title), Axis(f"residual{which}"), drawn(layers))
 
 
 def prediction(model: Model, x: Floats) -> str:
@@ -170,7 +171,7 @@ def _answer(model: Model, x: Floats) -> str:
     if not np.isfinite(scores).all():
         return "That point is too far out to score."
     if model.classes is None:
-        return f"{model.target} = {number(scores[0, 0], 6)}"
+        return ", ".join(f"{name} = {number(value, 6)}" for name, value in zip(model.targets, scores[0], strict=True))
     code = int(model.decide(scores)[0])
     text = f"Predicted {quoted(model.classes[code])}, with a score of {number(scores.max())}"
     if model.has_probabilities:

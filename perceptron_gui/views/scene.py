@@ -11,7 +11,7 @@ from perceptron_gui.core.geometry import boundaries
 from perceptron_gui.core.geometry.boundaries import Plane, Rect, Shapes
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Bools, Floats, Ints
-from perceptron_gui.core.support.text import count
+from perceptron_gui.core.support.text import count, quoted
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.views.styles import class_rgb
 from perceptron_gui.views.ticks import Scale, scale_of
@@ -121,6 +121,11 @@ class Scene:
 
     @property
     def caption(self) -> str:
+        which = f"Of {len(self.data.targets)} targets, this is {quoted(self.data.target)}. "
+        return (which * bool(self.data.more_targets) + self._how_to_read).strip()
+
+    @property
+    def _how_to_read(self) -> str:
         if not self.by_score:
             hidden = count(self.plane.hidden, "other feature")
             return f"The line is a slice, with {hidden} held at the mean." if self.plane.hidden and self.model else ""
@@ -223,5 +228,5 @@ class Scene:
         x, y = (self.data.column(axis)[frame.sample] for axis in self.plane.axes)
         sliced = model.scores(self.plane.lift(x, y))
         if model.classes is None:
-            return bool(((sliced - frame.scores) ** 2).mean() > 0.1 * y.var())
+            return bool(((sliced - frame.scores)[:, 0] ** 2).mean() > 0.1 * y.var())
         return bool((model.decide(sliced) != model.decide(frame.scores)).mean() > 0.1)

@@ -25,7 +25,7 @@ ALONE = -1
 class Dataset:
     """Rows of features with a class or a quantity each.
 
-    Public: `X`, `y`, `features`, `target`, `classes`, `dropped_rows` and `notes`.
+    Public: `X`, `y`, `features`, `target`, `targets`, `classes`, `dropped_rows` and `notes`.
     """
 
     X: Floats  # (rows, features)
@@ -49,18 +49,27 @@ class Dataset:
     # (rows,): rows that share a number stay on one side of every split. A row with ALONE belongs to no group.
     groups: Ints | None = None
     grouped_by: str = ""  # the column that they came from
+    # Of several quantities, `target` and `values` are the first, which plots show. These are the others.
+    more_targets: tuple[str, ...] = ()
+    more_values: Floats | None = None  # (rows, more targets)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "X", frozen(self.X, np.float64))
         object.__setattr__(self, "values", frozen(self.values, np.float64))
         object.__setattr__(self, "ids", frozen(self.ids, np.int64))
+        if self.more_values is not None:
+            object.__setattr__(self, "more_values", frozen(self.more_values, np.float64))
         self._check_shapes()
 
     def _check_shapes(self) -> None:
         """No cell is read, so that an edit of large data does not wait for it. A failure is a fault of the caller."""
         rows, inputs = self.values.size, len(self.encoding.inputs if self.encoding else self.features)
-        shapes = {"X": (rows, len(self.features)), "gaps": (rows, inputs)}
-        for name in ("values", "X", "ids", "gaps", "is_test", "groups"):
+        shapes = {
+            "X": (rows, len(self.features)),
+            "gaps": (rows, inputs),
+            "more_values": (rows, len(self.more_targets)),
+        }
+        for name in ("values", "X", "ids", "gaps", "is_test", "groups", "more_values"):
             array, shape = getattr(self, name), shapes.get(name, (rows,))
             if array is not None and array.shape != shape:
                 raise ValueError(f"A dataset's {name} has the shape {array.shape}, and not {shape}.")
@@ -77,12 +86,30 @@ class Dataset:
         return len(self.values)
 
     def __repr__(self) -> str:
-        return f"<Dataset: {len(self)} rows, {len(self.features)} features, target {self.target!r}>"
+        return (
+            f"<Dataset: {len(self)} rows, {len(self.features)} features, target {', '.join(map(repr, self.targets))}>"
+        )
 
     @property
     def y(self) -> NDArray[Any]:
-        """The target of each row: its label, or its quantity."""
-        return self.values if self.classes is None else np.array(self.classes)[self.codes]
+        """The target of each row: its label, or its quantity. Several quantities have a column each."""
+        return self.all_values if self.classes is None else np.array(self.classes)[self.codes]
+
+    @property
+    def targets(self) -> tuple[str, ...]:
+        return (self.target, *self.more_targets)
+
+    @cached_property
+    def all_values(self) -> Floats:
+        """What is trained towards: `values` or, with several quantities, (rows, targets)."""
+        if self.more_values is None:
+            return self.values
+        return frozen(np.column_stack([self.values, self.more_values]), np.float64)
+
+    @property
+    def output_names(self) -> tuple[str, ...]:
+        """One for each of a model's outputs: the quantities, or the classes. Two classes share one output."""
+        return self.names if len(self.names) > 2 else self.targets
 
     @cached_property
     def codes(self) -> Ints:
@@ -101,6 +128,11 @@ class Dataset:
     def names(self) -> tuple[str, ...]:
         """The classes as text; empty for a quantity."""
         return tuple(map(str, self.classes or ()))
+
+    @property
+    def sizes(self) -> tuple[int, int, int]:
+        """Weights fit only data with as many features, classes and targets as they were trained on."""
+        return len(self.features), len(self.names), len(self.targets)
 
     @property
     def present_names(self) -> list[str]:
@@ -145,15 +177,17 @@ class Dataset:
         return np.unique(codes if self.gaps is None else codes[~self.gaps[:, at]])
 
     def column(self, index: int) -> Floats:
-        """A feature, or the target for the index just past the features."""
-        return self.values if index == len(self.features) else self.X[:, index]
+        """A feature, or a target for an index past the features."""
+        past = index - len(self.features)
+        return self.X[:, index] if past < 0 else self.all_values[:, past] if past else self.values
 
     def column_name(self, index: int) -> str:
-        return (*self.features, self.target)[index]
+        return (*self.features, *self.targets)[index]
 
     def same_points(self, other: "Dataset") -> bool:
         """True if only names differ, which is cheap to see because edits share what they leave unchanged."""
-        return self.X is other.X and self.values is other.values and len(self.names) == len(other.names)
+        same_values = self.values is other.values and self.more_values is other.more_values
+        return self.X is other.X and same_values and len(self.names) == len(other.names)
 
     def locate(self, ids: Ints) -> Ints:
         """The indices of those row numbers that are still here."""
@@ -162,11 +196,17 @@ class Dataset:
         return np.asarray(at[inside][self.ids[at[inside]] == ids[inside]])
 
     def added(self, X: Floats, values: Floats) -> Self:
-        first = int(self.ids[-1]) + 1 if len(self) else 1
+        """`values` is like `all_values`. If it has only the first of several quantities, the others get their means."""
+        first, more = int(self.ids[-1]) + 1 if len(self) else 1, self.more_values
+        if more is not None and values.ndim == 2:
+            values, more = values[:, 0], np.vstack([more, values[:, 1:]])
+        elif more is not None:
+            more = np.vstack([more, np.tile(more.sum(axis=0) / max(len(more), 1), (len(values), 1))])
         return replace(
             self,
             X=np.concatenate([self.X, X]),
             values=np.concatenate([self.values, values]),
+            more_values=more,
             ids=np.concatenate([self.ids, np.arange(first, first + len(values))]),
             gaps=None if self.gaps is None else np.pad(self.gaps, ((0, len(values)), (0, 0))),
             is_test=None if self.is_test is None else np.pad(self.is_test, (0, len(values))),
@@ -176,7 +216,7 @@ class Dataset:
     def with_test_rows(self, test: "Dataset") -> Self:
         """With these as its only test rows. They must have its features and classes."""
         own = self.without_test_file()
-        joined, gaps = own.added(test.X, test.values), None
+        joined, gaps = own.added(test.X, test.all_values), None
         if own.gaps is not None or test.gaps is not None:
             gaps = np.zeros((len(joined), len(own.inputs.inputs)), bool) if joined.gaps is None else joined.gaps
             gaps[len(own) :] = False if test.gaps is None else test.gaps
@@ -199,7 +239,8 @@ class Dataset:
         is_test = self.is_test[keep] if self.is_test is not None and self.is_test[keep].any() else None
         X, values, ids = self.X.compress(keep, axis=0), self.values[keep], self.ids[keep]
         groups = None if self.groups is None else self.groups[keep]
-        return replace(self, X=X, values=values, ids=ids, gaps=gaps, is_test=is_test, groups=groups)
+        more = None if self.more_values is None else self.more_values[keep]
+        return replace(self, X=X, values=values, more_values=more, ids=ids, gaps=gaps, is_test=is_test, groups=groups)
 
     def assigned(self, rows: Ints, cells: dict[int, Floats | float]) -> Self:
         """With new values for some rows, by column as `column` counts them."""
@@ -207,11 +248,16 @@ class Dataset:
         X = self.X.copy() if min(cells) < target else self.X
         values = self.values.copy() if target in cells else self.values
         gaps = None if self.gaps is None else self.gaps.copy()
+        more = self.more_values
         for index, new in cells.items():
-            (values if index == target else X[:, index])[rows] = new
+            if more is not None and index > target:
+                more = more.copy()
+                more[rows, index - target - 1] = new
+            else:
+                (values if index == target else X[:, index])[rows] = new
             if gaps is not None and index < target:
                 gaps[rows, self.inputs.owners[index]] = False
-        return replace(self, X=X, values=values, gaps=gaps)
+        return replace(self, X=X, values=values, more_values=more, gaps=gaps)
 
     def with_input(self, row: int, at: int, value: float) -> Self:
         """With a new value in one cell of the table behind the features. NaN makes it a gap."""
@@ -237,7 +283,7 @@ class Dataset:
         return replace(rest, classes=names, values=rest.values - (rest.values > index))
 
     def renamed(self, features: Sequence[str], target: str, classes: Sequence[str]) -> Self:
-        columns = _distinct([*features, target], "column", self.features)
+        columns = _distinct([*self.more_targets, *features, target], "column", self.features)[len(self.more_targets) :]
         encoding = self.encoding and self.encoding.renamed(columns[:-1])
         names = _distinct(classes, "class", self.names)
         return replace(self, features=columns[:-1], target=columns[-1], classes=names or None, encoding=encoding)

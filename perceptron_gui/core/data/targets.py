@@ -65,6 +65,8 @@ def for_model(data: Dataset, model: str | None) -> Dataset:
     """The data with its target as this model needs it."""
     if model is None or predicts_quantity(model) == (data.classes is None):
         return data
+    if data.more_targets:
+        raise InputError(f"Several targets need regression (--model linear), and {model} tells classes apart.")
     if data.classes is None:
         found, codes = np.unique(data.values, return_inverse=True)
         check_class_count(len(found), data.target)

@@ -45,7 +45,7 @@ def constant_loss(problem: Problem) -> float:
     train, loss = problem.train, problem.loss
     terms = linear.terms if loss.squash else loss.terms  # the constant is then the output, and not the score
     if loss.predicts_quantity:
-        losses = terms(np.full((len(train), 1), train.mean), train.y[:, None]).loss
+        losses = terms(np.tile(train.means, (len(train), 1)), loss.targets_of(train.y, problem.outputs)).loss
         return float((losses * train.weights if len(train.weights) else losses).mean())
     weights = train.weights if len(train.weights) else None
     shares = np.bincount(train.y.astype(np.int64), weights, len(problem.data.names)) / len(train)

@@ -25,7 +25,9 @@ def baseline(problem: Problem, rows: Rows) -> float | None:
     if problem.data.classes is not None:
         answer = commonest(problem)
         return 1 - float(rows.error(len(rows) - rows.counts[answer : answer + 1].sum()))
-    return 0.0 - (rows.mean - problem.train.mean) ** 2 / rows.variance if rows.variance else None
+    if not rows.variances.all():
+        return None
+    return 0.0 - float(((rows.means - problem.train.means) ** 2 / rows.variances).mean())
 
 
 def precision_and_recall(confusion: Ints) -> tuple[float | None, float | None]:

@@ -50,6 +50,16 @@ class Model:
     medians: Callable[[], list[float]] | None = None
     # Each feature's lowest and highest training value, (features, 2). None in weights that were saved without them.
     ranges: Callable[[], Floats] | None = None
+    more_targets: tuple[str, ...] = ()  # of several quantities, those after `target`
+
+    @property
+    def targets(self) -> tuple[str, ...]:
+        return (self.target, *self.more_targets)
+
+    @property
+    def output_names(self) -> tuple[str, ...]:
+        """As the data's."""
+        return tuple(map(str, self.classes)) if self.classes and self.outputs > 1 else self.targets
 
     @property
     def layers(self) -> tuple[Floats, ...]:
@@ -76,7 +86,7 @@ class Model:
 
     @property
     def outputs(self) -> int:
-        """One for two classes or a quantity, and otherwise one for each class."""
+        """One for two classes, and otherwise one for each class or quantity."""
         return len(self.W)
 
     @property

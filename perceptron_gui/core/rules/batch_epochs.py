@@ -34,7 +34,7 @@ def learn_epochs(loss: Loss, optimizer: Optimizer) -> Loop[..., int]:
     def descend_epochs(
         X: Floats, y: Floats, W: Floats, weights: Floats, memory: Floats, plan: Plan, epochs: Epochs, units: Floats
     ) -> int:
-        rows, gradient = len(y), zeros(W.shape)
+        rows, gradient = len(X), zeros(W.shape)
         for made in range(epochs.most):
             mean_loss, steepness = sum_gradients(X, y, W, weights, gradient) / rows, 0.0
             for k in range(W.shape[0]):

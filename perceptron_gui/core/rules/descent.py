@@ -49,10 +49,10 @@ def rule(loss: Loss, W: Floats, X: Floats, y: Floats, row_weights: Floats = UNWE
 
 
 class RowLoss(NamedTuple):
-    """A loss as the loops call it. Its `y` is the row's quantity or class index."""
+    """A loss as the loops call it. `y` holds each row's quantity or class index; or several quantities, row by row."""
 
     one_output: Callable[[float, float], tuple[float, float]]
-    many_outputs: Callable[[Floats, int], float]
+    many_outputs: Callable[[Floats, Floats, int], float]  # (scores, y, row); the scores become their slopes
     add_gradient: Callable[[Floats, Floats, Floats, Floats, Row, float, Floats], float]
 
 
@@ -73,7 +73,21 @@ def row_loss_of(loss: Loss) -> RowLoss:
             total += row_loss
         return total
 
-    many_outputs = loss.joint_slopes or one_against_rest
+    of_own_class = loss.joint_slopes or one_against_rest
+
+    @inlined
+    def many_classes(a: Floats, y: Floats, i: int) -> float:
+        return of_own_class(a, int(y[i]))
+
+    @inlined
+    def many_quantities(a: Floats, y: Floats, i: int) -> float:
+        total, first = 0.0, np.int64(i) * len(a)
+        for k in range(len(a)):
+            a[k], row_loss = slope_and_loss(a[k], y[first + k])
+            total += row_loss
+        return total
+
+    many_outputs = many_quantities if loss.predicts_quantity else many_classes
 
     @inlined
     def add_gradient(gradient: Floats, W: Floats, X: Floats, y: Floats, row: Row, times: float, a: Floats) -> float:
@@ -85,7 +99,7 @@ def row_loss_of(loss: Loss) -> RowLoss:
             return times * row_loss
         for k in range(len(a)):
             a[k] = dot(W, k, X, row)
-        row_loss = many_outputs(a, int(y[i]))
+        row_loss = many_outputs(a, y, i)
         for k in range(len(a)):
             add_row(gradient, k, times * a[k], X, i)
         return times * row_loss
@@ -197,7 +211,7 @@ def gradient_pass(loss: Loss) -> Callable[..., float]:
     @unrolled
     def sum_gradients(X: Floats, y: Floats, W: Floats, weights: Floats, total: Floats) -> float:
         scores, summed_loss = zeros(W.shape[0]), 0.0
-        for i in range(len(y)):
+        for i in range(len(X)):
             summed_loss += add_gradient(total, W, X, y, listed(X, i), row_weight(weights, i), scores)
         return summed_loss
 
@@ -221,7 +235,7 @@ def measure(loss: Loss) -> Callable[..., None]:
     @unrolled
     def loss_and_errors(X: Floats, y: Floats, W: Floats, weights: Floats, a: Floats) -> tuple[float, int]:
         total, wrong = 0.0, 0
-        for i in range(len(y)):
+        for i in range(len(X)):
             if W.shape[0] == 1:
                 only = score(W, 0, X, listed(X, i)) if has_classes else dot(W, 0, X, listed(X, i))
                 total += row_weight(weights, i) * one_output(only, y[i])[1]
@@ -229,10 +243,10 @@ def measure(loss: Loss) -> Callable[..., None]:
             else:
                 best = 0
                 for k in range(len(a)):
-                    a[k] = score(W, k, X, listed(X, i))
+                    a[k] = score(W, k, X, listed(X, i)) if has_classes else dot(W, k, X, listed(X, i))
                     best = k if a[k] - a[best] > ROUNDING * abs(a[k]) else best
                 wrong += best != y[i]
-                total += row_weight(weights, i) * many_outputs(a, int(y[i]))
+                total += row_weight(weights, i) * many_outputs(a, y, i)
         return total, wrong
 
     def measure_descent(X: Floats, y: Floats, trail: Floats, weights: Floats, totals: Floats) -> None:

@@ -79,9 +79,9 @@ class Loss:
         return -1.0 if self.targets is Targets.SIGNS else 0.0
 
     def targets_of(self, y: Floats, outputs: int) -> Floats:
-        """(rows, outputs), from each row's quantity or class index. A single output belongs to class 1."""
+        """(rows, outputs), from each row's quantities or class index. A single output belongs to class 1."""
         if self.predicts_quantity:
-            return y[:, None]
+            return y if y.ndim == 2 else y[:, None]
         owners = np.arange(outputs) if outputs > 1 else 1
         return np.where(y[:, None] == owners, 1.0, self.other_class)
 

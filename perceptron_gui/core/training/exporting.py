@@ -51,7 +51,14 @@ class Exporter:
         medians = self._medians if data.origin and data.origin.fills_gaps and not pipeline.encoding else None
         named = W, pipeline, data.features, data.target, data.classes
         return Model(
-            *named, self.settings, centred, self._samples, origin=data.origin, medians=medians, ranges=self._ranges
+            *named,
+            self.settings,
+            centred,
+            self._samples,
+            origin=data.origin,
+            medians=medians,
+            ranges=self._ranges,
+            more_targets=data.more_targets,
         )
 
     @cached_property

@@ -110,6 +110,8 @@ def _is_far_off(solver: Solver, parameters: Floats) -> bool:
     now, then = (
         problem.standard.from_data_units(problem.matrix(each))[:, 1:] for each in (parameters, ahead.parameters)
     )
+    if problem.data.more_targets:  # each in its own units
+        now, then = (each * (problem.target_unit / problem.target_units) for each in (now, then))
     moves = np.abs(then - now).max() > _NEAR * max(problem.target_unit, np.abs(now).max())
     return bool(moves and ahead.loss < ahead.loss_before * (1 - 1e-9))
 

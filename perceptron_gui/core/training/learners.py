@@ -76,7 +76,7 @@ class DescentLearner:
         if plan.batch == len(train) and not self._is_plain_sgd:
             return self._whole_batch(state, span, plan)
         parameters, ceiling = state.parameters.copy(), self._ceiling * len(train)
-        shared = train.X, train.y, problem.matrix(parameters), span
+        shared = train.X, train.y.ravel(), problem.matrix(parameters), span
         if self._is_plain_sgd:
             return Learnt(parameters, None, *descent.learn_rows(problem.loss)(*shared, plan.rate, ceiling))
         memory = np.empty((0, problem.size)) if state.memory is None else state.memory.copy()
@@ -118,7 +118,9 @@ class DescentLearner:
             batch_epochs.learn_epochs(problem.loss, problem.optimizer),
             memory.reshape(-1, *problem.shape),
         )
-        made = loop(train.X, train.y, problem.matrix(parameters), train.weights, remembered, plan, epochs, units)
+        made = loop(
+            train.X, train.y.ravel(), problem.matrix(parameters), train.weights, remembered, plan, epochs, units
+        )
         return Learnt(parameters, memory if len(memory) else None, len(train), made)
 
     def outcome(self, state: State, epoch_ended: bool, at_limit: bool) -> Outcome | None:
@@ -161,15 +163,16 @@ class DescentLearner:
             first = self._loss_and_gradient(self._start.parameters)[0]
         else:  # zero weights ignore the features, so any one column will do
             totals, zeros = np.empty((1, 2)), frozen(np.zeros((1, problem.outputs, 2)), np.float64)
-            descent.measure(problem.loss)(y[:, None], y, zeros, problem.train.weights, totals)
+            descent.measure(problem.loss)(y.ravel()[: len(y), None], y.ravel(), zeros, problem.train.weights, totals)
             first = totals[0, 0] / len(y)
         return min(_DIVERGED * max(1.0, first), _OVERFLOW)
 
     @cached_property
     def _typical_sizes(self) -> tuple[float, float]:
         """The root mean square length of a row, with its 1 for the bias, and of the target."""
-        X, y = self._problem.train.X.ravel(), self._problem.train.y
-        return math.sqrt(1 + X @ X / len(y)), math.sqrt(y @ y / len(y))
+        train = self._problem.train
+        X, y = train.X.ravel(), train.y.ravel()
+        return math.sqrt(1 + X @ X / len(train)), math.sqrt(y @ y / len(train))
 
     def _loss_bound(self, parameters: Floats) -> float:
         """No loss grows faster than the squared error, so this rules out divergence without a pass over the rows."""
@@ -194,7 +197,9 @@ class NetworkLearner:
         plan, remembered = plan._replace(ceiling=self._ceiling * len(train)), memory.reshape(-1, *problem.shape)
         layers = network.sizes, network.activation.code, self._rate_factors, self._scratch
         loop = passes.learn_batches(problem.loss, problem.optimizer)
-        done = loop(train.X, train.y, problem.matrix(parameters), span, plan, train.weights, remembered, *layers)
+        done = loop(
+            train.X, train.y.ravel(), problem.matrix(parameters), span, plan, train.weights, remembered, *layers
+        )
         return Learnt(parameters, memory if len(memory) else None, *done)
 
     def outcome(self, state: State, epoch_ended: bool, at_limit: bool) -> Outcome | None:
@@ -235,5 +240,5 @@ class NetworkLearner:
         problem, train = self._problem, self._problem.train
         some = train.taken(slice(None, None, 1 + len(train) // 64))
         first = float(self._network.summed(problem.loss, self._start.parameters[None], some)[0, 0]) / len(some)
-        usual = train.variance + train.mean**2 if problem.loss.predicts_quantity else 1.0
+        usual = train.mean_square if problem.loss.predicts_quantity else 1.0
         return min(_DIVERGED * max(1.0, usual, first), _OVERFLOW)

@@ -13,7 +13,7 @@ from perceptron_gui.core.rules.optimizers.optimizer import Optimizer
 from perceptron_gui.core.rules.schedules import Schedule, automatic, weighted_rows
 from perceptron_gui.core.rules.stepping import Plan
 from perceptron_gui.core.settings import Settings
-from perceptron_gui.core.support.arrays import Bools, Floats, Ints, frozen
+from perceptron_gui.core.support.arrays import ONE_ROUNDING, Bools, Floats, Ints, affine, frozen
 from perceptron_gui.core.support.text import count
 from perceptron_gui.core.training import randomness
 from perceptron_gui.core.training.rows import Rows
@@ -28,7 +28,8 @@ class Linear:
 
     @property
     def layout(self) -> str:
-        each = f", for each of {self.shape[0]} classes" if self.shape[0] > 1 else ""
+        kind = "targets" if self._settings.loss.predicts_quantity else "classes"
+        each = f", for each of {self.shape[0]} {kind}" if self.shape[0] > 1 else ""
         return f"the bias, then {count(self.shape[1] - 1, 'weight')}{each}"
 
     def names(self, bias: str, terms: Sequence[str], classes: Sequence[str]) -> list[str]:
@@ -49,8 +50,12 @@ class Linear:
     def automatic_schedule(self, optimizer: Optimizer, plan: Plan) -> Schedule:
         train, loss = self._train, self._settings.loss
         X, ones = weighted_rows(train.X, train.weights, plan.bias)
-        target_size = math.sqrt(train.variance + train.mean**2) if loss.scores_a_quantity else 1.0
+        target_size = math.sqrt(train.mean_square) if loss.scores_a_quantity else 1.0
         return automatic(X, ones, loss, optimizer, plan, self.shape[0], target_size or 1.0)
+
+    def scores(self, trail: Floats, X: Floats) -> Floats:
+        """(len(trail), rows, outputs), for each row of parameters."""
+        return np.array([affine(X, W[:, 1:], W[:, 0], ONE_ROUNDING) for W in trail.reshape(-1, *self.shape)])
 
     def rivals(self, parameters: Floats, rows: Rows, tie: int) -> Ints:
         found = np.empty(len(rows), np.int64)
@@ -66,7 +71,7 @@ class Linear:
             if loss.learns_from_mistakes:
                 perceptron_loops.measure(X, y, weights, row_weights, totals, perceptron.TIES[self._settings.tie])
             else:
-                descent.measure(loss)(X, y, weights, row_weights, totals)
+                descent.measure(loss)(X, y.ravel(), weights, row_weights, totals)
             return totals
 
         with np.errstate(over="ignore", invalid="ignore"):
@@ -81,7 +86,7 @@ class Linear:
 
         def part(X: Floats, y: Floats, row_weights: Floats) -> tuple[float, Floats]:
             total = np.zeros(W.shape)
-            return descent.loss_and_gradient(self._settings.loss)(X, y, W, row_weights, total), total.ravel()
+            return descent.loss_and_gradient(self._settings.loss)(X, y.ravel(), W, row_weights, total), total.ravel()
 
         with np.errstate(over="ignore", invalid="ignore"):
             (loss, gradient), *others = in_parts(part, train.X, train.y, train.weights)

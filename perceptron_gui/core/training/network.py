@@ -87,7 +87,7 @@ class Network:
             W *= math.sqrt(6 / (inputs if settings.activation == "relu" and W is not layers[-1] else inputs + units))
         if settings.loss.scores_a_quantity:
             layers[-1] *= self.target_size
-            layers[-1][:, 0] = self._train.mean * settings.bias
+            layers[-1][:, 0] = self._train.means * settings.bias
         return parameters
 
     def automatic_schedule(self, optimizer: Optimizer, plan: Plan) -> Schedule:

@@ -38,7 +38,7 @@ class Newton(Solver):
         if not self.is_direct:
             return self._halved(parameters, self._basis.parameters(self.step(parameters)))
         # Every start leads to the same scores. From a constant it leads to the shortest weights that give them.
-        start = np.where(problem.is_bias & problem.settings.bias, problem.train.mean, 0.0)
+        start = np.where(problem.is_bias & problem.settings.bias, np.repeat(problem.train.means, problem.shape[1]), 0.0)
         if problem.settings.fixed_bias:
             start = parameters * problem.is_bias
         best = start - self._basis.parameters(self.step(start))

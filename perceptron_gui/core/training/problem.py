@@ -68,7 +68,7 @@ class Problem:
             encoding = encoding.fitted(data.X, data.gaps, used)
         # The data's features, with gaps filled from the training rows alone.
         self.X = encoding.refilled(data.X, data.gaps) if encoding and encoding != data.encoding else data.X
-        X, y = (self.X[used], data.values[used]) if len(held) else (self.X, data.values)
+        X, y = (self.X[used], data.all_values[used]) if len(held) else (self.X, data.all_values)
         fitted, X = Pipeline.fit(X, data.features, settings, pipeline)
         self.pipeline = replace(fitted, encoding=encoding)
         self.train = Rows(frozen(X, np.float64), frozen(y, np.float64), used, self._row_weights(used, y))
@@ -77,7 +77,7 @@ class Problem:
         self.test = replace(self._test_rows(seen), unseen=unseen) if len(seen) else None
         self.loss, self.optimizer = settings.loss, OPTIMIZERS[settings.optimizer]
         self.is_perceptron = settings.is_perceptron
-        self.outputs = len(data.names) if len(data.names) > 2 else 1
+        self.outputs = len(data.output_names)
         self.family, self.objective = family_of(settings), objective_of(settings)
         self.views = views_of(settings, len(data.names))
         self.network = Network(settings, self.train, self.outputs) if settings.hidden else None
@@ -102,7 +102,7 @@ class Problem:
         X = self.pipeline.apply(self.X[index])
         if self.settings.degree > 1:
             check_magnitude(X, f"the test rows' degree-{self.settings.degree} features")
-        y = frozen(self.data.values[index], np.float64)
+        y = frozen(self.data.all_values[index], np.float64)
         return Rows(frozen(X, np.float64), y, index, self._row_weights(index, self.train.y))
 
     def _row_weights(self, index: Ints, training_y: Floats) -> Floats:
@@ -178,10 +178,16 @@ class Problem:
         root_mean_squares = np.sqrt(np.einsum("ij,ij->j", self.train.X, self.train.X) / len(self.train))
         return Scaling(scaling.mean, np.where(root_mean_squares > 0, root_mean_squares, 1.0)).uncentred()
 
-    @property
+    @cached_property
+    def target_units(self) -> Floats:
+        """(outputs, 1): what would standardise each target. That is a quantity's deviation, or 1 for classes."""
+        deviations = np.sqrt(self.train.variances) if self.loss.scores_a_quantity else np.ones(self.outputs)
+        return np.where(deviations > 0, deviations, 1.0)[:, None]
+
+    @cached_property
     def target_unit(self) -> float:
-        """What would standardise the target: a quantity's deviation, or 1 for classes."""
-        return (math.sqrt(self.train.variance) or 1.0) if self.loss.scores_a_quantity else 1.0
+        """The largest of them."""
+        return float(self.target_units.max())
 
     def matrix(self, parameters: Floats) -> Floats:
         """(outputs, 1 + inputs), bias first, in the units trained in. For a network, one long row: see `layers`."""
@@ -239,7 +245,7 @@ class Problem:
     def weight_names(self, bias: str) -> list[str]:
         """A name for each of `listed_weights`."""
         terms = self.pipeline.term_names(self.data.features) if self.family.has_own_weights else []
-        return self._body.names(bias, terms, self.data.names)
+        return self._body.names(bias, terms, self.data.output_names)
 
     def listed_weights(self, parameters: Floats) -> Floats:
         """Flat, and in the data's units. Weights that belong to training rows are left out."""
@@ -292,6 +298,8 @@ class Problem:
     def steepness(self, gradient: Floats) -> float:
         """The gradient's largest component, had the features and the target been standardised."""
         G = self.matrix(gradient)
+        if self.data.more_targets:
+            G = G * (self.target_unit / self.target_units)
         return float(max(np.abs(G[:, 0]).max(), np.abs(self.standard.scaled_slopes(G)).max())) / self.target_unit
 
     @property
@@ -331,7 +339,15 @@ class Problem:
                 data_loss,
                 unseen=rows.unseen,
             )
-        squared = self.loss if self.loss.squash else linear.LOSS
-        squared_error = 2 * float(self._body.summed(squared, parameters[None], rows)[0, 0]) / rows.total_weight
-        r2 = 1 - squared_error / rows.variance if rows.variance else None
-        return Score(len(rows), float(loss), None, r2, math.sqrt(squared_error), data_loss, unseen=rows.unseen)
+        with np.errstate(all="ignore"):
+            errors = self._squared_errors(parameters, rows)
+            r2, rmse = rows.r2(errors), math.sqrt(errors.mean())
+        return Score(len(rows), float(loss), None, r2, rmse, data_loss, unseen=rows.unseen)
+
+    def _squared_errors(self, parameters: Floats, rows: Rows) -> Floats:
+        """Each quantity's mean squared error."""
+        if self.outputs == 1:
+            squared = self.loss if self.loss.squash else linear.LOSS
+            return 2 * self._body.summed(squared, parameters[None], rows)[:, 0] / rows.total_weight
+        predicted = self.loss.terms(self._body.scores(parameters[None], rows.X)[0], rows.y).output
+        return np.array([rows.average(errors**2) for errors in (predicted - rows.y).T])

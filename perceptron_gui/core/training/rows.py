@@ -12,7 +12,7 @@ from perceptron_gui.core.support.arrays import Floats, Ints, frozen, pieces
 @dataclass(frozen=True, eq=False)
 class Rows:
     X: Floats  # (rows, inputs)
-    y: Floats  # the quantity, or the class index
+    y: Floats  # the quantity, or the class index; (rows, targets) for several quantities
     index: Ints  # where each is in the Dataset
     weights: Floats  # how many times each counts; empty if each counts once
     unseen: int = 0  # further test rows, which get no prediction: they have a value that training never saw
@@ -35,15 +35,32 @@ class Rows:
         """Rows in each class, up to the last class present."""
         return class_counts(self.y)
 
+    def average(self, values: Floats) -> float:
+        """Of a value for each row, counted as often as the row is."""
+        return float(np.average(values, weights=self.weights) if len(self.weights) else values.mean())
+
     @cached_property
-    def mean(self) -> float:
-        return float(np.average(self.y, weights=self.weights) if len(self.weights) else self.y.mean())
+    def means(self) -> Floats:
+        """One for each quantity, as are the `variances`."""
+        return np.array([self.average(y) for y in np.atleast_2d(self.y.T)])
+
+    @cached_property
+    def variances(self) -> Floats:
+        pairs = zip(np.atleast_2d(self.y.T), self.means, strict=True)
+        return np.array([0.0 if (y == y[0]).all() else self.average((y - mean) ** 2) for y, mean in pairs])
 
     @cached_property
     def variance(self) -> float:
-        if (self.y == self.y[0]).all():
-            return 0.0
-        return float(np.average((self.y - self.mean) ** 2, weights=self.weights) if len(self.weights) else self.y.var())
+        """Of several quantities this is their mean, as is `mean_square`."""
+        return float(self.variances.mean())
+
+    @cached_property
+    def mean_square(self) -> float:
+        return float((self.variances + self.means**2).mean())
+
+    def r2(self, squared_errors: Floats) -> float | None:
+        """The mean R² of the quantities, from each one's mean squared error. None if one of them never varies."""
+        return float((1 - squared_errors / self.variances).mean()) if self.variances.all() else None
 
     @property
     def shares(self) -> Floats:

@@ -54,7 +54,9 @@ def arguments(frame: Frame, inputs: Inputs, threshold: float | None = None) -> l
         raise InputError(_EMPTY_CLASS)
     path, format, choice, test_path, test_sheet = inputs
     options = asdict(format) | {"delimiter": DELIMITERS.get(format.delimiter or "", format.delimiter)}
-    options |= {name: getattr(choice, name) for name in ("target", "features", "classes", "positive", "match_case")}
+    options |= {
+        name: getattr(choice, name) for name in ("target", "targets", "features", "classes", "positive", "match_case")
+    }
     options |= {name: getattr(choice, name) or None for name in _OFF_WHEN_EMPTY}
     options["groups"] = choice.groups
     options["encode"] = None if choice.encode else False

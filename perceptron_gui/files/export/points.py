@@ -34,12 +34,13 @@ def save_points(data: Dataset, path: PathLike, progress: Progress = silent) -> N
 def _rows(data: Dataset, progress: Progress) -> Iterator[Sequence[object]]:
     labels = [_label_cell(name) for name in data.names]
     is_grouped = data.groups is not None
-    if data.encoding or is_grouped or not _reads_back_by_default(data, labels):
+    if data.encoding or is_grouped or data.more_targets or not _reads_back_by_default(data, labels):
         keys = data.present_names
         ranks = " ".join(str(sort_labels(keys).index(key) + 1) for key in keys)
-        yield [SAVED + (f"classes in the order {ranks}" if keys else "a quantity") + SAVED_GROUPS * is_grouped]
+        quantities = f"{len(data.targets)} quantities" if data.more_targets else "a quantity"
+        yield [SAVED + (f"classes in the order {ranks}" if keys else quantities) + SAVED_GROUPS * is_grouped]
     first = [f"{data.grouped_by.removesuffix(_NUMBERED)}{_NUMBERED}"] * is_grouped
-    yield [cells.escaped(name) for name in (*first, *data.inputs.names, data.target)]
+    yield [cells.escaped(name) for name in (*first, *data.inputs.names, *data.targets)]
     step = 1 + 20_000 // len(data.features)
     for start in range(0, len(data), step):
         progress(start / len(data))
@@ -48,7 +49,8 @@ def _rows(data: Dataset, progress: Progress) -> Iterator[Sequence[object]]:
             zip(_input_cells(data, part), data.values[part].tolist(), strict=True), start
         ):
             group = [] if data.groups is None else ["" if data.groups[at] == ALONE else int(data.groups[at]) + 1]
-            yield [*group, *row, labels[int(value)] if labels else value]
+            more = [] if data.more_values is None else data.more_values[at].tolist()
+            yield [*group, *row, labels[int(value)] if labels else value, *more]
 
 
 def _input_cells(data: Dataset, part: slice) -> Iterable[Sequence[object]]:

@@ -42,6 +42,9 @@ class Predictions:
         if model.classes is not None:
             labels = np.array([*map(str, model.classes), None], object)[np.where(unusable, -1, model.decide(scores))]
             self.outputs = {"prediction": list(labels), "score": top}
+        if model.more_targets:
+            columns = zip(model.targets, np.where(unusable, np.array(None), scores.T).tolist(), strict=True)
+            self.outputs = {f"prediction of {name}": column for name, column in columns}
         self.probabilities: dict[str, list[float | None]] = {}  # by class
         if probabilities:
             shares = model.probabilities(np.where(unusable[:, None], 0, scores)).T

@@ -19,6 +19,7 @@ class Choice:
     """Each field but `quantity` is the data option of that name. One that is None is chosen automatically."""
 
     target: str | int | None = None
+    targets: Columns | None = None  # several quantities, in place of `target`
     features: Columns | None = None
     ignore: Columns | None = None
     classes: Sequence[object] | None = None
@@ -41,8 +42,16 @@ class Choice:
             raise SettingError(f"--classes and --positive do not apply to --model {model}.")
         if options.get("missing", "drop") not in FILLS:
             raise SettingError(f"--missing must be one of {', '.join(FILLS)}, not {quoted(options['missing'])}.")
-        for name in options.keys() & {"features", "ignore", "classes", "categorical", "numeric"}:
+        for name in options.keys() & {"targets", "features", "ignore", "classes", "categorical", "numeric"}:
             options[name] = as_list(options[name])
+        if "targets" in options:
+            if options.keys() & {"target", "classes", "positive"}:
+                raise SettingError("--targets cannot be used with --target, --classes or --positive.")
+            if model is not None and not predicts_quantity(model):
+                raise SettingError(f"--targets names quantities, so it needs --model linear, and not {model}.")
+            if not options["targets"]:
+                raise SettingError("--targets must name at least one column.")
+            return Choice(quantity=True, **options)
         return Choice(quantity=None if model is None else predicts_quantity(model), **options)
 
 

@@ -44,6 +44,18 @@ def table_of_frame(rows: Any, na: tuple[str, ...] | None = None, y: Any = None, 
     return Table(columns, Format(header=has_header, na=na), (), [], declared=declared)
 
 
+def table_with_targets(rows: Any, y: Any, na: tuple[str, ...] | None) -> Table:
+    """The columns of the DataFrame `y` come last."""
+    table = table_of_frame(rows, na)
+    if len(y) != len(table):
+        shape = len(table), len(table.columns)
+        raise InputError(f"y must have a row for each row of X, but its shape is {y.shape} and that of X is {shape}.")
+    taken, columns = {column.name.casefold() for column in table.columns}, list(table.columns)
+    for column in table_of_frame(y, na).columns:
+        columns.append(replace(column, name=f"{column.name} (target)") if column.name.casefold() in taken else column)
+    return replace(table, columns=[replace(column, named=True) for column in columns])
+
+
 def _column(name: str, series: Any) -> Column:
     if series.dtype.kind in "biuf":
         numbers = series.to_numpy(np.float64, na_value=np.nan)
@@ -70,5 +82,5 @@ def table_of_data(data: Dataset, *, with_target: bool) -> Table:
             codes, distinct = pd.factorize(values[rows])
             texts = [each.text(value, exactly=True) for value in distinct]
             columns.append(Column.of_texts(each.name, len(data), rows, codes, texts))
-    columns += [_column(data.target, pd.Series(data.y))] if with_target else []
+    columns += [_column(data.target, pd.Series(data.y if data.classes else data.values))] if with_target else []
     return Table(columns, Format(header=True), (), [], declared=Declared(has_layout=True))

@@ -150,8 +150,10 @@ def as_module(model: Model) -> str:
             steps.append(f"X = np.exp(-{kernel.gamma!r} * {distances})")
         else:
             steps.append(f"X = (1 + X @ ROWS.T) ** {kernel.degree}")
+    if model.more_targets:
+        constants["TARGETS"] = list(model.targets)
     if model.classes is None:
-        answer = ["return scores(X)[:, 0]"]
+        answer = ["return scores(X)" if model.more_targets else "return scores(X)[:, 0]"]
     elif len(model.W) == 1:
         cut = "0"
         if model.threshold is not None:

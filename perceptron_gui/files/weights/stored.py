@@ -71,6 +71,8 @@ def to_dict(model: Model) -> dict[str, Any]:
         "settings": settings,
         **origin_content(model.origin),
     }
+    if model.more_targets:
+        content |= {"version": 3, "targets": model.targets}
     if model.medians:
         content["medians"] = model.medians()
     if model.ranges and not model.straight:
@@ -116,8 +118,12 @@ def from_dict(content: Any) -> Model:
         width = units
     if classes is not None and (len(classes) < 2 or not all(map(_is_label, classes))):
         raise ValueError("the classes are not a list of labels")
-    if W.shape != (len(classes) if classes and len(classes) > 2 else 1, 1 + width):
-        raise ValueError("the weights do not match the features and classes")
+    more_targets = () if classes else tuple(map(str, content.get("targets", ())))[1:]
+    shape = len(classes) if classes and len(classes) > 2 else 1 + len(more_targets), 1 + width
+    if W.shape != shape:
+        raise ValueError(
+            f"the weights do not match the features and classes: their shape is {W.shape}, and not {shape}"
+        )
     if settings.model is None or settings.loss.predicts_quantity != (classes is None):
         raise ValueError("the model does not suit the target")
     if "centred" in content:
@@ -135,6 +141,7 @@ def from_dict(content: Any) -> Model:
         settings,
         centred,
         hidden=tuple(hidden),
+        more_targets=more_targets,
         origin=read_origin(content),
         medians=None if medians is None else medians.tolist,
         ranges=None if ranges is None else ranges.copy,

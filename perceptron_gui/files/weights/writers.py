@@ -46,7 +46,7 @@ def _kernel_table(model: Model) -> list[list[object]]:
 
 
 def _weighted(model: Model, names: Iterable[str]) -> list[list[object]]:
-    columns = [f"weight for {label}" for label in model.classes or ()] if model.outputs > 1 else ["weight"]
+    columns = [f"weight for {label}" for label in model.output_names] if model.outputs > 1 else ["weight"]
     rows = zip(["bias", *names], (model.scoring_weights.T + 0.0).tolist(), strict=True)
     return [["term", *columns], *([name, *weights] for name, weights in rows)]
 
@@ -66,7 +66,7 @@ def _write_npz(model: Model, path: PathLike) -> None:
     content = stored.to_dict(model)
     arrays = {
         name: content[name]
-        for name in ("weights", "bias", "features", "classes", "threshold", "version")
+        for name in ("weights", "bias", "features", "classes", "targets", "threshold", "version")
         if content.get(name) is not None
     }
     for number, layer in enumerate(content.get("layers", ()), 1):

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QButtonGroup, QSlider
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.models.family import View
 from perceptron_gui.core.models.model import Model
-from perceptron_gui.core.support.text import number, shorten, vector
+from perceptron_gui.core.support.text import listing, shorten, vector
 from perceptron_gui.explain.equation import equation, equation_lines, summary
 from perceptron_gui.gui.data_plot.canvas import Canvas
 from perceptron_gui.gui.data_plot.cursor import Cursor
@@ -276,7 +276,7 @@ class DataCard(StageCard):
         target = (
             shorten(data.names[int(data.values[at])])
             if data.classes
-            else f"{shorten(data.target)} {number(data.values[at], 6)}"
+            else f"{shorten(listing(data.targets))} {vector(np.atleast_1d(data.all_values[at]), 6)}"
         )
         parts = [f"Row {data.ids[at]}", describe_row(data, at, () if scene.by_score else scene.plane.axes), target]
         if model:

@@ -50,13 +50,14 @@ class PointsTable(Card):
             if not at:
                 return f"{data.ids[row]}{' (test)' if data.is_test is not None and data.is_test[row] else ''}"
             if at > len(inputs):
-                return data.names[int(data.values[row])] if data.classes else exact(data.values[row])
+                target = data.column(_target_column(data, at))[row]
+                return data.names[int(target)] if data.classes else exact(target)
             each, value = inputs[at - 1], data.input_value(row, at - 1)
             return "" if value is None else exact(value) if each.kind == "number" else each.text(value)
 
         inputs = data.inputs.inputs
         self._syncing = True
-        self.grid.show_cells(["row", *data.inputs.names, data.target], len(data) + 1, cell)
+        self.grid.show_cells(["row", *data.inputs.names, *data.targets], len(data) + 1, cell)
         self._syncing = False
         self._show_selection()
 
@@ -93,11 +94,16 @@ class PointsTable(Card):
             if at <= len(inputs):
                 return data.with_input(changed, at - 1, typed_value(text, inputs[at - 1]))
             value = _class_code(data, text) if data.classes else typed_number(text)
-            return data.assigned(np.array([changed]), {len(data.features): value})
+            return data.assigned(np.array([changed]), {_target_column(data, at): value})
 
         if done := self._store.do(points.edit, change):
             self.typed.emit()
         return done
+
+
+def _target_column(data: Dataset, at: int) -> int:
+    """As `Dataset.column` counts a target. In the table, the row's number and the inputs come before the first."""
+    return len(data.features) + at - 1 - len(data.inputs.inputs)
 
 
 def _new_row(data: Dataset) -> Floats:

@@ -101,7 +101,7 @@ class ResultsPanel(Scrolling):
         self._weights.setVisible(model.weighs_terms)
         if model.weighs_terms:
             self.output_class.offer(
-                {k: shorten(name, 24) for k, name in enumerate(frame.data.names)}, self.output_class.value
+                {k: shorten(name, 24) for k, name in enumerate(frame.data.output_names)}, self.output_class.value
             )
             self.output_class.setVisible(len(model.W) > 1)
             bars, note = report.bars(frame, self.output_class.value if len(model.W) > 1 else 0)

@@ -68,7 +68,7 @@ def _survey(kinds: Kinds, roles: Roles, choice: Choice) -> Survey:
     pairs = list(zip(columns, kinds.of_column, strict=True))
     words = [len(column.word_rows) if kind == "number" else 0 for column, kind in pairs]
     gaps = [gap_count(*pair) + (stray if choice.drop_invalid else 0) for pair, stray in zip(pairs, words, strict=True)]
-    used = [*roles.features, roles.target]
+    used = [*roles.features, roles.target, *roles.more_targets]
     formats = (_rival_formats(columns[at]) for at in roles.features if kinds.of_column[at] == "date")
     return Survey(
         gaps=gaps,

@@ -97,7 +97,10 @@ class TestPoints:
         project = self._store.state.project
         source, rest = Source.of(project), project.data.without_test_file()
         if source and (first := source.reading.data) is not None and project.data.same_points(source.data):
-            source, rest = Source(source.reading, first), replace(rest, X=first.X, values=first.values)
+            source, rest = (
+                Source(source.reading, first),
+                replace(rest, X=first.X, values=first.values, more_values=first.more_values),
+            )
         if project.data.test_rows:
             self._store.do(points.set_test_points, rest, source)
         else:

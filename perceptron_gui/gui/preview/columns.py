@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QMenu
 
 from perceptron_gui.gui.io.importing import Attempt
-from perceptron_gui.gui.preview.uses import GROUPS, LEFT_OUT, TARGET, possible_uses, use_of
+from perceptron_gui.gui.preview.uses import GROUPS, LEFT_OUT, MORE, TARGET, possible_uses, use_of
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.grid import Grid
 
@@ -32,14 +32,14 @@ class ColumnList(Grid):
             (names[at], f"{use} ▾", f"{gaps:,}" if gaps else "")
             for at, (use, gaps) in enumerate(zip(uses, found.survey.gaps, strict=True))
         ]
-        grounds = {TARGET: theme.TARGET_GROUND, GROUPS: "", LEFT_OUT: ""}
+        grounds = {TARGET: theme.TARGET_GROUND, MORE: theme.TARGET_GROUND, GROUPS: "", LEFT_OUT: ""}
         self.show_cells(
             ["column", "used as", "gaps"],
             len(rows),
             lambda row, at: rows[row][at],
             lambda row, _: grounds.get(uses[row], theme.ACCENT_GROUND),
         )
-        for at, widest in ((_USE, "category ▾"), (_USE + 1, max(["gaps", *(row[2] for row in rows)], key=len))):
+        for at, widest in ((_USE, f"{MORE} ▾"), (_USE + 1, max(["gaps", *(row[2] for row in rows)], key=len))):
             self.horizontalHeader().setSectionResizeMode(at, QHeaderView.ResizeMode.Fixed)
             self.setColumnWidth(at, self.fontMetrics().horizontalAdvance(widest) + 18)
 

@@ -147,6 +147,8 @@ class PreviewDialog(Dialog):
     def _change_kind(self, kind: bool | str) -> None:
         """`kind` is True for regression, False for classification, or the name of one class to set against the rest."""
         positive = kind if isinstance(kind, str) else None
+        if self._choice.targets and kind is not True:  # only quantities can be several
+            self._choice = replace(self._choice, target=self._choice.targets[0], targets=None)
         self._change(quantity=kind is True, positive=positive, classes=None)
 
     def _change_classes(self, names: list[str]) -> None:
@@ -209,7 +211,7 @@ class PreviewDialog(Dialog):
                 text, is_number = columns[at].text(row), found.kinds and found.kinds.of_column[at] == "number"
                 is_stray = is_number and cells.is_word(text) and not columns[at].means_gap(text, True)
                 return theme.WRONG_GROUND if is_stray else theme.ACCENT_GROUND
-            return theme.TARGET_GROUND if chosen and at in (target, *chosen.one_hot) else ""
+            return theme.TARGET_GROUND if chosen and at in (target, *chosen.one_hot, *chosen.more_targets) else ""
 
         self.grid.show_cells(
             ["row", *(column.name for column in columns)],

@@ -63,12 +63,13 @@ class NeuronCard(StageCard):
         x, description = self._point(frame)
         has_value = not np.isnan(model.inputs(x[None])).any()
         self.diagram.show_signals(_signals(model, x, frame) if has_value else None)
-        winner = " This is the neuron of the class that wins." if len(model.W) > 1 else ""
+        which = "the class that wins" if model.classes else "the first target"
+        winner = f" This is the neuron of {which}." if len(model.W) > 1 else ""
         self.caption.show_text(f"{description} goes through.{winner}")
         if not has_value:
             self.caption.show_text("A term has no value at the point under the mouse.")
         if editable:
-            names = list(frame.data.names) if len(model.W) > 1 else []
+            names = list(frame.data.output_names) if len(model.W) > 1 else []
             self.weights.cells.fixed_columns = fixed = int(bool(names))
             widest = max(map(self.fontMetrics().horizontalAdvance, [*names, *model.terms[:50], "−0.00000"])) + 10
             self.weights.horizontalHeader().setMinimumSectionSize(min(widest, round(190 * theme.look.zoom)))
@@ -76,7 +77,7 @@ class NeuronCard(StageCard):
             self.weights.setVisible(fits or not presenting)
             first = int(not model.settings.bias)
             self.weights.show_cells(
-                ["class"][:fixed] + ["bias", *model.terms][first:],
+                ["class" if model.classes else "target"][:fixed] + ["bias", *model.terms][first:],
                 len(model.W),
                 lambda k, at: names[k] if at < fixed else number(model.W[k, first + at - fixed], 5),
             )

@@ -62,7 +62,7 @@ def choose_columns(state: WindowState, as_before: Dataset | None, data: Dataset,
     state = visits.go_back(state)
     old = state.project
     fresh = replace(old.with_data(data), own_note=old.own_note, slides=old.slides, source=source)
-    if (data.features, data.names) == (old.data.features, old.data.names):
+    if (data.features, data.names, data.more_targets) == (old.data.features, old.data.names, old.data.more_targets):
         fresh = replace(old, data=data, source=source)
     state = choose(select(transport.reset(editing.apply(state, fresh)), None), framing=Framing())
     was_edited = as_before is None or not old.data.same_points(as_before)
@@ -70,9 +70,13 @@ def choose_columns(state: WindowState, as_before: Dataset | None, data: Dataset,
 
 
 def _is_same_table(new: Dataset, old: Dataset) -> bool:
-    if (new.features, new.target, new.classes, new.encoding) != (old.features, old.target, old.classes, old.encoding):
+    if (new.features, new.targets, new.classes, new.encoding) != (old.features, old.targets, old.classes, old.encoding):
         return False
-    return new.grouped_by == old.grouped_by and np.array_equal(new.X, old.X) and np.array_equal(new.values, old.values)
+    return (
+        new.grouped_by == old.grouped_by
+        and np.array_equal(new.X, old.X)
+        and np.array_equal(new.all_values, old.all_values)
+    )
 
 
 def mark_saved(state: WindowState, saved: Saved, generation: int, path: Path, stamp: Stamp | None) -> WindowState:

@@ -186,7 +186,7 @@ def _layout(frame: Frame) -> tuple[object, ...]:
 
 def _fits(report: Report, project: Project) -> bool:
     shown = report.race.start if report.race else report.frame
-    is_same_shape = shown is None or (len(shown.data.features), len(shown.data.names)) == project.shape
+    is_same_shape = shown is None or shown.data.sizes == project.shape
     return is_same_shape and (report.race is None or report.race.race == project.race)
 
 

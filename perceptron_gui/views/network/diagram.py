@@ -75,7 +75,7 @@ def unit_name(model: Model, unit: Unit) -> str:
         return model.terms[unit.place]
     if unit.layer <= len(model.hidden):
         return f"unit {unit.place + 1} of layer {unit.layer}"
-    return str(model.classes[unit.place]) if model.classes and model.outputs > 1 else "output"
+    return model.output_names[unit.place] if model.outputs > 1 else "output"
 
 
 @dataclass(frozen=True, eq=False)

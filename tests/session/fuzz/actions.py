@@ -65,6 +65,10 @@ def _table(dice, features=2, classes=("a", "b")):
     return Dataset(X, values, tuple("uvw"[:features]), "t", classes, np.arange(1, rows + 1))
 
 
+def _with_second_target(data):
+    return replace(data, more_targets=("s",), more_values=data.X[:, :1] - data.values[:, None] / 2)
+
+
 def _point(dice):
     place, code = [dice.randint(-4, 4) for _ in range(3)], dice.randrange(3)
     return lambda data: data.added(
@@ -74,6 +78,8 @@ def _point(dice):
 
 def open_something(world, dice):
     table = dice.choice([None, _table(dice), _table(dice, 3, ("a", "b", "c")), _table(dice, 1, None)])
+    if dice.random() < 0.2:
+        table = _with_second_target(_table(dice, dice.randint(1, 2), None))
     data = replace(_table(dice), drawn=True) if table is None else table
     if table is not None and dice.random() < 0.3:
         data = table = replace(table, groups=np.arange(len(table)) // 2, grouped_by="who")
@@ -127,6 +133,8 @@ def choose_columns(world, dice):
     if (old := world.table) is not None:
         changes = dice.random() < 0.4
         world.table = _table(dice, dice.randint(1, 3)) if changes else replace(old, X=old.X.copy())
+        if changes and dice.random() < 0.3:
+            world.table = _with_second_target(_table(dice, dice.randint(1, 2), None))
         world.send(documents.choose_columns, old, world.table, None, may_edit=changes)
 
 

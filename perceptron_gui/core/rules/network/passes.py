@@ -119,7 +119,7 @@ def learn_batches(loss: Loss, optimizer: Optimizer) -> Callable[..., Learnt]:
             if len(a) == 1:
                 a[0], row_loss = one_output(a[0], y[i])
             else:
-                row_loss = many_outputs(a, int(y[i]))
+                row_loss = many_outputs(a, y, i)
             chunk_loss += row_weight(weights, i) * row_loss
             for k in range(len(a)):
                 scratch.deltas[top + k, column] = row_weight(weights, i) * a[k]

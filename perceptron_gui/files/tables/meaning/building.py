@@ -29,13 +29,16 @@ def build(kinds: Kinds, roles: Roles, choice: Choice) -> Dataset:
     """The Dataset's notes list the rows and columns that were left out, the gaps filled and the labels merged."""
     table = kinds.table
     target, notes = replace(table.columns[roles.target], name=roles.target_name), [*table.notes, *roles.notes]
-    if roles.target in roles.features:
-        raise InputError(f"{quoted(target.name)} is the target, so it cannot be a feature too.")
+    for at in (roles.target, *roles.more_targets):
+        if at in roles.features:
+            raise InputError(f"{quoted(table.columns[at].name)} is the target, so it cannot be a feature too.")
     if not roles.features:
         raise InputError(f"There is no column to learn from, besides the target {quoted(target.name)}.")
     read = [_read_input(table.columns[at], kinds.of_column[at], choice, notes) for at in roles.features]
     y, classes, keep = _read_target(target, roles.labels, choice, notes, is_saved=table.is_saved)
-    for column in (*(table.columns[at] for at in roles.features), target):
+    others = [table.columns[at] for at in roles.more_targets]
+    more = {column.name: numbers_of(column, choice.drop_invalid) for column in others}
+    for column in (*(table.columns[at] for at in roles.features), target, *others):
         if column.time_format:
             unit, row = "hours" if column.time_format == HOURS else "seconds", int(np.nanargmax(column.numbers))
             notes.append(f"Read {quoted(column.name)} as {unit}: {column.text(row)} is {column.numbers[row]:g}.")
@@ -45,7 +48,8 @@ def build(kinds: Kinds, roles: Roles, choice: Choice) -> Dataset:
             notes.append(note(About.GUESS, text))
 
     gaps = {each.name: np.isnan(values) for each, values in read}
-    dropped = _dropped_rows(gaps if choice.missing == "drop" else {}, np.isnan(y), keep, target, choice, notes)
+    no_targets = {name: np.isnan(values) for name, values in ({target.name: y} | more).items()}
+    dropped = _dropped_rows(gaps if choice.missing == "drop" else {}, no_targets, keep, target, choice, notes)
     keep &= ~dropped
     kept = slice(None) if keep.all() else keep
     y = y[kept]
@@ -62,10 +66,12 @@ def build(kinds: Kinds, roles: Roles, choice: Choice) -> Dataset:
     missing = "drop" if is_plain else choice.missing
     inputs, columns = zip(*(_fitted(each, values[kept], missing) for each, values in read), strict=True)
     encoding = Encoding(inputs, missing, table.format.na)
-    _check_features(encoding, target.name)
+    _check_features(encoding, [target.name, *more])
     filled = filled_gaps(encoding, list(columns), notes)
     X, ids = encoding.encode(columns), np.arange(1, len(keep) + 1)[kept]
     data = Dataset(X, y, encoding.features, target.name, classes, ids, int(dropped.sum()), notes=tuple(notes))
+    if more:
+        data = replace(data, more_targets=tuple(more), more_values=np.column_stack(list(more.values()))[kept])
     if roles.groups is not None:
         column = table.columns[roles.groups]
         data = replace(data, groups=group_numbers(column)[kept], grouped_by=column.name)
@@ -78,7 +84,8 @@ def _origin(table: Table, roles: Roles, choice: Choice) -> Origin:
     one_hot, classes = tuple(names[at] for at in roles.one_hot), tuple(map(str, choice.classes or ()))
     target, header = table.columns[roles.target], () if is_array else names
     formats = target.time_format, table.format.decimal
-    return Origin(header, choice.missing != "drop", one_hot, classes, target.gap_codes, *formats)
+    codes = dict.fromkeys(code for at in (roles.target, *roles.more_targets) for code in table.columns[at].gap_codes)
+    return Origin(header, choice.missing != "drop", one_hot, classes, tuple(codes), *formats)
 
 
 def _read_input(column: Column, kind: Kind, choice: Choice, notes: list[str]) -> tuple[Input, Floats]:
@@ -118,9 +125,9 @@ def _read_target(
 
 
 def _dropped_rows(
-    gaps: dict[str, Bools], no_target: Bools, keep: Bools, target: Column, choice: Choice, notes: list[str]
+    gaps: dict[str, Bools], no_targets: dict[str, Bools], keep: Bools, target: Column, choice: Choice, notes: list[str]
 ) -> Bools:
-    gaps = gaps | {target.name: no_target}
+    gaps, no_target = gaps | no_targets, np.logical_or.reduce(list(no_targets.values()))
     dropped: Bools = np.logical_or.reduce(list(gaps.values())) & keep
     if not dropped.any():
         return dropped
@@ -163,11 +170,14 @@ def _fitted(raw: Input, values: Floats, missing: str) -> tuple[Input, Floats]:
     )
 
 
-def _check_features(encoding: Encoding, target: str) -> None:
+def _check_features(encoding: Encoding, targets: list[str]) -> None:
     if not encoding.features:
         raise InputError(f"There is nothing to learn from: {listing(list(map(quoted, encoding.names)))} never varies.")
     # A column's own categories may differ only in letter case.
-    names = [*(name for each in encoding.inputs for name in set(map(cells.key, each.features))), cells.key(target)]
+    names = [
+        *(name for each in encoding.inputs for name in set(map(cells.key, each.features))),
+        *map(cells.key, targets),
+    ]
     if len(set(names)) < len(names):
         twice = next(name for name in names if names.count(name) > 1)
         raise InputError(f"Encoding would make a second column called {quoted(twice)}. Rename one, or leave it out.")

@@ -61,7 +61,7 @@ def _layouts(names: Sequence[str], header: Sequence[str], first: Dataset | Model
     """What a table with no names may hold: all that the first did, that without its target, or just what is needed."""
     if first.origin is None and first.classes is not None:  # a last column of classes can be recognised
         header = list(dict.fromkeys([*names, first.target]))
-    targets = (first.origin and first.origin.one_hot) or (first.target,)
+    targets = (first.origin and first.origin.one_hot) or first.targets
     layouts = header, [name for name in header if name not in targets], names
     return [layout for layout in layouts if {*names} <= {*layout}]
 

@@ -75,7 +75,7 @@ def read_test_rows(data: Dataset, table: Table, choice: Choice) -> Dataset:
     """The table's rows, for `data.with_test_rows`."""
     origin, encoding = data.origin or Origin(), data.inputs
     has_one_target = not origin.one_hot or data.target in (column.name for column in table.columns)
-    names = [*encoding.names, *([data.target] if has_one_target else origin.one_hot)]
+    names = [*encoding.names, *(data.targets if has_one_target else origin.one_hot)]
     found = find_columns(names, table, data, "Test rows need")
     columns, targets = found[: len(encoding.inputs)], found[len(encoding.inputs) :]
     values = _values(columns, encoding, data.origin, choice)
@@ -92,7 +92,9 @@ def read_test_rows(data: Dataset, table: Table, choice: Choice) -> Dataset:
         labels = read_labels(target.as_spelt(data.names)) if has_one_target else one_hot_labels(targets)
         y, left_out = _class_indices(data, labels, origin, notes)
         unknown = (y < 0) & ~left_out
-    if (gaps := (rows.unfilled | np.isnan(y)) & ~left_out).any():
+    others = (each.with_gap_codes(origin.target_gap_codes) for each in targets[1:] if data.more_targets)
+    more = [numbers_of(each, choice.drop_invalid) for each in others]
+    if (gaps := (rows.unfilled | np.isnan([y, *more]).any(axis=0)) & ~left_out).any():
         where = row_list(np.flatnonzero(gaps))
         notes.append(f"Left out {count(int(gaps.sum()), 'row')} with a missing value: {where}.")
     unseen = (rows.unseen | unknown) & ~gaps & ~left_out
@@ -113,6 +115,7 @@ def read_test_rows(data: Dataset, table: Table, choice: Choice) -> Dataset:
         data,
         X=rows.X[keep],
         values=y[keep],
+        more_values=np.column_stack(more)[keep] if more else None,
         ids=np.flatnonzero(keep) + 1,
         encoding=data.encoding if encoding is data.inputs else encoding,
         gaps=None if rows.filled is None else rows.filled[keep],

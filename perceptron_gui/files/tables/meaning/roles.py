@@ -1,7 +1,7 @@
 """What each column of a table is for: the target, a feature, or nothing."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -20,6 +20,7 @@ from perceptron_gui.files.tables.meaning.target import likeliest_target, one_hot
 from perceptron_gui.files.tables.table import SAVED, SAVED_GROUPS, Table
 
 _SAVED_COMMENT = re.compile(re.escape(SAVED) + r"(?:a quantity|classes in the order ([\d ]+))")
+_SAVED_QUANTITIES = re.compile(re.escape(SAVED) + r"(\d{1,3}) quantities")
 _ID = "an id"
 
 
@@ -35,6 +36,7 @@ class Roles:
     left_out: dict[int, str]  # why, for the columns that were left out without being asked
     notes: list[str]
     groups: int | None = None  # rows that share this column's value stay on one side of every split
+    more_targets: tuple[int, ...] = ()  # of several quantities, those after `target`
 
 
 def assign(kinds: Kinds, choice: Choice) -> Roles:
@@ -45,10 +47,13 @@ def assign(kinds: Kinds, choice: Choice) -> Roles:
     if groups in asked:
         raise InputError(f"{quoted(columns[groups or 0].name)} groups the rows, so it cannot be a feature too.")
     ignored |= set() if groups is None else {groups}
-    target, is_guess = _target(kinds, choice, ignored, asked)
-    if target == groups:
-        raise InputError(f"{quoted(columns[target].name)} is the target, so it cannot group the rows too.")
-    group = [] if table.is_saved else one_hot_group(table, target)
+    several = _named_targets(table, choice)
+    if several:
+        choice = replace(choice, quantity=True)
+    target, is_guess = (several[0], False) if several else _target(kinds, choice, ignored, asked)
+    if groups is not None and groups in (target, *several):
+        raise InputError(f"{quoted(columns[groups].name)} is the target, so it cannot group the rows too.")
+    group = [] if table.is_saved or several[1:] else one_hot_group(table, target)
     one_hot = group if is_guess and not choice.quantity and not asked.intersection(group) else []
     name, notes = columns[target].name, list[str]()
     if one_hot:
@@ -60,7 +65,7 @@ def assign(kinds: Kinds, choice: Choice) -> Roles:
     if choice.features is not None:
         wanted, left_out = list(dict.fromkeys(table.find(name) for name in choice.features)), {}
     else:
-        wanted = [at for at in range(len(columns)) if at != target and at not in ignored and at not in one_hot]
+        wanted = [at for at in range(len(columns)) if at not in (target, *several, *one_hot) and at not in ignored]
         left_out = {at: "part of the target" for at in wanted if at in group}
         left_out |= {at: why for at, why in table.declared.left_out.items() if at in wanted}
         left_out |= _useless(kinds, [at for at in wanted if at not in {*left_out, *kinds.categorical}], choice)
@@ -70,14 +75,30 @@ def assign(kinds: Kinds, choice: Choice) -> Roles:
     features = [at for at in wanted if at not in ignored and at not in left_out]
     found = labels if one_hot else _labels(kinds, target, choice)
     if groups is None and choice.groups is None and not table.is_saved:
-        groups = _repeated_identifier(table, left_out, {target, *one_hot, *features})
+        groups = _repeated_identifier(table, left_out, {target, *several, *one_hot, *features})
         if groups is not None:
             notes.append(
                 f"Rows with the same {quoted(columns[groups].name)} stay on one side of every split. "
                 "--groups none splits them freely."
             )
     notes = [*(note(About.GUESS, text) for text in notes), *(found.notes if found else [])]
-    return Roles(target, one_hot, name, found, features, left_out, notes, groups)
+    return Roles(target, one_hot, name, found, features, left_out, notes, groups, several[1:])
+
+
+def _named_targets(table: Table, choice: Choice) -> tuple[int, ...]:
+    """The columns that the user, or a file of saved points, says are the quantities to predict."""
+    names, saved = choice.targets, _SAVED_QUANTITIES.match(table.first_line)
+    if names is None and saved and choice.target is None and choice.quantity is not False:
+        names = range(1, len(table.columns) + 1)[-int(saved[1]) :]
+    found = tuple(table.find(name) for name in names or ())
+    if len(found) > limits.CLASSES:
+        raise InputError(f"There are {len(found):,} targets, but the limit is {limits.CLASSES}.")
+    for at in found:
+        if found.count(at) > 1:
+            raise InputError(f"--targets names {quoted(table.columns[at].name)} twice.")
+        if at in table.declared.uncalculated:
+            raise InputError(table.declared.uncalculated[at])
+    return found
 
 
 def _named_groups(table: Table, choice: Choice) -> int | None:

@@ -71,6 +71,11 @@ def _hang_li() -> Dataset:
     return replace(points, classes=("−1", "+1"), target="y")
 
 
+def _mazur() -> Dataset:
+    row = Dataset(np.array([[0.05, 0.1]]), np.array([0.01]), ("i1", "i2"), "o1", None, np.array([1]))
+    return replace(row, more_targets=("o2",), more_values=np.array([[0.99]]))
+
+
 def _iris(columns: list[int], species: int = 3) -> Dataset:
     """Two of the measurements, so that the regions on the plot are the whole model, and the first species."""
     iris = SAMPLES["Iris"].load()
@@ -297,6 +302,30 @@ _NETWORKS = {
         hint="See two lines combine.",
         stage=(Pane.DATA, Pane.NEURON),
         controls=("hidden", "activation"),
+    ),
+    "Mazur's backpropagation by hand": Example(
+        "The numbers of Matt Mazur's A Step by Step Backpropagation Example: one row, two sigmoid outputs and fixed "
+        "biases. The loss starts at 0.298371109. Press Step: his w5, from the first hidden unit to o1, goes from 0.4 "
+        "to 0.35891648. After 10,000 updates the loss is 0.000035.",
+        _mazur,
+        {
+            "model": "linear",
+            "hidden": (2,),
+            "activation": "sigmoid",
+            "output_activation": "sigmoid",
+            "fixed_bias": True,
+            "init": (0.35, 0.15, 0.2, 0.35, 0.25, 0.3, 0.6, 0.4, 0.45, 0.6, 0.5, 0.55),
+            "method": "sgd",
+            "optimizer": "plain",
+            "lr": 0.5,
+            "order": "file",
+            "scale": False,
+            "tol": 0.0,
+            "epochs": 10_000,
+        },
+        hint="Check one update against your own.",
+        stage=(Pane.NEURON,),
+        controls=("lr",),
     ),
     "Why zeros fail": Example(
         "This network starts from all zeros. Press Step and look under Backward: every hidden δ is 0. "

@@ -179,6 +179,16 @@ def _(project):
     assert (frame.train.score.wrong, len(frame.model.hidden[0])) == (0, 2)
 
 
+@claims("Mazur's backpropagation by hand")
+def _(project):
+    start, stepped = frame_of(project, trained=False), frame_of(project, epochs=1)
+    assert round(start.train.score.loss, 9) == 0.298371109
+    assert (start.model.W[0, 1], round(stepped.model.W[0, 1], 8)) == (0.4, 0.35891648)
+    end = frame_of(project)
+    assert (end.state.updates, round(end.train.score.loss, 6)) == (10_000, 0.000035)
+    assert [W[:, 0].tolist() for W in end.model.layers] == [[0.35, 0.35], [0.6, 0.6]]
+
+
 @claims("Why zeros fail")
 def _(project):
     run = Run(Problem(project.data, project.resolved))

@@ -170,6 +170,16 @@ def test_a_finished_run_and_weights_by_newtons_method():
     assert load_weights(HERE / "weights-3-newton.json").predict([[2, 5]]) == pytest.approx([-3])
 
 
+def test_several_targets():
+    saved = load_project(HERE / "project-3-targets.perceptron")
+    run = restore(saved.project.data, saved.project.resolved, saved.run)
+    assert (saved.project.data.targets, saved.project.data.y.tolist()) == (("o1", "o2"), [[0.01, 0.99]])
+    assert run.problem.layers(run.state.parameters)[1][0, 1] == pytest.approx(0.35891648)
+    weights = load_weights(HERE / "weights-3-targets.json")
+    assert weights.targets == ["a", "b"]
+    assert weights.predict([[2]])[0] == pytest.approx([5, 8])
+
+
 def test_a_stored_project_is_not_finished():
     for path in HERE.glob("project-[12]*.perceptron"):
         assert not load_project(path).project.resolved.finish

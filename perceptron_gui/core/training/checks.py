@@ -13,7 +13,8 @@ def check_classes(data: Dataset) -> None:
         raise InputError("There are no points to train on. Click on the plot to add some, or open a file.")
     present = data.present_names
     if len(present) == 1 and data.target_line is None:  # a random line may miss every point, and that run counts
-        raise InputError(f"Every point is in one class, {quoted(present[0])}, but training needs two classes.")
+        remedy = " Regression (--model linear) can train on one row." if len(data) == 1 and not data.drawn else ""
+        raise InputError(f"Every point is in one class, {quoted(present[0])}, but training needs two classes.{remedy}")
 
 
 def check_size(data: Dataset, settings: Settings, rows: int) -> None:

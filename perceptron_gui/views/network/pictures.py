@@ -36,6 +36,9 @@ def tile_pictures(scene: Scene, rect: Rect, units: Iterable[Unit], shade: Shade 
         if layer < len(grids) - 1:
             levels = _levels(frame, layer, places, grid[places, ::step, ::step])
             levels = levels if model.classes else _graphs(0.9 * levels[:, 0], 0)
+        elif model.more_targets:
+            levels = _target_levels(frame, grid)[places]
+            inks = [(class_colour(0), class_colour(0))] * len(places)
         else:
             levels = _output_levels(model, grid, rect)[places]
             inks = [(class_colour(0), class_colour(1 if model.classes and model.outputs == 1 else k)) for k in places]
@@ -101,6 +104,14 @@ def _output_levels(model: Model, scores: Floats, rect: Rect) -> Floats:
     if model.has_probabilities:
         return model.probabilities(scores.reshape(len(scores), -1).T).T.reshape(scores.shape)
     return np.asarray(scores == scores.max(axis=0), np.float64)
+
+
+def _target_levels(frame: Frame, scores: Floats) -> Floats:
+    """The plot's range suits the first of several targets only, so each is graphed over its own values."""
+    heights = np.nan_to_num(scores[:, 0]).clip(-1e30, 1e30)
+    seen = np.hstack([heights, frame.data.all_values[frame.sample].T])
+    middle, spread = (seen.max(axis=1) + seen.min(axis=1)) / 2, np.ptp(seen, axis=1)
+    return _graphs(1.6 * (heights - middle[:, None]) / np.where(spread > 0, spread, 1.0)[:, None], -1)
 
 
 def _graphs(heights: Floats, base: float) -> Floats:

@@ -121,7 +121,7 @@ class AuditedWorld(World):
 
     def _check_frames(self):
         state, frame, race = self.state, self.state.frame, self.state.transport.race
-        assert frame is None or (len(frame.data.features), len(frame.data.names)) == state.project.shape
+        assert frame is None or frame.data.sizes == state.project.shape
         assert race is None or race.race == state.project.race
         if state.transport.pending:
             return

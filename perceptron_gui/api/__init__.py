@@ -1,6 +1,7 @@
 """The functions that `perceptron_gui` exports. pandas loads only inside the one that needs it."""
 
 import os
+import warnings
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -8,8 +9,10 @@ from typing import TYPE_CHECKING, Any
 from perceptron_gui.api.experimenting import experiment
 from perceptron_gui.api.homework import check
 from perceptron_gui.api.results import Result, Weights
+from perceptron_gui.api.starting import check_start, with_start
 from perceptron_gui.api.tables import frame_data, take_data_options, training_data
 from perceptron_gui.core.data.dataset import Dataset
+from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.models.threshold import checked
 from perceptron_gui.core.settings import parse, requested
 from perceptron_gui.core.support.errors import InputError
@@ -17,7 +20,9 @@ from perceptron_gui.core.timeline.run import Run
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.trainer import Trainer, first_state
 from perceptron_gui.files.atomic import PathLike
+from perceptron_gui.files.weights.matrices import load_start
 from perceptron_gui.files.weights.stored import load_model
+from perceptron_gui.session.loaded_weights import threshold_on
 from perceptron_gui.session.race import Race, requested_contenders, with_threshold
 
 if TYPE_CHECKING:
@@ -97,17 +102,35 @@ def read_data(
 
 
 def train(
-    X: Any, y: Any = None, *, target: Any = None, curve: bool = False, threshold: float | None = None, **settings: Any
+    X: Any,
+    y: Any = None,
+    *,
+    target: Any = None,
+    curve: bool = False,
+    threshold: float | None = None,
+    from_weights: PathLike | None = None,
+    **settings: Any,
 ) -> Result:
     """Train on the data from `read_data`, on arrays X and y, or on a DataFrame that holds its target.
 
     The other keywords are the command's settings, with underscores. `curve=True` records the error curve.
     A y with several columns holds several quantities, and each gets an output.
     `threshold` divides two classes: a probability for logistic regression, and otherwise a score.
+    `from_weights` names a file to start from: saved weights, or the named matrices of a .mat or .npz.
     Arrays and DataFrames are read by the rules of a file, and take `read_data`'s options but for the format.
     """
     options = take_data_options(settings)
-    data = training_data(X, y, target, parse("model", settings.get("model")), options)
+    saved, model = None if from_weights is None else load_start(from_weights), parse("model", settings.get("model"))
+    if isinstance(saved, Model):
+        model = model or saved.settings.model
+    data = training_data(X, y, target, model, options)
+    if saved:
+        check_start(saved, settings)
+        settings, notes = with_start(saved, settings, data)
+        for note in notes:
+            warnings.warn(note, stacklevel=2)
+    if isinstance(saved, Model) and threshold is None and model == saved.settings.model:
+        threshold = threshold_on(saved, data)
     problem = Problem(data, requested(settings, data))
     threshold = checked(threshold, problem.settings, len(data.names), "threshold")
     return _trained(problem, curve, threshold)

@@ -86,7 +86,7 @@ class Weights:
         return self._model.threshold
 
     def scores(self, X: Any) -> Floats:
-        """w·x + b for each row; with more than two classes, a column for each. Named columns are matched by name."""
+        """w·x + b for each row, or a quantity's prediction. Each output has a column; X's are matched by name."""
         scores = self._trained().scores(self._rows(X))
         return scores[:, 0] if scores.shape[1] == 1 else scores
 

@@ -294,11 +294,20 @@ _GENERALISATION = {
     ),
 }
 _NETWORKS = {
+    "XOR from three threshold units": Example(
+        "Units like McCulloch and Pitts's, set by hand: one hidden unit is OR, the other AND, and the output is OR but "
+        "not AND. Click the edge from AND, whose weight is −2, and type 0: the network is then OR, with a point wrong.",
+        partial(gate, "XOR"),
+        {"hidden": (2,), "activation": "step", "init": (-0.5, 1.0, 1.0, -1.5, 1.0, 1.0, -0.5, 1.0, -2.0)},
+        hint="Type a weight, and watch the regions.",
+        stage=(Pane.DATA, Pane.NEURON),
+        controls=("activation",),
+    ),
     "XOR with two hidden units": Example(
         "No line separates XOR, but each hidden unit draws its own, and the output unit combines the two. "
         "Press Train: all four points end up right. Step back, and follow an update forward and back under Working.",
         partial(gate, "XOR"),
-        {"hidden": (2,)},
+        {"hidden": (2,), "optimizer": "plain"},
         hint="See two lines combine.",
         stage=(Pane.DATA, Pane.NEURON),
         controls=("hidden", "activation"),

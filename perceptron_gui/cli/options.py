@@ -38,7 +38,9 @@ def train() -> argparse.ArgumentParser:
     settings = _add_settings(parser)
     outputs = parser.add_argument_group("outputs")
     settings.add_argument(
-        "--from-weights", metavar="FILE", help="start from saved weights, with their model and degree"
+        "--from-weights",
+        metavar="FILE",
+        help="start from saved weights, with their model and degree, or from the matrices of a .mat or .npz",
     )
     _add_threshold(outputs, "0.5 or 0")
     settings.add_argument(

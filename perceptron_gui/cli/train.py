@@ -1,16 +1,17 @@
 """`perceptron-gui train`: train on a table or replay a project, and write the outputs that were asked for."""
 
 from argparse import Namespace
-from dataclasses import replace
 from pathlib import Path
 
 from perceptron_gui.api.results import Result
+from perceptron_gui.api.starting import check_start, with_start
 from perceptron_gui.cli import options, race
 from perceptron_gui.cli.common import training_data_of
 from perceptron_gui.cli.outputs import Attempts, check_outputs
 from perceptron_gui.cli.report import print_report
 from perceptron_gui.cli.streams import printing, warn
 from perceptron_gui.core.diagnosis.findings import diagnose
+from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.models.threshold import checked
 from perceptron_gui.core.settings import SPECS, flag, requested
 from perceptron_gui.core.support.errors import InputError, SettingError
@@ -22,14 +23,14 @@ from perceptron_gui.figures.of_run import picture_of
 from perceptron_gui.figures.picture import Page
 from perceptron_gui.files.csv_out import write_csv
 from perceptron_gui.files.project import SUFFIX, load_project
-from perceptron_gui.files.weights import stored, writers
-from perceptron_gui.session.loaded_weights import starting_from, threshold_on
+from perceptron_gui.files.weights import writers
+from perceptron_gui.files.weights.matrices import load_start
+from perceptron_gui.session.loaded_weights import threshold_on
 from perceptron_gui.session.restoring import replay_miss, restore
 from perceptron_gui.session.saved import Saved
 
 # The only arguments that go with a project, besides --threshold.
 _OUTPUTS = {"json", "output", "plot", "plot_of", "plot_size", "dpi", "seconds", "latex", "history", "diagnose"}
-_OF_A_MODEL = {"tie", "output_activation", "multiclass"}
 
 
 def run(arguments: Namespace) -> int:
@@ -117,18 +118,15 @@ def _project_problem(saved: Saved, name: str) -> Problem:
 def _table_problem(arguments: Namespace) -> Problem:
     """Read the data and the settings. A flag overrides a setting that came with --from-weights."""
     given = {name: getattr(arguments, name) for name in SPECS if getattr(arguments, name) is not None}
-    saved = None if arguments.from_weights is None else stored.load_model(arguments.from_weights)
-    if saved and given.keys() & {"init", "degree", "terms", "kernel", "hidden", "activation"}:
-        raise SettingError(
-            "--from-weights cannot be used with --init, --degree, --terms, --kernel, --hidden or --activation."
-        )
-    arguments.model = arguments.model or (saved and saved.settings.model)
+    saved = None if arguments.from_weights is None else load_start(arguments.from_weights)
+    if saved:
+        check_start(saved, given)
+    if isinstance(saved, Model):
+        arguments.model = arguments.model or saved.settings.model
     data = training_data_of(arguments)
     if saved:
-        start, notes = starting_from(saved, data)
+        given, notes = with_start(saved, given, data)
         warn(notes)
-        if arguments.threshold is None and arguments.model == saved.settings.model:
-            arguments.threshold = threshold_on(saved, data)
-        other = replace(saved.settings, model=arguments.model)  # which may have no use for some of them
-        given = {name: value for name, value in start.items() if name not in _OF_A_MODEL or other.uses(name)} | given
+    if isinstance(saved, Model) and arguments.threshold is None and arguments.model == saved.settings.model:
+        arguments.threshold = threshold_on(saved, data)
     return Problem(data, requested(given, data))

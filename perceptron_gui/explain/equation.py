@@ -18,7 +18,12 @@ from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.text import count, number, shorten
 
 _WHOLE, _EVERY = 6, 17  # digits: the fewest in an equation to copy, and all that a float has
-_LATEX_FUNCTIONS = {"tanh": r"\tanh", "relu": r"\operatorname{ReLU}", "sigmoid": r"\sigma"}
+_LATEX_FUNCTIONS = {
+    "tanh": r"\tanh",
+    "relu": r"\operatorname{ReLU}",
+    "sigmoid": r"\sigma",
+    "step": r"\operatorname{step}",
+}
 LATEX_SPECIAL = {
     **{sign: "\\" + sign for sign in "#$%&_{}"},
     **{"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"},
@@ -99,7 +104,11 @@ def _short_parts(model: Model, output: int, digits: int, most: int) -> list[str]
         names = names[: most - 1]
     else:
         digits = digits_needed(model, digits)
-    return _signed_parts(W, names, lambda value: _plain(value, digits).replace("-", "−"))
+    parts = _signed_parts(W, names, lambda value: _plain(value, digits).replace("-", "−"))
+    if model.squash:
+        parts[0] = f"{model.squash.symbol}({parts[0]}"
+        parts[-1] += ")"
+    return parts
 
 
 def formula(model: Model, output: int = 0, digits: int = 3, most: int = 6) -> str:
@@ -175,6 +184,8 @@ def _sums(model: Model, names: Sequence[str], unit: str, function: str, times: s
 def as_text(model: Model) -> str:
     function = model.settings.activation.removesuffix("linear")
     lines, sums = _sums(model, _term_names(model, model.features), "h{}_{}", function, " ")
+    if model.squash:
+        sums = [f"{model.settings.output_activation}({total})" for total in sums]
     if model.more_targets:
         lines += [f"{name} = {total}" for name, total in zip(model.targets, sums, strict=True)]
     elif len(sums) > 1:
@@ -193,6 +204,8 @@ def as_latex(model: Model) -> str:
         for term in model.pipeline.factors(len(symbols))
     ]
     lines, sums = _sums(model, names, "h^{{({})}}_{{{}}}", _LATEX_FUNCTIONS.get(model.settings.activation, ""), r"\,")
+    if model.squash:
+        sums = [f"{_LATEX_FUNCTIONS[model.settings.output_activation]}({total})" for total in sums]
     if model.more_targets:
         lines += [f"{_symbol(name)} &= {total}" for name, total in zip(model.targets, sums, strict=True)]
     elif len(sums) > 1:

@@ -90,7 +90,7 @@ def _labels(problem: Problem) -> Iterator[Cause]:
 
 
 def _biases(problem: Problem) -> Iterator[Cause]:
-    if not problem.settings.bias:
+    if not problem.settings.learns_bias:
         return
     text = "Your bias never moves. Update it with the weights, as if its feature were always 1."
     yield Cause("no-bias", text, settings={"bias": False}, loop={"bias_moves": 0})

@@ -30,6 +30,7 @@ def obstacle(problem: Problem) -> str:
     settings = problem.settings
     obstacles = {
         "a network": problem.network,
+        f"a {settings.output_activation} output": problem.loss.squash,
         "a kernel": problem.kernel,
         "Newton's method": settings.method == "newton",
         "several targets": problem.data.more_targets,

@@ -15,13 +15,22 @@ from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import listing, quoted
 from perceptron_gui.core.timeline import curve
 from perceptron_gui.session.compare import MOST_PINS
+from perceptron_gui.session.named_matrices import Matrices, start_from_matrices
 from perceptron_gui.session.project import Pin, Project
 
+_LOADED = "Loaded the weights; Train goes on from them."
 
-def with_loaded_weights(model: Model, project: Project) -> tuple[Project, str]:
+
+def with_loaded_weights(model: Model | Matrices, project: Project) -> tuple[Project, str]:
     """The project starting from these weights, and a sentence. A kernel's weights can only be shown, as a pin."""
     if not len(project.data):
         raise InputError("Open or draw the data first, and then load the weights.")
+    if not isinstance(model, Model):
+        start, notes = start_from_matrices(model, project.data)
+        if start["hidden"]:
+            notes.append("The file does not say what its units do, so check Activation and the output's settings.")
+        project = project.with_settings(**start, degree=1, terms=None, kernel=None, bias=True)
+        return project, " ".join([_LOADED, *notes])
     if not model.family.has_own_weights:
         if match(model.features, project.data.features, "features", []) != list(range(len(model.features))):
             raise InputError(f"These weights need the features in the order {listing(model.features)}.")
@@ -39,9 +48,7 @@ def with_loaded_weights(model: Model, project: Project) -> tuple[Project, str]:
         ) from None
     start, notes = starting_from(model, project.data)
     project = replace(project, threshold=threshold_on(model, project.data))
-    return project.with_settings(**start, kernel=None), " ".join(
-        ["Loaded the weights; Train goes on from them.", *notes]
-    )
+    return project.with_settings(**start, kernel=None), " ".join([_LOADED, *notes])
 
 
 def starting_from(model: Model, data: Dataset) -> tuple[dict[str, Any], list[str]]:

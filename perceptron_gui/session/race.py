@@ -101,6 +101,8 @@ def settings_for(data: Dataset, shared: Settings, setting: str, value: Any) -> S
     settings = asked.resolved(data)
     if not settings.uses(setting):
         raise SettingError(f"{SPECS[setting].label} applies only to {SPECS[setting].needs.words}.")
+    if settings.has_threshold_units:
+        raise SettingError("A step has no gradient, so it cannot be trained or raced.")
     if value is not None and getattr(settings, setting) != value and setting != "epochs":
         name = quoted(value_name(setting, value))
         raise SettingError(f"{SPECS[setting].label} {name} does not suit this data and these settings.")

@@ -42,6 +42,8 @@ def values(state: WindowState, name: str) -> list[Any]:
     data, settings, now = state.project.data, state.project.settings, getattr(state.settings, name)
     if name == "degree":
         offered: list[Any] = list(degrees(data))
+    elif name == "activation":
+        offered = list(SPECS[name].choices)
     elif name == "method":
         offered = [each for each in SPECS[name].choices if can_take(data, settings, name, each)]
     else:

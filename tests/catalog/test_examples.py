@@ -233,3 +233,13 @@ def _(project):
     assert (frame.train.score.wrong, frame.train.score.rows, frame.test.score.rows) == (0, 40, 40)
     assert tested[0] > tested.min() < tested[-1] / 2
     assert fixed(project, "Add an L2 penalty").test.score.loss < tested[-1] / 2
+
+
+@claims("XOR from three threshold units")
+def _(project):
+    frame, X = frame_of(project), project.data.X
+    assert (frame.train.score.wrong, frame.state.updates, frame.model.W[0, 2]) == (0, 0, -2)
+    assert (frame.model.inputs(X) == np.column_stack([X.any(axis=1), X.all(axis=1)])).all()
+    changed = frame_of(project, trained=False, init=(*project.settings.init[:-1], 0.0))
+    assert changed.train.score.wrong == 1
+    assert (changed.model.decide(changed.model.scores(X)) == X.any(axis=1)).all()

@@ -25,6 +25,7 @@ def respond(model: Model, terms: Floats) -> list[Floats]:
             weights = W.astype(np.float32) if at else W  # the first are in the data's units, and need every digit
             layers.append(model.activation.output(_scores(weights, layers[-1]).astype(np.float32, copy=False)))
         scores = _scores(model.W, layers[-1])
+        scores = model.squash.output(scores) if model.squash else scores
     return [*layers, scores if np.abs(scores).max() <= 1e150 else np.nan_to_num(scores).clip(-1e150, 1e150)]
 
 

@@ -39,7 +39,8 @@ class _Rule(NamedTuple):
 
 def suits(problem: Problem) -> bool:
     """Whether it is Rosenblatt's rule: two classes, one row at a time, and no kernel."""
-    return problem.settings.can_pick_mistakes and problem.outputs == 1 and not problem.kernel
+    settings = problem.settings
+    return settings.can_pick_mistakes and problem.outputs == 1 and not problem.kernel and settings.epochs > 0
 
 
 class Runs:

@@ -67,7 +67,7 @@ def arguments(frame: Frame, inputs: Inputs, threshold: float | None = None) -> l
     options |= {name: value for name, value in used.items() if value != getattr(usual, name) or name == "hidden"}
     options["finish"] = frame.settings.finish or None  # the method is always given, which switches it off
     options["threshold"] = threshold
-    if not frame.state.outcome:
+    if not frame.state.outcome and frame.settings.epochs:
         options["max_updates"] = frame.state.updates
     return ["train", str(path), *(word for name, value in options.items() for word in _option(name, value))]
 

@@ -181,6 +181,11 @@ def load_model(path: PathLike) -> Model:
     suffix = Path(path).suffix.lower()
     if suffix in (".csv", ".py"):
         raise InputError(f"{path} is not a weights file that can be opened again. Those end in .json or .npz.")
+    if suffix == ".mat" or holds_other_arrays(Path(path)):
+        raise InputError(
+            f"{path} is not a weights file of ours. If it holds named matrices, they need their data: "
+            "use train with --from-weights and --epochs 0, and save the result."
+        )
     try:
         check_size(Path(path).stat().st_size, str(path))
         content = json.loads(_json_from_npz(path) if suffix == ".npz" else Path(path).read_bytes())

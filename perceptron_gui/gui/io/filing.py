@@ -15,6 +15,7 @@ from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.support.progress import Progress
 from perceptron_gui.files.atomic import Stamp, stamp
 from perceptron_gui.files.project import SUFFIX, load_project
+from perceptron_gui.files.weights.matrices import load_start
 from perceptron_gui.files.weights.stored import holds_other_arrays, load_model
 from perceptron_gui.gui.dialogs.base import choose_file
 from perceptron_gui.gui.dialogs.generate import GenerateDialog
@@ -80,7 +81,16 @@ class Filing(QObject):
         return self._start(lambda progress: (stamp(path), load_project(path, progress)), opened, f"Opening {path.name}")
 
     def load_weights(self) -> None:
-        choose_file(self._window, "Load weights", self._preferences.folder, ["Weights (*.json *.npz)"], self.open_path)
+        filters = ["Weights (*.json *.npz *.mat)"]
+        choose_file(self._window, "Load weights", self._preferences.folder, filters, self.open_weights)
+
+    def open_weights(self, path: Path) -> None:
+        self._preferences.remember_folder(path)
+        self._start(
+            lambda _: load_start(path),
+            lambda found: self._store.do(editing.load_weights, found),
+            f"Opening {path.name}",
+        )
 
     def example(self, name: str) -> None:
         def show(project: Project) -> None:

@@ -170,14 +170,19 @@ class SettingsPanel(QWidget):
                 field.setChecked(value)
             elif self._shown is None or value != getattr(self._shown, name) or field.styleSheet():
                 self._show_text(name, field)
-            applies = settings.uses(name) and (name != "multiclass" or len(project.data.names) > 2)
-            self._forms[name].setRowVisible(field, applies and len(spec.choices) != 1)
+            self._forms[name].setRowVisible(field, self._applies(name) and len(spec.choices) != 1)
         self._shown = settings
         self._show_test_rows(project.data.test_rows)
         self._forms["terms"].setRowVisible(self.toggles, len(project.data.features) == 2)
         self.toggles.refresh()
         for title in _FOLDS:
             self._fold(title)
+
+    def _applies(self, name: str) -> bool:
+        state = self._store.state
+        if state.settings.has_threshold_units and name != "init" and (SPECS[name].is_how or name == "finish"):
+            return False  # nothing is trained
+        return state.settings.uses(name) and (name != "multiclass" or len(state.data.names) > 2)
 
     def _show_test_rows(self, rows: int) -> None:
         """Those of a test file, a fold or an example take the place of the test share."""

@@ -105,7 +105,7 @@ class NeuronCard(StageCard):
 
 def _signals(model: Model, x: Floats, frame: Frame) -> Signals:
     """The values in the neuron for the point x. Of many inputs, only those with the largest effect are shown."""
-    scores = np.nan_to_num(model.scores(x[None]))
+    scores = np.nan_to_num(model.sums(x[None]))
     code = 0 if model.classes is None else int(model.decide(scores)[0])
     k = code if len(model.W) > 1 else 0
     values, weights = model.inputs(x[None])[0], model.W[k, 1:]
@@ -131,10 +131,16 @@ def _signals(model: Model, x: Floats, frame: Frame) -> Signals:
     if model.settings.bias:
         inputs.append(("bias", 1.0, float(model.W[k, 0])))
     total = float(scores[0, k])
+    if squash := model.settings.loss.squash:
+        output, name = number(squash.output(scores)[0, k]), model.settings.output_activation
+        if model.classes is None:
+            return Signals(inputs, total, name, output, theme.INK, words)
+        return Signals(inputs, total, name, f"{output}: {model.classes[code]}", class_colour(code), words)
     if model.classes is None:
         return Signals(inputs, total, "identity", number(total), theme.INK, words)
     output = str(model.classes[code])
     if model.has_probabilities:
         output = f"{percent(model.probabilities(scores)[0, code])} {output}"
-        return Signals(inputs, total, "softmax" if len(model.W) > 1 else "sigmoid", output, class_colour(code), words)
+        link = "softmax" if len(model.W) > 1 and model.settings.loss.joint_slopes else "sigmoid"
+        return Signals(inputs, total, link, output, class_colour(code), words)
     return Signals(inputs, total, "highest" if len(model.W) > 1 else "step", output, class_colour(code), words)

@@ -45,7 +45,7 @@ def _activation_sketch(activation: str, x: Floats) -> Floats:
     """The shape of an activation function, for its icon. Both x and the result run from -1 to 1."""
     if activation == "identity":
         return x
-    if activation in ("sigmoid", "softmax"):
+    if activation in ("sigmoid", "softmax", "tanh"):
         return np.tanh(3 * x)
     return np.where(x > 0, 1.0, -1.0)
 

@@ -12,11 +12,12 @@ from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.limits import HIDDEN_LAYERS, HIDDEN_UNITS, LISTED_WEIGHTS, MAGNITUDE
 from perceptron_gui.core.support.text import count, quoted
-from perceptron_gui.session.arrangement import Mode
+from perceptron_gui.session.arrangement import Mode, Pane
 from perceptron_gui.session.commands import Edit
-from perceptron_gui.session.events import transport, visits
+from perceptron_gui.session.events import staging, transport, visits
 from perceptron_gui.session.events.viewing import choose, inform
 from perceptron_gui.session.loaded_weights import with_loaded_weights
+from perceptron_gui.session.named_matrices import Matrices
 from perceptron_gui.session.project import Project, with_axis
 from perceptron_gui.session.racetrack import FINISH
 from perceptron_gui.session.state import Trial, WindowState
@@ -91,6 +92,8 @@ def set_settings(state: WindowState, changes: dict[str, Any], gesture: object = 
     state = apply(state, state.project.with_settings(**changes), gesture)
     if len(old) and (old.classes is None) != (state.project.data.classes is None):
         return inform(state, _converted(old, state.project.data))
+    if state.settings.has_threshold_units and not before.has_threshold_units and not state.is_racing:
+        return inform(staging.share(state, Pane.NEURON) if Pane.NEURON in state.panes else state, transport.BY_HAND)
     if objective_of(before) is Objective.ERRORS and state.settings.hidden:
         return inform(state, f"The model is now {state.settings.loss.label}: {_NO_GRADIENT}")
     if before.hidden and objective_of(state.settings) is Objective.ERRORS:
@@ -174,10 +177,11 @@ def type_weight(state: WindowState, index: int, value: float) -> WindowState:
     return set_start(state, weights)
 
 
-def load_weights(state: WindowState, model: Model) -> WindowState:
+def load_weights(state: WindowState, model: Model | Matrices) -> WindowState:
     project, message = with_loaded_weights(model, state.project)
     state = apply(state, project)
-    return inform(transport.reset(state) if model.family.has_own_weights else state, message)
+    is_pinned = isinstance(model, Model) and not model.family.has_own_weights
+    return inform(state if is_pinned else transport.reset(state), message)
 
 
 def add_layer(state: WindowState) -> WindowState:

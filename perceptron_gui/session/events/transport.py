@@ -16,6 +16,7 @@ from perceptron_gui.session.unsaved import progress_of
 
 REACTION_TIME = 0.35  # seconds; a click this soon after a run ends was meant as Pause
 LONG_RUN = 5.0  # seconds of computing, after which a run is worth saving for its own sake
+BY_HAND = "A step has no gradient, so it cannot be trained. Click an edge of the network, and type its weight."
 _WHEN_MISSED = "The saved weights are kept. Earlier updates are replayed, so they may differ from the saved run."
 
 
@@ -29,6 +30,8 @@ def toggle(state: WindowState) -> WindowState:
 def play(state: WindowState) -> WindowState:
     """Start or resume. What is shown at its end goes under Undo, and training begins again."""
     race, run = state.transport.race, state.transport.run
+    if _is_set_by_hand(state):
+        return refuse(state, BY_HAND)
     if state.is_racing:
         is_over = bool(race and race.is_over and not state.transport.pending)
     else:
@@ -51,11 +54,15 @@ def reset(state: WindowState) -> WindowState:
 
 
 def step(state: WindowState, moments: int) -> WindowState:
-    return _move(state, commands.Step(moments))
+    return refuse(state, BY_HAND) if moments > 0 and _is_set_by_hand(state) else _move(state, commands.Step(moments))
 
 
 def step_epoch(state: WindowState) -> WindowState:
-    return _move(state, commands.StepEpoch())
+    return refuse(state, BY_HAND) if _is_set_by_hand(state) else _move(state, commands.StepEpoch())
+
+
+def _is_set_by_hand(state: WindowState) -> bool:
+    return state.settings.has_threshold_units and not state.is_racing
 
 
 def seek(state: WindowState, moment: int) -> WindowState:

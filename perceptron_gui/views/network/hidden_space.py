@@ -15,7 +15,7 @@ from perceptron_gui.views import data_plot, styles
 from perceptron_gui.views.layers import Axis, Chart, Lines
 
 MESH = styles.LineStyle(styles.MUTED, 0.8, alpha=70)
-_RANGES = {"tanh": Rect(-1.15, 1.15, -1.15, 1.15), "sigmoid": Rect(-0.08, 1.08, -0.08, 1.08)}
+_RANGES = {"tanh": Rect(-1.15, 1.15, -1.15, 1.15), **dict.fromkeys(("sigmoid", "step"), Rect(-0.08, 1.08, -0.08, 1.08))}
 _MESH_LINES, _MESH_POINTS = 9, 25
 
 

@@ -86,7 +86,7 @@ def _slice_rect(scene: Scene, frame: Frame, rect: Rect) -> Rect:
 
 def _levels(frame: Frame, layer: int, places: list[int], grids: Floats) -> Floats:
     """Outputs from −1 to 1. An input, or a unit with no bound, is divided by its largest size in view."""
-    if layer and frame.settings.activation in ("tanh", "sigmoid"):
+    if layer and frame.settings.activation in ("tanh", "sigmoid", "step"):
         return grids
     scaling = frame.problem.pipeline.scaling if layer == 0 else None
     floor = 1.0 if scaling else 1e-30  # keeps an input pale if the slice holds it at about its mean

@@ -16,6 +16,7 @@ from perceptron_gui.core.timeline.run import Run
 from perceptron_gui.core.training.trainer import Trainer, first_state
 from tests.making import cloud, problem
 
+TRAINED = [name for name in activations.ACTIVATIONS if name != "step"]
 CASES = [
     (name, classes)
     for name, loss in LOSSES.items()
@@ -45,7 +46,7 @@ def test_the_loop_follows_the_rule(model, classes, optimizer):
         {"batch_size": 31, "bias": False, "schedule": "inverse"},
         {"batch_size": 50, "class_weight": "balanced" if classes else None},
     ]
-    for activation, extra in zip(activations.ACTIVATIONS, extras, strict=True):
+    for activation, extra in zip(TRAINED, extras, strict=True):
         settings = {"model": model, "optimizer": optimizer, "activation": activation, "lr": 0.002, "tol": 0}
         made = problem(*cloud(70, 3, classes), hidden=(9, 2), epochs=2, **settings, **extra)
         state = first_state(made)
@@ -78,7 +79,7 @@ def test_our_tanh_is_numpys():
 
 def test_plain_and_compiled_agree_to_the_bit(monkeypatch):
     X, y = cloud(75, 11, 3)
-    for activation in activations.ACTIVATIONS:
+    for activation in TRAINED:
         found = []
         for form in (Loop.plain, Loop.compiled):
             monkeypatch.setattr(Loop, "__call__", form)

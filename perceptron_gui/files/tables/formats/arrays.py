@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -20,6 +20,7 @@ from perceptron_gui.files.tables.source import Declared, Parsed
 
 Shapes = Mapping[str, tuple[int, ...]]
 Load = Callable[[str], NDArray[Any]]
+Made = TypeVar("Made")
 
 # Beside X, Xval or train_x, the target is y, yval or train_y.
 _FEATURES = re.compile(r"(?i)(|.*_|train|test|val)(?:x|data|features|inputs)(|_.*|train|test|val|tr|te)")

@@ -3,6 +3,7 @@
 import io
 import struct
 import zlib
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress
 from perceptron_gui.core.support.text import quoted
 from perceptron_gui.files.refusal import Refused
-from perceptron_gui.files.tables.formats.arrays import from_arrays
+from perceptron_gui.files.tables.formats.arrays import Load, Made, Shapes, from_arrays
 from perceptron_gui.files.tables.formats.mat_elements import single_variable, variables
 from perceptron_gui.files.tables.source import Parsed
 
@@ -27,6 +28,11 @@ def recognises(name: str, content: bytes) -> bool:
 
 
 def read(name: str, content: bytes, sheet: str | None, progress: Progress) -> Parsed:
+    return with_arrays(name, content, progress, lambda shapes, load: from_arrays(name, shapes, load, sheet, progress))
+
+
+def with_arrays(name: str, content: bytes, progress: Progress, make: Callable[[Shapes, Load], Made]) -> Made:
+    """What `make` makes of the arrays, given their shapes and a way to load each."""
     from scipy.io.matlab import MatReadError, loadmat, whosmat
 
     for start, kind in _NOT_READ.items():
@@ -58,7 +64,7 @@ def read(name: str, content: bytes, sheet: str | None, progress: Progress) -> Pa
         shapes = {key: shape for key, shape, kind in found if kind not in _NOT_ARRAYS and not key.startswith("__")}
         if not shapes and any(kind == "opaque" for _, _, kind in found):
             raise Refused(f"{name} holds only MATLAB's own objects. Export a table with writetable(T, 'data.csv').")
-        return from_arrays(name, shapes, load, sheet, progress)
+        return make(shapes, load)
     except InputError:
         raise
     except (MatReadError, *_DAMAGE) as error:

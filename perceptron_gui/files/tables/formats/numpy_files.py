@@ -3,6 +3,7 @@
 import io
 import tokenize
 import zipfile
+from collections.abc import Callable
 from typing import IO, Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from perceptron_gui.core.support.progress import Progress
 from perceptron_gui.files.npy import read_header, read_npy
 from perceptron_gui.files.refusal import Refused, check_size
 from perceptron_gui.files.tables.formats import archives
-from perceptron_gui.files.tables.formats.arrays import from_arrays
+from perceptron_gui.files.tables.formats.arrays import Load, Made, Shapes, from_arrays
 from perceptron_gui.files.tables.source import Parsed
 
 _MAGIC = b"\x93NUMPY"
@@ -26,15 +27,20 @@ def recognises(name: str, content: bytes) -> bool:
 
 
 def read(name: str, content: bytes, sheet: str | None, progress: Progress) -> Parsed:
+    return with_arrays(name, content, lambda shapes, load: from_arrays(name, shapes, load, sheet, progress))
+
+
+def with_arrays(name: str, content: bytes, make: Callable[[Shapes, Load], Made]) -> Made:
+    """What `make` makes of the arrays, given their shapes and a way to load each."""
     try:
-        return _read(name, content, sheet, progress)
+        return make(*_arrays(name, content))
     except InputError:
         raise
     except (*archives.DAMAGE, SyntaxError, TypeError, KeyError, tokenize.TokenError) as error:
         raise Refused(f"{name} is a damaged NumPy file ({error}).") from error
 
 
-def _read(name: str, content: bytes, sheet: str | None, progress: Progress) -> Parsed:
+def _arrays(name: str, content: bytes) -> tuple[Shapes, Load]:
     archive = None if content.startswith(_MAGIC) else zipfile.ZipFile(io.BytesIO(content))
     sizes = {item.filename[:-4]: item.file_size for item in archive.filelist} if archive else {"X": len(content)}
     check_size(sum(sizes.values()), f"Unpacked, {name}")
@@ -68,7 +74,7 @@ def _read(name: str, content: bytes, sheet: str | None, progress: Progress) -> P
     def load_dense(key: str) -> NDArray[Any]:
         return _dense({part: load(each) for part, each in sparse[key].items()}) if key in sparse else load(key)
 
-    return from_arrays(name, shapes, load_dense, sheet, progress)
+    return shapes, load_dense
 
 
 def _dense(parts: dict[str, NDArray[Any]]) -> NDArray[Any]:

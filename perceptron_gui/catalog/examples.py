@@ -71,6 +71,10 @@ def _hang_li() -> Dataset:
     return replace(points, classes=("−1", "+1"), target="y")
 
 
+def _han_and_kamber() -> Dataset:
+    return Dataset(np.array([[1.0, 0, 1]]), np.array([1.0]), ("x₁", "x₂", "x₃"), "t", None, np.array([1]))
+
+
 def _mazur() -> Dataset:
     row = Dataset(np.array([[0.05, 0.1]]), np.array([0.01]), ("i1", "i2"), "o1", None, np.array([1]))
     return replace(row, more_targets=("o2",), more_values=np.array([[0.99]]))
@@ -333,6 +337,26 @@ _NETWORKS = {
             "epochs": 10_000,
         },
         hint="Check one update against your own.",
+        stage=(Pane.NEURON,),
+        controls=("lr",),
+    ),
+    "Han and Kamber's one row": Example(
+        "The backpropagation example of Han and Kamber's Data Mining: Concepts and Techniques. The output is 0.474, "
+        "and should be 1. Press Step: the output's δ is −0.1312, which is their Err with the other sign, and its "
+        "weights go from −0.3 and −0.2 to −0.261 and −0.138.",
+        _han_and_kamber,
+        {
+            "model": "linear",
+            "hidden": (2,),
+            "activation": "sigmoid",
+            "output_activation": "sigmoid",
+            "init": (-0.4, 0.2, 0.4, -0.5, 0.2, -0.3, 0.1, 0.2, 0.1, -0.3, -0.2),
+            "method": "sgd",
+            "optimizer": "plain",
+            "lr": 0.9,
+            "scale": False,
+        },
+        hint="Step once, and compare each weight.",
         stage=(Pane.NEURON,),
         controls=("lr",),
     ),

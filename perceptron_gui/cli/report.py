@@ -10,6 +10,7 @@ from perceptron_gui.cli.common import as_read, print_fields, print_json
 from perceptron_gui.core.diagnosis.findings import Diagnosis
 from perceptron_gui.core.models.family import Objective
 from perceptron_gui.core.models.model import Model
+from perceptron_gui.core.rules import LOSSES
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.text import count, listing, number, number_below, percent, r_squared
 from perceptron_gui.core.training.kept_weights import kept
@@ -156,12 +157,14 @@ def _summary(problem: Problem, model: Model | None, result: Result, found: Diagn
     rate = number(problem.schedule.first) + (" (auto)" if settings.lr is None and settings.uses("lr") else "")
     scaled = f"features {settings.units} for training" if settings.scale else "features not scaled"
     rows = count(len(data) - data.test_rows, "row")
+    name = settings.model if settings.loss is LOSSES[settings.model] else settings.loss.label.lower()
     lines = {
         "Data": f"{rows}; {listing(data.targets)} from {listing(data.inputs.names)}",
-        "Model": f"{settings.model} by {settings.method}, rate {rate}, {scaled}",
+        "Model": f"{name} by {settings.method}, rate {rate}, {scaled}",
     }
     if len(data.names) == 2:
-        lines["Classes"] = f"{data.names[0]} (−1) and {data.names[1]} (+1)"
+        low, high = ("0", "1") if settings.output_activation == "sigmoid" else ("−1", "+1")
+        lines["Classes"] = f"{data.names[0]} ({low}) and {data.names[1]} ({high})"
     if model:
         heading, each = labelled(model, data.output_names, 12)
         lines[heading] = _NEXT_LINE.join(each)

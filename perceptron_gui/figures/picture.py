@@ -79,7 +79,8 @@ class Picture:
         if kind == "race":
             return _NEEDS[kind]
         frame, model = self.scene.frame, self.scene.model
-        if kind == "data" or (kind in ("both", "error") and self.extras.pins):
+        is_only_scored = frame and not frame.settings.epochs
+        if kind == "data" or (kind in ("both", "error") and (self.extras.pins or is_only_scored)):
             return ""
         if frame and kind in OF_NETWORKS:
             return _not_offered(kind, frame.problem.views) or ("" if frame.model else _TOO_LARGE)

@@ -103,6 +103,10 @@ def _at_threshold(screen: Screen, frame: Frame) -> str:
 def _of_progress(screen: Screen, frame: Frame) -> str:
     """What to say before and during a run."""
     transport, state = screen.state.transport, frame.state
+    if frame.settings.has_threshold_units:
+        wrong = frame.train.score.wrong if frame.train else None
+        counted = "" if wrong is None else f" Points now misclassified: {wrong:,}."
+        return f"Step units are set by hand: click an edge of the network, and type its weight.{counted}"
     if frame.is_untrained_edit and not transport.playing:
         return "These weights were learnt before the points changed. Resume goes on from them; Reset starts anew."
     if not state.visits and not frame.head.updates:

@@ -176,7 +176,7 @@ def _(project):
 @claims("XOR with two hidden units")
 def _(project):
     frame = frame_of(project)
-    assert (frame.train.score.wrong, len(frame.model.hidden[0])) == (0, 2)
+    assert (frame.train.score.wrong, len(frame.model.hidden[0]), frame.settings.optimizer) == (0, 2, "plain")
 
 
 @claims("Mazur's backpropagation by hand")
@@ -187,6 +187,15 @@ def _(project):
     end = frame_of(project)
     assert (end.state.updates, round(end.train.score.loss, 6)) == (10_000, 0.000035)
     assert [W[:, 0].tolist() for W in end.model.layers] == [[0.35, 0.35], [0.6, 0.6]]
+
+
+@claims("Han and Kamber's one row")
+def _(project):
+    start, stepped = frame_of(project, trained=False).model, frame_of(project, epochs=1).model
+    assert (start.scores(project.data.X).round(3).item(), start.W[0, 1:].tolist()) == (0.474, [-0.3, -0.2])
+    assert round((start.W[0, 0] - stepped.W[0, 0]) / 0.9, 4) == -0.1312
+    assert stepped.W.round(3).tolist() == [[0.218, -0.261, -0.138]]
+    assert stepped.hidden[0].round(3).tolist() == [[-0.408, 0.192, 0.4, -0.508], [0.194, -0.306, 0.1, 0.194]]
 
 
 @claims("Why zeros fail")

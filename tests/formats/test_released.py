@@ -192,3 +192,11 @@ def test_a_project_with_a_recipe_of_version_3():
     assert (data.unseen_rows, data.is_test.sum(), data.inputs) == (1, 2, saved.model.encoding)
     assert Weights(saved.model).predict(rows) == pytest.approx([35, 36])
     assert replay_miss(restore(data, saved.project.resolved, saved.run)) == ""
+
+
+def test_the_books_outputs_of_version_3():
+    assert load_weights(HERE / "weights-3-step.json").predict(XOR[0]).tolist() == XOR[1]
+    saved = load_project(HERE / "project-3-sigmoid.perceptron")
+    settings = saved.project.resolved
+    assert (settings.output_activation, settings.fixed_bias, saved.run.end.updates) == ("sigmoid", True, 3)
+    assert replay_miss(restore(saved.project.data, settings, saved.run)) == ""

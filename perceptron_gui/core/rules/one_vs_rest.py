@@ -21,7 +21,7 @@ def probabilities(scores: Floats) -> Floats:
 
 LOSS = replace(
     logistic.LOSS,
-    label="Logistic, one against the rest",
+    label="Logistic (one vs rest)",
     symbols=logistic.LOSS.symbols._replace(link=("σ", "σ")),
     terms=terms,
     joint_slopes=None,

@@ -253,3 +253,12 @@ def test_with_products_there_is_no_coef_and_rfe_keeps_the_features_that_matter(e
     assert chosen.support_.tolist() == [False, True, False, True]
     assert not hasattr(chosen.estimator_, "coef_")
     assert chosen.estimator_.term_coef_.shape[-1] == 5
+
+
+def test_the_books_outputs_are_parameters():
+    X, y = cloud(30, 2, 3)
+    fitted = NetworkClassifier(hidden=3, multiclass="one-vs-rest", epochs=3, tol=0).fit(X, y)
+    assert np.exp(fitted.predict_log_proba(X)) == pytest.approx(fitted.predict_proba(X))
+    assert not Adaline(output_activation="tanh", fixed_bias=True, epochs=3, tol=0).fit(X, y).intercept_.any()
+    for regressor in (LinearRegression, NetworkRegressor):
+        assert regressor(output_activation="sigmoid", epochs=3, tol=0).fit(X, y + 5.0).predict(X).max() <= 1

@@ -75,7 +75,7 @@ def test_divergence_writes_no_weights(command):
         ("train li.csv --model linear", 1, "column is text"),
         ("predict li.csv li.csv", 1, "not a weights file"),
         ("train li.csv --tol 1", 2, "--tol applies only"),
-        ("train li.csv --epochs 0", 2, "whole number"),
+        ("train li.csv --epochs 0.5", 2, "whole number"),
     ],
 )
 def test_errors(command, line, status, cause):

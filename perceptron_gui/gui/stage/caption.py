@@ -19,6 +19,7 @@ class Caption(Card):
         told, frame = panes.told(self._store.state), self._store.state.frame
         waiting = "Pause to see an update worked out." if frame and frame.playing else ""
         waiting = waiting if frame and frame.state.updates else "Press Step, and the update is worked out here."
+        waiting = waiting if self._store.state.settings.epochs else ""
         self.sentence.show_first_that_fits([*panes.sentences(told)] or [waiting])
         self.formula.show_first_that_fits(map("".join, panes.formulas(told)))
 

@@ -56,6 +56,9 @@ def test_every_changed_setting_is_in_sight_and_whole(user):
             usual = {bool: not now, int: min(int(min(spec.high, 2**62)), 7 + 10**18), float: 0.123456789012}
             usual[str] = "x1, " + "*".join(f"{name}(x2)^2" for name in ("sin", "cos", "exp", "abs", "sqrt"))
             others = [each for each in spec.choices if each != now] or [usual.get(spec.kind, (-1.23456e-7,) * 3)]
+            if name == "multiclass":  # it is shown, and not folded, only for more than two classes
+                seen.add(name)
+                continue
             if len(spec.choices) == 1 or panel.fields[name].isVisible() or not before.uses(name):
                 seen |= {name} if len(spec.choices) == 1 or before.uses(name) else set()
                 continue

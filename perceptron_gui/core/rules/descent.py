@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_gui.core.jit.loops import Loop, inlined, unrolled
+from perceptron_gui.core.jit.loops import Loop, called, inlined, unrolled
 from perceptron_gui.core.jit.rows import (
     LANES,
     UNWEIGHTED,
@@ -79,7 +79,7 @@ def row_loss_of(loss: Loss) -> RowLoss:
     def many_classes(a: Floats, y: Floats, i: int) -> float:
         return of_own_class(a, int(y[i]))
 
-    @inlined
+    @called  # inlined, it would halve the speed of one output
     def many_quantities(a: Floats, y: Floats, i: int) -> float:
         total, first = 0.0, np.int64(i) * len(a)
         for k in range(len(a)):

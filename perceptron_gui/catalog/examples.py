@@ -39,10 +39,14 @@ class Example:
     measure: Measure = Measure.USUAL
     by_epoch: bool = False
     page: Page = Page.DIAGRAM
+    selected_weight: int | None = None
 
     @property
     def arrangement(self) -> Arrangement:
-        choices = {name: getattr(self, name) for name in ("stage", "controls", "tool", "measure", "by_epoch", "page")}
+        choices = {
+            name: getattr(self, name)
+            for name in ("stage", "controls", "tool", "measure", "by_epoch", "page", "selected_weight")
+        }
         return Arrangement(**choices, compares_activations=self.page is Page.GRADIENTS)
 
     def project(self, progress: Progress = silent) -> Project:
@@ -70,6 +74,15 @@ def _generated(**recipe: Any) -> Callable[[], Dataset]:
 def _hang_li() -> Dataset:
     points = Dataset.blank().added(np.array([[3.0, 3], [4, 3], [1, 1]]), np.array([1.0, 1, 0]))
     return replace(points, classes=("−1", "+1"), target="y")
+
+
+def _han_and_kamber() -> Dataset:
+    return Dataset(np.array([[1.0, 0, 1]]), np.array([1.0]), ("x₁", "x₂", "x₃"), "t", None, np.array([1]))
+
+
+def _mazur() -> Dataset:
+    row = Dataset(np.array([[0.05, 0.1]]), np.array([0.01]), ("i1", "i2"), "o1", None, np.array([1]))
+    return replace(row, more_targets=("o2",), more_values=np.array([[0.99]]))
 
 
 def _iris(columns: list[int], species: int = 3) -> Dataset:
@@ -290,14 +303,70 @@ _GENERALISATION = {
     ),
 }
 _NETWORKS = {
+    "XOR from three threshold units": Example(
+        "Units like McCulloch and Pitts's, set by hand: one hidden unit is OR, the other AND, and the output is OR but "
+        "not AND. Click the edge from AND, whose weight is −2, and type 0: the network is then OR, with a point wrong.",
+        partial(gate, "XOR"),
+        {"hidden": (2,), "activation": "step", "init": (-0.5, 1.0, 1.0, -1.5, 1.0, 1.0, -0.5, 1.0, -2.0)},
+        hint="Type a weight, and watch the regions.",
+        stage=(Pane.DATA, Pane.NEURON),
+        controls=("activation",),
+    ),
     "XOR with two hidden units": Example(
         "No line separates XOR, but each hidden unit draws its own, and the output unit combines the two. "
-        "Press Train: all four points end up right. Step back, and follow an update forward and back under Working.",
+        "Press Train: all four points end up right. Then press U, and Step through an update part by part.",
         partial(gate, "XOR"),
-        {"hidden": (2,)},
+        {"hidden": (2,), "optimizer": "plain"},
         hint="See two lines combine.",
         stage=(Pane.DATA, Pane.NEURON),
         controls=("hidden", "activation"),
+    ),
+    "Mazur's backpropagation by hand": Example(
+        "The numbers of Matt Mazur's A Step by Step Backpropagation Example: one row, two sigmoid outputs and fixed "
+        "biases. The loss starts at 0.298371109. Step through an update: his w5, from the first hidden unit to o1, goes from 0.4 "
+        "to 0.35891648. After 10,000 updates the loss is 0.000035.",
+        _mazur,
+        {
+            "model": "linear",
+            "hidden": (2,),
+            "activation": "sigmoid",
+            "output_activation": "sigmoid",
+            "fixed_bias": True,
+            "init": (0.35, 0.15, 0.2, 0.35, 0.25, 0.3, 0.6, 0.4, 0.45, 0.6, 0.5, 0.55),
+            "method": "sgd",
+            "optimizer": "plain",
+            "lr": 0.5,
+            "order": "file",
+            "scale": False,
+            "tol": 0.0,
+            "epochs": 10_000,
+        },
+        hint="Check one update against your own.",
+        page=Page.BACKPROPAGATION,
+        selected_weight=7,
+        stage=(Pane.NEURON,),
+        controls=("lr",),
+    ),
+    "Han and Kamber's one row": Example(
+        "The backpropagation example of Han and Kamber's Data Mining: Concepts and Techniques. The output is 0.474, "
+        "and should be 1. Press Step: the output's δ is −0.1312, which is their Err with the other sign, and its "
+        "weights go from −0.3 and −0.2 to −0.261 and −0.138.",
+        _han_and_kamber,
+        {
+            "model": "linear",
+            "hidden": (2,),
+            "activation": "sigmoid",
+            "output_activation": "sigmoid",
+            "init": (-0.4, 0.2, 0.4, -0.5, 0.2, -0.3, 0.1, 0.2, 0.1, -0.3, -0.2),
+            "method": "sgd",
+            "optimizer": "plain",
+            "lr": 0.9,
+            "scale": False,
+        },
+        hint="Step once, and compare each weight.",
+        page=Page.BACKPROPAGATION,
+        stage=(Pane.NEURON,),
+        controls=("lr",),
     ),
     "Why zeros fail": Example(
         "This network starts from all zeros. Press Step and look under Backward: every hidden δ is 0. "

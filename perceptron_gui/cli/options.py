@@ -38,7 +38,9 @@ def train() -> argparse.ArgumentParser:
     settings = _add_settings(parser)
     outputs = parser.add_argument_group("outputs")
     settings.add_argument(
-        "--from-weights", metavar="FILE", help="start from saved weights, with their model and degree"
+        "--from-weights",
+        metavar="FILE",
+        help="start from saved weights, with their model and degree, or from the matrices of a .mat or .npz",
     )
     _add_threshold(outputs, "0.5 or 0")
     settings.add_argument(
@@ -174,6 +176,7 @@ def _add_format_options(parser: argparse.ArgumentParser, file: str = _TABLES, na
 def _add_data_options(parser: argparse.ArgumentParser) -> "argparse._ArgumentGroup":
     group = parser.add_argument_group("data (a column is its name, or its number from 1)")
     group.add_argument("--target", metavar="COL", help="default: the likeliest, or else the last")
+    group.add_argument("--targets", metavar="COL,COL", help="several quantities, with an output for each")
     group.add_argument("--features", metavar="COL,COL", help="default: every other column but ids")
     group.add_argument(
         "--classes", metavar="A,B", help="keep only these, in this order; of two, the second is positive"

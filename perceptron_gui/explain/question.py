@@ -7,7 +7,7 @@ import numpy as np
 
 from perceptron_gui.core.support.arrays import Floats, Ints
 from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.text import count, listing, number, quoted, subscript
+from perceptron_gui.core.support.text import count, listing, number, quoted, subscript, vector
 from perceptron_gui.core.timeline.history import Step
 from perceptron_gui.core.training.newton import Newton
 from perceptron_gui.explain.summary import class_targets
@@ -57,6 +57,8 @@ def question_of(step: Step) -> Question:
     if names:
         units = f"In {problem.settings.units} units, the weights are" if problem.pipeline.scaling else "Now"
         sentences.append(f"{units} {_values(names, before)}, and η = {number(step.lr, _DIGITS)}.")
+        if problem.settings.fixed_bias:
+            sentences.append(f"The bias stays {number(step.before[0], _DIGITS)}.")
         sentences.append(f"What {'are' if len(names) > 1 else 'is'} {listing(names)} after it?")
     else:
         sentences.append("Which way will the weights move?")
@@ -76,7 +78,7 @@ def _given(step: Step) -> str:
         return f"points {listing(data.ids[problem.train.index[step.rows]].tolist())}"
     y = problem.train.y[step.rows[0]]
     if data.classes is None:
-        target = f"has {problem.loss.symbols.target} = {number(y, _DIGITS)}"
+        target = f"has {problem.loss.symbols.target} = {vector(np.atleast_1d(y), _DIGITS)}"
     else:
         sign = class_targets(problem.loss, len(data.names))[int(y)]
         target = f"is {quoted(data.names[int(y)])}" + (f", so {sign}" if sign else "")
@@ -86,7 +88,7 @@ def _given(step: Step) -> str:
 def _asked(step: Step) -> tuple[list[str], Floats, Floats]:
     """The names of the weights to ask for, and their values before and after."""
     problem = step.problem
-    columns, biases = np.arange(problem.shape[1] - 1), int(problem.settings.bias)
+    columns, biases = np.arange(problem.shape[1] - 1), int(problem.settings.learns_bias)
     has_no_formula = step.solver not in (None, Newton)
     if problem.outputs > 1 or problem.network or has_no_formula or not np.isfinite(step.after).all():
         return [], np.empty(0), np.empty(0)

@@ -73,7 +73,7 @@ class Picture:
     def names(self) -> str:
         """All of the user's own text that a figure may show."""
         data, contenders = self.scene.data, self.race.race.names if self.race else []
-        return " ".join((*data.features, data.target, *data.names, *self.extras.pins, *contenders))
+        return " ".join((*data.features, *data.targets, *data.names, *self.extras.pins, *contenders))
 
     def obstacle(self, kind: str) -> str:
         """Why this kind of figure cannot be drawn, or an empty string if it can."""
@@ -83,7 +83,8 @@ class Picture:
         if kind == "race":
             return _NEEDS[kind]
         frame, model = self.scene.frame, self.scene.model
-        if kind == "data" or (kind in ("both", "error") and self.extras.pins):
+        is_only_scored = frame and not frame.settings.epochs
+        if kind == "data" or (kind in ("both", "error") and (self.extras.pins or is_only_scored)):
             return ""
         if frame and kind == "backpropagation" and View.NETWORK in frame.problem.views and not frame.explanation:
             return frame.withheld or "That figure is of one update, and none is worked out. Pause, or make one."

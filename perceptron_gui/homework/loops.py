@@ -30,8 +30,10 @@ def obstacle(problem: Problem) -> str:
     settings = problem.settings
     obstacles = {
         "a network": problem.network,
+        f"a {settings.output_activation} output": problem.loss.squash,
         "a kernel": problem.kernel,
         "Newton's method": settings.method == "newton",
+        "several targets": problem.data.more_targets,
         "more than two classes": problem.outputs > 1,
         f"the {settings.optimizer} optimiser": settings.optimizer != "plain",
         "the pocket or the average": settings.keep != "last",

@@ -69,6 +69,14 @@ def test_the_chain_rules_factors_and_a_nudge_give_each_gradient_of_each_row(mode
         assert value(by_kind[Kind.BATCH]) == pytest.approx(np.mean(slopes), rel=1e-3, abs=1e-9)
 
 
+def test_mazurs_numbers_are_on_the_diagram():
+    world, example = World(), EXAMPLES["Mazur's backpropagation by hand"]
+    world.do(documents.open_document, example.document(example.project(), ""))
+    world.do(stepping.step, 1)
+    results = {each.symbol: each.line.result for each in world.state.unfolded.phases}
+    assert [results[name] for name in ("L", "δ¹[1]", "w²[1,1]")] == ["0.298371109", "0.008771", "0.35891648"]
+
+
 def test_an_optimisers_parts_are_named_and_t_is_only_the_target():
     phases = unfolding(optimizer="adam").state.unfolded.phases
     assert [each.sentence.split()[0] for each in phases if each.kind is Kind.OPTIMIZER] == ["Adam", "Adam"]

@@ -50,6 +50,16 @@ class Model:
     medians: Callable[[], list[float]] | None = None
     # Each feature's lowest and highest training value, (features, 2). None in weights that were saved without them.
     ranges: Callable[[], Floats] | None = None
+    more_targets: tuple[str, ...] = ()  # of several quantities, those after `target`
+
+    @property
+    def targets(self) -> tuple[str, ...]:
+        return (self.target, *self.more_targets)
+
+    @property
+    def output_names(self) -> tuple[str, ...]:
+        """As the data's."""
+        return tuple(map(str, self.classes)) if self.classes and self.outputs > 1 else self.targets
 
     @property
     def layers(self) -> tuple[Floats, ...]:
@@ -58,6 +68,11 @@ class Model:
     @property
     def activation(self) -> Activation:
         return ACTIVATIONS[self.settings.activation]
+
+    @property
+    def squash(self) -> Activation | None:
+        """What turns a sum into the predicted quantity. Classes need none, since it would not change their order."""
+        return self.settings.loss.squash if self.classes is None else None
 
     @property
     def family(self) -> Family:
@@ -71,7 +86,7 @@ class Model:
 
     @property
     def outputs(self) -> int:
-        """One for two classes or a quantity, and otherwise one for each class."""
+        """One for two classes, and otherwise one for each class or quantity."""
         return len(self.W)
 
     @property
@@ -82,7 +97,7 @@ class Model:
     @property
     def line(self) -> Floats | None:
         """(outputs, 1 + features) in the data's units, if the scores are linear in the features."""
-        if not self.weighs_terms or not self.pipeline.is_linear:
+        if not self.weighs_terms or not self.pipeline.is_linear or self.squash:
             return None
         if not self.pipeline.terms:
             return self.W
@@ -135,7 +150,11 @@ class Model:
         return self.centred.W if self.centred else self.W
 
     def scores(self, X: Floats) -> Floats:
-        """(rows, outputs)."""
+        """(rows, outputs). For a quantity they are the predictions."""
+        return self.squash.output(self.sums(X)) if self.squash else self.sums(X)
+
+    def sums(self, X: Floats) -> Floats:
+        """(rows, outputs): each output's w·x + b."""
         scores = np.empty((len(X), self.outputs))
         W = self.scoring_weights
         for part in pieces(len(X), sum(layer.shape[1] for layer in self.layers)):

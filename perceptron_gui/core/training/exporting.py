@@ -51,7 +51,14 @@ class Exporter:
         medians = self._medians if data.origin and data.origin.fills_gaps and not pipeline.encoding else None
         named = W, pipeline, data.features, data.target, data.classes
         return Model(
-            *named, self.settings, centred, self._samples, origin=data.origin, medians=medians, ranges=self._ranges
+            *named,
+            self.settings,
+            centred,
+            self._samples,
+            origin=data.origin,
+            medians=medians,
+            ranges=self._ranges,
+            more_targets=data.more_targets,
         )
 
     @cached_property
@@ -70,7 +77,7 @@ class Exporter:
         """The centred form, if the terms of the `folded` weights are far larger than the scores that they add up to."""
         scaling = self.pipeline.scaling
         with np.errstate(over="ignore", invalid="ignore"):
-            if not scaling or not self.settings.degree or self.pipeline.terms or not self.settings.bias:
+            if not scaling or not self.settings.degree or self.pipeline.terms or not self.settings.learns_bias:
                 return None
             if not (np.abs(folded[:, 1:]) @ self._term_sizes).max() > _CANCELLING * np.abs(W).sum():
                 return None

@@ -39,7 +39,8 @@ class _Rule(NamedTuple):
 
 def suits(problem: Problem) -> bool:
     """Whether it is Rosenblatt's rule: two classes, one row at a time, and no kernel."""
-    return problem.settings.can_pick_mistakes and problem.outputs == 1 and not problem.kernel
+    settings = problem.settings
+    return settings.can_pick_mistakes and problem.outputs == 1 and not problem.kernel and settings.epochs > 0
 
 
 class Runs:
@@ -52,7 +53,7 @@ class Runs:
         self._rule = _Rule(
             float(problem.schedule.first),
             problem.tie,
-            settings.bias,
+            settings.learns_bias,
             _ORDERS.index(settings.order),
             pocket,
             state.store is not None and not pocket,

@@ -69,7 +69,7 @@ class Problem:
             encoding = encoding.fitted(data.X, data.gaps, used)
         # The data's features, with gaps filled from the training rows alone.
         self.X = encoding.refilled(data.X, data.gaps) if encoding and encoding != data.encoding else data.X
-        X, y = (self.X[used], data.values[used]) if len(held) else (self.X, data.values)
+        X, y = (self.X[used], data.all_values[used]) if len(held) else (self.X, data.all_values)
         fitted, X = Pipeline.fit(X, data.features, settings, pipeline)
         self.pipeline = replace(fitted, encoding=encoding)
         self.train = Rows(frozen(X, np.float64), frozen(y, np.float64), used, self._row_weights(used, y))
@@ -78,7 +78,7 @@ class Problem:
         self.test = replace(self._test_rows(seen), unseen=unseen) if len(seen) else None
         self.loss, self.optimizer = settings.loss, OPTIMIZERS[settings.optimizer]
         self.is_perceptron = settings.is_perceptron
-        self.outputs = len(data.names) if len(data.names) > 2 else 1
+        self.outputs = len(data.output_names)
         self.family, self.objective = family_of(settings), objective_of(settings)
         self.views = views_of(settings, len(data.names))
         self.network = Network(settings, self.train, self.outputs) if settings.hidden else None
@@ -104,7 +104,7 @@ class Problem:
         X = self.pipeline.apply(self.X[index])
         if self.settings.degree > 1:
             check_magnitude(X, f"the test rows' degree-{self.settings.degree} features")
-        y = frozen(self.data.values[index], np.float64)
+        y = frozen(self.data.all_values[index], np.float64)
         return Rows(frozen(X, np.float64), y, index, self._row_weights(index, self.train.y))
 
     def _row_weights(self, index: Ints, training_y: Floats) -> Floats:
@@ -118,6 +118,11 @@ class Problem:
     def edited(self, data: Dataset, settings: Settings) -> "Problem":
         """For going on from this problem's weights."""
         return Problem(data, settings, self.split, self.pipeline, self.sample_weights)
+
+    @property
+    def is_convex(self) -> bool:
+        """Whether the loss has one valley, so that a run can be compared with the optimum."""
+        return self.family.is_convex and not self.loss.squash
 
     @property
     def kernel(self) -> Kernel | None:
@@ -147,7 +152,7 @@ class Problem:
     def _plan(self) -> Plan:
         s = self.settings
         schedule = {"inverse": INVERSE, "inverse-sqrt": INVERSE_SQRT}.get(s.schedule, CONSTANT)
-        return Plan(1.0, schedule, s.momentum, self.batch, s.reduction == "mean", s.l2, s.l1, s.bias, 0, 0)
+        return Plan(1.0, schedule, s.momentum, self.batch, s.reduction == "mean", s.l2, s.l1, s.learns_bias, 0, 0)
 
     def cooling(self, state: State) -> float:
         """A factor on this epoch's rate. The noise of its batches keeps a network from settling, and no solver can
@@ -179,15 +184,21 @@ class Problem:
     def standard(self) -> Scaling:
         """What would standardise the training rows; `tol` is judged in those units."""
         scaling = Scaling.fit(self.train.X, None if self.sample_weights is None else self.train.weights)
-        if self.settings.bias:
+        if self.settings.learns_bias:
             return scaling
         root_mean_squares = np.sqrt(np.einsum("ij,ij->j", self.train.X, self.train.X) / len(self.train))
         return Scaling(scaling.mean, np.where(root_mean_squares > 0, root_mean_squares, 1.0)).uncentred()
 
-    @property
+    @cached_property
+    def target_units(self) -> Floats:
+        """(outputs, 1): what would standardise each target. That is a quantity's deviation, or 1 for classes."""
+        deviations = np.sqrt(self.train.variances) if self.loss.scores_a_quantity else np.ones(self.outputs)
+        return np.where(deviations > 0, deviations, 1.0)[:, None]
+
+    @cached_property
     def target_unit(self) -> float:
-        """What would standardise the target: a quantity's deviation, or 1 for classes."""
-        return (math.sqrt(self.train.variance) or 1.0) if self.loss.predicts_quantity else 1.0
+        """The largest of them."""
+        return float(self.target_units.max())
 
     def matrix(self, parameters: Floats) -> Floats:
         """(outputs, 1 + inputs), bias first, in the units trained in. For a network, one long row: see `layers`."""
@@ -245,7 +256,7 @@ class Problem:
     def weight_names(self, bias: str) -> list[str]:
         """A name for each of `listed_weights`."""
         terms = self.pipeline.term_names(self.data.features) if self.family.has_own_weights else []
-        return self._body.names(bias, terms, self.data.names)
+        return self._body.names(bias, terms, self.data.output_names)
 
     def listed_weights(self, parameters: Floats) -> Floats:
         """Flat, and in the data's units. Weights that belong to training rows are left out."""
@@ -281,7 +292,7 @@ class Problem:
     def penalised(self, parameters: Floats, loss: float, gradient: Floats) -> tuple[float, Floats]:
         """`unpenalised`'s answers with the penalties. Where L1 has a corner, the gradient is the smallest that fits."""
         settings = self.settings
-        if not settings.bias:
+        if not settings.learns_bias:
             gradient = np.where(self.is_bias, 0.0, gradient)
         if not settings.is_penalised:
             return loss, gradient
@@ -298,6 +309,8 @@ class Problem:
     def steepness(self, gradient: Floats) -> float:
         """The gradient's largest component, had the features and the target been standardised."""
         G = self.matrix(gradient)
+        if self.data.more_targets:
+            G = G * (self.target_unit / self.target_units)
         return float(max(np.abs(G[:, 0]).max(), np.abs(self.standard.scaled_slopes(G)).max())) / self.target_unit
 
     @property
@@ -312,6 +325,8 @@ class Problem:
 
     def solve_hinge(self, progress: Progress) -> Floats | None:
         train, settings, standard = self.train, self.settings, self.standard
+        if settings.fixed_bias:  # the solver takes a free bias, or none
+            return None
         with np.errstate(over="ignore"):
             l2, l1 = settings.l2 / standard.deviation**2, settings.l1 / standard.deviation
         Z = standard.apply(train.X)
@@ -335,6 +350,15 @@ class Problem:
                 data_loss,
                 unseen=rows.unseen,
             )
-        squared_error = 2 * float(self._body.summed(linear.LOSS, parameters[None], rows)[0, 0]) / rows.total_weight
-        r2 = 1 - squared_error / rows.variance if rows.variance else None
-        return Score(len(rows), float(loss), None, r2, math.sqrt(squared_error), data_loss, unseen=rows.unseen)
+        with np.errstate(all="ignore"):
+            errors = self._squared_errors(parameters, rows)
+            r2, rmse = rows.r2(errors), math.sqrt(errors.mean())
+        return Score(len(rows), float(loss), None, r2, rmse, data_loss, unseen=rows.unseen)
+
+    def _squared_errors(self, parameters: Floats, rows: Rows) -> Floats:
+        """Each quantity's mean squared error."""
+        if self.outputs == 1:
+            squared = self.loss if self.loss.squash else linear.LOSS
+            return 2 * self._body.summed(squared, parameters[None], rows)[:, 0] / rows.total_weight
+        predicted = self.loss.terms(self._body.scores(parameters[None], rows.X)[0], rows.y).output
+        return np.array([rows.average(errors**2) for errors in (predicted - rows.y).T])

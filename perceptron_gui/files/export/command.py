@@ -54,7 +54,9 @@ def arguments(frame: Frame, inputs: Inputs, threshold: float | None = None) -> l
         raise InputError(_EMPTY_CLASS)
     path, format, choice, test_path, test_sheet = inputs
     options = asdict(format) | {"delimiter": DELIMITERS.get(format.delimiter or "", format.delimiter)}
-    options |= {name: getattr(choice, name) for name in ("target", "features", "classes", "positive", "match_case")}
+    options |= {
+        name: getattr(choice, name) for name in ("target", "targets", "features", "classes", "positive", "match_case")
+    }
     options |= {name: getattr(choice, name) or None for name in _OFF_WHEN_EMPTY}
     options["groups"] = choice.groups
     options["encode"] = None if choice.encode else False
@@ -65,7 +67,7 @@ def arguments(frame: Frame, inputs: Inputs, threshold: float | None = None) -> l
     options |= {name: value for name, value in used.items() if value != getattr(usual, name) or name == "hidden"}
     options["finish"] = frame.settings.finish or None  # the method is always given, which switches it off
     options["threshold"] = threshold
-    if not frame.state.outcome:
+    if not frame.state.outcome and frame.settings.epochs:
         options["max_updates"] = frame.state.updates
     return ["train", str(path), *(word for name, value in options.items() for word in _option(name, value))]
 

@@ -150,8 +150,10 @@ def as_module(model: Model) -> str:
             steps.append(f"X = np.exp(-{kernel.gamma!r} * {distances})")
         else:
             steps.append(f"X = (1 + X @ ROWS.T) ** {kernel.degree}")
+    if model.more_targets:
+        constants["TARGETS"] = list(model.targets)
     if model.classes is None:
-        answer = ["return scores(X)[:, 0]"]
+        answer = ["return scores(X)" if model.more_targets else "return scores(X)[:, 0]"]
     elif len(model.W) == 1:
         cut = "0"
         if model.threshold is not None:
@@ -173,7 +175,7 @@ def as_module(model: Model) -> str:
         "a = X @ WEIGHTS.T + BIAS",
         "size, slope = abs(X) @ abs(WEIGHTS.T) + abs(BIAS), abs(WEIGHTS).sum(axis=1)",
         f"rounding = np.minimum({model.rounding} * size, {ONE_ROUNDING} * size + {TINY_CHANGE} * slope)",
-        "return np.where(abs(a) < rounding, 0.0, a)",
+        "return " + (model.squash.source if model.squash else "{}").format("np.where(abs(a) < rounding, 0.0, a)"),
     ]
     lines = [
         f'"""A trained {model.settings.model} model ({stored.FORMAT})."""',

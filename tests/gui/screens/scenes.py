@@ -105,6 +105,7 @@ SCENES = {
     "panes-of-regression": panes_of("Momentum in a narrow valley"),
     "panes-of-a-network": panes_of("XOR with two hidden units"),
     "unfolded-small": backpropagation("XOR with two hidden units"),
+    "unfolded-mazur": backpropagation("Mazur's backpropagation by hand"),
     "unfolded-large": backpropagation("A network memorises noise"),
     "race": race,
     "repeats": experiment(repeats=30),

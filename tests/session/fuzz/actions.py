@@ -43,7 +43,7 @@ SETTINGS = {
     "model": ["perceptron", "adaline", "logistic", "svm", "linear"],
     "method": ["sgd", "bgd", "minibatch", "newton"],
     "lr": [None, 0.01, 0.5, 1e6],
-    "epochs": [1, 2, 4],
+    "epochs": [0, 1, 2, 4, 4],
     "max_updates": [None, 3],
     "test_size": [0.0, 0.3],
     "keep": ["last", "pocket", "average"],
@@ -52,6 +52,10 @@ SETTINGS = {
     "kernel": [None, None, "rbf"],
     "hidden": [None, None, (2,)],
     "init": [None, "random", (1.0, 2.0)],  # the last is refused, except in regression on one feature
+    "activation": ["tanh", "tanh", "step"],
+    "output_activation": ["linear", "sigmoid", "tanh"],
+    "multiclass": ["softmax", "one-vs-rest"],
+    "fixed_bias": [False, True],
     "l2": [0.0, 0.1],
     "scale": [True, False],
     "scaling": ["standard", "min-max"],
@@ -68,6 +72,10 @@ def _table(dice, features=2, classes=("a", "b")):
     return Dataset(X, values, tuple("uvw"[:features]), "t", classes, np.arange(1, rows + 1))
 
 
+def _with_second_target(data):
+    return replace(data, more_targets=("s",), more_values=data.X[:, :1] - data.values[:, None] / 2)
+
+
 def _point(dice):
     place, code = [dice.randint(-4, 4) for _ in range(3)], dice.randrange(3)
     return lambda data: data.added(
@@ -77,6 +85,8 @@ def _point(dice):
 
 def open_something(world, dice):
     table = dice.choice([None, _table(dice), _table(dice, 3, ("a", "b", "c")), _table(dice, 1, None)])
+    if dice.random() < 0.2:
+        table = _with_second_target(_table(dice, dice.randint(1, 2), None))
     data = replace(_table(dice), drawn=True) if table is None else table
     if table is not None and dice.random() < 0.3:
         data = table = replace(table, groups=np.arange(len(table)) // 2, grouped_by="who")
@@ -130,6 +140,8 @@ def choose_columns(world, dice):
     if (old := world.table) is not None:
         changes = dice.random() < 0.4
         world.table = _table(dice, dice.randint(1, 3)) if changes else replace(old, X=old.X.copy())
+        if changes and dice.random() < 0.3:
+            world.table = _with_second_target(_table(dice, dice.randint(1, 2), None))
         world.send(documents.choose_columns, old, world.table, None, may_edit=changes)
 
 
@@ -155,6 +167,7 @@ def other_edit(world, dice):
         (editing.write_note, dice.choice(["", "Mine"])),
         (editing.set_threshold, dice.choice([None, 0.3]) if has_two else None),
         (editing.type_weight, 1, 0.5),
+        (editing.load_weights, {"Theta1": np.arange(6.0).reshape(2, 3), "Theta2": np.ones((1, 3))}),
         (editing.add_layer if not world.state.settings.hidden else editing.remove_layer,),
         (comparing.pin,),
         (comparing.unpin, 0),

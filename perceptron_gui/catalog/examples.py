@@ -297,6 +297,8 @@ _GENERALISATION = {
         rect=Rect(-1.05, 1.05, -2, 2),
     ),
 }
+_TWO_SIGMOID_LAYERS = {"model": "linear", "hidden": (2,), "activation": "sigmoid", "output_activation": "sigmoid"}
+_PLAIN_STEPS = {"method": "sgd", "optimizer": "plain", "scale": False}
 _NETWORKS = {
     "XOR from three threshold units": Example(
         "Units like McCulloch and Pitts's, set by hand: one hidden unit is OR, the other AND, and the output is OR but "
@@ -322,17 +324,12 @@ _NETWORKS = {
         "to 0.35891648. After 10,000 updates the loss is 0.000035.",
         _mazur,
         {
-            "model": "linear",
-            "hidden": (2,),
-            "activation": "sigmoid",
-            "output_activation": "sigmoid",
+            **_TWO_SIGMOID_LAYERS,
             "fixed_bias": True,
             "init": (0.35, 0.15, 0.2, 0.35, 0.25, 0.3, 0.6, 0.4, 0.45, 0.6, 0.5, 0.55),
-            "method": "sgd",
-            "optimizer": "plain",
+            **_PLAIN_STEPS,
             "lr": 0.5,
             "order": "file",
-            "scale": False,
             "tol": 0.0,
             "epochs": 10_000,
         },
@@ -346,15 +343,10 @@ _NETWORKS = {
         "weights go from −0.3 and −0.2 to −0.261 and −0.138.",
         _han_and_kamber,
         {
-            "model": "linear",
-            "hidden": (2,),
-            "activation": "sigmoid",
-            "output_activation": "sigmoid",
+            **_TWO_SIGMOID_LAYERS,
             "init": (-0.4, 0.2, 0.4, -0.5, 0.2, -0.3, 0.1, 0.2, 0.1, -0.3, -0.2),
-            "method": "sgd",
-            "optimizer": "plain",
+            **_PLAIN_STEPS,
             "lr": 0.9,
-            "scale": False,
         },
         hint="Step once, and compare each weight.",
         stage=(Pane.NEURON,),

@@ -89,9 +89,8 @@ def _finishing(problem: Problem, state: State) -> str:
 def newton_hint(problem: Problem, state: State, ending: Verdict) -> str:
     """For a run that was not to be finished, has not settled, and that Newton's method could train."""
     settings = problem.settings
-    if settings.finish or settings.method == "newton" or ending.outcome != "limit" or not newton.serves(problem):
-        return ""
-    if not settings.epochs:
+    has_not_settled = ending.outcome == "limit" and settings.epochs
+    if settings.finish or settings.method == "newton" or not has_not_settled or not newton.serves(problem):
         return ""
     # With no tolerance it may have settled long ago. Of large data, finding that out is not worth a pass.
     if not problem.tol and (

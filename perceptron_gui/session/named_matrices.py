@@ -47,9 +47,8 @@ def start_from_matrices(matrices: Matrices, data: Dataset) -> tuple[dict[str, An
     for at in square:
         if by_column:
             layers[at][:, 1:] = layers[at][:, 1:].T.copy()
-        notes.append(
-            f"{[*names.values()][at]} fits either way round. Took each {'column' if by_column else 'row'} as a unit."
-        )
+        way = "column" if by_column else "row"
+        notes.append(f"{[*names.values()][at]} fits either way round. Took each {way} as a unit.")
     if weights and not biases:
         notes.append("The file has no biases, so they start at 0.")
     hidden = parse("hidden", [len(W) for W in layers[:-1]], "The hidden layers")

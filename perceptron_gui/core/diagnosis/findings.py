@@ -55,10 +55,8 @@ def diagnose(problem: Problem, progress: Progress = silent) -> Diagnosis:
     found, y = Diagnosis(), problem.train.y
     has_two_classes = len(problem.data.names) == 2 and y.min() < y.max()
     counts_errors = problem.objective is Objective.ERRORS
-    # The proofs are about one weight for each term, and nothing can be proved about a network's many valleys.
-    if not problem.is_convex or problem.settings.kernel in ("poly", "rbf"):
-        return found
-    if problem.settings.fixed_bias:  # the proofs and the solvers take a free bias, or none
+    # The proofs are about one free weight for each term, and nothing can be proved about a loss of many valleys.
+    if not problem.is_convex or problem.settings.kernel in ("poly", "rbf") or problem.settings.fixed_bias:
         return found
     if counts_errors and not has_two_classes:
         return found

@@ -2,7 +2,6 @@
 
 import math
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,17 +14,13 @@ from perceptron_gui.files.refusal import Refused, check_cells, check_size
 from perceptron_gui.files.weights.stored import holds_other_arrays, load_model
 from perceptron_gui.session.named_matrices import NAME, Matrices
 
-if TYPE_CHECKING:
-    from perceptron_gui.files.tables.formats.arrays import Load, Shapes
-
 
 def load_start(path: PathLike) -> Model | Matrices:
-    is_matlab = Path(path).suffix.lower() == ".mat"
-    if not (is_matlab or holds_other_arrays(Path(path))):
+    if not (is_matlab := Path(path).suffix.lower() == ".mat") and not holds_other_arrays(Path(path)):
         return load_model(path)
-    from perceptron_gui.files.tables.formats import matlab, numpy_files  # they load pandas
+    from perceptron_gui.files.tables.formats import arrays, matlab, numpy_files  # they load pandas
 
-    def matrices(shapes: "Shapes", load: "Load") -> Matrices:
+    def matrices(shapes: arrays.Shapes, load: arrays.Load) -> Matrices:
         found = {}
         for name in filter(NAME.fullmatch, shapes):
             check_cells(math.prod(shapes[name]), 1, str(path))

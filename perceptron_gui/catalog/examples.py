@@ -325,8 +325,8 @@ _NETWORKS = {
     ),
     "Mazur's backpropagation by hand": Example(
         "The numbers of Matt Mazur's A Step by Step Backpropagation Example: one row, two sigmoid outputs and fixed "
-        "biases. The loss starts at 0.298371109. Step through an update: his w5, from the first hidden unit to o1, goes from 0.4 "
-        "to 0.35891648. After 10,000 updates the loss is 0.000035.",
+        "biases. The loss starts at 0.298371109. Step through an update: his w5, from the first hidden unit to o1, "
+        "goes from 0.4 to 0.35891648. After 10,000 updates the loss is 0.000035.",
         _mazur,
         {
             **_TWO_SIGMOID_LAYERS,

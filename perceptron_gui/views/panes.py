@@ -1,6 +1,5 @@
 """The words that go with each pane: its title, a sentence on what it shows now, and the stage's caption."""
 
-import re
 from collections.abc import Iterator
 
 from perceptron_gui.core.models.family import View
@@ -79,13 +78,12 @@ def told(state: WindowState) -> Part:
     return Part(step.story, step.working)
 
 
-def sentences(part: Part) -> Iterator[str]:
-    """Ways to tell the story, each shorter than the last."""
-    point = re.match(r"Point [\d,]*\d", part.story[0]) if part.story else None
+def sentences(part: Part, frame: Frame | None) -> Iterator[str]:
+    """Ways to tell the story, each shorter than the last. Its first sentence names the point."""
+    rows = frame.data.ids[frame.explanation.rows] if frame and frame.explanation else ()
     for start in range(len(part.story)):
-        yield (f"{point[0]}: " if point and start else "") + " ".join(part.story[start:])
-    for sentence in part.story:
-        yield sentence.partition(". ")[0].rstrip(".") + "."
+        yield (f"Point {rows[0]}: " if len(rows) == 1 and start else "") + " ".join(part.story[start:])
+    yield from part.story
 
 
 def formulas(part: Part, units: str) -> Iterator[str]:

@@ -23,8 +23,7 @@ class Caption(Card):
             else "Press Step, and the update is worked out here."
         )
         units = frame.settings.units if frame and frame.problem.pipeline.scaling else ""
-        waiting = waiting if self._store.state.settings.epochs else ""
-        self.sentence.show_first_that_fits([*panes.sentences(told)] or [waiting])
+        self.sentence.show_first_that_fits([*panes.sentences(told, frame)] or [waiting])
         self.formula.show_first_that_fits(panes.formulas(told, units))
 
     def resizeEvent(self, event: QResizeEvent) -> None:

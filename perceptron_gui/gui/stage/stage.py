@@ -115,7 +115,7 @@ class Stage(QSplitter):
         if presenting and _is_untrained(state):
             waiting = [pane for pane in waiting if pane not in (Pane.CURVE, Pane.CONFUSION)]
         has_own_words = state.is_racing or state.is_unfolding or state.quiz.is_on or Pane.EXPERIMENT in stage
-        has_caption = not (has_own_words or Pane.WORKING in places)
+        has_caption = bool(state.settings.epochs) and not (has_own_words or Pane.WORKING in places)
         has_caption &= not (has_controls and is_exact)  # that is about the fit, and not about an update
         is_counted = presenting and state.slide is not None
         self._count.setText(f"{(state.slide_at or 0) + 1} of {len(state.slides)}" if is_counted else "")

@@ -25,18 +25,23 @@ _text = partial(Text, z=5)
 
 def layout(sizes: list[int], place: Place, width: float, height: float, zoom: float) -> Diagram:
     """Of a large layer it draws the first few units, and always those that the followed weight joins."""
-    most = int(np.clip((height / zoom - _LINE) / (_SMALLEST + 2 * _LINE), 2, _MOST_UNITS))
-    height -= _LINE * zoom * (max(sizes) > most)  # for the counts under the columns
-    joined = {place.layer + 1: place.unit, place.layer: max(place.source - 1, 0)}
-    shown = [
-        sorted(list(dict.fromkeys([joined.get(at, 0), *range(size)[:most]]))[:most]) for at, size in enumerate(sizes)
-    ]
-    row, wide = height / max(map(len, shown)), width - _TARGETS * zoom
-    side = max(8.0, min(row - 2 * _LINE * zoom, _LARGEST * zoom, 0.62 * wide / len(sizes)))
+    rows = [(_SMALLEST + 6) * zoom, *[(_SMALLEST + 2 * _LINE) * zoom] * (len(sizes) - 1)]  # an input has no δ or bias
+    if any(size > min(max(2, height // row), _MOST_UNITS) for size, row in zip(sizes, rows, strict=True)):
+        height -= _LINE * zoom  # for the counts under the columns
+    joined, shown = {place.layer + 1: place.unit, place.layer: max(place.source - 1, 0)}, []
+    for layer, (size, row) in enumerate(zip(sizes, rows, strict=True)):
+        most = int(np.clip(height / row, 2, _MOST_UNITS))
+        shown.append(sorted(list(dict.fromkeys([joined.get(layer, 0), *range(size)[:most]]))[:most]))
+    wide, tallest = width - _TARGETS * zoom, height / max(map(len, shown[1:]))
+    spare = (height / len(units) - row + _SMALLEST * zoom for units, row in zip(shown, rows, strict=True))
+    side, steps = (
+        max(8.0, min(*spare, _LARGEST * zoom, 0.62 * wide / len(sizes))),
+        [min(tallest, height / len(units)) for units in shown],
+    )
     margin = max(side / 2 + 4 * zoom, (wide - 330 * zoom * (len(sizes) - 1)) / 2)
     columns = np.linspace(margin, wide - margin, len(sizes))
     tiles = {
-        Unit(layer, unit): Tile(float(columns[layer]), height / 2 + row * (at - (len(units) - 1) / 2), side)
+        Unit(layer, unit): Tile(float(columns[layer]), height / 2 + steps[layer] * (at - (len(units) - 1) / 2), side)
         for layer, units in enumerate(shown)
         for at, unit in enumerate(units)
     }

@@ -80,7 +80,7 @@ def told(state: WindowState) -> Part:
 
 def sentences(part: Part, frame: Frame | None) -> Iterator[str]:
     """Ways to tell the story, each shorter than the last. Its first sentence names the point."""
-    rows = frame.data.ids[frame.explanation.rows] if frame and frame.explanation else ()
+    rows = frame.data.ids[frame.explanation.rows[:2]].tolist() if frame and frame.explanation else []
     for start in range(len(part.story)):
         yield (f"Point {rows[0]}: " if len(rows) == 1 and start else "") + " ".join(part.story[start:])
     yield from part.story

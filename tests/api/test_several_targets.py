@@ -112,3 +112,10 @@ def test_test_rows_are_matched_by_name():
 def test_refusals(attempt, message):
     with pytest.raises(InputError, match=message):
         attempt()
+
+
+def test_newtons_method_still_gives_adaline_an_output_for_each_class():
+    X, y = np.random.default_rng(0).normal(size=(30, 2)), np.arange(30) % 3
+    result = train(X, y, model="adaline", method="newton")
+    wanted = np.linalg.lstsq(np.column_stack([np.ones(30), X]), 2 * np.eye(3)[y] - 1)[0]
+    assert np.column_stack([result.bias, result.weights]) == pytest.approx(wanted.T)

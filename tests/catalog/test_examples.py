@@ -11,6 +11,7 @@ from perceptron_gui.core.diagnosis.findings import diagnose
 from perceptron_gui.core.geometry.boundaries import Plane
 from perceptron_gui.core.support.progress import silent
 from perceptron_gui.core.timeline import curve, history, mistakes
+from perceptron_gui.core.timeline.gradients import gradient_sizes
 from perceptron_gui.core.timeline.run import Run
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.experiments.bias_variance import of_fresh_samples
@@ -187,6 +188,13 @@ def _(project):
     end = frame_of(project)
     assert (end.state.updates, round(end.train.score.loss, 6)) == (10_000, 0.000035)
     assert [W[:, 0].tolist() for W in end.model.layers] == [[0.35, 0.35], [0.6, 0.6]]
+
+
+@claims("Vanishing gradients")
+def _(project):
+    sigmoid, relu = (each.sizes[0] for each in gradient_sizes(frame_of(project).stretches, True, silent))
+    assert (np.diff(sigmoid) > 0).all()
+    assert (sigmoid[0] < sigmoid[-1] / 100, relu[0] > relu[-1] / 10) == (True, True)
 
 
 @claims("Han and Kamber's one row")

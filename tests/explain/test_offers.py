@@ -38,5 +38,5 @@ def test_the_family_and_the_loss_decide(y, settings, family, views, columns):
     assert {len(line) for line in frame.page.cells} == {len(frame.page.header)}
     assert frame.model.weighs_terms == ("bars" in views)
     assert ("gram" in handout.parts(frame)) == ("gram" in views)
-    assert bool(frame.explanation.parts) == (family is NETWORK)
+    assert bool(frame.explanation.passes) == (family is NETWORK)
     assert len(problem.weight_names("b")) == len(problem.listed_weights(frame.kept))

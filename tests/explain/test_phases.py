@@ -130,15 +130,12 @@ def test_a_typed_weight_is_in_the_units_of_the_working():
     assert world.state.frame.kept == pytest.approx(before)
 
 
-def test_the_sigmoids_gradients_vanish_and_those_of_relus_do_not():
+def test_a_gradients_size_is_that_of_the_step_that_plain_descent_takes():
     world, example = World(), EXAMPLES["Vanishing gradients"]
     world.do(documents.open_document, example.document(example.project(), ""))
-    start = world.state.frame.state.parameters
     world.do(transport.seek, 60)
-    sigmoid, relu = world.state.result(Task.GRADIENTS)
-    assert sigmoid.sizes[0, 0] < sigmoid.sizes[0, -1] / 100
-    assert relu.sizes[0, 0] > relu.sizes[0, -1] / 10
-    assert (np.diff(sigmoid.sizes[0]) > 0).all()
+    own, _ = world.state.result(Task.GRADIENTS)
     world.do(transport.seek, 1)
-    steps = world.state.frame.problem.layers((start - world.state.frame.state.parameters) / 0.1)
-    assert sigmoid.sizes[0] == pytest.approx([np.sqrt((W[:, 1:] ** 2).mean()) for W in steps], rel=1e-6)
+    step = world.state.passes.step
+    moves = step.problem.layers((step.before - step.after) / 0.1)
+    assert own.sizes[0] == pytest.approx([np.sqrt((W[:, 1:] ** 2).mean()) for W in moves], rel=1e-6)

@@ -56,7 +56,7 @@ def check(task, wanted):
         symbols["h"] = np.where(symbols["y"] * symbols["a"] <= 1 + 1e-12, -symbols["y"], 0)
         for at, name in enumerate(task.optimizer.memory):
             symbols[name] = task.matrix(memory[at])[k, columns]
-        symbols |= {"t": run.state.updates} if "^t" in rule else {}
+        symbols |= {"k": run.state.updates} if "^k" in rule else {}
         value = evaluated(right, symbols | values.setdefault((part, k), {}))
         values[part, k][left[0]] = value
         assert evaluated(result) == pytest.approx(value, rel=6e-4, abs=1e-9), rule

@@ -143,6 +143,7 @@ def test_undo_after_a_click_on_a_bar_brings_back_the_run_and_the_zoom(user):
     user.keys("Right", "Right")
     user.keys("Left")
     experiment(user, "Random line", repeats=3)
+    user.keys("Alt+1")
     user.keys("Ctrl++", "Alt+Left")
     rect, weights = user.canvas.shown_rect, user.frame.kept.tolist()
     click_a_bar(user)

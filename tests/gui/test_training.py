@@ -67,7 +67,7 @@ def test_hang_lis_table_and_the_timeline(li):
     li.keys("Right", "Right", "Left")
     assert li.frame.model.W.tolist() == [[-1, 1, 1]]
     li.keys("End")
-    assert "at most 117 updates" in li.status
+    assert "with margin 1.41" in li.status
 
 
 def test_a_point_added_in_mid_run_and_the_rewind_past_it(user):

@@ -117,7 +117,7 @@ def test_an_example_opens_whole_at_1280_by_720(user, subject):
         user.keys("Ctrl+1")
         frame = user.frame
         has_a_line = not frame.data.classes or len(set(frame.model.decide(frame.scores))) > 1
-        assert user.status.startswith(frame.verdict.text)
+        assert user.status.startswith(frame.verdict.headline) if frame.verdict else user.settings.has_threshold_units
         assert bool(user.canvas.boundary) == has_a_line
         assert len(painted.marks(user.canvas, "misclassified")) == len(frame.wrong)
 

@@ -18,7 +18,7 @@ def pump():
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
-def until(condition, seconds=240):
+def until(condition, seconds=90):
     """Process events until the condition holds. The time limit is generous, since the first run may compile."""
     end = time.monotonic() + seconds
     pump()

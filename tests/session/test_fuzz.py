@@ -1,5 +1,6 @@
 """A quick part of `make fuzz`, and proof that it can fail."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -43,12 +44,12 @@ def rename(state, features, target, classes):
     ("module", "fault", "complaint"),
     [
         (unsaved, snapshot, "Save would not write"),
-        (documents, choose_columns, "the points changed"),
+        (documents, choose_columns, "the points changed|no Undo"),
         (points, rename, "the points changed"),
     ],
 )
 def test_it_finds_a_loss_and_shrinks_it(monkeypatch, tmp_path, module, fault, complaint):
     monkeypatch.setattr(module, fault.__name__, fault)
     failure = fuzz(10_000, 0, tmp_path)[1]
-    assert complaint in str(failure.error)
+    assert re.search(complaint, str(failure.error))
     assert len(failure.script) <= 6

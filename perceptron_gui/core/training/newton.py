@@ -38,7 +38,8 @@ class Newton(Solver):
         if not self.is_direct:
             return self._halved(parameters, self._basis.parameters(self.step(parameters)))
         # Every start leads to the same scores. From a constant it leads to the shortest weights that give them.
-        start = np.where(problem.is_bias & problem.settings.bias, np.repeat(problem.train.means, problem.shape[1]), 0.0)
+        means = np.repeat(np.resize(problem.train.means, problem.outputs), problem.shape[1])
+        start = np.where(problem.is_bias & problem.settings.bias, means, 0.0)
         if problem.settings.fixed_bias:
             start = parameters * problem.is_bias
         best = start - self._basis.parameters(self.step(start))

@@ -26,9 +26,8 @@ class Dialog(QDialog):
         self.setLayout(column(*items, spacing=spacing, margins=(14, 14, 14, 14)))
 
     def buttons(self) -> QHBoxLayout:
-        cancel = button("Cancel", "Close this, and change nothing. (Escape)", self.reject)
-        cancel.setAutoDefault(True)  # so that Enter presses it while it has the focus
-        return row(None, cancel, self.ok)
+        self.cancel = button("Cancel", "Close this, and change nothing. (Escape)", self.reject)
+        return row(None, self.cancel, self.ok)
 
 
 def ask(parent: QWidget, question: str, answers: Answers) -> QMessageBox:

@@ -19,6 +19,7 @@ class NoteDialog(Dialog):
         self.error = label(style="error", wrap=True)
         about = label("The note is shown above the plot, and saved in the project.", "muted")
         self.fill(about, self.field, self.error, self.buttons())
+        self.cancel.setAutoDefault(True)  # Enter makes a new line, so the keyboard gets here by Tab
         self.resize(560, 260)
         self.field.setFocus()
 

@@ -9,10 +9,12 @@ from perceptron_gui.gui.widgets.basic import Choice, button, column, label, row
 from perceptron_gui.session.events import slides
 from perceptron_gui.session.saved import Saved
 
+_EXAMPLE_NAMES = {each.note: name for name, each in EXAMPLES.items()}
+
 
 def _name(slide: Saved) -> str:
     project = slide.project
-    example = next((name for name, each in EXAMPLES.items() if each.note == project.note), project.resolved.loss.label)
+    example = _EXAMPLE_NAMES.get(project.note, project.resolved.loss.label)
     moment = f"degree {project.resolved.degree}" if "degree" in slide.arrangement.controls else ""
     moment = moment or f"update {slide.run.shown.updates if slide.run else 0:,}"
     moment = "experiment" if slide.experiments else "race" if project.race else moment

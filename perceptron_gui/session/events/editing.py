@@ -178,7 +178,7 @@ def type_weight(state: WindowState, index: int, value: float) -> WindowState:
     if state.frame and model.hidden and index < model.layers[0].size:  # a network is shown in the units trained in
         trained = state.frame.problem.from_data_units(weights[None]).copy()
         trained[0, index] = value
-        return set_start(state, state.frame.problem.to_data_units(trained))
+        return set_start(state, state.frame.problem.to_data_units(trained), digits=17)
     weights[index] = value
     return set_start(state, weights)
 

@@ -23,6 +23,8 @@ _ALONG = np.array([0, 5, 10, 16, 23, 30, 40, 60, 70, 77, 84, 90, 95, 100]) / 100
 _NUMBER_AT = 5  # the point at which its weight is written
 
 
+_DUST = 1e-14  # what is left of a 0 that has been in the data's units and back
+
 KEYS = [
     Lines([], LineStyle(POSITIVE_WEIGHT, 3.75), name="positive"),
     Lines([], LineStyle(NEGATIVE_WEIGHT, 3.75), name="negative"),
@@ -57,7 +59,7 @@ def flat_weights(model: Model) -> Floats:
 def as_trained(frame: Frame) -> Model:
     """For its numbers only: the frame's network in the units trained in, which are those of the working."""
     assert frame.model
-    *hidden, last = frame.problem.layers(frame.kept)
+    *hidden, last = frame.problem.layers(np.where(np.abs(frame.kept) < _DUST, 0.0, frame.kept))
     return replace(frame.model, hidden=tuple(hidden), W=last)
 
 

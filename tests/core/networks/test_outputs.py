@@ -160,6 +160,6 @@ def test_threshold_units_are_scored_and_exported_but_not_trained(tmp_path):
 def test_the_working_has_the_outputs_formulas(settings, rules):
     run = Run(problem(*data_for(settings), hidden=2, fixed_bias=True, **settings))
     run.advance(updates=1)
-    parts = Framer(run).frame(detailed=True).explanation.parts(0)
+    parts = Framer(run).frame(detailed=True).explanation.passes.parts(0)
     assert set(rules) <= {line.rule for part in parts.values() for line in part.working}
     assert parts["Weight"].story == ["The biases are fixed, so b¹[1] stays 0."]

@@ -51,6 +51,8 @@ def check(monkey):
     if frame.has_weights and data.classes and len(data) <= 2000 and frame.settings.degree < 5:
         predictor = user.state.predictor  # the rings follow the user's threshold
         wrong = predictor.decide(predictor.scores(frame.problem.X)) != data.values
+        parts = [rows.index for rows in (frame.problem.train, frame.problem.test) if rows]
+        wrong = wrong[np.concatenate(parts)]  # a row with an unseen category gets no prediction
         rings, ties = (
             len(painted.marks(user.canvas, "misclassified")),
             (np.abs(frame.scores - predictor.cut) < 1e-6).sum(),

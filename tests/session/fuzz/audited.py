@@ -96,12 +96,7 @@ class AuditedWorld(World):
         if new.project is not old.project and change not in _UNDOING and not before.transport.trial:
             is_slide_edit = before.visit and new.undo and new.undo[-1].project is (before.visit.unedited or old).project
             is_slide_edit = is_slide_edit or (before.visit and new is before.visit.unedited)
-            assert (
-                is_slide_edit
-                or old.gesture
-                or new.undo[-1].project is old.project
-                or new.undo[-2].project is old.project
-            ), "no Undo"
+            assert is_slide_edit or old.gesture or old.project in [each.project for each in new.undo[-2:]], "no Undo"
         lost = [each for each in before.experiments if each.done == each.planned and each not in state.experiments]
         is_full = len(before.experiments) > MOST_EXPERIMENTS and state.running is not before.running
         was_asked = change in (experiments.remove, documents.open_document) or any(

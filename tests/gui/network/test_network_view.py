@@ -108,7 +108,7 @@ def test_a_clicked_weight_can_be_typed_and_undone(xor):
     assert "heavy" in xor.status
     assert xor.frame.kept[4] == pytest.approx(0.25)
     xor.keys("Ctrl+Z")
-    assert flat_weights(xor.frame.model) == pytest.approx(before)
+    assert xor.frame.kept == pytest.approx(before)
     xor.set(hidden="1")
     assert xor.state.view.selected_weight is None
 

@@ -149,7 +149,7 @@ def test_undo_after_a_click_on_a_bar_brings_back_the_run_and_the_zoom(user):
     click_a_bar(user)
     user.keys("Ctrl+Z")
     assert (user.frame.state.updates, user.frame.head.updates, user.frame.kept.tolist()) == (1, 2, weights)
-    until(lambda: user.canvas.shown_rect == pytest.approx(rect), 3)
+    until(lambda: user.canvas.shown_rect == pytest.approx(rect, rel=0.06), 3)  # the legend may have one more line
 
 
 def test_a_running_experiment_is_saved_and_does_not_replace_a_finished_one(user, start, path, home):

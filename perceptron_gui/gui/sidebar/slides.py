@@ -18,7 +18,9 @@ def _name(slide: Saved) -> str:
     moment = f"degree {project.resolved.degree}" if "degree" in slide.arrangement.controls else ""
     moment = moment or f"update {slide.run.shown.updates if slide.run else 0:,}"
     moment = "experiment" if slide.experiments else "race" if project.race else moment
-    return shorten(next(iter(project.own_note.splitlines()), ""), 26) or f"{shorten(example, 24 - len(moment))}, {moment}"
+    return (
+        shorten(next(iter(project.own_note.splitlines()), ""), 26) or f"{shorten(example, 24 - len(moment))}, {moment}"
+    )
 
 
 class SlidesPanel(QWidget):

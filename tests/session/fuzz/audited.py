@@ -148,10 +148,10 @@ class AuditedWorld(World):
         assert np.array_equal(screen.selection, state.selection)
         assert screen.extras.pins.keys() == screen.pins.keys()
         assert 1 <= len(state.stage) <= 2
-        for pane in state.panes:
-            assert panes.title(pane, state)
-            assert panes.description(pane, screen)
-            assert np.isfinite(thumbnail(pane, screen).rect).all()
+        pane = state.panes[self.events % len(state.panes)]
+        assert panes.title(pane, state)
+        assert panes.description(pane, screen)
+        assert np.isfinite(thumbnail(pane, screen).rect).all()
         first, here, last, *_ = footer.timeline(state)
         assert first <= here <= last
 

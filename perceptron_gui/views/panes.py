@@ -84,6 +84,8 @@ def sentences(part: Part, frame: Frame | None) -> Iterator[str]:
     for start in range(len(part.story)):
         yield (f"Point {rows[0]}: " if len(rows) == 1 and start else "") + " ".join(part.story[start:])
     yield from part.story
+    if frame and part.story:
+        yield f"Update {frame.state.updates:,} moves the weights by this rule."
 
 
 def formulas(part: Part, units: str) -> Iterator[str]:

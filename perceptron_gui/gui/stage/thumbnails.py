@@ -76,7 +76,7 @@ class Thumbnail(QPushButton):
         with QPainter(self) as painter:
             painter.setFont(theme.font(11))
             room = self.rect().adjusted(4, 4, -4, -painter.fontMetrics().height() - 2)
-            if self.chart and self._pixmap is None:
+            if self.chart and self._pixmap is None and not room.isEmpty():
                 self._pixmap = picture(self.chart, room.size(), self.devicePixelRatioF())
             if self._pixmap:
                 painter.drawPixmap(room.topLeft(), self._pixmap)

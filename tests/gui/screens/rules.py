@@ -22,6 +22,8 @@ from perceptron_gui.gui.network.unfolding import PhaseCanvas
 from perceptron_gui.gui.plotting.legend import Legend
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.stage.neuron_diagram import NeuronDiagram
+from perceptron_gui.gui.stage.thumbnails import Thumbnail
+from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import Elided
 from perceptron_gui.gui.widgets.grid import Grid
 from perceptron_gui.views.layers import Lines, Marks, Text
@@ -82,6 +84,13 @@ def plots_are_tall(window):
             yield f"{each.accessibleName()} is {height:.0f} pixels tall"
         if isinstance(each, Plot) and not all(axis.picture and axis.ticks() for axis in (each.x_axis, each.y_axis)):
             yield f"{each.accessibleName()} has an axis with no numbers" * (not each.visibleRegion().isEmpty())
+
+
+def thumbnails_are_whole(window):
+    for each in _visible(window, Thumbnail):
+        title = QFontMetrics(theme.font(11)).size(0, each.accessibleName())
+        if each.width() < title.width() or each.height() < title.height() + 24:
+            yield f"the thumbnail {_name(each)} is only {each.size().toTuple()}"
 
 
 def _scrolls(widget):

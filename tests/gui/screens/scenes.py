@@ -3,6 +3,7 @@
 import numpy as np
 
 from perceptron_gui.catalog.examples import EXAMPLES, picture_name
+from perceptron_gui.gui.experiments.dialog import Form
 from perceptron_gui.session.arrangement import Page, Pane
 from perceptron_gui.session.events import staging, stepping, transport, viewing
 from tests.gui.experiments.test_experiment_card import run
@@ -52,6 +53,7 @@ def race(user, folder):
 def experiment(*arguments, **numbers):
     def scene(user, folder):
         user.example("The pocket on noisy data")
+        user.window.cards.experiment._form = Form()  # the dialog would remember the last scene
         run(user, *arguments, **numbers)
         yield "results"
         user.window.cards.experiment.plot.picked.emit((0, 0))

@@ -239,7 +239,11 @@ def use_experiment(world, dice):
             (visits.go_back,),
             (visits.keep,),
         ]
-        events += [(experiments.stop,), (experiments.remove,), (experiments.show, (*world.state.experiments, shown)[0].design)]
+        events += [
+            (experiments.stop,),
+            (experiments.remove,),
+            (experiments.show, (*world.state.experiments, shown)[0].design),
+        ]
         world.send(*dice.choice(events))
         if dice.random() < 0.5:
             stop(world, dice)

@@ -156,11 +156,12 @@ def _summary(problem: Problem, model: Model | None, result: Result, found: Diagn
     data, settings = problem.data, problem.settings
     rate = number(problem.schedule.first) + (" (auto)" if settings.lr is None and settings.uses("lr") else "")
     scaled = f"features {settings.units} for training" if settings.scale else "features not scaled"
+    optimizer = f" with {settings.optimizer}" if settings.uses("optimizer") and settings.optimizer != "plain" else ""
     rows = count(len(data) - data.test_rows, "row")
     name = settings.model if settings.loss is LOSSES[settings.model] else settings.loss.label.lower()
     lines = {
         "Data": f"{rows}; {listing(data.targets)} from {listing(data.inputs.names)}",
-        "Model": f"{name} by {settings.method}, rate {rate}, {scaled}",
+        "Model": f"{name} by {settings.method}{optimizer}, rate {rate}, {scaled}",
     }
     if len(data.names) == 2:
         low, high = ("0", "1") if settings.output_activation == "sigmoid" else ("−1", "+1")

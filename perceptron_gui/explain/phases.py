@@ -56,6 +56,11 @@ class Phase(NamedTuple):
         return [name for name, first in SECTIONS.items() if first.value <= self.kind.value][-1]
 
     @property
+    def equals(self) -> str:
+        """Between the numbers and the result, which for these two has more digits than the numbers can give."""
+        return "≈" if self.kind in (Kind.LOSS, Kind.NEW_WEIGHTS) else "="
+
+    @property
     def symbol(self) -> str:
         return self.line.rule.split()[0]
 
@@ -134,6 +139,9 @@ def _backward(passes: Passes, place: Place) -> Iterator[Phase]:
         gathered = passes.layers[layer + 1][:, 1 + unit] @ passes.terms.deltas[layer + 1][0]
         own_slope = passes.network.activation.slope(passes.terms.inputs[layer + 1][0, unit : unit + 1])[0]
         factors = {"∂L/∂h": gathered, "∂h/∂a": own_slope}
+    elif squash := passes.loss.squash:
+        output = passes.terms.loss.output[0, unit : unit + 1]
+        factors = {"∂L/∂o": output[0] - passes.targets[unit], "∂o/∂a": squash.slope(output)[0]}
     factors["∂a/∂w" if source else "∂a/∂b"] = x
     line = Working(f"{slope} = {' · '.join(factors)}", "·".join(map(factor, factors.values())), line.result)
     nudged = f"A nudge of ±{_NUDGE:.5f} gives {number(nudged_slope(passes, place))}."

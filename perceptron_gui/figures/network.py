@@ -56,7 +56,7 @@ def _draw_phase(plot: Axes, frame: Frame, chosen: Arrangement) -> None:
     paint(plot, layers)
     width = characters_across(plot)
     plot.set_title(textwrap.fill(f"Update {frame.state.updates:,}. {phase.sentence}", width), parse_math=False)
-    formula = textwrap.fill(" = ".join(filter(None, phase.line)), width)
+    formula = textwrap.fill(f"{' = '.join(filter(None, phase.line[:2]))} {phase.equals} {phase.line.result}", width)
     plot.text(0.5, -0.12, formula, ha="center", va="top", transform=plot.transAxes)
     _legend_below(plot, keys(layers).values())
 

@@ -75,6 +75,8 @@ def test_mazurs_numbers_are_on_the_diagram():
     world.do(stepping.step, 1)
     results = {each.symbol: each.line.result for each in world.state.unfolded.phases}
     assert [results[name] for name in ("L", "δ¹[1]", "w²[1,1]")] == ["0.298371109", "0.008771", "0.35891648"]
+    chain = next(each for each in world.state.unfolded.phases if each.kind is Kind.CHAIN)
+    assert chain.line.numbers == "0.7414·0.1868·0.5933"
 
 
 def test_an_optimisers_parts_are_named_and_t_is_only_the_target():
@@ -93,6 +95,17 @@ def test_step_and_back_go_through_the_phases_and_then_the_updates():
     assert "0.2" in texts(world.state)
     world.do(clicker.click, 1)
     assert "0.2" not in texts(world.state)
+
+
+def test_the_clicker_unfolds_two_updates_and_then_plays():
+    world = unfolding()
+    parts = len(world.state.unfolded.phases)
+    for way in [1] * (parts + 2) + [-1]:
+        world.do(clicker.click, way)
+    assert (world.state.frame.state.updates, world.state.phase) == (2, 1)
+    for _ in range(parts - 1):
+        world.send(clicker.click, 1)
+    assert world.state.transport.playing
 
 
 def test_any_number_is_asked_for_and_not_shown_until_it_is_answered():

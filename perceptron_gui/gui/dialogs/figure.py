@@ -16,6 +16,8 @@ from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.threads.jobs import Jobs, Latest
 from perceptron_gui.gui.widgets.basic import Choice, button, label, row
 from perceptron_gui.gui.widgets.number_field import NumberField
+from perceptron_gui.session import arrangement
+from perceptron_gui.session.arrangement import Pane
 
 FORMATS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF", ".gif": "GIF animation"}
 _PREVIEW = 620, 380  # pixels
@@ -35,6 +37,9 @@ def rendered(picture: Picture, page: Page, progress: Progress) -> bytes:
     return render(picture, page, ".png", progress)
 
 
+_KINDS_OF_PAGES = {arrangement.Page.BACKPROPAGATION: "backpropagation", arrangement.Page.GRADIENTS: "gradients"}
+
+
 class FigureDialog(Dialog):
     def __init__(
         self,
@@ -52,6 +57,12 @@ class FigureDialog(Dialog):
         self._timer = QTimer(self, singleShot=True, interval=150)
         self._timer.timeout.connect(self._draw)
         kinds = [kind for kind in (ANIMATED_KINDS if animated else KINDS) if not picture.obstacle(kind)]
+        if (
+            picture.arrangement
+            and picture.arrangement.page in _KINDS_OF_PAGES
+            and Pane.NEURON in picture.arrangement.stage
+        ):
+            page = Page(_KINDS_OF_PAGES[picture.arrangement.page])
         page = page if page.kind in kinds else Page(kinds[0])
         self.kind = Choice("Plot", "What the figure shows.", self._use_default_size)
         self.kind.setMinimumWidth(round(180 * theme.look.zoom))

@@ -90,6 +90,8 @@ class UpdatePanel(Scrolling):
         told = Part(step.story, step.working) if step else Part([_why_no_working(frame)], [])
         if (passes := self._store.state.passes) and weight is not None:
             told = passes.parts(weight)[self._part]
+        if self._store.state.is_unfolding and self._store.state.quiz.is_on:
+            told, page = Part(["The working is hidden while you predict."], []), None
         show_if_any(self.story, "\n".join(told.story))
         lines = enumerate(working_text(line, compact=weight is not None) for line in told.working)
         show_if_any(self.working, "".join(f'<div style="margin-top:{5 if at else 0}px">{x}</div>' for at, x in lines))

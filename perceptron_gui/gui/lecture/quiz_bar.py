@@ -60,7 +60,7 @@ class QuizBar(Card):
         parts = [html.escape(question.text).replace(" = ", "&nbsp;=&nbsp;")] if question else []
         parts += [f"<b>{coloured(asked.reply, ink)}</b>"] if asked.reply else []
         state = self._store.state
-        waiting = state.project.shown_note or (_ABOUT_PHASES if state.is_unfolding else _INVITATION)
+        waiting = _ABOUT_PHASES if state.is_unfolding else state.project.shown_note or _INVITATION
         waiting = "The run has ended." if state.frame and state.frame.verdict and not state.is_unfolding else waiting
         self.text.setText(" ".join(parts) or ("" if asked.is_asking else html.escape(waiting)))
         self.go.setText("Reveal" if asked.is_asking else "Ask")

@@ -36,7 +36,7 @@ class NetworkCanvas(QWidget):
     """The edges are slow to draw, so they are a cached layer. In a fast run they change less often than the units."""
 
     pointed = Signal()  # the mouse moved to another edge, or off one
-    typing_wanted = Signal()  # the selected weight was double-clicked
+    typing_wanted = Signal()  # the selected weight was double-clicked, or is one to set by hand
 
     def __init__(self, store: Store) -> None:
         super().__init__()
@@ -141,6 +141,8 @@ class NetworkCanvas(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._store.do(viewing.choose, selected_weight=self._point_at(event.position()))
+        if self._store.state.settings.has_threshold_units and self._store.state.view.selected_weight is not None:
+            self.typing_wanted.emit()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)

@@ -1,11 +1,13 @@
 """A network's pages with their controls."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QStackedLayout
 
 from perceptron_gui.core.models.family import View
+from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.limits import HIDDEN_LAYERS
 from perceptron_gui.core.support.text import number
 from perceptron_gui.core.training.problem import Problem
@@ -17,6 +19,7 @@ from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import Choice, Paragraph, StageCard, button, column, framed, label, named, row
+from perceptron_gui.gui.widgets.typed import typed_number
 from perceptron_gui.session.arrangement import Page, Pane
 from perceptron_gui.session.events import editing, viewing
 from perceptron_gui.session.frame import Frame
@@ -56,6 +59,8 @@ class NetworkPanel(StageCard):
         self._name, self.weight = label(style="strong"), QLineEdit()
         self.weight.setObjectName("small")
         named(self.weight, "Selected weight", "Type a weight, and training starts again from it.")
+        self._typing = object()  # all that is typed at one go is one step of Undo
+        self.weight.textEdited.connect(self._follow_typing)
         self.weight.editingFinished.connect(self._typed)
         self.weight.returnPressed.connect(self.weight.clearFocus)  # so that Space and the arrows drive the run again
         self._edited: int | None = None  # the weight that the field shows
@@ -186,6 +191,8 @@ class NetworkPanel(StageCard):
         if self.page is Page.GRADIENTS:
             return "Pause to bring these up to date." if frame.playing else gradients.CAPTION
         if self.page is Page.BACKPROPAGATION:
+            if frame.settings.has_threshold_units:
+                return "A step has no gradient to send back."
             waiting = "Pause to see an update part by part." if frame.playing else frame.withheld
             return waiting or "Press Step, and the next update unfolds here part by part."
         if edge is not None:
@@ -205,7 +212,14 @@ class NetworkPanel(StageCard):
         self.weight.setFocus()
         self.weight.selectAll()
 
+    def _follow_typing(self, text: str) -> None:
+        """Units that are set by hand have no run to lose, so the regions follow each key."""
+        if self._store.state.settings.has_threshold_units and self._edited is not None:
+            with suppress(InputError):
+                self._store.do(editing.type_weight, self._edited, typed_number(text), self._typing)
+
     def _typed(self) -> None:
+        self._typing = object()
         if self.weight.isModified():
             self.weight.setModified(False)
             if self._edited is not None and self._edited == self._store.state.view.selected_weight:

@@ -108,4 +108,4 @@ def _formula(phase: Phase, *, hides_result: bool) -> str:
     result = f"<b>{coloured('?' if hides_result else result, theme.ACCENT)}</b>"
     if not numbers:
         return f"{html.escape(rule)} = {result}"
-    return f"{html.escape(rule)}<br>{coloured(f'= {numbers} =', theme.MUTED)} {result}"
+    return f"{html.escape(rule)}<br>{coloured(f'= {numbers} {phase.equals}', theme.MUTED)} {result}"

@@ -10,7 +10,7 @@ from perceptron_gui.session.racetrack import FINISH
 from perceptron_gui.session.saved import Saved
 from perceptron_gui.session.state import WindowState
 
-SINGLE_STEPS = 8  # after these, one click covers the rest of the run
+SINGLE_STEPS, UNFOLDED_STEPS = 8, 2  # after these, one click covers the rest of the run
 
 
 def _span(slide: Saved) -> tuple[int, int]:
@@ -38,13 +38,14 @@ def _here(state: WindowState) -> int:
     return state.frame.state.updates if state.frame else _first(state)
 
 
+def _stays_in_update(state: WindowState, way: int) -> bool:
+    is_asking = state.unfolded is not None and state.quiz.is_asking
+    return (stepping.has_phase(state, way) or is_asking) and not state.transport.playing
+
+
 def is_spent(state: WindowState, way: int) -> bool:
     """Whether there is no update left to show in that direction."""
-    if (
-        state.unfolded
-        and _here(state) <= _first(state) + 1
-        and (stepping.has_phase(state, way) or state.quiz.is_asking)
-    ):
+    if _stays_in_update(state, way):
         return False
     if way < 0:
         return _here(state) <= _first(state) and not state.transport.playing
@@ -65,13 +66,9 @@ def click(state: WindowState, way: int) -> WindowState:
         return turn(state, way)
     if is_spent(state, way):
         return state
-    here, last_single = _here(state), _first(state) + (1 if state.is_unfolding else SINGLE_STEPS)
-    is_in_reach = here <= last_single and not state.transport.playing
-    if (
-        state.is_unfolding
-        and is_in_reach
-        and (way < 0 or here < last_single or state.quiz.is_asking or stepping.has_phase(state, 1))
-    ):
+    here, last_single = _here(state), _first(state) + (UNFOLDED_STEPS if state.is_unfolding else SINGLE_STEPS)
+    is_single = here + way <= last_single and not state.transport.playing
+    if _stays_in_update(state, way) or (state.is_unfolding and is_single):
         return stepping.step(state, way)
     if way < 0:
         return transport.seek(state, max(_first(state), min(here - 1, last_single)))

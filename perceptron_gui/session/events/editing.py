@@ -166,7 +166,7 @@ def set_start(state: WindowState, W: Floats, gesture: object = None, digits: int
     return set_settings(state, {"init": start}, gesture)
 
 
-def type_weight(state: WindowState, index: int, value: float) -> WindowState:
+def type_weight(state: WindowState, index: int, value: float, gesture: object = None) -> WindowState:
     """Start again from the weights on screen, with the one at this flat index changed."""
     model, start = state.frame.model if state.frame else None, state.settings.init
     if model is None or not family_of(model.settings).has_own_weights or model.settings.hidden != state.settings.hidden:
@@ -178,9 +178,9 @@ def type_weight(state: WindowState, index: int, value: float) -> WindowState:
     if state.frame and model.hidden and index < model.layers[0].size:  # a network is shown in the units trained in
         trained = state.frame.problem.from_data_units(weights[None]).copy()
         trained[0, index] = value
-        return set_start(state, state.frame.problem.to_data_units(trained), digits=17)
+        return set_start(state, state.frame.problem.to_data_units(trained), gesture, digits=17)
     weights[index] = value
-    return set_start(state, weights)
+    return set_start(state, weights, gesture)
 
 
 def load_weights(state: WindowState, model: Model | Matrices) -> WindowState:

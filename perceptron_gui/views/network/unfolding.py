@@ -16,7 +16,7 @@ from perceptron_gui.views.network.diagram import Diagram, Tile, Unit, bias_index
 from perceptron_gui.views.styles import ACCENT, FAINT, INK, MUTED, PAPER, TEST, WARNING, LineStyle
 
 # Pixels, before the zoom.
-_LINE, _SMALLEST, _LARGEST, _TARGETS, _NUMBER = 18, 50, 84, 76, 62
+_LINE, _SMALLEST, _LARGEST, _TARGETS, _NUMBER = 18, 50, 84, 76, 86
 _MOST_UNITS, _MOST_NUMBERED = 5, 3
 _CIRCLE = np.column_stack([np.cos(angles := np.linspace(0, 2 * np.pi, 49)), np.sin(angles)])
 _FACTOR_COLOURS = WARNING, TEST, ACCENT  # from the loss back to the weight
@@ -33,9 +33,10 @@ def layout(sizes: list[int], place: Place, width: float, height: float, zoom: fl
         most = int(np.clip(height / row, 2, _MOST_UNITS))
         shown.append(sorted(list(dict.fromkeys([joined.get(layer, 0), *range(size)[:most]]))[:most]))
     wide, tallest = width - _TARGETS * zoom, height / max(map(len, shown[1:]))
+    leaves_numbers = max(_SMALLEST * zoom, (wide - 10 * zoom - (len(sizes) - 1) * _NUMBER * zoom) / len(sizes))
     spare = (height / len(units) - row + _SMALLEST * zoom for units, row in zip(shown, rows, strict=True))
     side, steps = (
-        max(8.0, min(*spare, _LARGEST * zoom, 0.62 * wide / len(sizes))),
+        max(8.0, min(*spare, _LARGEST * zoom, 0.62 * wide / len(sizes), leaves_numbers)),
         [min(tallest, height / len(units)) for units in shown],
     )
     margin = max(side / 2 + 4 * zoom, (wide - 330 * zoom * (len(sizes) - 1)) / 2)
@@ -129,7 +130,10 @@ class Drawing:
             is_spread = place.layer <= self.unfolded.phases[self.at].layer + 1
             if diagram.has_numbers and (is_small or (colour != FAINT and is_spread)):
                 # Edges that cross do so in the middle. Lit ones are furthest apart at the end that they do not share.
-                x, y = start + (end - start) * (0.7 if not is_small and kind in (Kind.DELTAS, Kind.CHAIN) else 0.27)
+                share = max(0.27, 0.36 * _NUMBER * diagram.zoom / (end[0] - start[0]))
+                x, y = start + (end - start) * (
+                    1 - share if not is_small and kind in (Kind.DELTAS, Kind.CHAIN) else share
+                )
                 yield _text(self._weight_text(place), (x, y), MUTED if colour == FAINT else colour, 13)
 
     def _units(self) -> Iterator[Layer]:
@@ -142,6 +146,12 @@ class Drawing:
                 style, name = LineStyle(_FACTOR_COLOURS[len(phase.factors) - 2], 3.2), phase.factors[-2]
             elif self._is_lit(layer, is_followed):
                 style, name = LineStyle(ACCENT, 3.2), "used in this formula"
+            if (
+                name and layer == self.unfolded.passes.last and len(phase.factors) == 3
+            ):  # the error comes from its target
+                start = np.array([x + side / 2 + _TARGETS * zoom * 0.8, y + _LINE * zoom])
+                shaft = arrow(start, np.array([-0.7 * _TARGETS * zoom, 0]), np.full(2, 1.2 * zoom))
+                yield Lines(shaft, LineStyle(_FACTOR_COLOURS[0], 3.2), Form.ARROW, name=phase.factors[0])
             yield Area(ring, PAPER, 1, outlined=False, z=2)
             yield Lines(ring, style, name=name, z=6)
             is_roomy = side >= (_SMALLEST - 4) * zoom
@@ -170,12 +180,16 @@ class Drawing:
         if layer < 0:
             return
         is_told = self._is_small or at == self.unfolded.unit_in(layer)
-        if self._has(Kind.DELTAS, layer):
+        phase = self.unfolded.phases[self.at]
+        is_in_use = phase.kind is Kind.DELTAS and layer == phase.layer + 1
+        if (is_told or is_in_use) and self._has(Kind.DELTAS, layer):
             yield _text(f"δ = {number(terms.deltas[layer][0, at])}", (x, y - gap), ACCENT, 13)
         elif is_told and self._has(Kind.SUMS, layer) and symbol[0] != "a":
             yield _text(f"a = {number(terms.scores[layer][0, at])}", (x, y - gap), INK, 13)
-        if is_told and passes.problem.settings.bias:
-            yield _text(f"b: {self._weight_text(Place(layer, at, 0))}", (x, y + gap), MUTED, 12)
+        settings, is_gradient = passes.problem.settings, phase.kind is Kind.GRADIENTS
+        if is_told and settings.bias and (settings.learns_bias or not is_gradient):
+            name = "∂L/∂b" if is_gradient else "b"
+            yield _text(f"{name} = {self._weight_text(Place(layer, at, 0))}", (x, y + gap), MUTED, 12)
         if layer == passes.last:
             target = f"{passes.loss.symbols.target} = {number(passes.targets[at])}"
             yield _text(target, (x + side / 2 + 4 * zoom, y), MUTED, 13, align="left")

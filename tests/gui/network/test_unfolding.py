@@ -3,9 +3,12 @@
 import pytest
 from PySide6.QtCore import QPointF
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.figures.picture import Page
 from perceptron_gui.figures.still import figure_of
+from perceptron_gui.session.events import editing
+from tests.gui.network.test_network_view import on_edge
 from tests.gui.user import LEFT, PLAIN
 
 
@@ -37,3 +40,16 @@ def test_a_typed_answer_is_judged(user, page):
     user.type(user.window.quiz.field, user.state.unfolded.phases[1].line.result.replace("−", "-"))
     assert (user.state.quiz.is_right, user.state.phase) == (True, 1)
     assert "?" not in page.formula.text()
+
+
+def test_threshold_units_regions_follow_each_key(user):
+    user.example("XOR from three threshold units")
+    panel = user.window.cards.network
+    user.focus()
+    QTest.mouseClick(panel.canvas, LEFT, PLAIN, on_edge(panel.canvas, 8))
+    for keys, wrong in (("0", 1), ("\b-3", 0)):
+        QTest.keyClicks(QApplication.focusWidget(), keys)
+        user.settle()
+        assert user.frame.train.score.wrong == wrong
+    user.do(editing.undo)
+    assert user.settings.init[8] == -2

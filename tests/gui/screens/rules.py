@@ -40,6 +40,7 @@ def faults(window, size):
     found += [f"{text!r} is cut short" for text in shortened]
     for rule in (
         stage_is_large,
+        thumbnails_are_whole,
         plots_are_tall,
         text_fits,
         cells_fit,

@@ -187,7 +187,7 @@ def load_weights(state: WindowState, model: Model | Matrices) -> WindowState:
     project, message = with_loaded_weights(model, state.project)
     state = apply(state, project)
     is_pinned = isinstance(model, Model) and not model.family.has_own_weights
-    return inform(state if is_pinned else transport.reset(state), message)
+    return inform(state if is_pinned or state.is_racing else transport.reset(state), message)  # a race is run again
 
 
 def add_layer(state: WindowState) -> WindowState:

@@ -64,7 +64,7 @@ class CheckDialog(Dialog):
         self.headline, self.findings = label(style="heading", wrap=True), label(wrap=True)
         self.switch = button("Switch to my convention", "Change our settings to give your rows.", self._switch)
         self.numbers, self.working = label(rich=True), label(style="working", wrap=True, rich=True)
-        self.layout_note, self.legend = label(style="muted", wrap=True), label(rich=True, wrap=True)
+        self.layout_note, self.slice_note = label(style="muted", wrap=True), label(style="muted", wrap=True)
         self.plot = TwoLines(store.jobs)
         self._lay_out()
         self.finished.connect(self._end)
@@ -78,7 +78,7 @@ class CheckDialog(Dialog):
         parts = self.headline, self.findings, row(self.switch, None), self.numbers, self.working, self.layout_note
         words.fill(column(*parts, None, spacing=10, margins=(0, 0, 6, 0)))
         words.setMinimumWidth(300)
-        plot = framed(column(self.plot, self.legend, margins=(4, 4, 4, 8)), "card")
+        plot = framed(column(self.plot, self.plot.key, self.slice_note, margins=(4, 4, 4, 8)), "card")
         self.fill(row(left, (words, 1), (plot, 1), spacing=14), row(None, self.ok), spacing=12)
         self.resize(1120, 560)
 
@@ -151,7 +151,7 @@ class CheckDialog(Dialog):
         show_if_any(self.working, _working(comparison) if comparison and not comparison.agrees else "")
         show_if_any(self.layout_note, comparison.layout if comparison else "")
         project = self._store.state.project
-        self.legend.setText(self.plot.compare(comparison, project.data, project.axes))
+        show_if_any(self.slice_note, self.plot.compare(comparison, project.data, project.axes))
 
     def _show_report(self, report: Report) -> None:
         self.switch.setText("Switch to my convention" if report.is_right else "Make our run do the same")

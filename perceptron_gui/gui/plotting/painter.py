@@ -82,18 +82,6 @@ def paint(painter: QPainter, view: View, layers: Iterable[Layer]) -> None:
                 _paint_text(painter, view, layer)
 
 
-def key(layer: Layer) -> tuple[str, str, str]:
-    """A layer's entry in a legend that is written as text: a sign, its colour and its meaning."""
-    if isinstance(layer, Marks):
-        fill, edge = layer.style.fill, layer.style.edge or theme.INK
-        return ("●", fill, layer.name) if fill and fill != theme.PAPER else ("○" if fill else "◯", edge, layer.name)
-    if not isinstance(layer, Lines):
-        return "■", layer.colour, layer.name
-    signs = {Form.ARROW: "➝", Form.HAIRS: "│", Dash.DASHED: "╌", Dash.DOTTED: "┈"}
-    sign = signs.get(layer.form) or signs.get(layer.style.dash) or ("━" if layer.style.width > 2 else "─")
-    return sign, layer.style.colour, layer.name
-
-
 def paint_key(painter: QPainter, layer: Layer, centre: QPointF) -> None:
     """A sample of the layer, for a legend."""
     half, device = 8 * theme.look.zoom, painter.device()

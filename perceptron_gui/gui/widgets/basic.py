@@ -22,7 +22,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from perceptron_gui.core.support.text import shorten
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
 
@@ -50,15 +49,6 @@ def literal(text: str) -> str:
 def coloured(text: str, colour: str) -> str:
     """Escaped text in a colour, for a rich-text label."""
     return f'<span style="color:{theme.shade(colour)}">{html.escape(text)}</span>'
-
-
-def legend_text(entries: Iterable[tuple[str, str, str]]) -> str:
-    """Signs, each with its colour and meaning, for a rich-text label. A short entry is kept on one line."""
-    entry = '<span style="white-space:{}">{}&nbsp;{}</span>'
-    return "&nbsp;&nbsp; ".join(
-        entry.format("nowrap" if len(text) <= 40 else "normal", coloured(sign, ink), html.escape(shorten(text, 90)))
-        for sign, ink, text in entries
-    )
 
 
 def named(widget: W, name: str, tip: str) -> W:

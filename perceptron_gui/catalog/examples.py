@@ -6,11 +6,9 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
-import numpy as np
-
-from perceptron_gui.catalog import textbook
+from perceptron_gui.catalog import example_data, textbook
 from perceptron_gui.catalog.samples import SAMPLES
-from perceptron_gui.catalog.synthetic import CURVES, Recipe, gate, generate
+from perceptron_gui.catalog.synthetic import Recipe, gate, generate
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.experiments.design import Generator
 from perceptron_gui.core.geometry.boundaries import Rect
@@ -71,60 +69,6 @@ def _generated(**recipe: Any) -> Callable[[], Dataset]:
     return partial(generate, Recipe(**recipe))
 
 
-def _hang_li() -> Dataset:
-    points = Dataset.blank().added(np.array([[3.0, 3], [4, 3], [1, 1]]), np.array([1.0, 1, 0]))
-    return replace(points, classes=("−1", "+1"), target="y")
-
-
-def _han_and_kamber() -> Dataset:
-    return Dataset(np.array([[1.0, 0, 1]]), np.array([1.0]), ("x₁", "x₂", "x₃"), "t", None, np.array([1]))
-
-
-def _mazur() -> Dataset:
-    row = Dataset(np.array([[0.05, 0.1]]), np.array([0.01]), ("i1", "i2"), "o1", None, np.array([1]))
-    return replace(row, more_targets=("o2",), more_values=np.array([[0.99]]))
-
-
-def _iris(columns: list[int], species: int = 3) -> Dataset:
-    """Two of the measurements, so that the regions on the plot are the whole model, and the first species."""
-    iris = SAMPLES["Iris"].load()
-    rows, features = iris.values < species, tuple(iris.features[at] for at in columns)
-    classes = iris.names[:species]
-    return Dataset(iris.X[rows][:, columns], iris.values[rows], features, iris.target, classes, iris.ids[rows])
-
-
-def _houses() -> Dataset:
-    line = generate(Recipe(shape="Noisy line", size=40, noise=0.5))
-    areas, prices = (110 + 15 * line.X).round(), (250 + 45 * line.values).round()
-    return replace(line, X=areas, values=prices, features=("area",), target="price")
-
-
-def _offset_line() -> Dataset:
-    line = generate(Recipe(shape="Noisy line", size=40, noise=0.6))
-    return replace(line, X=(line.X / 2 + 0.5).round(2))
-
-
-def _valley() -> Dataset:
-    line = generate(Recipe(shape="Noisy line", size=40, noise=0.4))
-    return replace(line, X=(line.X / 2 + 2.5).round(2))
-
-
-def _rents() -> Dataset:
-    """The rent follows the area. The floor has less to do with it."""
-    random = np.random.default_rng(1)
-    area, floor, luck = random.uniform(30, 110, 60).round(), random.integers(0, 9, 60), random.normal(0, 1, 60)
-    rent = (2 + 0.1 * area + 0.25 * floor + 0.5 * luck).round(1)
-    return Dataset(np.column_stack([area, floor]), rent, ("area", "floor"), "rent", None, np.arange(1, 61))
-
-
-def _dozen() -> Dataset:
-    """Twelve noisy points spread along a cubic, and forty more between them to test on."""
-    random, curve = np.random.default_rng(37), CURVES["Noisy curve"]
-    x = np.append(np.linspace(-3.9, 3.9, 12) + random.uniform(-0.1, 0.1, 12), random.uniform(-3.8, 3.8, 40))
-    y, ids = curve.at(x) + random.normal(0, 0.5, len(x)), np.arange(1, len(x) + 1)
-    return Dataset(x[:, None].round(2), y.round(2), ("x",), "y", None, ids, is_test=ids > 12)
-
-
 _PERCEPTRON = {
     "AND, by hand and then learnt": Example(
         "Make AND yourself: drag the line, or type weights under the neuron, until no point has a red ring. "
@@ -149,7 +93,7 @@ _PERCEPTRON = {
     "Hang Li's three points": Example(
         "Example 2.1 of Hang Li's Statistical Learning Methods. Press Step and check each line of the working. "
         "The updates fall on points 1, 3, 3, 3, 1, 3, 3, and end at x₁ + x₂ − 3 = 0.",
-        _hang_li,
+        example_data.hang_li,
         {"order": "file"},
         hint="Step, and check each line by hand.",
         controls=("lr",),
@@ -157,7 +101,7 @@ _PERCEPTRON = {
     "Hang Li's dual form": Example(
         "The same points in the dual form: each α counts its point's mistakes, and sets its size. "
         "Unfold the Gram matrix, then press Step. The run ends at α = (2, 0, 5) and b = −3.",
-        _hang_li,
+        example_data.hang_li,
         {"order": "file", "kernel": "linear"},
         hint="Watch each α count its mistakes.",
         controls=("lr",),
@@ -165,7 +109,7 @@ _PERCEPTRON = {
     "Raschka's mistakes per epoch": Example(
         "Setosa against versicolor, as in Raschka's Python Machine Learning. Press Train: the epochs make "
         "2, 2, 3, 2, 1 and 0 mistakes. " + SAMPLES["Iris"].credit,
-        partial(_iris, [0, 2], species=2),
+        partial(example_data.iris, [0, 2], species=2),
         {"order": "file", "scale": False, "tie": "positive", "lr": 0.2},
         hint="Train, and count down to none.",
         stage=(Pane.DATA, Pane.CURVE),
@@ -200,7 +144,7 @@ _PERCEPTRON = {
         "An averaged perceptron learns from the petals of 120 flowers, and is scored on 30 hollow ones that it "
         "never saw. Press Train. It gets over 90% of them right. Click a cell of the confusion matrix to find its "
         "flowers. " + SAMPLES["Iris"].credit,
-        partial(_iris, [2, 3]),
+        partial(example_data.iris, [2, 3]),
         {"keep": "average", "test_size": 0.2, "epochs": 100},
         hint="Train, then click a cell of the matrix.",
         stage=(Pane.DATA, Pane.CONFUSION),
@@ -211,7 +155,7 @@ _DESCENT = {
     "A rate too small, right and too large": Example(
         "Two runs are pinned: at a rate of 0.005 descent crawls, and at 1.3 each step overshoots further. "
         "Press Train to see 0.3 converge, and compare the three paths and curves.",
-        _offset_line,
+        example_data.offset_line,
         {"lr": 0.3, "epochs": 100},
         ({"lr": 0.005}, {"lr": 1.3}),
         hint="Compare the paths of three rates.",
@@ -221,7 +165,7 @@ _DESCENT = {
     "BGD against SGD": Example(
         "BGD is pinned: one smooth step for each pass over the points. Press Train for SGD at the same rate. "
         "It gets further in one epoch than BGD in twenty, but then jitters about the optimum and never settles.",
-        _offset_line,
+        example_data.offset_line,
         {"method": "sgd", "lr": 0.03, "epochs": 30, "tol": 0.0},
         ({"method": "bgd"},),
         hint="See a smooth path and a jittery one.",
@@ -232,7 +176,7 @@ _DESCENT = {
     "Why scaling matters": Example(
         "Areas near 100 make the loss a narrow valley. Press Train: after 1,000 epochs the line is still wrong. "
         "Then click Scale the features. The valley becomes a round bowl, and fewer than 100 updates reach its floor.",
-        _houses,
+        example_data.houses,
         {"scale": False},
         hint="Turn a narrow valley into a bowl.",
         stage=(Pane.DATA, Pane.CONTOURS),
@@ -242,7 +186,7 @@ _DESCENT = {
         "Plain descent is pinned: it zigzags across the valley, then crawls along it. Press Step and watch the "
         "gradient and the velocity add up. Then press Train: at the same rate, "
         "momentum needs under a quarter of the updates.",
-        _valley,
+        example_data.valley,
         {"optimizer": "momentum", "momentum": 0.7, "lr": 0.2},
         ({"optimizer": "plain"},),
         hint="Step, and add up the arrows.",
@@ -273,7 +217,7 @@ _LOSSES_AND_PENALTIES = {
     "The lasso drops a feature": Example(
         "The pinned run has an L2 penalty, and keeps both weights. Press Train for L1. The dotted contour of the loss "
         "meets the penalty's diamond at a corner, where the weight of floor is exactly 0.",
-        _rents,
+        example_data.rents,
         {"l1": 1.0, "lr": 0.2, "init": (6.0, 0.0, 0.5)},
         ({"l1": 0.0, "l2": 1.0},),
         hint="See the path end at a corner.",
@@ -285,7 +229,7 @@ _GENERALISATION = {
     "Overfitting": Example(
         "Twelve noisy points on a cubic train the fit, and the hollow ones test it. Drag Degree up: the training error "
         "falls to 0, but the test error is lowest at 3 and then climbs. At degree 11, drag L2 penalty to tame it.",
-        _dozen,
+        example_data.dozen,
         {"method": "newton"},
         hint="Drag the degree, and find the dip.",
         stage=(Pane.DATA, Pane.CURVE),
@@ -327,7 +271,7 @@ _NETWORKS = {
         "The numbers of Matt Mazur's A Step by Step Backpropagation Example: one row, two sigmoid outputs and fixed "
         "biases. The loss starts at 0.298371109. Step through an update: his w5, from the first hidden unit to o1, "
         "goes from 0.4 to 0.35891648. After 10,000 updates the loss is 0.000035.",
-        _mazur,
+        example_data.mazur,
         {
             **_TWO_SIGMOID_LAYERS,
             "fixed_bias": True,
@@ -348,7 +292,7 @@ _NETWORKS = {
         "The backpropagation example of Han and Kamber's Data Mining: Concepts and Techniques. The output is 0.474, "
         "and should be 1. Press Step: the output's δ is −0.1312, which is their Err with the other sign, and its "
         "weights go from −0.3 and −0.2 to −0.261 and −0.138.",
-        _han_and_kamber,
+        example_data.han_and_kamber,
         {
             **_TWO_SIGMOID_LAYERS,
             "init": (-0.4, 0.2, 0.4, -0.5, 0.2, -0.3, 0.1, 0.2, 0.1, -0.3, -0.2),

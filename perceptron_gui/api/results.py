@@ -28,8 +28,7 @@ from perceptron_gui.core.training.trainer import first_state
 from perceptron_gui.explain.baseline import shortfall
 from perceptron_gui.explain.equation import equation
 from perceptron_gui.explain.extrapolation import extrapolation
-from perceptron_gui.explain.summary import result_lines
-from perceptron_gui.explain.threshold import threshold_text
+from perceptron_gui.explain.summary import result_lines, threshold_text
 from perceptron_gui.explain.verdict import newton_hint, verdict
 from perceptron_gui.files.atomic import PathLike
 from perceptron_gui.files.weights.stored import from_dict, to_dict

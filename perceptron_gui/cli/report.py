@@ -20,7 +20,7 @@ from perceptron_gui.explain.advice import advise
 from perceptron_gui.explain.baseline import remedies, shortfall
 from perceptron_gui.explain.equation import as_latex, equation, labelled
 from perceptron_gui.explain.network_advice import symptoms
-from perceptron_gui.explain.threshold import threshold_rule
+from perceptron_gui.explain.summary import threshold_rule
 from perceptron_gui.files.weights import stored
 from perceptron_gui.views.roc import area
 

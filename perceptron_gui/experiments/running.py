@@ -9,7 +9,17 @@ from functools import partial
 import numpy as np
 
 from perceptron_gui.core.experiments.design import Design
-from perceptron_gui.core.experiments.results import OUTCOMES, Results, empty_table
+from perceptron_gui.core.experiments.results import (
+    COLUMNS,
+    CONVERGED,
+    DIVERGED,
+    LIMIT,
+    OUTCOMES,
+    REFUSED,
+    Results,
+    empty_table,
+)
+from perceptron_gui.core.models.family import Objective
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats, Ints
 from perceptron_gui.core.support.errors import Cancelled
@@ -17,9 +27,10 @@ from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.core.training import perceptron_epochs
 from perceptron_gui.core.training.kept_weights import kept
 from perceptron_gui.core.training.problem import Problem
+from perceptron_gui.core.training.state import State
 from perceptron_gui.core.training.trainer import PRODUCTS_IN_A_CALL, Trainer, epochs_loop, first_state
-from perceptron_gui.experiments.scoring import refused, scored
 from perceptron_gui.experiments.trials import first_problem, problem_of, trial
+from perceptron_gui.explain.verdict import verdict
 
 _WORTH_COMPILING = 20  # runs; fewer are over before the compiled loops have loaded
 # In multiplications an epoch. Smaller runs spend their time in Python, where threads only wait for one another.
@@ -100,7 +111,7 @@ class Runner:
                 return
             group, runs = piece
             problem = self._shared.get(group) or problem_of(self.design, group, runs[0])
-            rows = scored(problem, *trained(self.design, problem, group, runs, self._check)) if problem else refused()
+            rows = _scored(problem, *trained(self.design, problem, group, runs, self._check)) if problem else _refused()
             with self._lock:
                 self._table[group, runs.start : runs.stop] = rows
                 self._done += len(runs)
@@ -139,3 +150,34 @@ def trained(
         state = trainer.hurry(state, PRODUCTS_IN_A_CALL)
     weights = state.parameters if state.outcome == "diverged" else kept(problem, state)
     return weights[None], np.array([[OUTCOMES.index(state.outcome), state.updates, state.epochs_begun]])
+
+
+def _scored(problem: Problem, weights: Floats, counts: Ints) -> Floats:
+    """The rows of the table, from each run's weights and its outcome, updates and epochs."""
+    table, usable = np.full((len(counts), len(COLUMNS)), np.nan), counts[:, 0] != DIVERGED
+    table[:, :3] = counts
+    for name, rows in (("train", problem.train), ("test", problem.test)):
+        if rows is None or not usable.any():
+            continue
+        loss, wrong = problem.measure(weights[usable], rows).T
+        error, times = rows.error(wrong), len(rows) if problem.settings.reduction == "sum" else 1
+        data_loss = np.maximum(loss - times * problem.penalty(weights[usable]), 0)
+        if problem.data.classes is None:
+            error = np.array([problem.score(each, rows).rmse for each in weights[usable]]) ** 2
+        for measure, values in (("loss", loss), ("data_loss", data_loss), ("error", error)):
+            table[usable, COLUMNS.index(f"{name}_{measure}")] = values
+    if problem.objective is Objective.LOSS:
+        for run in np.flatnonzero(counts[:, 0] == CONVERGED):
+            table[run, 0] = LIMIT if _has_stalled(problem, weights[run]) else CONVERGED
+    return table
+
+
+def _has_stalled(problem: Problem, weights: Floats) -> bool:
+    """As `train` would say of the same run."""
+    ending = verdict(problem, State(weights, outcome="converged"), problem.score(weights, problem.train))
+    return ending.kind == "stalled"
+
+
+def _refused() -> Floats:
+    """The row of a run whose data could not be trained on, such as a sample that is all of one class."""
+    return np.concatenate([[REFUSED, 0, 0], np.full(len(COLUMNS) - 3, np.nan)])

@@ -1,8 +1,9 @@
-"""Which class is which target, and a result in a few lines."""
+"""Which class is which target, the threshold between two, and a result in a few lines."""
 
+from perceptron_gui.core.data.targets import exact
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.rules.loss import Loss, Targets
-from perceptron_gui.core.support.text import count, number, percent, r_squared, shorten
+from perceptron_gui.core.support.text import count, number, percent, quoted, r_squared, shorten
 from perceptron_gui.core.training.state import Score
 from perceptron_gui.explain.equation import labelled
 
@@ -34,3 +35,15 @@ def _score(score: Score) -> str:
     if score.accuracy is not None:
         return f"{text}, accuracy {percent(score.accuracy)}"
     return text if score.r2 is None else f"{text}, R² {r_squared(score.r2)}"
+
+
+def threshold_text(threshold: float) -> str:
+    """With every digit, since 0.99999 is not 1."""
+    return exact(threshold).replace("-", "−")
+
+
+def threshold_rule(model: Model) -> str:
+    assert model.classes
+    measure = "its probability" if model.has_probabilities else "the score"
+    side = "at least" if model.later_wins else "above"
+    return f"{quoted(model.classes[1])} is predicted when {measure} is {side} {threshold_text(model.threshold_in_use)}."

@@ -7,7 +7,7 @@ field that it adds is passed on as the setting of that name.
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,14 +22,14 @@ from perceptron_gui.api.results import Result
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.data.targets import check_class_count
 from perceptron_gui.core.features.pipeline import Pipeline
-from perceptron_gui.core.settings import DEFAULTS, Settings, check_method, parse, with_finish
+from perceptron_gui.core.features.transforms import Scaling
+from perceptron_gui.core.settings import DEFAULTS, SPECS, Settings, check_method, parse, with_finish
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import listing
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.state import State
 from perceptron_gui.core.training.trainer import Trainer, first_state
-from perceptron_gui.sklearn import resuming
 from perceptron_gui.sklearn.weighting import ClassWeight, class_weights, sample_weights
 
 
@@ -93,7 +93,7 @@ class Estimator(BaseEstimator):
         result = Result(problem, end, None, brief=True)
         if result.outcome == "diverged":
             raise InputError(result.message)
-        self._result, self._place = result, resuming.place_of(settings, problem.pipeline, end)
+        self._result, self._place = result, _place_of(settings, problem.pipeline, end)
         self._publish()
         if result.outcome == "limit" and problem.settings.tol != 0 and settings.epochs and not partial:
             warnings.warn(result.message, ConvergenceWarning, stacklevel=4)
@@ -125,13 +125,15 @@ class Estimator(BaseEstimator):
         if counts is not None:
             weights = counts if weights is None else counts * weights
 
-        place: resuming.Place | None = vars(self).get("_place")
+        place: Place | None = vars(self).get("_place")
         if partial and settings.has_threshold_units:
             raise InputError("A step has no gradient, so partial_fit cannot train it.")
-        if partial and place and resuming.suits(place, settings):
+        if partial and place and all(getattr(settings, name) == value for name, value in place["settings"].items()):
             settings = replace(settings, epochs=State(**place["state"]).epochs_begun + 1, max_updates=None, tol=0.0)
-            problem = Problem(data, settings, None, resuming.pipeline_at(place), weights, is_part=True)
-            return problem, resuming.state_at(place, problem)
+            # `Pipeline.fit` makes the other parts from the settings.
+            fitted = Pipeline(scaling=Scaling(*place["scaling"]) if place["scaling"] else None, centre=place["centre"])
+            problem = Problem(data, settings, None, fitted, weights, is_part=True)
+            return problem, _state_at(place, problem)
 
         if partial:
             settings = replace(settings, epochs=1, max_updates=None, tol=0.0)
@@ -254,3 +256,29 @@ class ProbabilityClassifier(Classifier):
             scores = -np.logaddexp(0, -scores)
         scores = np.column_stack([np.zeros(len(scores)), scores]) if scores.ndim == 1 else scores
         return np.asarray(scores - np.logaddexp.reduce(scores, axis=1, keepdims=True))
+
+
+class Place(TypedDict):
+    """What `partial_fit` needs of the last call. Plain values only, since it is pickled with the estimator."""
+
+    settings: dict[str, Any]  # those that cannot change during a run
+    state: dict[str, Any]
+    scaling: tuple[Floats, Floats] | None
+    centre: Floats | None
+
+
+def _place_of(settings: Settings, pipeline: Pipeline, state: State) -> Place:
+    fixed = {name: getattr(settings, name) for name, spec in SPECS.items() if spec.restarts}
+    scaling = (pipeline.scaling.mean, pipeline.scaling.deviation) if pipeline.scaling else None
+    return Place(settings=fixed, state=state._asdict(), scaling=scaling, centre=pipeline.centre)
+
+
+def _state_at(place: Place, problem: Problem) -> State:
+    """At the start of an epoch over the problem's rows."""
+    state = State(**place["state"])
+    state = state._replace(outcome=None, epoch=state.epochs_begun, position=0, finish_from=0)
+    if problem.settings.keep == "last":  # a finished fit may have kept an average in reserve
+        return state._replace(store=None)
+    if problem.settings.keep == "pocket" and state.store is not None:  # its errors were counted on other rows
+        return state._replace(store_count=int(problem.measure(state.store[None], problem.train)[0, 1]))
+    return state

@@ -11,7 +11,7 @@ from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support.arrays import Bools, Floats, Ints
 from perceptron_gui.core.support.text import shorten
 from perceptron_gui.explain.summary import class_targets
-from perceptron_gui.views import annotations, band, bias_variance, styles
+from perceptron_gui.views import annotations, bias_variance, styles
 from perceptron_gui.views.annotations import Extras
 from perceptron_gui.views.density import Density
 from perceptron_gui.views.layers import NOWHERE, Area, Axis, Chart, Form, Image, Layer, Lines, Marks, Text, drawn
@@ -147,13 +147,13 @@ def _model(scene: Scene, extras: Extras, rect: Rect, shade: Shade, *, moving: bo
     assert scene.model
     shapes = scene.shapes(rect)
     yield Lines(shapes.lines, styles.BOUNDARY, name=annotations.line_name(scene, moving=moving), z=20)
-    bands = band.bands(scene, extras, rect)
+    bands = annotations.bands(scene, extras, rect)
     for each in bands:
         yield Area(each.rings, each.colour, name="margin", listed=False, z=1)
         yield Lines(each.edges, styles.BAND_EDGE._replace(colour=each.colour), name="margin", listed=False, z=1)
     if any(each.edges for each in bands):
         yield Lines([NOWHERE], styles.BAND_EDGE, name="margin")  # one entry serves the bands of every colour
-    if len(within := band.ringed(scene, extras)):
+    if len(within := annotations.ringed(scene, extras)):
         yield Marks(within, styles.margin_ring(len(scene.data)), name="within margin", z=18)
     if extras.unit and (pixels := response(scene, rect, extras.unit, shade)) is not None:
         name = shorten(unit_name(scene.model, extras.unit), 24)

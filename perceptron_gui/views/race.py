@@ -11,7 +11,7 @@ from perceptron_gui.core.support.text import count, number, percent, r_squared, 
 from perceptron_gui.core.timeline import curve
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.state import Score
-from perceptron_gui.explain.threshold import threshold_text
+from perceptron_gui.explain.summary import threshold_text
 from perceptron_gui.session.racetrack import RaceFrame, Standing
 from perceptron_gui.views import styles
 from perceptron_gui.views.layers import Chart, Form, Layer, Lines, Marks, near

@@ -14,7 +14,7 @@ from perceptron_gui.core.support.text import count, number, percent, quoted, r_s
 from perceptron_gui.core.training.state import Fit
 from perceptron_gui.explain.baseline import shortfall
 from perceptron_gui.explain.extrapolation import extrapolation
-from perceptron_gui.explain.threshold import threshold_text
+from perceptron_gui.explain.summary import threshold_text
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.views import roc, styles
 from perceptron_gui.views.layers import Axis, Chart, Layer, Lines, Marks, drawn

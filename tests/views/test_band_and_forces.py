@@ -13,7 +13,7 @@ from perceptron_gui.core.support.progress import silent
 from perceptron_gui.core.timeline.run import Run
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.session.framer import Framer
-from perceptron_gui.views import band
+from perceptron_gui.views import annotations
 from perceptron_gui.views.annotations import Extras
 from perceptron_gui.views.scene import Scene
 from perceptron_gui.views.weights.forces import forces
@@ -32,7 +32,7 @@ def scene_of(data, **settings):
 @pytest.mark.parametrize("settings", [{}, {"degree": 2}, {"terms": "x2, x1"}, {"bias": False}, {"test_size": 0.4}])
 def test_the_edges_score_one_and_the_rings_are_the_rows_that_step(settings):
     scene = scene_of(BLOBS, model="svm", l2=0.1, **settings)
-    (found,) = band.bands(scene, Extras(), RECT)
+    (found,) = annotations.bands(scene, Extras(), RECT)
     scores = scene.model.scores(np.vstack(found.edges))
     assert np.abs(scores) == pytest.approx(1, abs=0.01)
     assert scores.min() < 0 < scores.max()
@@ -40,22 +40,22 @@ def test_the_edges_score_one_and_the_rings_are_the_rows_that_step(settings):
     X = BLOBS.X[train.index]
     stepping = scene.model.scores(X)[:, 0] * (2 * train.y - 1) <= 1
     assert 0 < stepping.sum() < len(X)
-    assert band.ringed(scene, Extras()).tolist() == X[stepping].tolist()
-    assert not band.bands(scene, Extras(band=False), RECT)
+    assert annotations.ringed(scene, Extras()).tolist() == X[stepping].tolist()
+    assert not annotations.bands(scene, Extras(band=False), RECT)
 
 
 def test_many_classes_have_a_band_each_or_one_between_rivals():
     data = generate(Recipe(classes=3, noise=0.5))
     scene = scene_of(data, model="svm", l2=0.1)
-    bands = band.bands(scene, Extras(), RECT)
+    bands = annotations.bands(scene, Extras(), RECT)
     assert len(bands) == 3
     for code, each in enumerate(bands):
         assert np.abs(scene.model.scores(np.vstack(each.edges))[:, code]) == pytest.approx(1)
     signs = np.where(data.values[:, None] == np.arange(3), 1, -1)
-    assert len(band.ringed(scene, Extras())) == (signs * scene.model.scores(data.X) <= 1).any(axis=1).sum()
+    assert len(annotations.ringed(scene, Extras())) == (signs * scene.model.scores(data.X) <= 1).any(axis=1).sum()
     scene = scene_of(data, model="logistic")
-    assert not band.bands(scene, Extras(), RECT)
-    (found,) = band.bands(scene, Extras(band=True), RECT)
+    assert not annotations.bands(scene, Extras(), RECT)
+    (found,) = annotations.bands(scene, Extras(band=True), RECT)
     ranked = np.sort(scene.model.scores(np.vstack(found.edges)))
     assert ranked[:, 2] - ranked[:, 1] == pytest.approx(1, abs=0.05)
 
@@ -66,7 +66,7 @@ def test_nothing_is_drawn_where_a_term_has_no_value(model, term):
     data = generate(Recipe(shape="Noisy line")) if model == "linear" else BLOBS
     scene = scene_of(replace(data, X=np.abs(data.X + 5)), model=model, terms=term)
     rect = Rect(-10, 10, -10, 10)
-    shapes, bands = scene.shapes(rect), band.bands(scene, Extras(band=True), rect)
+    shapes, bands = scene.shapes(rect), annotations.bands(scene, Extras(band=True), rect)
     drawn = [*shapes.lines, *(ring for rings in shapes.regions.values() for ring in rings)]
     drawn += [line for each in bands for line in each.edges + each.rings]
     assert shapes.lines

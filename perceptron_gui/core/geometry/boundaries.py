@@ -8,17 +8,18 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from numpy.typing import NDArray
 
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.features.pipeline import Pipeline
 from perceptron_gui.core.features.transforms import Kernel, Scaling
 from perceptron_gui.core.geometry.contours import Contours
-from perceptron_gui.core.geometry.responses import Responses, respond
 from perceptron_gui.core.models.family import NETWORK
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats
 
 _JUST_BELOW_0 = -1e-300  # where the score is 0, neither class has its colour
+_ON_ONE_THREAD = 250_000  # multiplications
 
 
 class Rect(NamedTuple):
@@ -198,13 +199,21 @@ def grid_scores(model: Model, plane: Plane, rect: Rect, detail: int = 120) -> tu
     return x, y, scores.clip(-1e150, 1e150).reshape(side, side, -1)
 
 
+class Responses(NamedTuple):
+    """What every unit of a network puts out, over a grid on the plot."""
+
+    x: Floats
+    y: Floats
+    layers: list[Floats]  # each (units, len(y), len(x)): the terms, each hidden layer's outputs, and then the scores
+
+
 @lru_cache(maxsize=3)
 def unit_responses(model: Model, plane: Plane, rect: Rect) -> Responses:
     """A network over a grid. It is cached, since the boundary, the shading and the units' pictures all need it."""
     cost = len(plane.anchor) + sum(6 * len(W) + W.size // 16 for W in model.layers)
     side = int(np.clip(np.sqrt(2_500_000 / cost), 40, 96))
     x, y, terms = _terms_on_grid(model.pipeline, plane, rect, side)
-    return Responses(x, y, respond(model, terms))
+    return Responses(x, y, _respond(model, terms))
 
 
 @lru_cache(maxsize=2)
@@ -261,3 +270,28 @@ def _fitted(model: Model, plane: Plane, rect: Rect) -> list[Floats]:
     y = model.scores(plane.lift(x, x))[:, 0].clip(rect.bottom - 10 * height, rect.top + 10 * height)
     parts = np.split(np.column_stack([x, y]), 1 + np.flatnonzero(np.diff(np.isnan(y))))  # where a term has no value
     return [part for part in parts if len(part) > 1 and not np.isnan(part[0, 1])]
+
+
+def _respond(model: Model, terms: Floats) -> list[Floats]:
+    """For drawing only: hidden units are in single precision, which is much faster."""
+    layers = [terms]
+    with np.errstate(all="ignore"):
+        for at, W in enumerate(model.hidden):
+            weights = W.astype(np.float32) if at else W  # the first are in the data's units, and need every digit
+            layers.append(model.activation.output(_scores(weights, layers[-1]).astype(np.float32, copy=False)))
+        scores = _scores(model.W, layers[-1])
+        scores = model.squash.output(scores) if model.squash else scores
+    return [*layers, scores if np.abs(scores).max() <= 1e150 else np.nan_to_num(scores).clip(-1e150, 1e150)]
+
+
+def _scores(W: NDArray[np.floating], inputs: Floats) -> Floats:
+    """A small product for each row of the grid and every few units.
+
+    BLAS would share a large one among threads and wait for them, which on a busy machine takes seconds.
+    """
+    scores = np.empty((len(W), *inputs.shape[1:]), W.dtype)
+    units = max(1, _ON_ONE_THREAD // max(1, inputs.shape[0] * inputs.shape[2]))
+    for part in (slice(first, first + units) for first in range(0, len(W), units)):
+        np.matmul(W[part, 1:], inputs.swapaxes(0, 1), out=scores[part].swapaxes(0, 1))
+    scores += W[:, :1, None]
+    return scores

@@ -12,8 +12,7 @@ from perceptron_gui.files.tables.cells import key
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.widgets.basic import Card, column
 from perceptron_gui.gui.widgets.grid import Fields
-from perceptron_gui.gui.widgets.typed import typed_number
-from perceptron_gui.gui.widgets.typed_rows import typed_value
+from perceptron_gui.gui.widgets.typed import typed_number, typed_value
 from perceptron_gui.session.events import points, viewing
 
 _MOST_RANGES = 2000  # Qt becomes very slow with more separate ranges of selected rows

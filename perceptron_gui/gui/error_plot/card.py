@@ -1,25 +1,31 @@
 """The error plot with its options, and a readout of the current or hovered values."""
 
 import html
+from collections.abc import Callable
 
 import numpy as np
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from perceptron_gui.core.models.family import counts_mistakes
+from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.text import number, percent
 from perceptron_gui.core.timeline import curve, mistakes
+from perceptron_gui.core.timeline.mistakes import COUNT, EPOCH, Tally
 from perceptron_gui.core.training.state import Fit
-from perceptron_gui.gui.error_plot.mistakes import MistakeCounter
-from perceptron_gui.gui.error_plot.plot import TimePlot
 from perceptron_gui.gui.plotting.legend import Legend
+from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
+from perceptron_gui.gui.threads.jobs import Jobs, Latest
 from perceptron_gui.gui.widgets.basic import Choice, StageCard, button, coloured, column, label, row
 from perceptron_gui.session.arrangement import Measure, Pane
 from perceptron_gui.session.events import transport, viewing
-from perceptron_gui.views.layers import NOWHERE
+from perceptron_gui.session.frame import Frame
+from perceptron_gui.views.layers import NOWHERE, Chart, Lines, upright
 from perceptron_gui.views.series import CurveView, live_chart, mistakes_chart
-from perceptron_gui.views.styles import CURVES
+from perceptron_gui.views.styles import CURVES, Dash, LineStyle
 
 _MOST_POINTS = 400  # in each line: about one for each pixel of the plot's width
 _MEASURES = {Measure.ERRORS: "Misclassified", Measure.LOSS: "Loss"}
@@ -125,3 +131,90 @@ class ErrorCard(StageCard):
         return prefix + "&nbsp; ".join(
             f"{coloured('━', CURVES[name].colour)} {name} <b>{html.escape(text)}</b>" for name, text in values.items()
         )
+
+
+class MistakeCounter:
+    """Counts the perceptron's mistakes in each epoch, in the background, as the run goes on."""
+
+    def __init__(self, jobs: Jobs, changed: Callable[[], object]) -> None:
+        self._job, self._changed = Latest(jobs), changed
+        self._tally: Tally | None = None
+        self._counted: Frame | None = None  # the frame that the last job was given
+        self.epochs = np.empty((0, 3))  # the rows of the tally, up to the frame that is followed
+        self._open_epoch = 0  # the one under way, if any
+
+    def readout(self, at: int | None) -> str:
+        """For this row of `epochs`, or else the last."""
+        if not len(self.epochs):
+            return ""
+        epoch = self.epochs[-1 if at is None else min(at, len(self.epochs) - 1)]
+        so_far = " so far" if epoch[EPOCH] == self._open_epoch else ""
+        return f"epoch {epoch[EPOCH]:,.0f}: <b>{epoch[COUNT]:,.0f}</b>{so_far}"
+
+    def follow(self, frame: Frame | None) -> None:
+        self.epochs = self.epochs[:0]
+        if frame and frame.head.visits and not frame.withheld:
+            tally = self._tally if self._tally and self._tally.resumes_at(frame.stretches) is not None else None
+            self._count(frame, tally)
+            if tally:
+                # While the count lags behind the run, the line ends where the count does.
+                shown = frame.state if tally.end.epoch >= frame.state.epoch else tally.end
+                self.epochs, self._open_epoch = tally.until(shown), shown.epoch + 1
+
+    def stop(self) -> None:
+        self._job.cancel()
+        self._counted = None
+
+    def _count(self, frame: Frame, tally: Tally | None) -> None:
+        """Start a job for the epochs that are new. One for another run is cancelled."""
+        if self._counted and all(each.start is not self._counted.stretches[-1].start for each in frame.stretches):
+            self.stop()
+        is_new = self._counted is None or self._counted.head is not frame.head or tally is None
+        if is_new and not self._job.is_running and (tally is None or tally.end.epoch < frame.head.epoch):
+            self._counted = frame
+            self._job.start(lambda progress: mistakes.count(frame.stretches, progress, tally), self._take)
+
+    def _take(self, tally: Tally) -> None:
+        self._tally = tally
+        self._changed()
+
+
+class TimePlot(Plot):
+    """A plot against time, for a run or a race. A click or a drag goes to that moment."""
+
+    picked = Signal(object)  # an update, or a race's moment
+    hovered = Signal(object)  # the index of a stop, or None
+
+    def __init__(self) -> None:
+        super().__init__("Error curve", left=54, grid="y")
+        self._stops, self._snaps, self._rect = NOWHERE, False, self.shown_rect
+
+    def show_timeline(self, chart: Chart, stops: Floats, *, snaps: bool = False) -> None:
+        """`stops` has an x and its moment in each row. A click goes between two, unless it `snaps` to the nearest."""
+        if bool(chart.y.floor) != bool(self.y_axis.shown.floor):  # the pointer's foot may have no logarithm
+            self.show_layers([], "pointer")
+        self._stops, self._snaps, self._rect = stops, snaps, chart.rect
+        self.show_chart(chart)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.covers(event.position()):
+            self.mouseMoveEvent(event)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        (xs, moments), x = self._stops.T, self.place_of(event.position())[0]
+        if not len(xs):
+            return
+        nearest = int(np.abs(xs - x).argmin())
+        if event.buttons() & Qt.MouseButton.LeftButton:
+            self.picked.emit(round(float(moments[nearest] if self._snaps else np.interp(x, xs, moments))))
+        self.hovered.emit(nearest)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.hovered.emit(None)
+
+    def point_at(self, stop: int | None) -> None:
+        xs = self._stops[stop : stop + 1, 0] if stop is not None else np.empty(0)
+        self.show_layers([Lines(upright(xs, self._rect), LineStyle(theme.MUTED, dash=Dash.DOTTED), z=5)], "pointer")

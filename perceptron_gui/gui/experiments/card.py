@@ -3,6 +3,8 @@
 from pathlib import Path
 
 import numpy as np
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy
 
 from perceptron_gui.core.experiments.results import COLUMNS, DIVERGED, Results
@@ -10,13 +12,13 @@ from perceptron_gui.core.support.progress import Progress
 from perceptron_gui.core.support.text import number, shorten
 from perceptron_gui.files.experiment import save_runs
 from perceptron_gui.gui.experiments.dialog import ExperimentDialog, Form
-from perceptron_gui.gui.experiments.plot import ExperimentPlot
 from perceptron_gui.gui.io.exporting import Exporting
 from perceptron_gui.gui.plotting.legend import Legend
+from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.widgets.basic import Choice, Paragraph, StageCard, button, column, row
 from perceptron_gui.session.events import experiments, visits
-from perceptron_gui.views.experiment import measure_name, statistics_text, tally_text, usual_measure
+from perceptron_gui.views.experiment import Curves, Histogram, measure_name, statistics_text, tally_text, usual_measure
 from perceptron_gui.views.screen import Screen
 
 _FIGURES = ["PNG (*.png)", "SVG (*.svg)", "PDF (*.pdf)"]
@@ -158,3 +160,47 @@ class ExperimentCard(StageCard):
             hint = f"Click to open {results.design.run_name(*pointed)}" + (f": {number(value)}" if value >= 0 else "")
         first = f"{measure_name(results.design, measure)}: {statistics_text(found)}" if found else about
         self.summary.show_text(f"{first}\n{tally_text(results, group)}. {hint if results.measures else ''}")
+
+
+class ExperimentPlot(Plot):
+    """The histogram or the curves of an experiment. A click picks a run."""
+
+    picked = Signal(object)  # a group and a run
+    hovered = Signal(object)  # the same, or None
+
+    def __init__(self) -> None:
+        super().__init__("Experiment", left=54, grid="y")
+        self.chart: Histogram | Curves | None = None
+        self._group = 0
+
+    def show_histogram(self, results: Results, measure: str, group: int) -> None:
+        self.chart, self._group = Histogram.of(results, group, measure), group
+        self.show_chart(self.chart.chart(results.design, measure))
+
+    def show_curves(self, results: Results, measure: str) -> None:
+        self.chart = Curves.of(results, measure)
+        self.show_chart(self.chart.chart())
+
+    def _run_at(self, position: QPointF) -> tuple[int, int] | None:
+        if self.chart is None or not self.covers(position):
+            return None
+        place = self.place_of(position)
+        if isinstance(self.chart, Curves):
+            return self.chart.run_at(place, self.pixel)
+        run = self.chart.run_at(*place)
+        return None if run is None else (self._group, run)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and (found := self._run_at(event.position())):
+            self.picked.emit(found)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """Its first press has already picked the run."""
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        found = self._run_at(event.position())
+        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if found else Qt.CursorShape.ArrowCursor)
+        self.hovered.emit(found)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.hovered.emit(None)

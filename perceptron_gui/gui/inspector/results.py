@@ -2,17 +2,17 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QModelIndex, QTimer
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtCore import QModelIndex, QRectF, Qt, QTimer
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QHeaderView, QLineEdit, QWidget
 
+from perceptron_gui.core.models.family import View
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.text import listing, shorten
-from perceptron_gui.explain.threshold import threshold_text
-from perceptron_gui.gui.inspector.bars import Bars
+from perceptron_gui.core.support.text import listing, number, quoted, shorten
+from perceptron_gui.explain.equation import digits_needed
+from perceptron_gui.explain.summary import class_targets, threshold_text
 from perceptron_gui.gui.inspector.roc import RocSection
-from perceptron_gui.gui.inspector.values import Values
 from perceptron_gui.gui.stage.confusion import highlight
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
@@ -29,11 +29,15 @@ from perceptron_gui.gui.widgets.basic import (
     tooltip,
 )
 from perceptron_gui.gui.widgets.grid import Grid
-from perceptron_gui.gui.widgets.typed_rows import typed_row
+from perceptron_gui.gui.widgets.typed import typed_row
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.views import report
+from perceptron_gui.views.styles import NEGATIVE_WEIGHT, POSITIVE_WEIGHT
 
 _WIDEST, _PER_CLASS = 640, 90  # pixels. Any wider, and the eye loses the row between a name and its number.
+_DIGITS = 8  # of the listed weights
+_BAR_HEIGHT = 19
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class ResultsPanel(Scrolling):
@@ -168,3 +172,73 @@ class ResultsPanel(Scrolling):
             self.prediction.setText(report.prediction(model, typed_row(self.point.text(), model.encoding)))
         except InputError as error:
             self.prediction.setText(str(error))
+
+
+class Values(QWidget):
+    """The part of the Results panel that lists the bias and the weights, with enough digits to hand in."""
+
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._store = store
+        self._frame: Frame | None = None
+        self.grid = Grid("Bias and weights", "The bias and the weights, in the data's own units.")
+        self.grid.horizontalHeader().hide()
+        self.copy = button("Copy", "Copy these names and values.", self._copy, "small")
+        self.signs = label(style="muted", wrap=True)
+        self.setLayout(
+            column(row(label("Bias and weights", "heading"), None, self.copy), self.grid, self.signs, spacing=3)
+        )
+
+    def show_frame(self, frame: Frame) -> None:
+        self.setVisible(View.NEURON in frame.problem.views)
+        self.copy.setVisible(not self._store.state.view.presenting)
+        if self.isHidden() or frame.model is None or frame is self._frame:
+            return
+        self._frame, (names, values) = frame, report.named_weights(frame)
+        digits = digits_needed(frame.model, _DIGITS) if frame.model.weighs_terms and not frame.playing else _DIGITS
+        self.grid.show_cells(["", ""], len(names), lambda at, side: number(values[at], digits) if side else names[at])
+        self.grid.horizontalHeader().setSectionResizeMode(1, QHeaderView.ResizeMode.Fixed)
+        self.grid.setColumnWidth(1, self.grid.fontMetrics().horizontalAdvance("0" * (digits + 7)))
+        self.grid.fit_height(9)
+        classes = frame.data.names
+        if len(classes) == 2:
+            low, high = class_targets(frame.problem.loss, 2)
+            self.signs.setText(f"{quoted(classes[1])} is {high}, and {quoted(classes[0])} is {low}.")
+        self.signs.setVisible(len(classes) == 2)
+
+    def _copy(self) -> None:
+        cell = self.grid.cells.cell
+        lines = (f"{cell(at, 0)}\t{cell(at, 1).replace('−', '-')}\n" for at in range(self.grid.cells.rows))
+        self._store.copy("".join(lines), "Copied the bias and the weights.")
+
+
+class Bars(QWidget):
+    """Weights as labelled bars."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Weights as bars")
+        self.bars: list[tuple[str, float, float]] = []
+
+    def show_bars(self, bars: list[tuple[str, float, float]]) -> None:
+        """Each bar is a name, the weight to print beside it, and its signed length."""
+        self.bars = bars
+        self.setFixedHeight(round(_BAR_HEIGHT * theme.look.zoom) * len(bars))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        tall, numbers = round(_BAR_HEIGHT * theme.look.zoom), 70 * theme.look.zoom
+        names, half = 0.38 * self.width(), (0.62 * self.width() - numbers - 6) / 2
+        zero = names + 6 + half
+        longest = max((abs(length) for *_, length in self.bars), default=0) or 1
+        with QPainter(self) as painter:
+            painter.setFont(theme.font(12))
+            painter.fillRect(QRectF(zero, 0, 1, self.height()), theme.colour(theme.LINE))
+            for at, (name, weight, length) in enumerate(self.bars):
+                bar = QRectF(zero, at * tall + 4, half * length / longest, tall - 8).normalized()
+                painter.fillRect(bar, theme.colour(POSITIVE_WEIGHT if length > 0 else NEGATIVE_WEIGHT))
+                name = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, int(names))
+                painter.drawText(QRectF(0, at * tall, names, tall), _RIGHT, name)
+                painter.drawText(
+                    QRectF(self.width() - numbers - 2, at * tall, numbers, tall), _RIGHT, number(weight, 3)
+                )

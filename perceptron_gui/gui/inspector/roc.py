@@ -13,7 +13,7 @@ from perceptron_gui.core.models import threshold
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.explain.threshold import threshold_rule
+from perceptron_gui.explain.summary import threshold_rule
 from perceptron_gui.gui.plotting.legend import Legend
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.store import Store

@@ -3,23 +3,25 @@
 import csv
 import html
 import io
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QModelIndex, Qt, QTimer
-from PySide6.QtWidgets import QButtonGroup
+from PySide6.QtWidgets import QButtonGroup, QFrame, QWidget
 
 from perceptron_gui.core.models.family import View
 from perceptron_gui.core.support.progress import Progress
-from perceptron_gui.core.support.text import number
+from perceptron_gui.core.support.text import number, shorten, superscript
 from perceptron_gui.core.timeline.history import table
+from perceptron_gui.core.training.network import Place
+from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.explain.backpropagation import PARTS
 from perceptron_gui.explain.explanation import Part, Working
 from perceptron_gui.explain.phases import Kind
-from perceptron_gui.gui.inspector.gram import GramSection
-from perceptron_gui.gui.inspector.weight_chooser import WeightChooser
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import (
+    Choice,
     Elided,
     Scrolling,
     button,
@@ -41,6 +43,8 @@ _PART_TIPS = (
     "Each unit's δ, from the output back to the first layer.",
     "One weight's chain rule, and its step.",
 )
+_GRAM = "Gram matrix"
+_MOST_POINTS = 200  # in the Gram matrix
 
 
 class UpdatePanel(Scrolling):
@@ -170,3 +174,69 @@ def _why_no_working(frame: Frame | None) -> str:
     if frame.page is None:
         return frame.withheld or "Pause to see an update worked out."
     return "No update has been made since the edit. The table shows the run as it was before."
+
+
+class WeightChooser(QFrame):
+    """Choosing one of a network's weights by its layer, its unit and what it multiplies."""
+
+    def __init__(self, chosen: Callable[[int], object]) -> None:
+        """`chosen` is given the weight's flat index."""
+        super().__init__()
+        self._chosen = chosen
+        self._shown: tuple[Problem, int] | None = None
+        self.layer = Choice("Layer", "The layer of the unit that the weight feeds.", self._picked)
+        self.unit = Choice("Unit", "The unit that the weight feeds.", self._picked)
+        self.source = Choice("Input", "What the weight multiplies.", self._picked)
+        self.setLayout(row(self.layer, self.unit, self.source, spacing=4))
+
+    def show_weight(self, problem: Problem, index: int) -> None:
+        if self._shown == (problem, index) or not problem.network:
+            return
+        self._shown, shapes = (problem, index), problem.network.shapes
+        layer, unit, source = problem.network.place(index)
+        units, width = shapes[layer]
+        if layer:
+            names = [f"h{superscript(layer)}[{at}]" for at in range(1, width)]
+        else:
+            names = [shorten(name, 24) for name in problem.pipeline.term_names(problem.data.features)]
+        self.layer.offer({at: f"Layer {at + 1}" for at in range(len(shapes) - 1)} | {len(shapes) - 1: "Output"}, layer)
+        self.unit.offer({at: f"unit {at + 1}" for at in range(units)}, unit)
+        self.source.offer({0: "bias"} | {at: f"from {name}" for at, name in enumerate(names, 1)}, source)
+
+    def _picked(self, _: object) -> None:
+        if self._shown and (network := self._shown[0].network):
+            units, width = network.shapes[self.layer.value]
+            place = Place(self.layer.value, min(self.unit.value, units - 1), min(self.source.value, width - 1))
+            self._chosen(network.index(place))
+
+
+class GramSection(QWidget):
+    """The folded part of the Update panel: the dual form's Gram matrix."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._frame: Frame | None = None
+        tip = "The kernel of each pair of training points: with the linear kernel, their dot product."
+        self.fold = button(_GRAM, tip, lambda: self.show_frame(self._frame), "flat", checkable=True)
+        self.grid = Grid(_GRAM, f"{tip} The row that this update used is marked.", narrowest=60)
+        self.setLayout(column(self.fold, self.grid, spacing=0))
+
+    def show_frame(self, frame: Frame | None) -> None:
+        self._frame = frame = frame if frame and View.GRAM in frame.problem.views else None
+        self.setVisible(frame is not None)
+        if frame is None:
+            return
+        is_open, train = self.fold.isChecked(), frame.problem.train  # with a kernel, its X is the Gram matrix
+        part = f" of the first {_MOST_POINTS} points" if len(train) > _MOST_POINTS else ""
+        self.fold.setText(("▾ " if is_open else "▸ ") + _GRAM + part)
+        self.grid.setVisible(is_open)
+        if is_open:
+            points = [str(point) for point in frame.data.ids[train.index[:_MOST_POINTS]]]
+            used = set(frame.explanation.rows.tolist()) if frame.explanation else set()
+            self.grid.show_cells(
+                ["point", *points],
+                len(points),
+                lambda row, at: number(train.X[row, at - 1]) if at else points[row],
+                lambda row, _: theme.ACCENT_GROUND if train.index[row] in used else "",
+            )
+            self.grid.fit_height(8)

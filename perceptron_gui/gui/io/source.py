@@ -1,20 +1,22 @@
 """Where the points came from, and the test file that goes with them."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.support.errors import InputError, MissingColumnsError
 from perceptron_gui.core.support.progress import Progress
-from perceptron_gui.core.support.text import count, without_flags
+from perceptron_gui.core.support.text import count, shorten, without_flags
 from perceptron_gui.files.atomic import Stamp, stamp
-from perceptron_gui.gui.dialogs.sheet import SheetDialog
+from perceptron_gui.gui.dialogs.base import Dialog
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.threads.jobs import Job
+from perceptron_gui.gui.widgets.basic import label, tooltip
 from perceptron_gui.session.events import points
 from perceptron_gui.session.project import Project
 
@@ -123,3 +125,17 @@ class TestPoints:
         has_no_target = isinstance(error, MissingColumnsError)
         hint = " For rows with no target, use Export > Predictions for a file." if has_no_target else ""
         self._store.refuse(without_flags(str(error)) + hint)
+
+
+class SheetDialog(Dialog):
+    """Asking which of a file's sheets holds the test points."""
+
+    def __init__(self, parent: QWidget, file: str, sheets: Sequence[str], chosen: Callable[[str], None]) -> None:
+        super().__init__(parent, "Open test points", "Open")
+        self.sheets = QComboBox()
+        self.sheets.setAccessibleName("Sheet")
+        self.sheets.setToolTip(tooltip("The sheet or array to score on."))
+        self.sheets.addItems(sheets)
+        self.sheets.setCurrentIndex(next((at for at, name in enumerate(sheets) if "test" in name.lower()), 0))
+        self.fill(label(f"Which part of {shorten(file, 40)} holds the test points?"), self.sheets, self.buttons())
+        self.accepted.connect(lambda: chosen(self.sheets.currentText()))

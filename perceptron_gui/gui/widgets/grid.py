@@ -1,7 +1,9 @@
 """Tables of text. Cells are computed on demand, so a table can have millions of rows."""
 
+import re
 from collections.abc import Callable, Sequence
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import (
     QAbstractTableModel,
@@ -13,12 +15,12 @@ from PySide6.QtCore import (
     QSize,
     Qt,
 )
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtGui import QFocusEvent, QFontMetrics, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QTableView, QWidget
 
+from perceptron_gui.core.support.text import number
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import named, tooltip
-from perceptron_gui.gui.widgets.fitting import Rows, fitted
 
 Index = QModelIndex | QPersistentModelIndex
 Cell = Callable[[int, int], str]
@@ -29,6 +31,12 @@ _HINTS = QAbstractItemDelegate.EndEditHint
 _STEPS = {_HINTS.EditNextItem: 1, _HINTS.SubmitModelCache: 1, _HINTS.EditPreviousItem: -1}  # Tab, Enter, Shift+Tab
 _MANY_CELLS = 20_000  # Qt takes a few microseconds to visit each
 _ROOT = QModelIndex()
+Rows = Sequence[Sequence[str]]
+
+_SIZES = (13, 12, 11)  # of the text, in pixels before the zoom
+_ROUNDED = ((11, 7), (10, 7), (11, 6), (10, 6))  # a size, and the letters that a decimal is cut to
+_DECIMAL = re.compile(r"−?\d+\.\d+(e−?\d+)?")
+_PADDING, _WIDEST = 7, 130
 
 
 def _row_height() -> int:
@@ -252,3 +260,43 @@ class Fields(Grid):
                 event.accept()
                 return True
         return super().event(event)
+
+
+class Fitted(NamedTuple):
+    """A small table fitted into its width: with smaller text and then, if that is allowed, with fewer decimals."""
+
+    pixels: int  # of the text
+    rows: Rows
+    widths: list[int]
+
+
+def fitted(header: Sequence[str], rows: Rows, room: int, *, rounds: bool) -> Fitted:
+    """The first way that fits. If none does, the usual one, which then scrolls."""
+    ways = [(size, 0) for size in _SIZES] + list(_ROUNDED if rounds else ())
+    for size, letters in ways:
+        shown = [[_rounded(text, letters) for text in line] for line in rows] if letters else rows
+        if sum((found := _measured(header, shown, size)).widths) <= room:
+            return found
+    return _measured(header, rows, _SIZES[0])
+
+
+def _measured(header: Sequence[str], rows: Rows, size: int) -> Fitted:
+    font = theme.font(size)
+    width = QFontMetrics(font).horizontalAdvance
+    needed = (
+        max(map(width, [*title.split("\n"), max(texts, key=len, default="")]))
+        for title, *texts in zip(header, *rows, strict=True)
+    )
+    return Fitted(font.pixelSize(), rows, [min(round(_WIDEST * theme.look.zoom), each + _PADDING) for each in needed])
+
+
+@lru_cache(maxsize=4096)
+def _rounded(text: str, letters: int) -> str:
+    """Whole numbers, and the whole part of a decimal, keep their digits."""
+    if len(text) <= letters or not _DECIMAL.fullmatch(text):
+        return text
+    value = float(text.replace("−", "-"))
+    shorter = [number(value, digits) for digits in (3, 2, 1)]
+    if abs(value) < 0.001:
+        shorter.append(f"{value:.0e}".replace("e-0", "e-").replace("-", "−"))
+    return next((each for each in shorter if len(each) <= letters), min(shorter, key=len))

@@ -1,17 +1,22 @@
-"""Reading what is typed into the window as a number, a count or a list. Every such field uses these.
+"""Reading what is typed into the window as a number, a count, a list or a row. Every such field uses these.
 
 Either decimal mark works in any locale. The locale only settles text such as 1,234, which both marks fit.
 """
 
+import csv
+import math
 import re
 import unicodedata
 
+import numpy as np
 from PySide6.QtCore import QLocale
 
+from perceptron_gui.core.data.encoding import Encoding, Input
 from perceptron_gui.core.support import limits
+from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.text import quoted
-from perceptron_gui.files.tables.cells import decimal_marks, is_ambiguous, readings
+from perceptron_gui.core.support.text import count, listing, quoted
+from perceptron_gui.files.tables.cells import decimal_marks, is_ambiguous, key, readings
 
 # What Chinese and Arabic keyboards type for our signs, and Python's mark for thousands.
 _SIGNS = str.maketrans({"。": ".", "、": ";", "٫": ".", "٬": "'", "،": ";", "؛": ";", "−": "-", "_": "'"})
@@ -93,3 +98,53 @@ def _plain(text: str) -> str:
 
 def _local_mark() -> str:
     return "," if QLocale().decimalPoint() == "," else "."
+
+
+def typed_value(text: str, column: Input) -> float:
+    """A number, a date's days or a category's index. A blank is NaN, if the column's gaps are filled."""
+    text = text.strip()
+    if not text and column.fill is not None:
+        return math.nan
+    if column.kind == "number":
+        return typed_number(text)
+    return _days(text, column) if column.kind == "date" else _category(text, column)
+
+
+def typed_row(text: str, encoding: Encoding) -> Floats:
+    """The features of a point that is typed as one value for each column."""
+    inputs = encoding.inputs
+    only_numbers = not encoding.has_text
+    if only_numbers and (encoding.missing == "drop" or not re.search(r"(^|[,;])\s*[,;]|[,;]\s*$", text)):
+        values = typed_numbers(text, alone=len(inputs) == 1)
+    else:
+        cells = [text] if len(inputs) == 1 else _cells(text)
+        whole = len(cells) == len(inputs) and text.strip()
+        values = [typed_value(cell, each) for cell, each in zip(cells, inputs, strict=True)] if whole else []
+    if len(values) != len(inputs):
+        wanted = count(len(inputs), "number" if only_numbers else "value")
+        raise InputError(f"Type {wanted}: {listing(encoding.names, 6 if only_numbers else 12)}.")
+    return np.asarray(encoding.encode([np.array([value]) for value in values])[0])
+
+
+def _cells(text: str) -> list[str]:
+    """Tabs or semicolons separate if there are any, which leaves the comma free for decimals and names."""
+    delimiter = next((mark for mark in "\t;" if mark in text), ",")
+    return next(csv.reader([" ".join(text.splitlines())], delimiter=delimiter, skipinitialspace=True), [])
+
+
+def _category(text: str, column: Input) -> float:
+    keys = [key(name) for name in column.categories]
+    if key(text) not in keys:
+        known = listing([quoted(name) for name in column.categories], 12)
+        raise InputError(f"{quoted(column.name)} has no category {quoted(text)}. It has {known}.")
+    return float(column.categories.index(text) if text in column.categories else keys.index(key(text)))
+
+
+def _days(text: str, column: Input) -> float:
+    """From a date written year first, or as the file wrote it."""
+    from perceptron_gui.files.tables import dates  # which loads pandas
+
+    for format in (dates.ISO, column.date_format or dates.ISO):
+        if not math.isnan(days := dates.days([text], format)[0]):
+            return float(days)
+    raise InputError(f"Cannot read {quoted(text)} as a date for {quoted(column.name)}. Type one such as 2024-01-30.")

@@ -7,7 +7,7 @@ from openpyxl.styles import PatternFill
 from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH
 
 from perceptron_gui import InputError, read_data
-from perceptron_gui.files.tables.formats import xlsx
+from perceptron_gui.files.tables.formats import workbook
 
 X = [[1.5, 20.25], [2.5, -3.0], [7.5, 8.0], [4.0, 0.5]]
 
@@ -15,7 +15,7 @@ X = [[1.5, 20.25], [2.5, -3.0], [7.5, 8.0], [4.0, 0.5]]
 @pytest.fixture(params=[1 << 20, 300])
 def book(tmp_path, monkeypatch, request):
     """Saves a table that starts at B3, after setting the given cells."""
-    monkeypatch.setattr(xlsx, "_PIECE", request.param)
+    monkeypatch.setattr(workbook, "_PIECE", request.param)
 
     def save(**cells):
         book = openpyxl.Workbook()
@@ -84,7 +84,10 @@ def test_one_formula_with_no_result_is_a_gap_and_a_warning(book):
     ],
 )
 def test_cells_as_other_programs_write_them(cell, filled, uncalculated):
-    assert [len(each.findall(cell.encode())) for each in (xlsx._FILLED, xlsx._UNCALCULATED)] == [filled, uncalculated]
+    assert [len(each.findall(cell.encode())) for each in (workbook._FILLED, workbook._UNCALCULATED)] == [
+        filled,
+        uncalculated,
+    ]
 
 
 def test_damage_is_refused_in_a_sentence(book):

@@ -2,9 +2,13 @@
 
 import csv
 import io
+import re
 import zipfile
+from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from datetime import timedelta
+from xml.etree import ElementTree
 from xml.etree.ElementTree import ParseError
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -15,13 +19,34 @@ from perceptron_gui.core.support.progress import Progress
 from perceptron_gui.core.support.text import count, listing, quoted
 from perceptron_gui.files.refusal import Refused, check_shape, check_size
 from perceptron_gui.files.tables.formats import archives
-from perceptron_gui.files.tables.formats.xlsx import Survey, column_index, survey_sheet
 from perceptron_gui.files.tables.source import ADVICE, Declared, Source
 
 _XLS = b"\xd0\xcf\x11\xe0"
 _PARTS = {"[Content_Types].xml", "xl/workbook.xml", "content.xml"}
 # calamine holds a sheet as a full grid from its first value to its last, however few cells between them are filled.
 _CELL_BYTES = 32
+# Patterns are several times quicker than an XML parser. A cell that is only formatted matches neither.
+_PLACE = rb"""r=["']([A-Z]{1,7}+)(\d{1,10}+)["']"""
+_CELL = rb"<(?:\w++:)?c(?=\s)(?=[^<>]*?" + _PLACE + rb")"
+_FORMULA = rb"<(?:\w++:)?f\b[^<>]*+>(?:(?<=/>)|[^<]*+</[\w:]++>)\s*+"
+_VALUE = rb"<(?:\w++:)?(?:v(?:\s[^<>]*+)?>(?<!/>)[^<]|is>)"
+_FILLED = re.compile(_PLACE + rb"[^<>]*+>(?<!/>)\s*+(?:" + _FORMULA + rb")?" + _VALUE)
+# The empty text that =IF(A1, "", 1) can give is a result, and has the type "str".
+_UNCALCULATED = re.compile(_CELL + rb"""(?![^<>]*\st=["']str)[^<>]*+>\s*+""" + _FORMULA + rb"(?!" + _VALUE + rb")")
+_PIECE = 1 << 20
+
+
+@dataclass
+class Survey:
+    """What calamine does not tell about an .xlsx sheet: its size before it is loaded, and its formulas with no result.
+
+    Counts are by the column's letters.
+    """
+
+    filled: Counter[str] = field(default_factory=Counter)
+    uncalculated: Counter[str] = field(default_factory=Counter)
+    range: str = ""  # of the cells that hold values, such as A1:C9
+    cells: int = 0  # in that range
 
 
 def recognises(name: str, content: bytes) -> bool:
@@ -92,7 +117,7 @@ def _choose_sheet(
     """The named sheet, or else the first visible one that has rows of numbers, or else the fullest."""
 
     def load(title: str) -> tuple[CalamineSheet, Survey]:
-        survey = survey_sheet(archive, title, progress) if archive else Survey()
+        survey = _survey_sheet(archive, title, progress) if archive else Survey()
         where = f"Unpacked, the range {survey.range} of {name}"
         check_size(_CELL_BYTES * survey.cells, where)
         return book.get_sheet_by_name(title), survey
@@ -122,10 +147,48 @@ def _uncalculated(survey: Survey, first_column: int) -> tuple[tuple[str, ...], D
         return (), Declared()
     remedy = "Open the workbook in a spreadsheet and save it, which stores the results."
     columns = {
-        column_index(letters) - first_column: f"Column {letters} holds formulas with no stored results. {remedy}"
+        _column_index(letters) - first_column: f"Column {letters} holds formulas with no stored results. {remedy}"
         for letters, amount in survey.uncalculated.items()
         if amount > 1 and amount >= survey.filled[letters]
     }
     amount, where = count(survey.uncalculated.total(), "formula"), listing(list(survey.uncalculated))
     warning = f"{amount} with no stored result, in column {where}, read as empty. {remedy}"
     return (note(About.WARNING, warning),), Declared(uncalculated=columns)
+
+
+def _column_index(letters: str) -> int:
+    return sum((ord(letter) - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters))) - 1
+
+
+def _survey_sheet(archive: zipfile.ZipFile, title: str, progress: Progress) -> Survey:
+    """Empty for another kind of workbook. The size that a sheet states is no guide: it counts formatted cells too."""
+    survey, rows, rest = Survey(), list[int](), b""
+    if "xl/workbook.xml" not in archive.namelist():
+        return survey
+    with archive.open(_member(archive, title)) as file:
+        while text := rest + (piece := file.read(_PIECE)):
+            progress(0)
+            end = text.rfind(b"row>") if piece else -1
+            text, rest = (text[: end + 4], text[end + 4 :]) if end >= 0 else (text, b"")
+            if found := _FILLED.findall(text):
+                columns, numbers = zip(*found, strict=True)
+                survey.filled.update({letters.decode(): amount for letters, amount in Counter(columns).items()})
+                rows += [extreme(map(int, set(numbers))) for extreme in (min, max)]
+            if b"<f" in text or b":f" in text:
+                survey.uncalculated.update(letters.decode() for letters, _ in _UNCALCULATED.findall(text))
+    if rows:
+        left, right = min(survey.filled, key=_column_index), max(survey.filled, key=_column_index)
+        survey.range = f"{left}{min(rows)}:{right}{max(rows)}"
+        survey.cells = (_column_index(right) - _column_index(left) + 1) * (max(rows) - min(rows) + 1)
+    return survey
+
+
+def _member(archive: zipfile.ZipFile, title: str) -> str:
+    """The name in the zip of the sheet's XML."""
+    book = ElementTree.fromstring(archive.read("xl/workbook.xml"))
+    sheet = {each.get("name"): each for each in book.iterfind(".//{*}sheet")}[title]
+    link = {key.rpartition("}")[2]: value for key, value in sheet.items()}["id"]
+    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    target = {each.get("Id"): each.attrib["Target"] for each in links}[link]
+    by_key = {member.casefold().replace("\\", "/"): member for member in archive.namelist()}
+    return by_key["xl/" + target.casefold().removeprefix("/").removeprefix("xl/")]

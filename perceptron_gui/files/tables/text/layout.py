@@ -12,7 +12,7 @@ from typing import NamedTuple
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import count, quoted
 from perceptron_gui.files.tables import cells
-from perceptron_gui.files.tables.text import aligned, headers, numeric_names, prose, quotes
+from perceptron_gui.files.tables.text import aligned, headers, quotes
 
 SPACES = " "
 # In order of preference.
@@ -172,7 +172,7 @@ def _header_of_two_rows(rows: list[_Row], body: int, width: int, delimiter: str)
 
 def _after_prose(lines: list[str], first: int) -> int:
     """The line from which to look for the table. A long description above it would outvote its rows."""
-    start = first + prose.length(lines[first:])
+    start = first + headers.lines_of_prose(lines[first:])
     is_table = any(_delimiter_score(_split(lines, first, mark, start - first), mark)[1] >= 0.5 for mark in DELIMITERS)
     return first if is_table else start
 
@@ -293,7 +293,7 @@ def _find_start(rows: list[_Row], width: int, numeric: set[int]) -> tuple[int | 
             ):
                 body = at + 1
             break
-    if numeric_names.is_from_pandas([row.cells for row in rows[body:]]):
+    if headers.is_from_pandas([row.cells for row in rows[body:]]):
         return body, body + 1
     # The first data rows may have only missing values in the numeric columns. Move up to include them.
     while body and len(rows[body - 1].filled) > 1 and not count_words(rows[body - 1]):
@@ -308,7 +308,7 @@ def _find_start(rows: list[_Row], width: int, numeric: set[int]) -> tuple[int | 
         default=None,
     )
     if header is None or not header_score(rows[header]):
-        is_series = numeric_names.is_series([row.cells for row in rows[body:]], numeric)
+        is_series = headers.is_series([row.cells for row in rows[body:]], numeric)
         return (body, body + 1) if is_series else (None, body)
     while body - 1 > header and not count_words(rows[body - 1]):
         body -= 1

@@ -3,6 +3,7 @@
 import os
 import warnings
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,7 +11,7 @@ from perceptron_gui.api.experimenting import experiment
 from perceptron_gui.api.homework import check
 from perceptron_gui.api.results import Result, Weights
 from perceptron_gui.api.starting import check_start, with_start
-from perceptron_gui.api.tables import frame_data, take_data_options, training_data
+from perceptron_gui.api.tables import frame_data, shape_text, take_data_options, training_data
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.models.threshold import checked
@@ -58,11 +59,13 @@ def read_data(
     groups: str | int | None = None,
     test_file: PathLike | None = None,
     test_sheet: str | None = None,
+    labels: PathLike | None = None,
+    image_shape: tuple[int, int] | str | None = None,
 ) -> Dataset:
-    """Read a file or a DataFrame. The keywords are the command's data options, and what is not given is detected.
+    """Read a file, a folder or a DataFrame. The keywords are the command's data options; the rest is detected.
 
     `model` says whether the target is a quantity ("linear") or classes (any other). The data has `X`, `y`,
-    `features`, `target`, `targets`, `classes`, `dropped_rows`, and `notes` on what was left out or merged.
+    `features`, `target`, `targets`, `classes`, `dropped_rows`, `image_shape`, and `notes` on what was left out.
     """
     from perceptron_gui.files.tables.choice import Choice, na_codes
     from perceptron_gui.files.tables.reading import read, with_test_file
@@ -76,6 +79,8 @@ def read_data(
         skip_rows=skip_rows,
         sheet=sheet,
         na=na_codes(na),
+        labels=None if labels is None else str(labels),
+        image_shape=shape_text(image_shape),
     )
     options: dict[str, Any] = {
         "targets": targets,
@@ -93,12 +98,18 @@ def read_data(
         "groups": groups,
     }
     if not isinstance(path, str | os.PathLike):
-        return frame_data(
-            path, target, parse("model", model), take_data_options(options | {"na": na}), test_file, test_sheet
-        )
+        if labels is not None:
+            raise InputError("labels goes with a file. For a DataFrame, give them to train(X, y).")
+        options = take_data_options(options | {"na": na, "image_shape": image_shape})
+        return _in_floats(frame_data(path, target, parse("model", model), options, test_file, test_sheet))
     choice = Choice.of(parse("model", model), target=target, **options)
-    data = read(Path(path), asked, choice).dataset()
+    data = _in_floats(read(Path(path), asked, choice).dataset())
     return with_test_file(data, Path(path), None if test_file is None else Path(test_file), test_sheet, asked, choice)
+
+
+def _in_floats(data: Dataset) -> Dataset:
+    """The caller's own arithmetic on bytes would overflow."""
+    return replace(data, X=data.X.astype(float, copy=False))
 
 
 def train(

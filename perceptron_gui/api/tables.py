@@ -13,6 +13,7 @@ from perceptron_gui.api.inputs import as_dataset, as_matrix
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.data.encoding import Origin
 from perceptron_gui.core.data.gap_codes import may_hold_gaps
+from perceptron_gui.core.data.images import recognised, sample_of
 from perceptron_gui.core.data.notes import About, Note
 from perceptron_gui.core.data.targets import for_model
 from perceptron_gui.core.models.model import Model
@@ -34,12 +35,21 @@ _DATA_OPTIONS = (
     "categorical",
     "numeric",
 )
-_CELL_OPTIONS = ("date_format", "missing", "na", "drop_invalid", "groups", "test_file", "test_sheet")
+_CELL_OPTIONS = ("date_format", "missing", "na", "drop_invalid", "groups", "test_file", "test_sheet", "image_shape")
 
 
 def take_data_options(keywords: dict[str, Any]) -> dict[str, Any]:
     """Remove the options that say how to read the data, and return them. What is left is settings."""
     return {name: value for name in _DATA_OPTIONS + _CELL_OPTIONS if (value := keywords.pop(name, None)) is not None}
+
+
+def shape_text(shape: Any) -> str | None:
+    return "x".join(map(str, shape)) if isinstance(shape, tuple | list) else shape and str(shape)
+
+
+def _flattened(X: Any) -> Any:
+    """An array of pictures, with a row for each."""
+    return X.reshape(len(X), -1) if isinstance(X, np.ndarray) and X.ndim == 3 and X.size else X
 
 
 def training_data(X: Any, y: Any, target: Any, model: str | None, options: dict[str, Any]) -> Dataset:
@@ -48,6 +58,8 @@ def training_data(X: Any, y: Any, target: Any, model: str | None, options: dict[
     _check_sheet(test, sheet)
     if isinstance(X, str | os.PathLike):
         raise InputError("To train on a file, read it first: train(read_data(path)).")
+    if _flattened(X) is not X:
+        X, options = _flattened(X), {"image_shape": X.shape[1:]} | options
     labels = options.pop("groups") if np.ndim(options.get("groups", "")) and not isinstance(X, Dataset) else None
     if isinstance(X, Dataset):
         if y is not None or target is not None:
@@ -61,6 +73,7 @@ def training_data(X: Any, y: Any, target: Any, model: str | None, options: dict[
         data = _read_several(X, several, target, model, options if labels is None else options | {"groups": "none"})
     elif not options and (matrix := _plain_numbers(X)) is not None and _is_plain_target(y):
         data = replace(as_dataset(matrix, y, target, model), origin=Origin(fills_gaps=True))
+        data = replace(data, image=recognised(sample_of(data.X), data.features))
     else:
         data = _read(X, y, target, model, options if labels is None else options | {"groups": "none"})
     if labels is not None:
@@ -88,6 +101,7 @@ def _read_several(X: Any, y: Any, target: Any, model: str | None, options: dict[
     if target is not None or "targets" in options:
         raise InputError("y already holds the targets. To name them, make it a DataFrame.")
     table = table_with_targets(X, y, na_codes(options.pop("na", None)))
+    table = replace(table, format=replace(table.format, image_shape=shape_text(options.pop("image_shape", None))))
     names = [column.name for column in table.columns]
     own = {"targets": names[-y.shape[1] :]}
     if not options and _plain_numbers(X) is not None:  # as with one target, no column is taken for an id
@@ -147,6 +161,7 @@ def _read(X: Any, y: Any, target: Any, model: str | None, options: dict[str, Any
         y, target = None, y
     name = str(target or getattr(y, "name", None) or "y")
     table = table_of_frame(X, na_codes(options.pop("na", None)), y, name)
+    table = replace(table, format=replace(table.format, image_shape=shape_text(options.pop("image_shape", None))))
     if y is None and target is not None:  # a DataFrame's columns may be called 0, 1, ...
         options = options | {"target": str(target) if target in list(X.columns) else target}
     if "targets" in options:
@@ -196,6 +211,7 @@ def _test_rows(data: Dataset, test: Any, sheet: str | None, options: dict[str, A
 
 def new_rows(model: Model, X: Any) -> Floats:
     """The model's features, from rows in any form. An array that holds just those features passes unchanged."""
+    X = _flattened(X)
     encoding, is_labelled = model.encoding, hasattr(X, "iloc") and np.ndim(X) == 1
     if is_labelled and {*encoding.names} <= {*X.index}:  # a row of a DataFrame
         X = X.to_dict()

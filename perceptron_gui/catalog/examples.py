@@ -341,11 +341,24 @@ _NETWORKS = {
         controls=("l2",),
     ),
 }
+_PICTURES = {
+    "Handwritten digits": Example(
+        "Press Step: a misread digit is added to the weights of its own class, and taken from its rival's. Then press "
+        "Train, watch them form, and draw a digit on the pad. It reads over 90% of the test digits. "
+        + SAMPLES["Digits"].credit,
+        SAMPLES["Digits"].load,
+        {"test_size": 0.2, "epochs": 20},
+        hint="Train, then draw your own.",
+        stage=(Pane.DATA, Pane.PAD),
+        controls=("model", "hidden"),
+    ),
+}
 SUBJECTS = {  # in the order of a course
     "The perceptron": _PERCEPTRON,
     "Gradient descent": _DESCENT,
     "Losses and penalties": _LOSSES_AND_PENALTIES,
     "Generalisation": _GENERALISATION,
     "Networks": _NETWORKS,
+    "Pictures": _PICTURES,
 }
 EXAMPLES = {name: example for subject in SUBJECTS.values() for name, example in subject.items()}

@@ -15,7 +15,7 @@ from perceptron_gui.files.tables.text.layout import Format
 
 
 def format_of(arguments: Namespace) -> Format:
-    given = {item.name: getattr(arguments, item.name) for item in fields(Format)}
+    given = {item.name: getattr(arguments, item.name, None) for item in fields(Format)}
     return replace(Format(**given), na=na_codes(arguments.na))
 
 

@@ -22,11 +22,16 @@ def _describe(table: Table, data: Dataset, *, as_json: bool) -> None:
     counts = dict(zip(data.names, data.counts, strict=True))
     if as_json:
         means = [float(data.column(at).mean()) for at in range(len(data.features))]
-        found = {"feature_means": means, "class_counts": counts or None, "format": asdict(table.format)}
+        found: dict[str, object] = {
+            "feature_means": means,
+            "class_counts": counts or None,
+            "format": asdict(table.format),
+        }
+        found |= {"image_shape": data.image_shape}
         print_json(as_read(data) | found | {"grouped_by": data.grouped_by or None, "notes": data.notes})
         return
     form = table.format
-    parts = [f"sheet {form.sheet}"]
+    parts = [f"sheet {form.sheet}"] if form.sheet else []
     if form.delimiter:
         separator = DELIMITERS.get(form.delimiter, form.delimiter)
         parts = [
@@ -37,9 +42,11 @@ def _describe(table: Table, data: Dataset, *, as_json: bool) -> None:
     lines = {
         "Format": ", ".join([*parts, "with a header" if form.header else "no header"]),
         "Rows": f"{len(data):,}",
-        "Features": listing(data.features, 30),
+        "Features": "pictures of {} × {} pixels".format(*data.image) if data.image else listing(data.features, 30),
         "Target": listing(data.targets, 30),
     }
+    if data.shares_scale and not parts:
+        del lines["Format"]
     if data.grouped_by:
         lines["Groups"] = data.grouped_by
     if data.dropped_rows:

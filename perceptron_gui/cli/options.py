@@ -15,7 +15,7 @@ from perceptron_gui.experiments.trials import KINDS as GENERATED
 from perceptron_gui.figures.picture import DPI, INCHES, KINDS, SECONDS
 from perceptron_gui.session.race import Race
 
-_TABLES = "delimited text, a workbook, or an ARFF, LIBSVM, MATLAB, NumPy or Orange file; also in .gz or .zip"
+_TABLES = "delimited text, a workbook, an ARFF, IDX, LIBSVM, MATLAB, NumPy or Orange file, or a folder of pictures"
 
 
 def inspect() -> argparse.ArgumentParser:
@@ -119,7 +119,7 @@ def check() -> argparse.ArgumentParser:
 def predict() -> argparse.ArgumentParser:
     parser = _parser("predict", "Write a table's rows as CSV, with a prediction for each.")
     parser.add_argument("weights", metavar="WEIGHTS.json", help="from train -o, or exported from the window")
-    _add_format_options(parser)
+    _add_format_options(parser, is_trained_on=False)
     parser.add_argument("-o", "--output", metavar="OUT.csv", help="default: standard output")
     parser.add_argument("--probabilities", action="store_true", help="add a column for each class; logistic only")
     _add_threshold(parser, "the one saved with the weights")
@@ -157,7 +157,9 @@ def _parser(command: str, description: str) -> argparse.ArgumentParser:
     return parser
 
 
-def _add_format_options(parser: argparse.ArgumentParser, file: str = _TABLES, nargs: str | None = None) -> None:
+def _add_format_options(
+    parser: argparse.ArgumentParser, file: str = _TABLES, nargs: str | None = None, *, is_trained_on: bool = True
+) -> None:
     parser.add_argument("file", nargs=nargs, metavar="FILE", help=file)
     group = parser.add_argument_group("format (detected unless given)")
     group.add_argument("--delimiter", metavar="CHAR", help="one character, tab or spaces")
@@ -165,7 +167,12 @@ def _add_format_options(parser: argparse.ArgumentParser, file: str = _TABLES, na
     group.add_argument("--encoding", metavar="NAME", help="such as utf-8, cp1252 or gbk")
     group.add_argument("--header", action=argparse.BooleanOptionalAction, help="whether a row names the columns")
     group.add_argument("--skip-rows", type=int, metavar="N", help="lines above the table")
-    group.add_argument("--sheet", metavar="NAME", help="of a workbook; in a MATLAB or NumPy file, which X to read")
+    group.add_argument(
+        "--sheet", metavar="NAME", help="of a workbook; a table in a zip; in a MATLAB or NumPy file, which X"
+    )
+    if is_trained_on:
+        group.add_argument("--labels", metavar="FILE", help="take the target from this file; IDX images find their own")
+        group.add_argument("--image-shape", metavar="HxW|none", help="the features are a picture's pixels, row by row")
     group.add_argument("--drop-invalid", action="store_true", help="treat a word in a column of numbers as missing")
     group.add_argument("--na", metavar="A,B", help="besides a blank, only these mean missing; '' for none")
     group.add_argument(

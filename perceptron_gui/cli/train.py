@@ -99,7 +99,9 @@ def _refuse_options(arguments: Namespace) -> None:
 
 
 def _check_outputs(arguments: Namespace, page: Page) -> None:
-    check_outputs([arguments.file, arguments.test_file], [arguments.output, arguments.plot, arguments.history])
+    check_outputs(
+        [arguments.file, arguments.test_file, arguments.labels], [arguments.output, arguments.plot, arguments.history]
+    )
     # -o may name the weights that the run starts from: that is how a run is carried on in place.
     check_outputs([arguments.from_weights], [arguments.plot, arguments.history])
     if arguments.output:

@@ -1,4 +1,4 @@
-"""A network's diagram, its update, its gradients and its hidden space as matplotlib figures."""
+"""A network's diagram, its update, its gradients and its hidden space, and weights as pictures, in matplotlib."""
 
 import textwrap
 from collections.abc import Iterable
@@ -13,6 +13,7 @@ from perceptron_gui.figures.picture import Picture
 from perceptron_gui.figures.style import characters_across, scale
 from perceptron_gui.session.arrangement import Arrangement, Page
 from perceptron_gui.session.frame import Frame
+from perceptron_gui.views.images.board import Board
 from perceptron_gui.views.layers import Layer, keys
 from perceptron_gui.views.network import gradients
 from perceptron_gui.views.network.diagram import KEYS, Diagram, as_trained
@@ -59,6 +60,15 @@ def _draw_phase(plot: Axes, frame: Frame, chosen: Arrangement) -> None:
     formula = textwrap.fill(f"{' = '.join(filter(None, phase.line[:2]))} {phase.equals} {phase.line.result}", width)
     plot.text(0.5, -0.12, formula, ha="center", va="top", transform=plot.transAxes)
     _legend_below(plot, keys(layers).values())
+
+
+def draw_pictures(plot: Axes, picture: Picture) -> None:
+    scene, size = picture.scene, _in_pixels(plot, 0.06, 0.87)
+    board = Board(scene.data, scene.frame, size, scale(), threshold=picture.extras.threshold)
+    paint(plot, board.layers)
+    plot.set_title(board.title)
+    if found := keys(board.layers):
+        _legend_below(plot, found.values())
 
 
 def _legend_below(plot: Axes, layers: Iterable[Layer]) -> None:

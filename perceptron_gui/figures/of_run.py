@@ -21,7 +21,7 @@ from perceptron_gui.views.series import CurveView
 
 def picture_of(run: Run, found: Diagnosis | None, saved: Saved | None, threshold: float | None, kind: str) -> Picture:
     """The run's figure. A project gives its axes, its view and its pins."""
-    data, frame = run.problem.data, Framer(run).frame(detailed=kind == "backpropagation")
+    data, frame = run.problem.data, Framer(run).frame(detailed=kind in ("backpropagation", "pictures"))
     scene = Scene(data, _plane(data, saved), frame)
     view = saved.arrangement.mode if saved else Mode.AUTO
     if scene.plane.hidden and frame.model and (view is Mode.SCORE or (view is Mode.AUTO and scene.slice_misleads())):

@@ -35,6 +35,7 @@ KINDS = {
     "hidden": ("Hidden space", (6.0, 5.6)),
     "backpropagation": ("Backpropagation", (9.0, 5.6)),
     "gradients": ("Gradients of the layers", (7.0, 4.6)),
+    "pictures": ("Pictures", (8.0, 7.4)),
 }
 OF_NETWORKS = ("network", "hidden", "backpropagation", "gradients")
 ANIMATED_KINDS = ("race", "both", "data", "error", "network", "hidden")
@@ -51,6 +52,7 @@ _NEEDS: dict[str, str] = {
     View.ROC: "An ROC curve needs weights for two classes.",
     "race": "There is no race to draw.",
 }
+_NO_PICTURES = "That figure needs rows that are pictures. Give their height and width (--image-shape)."
 _TOO_LARGE = "The weights have grown too large to draw."
 NOT_OF_RACES = "A figure of a race shows the data, the error curves or the paths of the weights."
 
@@ -83,6 +85,8 @@ class Picture:
         if kind == "race":
             return _NEEDS[kind]
         frame, model = self.scene.frame, self.scene.model
+        if kind == "pictures":
+            return "" if self.scene.data.image else _NO_PICTURES
         is_only_scored = frame and not frame.settings.epochs
         if kind == "data" or (kind in ("both", "error") and (self.extras.pins or is_only_scored)):
             return ""
@@ -130,6 +134,8 @@ class Page:
 
     def check_suits(self, data: Dataset, settings: Settings) -> None:
         """Refuse, before any training, a kind of figure that no such run could give."""
+        if self.kind == "pictures" and not data.image:
+            raise InputError(_NO_PICTURES)
         if obstacle := _not_offered(self.kind, views_of(settings, len(data.names))):
             raise InputError(obstacle)
 

@@ -45,6 +45,8 @@ def _drawn(picture: Picture, page: Page, suffix: str, progress: Progress) -> Fig
         paint_chart(plots[0], series.mistakes_chart(epochs, len(epochs)))
     elif frame and page.kind == "weights":
         weights.draw_paths(plots[0], plots[1], frame, picture, progress)
+    elif page.kind == "pictures":
+        network.draw_pictures(plots[0], picture)
     elif page.kind in OF_NETWORKS:
         network.draw(plots[0], picture, page.kind, progress=progress)
     elif frame and page.kind == "bars":

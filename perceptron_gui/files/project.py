@@ -51,7 +51,7 @@ from perceptron_gui.session.undo import UndoStep
 FORMAT, SUFFIX = "perceptron-gui project", ".perceptron"
 _NEW_IN_VERSION_2 = {"previous", "earlier", "centre", "encoding", "is_test", "threshold", "race"}
 _NEW_IN_VERSION_2 |= {"experiment", "target_line", "own_note"}
-_NEW_IN_VERSION_3 = {"earlier_experiments", "homework", "unseen_rows", "groups", "slides", "more_targets"}
+_NEW_IN_VERSION_3 = {"earlier_experiments", "homework", "unseen_rows", "groups", "slides", "more_targets", "image"}
 NEWEST = 3
 
 
@@ -173,8 +173,10 @@ def load_project(path: Path, progress: Progress = silent) -> Saved:
                 if name not in arrays:
                     with archive.open(name) as member:
                         array = read_npy(member, archive.getinfo(name).file_size)
-                    require(array.ndim and array.dtype.kind in "if", f"{name} has the wrong shape")
-                    arrays[name] = frozen(array, np.float64) if array.dtype.kind == "f" else frozen(array, np.int64)
+                    kind = {"f": np.float64, "i": np.int64}.get(array.dtype.kind, np.uint8)
+                    is_pixels = array.dtype == np.uint8 and array.ndim == 2
+                    require(is_pixels or (array.ndim and array.dtype.kind in "if"), f"{name} has the wrong shape")
+                    arrays[name] = frozen(array, kind)
                 array = arrays[name]
                 fits = array.ndim == len(shape) and all(n in (None, m) for n, m in zip(shape, array.shape, strict=True))
                 require(fits, f"{name} has the wrong shape")

@@ -8,6 +8,7 @@ import numpy as np
 
 from perceptron_gui.core.data.dataset import ALONE, Dataset, check_magnitude
 from perceptron_gui.core.data.encoding import Encoding
+from perceptron_gui.core.data.images import ImageForm
 from perceptron_gui.core.data.notes import read_note
 from perceptron_gui.core.features.pipeline import Pipeline
 from perceptron_gui.core.features.transforms import Scaling
@@ -28,6 +29,7 @@ from perceptron_gui.session.project import Project, SavedRun, SavedStretch
 ReadArray = Callable[..., Any]  # takes an array's name, and then the length of each axis or None
 EARLIER_BYTES = 100_000_000  # of the data from before edits. Past this, a run's oldest stretches are not written.
 _MOST_COUNT = 2**62  # the compiled loops count in 64 bits
+_NO_PIXELS = "the features are not the pixels of the pictures"
 _COUNTERS = (
     "updates",
     "epoch",
@@ -55,6 +57,8 @@ def data_content(data: Dataset) -> dict[str, Any]:
         content["unseen_rows"] = data.unseen_rows
     if data.more_targets:
         content |= {"more_targets": data.more_targets, "more_values": data.more_values}
+    if data.image:
+        content["image"] = data.image._asdict()
     if data.groups is not None:
         content |= {"groups": data.groups, "grouped_by": data.grouped_by}
     for name in ("gaps", "is_test"):  # as the flat places of the cells or rows that are marked
@@ -94,7 +98,11 @@ def read_data(content: Any, read_array: ReadArray) -> Dataset:
     require(encoding is None or encoding.features == features, "the encoding does not match the features")
     gaps = _read_marks(content.get("gaps"), (len(X), len(encoding.inputs)), read_array) if encoding else None
     is_test = _read_marks(content.get("is_test"), (len(X),), read_array)
-    data = Dataset(X, values, features, str(content["target"]), classes, ids, *extra, encoding, gaps, is_test)
+    image = ImageForm(**content["image"]) if "image" in content else None
+    require(not image or (image.size == len(features) and all(type(n) is int and n > 0 for n in image[:3])), _NO_PIXELS)
+    data = Dataset(
+        X, values, features, str(content["target"]), classes, ids, *extra, encoding, gaps, is_test, image=image
+    )
     data = replace(data, origin=read_origin(content), unseen_rows=int(content.get("unseen_rows", 0)))
     require(0 <= data.unseen_rows <= limits.ROWS, "the test rows are miscounted")
     if names := tuple(map(str, content.get("more_targets", ()))):

@@ -35,6 +35,8 @@ def stored_settings(settings: Settings, *, only_used: bool = False) -> dict[str,
     values = settings.to_dict(only_used=only_used)
     if not settings.finish:  # which is what a file means if it does not say
         changed = [name for name in changed if name != "finish"]
+    if settings.scaling == "standard":  # likewise
+        changed.remove("scaling")
     if not settings.hidden:  # version 1 has no "auto" start, and only the plain optimiser
         values |= {"init": "zeros"} if values.get("init", "") is None else {}
         changed = [name for name in changed if (name, values.get(name)) != ("optimizer", "plain")]
@@ -44,7 +46,8 @@ def stored_settings(settings: Settings, *, only_used: bool = False) -> dict[str,
 def project_settings(settings: Settings, data: Dataset) -> dict[str, Any]:
     """A project's own, in which what the user has not chosen stays open."""
     is_finished_unasked = settings.unfinished(data) != settings
-    return stored_settings(settings) | ({"finish": None} if is_finished_unasked else {})
+    scaling = {"scaling": settings.scaling} if data.shares_scale else {}
+    return stored_settings(settings) | scaling | ({"finish": None} if is_finished_unasked else {})
 
 
 def open_settings(stored: Any, data: Dataset) -> Settings:

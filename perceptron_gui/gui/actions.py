@@ -140,8 +140,8 @@ def _menus(window: "Window", fill: Callable[[QMenu, str, Items], QMenu]) -> dict
         Entry(("pan", way), way, partial(card.canvas.nudge, *shift), f"Alt+{way}") for way, shift in ways.items()
     ]
     controls: Items = [_control_entry(store, name) for name in _CONTROLS]
-    alone: Items = [_pane_entry(store, pane, at, beside=False) for at, pane in enumerate(Pane, 1)]
-    beside: Items = [_pane_entry(store, pane, at, beside=True) for at, pane in enumerate(Pane, 1)]
+    alone: Items = [_pane_entry(store, pane, beside=False) for pane in Pane]
+    beside: Items = [_pane_entry(store, pane, beside=True) for pane in Pane]
 
     unfolding = [
         Entry("unfold", "Backpropagation, part by part", on(stepping.toggle), "U", checked=lambda s: s.is_unfolding),
@@ -157,6 +157,7 @@ def _menus(window: "Window", fill: Callable[[QMenu, str, Items], QMenu]) -> dict
         "&File": [
             Entry("new", "New", filing.new, "Ctrl+N"),
             Entry("open", "Open…", filing.open, "Ctrl+O", icon="open"),
+            Entry("open_folder", "Open a folder of pictures…", filing.open_folder),
             recent,
             Entry("open_test_points", "Open test points…", filing.open_test_points),
             Entry("load_weights", "Load weights…", filing.load_weights),
@@ -185,7 +186,7 @@ def _menus(window: "Window", fill: Callable[[QMenu, str, Items], QMenu]) -> dict
             Entry("clear_points", "Clear all points", on(points.clear)),
             Entry("write_note", "Write a note…", window.write_note, enabled=lambda s: not (s.visit and s.visit.design)),
             None,
-            Entry("draw_by_keyboard", "Draw with the keyboard", card.cursor_keys.begin, "K"),
+            Entry("draw_by_keyboard", "Draw with the keyboard", card.cursor_keys.begin, "K", enabled=_has_plot),
             *(_tool_entry(store, tool) for tool in Tool),
         ],
         "&Data": [
@@ -293,9 +294,15 @@ def _check_work(window: "Window") -> None:
     (window.findChild(CheckDialog) or CheckDialog(window, window.store, window.preferences)).begin()
 
 
+def _has_plot(state: WindowState) -> bool:
+    return not state.project.data.image
+
+
 def _tool_entry(store: Store, tool: Tool) -> Entry:
     name = tool.value
-    return Entry(("tool", name), f"{name} tool", store.doing(viewing.choose_tool, tool), name[0], name.lower())
+    return Entry(
+        ("tool", name), f"{name} tool", store.doing(viewing.choose_tool, tool), name[0], name.lower(), enabled=_has_plot
+    )
 
 
 def _theme_entry(appearance: Appearance, name: str) -> Entry:
@@ -303,12 +310,16 @@ def _theme_entry(appearance: Appearance, name: str) -> Entry:
     return Entry(("theme", name), THEMES[name], choose, checked=lambda _: appearance.choice == name)
 
 
-def _pane_entry(store: Store, pane: Pane, key: int, *, beside: bool) -> Entry:
-    both = {Pane.NEURON: "Neuron or network", Pane.CONFUSION: "Confusion matrix or residuals"}
+def _pane_entry(store: Store, pane: Pane, *, beside: bool) -> Entry:
+    key, both = (
+        pane.key,
+        {Pane.PAD: "Drawing pad", Pane.NEURON: "Neuron or network", Pane.CONFUSION: "Confusion matrix or residuals"},
+    )
     entry = Entry(("pane", pane), both.get(pane, pane.capitalize()), store.doing(staging.show, pane), f"Ctrl+{key}")
     if beside:
         toggle, keys = store.doing(staging.toggle_beside, pane), f"Alt+{key}" + " N" * (pane is Pane.NEURON)
         entry = Entry(("beside", pane), entry.text, toggle, keys, checked=lambda state: pane in state.stage)
+    entry = replace(entry, visible=lambda state: pane is not Pane.PAD or state.project.data.image)
     return replace(entry, enabled=lambda state: pane in state.panes)
 
 

@@ -12,13 +12,19 @@ TABS = "Update", "Results"
 class Pane(StrEnum):
     """What can take the stage. Project files store these values, as they do those of the next four."""
 
-    DATA = auto()
+    DATA = auto()  # or, if its rows are pictures, those and the weights
     CURVE = auto()
     CONTOURS = auto()
     NEURON = auto()  # or the network
     CONFUSION = auto()  # in regression, the residuals
     EXPERIMENT = auto()
     WORKING = auto()  # the update's and the results' tables; in a race, its table
+    PAD = auto()  # to draw a picture on
+
+    @property
+    def key(self) -> int:
+        """With Ctrl, or with Alt to share the stage. Ctrl+8 shows the results."""
+        return 9 if self is Pane.PAD else list(Pane).index(self) + 1
 
 
 class Mode(Enum):

@@ -49,6 +49,7 @@ class Frame:
     explanation: Explanation | None
     page: Page | None
     withheld: str = ""  # why there is no explanation and no page, even when paused
+    worst: Ints | None = None  # of pictures: the test rows, or else the training rows, that are most surely wrong
 
     @property
     def problem(self) -> Problem:

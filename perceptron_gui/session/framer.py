@@ -22,6 +22,7 @@ from perceptron_gui.session.frame import Frame, Page
 from perceptron_gui.session.update_table import UpdateTable
 
 MARKED = 2_000  # the most rows that get a ring, a residual, or a place in the score view
+_MOST_WORST = 100
 _HUGE_COST = 1_000_000_000  # scoring every row would keep commands waiting, so even a paused frame scores a sample
 
 
@@ -55,7 +56,7 @@ class Framer:
         stride = 20 if estimated and problem.data.classes and len(problem.data.features) <= 2 else 1  # none are plotted
         train_rows, test_rows = self._sample.parts if estimated else (problem.train, problem.test)
         train, wrong = assess(problem, kept, train_rows)
-        test = None
+        test, more = None, wrong
         if test_rows:
             test, more = assess(problem, kept, test_rows)
             wrong = np.concatenate([wrong, more])
@@ -95,6 +96,7 @@ class Framer:
             verdict=self._verdict[1] if self._verdict else None,
             explanation=explanation,
             page=page,
+            worst=_worst(problem, model, more) if model and problem.data.image else None,
         )
 
     def _lags(self) -> bool:
@@ -122,6 +124,13 @@ class Framer:
         self._lines = {update: self._lines[update] for update in self._steps}
         parameters = [step.after for step in self._steps.values()]
         return Page(self._table.header, list(self._steps), list(self._lines.values()), parameters)
+
+
+def _worst(problem: Problem, model: Model, wrong: Ints) -> Ints:
+    """By how far another class's score is above that of their own."""
+    scores = model.scores(problem.X[wrong])
+    own = scores[np.arange(len(wrong)), problem.data.codes[wrong]] if problem.outputs > 1 else 0
+    return np.asarray(wrong[np.argsort(-np.abs(scores.max(axis=1) - own), kind="stable")[:_MOST_WORST]])
 
 
 def _drawable(problem: Problem, parameters: Floats) -> Model | None:

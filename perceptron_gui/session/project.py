@@ -139,6 +139,7 @@ class Project:
         """For data that has nothing to do with what was here. An example's settings were for its own data, and go."""
         own = Settings() if self.is_example else self.settings
         settings = replace(own, init=None, scale=None, lr=None, degree=1, terms=None, kernel=None, finish=None)  # type: ignore[arg-type]
+        settings = replace(settings, scaling=None) if data.image or self.data.image else settings  # type: ignore[arg-type]
         return Project(data, settings, first_axes(data))
 
     def with_settings(self, **changes: Any) -> "Project":

@@ -264,13 +264,14 @@ class WindowState:
     @cached_property
     def panes(self) -> tuple[Pane, ...]:
         """Those that have something to show."""
-        has_points, is_racing = bool(len(self.project.data)), self.is_racing
+        has_points, is_racing, image = bool(len(self.project.data)), self.is_racing, self.project.data.image
         records_path = self.frame is None or is_racing or self.frame.curve.shape[1] > curve.PATH
         is_offered = {
-            Pane.CONTOURS: has_points and View.WEIGHTS in self.views and records_path,
-            Pane.NEURON: has_points and not is_racing,
+            Pane.CONTOURS: has_points and View.WEIGHTS in self.views and records_path and not image,
+            Pane.NEURON: has_points and not is_racing and (not image or View.NETWORK in self.views),
             Pane.CONFUSION: has_points and not is_racing,
             Pane.EXPERIMENT: self.experiment is not None and not is_racing,
+            Pane.PAD: bool(image) and not is_racing,
         }
         return tuple(pane for pane in Pane if is_offered.get(pane, True))
 

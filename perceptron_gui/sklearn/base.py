@@ -47,7 +47,7 @@ class Estimator(BaseEstimator):
     seed: int = DEFAULTS.seed
     init: str | Sequence[float] = "zeros"
     scale: bool = True
-    scaling: str = DEFAULTS.scaling
+    scaling: str = "standard"
     reduction: str = DEFAULTS.reduction
     degree: int = DEFAULTS.degree
     terms: str | Sequence[str] | None = DEFAULTS.terms

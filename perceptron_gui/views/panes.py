@@ -20,6 +20,8 @@ from perceptron_gui.views.screen import Screen
 def title(pane: Pane, state: WindowState) -> str:
     if pane is Pane.NEURON and View.NETWORK in state.views:
         return "Network"
+    if state.project.data.image and pane in (Pane.DATA, Pane.PAD):
+        return "Pictures" if pane is Pane.DATA else "Draw"
     if pane is Pane.CONFUSION and not state.project.data.classes:
         return "Residuals"
     if state.is_racing and pane in (Pane.CURVE, Pane.WORKING):
@@ -51,11 +53,13 @@ def description(pane: Pane, screen: Screen) -> str:
     x, y = screen.scene.labels
     subject = {
         Pane.DATA: f"{count(len(state.data), 'point')}, with {y} against {x}",
+        Pane.PAD: "A pad to draw on",
         Pane.CURVE: "The errors at each degree" if Task.DEGREES in state.requests else "The error over the run",
         Pane.CONTOURS: "The path of two weights",
         Pane.NEURON: summary(frame.model) if frame and frame.model else "The model",
         Pane.CONFUSION: "Each class against its predictions" if state.data.classes else "The errors of the predictions",
     }.get(pane, "")
+    subject = count(len(state.data), "picture") if pane is Pane.DATA and state.data.image else subject
     if state.transport.race:
         return f"{subject}; {race.summary(state.transport.race).replace('The', 'the', 1)}"
     if frame is None or frame.train is None:

@@ -43,7 +43,7 @@ class Screen:
         plane = _plane(state, last)
         run = Scene(frame.data, plane, frame) if frame else None
         has_misled = bool(last and last.slice_has_misled)
-        if run and view.mode is Mode.AUTO and not has_misled and not view.dragging:
+        if run and view.mode is Mode.AUTO and not (has_misled or view.dragging or data.image):
             has_misled = run.slice_misleads()
         if (view.mode is Mode.SCORE or (view.mode is Mode.AUTO and has_misled)) and plane.hidden and run and run.model:
             scene = run = replace(run, by_score=True)

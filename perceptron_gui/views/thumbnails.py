@@ -14,19 +14,22 @@ from perceptron_gui.session.tasks import Task
 from perceptron_gui.views import confusion, data_plot, panes, race, report, styles
 from perceptron_gui.views.controls import errors_by_degree
 from perceptron_gui.views.experiment import Curves, Histogram, usual_measure
+from perceptron_gui.views.images import tiles
+from perceptron_gui.views.images.board import first_layer
 from perceptron_gui.views.layers import Area, Axis, Chart, Form, Layer, Lines, Marks, Text
 from perceptron_gui.views.screen import Screen
 from perceptron_gui.views.series import CurveView, live_chart
-from perceptron_gui.views.styles import LineStyle, MarkerStyle
+from perceptron_gui.views.styles import LineStyle, MarkerStyle, Shade
 from perceptron_gui.views.weights import paths
 
 _MOST_POINTS, _MOST_UNITS = 150, 4
 _SQUARE = Rect(0, 1, 0, 1)
 
 
-def thumbnail(pane: Pane, screen: Screen, aspect: float = 1.5, size: float = 0.4) -> Chart:
+def thumbnail(pane: Pane, screen: Screen, aspect: float = 1.5, size: float = 0.4, shade: Shade = str) -> Chart:
     """`size` is that of its markers and lines, against the full picture's."""
-    chart = _chart(pane, screen, aspect) or _plain(_SQUARE, [])
+    is_image = pane is Pane.DATA and screen.scene.data.image
+    chart = (_images(screen, aspect, shade) if is_image else _chart(pane, screen, aspect)) or _plain(_SQUARE, [])
     return chart._replace(layers=[_shrunk(each, size) for each in chart.layers if not isinstance(each, Text)])
 
 
@@ -52,6 +55,9 @@ def _chart(pane: Pane, screen: Screen, aspect: float) -> Chart | None:
             if results.design.varied:
                 return Curves.of(results, measure).chart()
             return Histogram.of(results, 0, measure).chart(results.design, measure)
+        case Pane.PAD:
+            seven = np.array([[0.35, 0.8], [0.65, 0.8], [0.48, 0.2]])
+            return _plain(_SQUARE, [Lines([seven], LineStyle(styles.MUTED, 5))])
         case Pane.WORKING:
             rows = [np.array([[0.1, y], [end, y]]) for y, end in ((0.8, 0.9), (0.6, 0.7), (0.4, 0.9), (0.2, 0.5))]
             return _plain(_SQUARE, [Lines(rows, LineStyle(styles.FAINT, 5))])
@@ -76,6 +82,14 @@ def _data(screen: Screen) -> Chart:
     run = data_plot.boundaries(screen.run_scene or scene, screen.extras, rect)
     points = data_plot.points(scene, np.arange(0, rows, 1 + rows // _MOST_POINTS), screen.held_out)
     return _plain(rect, [*run, *points])
+
+
+def _images(screen: Screen, aspect: float, shade: Shade) -> Chart:
+    """Some of the weights or, before there are any, of the pictures."""
+    data, weights, room = screen.scene.data, first_layer(screen.scene.frame), tiles.box(0, 0, 100 * aspect, 100)
+    assert data.image
+    rows, make = (data.X[:6], tiles.of_rows) if weights is None else (weights[:6], tiles.of_weights)
+    return _plain(room, make(data, rows, tiles.grid(len(rows), data.image, room, 3, 0), shade))
 
 
 def _curve(state: WindowState) -> Chart:

@@ -2,7 +2,7 @@
 
 import time
 
-from PySide6.QtCore import QEvent, QEventLoop, Qt
+from PySide6.QtCore import QEvent, QEventLoop, QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMessageBox
 
@@ -133,6 +133,19 @@ class User:
             for place in places:
                 self.click(*place, button)
         self.settle()
+
+    def scribble(self, *strokes):
+        """On the drawing pad, whose square is from 0 to 1 with y downwards."""
+        card = self.window.cards.pad
+        square = card.pad.square
+        for stroke in strokes:
+            side = square.right - square.left
+            points = [QPoint(round(square.left + x * side), round(square.top + y * side)) for x, y in stroke]
+            QTest.mousePress(card.sheet, LEFT, PLAIN, points[0])
+            for point in points[1:]:
+                QTest.mouseMove(card.sheet, point)
+            QTest.mouseRelease(card.sheet, LEFT, PLAIN, points[-1])
+        pump()
 
     def type(self, field, text):
         field.selectAll()

@@ -10,9 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from perceptron_gui.core.data.encoding import Encoding, Origin
+from perceptron_gui.core.data.images import ImageForm
 from perceptron_gui.core.data.notes import About, is_about
 from perceptron_gui.core.support import limits
-from perceptron_gui.core.support.arrays import Bools, Floats, Ints, frozen
+from perceptron_gui.core.support.arrays import Bools, Floats, Ints, are_bytes, frozen
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import quoted
 
@@ -25,10 +26,10 @@ ALONE = -1
 class Dataset:
     """Rows of features with a class or a quantity each.
 
-    Public: `X`, `y`, `features`, `target`, `targets`, `classes`, `dropped_rows` and `notes`.
+    Public: `X`, `y`, `features`, `target`, `targets`, `classes`, `dropped_rows`, `notes` and `image_shape`.
     """
 
-    X: Floats  # (rows, features)
+    X: Floats  # (rows, features). Pictures may hold bytes, in an eighth of the memory: convert before any arithmetic.
     values: Floats  # (rows,): the quantity, or the index into `classes`
     features: tuple[str, ...]
     target: str
@@ -52,9 +53,11 @@ class Dataset:
     # Of several quantities, `target` and `values` are the first, which plots show. These are the others.
     more_targets: tuple[str, ...] = ()
     more_values: Floats | None = None  # (rows, more targets)
+    image: ImageForm | None = None  # if the features are the pixels of a picture
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "X", frozen(self.X, np.float64))
+        has_bytes = self.image and getattr(self.X, "dtype", None) == np.uint8
+        object.__setattr__(self, "X", frozen(self.X, np.uint8 if has_bytes else np.float64))
         object.__setattr__(self, "values", frozen(self.values, np.float64))
         object.__setattr__(self, "ids", frozen(self.ids, np.int64))
         if self.more_values is not None:
@@ -94,6 +97,14 @@ class Dataset:
     def y(self) -> NDArray[Any]:
         """The target of each row: its label, or its quantity. Several quantities have a column each."""
         return self.all_values if self.classes is None else np.array(self.classes)[self.codes]
+
+    @property
+    def image_shape(self) -> tuple[int, int] | None:
+        return self.image[:2] if self.image else None
+
+    @property
+    def shares_scale(self) -> bool:
+        return bool(self.image and self.image.one_scale)
 
     @property
     def targets(self) -> tuple[str, ...]:
@@ -179,7 +190,9 @@ class Dataset:
     def column(self, index: int) -> Floats:
         """A feature, or a target for an index past the features."""
         past = index - len(self.features)
-        return self.X[:, index] if past < 0 else self.all_values[:, past] if past else self.values
+        if past < 0:
+            return np.asarray(self.X[:, index], np.float64)
+        return self.all_values[:, past] if past else self.values
 
     def column_name(self, index: int) -> str:
         return (*self.features, *self.targets)[index]
@@ -204,7 +217,7 @@ class Dataset:
             more = np.vstack([more, np.tile(more.sum(axis=0) / max(len(more), 1), (len(values), 1))])
         return replace(
             self,
-            X=np.concatenate([self.X, X]),
+            X=np.concatenate([self.X, X.astype(np.uint8) if self.image and are_bytes(X) else X]),
             values=np.concatenate([self.values, values]),
             more_values=more,
             ids=np.concatenate([self.ids, np.arange(first, first + len(values))]),
@@ -245,7 +258,7 @@ class Dataset:
     def assigned(self, rows: Ints, cells: dict[int, Floats | float]) -> Self:
         """With new values for some rows, by column as `column` counts them."""
         target = len(self.features)
-        X = self.X.copy() if min(cells) < target else self.X
+        X = self.X.astype(np.float64) if min(cells) < target else self.X
         values = self.values.copy() if target in cells else self.values
         gaps = None if self.gaps is None else self.gaps.copy()
         more = self.more_values
@@ -261,7 +274,7 @@ class Dataset:
 
     def with_input(self, row: int, at: int, value: float) -> Self:
         """With a new value in one cell of the table behind the features. NaN makes it a gap."""
-        X, shape = self.X.copy(), (len(self), len(self.inputs.inputs))
+        X, shape = self.X.astype(np.float64), (len(self), len(self.inputs.inputs))
         X[row, self.inputs.places[at]] = self.inputs.inputs[at].encoded(np.array([value]))[0]
         if self.gaps is None and not np.isnan(value):
             return replace(self, X=X)

@@ -81,6 +81,7 @@ class Origin:
     target_gap_codes: tuple[float, ...] = ()
     target_time_format: str | None = None
     decimal: str | None = None  # the table's decimal mark, for new rows that prove none
+    image_shape: tuple[int, int] | None = None  # the size that a folder's pictures are brought to
 
 
 @dataclass(frozen=True)
@@ -157,7 +158,7 @@ class Encoding:
         """The values of one input. A point drawn between categories has the nearest."""
         block = X[:, self.places[at]]
         if self.inputs[at].kind != "category":
-            return block[:, 0]
+            return np.asarray(block[:, 0], np.float64)
         return np.asarray(np.column_stack([1 - block.sum(axis=1), block]).argmax(axis=1), np.float64)
 
     def fitted(self, X: Floats, gaps: Bools | None, rows: Ints) -> "Encoding":
@@ -178,7 +179,7 @@ class Encoding:
 
     def refilled(self, X: Floats, gaps: Bools | None) -> Floats:
         """Data that was encoded with the same categories, as this fit would have encoded it."""
-        X = X.copy()
+        X = X.astype(np.float64)
         for at, (each, place) in enumerate(zip(self.inputs, self.places, strict=True)):
             if gaps is not None and each.fill is not None:
                 X[gaps[:, at], place] = each.encoded(np.array([each.fill]))

@@ -43,6 +43,8 @@ class Pipeline:
         An `earlier` pipeline gives the centre and scaling, so that the weights keep their meaning across an edit.
         `weights` says how many times each row counts in the scaling.
         """
+        if settings.degree != 1 or settings.terms or not settings.scale:  # scaling converts bytes as it goes
+            X = np.asarray(X, np.float64)
         if settings.degree > 1:
             with np.errstate(over="ignore"):
                 check_magnitude(np.abs(X).max(axis=1) ** settings.degree, f"the degree-{settings.degree} features")
@@ -54,10 +56,11 @@ class Pipeline:
             terms = chosen.parse(settings.terms, features)
         unscaled = Pipeline(settings.degree, centre=centre, terms=terms)
         unscaled.check_terms(X, features)
-        Z = unscaled.apply(X)
+        Z = unscaled.apply(X) if terms or settings.degree != 1 else X
         scaling = earlier.scaling if earlier else None
         if settings.scale and not earlier:
-            scaling = Scaling.min_max(Z) if settings.scaling == "min-max" else Scaling.fit(Z, weights)
+            fit = {"min-max": Scaling.min_max, "shared": Scaling.shared}.get(settings.scaling)
+            scaling = fit(Z) if fit else Scaling.fit(Z, weights)
             scaling = scaling if settings.learns_bias else scaling.uncentred()
         Z = scaling.apply(Z) if scaling else Z
         if not settings.kernel:
@@ -69,6 +72,7 @@ class Pipeline:
 
     def apply(self, X: Floats) -> Floats:
         """(rows, inputs): what the weights multiply."""
+        X = np.asarray(X, np.float64)
         if self.terms:
             Z = chosen.values(self.terms, X)
         else:
@@ -105,7 +109,7 @@ class Pipeline:
             raise InputError(f"These terms would make over {limits.EXPANDED_CELLS:,} numbers. Choose fewer.")
         for term in self.terms or ():
             for part in [*((factor,) for factor in term if factor.function), term]:
-                value = chosen.values([part], X)[:, 0]
+                value = chosen.values([part], np.asarray(X, np.float64))[:, 0]
                 if len(bad := np.flatnonzero(~(np.abs(value) <= limits.MAGNITUDE))):
                     function, feature, _ = part[0]
                     fault = "has no value" if len(part) == 1 and function in ("log", "sqrt") else "is too large"

@@ -66,9 +66,13 @@ class Scaling:
     @staticmethod
     def fit(X: Floats, weights: Floats | None = None) -> "Scaling":
         """Population deviation. A constant column becomes all zeros, and so keeps a weight of zero."""
-        if 1 < X.shape[1] < 16:  # NumPy is slow along short rows, and one column at a time needs little memory
-            columns = [Scaling.fit(np.ascontiguousarray(column)[:, None], weights) for column in X.T]
-            return Scaling(np.hstack([each.mean for each in columns]), np.hstack([each.deviation for each in columns]))
+        parts = []  # the deviation needs a copy of its columns, so a few at a time need less memory
+        if 1 < X.shape[1] < 16:  # and NumPy is slow along short rows
+            parts = [Scaling.fit(np.ascontiguousarray(column)[:, None], weights) for column in X.T]
+        elif X.shape[1] >= 128:
+            parts = [Scaling.fit(half, weights) for half in np.array_split(X, 2, axis=1)]
+        if parts:
+            return Scaling(np.hstack([each.mean for each in parts]), np.hstack([each.deviation for each in parts]))
         if weights is None:
             mean, deviation = X.T.mean(axis=1), X.T.std(axis=1)
         else:
@@ -80,9 +84,15 @@ class Scaling:
     @staticmethod
     def min_max(X: Floats) -> "Scaling":
         """Each column's range becomes 0..1. A constant column becomes all zeros."""
-        low, span = X.min(axis=0), np.ptp(X, axis=0)
+        low, span = X.min(axis=0).astype(np.float64), np.ptp(X, axis=0).astype(np.float64)
         constant = span <= 1e-14 * np.abs(low)
         return Scaling(low, np.where(constant, _size_of_constants(low), span))
+
+    @staticmethod
+    def shared(X: Floats) -> "Scaling":
+        """Every column is divided by the largest size in any, so that pixels keep their zeros and their contrast."""
+        largest = max(float(X.max()), -float(X.min())) or 1.0
+        return Scaling(np.zeros(X.shape[1]), np.full(X.shape[1], largest))
 
     def uncentred(self) -> "Scaling":
         """Dividing only, so that the origin stays where it is."""

@@ -210,10 +210,12 @@ class Settings:
         restarts=True,
     )
     scaling: str = _setting(
-        "standard",
+        None,
         "Scaling",
-        "standard gives each feature a mean of 0 and a deviation of 1. min-max maps its training range to 0..1.",
-        choices={"standard": "Standard", "min-max": "Min-max"},
+        "standard gives each feature a mean of 0 and a deviation of 1. min-max maps its training range to 0..1. "
+        "shared divides them all by the largest. Default: shared for IDX, folders and --image-shape, else standard.",
+        choices={"standard": "Standard", "min-max": "Min-max", "shared": "Shared"},
+        unset="auto",
         needs=Needs("scaled features (--scale)", lambda s: bool(s.scale)),
         restarts=True,
     )
@@ -386,7 +388,7 @@ class Settings:
     @property
     def units(self) -> str:
         """The word for features that are scaled in this way."""
-        return "standardised" if self.scaling == "standard" else f"{self.scaling} scaled"
+        return {"min-max": "min-max scaled", "shared": "scaled"}.get(self.scaling, "standardised")
 
     def resolved(self, data: Dataset) -> "Settings":
         """With the defaults that depend on the data filled in, and what the model cannot use put back to default.
@@ -406,6 +408,7 @@ class Settings:
             model=model,
             method=method or ("sgd" if LOSSES[model].learns_from_mistakes else usual_method),
             scale=usual_scale if self.scale is None else self.scale,
+            scaling=self.scaling or ("shared" if data.shares_scale else "standard"),
             test_size=self.test_size if data.is_test is None else 0.0,
         )
         unused = {name: getattr(DEFAULTS, name) for name in SPECS if not chosen.uses(name)}
@@ -426,9 +429,11 @@ class Settings:
         return replace(self, finish=False) if would_finish else self
 
     def with_usual_start(self) -> "Settings":
-        """With the starting weights and the optimiser chosen, if they were left open."""
+        """With the starting weights, the optimiser and the scaling chosen, if they were left open."""
         init, optimizer = ("random", "adam") if self.hidden else ("zeros", "plain")
-        return replace(self, init=self.init or init, optimizer=self.optimizer or optimizer)
+        return replace(
+            self, init=self.init or init, optimizer=self.optimizer or optimizer, scaling=self.scaling or "standard"
+        )
 
     def differences(self, other: "Settings") -> list[str]:
         return [name for name in SPECS if getattr(self, name) != getattr(other, name)]

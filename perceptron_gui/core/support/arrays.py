@@ -26,6 +26,12 @@ def frozen(values: Any, dtype: type[T]) -> NDArray[T]:
     return array
 
 
+def are_bytes(values: Floats) -> bool:
+    """Whether all are whole numbers from 0 to 255, as pixels often are."""
+    with np.errstate(invalid="ignore"):
+        return bool((values.astype(np.uint8) == values).all())
+
+
 def affine(X: Floats, weights: Floats, bias: Floats, rounding: float = ROUNDING) -> Floats:
     """X @ weights.T + bias, with exactly 0 where the terms cancel but for rounding."""
     scores = np.empty((len(X), len(weights)))

@@ -65,6 +65,7 @@ def arguments(frame: Frame, inputs: Inputs, threshold: float | None = None) -> l
     used = frame.settings.to_dict(only_used=True)
     usual = replace(DEFAULTS, hidden=frame.settings.hidden).with_usual_start()
     options |= {name: value for name, value in used.items() if value != getattr(usual, name) or name == "hidden"}
+    options |= {"scaling": used["scaling"]} if frame.data.image and "scaling" in used else {}
     options["finish"] = frame.settings.finish or None  # the method is always given, which switches it off
     options["threshold"] = threshold
     if not frame.state.outcome and frame.settings.epochs:

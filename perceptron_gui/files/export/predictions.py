@@ -1,5 +1,6 @@
 """A model's predictions for the rows of a table."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -11,6 +12,7 @@ from perceptron_gui.core.support.text import count
 from perceptron_gui.explain.extrapolation import extrapolation
 from perceptron_gui.files.tables import cells
 from perceptron_gui.files.tables.choice import Choice
+from perceptron_gui.files.tables.formats.arrays import spelt_out
 from perceptron_gui.files.tables.labels import row_list
 from perceptron_gui.files.tables.meaning.matching import read_new_rows
 from perceptron_gui.files.tables.table import Table
@@ -53,12 +55,14 @@ class Predictions:
 
     def rows(self, progress: Progress = silent) -> Iterator[Sequence[object]]:
         """The header, then the table's rows with the outputs beside them."""
-        names = [column.name for column in self.table.columns]
+        image = self.table.declared.image  # the pixels of a folder or an IDX file would only be in the way
+        own = [each for each in self.table.columns if not (image and image.one_scale and re.match(r"x\d", each.name))]
+        names = [column.name for column in own]
         outputs = {**self.outputs, **{f"probability of {label}": p for label, p in self.probabilities.items()}}
         taken = set(map(cells.key, outputs))
         names = [f"{name} (input)" if cells.key(name) in taken else name for name in names]
         yield [*map(cells.escape_formula, names), *outputs]
-        columns = *(column.texts() for column in self.table.columns), *outputs.values()
+        columns = *(spelt_out(column).texts() for column in own), *outputs.values()
         for at, row in enumerate(zip(*columns, strict=True)):
             progress(at / len(self.table))
             yield [cells.escape_formula(cell) if isinstance(cell, str) else cell for cell in row]

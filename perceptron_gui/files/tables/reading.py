@@ -4,8 +4,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from perceptron_gui.core.data.dataset import Dataset
+from perceptron_gui.core.data.encoding import Origin
 from perceptron_gui.core.models.model import Model
-from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support.errors import InputError, MissingColumnsError
 from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.files.tables.cells import decimal_marks
 from perceptron_gui.files.tables.choice import Choice
@@ -50,12 +51,18 @@ def read(origin: Path | str | Table, asked: Format, choice: Choice, progress: Pr
 
 def read_rows_to_predict(model: Model, path: Path, asked: Format, progress: Progress = silent) -> Table:
     """With every cell's own text. A few rows may not show whether 1.100 has decimals, but training's table did."""
+    asked = replace(asked, image_shape=_shape_of(model.origin))
     table = read_table(path, asked, progress, verbatim=True)
     mark, texts = model.origin.decimal if model.origin else None, (text for c in table.columns for text in c.spellings)
     may_differ = mark == "," and table.format.decimal == "." and table.format.delimiter not in (",", None)
     if not asked.decimal and (may_differ or any(c.doubt for c in table.columns)) and decimal_marks(texts) <= {mark}:
         return read_table(path, replace(asked, decimal=mark), progress, verbatim=True)
     return table
+
+
+def _shape_of(origin: Origin | None) -> str | None:
+    """A second folder's pictures are brought to the size of the first's."""
+    return "{}x{}".format(*origin.image_shape) if origin and origin.image_shape else None
 
 
 def with_test_file(
@@ -72,7 +79,9 @@ def read_test_file(
 ) -> Dataset:
     """Its layout is detected anew. What detection cannot settle, the decimal mark and the encoding, is as `asked`."""
     format = Format(decimal=asked.decimal, encoding=asked.encoding, sheet=sheet, na=data.inputs.na)
-    table = read_table(path, format, progress)
+    table = read_table(path, replace(format, image_shape=_shape_of(data.origin)), progress)
+    if table.declared.no_target:
+        raise MissingColumnsError(table.declared.no_target)
     try:
         return read_test_rows(data, table, choice)
     except InputError as error:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from perceptron_gui.core.data.images import ImageForm
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress
 from perceptron_gui.core.support.text import quoted
@@ -43,6 +44,9 @@ class Declared:
     uncalculated: Mapping[int, str] = field(default_factory=dict)  # formulas with no results, and what to tell the user
     is_sparse: bool = False  # a column x1, x2, ... that the file lacks is all zeros
     na: tuple[str, ...] | None = None  # as in Format
+    image: ImageForm | None = None  # if the columns x1, x2, ... are pixels
+    is_matlab: bool = False
+    no_target: str = ""  # what to tell someone who wants to train, if none of the columns can be the target
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from perceptron_gui.files.refusal import check_shape
 from perceptron_gui.files.tables import cells, source
 from perceptron_gui.files.tables.column import Column
 from perceptron_gui.files.tables.formats.arrays import spelt_out
+from perceptron_gui.files.tables.formats.idx import labels_beside
 from perceptron_gui.files.tables.formats.opening import open_file, open_text
 from perceptron_gui.files.tables.text.body import Body, too_many_values
 from perceptron_gui.files.tables.text.layout import Format, Layout, find_layout
@@ -59,7 +60,34 @@ class Table:
 
 
 def read_table(origin: Path | str, asked: Format, progress: Progress = silent, *, verbatim: bool = False) -> Table:
-    """Read a file, or pasted text. `verbatim` also keeps every cell's own text, which is slower."""
+    """Read a file, a folder or pasted text. `verbatim` also keeps every cell's own text, which is slower."""
+    table, labels = _read_one(origin, asked, progress, verbatim), asked.labels
+    if labels is None and isinstance(origin, Path) and table.declared.no_target and origin.is_file():
+        labels = str(labels_beside(origin) or "") or None
+    table = _with_labels(table, Path(labels), progress) if labels else table
+    return replace(table, format=replace(table.format, labels=labels, image_shape=asked.image_shape))
+
+
+def _with_labels(table: Table, path: Path, progress: Progress) -> Table:
+    """The last column of that file becomes the target. Its number of rows shows whether it has a header."""
+    second = _read_one(path, Format(), progress, verbatim=False)
+    if len(second) - len(table) == (-1 if second.format.header else 1) and not second.declared.has_layout:
+        second = _read_one(path, Format(header=not second.format.header), progress, verbatim=False)
+    if len(second) != len(table):
+        raise InputError(f"{path.name} has {count(len(second), 'label')}, but there are {count(len(table), 'row')}.")
+    if len(second.columns) > 2:
+        raise InputError(f"{path.name} has {len(second.columns):,} columns. Labels are one, which may follow an id.")
+    labels, at = second.columns[-1], len(table.columns)
+    columns = [*table.columns, replace(labels, name=labels.name if labels.named else "label", named=True)]
+    columns[-1] = replace(columns[-1], name=_with_names(columns, [column.name for column in columns])[-1].name)
+    # Beside an IDX file, whole numbers are classes.
+    are_classes = table.declared.no_target and not (labels.numbers % 1 > 0).any()
+    categories = table.declared.categories | ({at} if are_classes else set())
+    declared = replace(table.declared, target=at, categories=categories, no_target="")
+    return replace(table, columns=columns, declared=declared)
+
+
+def _read_one(origin: Path | str, asked: Format, progress: Progress, verbatim: bool) -> Table:
     if asked.decimal not in (None, ".", ","):
         raise InputError(f"The decimal mark must be a point or a comma, not {quoted(asked.decimal)}.")
     if (asked.skip_rows or 0) < 0:
@@ -70,7 +98,8 @@ def read_table(origin: Path | str, asked: Format, progress: Progress = silent, *
         found = open_text(source.from_text(origin), progress)
     declared = found.declared
     if isinstance(found, source.Parsed):
-        columns = [(spelt_out(column) if verbatim else column).with_na(asked.na) for column in found.columns]
+        is_spelt = verbatim and not (declared.image and declared.image.one_scale)
+        columns = [(spelt_out(column) if is_spelt else column).with_na(asked.na) for column in found.columns]
         format = Format(header=columns[0].named, sheet=found.sheet, na=asked.na)
         return Table(columns, format, found.sheets, list(found.notes), declared=declared)
     given = replace(asked, delimiter=found.delimiter or asked.delimiter)

@@ -50,7 +50,8 @@ def read_origin(content: Any) -> Origin | None:
     header, one_hot, classes = (tuple(map(str, found.get(name, ()))) for name in ("header", "one_hot", "classes"))
     codes = tuple(map(float, found.get("target_gap_codes", ())))
     formats = _time_format(found.get("target_time_format")), found.get("decimal")
-    return Origin(header, bool(found.get("fills_gaps")), one_hot, classes, codes, *formats)
+    shape = (int(sides[0]), int(sides[1])) if (sides := found.get("image_shape")) else None
+    return Origin(header, bool(found.get("fills_gaps")), one_hot, classes, codes, *formats, shape)
 
 
 def _time_format(name: Any) -> str | None:

@@ -56,7 +56,7 @@ def choose_file(
     suffix: str = "",
     may: Callable[[Path], bool] = lambda path: True,
 ) -> None:
-    """Ask for a file, and pass it to `chosen`.
+    """Ask for a file or, with no `filters`, a folder, and pass it to `chosen`.
 
     For opening, `start` is a folder. For saving it is the suggested file, and a name typed without a suffix gets that
     of the selected filter. If `suffix` is given, it is added to any name that ends otherwise. `may` can refuse a
@@ -90,6 +90,6 @@ def choose_file(
         dialog.selectFile(start.name)
         dialog.filterSelected.connect(lambda name: dialog.setDefaultSuffix(name.rpartition(".")[2].rstrip(")")))
     else:
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile if filters else QFileDialog.FileMode.Directory)
     dialog.accepted.connect(accepted)
     dialog.open()

@@ -63,6 +63,7 @@ class FigureDialog(Dialog):
             and Pane.NEURON in picture.arrangement.stage
         ):
             page = Page(_KINDS_OF_PAGES[picture.arrangement.page])
+        page = Page("pictures") if picture.scene.data.image and page.kind == "both" and not animated else page
         page = page if page.kind in kinds else Page(kinds[0])
         self.kind = Choice("Plot", "What the figure shows.", self._use_default_size)
         self.kind.setMinimumWidth(round(180 * theme.look.zoom))

@@ -27,7 +27,7 @@ from perceptron_gui.gui.io.slots import Slot
 from perceptron_gui.gui.io.source import Source, TestPoints
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.threads.jobs import Job
-from perceptron_gui.session.arrangement import Arrangement
+from perceptron_gui.session.arrangement import Arrangement, Pane
 from perceptron_gui.session.events import documents, editing, visits
 from perceptron_gui.session.project import Project
 from perceptron_gui.session.saved import Saved
@@ -37,7 +37,7 @@ if TYPE_CHECKING:  # importing these loads pandas, which would slow start-up
     from perceptron_gui.gui.io.importing import Attempt
 
 _TABLES = "*.csv *.tsv *.txt *.dat *.data *.all-data *.xlsx *.xlsm *.xls *.ods"
-_TABLES += " *.arff *.libsvm *.svm *.svmlight *.mat *.npy *.npz *.tab *.gz *.bz2 *.xz *.zip"
+_TABLES += " *.arff *.libsvm *.svm *.svmlight *.mat *.npy *.npz *.tab *ubyte *.idx *.gz *.bz2 *.xz *.zip"
 TABLE_FILTERS = [f"Tables ({_TABLES})", "All files (*)"]
 
 
@@ -58,6 +58,11 @@ class Filing(QObject):
     def open(self) -> None:
         filters = [f"Tables and projects ({_TABLES} *{SUFFIX})", "All files (*)"]
         choose_file(self._window, "Open", self._preferences.folder, filters, self.open_path)
+
+    def open_folder(self) -> None:
+        choose_file(
+            self._window, "Open a folder with a subfolder for each class", self._preferences.folder, [], self.open_path
+        )
 
     def open_path(self, path: Path) -> None:
         self._preferences.remember_folder(path)
@@ -198,6 +203,8 @@ class Filing(QObject):
             own = snapshot(self._store.state)
             project = replace(own.project.with_data(data), source=source)
             arrangement = Arrangement() if own.project.is_example else Arrangement(tab=own.arrangement.tab)
+            if data.image and not len(data):
+                arrangement = Arrangement(stage=(Pane.DATA, Pane.PAD))
             self._bring(Saved(project, title=title, homework=own.homework, arrangement=arrangement))
             if credit:
                 self._store.inform(f"{credit} Press Train.")

@@ -3,19 +3,21 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QListWidget, QListWidgetItem, QPlainTextEdit, QSizePolicy, QWidget
 
+from perceptron_gui.core.data.images import ImageForm, square
 from perceptron_gui.core.support import limits
 from perceptron_gui.core.support.errors import AmbiguousError, InputError
 from perceptron_gui.core.support.text import count, shorten, without_flags
 from perceptron_gui.files.tables import cells
 from perceptron_gui.files.tables.choice import Choice as DataChoice
 from perceptron_gui.files.tables.text.layout import Format
-from perceptron_gui.gui.dialogs.base import Dialog
+from perceptron_gui.gui.dialogs.base import Dialog, choose_file
 from perceptron_gui.gui.io.importing import Attempt, attempt
 from perceptron_gui.gui.preview.columns import ColumnList
 from perceptron_gui.gui.preview.format_bar import FormatBar
@@ -64,6 +66,7 @@ class PreviewDialog(Dialog):
         self._requested_format, self._choice = first.format, first.choice
         self._job: Job | None = None
         self._accept_when_ready = False
+        self._form: ImageForm | None = None  # that the features have, or could have
 
         self.formats = FormatBar(self._change_format)
         self.gaps = GapControls(self._change, self._change_codes)
@@ -90,9 +93,21 @@ class PreviewDialog(Dialog):
         self.answers = [button("", "Read the table in this way.", partial(self._answer, at)) for at in range(2)]
         self.match_case = QCheckBox("Keep apart values that differ only in letter case")
         self.match_case.clicked.connect(lambda checked: self._change(match_case=checked, classes=None, positive=None))
+        self.pixels = QCheckBox()
+        self.pixels.clicked.connect(self._change_shape)
+        self.labels = button(
+            "Labels from a file…", "Take the target from a second file.", self._ask_for_labels, "small"
+        )
+        form.addRow("", self.labels)
         self.summary = Elided("strong")
         middle = row(
-            column(framed(column(self.grid, margins=(6, 6, 6, 6)), "card"), self.gaps, self.match_case, self.notes),
+            column(
+                framed(column(self.grid, margins=(6, 6, 6, 6)), "card"),
+                self.gaps,
+                self.match_case,
+                self.pixels,
+                self.notes,
+            ),
             side,
             spacing=12,
         )
@@ -117,6 +132,16 @@ class PreviewDialog(Dialog):
         """The columns may be others afterwards, so what was chosen about them is forgotten."""
         self._requested_format = Format(**changes) if "sheet" in changes else replace(self._requested_format, **changes)
         self._choice = DataChoice(drop_invalid=self._choice.drop_invalid, missing=self._choice.missing)
+        self._retry()
+
+    def _ask_for_labels(self) -> None:
+        origin = self.attempt.origin
+        start = origin.parent if isinstance(origin, Path) else Path.home()
+        choose_file(self, "Labels", start, ["All files (*)"], lambda path: self._change_format(labels=str(path)))
+
+    def _change_shape(self, are_pixels: bool) -> None:
+        shape = "{}x{}".format(*self._form) if self._form and are_pixels else "none"
+        self._requested_format = replace(self._requested_format, image_shape=shape)
         self._retry()
 
     def _change(self, **changes: Any) -> None:
@@ -185,6 +210,10 @@ class PreviewDialog(Dialog):
             each.setVisible(bool(text))
         self.match_case.setVisible(found.choice.match_case is not None)
         self.match_case.setChecked(bool(found.choice.match_case))
+        self._form = None if data is None else data.image or square(len(data.features))
+        self.pixels.setVisible(bool(self._form) and not (found.table and found.table.declared.image))
+        self.pixels.setText("Each row is a picture of {} × {} pixels".format(*self._form or (0, 0)))
+        self.pixels.setChecked(bool(data is not None and data.image))
         self.ok.setEnabled(data is not None)
         if data is None:
             self.summary.show_text("")

@@ -18,6 +18,7 @@ from perceptron_gui.gui.sidebar.compare import ComparePanel
 from perceptron_gui.gui.stage.confusion import ConfusionCard
 from perceptron_gui.gui.stage.contours import ContoursCard
 from perceptron_gui.gui.stage.degrees import DegreesCard
+from perceptron_gui.gui.stage.images import PadCard, PicturesCard
 from perceptron_gui.gui.stage.neuron import NeuronCard
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.widgets.basic import StageCard
@@ -49,6 +50,14 @@ class Cards:
         return ConfusionCard(self._store)
 
     @cached_property
+    def pictures(self) -> PicturesCard:
+        return PicturesCard(self._store)
+
+    @cached_property
+    def pad(self) -> PadCard:
+        return PadCard(self._store)
+
+    @cached_property
     def degrees(self) -> DegreesCard:
         return DegreesCard(self._store)
 
@@ -68,7 +77,9 @@ class Cards:
         state = self._store.state
         match pane:
             case Pane.DATA:
-                return self.data
+                return self.pictures if state.project.data.image else self.data
+            case Pane.PAD:
+                return self.pad
             case Pane.CURVE if Task.DEGREES in state.requests:
                 return self.degrees
             case Pane.CURVE:

@@ -24,7 +24,8 @@ def highlight(store: Store, of_test_rows: bool, actual: int, predicted: int) -> 
         if frame and store.state.data.same_points(frame.data):
             store.do(viewing.select, rows)
             store.do(staging.share, Pane.DATA)
-            store.inform(f"Highlighted {count(len(rows), 'point')} on the plot. Escape clears that.")
+            shown = count(len(rows), "picture") if frame.data.image else f"{count(len(rows), 'point')} on the plot"
+            store.inform(f"Highlighted {shown}. Escape clears that.")
 
     if frame and model and frame.data.classes:
         find = partial(report.cell_rows, frame, model, of_test_rows, actual, predicted)

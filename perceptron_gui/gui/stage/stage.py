@@ -14,6 +14,7 @@ from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.sidebar.compare import ComparePanel
 from perceptron_gui.gui.stage.caption import Caption
 from perceptron_gui.gui.stage.cards import Cards
+from perceptron_gui.gui.stage.images import Sheet
 from perceptron_gui.gui.stage.neuron_diagram import NeuronDiagram
 from perceptron_gui.gui.stage.thumbnails import Thumbnails
 from perceptron_gui.gui.store import Store
@@ -34,7 +35,7 @@ _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 
 
 class Stage(QSplitter):
-    """The column has the curve and the working. Where it does not fit, it narrows to a rail of thumbnails."""
+    """The column has the curve, and the working or the pad. Where it does not fit, it narrows to thumbnails."""
 
     def __init__(
         self, store: Store, exporting: Exporting, compare: ComparePanel, above: list[QWidget], table: QWidget
@@ -66,7 +67,7 @@ class Stage(QSplitter):
         store.watch(self._describe)
 
     def show_tab(self, tab: str) -> None:
-        self._store.do(staging.show_tab, tab, self.has_column)
+        self._store.do(staging.show_tab, tab, self.has_column and not self._store.state.project.data.image)
 
     def reset_dividers(self, window: QWidget) -> None:
         self._column_width = round(max(_COLUMN * theme.system_zoom, 0.3 * window.width() - 35))
@@ -104,8 +105,9 @@ class Stage(QSplitter):
             len(stage) == 1 or self.width() >= _ROOM_FOR_ALL * zoom
         )
         places: dict[Pane, QLayout | None] = dict.fromkeys(stage, self._pictures)
+        lower = Pane.PAD if Pane.PAD in state.panes else Pane.WORKING
         if has_column:
-            places = {Pane.CURVE: self._curve.layout(), Pane.WORKING: self._working.layout()} | places
+            places = {Pane.CURVE: self._curve.layout(), lower: self._working.layout()} | places
         elif state.is_racing and not presenting:
             places = {Pane.WORKING: self._under} | places
         shown = {self.cards.of(pane): (pane, place) for pane, place in places.items()}
@@ -115,6 +117,7 @@ class Stage(QSplitter):
         if presenting and _is_untrained(state):
             waiting = [pane for pane in waiting if pane not in (Pane.CURVE, Pane.CONFUSION)]
         has_own_words = state.is_racing or state.is_unfolding or state.quiz.is_on or Pane.EXPERIMENT in stage
+        has_own_words |= Pane.PAD in state.panes and Pane.DATA in stage
         has_caption = bool(state.settings.epochs) and not (has_own_words or Pane.WORKING in places)
         has_caption &= not (has_controls and is_exact)  # that is about the fit, and not about an update
         is_counted = presenting and state.slide is not None
@@ -134,13 +137,13 @@ class Stage(QSplitter):
             card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)  # so that two share equally
             self._offer_stage(card, pane, is_alone=stage == (pane,))
             card.show()
-        is_beside = {pane: has_column and pane not in stage for pane in (Pane.CURVE, Pane.WORKING)}
+        is_beside = {pane: has_column and pane not in stage for pane in (Pane.CURVE, lower)}
         self._curve.setVisible(is_beside[Pane.CURVE])
-        self._working.setVisible(is_beside[Pane.WORKING])
+        self._working.setVisible(is_beside[lower])
         self.caption.setVisible(has_caption)
         self.controls.setVisible(has_controls)
         self._count.setVisible(is_counted)
-        self.thumbnails.arrange(waiting, None if is_beside[Pane.WORKING] else 2 if has_column or has_controls else 1)
+        self.thumbnails.arrange(waiting, None if is_beside[lower] else 2 if has_column or has_controls else 1)
         self._set_limits(has_column, has_controls)
         self._store.do(viewing.choose, shows_working=Pane.WORKING in places)
 
@@ -172,7 +175,7 @@ class Stage(QSplitter):
             )
             corner.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             card.head.addWidget(corner, alignment=Qt.AlignmentFlag.AlignTop)
-        title, key = panes.title(pane, self._store.state), list(Pane).index(pane) + 1
+        title, key = panes.title(pane, self._store.state), pane.key
         named(self.corners[card], f"{title}, alone", f"Give this the whole stage. (Ctrl+{key})")
         self.corners[card].setVisible(not is_alone)
 
@@ -183,7 +186,7 @@ class Stage(QSplitter):
             if text != card.accessibleDescription():
                 card.setAccessibleDescription(text)
                 for picture in card.findChildren(QWidget):
-                    if isinstance(picture, Plot | NetworkCanvas | NeuronDiagram):
+                    if isinstance(picture, Plot | NetworkCanvas | NeuronDiagram | Sheet):
                         picture.setAccessibleDescription(text)
 
 

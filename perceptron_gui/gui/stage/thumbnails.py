@@ -51,7 +51,7 @@ class Thumbnail(QPushButton):
         store.watch(self.refresh, lambda s: (s.state.frame, s.state.transport.race, *_rest(s.state)), while_shown=self)
 
     def refresh(self) -> None:
-        title, key = panes.title(self.pane, self._store.state), list(Pane).index(self.pane) + 1
+        title, key = panes.title(self.pane, self._store.state), self.pane.key
         if title != self.accessibleName():
             named(self, title, f"Put this on the stage. (Ctrl+{key})")
             named(self.beside, f"{title}, beside", f"Have this share the stage. (Alt+{key})")
@@ -59,7 +59,7 @@ class Thumbnail(QPushButton):
         self.update()
 
     def _chart(self) -> Chart:
-        return thumbnail(self.pane, self._store.screen)
+        return thumbnail(self.pane, self._store.screen, shade=theme.shade)
 
     def sizeHint(self) -> QSize:
         return QSize(70, round(_HIGHEST * theme.look.zoom))

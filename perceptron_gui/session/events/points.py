@@ -1,10 +1,13 @@
 """Edits of the points and the classes."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from perceptron_gui.core.data.dataset import Dataset
+from perceptron_gui.core.data.drawing import as_row, hand_of
+from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import count, quoted
 from perceptron_gui.session.events import editing, transport
@@ -12,6 +15,7 @@ from perceptron_gui.session.events.viewing import choose, inform, refuse, select
 from perceptron_gui.session.state import Change, QueuedEdit, WindowState
 from perceptron_gui.session.tasks import Task
 
+_QUICKLY_COPIED = 2_000_000  # bytes
 _REWOUND = "You changed the points as they were here, so the later edits are gone. Undo restores them."
 
 
@@ -58,6 +62,17 @@ def apply_queued(state: WindowState) -> WindowState:
 
 def _columns(state: WindowState) -> tuple[object, ...]:
     return state.data.features, state.data.classes
+
+
+def add_drawing(state: WindowState, strokes: Sequence[Floats]) -> WindowState:
+    """As a picture of the chosen class."""
+    form, code = state.data.image, np.array([float(state.code)])
+    if not (form and state.data.classes and strokes):
+        return state
+    row = as_row(strokes, form, hand_of(state.data))[None]
+    said = f"Added the drawing to {quoted(state.data.names[state.code])}. Press Train to learn from it."
+    make = edit_later if state.data.X.nbytes > _QUICKLY_COPIED else edit
+    return inform(make(select(state, None), lambda data: data.added(row, code), None), said)
 
 
 def choose_class(state: WindowState, code: int) -> WindowState:

@@ -5,7 +5,7 @@ import numpy as np
 from perceptron_gui.catalog.examples import EXAMPLES, picture_name
 from perceptron_gui.gui.experiments.dialog import Form
 from perceptron_gui.session.arrangement import Page, Pane
-from perceptron_gui.session.events import staging, stepping, transport, viewing
+from perceptron_gui.session.events import editing, staging, stepping, transport, viewing
 from tests.gui.experiments.test_experiment_card import run
 
 
@@ -86,6 +86,18 @@ def lecture(user, folder):
     yield "answer"
 
 
+def drawing(user, folder):
+    user.sample("Your own drawings")
+    yield "nothing-yet"
+    user.menu("new")
+    user.example("Handwritten digits")
+    user.do(editing.set_settings, {"hidden": (30,), "epochs": 3})
+    user.do(transport.seek, 10**9)
+    user.settle()
+    user.scribble([(0.2, 0.2), (0.8, 0.2), (0.4, 0.9)])
+    yield "a-seven"
+
+
 def backpropagation(name):
     def scene(user, folder):
         user.example(name)
@@ -106,6 +118,8 @@ SCENES = {
     "panes-of-classes": panes_of("Iris, all three species"),
     "panes-of-regression": panes_of("Momentum in a narrow valley"),
     "panes-of-a-network": panes_of("XOR with two hidden units"),
+    "panes-of-pictures": panes_of("Handwritten digits"),
+    "drawing": drawing,
     "unfolded-small": backpropagation("XOR with two hidden units"),
     "unfolded-mazur": backpropagation("Mazur's backpropagation by hand"),
     "unfolded-large": backpropagation("A network memorises noise"),

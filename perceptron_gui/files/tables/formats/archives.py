@@ -104,7 +104,7 @@ def _from_zip(
         if len(tables) > 1 and named:
             tables, sheet = named, None
         if not tables:
-            raise Refused(f"{name} holds no table.")
+            raise Refused(f"{name} holds no table. If it holds pictures, unpack it and open the folder.")
         if len(tables) > 1:
             names = listing([quoted(member) for member in tables], 6)
             raise Refused(f"{name} holds several files: {names}. Unpack it, or name one (--sheet).")

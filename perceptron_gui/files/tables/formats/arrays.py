@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from perceptron_gui.core.data.images import ImageForm, square
 from perceptron_gui.core.data.targets import exact
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress
@@ -45,6 +46,7 @@ def from_arrays(name: str, shapes: Shapes, load: Load, wanted: str | None, progr
     if len(X) != rows:
         X = np.moveaxis(X, -1, 0)
         notes.append(f"Took each column of {chosen} as a row, to match {target}.")
+    image = image_form(X.shape[1:])
     if X.dtype.names:
         check_cells(rows, len(X.dtype.names), name)
         parts = {field: X[field] for field in X.dtype.names}
@@ -56,7 +58,9 @@ def from_arrays(name: str, shapes: Shapes, load: Load, wanted: str | None, progr
         progress(len(columns) / len(parts))
         if values.ndim > 1 or values.dtype.kind not in "biufUSM":
             raise Refused(f"{quoted(title)} in {name} holds neither real numbers nor text.")
-        columns.append(replace(column_of(title, values), named=target is not None or bool(X.dtype.names)))
+        is_byte = values.dtype == np.uint8 and values is not labels and (image or square(len(parts)))
+        column = Column.of_numbers(title, values) if is_byte else column_of(title, values)
+        columns.append(replace(column, named=target is not None or bool(X.dtype.names)))
     if target is not None and "y" not in parts:  # so that yval matches y
         columns[-1] = replace(columns[-1], name="y")
     if unused := [quoted(key) for key in shapes if key not in (chosen, target)]:
@@ -68,9 +72,17 @@ def from_arrays(name: str, shapes: Shapes, load: Load, wanted: str | None, progr
         has_layout=True,
         target=None if target is None else len(parts),
         categories=frozenset([len(parts)] if is_one_hot else ()),
+        image=image,
     )
     has_choice = len(pairs) > 1
     return Parsed(columns, declared, chosen if has_choice else None, tuple(pairs) if has_choice else (), tuple(notes))
+
+
+def image_form(shape: tuple[int, ...]) -> ImageForm | None:
+    """From the shape of one row of an array, if that is a picture's, in grey or with its colours last."""
+    sides = [side for side in shape if side > 1]
+    is_picture = len(sides) > 1 and min(sides[:2]) >= 3 and sides[2:] in ([], [3])
+    return ImageForm(sides[0], sides[1], math.prod(sides[2:])) if is_picture else None
 
 
 def _labels(

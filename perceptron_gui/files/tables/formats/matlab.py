@@ -10,6 +10,7 @@ import itertools
 import struct
 import zlib
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -39,7 +40,8 @@ def recognises(name: str, content: bytes) -> bool:
 
 
 def read(name: str, content: bytes, sheet: str | None, progress: Progress) -> Parsed:
-    return with_arrays(name, content, progress, lambda shapes, load: from_arrays(name, shapes, load, sheet, progress))
+    found = with_arrays(name, content, progress, lambda shapes, load: from_arrays(name, shapes, load, sheet, progress))
+    return replace(found, declared=replace(found.declared, is_matlab=True))
 
 
 def with_arrays(name: str, content: bytes, progress: Progress, make: Callable[[Shapes, Load], Made]) -> Made:

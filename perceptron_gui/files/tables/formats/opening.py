@@ -12,6 +12,8 @@ from perceptron_gui.files.tables import source
 from perceptron_gui.files.tables.formats import (
     archives,
     arff,
+    folder,
+    idx,
     libsvm,
     matlab,
     numpy_files,
@@ -23,7 +25,7 @@ from perceptron_gui.files.tables.source import Parsed, Source
 from perceptron_gui.files.tables.text.layout import Format
 
 # Each has `recognises(name, content)` and `read(name, content, sheet, progress)`.
-_BINARY = (numpy_files, matlab, workbook)
+_BINARY = (numpy_files, matlab, idx, workbook)
 # Each has `recognises(name, first_lines)` and `read(text, progress)`.
 _TEXT = (arff, libsvm, orange, quoted_rows)
 _HEAD = 1_000_000  # characters; room for the header of the widest table
@@ -31,6 +33,8 @@ _HEAD = 1_000_000  # characters; room for the header of the widest table
 
 def open_file(path: Path, asked: Format, progress: Progress) -> Source | Parsed:
     try:
+        if path.is_dir():
+            return folder.read(path, asked.image_sides, progress)
         check_size(path.stat().st_size, path.name)
         with path.open("rb") as file:
             content = file.read() if path.is_file() else archives.read_all(file, path.name, progress)

@@ -1,15 +1,19 @@
 """From the columns and their roles to the recipe, and the Dataset: the usable rows, encoded."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
+from perceptron_gui.core.data import images
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.data.encoding import HOURS, Encoding, Input, Kind, Origin
+from perceptron_gui.core.data.images import ImageForm
 from perceptron_gui.core.data.notes import About, note
 from perceptron_gui.core.data.targets import check_class_count, exact
 from perceptron_gui.core.support import limits
-from perceptron_gui.core.support.arrays import Bools, Floats, distinct
+from perceptron_gui.core.support.arrays import Bools, Floats, are_bytes, distinct
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import count, listing, percent, quoted
 from perceptron_gui.files.tables import cells, dates
@@ -47,7 +51,7 @@ def build(kinds: Kinds, roles: Roles, choice: Choice) -> Dataset:
             text = f"Took {codes} in {quoted(column.name)} for a gap. --na names the only codes that are gaps."
             notes.append(note(About.GUESS, text))
 
-    gaps = {each.name: np.isnan(values) for each, values in read}
+    gaps = {each.name: rows for each, values in read if (rows := np.isnan(values)).any()}
     no_targets = {name: np.isnan(values) for name, values in ({target.name: y} | more).items()}
     dropped = _dropped_rows(gaps if choice.missing == "drop" else {}, no_targets, keep, target, choice, notes)
     keep &= ~dropped
@@ -68,14 +72,42 @@ def build(kinds: Kinds, roles: Roles, choice: Choice) -> Dataset:
     encoding = Encoding(inputs, missing, table.format.na)
     _check_features(encoding, [target.name, *more])
     filled = filled_gaps(encoding, list(columns), notes)
-    X, ids = encoding.encode(columns), np.arange(1, len(keep) + 1)[kept]
-    data = Dataset(X, y, encoding.features, target.name, classes, ids, int(dropped.sum()), notes=tuple(notes))
+    image, ids = _image_form(table, encoding, columns, notes), np.arange(1, len(keep) + 1)[kept]
+    is_small = image and is_plain and all(map(are_bytes, columns))
+    X: Any = np.stack(columns, axis=1, dtype=np.uint8, casting="unsafe") if is_small else encoding.encode(columns)
+    data = Dataset(
+        X, y, encoding.features, target.name, classes, ids, int(dropped.sum()), notes=tuple(notes), image=image
+    )
+    origin = replace(_origin(table, roles, choice), image_shape=data.image_shape)
     if more:
         data = replace(data, more_targets=tuple(more), more_values=np.column_stack(list(more.values()))[kept])
     if roles.groups is not None:
         column = table.columns[roles.groups]
         data = replace(data, groups=group_numbers(column)[kept], grouped_by=column.name)
-    return replace(data, encoding=None if is_plain else encoding, gaps=filled, origin=_origin(table, roles, choice))
+    return replace(data, encoding=None if is_plain else encoding, gaps=filled, origin=origin)
+
+
+def _image_form(table: Table, encoding: Encoding, columns: Sequence[Floats], notes: list[str]) -> ImageForm | None:
+    """What the user says, or else the file, or else the values. It changes no number."""
+    sides, declared, features = table.format.image_sides, table.declared.image, len(encoding.features)
+    if sides and not (declared and declared[:2] == sides):
+        declared = ImageForm(*sides)
+    if declared and sides and (declared.size != features or encoding.has_text):
+        raise InputError(
+            f"A picture of {sides[0]} × {sides[1]} has {declared.size:,} pixels, but there are {features:,} features"
+            f"{', of which some are not numbers' * encoding.has_text}."
+        )
+    form = declared or images.square(features)
+    if table.format.image_shape == "none" or not form or form.size != features or encoding.has_text:
+        return None
+    sample = np.nan_to_num(np.column_stack([images.sample_of(values) for values in columns]))
+    if not declared and not images.recognised(sample, encoding.features):
+        return None
+    if table.declared.is_matlab and not table.declared.image:
+        form = form._replace(by_column=images.lies_on_its_side(sample, form))
+    if not declared:
+        notes.append(f"Took the features for the pixels of {form.height} × {form.width} pictures.")
+    return form._replace(one_scale=form.one_scale or bool(sides))
 
 
 def _origin(table: Table, roles: Roles, choice: Choice) -> Origin:

@@ -122,6 +122,8 @@ def _repeated_identifier(table: Table, left_out: dict[int, str], used: set[int])
 def _target(kinds: Kinds, choice: Choice, ignored: set[int], features: set[int]) -> tuple[int, bool]:
     """The column, and whether it is a guess."""
     table, declared = kinds.table, kinds.table.declared
+    if declared.no_target:
+        raise InputError(declared.no_target)
     if choice.target is not None:
         target, is_guess = table.find(choice.target), False
     elif declared.target is not None or table.is_saved:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from statistics import median_high
 from typing import NamedTuple
 
-from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support.errors import InputError, SettingError
 from perceptron_gui.core.support.text import count, quoted
 from perceptron_gui.files.tables import cells
 from perceptron_gui.files.tables.text import aligned, headers, quotes
@@ -30,6 +30,19 @@ class Format:
     skip_rows: int | None = None
     sheet: str | None = None
     na: tuple[str, ...] | None = None  # besides a blank, only these mean a gap; None for the usual ones
+    labels: str | None = None  # a second file, which holds the target
+    image_shape: str | None = None  # such as "28x28", or "none"
+
+    @property
+    def image_sides(self) -> tuple[int, int] | None:
+        """The height and the width that were asked for."""
+        if self.image_shape in (None, "none"):
+            return None
+        if not (sides := re.fullmatch(r" *([1-9]\d{0,5}) *[x×X*,] *([1-9]\d{0,5}) *", str(self.image_shape))):
+            raise SettingError(
+                f"--image-shape must be a height and a width, such as 28x28, not {quoted(self.image_shape)}."
+            )
+        return int(sides[1]), int(sides[2])
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Data whose rows are pictures. These views are laid out in pixels, with y downwards."""

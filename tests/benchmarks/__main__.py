@@ -2,7 +2,7 @@
 
 import sys
 
-from tests.benchmarks import experiments, launching, loops, networks, releases, window
+from tests.benchmarks import experiments, launching, loops, networks, pictures, releases, window
 
 BENCHMARKS = [
     loops.against_scikit_learn,
@@ -18,6 +18,7 @@ BENCHMARKS = [
     window.unthrottled,
     window.frames,
     releases.frames_beside_the_release,
+    pictures.sixty_thousand_pictures,
     window.plot_items,
     window.answers,
     window.stalls,

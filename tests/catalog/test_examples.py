@@ -260,3 +260,9 @@ def _(project):
     changed = frame_of(project, trained=False, init=(*project.settings.init[:-1], 0.0))
     assert changed.train.score.wrong == 1
     assert (changed.model.decide(changed.model.scores(X)) == X.any(axis=1)).all()
+
+
+@claims("Handwritten digits")
+def _(project):
+    score = frame_of(project).test.score
+    assert score.wrong < 0.1 * score.rows

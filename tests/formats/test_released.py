@@ -200,3 +200,16 @@ def test_the_books_outputs_of_version_3():
     settings = saved.project.resolved
     assert (settings.output_activation, settings.fixed_bias, saved.run.end.updates) == ("sigmoid", True, 3)
     assert replay_miss(restore(saved.project.data, settings, saved.run)) == ""
+
+
+def test_a_project_of_pictures():
+    saved = load_project(HERE / "project-3-pictures.perceptron")
+    data, settings = saved.project.data, saved.project.resolved
+    assert (data.image_shape, settings.scaling, data.X.max(), saved.run.end.outcome) == (
+        (8, 8),
+        "shared",
+        16,
+        "converged",
+    )
+    assert Weights(saved.model).predict(data.X).tolist() == data.y.tolist()
+    assert replay_miss(restore(data, settings, saved.run)) == ""

@@ -43,7 +43,7 @@ class Pipeline:
         An `earlier` pipeline gives the centre and scaling, so that the weights keep their meaning across an edit.
         `weights` says how many times each row counts in the scaling.
         """
-        if settings.degree != 1 or settings.terms or not settings.scale:  # scaling converts bytes as it goes
+        if settings.degree != 1 or settings.terms or not settings.scale:  # as in `apply`
             X = np.asarray(X, np.float64)
         if settings.degree > 1:
             with np.errstate(over="ignore"):
@@ -72,7 +72,8 @@ class Pipeline:
 
     def apply(self, X: Floats) -> Floats:
         """(rows, inputs): what the weights multiply."""
-        X = np.asarray(X, np.float64)
+        if self.degree != 1 or self.terms or not self.scaling:  # scaling converts bytes as it goes
+            X = np.asarray(X, np.float64)
         if self.terms:
             Z = chosen.values(self.terms, X)
         else:

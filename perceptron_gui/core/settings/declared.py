@@ -13,6 +13,7 @@ from perceptron_gui.core.support import limits
 from perceptron_gui.core.support.errors import SettingError
 from perceptron_gui.core.support.text import listing, quoted
 
+_MANY_PICTURES, _EPOCHS_OF_PICTURES = 5_000, 30  # with so many, each epoch makes many updates
 _BY_DESCENT = [name for name, loss in LOSSES.items() if not loss.learns_from_mistakes]
 _PERCEPTRON = Needs("the perceptron", lambda s: s.is_perceptron)
 _DESCENT = Needs(
@@ -105,7 +106,8 @@ class Settings:
     epochs: int = _setting(
         1000,
         "Epoch limit",
-        "Stop after this many passes over the rows. 0 scores the starting weights.",
+        "Stop after this many passes over the rows. 0 scores the starting weights. "
+        "For over 5,000 pictures on one scale, the default is 30 but for bgd.",
         kind=int,
         high=1e15,
         is_how=True,
@@ -416,6 +418,8 @@ class Settings:
             unused["order"] = DEFAULTS.order
         elif chosen.order == "random-mistake" and chosen.epochs == DEFAULTS.epochs:  # each update is an epoch
             unused["epochs"] = min(max(chosen.epochs, chosen.max_updates or 0), int(SPECS["epochs"].high))
+        elif chosen.epochs == DEFAULTS.epochs and chosen.method in ("sgd", "minibatch") and data.shares_scale:
+            unused |= {"epochs": _EPOCHS_OF_PICTURES} if len(data) > _MANY_PICTURES else {}
         if self.finish is None:
             how = (name for name in self.differences(DEFAULTS) if SPECS[name].is_how and name not in unused)
             unused["finish"] = not data.drawn and not any(method or name != "method" for name in how)

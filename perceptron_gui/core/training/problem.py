@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -26,13 +26,17 @@ from perceptron_gui.core.training.checks import check_classes, check_newton, che
 from perceptron_gui.core.training.exporting import Exporter
 from perceptron_gui.core.training.linear import Linear
 from perceptron_gui.core.training.network import Network
-from perceptron_gui.core.training.rows import Rows
+from perceptron_gui.core.training.rows import Rows, SpareRows
 from perceptron_gui.core.training.soft_margin import soft_margin
 from perceptron_gui.core.training.split import Split
 from perceptron_gui.core.training.state import Score, State
 
-_SAMPLES = 200
+_SAMPLES, _MANY_PIXELS = 200, 10_000_000
 MOST_HINGE_WORK = 2_000_000_000  # as `hinge_cost` counts it: some seconds in all
+
+
+def _scaled(pipeline: Pipeline, X: Floats, rows: Ints) -> Floats:
+    return pipeline.apply(X[rows])
 
 
 class Problem:
@@ -70,9 +74,14 @@ class Problem:
         # The data's features, with gaps filled from the training rows alone.
         self.X = encoding.refilled(data.X, data.gaps) if encoding and encoding != data.encoding else data.X
         X, y = (self.X[used], data.all_values[used]) if len(held) else (self.X, data.all_values)
+        is_spare = self.X.dtype == np.uint8 and self.X.size > _MANY_PIXELS and not settings.kernel
+        if is_spare:
+            SpareRows.make_room()
         fitted, X = Pipeline.fit(X, data.features, settings, pipeline)
         self.pipeline = replace(fitted, encoding=encoding)
         self.train = Rows(frozen(X, np.float64), frozen(y, np.float64), used, self._row_weights(used, y))
+        if is_spare:
+            self.train = SpareRows.of(self.train, partial(_scaled, fitted, self.X, used))
         self.held_out, seen = held, held[~encoding.unseen_among(data.X, data.gaps, held)] if encoding else held
         unseen = len(held) - len(seen) + (data.unseen_rows if data.test_rows else 0)
         self.test = replace(self._test_rows(seen), unseen=unseen) if len(seen) else None

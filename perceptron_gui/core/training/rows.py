@@ -1,7 +1,10 @@
 """The training or the test rows, as the rule sees them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import ClassVar
+from weakref import WeakSet
 
 import numpy as np
 
@@ -70,6 +73,35 @@ class Rows:
     @cached_property
     def total_weight(self) -> float:
         return float(self.weights.sum()) if len(self.weights) else len(self)
+
+
+class SpareRows(Rows):
+    """Many scaled pictures, which take eight times the memory of their bytes.
+
+    A change of settings makes a new problem while the last is still on screen. So that they are not held twice, the
+    older problems let go of theirs first, and scale them again if they are ever needed.
+    """
+
+    _living: ClassVar["WeakSet[SpareRows]"] = WeakSet()
+    _scaled: Callable[[], Floats]
+
+    @staticmethod
+    def of(rows: Rows, scaled: Callable[[], Floats]) -> "SpareRows":
+        made = SpareRows(rows.X, rows.y, rows.index, rows.weights)
+        vars(made)["_scaled"] = scaled
+        SpareRows._living.add(made)
+        return made
+
+    @staticmethod
+    def make_room() -> None:
+        for rows in list(SpareRows._living):
+            vars(rows).pop("X", None)
+
+    def __getattr__(self, name: str) -> Floats:
+        if name != "X":
+            raise AttributeError(name)
+        X = vars(self)["X"] = frozen(self._scaled(), np.float64)
+        return X
 
 
 def class_counts(y: Floats) -> Ints:

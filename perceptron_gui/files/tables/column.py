@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -37,6 +38,11 @@ class Column:
         """One with no text."""
         none = np.empty(0, np.int64)
         return Column(name, True, numbers, none, none, [])
+
+    @staticmethod
+    def of_bytes(name: str, pixels: Any) -> "Column":
+        """Single precision holds them exactly, in half the memory."""
+        return Column.of_numbers(name, pixels.astype(np.float32))
 
     @staticmethod
     def of_texts(name: str, length: int, rows: Ints, codes: Ints, spellings: list[str]) -> "Column":

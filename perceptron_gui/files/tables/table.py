@@ -69,14 +69,15 @@ def read_table(origin: Path | str, asked: Format, progress: Progress = silent, *
 
 
 def _with_labels(table: Table, path: Path, progress: Progress) -> Table:
-    """The last column of that file becomes the target. Its number of rows shows whether it has a header."""
-    second = _read_one(path, Format(), progress, verbatim=False)
-    if len(second) - len(table) == (-1 if second.format.header else 1) and not second.declared.has_layout:
-        second = _read_one(path, Format(header=not second.format.header), progress, verbatim=False)
+    """That file's column becomes the target. Its number of rows shows whether it has a header."""
+    asked = Format(header=False, skip_rows=0, delimiter="tab")  # a label may hold spaces, or a decimal comma
+    second = _read_one(path, asked, progress, verbatim=False)
+    if len(second) == len(table) + 1:
+        second = _read_one(path, replace(asked, header=True), progress, verbatim=False)
     if len(second) != len(table):
         raise InputError(f"{path.name} has {count(len(second), 'label')}, but there are {count(len(table), 'row')}.")
-    if len(second.columns) > 2:
-        raise InputError(f"{path.name} has {len(second.columns):,} columns. Labels are one, which may follow an id.")
+    if len(second.columns) > 1:
+        raise InputError(f"{path.name} has {len(second.columns):,} columns, but the labels must be one.")
     labels, at = second.columns[-1], len(table.columns)
     columns = [*table.columns, replace(labels, name=labels.name if labels.named else "label", named=True)]
     columns[-1] = replace(columns[-1], name=_with_names(columns, [column.name for column in columns])[-1].name)

@@ -26,6 +26,7 @@ WEIGHTS = {
     files.reopen: 0.1,
     features.jump_ahead: 8,
     features.terms: 2,
+    features.scribble: 0.7,
     features.threshold: 2,
     features.network: 2,
     features.large_network: 1,

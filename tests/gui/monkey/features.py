@@ -27,6 +27,19 @@ def jump_ahead(monkey):
     return None
 
 
+def scribble(monkey):
+    """Draw on the pad, and sometimes add that to the data."""
+    user, dice = monkey.user, monkey.dice
+    if not user.data.image:
+        return user.window.menu_actions["sample", dice.choice(["Digits", "Your own drawings"])].trigger()
+    user.do(staging.share, Pane.PAD)
+    if user.window.cards.pad.isVisible() and user.window.cards.pad.pad:
+        user.scribble([(dice.random(), dice.uniform(-0.2, 1.2)) for _ in range(dice.randint(1, 5))])
+        if user.window.cards.pad.add.isVisible() and dice.random() < 0.6:
+            user.press(user.window.cards.pad.add)
+    return None
+
+
 def terms(monkey):
     panel = monkey.user.window.settings
     if len(monkey.user.data.features) == 2 and monkey.dice.random() < 0.6:

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from perceptron_gui.core.data.dataset import Dataset
+from perceptron_gui.core.data.images import ImageForm
 from perceptron_gui.core.experiments.design import Generator
 from perceptron_gui.core.experiments.results import Results
 from perceptron_gui.core.geometry.boundaries import Rect
@@ -35,7 +36,9 @@ from perceptron_gui.session.project import Project, first_axes
 from perceptron_gui.session.race import Race
 from perceptron_gui.session.saved import Homework, Saved
 from perceptron_gui.session.tasks import Task
-from perceptron_gui.views import controls
+from perceptron_gui.views import controls, panes
+from perceptron_gui.views.images.board import Board
+from perceptron_gui.views.images.pad import Pad
 from perceptron_gui.views.network.unfolding import Drawing
 from tests.session.fuzz.audited import described
 
@@ -58,7 +61,7 @@ SETTINGS = {
     "fixed_bias": [False, True],
     "l2": [0.0, 0.1],
     "scale": [True, False],
-    "scaling": ["standard", "min-max"],
+    "scaling": [None, "standard", "min-max", "shared"],
     "finish": [None, True, True, False],
 }
 RACES = [("lr", "0.1, 1e6"), ("method", "sgd, bgd, newton"), ("model", "perceptron, logistic"), ("degree", "1, 2")]
@@ -72,12 +75,18 @@ def _table(dice, features=2, classes=("a", "b")):
     return Dataset(X, values, tuple("uvw"[:features]), "t", classes, np.arange(1, rows + 1))
 
 
+def _pictures(dice):
+    X = np.array([[dice.choice([0, 0, 90, 255]) for _ in range(6)] for _ in range(dice.randint(0, 7))], np.uint8)
+    rows, form = np.arange(len(X)), ImageForm(3, 2, by_column=dice.random() < 0.5, one_scale=dice.random() < 0.7)
+    return Dataset(X.reshape(-1, 6), rows % 3, tuple("uvwxyz"), "t", ("a", "b", "c"), rows + 1, image=form)
+
+
 def _with_second_target(data):
     return replace(data, more_targets=("s",), more_values=data.X[:, :1] - data.values[:, None] / 2)
 
 
 def _point(dice):
-    place, code = [dice.randint(-4, 4) for _ in range(3)], dice.randrange(3)
+    place, code = [dice.randint(-4, 4) for _ in range(3)] * 2, dice.randrange(3)
     return lambda data: data.added(
         np.array([place[: len(data.features)]], float), np.array([code % (len(data.names) or 3)], float)
     )
@@ -87,6 +96,7 @@ def open_something(world, dice):
     table = dice.choice([None, _table(dice), _table(dice, 3, ("a", "b", "c")), _table(dice, 1, None)])
     if dice.random() < 0.2:
         table = _with_second_target(_table(dice, dice.randint(1, 2), None))
+    table = _pictures(dice) if dice.random() < 0.2 else table
     data = replace(_table(dice), drawn=True) if table is None else table
     if table is not None and dice.random() < 0.3:
         data = table = replace(table, groups=np.arange(len(table)) // 2, grouped_by="who")
@@ -100,6 +110,18 @@ def open_something(world, dice):
 
 def place(world, dice):
     world.send(points.edit, _point(dice))
+
+
+def draw_on_the_pad(world, dice):
+    strokes = [np.array([[dice.random(), dice.random()] for _ in range(dice.randint(1, 4))]) for _ in range(2)]
+    state, scene, size = world.state, world.screen.scene, (dice.randint(60, 700), dice.randint(60, 700))
+    if state.data.image:
+        frame = panes.scored(state)
+        assert Pad(
+            state.data, state.predictor if frame and frame.data.sizes == state.data.sizes else None, strokes, size
+        ).layers
+        assert Board(scene.data, scene.frame, size, selection=state.selection, threshold=state.threshold).layers
+    world.send(points.add_drawing, strokes[: dice.randrange(3)], may_edit=True)
 
 
 def place_later(world, dice):
@@ -393,6 +415,7 @@ def reopen(world, dice):
 WEIGHTS = {
     place: 6,
     place_later: 1,
+    draw_on_the_pad: 2,
     drag: 1.5,
     change_points: 3,
     rename: 1.5,

@@ -37,7 +37,7 @@ def described(saved):
     """Plain values, equal for two that hold the same work."""
     project, run, data = saved.project, saved.run or (saved.previous and saved.previous.run), saved.project.data
     return {
-        "points": (data.X.tolist(), data.values.tolist(), data.features, data.names, data.test_rows),
+        "points": (data.X.tolist(), data.values.tolist(), data.features, data.names, data.test_rows, data.image),
         "settings": (project.resolved, project.axes, project.threshold_in_effect, project.own_note),
         "pins": [pin.model and pin.model.W.tolist() for pin in project.pins],
         "race": project.race and (project.race, saved.race_moment, saved.race_head),

@@ -44,7 +44,7 @@ def read(folder: Path, shape: tuple[int, int] | None, progress: Progress) -> Par
     if resized := len(paths) - sizes[width, height]:
         notes.append(f"Brought {count(resized, 'picture')} to {height} × {width} pixels. --image-shape sets the size.")
     pixels = np.stack([_fitted(picture, width, height) for picture, _ in pictures]).reshape(len(paths), -1)
-    columns = [Column.of_numbers(f"x{at}", values) for at, values in enumerate(pixels.T, 1)]
+    columns = [Column.of_bytes(f"x{at}", values) for at, values in enumerate(pixels.T, 1)]
     columns.insert(0, _texts("file", [path.as_posix() for path in paths]))
     image, left_out = ImageForm(height, width, one_scale=True), {0: "the pictures' names"}
     if len(paths[0].parts) == 1:

@@ -189,7 +189,7 @@ def _fitted(raw: Input, values: Floats, missing: str) -> tuple[Input, Floats]:
     if raw.kind != "category" and missing == "drop":
         return raw, values
     gaps = np.isnan(values)
-    known = values[~gaps] if gaps.any() else values
+    known = np.asarray(values[~gaps] if gaps.any() else values, np.float64)
     if not len(known):
         raise InputError(f"{quoted(raw.name)} has no value to fill its gaps with. Leave it out of the features.")
     fitted = raw.fitted(known, missing)

@@ -208,9 +208,7 @@ class _DescentAdviser(_Adviser):
             if penalised and penalised.outcome == "converged":
                 self.fixes["Add an L2 penalty"] = {"l2": 0.01}
             self._offer_momentum()
-        elif (
-            self.problem.loss.has_corner and found.separable and not self.settings.is_penalised and not self.score.loss
-        ):
+        elif self.problem.loss.has_corner and found.separable and not (self.settings.is_penalised or self.score.loss):
             self.sentences.append(
                 "With no penalty, any line that clears the margin is an optimum, however narrow its band."
             )
@@ -283,22 +281,19 @@ class _DescentAdviser(_Adviser):
         changes: dict[str, object] = {"lr": None}
         if self.settings.centre == "auto" and self.settings.uses("centre") and not self.settings.is_penalised:
             changes["centre"] = "never" if self.problem.pipeline.centre is None else "always"  # the rate alone changes
+        evidence = "With the automatic rate the loss is {loss}."
         if self.settings.schedule != "auto":
-            changes["schedule"] = "auto"
-            return self.offer(
-                "Use the automatic rate", changes, "With the automatic rate and schedule the loss is {loss}."
-            )
-        if self.problem.loss.has_corner or self.problem.optimizer.memory:  # the automatic rate is no measure of others
-            return self.offer("Use the automatic rate", changes, "With the automatic rate the loss is {loss}.")
-        if stable and rate > stable and self.problem.batch == len(self.problem.train):
-            cause = f"The rate is too large: BGD is stable only below {number_below(stable)}."
+            changes["schedule"], evidence = "auto", "With the automatic rate and schedule the loss is {loss}."
+        elif self.problem.loss.has_corner or self.problem.optimizer.memory:
+            pass  # the automatic rate is no measure of others
+        elif stable and rate > stable and self.problem.batch == len(self.problem.train):
+            evidence = f"The rate is too large: BGD is stable only below {number_below(stable)}. {evidence}"
         elif rate > automatic.first:
-            cause = "The rate is too large, so the steps overshoot."
+            evidence = f"The rate is too large, so the steps overshoot. {evidence}"
         elif rate < automatic.at(self.state.epoch - self.state.first_epoch):
-            cause = "The rate is too small, so descent crawls."
+            evidence = f"The rate is too small, so descent crawls. {evidence}"
         else:
-            cause = "A rate that decays does better."
-        evidence = cause + " With the automatic rate the loss is {loss}."
+            evidence = f"A rate that decays does better. {evidence}"
         return self.offer("Use the automatic rate", changes, evidence)
 
 

@@ -37,15 +37,8 @@ def explain_network(step: Step) -> Explanation:
     with np.errstate(all="ignore"):
         passes = Passes(step)
     units = f"The inputs and the first layer's weights are in {problem.settings.units} units."
-    return Explanation(
-        epoch=step.epoch,
-        story=[],
-        working=[],
-        note=units if problem.pipeline.scaling else "",
-        rows=marked_rows(step),
-        before=problem.model(step.before),
-        passes=passes,
-    )
+    note = units if problem.pipeline.scaling else ""
+    return Explanation(step.epoch, [], [], note, marked_rows(step), problem.model(step.before), passes=passes)
 
 
 def _sum_of_products(left: Floats, right: Floats, total: float) -> str:
@@ -153,11 +146,8 @@ class Passes:
         return _line(rule, bias + _sum_of_products(W[unit, 1:], x, total), self.terms.scores[layer][0, unit])
 
     def activation(self, layer: int, unit: int) -> Working:
-        function, a, score = (
-            self.network.activation.symbol,
-            self.name("a", layer, unit),
-            self.terms.scores[layer][0, unit],
-        )
+        function, a = self.network.activation.symbol, self.name("a", layer, unit)
+        score = self.terms.scores[layer][0, unit]
         rule, numbers = (f"{function}({a})", f"{function}({number(score)})") if function else (a, "")
         return _line(f"{self.name('h', layer, unit)} = {rule}", numbers, self.terms.inputs[layer + 1][0, unit])
 
@@ -212,14 +202,10 @@ class Passes:
             return [*lines, _line("L = Σ −ln(p if t = 1, else 1 − p)", numbers, loss)]
         else:
             total = np.exp(scores).sum()
-            lines = [
-                _line(
-                    f"p[{k + 1}] = exp({self.name('a', self.last, k)}) / Σ exp(a)",
-                    f"exp({number(scores[k])}) / {number(total)}" if total else "",
-                    p[k],
-                )
-                for k in self._shown_units(self.last, chosen)
-            ]
+            lines = []
+            for k in self._shown_units(self.last, chosen):
+                rule = f"p[{k + 1}] = exp({self.name('a', self.last, k)}) / Σ exp(a)"
+                lines.append(_line(rule, f"exp({number(scores[k])}) / {number(total)}" if total else "", p[k]))
             own = f"p[{int(self.y) + 1}]"
         chance = math.exp(-loss)  # of the point's own class; 1 − p would lose its digits
         return [*lines, _line(f"L = −ln({own})", f"−ln({_beside(chance, 1)})" if chance else "", loss)]
@@ -267,11 +253,8 @@ class Passes:
         deltas = self.terms.deltas[layer][:, unit]
         inputs = self.terms.inputs[layer][:, source - 1] if source else np.ones(len(deltas))
         by = self.input_name(layer, source - 1) if source else "1"
-        chain = _line(
-            f"∂L/∂{w} = ∂L/∂a · ∂a/∂{w} = {self.name('δ', layer, unit)}·{by}",
-            f"{factor(deltas[0])}·{factor(inputs[0])}",
-            deltas[0] * inputs[0],
-        )
+        rule = f"∂L/∂{w} = ∂L/∂a · ∂a/∂{w} = {self.name('δ', layer, unit)}·{by}"
+        chain = _line(rule, f"{factor(deltas[0])}·{factor(inputs[0])}", deltas[0] * inputs[0])
         story, lines = self._step(index, place, deltas * inputs)
         return Part(story, [self.delta(layer, unit), chain, *lines])
 

@@ -36,12 +36,8 @@ class Kind(Enum):
     NEW_WEIGHTS = auto()
 
 
-SECTIONS = {
-    "Forward": Kind.INPUTS,
-    "Loss": Kind.LOSS,
-    "Backward": Kind.DELTAS,
-    "Update": Kind.BATCH,
-}  # and their starts
+# Each with the phase that starts it.
+SECTIONS = {"Forward": Kind.INPUTS, "Loss": Kind.LOSS, "Backward": Kind.DELTAS, "Update": Kind.BATCH}
 
 
 class Phase(NamedTuple):
@@ -170,15 +166,9 @@ def _update(passes: Passes, weight: int, place: Place) -> Iterator[Phase]:
         return
     gradient, *rest = told.working[2:]
     if rows > 1 or settings.is_penalised or len(passes.counts):
-        gathers = (
-            f"is the {settings.reduction} of the batch's {count(rows, 'gradient')}" if rows > 1 else "is the gradient"
-        )
-        yield Phase(
-            Kind.BATCH,
-            place.layer,
-            f"g {gathers}{', with the penalty' * bool(settings.l2 and place.source)}.",
-            gradient,
-        )
+        what = f"{settings.reduction} of the batch's {count(rows, 'gradient')}" if rows > 1 else "gradient"
+        penalty = ", with the penalty" if settings.l2 and place.source else ""
+        yield Phase(Kind.BATCH, place.layer, f"g is the {what}{penalty}.", gradient)
     for symbol, line in zip(optimizer.memory, rest, strict=False):
         sentence = f"{optimizer.label} updates what it remembers of earlier gradients, {symbol}."
         yield Phase(Kind.OPTIMIZER, place.layer, sentence, line)

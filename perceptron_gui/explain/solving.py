@@ -22,9 +22,8 @@ def explain_solved(step: Step) -> Explanation:
     else:
         told = ["This one update stands for many steps within that method."]
         change = problem.matrix(step.after - step.before)[0]
-        working = pair(
-            step, 0, ("+ its change", "+ its change"), (f"+ {factors(change[1:])}", f"+ {factor(change[0])}")
-        )
+        changes = f"+ {factors(change[1:])}", f"+ {factor(change[0])}"
+        working = pair(step, 0, ("+ its change", "+ its change"), changes)
     before, after = (number(problem.score(each, problem.train).loss) for each in (step.before, step.after))
     story += [*told, f"The loss goes from {before} to {after}."]
     if problem.outputs > 1:
@@ -62,10 +61,9 @@ def _newton(step: Step) -> tuple[list[str], list[Working]]:
     ]
     if is_squared or problem.outputs == 1:
         rule = f"H = {total}{'' if is_squared else 'p (1 − p) '}x xᵀ" + " + λ I" * bool(settings.l2)
-        is_small = len(shown) <= _MOST_SHOWN
-        working.append(
-            Working(rule, "", _rows(_hessian(step)[np.ix_(shown, shown)]) if is_small else _size(len(shown)))
-        )
+        size = f"{len(shown):,} × {len(shown):,} numbers"
+        hessian = _rows(_hessian(step)[np.ix_(shown, shown)]) if len(shown) <= _MOST_SHOWN else size
+        working.append(Working(rule, "", hessian))
     elif problem.loss.joint_slopes:
         story.append("H spans all the classes, since the softmax ties them together.")
     else:
@@ -84,7 +82,3 @@ def _hessian(step: Step) -> Floats:
 
 def _rows(matrix: Floats) -> str:
     return vector(matrix[0]) if len(matrix) == 1 else f"({', '.join(map(vector, matrix))})"
-
-
-def _size(rows: int) -> str:
-    return f"{rows:,} × {rows:,} numbers"

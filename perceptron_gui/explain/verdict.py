@@ -52,31 +52,29 @@ def verdict(problem: Problem, state: State, train: Score | None) -> Verdict:
     after = updates if state.updates == state.epochs_begun else f"{updates} in {epochs}"
     if train is None:
         return Verdict("diverged", f"after {updates}: {_why_diverged(problem)}.")
+    quality = _quality(problem, state, train)
     if not settings.epochs and not state.updates:
-        return Verdict("scored", f"the starting weights, with {_quality(problem, state, train, '')}.")
+        return Verdict("scored", f"the starting weights, with {quality}.")
     if state.outcome is None:
-        return Verdict("paused", f"after {after}, with {_quality(problem, state, train, '')}.")
+        return Verdict("paused", f"after {after}, with {quality}.")
     after += _finishing(problem, state)
     if state.outcome == "converged":
-        detail = f"after {after}, with {_quality(problem, state, train, '')}"
+        detail = f"after {after}, with {quality}"
         if settings.finish and finishing.is_separated(problem, state.parameters):
-            return Verdict(
-                "converged", f"{detail}. It stops there, since larger weights would lower the loss for ever."
-            )
+            why = "since larger weights would lower the loss for ever"
+            return Verdict("converged", f"{detail}. It stops there, {why}.")
         if doubt := _doubt(problem, state, train):
             return Verdict("stalled", f"{detail}: the gradient is within the tolerance, but {doubt}.")
         return Verdict("converged", f"{detail}.")
-    if state.finish_from and state.updates - state.first_update != settings.max_updates:
+    has_updates_left = state.updates - state.first_update != settings.max_updates
+    if has_updates_left and state.finish_from:
         limit = after
-    elif (
-        state.epoch - state.first_epoch >= settings.epochs
-        and state.updates - state.first_update != settings.max_updates
-    ):
+    elif has_updates_left and state.epoch - state.first_epoch >= settings.epochs:
         limit = f"{count(settings.epochs, 'epoch')} after {updates}"
     else:
         limit = count(settings.max_updates or 0, "update")
     if train.wrong == 0 and _has_no_optimum_to_reach(problem):
-        return Verdict("separated", f"within the limit of {limit}, with {_quality(problem, state, train, '')}.")
+        return Verdict("separated", f"within the limit of {limit}, with {quality}.")
     return Verdict("limit", f"of {limit}, with {_quality(problem, state, train, 'still ')}.")
 
 
@@ -135,7 +133,7 @@ def _doubt(problem: Problem, state: State, train: Score) -> str:
     return f"the optimum's loss is about {number(rows * (lowest if lowest > 1e-9 * near else 0.0), 2)} or less"
 
 
-def _quality(problem: Problem, state: State, train: Score, still: str) -> str:
+def _quality(problem: Problem, state: State, train: Score, still: str = "") -> str:
     loss = f"a loss of {number(train.loss)}"
     if train.wrong is None:
         return loss if train.r2 is None else f"{loss} and R² = {r_squared(train.r2, 3)}"
@@ -145,7 +143,5 @@ def _quality(problem: Problem, state: State, train: Score, still: str) -> str:
     )
     if problem.objective is Objective.LOSS:
         return f"{loss} and {errors}"
-    return (
-        errors
-        + {"last": "", "pocket": " by the pocket", "average": " by the average"}[kept_weights.kind(problem, state)]
-    )
+    kind = kept_weights.kind(problem, state)
+    return errors if kind == "last" else f"{errors} by the {kind}"

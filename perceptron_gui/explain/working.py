@@ -14,7 +14,7 @@ from perceptron_gui.core.support.arrays import Floats, Ints, frozen
 from perceptron_gui.core.support.text import count, number, quoted, subscript, vector
 from perceptron_gui.core.timeline.history import Step
 from perceptron_gui.core.training.problem import Problem
-from perceptron_gui.explain.explanation import Explanation, Move, Working
+from perceptron_gui.explain.explanation import Explanation, Move, Part, Working
 
 _MARKED = 500  # rows of a batch that the plot marks
 
@@ -30,24 +30,13 @@ def explain_one_layer(step: Step) -> Explanation:
         if problem.objective is Objective.ERRORS:
             (story, working), move = _perceptron(step, X, y, counts), None
         else:
-            terms, memory = descent.rule(problem.loss, problem.matrix(step.before), X, y, counts), step.memory_before
-            stepped = stepping.step(
-                problem.optimizer, step.plan, step.before, problem.is_bias, terms.total.ravel() / len(y), memory, len(y)
-            )
-            (story, working), move = _descent(step, X, y, counts, terms, memory, stepped), _move(step, stepped)
+            (story, working), move = _descent(step, X, y, counts)
     if len(counts):
         story.append(
             f"The point counts c = {number(counts[0])} times." if len(y) == 1 else "Each point counts c times."
         )
-    return Explanation(
-        epoch=step.epoch,
-        story=story,
-        working=working,
-        note=units_note(problem),
-        rows=marked_rows(step),
-        before=problem.model(step.before),
-        move=move,
-    )
+    before = problem.model(step.before)
+    return Explanation(step.epoch, story, working, units_note(problem), marked_rows(step), before, move)
 
 
 def units_note(problem: Problem) -> str:
@@ -115,9 +104,8 @@ def batch_words(step: Step) -> tuple[str, str, str]:
     words = (
         f"all {count(size, 'point')}" if size == len(step.problem.train) else f"this batch of {count(size, 'point')}"
     )
-    return (
-        (words, f"(1/m) {total}", f"(1/{size})·") if step.problem.settings.reduction == "mean" else (words, total, "")
-    )
+    is_mean = step.problem.settings.reduction == "mean"
+    return (words, f"(1/m) {total}", f"(1/{size})·") if is_mean else (words, total, "")
 
 
 def _of_output(step: Step, k: int) -> str:
@@ -192,17 +180,13 @@ def _perceptron_batch(step: Step, y: Floats, terms: perceptron_general.Mistakes)
     return story, working
 
 
-def _descent(
-    step: Step,
-    X: Floats,
-    y: Floats,
-    counts: Floats,
-    terms: descent.Slopes,
-    memory: Floats | None,
-    stepped: stepping.Stages,
-) -> tuple[list[str], list[Working]]:
+def _descent(step: Step, X: Floats, y: Floats, counts: Floats) -> tuple[Part, Move]:
     problem, settings, slope = step.problem, step.problem.settings, step.problem.loss.symbols.slope
-    before = problem.matrix(step.before)
+    before, memory = problem.matrix(step.before), step.memory_before
+    terms = descent.rule(problem.loss, before, X, y, counts)
+    gradient = terms.total.ravel() / len(y)
+    stepped = stepping.step(problem.optimizer, step.plan, step.before, problem.is_bias, gradient, memory, len(y))
+    move = _move(step, stepped)
     k = int(y[0]) if len(problem.data.names) > 2 else 0
     if len(y) == 1:
         symbols, share = ("c ", f"{number(counts[0])}·") if len(counts) else ("", "")
@@ -221,20 +205,20 @@ def _descent(
     rules, numbers = [f"{symbols}{slope} x", symbols + slope], [share + total for total in totals]
     rules[0], numbers[0] = with_penalties(step, rules[0], numbers[0], before[k, 1:])
     if memory is not None:
-        return story, _through_optimizer(step, k, memory, stepped, rules, numbers)
+        return Part(story, _through_optimizer(step, k, memory, stepped, rules, numbers)), move
     if settings.l2:
         rules[0], numbers[0] = f"({rules[0]})", f"({numbers[0]})"
     lr = number(step.lr)
     weights, *bias = pair(step, k, [f"− η {rule}" for rule in rules], [f"− {lr}·{each}" for each in numbers])
     if not settings.l1:
-        return story, [weights, *bias]
+        return Part(story, [weights, *bias]), move
     times = summed(step)
     story.append(f"The L1 penalty then shrinks each weight towards 0 by η {times}λ₁, and stops at 0.")
     name, halfway = f"w{_of_output(step, k)}", vector(problem.matrix(stepped.stepped)[k, 1:])
     shrinking = Working(
         f"{name} ← shrink({name}, η {times}λ₁)", f"shrink({halfway}, {number(stepped.threshold)})", weights.result
     )
-    return story, [weights._replace(result=halfway), shrinking, *bias]
+    return Part(story, [weights._replace(result=halfway), shrinking, *bias]), move
 
 
 def summed(step: Step) -> str:
@@ -305,11 +289,8 @@ def _one_row(step: Step, terms: descent.Slopes, k: int, y: float) -> list[str]:
     else:
         plus = "+" if loss.targets is Targets.SIGNS and target > 0 else ""
         first = f"{_point(step)} is {_class(step, y)}, so {symbols.target} = {plus}{number(target)}."
+    a, output, slope = (number(each[0, k]) for each in (terms.scores, terms.outputs, terms.slopes))
     second = symbols.sentence.format(
-        a=number(terms.scores[0, k]),
-        output=number(terms.outputs[0, k]),
-        slope=number(terms.slopes[0, k]),
-        symbol=symbols.slope,
-        link=symbols.link[outputs > 1],
+        a=a, output=output, slope=slope, symbol=symbols.slope, link=symbols.link[outputs > 1]
     )
     return [first, second]

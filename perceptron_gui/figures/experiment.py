@@ -54,10 +54,6 @@ def draw_fits(results: Results, found: Sequence[Decomposition | None]) -> Figure
     return figure
 
 
-def save_chart(results: Results, measure: str, group: int | None, path: PathLike, progress: Progress = silent) -> None:
-    save_drawn(draw(results, measure, group), results, path, progress)
-
-
 def save_drawn(figure: Figure, results: Results, path: PathLike, progress: Progress = silent) -> None:
     check_figure_suffix(path)
     with styled(_PAGE, _names(results)), replacing(path) as file:

@@ -48,7 +48,7 @@ def render(picture: Picture, page: Page, suffix: str, progress: Progress = silen
         title = figure.suptitle(f"{last.race.title}, after {count(last.moment, last.unit)}", fontsize="medium")
         fix_layout(figure)
         if suffix == ".gif":
-            return _animated(figure, title, movers, picture, page, progress)
+            return _animated(figure, title, movers, last, page, progress)
         for plot, moving in movers.items():
             paint(plot, moving(last))
         image = io.BytesIO()
@@ -57,11 +57,9 @@ def render(picture: Picture, page: Page, suffix: str, progress: Progress = silen
 
 
 def _animated(
-    figure: Figure, title: Artist, movers: dict[Axes, Moving], picture: Picture, page: Page, progress: Progress
+    figure: Figure, title: Artist, movers: dict[Axes, Moving], last: RaceFrame, page: Page, progress: Progress
 ) -> bytes:
     """The race is run again for its moments."""
-    last = picture.race
-    assert last
     title.set(text="")
     backdrop = animation.Backdrop(figure)
 

@@ -43,9 +43,8 @@ def check_writable(path: PathLike) -> None:
     with _beside(path) as (target, partial):
         partial.touch(exist_ok=False)
         if target.exists():
-            _patiently(
-                lambda: target.open("r+b").close()
-            )  # on Windows this fails while a spreadsheet has the file open
+            # On Windows this fails while a spreadsheet has the file open.
+            _patiently(lambda: target.open("r+b").close())
         else:
             target.touch(exist_ok=False)  # only the system knows which names it allows
             target.unlink()

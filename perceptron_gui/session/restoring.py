@@ -50,16 +50,10 @@ def keep(frame: Frame, *, replays: bool = False, seconds: float = 0.0) -> SavedR
 
 def restore(data: Dataset, settings: Settings, saved: SavedRun) -> Run:
     """The run, with its cursor at the moment that was saved. `settings` must be resolved."""
-    stretches = [
-        Stretch(
-            Problem(each.data, each.settings, saved.split, saved.pipeline),
-            each.start,
-            each.end,
-            each.cause,
-            list(each.checkpoints),
-        )
-        for each in saved.stretches(data, settings)
-    ]
+    stretches = []
+    for each in saved.stretches(data, settings):
+        problem = Problem(each.data, each.settings, saved.split, saved.pipeline)
+        stretches.append(Stretch(problem, each.start, each.end, each.cause, list(each.checkpoints)))
     run = Run.recorded(stretches, saved.curve)
     run.move_to(stretches[-1 - saved.edits_ago], saved.shown)
     return run

@@ -67,13 +67,8 @@ def _shown(saved: Saved) -> tuple[object, ...]:
 
 def work_in(saved: Saved) -> tuple[object, ...]:
     """Equal for two snapshots that differ only in where the user was looking."""
-    return (
-        saved.project,
-        saved.experiments,
-        saved.homework,
-        saved.arrangement.bands,
-        progress_of(saved.run, saved.race_head),
-    )
+    progress = progress_of(saved.run, saved.race_head)
+    return saved.project, saved.experiments, saved.homework, saved.arrangement.bands, progress
 
 
 def progress_of(run: SavedRun | None, race_head: int) -> tuple[object, ...]:

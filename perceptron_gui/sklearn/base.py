@@ -115,11 +115,8 @@ class Estimator(BaseEstimator):
         if counts is not None and not counts.all():
             data, counts = data.without(np.flatnonzero(counts == 0)), counts[counts > 0]
         fits_one_batch = bool(settings.hidden) and settings.method == "minibatch" and len(data) <= settings.batch_size
-        if (
-            counts is not None
-            and (settings.method in ("bgd", "newton") or fits_one_batch)
-            and settings.reduction == "mean"
-        ):
+        is_one_mean = (settings.method in ("bgd", "newton") or fits_one_batch) and settings.reduction == "mean"
+        if counts is not None and is_one_mean:
             counts = counts / counts.mean()  # which gives the mean over the repeated rows
         weights = self._class_weights(data, counts)
         if counts is not None:

@@ -68,13 +68,11 @@ def readings(state: WindowState) -> dict[str, Reading]:
     if frame is None or state.is_racing or (name == "MSE" and frame.settings.method != "newton"):  # the loss is shown
         return {}
     parts = [("Training", frame.train, "train"), ("Test", frame.test, "test")][: 2 if frame.problem.test else 1]
-    return {
-        f"{title} {name}": Reading(
-            _error(fit.score, frame.problem.train.variance) if fit and frame.has_weights else "–",
-            styles.CURVES[part].colour,
-        )
-        for title, fit, part in parts
-    }
+    shown = {}
+    for title, fit, part in parts:
+        text = _error(fit.score, frame.problem.train.variance) if fit and frame.has_weights else "–"
+        shown[f"{title} {name}"] = Reading(text, styles.CURVES[part].colour)
+    return shown
 
 
 def _error(score: Score, variance: float) -> str:
@@ -96,9 +94,5 @@ def errors_by_degree(results: Results, degree: int) -> Chart:
         for part, each in errors.items()
     ]
     y = Axis("share wrong" if results.design.has_classes else "MSE")
-    return Chart(
-        rect,
-        Axis("degree", counts=True),
-        y,
-        [*layers, Lines(upright([degree], rect), styles.CURSOR, name="this degree")],
-    )
+    cursor = Lines(upright([degree], rect), styles.CURSOR, name="this degree")
+    return Chart(rect, Axis("degree", counts=True), y, [*layers, cursor])

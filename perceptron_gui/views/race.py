@@ -15,7 +15,7 @@ from perceptron_gui.explain.summary import threshold_text
 from perceptron_gui.session.racetrack import RaceFrame, Standing
 from perceptron_gui.views import styles
 from perceptron_gui.views.layers import Chart, Form, Layer, Lines, Marks, near
-from perceptron_gui.views.series import CurveView, Line, placed
+from perceptron_gui.views.series import CurveView, placed
 from perceptron_gui.views.weights.paths import Pair, steady_rect, thinned
 
 _MOST_POINTS = 240  # in each curve and each path
@@ -29,16 +29,11 @@ def usual_view(frame: RaceFrame) -> CurveView:
     return CurveView(errors, frame.by_epoch)
 
 
-def curves(frame: RaceFrame, view: CurveView) -> dict[int, Line]:
-    """By the contender's place in the race."""
-    return {at: line for at, each in enumerate(frame.standings) if (line := view.line(each.curve, _MOST_POINTS))}
-
-
 def curves_chart(
     frame: RaceFrame, view: CurveView, *, steady: bool = False, right: float = 0, within: Chart | None = None
 ) -> Chart:
     """An animation draws each moment `within` the axes of the last."""
-    lines = curves(frame, view)
+    lines = {at: line for at, each in enumerate(frame.standings) if (line := view.line(each.curve, _MOST_POINTS))}
     chart = within or view.axes(list(lines.values()), [], diverged=True, steady=steady, right=right)
     return chart._replace(layers=_traces(frame, {at: placed(line, chart, 20) for at, line in lines.items()}))
 
@@ -50,17 +45,9 @@ def path_layers(contours: "Contours", rect: Rect) -> list[Layer]:
 def _traces(frame: RaceFrame, lines: dict[int, Floats]) -> list[Layer]:
     """A line for each contender, with its marker at the end."""
     layers: list[Layer] = []
+    line_styles = styles.contender_lines(len(frame.standings))
     for at, line in lines.items():
-        layers.append(
-            Lines(
-                [line],
-                styles.contender_lines(len(frame.standings))[at],
-                Form.TRACE,
-                name="contender",
-                listed=False,
-                z=1,
-            )
-        )
+        layers.append(Lines([line], line_styles[at], Form.TRACE, name="contender", listed=False, z=1))
         layers.append(Marks(line[-1:], styles.CONTENDER_MARKERS[at], name="contender", listed=False, z=2))
     return layers
 
@@ -68,9 +55,8 @@ def _traces(frame: RaceFrame, lines: dict[int, Floats]) -> list[Layer]:
 def keys(frame: RaceFrame) -> list[Layer]:
     """The legend of all the plots. A contender needs only its value, and a word if it came to grief."""
     layers: list[Layer] = []
-    for each, line, marker in zip(
-        frame.standings, styles.contender_lines(len(frame.standings)), styles.CONTENDER_MARKERS, strict=False
-    ):
+    line_styles = styles.contender_lines(len(frame.standings))
+    for each, line, marker in zip(frame.standings, line_styles, styles.CONTENDER_MARKERS, strict=False):
         failed = f" ({outcome_word(each)})" if each.outcome in ("diverged", "refused") else ""
         layers.append(Lines([], line, marker=marker, name=shorten(each.contender.name, 30) + failed))
     return layers
@@ -87,13 +73,8 @@ def table(frame: RaceFrame) -> list[list[str]]:
     has_test = any(each.contender.problem and each.contender.problem.test for each in frame.standings)
     # Beside one another, losses with their penalties would make a larger penalty look like a worse fit.
     is_penalised = any(each.settings.is_penalised for each in _problems(frame))
-    header = [
-        frame.race.title,
-        "Updates",
-        "Unpenalised loss" if is_penalised else "Loss",
-        "Errors" if has_classes else "R²",
-    ]
-    rows = [[*header, "Test score" if has_classes else "Test R²", "Outcome"]]
+    measures = ("Errors", "Test score") if has_classes else ("R²", "Test R²")
+    rows = [[frame.race.title, "Updates", "Unpenalised loss" if is_penalised else "Loss", *measures, "Outcome"]]
     for each in frame.standings:
         train, test = each.train, each.test
         errors = f"{train.wrong:,} of {train.rows:,}" if train and has_classes else _quality(train)

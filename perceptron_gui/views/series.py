@@ -150,15 +150,8 @@ def live_chart(frame: Frame | None, pins: Sequence[tuple[str, Pin]], view: Curve
     if frame.train and own:
         x, score = view.x_of(frame.curve, frame.state.updates), frame.train.score
         y = 100 * (score.wrong or 0) / score.rows if view.errors else score.loss
-        layers.append(
-            Marks(
-                placed((np.array([x]), np.array([y])), chart),
-                styles.MarkerStyle(8, styles.ACCENT),
-                name=_NOW,
-                listed=False,
-                z=6,
-            )
-        )
+        place = placed((np.array([x]), np.array([y])), chart)
+        layers.append(Marks(place, styles.MarkerStyle(8, styles.ACCENT), name=_NOW, listed=False, z=6))
         if frame.state.updates < frame.head.updates:
             layers.append(Lines(upright([x], chart.rect), styles.CURSOR, name=_NOW, listed=False, z=5))
     return chart.plus(layers)

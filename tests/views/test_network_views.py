@@ -15,7 +15,7 @@ from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.figures import animation, still
 from perceptron_gui.figures.picture import Page, Picture
 from perceptron_gui.session.framer import Framer
-from perceptron_gui.views.network.diagram import LINE_HEIGHT, Diagram, Unit, flat_weights, weight_name
+from perceptron_gui.views.network.diagram import LINE_HEIGHT, Diagram, Unit, flat_weights
 from perceptron_gui.views.network.hidden_space import HiddenSpace
 from perceptron_gui.views.network.pictures import first_layer_lines, tile_pictures
 from perceptron_gui.views.scene import Scene
@@ -57,7 +57,7 @@ def test_a_first_layer_line_is_where_its_unit_scores_zero():
 def test_each_edge_joins_the_units_of_its_weight_and_a_large_layer_is_cut_short():
     scene = scene_of((40, 3))
     model, names = scene.model, scene.frame.problem.weight_names("b")
-    assert [weight_name(model, index) for index in range(len(names))] == names
+    assert [scene.frame.problem.network.place(index).name() for index in range(len(names))] == names
     diagram = Diagram.of(model, (0, 1), 600, 500, 0)
     assert len(diagram.edges) == 2 * 8 + 8 * 3 + 3
     assert "8 of 40" in [label.text for label in diagram.labels]

@@ -52,23 +52,22 @@ def is_quick(problem: Problem) -> bool:
 
 
 def diagnose(problem: Problem, progress: Progress = silent) -> Diagnosis:
-    found, y = Diagnosis(), problem.train.y
+    found, settings, y = Diagnosis(), problem.settings, problem.train.y
     has_two_classes = len(problem.data.names) == 2 and y.min() < y.max()
     counts_errors = problem.objective is Objective.ERRORS
     # The proofs are about one free weight for each term, and nothing can be proved about a loss of many valleys.
-    if not problem.is_convex or problem.settings.kernel in ("poly", "rbf") or problem.settings.fixed_bias:
+    if not problem.is_convex or settings.kernel in ("poly", "rbf") or settings.fixed_bias:
         return found
     if counts_errors and not has_two_classes:
         return found
-    if min(len(y), problem.shape[1]) > MOST_TERMS or (problem.settings.l2 and problem.shape[1] > MOST_TERMS):
+    if min(len(y), problem.shape[1]) > MOST_TERMS or (settings.l2 and problem.shape[1] > MOST_TERMS):
         return found
     basis = Basis(problem)
     if has_two_classes:
-        unpenalised = Basis(_without_penalty(problem)) if problem.settings.l2 else basis
+        unpenalised = Basis(problem.edited(problem.data, replace(settings, l2=0.0))) if settings.l2 else basis
         found = _separability(problem, unpenalised, progress)
     if counts_errors:
         return found
-    settings = problem.settings
     if problem.loss.optimum == "hinge":
         return _with_soft_margin(found, problem, progress)
     if problem.loss.optimum == "least squares" and settings.optimizer == "plain" and "inverse" not in settings.schedule:
@@ -91,10 +90,6 @@ def _with_soft_margin(found: Diagnosis, problem: Problem, progress: Progress) ->
     if not problem.settings.is_penalised and (found.separable or problem.outputs > 1):
         return replace(found, optimum_loss=0.0 if found.separable else solved.score(best, solved.train).loss)
     return _with_optimum(found, problem, solved, best)
-
-
-def _without_penalty(problem: Problem) -> Problem:
-    return problem.edited(problem.data, replace(problem.settings, l2=0.0))
 
 
 def _separability(problem: Problem, basis: Basis, progress: Progress) -> Diagnosis:
@@ -124,12 +119,8 @@ def _max_stable_rate(problem: Problem) -> float:
         hessian = (X @ X.T + np.outer(ones, ones)) / len(X)  # smaller, and with the same largest eigenvalue
     else:
         mean = ones @ X / len(X)
-        hessian = np.block(
-            [
-                [np.full((1, 1), ones @ ones / len(X)), mean[None]],
-                [mean[:, None], X.T @ X / len(X) + l2 * np.eye(len(mean))],
-            ]
-        )
+        of_weights = X.T @ X / len(X) + l2 * np.eye(len(mean))
+        hessian = np.block([[np.full((1, 1), ones @ ones / len(X)), mean[None]], [mean[:, None], of_weights]])
     return 2 / (float(np.linalg.eigvalsh(hessian)[-1]) or 1.0) / (len(X) if problem.settings.reduction == "sum" else 1)
 
 

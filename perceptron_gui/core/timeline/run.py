@@ -215,10 +215,8 @@ class Run:
 
     def _checkpoint(self) -> None:
         saved = self.stretch.checkpoints
-        if (
-            self.state.outcome
-            or self.state.visits < (saved[-1] if saved else self.stretch.start).visits + self._spacing
-        ):
+        last = saved[-1] if saved else self.stretch.start
+        if self.state.outcome or self.state.visits < last.visits + self._spacing:
             return
         saved.append(self.state)
         stored = sum(len(stretch.checkpoints) for stretch in self.stretches)

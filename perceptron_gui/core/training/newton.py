@@ -58,9 +58,8 @@ class Newton(Solver):
             return np.asarray(np.linalg.solve(hessian + penalty, gradient.T).T)
         outputs = problem.outputs
         hessian += np.kron(np.eye(outputs), penalty) + _DAMPING * np.eye(len(hessian))
-        if (
-            outputs > 1 and problem.loss.joint_slopes
-        ):  # adding the same to every class changes no probability, so H alone has no inverse
+        # Adding the same to every class changes no probability, so H alone has no inverse.
+        if outputs > 1 and problem.loss.joint_slopes:
             is_free = np.arange(len(penalty)) < (1 if problem.settings.l2 else len(penalty))
             hessian += np.kron(np.ones((outputs, outputs)), np.diag(is_free))
         return np.asarray(np.linalg.solve(hessian, gradient.ravel()).reshape(gradient.shape))

@@ -50,13 +50,8 @@ def _minimise(A: Floats, r: Floats, c: Floats, l2: Floats, progress: Progress) -
         except np.linalg.LinAlgError:
             break
         by_alpha = stiffness * (shortfall - A @ move)
-        now = (alpha, beta, hinge, surplus)
-        changes = (
-            by_alpha,
-            -by_alpha,
-            (goal + hinge * by_alpha) / beta - hinge,
-            (goal - surplus * by_alpha) / alpha - surplus,
-        )
+        by_hinge, by_surplus = (goal + hinge * by_alpha) / beta - hinge, (goal - surplus * by_alpha) / alpha - surplus
+        now, changes = (alpha, beta, hinge, surplus), (by_alpha, -by_alpha, by_hinge, by_surplus)
         fastest_fall = max(float((-change / value).max()) for value, change in zip(now, changes, strict=True))
         length = 0.99 / max(fastest_fall, 0.99)  # so that all four stay positive
         theta = theta + length * move

@@ -9,23 +9,8 @@ _SPREADSHEET_ERRORS = ("#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?",
 # These mean "missing" in any column.
 MISSING = frozenset({"", "?", "na", "n/a", "n.a.", "<na>", "nan", "null", "\\n", *_SPREADSHEET_ERRORS})
 # These mean "missing" in a column of numbers only, since "None" and "-" can be names of classes.
-NO_NUMBER = MISSING | {
-    "none",
-    "nil",
-    "missing",
-    "-",
-    "--",
-    "---",
-    "–",
-    "—",
-    ".",
-    "..",
-    "...",
-    "~",
-    "nd",
-    "n.d.",
-    "-nan",
-}
+NO_NUMBER = MISSING | {"none", "nil", "missing", "nd", "n.d.", "-nan"}
+NO_NUMBER |= {"-", "--", "---", "–", "—", ".", "..", "...", "~"}
 NO_NUMBER |= {sign + word for sign in ("", "+", "-") for word in ("inf", "infinity", "∞")}
 # A DataFrame holds these as numbers, and its file as words.
 FLAGS = {"true": 1.0, "false": 0.0}

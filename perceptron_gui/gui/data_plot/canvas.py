@@ -99,12 +99,9 @@ class Canvas(Plot):
 
     def show_selection(self, rows: Ints) -> None:
         marker = MarkerStyle(22, theme.ACCENT_PALE, theme.ACCENT)
-        self.show_layers(
-            [Marks(self.shown.places(rows[:: 1 + len(rows) // 2000]), marker, name="selected", z=9)]
-            if len(rows)
-            else [],
-            "selection",
-        )
+        some = rows[:: 1 + len(rows) // 2000]
+        layers = [Marks(self.shown.places(some), marker, name="selected", z=9)] if len(rows) else []
+        self.show_layers(layers, "selection")
 
     def show_pending(self, gesture: object, stroke: tuple[Floats, MarkerStyle] | None) -> None:
         """Show the preview of one gesture's edit, or remove it if `stroke` is None."""

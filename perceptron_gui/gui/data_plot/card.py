@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QButtonGroup, QSlider
+from PySide6.QtWidgets import QButtonGroup, QPushButton, QSlider
 
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.models.family import View
@@ -64,15 +64,11 @@ class DataCard(StageCard):
         self.toolbox = Toolbox(self.canvas, store)
         self._fitted_for: tuple[object, ...] = ()  # what the axes meant when the view was last fitted
 
-        self.tools = {
-            tool: button(
-                tool.value, tip, store.doing(viewing.choose_tool, tool), checkable=True, icon=tool.value.lower()
-            )
-            for tool, tip in TOOLS.items()
-        }
-        group = QButtonGroup(self)
-        for each in self.tools.values():
-            group.addButton(each)
+        self.tools, group = dict[Tool, QPushButton](), QButtonGroup(self)
+        for tool, tip in TOOLS.items():
+            choose = store.doing(viewing.choose_tool, tool)
+            self.tools[tool] = button(tool.value, tip, choose, checkable=True, icon=tool.value.lower())
+            group.addButton(self.tools[tool])
         self.radius = named(QSlider(Qt.Orientation.Horizontal), "Radius", "The radius of the brush and the eraser.")
         self.radius.setRange(6, 80)
         self.radius.setValue(store.state.view.brush_radius)

@@ -57,12 +57,9 @@ class FigureDialog(Dialog):
         self._timer = QTimer(self, singleShot=True, interval=150)
         self._timer.timeout.connect(self._draw)
         kinds = [kind for kind in (ANIMATED_KINDS if animated else KINDS) if not picture.obstacle(kind)]
-        if (
-            picture.arrangement
-            and picture.arrangement.page in _KINDS_OF_PAGES
-            and Pane.NEURON in picture.arrangement.stage
-        ):
-            page = Page(_KINDS_OF_PAGES[picture.arrangement.page])
+        shown = picture.arrangement
+        if shown and shown.page in _KINDS_OF_PAGES and Pane.NEURON in shown.stage:
+            page = Page(_KINDS_OF_PAGES[shown.page])
         page = Page("pictures") if picture.scene.data.image and page.kind == "both" and not animated else page
         page = page if page.kind in kinds else Page(kinds[0])
         self.kind = Choice("Plot", "What the figure shows.", self._use_default_size)

@@ -36,7 +36,10 @@ class ErrorCard(StageCard):
         super().__init__(store)
         self._hovered: int | None = None
         self.plot, self._counter = TimePlot(), MistakeCounter(store.jobs, self.refresh)
-        self.measure = Choice("Measure", "What the curve shows.", self._choose, "small").fitted()
+        tip = "What the curve shows."
+        self.measure = Choice(
+            "Measure", tip, lambda measure: store.do(viewing.choose, measure=measure), "small"
+        ).fitted()
         tip = "Count the horizontal axis in epochs, not updates."
         self.by_epoch = button("Epochs", tip, store.doing(viewing.toggle, "by_epoch"), "small", checkable=True)
         tip = "Use a logarithmic vertical axis."
@@ -67,9 +70,6 @@ class ErrorCard(StageCard):
         self.measure.offer(options, wanted if wanted in options else Measure.ERRORS if view.errors else Measure.LOSS)
         self.by_epoch.setChecked(view.by_epoch)
         self.log.setChecked(view.log)
-
-    def _choose(self, measure: Measure) -> None:
-        self._store.do(viewing.choose, measure=measure)
 
     def _hover(self, stop: int | None) -> None:
         self._hovered = stop

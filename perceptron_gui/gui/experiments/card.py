@@ -77,10 +77,10 @@ class ExperimentCard(StageCard):
         results, measure, group = self._shown, self.measure.value, self._group
 
         def write(path: Path, progress: Progress) -> None:
-            from perceptron_gui.figures.experiment import save_chart
+            from perceptron_gui.figures.experiment import draw, save_drawn
 
             assert results
-            save_chart(results, measure, group, path, progress)
+            save_drawn(draw(results, measure, group), results, path, progress)
 
         if results:
             self._exporting.export("experiment.png", _FIGURES, write)

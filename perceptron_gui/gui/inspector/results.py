@@ -82,18 +82,14 @@ class ResultsPanel(Scrolling):
 
     def refresh(self) -> None:
         frame = self._store.state.frame
-        model = (
-            self._store.state.predictor if frame and frame.has_weights and frame.state.outcome != "diverged" else None
-        )
+        is_scored = frame and frame.has_weights and frame.state.outcome != "diverged"
+        model = self._store.state.predictor if is_scored else None
         self._contents.setVisible(model is not None)
         self._placeholder.setVisible(model is None)
         if frame is None or model is None:
-            diverged = frame and frame.state.updates
-            return self._placeholder.setText(
-                "The run diverged, so there is nothing to score."
-                if diverged
-                else "Scores appear here once there are weights. Press Train."
-            )
+            diverged = "The run diverged, so there is nothing to score."
+            waiting = "Scores appear here once there are weights. Press Train."
+            return self._placeholder.setText(diverged if frame and frame.state.updates else waiting)
         self._contents.setMaximumWidth(round(theme.look.zoom * max(_WIDEST, _PER_CLASS * len(frame.data.names))))
         rankings = self._store.screen.rankings if len(frame.data.names) == 2 else None
         results = report.Results.of(frame, model, rankings)

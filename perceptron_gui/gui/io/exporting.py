@@ -115,11 +115,8 @@ class Exporting:
 
     def history(self) -> None:
         if frame := self._trained():
-            self.export(
-                "updates.csv",
-                _CSV,
-                lambda path, progress: write_csv(path, table(frame.stretches, frame.state.updates, progress), progress),
-            )
+            rows = partial(table, frame.stretches, frame.state.updates)
+            self.export("updates.csv", _CSV, lambda path, progress: write_csv(path, rows(progress), progress))
 
     def points(self) -> None:
         data = snapshot(self._store.state).project.data

@@ -16,7 +16,7 @@ from perceptron_gui.files.atomic import Stamp, stamp
 from perceptron_gui.gui.dialogs.base import Dialog
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.threads.jobs import Job
-from perceptron_gui.gui.widgets.basic import label, tooltip
+from perceptron_gui.gui.widgets.basic import label, named
 from perceptron_gui.session.events import points
 from perceptron_gui.session.project import Project
 
@@ -43,14 +43,12 @@ class Source:
         from perceptron_gui.files.export.command import Inputs
 
         reading, test = self.reading, self.test_file
-        if (
-            not (isinstance(reading.origin, Path) and data.same_points(self.data))
-            or stamp(reading.origin) != reading.seen
-        ):
+        path = reading.origin
+        if not (isinstance(path, Path) and data.same_points(self.data) and stamp(path) == reading.seen):
             return None
         test_path = test[0] if test and stamp(test[0]) == test[1] else None
         return Inputs(
-            reading.origin.absolute(), reading.format, reading.choice, test_path, self.test_sheet if test_path else None
+            path.absolute(), reading.format, reading.choice, test_path, self.test_sheet if test_path else None
         )
 
 
@@ -99,10 +97,8 @@ class TestPoints:
         project = self._store.state.project
         source, rest = Source.of(project), project.data.without_test_file()
         if source and (first := source.reading.data) is not None and project.data.same_points(source.data):
-            source, rest = (
-                Source(source.reading, first),
-                replace(rest, X=first.X, values=first.values, more_values=first.more_values),
-            )
+            source = Source(source.reading, first)
+            rest = replace(rest, X=first.X, values=first.values, more_values=first.more_values)
         if project.data.test_rows:
             self._store.do(points.set_test_points, rest, source)
         else:
@@ -132,9 +128,7 @@ class SheetDialog(Dialog):
 
     def __init__(self, parent: QWidget, file: str, sheets: Sequence[str], chosen: Callable[[str], None]) -> None:
         super().__init__(parent, "Open test points", "Open")
-        self.sheets = QComboBox()
-        self.sheets.setAccessibleName("Sheet")
-        self.sheets.setToolTip(tooltip("The sheet or array to score on."))
+        self.sheets = named(QComboBox(), "Sheet", "The sheet or array to score on.")
         self.sheets.addItems(sheets)
         self.sheets.setCurrentIndex(next((at for at, name in enumerate(sheets) if "test" in name.lower()), 0))
         self.fill(label(f"Which part of {shorten(file, 40)} holds the test points?"), self.sheets, self.buttons())

@@ -10,9 +10,15 @@ from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import Card, button, coloured, label, named, row
 from perceptron_gui.gui.widgets.typed import typed_numbers
 from perceptron_gui.session.events import quiz, stepping
+from perceptron_gui.views.screen import Screen
 
 _ABOUT_PHASES = "Step, or the right arrow, shows the next formula. A second Step reveals its result."
 _INVITATION = "Step, or the right arrow, shows the next update's point. A second Step reveals the result."
+
+
+def _inputs(screen: Screen) -> tuple[object, ...]:
+    state = screen.state
+    return state.quiz, state.project, state.view, state.answers, state.is_racing
 
 
 class QuizBar(Card):
@@ -29,16 +35,7 @@ class QuizBar(Card):
         self.stop = button("✕", "Stop predicting.", store.doing(quiz.toggle), "flat")
         self.setLayout(row((self.text, 1), self.field, self.go, self.stop, margins=(12, 5, 8, 5)))
         self.hide()
-        store.watch(
-            self._refresh,
-            lambda screen: (
-                screen.state.quiz,
-                screen.state.project,
-                screen.state.view,
-                screen.state.answers,
-                screen.state.is_racing,
-            ),
-        )
+        store.watch(self._refresh, _inputs)
 
     def _type(self, text: str) -> None:
         question = self._store.state.question

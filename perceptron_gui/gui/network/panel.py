@@ -26,7 +26,7 @@ from perceptron_gui.session.frame import Frame
 from perceptron_gui.session.tasks import Task
 from perceptron_gui.views.layers import Layer
 from perceptron_gui.views.network import gradients
-from perceptron_gui.views.network.diagram import KEYS, as_trained, unit_name, weight_name
+from perceptron_gui.views.network.diagram import KEYS, as_trained, unit_name
 from perceptron_gui.views.network.hidden_space import HiddenSpace
 
 _MOST_LIVE_WEIGHTS = 2_000  # a larger network takes turns with the other panels in a fast run
@@ -168,13 +168,14 @@ class NetworkPanel(StageCard):
             self.hidden.show_chart(HiddenSpace.of(frame).chart)
 
     def _show_foot(self, frame: Frame) -> None:
-        assert frame.model
+        network = frame.problem.network
+        assert network
         index = self._store.state.view.selected_weight if self.page in (Page.DIAGRAM, Page.WEIGHTS) else None
         self._selection.setVisible(index is not None)
         self.caption.setVisible(index is None)
         if index is None:
             return self.caption.show_text(self._caption(frame))
-        self._name.setText(weight_name(frame.model, index))
+        self._name.setText(network.place(index).name())
         if index != self._edited or not self.weight.hasFocus():
             self._edited = index
             self.weight.setText(number(frame.kept[index], 5))
@@ -195,18 +196,15 @@ class NetworkPanel(StageCard):
                 return "A step has no gradient to send back."
             waiting = "Pause to see an update part by part." if frame.playing else frame.withheld
             return waiting or "Press Step, and the next update unfolds here part by part."
-        if edge is not None:
-            return f"{weight_name(model, edge)} = {number(frame.kept[edge], 5)}. Click to select it."
+        if edge is not None and (network := frame.problem.network):
+            return f"{network.place(edge).name()} = {number(frame.kept[edge], 5)}. Click to select it."
         if unit := screen.extras.unit:
             name = unit_name(model, unit)
             return f"Showing {name}. Click to select its bias." if unit.layer else f"The input {name}"
         if screen.scene.plane.hidden:
-            hint = "Pictures are slices through the means."
-        elif frame.settings.scale and self.canvas.diagram and self.canvas.diagram.has_numbers:
-            hint = units
-        else:
-            hint = "Point at a unit, or click an edge."
-        return hint
+            return "Pictures are slices through the means."
+        has_numbers = self.canvas.diagram and self.canvas.diagram.has_numbers
+        return units if units and has_numbers else "Point at a unit, or click an edge."
 
     def _start_typing(self) -> None:
         self.weight.setFocus()

@@ -1,7 +1,6 @@
 """The preview's list of columns, each with its use and its gaps."""
 
 from collections.abc import Callable
-from functools import partial
 
 from PySide6.QtCore import QModelIndex, QPoint, Qt
 from PySide6.QtGui import QKeyEvent
@@ -54,11 +53,8 @@ class ColumnList(Grid):
             action.setCheckable(True)
             action.setChecked(use == use_of(found.kinds, found.roles, at))
             if not action.isChecked():
-                action.triggered.connect(partial(self._choose, at, use))
+                action.triggered.connect(lambda _=False, use=use: self._chosen(at, use))
         self.menu.popup(place)
-
-    def _choose(self, at: int, use: str, _checked: bool = False) -> None:
-        self._chosen(at, use)
 
     def _open_below(self, index: QModelIndex) -> None:
         cell = self.visualRect(index.siblingAtColumn(_USE))

@@ -8,22 +8,10 @@ from PySide6.QtWidgets import QCheckBox, QFrame, QSpinBox
 from perceptron_gui.core.support.text import shorten
 from perceptron_gui.files.tables.table import Table
 from perceptron_gui.files.tables.text.layout import DELIMITERS, Format
-from perceptron_gui.gui.widgets.basic import Choice, framed, label, row, tooltip
+from perceptron_gui.gui.widgets.basic import Choice, framed, label, named, row, tooltip
 
-_ENCODINGS = (
-    "utf-8",
-    "utf-16",
-    "cp1252",
-    "cp1250",
-    "cp1251",
-    "cp1253",
-    "cp1254",
-    "mac-roman",
-    "gb18030",
-    "big5",
-    "cp932",
-    "cp949",
-)
+_CODE_PAGES = ("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "mac-roman")
+_ENCODINGS = ("utf-8", "utf-16", *_CODE_PAGES, "gb18030", "big5", "cp932", "cp949")
 
 
 class FormatBar(QFrame):
@@ -40,14 +28,12 @@ class FormatBar(QFrame):
             "decimal", "Decimal mark", "The mark before the decimals; the other marks thousands."
         )
         self.encoding = format_choice("encoding", "Encoding", "Try another if the names look garbled.")
-        self.skip = QSpinBox(maximum=100_000)
+        self.skip = named(QSpinBox(maximum=100_000), "Lines to skip", "How many lines stand above the table.")
         self.skip.setKeyboardTracking(False)
         self.skip.setFixedWidth(56)
-        self.skip.setAccessibleName("Lines to skip")
         self.skip.valueChanged.connect(lambda lines: change(skip_rows=lines))
         self.header = QCheckBox("Header row")
         self.header.setToolTip(tooltip("The first row names the columns."))
-        self.skip.setToolTip(tooltip("How many lines stand above the table."))
         self.header.clicked.connect(lambda checked: change(header=checked))
         self._text_only = framed(row(label("Separator"), self.delimiter, 6, label("Encoding"), self.encoding))
         self._workbook_only = framed(row(label("Sheet"), self.sheet))

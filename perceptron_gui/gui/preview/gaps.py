@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QCheckBox, QFrame, QLineEdit
 from perceptron_gui.core.support.text import quoted
 from perceptron_gui.files.tables.choice import na_codes
 from perceptron_gui.gui.io.importing import Attempt, Survey
-from perceptron_gui.gui.widgets.basic import Choice, button, column, framed, label, literal, row, tooltip
+from perceptron_gui.gui.widgets.basic import Choice, button, column, framed, label, literal, named, row, tooltip
 
 Codes = tuple[str, ...] | None
 _FILLS = {"median": "fill with the median", "mean": "fill with the mean", "drop": "leave out their rows"}
@@ -35,9 +35,8 @@ class GapControls(QFrame):
         tip = "Gaps are filled from the training rows alone. A category gets the commonest value."
         self.fill = Choice("Gaps", tip, lambda how: change(missing=how)).fitted()
         self.dates = Choice("Dates", "These dates fit more than one order.", lambda each: change(date_format=each))
-        self.codes = _CodesField()
-        self.codes.setAccessibleName("Missing codes")
-        self.codes.setToolTip(tooltip("Besides a blank, only these mean missing. Separate them with commas."))
+        tip = "Besides a blank, only these mean missing. Separate them with commas."
+        self.codes = named(_CodesField(), "Missing codes", tip)
         self.codes.setFixedWidth(140)
         self.codes.editingFinished.connect(self._codes_typed)
         self.ask_codes = button("Missing codes…", "Name values that mean missing, such as -999.", self._ask, "small")

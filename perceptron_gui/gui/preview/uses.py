@@ -39,14 +39,11 @@ def with_use(kinds: Kinds, roles: Roles, choice: Choice, at: int, use: str) -> C
         choice, use = replace(choice, groups=name), LEFT_OUT
     elif at == roles.groups:
         choice = replace(choice, groups=NO_GROUPS)
+    is_made_category = use == "category" and (kinds.of_column[at] != "category" or name in (choice.categorical or ()))
     choice = replace(
         choice,
         ignore=listed(choice.ignore, use == LEFT_OUT and choice.features is None) or None,
-        categorical=listed(
-            choice.categorical,
-            use == "category" and (kinds.of_column[at] != "category" or name in (choice.categorical or ())),
-        )
-        or None,
+        categorical=listed(choice.categorical, is_made_category) or None,
         numeric=listed(choice.numeric, use == "number" and at in table.declared.categories) or None,
     )
     if use in (TARGET, MORE):

@@ -48,12 +48,8 @@ class PathsCard(StageCard):
         super().__init__(store)
         self._start: object = None  # of the race that the axes were set up for
         self.plane = WeightPlane("Paths of the race over the loss", store.jobs, self.refresh)
-        self.plot, self.head, self.legend, self.note = (
-            self.plane.plot,
-            row((self.plane.choices, 1)),
-            Legend(),
-            Paragraph("muted"),
-        )
+        self.plot, self.legend, self.note = self.plane.plot, Legend(), Paragraph("muted")
+        self.head = row((self.plane.choices, 1))
         self.setLayout(
             column(self.head, (self.plot, 1000), self.legend, self.note, None, spacing=2, margins=(10, 8, 8, 6))
         )

@@ -17,18 +17,8 @@ from perceptron_gui.gui.widgets.basic import Choice, button, column, framed, lab
 from perceptron_gui.session.events import editing
 from perceptron_gui.views.footer import automatic_rate
 
-_COMMON = (
-    "model",
-    "hidden",
-    "activation",
-    "output_activation",
-    "multiclass",
-    "method",
-    "batch_size",
-    "lr",
-    "epochs",
-    "test_size",
-)
+_MODEL = ("model", "hidden", "activation", "output_activation", "multiclass")
+_COMMON = (*_MODEL, "method", "batch_size", "lr", "epochs", "test_size")
 _FEATURES = ("degree", "terms", "centre", "kernel", "kernel_degree", "gamma")
 _DESCENT = ("optimizer", "momentum", "schedule", "l2", "l1")
 _FIXED_TIP = "The test points came with the data. To hold out a share, use Data > Remove the test points."

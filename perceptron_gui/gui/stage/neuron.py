@@ -55,11 +55,8 @@ class NeuronCard(StageCard):
             self.weights.hide()
         if frame is None or model is None:
             self.diagram.show_signals(None)
-            return self.caption.show_text(
-                "The weights have grown too large to show."
-                if frame
-                else "The neuron appears once there are points to train on."
-            )
+            waiting = "The neuron appears once there are points to train on."
+            return self.caption.show_text("The weights have grown too large to show." if frame else waiting)
         x, description = self._point(frame)
         has_value = not np.isnan(model.inputs(x[None])).any()
         self.diagram.show_signals(_signals(model, x, frame) if has_value else None)

@@ -72,11 +72,8 @@ def redo(state: WindowState) -> WindowState:
 def _opposite_of(state: WindowState, step: UndoStep) -> UndoStep:
     is_untrained = state.transport.run is None and not state.transport.awaits(Edit)
     gets_a_run = step.run is not None and not step.project.trains_like(state.project)
-    return replace(
-        state.here(is_exact=step.is_exact or (is_untrained and gets_a_run)),
-        experiment=step.experiment,
-        experiment_at=step.experiment_at,
-    )
+    here = state.here(is_exact=step.is_exact or (is_untrained and gets_a_run))
+    return replace(here, experiment=step.experiment, experiment_at=step.experiment_at)
 
 
 def _go_to(state: WindowState, step: UndoStep) -> WindowState:

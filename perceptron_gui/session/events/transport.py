@@ -182,15 +182,10 @@ def receive(state: WindowState, report: Report) -> WindowState:
         trial=None if is_current else old.trial,
         ended_at=state.now if has_ended else old.ended_at,
     )
-    if report.frame and (
-        _layout(report.frame) != _layout(old.frame or report.frame) or not _can_follow(state, report.frame)
-    ):
+    frame, selected = report.frame, state.view.selected_weight or 0
+    if frame and (_layout(frame) != _layout(old.frame or frame) or selected >= frame.problem.size):
         state = choose(state, selected_weight=None, hovered_unit=None)  # they would mean others
     return _with_news(_with_long_run(state), old.report, answered)
-
-
-def _can_follow(state: WindowState, frame: Frame) -> bool:
-    return (state.view.selected_weight or 0) < frame.problem.size
 
 
 def _layout(frame: Frame) -> tuple[object, ...]:

@@ -11,7 +11,7 @@ import numpy as np
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats, Ints
-from perceptron_gui.core.support.text import count, number, superscript
+from perceptron_gui.core.support.text import count, number
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.views.layers import Form, Image, Layer, Lines, Pixels, Text
 from perceptron_gui.views.styles import INK, MUTED, NEGATIVE_WEIGHT, POSITIVE_WEIGHT, UNUSED_EDGE, LineStyle
@@ -69,16 +69,6 @@ def bias_index(sizes: list[int], unit: Unit) -> int:
     return earlier + unit.place * (1 + sizes[unit.layer - 1])
 
 
-def weight_name(model: Model, index: int) -> str:
-    """As `Problem.weight_names` has it, without listing them all."""
-    for layer, W in enumerate(model.layers, 1):
-        if index < W.size:
-            place, source = divmod(index, W.shape[1])
-            return f"w{superscript(layer)}[{place + 1},{source}]" if source else f"b{superscript(layer)}[{place + 1}]"
-        index -= W.size
-    raise IndexError(index)
-
-
 def unit_name(model: Model, unit: Unit) -> str:
     if unit.layer == 0:
         return model.terms[unit.place]
@@ -129,15 +119,13 @@ class Diagram:
         )
         last_side = side if model.outputs > 1 else min(1.6 * side, _LARGEST_SIDE * 1.3 * zoom)
         columns = np.linspace(left + side / 2, left + wide - last_side / 2, len(sizes))
-        tiles = {
-            Unit(layer, place): Tile(
-                float(columns[layer]),
-                top + tall / 2 + row * (at - (len(places) - 1) / 2),
-                last_side if layer == len(sizes) - 1 else side,
-            )
-            for layer, places in enumerate(shown)
-            for at, place in enumerate(places)
-        }
+        tiles = {}
+        for layer, places in enumerate(shown):
+            for at, place in enumerate(places):
+                y = top + tall / 2 + row * (at - (len(places) - 1) / 2)
+                tiles[Unit(layer, place)] = Tile(
+                    float(columns[layer]), y, last_side if layer == len(sizes) - 1 else side
+                )
         gap = float(columns[1] - columns[0])
         x = left - 5 * zoom
         labels = [_label(unit_name(model, unit), (x, tiles[unit].y), MUTED, room=x, align="right") for unit in inputs]

@@ -35,10 +35,8 @@ def layout(sizes: list[int], place: Place, width: float, height: float, zoom: fl
     wide, tallest = width - _TARGETS * zoom, height / max(map(len, shown[1:]))
     leaves_numbers = max(_SMALLEST * zoom, (wide - 10 * zoom - (len(sizes) - 1) * _NUMBER * zoom) / len(sizes))
     spare = (height / len(units) - row + _SMALLEST * zoom for units, row in zip(shown, rows, strict=True))
-    side, steps = (
-        max(8.0, min(*spare, _LARGEST * zoom, 0.62 * wide / len(sizes), leaves_numbers)),
-        [min(tallest, height / len(units)) for units in shown],
-    )
+    side = max(8.0, min(*spare, _LARGEST * zoom, 0.62 * wide / len(sizes), leaves_numbers))
+    steps = [min(tallest, height / len(units)) for units in shown]
     margin = max(side / 2 + 4 * zoom, (wide - 330 * zoom * (len(sizes) - 1)) / 2)
     columns = np.linspace(margin, wide - margin, len(sizes))
     tiles = {
@@ -146,9 +144,8 @@ class Drawing:
                 style, name = LineStyle(_FACTOR_COLOURS[len(phase.factors) - 2], 3.2), phase.factors[-2]
             elif self._is_lit(layer, is_followed):
                 style, name = LineStyle(ACCENT, 3.2), "used in this formula"
-            if (
-                name and layer == self.unfolded.passes.last and len(phase.factors) == 3
-            ):  # the error comes from its target
+            # The error comes from its target.
+            if name and layer == self.unfolded.passes.last and len(phase.factors) == 3:
                 start = np.array([x + side / 2 + _TARGETS * zoom * 0.8, y + _LINE * zoom])
                 shaft = arrow(start, np.array([-0.7 * _TARGETS * zoom, 0]), np.full(2, 1.2 * zoom))
                 yield Lines(shaft, LineStyle(_FACTOR_COLOURS[0], 3.2), Form.ARROW, name=phase.factors[0])

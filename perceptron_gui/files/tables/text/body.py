@@ -111,10 +111,8 @@ class Body:
 
     def _parse(self, piece: bytes, above: int) -> list[Column]:
         frame = self._read_frame(piece, above, "object" if self._as_text else "category")
-        if (
-            frame[self._layout.width - 1].isna().any()
-            and (whole := self._with_whole_rows(piece, frame, above)) != piece
-        ):
+        has_short_rows = frame[self._layout.width - 1].isna().any()
+        if has_short_rows and (whole := self._with_whole_rows(piece, frame, above)) != piece:
             piece, frame = whole, self._read_frame(whole, above, "object")
         # Reading text as categories is faster, but pandas converts a category such as "TRUE" or "01" to a boolean or
         # a number. That loses the spelling, so such a piece is read again as plain text.
@@ -124,9 +122,8 @@ class Body:
         # pandas has read 19.000 as 19. Where that may be wrong, the spelling is fetched, so that it can be reported.
         for at, (column, kind) in enumerate(zip(columns, frame.dtypes, strict=True)):
             if kind.kind == "f" and len(rows := column.rows_a_thousandth()):
-                texts = self._read(piece, usecols=[at], names=range(at + 1), index_col=False, dtype=object)[
-                    at
-                ].to_numpy()
+                alone = self._read(piece, usecols=[at], names=range(at + 1), index_col=False, dtype=object)
+                texts = alone[at].to_numpy()
                 rows = rows[[cells.is_ambiguous(text) for text in texts[rows]]]
                 rows = np.union1d(rows, np.nanargmax(column.numbers)) if len(rows) else rows  # to compare with
                 spellings = [text.strip() for text in texts[rows]]
@@ -180,11 +177,8 @@ class Body:
             cause = f"a quote on line {int(opened[1]) + 1 + above} is never closed" if opened else str(error).strip()
             raise InputError(f"{self._text.name} cannot be read as a table: {cause}.") from None
         # pandas takes a first row's extra cells for row names. If they count 0, 1, 2, nothing in the frame shows it.
-        if (
-            len(frame)
-            and self._may_begin_too_long(piece)
-            and self._read(piece, nrows=1, dtype=object).shape[1] > layout.widest
-        ):
+        is_in_doubt = len(frame) and self._may_begin_too_long(piece)
+        if is_in_doubt and self._read(piece, nrows=1, dtype=object).shape[1] > layout.widest:
             blank = piece[: len(piece) - len(piece.lstrip())].count(b"\n")
             raise too_many_values(f"Line {above + blank + 1}", layout.width)
         return frame

@@ -4,7 +4,6 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass
 from statistics import median_high
 from typing import NamedTuple
@@ -141,9 +140,8 @@ def _split(lines: list[str], first: int, delimiter: str, most: int) -> list[_Row
     if delimiter == SPACES:
         chosen = [line.replace("\t", " ").strip() + "\n" for line in chosen]
     if any('"' in line for line in chosen):
-        [(width, _)] = Counter(len(quotes.split(line, delimiter)) for line in chosen[:120] if line.strip()).most_common(
-            1
-        ) or [(0, 0)]
+        widths = Counter(len(quotes.split(line, delimiter)) for line in chosen[:120] if line.strip())
+        [(width, _)] = widths.most_common(1) or [(0, 0)]
         chosen = io.StringIO(quotes.mended("".join(chosen), delimiter, [width])[0]).readlines()
     reader = csv.reader((line.replace("\0", "") for line in chosen), delimiter=delimiter, skipinitialspace=True)
     rows, line = [], first
@@ -259,14 +257,8 @@ def _numeric_columns(rows: list[_Row], width: int) -> set[int]:
 def _find_start(rows: list[_Row], width: int, numeric: set[int]) -> tuple[int | None, int]:
     """Find the header (None if there is none) and the first data row, as indices into `rows`."""
     if not numeric:
-        top = next(
-            (
-                at
-                for at, row in enumerate(rows)
-                if len(row.cells) == width and 2 * len(row.filled) >= width + (width > 1)
-            ),
-            0,
-        )
+        least = width + (width > 1)
+        top = next((at for at, row in enumerate(rows) if len(row.cells) == width and 2 * len(row.filled) >= least), 0)
         table = [row.cells for row in rows[top:]]
         if headers.is_text_data(table):
             return None, top
@@ -313,13 +305,14 @@ def _find_start(rows: list[_Row], width: int, numeric: set[int]) -> tuple[int | 
         if len(rows[body - 1].cells) > width or (len(rows[body - 1].cells) < width and body == 1):
             break
         body -= 1
+
+    def rank(at: int) -> int:
+        """0 if a blank line and then another possible header lie between this row and the data."""
+        later = (rows[each] for each in range(at + 1, body) if rows[each].line > rows[each - 1].end)
+        return 0 if any(map(header_score, later)) else header_score(rows[at])
+
     # Group names may stand above the header, and units below it. The upper row wins a tie.
-    above = range(max(0, body - 3), body)
-    header = max(
-        above,
-        key=lambda at: 0 if _has_later_header(rows, at, body, header_score) else header_score(rows[at]),
-        default=None,
-    )
+    header = max(range(max(0, body - 3), body), key=rank, default=None)
     if header is None or not header_score(rows[header]):
         is_series = headers.is_series([row.cells for row in rows[body:]], numeric)
         return (body, body + 1) if is_series else (None, body)
@@ -328,11 +321,6 @@ def _find_start(rows: list[_Row], width: int, numeric: set[int]) -> tuple[int | 
     if body == header + 1 and body + 1 < len(rows) and set(rows[body].filled) <= {"-", "--", "---", "–", "—"}:
         body += 1  # dashes right below the header underline it, or mean "no unit"
     return header, body
-
-
-def _has_later_header(rows: list[_Row], at: int, body: int, header_score: Callable[[_Row], int]) -> bool:
-    """Whether a blank line and then another possible header lie between row `at` and the data."""
-    return any(rows[later].line > rows[later - 1].end and header_score(rows[later]) for later in range(at + 1, body))
 
 
 def _column_names(header: list[str], width: int, delimiter: str, below: list[list[str]]) -> list[str]:

@@ -22,7 +22,7 @@ def write_csv(path: PathLike, rows: Rows, progress: Progress = silent) -> None:
     """
     remaining, is_ascii = iter(rows), True
     with replacing(path) as file, SpooledTemporaryFile(_IN_MEMORY) as body:
-        while text := _as_text(islice(remaining, 1000)):
+        while text := as_csv(islice(remaining, 1000)):
             is_ascii &= text.isascii()
             body.write(text.encode())
         file.write(b"" if is_ascii else codecs.BOM_UTF8)
@@ -31,7 +31,7 @@ def write_csv(path: PathLike, rows: Rows, progress: Progress = silent) -> None:
         progress(1)
 
 
-def _as_text(rows: Rows) -> str:
+def as_csv(rows: Rows, delimiter: str = ",") -> str:
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(rows)
+    csv.writer(text, delimiter=delimiter, lineterminator="\n").writerows(rows)
     return text.getvalue()

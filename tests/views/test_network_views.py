@@ -57,7 +57,7 @@ def test_a_first_layer_line_is_where_its_unit_scores_zero():
 def test_each_edge_joins_the_units_of_its_weight_and_a_large_layer_is_cut_short():
     scene = scene_of((40, 3))
     model, names = scene.model, scene.frame.problem.weight_names("b")
-    assert [scene.frame.problem.network.place(index).name() for index in range(len(names))] == names
+    assert (names[0], names[1], names[-1]) == ("b¹[1]", "w¹[1,1]", "w³[1,3]")
     diagram = Diagram.of(model, (0, 1), 600, 500, 0)
     assert len(diagram.edges) == 2 * 8 + 8 * 3 + 3
     assert "8 of 40" in [label.text for label in diagram.labels]

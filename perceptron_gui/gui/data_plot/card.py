@@ -177,12 +177,12 @@ class DataCard(StageCard):
 
     def _place_equation(self) -> None:
         """Beside the tools, on up to two lines. Where they leave it too little room, below them on one."""
-        is_below = not self.toolbar.isHidden() and self.canvas.width() < _ROOM_BESIDE_TOOLS * theme.look.zoom
+        is_narrow = self.canvas.width() < _ROOM_BESIDE_TOOLS * theme.look.zoom
+        is_below = is_narrow and not self.toolbar.isHidden()
         if is_below != bool(self._second_row.count()):
             (self.head if is_below else self._second_row).removeWidget(self.equation)
             (self._second_row if is_below else self.head).insertWidget(0 if is_below else 1, self.equation, 1000)
             QTimer.singleShot(0, self, self.refresh)  # once it has its new width
-        is_narrow = self.canvas.width() < _ROOM_BESIDE_TOOLS * theme.look.zoom
         lines = 1 if is_below or (self.toolbar.isHidden() and not is_narrow) else 2
         self.equation.setFixedHeight(lines * self.equation.fontMetrics().height())
         self.equation.setVisible(not self._store.state.is_racing)

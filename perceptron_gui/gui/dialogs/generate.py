@@ -8,10 +8,9 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 from perceptron_gui.catalog.synthetic import FIELDS, Recipe, generate
 from perceptron_gui.core.geometry.boundaries import Plane
 from perceptron_gui.gui.data_plot.points import Points
-from perceptron_gui.gui.dialogs.base import Dialog
+from perceptron_gui.gui.dialogs.base import Dialog, NumberField
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.widgets.basic import Choice, column, framed, label, row
-from perceptron_gui.gui.widgets.number_field import NumberField
 from perceptron_gui.views.annotations import target_line
 from perceptron_gui.views.data_plot import annotation
 from perceptron_gui.views.scene import Scene

@@ -13,9 +13,8 @@ from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import count
 from perceptron_gui.experiments.planning import USUAL_ROWS, from_panel, plan, sweep_of
 from perceptron_gui.experiments.trials import KINDS
-from perceptron_gui.gui.dialogs.base import Dialog
+from perceptron_gui.gui.dialogs.base import Dialog, NumberField
 from perceptron_gui.gui.widgets.basic import Choice, framed, label, named, row
-from perceptron_gui.gui.widgets.number_field import NumberField
 
 # Each number's first value and its step.
 _NUMBERS = {

@@ -1,8 +1,6 @@
 """The Update panel: the rule with this update's numbers, and the table of updates."""
 
-import csv
 import html
-import io
 from collections.abc import Callable
 from functools import partial
 
@@ -18,6 +16,7 @@ from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.explain.backpropagation import PARTS
 from perceptron_gui.explain.explanation import Part, Working
 from perceptron_gui.explain.phases import Kind
+from perceptron_gui.files.csv_out import as_csv
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import (
@@ -147,10 +146,7 @@ class UpdatePanel(Scrolling):
             return
 
         def as_text(progress: Progress) -> str:
-            text = io.StringIO()
-            rows = table(frame.stretches, frame.state.updates, progress, _COPIED_ROWS)
-            csv.writer(text, delimiter="\t", lineterminator="\n").writerows(rows)
-            return text.getvalue()
+            return as_csv(table(frame.stretches, frame.state.updates, progress, _COPIED_ROWS), "\t")
 
         spread = f", {_COPIED_ROWS:,} evenly spaced rows of it" if frame.state.updates > _COPIED_ROWS else ""
         done = partial(self._store.copy, message=f"Copied the table of updates{spread}.")

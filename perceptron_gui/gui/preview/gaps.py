@@ -1,7 +1,5 @@
 """The preview's controls for gaps, stray words and dates. Each appears only if the table calls for it."""
 
-import csv
-import io
 from collections.abc import Callable
 from typing import Any
 
@@ -10,6 +8,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QLineEdit
 
 from perceptron_gui.core.support.text import quoted
+from perceptron_gui.files.csv_out import as_csv
 from perceptron_gui.files.tables.choice import na_codes
 from perceptron_gui.gui.io.importing import Attempt, Survey
 from perceptron_gui.gui.widgets.basic import Choice, button, column, framed, label, literal, named, row, tooltip
@@ -96,9 +95,7 @@ class GapControls(QFrame):
 
 
 def _joined(codes: tuple[str, ...]) -> str:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="").writerow(codes)
-    return text.getvalue()
+    return as_csv([codes]).removesuffix("\n")
 
 
 def _order(format: str) -> str:

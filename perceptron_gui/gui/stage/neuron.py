@@ -128,16 +128,15 @@ def _signals(model: Model, x: Floats, frame: Frame) -> Signals:
     if model.settings.bias:
         inputs.append(("bias", 1.0, float(model.W[k, 0])))
     total = float(scores[0, k])
+    ink = theme.INK if model.classes is None else class_colour(code)
     if squash := model.settings.loss.squash:
-        output, name = number(squash.output(scores)[0, k]), model.settings.output_activation
-        if model.classes is None:
-            return Signals(inputs, total, name, output, theme.INK, words)
-        return Signals(inputs, total, name, f"{output}: {model.classes[code]}", class_colour(code), words)
-    if model.classes is None:
-        return Signals(inputs, total, "identity", number(total), theme.INK, words)
-    output = str(model.classes[code])
-    if model.has_probabilities:
-        output = f"{percent(model.probabilities(scores)[0, code])} {output}"
-        link = "softmax" if len(model.W) > 1 and model.settings.loss.joint_slopes else "sigmoid"
-        return Signals(inputs, total, link, output, class_colour(code), words)
-    return Signals(inputs, total, "highest" if len(model.W) > 1 else "step", output, class_colour(code), words)
+        function, output = model.settings.output_activation, number(squash.output(scores)[0, k])
+        output += "" if model.classes is None else f": {model.classes[code]}"
+    elif model.classes is None:
+        function, output = "identity", number(total)
+    elif model.has_probabilities:
+        function = "softmax" if len(model.W) > 1 and model.settings.loss.joint_slopes else "sigmoid"
+        output = f"{percent(model.probabilities(scores)[0, code])} {model.classes[code]}"
+    else:
+        function, output = "highest" if len(model.W) > 1 else "step", str(model.classes[code])
+    return Signals(inputs, total, function, output, ink, words)

@@ -15,6 +15,19 @@ from tests.benchmarks.measuring import Row, ms, race
 RATE = 0.05
 # Rows, layers, batch, epochs, and how many times JAX's speed is the aim.
 WORK = [(500, (2, 8, 8, 1), 10, 200, 1.5), (20_000, (20, 32, 1), 32, 10, 1), (5_000, (784, 64, 1), 64, 5, 1)]
+PICTURES = [(10_000, (784, 30, 10), 10, 5, 2), (10_000, (784, 64, 10), 64, 5, 1.2)]
+
+
+def measurements(rows, layers):
+    X = np.random.default_rng(0).normal(size=(rows, layers[0]))
+    return X, (X[:, 0] * X[:, 1] > 0).astype(int)
+
+
+def pictures(rows, layers):
+    """81% zeros, as in MNIST. They are scattered evenly, which is harder than its blank margins."""
+    random = np.random.default_rng(0)
+    X = random.random((rows, layers[0])) * (random.random((rows, layers[0])) < 0.19)
+    return X, X[:, : layers[-1]].argmax(axis=1)
 
 
 def with_jax(X, y, layers, batch, epochs):
@@ -29,8 +42,10 @@ def with_jax(X, y, layers, batch, epochs):
     def loss(weights, X, y):
         for W, b in weights[:-1]:
             X = jnp.tanh(X @ W + b)
-        a = (X @ weights[-1][0] + weights[-1][1])[:, 0]
-        return jnp.mean(jnp.logaddexp(0, a) - y * a)
+        a = X @ weights[-1][0] + weights[-1][1]
+        if layers[-1] > 1:
+            return -jnp.mean(jnp.take_along_axis(jax.nn.log_softmax(a), y[:, None], axis=1))
+        return jnp.mean(jnp.logaddexp(0, a[:, 0]) - y * a[:, 0])
 
     @jax.jit
     def descend(weights, X, y, batches):
@@ -76,12 +91,13 @@ def compiling():
 
 def networks():
     yield from compiling()
-    for rows, layers, batch, epochs, aim in WORK:
-        X = np.random.default_rng(0).normal(size=(rows, layers[0]))
-        y = (X[:, 0] * X[:, 1] > 0).astype(int)
+    for rows, layers, batch, epochs, aim in WORK + PICTURES:
+        make = pictures if layers[-1] > 1 else measurements
+        X, y = make(rows, layers)
         settings = {"optimizer": "plain", "lr": RATE, "tol": 0, "scale": False}
         ours = partial(train, X, y, hidden=layers[1:-1], batch_size=batch, epochs=epochs, **settings)
         work = X, y, layers, batch, epochs
         us, jax, scikit = race(ours, with_jax(*work), partial(with_scikit_learn, *work), rounds=4)
         measured = f"{jax / us:.1f}x JAX ({ms(us)} against {ms(jax)}), {scikit / us:.1f}x scikit-learn"
-        yield Row(f"Network {'-'.join(map(str, layers))}, {rows:,} rows", measured, f"{aim}x JAX", jax >= aim * us)
+        what = f"Network {'-'.join(map(str, layers))}, {rows:,} {'pictures' if make is pictures else 'rows'}"
+        yield Row(what, measured, f"{aim}x JAX", jax >= aim * us)

@@ -18,7 +18,7 @@ from perceptron_gui.core.jit.helpers import CALLED, HELPER, PASS, compiled_form
 from perceptron_gui.core.jit.machine import on_stack, with_two_columns, write_back
 
 _registered: set[Callable[..., Any]] = set()
-compiled_form(matrices.multiply, CALLED)(vectors.multiply)
+compiled_form(matrices.multiply)(vectors.multiply)
 
 
 def compile_loop(function: Callable[..., Any], example: tuple[Any, ...], entry: CacheEntry) -> Any:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from perceptron_gui.core.jit.marks import in_numpy, inlined
-from perceptron_gui.core.jit.rows import LANES
+from perceptron_gui.core.jit.rows import LANES, Order
 from perceptron_gui.core.support.arrays import Floats
 
 
@@ -13,10 +13,17 @@ def padded(size: int) -> int:
     return (size + LANES - 1) // LANES * LANES
 
 
-def multiply(C: Floats, A: Floats, B: Floats, add: bool) -> None:
+def aligned(*shape: int) -> Floats:
+    """Zeros that start where a cache line does. Loading LANES numbers from across two lines takes twice as long."""
+    room = np.zeros(int(np.prod(shape)) + LANES)
+    return room[-room.ctypes.data // 8 % LANES :][: len(room) - LANES].reshape(shape)
+
+
+def multiply(C: Floats, A: Floats, B: Floats, add: bool, lists: Order | None) -> None:
     """Put A @ B in the first columns of C, or add it. Each sum runs from its first term to its last.
 
-    B's width must be a multiple of LANES, and the rows of B and C contiguous. `vectors.py` has the compiled form.
+    B's width must be a multiple of LANES, and the rows of B and C contiguous. `vectors.py` has the compiled form,
+    which skips the zeros of A if it has `lists`: for each row of A, how many are not 0, and then which.
     """
     total = C[:, : B.shape[1]]
     if not add:
@@ -32,9 +39,6 @@ def _transpose_all(target: Floats, source: Floats) -> None:
 @in_numpy(_transpose_all)
 def transpose(target: Floats, source: Floats) -> None:
     """Fill the first columns of `target` from the first columns of `source`."""
-    for start in range(0, len(target), LANES):  # a few rows at a time, so that they stay in the cache
-        part = target[start : start + LANES]
+    for row in range(len(target)):
         for column in range(len(source)):
-            values = source[column, start:]
-            for row in range(len(part)):
-                part[row, column] = values[row]
+            target[row, column] = source[column, row]

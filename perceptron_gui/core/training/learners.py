@@ -187,7 +187,7 @@ class DescentLearner:
 class NetworkLearner:
     def __init__(self, problem: Problem, network: Network, start: State) -> None:
         self._problem, self._network, self._start = problem, network, start
-        self._scratch = passes.scratch_for(network.sizes, problem.batch)
+        self._scratch = passes.scratch_for(network.sizes, problem.batch, problem.train.X)
         self._rate_factors = network.rate_factors(problem.optimizer)
 
     def learn(self, state: State, span: Span, plan: Plan) -> Learnt:

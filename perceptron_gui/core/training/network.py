@@ -114,7 +114,7 @@ class Network:
 
     def scores(self, trail: Floats, X: Floats) -> Floats:
         """(len(trail), rows, outputs), for each row of parameters."""
-        scores, scratch = np.empty((len(trail), len(X), self.sizes[-1])), passes.scratch_for(self.sizes, len(X))
+        scores, scratch = np.empty((len(trail), len(X), self.sizes[-1])), passes.scratch_for(self.sizes, len(X), X)
         order, trail = np.arange(len(X), dtype=np.uint32), trail.copy()  # writable, as in training
         passes.score_rows(X, order, trail, self.sizes, self.activation.code, scratch, scores)
         return scores
@@ -138,5 +138,5 @@ class Network:
 
     def gradient_in(self, scratch: passes.Scratch) -> Floats:
         """The flat gradient that the loop has left there."""
-        blocks = np.split(scratch.totals, np.cumsum(self.sizes[1:-1]))
+        blocks = [scratch.first[0].T[: self.sizes[1]], *np.split(scratch.totals, np.cumsum(self.sizes[2:-1]))]
         return np.concatenate([block[:, :width].ravel() for block, (_, width) in zip(blocks, self.shapes, strict=True)])

@@ -77,19 +77,19 @@ def _activate_all(kind: int, a: Floats) -> None:
 
 @in_numpy(_activate_all)
 def activate(kind: int, a: Floats) -> None:
-    """Turn a flat array of scores into outputs."""
+    """Turn a contiguous array of scores into outputs."""
     if kind == TANH:
-        for at in range(len(a)):
-            a[at] = tanh(a[at])
+        for at in range(a.size):
+            a.flat[at] = tanh(a.flat[at])
     elif kind == RELU:
-        for at in range(len(a)):
-            a[at] = np.maximum(a[at], 0.0)
+        for at in range(a.size):
+            a.flat[at] = np.maximum(a.flat[at], 0.0)
     elif kind == SIGMOID:
-        for at in range(len(a)):
-            a[at] = (1 + tanh(a[at] / 2)) / 2
+        for at in range(a.size):
+            a.flat[at] = (1 + tanh(a.flat[at] / 2)) / 2
     elif kind == STEP:
-        for at in range(len(a)):
-            a[at] = 1.0 if a[at] > 0 else 0.0
+        for at in range(a.size):
+            a.flat[at] = 1.0 if a.flat[at] > 0 else 0.0
 
 
 def _multiply_all(kind: int, delta: Floats, h: Floats) -> None:
@@ -99,14 +99,14 @@ def _multiply_all(kind: int, delta: Floats, h: Floats) -> None:
 @in_numpy(_multiply_all)
 def multiply_by_slope(kind: int, delta: Floats, h: Floats) -> None:
     if kind == TANH:
-        for at in range(len(h)):
-            delta[at] *= 1 - h[at] * h[at]
+        for at in range(h.size):
+            delta.flat[at] *= 1 - h.flat[at] * h.flat[at]
     elif kind == RELU:
-        for at in range(len(h)):
-            delta[at] *= 1.0 if h[at] > 0 else 0.0
+        for at in range(h.size):
+            delta.flat[at] *= 1.0 if h.flat[at] > 0 else 0.0
     elif kind == SIGMOID:
-        for at in range(len(h)):
-            delta[at] *= h[at] * (1 - h[at])
+        for at in range(h.size):
+            delta.flat[at] *= h.flat[at] * (1 - h.flat[at])
     elif kind == STEP:
-        for at in range(len(h)):
-            delta[at] *= 0.0
+        for at in range(h.size):
+            delta.flat[at] *= 0.0

@@ -343,11 +343,11 @@ _NETWORKS = {
 }
 _PICTURES = {
     "Handwritten digits": Example(
-        "Press Step: a misread digit is added to the weights of its own class, and taken from its rival's. Then press "
+        "Press Step: a digit is added to the weights of its own class, and taken from those of the others. Then press "
         "Train, watch them form, and draw a digit on the pad. It reads over 90% of the test digits. "
         + SAMPLES["Digits"].credit,
         SAMPLES["Digits"].load,
-        {"test_size": 0.2, "epochs": 20},
+        {"model": "logistic", "method": "sgd", "lr": 0.05, "test_size": 0.2, "epochs": 10},
         hint="Train, then draw your own.",
         stage=(Pane.DATA, Pane.PAD),
         controls=("model", "hidden"),

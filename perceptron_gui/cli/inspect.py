@@ -25,7 +25,7 @@ def _describe(table: Table, data: Dataset, *, as_json: bool) -> None:
         found: dict[str, object] = {
             "feature_means": means,
             "class_counts": counts or None,
-            "format": asdict(table.format),
+            "format": {name: value for name, value in asdict(table.format).items() if name != "are_drawings"},
         }
         found |= {"image_shape": data.image_shape}
         print_json(as_read(data) | found | {"grouped_by": data.grouped_by or None, "notes": data.notes})

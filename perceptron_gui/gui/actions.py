@@ -122,7 +122,7 @@ def _menus(window: "Window", fill: Callable[[QMenu, str, Items], QMenu]) -> dict
     def overlay(action: str, text: str, name: str, of: View, keys: str = "") -> Entry:
         toggle = on(viewing.toggle_margin) if name == "show_margin" else on(viewing.toggle, name)
         entry = Entry(action, text, toggle, keys, checked=lambda state: getattr(state.view, name))
-        return replace(entry, visible=lambda state: of in state.views)
+        return replace(entry, visible=lambda state: of in state.views and _has_plot(state))
 
     recent = QMenu("Open recent", window)
     recent.aboutToShow.connect(partial(_list_recent, window, recent))
@@ -241,7 +241,7 @@ def _menus(window: "Window", fill: Callable[[QMenu, str, Items], QMenu]) -> dict
                 "Margin band",
                 on(viewing.toggle_band),
                 checked=lambda state: state.show_band,
-                enabled=lambda state: state.project.data.classes,
+                enabled=lambda state: state.project.data.classes and _has_plot(state),
             ),
             overlay("widest_margin", "Widest margin", "show_margin", View.NEURON),
             overlay("unit_lines", "First layer's lines", "show_unit_lines", View.NETWORK),

@@ -190,7 +190,7 @@ def first_axes(data: Dataset) -> tuple[int, int]:
     features = len(data.features)
     if features == 1 or (features == 2 and data.classes is not None):
         return 0, 1
-    if not len(data):
+    if not len(data) or data.image:
         return 0, features if data.classes is None else 1
     step = 1 + len(data) // 2000
     Z, y = Scaling.fit(data.X[::step]).apply(data.X[::step]), data.values[::step]

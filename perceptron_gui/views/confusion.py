@@ -21,9 +21,9 @@ def chart(names: tuple[str, ...], matrix: Ints) -> Chart:
         name, ink = ("predicted rightly", GOOD) if actual == predicted else ("predicted wrongly", WRONG)
         layers.append(Area([square], ink, 0.15 + 0.5 * shares[actual, predicted], name=name))
     if len(names) <= _MOST_NUMBERED:
-        size = 22 if len(names) <= 4 else 12
+        size = 22 if len(names) <= 4 else 12 if matrix.max() < 1000 else 10
         layers += [
-            Text(f"{amount:,}", (predicted, last - actual), INK, size, z=1)
+            Text(f"{amount:,}" if len(names) <= 4 else str(amount), (predicted, last - actual), INK, size, z=1)
             for (actual, predicted), amount in np.ndenumerate(matrix)
         ]
     across = tuple((float(code), shorten(name, 12)) for code, name in enumerate(names))

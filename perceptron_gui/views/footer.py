@@ -65,6 +65,8 @@ def status(screen: Screen, is_compiling: bool) -> Status:
     is_starting = frame is None or (is_large(frame.problem) and not frame.state.updates)
     if state.transport.playing and is_compiling and is_starting:
         return Status("Compiling the training loops. That takes a few seconds, on the first launch only.")
+    if not len(state.data) and state.data.image:
+        return Status("Draw on the pad, choose the drawing's class, and press Add as.")
     if not len(state.data):
         return Status("Click on the plot to place points, open a file, or try a sample.")
     return Status(_of_progress(screen, frame) if frame else state.transport.report.obstacle or "Preparing…")

@@ -14,8 +14,8 @@ from tests.benchmarks.measuring import Row, ms, race
 
 RATE = 0.05
 # Rows, layers, batch, epochs, and how many times JAX's speed is the aim.
-WORK = [(500, (2, 8, 8, 1), 10, 200, 1.5), (20_000, (20, 32, 1), 32, 10, 1), (5_000, (784, 64, 1), 64, 5, 1)]
-PICTURES = [(10_000, (784, 30, 10), 10, 5, 2), (10_000, (784, 64, 10), 64, 5, 1.2)]
+WORK = [(500, (2, 8, 8, 1), 10, 200, 1.5), (20_000, (20, 32, 1), 32, 10, 1), (5_000, (784, 64, 1), 64, 30, 1)]
+PICTURES = [(10_000, (784, 30, 10), 10, 30, 2), (10_000, (784, 64, 10), 64, 30, 1.2)]
 
 
 def measurements(rows, layers):

@@ -57,13 +57,6 @@ def _seconds_a_frame(user, widget):
 
 def _open_train_and_rewind(path):
     user = User(size=(1440, 900))
-    user.do(
-        documents.open_document,
-        Saved(Project(generate(Recipe(shape="Spirals")), Settings(hidden=(8, 8), tol=0, epochs=10**9))),
-    )
-    user.keys("N")
-    theirs = _seconds_a_frame(user, user.canvas.viewport())
-    user.do(documents.open_document, Saved(Project()))
     beats, timer = [time.perf_counter()], QTimer(interval=2)
     timer.timeout.connect(lambda: beats.append(time.perf_counter()))
     timer.start()
@@ -77,8 +70,12 @@ def _open_train_and_rewind(path):
         user.settle()
         assert user.frame.state.updates == update
     peak = 1024 * int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1])
+    stall, spirals = np.diff(beats).max(), generate(Recipe(shape="Spirals"))
+    user.do(documents.open_document, Saved(Project(spirals, Settings(hidden=(8, 8), tol=0, epochs=10**9))))
+    user.keys("N")
+    theirs = _seconds_a_frame(user, user.canvas.viewport())
     user.close()
-    return peak, np.diff(beats).max(), ours, theirs
+    return peak, stall, ours, theirs
 
 
 if __name__ == "__main__":

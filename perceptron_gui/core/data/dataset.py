@@ -316,9 +316,9 @@ def _distinct(names: Sequence[str], kind: str, before: Sequence[str]) -> tuple[s
 
 def check_magnitude(values: Floats, what: str) -> None:
     """Refuse NaN, infinity and numbers too large to square."""
-    flat = values.ravel("K")
+    flat = values.ravel("K")  # the usual case takes one pass. BLAS would leave its threads spinning after it.
     with np.errstate(over="ignore", invalid="ignore"):
-        if flat.dtype.kind != "f" or float(flat @ flat) <= limits.MAGNITUDE**2:  # the usual case, in one pass
+        if flat.dtype.kind != "f" or float(np.einsum("i,i", flat, flat)) <= limits.MAGNITUDE**2:
             return
     if not (values.min() >= -limits.MAGNITUDE and values.max() <= limits.MAGNITUDE):
         at = np.argwhere(~(np.abs(values) <= limits.MAGNITUDE))[0]

@@ -82,6 +82,7 @@ class Origin:
     target_time_format: str | None = None
     decimal: str | None = None  # the table's decimal mark, for new rows that prove none
     image_shape: tuple[int, int] | None = None  # the size that a folder's pictures are brought to
+    are_drawings: bool = False  # whether the pictures are marks on a ground of the lowest value
 
 
 @dataclass(frozen=True)

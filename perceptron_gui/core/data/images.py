@@ -27,7 +27,8 @@ class ImageForm(NamedTuple):
     def grids(self, rows: Floats) -> Floats:
         """(rows, height, width), top row first, in grey."""
         sides = (self.width, self.height) if self.by_column else (self.height, self.width)
-        grids = np.asarray(rows, np.float64).reshape(len(rows), *sides, self.channels).mean(axis=3)
+        grids = np.asarray(rows, np.float64).reshape(len(rows), *sides, self.channels)
+        grids = grids.mean(axis=3) if self.channels > 1 else grids[..., 0]
         return np.asarray(grids.transpose(0, 2, 1) if self.by_column else grids)
 
     def row(self, grid: Floats) -> Floats:
@@ -38,10 +39,24 @@ def sample_of(X: Floats) -> Floats:
     return np.asarray(X[:: 1 + len(X) // SAMPLE], np.float64)
 
 
+def edges(grids: Floats) -> Floats:
+    """(pictures, pixels): those around each."""
+    return np.hstack([grids[:, 0], grids[:, -1], grids[:, :, 0], grids[:, :, -1]]).astype(np.float64)
+
+
+def have_plain_ground(grids: Floats) -> bool:
+    """As drawings do, and photographs do not: most of each edge is of one shade, and so is much of the rest."""
+    around, alike = edges(grids[:: 1 + len(grids) // SAMPLE]), 0.12 * float(np.ptp(grids))
+    ground = np.median(around, axis=1, keepdims=True)
+    inside = np.abs(grids[:: 1 + len(grids) // SAMPLE] - ground[:, None]) <= alike
+    return bool((np.abs(around - ground) <= alike).mean() > 0.6 and inside.mean() > 0.45)
+
+
 def paper_and_ink(grids: Floats) -> tuple[float, float]:
     """The value that the pictures' edges mostly have, and the end of their range that is furthest from it."""
-    paper = float(np.median(np.hstack([grids[:, 0], grids[:, -1], grids[:, :, 0], grids[:, :, -1]])))
-    low, high = float(grids.min()), float(grids.max())
+    paper, low, high = float(np.median(edges(grids))), float(grids.min()), float(grids.max())
+    if not have_plain_ground(grids):
+        return high, low
     return paper, low if paper - low > high - paper else high if high > paper else paper + 1
 
 

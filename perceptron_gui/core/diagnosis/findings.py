@@ -48,7 +48,7 @@ class Diagnosis:
 def is_quick(problem: Problem) -> bool:
     if problem.family is not LINEAR:  # a kernel's rows are few, and of a network nothing can be proved
         return True
-    return problem.train.X.size <= MOST_COPIED and len(problem.train) * problem.size**2 <= AUTOMATIC_WORK
+    return len(problem.train) * problem.size**2 <= AUTOMATIC_WORK and problem.train.X.size <= MOST_COPIED
 
 
 def diagnose(problem: Problem, progress: Progress = silent) -> Diagnosis:

@@ -26,6 +26,8 @@ def products(features: int, degree: int) -> list[tuple[int, ...]]:
 
 
 def term_names(features: tuple[str, ...], degree: int) -> list[str]:
+    if degree == 1:
+        return list(features)
     return [
         "·".join(features[index] + (superscript(power) if power > 1 else "") for index, power in Counter(term).items())
         or "1"

@@ -210,7 +210,7 @@ class Run:
         self.curve.cut_after(state.updates)
         if new_data:
             self.curve.extend(self._sample_here())
-        held = np.cumsum([3 * each.problem.train.X.nbytes + 4 * each.start.nbytes for each in reversed(self.stretches)])
+        held = np.cumsum([3 * each.problem.nbytes + 4 * each.start.nbytes for each in reversed(self.stretches)])
         del self.stretches[: -min(STRETCHES, max(2, int((held <= STRETCH_BYTES).sum())))]
 
     def _checkpoint(self) -> None:

@@ -80,6 +80,7 @@ class Problem:
         fitted, X = Pipeline.fit(X, data.features, settings, pipeline)
         self.pipeline = replace(fitted, encoding=encoding)
         self.train = Rows(frozen(X, np.float64), frozen(y, np.float64), used, self._row_weights(used, y))
+        self.nbytes = self.X.nbytes if is_spare else self.train.X.nbytes  # that its rows keep
         if is_spare:
             self.train = SpareRows.of(self.train, partial(_scaled, fitted, self.X, used))
         self.held_out, seen = held, held[~encoding.unseen_among(data.X, data.gaps, held)] if encoding else held

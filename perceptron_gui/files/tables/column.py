@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -21,7 +20,7 @@ _CODE = re.compile(r"(?=.*\d)(?:.*\b[A-Z]+\b.*\d.*|[A-Za-z]+[-_./]?\d.*|\d{3,}-?
 class Column:
     name: str
     named: bool  # False if the header gave no name, so that we made one up
-    numbers: Floats  # (rows,), with NaN where the cell is not a number
+    numbers: Floats  # (rows,), with NaN where the cell is not a number. Pixels may be bytes, which have no gaps.
     # Text is stored sparsely: the cell in row text_rows[i] holds spellings[text_codes[i]].
     text_rows: Ints
     text_codes: Ints
@@ -38,11 +37,6 @@ class Column:
         """One with no text."""
         none = np.empty(0, np.int64)
         return Column(name, True, numbers, none, none, [])
-
-    @staticmethod
-    def of_bytes(name: str, pixels: Any) -> "Column":
-        """Single precision holds them exactly, in half the memory."""
-        return Column.of_numbers(name, pixels.astype(np.float32))
 
     @staticmethod
     def of_texts(name: str, length: int, rows: Ints, codes: Ints, spellings: list[str]) -> "Column":
@@ -187,5 +181,6 @@ class Column:
                 values[at] = next(iter(found.values()))
         if not np.isnan(values).all():
             self.numbers[self.text_rows] = values[self.text_codes]
-        self.numbers[np.isinf(self.numbers)] = np.nan
+        if self.numbers.dtype.kind == "f":
+            self.numbers[np.isinf(self.numbers)] = np.nan
         return replace(self)  # a copy, without the cached properties that are now out of date

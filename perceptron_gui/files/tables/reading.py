@@ -51,7 +51,7 @@ def read(origin: Path | str | Table, asked: Format, choice: Choice, progress: Pr
 
 def read_rows_to_predict(model: Model, path: Path, asked: Format, progress: Progress = silent) -> Table:
     """With every cell's own text. A few rows may not show whether 1.100 has decimals, but training's table did."""
-    asked = replace(asked, image_shape=_shape_of(model.origin))
+    asked = _like(model.origin, asked)
     table = read_table(path, asked, progress, verbatim=True)
     mark, texts = model.origin.decimal if model.origin else None, (text for c in table.columns for text in c.spellings)
     may_differ = mark == "," and table.format.decimal == "." and table.format.delimiter not in (",", None)
@@ -60,9 +60,11 @@ def read_rows_to_predict(model: Model, path: Path, asked: Format, progress: Prog
     return table
 
 
-def _shape_of(origin: Origin | None) -> str | None:
-    """A second folder's pictures are brought to the size of the first's."""
-    return "{}x{}".format(*origin.image_shape) if origin and origin.image_shape else None
+def _like(origin: Origin | None, asked: Format) -> Format:
+    """A second folder's pictures are made like the first's."""
+    if not (origin and origin.image_shape):
+        return asked
+    return replace(asked, image_shape="{}x{}".format(*origin.image_shape), are_drawings=origin.are_drawings)
 
 
 def with_test_file(
@@ -79,7 +81,7 @@ def read_test_file(
 ) -> Dataset:
     """Its layout is detected anew. What detection cannot settle, the decimal mark and the encoding, is as `asked`."""
     format = Format(decimal=asked.decimal, encoding=asked.encoding, sheet=sheet, na=data.inputs.na)
-    table = read_table(path, replace(format, image_shape=_shape_of(data.origin)), progress)
+    table = read_table(path, _like(data.origin, format), progress)
     if table.declared.no_target:
         raise MissingColumnsError(table.declared.no_target)
     try:

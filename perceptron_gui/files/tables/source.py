@@ -30,7 +30,7 @@ _TO_EXPORT = {
     ),
     rb"<stata_dta>": ("a Stata file", "In Stata, run: export delimited data.csv"),
 }
-ADVICE = "Open a CSV file, delimited text, a workbook, or an ARFF, LIBSVM, MATLAB, NumPy or Orange file."
+ADVICE = "Open delimited text, a workbook, an ARFF, IDX, LIBSVM, MATLAB, NumPy or Orange file, or a folder of pictures."
 
 
 @dataclass(frozen=True, kw_only=True)

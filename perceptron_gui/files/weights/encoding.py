@@ -51,7 +51,9 @@ def read_origin(content: Any) -> Origin | None:
     codes = tuple(map(float, found.get("target_gap_codes", ())))
     formats = _time_format(found.get("target_time_format")), found.get("decimal")
     shape = (int(sides[0]), int(sides[1])) if (sides := found.get("image_shape")) else None
-    return Origin(header, bool(found.get("fills_gaps")), one_hot, classes, codes, *formats, shape)
+    return Origin(
+        header, bool(found.get("fills_gaps")), one_hot, classes, codes, *formats, shape, bool(found.get("are_drawings"))
+    )
 
 
 def _time_format(name: Any) -> str | None:

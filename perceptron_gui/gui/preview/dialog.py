@@ -220,7 +220,10 @@ class PreviewDialog(Dialog):
             notes = [*found.table.notes, *found.roles.notes] if found.table and found.roles else []
         else:
             kind = count(len(data.names), "class") if data.classes else "regression"
-            self.summary.show_text(f"{count(len(data), 'row')}, {count(len(data.features), 'feature')}, {kind}")
+            rows = f"{count(len(data), 'row')}, {count(len(data.features), 'feature')}"
+            if data.image:
+                rows = f"{count(len(data), 'picture')} of {data.image.height} × {data.image.width} pixels"
+            self.summary.show_text(f"{rows}, {kind}")
             notes = [note for note in data.notes or ["Nothing was left out."] if note not in data.warnings]
         self.notes.setPlainText(without_flags("\n".join(notes)))
         if self._accept_when_ready:

@@ -40,7 +40,11 @@ class RaceTable(StageCard):
         if (len(rows), len(rows[0]), theme.look) != self._built_for:
             self._built_for = len(rows), len(rows[0]), theme.look
             self._build(len(rows), len(rows[0]))
-        self._slices.show_text("The lines are slices." if self._store.screen.scene.plane.hidden else "")
+        self._slices.show_text(
+            "The lines are slices."
+            if self._store.screen.scene.plane.hidden and not self._store.state.data.image
+            else ""
+        )
         standings = [None, *frame.standings] if frame else [None]
         for cells, texts, each in zip(self._cells, rows, standings, strict=True):
             for cell, text in zip(cells, texts, strict=True):

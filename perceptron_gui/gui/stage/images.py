@@ -87,6 +87,8 @@ class PicturesCard(StageCard):
         """A click selects a picture, which Delete then removes. A click elsewhere selects none."""
         rows = [row for place, row in self.board.shown_rows.items() if _holds(place, point)] if self.board else []
         self._store.do(viewing.select, np.array(rows) if rows else None)
+        if rows:
+            self._store.inform("Delete removes this picture, and Escape clears the selection.")
 
 
 class PadCard(StageCard):
@@ -107,6 +109,7 @@ class PadCard(StageCard):
         self.sheet.pressed.connect(self._begin)
         self.sheet.dragged.connect(self._extend)
         store.watch(self.refresh, while_shown=self)
+        store.watch(self._clear, lambda screen: (screen.state.file.generation,))
 
     def refresh(self) -> None:
         state, size = self._store.state, (self.sheet.width(), self.sheet.height())
@@ -116,7 +119,7 @@ class PadCard(StageCard):
         model = state.predictor if frame and frame.data.sizes == data.sizes else None
         self.pad = Pad(data, model, self.strokes, size, theme.look.zoom, theme.shade)
         self.sheet.show_layers(self.pad.layers)
-        self.summary.show_text(self.pad.sentence)
+        self.summary.show_first_that_fits([self.pad.sentence, self.pad.guess])
         self.label.offer({code: shorten(name, 10) for code, name in enumerate(data.names)}, state.code)
         for each in (self.add, self.label):
             each.setVisible(bool(data.names))

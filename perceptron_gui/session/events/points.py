@@ -70,7 +70,7 @@ def add_drawing(state: WindowState, strokes: Sequence[Floats]) -> WindowState:
     if not (form and state.data.classes and strokes):
         return state
     row = as_row(strokes, form, hand_of(state.data))[None]
-    said = f"Added the drawing to {quoted(state.data.names[state.code])}. Press Train to learn from it."
+    said = f"Added the drawing to {quoted(state.data.names[state.code])}."
     make = edit_later if state.data.X.nbytes > _QUICKLY_COPIED else edit
     return inform(make(select(state, None), lambda data: data.added(row, code), None), said)
 

@@ -55,7 +55,7 @@ class Board:
         selection: Sequence[int] | Ints = (),
         threshold: float | None = None,
     ) -> None:
-        """The `frame` must be of this data. The rows of the `selection` are shown in place of the mistakes."""
+        """The `frame` must be of this data. The rows of the `selection` take the mistakes' place, or all."""
         assert data.image
         self._data, self._form, self._frame, self._zoom, self._shade = data, data.image, frame, zoom, shade
         self._model = frame.model.with_threshold(threshold) if frame and frame.model and frame.has_weights else None
@@ -64,7 +64,7 @@ class Board:
         self.layers: list[Layer] = []
         self.title = "Pictures" if len(data) else "Draw a few of each symbol, add them, and train"
         self.shown_rows: dict[Rect, int] = {}  # by their places
-        top, weights = 0.0, first_layer(frame)
+        top, weights = 0.0, None if len(selection) > 5 else first_layer(frame)
         if frame and weights is not None:
             lines = 2 if size[1] > 640 * zoom else 1
             top = size[1] - self._line - lines * (self._small + self._line + _GAP * zoom)
@@ -127,7 +127,9 @@ class Board:
         self.layers += tiles.of_rows(data, problem.X[rows], places[: len(rows)], self._shade)
         self.layers += tiles.of_weights(data, changes[units], places[len(rows) :], self._shade) if units else []
         names = [self._unit_name(frame, unit) for unit in units]
-        for name, place in zip([*("picture" for _ in rows), *(f"Δ {name}" for name in names)], places, strict=True):
+        for name, place in zip(
+            [*("picture" for _ in rows), *(f"Δ {name.removeprefix('unit ')}" for name in names)], places, strict=True
+        ):
             self._label(name, place, pitch + 6)
         first, second = self._story(frame, step, names)
         self._write(second, len(places) * pitch, self._write(first, len(places) * pitch, top - 4, INK))

@@ -9,7 +9,7 @@ from perceptron_gui.core.data.drawing import as_row, hand_of
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats
-from perceptron_gui.core.support.text import number, percent, quoted
+from perceptron_gui.core.support.text import number, percent, quoted, shorten
 from perceptron_gui.views.images import tiles
 from perceptron_gui.views.images.board import predictions
 from perceptron_gui.views.images.tiles import box
@@ -37,7 +37,7 @@ class Pad:
         self.square = box(1 if is_wide else (width - side) / 2, 1, side, side)
         rest = Rect(side + 12, width - 1, side + 1, 1) if is_wide else Rect(1, width - 1, height - 1, side + 12)
         self.layers: list[Layer] = [Lines(tiles.outlines([self.square]), LineStyle(FAINT))]
-        self.sentence = "Draw one"
+        self.sentence, self.guess = "Draw one", "Draw"  # the second is for where the first does not fit
         if not strokes:
             middle = (self.square.left + self.square.right) / 2, side / 2
             self.layers.append(Text("Draw here", middle, MUTED))
@@ -51,7 +51,7 @@ class Pad:
         given = box(rest.left, rest.top, small * data.image.width / data.image.height, small)
         self.layers += tiles.of_rows(data, row[None], [given], shade)
         beside = given.right + 4, rest.top + small / 2
-        self.layers.append(Text("as it is given", beside, MUTED, 11, align="left", room=rest.right - beside[0]))
+        self.layers.append(Text("model's input", beside, MUTED, 11, align="left", room=rest.right - beside[0]))
         if model is None:
             self.sentence = "Train to have it guessed"
         elif not model.classes:
@@ -69,7 +69,8 @@ class Pad:
         if not np.isfinite(values).all():
             return
         amount = percent(values[best]) if model.has_probabilities else f"scoring {number(values[best], 3)}"
-        self.sentence = f"{quoted(names[best])}, {amount}"
+        self.guess = quoted(shorten(names[best], 12))
+        self.sentence = f"{self.guess}, {amount}"
         shown, top, bottom = np.sort(np.argsort(-values)[:_MOST_BARS]), room.top + line, room.bottom - line
         kind = "Probabilities" if model.has_probabilities else "Scores"
         self.layers.append(Text(kind, (room.left, room.top + line / 2), MUTED, 11, align="left"))

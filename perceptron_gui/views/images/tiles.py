@@ -1,8 +1,10 @@
 """Pictures and weights as small images, and their places in a grid."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.data.drawing import hand_of
@@ -44,8 +46,8 @@ def of_rows(data: Dataset, rows: Floats, places: list[Rect], shade: Shade) -> li
 
 def of_weights(data: Dataset, weights: Floats, places: list[Rect], shade: Shade) -> list[Layer]:
     """On one scale, which a few outlying weights do not set."""
-    sizes = np.abs(weights)
-    full = np.percentile(sizes[:, :: 1 + sizes.size // 5000], 99.5) or sizes.max() or 1.0
+    sizes = np.sort(np.abs(weights.ravel()[:: 1 + 2 * (weights.size // 4000)]))
+    full = sizes[len(sizes) * 199 // 200] or np.abs(weights).max() or 1.0
     return _tiles(data, weights / full, places, shade(NEGATIVE_WEIGHT), shade(POSITIVE_WEIGHT))
 
 
@@ -58,9 +60,14 @@ def outlines(places: list[Rect]) -> Floats:
 def _tiles(data: Dataset, levels: Floats, places: list[Rect], below: str, above: str) -> list[Layer]:
     """A level of ±1 is opaque."""
     assert data.image
-    grids = np.nan_to_num(data.image.grids(levels)[:, ::-1])
-    inks = np.array([[*bytes.fromhex(ink[1:]), 0] for ink in (below, above)], np.uint8)
-    pixels = inks.take(grids > 0, axis=0)
-    pixels[..., 3] = 255 * np.minimum(np.abs(grids), 1)
+    shades = (np.fmax(np.fmin(data.image.grids(levels)[:, ::-1], 1), -1) * 255 + 255.5).astype(np.int16)
+    pixels = _palette(below, above).take(shades)[..., None].view(np.uint8)
     images = [Image(place, each, smooth=False) for place, each in zip(places, pixels, strict=True)]
     return [*images, Lines(outlines(places), _EDGE, Form.HAIRS)] if places else []
+
+
+@lru_cache(maxsize=8)
+def _palette(below: str, above: str) -> NDArray[np.uint32]:
+    """For the levels from −255 to 255, each colour's four bytes as one number."""
+    colours = [[*bytes.fromhex((above if level > 0 else below)[1:]), abs(level)] for level in range(-255, 256)]
+    return np.array(colours, np.uint8).view(np.uint32)[:, 0]

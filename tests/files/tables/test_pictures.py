@@ -171,9 +171,23 @@ def test_a_picture_is_the_same_however_it_was_saved(tmp_path):
     Image.fromarray(np.dstack([0 * upright + 255] * 3 + [255 - upright])).save(tmp_path / "other/white.png")
     data = read_data(tmp_path)
     assert data.image_shape == (40, 30)
-    assert np.abs(data.X[:-1] - upright.ravel()).mean(axis=1).max() < 9
-    assert np.array_equal(data.X[-1], 255 - upright.ravel())
+    assert np.abs(data.X - (255 - upright.ravel())).mean(axis=1).max() < 9
     assert read_data(tmp_path, image_shape=(8, 6)).X.shape == (13, 48)
+
+
+def test_drawings_on_paper_are_read_as_mnist_is_and_photographs_as_they_are(tmp_path):
+    images = np.where(IMAGES > 128, 255, 0).astype(np.uint8)
+    light, dark = (
+        write_folder(tmp_path / "light", images, LABELS),
+        write_folder(tmp_path / "dark", 255 - images, LABELS),
+    )
+    assert np.array_equal(read_data(light).X, read_data(dark).X)
+    kaggle = pd.DataFrame(images.reshape(60, -1)).add_prefix("pixel").assign(digit=LABELS)
+    assert train(kaggle, target="digit", test_file=dark).test.accuracy == 1
+    photos = np.random.default_rng(0).integers(90, 256, (6, 9, 9), np.uint8)
+    assert np.array_equal(
+        read_data(write_folder(tmp_path / "photos", photos, [0, 0, 0, 1, 1, 1])).X.ravel(), photos.ravel()
+    )
 
 
 def test_what_a_folder_cannot_give_is_named(tmp_path):
@@ -194,3 +208,10 @@ def test_what_a_folder_cannot_give_is_named(tmp_path):
         (folder / "0/huge.png").write_bytes(whole[:12] + header + struct.pack(">I", zlib.crc32(header)) + whole[33:])
         with pytest.raises(InputError, match=r"huge.png has more pixels than the limit"):
             read_data(folder)
+
+
+def test_a_wide_table_of_small_whole_numbers_is_read_exactly(tmp_path):
+    X = np.random.default_rng(0).integers(0, 256, (300, 600)).astype(float)
+    X[:, 7], X[299, 9], X[5, 11] = np.arange(300) % 256, 0.5, 256
+    np.savetxt(tmp_path / "wide.csv", np.column_stack([X, np.arange(300) % 2]), "%g", ",")
+    assert np.array_equal(read_data(tmp_path / "wide.csv").X, X)

@@ -31,6 +31,7 @@ def test_other_data_has_none_of_it(user):
 
 def test_an_update_is_told_truly_and_a_rewind_is_followed(user):
     user.example("Handwritten digits")
+    user.set(model="Perceptron")
     user.do(transport.seek, 49)
     user.settle()
     before, early = user.frame.model, images(user)
@@ -62,7 +63,7 @@ def test_the_worst_mistakes_come_first_and_a_cell_shows_its_own(user):
     QTest.mouseClick(plot.viewport(), LEFT, PLAIN, plot.position_of(predicted, 9 - actual).toPoint())
     user.settle()
     in_cell = held[(data.codes[held] == actual) & (scores.argmax(axis=1) == predicted)]
-    assert list(user.window.cards.pictures.board.shown_rows.values()) == in_cell.tolist()[:7]
+    assert list(user.window.cards.pictures.board.shown_rows.values()) == in_cell.tolist()
 
 
 def test_the_pad_reads_small_slanted_and_off_centre_strokes(start, tmp_path):
@@ -127,4 +128,4 @@ def test_a_folder_and_a_second_file_of_labels_open_in_the_window(user, tmp_path)
     chooser.findChild(QLineEdit, "fileNameEdit").setText(str(tmp_path / "answers"))
     chooser.accept()
     user.settle()
-    assert preview.summary.text() == "10 rows, 64 features, 10 classes"
+    assert preview.summary.text() == "10 pictures of 8 × 8 pixels, 10 classes"

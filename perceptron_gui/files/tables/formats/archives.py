@@ -100,11 +100,13 @@ def _from_zip(
             raise Refused(f"{name} is a project, not a table.")
         tables = [member for member in files if not _DESCRIPTION.search(member)]
         tables = [member for member in tables if not _MAYBE_LICENCE.search(member)] or tables
+        if sum(member.lower().endswith((".png", ".jpg", ".jpeg")) for member in files) > 5 * len(tables):
+            raise Refused(f"{name} holds pictures, and no table. Unpack it, and open the folder.")
         named = [each for each in tables if sheet in (each, PurePosixPath(each).name, PurePosixPath(each).stem)]
         if len(tables) > 1 and named:
             tables, sheet = named, None
         if not tables:
-            raise Refused(f"{name} holds no table. If it holds pictures, unpack it and open the folder.")
+            raise Refused(f"{name} holds no table.")
         if len(tables) > 1:
             names = listing([quoted(member) for member in tables], 6)
             raise Refused(f"{name} holds several files: {names}. Unpack it, or name one (--sheet).")

@@ -59,7 +59,7 @@ def from_arrays(name: str, shapes: Shapes, load: Load, wanted: str | None, progr
         if values.ndim > 1 or values.dtype.kind not in "biufUSM":
             raise Refused(f"{quoted(title)} in {name} holds neither real numbers nor text.")
         is_byte = values.dtype == np.uint8 and values is not labels and (image or square(len(parts)))
-        column = Column.of_bytes(title, values) if is_byte else column_of(title, values)
+        column = Column.of_numbers(title, np.ascontiguousarray(values)) if is_byte else column_of(title, values)
         columns.append(replace(column, named=target is not None or bool(X.dtype.names)))
     if target is not None and "y" not in parts:  # so that yval matches y
         columns[-1] = replace(columns[-1], name="y")

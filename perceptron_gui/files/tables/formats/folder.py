@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from PIL import Image, ImageOps, ImageStat
 
-from perceptron_gui.core.data.images import ImageForm
+from perceptron_gui.core.data.images import ImageForm, edges, have_plain_ground
 from perceptron_gui.core.support import limits
 from perceptron_gui.core.support.progress import Progress
 from perceptron_gui.core.support.text import count, listing, quoted
@@ -18,11 +18,12 @@ from perceptron_gui.files.tables.source import Declared, Parsed
 
 _SUFFIXES = (".png", ".jpg", ".jpeg", ".jfif", ".bmp", ".gif", ".tif", ".tiff", ".webp", ".pgm", ".ppm", ".pbm")
 _DECODERS = ("PNG", "JPEG", "BMP", "GIF", "TIFF", "WEBP", "PPM")
+_FAINTEST = 5  # of a thin stroke, once its picture is made small
 _USUAL_SHAPE, _LARGEST_KEPT = (28, 28), 64  # pictures that are larger, or of many sizes, are brought to the first
 
 
-def read(folder: Path, shape: tuple[int, int] | None, progress: Progress) -> Parsed:
-    """Without subfolders, the pictures have no target, and can only be predicted."""
+def read(folder: Path, shape: tuple[int, int] | None, are_drawings: bool | None, progress: Progress) -> Parsed:
+    """Without subfolders, the pictures have no target, and can only be predicted. The arguments are as in `Format`."""
     name, (paths, notes) = folder.resolve().name, _listed(folder, progress)
     check_cells(len(paths), int(np.prod(shape or _USUAL_SHAPE)), name)
     pictures, broken = [], []
@@ -43,14 +44,26 @@ def read(folder: Path, shape: tuple[int, int] | None, progress: Progress) -> Par
     check_cells(len(paths), height * width, name)
     if resized := len(paths) - sizes[width, height]:
         notes.append(f"Brought {count(resized, 'picture')} to {height} × {width} pixels. --image-shape sets the size.")
-    pixels = np.stack([_fitted(picture, width, height) for picture, _ in pictures]).reshape(len(paths), -1)
-    columns = [Column.of_bytes(f"x{at}", values) for at, values in enumerate(pixels.T, 1)]
+    pixels = np.stack([_fitted(picture, width, height) for picture, _ in pictures])
+    paper = np.median(edges(pixels), axis=1)[:, None, None]
+    darkest = pixels.min(axis=(1, 2), keepdims=True)
+    if are_drawings is None:
+        are_drawings = have_plain_ground(pixels) and np.mean((paper > 127) & (paper - darkest > _FAINTEST)) > 0.8
+    if are_drawings and (on_paper := (paper > 127) & (darkest < paper)).any():
+        ink = (paper - pixels).clip(0) * (255 / np.maximum(paper - darkest, 1))
+        pixels = np.where(on_paper, ink.round().astype(np.uint8), pixels)
+        notes.append(f"Took {count(int(on_paper.sum()), 'picture')} for ink on paper: the paper is 0, and the ink 255.")
+    columns = [Column.of_numbers(f"x{at}", values) for at, values in enumerate(pixels.reshape(len(paths), -1).T, 1)]
     columns.insert(0, _texts("file", [path.as_posix() for path in paths]))
     image, left_out = ImageForm(height, width, one_scale=True), {0: "the pictures' names"}
     if len(paths[0].parts) == 1:
         hint = f"{name} has pictures, but no classes. Put each class's pictures in a subfolder of its own."
-        return Parsed(columns, Declared(left_out=left_out, image=image, no_target=hint), notes=tuple(notes))
-    declared = Declared(target=len(columns), categories=frozenset([len(columns)]), left_out=left_out, image=image)
+        return Parsed(
+            columns, Declared(has_layout=True, left_out=left_out, image=image, no_target=hint), notes=tuple(notes)
+        )
+    declared = Declared(
+        has_layout=True, target=len(columns), categories=frozenset([len(columns)]), left_out=left_out, image=image
+    )
     return Parsed([*columns, _texts("label", [path.parts[0] for path in paths])], declared, notes=tuple(notes))
 
 
@@ -100,7 +113,7 @@ def _fitted(picture: Image.Image, width: int, height: int) -> np.ndarray:
     if picture.size == (width, height):
         return np.asarray(picture)
     grid, scale = np.asarray(picture), min(width / picture.width, height / picture.height)
-    ground = Image.new("L", (width, height), int(np.median(np.hstack([grid[0], grid[-1], grid[:, 0], grid[:, -1]]))))
+    ground = Image.new("L", (width, height), int(np.median(edges(grid[None]))))
     across, down = (max(1, round(scale * side)) for side in picture.size)
     ground.paste(
         picture.resize((across, down), Image.Resampling.BILINEAR), ((width - across) // 2, (height - down) // 2)

@@ -34,7 +34,7 @@ _HEAD = 1_000_000  # characters; room for the header of the widest table
 def open_file(path: Path, asked: Format, progress: Progress) -> Source | Parsed:
     try:
         if path.is_dir():
-            return folder.read(path, asked.image_sides, progress)
+            return folder.read(path, asked.image_sides, asked.are_drawings, progress)
         check_size(path.stat().st_size, path.name)
         with path.open("rb") as file:
             content = file.read() if path.is_file() else archives.read_all(file, path.name, progress)

@@ -78,7 +78,11 @@ def build(kinds: Kinds, roles: Roles, choice: Choice) -> Dataset:
     data = Dataset(
         X, y, encoding.features, target.name, classes, ids, int(dropped.sum()), notes=tuple(notes), image=image
     )
-    origin = replace(_origin(table, roles, choice), image_shape=data.image_shape)
+    origin = _origin(table, roles, choice)
+    if image:
+        grids = image.grids(images.sample_of(X))
+        are_blank = np.median(images.edges(grids), axis=1) <= grids.min() + 0.15 * np.ptp(grids)
+        origin = replace(origin, image_shape=data.image_shape, are_drawings=bool(are_blank.mean() > 0.9))
     if more:
         data = replace(data, more_targets=tuple(more), more_values=np.column_stack(list(more.values()))[kept])
     if roles.groups is not None:

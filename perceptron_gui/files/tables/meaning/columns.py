@@ -29,6 +29,11 @@ def find_columns(names: Sequence[str], table: Table, first: Dataset | Model, nee
     if table.declared.is_sparse:
         zeros = Column.of_numbers("", np.zeros(len(table)))
         by_name = {name: replace(zeros, name=name) for name in names if re.fullmatch(r"x\d+", name)} | by_name
+    if (
+        (image := table.declared.image) and first.origin and first.origin.image_shape == image[:2]
+    ):  # whatever their names
+        own = [column for at, column in enumerate(table.columns) if at not in table.declared.left_out]
+        by_name |= dict(zip(map(cells.key, names), own, strict=False))
     absent = [name for name in names if cells.key(name) not in by_name]
     if table.format.header and not absent:
         return [by_name[cells.key(name)] for name in names]

@@ -33,7 +33,7 @@ _MEASURES = re.compile(
 
 def is_identifier(column: Column, at: int) -> bool:
     """By its name, or by its name and its values. `at` is its place in the table."""
-    name, numbers = words(column.name), column.numbers
+    name, numbers = words(column.name), column.numbers.astype(np.float64, copy=False)
     if not column.named:
         counts_on = at == 0 and len(numbers) >= 20 and not 1000 < numbers[0] < 2100  # from any number but a year
         return _counts_rows(numbers - numbers[0] if counts_on else numbers) or _are_serial_numbers(

@@ -14,6 +14,7 @@ from typing import Any, Literal, cast
 import numpy as np
 import pandas as pd
 
+from perceptron_gui.core.support.arrays import are_bytes
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress
 from perceptron_gui.core.support.text import count
@@ -24,6 +25,7 @@ from perceptron_gui.files.tables.text import aligned, quotes
 from perceptron_gui.files.tables.text.layout import SPACES, Layout
 
 PIECE = 4_000_000  # characters
+_WIDE = 500  # columns. So many may be pixels, which are kept small.
 
 
 def too_many_values(where: str, width: int) -> InputError:
@@ -118,7 +120,9 @@ class Body:
         # a number. That loses the spelling, so such a piece is read again as plain text.
         if any(isinstance(kind, pd.CategoricalDtype) and kind.categories.dtype.kind != "O" for kind in frame.dtypes):
             frame = self._read_frame(piece, above, "object")
-        columns = [_to_column(series) for _, series in frame.items()]
+        columns = [
+            _to_column(series, 1 < at < frame.shape[1] - 2 > _WIDE) for at, (_, series) in enumerate(frame.items())
+        ]
         # pandas has read 19.000 as 19. Where that may be wrong, the spelling is fetched, so that it can be reported.
         for at, (column, kind) in enumerate(zip(columns, frame.dtypes, strict=True)):
             if kind.kind == "f" and len(rows := column.rows_a_thousandth()):
@@ -189,7 +193,9 @@ class Body:
         return delimiter == SPACES or b'"' in line or line.count(delimiter.encode()) >= self._layout.widest
 
 
-def _to_column(series: "pd.Series[float]") -> Column:
+def _to_column(series: "pd.Series[float]", is_wide: bool) -> Column:
+    if is_wide and series.dtype.kind in "fiu" and are_bytes(np.asarray(series)):
+        return Column.of_numbers("", np.asarray(series, np.uint8))
     if series.dtype.kind in "fiu":
         return Column("", False, np.asarray(series, np.float64), np.empty(0, np.int64), np.empty(0, np.int64), [])
     if isinstance(series.array, pd.Categorical):
@@ -211,5 +217,5 @@ def _concatenate(parts: list[Column]) -> Column:
         rows.append(part.text_rows + done)
         codes.append(recoded[part.text_codes])
         done += len(part.numbers)
-    numbers = np.concatenate([part.numbers for part in parts])
+    numbers = np.concatenate([part.numbers for part in parts if len(part.numbers)] or [np.empty(0)])
     return Column("", False, numbers, np.concatenate(rows), np.concatenate(codes), list(seen))

@@ -31,6 +31,7 @@ class Format:
     na: tuple[str, ...] | None = None  # besides a blank, only these mean a gap; None for the usual ones
     labels: str | None = None  # a second file, which holds the target
     image_shape: str | None = None  # such as "28x28", or "none"
+    are_drawings: bool | None = None  # in a folder, whether dark marks on light paper become light on 0
 
     @property
     def image_sides(self) -> tuple[int, int] | None:

@@ -8,9 +8,31 @@ from typing import TYPE_CHECKING, Any
 from perceptron_gui.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from perceptron_gui.api import InputError, check, experiment, load_weights, race, read_data, train
+    from perceptron_gui.api import (
+        InputError,
+        check,
+        check_gradient,
+        check_step,
+        experiment,
+        load_weights,
+        race,
+        read_data,
+        train,
+        watch,
+    )
 
-__all__ = ["InputError", "check", "experiment", "load_weights", "race", "read_data", "train"]
+__all__ = [
+    "InputError",
+    "check",
+    "check_gradient",
+    "check_step",
+    "experiment",
+    "load_weights",
+    "race",
+    "read_data",
+    "train",
+    "watch",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from perceptron_gui.api.experimenting import experiment
-from perceptron_gui.api.homework import check
+from perceptron_gui.api.homework import check, check_gradient, check_step
 from perceptron_gui.api.results import Result, Weights
 from perceptron_gui.api.starting import check_start, with_start
 from perceptron_gui.api.tables import frame_data, shape_text, take_data_options, training_data
+from perceptron_gui.api.watching import watch
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.models.threshold import checked
@@ -29,7 +30,18 @@ from perceptron_gui.session.race import Race, requested_contenders, with_thresho
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-__all__ = ["InputError", "check", "experiment", "load_weights", "race", "read_data", "train"]
+__all__ = [
+    "InputError",
+    "check",
+    "check_gradient",
+    "check_step",
+    "experiment",
+    "load_weights",
+    "race",
+    "read_data",
+    "train",
+    "watch",
+]
 
 
 def read_data(

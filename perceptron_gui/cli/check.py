@@ -3,6 +3,8 @@
 from argparse import Namespace
 from pathlib import Path
 
+import numpy as np
+
 from perceptron_gui.cli.common import data_of, print_json
 from perceptron_gui.cli.streams import printing
 from perceptron_gui.core.settings import SPECS, flag
@@ -19,6 +21,7 @@ def run(arguments: Namespace) -> int:
         if arguments.json:
             print_json(
                 {
+                    "verdict": report.verdict,
                     "agrees": report.agrees,
                     "first_difference": report.first_difference,
                     "causes": [{"name": cause.name, "text": cause.text} for cause in report.causes],
@@ -38,6 +41,11 @@ def _print_report(report: Report) -> None:
         print("\n".join(f"  {line}" for line in [*working.story, *lines, working.note] if line))
     if report.switch:
         flags = [
-            flag(f"no_{name}") if value is False else f"{flag(name)} {value}" for name, value in report.switch.items()
+            flag(f"no_{name}")
+            if value is False
+            else flag(name)
+            if value is True
+            else f"{flag(name)}{' ='[name == 'init']}{','.join(map(str, np.ravel(value)))}"
+            for name, value in report.switch.items()
         ]
         print(f"Our run gives your rows with {' '.join(flags)}.")

@@ -17,6 +17,7 @@ from perceptron_gui.core.models.threshold import checked
 from perceptron_gui.core.support.arrays import frozen
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress, silent
+from perceptron_gui.core.training.recording import Recording
 from perceptron_gui.files.arrangement import arrangement_content, read_arrangement
 from perceptron_gui.files.atomic import PathLike, reason, replacing
 from perceptron_gui.files.experiment import experiment_content, needs_version_3, read_experiment, read_generator
@@ -52,6 +53,7 @@ FORMAT, SUFFIX = "perceptron-gui project", ".perceptron"
 _NEW_IN_VERSION_2 = {"previous", "earlier", "centre", "encoding", "is_test", "threshold", "race"}
 _NEW_IN_VERSION_2 |= {"experiment", "target_line", "own_note"}
 _NEW_IN_VERSION_3 = {"earlier_experiments", "homework", "unseen_rows", "groups", "slides", "more_targets", "image"}
+_NEW_IN_VERSION_3 |= {"recording"}
 NEWEST = 3
 
 
@@ -120,6 +122,8 @@ def _content(saved: Saved) -> dict[str, Any]:
         content["generator"] = asdict(project.generator)
     if project.race:
         content["race"] = {"setting": project.race.setting, "values": project.race.values, "moment": saved.race_moment}
+        if recording := project.race.recording:
+            content["recording"] = vars(recording)
         content["race"] |= {"reached": saved.race_head} if saved.race_head > saved.race_moment else {}
     if saved.previous and saved.previous.run:
         before = saved.previous.project
@@ -226,11 +230,23 @@ def _read_saved(content: Any, read_array: ReadArray) -> Saved:
         arrangement=read_arrangement(view),
         predicts=bool(view.get("predicts")),
     )
-    return _with_race(saved, content["race"]) if "race" in content else saved
+    return _with_race(saved, content["race"], _read_race(content, read_array)) if "race" in content else saved
 
 
-def _with_race(saved: Saved, content: Any) -> Saved:
-    race, moment = Race.of(content["setting"], content["values"]), int(content["moment"])
+def _read_race(content: Any, read_array: ReadArray) -> Race:
+    if (found := content.get("recording")) is None:
+        return Race.of(content["race"]["setting"], content["race"]["values"])
+    moments = read_array(found["moments"], None)
+    require(
+        len(moments) and moments.dtype.kind == "i" and (np.diff(moments, prepend=0) > 0).all(),
+        "the recording is out of order",
+    )
+    weights = read_array(found["weights"], len(moments), None)
+    return Race.beside(Recording(weights, read_array(found["slack"], *weights.shape), moments, bool(found["by_epoch"])))
+
+
+def _with_race(saved: Saved, content: Any, race: Race) -> Saved:
+    moment = int(content["moment"])
     head = int(content.get("reached", moment))
     require(0 <= moment <= head < FINISH, "the race's moment is out of range")
     return replace(saved, project=replace(saved.project, race=race), race_moment=moment, race_head=head)

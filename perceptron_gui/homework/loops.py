@@ -5,7 +5,6 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from perceptron_gui.core.rules.loss import Targets
 from perceptron_gui.core.rules.stepping import pace_of
 from perceptron_gui.core.support.arrays import ROUNDING, Bools, Floats, Ints
 from perceptron_gui.core.training import kept_weights, randomness
@@ -16,7 +15,9 @@ from perceptron_gui.homework.habits import Cause
 
 
 class Stepper(Protocol):
-    weights: Floats  # (loops, parameters), in the units trained in
+    @property
+    def weights(self) -> Floats:
+        """(loops, parameters), in the units trained in."""
 
     def step(self, epoch: int, position: int) -> Bools:
         """Visit the batch at this place. Returns which loops count that as an update."""
@@ -24,18 +25,22 @@ class Stepper(Protocol):
     def keep(self, wanted: Bools) -> None:
         """Forget the other loops."""
 
+    def habit(self, name: str) -> Any:
+        """Each loop's value of it, or one for all."""
+
+    def losses(self) -> Floats:
+        """(loops, kinds): each loss or error rate that a program might print now, as a mean over the rows."""
+
 
 def obstacle(problem: Problem) -> str:
     """What keeps `Loops` from replaying this problem, if anything does."""
     settings = problem.settings
     obstacles = {
-        "a network": problem.network,
-        f"a {settings.output_activation} output": problem.loss.squash,
         "a kernel": problem.kernel,
         "Newton's method": settings.method == "newton",
-        "several targets": problem.data.more_targets,
-        "more than two classes": problem.outputs > 1,
+        "a perceptron of more than two classes": problem.is_perceptron and problem.outputs > 1,
         f"the {settings.optimizer} optimiser": settings.optimizer != "plain",
+        "a network's automatic rate": problem.network and settings.lr is None,
         "the pocket or the average": settings.keep != "last",
         "random mistakes": settings.order == "random-mistake",
     }
@@ -43,129 +48,221 @@ def obstacle(problem: Problem) -> str:
 
 
 class Loops:
-    """A plain loop for each set of causes. They run as the rows of one array, so that many cost little."""
+    """A plain loop for each set of causes. They run as the rows of one array, so that many cost little.
 
-    def __init__(self, problem: Problem, causes: Sequence[Sequence[Cause]], which: Ints, factors: Floats) -> None:
-        """Loop i has `causes[which[i]]`, and `factors[i]` on its rate."""
-        self._problem, self._plan = problem, problem.plan(first_state(problem))
-        self._X = np.column_stack([np.ones(len(problem.train)), problem.train.X])
-        self._order = np.arange(len(self._X), dtype=np.uint32)
-        usual = {"tie": problem.tie, "mean": self._plan.mean, "bias_moves": self._plan.bias, "direction": 1}
-        usual |= dict.fromkeys(("strict", "swapped", "labels", "sequence", "kept"), 0)
-        chosen = [usual | {name: value for cause in each for name, value in cause.loop.items()} for each in causes]
-        # Each is a column, with a row for each loop.
-        self._of = {name: np.array([[loop[name]] for loop in chosen], np.float64)[which] for name in usual}
-        self._of["factor"] = factors[:, None]
+    The causes set a loop's habits, which `habits.py` describes. One that no loop has costs nothing.
+    """
+
+    def __init__(self, problem: Problem, causes: Sequence[Sequence[Cause]], factors: Floats | float = 1.0) -> None:
+        """`factors` multiply the rate."""
+        self._problem, self._plan, rows = problem, problem.plan(first_state(problem)), len(problem.train)
+        self._X, self._order = np.column_stack([np.ones(rows), problem.train.X]), np.arange(rows)[None]
+        is_weight, ones = ~problem.is_bias, np.ones(problem.size)
+        # Ours, each in the shape of one loop's. The others are 0 or None.
+        usual: dict[str, Any] = {"tie": problem.tie, "low": problem.loss.other_class, "l2": 1, "penalises_idle": 1}
+        usual |= {"mean": ones * self._plan.mean, "scored": ones, "penalised": is_weight, "counts": np.ones(rows)}
+        usual |= {"stretch": np.ones(self._X.shape[1]), "shift": 0 * self._X[0], "source": np.arange(problem.size)}
+        usual |= dict.fromkeys(("turn", "whole", "overwritten", "signless"), 0 * ones)
+        self._usual = usual
+        places = {
+            each: at for at, each in enumerate(dict.fromkeys(map(tuple, causes)))
+        }  # many differ only in their rate
+        which, causes = [places[tuple(each)] for each in causes], list(places)
+        chosen = [{name: value for cause in each for name, value in cause.loop.items()} for each in causes]
+        self._of: dict[str, Any] = {}
+        for name in {name for loop in chosen for name in loop} - {"moves"}:
+            column = np.zeros(
+                (len(chosen), np.size(usual.get(name, 0))),
+                object if name in ("slope", "derivative", "stale") else float,
+            )
+            for at, loop in enumerate(chosen):
+                column[at] = loop.get(name, usual.get(name, 0))
+            self._of[name] = column[which]
+        moves = [np.prod([ones, *(ones * cause.loop.get("moves", 1) for cause in each)], axis=0) for each in causes]
+        self._of["factor"] = np.broadcast_to(np.reshape(factors, (-1, 1)), (len(which), 1))
+        self._of["moves"] = self._of["factor"] * np.array(moves)[which] * (is_weight | self._plan.bias)
         self.weights = np.tile(problem.first_parameters(), (len(which), 1))
-        self._gradient = np.zeros_like(self.weights)
-        self._made = 0
-        self._arrange()
+        # What each loop remembers.
+        self._of |= {"start": self.weights, "earlier": self.weights, "gradient": 0 * self.weights}
+        self._of |= {"totals": np.zeros((len(which), 3)), "waits": np.zeros((len(which), 1), bool)}
+        self._made, self._groups = 0, dict[str, list[tuple[Any, Ints]]]()
+
+    def habit(self, name: str) -> Any:
+        return self._of.get(name, np.reshape(self._usual.get(name, 0), (1, -1)))
 
     def keep(self, wanted: Bools) -> None:
-        self.weights, self._gradient = self.weights[wanted], self._gradient[wanted]
-        self._of = {name: column[wanted] for name, column in self._of.items()}
-        self._arrange()
+        self.weights, self._of = self.weights[wanted], {name: column[wanted] for name, column in self._of.items()}
+        self._order, self._groups = self._order[wanted] if len(self._order) > 1 else self._order, {}
+        for name in self._of.keys() & {"turn", "stretch", "slope", "strict", "kept", "source", "stale", "counts"}:
+            if (self._of[name] == self._usual.get(name, 0)).all() and name != "stretch":
+                del self._of[name]
 
-    def _arrange(self) -> None:
-        """Split a step into turns. Each has some loops, their habits, and the weights that they move in it."""
-        size = self._problem.size
-        each, is_bias = np.arange(size), np.arange(size) == 0
-        turn_of = np.array([0 * each, each, (each - 1) % size, is_bias, ~is_bias])  # a row for each `sequence`
-        turns = turn_of[self._of["sequence"][:, 0].astype(int)]
-        self._turns: list[tuple[Any, dict[str, Floats], Bools]] = []
-        for turn in range(turns.max(initial=0) + 1):
-            who = np.flatnonzero((turns == turn).any(axis=1)) if turn else slice(None)
-            of = {name: column[who] for name, column in self._of.items()}
-            of["moves"] = np.where(is_bias, of["bias_moves"], 1.0) * of["direction"] * of["factor"]
-            self._turns.append((who, of, turns[who] == turn))
-        self._keeps_gradients = bool(self._of["kept"].any())
+    def _having(self, name: str) -> list[tuple[Any, Ints]]:
+        """Each value of a habit that is a function or a word, with the loops that have it."""
+        if name not in self._groups:
+            column = self._of[name][:, 0] if name in self._of else np.empty(0)
+            self._groups[name] = [(value, np.flatnonzero(column == value)) for value in set(column) - {0}]
+        return self._groups[name]
+
+    def _begin_epoch(self, epoch: int) -> None:
+        of, settings = self._of, self._problem.settings
+        if "resets" in of:
+            self.weights = np.where(of["resets"], of["start"], self.weights)
+        of |= {"earlier": self.weights, "totals": 0 * of["totals"], "waits": np.zeros_like(of["waits"])}
+        of["gradient"] = of["gradient"] * (self.habit("kept") != habits.KEPT_IN_EPOCH)
+        if "shuffles" in of:
+            self._order = np.random.default_rng(epoch).random((len(self.weights), len(self._X))).argsort(axis=1)
+        elif settings.order != "file" and settings.method != "bgd" and (settings.order == "shuffle" or not epoch):
+            self._order = randomness.permutation(len(self._X), settings.seed, epoch).astype(np.int64)[None]
 
     def step(self, epoch: int, position: int) -> Bools:
-        problem, plan, settings = self._problem, self._plan, self._problem.settings
+        problem, plan, of = self._problem, self._plan, self._of
         if position == 0:
-            self._gradient[self._of["kept"][:, 0] == habits.KEPT_IN_EPOCH] = 0
-            if settings.order != "file" and settings.method != "bgd" and (settings.order == "shuffle" or not epoch):
-                self._order = randomness.permutation(len(self._X), settings.seed, epoch)
-        rows = self._order[position : position + plan.batch]
-        X, y, counts = self._X[rows], problem.train.y[rows], problem.train.weights_of(rows)
-        self.weights, updated = self.weights.copy(), np.ones(len(self.weights), bool)
-        for turn, (who, of, moving) in enumerate(self._turns):
-            W = self.weights[who]
-            slopes, stepping = self._slopes(W, X, y, of)
-            if stepping is not None:  # the perceptron steps only on a mistake
-                updated = updated if turn else stepping
-                moving = moving & updated[who, None]
-            total = (slopes * counts if len(counts) else slopes) @ X
-            if plan.l2:
-                total[:, 1:] += len(rows) * plan.l2 * W[:, 1:]
-            share = np.where(of["mean"], 1 / len(rows), 1.0)
+            self._begin_epoch(epoch)
+        rows, rate = self._order[:, position : position + plan.batch], pace_of(plan, self._made).rate
+        if decay := problem.schedule.decay:  # only our automatic rate decays; one that they chose does not
+            rate = rate / (1 + decay * epoch * (of["factor"] == 1))
+        share = np.where(self.habit("mean"), 1 / rows.shape[1], 1.0)
+        updated = np.ones((len(self.weights), 1), bool)
+        for turn in range(int(self.habit("turn").max()) + 1):
+            W = self.weights
+            total, stepped, totals = self._gradient(rows, rate * share * of["moves"])
+            if not turn:
+                updated, of["totals"] = stepped & ~of["waits"], of["totals"] + totals
             gradient = share * total
-            if self._keeps_gradients:
-                earlier = self._gradient[who]
-                kept = np.where(of["kept"] == habits.KEPT_AND_DIVIDED, share, of["kept"] > 0)
-                gradient += np.where(kept, kept * earlier, 0.0)
-                self._gradient[who] = np.where(moving, gradient, earlier)
-            rate = pace_of(plan, self._made).rate
-            if decay := problem.schedule.decay:  # only our automatic rate decays; one that they chose does not
-                rate = rate / (1 + decay * epoch * (of["factor"] == 1))
+            moving = updated & (self.habit("turn") == turn)
+            if "kept" in of:
+                gradient += np.where(of["kept"] == habits.KEPT_AND_DIVIDED, share, of["kept"] > 0) * of["gradient"]
+                of["gradient"] = np.where(moving, gradient, of["gradient"])
             change = rate * of["moves"] * gradient
-            moved = W - change
+            moved = np.where(self.habit("overwritten"), 0, W) - change
             if problem.is_perceptron:  # what cancels on paper must be 0, or it would decide a tie
-                moved[(np.abs(moved) < ROUNDING * np.abs(change)) & (of["strict"] == 0)] = 0
+                moved[(np.abs(moved) < ROUNDING * np.abs(change)) & (self.habit("strict") == 0)] = 0
             if plan.l1:
-                shrink = rate * of["factor"] * plan.l1 * share * len(rows)
-                moved[:, 1:] -= np.clip(moved[:, 1:], -shrink, shrink)
-            self.weights[who] = np.where(moving, moved, W)
+                shrink = rate * of["factor"] * plan.l1 * share * rows.shape[1] * ~problem.is_bias
+                moved -= np.clip(moved, -shrink, shrink)
+            self.weights = np.where(
+                moving, np.where(of["whole"], np.trunc(moved), moved) if "whole" in of else moved, W
+            )
+        if "restarts" in of:  # the rest of the epoch is left out
+            of["waits"] = of["waits"] | (updated & (of["restarts"] > 0))
         self._made += 1
-        return updated
+        return updated[:, 0]
 
-    def _slopes(self, W: Floats, X: Floats, y: Floats, of: dict[str, Floats]) -> tuple[Floats, Bools | None]:
-        """(loops, rows): the loss's slope by the score. For the perceptron, also which loops made a mistake."""
-        loss = self._problem.loss
-        a = W[:, 1:] @ X[:, 1:].T + W[:, :1]
-        if loss.predicts_quantity:
-            return _slope_of(self._problem, a, np.broadcast_to(y, a.shape)), None
-        t = np.where(of["swapped"], 1 - y, y)
-        signs = np.where(of["labels"] == habits.ZERO_ONE, t, 2 * t - 1)
-        if loss.learns_from_mistakes:
-            a[(np.abs(a) < ROUNDING * (np.abs(W) @ np.abs(X).T)) & (of["strict"] == 0)] = 0
-            wrong = np.where(a == 0, signs != of["tie"], signs * a < 0) | (signs == 0)
-            return -signs * wrong, np.asarray(wrong.any(axis=1))
-        if loss.targets is Targets.ZERO_ONE:
-            # With 0/1 labels, −y σ(−y a) is 0 for the first class. With −1/+1 labels, p − y is 1 too large for it.
-            slopes = _slope_of(self._problem, a, t)
-            return slopes * np.abs(signs) + (1 - t) * (of["labels"] == habits.SIGNS), None
-        slopes = _slope_of(self._problem, a, signs)
-        if loss.has_corner:
-            slopes[(signs * a > 1 - ROUNDING) & (of["strict"] == 1)] = 0
-        return slopes, None
+    def _forward(self, W: Floats, rows: Ints) -> tuple[list[Floats], list[Floats], Floats, Floats]:
+        """Each layer's inputs and weights, and the output's scores and targets. All have the loops first."""
+        problem, X, y = self._problem, self._X[rows], self._problem.train.y[rows]
+        if "stretch" in self._of:
+            X = X * self._of["stretch"][:, None] + self._of["shift"][:, None]
+        shapes = [layer.shape for layer in problem.layers(W[0])]
+        parts = np.split(
+            W * self._of["scored"] if "scored" in self._of else W, np.cumsum([a * b for a, b in shapes])[:-1], axis=1
+        )
+        inputs, layers = [X], [part.reshape(len(W), *shape) for part, shape in zip(parts, shapes, strict=True)]
+        for layer in layers:
+            a = np.einsum("lri,lui->lru", inputs[-1], layer)
+            if problem.network and layer is not layers[-1]:
+                inputs.append(
+                    np.concatenate([np.ones((*a.shape[:2], 1)), problem.network.activation.output(a)], axis=2)
+                )
+        if problem.is_perceptron:
+            terms, strict = X * layers[0], self.habit("strict")[:, :, None]
+            a = np.where(np.abs(a) < ROUNDING * np.abs(terms).sum(axis=2, keepdims=True), 0, a)
+            if "strict" in self._of:  # in the very order of their sum
+                first, last = (each.cumsum(axis=2)[:, :, -1:] for each in (terms, np.roll(terms, -1, axis=2)))
+                a = np.select([strict == habits.BIAS_FIRST, strict == habits.BIAS_LAST], [first, last], a)
+        t = problem.loss.targets_of(y.reshape(-1, *y.shape[2:]), problem.outputs).reshape(*rows.shape, -1)
+        if problem.data.classes:
+            t = np.where((t > 0) != self.habit("swapped")[:, :, None], 1.0, self.habit("low")[:, :, None])
+        return inputs, layers, a, np.broadcast_to(t, a.shape)
 
+    def _terms(self, a: Floats, t: Floats) -> tuple[Floats, Floats]:
+        """The slopes, NaN where a perceptron is right; and (loops, 3): the summed loss, squared error and mistakes."""
+        problem = self._problem
+        if problem.is_perceptron:
+            wrong = np.where(a == 0, t != self.habit("tie")[:, :, None], t * a < 0) | (t == 0)
+            slopes, errors, losses = np.where(wrong, -t, np.nan), 2.0 * wrong, np.maximum(0, -t * a)
+        else:
+            terms = problem.loss.terms(a.reshape(-1, a.shape[2]), t.reshape(-1, a.shape[2]))
+            slopes, errors, losses = terms.slope.reshape(a.shape), terms.output.reshape(a.shape) - t, terms.loss
+            wrong = (a > 0) != (t > 0)
+        parts = (each.reshape(len(a), -1).sum(axis=1) for each in (losses, errors**2 / 2, wrong))
+        return slopes, np.column_stack(list(parts))
 
-def _slope_of(problem: Problem, a: Floats, targets: Floats) -> Floats:
-    return problem.loss.terms(a.reshape(-1, 1), targets.reshape(-1, 1)).slope.reshape(a.shape)
+    def _gradient(self, rows: Ints, steps: Floats) -> tuple[Floats, Bools, Floats]:
+        """Summed over the rows; which loops update; and `_terms`'s sums. `steps` turns that sum into a change."""
+        problem, of, W = self._problem, self._of, self.weights.copy()
+        for since, who in self._having("stale"):
+            W[who] = of["start" if since == "run" else "earlier"][who]
+        inputs, layers, a, t = self._forward(W, rows)
+        delta, totals = self._terms(a, t)
+        for slope, who in self._having("slope"):
+            delta[who] = slope(a[who], t[who], delta[who])
+        counts = np.take_along_axis(self.habit("counts"), rows, axis=1)[:, :, None]
+        updates = (counts > 0) & ~(np.isnan(delta) & problem.is_perceptron)
+        delta = np.where(updates, delta, 0) * (
+            problem.train.weights[rows][:, :, None] if len(problem.train.weights) else 1
+        )
+        is_idle, parts, end = ~np.asarray(delta.any(axis=(1, 2)))[:, None], list[Floats](), problem.size
+        for x, layer in zip(inputs[::-1], layers[::-1], strict=True):
+            parts.insert(0, np.einsum("lru,lri->lui", delta, x).reshape(len(W), -1))
+            if problem.network and layer is not layers[0]:
+                start = end - parts[0].shape[1]
+                onward = layer - (self.habit("uses_new_weights") * steps[:, start:end] * parts[0]).reshape(layer.shape)
+                onward, end = np.where(self.habit("unweighted")[:, :, None], 1, onward)[:, :, 1:], start
+                slopes = problem.network.activation.slope(x[:, :, 1:])
+                for derivative, who in self._having("derivative"):
+                    slopes[who] = derivative(x[who, :, 1:])
+                delta = np.einsum("lru,lui->lri", delta, onward) * slopes
+        total = np.hstack(parts)
+        if "signless" in of:
+            total = np.where(of["signless"], np.einsum("lru,lri->li", -np.abs(delta), inputs[0]), total)
+        if "source" in of:
+            total = np.take_along_axis(total, of["source"].astype(np.int64), axis=1)
+        if self._plan.l2:
+            l2 = (
+                self._plan.l2
+                * self.habit("l2")
+                * self.habit("penalised")
+                * np.where(is_idle, self.habit("penalises_idle"), 1)
+            )
+            total += rows.shape[1] * l2 * self.weights
+        return total, np.asarray(updates.any(axis=(1, 2)))[:, None], totals
+
+    def losses(self) -> Floats:
+        """Those of the weights now, and those that were summed during the epoch, with and without the penalty."""
+        rows = len(self._X)
+        now = self._terms(*self._forward(self.weights, np.arange(rows)[None])[2:])[1] / rows
+        during, l2 = self._of["totals"] / rows, self.habit("l2")
+        penalties = [l2 * self._problem.penalty(W)[:, None] for W in (self.weights, self._of["earlier"])]
+        return np.hstack([now, during, now[:, :1] + penalties[0], *(during[:, :1] + each for each in penalties)])
 
 
 class OurLoop:
     """Our own training, for what `Loops` cannot replay. With a kernel its weights are the bias and each α."""
 
-    def __init__(self, problem: Problem, loops: int) -> None:
-        self._problem, self._state, self._loops = problem, first_state(problem), loops
+    def __init__(self, problem: Problem) -> None:
+        self._problem, self._state = problem, first_state(problem)
         self._trainer = Trainer(problem, self._state)
-        self._show()
+
+    @property
+    def weights(self) -> Floats:
+        problem, weights = self._problem, kept_weights.kept(self._problem, self._state)
+        return (np.where(problem.is_bias, weights, np.abs(weights)) if problem.kernel else weights)[None]
 
     def step(self, epoch: int, position: int) -> Bools:
         before = self._state
         if not before.outcome:
             self._state, _ = self._trainer.advance(before, rows=self._problem.batch, updates=1)
-        self._show()
-        return np.full(self._loops, self._state.updates > before.updates)
+        return np.array([self._state.updates > before.updates])
 
     def keep(self, wanted: Bools) -> None:
-        self._loops = int(wanted.sum())
-        self._show()
+        """There is only the one."""
 
-    def _show(self) -> None:
-        problem, weights = self._problem, kept_weights.kept(self._problem, self._state)
-        self.weights = np.tile(
-            np.where(problem.is_bias, weights, np.abs(weights)) if problem.kernel else weights, (self._loops, 1)
-        )
+    def habit(self, name: str) -> Any:
+        return np.zeros((1, 1))
+
+    def losses(self) -> Floats:
+        problem, rows = self._problem, len(self._problem.train)
+        loss, wrong = problem.measure(kept_weights.kept(problem, self._state)[None], problem.train)[0]
+        return np.array([[loss, wrong / rows, self._state.epoch_updates / rows]])

@@ -1,43 +1,74 @@
-"""Weights as a student's program printed them: a table of numbers, each with the precision it was written to."""
+"""What a student's program printed, as runs of numbers, each with the words before it and what those say it is."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
+from enum import Enum, auto
 from pathlib import Path
 
-import numpy as np
-
-from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.text import count, quoted
 from perceptron_gui.files.decoding import encoding_of
 
 MOST_CHARACTERS = 2_000_000
 _TOO_LONG = f"The weights are longer than {MOST_CHARACTERS:,} characters. Their first rows are enough."
 _SIGNS = str.maketrans("−–‐₀₁₂₃₄₅₆₇₈₉\xa0", "---0123456789 ", "\ufeff\"'")
-# What NumPy, PyTorch, MATLAB and notebooks print around the numbers.
+# What NumPy, PyTorch, MATLAB, R and notebooks print around the numbers; and a progress bar, a total and a percentage.
 _WRAPPING = re.compile(
     r"\b(?:dtype|grad_fn|requires_grad|device|shape)=(?:\([^()]{0,40}\)|[\w.<>:]+)"
-    r"|\b(?:np\.|numpy\.|torch\.)?(?:float\d*|int\d*|array|matrix|tensor)(?=\()"
-    r"|^ *(?:Out|In) ?\[\d*\]:|^ *\[\d+\](?= +[-\d])|Parameter containing:|^ *Columns? \d+(?: \w+ \d+)?:? *$",
+    r"|\b(?:np\.|numpy\.|torch\.)?(?:float\d*|int\d*|array|matrix|tensor)(?=\()|Parameter containing:"
+    r"|^ *(?:Out|In) ?\[\d*\]:|^ *\[\d+,?\](?= +[-\w])|\[,\d+\]|^ *Columns? \d+(?: \w+ \d+)?:? *$"
+    r"|\d+/\d+ \[[=>.]+\]|\d+%\|.*\||\b\d+m?s\b|(?<=\d) ?(?:/|of|out of) ?\d+\b(?!\.\d)",
     re.MULTILINE,
 )
-_TOKEN = re.compile(
-    r"(?P<number>[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d{1,3})?|(?:nan|inf|infinity)\b))(?:/\d+)?"
-    r"|(?P<word>[^\W\d]\w*(?:\[\w+\](?= *[=:]))?)",
-    re.IGNORECASE,
+_NUMBER = r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d{1,3})?|(?:nan|inf|infinity)\b)"
+_TOKEN = re.compile(rf"(?P<number>{_NUMBER})|(?P<word>[^\W\d]\w*)|[][(){{}};\n]", re.IGNORECASE)
+# A number that is part of a name, as in w[1] =, theta 0: or layer 2.
+_INDEX = re.compile(
+    r"(?im)(?<=\w)[\[(](\d+)(?:\D\D?\d+)?[\])](?= *[=:]|  |$)|(?<=[a-z]) (\d)(?= *=)"
+    r"|(?<=layer|[ (]unit|euron|theta|eight) (\d+)(?=:| [a-z])"
 )
-_COMMON_FACTOR = re.compile(r" *1\.0+e([-+]\d{1,3}) \* *")  # MATLAB's, above the numbers that it multiplies
+_TERM = rf"([-+] *)?({_NUMBER})( ?[*·]? ?x_?\d*(?:\^\d)?\b)?"
+_EQUATION = re.compile(rf"= *(?:\w+\()?((?:{_TERM} *){{2,}}+)\)? *$", re.MULTILINE)  # y = 2.1x + 0.4
+_COMMON_FACTOR = re.compile(r"(?m)^ *1\.0+e([-+]\d{1,3}) \* *$")  # MATLAB's, above the numbers that it multiplies
 
 
-@dataclass(frozen=True, eq=False)
-class Written:
-    values: Floats  # (rows, columns)
-    slack: Floats  # the same shape: how far the true value may lie from the written one
-    names: tuple[str, ...]  # of each column, in lower case; empty where it has none
+class Kind(Enum):
+    UNNAMED = auto()
+    COUNTER = auto()
+    WEIGHT = auto()
+    BIAS = auto()
+    LOSS = auto()  # or a count of mistakes
+    OTHER = auto()
 
 
-Cell = tuple[str, Decimal]  # a number, with the word before it
+_KINDS = {
+    Kind.COUNTER: r"(epoch|step|iter|iteration|update|pass|round|sweep|visit|trial|cycle)(s|es)?|[tik]|it|ep",
+    Kind.WEIGHT: r"w|w[hio]+|ws|v|weights?|wts?|thetas?|θ|betas?|β|coef\w*|slope|m|param\w*|kernel|layer|alphas|α",
+    Kind.BIAS: r"b|b[ho]|c|bias(es)?|intercept|threshold|offset",
+    Kind.LOSS: r"(loss|cost|error|err|mistake)(s|es)?|misclass\w*|[je]|[rms]+se?|ein|wrong|objective|likelihood|n?ll"
+    r"|logloss|loglik|bce|entropy",
+    Kind.OTHER: r"[xyn]|l?r|l?rate|eta|η|alpha|lambda|acc\w*|pred\w*|out|hat|expected|actual|data|index|batch|class|net"
+    r"|sum|time|mean|std|mu|sigma|margin|prob\w*|activation|(output|target|label|input|point|row|sample|example"
+    r"|feature|score)s?",
+}
+_IN_TABLES = Kind.WEIGHT, Kind.BIAS, Kind.LOSS
+_NOT_THEIRS = (
+    r"grad\w*|delta|d[wb]|change[sd]?|norm|shape|true|exact|normal|closed|sklearn|test|val\w*|unscaled|original"
+)
+_FIRST = r"init\w*|start\w*"
+_LAST = r"final\w*|learne?[dt]|trained|found|optim\w*|converged|results?|fitted|solution|finished|done|complete\w*"
+
+
+@dataclass(eq=False)
+class Numbers:
+    """Those in one pair of brackets, or between two words of a line."""
+
+    words: list[str]
+    line: int
+    is_first: bool  # False if the words are those of the numbers before
+    values: list[Decimal] = field(default_factory=list)
+    kind: Kind = Kind.UNNAMED
+    moment: str = ""  # "first" or "last", if its line says so
 
 
 def read_text(path: Path) -> str:
@@ -51,34 +82,138 @@ def read_text(path: Path) -> str:
     return content.decode(encoding, "replace")
 
 
-def read_weights(text: str, size: int) -> Written:
-    """`size` is how many weights the model has, with its bias. It settles what the text leaves open."""
+def claims_convergence(text: str) -> bool:
+    claim = r"\b(converge[ds]|halted|early.stop|stop\w* early)(?! *[=:] *false)"
+    return bool(re.search(rf"(?i)(?<!not )(?<!'t )(?<!no )(?<!without ){claim}", text))
+
+
+def read_numbers(text: str, size: int) -> list[Numbers]:
+    """`size` is how many weights the model has, with its bias. It settles what a comma means."""
     if len(text) > MOST_CHARACTERS:
         raise InputError(_TOO_LONG)
-    is_single = "tensor(" in text or "float32" in text
-    text = _WRAPPING.sub("", text.translate(_SIGNS))
-    if re.search(r"\[[^\[\]]*\.\.\.|\],?\s+\.\.\.,?\s+\[", text):
+    text = _WRAPPING.sub("", re.sub(r"\r\n?", "\n", text).translate(_SIGNS))
+    if re.search(r"\[[^\[\]]*\.\.\.[^\[\]]*\]|\],?\s+\.\.\.,?\s+\[", text):
         raise InputError("Some weights were printed as “...”. Print every one, or only the first rows.")
-    lines = _whole_lines(_with_decimal_points(text, size))
-    header, rows = _rows(lines)
-    if not rows:
-        raise InputError("There are no numbers in the weights. Give a row for each update or epoch, or only the last.")
-    rows = _joined(rows, size)
-    width = len(rows[-1])
-    for at, cells in enumerate(rows):
-        if len(cells) != len(rows[0]):
-            shown = " ".join(str(value) for _, value in cells)
-            raise InputError(
-                f"Row {at + 1} of the weights, {quoted(shown)}, has {count(len(cells), 'number')}, "
-                f"but the first has {len(rows[0])}."
-            )
-    names = header if len(header) == width else [name for name, _ in rows[0]]
-    names = ["", *header] if len(header) == width - 1 > 0 and not any(names) else names  # pandas's unnamed index
-    numbers = [[value for _, value in cells] for cells in rows]
-    values = np.array(numbers, np.float64)
-    largest = np.where(np.isfinite(values), np.abs(values), 0).max(axis=1, keepdims=True)
-    arithmetic = (1e-5 if is_single else 1e-9) * largest  # their sums are rounded in another order than ours
-    return Written(values, _last_places(numbers) / 2 + arithmetic, tuple(names))
+    text = _INDEX.sub(lambda found: found[1] or found[2] or found[3], _with_decimal_points(text, size))
+    text = _EQUATION.sub(_as_weights, text)
+    text = re.sub(r"\[[^\[\]]*\]", lambda found: " ".join(found[0].split()), text)  # a long vector is wrapped
+    found: list[Numbers] = []
+    above: list[str] = []  # the words of the last line with no numbers
+    header, power, moment = list[str](), 0, ""
+    for at, line in enumerate(text.lower().split("\n")):
+        if factor := _COMMON_FACTOR.match(line):
+            power = int(factor[1])
+            continue
+        runs, words = _runs(line, at, power), _words(line)
+        said = "first" if _says(_FIRST, words) else "last" if _says(_LAST, words) else ""
+        if not runs:
+            if words:
+                above, power, moment = words, 0, said if said == "last" or _kind(words) is not Kind.UNNAMED else ""
+                cells = re.split(r"\s*[,;\t|]\s*|\s\s+", line.strip("# |"))
+                cells = cells if len(cells) > 1 else line.strip("# |").split()
+                header = (
+                    cells if any(_kind([cell]) in _IN_TABLES for cell in cells) and line[-1] not in "=:" else header
+                )
+            continue
+        if cells_named := _under(header, line, runs):
+            runs, moment = cells_named, ""
+        elif not any(each.kind is not Kind.UNNAMED for each in runs):
+            for each in runs if not (words or any(run.words for run in runs)) else ():
+                each.words, each.kind, each.is_first = above, _kind(above), not found or found[-1].words is not above
+        else:
+            above, power = runs[-1].words if "[" in line else [], 0
+            moment = said or ("" if any(each.kind is Kind.COUNTER for each in runs) else moment)
+        for each in runs:
+            each.moment = moment
+        found += runs
+    return found
+
+
+def _as_weights(equation: re.Match[str]) -> str:
+    terms = [
+        (("-" in sign) != ("-" in value[0]), value.lstrip("+-"), x) for sign, value, x in re.findall(_TERM, equation[1])
+    ]
+    w, b = (
+        " ".join("-" * is_negative + value for is_negative, value, x in terms if bool(x) == has_x)
+        for has_x in (True, False)
+    )
+    return f"final w = [{w}] b = {b}" if w else equation[0]
+
+
+def _words(line: str) -> list[str]:
+    """Without their numbers: "theta_0" gives "theta"."""
+    return re.findall(r"[^\W\d_]+", re.sub(rf"(?i)(?<![\w]){_NUMBER}", " ", line))
+
+
+def _says(pattern: str, words: list[str]) -> bool:
+    return any(re.fullmatch(pattern, word) for word in words)
+
+
+def _kind(words: list[str]) -> Kind:
+    """The last word that says anything decides, except that "weights of the output" are weights."""
+    words = _words(" ".join(words))
+    kinds = [kind for word in words for kind, pattern in _KINDS.items() if re.fullmatch(pattern, word)]
+    is_own = not _says(_NOT_THEIRS, words) or (_says("descent|ascent", words) and not _says("norm", words))
+    if kinds and not is_own:
+        return Kind.OTHER
+    if kinds[-2:] in ([Kind.WEIGHT, Kind.BIAS], [Kind.BIAS, Kind.WEIGHT]):  # "weights and bias"
+        return Kind.WEIGHT
+    if Kind.WEIGHT in kinds[:-1] and _says("output|input|hidden|after", words[-3:]) and kinds[-1] is not Kind.LOSS:
+        return Kind.WEIGHT
+    if kinds[-2:] == [Kind.LOSS, Kind.COUNTER] and _says("per|each|by", words):
+        return Kind.LOSS
+    return kinds[-1] if kinds else Kind.UNNAMED if is_own else Kind.OTHER
+
+
+def _runs(line: str, at: int, power: int) -> list[Numbers]:
+    runs: list[Numbers] = []
+    words: list[str] = []
+    is_open = False  # whether the next number joins the last run
+    for token in _TOKEN.finditer(line):
+        if not token["number"]:
+            if token["word"] and not words and runs and _counts(runs[-1], token["word"]):  # "after 3 epochs"
+                runs[-1].kind = _kind([token["word"]])
+            elif token["word"]:
+                words.append(token["word"])
+            is_open = False
+            continue
+        if not is_open or runs[-1].kind is Kind.COUNTER:
+            last = runs[-1] if runs and not words else None
+            # The weights in "epoch 3: [0.5 1.2]" have no name of their own, and those in "loss at epoch 3: 0.2" have.
+            own = last.words[:-1] if last and last.kind is Kind.COUNTER else last.words if last else words
+            kind = _kind(own) if not (last and _kind(own) is Kind.COUNTER) else Kind.UNNAMED
+            is_whole = re.fullmatch(r"\d+", token["number"])
+            kind = kind if kind is not Kind.COUNTER or is_whole else _kind(own[:-1]) if len(own) > 1 else Kind.UNNAMED
+            runs.append(Numbers(own, at, not last or last.kind is Kind.COUNTER, [], kind))
+        runs[-1].values.append(Decimal(token["number"]).scaleb(power))
+        words, is_open = [], True
+    return runs
+
+
+def _counts(run: Numbers, word: str) -> bool:
+    is_bare = run.kind is Kind.UNNAMED or run.words[-1:] in (["after"], ["in"], ["with"], ["for"], ["made"])
+    return (
+        is_bare
+        and len(run.values) == 1
+        and word.endswith(("s", "ied"))
+        and run.values[0] % 1 == 0
+        and _kind([word]) in (Kind.COUNTER, Kind.LOSS, Kind.OTHER)
+    )
+
+
+def _under(header: list[str], line: str, runs: list[Numbers]) -> list[Numbers]:
+    """The cells of a table's line, each named by its column, if there are as many. pandas leaves the first unnamed."""
+    cells = re.findall(r"[\[(][^][()]*[\])]|[^\s,;|:]+", line)
+    if len(cells) - len(header) not in (0, 1) or len(header) < 2 or not re.match(r"[\W\d]", line) or "=" in line:
+        return []
+    names, found = ["step", *header][-len(cells) :], []
+    kinds = [_kind([name]) for name in names]
+    if Kind.BIAS in kinds and Kind.WEIGHT not in kinds:  # each weight is under its feature's name
+        kinds = [Kind.WEIGHT if kind in (Kind.OTHER, Kind.UNNAMED) else kind for kind in kinds]
+    for name, kind, cell in zip(names, kinds, cells, strict=True):
+        values = [value for run in _runs(cell, 0, 0) for value in run.values]
+        found += [Numbers([name], runs[0].line, True, values, kind)] if values else []
+    return found
 
 
 def _with_decimal_points(text: str, size: int) -> str:
@@ -86,70 +221,7 @@ def _with_decimal_points(text: str, size: int) -> str:
     if re.search(r"\d\.|\.\d|\d,\d+,\d", text):
         return text
     lines = [line for line in text.splitlines() if re.search(r"\d,\d", line)]
-    parted = all(re.search(r"\d,?[ \t;|]+[-+]?\d", line) for line in lines)
+    parted = all(re.search(r"\d,?[ \t;|]+[-+]?\d|= ?-?\d+,\d", line) for line in lines)
     too_wide = any(len(re.findall(r"(?<![\w])\d+", line)) > size + 1 for line in lines)
     bracketed = any(re.search(r"[\[(]-?\d+,-?\d+[\])]", line) for line in lines)
     return re.sub(r"(?<=\d),(?=\d)", ".", text) if (parted or too_wide) and not bracketed else text
-
-
-def _whole_lines(text: str) -> list[str]:
-    """A list of lists gets a line for each, and a long vector that was wrapped is joined up."""
-    text = re.sub(r"\[[^\[\]]*\]", lambda found: " ".join(found[0].split()), text)
-    text = re.sub(r"(?<=\])[ ,]*(?=\[)|(?<=\)),? *(?=\()", "\n", text)
-    text = re.sub(r"\[[^\[\]]*\]", lambda found: found[0].replace(";", "\n"), text)
-    return text.splitlines()
-
-
-def _rows(lines: list[str]) -> tuple[list[str], list[list[Cell]]]:
-    """The last line of words above the numbers, and the numbers of each line."""
-    header: list[str] = []
-    rows: list[list[Cell]] = []
-    name, power = "", 0
-    for line in lines:
-        if factor := _COMMON_FACTOR.fullmatch(line):
-            power = int(factor[1])
-            continue
-        if line.lstrip().startswith("#") and rows:
-            continue
-        cells: list[Cell] = []
-        for token in _TOKEN.finditer(line):
-            if token["word"]:
-                name, power = token["word"].lower(), 0
-            else:
-                cells.append((name, Decimal(token["number"]).scaleb(power)))
-        if cells and not (line.lstrip().startswith("#") or re.match(r"\s*(converged|done|stopped)", line, re.I)):
-            rows.append(cells)
-        elif not rows and not line.rstrip().endswith(("=", ":")) and name:
-            header = [word for word in re.split(r"\s*[,;\t|]\s*|\s+", line.lower().strip("# |")) if word]
-        name = name if line.rstrip().endswith(("=", ":")) or (not line.strip() and name) else ""
-    return header, rows
-
-
-def _joined(rows: list[list[Cell]], size: int) -> list[list[Cell]]:
-    """Put together the lines of one row, where it was printed as `w = ...` and then `b = ...`, or as a column."""
-    shapes = [(cells[0][0], len(cells)) for cells in rows]
-    is_wide = max(width for _, width in shapes) >= size or len(rows) == 1
-    if is_wide and (len(set(shapes)) == 1 or not any(name for name, _ in shapes)):
-        return rows
-    period = shapes.index(shapes[0], 1) if shapes[0] in shapes[1:] else len(rows)
-    if period == 1 and shapes[0][1] == 1 and size > 2:
-        period = size if len(rows) % size == 0 else len(rows) if len(rows) == size - 1 else 1
-    repeats = len(rows) % period == 0 and shapes == shapes[:period] * (len(rows) // period)
-    if not repeats or sum(width >= size for _, width in shapes[:period]) > 1:
-        # A line such as "Final weights: ..." under the table lacks only the counter.
-        return rows[:-1] if len(rows) > 2 and shapes[-1][0].startswith(("final", "weights")) else rows
-    return [[cell for cells in rows[at : at + period] for cell in cells] for at in range(0, len(rows), period)]
-
-
-def _last_places(numbers: list[list[Decimal]]) -> Floats:
-    """The unit of each number's last digit.
-
-    Most printing drops final zeros, so a short number such as 3 or 0.5 is as precise as the rest of the table.
-    """
-    parts = [[value.as_tuple() if value.is_finite() else Decimal(0).as_tuple() for value in row] for row in numbers]
-    last = np.array([[part.exponent for part in row] for row in parts], np.float64).clip(-300, 300)
-    digits = np.array([[len(part.digits) if any(part.digits) else 0 for part in row] for row in parts])
-    finest = last.min() if last.min() < 0 or digits.max() > 2 else -1  # small whole numbers are exact
-    usual = np.where(digits > 0, np.maximum(finest, last + digits - max(digits.max(), 2)), finest)
-    is_short = (last >= 0) | ((digits < 3) & (last > -2))
-    return np.asarray(10.0 ** np.where(is_short, np.minimum(last, usual), last))

@@ -8,9 +8,10 @@ import numpy as np
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Bools, Floats
 from perceptron_gui.core.support.text import count, number
+from perceptron_gui.core.training.recording import Recording
 from perceptron_gui.explain.explanation import Explanation
-from perceptron_gui.homework.habits import Cause
-from perceptron_gui.homework.readings import Each, Reading, misfit
+from perceptron_gui.homework.habits import Cause, Verdict
+from perceptron_gui.homework.readings import AT_THE_END, Each, Reading, misfit
 
 _MOST_SHOWN = 12  # weights
 
@@ -25,6 +26,7 @@ class Comparison:
     names: list[str]
     theirs: Floats
     ours: Floats
+    slack: Floats
     update: int  # the updates that we had made by then
     epoch: int
     updated: bool  # whether we made one since their row before
@@ -44,21 +46,25 @@ class Comparison:
 
     @property
     def layout(self) -> str:
-        reading = self.reading
-        words = {Each.VISIT: "visit", Each.EPOCH: "epoch"}.get(reading.each, "update")
-        rows = f"a row for each {words}" if reading.due[-1] == len(reading.due) else f"a row for each numbered {words}"
-        parts = ["the start" if reading.skipped else "", "the last weights" if reading.each >= Each.END else rows]
+        """Which numbers were taken for what."""
+        reading, written = self.reading, self.reading.written
+        due, are_losses = reading.due[reading.due != AT_THE_END], written.has_losses
+        each = {Each.VISIT: "visit", Each.EPOCH: "epoch"}.get(reading.each, "update")
+        each = f"numbered {each}" if len(due) and due[-1] != len(due) else each
+        rows = f"{'the loss or the errors' if are_losses else 'the weights'} after each {each}"
+        parts = [
+            "the start" * reading.skipped,
+            rows * bool(len(due)),
+            "the last weights" * (written.says_end or not len(due)),
+        ]
+        how = f", {reading.layout}" if np.isfinite(written.slack[:, :-1]).any() else ""
         units = f", in {self.units} units" if reading.scaled else ""
-        return f"Read as {', then '.join(filter(None, parts))}, with the bias {reading.bias}{units}."
-
-    @property
-    def _slack(self) -> Floats:
-        return np.asarray(self.reading.slack[self.row - 1 - self.reading.skipped])
+        return f"Took {written.source} for {', then '.join(filter(None, parts))}{how}{units}."
 
     @property
     def differs(self) -> Bools:
         """For each weight."""
-        return misfit(self.ours[:, None], self.theirs[:, None], self._slack[:, None]) > 1
+        return misfit(self.ours[:, None], self.theirs[:, None], self.slack[:, None]) > 1
 
     def cells(self) -> list[tuple[str, str, str, bool]]:
         """Each weight's name, their value, ours, and whether they differ. Of many, those that differ are shown."""
@@ -68,23 +74,36 @@ class Comparison:
             apart = (digits for digits in range(6, 17) if number(pair[0], digits) != number(pair[1], digits))
             digits = next(apart, 6) if differs[at] else 6
             theirs, ours = (number(value, digits) if np.isfinite(value) else "overflow" for value in pair)
-            cells.append((self.names[at], "not given" if np.isinf(self._slack[at]) else theirs, ours, differs[at]))
+            cells += [(self.names[at], theirs, ours, differs[at])] if np.isfinite(self.slack[at]) else []
         return cells
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Report:
-    """Public: `agrees`, `first_difference`, `causes`, `explanations` and `message`."""
+    """Public: `verdict`, `agrees`, `first_difference`, `causes`, `explanations` and `message`."""
 
-    rows: int
     comparison: Comparison
-    explanations: tuple[tuple[Cause, ...], ...] = ()  # each is a cause or a pair that reproduces every row
+    reading: Reading  # the one that is explained
+    explanations: tuple[tuple[Cause, ...], ...] = ()  # each is a set of causes that gives every row
     obstacle: str = ""  # why no cause was looked for
     ran_out: bool = False  # of time, before every cause was tried
+    is_unclear: bool = False  # the explanations blame different things
+    may_be_shuffled: bool = False
+    recording: Recording | None = None  # of their weights, to play beside our run
+
+    def __post_init__(self) -> None:
+        if self.is_unclear:
+            object.__setattr__(self, "explanations", ())
 
     @property
     def agrees(self) -> bool:
         return self.comparison.agrees
+
+    @property
+    def verdict(self) -> Verdict:
+        if not self.explanations:
+            return Verdict.RIGHT if self.agrees else Verdict.DIFFERS
+        return max((cause.verdict for cause in self.causes), key=list(Verdict).index)
 
     @property
     def first_difference(self) -> int | None:
@@ -95,49 +114,56 @@ class Report:
         return list({cause.text: cause for causes in self.explanations for cause in causes}.values())
 
     @property
-    def is_right(self) -> bool:
-        """Whether their code is sound. It is not called so while a slip would explain their rows too."""
-        return self.agrees or (bool(self.causes) and all(cause.is_convention for cause in self.causes))
+    def moment(self) -> int:
+        """Of the row that is compared, on the recording's clock."""
+        return self.comparison.epoch if self.recording and self.recording.by_epoch else self.comparison.update
 
     @property
     def switch(self) -> dict[str, Any]:
         """The settings that make our run give their rows, if there are any."""
-        for causes in self.explanations:
-            if all(cause.settings for cause in causes):
-                return {name: value for cause in causes for name, value in cause.settings.items()}
-        return {}
+        changes = (
+            {name: value for cause in causes for name, value in cause.settings.items()} for causes in self.explanations
+        )
+        return next(filter(None, changes), {})
 
     @property
     def headline(self) -> str:
+        rows = len(self.comparison.reading.written.values)
         if self.agrees:
-            rows = "Your weights agree" if self.rows == 1 else f"All {self.rows:,} of your rows agree"
-            return f"{rows} with ours, up to update {self.comparison.update:,}."
-        if self.is_right:
+            agree = "Your numbers agree" if rows == 1 else f"All {rows:,} of your rows agree"
+            return f"{agree} with ours, up to update {self.comparison.update:,}."
+        if self.verdict is Verdict.CONVENTION:
             return f"Your code is right. It differs from row {self.first_difference:,} only by convention."
-        return f"Row {self.first_difference:,} is the first that differs from ours."
+        return (
+            "Your numbers differ from ours."
+            if rows == 1
+            else f"Row {self.first_difference:,} is the first that differs from ours."
+        )
 
     @property
     def findings(self) -> list[str]:
         """A paragraph for each explanation, or one on why there is none."""
-        if self.agrees:
-            return []
+        if self.explanations or self.agrees:
+            told = [" Also: ".join(cause.text for cause in causes) for causes in self.explanations]
+            return [*told[:1], *(f"This gives the same rows too: {text}" for text in told[1:])]
+        more = "Give the weights after each of the first few updates, with more digits."
         if self.obstacle:
             return [f"With {self.obstacle} we can compare the weights, but cannot look for the cause."]
-        if self.explanations:
-            told = [" Also: ".join(cause.text for cause in causes) for causes in self.explanations]
-            return [told[0], *(f"This gives the same rows too: {text}" for text in told[1:])]
+        if self.may_be_shuffled:
+            return [
+                "A correct loop that takes the points in another order gives your rows. To be sure, do not shuffle."
+            ]
+        if self.is_unclear:
+            return [f"These rows are too few to tell why. {more}"]
         if self.ran_out:
-            return ["No cause was found in the time allowed. Give the weights after each of the first few updates."]
-        advice = (
-            "Check the arithmetic of that row, and that the model, the start and the order of the points are yours."
-        )
-        if len(self.comparison.reading.due) == 1:
-            advice = "Check that the settings are yours, and give the weights after each update to see where they part."
-        return [f"No convention or slip that we know reproduces your rows, alone or in a pair. {advice}"]
+            return [f"The time allowed ran out before every way to read and replay your rows was tried. {more}"]
+        advice = "That need not be a mistake: check that the model, the start and the order of the points are yours."
+        advice += f" {more}" if self.comparison.reading.is_one_row else ""
+        return [f"No convention or slip that we know gives your rows. {advice}"]
 
     @property
     def message(self) -> str:
-        return " ".join([self.headline, *self.findings])
+        return " ".join([self.headline, *self.findings, self.comparison.layout])
 
     def __repr__(self) -> str:
         comparison = self.comparison

@@ -1,6 +1,7 @@
 """Find the fewest causes whose replay gives every one of the student's rows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import combinations, product
 from typing import NamedTuple
 
@@ -8,19 +9,20 @@ import numpy as np
 
 from perceptron_gui.core.support.arrays import Bools, Floats
 from perceptron_gui.homework.following import Table
-from perceptron_gui.homework.habits import Cause, known_causes, rate_cause
+from perceptron_gui.homework.habits import Cause, Verdict, known_causes, rate_cause
 from perceptron_gui.homework.loops import Loops
-from perceptron_gui.homework.readings import Each
+from perceptron_gui.homework.readings import AT_THE_END
 
-_CELLS = 2_000_000  # loops × rows of a batch that are replayed at once
+_CELLS = 4_000_000  # loops × numbers of a batch that are replayed at once
 _ROUND_FACTORS = np.unique(np.outer(10.0 ** np.arange(-4, 4), [1, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 9]).round(8))
 _ZOOM = 17  # factors tried in each narrowing of a range
 # A replay with more freedom could match by chance, so it must match this many digits besides those that it fits.
-_DIGITS_FOR_A_RATE, _DIGITS_FOR_ANY_STOP = 2.5, 7.0
+_DIGITS_FOR_A_RATE, _DIGITS_FOR_ONE_ROW, _DIGITS_FOR_ANY_STOP = 2.5, 4.5, 7.0
+_SHUFFLES, _SHORT_RUN = 400, 100
 
 
 class Trial(NamedTuple):
-    causes: tuple[Cause, ...]  # besides the rate
+    causes: tuple[Cause, ...]  # besides the rate and the reading's own
     reading: int  # its place in `Table.readings`
     factor: float = 1.0
 
@@ -29,50 +31,113 @@ class Explanation(NamedTuple):
     causes: tuple[Cause, ...]
     reading: int
 
+    @property
+    def faults(self) -> frozenset[str]:
+        return frozenset(cause.name for cause in self.causes if not cause.is_convention)
 
-def explanations(table: Table) -> list[Explanation]:
-    """Every single cause that reproduces the table or, if none does, every such pair."""
-    known = known_causes(table.problem)
-    singles = [(cause,) for cause in known]
-    pairs = [pair for pair in combinations(known, 2) if not _clash(*pair)]
-    stops = [at for at, reading in enumerate(table.readings) if reading.each is Each.ANY]
-    stops = [at for at in stops if table.readings[at].digits.sum() >= _DIGITS_FOR_ANY_STOP]
-    exact = [at for at, reading in enumerate(table.readings) if reading.each is not Each.ANY]
-    digits = {at: table.readings[at].digits for at in exact}
-    telling = [at for at in exact if digits[at].sum() - digits[at].max() >= _DIGITS_FOR_A_RATE]
 
-    def trials(sets: Sequence[tuple[Cause, ...]], readings: list[int], *factors: float) -> list[Trial]:
-        return [Trial(*each) for each in product(sets, readings, factors or [1.0])]
-
-    found = _matching(table, trials(singles, exact)) + _with_a_rate(table, trials([()], telling))
-    found = found or _matching(table, trials(singles, stops) + trials([()], stops, 2, 0.5))
-    found = found or _matching(table, trials(pairs, exact)) + _with_a_rate(table, trials(singles, telling))
-    found = found or _matching(table, trials(pairs, stops) + trials(singles, stops, 2, 0.5))
-    # A factor of 14 on 7 rows is better told as a sum with a factor of 2.
-    sums = [each for each in singles if each[0].name == "reduction"]
-    found += _matching(table, trials(sums, [trial.reading for trial in found if not trial.causes], 2, 0.5))
-
-    distinct: dict[frozenset[str], Explanation] = {}
-    for causes, reading, factor in found:
-        causes += (rate_cause(table.problem, factor),) if factor != 1 else ()
-        distinct.setdefault(frozenset(cause.name for cause in causes), Explanation(causes, reading))
-    return list(distinct.values())
+def together(causes: Sequence[Cause], most: int) -> Iterator[tuple[Cause, ...]]:
+    """Each set of up to so many that one loop can have, the smallest first."""
+    for size in range(most + 1):
+        yield from (
+            each for each in combinations(causes, size) if not any(_clash(*two) for two in combinations(each, 2))
+        )
 
 
 def _clash(first: Cause, second: Cause) -> bool:
-    return first.name == second.name or bool(first.loop.keys() & second.loop.keys())
+    return first.name == second.name or bool(first.loop.keys() & second.loop.keys() - {"moves"})
+
+
+def explanations(table: Table, readings: list[int], *, of_faults: bool) -> list[Explanation]:
+    """The simplest sets of conventions that give the table or, `of_faults`, the simplest that have more."""
+    problem, known = table.problem, known_causes(table.problem)
+    conventions, faults = ([each for each in known if each.is_convention == wanted] for wanted in (True, False))
+    digits = {at: table.readings[at].digits for at in readings}
+    has_any_stop = {at: table.is_open and table.readings[at].due[0] == AT_THE_END for at in readings}
+    telling = [
+        at for at in readings if digits[at].sum() - digits[at].max() >= _DIGITS_FOR_A_RATE and not has_any_stop[at]
+    ]
+    if not problem.is_perceptron:  # whose few numbers are exact
+        least = {at: _DIGITS_FOR_ANY_STOP if has_any_stop[at] else _DIGITS_FOR_ONE_ROW * of_faults for at in readings}
+        readings = [at for at in readings if not table.readings[at].is_one_row or digits[at].sum() >= least[at]]
+
+    def trials(sets: Sequence[tuple[Cause, ...]], readings: list[int]) -> list[Trial]:
+        return [Trial(*each) for each in product(sets, readings)]
+
+    has_own_rate, usual = problem.settings.lr is None, list(together(conventions, 2))
+    if of_faults:
+        with_usual = [
+            (fault, *each) for fault in faults for each in usual if not any(_clash(fault, one) for one in each)
+        ]
+        found = _matching(table, trials([*usual, *with_usual], readings))
+        found += _with_a_rate(table, trials([(), *zip(each for each in conventions if each.name != "rate")], telling))
+        if table.epochs * len(problem.train) > _SHORT_RUN * problem.batch:  # every pair would be run to its end
+            readings, telling = (
+                [at for at in each if not table.readings[at].is_one_row] for each in (readings, telling)
+            )
+        found = found or _with_a_rate(table, trials(list(zip(faults)), telling))
+        found = found or _matching(table, trials([each for each in together(faults, 2) if len(each) == 2], readings))
+    else:
+        found = _matching(table, trials(list(together(conventions, 4)), readings))
+        found += _with_a_rate(
+            table, trials([each for each in usual if all(one.name != "rate" for one in each)], telling * has_own_rate)
+        )
+
+    distinct: dict[frozenset[str], Explanation] = {}
+    for causes, reading, factor in found:
+        causes += (*table.readings[reading].causes, *([rate_cause(problem, factor)] if factor != 1 else ()))
+        if not ((written := table.readings[reading].written).says_end or written.says_converged):  # it may be a part
+            unsure = ("stops-early",) if table.readings[reading].is_one_row else ("stops-early", "epoch-short")
+            causes = tuple(replace(each, verdict=Verdict.DIFFERS) if each.name in unsure else each for each in causes)
+        if any(not cause.is_convention for cause in causes) == of_faults:
+            distinct.setdefault(frozenset(cause.name for cause in causes), Explanation(causes, reading))
+
+    def size(each: Explanation) -> tuple[int, int]:
+        return len(each.faults), len(each.causes)
+
+    if any(each.faults == {"epoch-short"} for each in distinct.values()):  # which says the same more exactly
+        distinct = {names: each for names, each in distinct.items() if "stops-early" not in names}
+    fewest = min(map(size, distinct.values()), default=None)
+    return [each for each in distinct.values() if size(each) == fewest]
+
+
+def also_giving(table: Table, found: list[Explanation]) -> list[Explanation]:
+    """Those that give a second table too."""
+    plain = [at for at, each in enumerate(table.readings) if all(cause.is_convention for cause in each.causes)]
+    giving = {trial.causes for trial in _matching(table, [Trial(each.causes, at) for each in found for at in plain])}
+    return [each for each in found if each.causes in giving]
+
+
+def could_be_shuffled(table: Table, readings: list[int]) -> bool:
+    """Whether a correct loop that takes the rows in some other order gives the table."""
+    if table.problem.batch == len(table.problem.train):
+        return False
+    usual = list(together([each for each in known_causes(table.problem) if each.name in ("tie", "rate")], 2))
+    shuffled = [Cause("order", "", Verdict.CONVENTION, loop={"shuffles": True}) for _ in range(_SHUFFLES)]
+    readings = [at for at in readings if all(cause.is_convention for cause in table.readings[at].causes)]
+    return bool(_matching(table, [Trial((one, *each), at) for one, each, at in product(shuffled, usual, readings)]))
 
 
 def _replay(table: Table, trials: Sequence[Trial], factors: Floats) -> tuple[Bools, Floats, Floats]:
     """For (trials, n) factors, and in that shape: whether every row matches, how many do, and the next one's misfit."""
-    which, flat = np.repeat(np.arange(len(trials)), factors.shape[1]), factors.ravel()
-    causes, readings = [trial.causes for trial in trials], np.array([trial.reading for trial in trials])
-    whole, rows, misfits = np.zeros(len(flat), bool), np.zeros(len(flat)), np.full(len(flat), np.inf)
-    most = max(1, _CELLS // (table.problem.batch + table.problem.size**2))
-    for start in range(0, len(flat), most):
-        part = slice(start, start + most)
+    places: dict[tuple[tuple[Cause, ...], float], int] = {}  # trials that differ only in their reading share a loop
+    loop_of = np.array(
+        [
+            places.setdefault((trial.causes, factor), len(places))
+            for trial, row in zip(trials, factors.tolist(), strict=True)
+            for factor in row
+        ]
+    )
+    read_as, loops = np.repeat([trial.reading for trial in trials], factors.shape[1]), list(places)
+    whole, rows, misfits = np.zeros(factors.size, bool), np.zeros(factors.size), np.full(factors.size, np.inf)
+    most = max(1, _CELLS // (len(table.problem.train) * table.problem.size))
+    for start in range(0, len(loops), most):
+        part, (causes, own) = (
+            (loop_of >= start) & (loop_of < start + most),
+            zip(*loops[start : start + most], strict=True),
+        )
         if table.clock.has_time():
-            reach = table.follow(Loops(table.problem, causes, which[part], flat[part]), readings[which[part]])
+            reach = table.follow(Loops(table.problem, causes, np.array(own)), loop_of[part] - start, read_as[part])
             whole[part], rows[part], misfits[part] = reach.whole, reach.rows, reach.misfit
     return whole.reshape(factors.shape), rows.reshape(factors.shape), misfits.reshape(factors.shape)
 

@@ -11,6 +11,7 @@ from perceptron_gui.core.settings import DEFAULTS, SPECS, Settings, flag, parse,
 from perceptron_gui.core.support.errors import InputError, SettingError
 from perceptron_gui.core.support.text import listing, quoted
 from perceptron_gui.core.training.problem import Problem
+from perceptron_gui.core.training.recording import Recording
 
 MOST_CONTENDERS = 8
 _SWITCH = {"on": True, "true": True, "yes": True, "off": False, "false": False, "no": False}
@@ -36,6 +37,11 @@ _USUAL: dict[str, list[Any]] = {
 class Race:
     setting: str
     values: tuple[Any, ...]
+    recording: Recording | None = None  # of the user's own program, which then takes the second lane
+
+    @staticmethod
+    def beside(recording: Recording) -> "Race":
+        return Race("", ("Ours", "Yours"), recording)
 
     @staticmethod
     def of(setting: str, values: str | Iterable[Any]) -> "Race":
@@ -58,11 +64,13 @@ class Race:
 
     @property
     def title(self) -> str:
-        return SPECS[self.setting].label
+        return "Run" if self.recording else SPECS[self.setting].label
 
     @property
     def names(self) -> list[str]:
         """A short name for each value. Numbers get as many digits as it takes to tell them apart."""
+        if self.recording:
+            return list(self.values)
         short = [value_name(self.setting, value, rounded=True) for value in self.values]
         return short if len(set(short)) == len(short) else [value_name(self.setting, value) for value in self.values]
 
@@ -116,12 +124,24 @@ def contender(data: Dataset, shared: Settings, race: Race, at: int, threshold: f
     """
     name, value = race.names[at], race.values[at]
     try:
-        problem = Problem(data, settings_for(data, shared, race.setting, value))
+        if race.recording:
+            problem = _beside(data, shared, race.recording, is_recorded=at > 0)
+        else:
+            problem = Problem(data, settings_for(data, shared, race.setting, value))
         problem.first_parameters()  # typed starting weights may not fit this one
     except InputError as error:
         return Contender(name, value, None, error)
     is_same_model = problem.settings.model == shared.resolved(data).model
     return Contender(name, value, problem, None, threshold if is_same_model else None)
+
+
+def _beside(data: Dataset, shared: Settings, recording: Recording, *, is_recorded: bool) -> Problem:
+    """Our run knows no tolerance and is not finished, as a student's loop does not."""
+    settings = replace(shared, tol=0.0, finish=False, keep="last" if is_recorded else shared.keep).resolved(data)
+    problem = Problem(data, settings, recording=recording if is_recorded else None)
+    if is_recorded and (problem.size != recording.weights.shape[1] or not problem.family.has_own_weights):
+        raise InputError(f"Your run has {recording.weights.shape[1]:,} weights, which do not fit this model.")
+    return problem
 
 
 def contenders(data: Dataset, shared: Settings, race: Race, threshold: float | None = None) -> list[Contender]:

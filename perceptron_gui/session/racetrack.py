@@ -10,12 +10,16 @@ from perceptron_gui.core.models.family import Objective
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.progress import Progress, silent
-from perceptron_gui.core.timeline import curve
+from perceptron_gui.core.timeline import curve, history
 from perceptron_gui.core.timeline.run import Run
 from perceptron_gui.core.training.kept_weights import kept
 from perceptron_gui.core.training.problem import Problem
+from perceptron_gui.core.training.recording import Recording
 from perceptron_gui.core.training.rows import Rows
 from perceptron_gui.core.training.state import Score, State
+from perceptron_gui.core.training.trainer import UNLIMITED, Trainer, first_state
+from perceptron_gui.explain.explanation import Explanation
+from perceptron_gui.explain.update import explain
 from perceptron_gui.explain.verdict import verdict
 from perceptron_gui.session import compare
 from perceptron_gui.session.frame import Frame
@@ -34,7 +38,7 @@ class Standing:
 
     contender: Contender
     state: State | None  # None if it cannot be trained
-    outcome: str  # converged, limit, diverged, refused, or empty while it runs
+    outcome: str  # converged, limit, diverged, refused, ended, or empty while it runs
     message: str  # the outcome in a sentence
     curve: Floats  # up to this moment
     # None once the weights are too large to draw or to score.
@@ -54,6 +58,9 @@ class RaceFrame:
     head: int  # the furthest moment reached so far
     start: Frame | None  # a contender before its first update, for its points and the names of its weights
     on_contours: list[int]  # the contenders whose weights mean what that one's do
+    # Beside a recording: the first moment at which it differs from our run, and our latest update worked out.
+    first_difference: int | None = None
+    working: Explanation | None = None
 
     @property
     def unit(self) -> str:
@@ -82,6 +89,10 @@ class Racetrack:
         problems = {at: each.problem for at, each in enumerate(contenders) if each.problem}
         # Updates are a fair clock only if each is the same amount of work. The perceptron's are its mistakes.
         self.by_epoch = len({(each.batch, each.objective) for each in problems.values()}) > 1
+        self._first_difference = None
+        if race.recording:
+            self.by_epoch = race.recording.by_epoch
+            self._first_difference = _first_difference(problems[0], race.recording) if len(problems) == 2 else None
         self.lanes = {at: Lane(Run(problem), self.by_epoch) for at, problem in problems.items()}
         self._race, self._contenders = race, contenders
         self._standings: dict[tuple[int, bool], Standing] = {}  # each lane's latest, and its last: a verdict is slow
@@ -111,7 +122,11 @@ class Racetrack:
         head = max((lane.head for lane in self.lanes.values()), default=0)
         if not all(lane.run.head.outcome for lane in self.lanes.values()):
             head = max(head, reached)
-        return RaceFrame(self._race, standings, self.by_epoch, moment, head, *self._contours)
+        frame = RaceFrame(self._race, standings, self.by_epoch, moment, head, *self._contours, self._first_difference)
+        if not (self._race.recording and standings[0].model and (ours := self.lanes[0].run).state.updates):
+            return frame
+        steps = history.steps(ours.stretches, ours.state.updates, ours.state.updates)
+        return replace(frame, working=next(map(explain, steps), None))
 
     def _standing(self, at: int) -> Standing:
         contender = self._contenders[at]
@@ -133,6 +148,18 @@ class Racetrack:
         return Framer(Run(first)).frame(quick=True), [at for at, each in with_path.items() if _same_space(each, first)]
 
 
+def _first_difference(problem: Problem, recording: Recording) -> int | None:
+    state = first_state(problem)
+    trainer = Trainer(problem, state)
+    for moment, weights, slack in zip(recording.moments.tolist(), recording.weights, recording.slack, strict=True):
+        while not state.outcome and (done := state.epoch if recording.by_epoch else state.updates) < moment:
+            state, _ = trainer.advance(state, updates=UNLIMITED if recording.by_epoch else moment - done)
+        with np.errstate(all="ignore"):
+            if (np.abs(problem.to_data_units(kept(problem, state)[None])[0] - weights) > slack).any():
+                return int(moment)
+    return None
+
+
 def _same_space(one: Problem, other: Problem) -> bool:
     return one.weight_names("bias") == other.weight_names("bias") and np.array_equal(one.train.X, other.train.X)
 
@@ -145,6 +172,8 @@ def _measured(contender: Contender, run: Run) -> Standing:
         train = None if state.outcome == "diverged" else problem.score(parameters, problem.train)
         ending = verdict(problem, state, train) if state.outcome else None
         outcome, message = (ending.outcome, ending.text) if ending else ("", "")
+        if problem.recording and ending:
+            outcome, message = "ended", "Nothing was recorded after this."
         if train is None or not (train.loss < _DRAWABLE and np.abs(parameters).max() < _DRAWABLE):
             return Standing(contender, state, outcome, message, samples)
         test = problem.score(parameters, problem.test) if problem.test else None

@@ -76,7 +76,7 @@ def _of_race(state: WindowState) -> str:
     frame = state.transport.race
     if frame is None:
         return "Preparing the race…" if state.transport.pending else "The race stopped on an unexpected error."
-    if frame.moment or frame.is_over:
+    if frame.moment or frame.is_over or frame.race.recording:
         return race.summary(frame)
     return f"Ready to race. Press Train, or Step for one {frame.unit}."
 

@@ -7,19 +7,21 @@ import numpy as np
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.models.family import Objective
 from perceptron_gui.core.support.arrays import Floats
-from perceptron_gui.core.support.text import count, number, percent, r_squared, shorten
+from perceptron_gui.core.support.text import count, number, percent, r_squared, shorten, vector
 from perceptron_gui.core.timeline import curve
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.state import Score
 from perceptron_gui.explain.summary import threshold_text
 from perceptron_gui.session.racetrack import RaceFrame, Standing
 from perceptron_gui.views import styles
-from perceptron_gui.views.layers import Chart, Form, Layer, Lines, Marks, near
+from perceptron_gui.views.layers import Chart, Form, Layer, Lines, Marks, near, upright
 from perceptron_gui.views.series import CurveView, placed
 from perceptron_gui.views.weights.paths import Pair, steady_rect, thinned
 
+_DIFFERENCE = "first difference"
 _MOST_POINTS = 240  # in each curve and each path
 _OUTCOMES = {"": "running", "converged": "converged", "diverged": "diverged", "refused": "cannot be trained"}
+_OUTCOMES |= {"ended": "ended"}
 
 
 def usual_view(frame: RaceFrame) -> CurveView:
@@ -35,7 +37,10 @@ def curves_chart(
     """An animation draws each moment `within` the axes of the last."""
     lines = {at: line for at, each in enumerate(frame.standings) if (line := view.line(each.curve, _MOST_POINTS))}
     chart = within or view.axes(list(lines.values()), [], diverged=True, steady=steady, right=right)
-    return chart._replace(layers=_traces(frame, {at: placed(line, chart, 20) for at, line in lines.items()}))
+    layers = _traces(frame, {at: placed(line, chart, 20) for at, line in lines.items()})
+    if frame.first_difference is not None:
+        layers.append(Lines(upright([frame.first_difference], chart.rect), styles.EDIT, name=_DIFFERENCE, listed=False))
+    return chart._replace(layers=layers)
 
 
 def path_layers(contours: "Contours", rect: Rect) -> list[Layer]:
@@ -59,7 +64,7 @@ def keys(frame: RaceFrame) -> list[Layer]:
     for each, line, marker in zip(frame.standings, line_styles, styles.CONTENDER_MARKERS, strict=False):
         failed = f" ({outcome_word(each)})" if each.outcome in ("diverged", "refused") else ""
         layers.append(Lines([], line, marker=marker, name=shorten(each.contender.name, 30) + failed))
-    return layers
+    return layers + [Lines([], styles.EDIT, name=_DIFFERENCE)] * (frame.first_difference is not None)
 
 
 def outcome_word(standing: Standing) -> str:
@@ -89,6 +94,17 @@ def table(frame: RaceFrame) -> list[list[str]]:
     return rows
 
 
+def weights(frame: RaceFrame) -> list[str]:
+    """Beside a recording, a line for each run's. Both have as many digits as it takes to tell them apart."""
+    shown = [
+        (each.contender.name, np.hstack([W.ravel() for W in each.model.layers]))
+        for each in frame.standings
+        if each.model
+    ]
+    digits = next((n for n in range(4, 10) if len({vector(values, n, 9) for _, values in shown}) > 1), 4)
+    return [f"{name}, bias first: {vector(values, digits, 9)}" for name, values in shown]
+
+
 def automatic_rates(frame: RaceFrame) -> list[float]:
     """The first rate of each contender that chooses its own."""
     return [each.schedule.first for each in _problems(frame) if each.settings.lr is None]
@@ -108,6 +124,10 @@ def summary(frame: RaceFrame) -> str:
     """How the race stands, in a sentence or two."""
     if frame.start is None:
         return f"No contender can be trained. {frame.standings[0].message}"
+    if frame.race.recording and all(each.state for each in frame.standings):
+        if frame.first_difference is None:
+            return "Your weights agree with ours wherever they were recorded."
+        return f"Your run first differs from ours at {frame.unit} {frame.first_difference:,}."
     words = [outcome_word(each) for each in frame.standings]
     tally = ", ".join(f"{words.count(word)} {word}" for word in dict.fromkeys(words))
     said = f"The race {'ended after' if frame.is_over else 'has run'} {count(frame.moment, frame.unit)}: {tally}."

@@ -65,3 +65,26 @@ def test_weights_pasted_before_the_points_are_opened_are_kept(user):
     paste(user, "1 2 3").reject()
     user.sample("XOR gate")
     assert (user.dialog, len(user.data), user.state.homework.text) == (None, 4, "1 2 3")
+
+
+def test_pasted_weights_play_beside_ours(li):
+    dialog = paste(li, rows_with("bias-per-feature"))
+    li.press(dialog.play)
+    li.settle()
+    table = li.window.cards.race_table
+    assert "first differs from ours at update 1" in li.status
+    assert table.weights.text().split() == [
+        "Ours,",
+        "bias",
+        "first:",
+        "(1,",
+        "3,",
+        "3)",
+        "Yours,",
+        "bias",
+        "first:",
+        "(2,",
+        "3,",
+        "3)",
+    ]
+    assert "w ← w + η y x" in table.working.text()

@@ -90,24 +90,30 @@ def test_each_cause_is_named_alone_and_in_pairs(model, method):
     exercises = [(chosen, Exercise(dice, model, method)) for chosen in cases]
     shown = [(chosen, exercise) for chosen, exercise in exercises if exercise.shows(chosen)]
     assert len(shown) >= len(cases) // 3
+    unclear = 0
     for chosen, exercise in shown:
         rows = exercise.rows(chosen)
         report = exercise.check(rows)
         named = [{cause.name for cause in causes} for causes in report.explanations]
         context = chosen, named, vars(exercise)
+        assert report.verdict != "right", context
+        if report.is_unclear or report.may_be_shuffled:
+            unclear += 1
+            continue
         assert named, context
         # Only a shorter explanation may stand in for the true one.
         assert set(chosen) in named or len(named[0]) < len(chosen), context
         for causes in report.explanations:
             assert_reproduces(exercise, rows, causes, context)
+    assert unclear <= 0.4 * len(shown)
 
 
 def assert_reproduces(exercise, rows, causes, context):
     """The student's loop, given the named causes, prints the same rows."""
     names = {cause.name for cause in causes}
-    if names != set(context[0]) and names & {"tie", "sequential", "gradient-kept", "labels-01"}:
+    if names != set(context[0]) and (names - {*SLIPS} or names & {"tie", "sequential", "gradient-kept", "labels-01"}):
         return  # these have forms that this loop lacks
-    factor = next((cause.settings["lr"] / exercise.lr for cause in causes if cause.name == "rate"), 1)
+    factor = next((cause.loop["moves"] for cause in causes if cause.name == "rate"), 1)
     first = exercise.layout["bias"] == "absent"
     exercise.stop, wanted = None, np.array(rows)[:, first:]
     replays = [np.array(exercise.rows(names, factor, each))[:, first:] for each in ("update", "visit", "epoch", "last")]

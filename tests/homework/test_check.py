@@ -27,7 +27,7 @@ PASTES = [
     "(array([3.5, 1.5]), np.float64(0.5))\n(array([3., 0.]), np.float64(0.0))\n(array([1., -3.5]), np.float64(-0.5))",
     "[np.float64(0.5), np.float64(3.5), np.float64(1.5)]\n[np.float64(0.0), np.float64(3.0), np.float64(0.0)]\n"
     "[np.float64(-0.5), np.float64(1.0), np.float64(-3.5)]",
-    "step 1: w = [3.5, 1.5], b = 0.5\nstep 2: w = [3, 0], b = 0\nstep 3: w = [1, -3.5], b = -0.5\nConverged after 3",
+    "step 1: w = [3.5, 1.5], b = 0.5\nstep 2: w = [3, 0], b = 0\nstep 3: w = [1, -3.5], b = -0.5\nStopped after 3",
     "Epoch 1/9 loss=0.3 w=[3.5 1.5] b=0.5\nEpoch 2/9 loss=7 w=[3. 0.] b=0.0\nEpoch 3/9 loss=1 w=[1. -3.5] b=-0.5",
     "w: [3.5 1.5]\nb: 0.5\nw: [3. 0.]\nb: 0.0\nw: [ 1.  -3.5]\nb: -0.5",
     "w =\n\n    0.5000    3.5000    1.5000\n\nw =\n\n     0     3     0\n\nw =\n\n   -0.5000    1.0000   -3.5000\n",
@@ -45,7 +45,7 @@ PASTES = [
 @pytest.mark.parametrize("text", PASTES)
 def test_what_students_paste(text):
     report = check(X, Y, text, lr=0.5)
-    assert (report.agrees, report.rows, report.comparison.update) == (True, 3, 3)
+    assert (report.verdict, report.comparison.update) == ("right", 3)
     wrong = text.replace("-3.5", "-4.5").replace("3,5\r", "4,5\r").replace("-3,5", "-4,5").replace("-0.0350", "-0.0450")
     assert check(X, Y, wrong, lr=0.5).first_difference == 3
 
@@ -63,10 +63,10 @@ def test_every_hundredth_epoch_past_our_limit():
     assert check(X, Y, text, model="adaline", lr=0.01).agrees
 
 
-def test_a_sum_is_also_a_factor_and_both_are_conventions():
+def test_a_sum_is_a_convention():
     rows = students.train(X, Y, "adaline", 7, 0.001, 5, ["reduction"])["update"]
     report = check(X, Y, rows, model="adaline", lr=0.001)
-    assert [cause.name for cause in report.causes] == ["reduction", "rate"]
+    assert [cause.name for cause in report.causes] == ["reduction"]
     assert str(report).startswith("Your code is right")
     for cause in report.causes:
         assert check(X, Y, rows, **{"model": "adaline", "lr": 0.001, **cause.settings}).agrees
@@ -95,28 +95,33 @@ def test_our_own_result_agrees(settings):
     assert not check(X, Y, [result.bias, *(result.weights + 0.37)], **settings).agrees
 
 
-def test_a_kernel_and_a_network_are_compared_but_not_explained():
+def test_a_kernel_and_an_optimiser_are_compared_but_not_explained():
     li = [[3, 3], [4, 3], [1, 1]], [1, 1, -1]
     assert check(*li, "1 0 0 1\n1 0 1 0\n1 0 2 -1", kernel="linear").agrees
     report = check(*li, "1 0 0 1\n1 0 2 0", kernel="linear")
     assert (report.first_difference, report.causes) == (2, [])
     assert "With a kernel" in report.message
-    assert "With a network" in check(*li, [0.1, 0.2, 0.3, 0.4, 0.5], hidden=[1], epochs=3).message
+    assert "With the adam optimiser" in check(*li, [0.1, 0.2, 0.3, 0.4, 0.5], hidden=[1], epochs=3).message
 
 
 @pytest.mark.parametrize(
     ("text", "words"),
-    [("hello", "no numbers"), ("1 2 3\n4 5 6\n7 8", "Row 3"), ("1.5 2 3 4 5", "has 3"), ("[1. ... 3.]", "every one")],
+    [
+        ("hello", "no numbers"),
+        ("1 2 3\n4 5 6\n7 8", "Row 3"),
+        ("w = 1.5 2 3 4 5", "has 3"),
+        ("[1. ... 3.]", "every one"),
+    ],
 )
 def test_unusable_text_is_refused(text, words):
     with pytest.raises(InputError, match=words):
         check(X, Y, text)
 
 
-def test_a_run_too_long_to_check_is_refused():
+def test_a_run_too_long_to_check_is_not_blamed():
     data = as_dataset(X, Y, None, None)
-    with pytest.raises(InputError, match="too long"):
-        check_work(data, homework_settings({"epochs": 10**12}, data), "0.1 0.2 0.3", seconds=0.05)
+    report = check_work(data, homework_settings({"epochs": 10**12}, data), "0.1 0.2 0.3", seconds=0.05)
+    assert (report.verdict, "time allowed ran out" in report.message) == ("differs", True)
 
 
 def test_the_command(tmp_path, capsys):

@@ -26,6 +26,7 @@ from perceptron_gui.core.training.checks import check_classes, check_newton, che
 from perceptron_gui.core.training.exporting import Exporter
 from perceptron_gui.core.training.linear import Linear
 from perceptron_gui.core.training.network import Network
+from perceptron_gui.core.training.recording import Recording
 from perceptron_gui.core.training.rows import Rows, SpareRows
 from perceptron_gui.core.training.soft_margin import soft_margin
 from perceptron_gui.core.training.split import Split
@@ -53,14 +54,15 @@ class Problem:
         pipeline: Pipeline | None = None,
         sample_weights: Floats | None = None,
         is_part: bool = False,
+        recording: Recording | None = None,
     ) -> None:
         """`settings` must be resolved. Raises InputError if they cannot be trained on this data.
 
         A `split` and a `pipeline` from before an edit keep the test rows and the weights' meaning.
         `sample_weights` says how many times each row of the data counts. If the data `is_part` of a stream, one class
-        is enough.
+        is enough. With a `recording`, each update takes its next weights.
         """
-        self.data, self.settings, self.sample_weights = data, settings, sample_weights
+        self.data, self.settings, self.sample_weights, self.recording = data, settings, sample_weights, recording
         if not is_part:
             check_classes(data)
         self.split = split or Split.of(data, settings)

@@ -16,6 +16,7 @@ from perceptron_gui.core.support.arrays import Floats, Ints
 from perceptron_gui.core.training import finishing, kept_weights, perceptron_epochs, randomness
 from perceptron_gui.core.training.learners import DescentLearner, learner_for
 from perceptron_gui.core.training.problem import Problem
+from perceptron_gui.core.training.recording import Recording
 from perceptron_gui.core.training.solver import Solver
 from perceptron_gui.core.training.state import Outcome, State
 
@@ -95,6 +96,8 @@ class Trainer:
     ) -> tuple[State, Trail | None]:
         """Go on for at most `updates` updates and about `rows` rows, and never past the end of the epoch."""
         problem, settings = self.problem, self.problem.settings
+        if problem.recording:
+            return self._follow(problem.recording, state), None
         if self._at_limit(state):
             return self._ended(state, "limit"), None
         if self._solver and (state.finish_from or settings.method == "newton"):
@@ -131,6 +134,13 @@ class Trainer:
         )
         outcome = "diverged" if learnt.diverged else self._outcome(state, epoch_ended)
         return self._ended(state, outcome), trail
+
+    def _follow(self, recording: Recording, state: State) -> State:
+        moment, weights = state.updates + 1, recording.at(state.updates + 1)
+        with np.errstate(all="ignore"):
+            parameters = state.parameters if weights is None else self.problem.from_data_units(weights[None])[0]
+        outcome: Outcome | None = "limit" if moment >= recording.moments[-1] else None
+        return self._after_epochs(state, parameters, 1)._replace(outcome=outcome)
 
     def _solve(self, solver: Solver, state: State, trace: bool) -> tuple[State, Trail | None]:
         update, rows = solver.update(state.parameters), len(self.problem.train)

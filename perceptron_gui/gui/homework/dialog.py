@@ -29,9 +29,10 @@ from perceptron_gui.gui.widgets.basic import (
     show_if_any,
     tooltip,
 )
+from perceptron_gui.homework.habits import Verdict
 from perceptron_gui.homework.pasted import read_text
 from perceptron_gui.homework.report import Comparison, Report
-from perceptron_gui.session.events import editing, viewing
+from perceptron_gui.session.events import comparing, editing, viewing
 from perceptron_gui.session.requests import homework_settings
 from perceptron_gui.session.saved import Homework
 from perceptron_gui.session.tasks import Task
@@ -63,6 +64,7 @@ class CheckDialog(Dialog):
         self.compared_with = label(style="muted", wrap=True)
         self.headline, self.findings = label(style="heading", wrap=True), label(wrap=True)
         self.switch = button("Switch to my convention", "Change our settings to give your rows.", self._switch)
+        self.play = button("Play beside ours", "Show both runs in the window, to rewind and compare.", self._play)
         self.numbers, self.working = label(rich=True), label(style="working", wrap=True, rich=True)
         self.layout_note, self.slice_note = label(style="muted", wrap=True), label(style="muted", wrap=True)
         self.plot = TwoLines(store.jobs)
@@ -75,7 +77,14 @@ class CheckDialog(Dialog):
         left = framed(column(heading, self.text, self.by_hand, self.compared_with))
         left.setFixedWidth(round(290 * theme.look.zoom))
         words = Scrolling()
-        parts = self.headline, self.findings, row(self.switch, None), self.numbers, self.working, self.layout_note
+        parts = (
+            self.headline,
+            self.findings,
+            row(self.switch, self.play, None),
+            self.numbers,
+            self.working,
+            self.layout_note,
+        )
         words.fill(column(*parts, None, spacing=10, margins=(0, 0, 6, 0)))
         words.setMinimumWidth(300)
         plot = framed(column(self.plot, self.plot.key, self.slice_note, margins=(4, 4, 4, 8)), "card")
@@ -138,6 +147,11 @@ class CheckDialog(Dialog):
         if self.report:
             self._store.do(editing.start_again_with, self._store.state.homework.overrides | self.report.switch)
 
+    def _play(self) -> None:
+        if self.report and self.report.recording:
+            self._store.do(comparing.watch, self.report.recording, self.report.moment)
+            self.accept()
+
     def _refuse(self, error: InputError) -> None:
         self._show_message("This cannot be checked.", str(error))
 
@@ -146,6 +160,7 @@ class CheckDialog(Dialog):
         self.headline.setText(headline)
         self.switch.setEnabled(True)
         self.switch.setVisible(bool(report and report.switch))
+        self.play.setVisible(bool(report and report.recording))
         show_if_any(self.findings, text)
         show_if_any(self.numbers, _numbers(comparison) if comparison else "")
         show_if_any(self.working, _working(comparison) if comparison and not comparison.agrees else "")
@@ -154,7 +169,9 @@ class CheckDialog(Dialog):
         show_if_any(self.slice_note, self.plot.compare(comparison, project.data, project.axes))
 
     def _show_report(self, report: Report) -> None:
-        self.switch.setText("Switch to my convention" if report.is_right else "Make our run do the same")
+        self.switch.setText(
+            "Switch to my convention" if report.verdict is Verdict.CONVENTION else "Make our run do the same"
+        )
         self._show_message(report.headline, "\n\n".join(report.findings), report)
 
 

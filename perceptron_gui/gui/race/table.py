@@ -27,7 +27,10 @@ class RaceTable(StageCard):
         self.end = button("End race", tip, store.doing(comparing.end_race), "small")
         self._slices = Elided("muted")
         self.head = row(label("Race", "heading"), 4, self._slices, self.change, self.pin, self.end, spacing=4)
-        self.setLayout(column(self.head, self._grid, None, spacing=3, margins=(10, 6, 10, 8)))
+        self.weights, self.working = Elided("strong"), Elided()
+        self.setLayout(
+            column(self.head, self._grid, self.weights, self.working, None, spacing=3, margins=(10, 6, 10, 8))
+        )
         store.watch(self.refresh, lambda screen: (screen.state.transport.race, screen.scene.plane), while_shown=self)
 
     @property
@@ -45,6 +48,13 @@ class RaceTable(StageCard):
             if self._store.screen.scene.plane.hidden and not self._store.state.data.image
             else ""
         )
+        is_watched, step = bool(frame and frame.race.recording), frame.working if frame else None
+        lines = [" = ".join(filter(None, line)) for line in step.working[-2:]] if step else []
+        self.weights.show_text("      ".join(race.weights(frame)) if frame and is_watched else "")
+        self.working.show_text("\n".join([f"Our latest update: {step.story[0]}", *lines]) if step and lines else "")
+        self.working.setFixedHeight(3 * self.fontMetrics().lineSpacing())
+        self.weights.setVisible(is_watched)
+        self.working.setVisible(is_watched)
         standings = [None, *frame.standings] if frame else [None]
         for cells, texts, each in zip(self._cells, rows, standings, strict=True):
             for cell, text in zip(cells, texts, strict=True):

@@ -1,11 +1,15 @@
 """Pins and races."""
 
+import math
 from dataclasses import replace
 
+from perceptron_gui.core.settings import DEFAULTS
 from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.training.recording import Recording
 from perceptron_gui.session import compare
 from perceptron_gui.session.events import editing, transport
 from perceptron_gui.session.events.viewing import choose, inform
+from perceptron_gui.session.project import Project
 from perceptron_gui.session.race import Race, suggested
 from perceptron_gui.session.state import WindowState
 
@@ -60,6 +64,23 @@ def begin_race(state: WindowState, race: Race) -> WindowState:
     if race == state.project.race:
         return transport.play(transport.reset(state))
     return transport.play(editing.apply(state, replace(state.project, race=race)))
+
+
+def watch(state: WindowState, recording: Recording, moment: int) -> WindowState:
+    """Play the user's own run beside ours, as Check my work ran it, and go to this moment."""
+    project = beside(state.project.with_settings(**state.homework.overrides), recording)
+    return transport.seek(editing.apply(state, project), moment)
+
+
+def beside(project: Project, recording: Recording) -> Project:
+    """Unless a limit was chosen, our run is as long as the recording."""
+    settings, last = project.resolved, int(recording.moments[-1])
+    if project.settings.epochs == DEFAULTS.epochs and (recording.by_epoch or not settings.is_perceptron):
+        batch = {"sgd": 1, "minibatch": settings.batch_size}.get(settings.method, len(project.data))
+        project = project.with_settings(
+            epochs=last if recording.by_epoch else math.ceil(last / math.ceil(len(project.data) / batch))
+        )
+    return replace(project, race=Race.beside(recording))
 
 
 def end_race(state: WindowState) -> WindowState:

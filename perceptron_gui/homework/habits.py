@@ -279,15 +279,10 @@ def _steps(problem: Problem) -> Iterator[Cause]:
             "Your gradient still holds those of earlier steps. Set it to zero before each step.",
             kept=kind,
         )
-    for which in (~is_bias, is_bias, True):
-        yield _slip(
-            "integer-weights",
-            "Your weights are whole numbers, so each step is cut off. Make the array float.",
-            whole=which,
-        )
-        yield _slip(
-            "overwritten", "Your step replaces the weights. Add it to them, with += and not =.", overwritten=which
-        )
+    text = "Your weights are whole numbers, so each step is cut off. Make the array float."
+    yield from (_slip("integer-weights", text, whole=which) for which in (~is_bias, True))
+    text = "Your step replaces the weights. Add it to them, with += and not =."
+    yield from (_slip("overwritten", text, overwritten=which) for which in (~is_bias, is_bias, True))
     yield _slip(
         "reset", "Your weights go back to their start in each epoch. Set them once, before the loop.", resets=True
     )

@@ -37,7 +37,7 @@ unused += " PySide6.QtNetwork PySide6.QtDBus PySide6.QtTest PIL._avif PIL.AvifIm
 analysis = Analysis(
     [str(here / "launcher.py")],
     pathex=[str(here.parent), str(resources)],
-    datas=[(str(resources / "perceptron_gui_resources" / name), f"perceptron_gui_resources/{name}") for name in ("gallery", "icons", "samples")],
+    datas=[(str(resources / "perceptron_gui_resources" / name), f"perceptron_gui_resources/{name}") for name in ("gallery", "icons", "page", "samples")],
     # Commands, rules and matplotlib's writers are imported by name.
     hiddenimports=[
         *collect_submodules("perceptron_gui", lambda name: not name.startswith("perceptron_gui.sklearn"), on_error="raise"),

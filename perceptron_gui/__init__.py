@@ -17,6 +17,8 @@ if TYPE_CHECKING:
         load_weights,
         race,
         read_data,
+        save_page,
+        save_worksheet,
         train,
         watch,
     )
@@ -30,6 +32,8 @@ __all__ = [
     "load_weights",
     "race",
     "read_data",
+    "save_page",
+    "save_worksheet",
     "train",
     "watch",
 ]

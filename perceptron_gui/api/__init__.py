@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from perceptron_gui.api.experimenting import experiment
 from perceptron_gui.api.homework import check, check_gradient, check_step
+from perceptron_gui.api.lessons import save_page, save_worksheet
 from perceptron_gui.api.results import Result, Weights
 from perceptron_gui.api.starting import check_start, with_start
 from perceptron_gui.api.tables import frame_data, shape_text, take_data_options, training_data
@@ -25,7 +26,8 @@ from perceptron_gui.files.atomic import PathLike
 from perceptron_gui.files.weights.matrices import load_start
 from perceptron_gui.files.weights.stored import load_model
 from perceptron_gui.session.loaded_weights import threshold_on
-from perceptron_gui.session.race import Race, requested_contenders, with_threshold
+from perceptron_gui.session.project import Project, first_axes
+from perceptron_gui.session.race import Race, requested_race, with_threshold
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -39,6 +41,8 @@ __all__ = [
     "load_weights",
     "race",
     "read_data",
+    "save_page",
+    "save_worksheet",
     "train",
     "watch",
 ]
@@ -177,11 +181,16 @@ def race(
     asked = Race.of(setting, values)
     options = take_data_options(settings)
     model = asked.values[0] if asked.setting == "model" else parse("model", settings.get("model"))
-    found = requested_contenders(training_data(X, y, target, model, options), settings, asked)
-    return {
+    data = training_data(X, y, target, model, options)
+    shared, found = requested_race(data, settings, asked)
+    results: dict[Any, Result | InputError] = {
         each.value: _trained(each.problem, curve, each.threshold) if each.problem else InputError(str(each.obstacle))
         for each in with_threshold(found, threshold, "threshold")
     }
+    for each in results.values():
+        if isinstance(each, Result):
+            each._race = Project(data, shared, first_axes(data), threshold=each.threshold, race=asked)
+    return results
 
 
 def _trained(problem: Problem, curve: bool, threshold: float | None = None) -> Result:

@@ -18,9 +18,9 @@ from perceptron_gui.core.models.threshold import checked
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support.arrays import Floats, Ints
 from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.text import count
+from perceptron_gui.core.support.text import count, listing, quoted
 from perceptron_gui.core.timeline import curve, mistakes
-from perceptron_gui.core.timeline.run import Stretch
+from perceptron_gui.core.timeline.run import Run, Stretch
 from perceptron_gui.core.training.kept_weights import kept
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.state import Score, State
@@ -33,6 +33,7 @@ from perceptron_gui.explain.verdict import newton_hint, verdict
 from perceptron_gui.files.atomic import PathLike
 from perceptron_gui.files.weights.stored import from_dict, to_dict
 from perceptron_gui.files.weights.writers import save_weights
+from perceptron_gui.session.project import Project
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -137,7 +138,8 @@ class Result(Weights):
     """
 
     mistakes: Ints | None = None
-    _run: tuple[Dataset, Settings, State] | None = None  # for `plot`; a pickle leaves it out
+    _run: tuple[Dataset, Settings, State] | None = None  # for `plot`. A pickle leaves this and the next out.
+    _race: Project | None = None  # that it ran in
 
     def __init__(
         self,
@@ -190,12 +192,25 @@ class Result(Weights):
 
         The run is replayed for it, which takes about as long as `train` with `curve=True`.
         """
-        from perceptron_gui.api.plotting import figure_of
+        from perceptron_gui.figures.of_run import picture_of
+        from perceptron_gui.figures.picture import KINDS, Page
+        from perceptron_gui.figures.still import figure_of
 
+        if kind not in (kinds := [each for each in KINDS if each != "race"]):
+            raise InputError(f"There is no plot of {quoted(kind)}. The kinds are {listing(kinds, len(kinds))}.")
+        page = Page(kind, dpi=100)
+        return figure_of(picture_of(self._replayed(page.check_suits), None, None, self.threshold, kind), page)
+
+    def _replayed(self, check: Callable[[Dataset, Settings], None] = lambda *_: None) -> Run:
+        """Train again, this time with the curves that a figure needs."""
         if self._run is None:
             raise InputError("A copied or pickled result has no data to draw. Train again to plot it.")
         data, settings, end = self._run
-        return figure_of(Problem(data, settings), end, self.threshold, kind)
+        check(data, settings)
+        (run := Run(Problem(data, settings))).finish()
+        if not np.array_equal(run.state.parameters, end.parameters, equal_nan=True):
+            raise InputError("The data has changed since this result was trained, so it cannot be drawn. Train again.")
+        return run
 
     def __str__(self) -> str:
         return "\n".join([self.message, *(result_lines(self._model, self.train, self.test) if self.train else ())])
@@ -214,7 +229,7 @@ class Result(Weights):
 
     def __getstate__(self) -> dict[str, Any]:
         vars(self).update(train=self.train, test=self.test)  # which leaves nothing pending
-        return {name: value for name, value in super().__getstate__().items() if name != "_run"}
+        return {name: value for name, value in super().__getstate__().items() if name not in ("_run", "_race")}
 
     def __repr__(self) -> str:
         return f"<Result: {self.message}>"

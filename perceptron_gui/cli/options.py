@@ -50,7 +50,10 @@ def train() -> argparse.ArgumentParser:
         help="train a run for each of 2 to 8 values of one setting; use semicolons between values that hold commas",
     )
     outputs.add_argument("-o", "--output", metavar="FILE", help="write the weights as .json, .csv, .npz or .py")
-    outputs.add_argument("--plot", metavar="FILE", help="write a figure (.png, .svg, .pdf) or an animation (.gif)")
+    outputs.add_argument(
+        "--plot", metavar="FILE", help="write a figure (.png, .svg, .pdf), an animation (.gif) or a web page (.html)"
+    )
+    outputs.add_argument("--worksheet", metavar="FILE", help="write an exercise and its key as .pdf, .tex or .md")
     outputs.add_argument(
         "--plot-of", choices=KINDS, help="what it shows; default: both (data and error), or for a race all its plots"
     )

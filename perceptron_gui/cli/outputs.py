@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from perceptron_gui.cli.streams import warn
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.files.atomic import check_writable, is_device, same_file
+from perceptron_gui.session.saved import Saved
 
 
 def check_outputs(inputs: Iterable[str | None], outputs: Iterable[str | None]) -> None:
@@ -18,6 +20,10 @@ def check_outputs(inputs: Iterable[str | None], outputs: Iterable[str | None]) -
             raise InputError(f"Cannot write {path}: this command already uses that file. Choose another name.")
         check_writable(path)
         taken.append(path)
+
+
+def is_web_page(path: str | None) -> bool:
+    return str(path).lower().endswith((".html", ".htm"))
 
 
 class Attempts:
@@ -36,6 +42,13 @@ class Attempts:
             self._fail(f"There is not enough memory to {purpose}.")
         except Exception as error:
             self._fail(f"Could not {purpose}, because of an unexpected error: {error!r}.")
+
+    def write_page(self, saved: Saved, path: str, threshold: float | None) -> None:
+        with self.to("write the web page"):
+            from perceptron_gui.lessons.page import save_page
+
+            project = saved.project if threshold is None else replace(saved.project, threshold=float(threshold))
+            warn([save_page(replace(saved, project=project), path)])
 
     def _fail(self, message: str) -> None:
         self.failed = True

@@ -4,20 +4,20 @@ from argparse import Namespace
 from typing import Any
 
 from perceptron_gui.cli.common import as_read, print_json, training_data_of
-from perceptron_gui.cli.outputs import Attempts
+from perceptron_gui.cli.outputs import Attempts, is_web_page
 from perceptron_gui.cli.report import report_of
 from perceptron_gui.cli.streams import printing
-from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.settings import SPECS, flag
 from perceptron_gui.core.support.errors import InputError, SettingError
 from perceptron_gui.figures.of_run import picture_of_race
 from perceptron_gui.figures.picture import NOT_OF_RACES, RACE_KINDS, Page
-from perceptron_gui.session.race import Contender, Race, contenders, requested_contenders, with_threshold
+from perceptron_gui.session.project import Project, first_axes
+from perceptron_gui.session.race import contenders, requested_race, with_threshold
 from perceptron_gui.session.racetrack import FINISH, RaceFrame, Racetrack, Standing
 from perceptron_gui.session.saved import Saved
 from perceptron_gui.views.race import summary, table
 
-_FOR_ONE_RUN = ("output", "history", "latex", "diagnose", "from_weights")
+_FOR_ONE_RUN = ("output", "history", "worksheet", "latex", "diagnose", "from_weights")
 
 
 def run(arguments: Namespace, page: Page, saved: Saved | None) -> int:
@@ -31,9 +31,13 @@ def run(arguments: Namespace, page: Page, saved: Saved | None) -> int:
         found = contenders(data, saved.project.settings, race, saved.project.threshold_in_effect)
     else:
         race = arguments.race
-        data, found = _from_table(arguments, race)
+        if race.setting == "model":  # the first says whether the target is read as classes
+            arguments.model = race.values[0]
+        data = training_data_of(arguments)
+        shared, found = requested_race(data, {name: getattr(arguments, name) for name in SPECS}, race)
+        saved = Saved(Project(data, shared, first_axes(data), race=race))
     track = Racetrack(race, with_threshold(found, arguments.threshold, "--threshold"))
-    track.go_to((saved and saved.race_moment) or FINISH)
+    track.go_to(saved.race_moment or FINISH)
     frame = track.frame()
     if frame.start is None:
         raise InputError(summary(frame))
@@ -45,7 +49,9 @@ def run(arguments: Namespace, page: Page, saved: Saved | None) -> int:
             print_json(content | {"results": [_result(each) for each in frame.standings]})
         else:
             _print_table(frame)
-    if arguments.plot:
+    if is_web_page(arguments.plot):
+        attempt.write_page(saved, arguments.plot, arguments.threshold)
+    elif arguments.plot:
         with attempt.to("draw the figure"):
             from perceptron_gui.figures.saving import save_figure
 
@@ -53,14 +59,6 @@ def run(arguments: Namespace, page: Page, saved: Saved | None) -> int:
     if attempt.failed:
         return 1
     return 3 if all(each.outcome in ("diverged", "refused") for each in frame.standings) else 0
-
-
-def _from_table(arguments: Namespace, race: Race) -> tuple[Dataset, list[Contender]]:
-    given = {name: getattr(arguments, name) for name in SPECS}
-    if race.setting == "model":  # the first says whether the target is read as classes
-        arguments.model = race.values[0]
-    data = training_data_of(arguments)
-    return data, requested_contenders(data, given, race)
 
 
 def _result(standing: Standing) -> dict[str, Any]:

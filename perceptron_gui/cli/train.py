@@ -7,7 +7,7 @@ from perceptron_gui.api.results import Result
 from perceptron_gui.api.starting import check_start, with_start
 from perceptron_gui.cli import options, race
 from perceptron_gui.cli.common import training_data_of
-from perceptron_gui.cli.outputs import Attempts, check_outputs
+from perceptron_gui.cli.outputs import Attempts, check_outputs, is_web_page
 from perceptron_gui.cli.report import print_report
 from perceptron_gui.cli.streams import printing, warn
 from perceptron_gui.core.diagnosis.findings import diagnose
@@ -25,12 +25,27 @@ from perceptron_gui.files.csv_out import write_csv
 from perceptron_gui.files.project import SUFFIX, load_project
 from perceptron_gui.files.weights import writers
 from perceptron_gui.files.weights.matrices import load_start
+from perceptron_gui.lessons.rehearsal import saved_run
+from perceptron_gui.lessons.worksheet import key_of, save_worksheet
+from perceptron_gui.session.framer import Framer
 from perceptron_gui.session.loaded_weights import threshold_on
 from perceptron_gui.session.restoring import replay_miss, restore
 from perceptron_gui.session.saved import Saved
 
 # The only arguments that go with a project, besides --threshold.
-_OUTPUTS = {"json", "output", "plot", "plot_of", "plot_size", "dpi", "seconds", "latex", "history", "diagnose"}
+_OUTPUTS = {
+    "json",
+    "output",
+    "worksheet",
+    "plot",
+    "plot_of",
+    "plot_size",
+    "dpi",
+    "seconds",
+    "latex",
+    "history",
+    "diagnose",
+}
 
 
 def run(arguments: Namespace) -> int:
@@ -42,6 +57,9 @@ def run(arguments: Namespace) -> int:
     kind = arguments.plot_of or ("race" if is_race else "both")
     page = Page(kind, arguments.plot_size, arguments.dpi and round(arguments.dpi), arguments.seconds)
     _check_outputs(arguments, page)
+    if saved and saved.project.slides and is_web_page(arguments.plot) and not len(saved.project.data):
+        (attempt := Attempts()).write_page(saved, arguments.plot, None)
+        return int(attempt.failed)
     if is_race:
         return race.run(arguments, page, saved)
     timeline = None
@@ -56,7 +74,9 @@ def run(arguments: Namespace) -> int:
         threshold = saved.project.threshold
     if arguments.plot and not timeline:
         page.check_suits(problem.data, problem.settings)
-    if not timeline and (arguments.plot or (problem.network and problem.test)):  # overfitting shows in the curve
+    if not timeline and (
+        arguments.plot or arguments.worksheet or (problem.network and problem.test)
+    ):  # overfitting shows in the curve
         timeline = Run(problem)
         timeline.finish()
     if timeline:
@@ -80,7 +100,12 @@ def run(arguments: Namespace) -> int:
     if arguments.history:
         with attempt.to("write the table of updates"):
             write_csv(arguments.history, history.table(stretches, state.updates))
-    if arguments.plot and timeline:
+    if arguments.worksheet and timeline:
+        with attempt.to("write the worksheet"):
+            save_worksheet(Framer(timeline).frame(), arguments.worksheet)
+    if is_web_page(arguments.plot) and timeline:
+        attempt.write_page(saved or saved_run(timeline), arguments.plot, threshold)
+    elif arguments.plot and timeline:
         with attempt.to("draw the figure"):
             from perceptron_gui.figures.saving import save_figure
 
@@ -99,14 +124,18 @@ def _refuse_options(arguments: Namespace) -> None:
 
 
 def _check_outputs(arguments: Namespace, page: Page) -> None:
-    check_outputs(
-        [arguments.file, arguments.test_file, arguments.labels], [arguments.output, arguments.plot, arguments.history]
-    )
+    others = [
+        arguments.plot,
+        arguments.history,
+        arguments.worksheet,
+        arguments.worksheet and str(key_of(arguments.worksheet)),
+    ]
+    check_outputs([arguments.file, arguments.test_file, arguments.labels], [arguments.output, *others])
     # -o may name the weights that the run starts from: that is how a run is carried on in place.
-    check_outputs([arguments.from_weights], [arguments.plot, arguments.history])
+    check_outputs([arguments.from_weights], others)
     if arguments.output:
         writers.check_suffix(arguments.output)
-    if arguments.plot:
+    if arguments.plot and not is_web_page(arguments.plot):
         page.check(arguments.plot)
 
 

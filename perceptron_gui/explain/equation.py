@@ -16,6 +16,7 @@ from perceptron_gui.core.features.terms import Factor
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.text import count, number, shorten
+from perceptron_gui.explain.latex import words
 
 _WHOLE, _EVERY = 6, 17  # digits: the fewest in an equation to copy, and all that a float has
 _LATEX_FUNCTIONS = {
@@ -23,11 +24,6 @@ _LATEX_FUNCTIONS = {
     "relu": r"\operatorname{ReLU}",
     "sigmoid": r"\sigma",
     "step": r"\operatorname{step}",
-}
-LATEX_SPECIAL = {
-    **{sign: "\\" + sign for sign in "#$%&_{}"},
-    **{"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"},
-    **{"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"},
 }
 
 
@@ -124,7 +120,7 @@ def equation(model: Model, digits: int = 3, most: int = 6) -> str:
 def labelled(model: Model, classes: Sequence[str], most: int) -> tuple[str, list[str]]:
     """For a report: a heading, and the equation or else the score of each of the first `classes`."""
     if model.hidden:
-        return "Network", [network_words(model)]
+        return "Network", [networkwords(model)]
     if model.outputs == 1:
         return "Boundary" if model.classes else "Fit", [equation(model, _WHOLE, most)]
     if model.more_targets:
@@ -132,7 +128,7 @@ def labelled(model: Model, classes: Sequence[str], most: int) -> tuple[str, list
     return "Scores", [f"{name}: {formula(model, k, _WHOLE, most)}" for k, name in enumerate(classes)]
 
 
-def network_words(model: Model) -> str:
+def networkwords(model: Model) -> str:
     """Such as "2-4-1 network of tanh units, with 17 parameters"."""
     sizes = "-".join(map(str, [len(model.terms), *map(len, model.layers)]))
     kind = "ReLU" if model.settings.activation == "relu" else model.settings.activation
@@ -141,7 +137,7 @@ def network_words(model: Model) -> str:
 
 def _equation_parts(model: Model, digits: int, most: int) -> list[str]:
     if model.hidden:
-        return [network_words(model)]
+        return [networkwords(model)]
     if model.more_targets:
         return [f"A fit for each of {count(model.outputs, 'target')}"]
     if model.outputs > 1:
@@ -198,7 +194,7 @@ def as_text(model: Model) -> str:
 def as_latex(model: Model) -> str:
     """For math mode, with amsmath."""
     plain = [_symbol(name) for name in model.features]
-    symbols = _with_dates(model, plain, _factors(model, plain), _words)
+    symbols = _with_dates(model, plain, _factors(model, plain), words)
     names = [
         r"\,".join(_latex_factor(factor, symbols[factor.feature]) for factor in term)
         for term in model.pipeline.factors(len(symbols))
@@ -209,14 +205,14 @@ def as_latex(model: Model) -> str:
     if model.more_targets:
         lines += [f"{_symbol(name)} &= {total}" for name, total in zip(model.targets, sums, strict=True)]
     elif len(sums) > 1:
-        labels = (_words(str(label)) for label in model.classes or ())
+        labels = (words(str(label)) for label in model.classes or ())
         lines += [f"a_{{{label}}} &= {total}" for label, total in zip(labels, sums, strict=True)]
     else:
         lines.append(f"{sums[0]} = 0" if model.classes else f"{_symbol(model.target)} = {sums[0]}")
-    lines += map(_words, kernel_definitions(model))
+    lines += map(words, kernel_definitions(model))
     whole = lines[0] if len(lines) == 1 else "\\begin{aligned}\n" + " \\\\\n".join(lines) + "\n\\end{aligned}"
     # Users' text is inside \text{...}, and is left alone.
-    pieces = re.split(r"(\\text\{(?:\\text\w+\{\}|\\.|[^}])*\})", whole)
+    pieces = re.split(r"(\\text\{(?:\\.|[^{}]|\{(?:\\.|[^{}]|\{[^{}]*\})*\})*+\})", whole)
     pieces[::2] = [re.sub(r"(?<=\d)e\+?(-?)0?(\d+)", r" \\times 10^{\1\2}", piece) for piece in pieces[::2]]
     return "".join(pieces)
 
@@ -245,8 +241,4 @@ def kernel_definitions(model: Model) -> list[str]:
 def _symbol(name: str) -> str:
     if short := re.fullmatch(r"([A-Za-z])([0-9₀-₉]*)", name):
         return f"{short[1]}_{{{unicodedata.normalize('NFKC', short[2])}}}" if short[2] else short[1]
-    return _words(name)
-
-
-def _words(text: str) -> str:
-    return r"\text{" + "".join(LATEX_SPECIAL.get(letter, letter) for letter in text) + "}"
+    return words(name)

@@ -28,15 +28,19 @@ class Question:
     before: Floats
     after: Floats
 
+    @property
+    def allowed(self) -> Floats:
+        """How far each number of a right answer may be off."""
+        moved = np.abs(self.after - self.before)
+        allowed = _ROUNDED * np.maximum(np.abs(self.after), moved / 10)
+        # However small the step is, a weight that is left where it was must not pass.
+        return np.where(moved > 0, np.minimum(allowed, moved / 2), allowed)
+
     def judge(self, answer: Sequence[float]) -> tuple[bool, str]:
         """Whether the answer is right to three significant digits, and a sentence that says so."""
         if len(answer) != len(self.names):
             raise InputError(f"Type {count(len(self.names), 'number')}: {listing(self.names)}.")
-        moved = np.abs(self.after - self.before)
-        allowed = _ROUNDED * np.maximum(np.abs(self.after), moved / 10)
-        # However small the step is, a weight that is left where it was must not pass.
-        allowed = np.where(moved > 0, np.minimum(allowed, moved / 2), allowed)
-        wrong = np.flatnonzero(np.abs(np.array(answer) - self.after) > allowed).tolist()
+        wrong = np.flatnonzero(np.abs(np.array(answer) - self.after) > self.allowed).tolist()
         if not wrong:
             return True, f"Right: {_values(self.names, self.after)}."
         faults = (

@@ -19,7 +19,7 @@ from perceptron_gui.figures import animation, curve, data
 from perceptron_gui.figures.painter import entries, paint, paint_chart, paint_with_legend
 from perceptron_gui.figures.picture import Page, Picture
 from perceptron_gui.figures.still import fix_layout
-from perceptron_gui.figures.style import add_legend, characters_across, scale, styled
+from perceptron_gui.figures.style import NotebookFigure, add_legend, characters_across, scale, styled
 from perceptron_gui.session.racetrack import RaceFrame, Racetrack
 from perceptron_gui.views import data_plot, race
 from perceptron_gui.views.layers import Axis, Chart, Layer
@@ -39,7 +39,7 @@ def render(picture: Picture, page: Page, suffix: str, progress: Progress = silen
         raise InputError(animation.NO_UPDATES)
     with styled(page, picture.names):
         progress(0)
-        figure = Figure(page.inches, page.resolution(suffix), layout="constrained", facecolor="white")
+        figure = NotebookFigure(page.inches, page.resolution(suffix), layout="constrained", facecolor="white")
         kinds = {"both": ["data", "error"], "race": ["data", "error", "weights"][: 3 if last.on_contours else 2]}
         plots = kinds.get(page.kind, [page.kind])
         axes = figure.subplots(1, len(plots), squeeze=False)[0]

@@ -13,22 +13,32 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from matplotlib.transforms import ScaledTranslation
 
+from perceptron_gui.core.support.text import printable
 from perceptron_gui.figures import fonts
 from perceptron_gui.figures.picture import Page
 
 Entries = list[tuple[Artist, str]]  # a legend: each artist with its label
 
+_FONTS: dict[Any, Any] = {"svg.fonttype": "none", "pdf.fonttype": 42, "ps.fonttype": 42}  # journals refuse Type 3
 _LEGEND_SHARE = 0.25  # of a figure's height
 
 _ONE_AT_A_TIME = threading.Lock()  # matplotlib's settings are global
 
 
 class NotebookFigure(Figure):
-    """A notebook shows a plain Figure as an image only once pyplot has been used."""
+    """It is saved in our way, even by the user's own code."""
+
+    def savefig(self, *arguments: Any, **options: Any) -> None:
+        for text in self.findobj(Text):
+            text.set_text(printable(text.get_text()))
+        with matplotlib.rc_context(_FONTS):
+            super().savefig(*arguments, **options)
 
     def _repr_png_(self) -> bytes:
+        """A notebook shows a plain Figure as an image only once pyplot has been used."""
         image = io.BytesIO()
         self.savefig(image, format="png")
         return image.getvalue()
@@ -44,8 +54,6 @@ def styled(page: Page, names: str) -> Iterator[None]:
     size = max(5.0, min(10.0, 2.2 * width / page.plots, 2.6 * height))
     style: dict[str, Any] = {
         "text.parse_math": False,
-        "svg.fonttype": "none",
-        "pdf.fonttype": 42,  # journals refuse the default, Type 3
         "axes.spines.top": False,
         "axes.spines.right": False,
         "axes.grid": True,
@@ -55,7 +63,7 @@ def styled(page: Page, names: str) -> Iterator[None]:
         "grid.color": "black",
         "grid.alpha": 0.07,
     }
-    with _ONE_AT_A_TIME, matplotlib.style.context(["default", style]), warnings.catch_warnings():
+    with _ONE_AT_A_TIME, matplotlib.style.context(["default", style | _FONTS]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|constrained_layout not applied")
         matplotlib.rcParams["font.family"] = fonts.families(names)
         yield

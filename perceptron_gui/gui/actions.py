@@ -334,6 +334,8 @@ def _exports(exporting: Exporting) -> Items:
         Entry("export_figure", "Figure…", exporting.figure, "Ctrl+Shift+E"),
         Entry("export_animation", "Animation…", partial(exporting.figure, animated=True)),
         None,
+        Entry("export_page", "Web page…", exporting.web_page),
+        Entry("export_worksheet", "Worksheet and its key…", exporting.worksheet),
         Entry("export_updates", "Table of updates…", exporting.history),
         Entry("export_points", "Points as CSV…", exporting.points),
         Entry("export_predictions", "Predictions for a file…", exporting.predictions),

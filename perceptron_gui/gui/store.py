@@ -15,7 +15,6 @@ from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress
 from perceptron_gui.gui.scheduler import Scheduler
 from perceptron_gui.gui.threads.jobs import Job, Jobs
-from perceptron_gui.gui.threads.tasks import perform
 from perceptron_gui.gui.threads.worker import Worker
 from perceptron_gui.session.commands import Report
 from perceptron_gui.session.events import answers, documents, experiments, transport, viewing
@@ -23,6 +22,7 @@ from perceptron_gui.session.player import warm_up
 from perceptron_gui.session.state import WindowState
 from perceptron_gui.session.tasks import Answer, Request
 from perceptron_gui.session.update import Cancel, Effect, Event, update
+from perceptron_gui.tasks import perform
 from perceptron_gui.views.screen import Screen
 
 P = ParamSpec("P")

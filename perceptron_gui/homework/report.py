@@ -133,7 +133,7 @@ class Report:
             agree = "Your numbers agree" if rows == 1 else f"All {rows:,} of your rows agree"
             return f"{agree} with ours, up to update {self.comparison.update:,}."
         if self.verdict is Verdict.CONVENTION:
-            return f"Your code is right. It differs from row {self.first_difference:,} only by convention."
+            return f"A correct program gives these numbers. From row {self.first_difference:,}, a convention differs."
         return (
             "Your numbers differ from ours."
             if rows == 1

@@ -159,8 +159,11 @@ def with_threshold(found: list[Contender], threshold: object, called: str) -> li
     return [replace(each, threshold=value) for each in found]
 
 
-def requested_contenders(data: Dataset, given: Mapping[str, Any], race: Race) -> list[Contender]:
-    """For a command or a call. Refuses a setting that no contender would use, and a race that none can start."""
+def requested_race(data: Dataset, given: Mapping[str, Any], race: Race) -> tuple[Settings, list[Contender]]:
+    """For a command or a call: the shared settings, and the contenders.
+
+    Refuses a setting that no contender would use, and a race that none can start.
+    """
     given = {name: value for name, value in given.items() if value is not None or name not in SPECS}
     if race.setting in given:
         raise SettingError(f"{flag(race.setting)} is what the race varies, so it cannot also be set.")
@@ -177,7 +180,7 @@ def requested_contenders(data: Dataset, given: Mapping[str, Any], race: Race) ->
         in_use = (None, *(getattr(each, name) for each in starters))
         if name in ("method", "order", "test_size") and getattr(shared, name) not in in_use:
             raise SettingError(f"{flag(name)} {given[name]} does not suit this data and these settings.")
-    return found
+    return shared, found
 
 
 def suggested(data: Dataset, shared: Settings, setting: str, rate: float) -> list[Any]:

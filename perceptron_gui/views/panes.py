@@ -64,11 +64,17 @@ def description(pane: Pane, screen: Screen) -> str:
         return f"{subject}; {race.summary(state.transport.race).replace('The', 'the', 1)}"
     if frame is None or frame.train is None:
         return f"{subject}; there are no weights to show."
+    return f"{subject}; at update {frame.state.updates:,}, {quality(state)}"
+
+
+def quality(state: WindowState) -> str:
+    """How the weights on screen do, if there are any."""
+    if (frame := scored(state)) is None or frame.train is None:
+        return ""
     score, about = frame.train.score, "about " if frame.estimated else ""
     errors = f"{about}{score.wrong or 0:,} of {score.rows:,} training points are misclassified"
-    quality = errors if frame.data.classes and not frame.estimated else f"the loss is {about}{number(score.loss)}"
-    chosen = "" if state.threshold is None else ", at the usual threshold"
-    return f"{subject}; at update {frame.state.updates:,}, {quality}{chosen}."
+    said = errors if frame.data.classes and not frame.estimated else f"the loss is {about}{number(score.loss)}"
+    return f"{said}{'' if state.threshold is None else ', at the usual threshold'}."
 
 
 def told(state: WindowState) -> Part:

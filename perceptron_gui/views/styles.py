@@ -1,7 +1,7 @@
 """The colours, lines and markers of the plots, declared once for the screen and for exported figures.
 
 Widths and sizes are in screen pixels; `figures/style.py` converts them to points. Colours are those of the light
-theme; `gui/style/theme.py` has the dark counterpart of each.
+theme; `DARK` has the dark counterpart of each.
 """
 
 import math
@@ -25,6 +25,11 @@ WRONG, GOOD, WARNING, TEST, PROOF = "#c62836", "#0f7a44", "#9a5b00", "#0b8a6f", 
 CLASS_COLOURS = ("#0072b2", "#e08600", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#6b6b6b")
 # For pins and contenders. They differ from each other, and from INK and ACCENT, under each kind of colour blindness.
 PIN_COLOURS = ("#b93800", "#4290ff", "#006c57", "#a66aac", "#e59102", "#64120d", "#1ebb73", "#540073")
+_DARK_PINS = ("#ce2a3a", "#62bfe0", "#57986e", "#bc338e", "#ffda1a", "#c38a00", "#3effa3", "#8c3af2")
+DARK = {INK: "#e9ebf2", MUTED: "#a5acbd", FAINT: "#6c7386", PAPER: "#20232e", ACCENT: "#a397ff", ACCENT_PALE: "#574f94"}
+DARK |= {WRONG: "#ff7b86", GOOD: "#4fd08f", WARNING: "#f0b458", TEST: "#3fcfb0", PROOF: "#806a14"}
+DARK |= {CLASS_COLOURS[0]: "#3f9ee6", CLASS_COLOURS[4]: "#a5dcf7", CLASS_COLOURS[6]: "#a8a8a8"}
+DARK |= dict(zip(PIN_COLOURS, _DARK_PINS, strict=True))
 
 
 class Dash(Enum):

@@ -7,6 +7,7 @@ import numpy as np
 
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.models.model import Model
+from perceptron_gui.session import compare
 from perceptron_gui.session.arrangement import Measure, Pane
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.session.state import WindowState
@@ -29,18 +30,18 @@ _SQUARE = Rect(0, 1, 0, 1)
 def thumbnail(pane: Pane, screen: Screen, aspect: float = 1.5, size: float = 0.4, shade: Shade = str) -> Chart:
     """`size` is that of its markers and lines, against the full picture's."""
     is_image = pane is Pane.DATA and screen.scene.data.image
-    chart = (_images(screen, aspect, shade) if is_image else _chart(pane, screen, aspect)) or _plain(_SQUARE, [])
-    return chart._replace(layers=[_shrunk(each, size) for each in chart.layers if not isinstance(each, Text)])
+    found = (_images(screen, aspect, shade) if is_image else chart(pane, screen, aspect)) or _plain(_SQUARE, [])
+    return found._replace(layers=[_shrunk(each, size) for each in found.layers if not isinstance(each, Text)])
 
 
-def _chart(pane: Pane, screen: Screen, aspect: float) -> Chart | None:
+def chart(pane: Pane, screen: Screen, aspect: float) -> Chart | None:
     state, frame = screen.state, screen.state.frame
     match pane:
         case Pane.DATA:
             return _data(screen)
         case Pane.CURVE:
-            chart = _curve(state)
-            return chart.plus([Lines([chart.rect.corners[[3, 0, 1]]], LineStyle(styles.FAINT, 4))])
+            found = curve(state, 60)
+            return found.plus([Lines([found.rect.corners[[3, 0, 1]]], LineStyle(styles.FAINT, 4))])
         case Pane.CONTOURS:
             return _paths(screen, aspect)
         case Pane.NEURON:
@@ -92,17 +93,18 @@ def _images(screen: Screen, aspect: float, shade: Shade) -> Chart:
     return _plain(room, make(data, rows, tiles.grid(len(rows), data.image, room, 3, 0), shade))
 
 
-def _curve(state: WindowState) -> Chart:
+def curve(state: WindowState, most_points: int, *, log: bool = False) -> Chart:
     if results := state.result(Task.DEGREES):
         return errors_by_degree(results, state.settings.degree)
     frame = state.transport.race
     view = race.usual_view(frame) if frame else CurveView.usual(state.settings)
     if state.view.measure in (Measure.ERRORS, Measure.LOSS) and state.project.data.classes:
         view = replace(view, errors=state.view.measure is Measure.ERRORS)
+    view = replace(view, log=log)
     if frame:
         return race.curves_chart(frame, view, right=frame.head)
-    view = replace(view, by_epoch=state.view.by_epoch)
-    return live_chart(state.frame, [("", pin) for pin in state.project.pins], view, 60)
+    pins = list(compare.named(state.project.pins, state.settings).items())
+    return live_chart(state.frame, pins, replace(view, by_epoch=state.view.by_epoch), most_points)
 
 
 def plane_of(state: WindowState) -> tuple[Frame, paths.Pair] | None:

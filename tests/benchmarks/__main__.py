@@ -2,7 +2,7 @@
 
 import sys
 
-from tests.benchmarks import experiments, launching, loops, networks, pictures, releases, window
+from tests.benchmarks import experiments, launching, lessons, loops, networks, pictures, releases, window
 
 BENCHMARKS = [
     loops.against_scikit_learn,
@@ -23,6 +23,8 @@ BENCHMARKS = [
     window.answers,
     window.stalls,
     window.seeking,
+    lessons.scrubbing,
+    lessons.logging_a_loop,
     launching.start_up,
     launching.first_update,
     launching.first_homework,

@@ -8,7 +8,7 @@ from perceptron_gui.core.models.family import KERNEL, LINEAR, NETWORK
 from perceptron_gui.core.settings import requested
 from perceptron_gui.core.timeline.run import Run
 from perceptron_gui.core.training.problem import Problem
-from perceptron_gui.session import handout
+from perceptron_gui.lessons import handout
 from perceptron_gui.session.framer import Framer
 
 X = np.array([[0.0, 1], [1, 0], [2, 2], [3, 1], [-1, 2], [4, 4]])

@@ -24,7 +24,7 @@ def paste(user, text):
 
 def test_a_convention_is_called_right_and_can_be_switched_to(li):
     dialog = paste(li, rows_with("tie"))
-    assert dialog.headline.text().startswith("Your code is right")
+    assert dialog.headline.text().startswith("A correct program gives")
     assert "Point 1 at (3, 3)" in dialog.working.text()
     li.press(dialog.switch)
     until(lambda: not dialog.is_busy)

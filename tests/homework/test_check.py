@@ -67,7 +67,7 @@ def test_a_sum_is_a_convention():
     rows = students.train(X, Y, "adaline", 7, 0.001, 5, ["reduction"])["update"]
     report = check(X, Y, rows, model="adaline", lr=0.001)
     assert [cause.name for cause in report.causes] == ["reduction"]
-    assert str(report).startswith("Your code is right")
+    assert str(report).startswith("A correct program gives")
     for cause in report.causes:
         assert check(X, Y, rows, **{"model": "adaline", "lr": 0.001, **cause.settings}).agrees
 

@@ -7,11 +7,11 @@ import numpy as np
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import silent
 from perceptron_gui.experiments import bias_variance
-from perceptron_gui.gui.threads.tasks import perform
 from perceptron_gui.session.events import answers, documents, points, transport
 from perceptron_gui.session.player import Player
 from perceptron_gui.session.tasks import Answer, Request
 from perceptron_gui.session.update import Cancel, Event, update
+from perceptron_gui.tasks import perform
 from perceptron_gui.views import footer
 from perceptron_gui.views.screen import Screen
 

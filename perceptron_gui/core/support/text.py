@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from decimal import ROUND_FLOOR, Context
 from functools import lru_cache
 from itertools import islice
+from unicodedata import east_asian_width
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -62,8 +63,18 @@ def listing(items: Sequence[object], most: int = 8) -> str:
     return " and ".join([", ".join(words[:-1]), words[-1]]) if len(words) > 1 else "".join(words)
 
 
+def printable(text: str) -> str:
+    """With a space for each control character but the line break. SVG and LaTeX cannot hold them."""
+    return re.sub("[\0-\t\v-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", " ", text)
+
+
+def width(text: str) -> int:
+    """In the widths of a digit. Capitals and East Asian letters take more."""
+    return round(sum(2 if east_asian_width(each) in "WF" else 1.6 if each.isupper() else 1 for each in text))
+
+
 def shorten(text: str, most: int = 40) -> str:
-    text = " ".join(text.split())
+    text = " ".join(printable(text).split())
     return text if len(text) <= most else text[: most - 1] + "…"
 
 

@@ -25,11 +25,13 @@ from perceptron_gui.gui.io.preferences import Preferences
 from perceptron_gui.gui.io.source import Source
 from perceptron_gui.gui.lecture.handout_dialog import HandoutDialog
 from perceptron_gui.gui.store import Store
-from perceptron_gui.session import handout
+from perceptron_gui.lessons import handout
+from perceptron_gui.lessons.page import save_page
+from perceptron_gui.lessons.worksheet import key_of, save_worksheet
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.session.unsaved import snapshot
 
-Write = Callable[[Path, Progress], object]
+Write = Callable[[Path, Progress], str | None]  # it may have something to tell the user
 _NEEDS_ONE_RUN = "That is for one run, and a race has several. End the race first."
 _CSV = ["CSV (*.csv)"]
 _WEIGHTS = ["JSON, which opens again (*.json)", *_CSV, "NumPy arrays (*.npz)", "Python module (*.py)"]
@@ -64,6 +66,23 @@ class Exporting:
             page, suffix = self._pages[animated]
             page = Page("race") if picture.race and page == Page() else page
             FigureDialog(self._window, self._store.jobs, picture, page, suffix, save, self.copy_figure).open()
+
+    def web_page(self) -> None:
+        saved = snapshot(self._store.state)
+        if not (len(saved.project.data) or saved.project.slides):
+            return self._store.refuse("There is nothing to play yet. Place some points, or open a file.")
+        return self.export("lesson.html", ["Web page (*.html)"], partial(save_page, saved))
+
+    def worksheet(self) -> None:
+        def write(path: Path, progress: Progress) -> str:
+            assert frame
+            if key_of(path).exists() and not path.exists():  # so nobody was asked about replacing it
+                raise InputError(f"The key would replace {quoted(key_of(path).name)}. Choose another name.")
+            save_worksheet(frame, path, progress)
+            return f"The answers are in {key_of(path).name}."
+
+        if frame := self._trained():
+            self.export("worksheet.pdf", ["PDF (*.pdf)", "LaTeX (*.tex)", "Markdown (*.md)"], write)
 
     def copy_figure(self, page: Page | None = None, picture: Picture | None = None) -> None:
         shown = picture or self._picture()
@@ -158,10 +177,11 @@ class Exporting:
 
         def start(path: Path) -> None:
             self._preferences.remember_folder(path)
-            message = " ".join([f"Saved {path}.", *(notes or ())])
-            self._store.jobs.start(
-                partial(write, path), lambda _: self._store.inform(message), f"Writing {path.name}", writes=path
-            )
+
+            def done(said: str | None) -> None:
+                self._store.inform(" ".join(filter(None, [f"Saved {path}.", said, *(notes or ())])))
+
+            self._store.jobs.start(partial(write, path), done, f"Writing {path.name}", writes=path)
 
         title = self._store.state.file.title
         name = f"{Path(title).stem}-{name}" if title else name

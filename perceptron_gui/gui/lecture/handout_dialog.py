@@ -5,14 +5,14 @@ from functools import partial
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.explain.markup import MARKUPS
 from perceptron_gui.gui.dialogs.base import Dialog
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.threads.jobs import Latest
 from perceptron_gui.gui.widgets.basic import Choice, named, row
-from perceptron_gui.session import handout
+from perceptron_gui.lessons import handout
+from perceptron_gui.lessons.handout import Handout
+from perceptron_gui.lessons.sheet import MARKUPS
 from perceptron_gui.session.frame import Frame
-from perceptron_gui.session.handout import Handout
 
 
 class HandoutDialog(Dialog):
@@ -21,12 +21,10 @@ class HandoutDialog(Dialog):
         self._job, self._frame, self._view = Latest(store.jobs), frame, store.state.view
         self.part = Choice("Part", "What to copy. It ends at the update on screen.", self._write).fitted()
         self.part.offer(handout.parts(frame), start.part)
-        self.markup = Choice("Format", "The LaTeX needs the package amsmath.", self._write).fitted()
+        self.markup = Choice("Format", "The LaTeX needs amsmath and, for a plot, TikZ.", self._write).fitted()
         self.markup.offer({name: f"as {name}" for name in MARKUPS}, start.markup)
-        self.blanks = Choice("Answers", "Blanks leave the results for students to fill in.", self._write).fitted()
-        self.blanks.offer({False: "with answers", True: "with blanks"}, start.blanks)
         self.preview = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "Preview", "What will be copied.")
-        choices = row(self.part, self.markup, self.blanks, None)
+        choices = row(self.part, self.markup, None)
         self.fill(choices, self.preview, self.buttons(), spacing=10)
         self.resize(720, 460)
         self.finished.connect(self._job.cancel)
@@ -34,9 +32,7 @@ class HandoutDialog(Dialog):
 
     @property
     def chosen(self) -> Handout:
-        return Handout(
-            self.part.value, self.markup.value, self.blanks.value, self._view.selected_weight, self._view.row
-        )
+        return Handout(self.part.value, self.markup.value, self._view.selected_weight, self._view.row)
 
     def _write(self, _: object = None) -> None:
         self.ok.setEnabled(False)

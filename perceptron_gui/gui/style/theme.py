@@ -11,7 +11,6 @@ from PySide6.QtGui import QColor, QFont, QFontInfo, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.views import styles
-from perceptron_gui.views.styles import CLASS_COLOURS, PIN_COLOURS
 
 # The colours that widgets share with the plots.
 INK, MUTED, FAINT, PAPER = styles.INK, styles.MUTED, styles.FAINT, styles.PAPER
@@ -20,17 +19,9 @@ WRONG, GOOD, WARNING, TEST, PROOF = styles.WRONG, styles.GOOD, styles.WARNING, s
 # The colours of widgets alone: backgrounds and borders.
 GROUND, LINE, GRID = "#f3f4f8", "#d5d9e2", "#e6e8ef"
 ACCENT_GROUND, TARGET_GROUND, GOOD_GROUND, WRONG_GROUND = "#edeafd", "#fdf1dc", "#dff3e7", "#fbe3e5"
-_DARK_PINS = ("#ce2a3a", "#62bfe0", "#57986e", "#bc338e", "#ffda1a", "#c38a00", "#3effa3", "#8c3af2")
 # Code always names a colour by its value in the light theme. This maps those values to the dark theme's.
-_DARK = {
-    **{INK: "#e9ebf2", MUTED: "#a5acbd", FAINT: "#6c7386"},
-    **{PAPER: "#20232e", GROUND: "#161820", LINE: "#434859", GRID: "#303442"},
-    **{ACCENT: "#a397ff", ACCENT_PALE: "#574f94", ACCENT_GROUND: "#33305a"},
-    **{WRONG: "#ff7b86", GOOD: "#4fd08f", WARNING: "#f0b458", TEST: "#3fcfb0"},
-    **{TARGET_GROUND: "#4a3b1f", GOOD_GROUND: "#1f4532", WRONG_GROUND: "#552a30", PROOF: "#806a14"},
-    **{CLASS_COLOURS[0]: "#3f9ee6", CLASS_COLOURS[4]: "#a5dcf7", CLASS_COLOURS[6]: "#a8a8a8"},
-    **dict(zip(PIN_COLOURS, _DARK_PINS, strict=True)),
-}
+_DARK = styles.DARK | {GROUND: "#161820", LINE: "#434859", GRID: "#303442", ACCENT_GROUND: "#33305a"}
+_DARK |= {TARGET_GROUND: "#4a3b1f", GOOD_GROUND: "#1f4532", WRONG_GROUND: "#552a30"}
 
 
 class Look(NamedTuple):

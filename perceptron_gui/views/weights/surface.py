@@ -46,7 +46,7 @@ class Surface:
 
     def unpenalised_contour(self, place: Floats) -> list[Floats]:
         """Where the loss without the penalty is what it is at `place`."""
-        x, y = self.rect.grid(_SIDE)
+        x, y = self.rect.grid(len(self.heights))
         if self.unpenalised is None or not (x[0] <= place[0] <= x[-1] and y[0] <= place[1] <= y[-1]):
             return []
         level = np.interp(place[1], y, [np.interp(place[0], x, row) for row in self.unpenalised])

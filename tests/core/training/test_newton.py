@@ -11,10 +11,10 @@ from perceptron_gui import sklearn as ours
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.timeline import history
 from perceptron_gui.core.timeline.run import Run
-from perceptron_gui.explain.markup import MARKUPS
 from perceptron_gui.explain.update import explain
+from perceptron_gui.lessons.handout import Handout, write
+from perceptron_gui.lessons.sheet import as_latex
 from perceptron_gui.session.framer import Framer
-from perceptron_gui.session.handout import Handout, write
 from perceptron_gui.views.weights.forces import forces
 from tests.making import cloud, problem
 
@@ -92,7 +92,7 @@ def test_the_working_holds_the_numbers_of_the_normal_equation():
     run.finish()
     working = explain(next(history.steps(run.stretches, 1, 1))).working
     assert [each.result for each in working] == ["(−9.667, −4)", "((4.667, 2), (2, 1))", "(−2.5, 1)", "2.5", "−1"]
-    assert all(MARKUPS["LaTeX"].working(each, blank=False).isascii() for each in working)
+    assert as_latex(working).isascii()
 
 
 def test_an_update_is_one_arrow_on_the_contours_and_a_question_in_a_handout():
@@ -101,8 +101,8 @@ def test_an_update_is_one_arrow_on_the_contours_and_a_question_in_a_handout():
     frame = Framer(run).frame(detailed=True)
     arrows = forces(frame, (0, 1), Rect(-4, 4, -4, 4), np.array([0.01, 0.01]), None)
     assert [name for name, _ in arrows.values()] == ["step"]
-    sheet = write(frame, Handout("update", "Markdown", blanks=True))
-    assert "by Newton's method" in sheet
+    sheet = write(frame, Handout("worksheet", "Markdown")).partition("base64")[0]
+    assert "d = solve(H, g)" in sheet
     assert "2.5" not in sheet
 
 

@@ -10,9 +10,9 @@ from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.timeline.run import Run
 from perceptron_gui.core.training.problem import Problem
+from perceptron_gui.lessons.handout import Handout, parts, write
 from perceptron_gui.session.foresight import next_question
 from perceptron_gui.session.framer import Framer
-from perceptron_gui.session.handout import Handout, parts, write
 
 X = np.array([[3.0, 3], [4, 3], [1, 1], [0, 2]])
 KINDS = [
@@ -39,8 +39,9 @@ def test_the_latex_is_ascii_and_its_formulas_parse(settings):
     for part in parts(frame):
         text = write(frame, Handout(part))
         assert text.isascii(), text
-        for display, inline in re.findall(r"\\\[ (.*?) \\\]|\$(.*?)\$", text):
-            MathTextParser("path").parse(f"${display or inline}$".replace(r"\surd", "r"))  # LaTeX has it, and this not
+        for formula in re.findall(r"\$(.*?)\$", text):
+            plain = re.sub(r"\\surd|\\allowbreak|\\rule\{.*?pt\}", " r", formula)  # LaTeX has them, and this not
+            MathTextParser("path").parse(f"${plain}$")
 
 
 def test_names_stay_text():
@@ -50,14 +51,6 @@ def test_names_stay_text():
     assert not re.search(r"(?<!\\)%|a_b", latex)
     assert len(re.findall(r"(?<!\\)\{", latex)) == len(re.findall(r"(?<!\\)\}", latex))
     assert not re.search(r"(?<!\\)[<|$]", markdown)
-
-
-def test_blanks_keep_the_question_and_hide_the_result():
-    frame = frame_at(1, lr=7.0)
-    for part in ("table", "update"):
-        for markup in ("LaTeX", "Markdown"):
-            assert "21" in write(frame, Handout(part, markup))
-            assert "21" not in write(frame, Handout(part, markup, blanks=True))
 
 
 @pytest.mark.parametrize("settings", KINDS)
@@ -78,10 +71,9 @@ def test_three_digits_are_enough_unless_the_step_is_smaller():
 def test_a_networks_working_gives_its_weights_and_follows_the_chosen_one():
     start = (0.11, 0.12, 0.13, 0.14, 0.15, 0.16, 0.17, 0.18, 0.19)
     frame = frame_at(1, hidden=(2,), init=start, method="sgd", optimizer="plain", lr=0.5)
-    answers, blanks = (write(frame, Handout("update", "Markdown", blank, weight=8)) for blank in (False, True))
-    for text in (answers, blanks):
-        assert "| unit 2 | 0.14 | 0.15 | 0.16 |" in text
-        assert re.findall(r"\*\*(\w+)\.\*\*", text) == ["Forward", "Backward", "Weight"]
-    assert answers.endswith(f"= {frame.state.parameters[8]:.4g}")
-    assert f"{frame.state.parameters[8]:.4g}" not in blanks
-    assert "| 0.19 |" in write(frame, Handout("table", "Markdown", blanks=True, weight=8))
+    key, blank = (write(frame, Handout(part, "Markdown", weight=8)).split("![")[0] for part in ("key", "worksheet"))
+    assert all(r"| w¹\[2,2\] | 0.16 |" in text for text in (key, blank))
+    assert write(frame, Handout("update", "Markdown", weight=8)).endswith(f"= {frame.state.parameters[8]:.4g}")
+    assert f"{frame.state.parameters[8]:.4g}" in key
+    assert f"{frame.state.parameters[8]:.4g}" not in blank
+    assert "| 0.19 |" in write(frame, Handout("table", "Markdown", weight=8))

@@ -1,0 +1,1 @@
+"""Lessons to hand out: a web page that plays a run, and worksheets."""

@@ -1,0 +1,153 @@
+"""One web page that plays a run, a race or slides. It learns nothing: it paints what the window would show."""
+
+import base64
+import html
+from dataclasses import replace
+from importlib import resources
+from string import Template
+from typing import Any
+
+import numpy as np
+
+from perceptron_gui.core.models.family import View
+from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support.progress import Progress, silent
+from perceptron_gui.core.support.text import count, quoted
+from perceptron_gui.explain.phases import Phase, unfold
+from perceptron_gui.explain.question import Question
+from perceptron_gui.files.atomic import PathLike, replacing
+from perceptron_gui.lessons import pictures
+from perceptron_gui.lessons.pool import Pool
+from perceptron_gui.lessons.rehearsal import Rehearsal
+from perceptron_gui.session.arrangement import Page, Pane
+from perceptron_gui.session.events import transport
+from perceptron_gui.session.foresight import next_question
+from perceptron_gui.session.framer import MARKED
+from perceptron_gui.session.racetrack import FINISH
+from perceptron_gui.session.saved import Saved
+from perceptron_gui.session.state import WindowState
+from perceptron_gui.views import footer, panes, race, styles
+from perceptron_gui.views.network.unfolding import heading
+from perceptron_gui.views.screen import Screen
+
+MOST_BYTES = 660_000  # compressed. As text, and with the script, that stays under 1 MB.
+_SLIDES_THAT_SHARE, _MOST_MOMENTS, _OF_LARGE_DATA, _IN_A_ROW = 8, 1001, 60, 12
+_SCRIPTS = "types.js", "paint.js", "stage.js", "player.js"
+Json = dict[str, Any]
+
+
+def save_page(saved: Saved, path: PathLike, progress: Progress = silent, most_bytes: int = MOST_BYTES) -> str:
+    """Returns sentences that say which data is in the page. What has not been trained is trained first."""
+    parts, pool, scenes = saved.project.slides or (saved,), Pool(), list[Json]()
+
+    def report(done: float) -> None:
+        progress((len(scenes) + done) / len(parts))
+
+    for at, part in enumerate(parts):
+        limit = most_bytes * (at + 1) // min(len(parts), _SLIDES_THAT_SHARE)
+        scenes.append(_scene(part, part is not saved, pool, limit, report))
+    pool.add({"scenes": scenes, "dark": styles.DARK})
+    folder = resources.files("perceptron_gui_resources") / "page"
+    text = {name: (folder / name).read_text("utf-8") for name in ("page.html", "page.css", *_SCRIPTS)}
+    page = Template(text["page.html"]).substitute(
+        title=html.escape(saved.title or "Watch a model learn"),
+        style=text["page.css"],
+        script="\n".join(text[name] for name in _SCRIPTS),
+        lesson=base64.b64encode(pool.content).decode(),
+    )
+    with replacing(path) as file:
+        file.write(page.encode(errors="replace"))
+    return " ".join(dict.fromkeys(each["holds"] for each in scenes))
+
+
+def _scene(saved: Saved, is_slide: bool, pool: Pool, limit: int, progress: Progress) -> Json:
+    window = Rehearsal(saved, lambda _: progress(0))
+    opened = footer.timeline(window.state)
+    last = Screen.of(window.do(transport.seek, opened.last or FINISH - 1))
+    state, (first, _, end, unit, _) = last.state, footer.timeline(last.state)
+    if state.frame is None and not state.is_racing:
+        raise InputError(f"There is nothing to play. {state.transport.report.obstacle}")
+    is_at_rest = is_slide or opened.here < opened.last
+    start = end if state.settings.method == "newton" and state.view.controls else opened.here if is_at_rest else first
+    most = _MOST_MOMENTS if state.data.X.size <= 100_000 else _OF_LARGE_DATA
+    wanted, moments = _by_importance(first, start, end, most), dict[int, int]()
+    for at in wanted:
+        if len(moments) > 2 and len(pool.content) + 8 * len(moments) > limit:
+            break
+        progress(len(moments) / len(wanted))
+        screen = Screen.of(window.do(transport.seek, at), last)
+        moments[at] = pool.add(_moment(screen, pool, last, unfolds=len(moments) < _IN_A_ROW + 3))
+    own = state.view.page.value if View.NETWORK in state.views and state.view.page is not Page.WEIGHTS else "Network"
+    stage = [own if pane is Pane.NEURON else panes.title(pane, state) for pane in state.stage]
+    thinned = f" It shows {len(moments) - 1:,} of the {count(end - first, unit)}." * (len(moments) <= end - first)
+    note = state.project.own_note or state.project.note.replace("Train", "Play")
+    scene = {"note": note, "unit": unit, "start": start, "stage": stage, "predicts": saved.predicts}
+    return scene | {"holds": _holds(last) + thinned, "moments": sorted(moments.items())}
+
+
+def _by_importance(first: int, start: int, end: int, most: int) -> list[int]:
+    """The ends and the first few updates, and then the rest ever more densely. Of too many, early ones are favoured."""
+    size = min(most, end - first + 1)
+    every = first + np.arange(size) + ((end - first + 1 - size) * np.linspace(0, 1, size) ** 3).astype(np.int64)
+    coarse_first = sorted(range(size), key=lambda at: -(at & -at))
+    near = range(start, min(start + _IN_A_ROW, end))
+    return list(dict.fromkeys([first, end, start, *near, *every[coarse_first].clip(max=end).tolist()]))
+
+
+def _holds(screen: Screen) -> str:
+    data, (x, y) = screen.scene.data, map(quoted, screen.scene.labels)
+    if data.image:
+        return "The page holds the pictures that it shows, and their classes."
+    rows = count(len(data), "point") if len(data) <= MARKED else f"{MARKED:,} of the {len(data):,} points"
+    worked = "" if screen.state.is_racing else ", and the values that an update's working quotes"
+    return f"The page holds {x} and {y} for {rows}{', their classes' * bool(data.classes)}{worked}."
+
+
+def _moment(screen: Screen, pool: Pool, last: Screen, *, unfolds: bool) -> Json:
+    state, lanes = screen.state, screen.state.transport.race
+    frame, told = None if lanes else state.frame, panes.told(state)
+    status = footer.status(replace(screen, state=replace(state, notice=None)), is_compiling=False)
+    units = frame.settings.units if frame and frame.problem.pipeline.scaling else ""
+    moment: Json = {
+        "pictures": dict(pictures.pictures(screen, pool, last)),
+        "sentence": race.summary(lanes)
+        if lanes
+        else next(panes.sentences(told, frame), "These are the starting weights."),
+        "formula": "; ".join(race.weights(lanes))
+        if lanes and lanes.race.recording
+        else next(panes.formulas(told, units), ""),
+        "status": status.verdict.text if status.verdict else "" if lanes else panes.quality(state).capitalize(),
+    }
+    if frame and frame.state.updates < frame.head.updates and not frame.withheld and not frame.problem.network:
+        question = next_question(frame)
+        asking = {panes.title(Pane.DATA, state): pictures.data(screen, pool, question.points)} if question else {}
+        moment["next"] = question and _question(question, {"pictures": asking, "formula": ""})
+    if state.passes and unfolds:
+        moment["phases"] = _phases(state, pool)
+    return moment
+
+
+def _phases(state: WindowState, pool: Pool) -> list[Json]:
+    assert state.passes
+    unfolded, found = unfold(state.passes, state.followed_weight), list[Json]()
+    for at, each in enumerate(unfolded.phases):
+        if found and (question := unfolded.question(at)):
+            hidden = {Page.BACKPROPAGATION: pictures.phase(unfolded, at, pool, hides=True)}
+            asking = {
+                "pictures": hidden,
+                "formula": _formula(each, "?"),
+                "sentence": f"{each.sentence} {question.text}",
+            }
+            found[-1]["next"] = _question(question, asking)
+        shown = {"pictures": {Page.BACKPROPAGATION: pictures.phase(unfolded, at, pool)}, "sentence": each.sentence}
+        found.append(shown | {"formula": _formula(each, each.line.result), "status": heading(unfolded, at)})
+    return found
+
+
+def _formula(phase: Phase, result: str) -> str:
+    return f"{' = '.join(filter(None, phase.line[:2]))} {phase.equals if phase.line.numbers else '='} {result}"
+
+
+def _question(question: Question, view: Json) -> Json:
+    numbers = {"names": question.names, "after": question.after.tolist(), "allowed": question.allowed.tolist()}
+    return numbers | {"answer": question.answer, "view": {"sentence": question.text} | view}

@@ -1,0 +1,202 @@
+"""A run's first updates as an exercise that stands alone, and its key. All numbers are in the units trained in."""
+
+from collections.abc import Iterator
+from itertools import takewhile
+from pathlib import Path
+
+import numpy as np
+
+from perceptron_gui.core.geometry.boundaries import Plane, Rect
+from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support.progress import Progress, silent
+from perceptron_gui.core.support.text import count, listing, number, shorten, subscript
+from perceptron_gui.core.timeline import history
+from perceptron_gui.core.timeline.history import Step
+from perceptron_gui.core.training.problem import Problem
+from perceptron_gui.explain.explanation import Part, Working
+from perceptron_gui.explain.rule import givens, perceptron_rule
+from perceptron_gui.explain.summary import class_targets
+from perceptron_gui.explain.update import explain
+from perceptron_gui.files.atomic import PathLike, replacing
+from perceptron_gui.lessons.sheet import BLANK, Block, Cell, Heading, Table, as_document, as_markdown
+from perceptron_gui.session.frame import Frame
+from perceptron_gui.session.project import first_axes
+from perceptron_gui.views import data_plot, styles
+from perceptron_gui.views.layers import Chart, Layer, Lines, Text
+from perceptron_gui.views.scene import Scene
+
+MOST_ROWS, MOST_COLUMNS = 200, 20
+MOST_UPDATES, _FEW_WEIGHTS, _FEW_UPDATES, _NUMBERED = 12, 6, 2, 30
+
+
+def key_of(path: PathLike) -> Path:
+    """Where the key of that worksheet goes."""
+    if Path(path).suffix.lower() not in (".pdf", ".tex", ".md"):
+        raise InputError(f"Cannot write {path}: the name of a worksheet must end in .pdf, .tex or .md.")
+    return Path(path).with_stem(f"{Path(path).stem}-key")
+
+
+def save_worksheet(frame: Frame, path: PathLike, progress: Progress = silent) -> None:
+    from perceptron_gui.lessons.printing import as_pdf
+
+    key, sheet = key_of(path), Worksheet(frame, 1, progress)
+    write = {".tex": as_document, ".md": as_markdown}.get(key.suffix.lower())
+    both = [list(sheet.blocks(is_key=is_key)) for is_key in (False, True)]
+    blank, answers = (f"{write(blocks)}\n".encode() if write else as_pdf(blocks) for blocks in both)
+    with replacing(path) as first, replacing(key) as second:
+        first.write(blank)
+        second.write(answers)
+
+
+def replayed(frame: Frame, first: int, most: int, progress: Progress) -> list[Step]:
+    """Up to the update on screen."""
+    if steps := list(
+        history.steps(frame.stretches, first, min(frame.state.updates, first + most - 1), progress=progress)
+    ):
+        return steps
+    raise InputError("There is no update to write out. Reset, and train again.")
+
+
+def worked(step: Step, weight: int, row: int = 0, *, is_blank: bool = False) -> Iterator[Block]:
+    """The story gives the answers away, so a blank has only the formulas."""
+    told = explain(step)
+    yield Heading(f"Update {step.update:,}" + f", epoch {step.epoch:,}" * (not is_blank))
+    parts = told.passes.following(row).parts(weight) if told.passes else {"": Part(told.story, told.working)}
+    for name, (story, lines) in parts.items():
+        yield from filter(None, [" ".join([f"{name}."] * bool(name) + story * (not is_blank))])
+        yield from (Working(line.rule, "", BLANK) if is_blank else line for line in lines)
+
+
+def gram_matrix(problem: Problem) -> Table:
+    points = [str(point) for point in problem.data.ids[problem.train.index]]
+    rows = [
+        [point, *(number(each, 6) for each in values)] for point, values in zip(points, problem.train.X, strict=True)
+    ]
+    return Table([["point", *points], *rows])
+
+
+class Worksheet:
+    """It ends at the update on screen, at an edit, or where a solver takes over from descent."""
+
+    def __init__(self, frame: Frame, weight: int, progress: Progress) -> None:
+        steps = replayed(frame, frame.first_update + 1, MOST_UPDATES, progress)
+        self._weight, self._problem = weight, (problem := steps[0].problem)
+        self._names = _weight_names(problem)
+        most = MOST_UPDATES if len(self._names) <= _FEW_WEIGHTS else _FEW_UPDATES
+        self._steps = [*takewhile(lambda step: step.problem is problem and not step.earlier.finish_from, steps[:most])]
+        # A student finds the perceptron's mistakes, if the rows are few and are visited in the order listed.
+        self._finds_mistakes = problem.is_perceptron and problem.batch == 1 and problem.settings.order == "file"
+        used = np.unique(np.concatenate([np.zeros(0, np.int64), *(step.rows for step in self._steps)]))
+        self._rows = np.arange(len(problem.train)) if len(problem.train) <= MOST_ROWS or problem.kernel else used
+        self._finds_mistakes &= len(self._rows) == len(problem.train)
+        if (
+            not self._steps
+            or max(len(self._rows), len(self._names)) > MOST_ROWS
+            or problem.train.X.shape[1] > MOST_COLUMNS
+        ):
+            raise InputError(
+                f"That is too much to work by hand. A worksheet takes up to {MOST_ROWS} rows in its updates, "
+                f"{MOST_ROWS} weights, and {MOST_COLUMNS} features or, with a kernel, points."
+            )
+
+    def blocks(self, *, is_key: bool) -> Iterator[Block]:
+        problem, steps = self._problem, self._steps
+        yield Heading("The key" if is_key else "Worksheet")
+        has_plot = len(problem.data.features) <= (2 if problem.data.classes else 1) and not problem.data.image
+        yield (
+            f"Make {count(len(steps), 'update')} by hand, and fill in the table to four significant digits."
+            + " Then draw the model on the plot." * has_plot
+        )
+        yield from (
+            Heading("The data"),
+            *self._data(),
+            Heading("The rule"),
+            " ".join(givens(steps[0], self._finds_mistakes)),
+        )
+        yield from perceptron_rule(problem) if problem.is_perceptron else worked(steps[0], self._weight, is_blank=True)
+        yield Heading("The weights after each update")
+        yield from self._updates(is_key)
+        yield from [self._plot(is_key)] if has_plot else ()
+        for step in steps if is_key else ():
+            yield from worked(step, self._weight)
+
+    def _data(self) -> Iterator[Block]:
+        problem, data, rows = self._problem, self._problem.data, self._problem.train.index[self._rows]
+        terms = problem.pipeline.term_names(data.features)
+        named = [
+            f"x{subscript(at)} is {shorten(name, 30)}"
+            for at, name in enumerate(terms, 1)
+            if name not in (f"x{at}", f"x{subscript(at)}")
+        ]
+        yield from [f"Here, {listing(named, MOST_COLUMNS)}."] * bool(named)
+        yield from [f"The features are {problem.settings.units} in this table."] * bool(problem.pipeline.scaling)
+        header, truths = (
+            list(data.targets),
+            [[number(each, 6) for each in row] for row in data.all_values[rows].reshape(len(rows), -1)],
+        )
+        if data.classes:
+            signs = class_targets(problem.loss, len(data.names))
+            header = ["class", problem.loss.symbols.target][: 1 + bool(signs[0])]
+            truths = [[data.names[code], signs[code].partition("= ")[2]][: len(header)] for code in data.codes[rows]]
+        counts = problem.train.weights_of(self._rows)
+        numbers = np.column_stack([problem.points[self._rows], *[counts] * bool(len(counts))])
+        names = [f"x{subscript(at + 1)}" for at in range(len(terms))] + ["c"] * bool(len(counts))
+        lines = zip(data.ids[rows], numbers, truths, strict=True)
+        yield Table(
+            [["point", *names, *header], *([str(point), *(number(each, 6) for each in x), *y] for point, x, y in lines)]
+        )
+        if problem.kernel:
+            yield from ("The kernel K, for each pair of points:", gram_matrix(problem))
+
+    def _updates(self, is_key: bool) -> Iterator[Block]:
+        problem, steps = self._problem, self._steps
+
+        def cells(parameters: Floats, digits: int) -> list[str]:
+            values = np.append(problem.alpha(parameters), parameters[problem.is_bias]) if problem.kernel else parameters
+            return [number(values[at], digits) for at in self._names]
+
+        rows: list[list[Cell]] = [
+            ["update", "point", "η", *self._names.values()],
+            ["start", "", "", *cells(steps[0].before, 6)],
+        ]
+        for step in steps:
+            if 1 < len(step.rows) < len(problem.train):
+                points = problem.data.ids[problem.train.index[step.rows]].tolist()
+                yield f"Update {step.update:,} uses points {listing(points, MOST_ROWS)}."
+            point = None if self._finds_mistakes and not is_key else step.points
+            rows.append(
+                [
+                    str(step.update),
+                    point,
+                    number(step.lr, 6),
+                    *(each if is_key else None for each in cells(step.after, 4)),
+                ]
+            )
+        yield Table(rows if len(self._names) <= _FEW_WEIGHTS else list(zip(*rows, strict=True)))
+
+    def _plot(self, is_key: bool) -> Chart:
+        """Its range depends only on the points."""
+        problem, data = self._problem, self._problem.data
+        scene, rows = Scene(data, Plane.through(data, first_axes(data))), problem.train.index[self._rows]
+        rect = scene.bounds() if len(rows) == len(data) else Rect.around(scene.xy[0][rows], scene.xy[1][rows], 0.3)
+        layers: list[Layer] = [*data_plot.class_keys(data.names, set()), *data_plot.points(scene, rows, None)]
+        numbered = zip(data.ids[rows], scene.places(rows) + np.array([0, np.ptp(rect[2:]) / 50]), strict=True)
+        layers += [Text(str(point), (x, y), styles.INK, lift=0) for point, (x, y) in numbered if len(rows) <= _NUMBERED]
+        if is_key and np.abs(self._steps[-1].after).max() < 1e100:
+            layers.append(
+                Lines(scene.outline(problem.model(self._steps[-1].after), rect), styles.BOUNDARY, name="the model")
+            )
+        return data_plot.axes(scene, rect).plus(layers)
+
+
+def _weight_names(problem: Problem) -> dict[int, str]:
+    """By their places among the parameters or, with a kernel, the alphas and the biases. A bias comes last."""
+    outputs = [f"[{shorten(name, 12)}]" for name in problem.data.output_names] if problem.outputs > 1 else [""]
+    if problem.kernel:
+        names = [f"α{subscript(point)}" for point in problem.data.ids[problem.train.index]]
+        return dict(enumerate(names + [f"b{each}" for each in outputs] * problem.settings.bias))
+    names = [(f"w{subscript(at)}" if at else "b") + each for each in outputs for at in range(problem.shape[1])]
+    names = problem.weight_names("b") if problem.network else names
+    order = np.argsort(problem.is_bias, kind="stable").tolist()
+    return {at: names[at] for at in order if problem.settings.bias or not problem.is_bias[at]}

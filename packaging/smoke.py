@@ -48,6 +48,8 @@ def _exports(trial: Trial) -> None:
         assert (found["bias"], found["weights"]) == (-3, [1, 1]), found
         for file, start in files.items():
             assert (trial.folder / file).read_bytes().startswith(start), file
+    trial.run("train", "li.csv", "--plot", "li.html", "--worksheet", "li.pdf")
+    assert all((trial.folder / name).stat().st_size > 5000 for name in ("li.html", "li.pdf", "li-key.pdf"))
     # The bundle has only a part of SciPy. This is MATLAB's version 4: a header, a name, and the columns.
     (trial.folder / "li.mat").write_bytes(struct.pack("<5i2s6d", 0, 3, 2, 0, 2, b"X", 3, 4, 1, 3, 3, 1))
     # Version 5 has a reader of its own: a header, then one matrix's class, shape, name and columns.

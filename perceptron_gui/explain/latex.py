@@ -42,7 +42,7 @@ def _letter(letter: str) -> str:
     base, *accents = list(unicodedata.normalize("NFD", letter))
     if base.isascii() and base.isprintable() and all(each in _ACCENTS for each in accents):
         return "".join(f"\\{_ACCENTS[each]}{{" for each in accents) + _SPECIAL.get(base, base) + "}" * len(accents)
-    return _SPECIAL.get(letter, f"{{[U+{ord(letter):04X}]}}" if letter.isprintable() else " ")
+    return _SPECIAL.get(letter, f"{{[U+{ord(letter):04X}]}}\\allowbreak{{}}" if letter.isprintable() else " ")
 
 
 def _token(token: str) -> str:

@@ -24,6 +24,7 @@ _PREAMBLE = r"""\documentclass[a4paper]{article}
 \setlength{\lineskip}{2ex}
 \raggedright
 \begin{document}"""
+_SHRUNK_TO_FIT = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}"
 _MARKS = dict(zip(Shape, ("*", "triangle*", "square*", "diamond*", "asterisk", "+", "star", "pentagon*"), strict=True))
 
 
@@ -86,9 +87,8 @@ def _in_latex(block: Block) -> str:
                 + "$"
             )
         case Chart():
-            return "\n".join(
-                [r"\begin{tikzpicture}[x=0.05mm,y=-0.042mm,font=\small]", *_tikz(block), r"\end{tikzpicture}"]
-            )
+            picture = "\n".join([r"\begin{tikzpicture}[x=0.05mm,y=-0.042mm,font=\small]", *_tikz(block)])
+            return rf"{_SHRUNK_TO_FIT}{{{picture}\end{{tikzpicture}}}}"
     return latex.sentence(block)
 
 

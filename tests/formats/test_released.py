@@ -213,3 +213,9 @@ def test_a_project_of_pictures():
     )
     assert Weights(saved.model).predict(data.X).tolist() == data.y.tolist()
     assert replay_miss(restore(data, settings, saved.run)) == ""
+
+
+def test_a_project_with_a_recording():
+    saved = load_project(HERE / "project-3-recording.perceptron")
+    assert saved.project.race.recording.weights.tolist() == [[1, 3, 3], [0, 2, 2], [-2, 1, 1]]
+    assert saved.race_moment == 3

@@ -73,18 +73,5 @@ def test_pasted_weights_play_beside_ours(li):
     li.settle()
     table = li.window.cards.race_table
     assert "first differs from ours at update 1" in li.status
-    assert table.weights.text().split() == [
-        "Ours,",
-        "bias",
-        "first:",
-        "(1,",
-        "3,",
-        "3)",
-        "Yours,",
-        "bias",
-        "first:",
-        "(2,",
-        "3,",
-        "3)",
-    ]
+    assert " ".join(table.weights.text().split()) == "Ours, bias first: (1, 3, 3) Yours, bias first: (2, 3, 3)"
     assert "w ← w + η y x" in table.working.text()

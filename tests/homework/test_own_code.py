@@ -1,5 +1,7 @@
 """`watch`, `check_step` and `check_gradient`, on functions as students write them."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -205,3 +207,14 @@ def test_what_cannot_be_logged_is_refused():
     ):
         with pytest.raises(InputError, match=words):
             call()
+
+
+def test_show_opens_the_project_in_another_process_and_does_not_wait(monkeypatch, tmp_path):
+    started = []
+    monkeypatch.setattr("subprocess.Popen", lambda command, **_: started.append(command))
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    run = watch([[3, 3], [4, 3], [1, 1]], [1, 1, -1])
+    run.log([3, 3], 1)
+    run.show()
+    assert started[0][1:3] == ["-m", "perceptron_gui"]
+    assert load_project(Path(started[0][3])).project.race.recording.weights.tolist() == [[1, 3, 3]]

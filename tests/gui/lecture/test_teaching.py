@@ -102,3 +102,22 @@ def test_a_handout_is_copied_as_chosen(li):
         "| 1 | 1 | 1 | 3 | 3 | 1 | 1 |",
         "| 2 | 1 | 3 | 2 | 2 | 0 | 1 |",
     ]
+
+
+def test_a_web_page_is_exported_and_says_which_data_is_in_it(li, tmp_path):
+    li.export("export_page", tmp_path / "lesson.html")
+    assert "holds" in li.status
+    assert "for 3 points" in li.status
+    assert (tmp_path / "lesson.html").read_text("utf-8").startswith("<!doctype html>")
+    assert li.state.frame.state.updates == 0
+
+
+def test_a_worksheet_ends_at_the_update_on_screen_and_spares_another_key(li, tmp_path):
+    li.keys("Right", "Right")
+    li.export("export_worksheet", tmp_path / "sheet.md")
+    assert "sheet-key.md" in li.status
+    assert "Make 2 updates" in (tmp_path / "sheet.md").read_text("utf-8")
+    (tmp_path / "other-key.md").write_text("mine")
+    li.export("export_worksheet", tmp_path / "other.md")
+    assert "would replace" in li.status
+    assert (tmp_path / "other-key.md").read_text() == "mine"

@@ -23,6 +23,7 @@ WEIGHTS = {
     files.test_points: 1,
     files.change_file: 0.5,
     files.close_in_export: 0.2,
+    files.hand_out: 0.4,
     files.reopen: 0.1,
     features.jump_ahead: 8,
     features.terms: 2,

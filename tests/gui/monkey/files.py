@@ -2,12 +2,17 @@
 
 import os
 import threading
+from contextlib import suppress
 
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 from perceptron_gui.catalog.examples import EXAMPLES
 from perceptron_gui.catalog.samples import SAMPLES
+from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.lessons.page import save_page
+from perceptron_gui.lessons.worksheet import save_worksheet
+from perceptron_gui.session.unsaved import snapshot
 from tests.gui.monkey.texts import TABLES
 from tests.gui.user import LEFT, User, until
 
@@ -53,6 +58,16 @@ def close_in_export(monkey):
         release.set()
     until(lambda: not window.store.jobs.writing)
     assert window.isVisible()
+
+
+def hand_out(monkey):
+    """Write a web page, with little room, or a worksheet. Either may be refused, with a reason."""
+    state = monkey.user.state
+    with suppress(InputError):
+        if state.frame and monkey.dice.random() < 0.6:
+            save_worksheet(state.frame, monkey.folder / "sheet.tex")
+        elif (saved := snapshot(state)).run and len(saved.project.slides) < 3:
+            save_page(saved, monkey.folder / "page.html", most_bytes=1)
 
 
 def reopen(monkey):

@@ -15,7 +15,7 @@ from tests.gui.user import LEFT, PLAIN, RIGHT, pump
 KEYS = "Space Space Space Right Right Left Shift+Right Home End Ctrl+R Ctrl+Z Ctrl+Z Ctrl+Y Ctrl+P Ctrl+A Escape Delete"
 KEYS = f"{KEYS} 1 2 3 N P P P B M E F Q ] ] [ U W Ctrl+T Ctrl+C Ctrl+- Alt+Up F6 Ctrl+0 Ctrl+0 Ctrl+1 Ctrl+1".split()
 KEYS += [f"{held}+{pane}" for held in ("Ctrl", "Alt") for pane in range(2, 8)]
-SLOW = {"export_figure", "export_animation", "copy_figure", "presentation"}
+SLOW = {"export_page", "export_figure", "export_animation", "copy_figure", "presentation"}
 SLOW |= {("theme", name) for name in THEMES}
 
 

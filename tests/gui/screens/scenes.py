@@ -3,9 +3,10 @@
 import numpy as np
 
 from perceptron_gui.catalog.examples import EXAMPLES, picture_name
+from perceptron_gui.core.training.recording import Recording
 from perceptron_gui.gui.experiments.dialog import Form
 from perceptron_gui.session.arrangement import Page, Pane
-from perceptron_gui.session.events import editing, staging, stepping, transport, viewing
+from perceptron_gui.session.events import comparing, editing, staging, stepping, transport, viewing
 from tests.gui.experiments.test_experiment_card import run
 
 
@@ -47,6 +48,13 @@ def race(user, folder):
     user.menu("sweep_rate")
     user.do(transport.seek, 40)
     yield "as-it-opens"
+    yield from each_pane(user)
+
+
+def watched(user, folder):
+    user.example("Hang Li's three points")
+    weights = np.array([[1.0, 3, 3], [0, 2, 2], [-2, 1, 1], [-3, 0, 0]])
+    user.do(comparing.watch, Recording(weights, 0 * weights + 1e-6, np.arange(1, 5), False), 3)
     yield from each_pane(user)
 
 
@@ -124,6 +132,7 @@ SCENES = {
     "unfolded-mazur": backpropagation("Mazur's backpropagation by hand"),
     "unfolded-large": backpropagation("A network memorises noise"),
     "race": race,
+    "watched": watched,
     "repeats": experiment(repeats=30),
     "folds": experiment(repeats=2, folds=5),
     "sweep": experiment(vary=("Epoch limit", "1, 3, 10"), repeats=5),

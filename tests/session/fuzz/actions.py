@@ -11,6 +11,7 @@ from perceptron_gui.core.experiments.results import Results
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.training.recording import Recording
 from perceptron_gui.experiments.planning import from_panel, plan
 from perceptron_gui.experiments.running import Runner
 from perceptron_gui.explain.phases import SECTIONS
@@ -230,6 +231,11 @@ def view(world, dice):
 
 
 def race(world, dice):
+    if dice.random() < 0.2 and (frame := world.state.frame):  # a student's own run, which may not fit for long
+        weights = np.random.default_rng(dice.randrange(99)).normal(size=(3, frame.problem.size)).round(2)
+        recording = Recording(weights, np.full(weights.shape, 0.005), np.array([1, 2, 5]), dice.random() < 0.5)
+        world.send(comparing.watch, recording, dice.randrange(4))
+        return
     begin = (comparing.begin_race, Race.of(*dice.choice(RACES)))
     world.send(*dice.choice([begin, begin, (comparing.end_race,), (comparing.end_race,), (comparing.pin,)]))
 

@@ -40,7 +40,7 @@ def described(saved):
         "points": (data.X.tolist(), data.values.tolist(), data.features, data.names, data.test_rows, data.image),
         "settings": (project.resolved, project.axes, project.threshold_in_effect, project.own_note),
         "pins": [pin.model and pin.model.W.tolist() for pin in project.pins],
-        "race": project.race and (project.race, saved.race_moment, saved.race_head),
+        "race": project.race and (repr(project.race), saved.race_moment, saved.race_head),
         "run": saved.run and (run.end.updates, run.end.parameters.tobytes()),
         "experiments": [each.table.tobytes() for each in saved.experiments],
         "rest": (

@@ -8,12 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from perceptron_gui.api.experimenting import experiment
-from perceptron_gui.api.homework import check, check_gradient, check_step
+from perceptron_gui.api.homework import check, check_gradient, check_step, watch
 from perceptron_gui.api.lessons import save_page, save_worksheet
 from perceptron_gui.api.results import Result, Weights
 from perceptron_gui.api.starting import check_start, with_start
-from perceptron_gui.api.tables import frame_data, shape_text, take_data_options, training_data
-from perceptron_gui.api.watching import watch
+from perceptron_gui.api.tables import CHOICES, frame_data, take_data_options, training_data
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.models.threshold import checked
@@ -23,8 +22,9 @@ from perceptron_gui.core.timeline.run import Run
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.trainer import Trainer, first_state
 from perceptron_gui.files.atomic import PathLike
-from perceptron_gui.files.weights.matrices import load_start
-from perceptron_gui.files.weights.stored import load_model
+from perceptron_gui.files.tables.choice import Choice
+from perceptron_gui.files.tables.text.layout import Format
+from perceptron_gui.files.weights.stored import load_model, load_start
 from perceptron_gui.session.loaded_weights import threshold_on
 from perceptron_gui.session.project import Project, first_axes
 from perceptron_gui.session.race import Race, requested_race, with_threshold
@@ -83,36 +83,11 @@ def read_data(
     `model` says whether the target is a quantity ("linear") or classes (any other). The data has `X`, `y`,
     `features`, `target`, `targets`, `classes`, `dropped_rows`, `image_shape`, and `notes` on what was left out.
     """
-    from perceptron_gui.files.tables.choice import Choice, na_codes
+    given = dict(locals())  # every argument, by its name
     from perceptron_gui.files.tables.reading import read, with_test_file
-    from perceptron_gui.files.tables.text.layout import Format
 
-    asked = Format(
-        delimiter=delimiter,
-        decimal=decimal,
-        encoding=encoding,
-        header=header,
-        skip_rows=skip_rows,
-        sheet=sheet,
-        na=na_codes(na),
-        labels=None if labels is None else str(labels),
-        image_shape=shape_text(image_shape),
-    )
-    options: dict[str, Any] = {
-        "targets": targets,
-        "features": features,
-        "ignore": ignore,
-        "classes": classes,
-        "positive": positive,
-        "drop_invalid": drop_invalid,
-        "encode": encode,
-        "match_case": match_case,
-        "categorical": categorical,
-        "numeric": numeric,
-        "date_format": date_format,
-        "missing": missing,
-        "groups": groups,
-    }
+    asked = Format.of(given | {"labels": None if labels is None else str(labels)})
+    options = {name: given[name] for name in CHOICES}
     if not isinstance(path, str | os.PathLike):
         if labels is not None:
             raise InputError("labels goes with a file. For a DataFrame, give them to train(X, y).")

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from perceptron_gui.api.tables import take_data_options, training_data
 from perceptron_gui.core.experiments.design import Design
-from perceptron_gui.core.experiments.results import MEASURES, Results
+from perceptron_gui.core.experiments.results import MEASURES
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import listing, quoted
 from perceptron_gui.experiments.bias_variance import check_decomposable, decompose
@@ -52,7 +52,11 @@ class Experiment:
 
         if self._fits and measure is None:
             return draw_fits(self._results, self._fits)
-        return draw(self._results, checked_measure(self._results, measure))
+        if measure is not None and measure not in MEASURES:
+            raise InputError(f"There is no measure {quoted(measure)}. The measures are {listing(MEASURES)}.")
+        if measure is not None and measure not in self._results.measures:
+            raise InputError(f"No run has a {measure}: it needs rows to score, and a run that did not diverge.")
+        return draw(self._results, measure or usual_measure(self._results))
 
     def save_plot(self, path: PathLike, measure: str | None = None) -> None:
         """Write `plot` as PNG, SVG or PDF."""
@@ -63,14 +67,6 @@ class Experiment:
     def save(self, path: PathLike) -> None:
         """Write the runs as CSV."""
         save_runs(self._results, path)
-
-
-def checked_measure(results: Results, measure: str | None) -> str:
-    if measure is not None and measure not in MEASURES:
-        raise InputError(f"There is no measure {quoted(measure)}. The measures are {listing(MEASURES)}.")
-    if measure is not None and measure not in results.measures:
-        raise InputError(f"No run has a {measure}: it needs rows to score, and a run that did not diverge.")
-    return measure or usual_measure(results)
 
 
 def experiment(

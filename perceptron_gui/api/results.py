@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from perceptron_gui.api.tables import new_rows
 from perceptron_gui.core.data.dataset import Dataset, Label
-from perceptron_gui.core.evaluation.quality import full_score
+from perceptron_gui.core.evaluation import full_score
 from perceptron_gui.core.models.family import View
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.models.threshold import checked

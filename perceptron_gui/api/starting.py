@@ -27,9 +27,8 @@ def with_start(saved: Model | Matrices, given: dict[str, Any], data: Dataset) ->
     if isinstance(saved, Model):
         start, notes = starting_from(saved, data)
         other = replace(saved.settings, model=parse("model", given.get("model")) or saved.settings.model)
-        return {
-            name: each for name, each in start.items() if name not in _OF_A_MODEL or other.uses(name)
-        } | given, notes
+        usable = {name: each for name, each in start.items() if name not in _OF_A_MODEL or other.uses(name)}
+        return usable | given, notes
     start, notes = start_from_matrices(saved, data)
     if "hidden" in given and (asked := parse("hidden", given["hidden"])) != start["hidden"]:
         theirs, ours = (",".join(map(str, sizes or ())) or "none" for sizes in (start["hidden"], asked))

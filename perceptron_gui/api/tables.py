@@ -2,8 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -20,31 +19,20 @@ from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import listing
+from perceptron_gui.files.tables.choice import Choice, as_list, na_codes
+from perceptron_gui.files.tables.text.layout import Format
 
 if TYPE_CHECKING:
+    from perceptron_gui.files.tables.reading import Reading
     from perceptron_gui.files.tables.table import Table
 
-_DATA_OPTIONS = (
-    "targets",
-    "features",
-    "ignore",
-    "classes",
-    "positive",
-    "encode",
-    "match_case",
-    "categorical",
-    "numeric",
-)
-_CELL_OPTIONS = ("date_format", "missing", "na", "drop_invalid", "groups", "test_file", "test_sheet", "image_shape")
+CHOICES = tuple(item.name for item in fields(Choice) if item.name not in ("target", "quantity"))
+_DATA_OPTIONS = (*CHOICES, "na", "test_file", "test_sheet", "image_shape")
 
 
 def take_data_options(keywords: dict[str, Any]) -> dict[str, Any]:
     """Remove the options that say how to read the data, and return them. What is left is settings."""
-    return {name: value for name in _DATA_OPTIONS + _CELL_OPTIONS if (value := keywords.pop(name, None)) is not None}
-
-
-def shape_text(shape: Any) -> str | None:
-    return "x".join(map(str, shape)) if isinstance(shape, tuple | list) else shape and str(shape)
+    return {name: value for name in _DATA_OPTIONS if (value := keywords.pop(name, None)) is not None}
 
 
 def _flattened(X: Any) -> Any:
@@ -61,6 +49,7 @@ def training_data(X: Any, y: Any, target: Any, model: str | None, options: dict[
     if _flattened(X) is not X:
         X, options = _flattened(X), {"image_shape": X.shape[1:]} | options
     labels = options.pop("groups") if np.ndim(options.get("groups", "")) and not isinstance(X, Dataset) else None
+    is_plain = not options and not hasattr(y, "cat")
     if isinstance(X, Dataset):
         if y is not None or target is not None:
             raise InputError("This data already has its target. Choose another with read_data(..., target=).")
@@ -71,7 +60,7 @@ def training_data(X: Any, y: Any, target: Any, model: str | None, options: dict[
         raise InputError("Give the target too: train(X, y).")
     elif (several := _several_quantities(y)) is not None:
         data = _read_several(X, several, target, model, options if labels is None else options | {"groups": "none"})
-    elif not options and (matrix := _plain_numbers(X)) is not None and _is_plain_target(y):
+    elif is_plain and (matrix := _plain_numbers(X)) is not None and _plain_numbers(y) is not None:
         data = replace(as_dataset(matrix, y, target, model), origin=Origin(fills_gaps=True))
         data = replace(data, image=recognised(sample_of(data.X), data.features))
     else:
@@ -93,22 +82,17 @@ def _several_quantities(y: Any) -> Any:
 
 def _read_several(X: Any, y: Any, target: Any, model: str | None, options: dict[str, Any]) -> Dataset:
     """The columns of y are put after those of X, and named as the targets."""
-    from perceptron_gui.files.tables.choice import Choice, na_codes
     from perceptron_gui.files.tables.frames import table_with_targets
-    from perceptron_gui.files.tables.reading import read
-    from perceptron_gui.files.tables.text.layout import Format
 
     if target is not None or "targets" in options:
         raise InputError("y already holds the targets. To name them, make it a DataFrame.")
     table = table_with_targets(X, y, na_codes(options.pop("na", None)))
-    table = replace(table, format=replace(table.format, image_shape=shape_text(options.pop("image_shape", None))))
     names = [column.name for column in table.columns]
     own = {"targets": names[-y.shape[1] :]}
-    if not options and _plain_numbers(X) is not None:  # as with one target, no column is taken for an id
+    # As with one target, no column is taken for an id.
+    if options.keys() <= {"image_shape"} and _plain_numbers(X) is not None:
         own["features"] = names[: -y.shape[1]]
-    data = read(table, Format(), Choice.of(model, **options, **own)).dataset()
-    _warn(data.notes)
-    return data
+    return _read_table(table, model, options, own).dataset()
 
 
 def _grouped(data: Dataset, labels: Any, rows: int) -> Dataset:
@@ -147,32 +131,21 @@ def _plain_numbers(X: Any) -> Floats | None:
     return None if array.size and array.ndim in (1, 2) and may_hold_gaps(array.reshape(len(array), -1)) else array
 
 
-def _is_plain_target(y: Any) -> bool:
-    return not hasattr(y, "cat") and _plain_numbers(y) is not None
-
-
 def _read(X: Any, y: Any, target: Any, model: str | None, options: dict[str, Any]) -> Dataset:
-    from perceptron_gui.files.tables.choice import Choice, as_list, na_codes
     from perceptron_gui.files.tables.frames import table_of_frame
-    from perceptron_gui.files.tables.reading import read
-    from perceptron_gui.files.tables.text.layout import Format
 
     if isinstance(y, str):
         y, target = None, y
     name = str(target or getattr(y, "name", None) or "y")
-    table = table_of_frame(X, na_codes(options.pop("na", None)), y, name)
-    table = replace(table, format=replace(table.format, image_shape=shape_text(options.pop("image_shape", None))))
+    table, named = table_of_frame(X, na_codes(options.pop("na", None)), y, name), dict[str, Any]()
     if y is None and target is not None:  # a DataFrame's columns may be called 0, 1, ...
-        options = options | {"target": str(target) if target in list(X.columns) else target}
+        named["target"] = str(target) if target in list(X.columns) else target
     if "targets" in options:
         if y is not None:
             raise InputError("Give y or targets, and not both.")
-        options = options | {
-            "targets": [str(at) if at in list(X.columns) else at for at in as_list(options["targets"])]
-        }
-    found = read(table, Format(), Choice.of(model, **options))
+        named["targets"] = [str(at) if at in list(X.columns) else at for at in as_list(options["targets"])]
+    found = _read_table(table, model, options, named)
     data = found.dataset()
-    _warn(data.notes)
     if data.classes is None or found.roles is None or found.roles.one_hot or "positive" in options:
         return data
     # The labels keep their own types and spelling, so that predictions can be compared with them.
@@ -189,19 +162,23 @@ def _is_spelling_of(label: object, name: str) -> bool:
     return isinstance(label, int | float)
 
 
-def _warn(notes: Iterable[str]) -> None:
-    """Of what the caller would otherwise never see."""
-    for note in notes:
+def _read_table(table: "Table", model: str | None, options: dict[str, Any], named: dict[str, Any]) -> "Reading":
+    """`named` has the options that name its columns. It warns of what the caller would otherwise never see."""
+    from perceptron_gui.files.tables.reading import read
+
+    shape = Format.of({"image_shape": options.pop("image_shape", None)}).image_shape
+    table = replace(table, format=replace(table.format, image_shape=shape))
+    found = read(table, Format(), Choice.of(model, **options | named))
+    for note in found.dataset().notes:
         if isinstance(note, Note) and note.about & (About.WARNING | About.GUESS):
             warnings.warn(note.body, stacklevel=5)
+    return found
 
 
 def _test_rows(data: Dataset, test: Any, sheet: str | None, options: dict[str, Any]) -> Dataset:
-    from perceptron_gui.files.tables.choice import Choice
     from perceptron_gui.files.tables.frames import table_of_frame
     from perceptron_gui.files.tables.meaning.matching import read_test_rows
     from perceptron_gui.files.tables.reading import read_test_file
-    from perceptron_gui.files.tables.text.layout import Format
 
     choice = Choice.of(None, **options)
     if isinstance(test, str | os.PathLike):
@@ -223,7 +200,6 @@ def new_rows(model: Model, X: Any) -> Floats:
         if rows.shape[1] == len(model.features):
             return rows
 
-    from perceptron_gui.files.tables.choice import Choice
     from perceptron_gui.files.tables.meaning.matching import read_new_rows
 
     found = read_new_rows(model, _table_of(X, model), Choice())
@@ -246,9 +222,6 @@ def _table_of(X: Any, model: Model) -> "Table":
             return table
         is_alike = X.origin and model.origin and X.origin.header == model.origin.header != ()
         return replace(table, format=replace(table.format, header=bool(is_alike) or X.inputs.names == names))
-    is_flat = (isinstance(X, list | tuple) or getattr(X, "ndim", 0) == 1) and not any(map(_is_row, X))
+    is_list = isinstance(X, list | tuple) or getattr(X, "ndim", 0) == 1
+    is_flat = is_list and not any(isinstance(each, dict | list | tuple | np.ndarray) for each in X)
     return table_of_frame([list(X)] if is_flat and len(names) > 1 else X, model.encoding.na)
-
-
-def _is_row(item: Any) -> bool:
-    return isinstance(item, dict | list | tuple | np.ndarray)

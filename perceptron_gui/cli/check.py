@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -19,16 +20,10 @@ def run(arguments: Namespace) -> int:
     report = check_work(data, homework_settings({name: getattr(arguments, name) for name in SPECS}, data), text)
     with printing():
         if arguments.json:
-            print_json(
-                {
-                    "verdict": report.verdict,
-                    "agrees": report.agrees,
-                    "first_difference": report.first_difference,
-                    "causes": [{"name": cause.name, "text": cause.text} for cause in report.causes],
-                    "explanations": [[cause.name for cause in causes] for causes in report.explanations],
-                    "message": report.message,
-                }
-            )
+            content = {name: getattr(report, name) for name in ("verdict", "agrees", "first_difference")}
+            content["causes"] = [{"name": cause.name, "text": cause.text} for cause in report.causes]
+            content["explanations"] = [[cause.name for cause in causes] for causes in report.explanations]
+            print_json(content | {"message": report.message})
         else:
             _print_report(report)
     return 0
@@ -40,12 +35,10 @@ def _print_report(report: Report) -> None:
         lines = [f"{line.rule} = {line.numbers} = {line.result}" for line in working.working]
         print("\n".join(f"  {line}" for line in [*working.story, *lines, working.note] if line))
     if report.switch:
-        flags = [
-            flag(f"no_{name}")
-            if value is False
-            else flag(name)
-            if value is True
-            else f"{flag(name)}{' ='[name == 'init']}{','.join(map(str, np.ravel(value)))}"
-            for name, value in report.switch.items()
-        ]
-        print(f"Our run gives your rows with {' '.join(flags)}.")
+        print(f"Our run gives your rows with {' '.join(_as_option(*each) for each in report.switch.items())}.")
+
+
+def _as_option(name: str, value: Any) -> str:
+    if isinstance(value, bool):
+        return flag(name if value else f"no_{name}")
+    return flag(name) + ("=" if name == "init" else " ") + ",".join(map(str, np.ravel(value)))

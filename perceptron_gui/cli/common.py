@@ -2,28 +2,23 @@
 
 import json
 from argparse import Namespace
-from dataclasses import fields, replace
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 from perceptron_gui.cli.streams import warn
 from perceptron_gui.core.data.dataset import Dataset
-from perceptron_gui.files.tables.choice import Choice, na_codes
+from perceptron_gui.files.tables.choice import Choice
 from perceptron_gui.files.tables.reading import read, with_test_file
 from perceptron_gui.files.tables.table import Table
 from perceptron_gui.files.tables.text.layout import Format
-
-
-def format_of(arguments: Namespace) -> Format:
-    given = {item.name: getattr(arguments, item.name, None) for item in fields(Format)}
-    return replace(Format(**given), na=na_codes(arguments.na))
 
 
 def data_of(arguments: Namespace) -> tuple[Table, Dataset]:
     """Read the table and any test file. Notes on what was left out go to standard error."""
     options = {item.name: getattr(arguments, item.name) for item in fields(Choice) if item.name != "quantity"}
     test_path = None if arguments.test_file is None else Path(arguments.test_file)
-    asked, choice = format_of(arguments), Choice.of(arguments.model, **options)
+    asked, choice = Format.of(vars(arguments)), Choice.of(arguments.model, **options)
     found = read(Path(arguments.file), asked, choice)
     data = with_test_file(found.dataset(), Path(arguments.file), test_path, arguments.test_sheet, asked, choice)
     assert found.table is not None

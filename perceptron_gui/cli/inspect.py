@@ -22,23 +22,17 @@ def _describe(table: Table, data: Dataset, *, as_json: bool) -> None:
     counts = dict(zip(data.names, data.counts, strict=True))
     if as_json:
         means = [float(data.column(at).mean()) for at in range(len(data.features))]
-        found: dict[str, object] = {
-            "feature_means": means,
-            "class_counts": counts or None,
-            "format": {name: value for name, value in asdict(table.format).items() if name != "are_drawings"},
-        }
-        found |= {"image_shape": data.image_shape}
-        print_json(as_read(data) | found | {"grouped_by": data.grouped_by or None, "notes": data.notes})
+        format = {name: value for name, value in asdict(table.format).items() if name != "are_drawings"}
+        found = as_read(data) | {"feature_means": means, "class_counts": counts or None, "format": format}
+        found |= {"image_shape": data.image_shape, "grouped_by": data.grouped_by or None, "notes": data.notes}
+        print_json(found)
         return
     form = table.format
     parts = [f"sheet {form.sheet}"] if form.sheet else []
     if form.delimiter:
         separator = DELIMITERS.get(form.delimiter, form.delimiter)
-        parts = [
-            str(form.encoding),
-            f"separated by {separator}",
-            f"decimal {'point' if form.decimal == '.' else 'comma'}",
-        ]
+        mark = "point" if form.decimal == "." else "comma"
+        parts = [str(form.encoding), f"separated by {separator}", f"decimal {mark}"]
     lines = {
         "Format": ", ".join([*parts, "with a header" if form.header else "no header"]),
         "Rows": f"{len(data):,}",

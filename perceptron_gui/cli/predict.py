@@ -6,7 +6,7 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from perceptron_gui.cli.common import format_of, print_json
+from perceptron_gui.cli.common import print_json
 from perceptron_gui.cli.outputs import Attempts, check_outputs
 from perceptron_gui.cli.streams import printing, warn
 from perceptron_gui.core.models.threshold import checked
@@ -15,6 +15,7 @@ from perceptron_gui.files.csv_out import write_csv
 from perceptron_gui.files.export.predictions import Predictions
 from perceptron_gui.files.tables.choice import Choice
 from perceptron_gui.files.tables.reading import read_rows_to_predict
+from perceptron_gui.files.tables.text.layout import Format
 from perceptron_gui.files.weights.stored import load_model
 
 
@@ -23,7 +24,7 @@ def run(arguments: Namespace) -> int:
     model = load_model(arguments.weights)
     if arguments.threshold is not None:
         model = model.with_threshold(checked(arguments.threshold, model.settings, len(model.classes or ())))
-    table = read_rows_to_predict(model, Path(arguments.file), format_of(arguments))
+    table = read_rows_to_predict(model, Path(arguments.file), Format.of(vars(arguments)))
     choice = Choice(drop_invalid=arguments.drop_invalid, date_format=arguments.date_format)
     found = Predictions(model, table, choice, arguments.probabilities)
     warn(found.notes)

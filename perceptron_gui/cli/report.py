@@ -43,11 +43,8 @@ def print_report(
     model = _checked_on_every_row(problem, state) if result.train else None
     formatted = as_latex(model) if latex and model else None
     if as_json:
-        print_json(
-            _report(problem, result, model, message)
-            | ({"latex": formatted} if latex else {})
-            | ({"diagnosis": _diagnosis(problem, found)} if found else {})
-        )
+        content = _report(problem, result, model, message) | ({"latex": formatted} if latex else {})
+        print_json(content | ({"diagnosis": _diagnosis(problem, found)} if found else {}))
     else:
         print(message)
         print_fields(_summary(problem, model, result, found) | ({"LaTeX": formatted} if formatted else {}))

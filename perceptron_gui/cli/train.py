@@ -24,7 +24,7 @@ from perceptron_gui.figures.picture import Page
 from perceptron_gui.files.csv_out import write_csv
 from perceptron_gui.files.project import SUFFIX, load_project
 from perceptron_gui.files.weights import writers
-from perceptron_gui.files.weights.matrices import load_start
+from perceptron_gui.files.weights.stored import load_start
 from perceptron_gui.lessons.rehearsal import saved_run
 from perceptron_gui.lessons.worksheet import key_of, save_worksheet
 from perceptron_gui.session.framer import Framer

@@ -11,6 +11,5 @@ class Model:
 
     def __setstate__(self, old: dict[str, Any]) -> None:
         pipeline = Pipeline(old["settings"].degree, old["scaling"], old["kernel"])
-        self.current = model.Model(
-            old["W"], pipeline, old["features"], old["target"], old["classes"], old["settings"].with_usual_start()
-        )
+        names = old["features"], old["target"], old["classes"]
+        self.current = model.Model(old["W"], pipeline, *names, old["settings"].with_usual_start())

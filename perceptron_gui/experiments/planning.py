@@ -9,22 +9,14 @@ from typing import Any
 from perceptron_gui.catalog.synthetic import CURVES, FIELDS
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.data.targets import for_model
-from perceptron_gui.core.experiments.design import (
-    MOST_GROUPS,
-    MOST_RUNS,
-    OF_GENERATOR,
-    OPTIONS,
-    VARIABLE,
-    Design,
-    Generator,
-    Group,
-)
+from perceptron_gui.core.experiments import design
+from perceptron_gui.core.experiments.design import OF_GENERATOR, OPTIONS, VARIABLE, Design, Generator, Group
 from perceptron_gui.core.rules import predicts_quantity
 from perceptron_gui.core.settings import DEFAULTS, SPECS, Settings, flag, parse, requested, with_finish
 from perceptron_gui.core.settings.spec import read
 from perceptron_gui.core.support.errors import SettingError
 from perceptron_gui.core.support.text import count, listing, quoted
-from perceptron_gui.core.training.groups import too_few
+from perceptron_gui.core.training.split import too_few
 from perceptron_gui.experiments.trials import KINDS
 
 Sweep = dict[str, list[Any]]  # the values of each thing that is varied
@@ -46,8 +38,8 @@ def sweep_of(pairs: Iterable[tuple[str, Any]]) -> Sweep:
         if not isinstance(values, Iterable) or not (values := list(values)):
             raise SettingError(f"Give a list of values for {name}.")
         sweep[name] = [_value(name, value) for value in values]
-    if math.prod(map(len, sweep.values())) > MOST_GROUPS:
-        raise SettingError(f"An experiment takes at most {MOST_GROUPS} values, or pairs of values.")
+    if math.prod(map(len, sweep.values())) > design.MOST_GROUPS:
+        raise SettingError(f"An experiment takes at most {design.MOST_GROUPS} values, or pairs of values.")
     return sweep
 
 
@@ -86,8 +78,8 @@ def plan(source: Dataset | str, given: Mapping[str, Any], sweep: Sweep) -> Desig
         raise SettingError(too_few(like, f"for {folds:,} folds"))
 
     combinations = [dict(zip(sweep, values, strict=True)) for values in product(*sweep.values())]
-    if len(combinations) * repeats * folds > MOST_RUNS:
-        raise SettingError(f"That is {len(combinations) * repeats * folds:,} runs, but the limit is {MOST_RUNS:,}.")
+    if (runs := len(combinations) * repeats * folds) > design.MOST_RUNS:
+        raise SettingError(f"That is {runs:,} runs, but the limit is {design.MOST_RUNS:,}.")
     groups = []
     for varied, settings in zip(combinations, _settings(given, combinations, like), strict=True):
         own = options | varied
@@ -113,22 +105,16 @@ def from_panel(settings: Settings, source: Dataset | str, sweep: Sweep, folded: 
         settings = replace(settings, test_size=0.0)
     swept = {name: values for name, values in sweep.items() if name in SPECS}
     swept |= {"method": ["minibatch"]} if "batch_size" in swept and not (settings.method or "method" in swept) else {}
-    groups = [
-        replace(settings, **dict(zip(swept, values, strict=True))).resolved(like) for values in product(*swept.values())
-    ]
+    combinations = (dict(zip(swept, values, strict=True)) for values in product(*swept.values()))
+    groups = [replace(settings, **each).resolved(like) for each in combinations]
     finish = {} if all(group.finish for group in groups) else {"finish": False}  # as it is for drawn points
-    return finish | {
-        name: getattr(settings, name)
-        for name in settings.differences(DEFAULTS)
-        if any(_takes(group, name, getattr(settings, name)) for group in groups)
-    }
+    changed = {name: getattr(settings, name) for name in settings.differences(DEFAULTS)}
+    return finish | {name: each for name, each in changed.items() if any(_takes(group, name, each) for group in groups)}
 
 
 def _takes(settings: Settings, name: str, value: Any) -> bool:
-    is_refused = (
-        name in ("order", "method") and value in ("random-mistake", "newton") and getattr(settings, name) != value
-    )
-    return settings.uses(name) and not is_refused
+    may_be_refused = name in ("order", "method") and value in ("random-mistake", "newton")
+    return settings.uses(name) and not (may_be_refused and getattr(settings, name) != value)
 
 
 def _settings(given: dict[str, Any], combinations: list[dict[str, Any]], data: Dataset) -> list[Settings]:

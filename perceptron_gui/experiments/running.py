@@ -9,16 +9,7 @@ from functools import partial
 import numpy as np
 
 from perceptron_gui.core.experiments.design import Design
-from perceptron_gui.core.experiments.results import (
-    COLUMNS,
-    CONVERGED,
-    DIVERGED,
-    LIMIT,
-    OUTCOMES,
-    REFUSED,
-    Results,
-    empty_table,
-)
+from perceptron_gui.core.experiments.results import COLUMNS, CONVERGED, DIVERGED, LIMIT, REFUSED, Results, empty_table
 from perceptron_gui.core.models.family import Objective
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats, Ints
@@ -27,7 +18,7 @@ from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.core.training import perceptron_epochs
 from perceptron_gui.core.training.kept_weights import kept
 from perceptron_gui.core.training.problem import Problem
-from perceptron_gui.core.training.state import State
+from perceptron_gui.core.training.state import OUTCOMES, State
 from perceptron_gui.core.training.trainer import PRODUCTS_IN_A_CALL, Trainer, epochs_loop, first_state
 from perceptron_gui.experiments.trials import first_problem, problem_of, trial
 from perceptron_gui.explain.verdict import verdict
@@ -38,6 +29,8 @@ _WORTH_THREADS = 10_000
 _MOST_TOGETHER, _WORK_TOGETHER = 250, 50_000_000  # runs in one piece, and the multiplications that they may need
 _MOST_NUMBERS = 100_000_000  # in the rows that all threads hold at once
 MOST_LINES, MOST_CURVED_LINES = 50, 12
+# The row of a run whose data could not be trained on, such as a sample that is all of one class.
+_NO_SCORES = np.concatenate([[REFUSED, 0, 0], np.full(len(COLUMNS) - 3, np.nan)])
 
 
 class Runner:
@@ -111,7 +104,7 @@ class Runner:
                 return
             group, runs = piece
             problem = self._shared.get(group) or problem_of(self.design, group, runs[0])
-            rows = _scored(problem, *trained(self.design, problem, group, runs, self._check)) if problem else _refused()
+            rows = _scored(problem, *trained(self.design, problem, group, runs, self._check)) if problem else _NO_SCORES
             with self._lock:
                 self._table[group, runs.start : runs.stop] = rows
                 self._done += len(runs)
@@ -176,8 +169,3 @@ def _has_stalled(problem: Problem, weights: Floats) -> bool:
     """As `train` would say of the same run."""
     ending = verdict(problem, State(weights, outcome="converged"), problem.score(weights, problem.train))
     return ending.kind == "stalled"
-
-
-def _refused() -> Floats:
-    """The row of a run whose data could not be trained on, such as a sample that is all of one class."""
-    return np.concatenate([[REFUSED, 0, 0], np.full(len(COLUMNS) - 3, np.nan)])

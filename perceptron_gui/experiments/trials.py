@@ -4,8 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from perceptron_gui.catalog import textbook
-from perceptron_gui.catalog.synthetic import FIELDS, SHAPES, Recipe, generate
+from perceptron_gui.catalog.synthetic import FIELDS, SHAPES, Recipe, flipped, generate
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.experiments.design import Design, Generator
 from perceptron_gui.core.settings import Settings
@@ -13,9 +12,8 @@ from perceptron_gui.core.support.arrays import Ints
 from perceptron_gui.core.support.errors import InputError, SettingError
 from perceptron_gui.core.support.text import count, quoted
 from perceptron_gui.core.training import randomness
-from perceptron_gui.core.training.groups import Groups, fold_rows, places_in_class
 from perceptron_gui.core.training.problem import Problem
-from perceptron_gui.core.training.split import Split
+from perceptron_gui.core.training.split import Groups, Split, fold_rows, places_in_class
 
 KINDS = {shape.lower().replace(" ", "-"): shape for shape in FIELDS}  # the command's name for each shape
 _TRIES = 30
@@ -62,7 +60,7 @@ def generated(generator: Generator, rows: int, seed: int) -> Dataset:
     if shape in SHAPES:  # these may be drawn from one end to the other, so take pairs, one of each class, from all over
         lots = randomness.uniform(size, seed, randomness.SPLIT)
         order = np.argsort(lots[order // 2], kind="stable")
-    return textbook.flipped(_holding_out(data, order[rows:]), generator.flip, seed)
+    return flipped(_holding_out(data, order[rows:]), generator.flip, seed)
 
 
 def _holding_out(data: Dataset, rows: Ints) -> Dataset:

@@ -9,8 +9,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from perceptron_gui.core.diagnosis.findings import Diagnosis
-from perceptron_gui.core.diagnosis.optimum import constant_loss
+from perceptron_gui.core.diagnosis.findings import Diagnosis, constant_loss
 from perceptron_gui.core.diagnosis.trials import Trial, try_settings
 from perceptron_gui.core.models.family import Objective
 from perceptron_gui.core.rules.schedules import round_down

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from perceptron_gui.core.diagnosis.trials import try_settings
-from perceptron_gui.core.evaluation.quality import baseline
+from perceptron_gui.core.evaluation import baseline
 from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.core.support.text import number, percent, r_squared
 from perceptron_gui.core.training import kept_weights

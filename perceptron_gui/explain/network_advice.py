@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_gui.core.diagnosis.optimum import constant_loss
+from perceptron_gui.core.diagnosis.findings import constant_loss
 from perceptron_gui.core.diagnosis.trials import try_settings
 from perceptron_gui.core.diagnosis.units import FLAT_ROWS, Layer, hidden_layers, twins
 from perceptron_gui.core.models.family import View

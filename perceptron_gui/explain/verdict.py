@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from perceptron_gui.core.diagnosis.optimum import constant_loss, search
+from perceptron_gui.core.diagnosis.findings import constant_loss, search
 from perceptron_gui.core.models.family import Objective
 from perceptron_gui.core.support.text import count, number, r_squared
 from perceptron_gui.core.timeline.run import is_large

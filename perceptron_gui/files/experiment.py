@@ -7,23 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_gui.core.experiments.design import (
-    MOST_GROUPS,
-    OF_GENERATOR,
-    OPTIONS,
-    VARIABLE,
-    Design,
-    Generator,
-    Group,
-    value_text,
-)
+from perceptron_gui.core.experiments import design as designs
+from perceptron_gui.core.experiments.design import OF_GENERATOR, OPTIONS, VARIABLE, Design, Generator, Group, value_text
 from perceptron_gui.core.experiments.results import COLUMNS, DATA_LOSSES, OUTCOMES, REFUSED, Results
 from perceptron_gui.core.settings.spec import read
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.files.atomic import PathLike
 from perceptron_gui.files.csv_out import write_csv
-from perceptron_gui.files.project_parts import ReadArray, data_content, read_data, require
+from perceptron_gui.files.project_parts import ReadArray, data_content, read_data
+from perceptron_gui.files.refusal import require
 from perceptron_gui.files.versions import settled_settings, stored_settings
 
 _FIRST_COLUMNS = len(COLUMNS) - len(DATA_LOSSES)
@@ -59,19 +52,16 @@ def experiment_content(results: Results) -> dict[str, Any]:
         "data": None if design.data is None else data_content(design.data),
         "repeats": design.repeats,
         "folds": design.folds,
-        "groups": [
-            {
-                "vary": dict(group.varied),
-                "settings": stored_settings(group.settings),
-                "rows": group.rows,
-                "generator": group.generator and asdict(group.generator),
-            }
-            for group in design.groups
-        ],
+        "groups": list(map(_group_content, design.groups)),
         "runs": results.table[:, :, :_FIRST_COLUMNS],
         # Apart, so that releases which know only the first columns open the file.
         **({"data_losses": results.table[:, :, _FIRST_COLUMNS:]} if design.is_penalised else {}),
     }
+
+
+def _group_content(group: Group) -> dict[str, Any]:
+    settings, generator = stored_settings(group.settings), group.generator and asdict(group.generator)
+    return {"vary": dict(group.varied), "settings": settings, "rows": group.rows, "generator": generator}
 
 
 def needs_version_3(results: Results) -> bool:
@@ -83,7 +73,7 @@ def needs_version_3(results: Results) -> bool:
 
 def read_experiment(content: Any, read_array: ReadArray) -> Results:
     data = None if content["data"] is None else read_data(content["data"], read_array)
-    require(0 < len(content["groups"]) <= MOST_GROUPS, "the experiment has no groups, or too many")
+    require(0 < len(content["groups"]) <= designs.MOST_GROUPS, "the experiment has no groups, or too many")
     groups = tuple(map(_read_group, content["groups"]))
     for group in groups:
         require(group.generator and group.rows if data is None else len(data), "the experiment has no data")
@@ -99,9 +89,8 @@ def read_experiment(content: Any, read_array: ReadArray) -> Results:
     table = np.concatenate([table, data_losses], axis=2)
     require(np.isin(table[:, :, 0], range(len(OUTCOMES))).all(), "a run of the experiment has no outcome")
     counts = table[table[:, :, 0] > 0][:, 1:3]
-    require(
-        ((counts >= 0) & (counts < 2**62)).all() and not (table < 0).any(), "the experiment's runs are out of range"
-    )
+    in_range = ((counts >= 0) & (counts < 2**62)).all() and not (table < 0).any()
+    require(in_range, "the experiment's runs are out of range")
     return Results(Design(data, groups, repeats, folds), table)
 
 

@@ -18,28 +18,14 @@ from perceptron_gui.core.support.arrays import frozen
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.core.training.recording import Recording
+from perceptron_gui.files import versions
 from perceptron_gui.files.arrangement import arrangement_content, read_arrangement
 from perceptron_gui.files.atomic import PathLike, reason, replacing
 from perceptron_gui.files.experiment import experiment_content, needs_version_3, read_experiment, read_generator
 from perceptron_gui.files.npy import read_npy
-from perceptron_gui.files.project_parts import (
-    ReadArray,
-    data_content,
-    read_curve,
-    read_data,
-    read_run,
-    require,
-    run_content,
-)
-from perceptron_gui.files.refusal import Refused, check_size
-from perceptron_gui.files.versions import (
-    check_version,
-    open_settings,
-    project_settings,
-    settled_settings,
-    stored_settings,
-    version_for,
-)
+from perceptron_gui.files.project_parts import ReadArray, data_content, read_curve, read_data, read_run, run_content
+from perceptron_gui.files.refusal import Refused, check_size, require
+from perceptron_gui.files.versions import open_settings, project_settings, settled_settings, stored_settings
 from perceptron_gui.files.weights import stored
 from perceptron_gui.files.weights.encoding import encoding_version
 from perceptron_gui.session.compare import MOST_PINS
@@ -93,20 +79,9 @@ def _content(saved: Saved) -> dict[str, Any]:
         "view": {"axes": project.axes, "rect": saved.rect, **arrangement_content(saved.arrangement)},
         "weights": saved.model and stored.to_dict(saved.model.with_threshold(trained.threshold)),
         "run": run and run_content(run, project.data, project.resolved),
-        "pins": [
-            {
-                "settings": stored_settings(pin.settings),
-                "weights": pin.model and stored.to_dict(pin.model),
-                "curve": pin.curve,
-            }
-            for pin in project.pins
-        ],
+        "pins": list(map(_pin_content, project.pins)),
         **_threshold_part(project),
     }
-    # The project needs the newest version that any of its parts needs.
-    for part in (content, *content["pins"]):
-        weights_version = part["weights"]["version"] if part["weights"] else 1
-        content["version"] = max(content["version"], weights_version)
     if project.own_note:
         content["own_note"] = project.own_note
     if saved.experiments:
@@ -133,13 +108,21 @@ def _content(saved: Saved) -> dict[str, Any]:
             "run": run_content(saved.previous.run, before.data, before.resolved),
             **_threshold_part(before),
         }
-    if _NEW_IN_VERSION_2 & {*content, *content["data"], *(content["run"] or ())}:
-        content["version"] = max(content["version"], 2)
-    content["version"] = max(content["version"], *map(version_for, _settings_in(content)))
-    for encoding in (project.data.encoding, run.pipeline.encoding if run else None):
-        content["version"] = max(content["version"], encoding_version(encoding))
     is_new = _NEW_IN_VERSION_3 & {*content, *content["data"], *content.get("previous", {}).get("data", ())}
-    return content | ({"version": 3} if is_new or any(map(needs_version_3, saved.experiments)) else {})
+    # The project needs the newest version that any of its parts needs.
+    content["version"] = max(
+        3 if is_new or any(map(needs_version_3, saved.experiments)) else 1,
+        2 if _NEW_IN_VERSION_2 & {*content, *content["data"], *(content["run"] or ())} else 1,
+        *(part["weights"]["version"] for part in (content, *content["pins"]) if part["weights"]),
+        *map(versions.version_for, _settings_in(content)),
+        *map(encoding_version, (project.data.encoding, run.pipeline.encoding if run else None)),
+    )
+    return content
+
+
+def _pin_content(pin: Pin) -> dict[str, Any]:
+    weights = pin.model and stored.to_dict(pin.model)
+    return {"settings": stored_settings(pin.settings), "weights": weights, "curve": pin.curve}
 
 
 def _settings_in(content: dict[str, Any]) -> Iterator[dict[str, Any]]:
@@ -168,7 +151,7 @@ def load_project(path: Path, progress: Progress = silent) -> Saved:
         with zipfile.ZipFile(path) as archive:
             check_size(sum(item.file_size for item in archive.filelist), f"Unpacked, {path.name}")
             content = json.loads(archive.read("project.json"))
-            check_version(content, FORMAT, path.name, NEWEST)
+            versions.check_version(content, FORMAT, path.name, NEWEST)
             arrays: dict[str, Any] = {}
 
             def read_array(name: str, *shape: int | None) -> Any:
@@ -218,10 +201,8 @@ def _read_saved(content: Any, read_array: ReadArray) -> Saved:
     run = None if content["run"] is None else replace(read_run(content["run"], project, read_array), model=model)
     previous = _read_previous(content["previous"], project, model, read_array) if "previous" in content else None
     saved = Saved(project, run, model, rect, str(content["title"]), previous, warning)
-    experiments = [
-        *content.get("earlier_experiments", ()),
-        *([content["experiment"]] if "experiment" in content else ()),
-    ]
+    latest = [content["experiment"]] if "experiment" in content else []
+    experiments = [*content.get("earlier_experiments", ()), *latest]
     homework = Homework(**content.get("homework", {}))
     saved = replace(
         saved,
@@ -230,26 +211,22 @@ def _read_saved(content: Any, read_array: ReadArray) -> Saved:
         arrangement=read_arrangement(view),
         predicts=bool(view.get("predicts")),
     )
-    return _with_race(saved, content["race"], _read_race(content, read_array)) if "race" in content else saved
+    if "race" not in content:
+        return saved
+    race, moment = _read_race(content, read_array), int(content["race"]["moment"])
+    head = int(content["race"].get("reached", moment))
+    require(0 <= moment <= head < FINISH, "the race's moment is out of range")
+    return replace(saved, project=replace(project, race=race), race_moment=moment, race_head=head)
 
 
 def _read_race(content: Any, read_array: ReadArray) -> Race:
     if (found := content.get("recording")) is None:
         return Race.of(content["race"]["setting"], content["race"]["values"])
     moments = read_array(found["moments"], None)
-    require(
-        len(moments) and moments.dtype.kind == "i" and (np.diff(moments, prepend=0) > 0).all(),
-        "the recording is out of order",
-    )
+    in_order = len(moments) and moments.dtype.kind == "i" and (np.diff(moments, prepend=0) > 0).all()
+    require(in_order, "the recording is out of order")
     weights = read_array(found["weights"], len(moments), None)
     return Race.beside(Recording(weights, read_array(found["slack"], *weights.shape), moments, bool(found["by_epoch"])))
-
-
-def _with_race(saved: Saved, content: Any, race: Race) -> Saved:
-    moment = int(content["moment"])
-    head = int(content.get("reached", moment))
-    require(0 <= moment <= head < FINISH, "the race's moment is out of range")
-    return replace(saved, project=replace(saved.project, race=race), race_moment=moment, race_head=head)
 
 
 def _read_weights(content: Any) -> Model | None:
@@ -274,10 +251,8 @@ def _read_previous(content: Any, project: Project, model: Model | None, read_arr
 def _usable_axes(axes: Any, data: Dataset) -> tuple[int, int]:
     """The saved axes if the plot can show them, and otherwise the ones that it would choose."""
     features = len(data.features)
-    shows_target = data.classes is None or features == 1
+    upward = [features] if data.classes is None or features == 1 else range(features)  # the target, or a feature
     match axes:
-        case [int(x), int(y)] if (
-            0 <= x < features and x != y and (y == features if shows_target else 0 <= y < features)
-        ):
+        case [int(x), int(y)] if 0 <= x < features and x != y and y in upward:
             return int(x), int(y)
     return first_axes(data)

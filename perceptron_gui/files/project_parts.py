@@ -21,6 +21,7 @@ from perceptron_gui.core.timeline.run import STRETCHES, path_width
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.split import Split
 from perceptron_gui.core.training.state import State
+from perceptron_gui.files.refusal import require
 from perceptron_gui.files.versions import settled_settings, stored_settings
 from perceptron_gui.files.weights.encoding import encoding_content, origin_content, read_encoding, read_origin
 from perceptron_gui.files.weights.stored import finite, read_terms
@@ -30,23 +31,8 @@ ReadArray = Callable[..., Any]  # takes an array's name, and then the length of 
 EARLIER_BYTES = 100_000_000  # of the data from before edits. Past this, a run's oldest stretches are not written.
 _MOST_COUNT = 2**62  # the compiled loops count in 64 bits
 _NO_PIXELS = "the features are not the pixels of the pictures"
-_COUNTERS = (
-    "updates",
-    "epoch",
-    "position",
-    "epoch_updates",
-    "visits",
-    "first_epoch",
-    "first_update",
-    "store_count",
-    "store_from",
-)
-
-
-def require(condition: object, message: str) -> None:
-    # The compiled loops do not check their indices, so a damaged file must be caught here, or it could crash them.
-    if not condition:
-        raise ValueError(message)
+_COUNTERS = ["updates", "epoch", "position", "epoch_updates", "visits"]
+_COUNTERS += ["first_epoch", "first_update", "store_count", "store_from"]
 
 
 def data_content(data: Dataset) -> dict[str, Any]:
@@ -100,10 +86,8 @@ def read_data(content: Any, read_array: ReadArray) -> Dataset:
     is_test = _read_marks(content.get("is_test"), (len(X),), read_array)
     image = ImageForm(**content["image"]) if "image" in content else None
     require(not image or (image.size == len(features) and all(type(n) is int and n > 0 for n in image[:3])), _NO_PIXELS)
-    data = Dataset(
-        X, values, features, str(content["target"]), classes, ids, *extra, encoding, gaps, is_test, image=image
-    )
-    data = replace(data, origin=read_origin(content), unseen_rows=int(content.get("unseen_rows", 0)))
+    data = Dataset(X, values, features, str(content["target"]), classes, ids, *extra, encoding, gaps, image=image)
+    data = replace(data, is_test=is_test, origin=read_origin(content), unseen_rows=int(content.get("unseen_rows", 0)))
     require(0 <= data.unseen_rows <= limits.ROWS, "the test rows are miscounted")
     if names := tuple(map(str, content.get("more_targets", ()))):
         require(classes is None and not drawn and len(names) < limits.CLASSES, "the data cannot have these targets")
@@ -133,7 +117,7 @@ def run_content(run: SavedRun, data: Dataset, settings: Settings) -> dict[str, A
     content = {
         **{name: _state_content(getattr(run, name), data, settings) for name in ("start", "shown", "end")},
         "cause": run.cause,
-        **_split_content(run.split),
+        "held_out": run.split.held_out,
         **_pipeline_content(run.pipeline),
         "curve": run.curve,
     }
@@ -143,8 +127,9 @@ def run_content(run: SavedRun, data: Dataset, settings: Settings) -> dict[str, A
 
 
 def read_run(content: Any, project: Project, read_array: ReadArray) -> SavedRun:
-    split = _read_split(content, read_array)
-    pipeline = _read_pipeline(content, project.data, project.resolved, read_array)
+    held_out = read_array(content["held_out"], None)
+    require(held_out.dtype.kind == "i" and (held_out[1:] > held_out[:-1]).all(), "the test rows are out of order")
+    split, pipeline = Split(held_out), _read_pipeline(content, project.data, project.resolved, read_array)
     entries, edits_ago = content.get("earlier", []), int(content.get("edits_ago", 0))
     require(0 <= edits_ago <= len(entries) <= STRETCHES, "the run's edits are out of order")
     inputs = [(read_data(each["data"], read_array), settled_settings(each["settings"])) for each in entries]
@@ -185,23 +170,9 @@ def _earlier_that_fit(run: SavedRun, data: Dataset) -> tuple[SavedStretch, ...]:
 
 
 def _stretch_content(stretch: SavedStretch) -> dict[str, Any]:
-    return {
-        "data": data_content(stretch.data),
-        "settings": stored_settings(stretch.settings),
-        "start": _state_content(stretch.start, stretch.data, stretch.settings),
-        "end": _state_content(stretch.end, stretch.data, stretch.settings),
-        "cause": stretch.cause,
-    }
-
-
-def _split_content(split: Split) -> dict[str, Any]:
-    return {"held_out": split.held_out}
-
-
-def _read_split(content: Any, read_array: ReadArray) -> Split:
-    held_out = read_array(content["held_out"], None)
-    require(held_out.dtype.kind == "i" and (held_out[1:] > held_out[:-1]).all(), "the test rows are out of order")
-    return Split(held_out)
+    data, settings = stretch.data, stretch.settings
+    states = {name: _state_content(getattr(stretch, name), data, settings) for name in ("start", "end")}
+    return {"data": data_content(data), "settings": stored_settings(settings), **states, "cause": stretch.cause}
 
 
 def _pipeline_content(pipeline: Pipeline) -> dict[str, Any]:
@@ -209,9 +180,8 @@ def _pipeline_content(pipeline: Pipeline) -> dict[str, Any]:
     content: dict[str, Any] = {"scaling": scaling and {"mean": scaling.mean, "deviation": scaling.deviation}}
     if pipeline.terms:
         content["factors"] = pipeline.terms
-    return (
-        content | _encoding_part(pipeline.encoding) | ({} if pipeline.centre is None else {"centre": pipeline.centre})
-    )
+    content |= _encoding_part(pipeline.encoding)
+    return content | ({} if pipeline.centre is None else {"centre": pipeline.centre})
 
 
 def _read_pipeline(content: Any, data: Dataset, settings: Settings, read_array: ReadArray) -> Pipeline:
@@ -227,10 +197,8 @@ def _read_pipeline(content: Any, data: Dataset, settings: Settings, read_array: 
     mean, deviation = (read_array(content["scaling"][name], terms) for name in ("mean", "deviation"))
     require(np.isfinite([mean, deviation]).all() and (deviation > 0).all(), "the scaling cannot be used")
     centre = read_array(content["centre"], len(data.features)).astype(np.float64) if "centre" in content else None
-    require(
-        centre is None or (settings.uses("centre") and (np.abs(centre) <= limits.MAGNITUDE).all()),
-        "the centre cannot be used",
-    )
+    is_usable = centre is None or (settings.uses("centre") and (np.abs(centre) <= limits.MAGNITUDE).all())
+    require(is_usable, "the centre cannot be used")
     return replace(unscaled, scaling=Scaling(mean, deviation), centre=centre)
 
 

@@ -1,4 +1,4 @@
-"""The error for a file that cannot be opened at all, and the checks of the size limits."""
+"""The error for a file that cannot be opened at all, and the checks for damage and of the size limits."""
 
 from perceptron_gui.core.support import limits
 from perceptron_gui.core.support.errors import InputError
@@ -6,6 +6,12 @@ from perceptron_gui.core.support.errors import InputError
 
 class Refused(InputError):
     """The file cannot be opened, and choosing another delimiter, encoding or sheet would not help."""
+
+
+def require(condition: object, message: str) -> None:
+    # The compiled loops do not check their indices, so a damaged file must be caught here, or it could crash them.
+    if not condition:
+        raise ValueError(message)
 
 
 def check_size(size: int, name: str) -> None:
@@ -24,6 +30,5 @@ def check_cells(rows: int, columns: int, name: str) -> None:
     """For a format in which a few bytes can stand for a huge table. Call it before the table is made."""
     check_shape(rows, columns, name)
     if rows * columns > limits.EXPANDED_CELLS:
-        raise Refused(
-            f"{name} has {rows:,} rows of {columns:,} columns, but the limit is {limits.EXPANDED_CELLS:,} numbers."
-        )
+        most = limits.EXPANDED_CELLS
+        raise Refused(f"{name} has {rows:,} rows of {columns:,} columns, but the limit is {most:,} numbers.")

@@ -54,19 +54,15 @@ class Table:
             np.concatenate([getattr(reading, name) for reading in readings]) for name in ("values", "slack", "due")
         )
         self._each, self._scaled = (np.array([getattr(each, name) for each in readings]) for name in ("each", "scaled"))
-        self._says_end = np.array(
-            [each.written.says_end or each.written.says_converged or len(each.due) > 1 for each in readings]
-        )
-        self._says_converged = readings[0].written.says_converged
+        tables = [each.written for each in readings]
+        self._says_end = np.array([each.says_end or each.says_converged for each in tables]) | (self._lengths > 1)
+        self._says_converged = tables[0].says_converged
         # Without a limit from them, their last weights may be those of any epoch.
         self.is_open = problem.settings.epochs == DEFAULTS.epochs and not problem.settings.max_updates
         self._says_end |= problem.is_perceptron or not self.is_open
-        counted = max(np.nan_to_num(each.written.counter).max() for each in readings)
-        guess = max(
-            DEFAULTS.epochs * (not problem.is_perceptron),
-            2 * counted,
-            _MOST_STEPS * problem.batch // len(problem.train) // (1 + 4 * problem.is_perceptron),
-        )
+        counted = max(np.nan_to_num(each.counter).max() for each in tables)
+        affordable = _MOST_STEPS * problem.batch // len(problem.train) // (1 + 4 * problem.is_perceptron)
+        guess = max(DEFAULTS.epochs * (not problem.is_perceptron), 2 * counted, affordable)
         self.epochs = guess if self.is_open else problem.settings.epochs
 
     @np.errstate(all="ignore")  # many of the loops diverge
@@ -94,11 +90,8 @@ class Table:
                 ends |= ~np.isfinite(loops.weights).all(axis=1)
             may_end = ends | (loops.habit("stops_anywhere")[:, 0] > 0)
             if epoch_ends:  # a perceptron that says it has converged must have, but descent may stop at any tolerance
-                may_end |= (
-                    self.is_open and epoch > 0 and not self._says_converged
-                    if problem.is_perceptron
-                    else self.is_open or self._says_converged
-                )
+                is_open, converged = self.is_open, self._says_converged
+                may_end |= is_open and epoch > 0 and not converged if problem.is_perceptron else is_open or converged
             is_done, who = np.zeros(size, bool), live
             while len(who):  # the last weights may be due at the same moment as the row before them
                 at, loop, reading = self._firsts[read_as[who]] + rows[who], loop_of[who], read_as[who]
@@ -114,14 +107,11 @@ class Table:
                 if (has_loss := np.isfinite(self._slack[at, -1])).any():
                     kinds, theirs = self._as_printed(loops.losses())[loop[has_loss]], at[has_loss]
                     fits = np.ones((size, kinds.shape[1]), bool) if fits is None else fits
-                    off = misfit(
-                        kinds[:, :, None], np.abs(self._values[theirs, None, -1:]), self._slack[theirs, None, -1:]
-                    )
+                    printed = self._values[theirs, -1]
+                    off = misfit(kinds[:, :, None], np.abs(printed)[:, None, None], self._slack[theirs, None, -1:])
                     off[~fits[who[has_loss]]] = np.inf
                     fits[who[has_loss]], apart[has_loss] = off <= 1, off.min(axis=1)
-                    losses[has_loss] = np.copysign(
-                        kinds[np.arange(len(off)), off.argmin(axis=1)], self._values[theirs, -1]
-                    )
+                    losses[has_loss] = np.copysign(kinds[np.arange(len(off)), off.argmin(axis=1)], printed)
                 made = passed[Each.UPDATE, loop]
                 # A table that ends before its loop has done anything shows nothing.
                 apart[(made == 0) & (rows[who] + 1 == self._lengths[read_as[who]]) & ~ends[loop]] = np.inf
@@ -145,9 +135,8 @@ class Table:
     def _as_printed(self, losses: Floats) -> Floats:
         """Each as a mean or a sum, with or without the half, as a root, and as a percentage."""
         rows = len(self.problem.train)
-        return np.hstack(
-            [*(losses * factor for factor in (1, 2, rows, 2 * rows, 0.5, rows / 2, 100)), np.sqrt(2 * losses)]
-        )
+        factors = 1, 2, rows, 2 * rows, 0.5, rows / 2, 100
+        return np.hstack([*(losses * factor for factor in factors), np.sqrt(2 * losses)])
 
     def _in_their_units(self, weights: Floats, read_as: Ints) -> Floats:
         if not self.problem.weights_are_scaled:

@@ -1,6 +1,6 @@
 """Calling the student's own functions: their update beside ours, and their gradient beside their loss."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any, NamedTuple
@@ -18,18 +18,8 @@ from perceptron_gui.homework.loops import Loops
 from perceptron_gui.homework.search import together
 
 # The habits of a whole loop, which one step cannot show.
-_OF_LOOPS = {
-    "strict",
-    "restarts",
-    "kept",
-    "resets",
-    "stale",
-    "counts",
-    "stretch",
-    "more_epochs",
-    "stops_anywhere",
-    "whole",
-}
+_OF_LOOPS = {"strict", "restarts", "kept", "resets", "stale", "counts", "stretch", "whole"}
+_OF_LOOPS |= {"more_epochs", "stops_anywhere"}
 
 
 class Example(NamedTuple):
@@ -85,27 +75,17 @@ def _called(function: Callable[..., Any], name: str, *arguments: Any) -> tuple[A
     return result, not all(map(np.array_equal, copies, arguments))
 
 
-def _inputs(settings: Settings, features: int) -> Iterator[tuple[Floats, Floats, Floats]]:
+def _inputs(settings: Settings, features: int) -> list[tuple[Floats, Floats, Floats]]:
     """The parameters, the rows and their class indices or quantities, smallest first. Many score exactly 0 or ±1."""
     unit, random = np.eye(1 + features)[[0, 1, -1]], np.random.default_rng(0)
-    found = [
-        (W, np.array([x[1:]]), np.array([y])) for W, x, y in product([0 * unit[0], *unit, *-unit], unit[1:], (1.0, 0.0))
-    ]
-    for rows, whole in product((1, 3, 4), [True] * 5 + [False] * 5):
-        W, X = (
-            random.uniform(-3, 3, shape).round(0 if whole else 2) + 0.0 for shape in (1 + features, (rows, features))
-        )
-        y = (
-            random.uniform(-3, 3, rows).round(0 if whole else 2)
-            if settings.loss.predicts_quantity
-            else random.integers(0, 2, rows)
-        )
+    simplest = product([0 * unit[0], *unit, *-unit], unit[1:], (1.0, 0.0))
+    found = [(W, np.array([x[1:]]), np.array([y])) for W, x, y in simplest]
+    is_quantity = settings.loss.predicts_quantity
+    for rows, decimals in product((1, 3, 4), [0] * 5 + [2] * 5):
+        W, X = (random.uniform(-3, 3, shape).round(decimals) + 0.0 for shape in (1 + features, (rows, features)))
+        y = random.uniform(-3, 3, rows).round(decimals) if is_quantity else random.integers(0, 2, rows)
         found += [(W, X, 1.0 * y)] if rows == 1 or settings.method != "sgd" else []
-    return iter(
-        sorted(
-            found, key=lambda each: (each[1].size, (each[0] % 1).any(), np.abs(each[0]).sum() + np.abs(each[1]).sum())
-        )
-    )
+    return sorted(found, key=lambda each: (each[1].size, (each[0] % 1).any(), abs(each[0]).sum() + abs(each[1]).sum()))
 
 
 def _their_step(step: Callable[..., Any], arguments: tuple[Any, ...]) -> tuple[Floats, bool]:
@@ -115,9 +95,8 @@ def _their_step(step: Callable[..., Any], arguments: tuple[Any, ...]) -> tuple[F
         raise InputError(f"Your step must return the pair (w, b), and not {shorten(repr(result))}.")
     w, b = (as_numbers(each, "What your step returns") for each in result)
     if w.size != len(arguments[0]) or b.size != 1:
-        raise InputError(
-            f"Your step returns shapes of {w.shape} and {b.shape}, for a w of {arguments[0].shape} and one b."
-        )
+        given = arguments[0].shape
+        raise InputError(f"Your step returns shapes of {w.shape} and {b.shape}, for a w of {given} and one b.")
     if not np.isfinite(new := np.append(b, w).astype(np.float64)).all():
         raise InputError("Your step returns NaN or infinity.")
     return new, changed
@@ -136,10 +115,7 @@ def compare_steps(
     known = [[each for each in known_causes(problem) if not each.loop.keys() & _OF_LOOPS] for problem in problems]
     causes = [*known[-1], *([] if settings.lr == 1 else [rate_cause(problems[-1], 1 / (settings.lr or 1))])]
     usual = list(together([each for each in causes if each.is_convention], 2))
-    sets: list[tuple[Cause, ...]] = [
-        *usual,
-        *((one, *each) for one in causes if not one.is_convention for each in usual),
-    ]
+    sets = [*usual, *((one, *each) for one in causes if not one.is_convention for each in usual)]
     fits, first, remarks = np.ones(len(sets), bool), None, list[str]()
     for kind, problem in product((float, int), problems):
         W, X, y = problem.first_parameters(), problem.train.X, problem.train.y
@@ -158,10 +134,8 @@ def compare_steps(
             remarks.append("It fails on arrays of integers, so start from float weights.")  # but not silently
             continue
         remarks += ["It changes the arrays that it is given, so copy any that you keep."] * changed
-        example, agree = (
-            example._replace(yours=(theirs[1:], float(theirs[0]))),
-            np.asarray(np.isclose(loops.weights, theirs, 1e-5, 1e-7).all(axis=1)),
-        )
+        example = example._replace(yours=(theirs[1:], float(theirs[0])))
+        agree = np.asarray(np.isclose(loops.weights, theirs, 1e-5, 1e-7).all(axis=1))
         if kind is int and fits.any() and not (fits & agree).any():
             cause = "Your step is cut off to whole numbers when its arrays hold integers. Make the result float."
             return StepReport(Verdict.SLIP, f"{cause} {_both(example)}", example)
@@ -176,9 +150,8 @@ def _verdict(fitting: list[tuple[Cause, ...]]) -> tuple[Verdict, str]:
     if fitting and not fitting[0]:
         return Verdict.RIGHT, "Your step agrees with ours on every input that we tried."
     if fitting and all(each.is_convention for each in fitting[0]):
-        return Verdict.CONVENTION, " ".join(
-            ["Your step is right, by another convention.", *(each.text for each in fitting[0])]
-        )
+        texts = (each.text for each in fitting[0])
+        return Verdict.CONVENTION, " ".join(["Your step is right, by another convention.", *texts])
     fewest = [each for each in fitting if len(each) == min(map(len, fitting))]
     if len({each[0].name for each in fewest}) != 1:
         return Verdict.DIFFERS, "Your step differs from ours."
@@ -200,16 +173,13 @@ def compare_gradients(loss: Callable[..., Any], gradient: Callable[..., Any], w:
         theirs, slopes, allowed, is_kink = _differences(loss, gradient, w)
         if is_kink.any():  # at a corner many values would do, so those entries are judged just beside it
             beside = w + 1e-3 * np.maximum(1, np.abs(w)) * np.random.default_rng(0).uniform(0.3, 1, w.shape)
-            theirs, slopes, allowed = np.where(
-                is_kink, _differences(loss, gradient, beside)[:3], (theirs, slopes, allowed)
-            )
+            there = _differences(loss, gradient, beside)[:3]
+            theirs, slopes, allowed = np.where(is_kink, there, (theirs, slopes, allowed))
     except InputError as error:
         return GradientReport(False, str(error))
     apart = np.abs(theirs - slopes)
-    is_wrong, kinks = (
-        apart > allowed,
-        " The loss has a corner here, so some entries were checked just beside it." * bool(is_kink.any()),
-    )
+    is_wrong = apart > allowed
+    kinks = " The loss has a corner here, so some entries were checked just beside it." * bool(is_kink.any())
     at = np.unravel_index((apart * is_wrong if is_wrong.any() else apart).argmax(), w.shape)
     worst = int(at[0]) if len(at) == 1 else tuple(map(int, at))
     if not is_wrong.any():
@@ -228,20 +198,17 @@ def _differences(loss: Callable[..., Any], gradient: Callable[..., Any], w: Floa
 
     def value(at: Floats) -> Floats:
         found = as_numbers(_called(loss, "loss", at)[0], "What your loss returns")
-        if found.size != 1 or not np.isfinite(found).all():
-            what = (
-                "NaN or infinity, at or beside w" if found.size == 1 else f"the shape {found.shape}, and not one number"
-            )
-            raise InputError(f"Your loss returns {what}.")
+        if found.size != 1:
+            raise InputError(f"Your loss returns the shape {found.shape}, and not one number.")
+        if not np.isfinite(found).all():
+            raise InputError("Your loss returns NaN or infinity, at or beside w.")
         return found.reshape(())
 
     here, theirs = value(w), as_numbers(_called(gradient, "gradient", w)[0], "What your gradient returns")
     if theirs.squeeze().shape != w.squeeze().shape:
         raise InputError(f"Your gradient has the shape {theirs.shape}, but w has {w.shape}.")
-    if not np.isfinite(theirs).all():
-        raise InputError(
-            f"Your gradient has NaN or infinity, first at {np.argwhere(~np.isfinite(theirs))[0].tolist()}."
-        )
+    if len(bad := np.argwhere(~np.isfinite(theirs))):
+        raise InputError(f"Your gradient has NaN or infinity, first at {bad[0].tolist()}.")
     if value(w) != here:
         raise InputError(
             "Your loss gives another value each time for the same w, so it has no slope. Fix its randomness."
@@ -254,11 +221,8 @@ def _differences(loss: Callable[..., Any], gradient: Callable[..., Any], w: Floa
             nudged[at] += times * steps[at]
             rises[(which, *at)] = (float(value(nudged)) - float(here)) / (times * steps[at])
     # On a smooth loss, the slopes to each side part in proportion to the nudge. At a corner they do not.
-    near, far, noise = (
-        np.abs(rises[0] - rises[1]),
-        np.abs(rises[2] - rises[3]),
-        50 * rounding * abs(float(here)) / steps,
-    )
+    near, far = np.abs(rises[0] - rises[1]), np.abs(rises[2] - rises[3])
+    noise = 50 * rounding * abs(float(here)) / steps
     slopes = (rises[0] + rises[1]) / 2
     bend = np.abs((rises[2] + rises[3]) / 2 - slopes)
     allowed = noise + bend + max(1e-5, 10 * rounding**0.5) * np.abs(slopes) + 1e-9 * np.abs(slopes).max()

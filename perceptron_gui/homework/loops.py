@@ -64,17 +64,14 @@ class Loops:
         usual |= {"stretch": np.ones(self._X.shape[1]), "shift": 0 * self._X[0], "source": np.arange(problem.size)}
         usual |= dict.fromkeys(("turn", "whole", "overwritten", "signless"), 0 * ones)
         self._usual = usual
-        places = {
-            each: at for at, each in enumerate(dict.fromkeys(map(tuple, causes)))
-        }  # many differ only in their rate
+        # Many differ only in their rate.
+        places = {each: at for at, each in enumerate(dict.fromkeys(map(tuple, causes)))}
         which, causes = [places[tuple(each)] for each in causes], list(places)
         chosen = [{name: value for cause in each for name, value in cause.loop.items()} for each in causes]
         self._of: dict[str, Any] = {}
         for name in {name for loop in chosen for name in loop} - {"moves"}:
-            column = np.zeros(
-                (len(chosen), np.size(usual.get(name, 0))),
-                object if name in ("slope", "derivative", "stale") else float,
-            )
+            kind = object if name in ("slope", "derivative", "stale") else float
+            column = np.zeros((len(chosen), np.size(usual.get(name, 0))), kind)
             for at, loop in enumerate(chosen):
                 column[at] = loop.get(name, usual.get(name, 0))
             self._of[name] = column[which]
@@ -141,9 +138,8 @@ class Loops:
             if plan.l1:
                 shrink = rate * of["factor"] * plan.l1 * share * rows.shape[1] * ~problem.is_bias
                 moved -= np.clip(moved, -shrink, shrink)
-            self.weights = np.where(
-                moving, np.where(of["whole"], np.trunc(moved), moved) if "whole" in of else moved, W
-            )
+            moved = np.where(of["whole"], np.trunc(moved), moved) if "whole" in of else moved
+            self.weights = np.where(moving, moved, W)
         if "restarts" in of:  # the rest of the epoch is left out
             of["waits"] = of["waits"] | (updated & (of["restarts"] > 0))
         self._made += 1
@@ -155,16 +151,14 @@ class Loops:
         if "stretch" in self._of:
             X = X * self._of["stretch"][:, None] + self._of["shift"][:, None]
         shapes = [layer.shape for layer in problem.layers(W[0])]
-        parts = np.split(
-            W * self._of["scored"] if "scored" in self._of else W, np.cumsum([a * b for a, b in shapes])[:-1], axis=1
-        )
+        scored = W * self._of["scored"] if "scored" in self._of else W
+        parts = np.split(scored, np.cumsum([a * b for a, b in shapes])[:-1], axis=1)
         inputs, layers = [X], [part.reshape(len(W), *shape) for part, shape in zip(parts, shapes, strict=True)]
         for layer in layers:
             a = np.einsum("lri,lui->lru", inputs[-1], layer)
             if problem.network and layer is not layers[-1]:
-                inputs.append(
-                    np.concatenate([np.ones((*a.shape[:2], 1)), problem.network.activation.output(a)], axis=2)
-                )
+                outputs = problem.network.activation.output(a)
+                inputs.append(np.concatenate([np.ones((*a.shape[:2], 1)), outputs], axis=2))
         if problem.is_perceptron:
             terms, strict = X * layers[0], self.habit("strict")[:, :, None]
             a = np.where(np.abs(a) < ROUNDING * np.abs(terms).sum(axis=2, keepdims=True), 0, a)
@@ -200,9 +194,8 @@ class Loops:
             delta[who] = slope(a[who], t[who], delta[who])
         counts = np.take_along_axis(self.habit("counts"), rows, axis=1)[:, :, None]
         updates = (counts > 0) & ~(np.isnan(delta) & problem.is_perceptron)
-        delta = np.where(updates, delta, 0) * (
-            problem.train.weights[rows][:, :, None] if len(problem.train.weights) else 1
-        )
+        row_weights = problem.train.weights[rows][:, :, None] if len(problem.train.weights) else 1
+        delta = np.where(updates, delta, 0) * row_weights
         is_idle, parts, end = ~np.asarray(delta.any(axis=(1, 2)))[:, None], list[Floats](), problem.size
         for x, layer in zip(inputs[::-1], layers[::-1], strict=True):
             parts.insert(0, np.einsum("lru,lri->lui", delta, x).reshape(len(W), -1))
@@ -220,13 +213,8 @@ class Loops:
         if "source" in of:
             total = np.take_along_axis(total, of["source"].astype(np.int64), axis=1)
         if self._plan.l2:
-            l2 = (
-                self._plan.l2
-                * self.habit("l2")
-                * self.habit("penalised")
-                * np.where(is_idle, self.habit("penalises_idle"), 1)
-            )
-            total += rows.shape[1] * l2 * self.weights
+            l2 = self._plan.l2 * self.habit("l2") * self.habit("penalised")
+            total += rows.shape[1] * (l2 * np.where(is_idle, self.habit("penalises_idle"), 1)) * self.weights
         return total, np.asarray(updates.any(axis=(1, 2)))[:, None], totals
 
     def losses(self) -> Floats:

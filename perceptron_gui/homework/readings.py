@@ -63,9 +63,8 @@ def readings_of(written: Written, problem: Problem) -> Iterator[Reading]:
     for values, slack, layout, causes in layouts(written, problem):
         for scaled, start in list(starts.items())[: None if has_weights.any() else 1]:
             has_start = len(values) > 1 and misfit(start, values[0, :-1], slack[0, :-1]) <= 1
-            for skipped in (
-                (0,) if not has_start else (1,) if written.says_start else (1, 0) if has_weights[0] else (0, 1)
-            ):
+            skips = (1,) if written.says_start else (1, 0) if has_weights[0] else (0, 1)
+            for skipped in skips if has_start else (0,):
                 for each, due in _timings(problem, written, skipped):
                     rows = np.minimum(np.arange(skipped, skipped + len(due)), len(values) - 1)
                     yield Reading(written, values[rows], slack[rows], each, due, skipped, layout, scaled, causes)

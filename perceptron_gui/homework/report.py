@@ -52,11 +52,8 @@ class Comparison:
         each = {Each.VISIT: "visit", Each.EPOCH: "epoch"}.get(reading.each, "update")
         each = f"numbered {each}" if len(due) and due[-1] != len(due) else each
         rows = f"{'the loss or the errors' if are_losses else 'the weights'} after each {each}"
-        parts = [
-            "the start" * reading.skipped,
-            rows * bool(len(due)),
-            "the last weights" * (written.says_end or not len(due)),
-        ]
+        has_last = written.says_end or not len(due)
+        parts = ["the start" * reading.skipped, rows * bool(len(due)), "the last weights" * has_last]
         how = f", {reading.layout}" if np.isfinite(written.slack[:, :-1]).any() else ""
         units = f", in {self.units} units" if reading.scaled else ""
         return f"Took {written.source} for {', then '.join(filter(None, parts))}{how}{units}."
@@ -121,9 +118,7 @@ class Report:
     @property
     def switch(self) -> dict[str, Any]:
         """The settings that make our run give their rows, if there are any."""
-        changes = (
-            {name: value for cause in causes for name, value in cause.settings.items()} for causes in self.explanations
-        )
+        changes = ({name: v for each in causes for name, v in each.settings.items()} for causes in self.explanations)
         return next(filter(None, changes), {})
 
     @property
@@ -134,11 +129,9 @@ class Report:
             return f"{agree} with ours, up to update {self.comparison.update:,}."
         if self.verdict is Verdict.CONVENTION:
             return f"A correct program gives these numbers. From row {self.first_difference:,}, a convention differs."
-        return (
-            "Your numbers differ from ours."
-            if rows == 1
-            else f"Row {self.first_difference:,} is the first that differs from ours."
-        )
+        if rows == 1:
+            return "Your numbers differ from ours."
+        return f"Row {self.first_difference:,} is the first that differs from ours."
 
     @property
     def findings(self) -> list[str]:

@@ -94,14 +94,12 @@ def _rows(runs: Sequence[Numbers], size: int, biases: int) -> list[_Row]:
     held: list[Numbers] = []
 
     def finish() -> None:
-        weights, named = (
-            [v for each in held if (each.kind is Kind.BIAS) == b for v in each.values] for b in (False, True)
-        )
+        weights = [value for each in held if each.kind is not Kind.BIAS for value in each.values]
+        named = [value for each in held if each.kind is Kind.BIAS for value in each.values]
         if len(weights) + len(named) == size:
             is_apart = len(named) == biases
-            rows.append(
-                _Row([*weights, *named] if is_apart else [v for each in held for v in each.values], is_apart, held[0])
-            )
+            values = [*weights, *named] if is_apart else [value for each in held for value in each.values]
+            rows.append(_Row([*values], is_apart, held[0]))
         elif len(weights) == size - biases and not named:
             rows.append(_Row([*weights, *[None] * biases], True, held[0]))
         held.clear()
@@ -132,30 +130,20 @@ def _unnamed_rows(
     table = [(first, values) for first, values in cells if width and len(values) == width[0][0]]
     if table and len(table) < len(cells) and all(not first.words for first, _ in cells) and width[0][0] >= size:
         at = next(at for at, (_, values) in enumerate(cells) if len(values) != width[0][0])
-        if (
-            at > 0
-            and size - biases <= len(cells[at][1])
-            and all(len(values) == width[0][0] for _, values in cells[:at])
-        ):
+        if at > 0 and size - biases <= len(cells[at][1]):
             shown = quoted(" ".join(map(str, cells[at][1])))
             amount = count(len(cells[at][1]), "number")
             raise InputError(f"Row {at + 1} of the weights, {shown}, has {amount}, but the first has {width[0][0]}.")
     spare = len(table[0][1]) - size if table else -1
-    counts = (
-        len(table) > 1
-        and all(values[0] % 1 == 0 for _, values in table if values[0].is_finite())
-        and table[0][1][0] < table[-1][1][0]
-    )
+    leading = [values[0] for _, values in table]
+    counts = len(table) > 1 and all(each % 1 == 0 for each in leading if each.is_finite()) and leading[0] < leading[-1]
     if counts:
         counters.update({first: float(values[0]) for first, values in table})
     if spare == 0 or (spare > 0 and (len(table) > 1 or (spare == 1 and table[0][1][0] % 1 == 0))):
         for start in sorted(range(spare + 1), key=lambda at: at != int(counts or len(table) == 1)):
             yield [_Row(list(values[start : start + size]), False, first) for first, values in table]
-    if (
-        (joined := _rows(runs, size, biases))
-        and spare != 0
-        and len(joined) * size >= sum(len(each.values) for each in runs) / 2
-    ):
+    joined = _rows(runs, size, biases)
+    if joined and spare != 0 and len(joined) * size >= sum(len(each.values) for each in runs) / 2:
         yield joined
     if table and len(table[0][1]) - counts * (spare > -biases) == size - biases:
         yield [_Row([*values[biases - size :], *[None] * biases], True, first) for first, values in table]
@@ -168,9 +156,8 @@ def _losses(
     runs = [each for each in numbers if each.kind is Kind.LOSS and (each.moment != "last" or len(each.values) > 1)]
     unnamed = [each for each in numbers if each.kind is Kind.UNNAMED]
     on_line = Counter(each.line for each in unnamed)
-    pairs = [
-        each for each in unnamed if len(each.values) == 2 and each.values[0].is_finite() and each.values[0] % 1 == 0
-    ]
+    pairs = [each for each in unnamed if len(each.values) == 2]
+    pairs = [each for each in pairs if each.values[0].is_finite() and each.values[0] % 1 == 0]
     if not runs and len(pairs) > 1 and all(on_line[each.line] == 1 for each in pairs):  # a counter, and then the loss
         runs = [replace(each, values=each.values[1:]) for each in pairs]
         counters.update({run: float(pair.values[0]) for run, pair in zip(runs, pairs, strict=True)})
@@ -213,10 +200,8 @@ def _last_places(numbers: list[list[Decimal | None]]) -> Floats:
 
     Most printing drops final zeros, so a short number such as 3 or 0.5 is as precise as the rest of the table.
     """
-    parts = [
-        [(value if value is not None and value.is_finite() else Decimal(0)).as_tuple() for value in row]
-        for row in numbers
-    ]
+    zero = Decimal(0)
+    parts = [[(each if each is not None and each.is_finite() else zero).as_tuple() for each in row] for row in numbers]
     last = np.array([[part.exponent for part in row] for row in parts], np.float64).clip(-300, 300)
     digits = np.array([[len(part.digits) if any(part.digits) else 0 for part in row] for row in parts])
     finest = last.min() if last.min() < 0 or digits.max() > 2 else -1  # small whole numbers are exact

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from perceptron_gui.core.evaluation.metrics import assess
+from perceptron_gui.core.evaluation import assess
 from perceptron_gui.core.features.transforms import Scaling
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats, Ints

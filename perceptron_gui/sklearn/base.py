@@ -5,7 +5,7 @@ field that it adds is passed on as the setting of that name.
 """
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any, ClassVar, Self, TypedDict
 
@@ -15,7 +15,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from perceptron_gui.api.inputs import as_dataset
 from perceptron_gui.api.results import Result
@@ -26,11 +26,13 @@ from perceptron_gui.core.features.transforms import Scaling
 from perceptron_gui.core.settings import DEFAULTS, SPECS, Settings, check_method, parse, with_finish
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.text import listing
+from perceptron_gui.core.support.text import listing, quoted
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.state import State
 from perceptron_gui.core.training.trainer import Trainer, first_state
-from perceptron_gui.sklearn.weighting import ClassWeight, class_weights, sample_weights
+
+ClassWeight = str | Mapping[Any, float] | None
+_HEAVIEST = 1e50  # so that a weighted sum of squares can be held
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -63,10 +65,6 @@ class Estimator(BaseEstimator):
     def _class_weights(self, data: Dataset, counts: Floats | None) -> Floats | None:
         return None
 
-    def _publish(self) -> None:
-        """Set the attributes that a fit leaves."""
-        self.outcome_, self.n_iter_, self.n_updates_ = self._result.outcome, self._result.epochs, self._result.updates
-
     def __sklearn_is_fitted__(self) -> bool:
         return "_result" in vars(self)
 
@@ -94,7 +92,7 @@ class Estimator(BaseEstimator):
         if result.outcome == "diverged":
             raise InputError(result.message)
         self._result, self._place = result, _place_of(settings, problem.pipeline, end)
-        self._publish()
+        self.outcome_, self.n_iter_, self.n_updates_ = result.outcome, result.epochs, result.updates
         if result.outcome == "limit" and problem.settings.tol != 0 and settings.epochs and not partial:
             warnings.warn(result.message, ConvergenceWarning, stacklevel=4)
         return self
@@ -279,3 +277,39 @@ def _state_at(place: Place, problem: Problem) -> State:
     if problem.settings.keep == "pocket" and state.store is not None:  # its errors were counted on other rows
         return state._replace(store_count=int(problem.measure(state.store[None], problem.train)[0, 1]))
     return state
+
+
+def sample_weights(given: Any, rows: int) -> Floats | None:
+    if given is None:
+        return None
+    given = np.full(rows, given) if np.isscalar(given) else given
+    weights = check_array(given, ensure_2d=False, dtype=np.float64, input_name="sample_weight")
+    if weights.shape != (rows,):
+        raise InputError(f"sample_weight must have one value for each of {rows:,} rows; its shape is {weights.shape}.")
+    return _checked(weights, "sample_weight")
+
+
+def class_weights(given: ClassWeight, classes: NDArray[Any], codes: Floats, counts: Floats | None) -> Floats | None:
+    """The weight of each row's class. Row i counts `counts[i]` times towards the size of its class."""
+    if given is None:
+        return None
+    own = codes.astype(np.int64)
+    if isinstance(given, str) and given == "balanced":
+        sizes = np.bincount(own, counts)
+        return np.asarray(sizes.sum() / (np.count_nonzero(sizes) * sizes[own]))
+    if not isinstance(given, Mapping):
+        raise InputError(f'class_weight must be "balanced", a dict from class to weight, or None, not {quoted(given)}.')
+    labels = classes.tolist()
+    # A fold may lack a class, so a spare key is taken for a slip only if some class has none.
+    if (spare := [key for key in given if key not in labels]) and any(label not in given for label in labels):
+        names = listing([repr(label) for label in labels], 6)
+        raise InputError(f"class_weight names {spare[0]!r}, but the classes are {names}.")
+    return _checked(np.array([given.get(label, 1.0) for label in labels], np.float64), "class_weight")[own]
+
+
+def _checked(weights: Floats, name: str) -> Floats:
+    if not ((weights >= 0) & (weights <= _HEAVIEST)).all():
+        raise InputError(f"Each value of {name} must be from 0 to {_HEAVIEST:g}.")
+    if not weights.any():
+        raise InputError(f"Every value of {name} is zero, so there is nothing to learn from.")
+    return weights

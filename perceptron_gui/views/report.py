@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_gui.core.evaluation.metrics import rivals
-from perceptron_gui.core.evaluation.quality import at_threshold, baseline, commonest
+from perceptron_gui.core.evaluation import at_threshold, baseline, commonest, rivals
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats, Ints

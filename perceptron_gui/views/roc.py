@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_gui.core.evaluation.ranking import Ranking, rank
+from perceptron_gui.core.evaluation import Ranking, rank
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats

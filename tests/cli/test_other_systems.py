@@ -11,7 +11,7 @@ import pytest
 from perceptron_gui import InputError
 from perceptron_gui.files import atomic
 from perceptron_gui.files.csv_out import write_csv
-from perceptron_gui.files.export import shells
+from perceptron_gui.files.export.command import for_this_system, for_windows
 from tests.making import through_the_shell
 
 
@@ -74,13 +74,13 @@ def test_names_that_differ_in_case_are_one_file_on_macos(monkeypatch):
 def test_names_stay_text_in_this_systems_shell():
     words = [">50K", "R&D.csv", "a b|c", "%PATH%", "%d/%m/%Y", '"a,b",c', "C:\\my files\\", "$(x) `y`", "it's^", "(a)"]
     before = set(Path().iterdir())
-    assert through_the_shell(shells.for_this_system(["perceptron-gui", *words]).text) == words
+    assert through_the_shell(for_this_system(["perceptron-gui", *words]).text) == words
     assert set(Path().iterdir()) == before
 
 
 def test_the_windows_line_says_which_shell_it_suits():
-    assert shells.for_windows(["train", "R&D.csv", "--positive", ">50K"]) == (
+    assert for_windows(["train", "R&D.csv", "--positive", ">50K"]) == (
         'train "R&D.csv" --positive ">50K"',
         "Command Prompt or PowerShell",
     )
-    assert shells.for_windows(["$5", "%d/%m"]) == ('"$5" %"d/"%"m"', "Command Prompt (not PowerShell)")
+    assert for_windows(["$5", "%d/%m"]) == ('"$5" %"d/"%"m"', "Command Prompt (not PowerShell)")

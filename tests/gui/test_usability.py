@@ -112,7 +112,7 @@ def test_an_example_opens_whole_at_1280_by_720(user, subject):
         at_rest(user)
         assert look(user, name, (1280, 720)) == []
         assert user.window.note.text.text() == example.note
-        assert (user.state.stage, user.state.view.tool) == (example.stage, example.tool)
+        assert (user.state.stage, user.state.view.tool) == (example.arrangement.stage, example.arrangement.tool)
         assert not user.window.isWindowModified()
         user.keys("Ctrl+1")
         frame = user.frame

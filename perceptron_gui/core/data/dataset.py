@@ -67,13 +67,9 @@ class Dataset:
     def _check_shapes(self) -> None:
         """No cell is read, so that an edit of large data does not wait for it. A failure is a fault of the caller."""
         rows, inputs = self.values.size, len(self.encoding.inputs if self.encoding else self.features)
-        shapes = {
-            "X": (rows, len(self.features)),
-            "gaps": (rows, inputs),
-            "more_values": (rows, len(self.more_targets)),
-        }
+        widths = {"X": len(self.features), "gaps": inputs, "more_values": len(self.more_targets)}
         for name in ("values", "X", "ids", "gaps", "is_test", "groups", "more_values"):
-            array, shape = getattr(self, name), shapes.get(name, (rows,))
+            array, shape = getattr(self, name), (rows, widths[name]) if name in widths else (rows,)
             if array is not None and array.shape != shape:
                 raise ValueError(f"A dataset's {name} has the shape {array.shape}, and not {shape}.")
 
@@ -89,9 +85,8 @@ class Dataset:
         return len(self.values)
 
     def __repr__(self) -> str:
-        return (
-            f"<Dataset: {len(self)} rows, {len(self.features)} features, target {', '.join(map(repr, self.targets))}>"
-        )
+        targets = ", ".join(map(repr, self.targets))
+        return f"<Dataset: {len(self)} rows, {len(self.features)} features, target {targets}>"
 
     @property
     def y(self) -> NDArray[Any]:

@@ -81,6 +81,5 @@ def _quantity(label: Label, target: str) -> float:
     try:
         return float(label)
     except ValueError:
-        raise InputError(
-            f"Regression needs a target of numbers, but {quoted(target)} holds text such as {quoted(label)}."
-        ) from None
+        held = f"{quoted(target)} holds text such as {quoted(label)}"
+        raise InputError(f"Regression needs a target of numbers, but {held}.") from None

@@ -23,11 +23,8 @@ class Layer(NamedTuple):
 
 def twins(problem: Problem, parameters: Floats) -> list[int]:
     """`Layer.twins` for each hidden layer."""
-    layers = problem.layers(parameters)
-    return [
-        int(np.unique(np.hstack([W, onward[:, 1:].T]) + 0.0, axis=0, return_counts=True)[1].max())
-        for W, onward in pairwise(layers)
-    ]
+    units = (np.hstack([W, onward[:, 1:].T]) + 0.0 for W, onward in pairwise(problem.layers(parameters)))
+    return [int(np.unique(each, axis=0, return_counts=True)[1].max()) for each in units]
 
 
 def hidden_layers(problem: Problem, parameters: Floats, progress: Progress = silent) -> list[Layer]:
@@ -43,7 +40,5 @@ def hidden_layers(problem: Problem, parameters: Floats, progress: Progress = sil
             for rows, h in zip(flat, forward(layers, activation, X[part])[0][1:], strict=True):
                 rows += (activation.slope(h) < FLAT_SLOPE * steepest).sum(axis=0)
     needed = len(X) if is_relu else FLAT_ROWS * len(X)
-    return [
-        Layer(at + 1, len(rows), int((rows >= needed).sum()), same)
-        for at, (rows, same) in enumerate(zip(flat, twins(problem, parameters), strict=True))
-    ]
+    pairs = enumerate(zip(flat, twins(problem, parameters), strict=True), 1)
+    return [Layer(number, len(rows), int((rows >= needed).sum()), same) for number, (rows, same) in pairs]

@@ -33,9 +33,8 @@ class Statistics(NamedTuple):
             return Statistics(low, 0.0, low, low, low)
         unit = 2.0 ** (int(np.frexp(max(-low, high))[1]) - 1)  # exact, and keeps the squares of huge losses finite
         scaled = values / unit
-        return Statistics(
-            float(scaled.mean()) * unit, float(scaled.std()) * unit, low, float(np.median(scaled)) * unit, high
-        )
+        mean, sd, median = (float(each(scaled)) * unit for each in (np.mean, np.std, np.median))
+        return Statistics(mean, sd, low, median, high)
 
 
 @dataclass(frozen=True, eq=False)

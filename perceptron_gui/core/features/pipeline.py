@@ -9,9 +9,16 @@ import numpy as np
 from perceptron_gui.core.data.dataset import check_magnitude
 from perceptron_gui.core.data.encoding import Encoding
 from perceptron_gui.core.features import terms as chosen
-from perceptron_gui.core.features.centring import round_centre, shift_matrix
 from perceptron_gui.core.features.terms import Factor, Term
-from perceptron_gui.core.features.transforms import Kernel, Scaling, expand, products, term_count, term_names
+from perceptron_gui.core.features.transforms import (
+    Kernel,
+    Scaling,
+    expand,
+    products,
+    round_centre,
+    shift_matrix,
+    term_count,
+)
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support import limits
 from perceptron_gui.core.support.arrays import Floats
@@ -83,9 +90,9 @@ class Pipeline:
 
     def term_names(self, features: tuple[str, ...]) -> list[str]:
         """A name for each column after the products."""
-        if self.terms:
-            return [chosen.name(term, features) for term in self.terms]
-        return term_names(features, self.degree)
+        if self.degree == 1 and not self.terms:
+            return list(features)
+        return [chosen.name(term, features) or "1" for term in self.factors(len(features))]
 
     def term_count(self, features: int) -> int:
         return len(self.terms) if self.terms else term_count(features, self.degree)
@@ -94,10 +101,8 @@ class Pipeline:
         """What each column is a product of."""
         if self.terms:
             return list(self.terms)
-        return [
-            tuple(Factor("", feature, power) for feature, power in Counter(product).items())
-            for product in products(features, self.degree)
-        ]
+        powers = map(Counter, products(features, self.degree))
+        return [tuple(Factor("", feature, power) for feature, power in each.items()) for each in powers]
 
     @property
     def is_linear(self) -> bool:

@@ -1,7 +1,7 @@
 """Chosen terms, such as x1^2*x2 or sin(x2). Their text is parsed, and never evaluated."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,14 +11,7 @@ from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.errors import SettingError
 from perceptron_gui.core.support.text import count, listing, quoted, superscript
 
-FUNCTIONS: dict[str, Callable[[Floats], Floats]] = {
-    "sin": np.sin,
-    "cos": np.cos,
-    "log": np.log,
-    "exp": np.exp,
-    "sqrt": np.sqrt,
-    "abs": np.abs,
-}
+FUNCTIONS: dict[str, np.ufunc] = {name: getattr(np, name) for name in ("sin", "cos", "log", "exp", "sqrt", "abs")}
 MOST_POWER = 30
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _DIGITS = str.maketrans("₀₁₂₃₄₅₆₇₈₉" + _RAISED, "0123456789" * 2)
@@ -45,10 +38,11 @@ def values(terms: Sequence[Term], X: Floats) -> Floats:
 
 def name(term: Term, features: Sequence[str]) -> str:
     """As people write it: x₁²·sin(x₂)."""
-    return "·".join(
-        (f"{function}({features[at]})" if function else features[at]) + (superscript(power) if power > 1 else "")
-        for function, at, power in term
-    )
+    return "·".join(_base(each, features) + (superscript(each.power) if each.power > 1 else "") for each in term)
+
+
+def _base(factor: Factor, names: Sequence[str]) -> str:
+    return f"{factor.function}({names[factor.feature]})" if factor.function else names[factor.feature]
 
 
 def written(terms: Sequence[Term], features: Sequence[str]) -> str:
@@ -56,13 +50,8 @@ def written(terms: Sequence[Term], features: Sequence[str]) -> str:
     names = [f"x{at + 1}" for at in range(len(features))]
     if any(_Reader(each, features).feature() != at for at, each in enumerate(names)):  # a feature is itself called x2
         names = list(features)
-    return ", ".join(
-        "*".join(
-            (f"{function}({names[at]})" if function else names[at]) + (f"^{power}" if power > 1 else "")
-            for function, at, power in term
-        )
-        for term in terms
-    )
+    factors = ([_base(each, names) + (f"^{each.power}" if each.power > 1 else "") for each in term] for term in terms)
+    return ", ".join(map("*".join, factors))
 
 
 def parse(text: str, features: Sequence[str]) -> tuple[Term, ...]:

@@ -1,7 +1,9 @@
-"""Products, scaling and kernels, and the way back to the data's units."""
+"""Centring, products, scaling and kernels, and the way back to the data's units.
+
+Far from the origin x and x² are almost the same column, and a formula in x loses its digits to cancellation.
+"""
 
 import math
-from collections import Counter
 from dataclasses import dataclass
 from itertools import combinations_with_replacement
 
@@ -10,7 +12,6 @@ import numpy as np
 from perceptron_gui.core.support import limits
 from perceptron_gui.core.support.arrays import ONE_ROUNDING, Floats, affine
 from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.text import superscript
 
 _HUGE_CONSTANT = 1e9
 
@@ -23,16 +24,6 @@ def products(features: int, degree: int) -> list[tuple[int, ...]]:
     """The features multiplied in each term, in scikit-learn's order. Degree 0 has only the empty product, 1."""
     powers = range(min(1, degree), degree + 1)
     return [term for power in powers for term in combinations_with_replacement(range(features), power)]
-
-
-def term_names(features: tuple[str, ...], degree: int) -> list[str]:
-    if degree == 1:
-        return list(features)
-    return [
-        "·".join(features[index] + (superscript(power) if power > 1 else "") for index, power in Counter(term).items())
-        or "1"
-        for term in products(len(features), degree)
-    ]
 
 
 def check_expansion(rows: int, features: int, degree: int) -> None:
@@ -146,3 +137,32 @@ class Kernel:
             Z, rows = Z - centre, self.rows - centre
             distances = (Z * Z).sum(axis=1)[:, None] - 2 * Z @ rows.T + (rows * rows).sum(axis=1)
             return np.asarray(np.exp(-self.gamma * np.maximum(distances, 0)))
+
+
+def round_centre(X: Floats) -> Floats:
+    """A short number near each feature's mean, or 0 if that is near enough."""
+    centre = []
+    for column in X.T:
+        mean, deviation = float(column.mean()), float(column.std())
+        if column.min() == column.max() or not deviation:
+            centre.append(float(column[0]))
+        elif abs(mean) <= deviation / 4:
+            centre.append(0.0)
+        else:
+            centre.append(round(mean, -int(np.floor(np.log10(deviation / 3)))))
+    return np.array(centre)
+
+
+def shift_matrix(shift: Floats, degree: int) -> Floats:
+    """M such that, for u = v + shift, a polynomial with weights W in u has weights W @ M in v. The bias is first."""
+    every = [(), *products(len(shift), degree)]
+    place = {term: at for at, term in enumerate(every)}
+    lower = [term for term in every if len(term) < degree]
+    times = [[place[tuple(sorted((*term, j)))] for term in lower] for j in range(len(shift))]
+    M = np.zeros((len(every), len(every)))
+    M[0, 0] = 1
+    for at, term in enumerate(every[1:], 1):  # each term is an earlier one times (v_j + shift_j)
+        earlier, j = M[place[term[:-1]]], term[-1]
+        M[at] = shift[j] * earlier
+        M[at, times[j]] += earlier[: len(lower)]
+    return M

@@ -57,9 +57,8 @@ class Plane:
     @staticmethod
     def through(data: Dataset, axes: tuple[int, int]) -> "Plane":
         hidden = len(data) and set(range(len(data.features))) - set(axes)
-        return Plane(
-            axes, data.X[:: 1 + data.X.size // 2_000_000].mean(axis=0) if hidden else np.zeros(len(data.features))
-        )
+        some = data.X[:: 1 + data.X.size // 2_000_000]
+        return Plane(axes, some.mean(axis=0) if hidden else np.zeros(len(data.features)))
 
     @property
     def hidden(self) -> int:
@@ -108,9 +107,8 @@ def outline(model: Model, plane: Plane, rect: Rect) -> list[Floats]:
     """Where its prediction changes. It is kept while the model lives, since pins stay from one frame to the next."""
     known = _OUTLINES.get(model)
     if known is None or known[:2] != (plane, rect):
-        lines = (
-            level_lines(model, plane, rect, model.cut) if model.cut else shapes(model, plane, rect, filled=False).lines
-        )
+        cut = model.cut
+        lines = level_lines(model, plane, rect, cut) if cut else shapes(model, plane, rect, filled=False).lines
         known = _OUTLINES[model] = plane, rect, lines
     return known[2]
 
@@ -156,13 +154,12 @@ def _straight(model: Model, plane: Plane, rect: Rect, filled: bool) -> Shapes:
     if len(scores) == 1:
         scores = np.array([np.zeros(3), scores[0]])
     found = Shapes()
-    later_wins = model.settings.tie == "positive"
     for own in range(len(scores)):
         ring = rect.corners
         for other in range(len(scores)):
             lead = scores[own] - scores[other]
             if other != own and len(ring):
-                ring = np.array(_clip(ring, lead)[0]) if lead.any() or (own > other) == later_wins else ring[:0]
+                ring = np.array(_clip(ring, lead)[0]) if lead.any() or (own > other) == model.later_wins else ring[:0]
         if len(ring) >= 3:
             found.regions[own] = [ring]
     for own, other in combinations(range(len(scores)), 2):
@@ -235,9 +232,8 @@ def _rbf_grid(model: Model, kernel: Kernel, plane: Plane, x: Floats, y: Floats) 
         with np.errstate(over="ignore"):
             return np.asarray(np.exp(-kernel.gamma * (scaled - kernel.rows[:, feature]) ** 2))
 
-    hidden = np.delete(
-        scaling.apply(plane.anchor[None]) - kernel.rows, [at for at in plane.axes if at < len(plane.anchor)], axis=1
-    )
+    shown = [at for at in plane.axes if at < len(plane.anchor)]
+    hidden = np.delete(scaling.apply(plane.anchor[None]) - kernel.rows, shown, axis=1)
     weights = model.W[:, 1:] * np.exp(-kernel.gamma * (hidden**2).sum(axis=1))
     across, up = np.ascontiguousarray(factor(plane.axes[0], x).T), factor(plane.axes[1], y)
     # One small product for every few rows of the grid. BLAS would share a large one among threads, and wait for them.

@@ -14,332 +14,186 @@ from perceptron_gui.core.support.errors import SettingError
 from perceptron_gui.core.support.text import listing, quoted
 
 _MANY_PICTURES, _EPOCHS_OF_PICTURES = 5_000, 30  # with so many, each epoch makes many updates
-_BY_DESCENT = [name for name, loss in LOSSES.items() if not loss.learns_from_mistakes]
+*_BY_DESCENT, _LAST_BY_DESCENT = (name for name, loss in LOSSES.items() if not loss.learns_from_mistakes)
+
+# When a setting has an effect.
 _PERCEPTRON = Needs("the perceptron", lambda s: s.is_perceptron)
-_DESCENT = Needs(
-    f"gradient descent ({', '.join(_BY_DESCENT[:-1])} or {_BY_DESCENT[-1]})", lambda s: not s.is_perceptron
-)
+_DESCENT = Needs(f"gradient descent ({', '.join(_BY_DESCENT)} or {_LAST_BY_DESCENT})", lambda s: not s.is_perceptron)
 _NOT_NEWTON = Needs("the methods other than newton", lambda s: s.method != "newton")
 _STEPS = Needs(f"{_DESCENT.words}, without --method newton", lambda s: not s.is_perceptron and s.method != "newton")
+_NETWORK = Needs("hidden layers (--hidden)", lambda s: bool(s.hidden))
+_SQUARED = Needs("the adaline and linear models", lambda s: (s.model, "sigmoid") in VARIANTS)
+_LOGISTIC = Needs("the logistic model", lambda s: (s.model, "one-vs-rest") in VARIANTS)
+_MINIBATCH = Needs("the minibatch method", lambda s: s.method == "minibatch")
+_NO_KERNEL = Needs("a model without a kernel", lambda s: not s.is_perceptron or s.kernel is None)
+_NO_TERMS = Needs("features without --terms", lambda s: s.terms is None)
+_PRODUCTS = Needs(
+    "scaled features with a degree above 1, a learnt bias, and no kernel or hidden layer",
+    lambda s: s.degree > 1 and s.scale and s.learns_bias and not (s.terms or s.hidden) and _NO_KERNEL.holds(s),
+)
+_POLY = Needs("the poly kernel", lambda s: s.is_perceptron and s.kernel == "poly")
+_RBF = Needs("the rbf kernel", lambda s: s.is_perceptron and s.kernel == "rbf")
+_SCALED = Needs("scaled features (--scale)", lambda s: bool(s.scale))
+_OWN_BIAS = Needs("a model with a bias and no kernel", lambda s: s.bias and _NO_KERNEL.holds(s))
+_CLASSES = Needs("classes", lambda s: not s.loss.predicts_quantity)
+_VELOCITY = Needs(
+    "the momentum and nesterov optimisers",
+    lambda s: _STEPS.holds(s) and OPTIMIZERS[s.optimizer or "plain"].takes_momentum,
+)
+
+# The choices, each with the window's word for it.
+_MODELS = {name: loss.label for name, loss in LOSSES.items()}
+_ACTIVATIONS = {name: activation.label for name, activation in ACTIVATIONS.items()}
+_OUTPUTS = {name: ACTIVATIONS[name].label for name in ("linear", "sigmoid", "tanh")}
+_MULTICLASS = {"softmax": "Softmax", "one-vs-rest": "One vs rest"}
+_METHODS = {"sgd": "Stochastic (SGD)", "bgd": "Batch (BGD)", "minibatch": "Mini-batch", "newton": "Newton"}
+_CENTRING = {"auto": "Auto", "always": "Always", "never": "Never"}
+_KERNELS = {"linear": "Linear", "poly": "Polynomial", "rbf": "RBF"}
+_KEPT = {"last": "Last weights", "pocket": "Best (pocket)", "average": "Average"}
+_SCALINGS = {"standard": "Standard", "min-max": "Min-max", "shared": "Shared"}
+_BALANCED = {"balanced": "Balanced"}
+_ORDERS = {
+    "file": "As listed",
+    "shuffle": "Shuffle",
+    "shuffle-once": "Shuffle once",
+    "random-mistake": "Random mistake",
+}
+_TIES = {"mistake": "Is a mistake", "positive": "Is positive", "negative": "Is negative"}
+_OPTIMIZERS = {name: optimizer.label for name, optimizer in OPTIMIZERS.items()}
+_SCHEDULES = {"auto": "Auto", "constant": "Constant", "inverse": "η / t", "inverse-sqrt": "η / √t"}
 
 
-def _setting(default: Any, label: str, help: str, **spec: Any) -> Any:
-    return field(default=default, metadata={"spec": Spec(label, help, **spec)})
+class _Setting:
+    """A field's default, its label, its type or its choices, and the rest of its `Spec`."""
+
+    def __init__(self, default: Any, label: str, takes: type | Mapping[str, str] = str, **spec: Any) -> None:
+        self._default = default
+        self._spec: dict[str, Any] = spec | {"label": label, "kind" if isinstance(takes, type) else "choices": takes}
+
+    def help(self, text: str) -> Any:
+        return field(default=self._default, metadata={"spec": Spec(help=text, **self._spec)})
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
     """None means "choose for me"; `resolved` makes the choice."""
 
-    model: str = _setting(
-        None,
-        "Model",
-        "The learning rule. Default: linear for a quantity; for classes perceptron, or logistic in a network.",
-        choices={name: loss.label for name, loss in LOSSES.items()},
-        unset="auto",
-        restarts=True,
+    model: str = _Setting(None, "Model", _MODELS, unset="auto", restarts=True).help(
+        "The learning rule. Default: linear for a quantity; for classes perceptron, or logistic in a network."
     )
-    hidden: tuple[int, ...] | None = _setting(
-        None,
-        "Hidden layers",
-        "The units in each hidden layer, such as 4,3. The network is trained by backpropagation on the model's loss.",
-        kind=list,
-        low=1,
-        high=limits.HIDDEN_UNITS,
-        unset="none",
-        restarts=True,
+    hidden: tuple[int, ...] | None = _Setting(
+        None, "Hidden layers", list, low=1, high=limits.HIDDEN_UNITS, unset="none", restarts=True
+    ).help(
+        "The units in each hidden layer, such as 4,3. The network is trained by backpropagation on the model's loss."
     )
-    activation: str = _setting(
-        "tanh",
-        "Activation",
-        "What each hidden unit does to its score. A step has no gradient, so its weights are set by hand (--epochs 0).",
-        choices={name: activation.label for name, activation in ACTIVATIONS.items()},
-        needs=Needs("hidden layers (--hidden)", lambda s: bool(s.hidden)),
-        restarts=True,
+    activation: str = _Setting("tanh", "Activation", _ACTIVATIONS, needs=_NETWORK, restarts=True).help(
+        "What each hidden unit does to its score. A step has no gradient, so its weights are set by hand (--epochs 0)."
     )
-    output_activation: str = _setting(
-        "linear",
-        "Output",
-        "What the output does to its score before the squared loss. Under the sigmoid, classes are 0 and 1.",
-        choices={name: ACTIVATIONS[name].label for name in ("linear", "sigmoid", "tanh")},
-        needs=Needs("the adaline and linear models", lambda s: (s.model, "sigmoid") in VARIANTS),
-        restarts=True,
+    output_activation: str = _Setting("linear", "Output", _OUTPUTS, needs=_SQUARED, restarts=True).help(
+        "What the output does to its score before the squared loss. Under the sigmoid, classes are 0 and 1."
     )
-    multiclass: str = _setting(
-        "softmax",
-        "Many classes",
-        "With more than two classes: one softmax over them all, or a sigmoid for each class against the rest.",
-        choices={"softmax": "Softmax", "one-vs-rest": "One vs rest"},
-        needs=Needs("the logistic model", lambda s: (s.model, "one-vs-rest") in VARIANTS),
-        restarts=True,
+    multiclass: str = _Setting("softmax", "Many classes", _MULTICLASS, needs=_LOGISTIC, restarts=True).help(
+        "With more than two classes: one softmax over them all, or a sigmoid for each class against the rest."
     )
-    method: str = _setting(
-        None,
-        "Method",
+    method: str = _Setting(None, "Method", _METHODS, is_how=True, unset="auto").help(
         "Update after each row (sgd), all rows (bgd) or a batch; or solve with the Hessian of all rows (newton). "
-        "Default: sgd for the perceptron, minibatch for a network, else bgd.",
-        choices={"sgd": "Stochastic (SGD)", "bgd": "Batch (BGD)", "minibatch": "Mini-batch", "newton": "Newton"},
-        is_how=True,
-        unset="auto",
+        "Default: sgd for the perceptron, minibatch for a network, else bgd."
     )
-    batch_size: int = _setting(
-        32,
-        "Batch size",
-        "Rows in each mini-batch.",
-        kind=int,
-        low=1,
-        high=1e9,
-        needs=Needs("the minibatch method", lambda s: s.method == "minibatch"),
-        is_how=True,
+    batch_size: int = _Setting(32, "Batch size", int, low=1, high=1e9, needs=_MINIBATCH, is_how=True).help(
+        "Rows in each mini-batch."
     )
-    lr: float | None = _setting(
-        None,
-        "Learning rate",
-        "The size of each step. auto is 1 for the perceptron, and otherwise comes from the data's curvature.",
-        kind=float,
-        above=True,
-        high=1e12,
-        unset="auto",
-        needs=_NOT_NEWTON,
-        is_how=True,
-    )
-    epochs: int = _setting(
-        1000,
-        "Epoch limit",
+    lr: float | None = _Setting(
+        None, "Learning rate", float, above=True, high=1e12, unset="auto", needs=_NOT_NEWTON, is_how=True
+    ).help("The size of each step. auto is 1 for the perceptron, and otherwise comes from the data's curvature.")
+    epochs: int = _Setting(1000, "Epoch limit", int, high=1e15, is_how=True).help(
         "Stop after this many passes over the rows. 0 scores the starting weights. "
-        "For over 5,000 pictures on one scale, the default is 30 but for bgd.",
-        kind=int,
-        high=1e15,
-        is_how=True,
+        "For over 5,000 pictures on one scale, the default is 30 but for bgd."
     )
-    finish: bool = _setting(
-        None,
-        "Finish",
+    finish: bool = _Setting(None, "Finish", bool, unset="auto").help(
         "Bring a run that reaches the epoch limit to its answer: descent by Newton's updates or another solver, "
         "the perceptron by its average, and a network by a falling rate. Default: on, unless you say how to train, "
-        "as with a rate, a method or a limit. In the window it is off for drawn points and the examples.",
-        kind=bool,
-        unset="auto",
+        "as with a rate, a method or a limit. In the window it is off for drawn points and the examples."
     )
-    test_size: float = _setting(
-        0.0,
-        "Test share",
-        "The share of rows held out of training to score the model, stratified for classes.",
-        kind=float,
-        high=0.95,
-        restarts=True,
+    test_size: float = _Setting(0.0, "Test share", float, high=0.95, restarts=True).help(
+        "The share of rows held out of training to score the model, stratified for classes."
     )
-    degree: int = _setting(
-        1,
-        "Degree",
-        "Add every product of features up to this degree, so that the line can curve. 0 fits a constant.",
-        kind=int,
-        high=30,
-        needs=Needs("features without --terms", lambda s: s.terms is None),
-        restarts=True,
+    degree: int = _Setting(1, "Degree", int, high=30, needs=_NO_TERMS, restarts=True).help(
+        "Add every product of features up to this degree, so that the line can curve. 0 fits a constant."
     )
-    terms: str | None = _setting(
-        None,
-        "Terms",
+    terms: str | None = _Setting(None, "Terms", unset="the features", restarts=True).help(
         "Learn from these in place of the features, as in x1, x1^2*x2, sin(x2). A term is a product of whole powers "
-        "of features, or of sin, cos, log, exp, sqrt or abs of one.",
-        unset="the features",
-        restarts=True,
+        "of features, or of sin, cos, log, exp, sqrt or abs of one."
     )
-    centre: str = _setting(
-        "auto",
-        "Centre first",
+    centre: str = _Setting("auto", "Centre first", _CENTRING, needs=_PRODUCTS, restarts=True).help(
         "Centre the features before forming their products, which are otherwise nearly collinear for years and the "
-        "like. auto does so for gradient descent with the automatic rate and no penalty.",
-        choices={"auto": "Auto", "always": "Always", "never": "Never"},
-        needs=Needs(
-            "scaled features with a degree above 1, a learnt bias, and no kernel or hidden layer",
-            lambda s: (
-                s.degree > 1
-                and s.scale
-                and s.learns_bias
-                and not (s.terms or s.hidden or (s.is_perceptron and s.kernel))
-            ),
-        ),
-        restarts=True,
+        "like. auto does so for gradient descent with the automatic rate and no penalty."
     )
-    kernel: str | None = _setting(
-        None,
-        "Kernel",
-        "Train the dual perceptron with this kernel. poly is (1 + x·z)^N and rbf is exp(−gamma |x − z|²).",
-        choices={"linear": "Linear", "poly": "Polynomial", "rbf": "RBF"},
-        unset="off",
-        needs=_PERCEPTRON,
-        restarts=True,
+    kernel: str | None = _Setting(None, "Kernel", _KERNELS, unset="off", needs=_PERCEPTRON, restarts=True).help(
+        "Train the dual perceptron with this kernel. poly is (1 + x·z)^N and rbf is exp(−gamma |x − z|²)."
     )
-    kernel_degree: int = _setting(
-        2,
-        "Kernel degree",
-        "The power N of the polynomial kernel.",
-        kind=int,
-        low=1,
-        high=30,
-        needs=Needs("the poly kernel", lambda s: s.is_perceptron and s.kernel == "poly"),
-        restarts=True,
+    kernel_degree: int = _Setting(2, "Kernel degree", int, low=1, high=30, needs=_POLY, restarts=True).help(
+        "The power N of the polynomial kernel."
     )
-    gamma: float | None = _setting(
-        None,
-        "Gamma",
-        "How fast the RBF kernel falls off with distance. auto is 1 / features.",
-        kind=float,
-        above=True,
-        high=1e12,
-        unset="auto",
-        needs=Needs("the rbf kernel", lambda s: s.is_perceptron and s.kernel == "rbf"),
-        restarts=True,
+    gamma: float | None = _Setting(
+        None, "Gamma", float, above=True, high=1e12, unset="auto", needs=_RBF, restarts=True
+    ).help("How fast the RBF kernel falls off with distance. auto is 1 / features.")
+    keep: str = _Setting("last", "Keep", _KEPT, is_how=True, needs=_PERCEPTRON, restarts=True).help(
+        "Which weights to return: the last, the best seen (pocket), or the average over every row visited."
     )
-    keep: str = _setting(
-        "last",
-        "Keep",
-        "Which weights to return: the last, the best seen (pocket), or the average over every row visited.",
-        choices={"last": "Last weights", "pocket": "Best (pocket)", "average": "Average"},
-        is_how=True,
-        needs=_PERCEPTRON,
-        restarts=True,
-    )
-    scale: bool = _setting(
-        None,
-        "Scale features",
+    scale: bool = _Setting(None, "Scale features", bool, unset="auto", restarts=True).help(
         "Scale each feature on the training rows. Default: on, but off for drawn points with no hidden layer, "
-        "and for step units.",
-        kind=bool,
-        unset="auto",
-        restarts=True,
+        "and for step units."
     )
-    scaling: str = _setting(
-        None,
-        "Scaling",
+    scaling: str = _Setting(None, "Scaling", _SCALINGS, unset="auto", needs=_SCALED, restarts=True).help(
         "standard gives each feature a mean of 0 and a deviation of 1. min-max maps its training range to 0..1. "
-        "shared divides them all by the largest. Default: shared for IDX, folders and --image-shape, else standard.",
-        choices={"standard": "Standard", "min-max": "Min-max", "shared": "Shared"},
-        unset="auto",
-        needs=Needs("scaled features (--scale)", lambda s: bool(s.scale)),
-        restarts=True,
+        "shared divides them all by the largest. Default: shared for IDX, folders and --image-shape, else standard."
     )
-    bias: bool = _setting(
-        True,
-        "Bias",
-        "Learn a bias. Without one the line passes through the origin, and scaling divides without centring.",
-        kind=bool,
-        restarts=True,
+    bias: bool = _Setting(True, "Bias", bool, restarts=True).help(
+        "Learn a bias. Without one the line passes through the origin, and scaling divides without centring."
     )
-    fixed_bias: bool = _setting(
-        False,
-        "Fixed bias",
-        "Every bias keeps its starting value. Scaling then divides without centring.",
-        kind=bool,
-        needs=Needs("a model with a bias and no kernel", lambda s: s.bias and not (s.is_perceptron and s.kernel)),
-        restarts=True,
+    fixed_bias: bool = _Setting(False, "Fixed bias", bool, needs=_OWN_BIAS, restarts=True).help(
+        "Every bias keeps its starting value. Scaling then divides without centring."
     )
-    class_weight: str | None = _setting(
-        None,
-        "Class weights",
-        "balanced counts each row rows / (classes × rows of its class) times, so that a rare class matters as much.",
-        choices={"balanced": "Balanced"},
-        unset="off",
-        needs=Needs("classes", lambda s: not s.loss.predicts_quantity),
+    class_weight: str | None = _Setting(None, "Class weights", _BALANCED, unset="off", needs=_CLASSES).help(
+        "balanced counts each row rows / (classes × rows of its class) times, so that a rare class matters as much."
     )
-    order: str = _setting(
-        "shuffle",
-        "Order",
-        "The order of visits. random-mistake picks any misclassified row, and each pick counts as an epoch.",
-        choices={
-            "file": "As listed",
-            "shuffle": "Shuffle",
-            "shuffle-once": "Shuffle once",
-            "random-mistake": "Random mistake",
-        },
-        is_how=True,
+    order: str = _Setting("shuffle", "Order", _ORDERS, is_how=True).help(
+        "The order of visits. random-mistake picks any misclassified row, and each pick counts as an epoch."
     )
-    seed: int = _setting(0, "Seed", "Fixes every random choice.", kind=int, high=2**63 - 1)
-    init: str | tuple[float, ...] = _setting(
-        None,
-        "Start from",
+    seed: int = _Setting(0, "Seed", int, high=2**63 - 1).help("Fixes every random choice.")
+    init: str | tuple[float, ...] = _Setting(
+        None, "Start from", tuple, unset="auto", needs=_NO_KERNEL, is_how=True, restarts=True
+    ).help(
         "Starting weights: zeros, random, or numbers such as 0.5,1,-2 (unit by unit, bias first, in the data's units). "
-        "Default: zeros, or random for a network.",
-        kind=tuple,
-        unset="auto",
-        needs=Needs("a model without a kernel", lambda s: not s.is_perceptron or s.kernel is None),
-        is_how=True,
-        restarts=True,
+        "Default: zeros, or random for a network."
     )
-    tie: str = _setting(
-        "mistake",
-        "Score of zero",
-        "What a score of exactly 0 means in training: always a mistake, the positive class, or the negative one.",
-        choices={"mistake": "Is a mistake", "positive": "Is positive", "negative": "Is negative"},
-        is_how=True,
-        needs=_PERCEPTRON,
+    tie: str = _Setting("mistake", "Score of zero", _TIES, is_how=True, needs=_PERCEPTRON).help(
+        "What a score of exactly 0 means in training: always a mistake, the positive class, or the negative one."
     )
-    reduction: str = _setting(
-        "mean",
-        "Combine by",
-        "How the steps of a batch, and the reported loss, are combined.",
-        choices={"mean": "Mean", "sum": "Sum"},
+    reduction: str = _Setting("mean", "Combine by", {"mean": "Mean", "sum": "Sum"}).help(
+        "How the steps of a batch, and the reported loss, are combined."
     )
-    optimizer: str = _setting(
-        None,
-        "Optimiser",
-        "How a gradient becomes a step. Default: plain, or adam for a network.",
-        unset="auto",
-        choices={name: optimizer.label for name, optimizer in OPTIMIZERS.items()},
-        needs=_STEPS,
-        is_how=True,
-        restarts=True,
+    optimizer: str = _Setting(
+        None, "Optimiser", _OPTIMIZERS, unset="auto", needs=_STEPS, is_how=True, restarts=True
+    ).help("How a gradient becomes a step. Default: plain, or adam for a network.")
+    momentum: float = _Setting(0.9, "Momentum", float, high=0.9999, needs=_VELOCITY).help(
+        "The share μ of the velocity that each update keeps."
     )
-    momentum: float = _setting(
-        0.9,
-        "Momentum",
-        "The share μ of the velocity that each update keeps.",
-        kind=float,
-        high=0.9999,
-        needs=Needs(
-            "the momentum and nesterov optimisers",
-            lambda s: _STEPS.holds(s) and OPTIMIZERS[s.optimizer or "plain"].takes_momentum,
-        ),
+    schedule: str = _Setting("auto", "Schedule", _SCHEDULES, needs=_STEPS, is_how=True).help(
+        "How the rate falls with the count t of updates. auto keeps a typed rate, and lets the automatic one decay."
     )
-    schedule: str = _setting(
-        "auto",
-        "Schedule",
-        "How the rate falls with the count t of updates. auto keeps a typed rate, and lets the automatic one decay.",
-        choices={"auto": "Auto", "constant": "Constant", "inverse": "η / t", "inverse-sqrt": "η / √t"},
-        needs=_STEPS,
-        is_how=True,
+    l2: float = _Setting(0.0, "L2 penalty", float, high=1e12, needs=_DESCENT).help(
+        "Add this times w·w / 2 to each row's loss. The bias is not penalised."
     )
-    l2: float = _setting(
-        0.0,
-        "L2 penalty",
-        "Add this times w·w / 2 to each row's loss. The bias is not penalised.",
-        kind=float,
-        high=1e12,
-        needs=_DESCENT,
+    l1: float = _Setting(0.0, "L1 penalty", float, high=1e12, needs=_DESCENT).help(
+        "Add this times Σ|w| to each row's loss. With the plain optimiser, weights can then become exactly 0."
     )
-    l1: float = _setting(
-        0.0,
-        "L1 penalty",
-        "Add this times Σ|w| to each row's loss. With the plain optimiser, weights can then become exactly 0.",
-        kind=float,
-        high=1e12,
-        needs=_DESCENT,
-    )
-    tol: float | None = _setting(
-        None,
-        "Tolerance",
+    tol: float | None = _Setting(None, "Tolerance", float, is_how=True, high=1e12, unset="auto", needs=_DESCENT).help(
         "Converged when no part of the gradient, in standardised units, exceeds this. "
-        "0 never stops early. auto is 1e-4 for a network, 1e-6 for bgd on a smooth loss, 1e-8 for newton, else 1e-3.",
-        is_how=True,
-        kind=float,
-        high=1e12,
-        unset="auto",
-        needs=_DESCENT,
+        "0 never stops early. auto is 1e-4 for a network, 1e-6 for bgd on a smooth loss, 1e-8 for newton, else 1e-3."
     )
-    max_updates: int | None = _setting(
-        None, "Update limit", "Stop after this many updates.", kind=int, low=1, high=1e18, unset="none", is_how=True
+    max_updates: int | None = _Setting(None, "Update limit", int, low=1, high=1e18, unset="none", is_how=True).help(
+        "Stop after this many updates."
     )
 
     @property
@@ -435,9 +289,8 @@ class Settings:
     def with_usual_start(self) -> "Settings":
         """With the starting weights, the optimiser and the scaling chosen, if they were left open."""
         init, optimizer = ("random", "adam") if self.hidden else ("zeros", "plain")
-        return replace(
-            self, init=self.init or init, optimizer=self.optimizer or optimizer, scaling=self.scaling or "standard"
-        )
+        scaling = self.scaling or "standard"
+        return replace(self, init=self.init or init, optimizer=self.optimizer or optimizer, scaling=scaling)
 
     def differences(self, other: "Settings") -> list[str]:
         return [name for name in SPECS if getattr(self, name) != getattr(other, name)]

@@ -8,34 +8,27 @@ from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.settings.declared import SPECS, Settings, flag, parse
 from perceptron_gui.core.support.errors import SettingError
 
-_NO_GRADIENT = (
-    "The perceptron's step has no gradient to send back, so it cannot have hidden layers. Use the logistic model."
-)
-_NO_HESSIAN = (
-    "--method newton applies only to the adaline, logistic and linear models, "
-    "without --l1, --hidden or --output-activation."
-)
-_NO_SLOPE = (
-    "--activation step has no gradient, so it cannot be trained. "
-    "Give the weights with --init, and score them with --epochs 0."
-)
-
 
 def with_finish(given: Mapping[str, Any], varied: Iterable[str] = ()) -> dict[str, Any]:
     """`given`, saying whether to finish. By default a run is finished, unless how to train is given or `varied`."""
     how = [name for name, spec in SPECS.items() if spec.is_how]
-    is_exercise = any(name in varied for name in how) or any(
-        given.get(name) is not None and parse(name, given[name]) is not None for name in how
-    )
+    chosen = (name for name in how if given.get(name) is not None and parse(name, given[name]) is not None)
+    is_exercise = any(name in varied for name in how) or any(chosen)
     finish = parse("finish", given.get("finish"))
     return {**given, "finish": not is_exercise if finish is None else finish}
 
 
 def check_method(asked: Settings, resolved: Settings) -> None:
     if asked.method == "newton" != resolved.method:
-        raise SettingError(_NO_HESSIAN)
+        raise SettingError(
+            "--method newton applies only to the adaline, logistic and linear models, "
+            "without --l1, --hidden or --output-activation."
+        )
     if resolved.has_threshold_units and asked.epochs:
-        raise SettingError(_NO_SLOPE)
+        raise SettingError(
+            "--activation step has no gradient, so it cannot be trained. "
+            "Give the weights with --init, and score them with --epochs 0."
+        )
 
 
 def requested(given: Mapping[str, Any], data: Dataset) -> Settings:
@@ -46,7 +39,10 @@ def requested(given: Mapping[str, Any], data: Dataset) -> Settings:
     asked = Settings.of(with_finish(given))
     settings = asked.resolved(data)
     if asked.hidden and asked.model and asked.is_perceptron:
-        raise SettingError(_NO_GRADIENT)
+        raise SettingError(
+            "The perceptron's step has no gradient to send back, so it cannot have hidden layers. "
+            "Use the logistic model."
+        )
     check_method(asked, settings)
     for name in given:
         if not settings.uses(name):

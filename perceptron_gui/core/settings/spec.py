@@ -60,9 +60,8 @@ def _convert(spec: Spec, value: Any) -> Any:
             raise ValueError
         return spec.kind(value)
     if spec.kind is list:
-        parts = (
-            re.split(r"\s*[,;x×\s-]\s*", value.strip("()[], ")) if isinstance(value, str) else np.ravel(value).tolist()
-        )
+        is_text = isinstance(value, str)
+        parts = re.split(r"\s*[,;x×\s-]\s*", value.strip("()[], ")) if is_text else np.ravel(value).tolist()
         sizes = tuple(_convert(replace(spec, kind=int), part) for part in parts) if parts not in ([0], ["0"]) else ()
         if len(sizes) > limits.HIDDEN_LAYERS:
             raise ValueError

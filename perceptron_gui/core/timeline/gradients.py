@@ -54,7 +54,6 @@ def _sizes(problem: Problem, state: State) -> Floats:
     network, rows = problem.network, problem.train.taken(slice(None, None, -(-len(problem.train) // MOST_ROWS)))
     assert network
     with np.errstate(all="ignore"):
-        totals = backpropagation.rule(
-            problem.loss, network.layers(state.parameters), network.activation, rows.X, rows.y
-        )
+        layers = network.layers(state.parameters)
+        totals = backpropagation.rule(problem.loss, layers, network.activation, rows.X, rows.y)
         return np.array([np.sqrt(np.mean((total[:, 1:] / len(rows)) ** 2)) for total in totals.totals])

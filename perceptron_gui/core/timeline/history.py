@@ -93,19 +93,11 @@ def steps(
             plan = problem.plan(earlier)
             for place, at in enumerate(chosen):
                 end, before = int(trail.ends[at]), trail.weights[at - 1] if at else earlier.parameters
-                yield Step(
-                    problem,
-                    int(updates[at]),
-                    earlier.epoch + 1,
-                    trail.order[0 if trail.solver else (end - 1) // problem.batch * problem.batch : end],
-                    trail.rate if trail.solver else pace_of(plan, int(at)).rate,
-                    before,
-                    np.where(np.abs(trail.weights[at]) < ROUNDING * np.abs(before), 0.0, trail.weights[at]),
-                    trail.kept[at],
-                    None if measures is None else measures[place],
-                    earlier,
-                    trail.solver,
-                )
+                rows = trail.order[0 if trail.solver else (end - 1) // problem.batch * problem.batch : end]
+                lr = trail.rate if trail.solver else pace_of(plan, int(at)).rate
+                after = np.where(np.abs(trail.weights[at]) < ROUNDING * np.abs(before), 0.0, trail.weights[at])
+                update, epoch, own = int(updates[at]), earlier.epoch + 1, None if measures is None else measures[place]
+                yield Step(problem, update, epoch, rows, lr, before, after, trail.kept[at], own, earlier, trail.solver)
 
 
 def _measures(problem: Problem, trail: Trail, chosen: Ints) -> Floats:

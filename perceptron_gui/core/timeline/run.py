@@ -144,9 +144,8 @@ class Run:
         stretch, before = self.stretch, self.state
         behind = stretch.end.updates - before.updates
         trace = not behind and is_small(stretch.problem)
-        self.state, trail = self.trainer.advance(
-            before, rows=rows, updates=min(updates, behind or updates), trace=trace
-        )
+        most = min(updates, behind or updates)
+        self.state, trail = self.trainer.advance(before, rows=rows, updates=most, trace=trace)
         stretch.remember(before)
         if behind and _misses(self.state, stretch.end):
             return self.move_to(stretch, stretch.end)
@@ -193,11 +192,9 @@ class Run:
 
         at = self.stretches.index(old)
         # Other limits lead to the same weights as if they had been there all along, unless finishing has begun.
-        was_finishing = (
-            0 < state.finish_from < state.updates or min(old.problem.cooling(state), problem.cooling(state)) < 1
-        )
-        cause = "settings" if changed - LIMITS or was_finishing else ""
-        cause = "data" if new_data else cause
+        was_cooling = min(old.problem.cooling(state), problem.cooling(state)) < 1
+        was_finishing = 0 < state.finish_from < state.updates or was_cooling
+        cause = "data" if new_data else "settings" if changed - LIMITS or was_finishing else ""
         if at and state.updates == old.start.updates:  # nothing was learnt in it, so it is replaced
             del self.stretches[at:]
             cause = "data" if old.cause == "data" else cause or old.cause

@@ -6,8 +6,8 @@ from functools import cache, cached_property
 import numpy as np
 
 from perceptron_gui.core.data.dataset import Dataset
-from perceptron_gui.core.features.centring import round_centre, shift_matrix
 from perceptron_gui.core.features.pipeline import Pipeline
+from perceptron_gui.core.features.transforms import round_centre, shift_matrix
 from perceptron_gui.core.models.model import Centred, Model
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support.arrays import Floats, Ints, affine
@@ -49,17 +49,8 @@ class Exporter:
         if pipeline.encoding and pipeline.encoding.features != data.features:
             pipeline = replace(pipeline, encoding=pipeline.encoding.renamed(data.features))
         medians = self._medians if data.origin and data.origin.fills_gaps and not pipeline.encoding else None
-        named = W, pipeline, data.features, data.target, data.classes
-        return Model(
-            *named,
-            self.settings,
-            centred,
-            self._samples,
-            origin=data.origin,
-            medians=medians,
-            ranges=self._ranges,
-            more_targets=data.more_targets,
-        )
+        model = Model(W, pipeline, data.features, data.target, data.classes, self.settings, centred, self._samples)
+        return replace(model, origin=data.origin, medians=medians, ranges=self._ranges, more_targets=data.more_targets)
 
     @cached_property
     def _middle(self) -> Floats:

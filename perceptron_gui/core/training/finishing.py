@@ -4,10 +4,9 @@ import numpy as np
 
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.progress import silent
-from perceptron_gui.core.training import lasso, newton
+from perceptron_gui.core.training import newton
 from perceptron_gui.core.training.problem import MOST_HINGE_WORK, Problem
-from perceptron_gui.core.training.searches import proximal_descent, quasi_newton
-from perceptron_gui.core.training.solver import Solver, Update
+from perceptron_gui.core.training.solver import Solver, Update, proximal_descent, quasi_newton
 from perceptron_gui.core.training.state import Outcome, State
 
 _NEAR = 1e-4  # weights are at the answer if it is no further off than this share of the largest
@@ -74,8 +73,8 @@ def solver_for(problem: Problem) -> Solver | None:
         is_solved = loss.optimum == "hinge" and problem.hinge_cost <= MOST_HINGE_WORK
         return InteriorPoint(problem) if is_solved and not problem.settings.fixed_bias else None
     if problem.settings.l1:
-        is_exact = loss.optimum and problem.size <= lasso.MOST_WEIGHTS
-        return lasso.ProximalNewton(problem) if is_exact else Accelerated(problem)
+        is_exact = loss.optimum and problem.size <= newton.MOST_LASSO_WEIGHTS
+        return newton.ProximalNewton(problem) if is_exact else Accelerated(problem)
     return newton.Newton(problem) if newton.serves(problem) else QuasiNewton(problem)
 
 
@@ -107,9 +106,7 @@ def _is_far_off(solver: Solver, parameters: Floats) -> bool:
     if solver.is_slow:
         return False
     problem, ahead = solver.problem, solver.update(parameters)
-    now, then = (
-        problem.standard.from_data_units(problem.matrix(each))[:, 1:] for each in (parameters, ahead.parameters)
-    )
+    now, then = (problem.standardised(each)[:, 1:] for each in (parameters, ahead.parameters))
     if problem.data.more_targets:  # each in its own units
         now, then = (each * (problem.target_unit / problem.target_units) for each in (now, then))
     moves = np.abs(then - now).max() > _NEAR * max(problem.target_unit, np.abs(now).max())

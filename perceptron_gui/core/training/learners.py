@@ -47,6 +47,12 @@ def learner_for(problem: Problem, start: State) -> Learner:
     return PerceptronLearner(problem) if problem.objective is Objective.ERRORS else DescentLearner(problem, start)
 
 
+def _memory(problem: Problem, state: State) -> tuple[Floats | None, Floats]:
+    """A copy of the optimiser's memory, and the view of it that a loop changes."""
+    memory = np.empty((0, problem.size)) if state.memory is None else state.memory.copy()
+    return memory if len(memory) else None, memory.reshape(-1, *problem.shape)
+
+
 class PerceptronLearner:
     def __init__(self, problem: Problem) -> None:
         self._problem = problem
@@ -79,11 +85,10 @@ class DescentLearner:
         shared = train.X, train.y.ravel(), problem.matrix(parameters), span
         if self._is_plain_sgd:
             return Learnt(parameters, None, *descent.learn_rows(problem.loss)(*shared, plan.rate, ceiling))
-        memory = np.empty((0, problem.size)) if state.memory is None else state.memory.copy()
-        loop = descent.learn_batches(problem.loss, problem.optimizer)
+        loop, (memory, remembered) = descent.learn_batches(problem.loss, problem.optimizer), _memory(problem, state)
         with np.errstate(over="ignore", invalid="ignore"):
-            done = loop(*shared, plan._replace(ceiling=ceiling), train.weights, memory.reshape(-1, *problem.shape))
-        return Learnt(parameters, memory if len(memory) else None, *done)
+            done = loop(*shared, plan._replace(ceiling=ceiling), train.weights, remembered)
+        return Learnt(parameters, memory, *done)
 
     @cached_property
     def _is_plain_sgd(self) -> bool:
@@ -94,11 +99,9 @@ class DescentLearner:
     def _whole_batch(self, state: State, span: Span, plan: Plan) -> Learnt:
         """BGD. The pass that judged the last epoch has already found this gradient."""
         problem, rows = self._problem, len(self._problem.train)
-        gradient = self._unpenalised(state.parameters)[1]
+        gradient, is_bias = self._unpenalised(state.parameters)[1], problem.is_bias
         with np.errstate(over="ignore", invalid="ignore"):
-            terms = stepping.step(
-                problem.optimizer, plan, state.parameters, problem.is_bias, gradient, state.memory, rows
-            )
+            terms = stepping.step(problem.optimizer, plan, state.parameters, is_bias, gradient, state.memory, rows)
         *_, trail, ends = span
         trail[:], ends[:] = problem.matrix(terms.parameters), rows
         return Learnt(terms.parameters, terms.memory, rows, 1)
@@ -112,16 +115,11 @@ class DescentLearner:
         first, decay = state.epoch - state.first_epoch, float(problem.schedule.decay)
         epochs = batch_epochs.Epochs(first, most, decay, float(flat), float(low), 0.999 * float(self._ceiling))
         plan = problem.plan(state)._replace(rate=problem.schedule.first)
-        memory = np.empty((0, problem.size)) if state.memory is None else state.memory.copy()
         units = frozen([problem.standard.mean, problem.standard.deviation], np.float64)
-        loop, remembered = (
-            batch_epochs.learn_epochs(problem.loss, problem.optimizer),
-            memory.reshape(-1, *problem.shape),
-        )
-        made = loop(
-            train.X, train.y.ravel(), problem.matrix(parameters), train.weights, remembered, plan, epochs, units
-        )
-        return Learnt(parameters, memory if len(memory) else None, len(train), made)
+        loop, (memory, remembered) = batch_epochs.learn_epochs(problem.loss, problem.optimizer), _memory(problem, state)
+        W = problem.matrix(parameters)
+        made = loop(train.X, train.y.ravel(), W, train.weights, remembered, plan, epochs, units)
+        return Learnt(parameters, memory, len(train), made)
 
     def outcome(self, state: State, epoch_ended: bool, at_limit: bool) -> Outcome | None:
         tol = self._problem.tol
@@ -155,10 +153,8 @@ class DescentLearner:
         problem, y = self._problem, self._problem.train.y
         settings = problem.settings
         shrinkage = problem.schedule.first * settings.l2 * (problem.batch if settings.reduction == "sum" else 1)
-        if problem.optimizer.usual_step or (
-            problem.loss.bounded_slope and shrinkage <= 2
-        ):  # the loss may be huge, but does not keep growing
-            return _OVERFLOW
+        if problem.optimizer.usual_step or (problem.loss.bounded_slope and shrinkage <= 2):
+            return _OVERFLOW  # the loss may be huge, but does not keep growing
         if self._start.parameters.any():
             first = self._loss_and_gradient(self._start.parameters)[0]
         else:  # zero weights ignore the features, so any one column will do
@@ -192,15 +188,12 @@ class NetworkLearner:
 
     def learn(self, state: State, span: Span, plan: Plan) -> Learnt:
         problem, network, train = self._problem, self._network, self._problem.train
-        parameters = state.parameters.copy()
-        memory = np.empty((0, problem.size)) if state.memory is None else state.memory.copy()
-        plan, remembered = plan._replace(ceiling=self._ceiling * len(train)), memory.reshape(-1, *problem.shape)
+        parameters, (memory, remembered) = state.parameters.copy(), _memory(problem, state)
+        W, plan = problem.matrix(parameters), plan._replace(ceiling=self._ceiling * len(train))
         layers = network.sizes, network.activation.code, self._rate_factors, self._scratch
         loop = passes.learn_batches(problem.loss, problem.optimizer)
-        done = loop(
-            train.X, train.y.ravel(), problem.matrix(parameters), span, plan, train.weights, remembered, *layers
-        )
-        return Learnt(parameters, memory if len(memory) else None, *done)
+        done = loop(train.X, train.y.ravel(), W, span, plan, train.weights, remembered, *layers)
+        return Learnt(parameters, memory, *done)
 
     def outcome(self, state: State, epoch_ended: bool, at_limit: bool) -> Outcome | None:
         problem = self._problem

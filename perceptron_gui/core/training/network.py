@@ -54,11 +54,8 @@ class Network:
 
     def layers(self, parameters: Floats) -> list[Floats]:
         """Views of the flat parameters: (units, 1 + inputs) for each layer, bias first."""
-        starts = [0, *self._ends]
-        return [
-            parameters[start:end].reshape(shape)
-            for start, end, shape in zip(starts, self._ends, self.shapes, strict=False)
-        ]
+        spans = zip(pairwise([0, *self._ends]), self.shapes, strict=True)
+        return [parameters[start:end].reshape(shape) for (start, end), shape in spans]
 
     def place(self, index: int) -> Place:
         layer = bisect_right(self._ends, index)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -34,10 +34,6 @@ from perceptron_gui.core.training.state import Score, State
 
 _SAMPLES, _MANY_PIXELS = 200, 10_000_000
 MOST_HINGE_WORK = 2_000_000_000  # as `hinge_cost` counts it: some seconds in all
-
-
-def _scaled(pipeline: Pipeline, X: Floats, rows: Ints) -> Floats:
-    return pipeline.apply(X[rows])
 
 
 class Problem:
@@ -84,7 +80,8 @@ class Problem:
         self.train = Rows(frozen(X, np.float64), frozen(y, np.float64), used, self._row_weights(used, y))
         self.nbytes = self.X.nbytes if is_spare else self.train.X.nbytes  # that its rows keep
         if is_spare:
-            self.train = SpareRows.of(self.train, partial(_scaled, fitted, self.X, used))
+            pixels = self.X  # the rows must not keep the problem alive
+            self.train = SpareRows.of(self.train, lambda: fitted.apply(pixels[used]))
         self.held_out, seen = held, held[~encoding.unseen_among(data.X, data.gaps, held)] if encoding else held
         unseen = len(held) - len(seen) + (data.unseen_rows if data.test_rows else 0)
         self.test = replace(self._test_rows(seen), unseen=unseen) if len(seen) else None
@@ -216,6 +213,10 @@ class Problem:
         """(outputs, 1 + inputs), bias first, in the units trained in. For a network, one long row: see `layers`."""
         return parameters.reshape(self.shape)
 
+    def standardised(self, parameters: Floats) -> Floats:
+        """The matrix that gives the same scores on standardised rows."""
+        return self.standard.from_data_units(self.matrix(parameters))
+
     def layers(self, parameters: Floats) -> list[Floats]:
         """(units, 1 + inputs) for each layer, bias first. A linear model has one."""
         return self._body.layers(parameters)
@@ -310,9 +311,8 @@ class Problem:
             return loss, gradient
         with np.errstate(over="ignore", invalid="ignore"):
             pulled = gradient + settings.l2 * parameters
-            pulled += np.where(
-                parameters == 0, -np.clip(pulled, -settings.l1, settings.l1), settings.l1 * np.sign(parameters)
-            )
+            l1 = settings.l1
+            pulled += np.where(parameters == 0, -np.clip(pulled, -l1, l1), l1 * np.sign(parameters))
         return loss + float(self.penalty(parameters)[0]), np.where(self.is_bias, gradient, pulled)
 
     def loss_and_gradient(self, parameters: Floats) -> tuple[float, Floats]:
@@ -342,10 +342,8 @@ class Problem:
         with np.errstate(over="ignore"):
             l2, l1 = settings.l2 / standard.deviation**2, settings.l1 / standard.deviation
         Z = standard.apply(train.X)
-        lines = [
-            soft_margin(Z, signs, train.shares, l2, l1, settings.bias, progress)
-            for signs in self.loss.targets_of(train.y, self.outputs).T
-        ]
+        targets = self.loss.targets_of(train.y, self.outputs).T
+        lines = [soft_margin(Z, signs, train.shares, l2, l1, settings.bias, progress) for signs in targets]
         return None if any(line is None for line in lines) else standard.to_data_units(np.array(lines)).ravel()
 
     def score(self, parameters: Floats, rows: Rows) -> Score:
@@ -353,15 +351,8 @@ class Problem:
         data_loss = float(totals[0, 0]) / (len(rows) if self.settings.reduction == "mean" else 1)
         loss, wrong = self._reported(totals, parameters[None], rows)[0]
         if self.data.classes is not None:
-            return Score(
-                len(rows) + rows.unseen,
-                float(loss),
-                int(wrong) + rows.unseen,
-                None,
-                None,
-                data_loss,
-                unseen=rows.unseen,
-            )
+            unseen = rows.unseen
+            return Score(len(rows) + unseen, float(loss), int(wrong) + unseen, None, None, data_loss, unseen=unseen)
         with np.errstate(all="ignore"):
             errors = self._squared_errors(parameters, rows)
             r2, rmse = rows.r2(errors), math.sqrt(errors.mean())

@@ -49,7 +49,7 @@ class Score:
     r2: float | None  # for a quantity
     rmse: float | None = None
     data_loss: float | None = None  # the loss without the penalties; None only in old pickles
-    # Training leaves the rest empty, and `core/evaluation/quality.py` fills in those that apply.
+    # Training leaves the rest empty, and `core/evaluation.py` fills in those that apply.
     baseline: float | None = None  # the accuracy of the training rows' commonest class, or the R² of their mean
     auc: float | None = None
     precision: float | None = None

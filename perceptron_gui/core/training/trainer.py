@@ -146,22 +146,15 @@ class Trainer:
         update, rows = solver.update(state.parameters), len(self.problem.train)
         state, weights, trail = self._after_epochs(state, update.parameters, 1), update.parameters[None], None
         if trace:
-            trail = Trail(
-                weights, weights, np.array([rows]), np.arange(rows, dtype=np.uint32), type(solver), update.rate
-            )
+            order = np.arange(rows, dtype=np.uint32)
+            trail = Trail(weights, weights, np.array([rows]), order, type(solver), update.rate)
         outcome = finishing.outcome_after(solver, state) or ("limit" if self._at_limit(state) else None)
         return state._replace(outcome=outcome), trail
 
     def _after_epochs(self, state: State, parameters: Floats, epochs: int) -> State:
         """Each of them was one update, on all the rows."""
-        return state._replace(
-            parameters=parameters,
-            updates=state.updates + epochs,
-            epoch=state.epochs_begun + epochs,
-            position=0,
-            epoch_updates=1,
-            visits=state.visits + epochs * len(self.problem.train),
-        )
+        state = state._replace(updates=state.updates + epochs, visits=state.visits + epochs * len(self.problem.train))
+        return state._replace(parameters=parameters, epoch=state.epochs_begun + epochs, position=0, epoch_updates=1)
 
     def _ended(self, state: State, outcome: Outcome | None) -> State:
         """Descent that is to be finished goes on with a solver. Nothing goes past the limit on updates."""

@@ -1,7 +1,9 @@
-"""The command line that repeats a run."""
+"""The command line that repeats a run, quoted for a shell. Its words hold names from users' files, which stay text."""
 
-import csv
-import io
+import re
+import shlex
+import sys
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -11,11 +13,13 @@ from perceptron_gui.core.data.targets import exact
 from perceptron_gui.core.settings import DEFAULTS, flag
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import quoted
+from perceptron_gui.files.csv_out import as_csv
 from perceptron_gui.files.tables.choice import Choice
 from perceptron_gui.files.tables.text.layout import DELIMITERS, Format
 from perceptron_gui.session.frame import Frame
 
 _EMPTY_CLASS = "A class has no points, and a file cannot say that. Remove the class, and train again."
+_AS_GIVEN = ("target", "targets", "features", "classes", "positive", "match_case")
 _OFF_WHEN_EMPTY = ("drop_invalid", "categorical", "numeric", "ignore", "date_format")
 
 
@@ -54,9 +58,7 @@ def arguments(frame: Frame, inputs: Inputs, threshold: float | None = None) -> l
         raise InputError(_EMPTY_CLASS)
     path, format, choice, test_path, test_sheet = inputs
     options = asdict(format) | {"delimiter": DELIMITERS.get(format.delimiter or "", format.delimiter)}
-    options |= {
-        name: getattr(choice, name) for name in ("target", "targets", "features", "classes", "positive", "match_case")
-    }
+    options |= {name: getattr(choice, name) for name in _AS_GIVEN}
     options |= {name: getattr(choice, name) or None for name in _OFF_WHEN_EMPTY}
     options["groups"] = choice.groups
     options["encode"] = None if choice.encode else False
@@ -81,8 +83,34 @@ def _option(name: str, value: object) -> list[str]:
         return [flag(name if value else f"no_{name}")]
     items = value if isinstance(value, tuple | list) else [value]
     words = [exact(item) if isinstance(item, float) else str(item) for item in items]
-    joined = io.StringIO()
-    csv.writer(joined, lineterminator="").writerow(words)  # quotes a name that holds a comma
-    text = joined.getvalue() if isinstance(value, tuple | list) else words[0]
+    text = as_csv([words])[:-1] if isinstance(value, tuple | list) else words[0]  # quotes a name that holds a comma
     # Without the "=", a value that starts with "-" would be taken for a flag, and PowerShell drops an empty one.
     return [f"{flag(name)}={text}"] if text.startswith("-") or not text else [flag(name), text]
+
+
+class Line(NamedTuple):
+    text: str
+    shell: str  # the shells that it is for, in words
+
+
+def for_this_system(words: Sequence[str]) -> Line:
+    return for_windows(words) if sys.platform == "win32" else Line(shlex.join(words), "bash or zsh")
+
+
+def for_windows(words: Sequence[str]) -> Line:
+    """In double quotes, which both Windows shells read alike unless a word holds a sign that one of them expands."""
+    suits_both = not any(re.search(r'[%$`"“”„]|\\$', word) for word in words)
+    shell = "Command Prompt or PowerShell" if suits_both else "Command Prompt (not PowerShell)"
+    return Line(" ".join(map(_quoted_for_cmd, words)), shell)
+
+
+def _quoted_for_cmd(word: str) -> str:
+    if re.fullmatch(r"[A-Za-z0-9_.:/\\=+-]+", word):
+        return word
+    # %NAME% is expanded even in quotes, so each percent sign goes outside them. No variable is called "NAME".
+    return "%".join(_in_quotes(part) if part else "" for part in word.split("%")) or '""'
+
+
+def _in_quotes(text: str) -> str:
+    """Backslashes are doubled before a quote. A quote is doubled too, which keeps the shell inside the quotes."""
+    return '"' + re.sub(r'(\\+)(?="|$)', r"\1\1", re.sub(r"[\r\n]", " ", text)).replace('"', '""') + '"'

@@ -45,9 +45,8 @@ def _rows(data: Dataset, progress: Progress) -> Iterator[Sequence[object]]:
     for start in range(0, len(data), step):
         progress(start / len(data))
         part = slice(start, start + step)
-        for at, (row, value) in enumerate(
-            zip(_input_cells(data, part), data.values[part].tolist(), strict=True), start
-        ):
+        rows = zip(_input_cells(data, part), data.values[part].tolist(), strict=True)
+        for at, (row, value) in enumerate(rows, start):
             group = [] if data.groups is None else ["" if data.groups[at] == ALONE else int(data.groups[at]) + 1]
             more = [] if data.more_values is None else data.more_values[at].tolist()
             yield [*group, *row, labels[int(value)] if labels else value, *more]

@@ -52,9 +52,8 @@ class Column:
         if self.na is None:
             return cells.key(text) in (cells.NO_NUMBER if among_numbers else cells.MISSING)
         value = cells.readings(text).get(".")
-        return not text or any(
-            text == code or (value is not None and cells.readings(code).get(".") == value) for code in self.na
-        )
+        is_code = value is not None and any(cells.readings(code).get(".") == value for code in self.na)
+        return not text or text in self.na or is_code
 
     def with_na(self, na: tuple[str, ...] | None) -> "Column":
         """With the file's own codes for a gap."""
@@ -94,10 +93,8 @@ class Column:
         """With 1 and 0 for True and False."""
         if not any(text.lower() in cells.FLAGS for text in self.spellings[:20]):
             return self
-        flags, numbers = (
-            np.array([cells.FLAGS.get(text.lower(), np.nan) for text in self.spellings]),
-            self.numbers.copy(),
-        )
+        flags = np.array([cells.FLAGS.get(text.lower(), np.nan) for text in self.spellings])
+        numbers = self.numbers.copy()
         numbers[self.text_rows] = np.fmax(flags[self.text_codes], numbers[self.text_rows])
         return replace(self, numbers=numbers)
 

@@ -84,10 +84,8 @@ def formats_of(column: Column, given: str | None = None) -> list[str]:
     with _ONE_AT_A_TIME, warnings.catch_warnings(action="ignore"):  # it warns when it has to overrule `dayfirst`
         guesses = [guess_datetime_format(text, dayfirst) for text in texts[:10] for dayfirst in (True, False)]
     # A year first is never followed by the day.
-    whole = [
-        each for each in guesses if each and re.search("%Y.*%[mbB]|%[mbB].*%Y", each) and not re.match("%Y.?%d", each)
-    ]
-    candidates = dict.fromkeys([ISO, *whole, *_SHORT_YEARS])
+    whole = [each for each in guesses if each and re.search("%Y.*%[mbB]|%[mbB].*%Y", each)]
+    candidates = dict.fromkeys([ISO, *(each for each in whole if not re.match("%Y.?%d", each)), *_SHORT_YEARS])
     return [each for each in candidates if np.isnan(days(texts, each)).mean() <= 0.2]
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -134,8 +135,5 @@ def sort_labels(names: Sequence[str]) -> list[str]:
 
 def row_list(rows: Ints, most: int = 20) -> str:
     """Name these rows for a message, counting from 1: "rows 4, 9 and 12"."""
-    shown = [str(row + 1) for row in rows[:most]]
-    if len(rows) > most:
-        shown.append(f"{len(rows) - most:,} more")
-    noun = "rows" if len(rows) > 1 else "row"
-    return f"{noun} {listing(shown, most + 1)}"
+    numbers: Any = rows + 1
+    return f"{'rows' if len(rows) > 1 else 'row'} {listing(numbers, most)}"

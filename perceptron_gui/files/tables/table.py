@@ -146,16 +146,9 @@ def _read(text: source.Source, asked: Format, progress: Progress, verbatim: bool
     if not asked.decimal and not head[0].startswith(SAVED):
         columns = [_with_doubt(column, is_sheet=bool(text.sheet)) for column in columns]
     notes += [] if any(column.doubt for column in columns) else guessed
-    found = Format(
-        delimiter=None if text.sheet else layout.delimiter,
-        decimal=decimal,
-        encoding=None if text.sheet else text.encoding,
-        header=layout.names is not None,
-        skip_rows=layout.skipped,
-        sheet=text.sheet,
-        na=asked.na,
-    )
-    return Table(columns, found, text.sheets, notes, head[0])
+    found = Format(decimal=decimal, header=layout.names is not None, skip_rows=layout.skipped, sheet=text.sheet)
+    found = found if text.sheet else replace(found, delimiter=layout.delimiter, encoding=text.encoding)
+    return Table(columns, replace(found, na=asked.na), text.sheets, notes, head[0])
 
 
 def _first_lines(text: source.Source, skipped: int) -> list[str]:
@@ -234,10 +227,8 @@ def _trim(columns: list[Column], width: int, may_have_footer: bool, notes: list[
         column = next(column for column in columns if column.text(row))
         text = column.text(row)
         is_footnote = filled[row] == 1 and width > 1 and column is columns[0] and " " in text and cells.is_word(text)
-        is_total = _TOTALS.fullmatch(cells.key(text).rstrip(":")) and (
-            np.count_nonzero(column.text_codes == column.spellings.index(text)) == 1
-        )
-        if not is_footnote and not is_total:
+        is_total = _TOTALS.fullmatch(cells.key(text).rstrip(":"))
+        if not is_footnote and not (is_total and (column.text_codes == column.spellings.index(text)).sum() == 1):
             break
         keep[row] = False
         notes.append(f"Skipped the line {quoted(text)} below the table.")

@@ -23,9 +23,8 @@ def format_of(column: Column) -> str | None:
     """None if the column holds no times."""
     if not column.spellings or 4 * len(column.word_rows) < column.number_count:
         return None
-    words = [
-        text for text in column.spellings[:300] if re.search(r"[^\d.,]", text) and not column.means_gap(text, True)
-    ]
+    texts = column.spellings[:300]
+    words = [text for text in texts if re.search(r"[^\d.,]", text) and not column.means_gap(text, True)]
     clocks = [match for text in words if (match := re.fullmatch(CLOCK, text))]
     units = [match for text in words if (match := re.fullmatch(UNITS, text))]
     # 5m alone may be metres, and 1990s a decade.
@@ -39,7 +38,7 @@ def format_of(column: Column) -> str | None:
     if not short or not long:
         return HOURS
     # 59:30 beside 1:02:00 is minutes, and 8:30 beside 9:15:20 is hours: whichever is within a factor of √60.
-    usual = [np.median([_seconds(text, HOURS) for text in texts]) for texts in ([each[0] for each in short], long)]
+    usual = [np.median([_seconds(text, HOURS) for text in group]) for group in ([each[0] for each in short], long)]
     return SECONDS if usual[0] > 60**0.5 * usual[1] else HOURS
 
 

@@ -5,6 +5,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from perceptron_gui.core.data.encoding import FILLS, HOURS, SECONDS, UNTIL, Encoding, Input, Origin
+from perceptron_gui.files.refusal import require
 from perceptron_gui.files.tables import cells
 
 
@@ -51,14 +52,12 @@ def read_origin(content: Any) -> Origin | None:
     codes = tuple(map(float, found.get("target_gap_codes", ())))
     formats = _time_format(found.get("target_time_format")), found.get("decimal")
     shape = (int(sides[0]), int(sides[1])) if (sides := found.get("image_shape")) else None
-    return Origin(
-        header, bool(found.get("fills_gaps")), one_hot, classes, codes, *formats, shape, bool(found.get("are_drawings"))
-    )
+    fills_gaps, are_drawings = bool(found.get("fills_gaps")), bool(found.get("are_drawings"))
+    return Origin(header, fills_gaps, one_hot, classes, codes, *formats, shape, are_drawings)
 
 
 def _time_format(name: Any) -> str | None:
-    if name not in (None, HOURS, SECONDS):
-        raise ValueError(f"{name} is no format of times")
+    require(name in (None, HOURS, SECONDS), f"{name} is no format of times")
     return name and str(name)
 
 
@@ -66,30 +65,25 @@ def read_encoding(content: Any, features: int) -> Encoding:
     """Raises KeyError, TypeError or ValueError if the content is not an encoding that gives this many features."""
     na = None if content["na"] is None else tuple(map(str, content["na"]))
     encoding = Encoding(tuple(map(_read_input, content["columns"])), content["missing"], na)
-    if encoding.missing not in FILLS or len(encoding.features) != features:
-        raise ValueError("the encoding does not match the features")
-    if any((each.fill is None) != (encoding.missing == "drop") for each in encoding.inputs):
-        raise ValueError("a column has no value for its gaps")
+    fits = encoding.missing in FILLS and len(encoding.features) == features
+    require(fits, "the encoding does not match the features")
+    drops = encoding.missing == "drop"
+    require(all((each.fill is None) == drops for each in encoding.inputs), "a column has no value for its gaps")
     return encoding
 
 
 def _read_input(content: Any) -> Input:
-    found = _read_values(content)
-    unseen = tuple(map(found.categories.index, content.get("unseen", ())))
-    codes = tuple(map(float, content.get("gap_codes", ())))
-    return replace(found, unseen=unseen, gap_codes=codes, time_format=_time_format(content.get("time_format")))
-
-
-def _read_values(content: Any) -> Input:
     name, kind, fill = str(content["name"]), content["kind"], content["fill"]
     if kind == "category":
         categories = tuple(map(str, content["categories"]))
         as_first = tuple(map(categories.index, content["as_first"]))
-        if not categories or 0 in as_first:
-            raise ValueError(f"{name} has no first category")
-        return Input(name, kind, categories, None, None if fill is None else float(categories.index(fill)), as_first)
-    if kind not in ("number", "date") or not math.isfinite(fill or 0):
-        raise ValueError(f"{name} is not a column of numbers, categories or dates")
-    return Input(
-        name, kind, (), str(content["format"]) if kind == "date" else None, None if fill is None else float(fill)
-    )
+        require(categories and 0 not in as_first, f"{name} has no first category")
+        found = Input(name, kind, categories, None, None if fill is None else float(categories.index(fill)), as_first)
+    else:
+        is_known = kind in ("number", "date") and math.isfinite(fill or 0)
+        require(is_known, f"{name} is not a column of numbers, categories or dates")
+        date_format = str(content["format"]) if kind == "date" else None
+        found = Input(name, kind, (), date_format, None if fill is None else float(fill))
+    unseen = tuple(map(found.categories.index, content.get("unseen", ())))
+    codes = tuple(map(float, content.get("gap_codes", ())))
+    return replace(found, unseen=unseen, gap_codes=codes, time_format=_time_format(content.get("time_format")))

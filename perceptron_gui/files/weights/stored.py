@@ -1,9 +1,13 @@
-"""The weights file: versioned JSON, in the data's own units. docs/formats.md describes it."""
+"""The weights file: versioned JSON, in the data's own units. docs/formats.md describes it.
+
+A run may also start from the named matrices of another program's .mat or .npz.
+"""
 
 import json
 import math
 import zipfile
 import zlib
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -17,17 +21,14 @@ from perceptron_gui.core.models.threshold import checked
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.limits import MAGNITUDE
+from perceptron_gui.core.support.progress import silent
+from perceptron_gui.core.support.text import listing
 from perceptron_gui.files.atomic import PathLike, reason, replacing
 from perceptron_gui.files.npy import read_npy
-from perceptron_gui.files.refusal import Refused, check_size
+from perceptron_gui.files.refusal import Refused, check_cells, check_size, require
 from perceptron_gui.files.versions import check_version, settled_settings, stored_settings, version_for
-from perceptron_gui.files.weights.encoding import (
-    encoding_content,
-    encoding_version,
-    origin_content,
-    read_encoding,
-    read_origin,
-)
+from perceptron_gui.files.weights import encoding as recipes
+from perceptron_gui.session.named_matrices import NAME, Matrices
 
 FORMAT = "perceptron-gui weights"
 # The exceptions that JSON with the wrong structure can cause while it is read.
@@ -43,14 +44,12 @@ def split_weights(W: Floats) -> dict[str, Any]:
 def weights_content(model: Model) -> dict[str, Any]:
     """The bias and weights in the data's units, with the centred form if it is needed; or a network's layers."""
     if model.hidden:
-        return {
-            "layers": [{"bias": (W[:, 0] + 0.0).tolist(), "weights": (W[:, 1:] + 0.0).tolist()} for W in model.layers]
-        }
+        layers = [W + 0.0 for W in model.layers]
+        return {"layers": [{"bias": W[:, 0].tolist(), "weights": W[:, 1:].tolist()} for W in layers]}
     if model.centred is None:
         return split_weights(model.W)
-    return split_weights(model.W) | {
-        "centred": {"centre": model.centred.centre.tolist(), **split_weights(model.centred.W)}
-    }
+    centre, W = model.centred
+    return split_weights(model.W) | {"centred": {"centre": centre.tolist(), **split_weights(W)}}
 
 
 def _joined_weights(content: Any) -> Floats:
@@ -63,13 +62,13 @@ def to_dict(model: Model) -> dict[str, Any]:
     is_new = model.centred or model.threshold is not None
     content = {
         "format": FORMAT,
-        "version": max(2 if is_new else 1, version_for(settings), encoding_version(model.pipeline.encoding)),
+        "version": max(2 if is_new else 1, version_for(settings), recipes.encoding_version(model.pipeline.encoding)),
         "features": model.features,
         "target": model.target,
         "classes": model.classes,
         **weights_content(model),
         "settings": settings,
-        **origin_content(model.origin),
+        **recipes.origin_content(model.origin),
     }
     if model.more_targets:
         content |= {"version": 3, "targets": model.targets}
@@ -80,14 +79,11 @@ def to_dict(model: Model) -> dict[str, Any]:
     if model.threshold is not None:
         content["threshold"] = model.threshold
     if model.pipeline.encoding:
-        content["encoding"] = encoding_content(model.pipeline.encoding)
+        content["encoding"] = recipes.encoding_content(model.pipeline.encoding)
     if model.kernel:
         content["kernel"] = {"gamma": model.kernel.gamma, "rows": model.kernel.rows.tolist()}
-        if model.pipeline.scaling:
-            content["kernel"] |= {
-                "mean": model.pipeline.scaling.mean.tolist(),
-                "deviation": model.pipeline.scaling.deviation.tolist(),
-            }
+        if scaling := model.pipeline.scaling:
+            content["kernel"] |= {"mean": scaling.mean.tolist(), "deviation": scaling.deviation.tolist()}
     elif model.settings.degree != 1 or model.pipeline.terms:
         content["terms"] = model.terms
     if model.pipeline.terms:
@@ -113,36 +109,28 @@ def from_dict(content: Any) -> Model:
             raise ValueError("the kernel cannot be used")
         width = len(rows)
     for layer, units in zip(hidden, settings.hidden or (), strict=True):
-        if layer.shape != (units, 1 + width) or kernel or "centred" in content:
-            raise ValueError("the layers do not fit together")
+        fits = layer.shape == (units, 1 + width) and not kernel and "centred" not in content
+        require(fits, "the layers do not fit together")
         width = units
-    if classes is not None and (len(classes) < 2 or not all(map(_is_label, classes))):
-        raise ValueError("the classes are not a list of labels")
+    are_labels = classes is None or (len(classes) > 1 and all(map(_is_label, classes)))
+    require(are_labels, "the classes are not a list of labels")
     more_targets = () if classes else tuple(map(str, content.get("targets", ())))[1:]
     shape = len(classes) if classes and len(classes) > 2 else 1 + len(more_targets), 1 + width
-    if W.shape != shape:
-        raise ValueError(
-            f"the weights do not match the features and classes: their shape is {W.shape}, and not {shape}"
-        )
-    if settings.model is None or settings.loss.predicts_quantity != (classes is None):
-        raise ValueError("the model does not suit the target")
+    shapes = f"their shape is {W.shape}, and not {shape}"
+    require(W.shape == shape, f"the weights do not match the features and classes: {shapes}")
+    suits = settings.model is not None and settings.loss.predicts_quantity == (classes is None)
+    require(suits, "the model does not suit the target")
     if "centred" in content:
         about = content["centred"]
         centred = Centred(finite(about["centre"]).reshape(len(features)), _joined_weights(about).reshape(W.shape))
-    encoding = read_encoding(content["encoding"], len(features)) if "encoding" in content else None
+    encoding = recipes.read_encoding(content["encoding"], len(features)) if "encoding" in content else None
     medians = finite(content["medians"]).reshape(len(features)) if "medians" in content and not encoding else None
     ranges = finite(content["ranges"]).reshape(len(features), 2) if "ranges" in content else None
-    return Model(
-        W,
-        Pipeline(settings.degree, scaling, kernel, encoding=encoding, terms=terms),
-        features,
-        str(content["target"]),
-        classes and tuple(classes),
-        settings,
-        centred,
-        hidden=tuple(hidden),
-        more_targets=more_targets,
-        origin=read_origin(content),
+    pipeline = Pipeline(settings.degree, scaling, kernel, encoding=encoding, terms=terms)
+    model = Model(W, pipeline, features, str(content["target"]), classes and tuple(classes), settings, centred)
+    model = replace(model, hidden=tuple(hidden), more_targets=more_targets, origin=recipes.read_origin(content))
+    return replace(
+        model,
         medians=None if medians is None else medians.tolist,
         ranges=None if ranges is None else ranges.copy,
         threshold=checked(content.get("threshold"), settings, len(classes or ()), "the threshold"),
@@ -152,10 +140,9 @@ def from_dict(content: Any) -> Model:
 def read_terms(content: Any, features: int) -> tuple[Term, ...]:
     terms = tuple(tuple(Factor(function, int(at), int(power)) for function, at, power in term) for term in content)
     for function, at, power in (factor for term in terms for factor in term):
-        if function not in ("", *FUNCTIONS) or not 0 <= at < features or not 1 <= power <= MOST_POWER:
-            raise ValueError("a term cannot be used")
-    if not terms or not all(terms):
-        raise ValueError("a term is empty")
+        is_usable = function in ("", *FUNCTIONS) and 0 <= at < features and 1 <= power <= MOST_POWER
+        require(is_usable, "a term cannot be used")
+    require(terms and all(terms), "a term is empty")
     return terms
 
 
@@ -166,8 +153,7 @@ def _is_label(value: object) -> bool:
 def finite(values: Any) -> Floats:
     """The values as an array. Raises ValueError if one is not a finite number."""
     array = np.array(values, np.float64)
-    if not np.isfinite(array).all():
-        raise ValueError("a number is missing or not finite")
+    require(np.isfinite(array).all(), "a number is missing or not finite")
     return array
 
 
@@ -217,3 +203,31 @@ def _json_from_npz(path: PathLike) -> bytes:
 def damage(error: Exception) -> str:
     """Say what is wrong with a damaged file, as the end of a sentence."""
     return f"a part is missing ({error})" if isinstance(error, KeyError) else str(error).rstrip(".")
+
+
+def load_start(path: PathLike) -> Model | Matrices:
+    if not (is_matlab := Path(path).suffix.lower() == ".mat") and not holds_other_arrays(Path(path)):
+        return load_model(path)
+    from perceptron_gui.files.tables.formats import arrays, matlab, numpy_files  # they load pandas
+
+    def matrices(shapes: arrays.Shapes, load: arrays.Load) -> Matrices:
+        found = {}
+        for name in filter(NAME.fullmatch, shapes):
+            check_cells(math.prod(shapes[name]), 1, str(path))
+            array = load(name)
+            if array.ndim > 2 or not array.size or array.dtype.kind not in "biuf" or not np.isfinite(array).all():
+                raise Refused(f"{name} in {path} is not a matrix of finite numbers.")
+            found[name] = array.astype(np.float64)
+        if not found:
+            held = listing(list(shapes), 6) or "no arrays"
+            raise Refused(f"{path} holds {held}, but no weights such as Theta1, or W1 and b1.")
+        return found
+
+    try:
+        check_size(Path(path).stat().st_size, str(path))
+        content = Path(path).read_bytes()
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {reason(error)}.") from error
+    if is_matlab:
+        return matlab.with_arrays(str(path), content, silent, matrices)
+    return numpy_files.with_arrays(str(path), content, matrices)

@@ -64,11 +64,8 @@ def _layers_table(model: Model) -> list[list[object]]:
 
 def _write_npz(model: Model, path: PathLike) -> None:
     content = stored.to_dict(model)
-    arrays = {
-        name: content[name]
-        for name in ("weights", "bias", "features", "classes", "targets", "threshold", "version")
-        if content.get(name) is not None
-    }
+    names = ("weights", "bias", "features", "classes", "targets", "threshold", "version")
+    arrays = {name: content[name] for name in names if content.get(name) is not None}
     for number, layer in enumerate(content.get("layers", ()), 1):
         arrays |= {f"{name}_{number}": values for name, values in layer.items()}
     arrays |= {f"centred_{name}": values for name, values in content.get("centred", {}).items()}

@@ -8,7 +8,7 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QFrame, QLineEdit
 
 from perceptron_gui.core.data.targets import exact
-from perceptron_gui.core.evaluation.ranking import Ranking
+from perceptron_gui.core.evaluation import Ranking
 from perceptron_gui.core.models import threshold
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.arrays import Floats

@@ -111,7 +111,7 @@ class Exporting:
         return dialog.open()
 
     def copy_command(self) -> None:
-        from perceptron_gui.files.export import command, shells
+        from perceptron_gui.files.export import command
 
         frame = self._trained()
         if frame is None:
@@ -127,7 +127,7 @@ class Exporting:
             words = command.arguments(frame, inputs, threshold)
         except InputError as error:
             return self._store.refuse(str(error))
-        line = shells.for_this_system(["perceptron-gui", *words])
+        line = command.for_this_system(["perceptron-gui", *words])
         missing = "" if source or saved else " It reads points.csv: write that with Export > Points as CSV."
         untested = " It leaves out the test points." if frame.data.test_rows and not inputs.test_path else ""
         return self._store.copy(line.text, f"Copied the command, for {line.shell}.{missing}{untested}")

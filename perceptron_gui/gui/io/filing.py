@@ -15,8 +15,7 @@ from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.support.progress import Progress
 from perceptron_gui.files.atomic import Stamp, stamp
 from perceptron_gui.files.project import SUFFIX, load_project
-from perceptron_gui.files.weights.matrices import load_start
-from perceptron_gui.files.weights.stored import holds_other_arrays, load_model
+from perceptron_gui.files.weights.stored import holds_other_arrays, load_model, load_start
 from perceptron_gui.gui.dialogs.base import choose_file
 from perceptron_gui.gui.dialogs.generate import GenerateDialog
 from perceptron_gui.gui.io.autosave import Autosave

@@ -8,7 +8,7 @@ from sklearn import metrics
 from sklearn.dummy import DummyClassifier, DummyRegressor
 
 from perceptron_gui import train
-from perceptron_gui.core.evaluation.ranking import Ranking
+from perceptron_gui.core.evaluation import Ranking
 from perceptron_gui.core.models import threshold
 from perceptron_gui.core.settings import Settings
 from tests.making import cloud, problem

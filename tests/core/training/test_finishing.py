@@ -18,7 +18,7 @@ from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support import limits
 from perceptron_gui.core.timeline import history
 from perceptron_gui.core.timeline.run import Run
-from perceptron_gui.core.training import lasso
+from perceptron_gui.core.training import newton
 from perceptron_gui.files.export.command import arguments, saved_points
 from perceptron_gui.files.project import load_project, save_project
 from perceptron_gui.session import restoring
@@ -102,9 +102,9 @@ def test_the_hinge_on_unscaled_data_far_from_the_origin():
     assert train(X, y, model="svm", l2=0.1, scale=False).weights == pytest.approx(theirs.coef_[0], rel=1e-4)
 
 
-@pytest.mark.parametrize("most_weights", [lasso.MOST_WEIGHTS, 0])
+@pytest.mark.parametrize("most_weights", [newton.MOST_LASSO_WEIGHTS, 0])
 def test_l1_reaches_its_optimum_and_its_zeros(most_weights, monkeypatch):
-    monkeypatch.setattr(lasso, "MOST_WEIGHTS", most_weights)
+    monkeypatch.setattr(newton, "MOST_LASSO_WEIGHTS", most_weights)
     X, y = cloud(30, 6, 0)
     theirs = ElasticNet(alpha=0.5, l1_ratio=0.8, tol=1e-12).fit(X + 50, y)
     result = train(X + 50, y, l1=0.4, l2=0.1, scale=False)

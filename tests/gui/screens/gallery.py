@@ -31,8 +31,8 @@ def chart_of(example):
     world.do(documents.open_document, example.document(example.project(), ""))
     world.do(transport.seek, 10**9)
     world.do(viewing.look_at, example.rect or world.screen.scene.bounds())
-    is_contours = Pane.CONTOURS in example.stage
-    pane = Pane.CONTOURS if is_contours else example.stage[0]
+    is_contours = Pane.CONTOURS in example.arrangement.stage
+    pane = Pane.CONTOURS if is_contours else example.arrangement.stage[0]
     chart = thumbnail(pane, world.screen, ASPECT, size=0.7)
     if found := world.state.result(Task.GRADIENTS):
         chart = gradients.chart(found, 0)

@@ -32,6 +32,8 @@ _DESCRIPTION = re.compile(
 _MAYBE_LICENCE = re.compile(r"(?i)(^|/)licen[cs]e[^/.]*(\.txt|\.rst|\.rtf)?$")  # LICENSE-MIT, but also licenses.txt
 _PIECE = 1 << 20
 _KEPT_UNMEASURED = 100  # pieces
+# The table's own name, its content, notes, and the sheet asked for, unless that named one of several tables in a zip.
+_Unpacked = tuple[str, bytes, list[str], str | None]
 
 
 def is_archive(content: bytes) -> bool:
@@ -56,10 +58,7 @@ def read_all(file: IO[bytes], name: str, progress: Progress) -> bytes:
     return whole.getvalue()
 
 
-def unpack(
-    name: str, content: bytes, sheet: str | None, progress: Progress
-) -> tuple[str, bytes, list[str], str | None]:
-    """The table's own name, its content, notes, and `sheet` unless that named one of several tables in a zip."""
+def unpack(name: str, content: bytes, sheet: str | None, progress: Progress) -> _Unpacked:
     try:
         if content.startswith(_ZIP):
             return _from_zip(name, content, sheet, progress)
@@ -91,9 +90,7 @@ def _pieces(file: IO[bytes], name: str, progress: Progress) -> Iterator[bytes]:
         yield piece
 
 
-def _from_zip(
-    name: str, content: bytes, sheet: str | None, progress: Progress
-) -> tuple[str, bytes, list[str], str | None]:
+def _from_zip(name: str, content: bytes, sheet: str | None, progress: Progress) -> _Unpacked:
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         files = [member for member in archive.namelist() if not _HIDDEN.search(member)]
         if "project.json" in files:

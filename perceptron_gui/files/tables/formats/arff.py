@@ -81,11 +81,8 @@ def read(text: Source, progress: Progress) -> Source:
         check_size(table.tell(), f"Unpacked, {text.name}")
     # Only ? is a gap here, which matters if a declared value is one of the usual words for a gap.
     has_na_value = any(cells.key(value) in cells.NO_NUMBER - {"", "?"} for value in values)
-    declared = Declared(
-        has_layout=True,
-        categories=frozenset(at for at, attribute in enumerate(attributes) if attribute.is_text),
-        na=("?",) if has_na_value else None,
-    )
+    categories = frozenset(at for at, attribute in enumerate(attributes) if attribute.is_text)
+    declared = Declared(has_layout=True, categories=categories, na=("?",) if has_na_value else None)
     content = table.getvalue().encode()
     return Source(text.name, content, "utf-8", notes=(*text.notes, *notes), declared=declared, delimiter=",")
 

@@ -68,12 +68,8 @@ def from_arrays(name: str, shapes: Shapes, load: Load, wanted: str | None, progr
     is_one_hot = target is not None and math.prod(shapes[target]) > rows
     if is_one_hot:
         notes.append(f"Read {quoted(target)} as one-hot: a row's class is the place of its 1, counted from 0.")
-    declared = Declared(
-        has_layout=True,
-        target=None if target is None else len(parts),
-        categories=frozenset([len(parts)] if is_one_hot else ()),
-        image=image,
-    )
+    last, categories = None if target is None else len(parts), frozenset([len(parts)] if is_one_hot else ())
+    declared = Declared(has_layout=True, target=last, categories=categories, image=image)
     has_choice = len(pairs) > 1
     return Parsed(columns, declared, chosen if has_choice else None, tuple(pairs) if has_choice else (), tuple(notes))
 

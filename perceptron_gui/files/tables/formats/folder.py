@@ -2,6 +2,7 @@
 
 import warnings
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -56,14 +57,11 @@ def read(folder: Path, shape: tuple[int, int] | None, are_drawings: bool | None,
     columns = [Column.of_numbers(f"x{at}", values) for at, values in enumerate(pixels.reshape(len(paths), -1).T, 1)]
     columns.insert(0, _texts("file", [path.as_posix() for path in paths]))
     image, left_out = ImageForm(height, width, one_scale=True), {0: "the pictures' names"}
+    declared = Declared(has_layout=True, left_out=left_out, image=image)
     if len(paths[0].parts) == 1:
         hint = f"{name} has pictures, but no classes. Put each class's pictures in a subfolder of its own."
-        return Parsed(
-            columns, Declared(has_layout=True, left_out=left_out, image=image, no_target=hint), notes=tuple(notes)
-        )
-    declared = Declared(
-        has_layout=True, target=len(columns), categories=frozenset([len(columns)]), left_out=left_out, image=image
-    )
+        return Parsed(columns, replace(declared, no_target=hint), notes=tuple(notes))
+    declared = replace(declared, target=len(columns), categories=frozenset([len(columns)]))
     return Parsed([*columns, _texts("label", [path.parts[0] for path in paths])], declared, notes=tuple(notes))
 
 
@@ -115,9 +113,8 @@ def _fitted(picture: Image.Image, width: int, height: int) -> np.ndarray:
     grid, scale = np.asarray(picture), min(width / picture.width, height / picture.height)
     ground = Image.new("L", (width, height), int(np.median(edges(grid[None]))))
     across, down = (max(1, round(scale * side)) for side in picture.size)
-    ground.paste(
-        picture.resize((across, down), Image.Resampling.BILINEAR), ((width - across) // 2, (height - down) // 2)
-    )
+    corner = (width - across) // 2, (height - down) // 2
+    ground.paste(picture.resize((across, down), Image.Resampling.BILINEAR), corner)
     return np.asarray(ground)
 
 

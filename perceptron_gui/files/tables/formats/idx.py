@@ -17,10 +17,8 @@ _TYPES = {8: "u1", 9: "i1", 11: ">i2", 12: ">i4", 13: ">f4", 14: ">f8"}
 
 
 def recognises(name: str, content: bytes) -> bool:
-    is_matlab = name.lower().endswith(".mat")
-    return (
-        len(content) >= 8 and content[:2] == b"\0\0" and content[2] in _TYPES and 1 <= content[3] <= 4 and not is_matlab
-    )
+    has_header = len(content) >= 8 and content[:2] == b"\0\0" and content[2] in _TYPES and 1 <= content[3] <= 4
+    return has_header and not name.lower().endswith(".mat")
 
 
 def read(name: str, content: bytes, sheet: str | None, progress: Progress) -> Parsed:
@@ -28,9 +26,8 @@ def read(name: str, content: bytes, sheet: str | None, progress: Progress) -> Pa
     shape = struct.unpack(f">{content[3]}I", content[4:start].ljust(start - 4, b"\0"))
     check_cells(shape[0], math.prod(shape[1:]), name)
     if not 0 < math.prod(shape) * kind.itemsize == len(content) - start:
-        raise Refused(
-            f"{name} is a damaged IDX file: it does not hold the {' × '.join(map(str, shape))} values it says."
-        )
+        sizes = " × ".join(map(str, shape))
+        raise Refused(f"{name} is a damaged IDX file: it does not hold the {sizes} values it says.")
     array = np.frombuffer(content, kind, offset=start).reshape(shape)
     found = from_arrays(name, {"X": shape}, lambda _: array, None, progress)
     if (image := found.declared.image) is None:
@@ -51,6 +48,5 @@ def labels_beside(path: Path) -> Path | None:
     wanted = plain(path.name).replace("images", "labels").replace("idx3", "idx1")
     # Unpacking on Windows often puts each file in a folder of its own name.
     others = path.parent.parent.glob("*/*") if plain(path.parent.name) == plain(path.name) else path.parent.iterdir()
-    return min(
-        (each for each in others if plain(each.name) == wanted != plain(path.name) and each.is_file()), default=None
-    )
+    named = (each for each in others if plain(each.name) == wanted != plain(path.name))
+    return min(filter(Path.is_file, named), default=None)

@@ -61,17 +61,14 @@ def _parse(name: str, lines: list[str], above: int) -> tuple[Floats, Ints, Ints,
             pairs.append(match[2])
             line_numbers.append(number)
         elif line:
-            raise Refused(
-                f"Line {number} of {name} is not a LIBSVM row of one label and index:value pairs: {quoted(line[:40])}."
-            )
+            shown = quoted(line[:40])
+            raise Refused(f"Line {number} of {name} is not a LIBSVM row of one label and index:value pairs: {shown}.")
     row_of = np.repeat(np.arange(len(pairs)), [row.count(":") for row in pairs])
     indices, values = np.array("".join(pairs).replace(":", " ").split(), np.float64).reshape(-1, 2).T
     if (too_high := indices > limits.COLUMNS).any():
         at = too_high.argmax()
-        raise Refused(
-            f"Line {line_numbers[row_of[at]]} of {name} has the index {indices[at]:,.0f}, "
-            f"but the limit is {limits.COLUMNS:,} columns."
-        )
+        where = f"Line {line_numbers[row_of[at]]} of {name}"
+        raise Refused(f"{where} has the index {indices[at]:,.0f}, but the limit is {limits.COLUMNS:,} columns.")
     places = np.sort(row_of * (limits.COLUMNS + 1) + indices.astype(np.int64))
     if len(repeated := places[1:][np.diff(places) == 0]):
         row, index = divmod(int(repeated[0]), limits.COLUMNS + 1)

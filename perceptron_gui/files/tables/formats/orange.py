@@ -15,12 +15,7 @@ from perceptron_gui.files.tables.source import Declared, Source
 
 _DISCRETE, _STRING = {"d", "discrete", "categorical"}, {"s", "string", "text"}
 _TYPES = {"", "c", "continuous", "n", "numeric", "t", "time"} | _DISCRETE | _STRING
-_ROLES = {
-    "class": ("class", "c"),
-    "meta": ("meta", "m"),
-    "ignored": ("ignore", "i"),
-    "weights": ("weight", "w"),
-}
+_ROLES = {"class": ("class", "c"), "meta": ("meta", "m"), "ignored": ("ignore", "i"), "weights": ("weight", "w")}
 _ROLE_OF = {word: role for role, words in _ROLES.items() for word in words}
 _FLAGS = re.compile(r"[cmiw]?[CDST]?|[CDST][cmiw]")
 
@@ -48,12 +43,8 @@ def read(text: Source, progress: Progress) -> Source:
     classes = [at for at, found in enumerate(roles) if "class" in found]
     left_out = {at: "a string" for at, kind in enumerate(header.types) if kind in _STRING}
     left_out |= {at: f"marked as {role}" for role in _ROLES for at, found in enumerate(roles) if role in found}
-    declared = Declared(
-        has_layout=True,
-        target=classes[0] if classes else None,
-        categories=frozenset(at for at, kind in enumerate(header.types) if kind in _DISCRETE or " " in kind),
-        left_out=left_out,
-    )
+    categories = frozenset(at for at, kind in enumerate(header.types) if kind in _DISCRETE or " " in kind)
+    declared = Declared(has_layout=True, target=min(classes, default=None), categories=categories, left_out=left_out)
     table, mark = io.StringIO(), header.delimiter
     # Empty lines take the place of the other rows, so that messages give the file's own line numbers.
     csv.writer(table, delimiter=mark, lineterminator="\n" * header.rows).writerow(header.names)
@@ -81,11 +72,8 @@ def _header(name: str, lines: list[str]) -> _Header | None:
             return _Header(mark, 3, names, second, third)
         if (is_spelt_out and not set(third) & _TYPES - {""}) or (is_tab and {"c", "d"} <= {*second} - {*third}):
             return _Header(mark, 2, names, second, [])
-    if (
-        all(map(_FLAGS.fullmatch, second))
-        and len(set("CDc") & set("".join(second))) >= 2
-        and not {*second} & {*third} - {""}
-    ):
+    are_flags = all(map(_FLAGS.fullmatch, second)) and len(set("CDc") & set("".join(second))) >= 2
+    if are_flags and not {*second} & {*third} - {""}:
         return _flagged(mark, 2, names, second)
     parts = [re.fullmatch(rf"({_FLAGS.pattern})(?<=.)#(\S.*)", cell) for cell in names]
     flags = [part[1] if part else "" for part in parts]

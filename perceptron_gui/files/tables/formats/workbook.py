@@ -118,8 +118,7 @@ def _choose_sheet(
 
     def load(title: str) -> tuple[CalamineSheet, Survey]:
         survey = _survey_sheet(archive, title, progress) if archive else Survey()
-        where = f"Unpacked, the range {survey.range} of {name}"
-        check_size(_CELL_BYTES * survey.cells, where)
+        check_size(_CELL_BYTES * survey.cells, f"Unpacked, the range {survey.range} of {name}")
         return book.get_sheet_by_name(title), survey
 
     titles = _titles(book)

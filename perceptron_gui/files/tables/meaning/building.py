@@ -21,9 +21,8 @@ from perceptron_gui.files.tables.choice import Choice
 from perceptron_gui.files.tables.column import Column
 from perceptron_gui.files.tables.labels import Labels, read_labels, row_list
 from perceptron_gui.files.tables.meaning.identifiers import group_numbers
-from perceptron_gui.files.tables.meaning.kinds import Kinds
+from perceptron_gui.files.tables.meaning.kinds import Kinds, days_of, numbers_of
 from perceptron_gui.files.tables.meaning.roles import Roles
-from perceptron_gui.files.tables.meaning.values import days_of, numbers_of
 from perceptron_gui.files.tables.table import Table
 
 LARGE_SHARE = 0.1  # of the rows, lost
@@ -75,9 +74,7 @@ def build(kinds: Kinds, roles: Roles, choice: Choice) -> Dataset:
     image, ids = _image_form(table, encoding, columns, notes), np.arange(1, len(keep) + 1)[kept]
     is_small = image and is_plain and all(map(are_bytes, columns))
     X: Any = np.stack(columns, axis=1, dtype=np.uint8, casting="unsafe") if is_small else encoding.encode(columns)
-    data = Dataset(
-        X, y, encoding.features, target.name, classes, ids, int(dropped.sum()), notes=tuple(notes), image=image
-    )
+    data = Dataset(X, y, encoding.features, target.name, classes, ids, int(dropped.sum()), image=image)
     origin = _origin(table, roles, choice)
     if image:
         grids = image.grids(images.sample_of(X))
@@ -88,7 +85,7 @@ def build(kinds: Kinds, roles: Roles, choice: Choice) -> Dataset:
     if roles.groups is not None:
         column = table.columns[roles.groups]
         data = replace(data, groups=group_numbers(column)[kept], grouped_by=column.name)
-    return replace(data, encoding=None if is_plain else encoding, gaps=filled, origin=origin)
+    return replace(data, encoding=None if is_plain else encoding, gaps=filled, origin=origin, notes=tuple(notes))
 
 
 def _image_form(table: Table, encoding: Encoding, columns: Sequence[Floats], notes: list[str]) -> ImageForm | None:
@@ -169,11 +166,7 @@ def _dropped_rows(
         return dropped
     where = listing([quoted(name) for name, rows in gaps.items() if (rows & keep).any()], 4)
     what = "a missing or unreadable value" if choice.drop_invalid else "a missing value"
-    remedy = (
-        " Filling the gaps (--missing median) keeps the rows that have a target."
-        if (dropped & ~no_target).any()
-        else ""
-    )
+    remedy = " Filling the gaps (--missing median) keeps the rows that have a target." * bool(dropped[~no_target].any())
     spelt = [text for text in target.spellings if text.isalpha() and target.means_gap(text, False)]
     if spelt and not target.is_numeric:
         remedy += f" If {quoted(spelt[0])} is a class, let only blanks mean missing (--na '')."
@@ -201,19 +194,16 @@ def _fitted(raw: Input, values: Floats, missing: str) -> tuple[Input, Floats]:
         return fitted, values
     present = np.unique(known)
     raw = replace(raw, categories=tuple(raw.categories[int(code)] for code in present))
-    return raw.fitted(np.searchsorted(present, known).astype(np.float64), missing), np.where(
-        gaps, np.nan, np.searchsorted(present, values)
-    )
+    fitted = raw.fitted(np.searchsorted(present, known).astype(np.float64), missing)
+    return fitted, np.where(gaps, np.nan, np.searchsorted(present, values))
 
 
 def _check_features(encoding: Encoding, targets: list[str]) -> None:
     if not encoding.features:
         raise InputError(f"There is nothing to learn from: {listing(list(map(quoted, encoding.names)))} never varies.")
     # A column's own categories may differ only in letter case.
-    names = [
-        *(name for each in encoding.inputs for name in set(map(cells.key, each.features))),
-        *map(cells.key, targets),
-    ]
+    names = [name for each in encoding.inputs for name in set(map(cells.key, each.features))]
+    names += map(cells.key, targets)
     if len(set(names)) < len(names):
         twice = next(name for name in names if names.count(name) > 1)
         raise InputError(f"Encoding would make a second column called {quoted(twice)}. Rename one, or leave it out.")
@@ -226,10 +216,7 @@ def filled_gaps(encoding: Encoding, columns: list[Floats], notes: list[str]) -> 
     gaps = np.column_stack([np.isnan(values) for values in columns])
     amounts = [(each, int(amount)) for each, amount in zip(encoding.inputs, gaps.sum(axis=0), strict=True) if amount]
     for is_text, value in ((False, encoding.missing), (True, "commonest value")):
-        where = [
-            f"{quoted(each.name)} ({amount:,})" for each, amount in amounts if (each.kind == "category") == is_text
-        ]
-        if where:
+        if where := [f"{quoted(each.name)} ({n:,})" for each, n in amounts if (each.kind == "category") == is_text]:
             text = f"Filled the gaps in {listing(where, 6)} with the training rows' {value}."
             notes.append(note(About.FILLED_GAPS, text))
     return gaps if amounts else None

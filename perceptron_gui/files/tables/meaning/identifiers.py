@@ -36,9 +36,8 @@ def is_identifier(column: Column, at: int) -> bool:
     name, numbers = words(column.name), column.numbers.astype(np.float64, copy=False)
     if not column.named:
         counts_on = at == 0 and len(numbers) >= 20 and not 1000 < numbers[0] < 2100  # from any number but a year
-        return _counts_rows(numbers - numbers[0] if counts_on else numbers) or _are_serial_numbers(
-            numbers[:200], is_first=at == 0
-        )
+        counts = _counts_rows(numbers - numbers[0] if counts_on else numbers)
+        return counts or _are_serial_numbers(numbers[:200], is_first=at == 0)
     if has_id_name(column):
         return True
     if re.search(r"[a-z] \d+$", name) and name != "column 1":  # one of a series, such as pixel 17
@@ -75,10 +74,8 @@ def group_numbers(column: Column) -> Ints:
     """For each row, a number from 0 that it shares with the rows of the same value. A gap is ALONE."""
     numbers, is_number = np.full(len(column.numbers), ALONE), ~np.isnan(column.numbers)
     values, numbers[is_number] = np.unique(column.numbers[is_number], return_inverse=True)
-    is_text = (
-        ~is_number[column.text_rows]
-        & ~np.array([column.means_gap(text, False) for text in column.spellings], bool)[column.text_codes]
-    )
+    is_gap = np.array([column.means_gap(text, False) for text in column.spellings], bool)
+    is_text = ~is_number[column.text_rows] & ~is_gap[column.text_codes]
     texts = np.unique([text.strip() for text in column.spellings], return_inverse=True)[1]
     codes = np.unique(texts[column.text_codes[is_text]], return_inverse=True)[1]
     numbers[column.text_rows[is_text]] = len(values) + codes

@@ -173,6 +173,5 @@ def _is_constant(column: Column) -> bool:
     if column.number_count and not len(column.word_rows):
         return bool(np.nanmin(column.numbers) == np.nanmax(column.numbers))
     # "NA" beside one other class is a gap only until the user says otherwise.
-    return count_labels(column) == 1 and not any(
-        text.isalpha() and column.means_gap(text, False) for text in column.spellings
-    )
+    gaps = (text for text in column.spellings if text.isalpha() and column.means_gap(text, False))
+    return count_labels(column) == 1 and not any(gaps)

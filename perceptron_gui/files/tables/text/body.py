@@ -21,7 +21,7 @@ from perceptron_gui.core.support.text import count
 from perceptron_gui.files.tables import cells
 from perceptron_gui.files.tables.column import Column
 from perceptron_gui.files.tables.source import Source
-from perceptron_gui.files.tables.text import aligned, quotes
+from perceptron_gui.files.tables.text import mending
 from perceptron_gui.files.tables.text.layout import SPACES, Layout
 
 PIECE = 4_000_000  # characters
@@ -30,10 +30,8 @@ _WIDE = 500  # columns. So many may be pixels, which are kept small.
 
 def too_many_values(where: str, width: int) -> InputError:
     """The error for a row with more cells than the table has columns."""
-    return InputError(
-        f"{where} has more values than the table's {count(width, 'column')}. "
-        "A value that holds the delimiter needs quotes."
-    )
+    remedy = "A value that holds the delimiter needs quotes."
+    return InputError(f"{where} has more values than the table's {count(width, 'column')}. {remedy}")
 
 
 class Body:
@@ -66,7 +64,7 @@ class Body:
                 text = stream.read(PIECE) + stream.readline()
                 progress(cast(io.BytesIO, stream.buffer).tell() / len(self._text.content))
                 rows = held + self._without_headings(self._without_comments(text))
-                rows, held = quotes.mended(rows, layout.delimiter, range(layout.width, layout.widest + 1), not text)
+                rows, held = mending.mended(rows, layout.delimiter, range(layout.width, layout.widest + 1), not text)
                 piece = rows.encode()
                 yield piece, above
                 above += int(np.count_nonzero(np.frombuffer(piece, np.uint8) == ord("\n")))
@@ -85,7 +83,7 @@ class Body:
         known[1:] = [row for row in known[1:] if any(map(cells.is_word, row))]
 
         def blank_if_known(line: re.Match[str]) -> str:
-            found = [name for cell in quotes.split(line[0][1:], delimiter) if (name := cells.key(cell).strip('" '))]
+            found = [name for cell in mending.split(line[0][1:], delimiter) if (name := cells.key(cell).strip('" '))]
             self.repeated_headers += found == known[0]
             return "\n" if found in known else line[0]
 
@@ -120,9 +118,7 @@ class Body:
         # a number. That loses the spelling, so such a piece is read again as plain text.
         if any(isinstance(kind, pd.CategoricalDtype) and kind.categories.dtype.kind != "O" for kind in frame.dtypes):
             frame = self._read_frame(piece, above, "object")
-        columns = [
-            _to_column(series, 1 < at < frame.shape[1] - 2 > _WIDE) for at, (_, series) in enumerate(frame.items())
-        ]
+        columns = [_to_column(each, 1 < at < frame.shape[1] - 2 > _WIDE) for at, (_, each) in enumerate(frame.items())]
         # pandas has read 19.000 as 19. Where that may be wrong, the spelling is fetched, so that it can be reported.
         for at, (column, kind) in enumerate(zip(columns, frame.dtypes, strict=True)):
             if kind.kind == "f" and len(rows := column.rows_a_thousandth()):
@@ -138,21 +134,19 @@ class Body:
         """pandas pads a short row at its end, which is wrong if the row is short for another reason."""
         layout = self._layout
         if layout.delimiter == SPACES:
-            return self._with_blank_cells(piece, above)
+            lines, unclear = mending.with_blanks(io.StringIO(piece.decode()).readlines(), layout.width)
+            if unclear:
+                raise InputError(
+                    f"Line {above + unclear[0] + 1} has fewer values than the {count(layout.width, 'column')}, "
+                    "and its spaces do not show which is missing. Write ? in its place."
+                )
+            return "".join(lines).encode()
         short = frame[frame[layout.width - 1].isna()].select_dtypes(exclude="number")
         texts = (str(text) for _, series in short.items() for text in series.unique())
         if b'"' in piece and not self._text.delimiter and any(layout.delimiter in text for text in texts):
-            return quotes.with_short_rows_split(piece.decode(), layout.delimiter, layout.width, layout.numeric).encode()
+            rows = mending.with_short_rows_split(piece.decode(), layout.delimiter, layout.width, layout.numeric)
+            return rows.encode()
         return piece
-
-    def _with_blank_cells(self, piece: bytes, above: int) -> bytes:
-        lines, unclear = aligned.with_blanks(io.StringIO(piece.decode()).readlines(), self._layout.width)
-        if unclear:
-            raise InputError(
-                f"Line {above + unclear[0] + 1} has fewer values than the {count(self._layout.width, 'column')}, "
-                "and its spaces do not show which is missing. Write ? in its place."
-            )
-        return "".join(lines).encode()
 
     def _read(self, piece: bytes, **options: Any) -> pd.DataFrame:
         layout = self._layout
@@ -194,10 +188,9 @@ class Body:
 
 
 def _to_column(series: "pd.Series[float]", is_wide: bool) -> Column:
-    if is_wide and series.dtype.kind in "fiu" and are_bytes(np.asarray(series)):
-        return Column.of_numbers("", np.asarray(series, np.uint8))
     if series.dtype.kind in "fiu":
-        return Column("", False, np.asarray(series, np.float64), np.empty(0, np.int64), np.empty(0, np.int64), [])
+        is_small = is_wide and are_bytes(np.asarray(series))
+        return Column.of_numbers("", np.asarray(series, np.uint8 if is_small else np.float64))
     if isinstance(series.array, pd.Categorical):
         codes, distinct = series.array.codes, series.array.categories.to_numpy()
     else:

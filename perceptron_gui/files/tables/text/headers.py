@@ -22,9 +22,8 @@ def joined(upper: list[str], lower: list[str]) -> list[str] | None:
     if any(cell.endswith(":") for cell in upper) or not any(upper[1:]):  # a title
         return None
     if len(upper) == len(lower) and all(upper) and _are_units(lower):  # they only tell repeated names apart
-        with_units = [
-            f"{name} {unit}" if upper.count(name) > 1 else name for name, unit in zip(upper, lower, strict=True)
-        ]
+        pairs = zip(upper, lower, strict=True)
+        with_units = [f"{name} {unit}" if upper.count(name) > 1 else name for name, unit in pairs]
         return [name.strip() for name in with_units] if len(set(with_units)) > len(set(upper)) else None
     names, group = [], ""
     for above, below in zip_longest(upper, lower, fillvalue=""):
@@ -108,9 +107,8 @@ def is_series(rows: list[list[str]], numeric: set[int]) -> bool:
         return False
     are_years = np.isin(names, _YEARS).all() and np.isin(values, _YEARS).mean() < 0.5
     is_far = max(values.min() - names.min(), names.min() - values.max()) > np.ptp(values)
-    names_a_column = any(at in numeric and cells.is_word(cell) for at, cell in enumerate(first)) or any(
-        2 <= len(set(column)) <= len(column) / 2 for column in texts.values()
-    )
+    names_a_column = any(at in numeric and cells.is_word(cell) for at, cell in enumerate(first))
+    names_a_column |= any(2 <= len(set(column)) <= len(column) / 2 for column in texts.values())
     clues = [
         are_years,
         _is_even(names) and (np.mean([_is_even(row) for row in grid[1:]]) < 0.2 or (are_years and np.ptp(names) <= 10)),

@@ -4,14 +4,16 @@ import csv
 import io
 import re
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
 from statistics import median_high
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from perceptron_gui.core.support.errors import InputError, SettingError
 from perceptron_gui.core.support.text import count, quoted
 from perceptron_gui.files.tables import cells
-from perceptron_gui.files.tables.text import aligned, headers, quotes
+from perceptron_gui.files.tables.choice import na_codes
+from perceptron_gui.files.tables.text import headers, mending
 
 SPACES = " "
 # In order of preference.
@@ -33,15 +35,22 @@ class Format:
     image_shape: str | None = None  # such as "28x28", or "none"
     are_drawings: bool | None = None  # in a folder, whether dark marks on light paper become light on 0
 
+    @staticmethod
+    def of(options: Mapping[str, Any]) -> "Format":
+        """From the command's or the API's options, among which there may be others."""
+        given: dict[str, Any] = {item.name: options.get(item.name) for item in fields(Format)}
+        if isinstance(shape := given["image_shape"], tuple | list):
+            shape = "x".join(map(str, shape))
+        return replace(Format(**given), na=na_codes(given["na"]), image_shape=shape and str(shape))
+
     @property
     def image_sides(self) -> tuple[int, int] | None:
         """The height and the width that were asked for."""
         if self.image_shape in (None, "none"):
             return None
         if not (sides := re.fullmatch(r" *([1-9]\d{0,5}) *[x×X*,] *([1-9]\d{0,5}) *", str(self.image_shape))):
-            raise SettingError(
-                f"--image-shape must be a height and a width, such as 28x28, not {quoted(self.image_shape)}."
-            )
+            shape = quoted(self.image_shape)
+            raise SettingError(f"--image-shape must be a height and a width, such as 28x28, not {shape}.")
         return int(sides[1]), int(sides[2])
 
 
@@ -141,9 +150,9 @@ def _split(lines: list[str], first: int, delimiter: str, most: int) -> list[_Row
     if delimiter == SPACES:
         chosen = [line.replace("\t", " ").strip() + "\n" for line in chosen]
     if any('"' in line for line in chosen):
-        widths = Counter(len(quotes.split(line, delimiter)) for line in chosen[:120] if line.strip())
+        widths = Counter(len(mending.split(line, delimiter)) for line in chosen[:120] if line.strip())
         [(width, _)] = widths.most_common(1) or [(0, 0)]
-        chosen = io.StringIO(quotes.mended("".join(chosen), delimiter, [width])[0]).readlines()
+        chosen = io.StringIO(mending.mended("".join(chosen), delimiter, [width])[0]).readlines()
     reader = csv.reader((line.replace("\0", "") for line in chosen), delimiter=delimiter, skipinitialspace=True)
     rows, line = [], first
     try:
@@ -164,7 +173,7 @@ def _with_blank_cells(lines: list[str], rows: list[_Row]) -> list[_Row]:
     if all(len(row.cells) >= width for row in rows):
         return rows
     top = next(row.line for row in rows if len(row.cells) >= width - 1)
-    filled = lines[:top] + aligned.with_blanks(lines[top:], width)[0]
+    filled = lines[:top] + mending.with_blanks(lines[top:], width)[0]
     return [row for row in _split(filled, rows[0].line, SPACES, len(lines)) if row.filled]
 
 
@@ -287,16 +296,16 @@ def _find_start(rows: list[_Row], width: int, numeric: set[int]) -> tuple[int | 
         repeats = all(names[1:]) and count_words(row) == len(numeric)  # as in a, a, a, y
         return len(distinct) if fits and (enough or repeats) and count_words(row) and not is_data(row) else 0
 
+    def is_same_header(row: _Row, later: _Row) -> bool:
+        starts_alike = cells.key(row.cells[0]) == cells.key(later.cells[0])
+        return row.cells == later.cells or (starts_alike and header_score(row) == width)
+
     body = next((at for at, row in enumerate(rows) if len(row.cells) == width and is_data(row)), 0)
     # A preamble such as "Rows,150" looks like data. If a blank line and a new header follow it, the table starts there.
     for at in range(body + 1, min(body + 12, len(rows) - 1)):
         gap = rows[at].line > rows[at - 1].end
         if gap and header_score(rows[at]) and not count_numbers(rows[at]) and body + len(rows) > 2 * at:
-            if not any(
-                row.cells == rows[at].cells
-                or (header_score(row) == width and cells.key(row.cells[0]) == cells.key(rows[at].cells[0]))
-                for row in rows[:at]
-            ):
+            if not any(is_same_header(row, rows[at]) for row in rows[:at]):
                 body = at + 1
             break
     if headers.is_from_pandas([row.cells for row in rows[body:]]):

@@ -1,16 +1,20 @@
-"""Quotes that are part of a cell's text, as in `"big` or `5" disk`.
+"""Mending the lines that a parser would split wrongly.
 
-A parser takes a quote at the start of a cell to run on to the next one, however many rows lie between.
+A quote may be part of a cell's text, as in `"big` or `5" disk`, but a parser takes one at the start of a cell to run on
+to the next, however many rows lie between. And among columns that spaces separate, a cell may be blank: only the
+places of the others in the line show which columns they are in.
 """
 
 import re
 from collections.abc import Container
+from itertools import pairwise
 
 import numpy as np
 
 from perceptron_gui.files.tables import cells
 
 _LONGEST_CELL = 1_000_000  # characters
+_CELL = re.compile(r'"[^"]*"(?!\S)|\S+')
 
 
 def split(line: str, delimiter: str) -> list[str]:
@@ -67,9 +71,7 @@ def _has_unpaired_quote(text: str) -> bool:
 def _are_rows(lines: list[list[str]], first: list[str]) -> bool:
     """Whether most lines have the cells of the first, with no word where it has a number. A cell's own lines do not."""
     numbers = [at for at, cell in enumerate(first) if cells.readings(cell.strip(' "'))]
-    alike = [
-        len(line) == len(first) and not any(cells.is_word(line[at].strip(' "')) for at in numbers) for line in lines
-    ]
+    alike = [len(row) == len(first) and not any(cells.is_word(row[at].strip(' "')) for at in numbers) for row in lines]
     return 2 * sum(alike) > len(alike) or not lines
 
 
@@ -79,3 +81,33 @@ def _escaped(cell: str) -> str:
         return cell
     inside = text[1:-1] if len(text) > 1 and text.endswith('"') else text
     return '"' + inside.replace('"', '""') + '"'
+
+
+def with_blanks(lines: list[str], width: int) -> tuple[list[str], list[int]]:
+    """The lines with "" in each blank cell, and the indices of short rows in which any cell could be the blank one."""
+    found = [list(_CELL.finditer(line.expandtabs())) for line in lines]
+    full = [at for at, row in enumerate(found) if len(row) == width and not cells.is_comment(lines[at])]
+    if not full:
+        return lines, []
+    columns = list(zip(*(found[at] for at in full[-200:]), strict=True))
+    # The header is left out if possible, since a long name may reach over the next column.
+    columns = [column[1:] or column for column in columns]
+    spans = [(min(cell.start() for cell in column), max(cell.end() for cell in column)) for column in columns]
+    is_aligned = all(left[1] < right[0] for left, right in pairwise(spans))
+    ends_in_text = cells.is_word(columns[-1][-1][0])
+    is_all_text = not any(cells.readings(column[-1][0]) for column in columns)
+    filled, unclear = list(lines), []
+    for at, row in enumerate(found):
+        texts = [cell[0] for cell in row]
+        is_data = any(map(cells.readings, texts)) or (is_all_text and texts and at > full[0])
+        if len(row) >= width or cells.is_comment(lines[at]) or not is_data:
+            continue
+        places = [[k for k, (low, end) in enumerate(spans) if cell.start() < end and low < cell.end()] for cell in row]
+        placed = {place[0]: text for place, text in zip(places, texts, strict=True) if len(place) == 1}
+        if len(parts := lines[at].rstrip("\n").split(" ")) == width:  # one space after each cell, even a blank one
+            filled[at] = " ".join(part or '""' for part in parts) + "\n"
+        elif is_aligned and len(placed) == len(row):
+            filled[at] = " ".join(placed.get(column, '""') for column in range(width)) + "\n"
+        elif at < full[-1] and not (ends_in_text and len(row) == width - 1 and cells.readings(texts[-1])):
+            unclear.append(at)
+    return filled, unclear

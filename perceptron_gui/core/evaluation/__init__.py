@@ -1,1 +1,0 @@
-"""How well weights do on rows."""

@@ -2,7 +2,6 @@
 
 import base64
 import html
-from dataclasses import replace
 from importlib import resources
 from string import Template
 from typing import Any
@@ -12,7 +11,7 @@ import numpy as np
 from perceptron_gui.core.models.family import View
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress, silent
-from perceptron_gui.core.support.text import count, quoted
+from perceptron_gui.core.support.text import count, listing, quoted
 from perceptron_gui.explain.phases import Phase, unfold
 from perceptron_gui.explain.question import Question
 from perceptron_gui.files.atomic import PathLike, replacing
@@ -70,19 +69,20 @@ def _scene(saved: Saved, is_slide: bool, pool: Pool, limit: int, progress: Progr
     is_at_rest = is_slide or opened.here < opened.last
     start = end if state.settings.method == "newton" and state.view.controls else opened.here if is_at_rest else first
     most = _MOST_MOMENTS if state.data.X.size <= 100_000 else _OF_LARGE_DATA
-    wanted, moments = _by_importance(first, start, end, most), dict[int, int]()
+    wanted, moments, axes = _by_importance(first, start, end, most), dict[int, int](), list[str]()
     for at in wanted:
         if len(moments) > 2 and len(pool.content) + 8 * len(moments) > limit:
             break
         progress(len(moments) / len(wanted))
         screen = Screen.of(window.do(transport.seek, at), last)
+        axes += screen.scene.labels
         moments[at] = pool.add(_moment(screen, pool, last, unfolds=len(moments) < _IN_A_ROW + 3))
     own = state.view.page.value if View.NETWORK in state.views and state.view.page is not Page.WEIGHTS else "Network"
     stage = [own if pane is Pane.NEURON else panes.title(pane, state) for pane in state.stage]
     thinned = f" It shows {len(moments) - 1:,} of the {count(end - first, unit)}." * (len(moments) <= end - first)
     note = state.project.own_note or state.project.note.replace("Train", "Play")
     scene = {"note": note, "unit": unit, "start": start, "stage": stage, "predicts": saved.predicts}
-    return scene | {"holds": _holds(last) + thinned, "moments": sorted(moments.items())}
+    return scene | {"holds": _holds(last, axes) + thinned, "moments": sorted(moments.items())}
 
 
 def _by_importance(first: int, start: int, end: int, most: int) -> list[int]:
@@ -94,30 +94,25 @@ def _by_importance(first: int, start: int, end: int, most: int) -> list[int]:
     return list(dict.fromkeys([first, end, start, *near, *every[coarse_first].clip(max=end).tolist()]))
 
 
-def _holds(screen: Screen) -> str:
-    data, (x, y) = screen.scene.data, map(quoted, screen.scene.labels)
-    if data.image:
-        return "The page holds the pictures that it shows, and their classes."
+def _holds(last: Screen, axes: list[str]) -> str:
+    data, frame, columns = last.scene.data, last.scene.frame, listing([*map(quoted, dict.fromkeys(axes))])
     rows = count(len(data), "point") if len(data) <= MARKED else f"{MARKED:,} of the {len(data):,} points"
-    worked = "" if screen.state.is_racing else ", and the values that an update's working quotes"
-    return f"The page holds {x} and {y} for {rows}{', their classes' * bool(data.classes)}{worked}."
+    held = ["the pictures that it shows" if data.image else f"{columns} for {rows}"]
+    held += ["their classes"] * bool(data.classes) + ["the values that an update's working quotes"] * bool(frame)
+    held += ["the data as it was before each edit"] * bool(frame and any(cause == "data" for _, cause in frame.marks))
+    return f"The page holds {', '.join(held[:-1])}{', and ' * (len(held) > 1)}{held[-1]}."
 
 
 def _moment(screen: Screen, pool: Pool, last: Screen, *, unfolds: bool) -> Json:
     state, lanes = screen.state, screen.state.transport.race
     frame, told = None if lanes else state.frame, panes.told(state)
-    status = footer.status(replace(screen, state=replace(state, notice=None)), is_compiling=False)
     units = frame.settings.units if frame and frame.problem.pipeline.scaling else ""
-    moment: Json = {
-        "pictures": dict(pictures.pictures(screen, pool, last)),
-        "sentence": race.summary(lanes)
-        if lanes
-        else next(panes.sentences(told, frame), "These are the starting weights."),
-        "formula": "; ".join(race.weights(lanes))
-        if lanes and lanes.race.recording
-        else next(panes.formulas(told, units), ""),
-        "status": status.verdict.text if status.verdict else "" if lanes else panes.quality(state).capitalize(),
-    }
+    untold = "This update is not worked out." if frame and frame.state.updates else "These are the starting weights."
+    sentence, formula = next(panes.sentences(told, frame), untold), next(panes.formulas(told, units), "")
+    if lanes:
+        sentence, formula = race.summary(lanes), "; ".join(race.weights(lanes) if lanes.race.recording else ())
+    moment: Json = {"pictures": dict(pictures.pictures(screen, pool, last)), "sentence": sentence, "formula": formula}
+    moment["status"] = frame and (frame.verdict.text if frame.verdict else panes.quality(state).capitalize())
     if frame and frame.state.updates < frame.head.updates and not frame.withheld and not frame.problem.network:
         question = next_question(frame)
         asking = {panes.title(Pane.DATA, state): pictures.data(screen, pool, question.points)} if question else {}
@@ -133,12 +128,8 @@ def _phases(state: WindowState, pool: Pool) -> list[Json]:
     for at, each in enumerate(unfolded.phases):
         if found and (question := unfolded.question(at)):
             hidden = {Page.BACKPROPAGATION: pictures.phase(unfolded, at, pool, hides=True)}
-            asking = {
-                "pictures": hidden,
-                "formula": _formula(each, "?"),
-                "sentence": f"{each.sentence} {question.text}",
-            }
-            found[-1]["next"] = _question(question, asking)
+            asking = {"formula": _formula(each, "?"), "sentence": f"{each.sentence} {question.text}"}
+            found[-1]["next"] = _question(question, {"pictures": hidden, **asking})
         shown = {"pictures": {Page.BACKPROPAGATION: pictures.phase(unfolded, at, pool)}, "sentence": each.sentence}
         found.append(shown | {"formula": _formula(each, each.line.result), "status": heading(unfolded, at)})
     return found

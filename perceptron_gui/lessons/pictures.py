@@ -76,10 +76,7 @@ def data(screen: Screen, pool: Pool, asked: Ints | None = None) -> Layouts:
         scene = replace(scene, frame=replace(frame, wrong=wrong))
         shown = shown if scene.by_score else frame.sample
     sides, names = np.diff(np.reshape(rect, (2, 2)))[:, 0], scene.data.names
-    layers = [
-        *data_plot.signed_class_keys(names, screen.state.settings),
-        *data_plot.points(scene, shown, screen.held_out),
-    ]
+    layers = data_plot.signed_class_keys(names, screen.state.settings) + data_plot.points(scene, shown, screen.held_out)
     layers += data_plot.run(scene, replace(screen.extras, asked=asked), rect, sides / _PIXELS)
     layers = [replace(each, name="") if not each.listed and each.name in names else each for each in layers]
     layers += [*[data_plot.TEST_KEY] * (screen.held_out is not None), *(race.keys(lanes) if lanes else ())]
@@ -120,9 +117,8 @@ def _contours(screen: Screen, pool: Pool, last: Screen) -> int:
         rect = found.view_rect(1.25)
         layers = replace(found, later=found.later[:0]).layers(rect)
         caption = "Errors" if problem.objective is Objective.ERRORS else "Loss"
-        caption += f", in {frame.settings.units} units" * frame.settings.scale + ". Other weights are as now" * (
-            len(names) > 2
-        )
+        caption += f", in {frame.settings.units} units" * frame.settings.scale
+        caption += ". Other weights are as now." * (len(names) > 2)
     heights = _surface(problem, tuple(np.where(np.isin(np.arange(len(held)), pair), 0, held)), pair, rect)
     layers += [] if lanes else force_layers(forces(frame, pair, rect, np.full(2, np.ptp(rect[2:]) / 400), heights))
     x, y = (Axis(names[at]) for at in pair)

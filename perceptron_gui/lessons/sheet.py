@@ -37,9 +37,8 @@ class Table(NamedTuple):
 
     def parts(self) -> Iterator[list[list[str]]]:
         """As many columns at a time as fit the page. Each part has the first."""
-        first, *others = (
-            [BLANK if cell is None else shorten(cell, 24) for cell in each] for each in zip(*self.rows, strict=True)
-        )
+        cells = ([BLANK if cell is None else shorten(cell, 24) for cell in row] for row in self.rows)
+        first, *others = zip(*cells, strict=True)
         groups = [[first]]
         for column in others:
             if sum(2 + max(map(width, each)) for each in [*groups[-1], column]) > _ACROSS:
@@ -81,11 +80,8 @@ def _in_latex(block: Block) -> str:
         case Table():
             return "\n\n".join(map(table, block.parts()))
         case Working():  # in running text, where it can be broken across lines
-            return (
-                "\\quad $"
-                + " = ".join(written(each, latex.formula) for each in sides(block)).replace(",", r",\allowbreak ")
-                + "$"
-            )
+            formula = " = ".join(written(each, latex.formula) for each in sides(block))
+            return rf"\quad ${formula}$".replace(",", r",\allowbreak ")
         case Chart():
             picture = "\n".join([r"\begin{tikzpicture}[x=0.05mm,y=-0.042mm,font=\small]", *_tikz(block)])
             return rf"{_SHRUNK_TO_FIT}{{{picture}\end{{tikzpicture}}}}"
@@ -108,12 +104,12 @@ def _tikz(chart: Chart) -> Iterator[str]:
     for layer in chart.layers:
         for path in filter(len, paths_of(layer)):
             places = " ".join(f"({x},{y})" for x, y in on_plot(path, chart).clip(-8 * SIDE, 8 * SIDE).tolist())
-            yield (
-                rf"\path {places} {node('above', layer.text)};" if isinstance(layer, Text) else _plotted(layer, places)
-            )
+            yield _plotted(layer, places)
 
 
 def _plotted(layer: Layer, places: str) -> str:
+    if isinstance(layer, Text):
+        return rf"\node[above] at {places} {{{latex.sentence(layer.text)}}};"
     style = f"only marks,mark={_MARKS[layer.style.shape]}" if isinstance(layer, Marks) else "thick"
     return rf"\draw[{style}] plot coordinates {{{places}}};"
 

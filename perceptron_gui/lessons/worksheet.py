@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import takewhile
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 
@@ -51,9 +52,8 @@ def save_worksheet(frame: Frame, path: PathLike, progress: Progress = silent) ->
 
 def replayed(frame: Frame, first: int, most: int, progress: Progress) -> list[Step]:
     """Up to the update on screen."""
-    if steps := list(
-        history.steps(frame.stretches, first, min(frame.state.updates, first + most - 1), progress=progress)
-    ):
+    last = min(frame.state.updates, first + most - 1)
+    if steps := list(history.steps(frame.stretches, first, last, progress=progress)):
         return steps
     raise InputError("There is no update to write out. Reset, and train again.")
 
@@ -70,10 +70,11 @@ def worked(step: Step, weight: int, row: int = 0, *, is_blank: bool = False) -> 
 
 def gram_matrix(problem: Problem) -> Table:
     points = [str(point) for point in problem.data.ids[problem.train.index]]
-    rows = [
-        [point, *(number(each, 6) for each in values)] for point, values in zip(points, problem.train.X, strict=True)
-    ]
-    return Table([["point", *points], *rows])
+    return Table([["point", *points], *([at, *_given(row)] for at, row in zip(points, problem.train.X, strict=True))])
+
+
+def _given(values: Floats) -> list[str]:
+    return [number(each, 6) for each in values]
 
 
 class Worksheet:
@@ -90,11 +91,8 @@ class Worksheet:
         used = np.unique(np.concatenate([np.zeros(0, np.int64), *(step.rows for step in self._steps)]))
         self._rows = np.arange(len(problem.train)) if len(problem.train) <= MOST_ROWS or problem.kernel else used
         self._finds_mistakes &= len(self._rows) == len(problem.train)
-        if (
-            not self._steps
-            or max(len(self._rows), len(self._names)) > MOST_ROWS
-            or problem.train.X.shape[1] > MOST_COLUMNS
-        ):
+        is_wide = problem.train.X.shape[1] > MOST_COLUMNS
+        if not self._steps or is_wide or max(len(self._rows), len(self._names)) > MOST_ROWS:
             raise InputError(
                 f"That is too much to work by hand. A worksheet takes up to {MOST_ROWS} rows in its updates, "
                 f"{MOST_ROWS} weights, and {MOST_COLUMNS} features or, with a kernel, points."
@@ -104,16 +102,10 @@ class Worksheet:
         problem, steps = self._problem, self._steps
         yield Heading("The key" if is_key else "Worksheet")
         has_plot = len(problem.data.features) <= (2 if problem.data.classes else 1) and not problem.data.image
-        yield (
-            f"Make {count(len(steps), 'update')} by hand, and fill in the table to four significant digits."
-            + " Then draw the model on the plot." * has_plot
-        )
-        yield from (
-            Heading("The data"),
-            *self._data(),
-            Heading("The rule"),
-            " ".join(givens(steps[0], self._finds_mistakes)),
-        )
+        task = f"Make {count(len(steps), 'update')} by hand, and fill in the table to four significant digits."
+        yield task + " Then draw the model on the plot." * has_plot
+        yield from (Heading("The data"), *self._data())
+        yield from (Heading("The rule"), " ".join(givens(steps[0], self._finds_mistakes)))
         yield from perceptron_rule(problem) if problem.is_perceptron else worked(steps[0], self._weight, is_blank=True)
         yield Heading("The weights after each update")
         yield from self._updates(is_key)
@@ -124,28 +116,24 @@ class Worksheet:
     def _data(self) -> Iterator[Block]:
         problem, data, rows = self._problem, self._problem.data, self._problem.train.index[self._rows]
         terms = problem.pipeline.term_names(data.features)
-        named = [
-            f"x{subscript(at)} is {shorten(name, 30)}"
-            for at, name in enumerate(terms, 1)
-            if name not in (f"x{at}", f"x{subscript(at)}")
-        ]
-        yield from [f"Here, {listing(named, MOST_COLUMNS)}."] * bool(named)
-        yield from [f"The features are {problem.settings.units} in this table."] * bool(problem.pipeline.scaling)
-        header, truths = (
-            list(data.targets),
-            [[number(each, 6) for each in row] for row in data.all_values[rows].reshape(len(rows), -1)],
-        )
+        names = [f"x{subscript(at + 1)}" for at in range(len(terms))]
+        pairs = [(x, term) for x, term in zip(names, terms, strict=True) if term not in (x, normalize("NFKC", x))]
+        if pairs:
+            yield f"Here, {listing([f'{x} is {shorten(term, 30)}' for x, term in pairs], MOST_COLUMNS)}."
+        if problem.pipeline.scaling:
+            yield f"The features are {problem.settings.units} in this table."
+        columns = [("point", [*map(str, data.ids[rows])])]
+        columns += zip(names, map(_given, problem.points[self._rows].T), strict=True)
+        if len(counts := problem.train.weights_of(self._rows)):
+            columns.append(("c", _given(counts)))
         if data.classes:
-            signs = class_targets(problem.loss, len(data.names))
-            header = ["class", problem.loss.symbols.target][: 1 + bool(signs[0])]
-            truths = [[data.names[code], signs[code].partition("= ")[2]][: len(header)] for code in data.codes[rows]]
-        counts = problem.train.weights_of(self._rows)
-        numbers = np.column_stack([problem.points[self._rows], *[counts] * bool(len(counts))])
-        names = [f"x{subscript(at + 1)}" for at in range(len(terms))] + ["c"] * bool(len(counts))
-        lines = zip(data.ids[rows], numbers, truths, strict=True)
-        yield Table(
-            [["point", *names, *header], *([str(point), *(number(each, 6) for each in x), *y] for point, x, y in lines)]
-        )
+            columns.append(("class", [data.names[code] for code in data.codes[rows]]))
+        else:
+            columns += zip(data.targets, map(_given, data.all_values[rows].reshape(len(rows), -1).T), strict=True)
+        if len(data.names) == 2:
+            signs = [each.partition("= ")[2] for each in class_targets(problem.loss, 2)]
+            columns.append((problem.loss.symbols.target, [signs[code] for code in data.codes[rows]]))
+        yield Table(list(zip(*([name, *cells] for name, cells in columns), strict=True)))
         if problem.kernel:
             yield from ("The kernel K, for each pair of points:", gram_matrix(problem))
 
@@ -156,23 +144,15 @@ class Worksheet:
             values = np.append(problem.alpha(parameters), parameters[problem.is_bias]) if problem.kernel else parameters
             return [number(values[at], digits) for at in self._names]
 
-        rows: list[list[Cell]] = [
-            ["update", "point", "η", *self._names.values()],
-            ["start", "", "", *cells(steps[0].before, 6)],
-        ]
+        rows: list[list[Cell]] = [["update", "point", "η", *self._names.values()]]
+        rows.append(["start", "", "", *cells(steps[0].before, 6)])
         for step in steps:
             if 1 < len(step.rows) < len(problem.train):
                 points = problem.data.ids[problem.train.index[step.rows]].tolist()
                 yield f"Update {step.update:,} uses points {listing(points, MOST_ROWS)}."
             point = None if self._finds_mistakes and not is_key else step.points
-            rows.append(
-                [
-                    str(step.update),
-                    point,
-                    number(step.lr, 6),
-                    *(each if is_key else None for each in cells(step.after, 4)),
-                ]
-            )
+            answers = [each if is_key else None for each in cells(step.after, 4)]
+            rows.append([str(step.update), point, number(step.lr, 6), *answers])
         yield Table(rows if len(self._names) <= _FEW_WEIGHTS else list(zip(*rows, strict=True)))
 
     def _plot(self, is_key: bool) -> Chart:
@@ -184,9 +164,8 @@ class Worksheet:
         numbered = zip(data.ids[rows], scene.places(rows) + np.array([0, np.ptp(rect[2:]) / 50]), strict=True)
         layers += [Text(str(point), (x, y), styles.INK, lift=0) for point, (x, y) in numbered if len(rows) <= _NUMBERED]
         if is_key and np.abs(self._steps[-1].after).max() < 1e100:
-            layers.append(
-                Lines(scene.outline(problem.model(self._steps[-1].after), rect), styles.BOUNDARY, name="the model")
-            )
+            outline = scene.outline(problem.model(self._steps[-1].after), rect)
+            layers.append(Lines(outline, styles.BOUNDARY, name="the model"))
         return data_plot.axes(scene, rect).plus(layers)
 
 

@@ -118,8 +118,9 @@ def test_an_example_opens_whole_at_1280_by_720(user, subject):
         frame = user.frame
         has_a_line = not frame.data.classes or len(set(frame.model.decide(frame.scores))) > 1
         assert user.status.startswith(frame.verdict.headline) if frame.verdict else user.settings.has_threshold_units
-        assert bool(user.canvas.boundary) == has_a_line
-        assert len(painted.marks(user.canvas, "misclassified")) == len(frame.wrong)
+        if not frame.data.image:  # whose pictures take the plot's place
+            assert bool(user.canvas.boundary) == has_a_line
+            assert len(painted.marks(user.canvas, "misclassified")) == len(frame.wrong)
 
 
 def test_trying_an_examples_settings_asks_nothing_but_new_points_do(user):

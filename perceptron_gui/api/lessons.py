@@ -33,9 +33,11 @@ def save_page(source: "Result | Mapping[Any, Any] | PathLike", path: PathLike, *
     return page.save_page(replace(saved, title=title or saved.title), path)
 
 
-def save_worksheet(result: Result, path: PathLike) -> None:
+def save_worksheet(result: Result, path: PathLike) -> str:
     """Write the run's first updates as an exercise, in .pdf, .tex or .md. Its key goes beside it, as NAME-key."""
     from perceptron_gui.lessons import worksheet
 
+    if not isinstance(result, Result):
+        raise InputError("A worksheet is made from the result of train.")
     worksheet.key_of(path)
-    worksheet.save_worksheet(Framer(result._replayed()).frame(), path)
+    return worksheet.save_worksheet(Framer(result._replayed()).frame(), path)

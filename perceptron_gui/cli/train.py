@@ -102,7 +102,7 @@ def run(arguments: Namespace) -> int:
             write_csv(arguments.history, history.table(stretches, state.updates))
     if arguments.worksheet and timeline:
         with attempt.to("write the worksheet"):
-            save_worksheet(Framer(timeline).frame(), arguments.worksheet)
+            warn([save_worksheet(Framer(timeline).frame(), arguments.worksheet)])
     if is_web_page(arguments.plot) and timeline:
         attempt.write_page(saved or saved_run(timeline), arguments.plot, threshold)
     elif arguments.plot and timeline:

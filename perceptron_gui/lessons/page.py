@@ -9,17 +9,19 @@ from typing import Any
 import numpy as np
 
 from perceptron_gui.core.models.family import View
+from perceptron_gui.core.settings import SPECS
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.core.support.text import count, listing, quoted
+from perceptron_gui.explain.equation import equation, summary
 from perceptron_gui.explain.phases import Phase, unfold
 from perceptron_gui.explain.question import Question
 from perceptron_gui.files.atomic import PathLike, replacing
 from perceptron_gui.lessons import pictures
 from perceptron_gui.lessons.pool import Pool
 from perceptron_gui.lessons.rehearsal import Rehearsal
-from perceptron_gui.session.arrangement import Page, Pane
-from perceptron_gui.session.events import transport
+from perceptron_gui.session.arrangement import Mode, Page, Pane
+from perceptron_gui.session.events import transport, viewing
 from perceptron_gui.session.foresight import next_question
 from perceptron_gui.session.framer import MARKED
 from perceptron_gui.session.racetrack import FINISH
@@ -66,6 +68,7 @@ def _scene(saved: Saved, is_slide: bool, pool: Pool, limit: int, progress: Progr
     state, (first, _, end, unit, _) = last.state, footer.timeline(last.state)
     if state.frame is None and not state.is_racing:
         raise InputError(f"There is nothing to play. {state.transport.report.obstacle}")
+    window.do(viewing.choose, mode=Mode.SCORE if last.scene.by_score else Mode.SLICE)  # or the axes would flip
     is_at_rest = is_slide or opened.here < opened.last
     start = end if state.settings.method == "newton" and state.view.controls else opened.here if is_at_rest else first
     most = _MOST_MOMENTS if state.data.X.size <= 100_000 else _OF_LARGE_DATA
@@ -81,7 +84,9 @@ def _scene(saved: Saved, is_slide: bool, pool: Pool, limit: int, progress: Progr
     stage = [own if pane is Pane.NEURON else panes.title(pane, state) for pane in state.stage]
     thinned = f" It shows {len(moments) - 1:,} of the {count(end - first, unit)}." * (len(moments) <= end - first)
     note = state.project.own_note or state.project.note.replace("Train", "Play")
-    scene = {"note": note, "unit": unit, "start": start, "stage": stage, "predicts": saved.predicts}
+    model, method = (SPECS[name].choices[getattr(state.settings, name)] for name in ("model", "method"))
+    about = f"A race of {race_of.title}." if (race_of := state.project.race) else f"{model}; {method}."
+    scene = {"about": about, "note": note, "unit": unit, "start": start, "stage": stage, "predicts": saved.predicts}
     return scene | {"holds": _holds(last, axes) + thinned, "moments": sorted(moments.items())}
 
 
@@ -98,7 +103,7 @@ def _holds(last: Screen, axes: list[str]) -> str:
     data, frame, columns = last.scene.data, last.scene.frame, listing([*map(quoted, dict.fromkeys(axes))])
     rows = count(len(data), "point") if len(data) <= MARKED else f"{MARKED:,} of the {len(data):,} points"
     held = ["the pictures that it shows" if data.image else f"{columns} for {rows}"]
-    held += ["their classes"] * bool(data.classes) + ["the values that an update's working quotes"] * bool(frame)
+    held += ["their classes"] * bool(data.classes) + ["up to 8 features of each row that it works out"] * bool(frame)
     held += ["the data as it was before each edit"] * bool(frame and any(cause == "data" for _, cause in frame.marks))
     return f"The page holds {', '.join(held[:-1])}{', and ' * (len(held) > 1)}{held[-1]}."
 
@@ -109,8 +114,14 @@ def _moment(screen: Screen, pool: Pool, last: Screen, *, unfolds: bool) -> Json:
     units = frame.settings.units if frame and frame.problem.pipeline.scaling else ""
     untold = "This update is not worked out." if frame and frame.state.updates else "These are the starting weights."
     sentence, formula = next(panes.sentences(told, frame), untold), next(panes.formulas(told, units), "")
+    if frame and frame.model and not frame.state.updates:
+        formula = summary(frame.model) if frame.model.hidden else equation(frame.model)
     if lanes:
-        sentence, formula = race.summary(lanes), "; ".join(race.weights(lanes) if lanes.race.recording else ())
+        failures = (f"{each.contender.name}: {each.message}" for each in lanes.standings if not each.model)
+        sentence, formula = (
+            " ".join([race.summary(lanes), *failures]),
+            "; ".join(race.weights(lanes) if lanes.race.recording else ()),
+        )
     moment: Json = {"pictures": dict(pictures.pictures(screen, pool, last)), "sentence": sentence, "formula": formula}
     moment["status"] = frame and (frame.verdict.text if frame.verdict else panes.quality(state).capitalize())
     if frame and frame.state.updates < frame.head.updates and not frame.withheld and not frame.problem.network:
@@ -131,7 +142,7 @@ def _phases(state: WindowState, pool: Pool) -> list[Json]:
             asking = {"formula": _formula(each, "?"), "sentence": f"{each.sentence} {question.text}"}
             found[-1]["next"] = _question(question, {"pictures": hidden, **asking})
         shown = {"pictures": {Page.BACKPROPAGATION: pictures.phase(unfolded, at, pool)}, "sentence": each.sentence}
-        found.append(shown | {"formula": _formula(each, each.line.result), "status": heading(unfolded, at)})
+        found.append(shown | {"formula": _formula(each, each.line.result), "status": f"{heading(unfolded, at)}."})
     return found
 
 

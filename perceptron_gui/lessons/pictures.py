@@ -44,7 +44,10 @@ def pictures(screen: Screen, pool: Pool, last: Screen) -> Iterator[tuple[str, La
         chart = series.mistakes_chart(mistakes.count(frame.stretches).until(frame.state), _CURVE_POINTS)
     else:
         chart = thumbnails.curve(state, _CURVE_POINTS, log=state.view.log)
-    yield panes.title(Pane.CURVE, state), [pool.chart(chart.plus(race.keys(lanes) if lanes else ()))]
+    yield (
+        panes.title(Pane.CURVE, state),
+        [pool.chart(chart.plus(race.keys(lanes) if lanes else ()), lanes.race.title if lanes else "")],
+    )
     if Pane.CONTOURS in (state.stage if is_network else state.panes) and thumbnails.plane_of(state):
         yield panes.title(Pane.CONTOURS, state), [_contours(screen, pool, last)]
     if is_network and frame and frame.model:

@@ -39,7 +39,9 @@ class Pool:
     def chart(self, chart: Chart, caption: str = "", aspect: float = 0, *, is_diagram: bool = False) -> int:
         """An `aspect` of 0 fills its room. A diagram has no axes, and is laid out in pixels."""
         layers = [self._layer(each, chart) for each in sorted(chart.layers, key=lambda each: each.z)]
-        legend = [(shorten(name, 60), self._look(each)) for name, each in keys(chart.layers).items()]
+        legend = [
+            (shorten(name, 60), self._look(each)) for name, each in keys(chart.layers).items() if name != "contender"
+        ]
         titles = [shorten(each.title, 60) for each in (chart.x, chart.y)]
         axes = None if is_diagram else {"titles": titles, "ticks": ticks(chart)}
         frame = {"axes": axes, "aspect": aspect, "width": chart.rect.right if is_diagram else 0}

@@ -24,7 +24,8 @@ def as_pdf(blocks: Sequence[Block]) -> bytes:
         paper = _Paper()
         for block in blocks:
             paper.add(block)
-        for page in paper.pages:
+        for at, page in enumerate(paper.pages, 1):
+            page.text(0.5, 1 - (_BOTTOM + 15) / _HIGH, f"{at} of {len(paper.pages)}", size=8, ha="center")
             pdf.savefig(page)
     return file.getvalue()
 

@@ -15,6 +15,7 @@ from perceptron_gui.core.support.text import count, listing, number, shorten, su
 from perceptron_gui.core.timeline import history
 from perceptron_gui.core.timeline.history import Step
 from perceptron_gui.core.training.problem import Problem
+from perceptron_gui.explain.equation import kernel_definitions
 from perceptron_gui.explain.explanation import Part, Working
 from perceptron_gui.explain.rule import givens, perceptron_rule
 from perceptron_gui.explain.summary import class_targets
@@ -24,7 +25,7 @@ from perceptron_gui.lessons.sheet import BLANK, Block, Cell, Heading, Table, as_
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.session.project import first_axes
 from perceptron_gui.views import data_plot, styles
-from perceptron_gui.views.layers import Chart, Layer, Lines, Text
+from perceptron_gui.views.layers import Axis, Chart, Lines, Text
 from perceptron_gui.views.scene import Scene
 
 MOST_ROWS, MOST_COLUMNS = 200, 20
@@ -38,7 +39,8 @@ def key_of(path: PathLike) -> Path:
     return Path(path).with_stem(f"{Path(path).stem}-key")
 
 
-def save_worksheet(frame: Frame, path: PathLike, progress: Progress = silent) -> None:
+def save_worksheet(frame: Frame, path: PathLike, progress: Progress = silent) -> str:
+    """Returns sentences on what was written."""
     from perceptron_gui.lessons.printing import as_pdf
 
     key, sheet = key_of(path), Worksheet(frame, 1, progress)
@@ -48,6 +50,7 @@ def save_worksheet(frame: Frame, path: PathLike, progress: Progress = silent) ->
     with replacing(path) as first, replacing(key) as second:
         first.write(blank)
         second.write(answers)
+    return f"The worksheet has {count(len(sheet.rows), 'row')} of the data. The answers are in {key.name}."
 
 
 def replayed(frame: Frame, first: int, most: int, progress: Progress) -> list[Step]:
@@ -55,13 +58,15 @@ def replayed(frame: Frame, first: int, most: int, progress: Progress) -> list[St
     last = min(frame.state.updates, first + most - 1)
     if steps := list(history.steps(frame.stretches, first, last, progress=progress)):
         return steps
-    raise InputError("There is no update to write out. Reset, and train again.")
+    raise InputError("There is no update to write out.")
 
 
 def worked(step: Step, weight: int, row: int = 0, *, is_blank: bool = False) -> Iterator[Block]:
     """The story gives the answers away, so a blank has only the formulas."""
     told = explain(step)
     yield Heading(f"Update {step.update:,}" + f", epoch {step.epoch:,}" * (not is_blank))
+    if told.passes and is_blank:
+        yield f"Follow point {step.problem.data.ids[step.problem.train.index[told.passes.row]]} through the network."
     parts = told.passes.following(row).parts(weight) if told.passes else {"": Part(told.story, told.working)}
     for name, (story, lines) in parts.items():
         yield from filter(None, [" ".join([f"{name}."] * bool(name) + story * (not is_blank))])
@@ -89,10 +94,11 @@ class Worksheet:
         # A student finds the perceptron's mistakes, if the rows are few and are visited in the order listed.
         self._finds_mistakes = problem.is_perceptron and problem.batch == 1 and problem.settings.order == "file"
         used = np.unique(np.concatenate([np.zeros(0, np.int64), *(step.rows for step in self._steps)]))
-        self._rows = np.arange(len(problem.train)) if len(problem.train) <= MOST_ROWS or problem.kernel else used
-        self._finds_mistakes &= len(self._rows) == len(problem.train)
+        self._finds_mistakes &= len(problem.train) <= MOST_ROWS
+        needs_all = self._finds_mistakes or problem.kernel or len(problem.train) <= MOST_UPDATES
+        self.rows = np.arange(len(problem.train)) if needs_all else used
         is_wide = problem.train.X.shape[1] > MOST_COLUMNS
-        if not self._steps or is_wide or max(len(self._rows), len(self._names)) > MOST_ROWS:
+        if not self._steps or is_wide or max(len(self.rows), len(self._names)) > MOST_ROWS:
             raise InputError(
                 f"That is too much to work by hand. A worksheet takes up to {MOST_ROWS} rows in its updates, "
                 f"{MOST_ROWS} weights, and {MOST_COLUMNS} features or, with a kernel, points."
@@ -106,7 +112,10 @@ class Worksheet:
         yield task + " Then draw the model on the plot." * has_plot
         yield from (Heading("The data"), *self._data())
         yield from (Heading("The rule"), " ".join(givens(steps[0], self._finds_mistakes)))
-        yield from perceptron_rule(problem) if problem.is_perceptron else worked(steps[0], self._weight, is_blank=True)
+        if problem.is_perceptron or not is_key:
+            yield from (
+                perceptron_rule(problem) if problem.is_perceptron else worked(steps[0], self._weight, is_blank=True)
+            )
         yield Heading("The weights after each update")
         yield from self._updates(is_key)
         yield from [self._plot(is_key)] if has_plot else ()
@@ -114,17 +123,22 @@ class Worksheet:
             yield from worked(step, self._weight)
 
     def _data(self) -> Iterator[Block]:
-        problem, data, rows = self._problem, self._problem.data, self._problem.train.index[self._rows]
+        problem, data, rows = self._problem, self._problem.data, self._problem.train.index[self.rows]
         terms = problem.pipeline.term_names(data.features)
         names = [f"x{subscript(at + 1)}" for at in range(len(terms))]
-        pairs = [(x, term) for x, term in zip(names, terms, strict=True) if term not in (x, normalize("NFKC", x))]
-        if pairs:
-            yield f"Here, {listing([f'{x} is {shorten(term, 30)}' for x, term in pairs], MOST_COLUMNS)}."
-        if problem.pipeline.scaling:
-            yield f"The features are {problem.settings.units} in this table."
+        meanings, scaling = [shorten(term, 30) for term in terms], problem.pipeline.scaling
+        if scaling:
+            parts = zip(meanings, _given(scaling.mean), _given(scaling.deviation), strict=True)
+            meanings = [f"({term} − {mean}) / {size}".replace("− −", "+ ") for term, mean, size in parts]
+        pairs = [*zip(names, meanings, strict=True)]
+        pairs += [] if data.classes else [(problem.loss.symbols.target, listing([*map(shorten, data.targets)]))]
+        if said := [
+            f"{symbol} is {words}" for symbol, words in pairs if words not in (symbol, normalize("NFKC", symbol))
+        ]:
+            yield f"Here, {listing(said, len(said))}."
         columns = [("point", [*map(str, data.ids[rows])])]
-        columns += zip(names, map(_given, problem.points[self._rows].T), strict=True)
-        if len(counts := problem.train.weights_of(self._rows)):
+        columns += zip(names, map(_given, problem.points[self.rows].T), strict=True)
+        if len(counts := problem.train.weights_of(self.rows)):
             columns.append(("c", _given(counts)))
         if data.classes:
             columns.append(("class", [data.names[code] for code in data.codes[rows]]))
@@ -135,13 +149,17 @@ class Worksheet:
             columns.append((problem.loss.symbols.target, [signs[code] for code in data.codes[rows]]))
         yield Table(list(zip(*([name, *cells] for name, cells in columns), strict=True)))
         if problem.kernel:
-            yield from ("The kernel K, for each pair of points:", gram_matrix(problem))
+            yield from (
+                f"{kernel_definitions(problem.model(self._steps[0].before))[0]}. For each pair of points:",
+                gram_matrix(problem),
+            )
 
     def _updates(self, is_key: bool) -> Iterator[Block]:
         problem, steps = self._problem, self._steps
 
         def cells(parameters: Floats, digits: int) -> list[str]:
             values = np.append(problem.alpha(parameters), parameters[problem.is_bias]) if problem.kernel else parameters
+            values = values * (np.abs(values) > 1e-13 * np.abs(values).max())  # what cancels on paper is 0
             return [number(values[at], digits) for at in self._names]
 
         rows: list[list[Cell]] = [["update", "point", "η", *self._names.values()]]
@@ -156,17 +174,24 @@ class Worksheet:
         yield Table(rows if len(self._names) <= _FEW_WEIGHTS else list(zip(*rows, strict=True)))
 
     def _plot(self, is_key: bool) -> Chart:
-        """Its range depends only on the points."""
-        problem, data = self._problem, self._problem.data
-        scene, rows = Scene(data, Plane.through(data, first_axes(data))), problem.train.index[self._rows]
+        """In the table's units, unless those are of terms. Its range depends only on the points."""
+        problem, data, rows = self._problem, self._problem.data, self._problem.train.index[self.rows]
+        scene = Scene(data, Plane.through(data, first_axes(data)))
         rect = scene.bounds() if len(rows) == len(data) else Rect.around(scene.xy[0][rows], scene.xy[1][rows], 0.3)
-        layers: list[Layer] = [*data_plot.class_keys(data.names, set()), *data_plot.points(scene, rows, None)]
-        numbered = zip(data.ids[rows], scene.places(rows) + np.array([0, np.ptp(rect[2:]) / 50]), strict=True)
+        chart, shift, size, scaling = data_plot.axes(scene, rect), np.zeros(2), np.ones(2), problem.pipeline.scaling
+        if scaling and problem.points.shape[1] == (features := len(data.features)) and not problem.pipeline.terms:
+            shift[:features], size[:features] = scaling.mean, scaling.deviation
+            shown = Rect(*((np.reshape(rect, (2, 2)).T - shift) / size).T.ravel())
+            chart = Chart(shown, Axis("x₁"), Axis("x₂") if features == 2 else chart.y)
+        places, sizes = (scene.places(rows) - shift) / size, styles.point_sizes(len(rows))
+        layers = [*data_plot.class_keys(data.names, set())]
+        layers += data_plot.by_marker(places, scene.codes(rows), scene.hollow(None, rows), sizes, data.names)
+        numbered = zip(data.ids[rows], places + np.array([0, np.ptp(chart.rect[2:]) / 50]), strict=True)
         layers += [Text(str(point), (x, y), styles.INK, lift=0) for point, (x, y) in numbered if len(rows) <= _NUMBERED]
         if is_key and np.abs(self._steps[-1].after).max() < 1e100:
-            outline = scene.outline(problem.model(self._steps[-1].after), rect)
-            layers.append(Lines(outline, styles.BOUNDARY, name="the model"))
-        return data_plot.axes(scene, rect).plus(layers)
+            lines = [(line - shift) / size for line in scene.outline(problem.model(self._steps[-1].after), rect)]
+            layers.append(Lines(lines, styles.BOUNDARY, name="the model" if lines else "no line in view"))
+        return chart.plus(layers)
 
 
 def _weight_names(problem: Problem) -> dict[int, str]:

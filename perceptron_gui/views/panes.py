@@ -72,7 +72,8 @@ def quality(state: WindowState) -> str:
     if (frame := scored(state)) is None or frame.train is None:
         return ""
     score, about = frame.train.score, "about " if frame.estimated else ""
-    errors = f"{about}{score.wrong or 0:,} of {score.rows:,} training points are misclassified"
+    verb = "is" if score.wrong == 1 else "are"
+    errors = f"{about}{score.wrong or 0:,} of {score.rows:,} training points {verb} misclassified"
     said = errors if frame.data.classes and not frame.estimated else f"the loss is {about}{number(score.loss)}"
     return f"{said}{'' if state.threshold is None else ', at the usual threshold'}."
 

@@ -224,6 +224,15 @@ def test_a_long_run_on_a_large_table_is_thinned_and_holds_no_other_column(tmp_pa
     assert not re.search("patient|Secret", recorded(path))
 
 
+def test_each_plotted_column_is_named(tmp_path):
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(40, 4)), columns=[*"abcd"])
+    said = save_page(train(table, table.c > table.d, epochs=2), tmp_path / "wide.html")
+    titles = {
+        name for pair in re.findall(r'"titles":\[(.*?)\]', recorded(tmp_path / "wide.html")) for name in pair.split(",")
+    }
+    assert titles & {'"a"', '"b"', '"c"', '"d"', '"score"'} == set(re.findall(r'"(?:\w|score)"', said))
+
+
 def test_what_cannot_be_played_is_refused(tmp_path):
     with pytest.raises(InputError, match=r"must end in \.html"):
         save_page(train(X, Y), tmp_path / "page.png")

@@ -9,6 +9,10 @@ import pytest
 
 from perceptron_gui import InputError, save_worksheet, train
 from perceptron_gui.cli.main import main
+from perceptron_gui.core.support.progress import silent
+from perceptron_gui.lessons.worksheet import Worksheet
+from perceptron_gui.session.framer import Framer
+from perceptron_gui.views.layers import Chart, Marks
 
 X, Y = [[3, 3], [4, 3], [1, 1], [0, 2], [5, 1]], [1, 1, -1, -1, 1]
 
@@ -93,3 +97,12 @@ def test_a_results_figure_suits_journals_and_any_name(tmp_path):
     figure.savefig(tmp_path / "figure.svg")
     assert b"/Type3" not in (tmp_path / "figure.pdf").read_bytes()
     assert "a b" in "".join(ElementTree.parse(tmp_path / "figure.svg").getroot().itertext())
+
+
+def test_a_scaled_sheets_plot_is_in_its_tables_units():
+    frame = Framer(train(X, Y, model="logistic", lr=0.5, scale=True, max_updates=1)._replayed()).frame()
+    plot = next(each for each in Worksheet(frame, 1, silent).blocks(is_key=True) if isinstance(each, Chart))
+    points = np.vstack([each.places for each in plot.layers if isinstance(each, Marks)])
+    assert (points.mean(axis=0), points.std(axis=0)) == (pytest.approx([0, 0]), pytest.approx([1, 1]))
+    b, *w = frame.state.parameters
+    assert plot.layers[-1].lines[0] @ w + b == pytest.approx(0)

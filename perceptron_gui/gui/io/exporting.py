@@ -78,8 +78,7 @@ class Exporting:
             assert frame
             if key_of(path).exists() and not path.exists():  # so nobody was asked about replacing it
                 raise InputError(f"The key would replace {quoted(key_of(path).name)}. Choose another name.")
-            save_worksheet(frame, path, progress)
-            return f"The answers are in {key_of(path).name}."
+            return save_worksheet(frame, path, progress)
 
         if frame := self._trained():
             self.export("worksheet.pdf", ["PDF (*.pdf)", "LaTeX (*.tex)", "Markdown (*.md)"], write)

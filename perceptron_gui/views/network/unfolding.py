@@ -127,8 +127,11 @@ class Drawing:
                 yield Lines(shaft, LineStyle(colour, 3.2), Form.ARROW, name=name, z=1)
             is_spread = place.layer <= self.unfolded.phases[self.at].layer + 1
             if diagram.has_numbers and (is_small or (colour != FAINT and is_spread)):
-                # Edges that cross do so in the middle. Lit ones are furthest apart at the end that they do not share.
-                share = max(0.27, 0.36 * _NUMBER * diagram.zoom / (end[0] - start[0]))
+                # Edges cross from a third of the way. Lit ones are furthest apart at the end that they do not share.
+                share = max(
+                    0.2 if diagram.sizes[place.layer + 1] == 3 else 0.27,
+                    0.36 * _NUMBER * diagram.zoom / (end[0] - start[0]),
+                )
                 x, y = start + (end - start) * (
                     1 - share if not is_small and kind in (Kind.DELTAS, Kind.CHAIN) else share
                 )

@@ -79,7 +79,7 @@ class Player {
     element("previous-slide").disabled = slide === 0;
     element("next-slide").disabled = slide === slides - 1;
     element("note").textContent = note;
-    element("holds").textContent = holds;
+    element("holds").textContent = `${this.scene.about} ${holds}`;
     element("slider").max = String(this.last);
     element("predict").hidden = !recorded.some((each) => each.next || each.phases);
     Object.assign(this, { stage: first, predicts: predicts && !element("predict").hidden });
@@ -196,8 +196,9 @@ class Player {
       "next-slide": () => this.open(this.slide + 1),
       predict: () => {
         this.predicts = !this.predicts;
-        this.goTo(this.at, this.phase);
-        if (this.predicts) this.reply("Ask shows the next step's question. Reveal shows its result.");
+        if (this.predicts && this.scene.moments.some(([, id]) => pool[id].phases)) this.stage = [UNFOLDED];
+        this.goTo(this.at || Number(this.stage.includes(UNFOLDED)), this.phase);
+        if (this.predicts) this.reply("Step turns into Ask wherever the next step has a question.");
       },
     };
     /** @type {Record<string, () => void>} */
@@ -212,6 +213,8 @@ class Player {
       PageUp: () => this.click(-1),
     };
     for (const [id, act] of Object.entries(buttons)) element(id).onclick = act;
+    // After a click, Space is to play, and not to press that button again.
+    addEventListener("click", ({ target, detail }) => detail && target instanceof HTMLButtonElement && target.blur());
     element("slider").oninput = () => this.goTo(element("slider").valueAsNumber);
     addEventListener("keydown", (event) => {
       const isTyping = event.target === element("answer"), key = isTyping && event.key === "Enter" ? "ArrowRight" : event.key;

@@ -20,7 +20,7 @@
  *   Each picture has one or more layouts.
  * @typedef {{names: string[], after: number[], allowed: number[], answer: string, view: View}} Question
  * @typedef {View & {phases?: View[]}} Moment
- * @typedef {{note: string, unit: string, start: number, stage: string[], predicts: boolean, holds: string,
+ * @typedef {{about: string, note: string, unit: string, start: number, stage: string[], predicts: boolean, holds: string,
  *   moments: [number, Id][]}} Scene  A run, a race or a slide.
  * @typedef {{scenes: Scene[], dark: Record<string, string>}} Lesson  The last value in the pool.
  */

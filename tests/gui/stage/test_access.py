@@ -48,7 +48,7 @@ def test_points_are_placed_moved_and_removed_by_keyboard(user):
 def test_each_picture_says_what_it_shows_now(li):
     cards = li.window.cards
     li.keys("Right")
-    assert li.canvas.accessibleDescription().endswith("; at update 1, 1 of 3 training points are misclassified.")
+    assert li.canvas.accessibleDescription().endswith("; at update 1, 1 of 3 training points is misclassified.")
     li.train()
     for keys, name in ((2, "curve"), (3, "contours"), (4, "neuron"), (5, "confusion")):
         li.keys(f"Ctrl+{keys}")

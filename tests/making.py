@@ -7,7 +7,7 @@ import sys
 import numpy as np
 from hypothesis import strategies as st
 
-from perceptron_gui.api.inputs import as_dataset
+from perceptron_gui.api.tables import as_dataset
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.training.problem import Problem
 

@@ -4,6 +4,7 @@ import os
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,10 +12,9 @@ from perceptron_gui.api.experimenting import experiment
 from perceptron_gui.api.homework import check, check_gradient, check_step, watch
 from perceptron_gui.api.lessons import save_page, save_worksheet
 from perceptron_gui.api.results import Result, Weights
-from perceptron_gui.api.starting import check_start, with_start
+from perceptron_gui.api.starting import started
 from perceptron_gui.api.tables import CHOICES, frame_data, take_data_options, training_data
 from perceptron_gui.core.data.dataset import Dataset
-from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.models.threshold import checked
 from perceptron_gui.core.settings import parse, requested
 from perceptron_gui.core.support.errors import InputError
@@ -24,8 +24,7 @@ from perceptron_gui.core.training.trainer import Trainer, first_state
 from perceptron_gui.files.atomic import PathLike
 from perceptron_gui.files.tables.choice import Choice
 from perceptron_gui.files.tables.text.layout import Format
-from perceptron_gui.files.weights.stored import load_model, load_start
-from perceptron_gui.session.loaded_weights import threshold_on
+from perceptron_gui.files.weights.stored import load_model
 from perceptron_gui.session.project import Project, first_axes
 from perceptron_gui.session.race import Race, requested_race, with_threshold
 
@@ -121,18 +120,10 @@ def train(
     `from_weights` names a file to start from: saved weights, or the named matrices of a .mat or .npz.
     Arrays and DataFrames are read by the rules of a file, and take `read_data`'s options but for the format.
     """
-    options = take_data_options(settings)
-    saved, model = None if from_weights is None else load_start(from_weights), parse("model", settings.get("model"))
-    if isinstance(saved, Model):
-        model = model or saved.settings.model
-    data = training_data(X, y, target, model, options)
-    if saved:
-        check_start(saved, settings)
-        settings, notes = with_start(saved, settings, data)
-        for note in notes:
-            warnings.warn(note, stacklevel=2)
-    if isinstance(saved, Model) and threshold is None and model == saved.settings.model:
-        threshold = threshold_on(saved, data)
+    read = partial(training_data, X, y, target, options=take_data_options(settings))
+    data, settings, threshold, notes = started(from_weights, settings, threshold, read)
+    for note in notes:
+        warnings.warn(note, stacklevel=2)
     problem = Problem(data, requested(settings, data))
     threshold = checked(threshold, problem.settings, len(data.names), "threshold")
     return _trained(problem, curve, threshold)

@@ -45,8 +45,7 @@ def check(X: Any, y: Any = None, mine: Any = None, *, target: Any = None, **sett
         y, mine = None, y
     if mine is None:
         raise InputError("Give your weights too: check(data, mine) or check(X, y, mine).")
-    options = take_data_options(settings)
-    data = training_data(X, y, target, parse("model", settings.get("model")), options)
+    data = training_data(X, y, target, parse("model", settings.get("model")), take_data_options(settings))
     return check_work(data, homework_settings(settings, data), _as_text(mine))
 
 
@@ -61,9 +60,8 @@ def check_step(step: Callable[..., Any], *, labels: Any = None, features: int = 
     chosen = homework_settings(settings, data)
     has_other_inputs = chosen.hidden or chosen.kernel or chosen.degree != 1 or chosen.scale
     if has_other_inputs or chosen.optimizer != "plain" or chosen.method == "newton":
-        raise InputError(
-            "check_step takes the plain rule of one layer, on the features as they are. For others, use watch."
-        )
+        scope = "check_step takes the plain rule of one layer, on the features as they are."
+        raise InputError(f"{scope} For others, use watch.")
     if chosen.lr is None and not chosen.is_perceptron:
         raise InputError("Give the learning rate that your step uses: check_step(step, lr=0.1, ...).")
     pair = as_numbers((chosen.loss.other_class, 1) if labels is None else labels, "labels")
@@ -105,8 +103,7 @@ def _line(row: Any) -> str:
 
 def watch(X: Any, y: Any = None, *, target: Any = None, **settings: Any) -> "Watch":
     """Record your own training loop, with one `run.log(w, b)` in it. The arguments are those of `check`."""
-    options = take_data_options(settings)
-    data = training_data(X, y, target, parse("model", settings.get("model")), options)
+    data = training_data(X, y, target, parse("model", settings.get("model")), take_data_options(settings))
     return Watch(data, homework_settings(settings, data))
 
 

@@ -52,9 +52,8 @@ class Weights:
         self.features, self.target = list(model.features), model.target
         self.classes: list[Label] | None = None if model.classes is None else list(model.classes)
         W = (model.W[0] if len(model.W) == 1 else model.W) + 0.0
-        self.bias: float | Floats | None = (
-            None if not usable or model.hidden else float(W[0]) if W.ndim == 1 else W[:, 0]
-        )
+        bias = float(W[0]) if W.ndim == 1 else W[:, 0]
+        self.bias: float | Floats | None = bias if usable and not model.hidden else None
         self.weights: Floats | None = W[..., 1:] if usable and model.weighs_terms else None
 
     @property
@@ -164,9 +163,9 @@ class Result(Weights):
         if brief or not usable:
             self.train, self.test = scores.get("train"), scores.get("test")
         else:
-            self._pending = {
-                name: full_score(problem, W, self._model, rows, scores[name]) for name, rows in parts.items() if rows
-            }
+            for name, rows in parts.items():
+                if rows:
+                    self._pending[name] = full_score(problem, W, self._model, rows, scores[name])
             train, test = (scores["train"], scores.get("test")) if threshold is None else (self.train, self.test)
             if train and threshold is not None:
                 self.message += f" At a threshold of {threshold_text(threshold)}, it misclassifies {train.wrong:,}."
@@ -179,9 +178,8 @@ class Result(Weights):
         if samples is not None:
             columns = {"update": curve.UPDATE, "epoch": curve.EPOCH, "loss": curve.LOSS, "test_loss": curve.TEST_LOSS}
             columns |= {"error": curve.WRONG, "test_error": curve.TEST_WRONG} if self.classes else {}
-            self.curve = {
-                name: samples[:, at].copy() for name, at in columns.items() if problem.test or "test" not in name
-            }
+            names = [name for name in columns if problem.test or "test" not in name]
+            self.curve = {name: samples[:, columns[name]].copy() for name in names}
             if View.MISTAKES in problem.views:
                 tally = mistakes.count([Stretch(problem, first_state(problem), state)], thinned=False)
                 self.mistakes = tally.until(state)[:, mistakes.COUNT].astype(np.int64)
@@ -192,9 +190,8 @@ class Result(Weights):
 
         The run is replayed for it, which takes about as long as `train` with `curve=True`.
         """
-        from perceptron_gui.figures.of_run import picture_of
-        from perceptron_gui.figures.picture import KINDS, Page
-        from perceptron_gui.figures.still import figure_of
+        from perceptron_gui.figures.picture import KINDS, Page, picture_of
+        from perceptron_gui.figures.saving import figure_of
 
         if kind not in (kinds := [each for each in KINDS if each != "race"]):
             raise InputError(f"There is no plot of {quoted(kind)}. The kinds are {listing(kinds, len(kinds))}.")

@@ -5,8 +5,7 @@ from pathlib import Path
 
 from perceptron_gui.api.experimenting import Experiment
 from perceptron_gui.cli import options
-from perceptron_gui.cli.common import print_json, training_data_of
-from perceptron_gui.cli.outputs import Attempts, check_outputs
+from perceptron_gui.cli.common import Attempts, check_outputs, print_json, training_data_of
 from perceptron_gui.cli.streams import printing, warn
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.experiments.design import OPTIONS
@@ -56,4 +55,4 @@ def _source(arguments: Namespace, sweep: Sweep) -> Dataset | str:
         return str(arguments.generate)
     if Path(arguments.file).suffix.lower() == SUFFIX:
         raise SettingError("An experiment takes a table. For a project, use Train > Experiment in the window.")
-    return training_data_of(Namespace(**vars(arguments) | {"model": model_to_read(arguments.model, sweep)}))
+    return training_data_of(arguments, model_to_read(arguments.model, sweep))

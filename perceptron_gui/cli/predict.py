@@ -6,8 +6,7 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from perceptron_gui.cli.common import print_json
-from perceptron_gui.cli.outputs import Attempts, check_outputs
+from perceptron_gui.cli.common import Attempts, check_outputs, print_json
 from perceptron_gui.cli.streams import printing, warn
 from perceptron_gui.core.models.threshold import checked
 from perceptron_gui.core.support.text import count
@@ -36,11 +35,10 @@ def run(arguments: Namespace) -> int:
         if arguments.json:
             each_row = (None if row[0] is None else row for row in zip(*found.outputs.values(), strict=True))
             predictions = list(each_row) if model.more_targets else found.outputs["prediction"]
-            print_json(
-                {"rows": len(table), "predictions": predictions, "scores": found.outputs.get("score")}
-                | ({"targets": model.targets} if model.more_targets else {})
-                | ({"probabilities": found.probabilities} if arguments.probabilities else {})
-            )
+            content: dict[str, object] = {"rows": len(table), "predictions": predictions}
+            content["scores"] = found.outputs.get("score")
+            content |= {"targets": model.targets} if model.more_targets else {}
+            print_json(content | ({"probabilities": found.probabilities} if arguments.probabilities else {}))
         elif not arguments.output:
             if isinstance(sys.stdout, io.TextIOWrapper):
                 sys.stdout.reconfigure(encoding="utf-8")  # so that `> out.csv` gets the same encoding as `-o out.csv`

@@ -3,14 +3,12 @@
 from argparse import Namespace
 from typing import Any
 
-from perceptron_gui.cli.common import as_read, print_json, training_data_of
-from perceptron_gui.cli.outputs import Attempts, is_web_page
+from perceptron_gui.cli.common import Attempts, as_read, is_web_page, print_json, training_data_of
 from perceptron_gui.cli.report import report_of
 from perceptron_gui.cli.streams import printing
 from perceptron_gui.core.settings import SPECS, flag
 from perceptron_gui.core.support.errors import InputError, SettingError
-from perceptron_gui.figures.of_run import picture_of_race
-from perceptron_gui.figures.picture import NOT_OF_RACES, RACE_KINDS, Page
+from perceptron_gui.figures.picture import NOT_OF_RACES, RACE_KINDS, Page, picture_of_race
 from perceptron_gui.session.project import Project, first_axes
 from perceptron_gui.session.race import contenders, requested_race, with_threshold
 from perceptron_gui.session.racetrack import FINISH, RaceFrame, Racetrack, Standing
@@ -31,9 +29,8 @@ def run(arguments: Namespace, page: Page, saved: Saved | None) -> int:
         found = contenders(data, saved.project.settings, race, saved.project.threshold_in_effect)
     else:
         race = arguments.race
-        if race.setting == "model":  # the first says whether the target is read as classes
-            arguments.model = race.values[0]
-        data = training_data_of(arguments)
+        # In a race of models, the first says whether the target is read as classes.
+        data = training_data_of(arguments, race.values[0] if race.setting == "model" else arguments.model)
         shared, found = requested_race(data, {name: getattr(arguments, name) for name in SPECS}, race)
         saved = Saved(Project(data, shared, first_axes(data), race=race))
     track = Racetrack(race, with_threshold(found, arguments.threshold, "--threshold"))

@@ -1,5 +1,6 @@
 """What `train` prints."""
 
+from argparse import Namespace
 from dataclasses import replace
 from typing import Any
 
@@ -28,22 +29,14 @@ _NEXT_LINE = "\n" + " " * 11  # under the text of a labelled line
 
 
 def print_report(
-    problem: Problem,
-    state: State,
-    found: Diagnosis | None,
-    threshold: float | None,
-    *,
-    as_json: bool,
-    latex: bool,
-    samples: Floats | None = None,
+    asked: Namespace, problem: Problem, state: State, result: Result, found: Diagnosis | None, samples: Floats | None
 ) -> None:
-    result = Result(problem, state, None, threshold)
     sentences = result.message, _remedy(problem, state, result), _advice(problem, state, found, samples)
     message = " ".join(filter(None, sentences))
     model = _checked_on_every_row(problem, state) if result.train else None
-    formatted = as_latex(model) if latex and model else None
-    if as_json:
-        content = _report(problem, result, model, message) | ({"latex": formatted} if latex else {})
+    formatted = as_latex(model) if asked.latex and model else None
+    if asked.json:
+        content = _report(problem, result, model, message) | ({"latex": formatted} if asked.latex else {})
         print_json(content | ({"diagnosis": _diagnosis(problem, found)} if found else {}))
     else:
         print(message)
@@ -105,20 +98,16 @@ def _score_text(score: Score, classes: int) -> str:
 
 def _report(problem: Problem, result: Result, model: Model | None, message: str) -> dict[str, Any]:
     """The object that --json prints."""
-
-    def plain(value: Any) -> Any:
-        return value.tolist() if hasattr(value, "tolist") else value
-
     return {
         "outcome": result.outcome,
         "message": message,
         "epochs": result.epochs,
         "updates": result.updates,
         **as_read(problem.data),
-        "bias": plain(result.bias),
-        "weights": plain(result.weights),
+        "bias": np.asarray(result.bias).tolist(),
+        "weights": np.asarray(result.weights).tolist(),
         **({"layers": model and stored.weights_content(model)["layers"]} if problem.network else {}),
-        **({"alpha": plain(result.alpha)} if problem.kernel else {}),
+        **({"alpha": np.asarray(result.alpha).tolist()} if problem.kernel else {}),
         **({"centred": stored.weights_content(model)["centred"]} if model and model.centred else {}),
         **({} if result.threshold is None else {"threshold": result.threshold}),
         "train": _score(result.train, len(problem.data.names)),

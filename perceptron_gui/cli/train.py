@@ -1,17 +1,16 @@
 """`perceptron-gui train`: train on a table or replay a project, and write the outputs that were asked for."""
 
 from argparse import Namespace
+from functools import partial
 from pathlib import Path
 
 from perceptron_gui.api.results import Result
-from perceptron_gui.api.starting import check_start, with_start
+from perceptron_gui.api.starting import started
 from perceptron_gui.cli import options, race
-from perceptron_gui.cli.common import training_data_of
-from perceptron_gui.cli.outputs import Attempts, check_outputs, is_web_page
+from perceptron_gui.cli.common import Attempts, check_outputs, is_web_page, training_data_of
 from perceptron_gui.cli.report import print_report
 from perceptron_gui.cli.streams import printing, warn
 from perceptron_gui.core.diagnosis.findings import diagnose
-from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.models.threshold import checked
 from perceptron_gui.core.settings import SPECS, flag, requested
 from perceptron_gui.core.support.errors import InputError, SettingError
@@ -19,33 +18,19 @@ from perceptron_gui.core.timeline import history
 from perceptron_gui.core.timeline.run import Run, Stretch, since_edit
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.trainer import Trainer, first_state
-from perceptron_gui.figures.of_run import picture_of
-from perceptron_gui.figures.picture import Page
+from perceptron_gui.figures.picture import Page, picture_of
 from perceptron_gui.files.csv_out import write_csv
 from perceptron_gui.files.project import SUFFIX, load_project
 from perceptron_gui.files.weights import writers
-from perceptron_gui.files.weights.stored import load_start
 from perceptron_gui.lessons.rehearsal import saved_run
 from perceptron_gui.lessons.worksheet import key_of, save_worksheet
 from perceptron_gui.session.framer import Framer
-from perceptron_gui.session.loaded_weights import threshold_on
 from perceptron_gui.session.restoring import replay_miss, restore
 from perceptron_gui.session.saved import Saved
 
 # The only arguments that go with a project, besides --threshold.
-_OUTPUTS = {
-    "json",
-    "output",
-    "worksheet",
-    "plot",
-    "plot_of",
-    "plot_size",
-    "dpi",
-    "seconds",
-    "latex",
-    "history",
-    "diagnose",
-}
+_OUTPUTS = {"json", "output", "worksheet", "latex", "history", "diagnose"}
+_OUTPUTS |= {"plot", "plot_of", "plot_size", "dpi", "seconds"}
 
 
 def run(arguments: Namespace) -> int:
@@ -74,9 +59,8 @@ def run(arguments: Namespace) -> int:
         threshold = saved.project.threshold
     if arguments.plot and not timeline:
         page.check_suits(problem.data, problem.settings)
-    if not timeline and (
-        arguments.plot or arguments.worksheet or (problem.network and problem.test)
-    ):  # overfitting shows in the curve
+    may_overfit = problem.network and problem.test  # which shows in the curve
+    if not timeline and (arguments.plot or arguments.worksheet or may_overfit):
         timeline = Run(problem)
         timeline.finish()
     if timeline:
@@ -96,7 +80,7 @@ def run(arguments: Namespace) -> int:
             found = diagnose(problem)
     with attempt.to("print the result"), printing():
         samples = since_edit(stretches, timeline.curve.samples) if timeline else None
-        print_report(problem, state, found, threshold, as_json=arguments.json, latex=arguments.latex, samples=samples)
+        print_report(arguments, problem, state, Result(problem, state, None, threshold), found, samples)
     if arguments.history:
         with attempt.to("write the table of updates"):
             write_csv(arguments.history, history.table(stretches, state.updates))
@@ -124,12 +108,8 @@ def _refuse_options(arguments: Namespace) -> None:
 
 
 def _check_outputs(arguments: Namespace, page: Page) -> None:
-    others = [
-        arguments.plot,
-        arguments.history,
-        arguments.worksheet,
-        arguments.worksheet and str(key_of(arguments.worksheet)),
-    ]
+    key = arguments.worksheet and str(key_of(arguments.worksheet))
+    others = [arguments.plot, arguments.history, arguments.worksheet, key]
     check_outputs([arguments.file, arguments.test_file, arguments.labels], [arguments.output, *others])
     # -o may name the weights that the run starts from: that is how a run is carried on in place.
     check_outputs([arguments.from_weights], others)
@@ -149,15 +129,7 @@ def _project_problem(saved: Saved, name: str) -> Problem:
 def _table_problem(arguments: Namespace) -> Problem:
     """Read the data and the settings. A flag overrides a setting that came with --from-weights."""
     given = {name: getattr(arguments, name) for name in SPECS if getattr(arguments, name) is not None}
-    saved = None if arguments.from_weights is None else load_start(arguments.from_weights)
-    if saved:
-        check_start(saved, given)
-    if isinstance(saved, Model):
-        arguments.model = arguments.model or saved.settings.model
-    data = training_data_of(arguments)
-    if saved:
-        given, notes = with_start(saved, given, data)
-        warn(notes)
-    if isinstance(saved, Model) and arguments.threshold is None and arguments.model == saved.settings.model:
-        arguments.threshold = threshold_on(saved, data)
+    read = partial(training_data_of, arguments)
+    data, given, arguments.threshold, notes = started(arguments.from_weights, given, arguments.threshold, read)
+    warn(notes)
     return Problem(data, requested(given, data))

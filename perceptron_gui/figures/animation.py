@@ -4,7 +4,7 @@ Drawing a whole figure for every frame would be slow, so the axes, labels and le
 """
 
 import io
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 
@@ -19,11 +19,10 @@ from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.core.timeline.history import frozen_copy
 from perceptron_gui.core.timeline.run import Run, is_large
-from perceptron_gui.figures import curve, data, network
+from perceptron_gui.figures import network, plots
 from perceptron_gui.figures.painter import paint, paint_legend
 from perceptron_gui.figures.picture import OF_NETWORKS, Page, Picture
-from perceptron_gui.figures.still import blank, fix_layout
-from perceptron_gui.figures.style import styled
+from perceptron_gui.figures.style import blank, fix_layout
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.session.framer import Framer
 from perceptron_gui.views.layers import Layer, legend
@@ -46,17 +45,16 @@ def updates_to_show(first: int, last: int, seconds: float) -> list[int]:
 
 
 def render(picture: Picture, page: Page, progress: Progress = silent) -> bytes:
-    """The bytes of a GIF that runs from the first update to the one in the picture."""
+    """The bytes of a GIF that runs from the first update to the one in the picture. Call inside `styled`."""
     last = picture.scene.frame
     if last is None or last.state.updates == last.first_update:
         raise InputError(NO_UPDATES)
     updates = updates_to_show(last.first_update, last.state.updates, page.seconds)
-    with styled(page, picture.names):
-        frames = _replayed(last, updates, progress)
-        early = list(islice(frames, 3))
-        painter = (_NetworkPainter if page.kind in OF_NETWORKS else _Painter)(picture, page, [last, *early])
-        palette = palette_for(painter.paint(last), len(last.data.names))
-        return as_gif(map(painter.paint, chain(early, frames)), palette, page.seconds)
+    frames = _replayed(last, updates, progress)
+    early = list(islice(frames, 3))
+    is_network = page.kind in OF_NETWORKS
+    draw = _network_painter(picture, page, last) if is_network else _Painter(picture, page, [last, *early]).paint
+    return as_gif(map(draw, chain(early, frames)), palette_for(draw(last), len(last.data.names)), page.seconds)
 
 
 def _image_of(canvas: FigureCanvasAgg) -> Image.Image:
@@ -88,9 +86,8 @@ def as_gif(frames: Iterable[Image.Image], palette: Image.Image, seconds: float) 
     starts = np.linspace(0, 100 * seconds * (1 - held), len(images))
     durations = 10 * np.diff(np.append(starts, 100 * seconds).round())
     gif = io.BytesIO()
-    images[0].save(
-        gif, "GIF", save_all=True, append_images=images[1:], duration=durations.tolist(), loop=0, optimize=False
-    )
+    first, *rest = images
+    first.save(gif, "GIF", save_all=True, append_images=rest, duration=durations.tolist(), loop=0, optimize=False)
     return gif.getvalue()
 
 
@@ -128,27 +125,26 @@ def _replayed(last: Frame, updates: list[int], progress: Progress) -> Iterator[F
     yield last
 
 
-class _NetworkPainter:
+def _network_painter(picture: Picture, page: Page, last: Frame) -> Callable[[Frame], Image.Image]:
     """Draws each frame afresh, since nearly everything in it moves."""
+    figure, (plot,) = blank(picture, page, ".gif")
+    canvas = FigureCanvasAgg(figure)
 
-    def __init__(self, picture: Picture, page: Page, samples: list[Frame]) -> None:
-        self._picture, self._kind, self._total = picture, page.kind, samples[0].state.updates
-        figure, (self._plot,) = blank(picture, page, ".gif")
-        self._canvas = FigureCanvasAgg(figure)
-        self._draw(samples[0])
-        fix_layout(figure)
-
-    def _draw(self, frame: Frame) -> None:
+    def draw(frame: Frame) -> None:
         if frame.model:  # otherwise the last weights that could be drawn stay
-            scene = replace(self._picture.scene, data=frame.data, frame=frame)
-            self._plot.clear()
-            heading = f"update {frame.state.updates:,} of {self._total:,}"
-            network.draw(self._plot, replace(self._picture, scene=scene), self._kind, heading)
+            scene = replace(picture.scene, data=frame.data, frame=frame)
+            plot.clear()
+            heading = f"update {frame.state.updates:,} of {last.state.updates:,}"
+            network.draw(plot, replace(picture, scene=scene), page.kind, heading)
 
-    def paint(self, frame: Frame) -> Image.Image:
-        self._draw(frame)
-        self._canvas.draw()  # type: ignore[no-untyped-call]
-        return _image_of(self._canvas)
+    def image_at(frame: Frame) -> Image.Image:
+        draw(frame)
+        canvas.draw()  # type: ignore[no-untyped-call]
+        return _image_of(canvas)
+
+    draw(last)
+    fix_layout(figure)
+    return image_at
 
 
 class _Painter:
@@ -160,14 +156,14 @@ class _Painter:
         self._error = self._plots[-1] if page.kind != "data" else None
         self._points_of: object = None
         if plot := self._error:
-            self._chart = curve.pinned(plot, picture)
+            self._chart = plots.pinned_curves(plot, picture)
             paint(plot, self._chart.layers)
-            paint_legend(plot, [*curve.run(picture, self._chart), *self._chart.layers])
+            paint_legend(plot, [*plots.curve_layers(picture, self._chart), *self._chart.layers])
         if plot := self._data:
-            data.set_data_axes(plot, picture)
-            self._points, keys, titles = data.points(picture), dict[str, Layer](), []
+            plots.set_data_axes(plot, picture)
+            self._points, keys, titles = plots.points(picture), dict[str, Layer](), []
             for frame in samples:
-                keys |= {each.name: each for each in legend(data.run(plot, self._at(frame), "update"))}
+                keys |= {each.name: each for each in legend(plots.data_layers(plot, self._at(frame), "update"))}
                 titles.append(plot.get_title())
             plot.set_title(max(titles, key=lambda title: title.count("\n")))
             paint_legend(plot, [*self._points, *keys.values()])
@@ -178,11 +174,9 @@ class _Painter:
     def _at(self, frame: Frame) -> Picture:
         whole = self._picture.scene
         scene = Scene(frame.data, whole.plane, frame, whole.by_score and frame.model is not None)
-        extras = self._picture.extras
         same_training_rows = whole.frame is not None and frame.problem.train is whole.frame.problem.train
-        return replace(
-            self._picture, scene=scene, extras=extras if same_training_rows else replace(extras, diagnosis=None)
-        )
+        extras = self._picture.extras if same_training_rows else replace(self._picture.extras, diagnosis=None)
+        return replace(self._picture, scene=scene, extras=extras)
 
     def paint(self, frame: Frame) -> Image.Image:
         picture, moving = self._at(frame), {}
@@ -190,8 +184,9 @@ class _Painter:
             # Points move in the score view and change size with a kernel. Otherwise only an edit changes them.
             points_of = frame if picture.scene.by_score or not frame.problem.family.has_own_weights else frame.data
             if points_of is not self._points_of:
-                self._points_of, self._points = points_of, data.points(picture)
-            moving[plot] = self._points + data.run(plot, picture, f"update {frame.state.updates:,} of {self._total:,}")
+                self._points_of, self._points = points_of, plots.points(picture)
+            heading = f"update {frame.state.updates:,} of {self._total:,}"
+            moving[plot] = self._points + plots.data_layers(plot, picture, heading)
         if plot := self._error:
-            moving[plot] = curve.run(picture, self._chart)
+            moving[plot] = plots.curve_layers(picture, self._chart)
         return self._backdrop.under(moving, self._plots[0].title)

@@ -12,7 +12,7 @@ from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.core.support.text import shorten
 from perceptron_gui.figures.painter import paint_chart
 from perceptron_gui.figures.picture import Page
-from perceptron_gui.figures.style import NotebookFigure, styled
+from perceptron_gui.figures.style import new_figure, styled
 from perceptron_gui.files.atomic import PathLike, replacing
 from perceptron_gui.files.experiment import check_figure_suffix
 from perceptron_gui.views import bias_variance
@@ -25,8 +25,7 @@ _MOST_PANELS = 4
 def draw(results: Results, measure: str, group: int | None = None) -> Figure:
     """One group's histogram or, if no group is named and something is varied, the curves through all of them."""
     with styled(_PAGE, _names(results)):
-        figure = NotebookFigure(_PAGE.inches, _PAGE.resolution(".png"), layout="constrained", facecolor="white")
-        plot = figure.subplots()
+        figure, (plot,) = new_figure(_PAGE, ".png", [1])
         if group is None and results.design.varied:
             paint_chart(plot, Curves.of(results, measure).chart())
             plot.set_title(f"{tally_text(results)}\nThe mean, one deviation either side, and the first runs as dots")
@@ -46,9 +45,8 @@ def draw_fits(results: Results, found: Sequence[Decomposition | None]) -> Figure
     if not shown:
         raise InputError("No run gave a fit to draw.")
     with styled(_PAGE, _names(results)):
-        inches = 4.6 * len(shown), _PAGE.inches[1]
-        figure = NotebookFigure(inches, _PAGE.resolution(".png"), layout="constrained", facecolor="white")
-        for plot, (group, each) in zip(figure.subplots(1, len(shown), squeeze=False)[0], shown, strict=True):
+        figure, plots = new_figure(Page("error", (4.6 * len(shown), _PAGE.inches[1])), ".png", [1] * len(shown))
+        for plot, (group, each) in zip(plots, shown, strict=True):
             paint_chart(plot, bias_variance.chart(each))
             plot.set_title(f"{shorten(group.name)}\n{bias_variance.terms_text(each)}".strip())
     return figure

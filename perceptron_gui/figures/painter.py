@@ -130,11 +130,8 @@ def _trace_options(layer: Lines) -> dict[str, Any]:
 
 
 def _line_options(line: LineStyle) -> dict[str, Any]:
-    return {
-        "color": to_rgba(line.colour, line.alpha / 255),
-        "linewidth": _LINE_POINTS * line.width,
-        "linestyle": DASHES[line.dash_in_print or line.dash],
-    }
+    colour, dash = to_rgba(line.colour, line.alpha / 255), DASHES[line.dash_in_print or line.dash]
+    return {"color": colour, "linewidth": _LINE_POINTS * line.width, "linestyle": dash}
 
 
 def _marker_options(marker: MarkerStyle) -> dict[str, Any]:

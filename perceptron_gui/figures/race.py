@@ -1,12 +1,10 @@
 """A race as a still figure or a GIF. All of its plots share one legend."""
 
-import io
 import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from PIL import Image
@@ -15,11 +13,10 @@ from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.core.support.text import count, shorten
-from perceptron_gui.figures import animation, curve, data
+from perceptron_gui.figures import animation, plots
 from perceptron_gui.figures.painter import entries, paint, paint_chart, paint_with_legend
 from perceptron_gui.figures.picture import Page, Picture
-from perceptron_gui.figures.still import fix_layout
-from perceptron_gui.figures.style import NotebookFigure, add_legend, characters_across, scale, styled
+from perceptron_gui.figures.style import add_legend, characters_across, fix_layout, new_figure, scale
 from perceptron_gui.session.racetrack import RaceFrame, Racetrack
 from perceptron_gui.views import data_plot, race
 from perceptron_gui.views.layers import Axis, Chart, Layer
@@ -30,36 +27,24 @@ Moving = Callable[[RaceFrame], Sequence[Layer]]  # the layers of a plot that cha
 
 
 def render(picture: Picture, page: Page, suffix: str, progress: Progress = silent) -> bytes:
-    """The bytes of the picture's race, in the format that `suffix` names."""
+    """The bytes of the picture's race, in the format that `suffix` names. Call inside `styled`."""
     last = picture.race
     assert last
     if obstacle := picture.obstacle(page.kind):
         raise InputError(obstacle)
     if suffix == ".gif" and not last.moment:
         raise InputError(animation.NO_UPDATES)
-    with styled(page, picture.names):
-        progress(0)
-        figure = NotebookFigure(page.inches, page.resolution(suffix), layout="constrained", facecolor="white")
-        kinds = {"both": ["data", "error"], "race": ["data", "error", "weights"][: 3 if last.on_contours else 2]}
-        plots = kinds.get(page.kind, [page.kind])
-        axes = figure.subplots(1, len(plots), squeeze=False)[0]
-        movers = {plot: _PLOTS[kind](plot, picture, last, progress) for kind, plot in zip(plots, axes, strict=True)}
-        _legend(figure, last)
-        title = figure.suptitle(f"{last.race.title}, after {count(last.moment, last.unit)}", fontsize="medium")
-        fix_layout(figure)
-        if suffix == ".gif":
-            return _animated(figure, title, movers, last, page, progress)
+    kinds = {"both": ["data", "error"], "race": ["data", "error", "weights"][: 3 if last.on_contours else 2]}
+    shown = kinds.get(page.kind, [page.kind])
+    figure, axes = new_figure(page, suffix, [1] * len(shown))
+    movers = {plot: _PLOTS[kind](plot, picture, last, progress) for kind, plot in zip(shown, axes, strict=True)}
+    _legend(figure, last)
+    title = figure.suptitle(f"{last.race.title}, after {count(last.moment, last.unit)}", fontsize="medium")
+    fix_layout(figure)
+    if suffix != ".gif":
         for plot, moving in movers.items():
             paint(plot, moving(last))
-        image = io.BytesIO()
-        figure.savefig(image, format=suffix[1:])
-    return image.getvalue()
-
-
-def _animated(
-    figure: Figure, title: Artist, movers: dict[Axes, Moving], last: RaceFrame, page: Page, progress: Progress
-) -> bytes:
-    """The race is run again for its moments."""
+        return figure.as_bytes(suffix)
     title.set(text="")
     backdrop = animation.Backdrop(figure)
 
@@ -71,6 +56,7 @@ def _animated(
 
 
 def _replayed(last: RaceFrame, page: Page, progress: Progress) -> Iterator[RaceFrame]:
+    """The race is run again for its moments."""
     track = Racetrack(last.race, [each.contender for each in last.standings])
     moments = animation.updates_to_show(0, last.moment, page.seconds)
     for at, moment in enumerate(moments[:-1]):
@@ -88,8 +74,8 @@ def _palette(last: Image.Image) -> Image.Image:
 
 def _data(plot: Axes, picture: Picture, last: RaceFrame, progress: Progress) -> Moving:
     scene = replace(picture.scene, frame=last.start if last.shares_test_rows else None)
-    data.set_data_axes(plot, picture)
-    paint_with_legend(plot, data.points(replace(picture, scene=scene)))
+    plots.set_data_axes(plot, picture)
+    paint_with_legend(plot, plots.points(replace(picture, scene=scene)))
     if scene.plane.hidden:
         caption = f"The lines are slices, with {count(scene.plane.hidden, 'other feature')} held at the mean."
         plot.set_title(textwrap.fill(caption, characters_across(plot)), fontsize="small")
@@ -98,7 +84,7 @@ def _data(plot: Axes, picture: Picture, last: RaceFrame, progress: Progress) -> 
 
 def _error(plot: Axes, picture: Picture, last: RaceFrame, progress: Progress) -> Moving:
     chart = race.curves_chart(last, picture.curve)
-    curve.set_time_axes(plot, chart)
+    plots.set_time_axes(plot, chart)
     return lambda frame: race.curves_chart(frame, picture.curve, within=chart).layers
 
 

@@ -4,7 +4,9 @@ import json
 import zipfile
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import asdict, replace
+from enum import Enum
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +16,12 @@ from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.models.threshold import checked
+from perceptron_gui.core.settings import SPECS
 from perceptron_gui.core.support.arrays import frozen
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.core.training.recording import Recording
 from perceptron_gui.files import versions
-from perceptron_gui.files.arrangement import arrangement_content, read_arrangement
 from perceptron_gui.files.atomic import PathLike, reason, replacing
 from perceptron_gui.files.experiment import experiment_content, needs_version_3, read_experiment, read_generator
 from perceptron_gui.files.npy import read_npy
@@ -28,6 +30,7 @@ from perceptron_gui.files.refusal import Refused, check_size, require
 from perceptron_gui.files.versions import open_settings, project_settings, settled_settings, stored_settings
 from perceptron_gui.files.weights import stored
 from perceptron_gui.files.weights.encoding import encoding_version
+from perceptron_gui.session.arrangement import MOST_CONTROLS, MOST_ON_STAGE, TABS, Arrangement, Bands, Pane
 from perceptron_gui.session.compare import MOST_PINS
 from perceptron_gui.session.project import Pin, Project, first_axes
 from perceptron_gui.session.race import Race
@@ -40,7 +43,6 @@ _NEW_IN_VERSION_2 = {"previous", "earlier", "centre", "encoding", "is_test", "th
 _NEW_IN_VERSION_2 |= {"experiment", "target_line", "own_note"}
 _NEW_IN_VERSION_3 = {"earlier_experiments", "homework", "unseen_rows", "groups", "slides", "more_targets", "image"}
 _NEW_IN_VERSION_3 |= {"recording"}
-NEWEST = 3
 
 
 def save_project(saved: Saved, path: PathLike, progress: Progress = silent) -> None:
@@ -151,7 +153,7 @@ def load_project(path: Path, progress: Progress = silent) -> Saved:
         with zipfile.ZipFile(path) as archive:
             check_size(sum(item.file_size for item in archive.filelist), f"Unpacked, {path.name}")
             content = json.loads(archive.read("project.json"))
-            versions.check_version(content, FORMAT, path.name, NEWEST)
+            versions.check_version(content, FORMAT, path.name)
             arrays: dict[str, Any] = {}
 
             def read_array(name: str, *shape: int | None) -> Any:
@@ -201,16 +203,11 @@ def _read_saved(content: Any, read_array: ReadArray) -> Saved:
     run = None if content["run"] is None else replace(read_run(content["run"], project, read_array), model=model)
     previous = _read_previous(content["previous"], project, model, read_array) if "previous" in content else None
     saved = Saved(project, run, model, rect, str(content["title"]), previous, warning)
-    latest = [content["experiment"]] if "experiment" in content else []
-    experiments = [*content.get("earlier_experiments", ()), *latest]
+    entries = [*content.get("earlier_experiments", ()), *([content["experiment"]] if "experiment" in content else ())]
+    experiments = tuple(read_experiment(each, read_array) for each in entries)
     homework = Homework(**content.get("homework", {}))
-    saved = replace(
-        saved,
-        experiments=tuple(read_experiment(each, read_array) for each in experiments),
-        homework=Homework(str(homework.text), bool(homework.by_hand)),
-        arrangement=read_arrangement(view),
-        predicts=bool(view.get("predicts")),
-    )
+    saved = replace(saved, experiments=experiments, homework=Homework(str(homework.text), bool(homework.by_hand)))
+    saved = replace(saved, arrangement=read_arrangement(view), predicts=bool(view.get("predicts")))
     if "race" not in content:
         return saved
     race, moment = _read_race(content, read_array), int(content["race"]["moment"])
@@ -256,3 +253,38 @@ def _usable_axes(axes: Any, data: Dataset) -> tuple[int, int]:
         case [int(x), int(y)] if 0 <= x < features and x != y and y in upward:
             return int(x), int(y)
     return first_axes(data)
+
+
+def arrangement_content(arrangement: Arrangement) -> dict[str, Any]:
+    usual = Arrangement().choices
+    chosen = {name: value for name, value in arrangement.choices.items() if value != usual[name] or name == "mode"}
+    return {name: _plain(value) for name, value in chosen.items()}
+
+
+def _plain(value: Any) -> Any:
+    return value.value if isinstance(value, Enum) else value._asdict() if isinstance(value, Bands) else value
+
+
+def read_arrangement(view: dict[str, Any]) -> Arrangement:
+    """A choice that is left out, or is not known here, is the usual one."""
+    choices = Arrangement().choices
+    for name in choices.keys() & view.keys():
+        with suppress(ValueError):
+            choices[name] = _read_choice(name, view[name], choices[name])
+    return Arrangement(**choices)
+
+
+def _read_choice(name: str, value: Any, usual: Any) -> Any:
+    match name:
+        case "stage" | "race_stage":
+            return tuple(pane for pane in Pane if pane in value)[:MOST_ON_STAGE] or usual
+        case "controls":
+            return tuple(dict.fromkeys(each for each in value if each in SPECS))[:MOST_CONTROLS]
+        case "tab":
+            return value if value in TABS else usual
+        case "selected_weight" | "phase" | "row":
+            return max(0, int(value))
+        case "bands":
+            return Bands(*map(bool, Bands(**value)))
+        case _:
+            return type(usual)(value)

@@ -114,13 +114,9 @@ def read_curve(name: str, read_array: ReadArray) -> Floats:
 
 
 def run_content(run: SavedRun, data: Dataset, settings: Settings) -> dict[str, Any]:
-    content = {
-        **{name: _state_content(getattr(run, name), data, settings) for name in ("start", "shown", "end")},
-        "cause": run.cause,
-        "held_out": run.split.held_out,
-        **_pipeline_content(run.pipeline),
-        "curve": run.curve,
-    }
+    states = {name: _state_content(getattr(run, name), data, settings) for name in ("start", "shown", "end")}
+    content = {**states, "cause": run.cause, "held_out": run.split.held_out, **_pipeline_content(run.pipeline)}
+    content["curve"] = run.curve
     if earlier := _earlier_that_fit(run, data):
         content |= {"earlier": [_stretch_content(each) for each in earlier], "edits_ago": run.edits_ago}
     return content
@@ -224,13 +220,9 @@ def _read_state(entry: Any, problem: Problem, read_array: ReadArray) -> State:
         return np.ravel(read_array(entry[name], *problem.shape).astype(np.float64))
 
     remembered = len(OPTIMIZERS[settings.optimizer].memory)
-    state = State(
-        parameters=weights("W"),
-        store=None if entry["store"] is None else weights("store"),
-        memory=read_array(entry["memory"], remembered, problem.size).astype(np.float64) if remembered else None,
-        outcome=entry["outcome"],
-        **counters,
-    )
+    parameters, store = weights("W"), None if entry["store"] is None else weights("store")
+    memory = read_array(entry["memory"], remembered, problem.size).astype(np.float64) if remembered else None
+    state = State(parameters=parameters, store=store, memory=memory, outcome=entry["outcome"], **counters)
     rows = 1 if settings.order == "random-mistake" else len(problem.train)
     require(state.position < rows, "the run is not of this data")
     in_order = state.first_epoch <= state.epoch and max(state.first_update, state.finish_from) <= state.updates

@@ -73,11 +73,11 @@ def version_for(stored: dict[str, Any]) -> int:
     return 1
 
 
-def check_version(content: Any, format: str, name: str, newest: int = NEWEST) -> None:
+def check_version(content: Any, format: str, name: str) -> None:
     """Refuse JSON that is of another format, or of a version that this release cannot read."""
     if not isinstance(content, dict) or content.get("format") != format:
         raise Refused(f"{name} is not a {format} file.")
-    if content["version"] > newest:
+    if content["version"] > NEWEST:
         raise too_new(name)
 
 

@@ -65,11 +65,8 @@ def _recording(problem: Problem, report: Report) -> Recording | None:
         is_new = np.diff(weights, axis=0, prepend=problem.to_data_units(problem.first_parameters()[None])).any(axis=1)
         weights, slack, moments = weights[is_new], slack[is_new], np.arange(1, is_new.sum() + 1)
     moments = np.where(moments == AT_THE_END, max(1, report.comparison.update), moments)
-    return (
-        Recording(weights, np.nan_to_num(slack, nan=np.inf, posinf=np.inf), moments, reading.each is Each.EPOCH)
-        if len(moments)
-        else None
-    )
+    slack = np.nan_to_num(slack, nan=np.inf, posinf=np.inf)
+    return Recording(weights, slack, moments, reading.each is Each.EPOCH) if len(moments) else None
 
 
 def _with(problem: Problem, changes: Mapping[str, Any]) -> Problem:
@@ -120,19 +117,15 @@ def _judged_by(
         if losses and len({each.faults for each in found}) > 1:  # their losses may tell the causes apart
             found = search.also_giving(_beside_ours(problem, losses, clock)[0], found) or found
         may_be_shuffled = bool(found or problem.is_perceptron) and search.could_be_shuffled(table, everyone)
-    explained = [
-        (readings[each.reading].written, readings[each.reading].layout, readings[each.reading].each)
-        for each in found[:1]
-    ]
+    best = readings[found[0].reading] if found else None
+    explained = best and (best.written, best.layout, best.each)
 
     def likelihood(at: int) -> tuple[bool, int, float]:
-        reading = readings[at]
+        reading, row = readings[at], reach.rows[at]
         with np.errstate(all="ignore"):
-            apart = np.abs(reach.values[at] - reading.values[reach.rows[at]])[
-                np.isfinite(reading.slack[reach.rows[at]])
-            ].max()
+            apart = np.abs(reach.values[at] - reading.values[row])[np.isfinite(reading.slack[row])].max()
         distance = float(apart) if np.isfinite(reach.misfit[at] + apart) else np.inf
-        return (reading.written, reading.layout, reading.each) in explained, reach.rows[at] + reading.skipped, -distance
+        return (reading.written, reading.layout, reading.each) == explained, row + reading.skipped, -distance
 
     at = max(plain, key=likelihood)
     return Report(
@@ -153,9 +146,8 @@ def _other_settings(problem: Problem, written: Written) -> Iterator[Cause]:
         for values, _, _, causes in layouts(written, problem):
             if not causes and np.nan_to_num(values[0]).any():
                 start = {"init": tuple(np.nan_to_num(values[0, :-1]).tolist())}
-                yield Cause(
-                    "start", "Your run starts from the weights that it prints first.", Verdict.CONVENTION, start
-                )
+                text = "Your run starts from the weights that it prints first."
+                yield Cause("start", text, Verdict.CONVENTION, start)
     if settings.method in ("sgd", "bgd"):
         method, words = ("bgd", "once an epoch") if settings.method == "sgd" else ("sgd", "after each row")
         yield Cause("method", f"Your code updates {words}, and ours does not.", Verdict.DIFFERS, {"method": method})

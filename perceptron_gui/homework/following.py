@@ -10,7 +10,7 @@ from perceptron_gui.core.settings import DEFAULTS
 from perceptron_gui.core.support.arrays import Bools, Floats, Ints
 from perceptron_gui.core.support.progress import Progress
 from perceptron_gui.core.training.problem import Problem
-from perceptron_gui.homework.loops import Stepper
+from perceptron_gui.homework.loops import Loops, OurLoop
 from perceptron_gui.homework.readings import AT_THE_END, Each, Reading, misfit
 
 SECONDS = 20.0
@@ -66,7 +66,7 @@ class Table:
         self.epochs = guess if self.is_open else problem.settings.epochs
 
     @np.errstate(all="ignore")  # many of the loops diverge
-    def follow(self, loops: Stepper, loop_of: Ints, read_as: Ints, *, until_one: bool = False) -> Reach:
+    def follow(self, loops: Loops | OurLoop, loop_of: Ints, read_as: Ints, *, until_one: bool = False) -> Reach:
         """Trial i sets loop `loop_of[i]` beside reading `read_as[i]`. Each is dropped at its first miss."""
         problem, settings, size = self.problem, self.problem.settings, len(read_as)
         rows, updates, epochs = np.zeros((3, size), np.int64)

@@ -210,9 +210,8 @@ def _differences(loss: Callable[..., Any], gradient: Callable[..., Any], w: Floa
     if len(bad := np.argwhere(~np.isfinite(theirs))):
         raise InputError(f"Your gradient has NaN or infinity, first at {bad[0].tolist()}.")
     if value(w) != here:
-        raise InputError(
-            "Your loss gives another value each time for the same w, so it has no slope. Fix its randomness."
-        )
+        fault = "Your loss gives another value each time for the same w, so it has no slope."
+        raise InputError(f"{fault} Fix its randomness.")
     rounding = float(np.finfo(here.dtype if here.dtype.kind == "f" else np.float64).eps)
     steps, rises = rounding ** (1 / 3) * np.maximum(1, np.abs(w)), np.empty((4, *w.shape))
     for at in np.ndindex(w.shape):

@@ -77,10 +77,8 @@ def rate_cause(problem: Problem, factor: float) -> Cause:
     text += f" and not {number(ours, 6)}."
     is_usual = factor == 2 and (problem.is_perceptron or problem.loss.optimum == "least squares" or problem.loss.squash)
     if is_usual:
-        cause = (
-            "The rule η (y − ŷ) x, where y − ŷ is ±2," if problem.is_perceptron else "A squared loss without the half"
-        )
-        text += f" {cause} does that."
+        rule = "The rule η (y − ŷ) x, where y − ŷ is ±2,"
+        text += f" {rule if problem.is_perceptron else 'A squared loss without the half'} does that."
     elif rows > 1 and abs(factor * rows - 1) < 1e-4:
         text += f" Dividing by the {rows:,} rows twice does that."
     verdict = Verdict.CONVENTION if is_usual or problem.settings.lr is None else Verdict.SLIP
@@ -93,20 +91,15 @@ def _ties(problem: Problem) -> Iterator[Cause]:
         yield _convention("tie", text, slope=lambda a, y, usual: usual * (y * a < 1 - ROUNDING))
     if not problem.is_perceptron:
         return
-    means = {
-        "mistake": "a mistake for either class",
-        "positive": "the positive class",
-        "negative": "the negative class",
-    }
+    means = {"mistake": "a mistake for either class"} | {tie: f"the {tie} class" for tie in ("positive", "negative")}
     tests = {"mistake": "update when y a ≤ 0", "positive": "predict +1 when a ≥ 0", "negative": "predict +1 when a > 0"}
     ours = problem.settings.tie
     for tie in (tie for tie in TIES if tie != ours):
         text = f"Your code counts a score of exactly 0 as {means[tie]}, and ours as {means[ours]}."
         yield _convention("tie", f"{text} To get our numbers, {tests[ours]}.", {"tie": tie}, tie=TIES[tie])
     for order in (BIAS_LAST, BIAS_FIRST):
-        yield _convention(
-            "rounding", "A score that is 0 on paper is a tiny number in your code, through rounding.", strict=order
-        )
+        text = "A score that is 0 on paper is a tiny number in your code, through rounding."
+        yield _convention("rounding", text, strict=order)
     if problem.batch == 1:
         yield _convention("restart", "After each mistake, your code starts again from the first row.", restarts=True)
 
@@ -152,40 +145,28 @@ def _features(problem: Problem) -> Iterator[Cause]:
 
     def scaled(mean: Floats | float, deviation: Floats | float) -> dict[str, Floats]:
         own = ours or Scaling(np.zeros(problem.train.X.shape[1]), np.ones(problem.train.X.shape[1]))
-        return {
-            "stretch": np.append(1, own.deviation / deviation),
-            "shift": np.append(0, (own.mean - mean) / deviation),
-        }
+        stretch, shift = own.deviation / deviation, (own.mean - mean) / deviation
+        return {"stretch": np.append(1, stretch), "shift": np.append(0, shift)}
 
     if ours and problem.settings.scaling == "standard" and rows > 1:
         text = "Your code scales by the sample's standard deviation, which divides by m − 1. Ours divides by m."
-        yield _convention(
-            "sample-deviation", text, None, **scaled(ours.mean, ours.deviation * (rows / (rows - 1)) ** 0.5)
-        )
+        sample = ours.deviation * (rows / (rows - 1)) ** 0.5
+        yield _convention("sample-deviation", text, None, **scaled(ours.mean, sample))
         yield _slip("scaling", "Your features are not scaled.", **scaled(0, 1))
-        yield _slip(
-            "scaling", "Your features are divided, but their means are not subtracted.", **scaled(0, ours.deviation)
-        )
-        yield _slip(
-            "scaling", "Your features are centred, but not divided by their deviations.", **scaled(ours.mean, 1)
-        )
+        text = "Your features are divided, but their means are not subtracted."
+        yield _slip("scaling", text, **scaled(0, ours.deviation))
+        text = "Your features are centred, but not divided by their deviations."
+        yield _slip("scaling", text, **scaled(ours.mean, 1))
         for factor in (1, rows / (rows - 1)):
             text = "Your features are divided by their variance, and not its root."
             yield _slip("scaling", text, **scaled(ours.mean, factor * ours.deviation**2))
         X = problem.train.X * ours.deviation + ours.mean
-        yield _slip(
-            "scaling",
-            "Your features share one mean and deviation. Give each column its own.",
-            **scaled(X.mean(), X.std() or 1),
-        )
+        text = "Your features share one mean and deviation. Give each column its own."
+        yield _slip("scaling", text, **scaled(X.mean(), X.std() or 1))
     elif not ours:
         standard = problem.standard
-        yield _either(
-            "scaled",
-            "Your features are standardised, and ours are not.",
-            {"scale": True},
-            **scaled(standard.mean, standard.deviation),
-        )
+        text = "Your features are standardised, and ours are not."
+        yield _either("scaled", text, {"scale": True}, **scaled(standard.mean, standard.deviation))
 
 
 def _weights(problem: Problem) -> Iterator[Cause]:
@@ -194,23 +175,18 @@ def _weights(problem: Problem) -> Iterator[Cause]:
     if problem.settings.learns_bias:
         text = "Your bias never moves. Update it with the weights, as if its feature were always 1."
         yield Cause("no-bias", text, settings={"fixed_bias": True}, loop={"moves": ~is_bias})
-        yield _slip(
-            "bias-sign",
-            "Your bias moves the wrong way. Its step has the same sign as the weights'.",
-            moves=1 - 2 * is_bias,
-        )
+        text = "Your bias moves the wrong way. Its step has the same sign as the weights'."
+        yield _slip("bias-sign", text, moves=1 - 2 * is_bias)
         yield _slip("bias-unused", "Your score leaves out the bias. It should be w·x + b.", scored=~is_bias)
         for part, moved in (("bias's step", is_bias), ("weights' steps", ~is_bias)) if rate != 1 else ():
             if moved is not is_bias or rate * (problem.size - 1) != 1:  # that is told with the bias for each feature
-                yield _slip(
-                    "no-rate", f"The learning rate is missing from your {part}.", moves=np.where(moved, 1 / rate, 1)
-                )
+                text = f"The learning rate is missing from your {part}."
+                yield _slip("no-rate", text, moves=np.where(moved, 1 / rate, 1))
     if problem.network or problem.outputs > 1:
         return
     yield _slip("no-input", "Your weights' step leaves out the factor x.", source=0 * each)
-    yield _slip(
-        "wrong-feature", "Your bias's step has the factor x. Its feature is always 1.", source=np.maximum(each, 1)
-    )
+    text = "Your bias's step has the factor x. Its feature is always 1."
+    yield _slip("wrong-feature", text, source=np.maximum(each, 1))
     if problem.is_perceptron:
         yield _slip("no-label", "Your bias's step leaves out the label. It should be η y.", signless=is_bias)
         yield _slip("no-label", "Your weights' step leaves out the label. It should be η y x.", signless=~is_bias)
@@ -220,12 +196,10 @@ def _weights(problem: Problem) -> Iterator[Cause]:
         text += " A step of the bias that lacks the rate does the same." * (rate * features == 1)
         yield _slip("bias-per-feature", text, moves=np.where(is_bias, features, 1))
         for which, at in (("first", 1), ("last", features)):
-            yield _slip(
-                "weight-skipped", f"Your {which} weight never moves. Check the range of the loop.", moves=each != at
-            )
-            yield _slip(
-                "wrong-feature", f"Every weight steps by the {which} feature. Use each one's own.", source=at * ~is_bias
-            )
+            text = f"Your {which} weight never moves. Check the range of the loop."
+            yield _slip("weight-skipped", text, moves=each != at)
+            text = f"Every weight steps by the {which} feature. Use each one's own."
+            yield _slip("wrong-feature", text, source=at * ~is_bias)
         yield _slip("wrong-feature", "Your weights step by each other's features.", source=-each % problem.size)
         yield _slip("wrong-feature", "Each weight steps by the feature before its own.", source=np.maximum(each - 1, 0))
 
@@ -242,15 +216,13 @@ def _rows(problem: Problem) -> Iterator[Cause]:
     if 1 < problem.batch < rows:
         kept = each % problem.batch != problem.batch - 1
         for factor in (1, problem.batch / (problem.batch - 1)):
-            yield _slip(
-                "row-skipped", "Each of your batches lacks its last row. Check the slice.", counts=kept, moves=factor
-            )
+            text = "Each of your batches lacks its last row. Check the slice."
+            yield _slip("row-skipped", text, counts=kept, moves=factor)
         text = "Your code leaves out the last batch, which is not full."
         yield _either("last-batch", text, counts=each < rows - rows % problem.batch)
     if problem.batch < rows:
-        yield _either(
-            "stale", "Your code scores all the rows before an epoch's updates, as a batch rule does.", stale="epoch"
-        )
+        text = "Your code scores all the rows before an epoch's updates, as a batch rule does."
+        yield _either("stale", text, stale="epoch")
     if not problem.is_perceptron:  # whose every point would then be a mistake
         text = "Your scores are always those of the starting weights. Compute them inside the loop."
         yield _slip("stale", text, stale="run")
@@ -274,27 +246,22 @@ def _steps(problem: Problem) -> Iterator[Cause]:
     yield _slip("sign", f"Your steps go the wrong way, up the loss. {step}", moves=-1)
     kinds = {KEPT: True, KEPT_AND_DIVIDED: problem.batch > 1, KEPT_IN_EPOCH: problem.batch < len(problem.train)}
     for kind in filter(kinds.get, kinds):
-        yield _slip(
-            "gradient-kept",
-            "Your gradient still holds those of earlier steps. Set it to zero before each step.",
-            kept=kind,
-        )
+        text = "Your gradient still holds those of earlier steps. Set it to zero before each step."
+        yield _slip("gradient-kept", text, kept=kind)
     text = "Your weights are whole numbers, so each step is cut off. Make the array float."
     yield from (_slip("integer-weights", text, whole=which) for which in (~is_bias, True))
     text = "Your step replaces the weights. Add it to them, with += and not =."
     yield from (_slip("overwritten", text, overwritten=which) for which in (~is_bias, is_bias, True))
-    yield _slip(
-        "reset", "Your weights go back to their start in each epoch. Set them once, before the loop.", resets=True
-    )
+    text = "Your weights go back to their start in each epoch. Set them once, before the loop."
+    yield _slip("reset", text, resets=True)
 
 
 def _slopes(problem: Problem) -> Iterator[Cause]:
     """`slope` takes the scores, the targets and our slopes. For the perceptron, NaN is no update."""
     loss, low = problem.loss, problem.loss.other_class
     if problem.is_perceptron:
-        yield _slip(
-            "no-test", "Your code updates on every point, and not only on a mistake.", slope=lambda a, y, _: -y + 0 * a
-        )
+        text = "Your code updates on every point, and not only on a mistake."
+        yield _slip("no-test", text, slope=lambda a, y, _: -y + 0 * a)
         text = "Your code updates on the points that are right. Turn the test round."
         if problem.first_parameters().any():  # from zeros, that too takes a score of 0 as right
             yield _slip("test-reversed", text, slope=lambda a, y, usual: np.where(np.isnan(usual), -y, np.nan))
@@ -309,51 +276,32 @@ def _slopes(problem: Problem) -> Iterator[Cause]:
             yield _slip("no-threshold", text, slope=lambda a, y, _, target=target: a - target(y))
         return
     if loss.has_corner:
-        yield _slip(
-            "no-margin",
-            "Your code steps where y a is below 0. The hinge steps below 1.",
-            slope=lambda a, y, _: -y * (y * a <= 0),
-        )
-        yield _slip(
-            "test-reversed",
-            "Your code steps beyond the margin. Turn the test round.",
-            slope=lambda a, y, usual: -y - usual,
-        )
-        yield _slip(
-            "no-label",
-            "Your test of the margin leaves out the label. It should be y a < 1.",
-            slope=lambda a, y, _: -y * (a < 1),
-        )
+        text = "Your code steps where y a is below 0. The hinge steps below 1."
+        yield _slip("no-margin", text, slope=lambda a, y, _: -y * (y * a <= 0))
+        text = "Your code steps beyond the margin. Turn the test round."
+        yield _slip("test-reversed", text, slope=lambda a, y, usual: -y - usual)
+        text = "Your test of the margin leaves out the label. It should be y a < 1."
+        yield _slip("no-label", text, slope=lambda a, y, _: -y * (a < 1))
         return
     if problem.data.classes:
         text = "Your error uses the predicted class. Use the output itself, before any threshold."
         yield _slip("thresholded", text, slope=lambda a, t, _: np.where(a >= 0, 1, low) - t)
         yield _slip("thresholded", text, slope=lambda a, t, _: np.where(a > 0, 1, low) - t)
-    yield _slip(
-        "unsigned-error",
-        "Your step uses the squared error. The gradient has the error itself.",
-        slope=lambda a, t, usual: usual**2,
-    )
+    text = "Your step uses the squared error. The gradient has the error itself."
+    yield _slip("unsigned-error", text, slope=lambda a, t, usual: usual**2)
     for factor in (1, problem.batch) if problem.batch > 1 else ():
         text = "Your errors form a matrix, as a column minus a flat array does. Give the outputs and y one shape."
-        yield _slip(
-            "broadcast", text, slope=lambda a, t, usual: usual + t - t.mean(axis=1, keepdims=True), moves=factor
-        )
+        yield _slip("broadcast", text, slope=lambda a, t, usual: usual + t - t.mean(1, keepdims=True), moves=factor)
     if squash := loss.squash:
         text = "Your output's δ leaves out the slope of its activation, as for cross-entropy."
         yield _slip("no-derivative", text, slope=lambda a, t, _: squash.output(a) - t)
     if loss.optimum == "log loss" and problem.outputs == 1:
-        yield _slip(
-            "sigmoid-sign",
-            "Your sigmoid has exp(a). It should be 1 / (1 + exp(−a)).",
-            slope=lambda a, t, _: _sigmoid(-a) - t,
-        )
-        yield _slip(
-            "no-sigmoid", "Your error uses the score. Put it through the sigmoid first.", slope=lambda a, t, _: a - t
-        )
-        yield _slip(
-            "sigmoid-twice", "Your code applies the sigmoid twice.", slope=lambda a, t, _: _sigmoid(_sigmoid(a)) - t
-        )
+        text = "Your sigmoid has exp(a). It should be 1 / (1 + exp(−a))."
+        yield _slip("sigmoid-sign", text, slope=lambda a, t, _: _sigmoid(-a) - t)
+        text = "Your error uses the score. Put it through the sigmoid first."
+        yield _slip("no-sigmoid", text, slope=lambda a, t, _: a - t)
+        text = "Your code applies the sigmoid twice."
+        yield _slip("sigmoid-twice", text, slope=lambda a, t, _: _sigmoid(_sigmoid(a)) - t)
         text = "Your step has the factor p (1 − p), which belongs to the squared loss, and not to cross-entropy."
         yield _either("squared-loss", text, slope=lambda a, t, usual: usual * _sigmoid(a) * _sigmoid(-a))
 
@@ -369,9 +317,8 @@ def _penalties(problem: Problem) -> Iterator[Cause]:
     yield _slip("penalty-sign", "Your penalty makes the weights grow. Its gradient is +λ w.", l2=-1)
     yield _slip("no-rate", "The learning rate is missing from your penalty's step.", l2=1 / problem.schedule.first)
     if problem.loss.has_corner:
-        yield _slip(
-            "no-penalty", "Your penalty acts only within the margin. It acts at every step.", penalises_idle=False
-        )
+        text = "Your penalty acts only within the margin. It acts at every step."
+        yield _slip("no-penalty", text, penalises_idle=False)
 
 
 def _layers(problem: Problem) -> Iterator[Cause]:
@@ -391,20 +338,14 @@ def _layers(problem: Problem) -> Iterator[Cause]:
 
         yield _slip("derivative-twice", text, derivative=lambda h: f.slope(f.output(h)), slope=slope)
     for symbols, wrong in (("1 − h", lambda h: 1 - h), ("h", lambda h: h)):
-        yield _slip(
-            "wrong-derivative", f"Your hidden δ has the slope {symbols}, and not {f.slope_symbols}.", derivative=wrong
-        )
+        text = f"Your hidden δ has the slope {symbols}, and not {f.slope_symbols}."
+        yield _slip("wrong-derivative", text, derivative=wrong)
     for other in (ACTIVATIONS[name] for name in ("sigmoid", "tanh") if ACTIVATIONS[name] is not f):
-        yield _slip(
-            "wrong-derivative",
-            f"Your hidden δ has the slope {other.slope_symbols}, which is {other.symbol}'s.",
-            derivative=other.slope,
-        )
+        text = f"Your hidden δ has the slope {other.slope_symbols}, which is {other.symbol}'s."
+        yield _slip("wrong-derivative", text, derivative=other.slope)
     yield _slip("no-weights-back", "Your hidden δ leaves out the weights that lead on from the unit.", unweighted=True)
-    for part, still in (
-        ("hidden layers' weights", is_hidden),
-        ("hidden biases", is_hidden & problem.is_bias),
-        ("output's biases", ~is_hidden & problem.is_bias),
-    ):
+    parts = {"hidden layers' weights": is_hidden, "hidden biases": is_hidden & problem.is_bias}
+    parts["output's biases"] = ~is_hidden & problem.is_bias
+    for part, still in parts.items():
         yield _slip("not-trained", f"Your {part} never move.", moves=~still)
     yield _slip("sign", "Your hidden layers' steps go the wrong way.", moves=1 - 2 * is_hidden)

@@ -1,7 +1,7 @@
 """Training loops that report after every batch: many students' side by side, or our own."""
 
 from collections.abc import Sequence
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
@@ -12,24 +12,6 @@ from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.trainer import Trainer, first_state
 from perceptron_gui.homework import habits
 from perceptron_gui.homework.habits import Cause
-
-
-class Stepper(Protocol):
-    @property
-    def weights(self) -> Floats:
-        """(loops, parameters), in the units trained in."""
-
-    def step(self, epoch: int, position: int) -> Bools:
-        """Visit the batch at this place. Returns which loops count that as an update."""
-
-    def keep(self, wanted: Bools) -> None:
-        """Forget the other loops."""
-
-    def habit(self, name: str) -> Any:
-        """Each loop's value of it, or one for all."""
-
-    def losses(self) -> Floats:
-        """(loops, kinds): each loss or error rate that a program might print now, as a mean over the rows."""
 
 
 def obstacle(problem: Problem) -> str:
@@ -78,16 +60,18 @@ class Loops:
         moves = [np.prod([ones, *(ones * cause.loop.get("moves", 1) for cause in each)], axis=0) for each in causes]
         self._of["factor"] = np.broadcast_to(np.reshape(factors, (-1, 1)), (len(which), 1))
         self._of["moves"] = self._of["factor"] * np.array(moves)[which] * (is_weight | self._plan.bias)
-        self.weights = np.tile(problem.first_parameters(), (len(which), 1))
+        self.weights = np.tile(problem.first_parameters(), (len(which), 1))  # in the units trained in
         # What each loop remembers.
         self._of |= {"start": self.weights, "earlier": self.weights, "gradient": 0 * self.weights}
         self._of |= {"totals": np.zeros((len(which), 3)), "waits": np.zeros((len(which), 1), bool)}
         self._made, self._groups = 0, dict[str, list[tuple[Any, Ints]]]()
 
     def habit(self, name: str) -> Any:
+        """Each loop's value of it, or one for all."""
         return self._of.get(name, np.reshape(self._usual.get(name, 0), (1, -1)))
 
     def keep(self, wanted: Bools) -> None:
+        """Forget the other loops."""
         self.weights, self._of = self.weights[wanted], {name: column[wanted] for name, column in self._of.items()}
         self._order, self._groups = self._order[wanted] if len(self._order) > 1 else self._order, {}
         for name in self._of.keys() & {"turn", "stretch", "slope", "strict", "kept", "source", "stale", "counts"}:
@@ -113,6 +97,7 @@ class Loops:
             self._order = randomness.permutation(len(self._X), settings.seed, epoch).astype(np.int64)[None]
 
     def step(self, epoch: int, position: int) -> Bools:
+        """Visit the batch at this place. Returns which loops count that as an update."""
         problem, plan, of = self._problem, self._plan, self._of
         if position == 0:
             self._begin_epoch(epoch)
@@ -218,7 +203,7 @@ class Loops:
         return total, np.asarray(updates.any(axis=(1, 2)))[:, None], totals
 
     def losses(self) -> Floats:
-        """Those of the weights now, and those that were summed during the epoch, with and without the penalty."""
+        """(loops, kinds): each mean that a program might print, now or over the epoch, with or without the penalty."""
         rows = len(self._X)
         now = self._terms(*self._forward(self.weights, np.arange(rows)[None])[2:])[1] / rows
         during, l2 = self._of["totals"] / rows, self.habit("l2")

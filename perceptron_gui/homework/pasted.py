@@ -111,9 +111,8 @@ def read_numbers(text: str, size: int) -> list[Numbers]:
                 above, power, moment = words, 0, said if said == "last" or _kind(words) is not Kind.UNNAMED else ""
                 cells = re.split(r"\s*[,;\t|]\s*|\s\s+", line.strip("# |"))
                 cells = cells if len(cells) > 1 else line.strip("# |").split()
-                header = (
-                    cells if any(_kind([cell]) in _IN_TABLES for cell in cells) and line[-1] not in "=:" else header
-                )
+                if any(_kind([cell]) in _IN_TABLES for cell in cells) and line[-1] not in "=:":
+                    header = cells
             continue
         if cells_named := _under(header, line, runs):
             runs, moment = cells_named, ""
@@ -130,14 +129,11 @@ def read_numbers(text: str, size: int) -> list[Numbers]:
 
 
 def _as_weights(equation: re.Match[str]) -> str:
-    terms = [
-        (("-" in sign) != ("-" in value[0]), value.lstrip("+-"), x) for sign, value, x in re.findall(_TERM, equation[1])
-    ]
-    w, b = (
-        " ".join("-" * is_negative + value for is_negative, value, x in terms if bool(x) == has_x)
-        for has_x in (True, False)
-    )
-    return f"final w = [{w}] b = {b}" if w else equation[0]
+    weights, biases = list[str](), list[str]()
+    for sign, value, x in re.findall(_TERM, equation[1]):
+        is_negative = ("-" in sign) != ("-" in value[0])
+        (weights if x else biases).append("-" * is_negative + value.lstrip("+-"))
+    return f"final w = [{' '.join(weights)}] b = {' '.join(biases)}" if weights else equation[0]
 
 
 def _words(line: str) -> list[str]:
@@ -192,13 +188,8 @@ def _runs(line: str, at: int, power: int) -> list[Numbers]:
 
 def _counts(run: Numbers, word: str) -> bool:
     is_bare = run.kind is Kind.UNNAMED or run.words[-1:] in (["after"], ["in"], ["with"], ["for"], ["made"])
-    return (
-        is_bare
-        and len(run.values) == 1
-        and word.endswith(("s", "ied"))
-        and run.values[0] % 1 == 0
-        and _kind([word]) in (Kind.COUNTER, Kind.LOSS, Kind.OTHER)
-    )
+    is_plural = len(run.values) == 1 and word.endswith(("s", "ied"))
+    return is_bare and is_plural and run.values[0] % 1 == 0 and _kind([word]) in (Kind.COUNTER, Kind.LOSS, Kind.OTHER)
 
 
 def _under(header: list[str], line: str, runs: list[Numbers]) -> list[Numbers]:

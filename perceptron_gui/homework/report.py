@@ -143,9 +143,8 @@ class Report:
         if self.obstacle:
             return [f"With {self.obstacle} we can compare the weights, but cannot look for the cause."]
         if self.may_be_shuffled:
-            return [
-                "A correct loop that takes the points in another order gives your rows. To be sure, do not shuffle."
-            ]
+            advice = "To be sure, do not shuffle."
+            return [f"A correct loop that takes the points in another order gives your rows. {advice}"]
         if self.is_unclear:
             return [f"These rows are too few to tell why. {more}"]
         if self.ran_out:

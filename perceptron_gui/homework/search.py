@@ -39,13 +39,12 @@ class Explanation(NamedTuple):
 def together(causes: Sequence[Cause], most: int) -> Iterator[tuple[Cause, ...]]:
     """Each set of up to so many that one loop can have, the smallest first."""
     for size in range(most + 1):
-        yield from (
-            each for each in combinations(causes, size) if not any(_clash(*two) for two in combinations(each, 2))
-        )
+        yield from filter(_can_meet, combinations(causes, size))
 
 
-def _clash(first: Cause, second: Cause) -> bool:
-    return first.name == second.name or bool(first.loop.keys() & second.loop.keys() - {"moves"})
+def _can_meet(causes: tuple[Cause, ...]) -> bool:
+    pairs = combinations(causes, 2)
+    return not any(one.name == other.name or one.loop.keys() & other.loop.keys() - {"moves"} for one, other in pairs)
 
 
 def explanations(table: Table, readings: list[int], *, of_faults: bool) -> list[Explanation]:
@@ -54,9 +53,8 @@ def explanations(table: Table, readings: list[int], *, of_faults: bool) -> list[
     conventions, faults = ([each for each in known if each.is_convention == wanted] for wanted in (True, False))
     digits = {at: table.readings[at].digits for at in readings}
     has_any_stop = {at: table.is_open and table.readings[at].due[0] == AT_THE_END for at in readings}
-    telling = [
-        at for at in readings if digits[at].sum() - digits[at].max() >= _DIGITS_FOR_A_RATE and not has_any_stop[at]
-    ]
+    telling = [at for at in readings if digits[at].sum() - digits[at].max() >= _DIGITS_FOR_A_RATE]
+    telling = [at for at in telling if not has_any_stop[at]]
     if not problem.is_perceptron:  # whose few numbers are exact
         least = {at: _DIGITS_FOR_ANY_STOP if has_any_stop[at] else _DIGITS_FOR_ONE_ROW * of_faults for at in readings}
         readings = [at for at in readings if not table.readings[at].is_one_row or digits[at].sum() >= least[at]]
@@ -66,22 +64,18 @@ def explanations(table: Table, readings: list[int], *, of_faults: bool) -> list[
 
     has_own_rate, usual = problem.settings.lr is None, list(together(conventions, 2))
     if of_faults:
-        with_usual = [
-            (fault, *each) for fault in faults for each in usual if not any(_clash(fault, one) for one in each)
-        ]
+        with_usual = [(fault, *each) for fault in faults for each in usual if _can_meet((fault, *each))]
         found = _matching(table, trials([*usual, *with_usual], readings))
         found += _with_a_rate(table, trials([(), *zip(each for each in conventions if each.name != "rate")], telling))
         if table.epochs * len(problem.train) > _SHORT_RUN * problem.batch:  # every pair would be run to its end
-            readings, telling = (
-                [at for at in each if not table.readings[at].is_one_row] for each in (readings, telling)
-            )
+            readings = [at for at in readings if not table.readings[at].is_one_row]
+            telling = [at for at in telling if not table.readings[at].is_one_row]
         found = found or _with_a_rate(table, trials(list(zip(faults)), telling))
         found = found or _matching(table, trials([each for each in together(faults, 2) if len(each) == 2], readings))
     else:
         found = _matching(table, trials(list(together(conventions, 4)), readings))
-        found += _with_a_rate(
-            table, trials([each for each in usual if all(one.name != "rate" for one in each)], telling * has_own_rate)
-        )
+        rateless = [each for each in usual if all(one.name != "rate" for one in each)]
+        found += _with_a_rate(table, trials(rateless, telling * has_own_rate))
 
     distinct: dict[frozenset[str], Explanation] = {}
     for causes, reading, factor in found:
@@ -121,21 +115,14 @@ def could_be_shuffled(table: Table, readings: list[int]) -> bool:
 def _replay(table: Table, trials: Sequence[Trial], factors: Floats) -> tuple[Bools, Floats, Floats]:
     """For (trials, n) factors, and in that shape: whether every row matches, how many do, and the next one's misfit."""
     places: dict[tuple[tuple[Cause, ...], float], int] = {}  # trials that differ only in their reading share a loop
-    loop_of = np.array(
-        [
-            places.setdefault((trial.causes, factor), len(places))
-            for trial, row in zip(trials, factors.tolist(), strict=True)
-            for factor in row
-        ]
-    )
+    wanted = [(trial.causes, factor) for trial, row in zip(trials, factors.tolist(), strict=True) for factor in row]
+    loop_of = np.array([places.setdefault(each, len(places)) for each in wanted])
     read_as, loops = np.repeat([trial.reading for trial in trials], factors.shape[1]), list(places)
     whole, rows, misfits = np.zeros(factors.size, bool), np.zeros(factors.size), np.full(factors.size, np.inf)
     most = max(1, _CELLS // (len(table.problem.train) * table.problem.size))
     for start in range(0, len(loops), most):
-        part, (causes, own) = (
-            (loop_of >= start) & (loop_of < start + most),
-            zip(*loops[start : start + most], strict=True),
-        )
+        part = (loop_of >= start) & (loop_of < start + most)
+        causes, own = zip(*loops[start : start + most], strict=True)
         if table.clock.has_time():
             reach = table.follow(Loops(table.problem, causes, np.array(own)), loop_of[part] - start, read_as[part])
             whole[part], rows[part], misfits[part] = reach.whole, reach.rows, reach.misfit

@@ -17,8 +17,8 @@ from sklearn.utils.metaestimators import available_if
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
-from perceptron_gui.api.inputs import as_dataset
 from perceptron_gui.api.results import Result
+from perceptron_gui.api.tables import as_dataset
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.data.targets import check_class_count
 from perceptron_gui.core.features.pipeline import Pipeline

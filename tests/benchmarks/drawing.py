@@ -14,7 +14,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QGraphicsItem
 
-from perceptron_gui.api.inputs import as_dataset
+from perceptron_gui.api.tables import as_dataset
 from perceptron_gui.core.geometry.boundaries import Plane, Rect
 from perceptron_gui.gui.data_plot.points import Points
 from perceptron_gui.gui.plotting import painter

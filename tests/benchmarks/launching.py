@@ -114,7 +114,7 @@ def memory(field):
 
 def trained(rows, epochs):
     """In the window: the seconds that training took, the peak above the idle app, and the data's own bytes."""
-    from perceptron_gui.api.inputs import as_dataset
+    from perceptron_gui.api.tables import as_dataset
     from perceptron_gui.core.settings import Settings
     from perceptron_gui.session.events import documents
     from perceptron_gui.session.project import Project

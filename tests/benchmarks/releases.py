@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from perceptron_gui.api.inputs import as_dataset
+from perceptron_gui.api.tables import as_dataset
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.files.project import save_project
 from perceptron_gui.session.project import Project

@@ -14,7 +14,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from perceptron_gui import train
-from perceptron_gui.api.inputs import as_dataset
+from perceptron_gui.api.tables import as_dataset
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.jit.loops import compiling_in_background
 from perceptron_gui.core.settings import Settings

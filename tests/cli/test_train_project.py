@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from perceptron_gui import read_data
-from perceptron_gui.api.inputs import as_dataset
+from perceptron_gui.api.tables import as_dataset
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support.text import number
 from perceptron_gui.files.project import save_project

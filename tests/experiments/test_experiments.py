@@ -9,7 +9,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from perceptron_gui import InputError, experiment, train
-from perceptron_gui.api.inputs import as_dataset
+from perceptron_gui.api.tables import as_dataset
 from perceptron_gui.catalog.synthetic import CURVES, Recipe, generate
 from perceptron_gui.core.experiments.design import Generator
 from perceptron_gui.core.experiments.results import Results, Statistics, empty_table

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from perceptron_gui import InputError, experiment, read_data, train
-from perceptron_gui.api.inputs import as_dataset
+from perceptron_gui.api.tables import as_dataset
 from perceptron_gui.core.experiments.results import COLUMNS, CONVERGED, Results, empty_table
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.experiments.planning import plan, sweep_of

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from perceptron_gui.api.inputs import as_dataset
+from perceptron_gui.api.tables import as_dataset
 from perceptron_gui.core.models.family import KERNEL, LINEAR, NETWORK
 from perceptron_gui.core.settings import requested
 from perceptron_gui.core.timeline.run import Run

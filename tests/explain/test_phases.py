@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from perceptron_gui.api.inputs import as_dataset
+from perceptron_gui.api.tables import as_dataset
 from perceptron_gui.catalog.examples import EXAMPLES
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.explain.phases import Kind, nudged_slope, unfold

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from perceptron_gui import load_weights, train
-from perceptron_gui.api.inputs import as_dataset
+from perceptron_gui.api.tables import as_dataset
 from perceptron_gui.core.diagnosis.findings import diagnose
 from perceptron_gui.core.geometry.boundaries import Plane
 from perceptron_gui.core.settings import Settings

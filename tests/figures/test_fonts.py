@@ -7,7 +7,7 @@ from matplotlib import font_manager
 from PIL import Image
 
 from perceptron_gui.cli.main import main
-from perceptron_gui.figures.fonts import families
+from perceptron_gui.figures.style import families
 
 
 @pytest.fixture

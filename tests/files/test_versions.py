@@ -10,7 +10,6 @@ import pytest
 
 from perceptron_gui import InputError, load_weights, read_data, train
 from perceptron_gui.core import settings
-from perceptron_gui.files import project
 from perceptron_gui.files.project import load_project, save_project
 from perceptron_gui.files.versions import NEWEST, version_for
 from perceptron_gui.session.project import Pin, Project
@@ -59,9 +58,7 @@ def test_a_new_choice_needs_a_new_version():
 
 def test_a_newer_file_says_so(tmp_path):
     with zipfile.ZipFile(tmp_path / "p", "w") as archive:
-        archive.writestr(
-            "project.json", json.dumps({"format": "perceptron-gui project", "version": project.NEWEST + 1})
-        )
+        archive.writestr("project.json", json.dumps({"format": "perceptron-gui project", "version": NEWEST + 1}))
     (tmp_path / "w.json").write_text(json.dumps({"format": "perceptron-gui weights", "version": NEWEST + 1}))
     (tmp_path / "t.csv").write_text("# perceptron-gui 2: something else\nx,y\n1,2\n")
     for read, name in ((load_project, "p"), (load_weights, "w.json"), (read_data, "t.csv")):

@@ -10,7 +10,7 @@ from matplotlib.colors import to_hex
 import perceptron_gui
 from perceptron_gui.figures import painter as figure_painter
 from perceptron_gui.figures.picture import Page
-from perceptron_gui.figures.still import figure_of
+from perceptron_gui.figures.saving import figure_of
 from perceptron_gui.gui.plotting import painter
 from perceptron_gui.views import styles
 

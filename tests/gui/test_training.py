@@ -6,7 +6,7 @@ from PIL import Image
 from PySide6.QtWidgets import QLabel
 
 from perceptron_gui import load_weights, train
-from perceptron_gui.api.inputs import as_dataset
+from perceptron_gui.api.tables import as_dataset
 from perceptron_gui.cli.main import main
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.explain import verdict

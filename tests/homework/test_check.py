@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from perceptron_gui import InputError, check, train
-from perceptron_gui.api.inputs import as_dataset
+from perceptron_gui.api.tables import as_dataset
 from perceptron_gui.cli.main import main
 from perceptron_gui.homework.checking import check_work, homework_settings
 from tests.homework import students

@@ -1,6 +1,6 @@
 import pytest
 
-from perceptron_gui.api.inputs import as_dataset
+from perceptron_gui.api.tables import as_dataset
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.session.commands import Load, Play
 from perceptron_gui.session.player import Player

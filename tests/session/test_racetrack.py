@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from perceptron_gui.api.inputs import as_dataset
+from perceptron_gui.api.tables import as_dataset
 from perceptron_gui.core.settings import SPECS, Settings
 from perceptron_gui.core.training.trainer import Trainer, first_state
 from perceptron_gui.session.race import Race, can_race, contenders, suggested

@@ -12,8 +12,8 @@ from perceptron_gui.core.geometry.boundaries import Plane, Rect, unit_responses
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.timeline.run import Run
 from perceptron_gui.core.training.problem import Problem
-from perceptron_gui.figures import animation, still
 from perceptron_gui.figures.picture import Page, Picture
+from perceptron_gui.figures.saving import render
 from perceptron_gui.session.framer import Framer
 from perceptron_gui.views.network.diagram import LINE_HEIGHT, Diagram, Unit, flat_weights
 from perceptron_gui.views.network.hidden_space import HiddenSpace
@@ -84,8 +84,8 @@ def test_with_several_classes_the_misclassified_are_below_the_line():
 def test_figures_and_animations(kind, words):
     scene = scene_of((2,), "XOR")
     picture = Picture(scene, scene.bounds(), CurveView.usual(scene.frame.settings))
-    assert words in still.render(picture, Page(kind), ".svg").decode()
-    assert Image.open(io.BytesIO(animation.render(picture, Page(kind, (4, 3), seconds=1)))).n_frames == 6
+    assert words in render(picture, Page(kind), ".svg").decode()
+    assert Image.open(io.BytesIO(render(picture, Page(kind, (4, 3), seconds=1), ".gif"))).n_frames == 6
     linear = scene_of(None)
     assert "hidden layers" in Picture(linear, scene.bounds(), picture.curve).obstacle(kind)
 

@@ -317,7 +317,5 @@ def check_magnitude(values: Floats, what: str) -> None:
             return
     if not (values.min() >= -limits.MAGNITUDE and values.max() <= limits.MAGNITUDE):
         at = np.argwhere(~(np.abs(values) <= limits.MAGNITUDE))[0]
-        raise InputError(
-            f"Row {at[0] + 1} of {what} holds {values[tuple(at)]}, "
-            f"but every value must be a number no larger than {limits.MAGNITUDE:g}."
-        )
+        limit = f"every value must be a number no larger than {limits.MAGNITUDE:g}"
+        raise InputError(f"Row {at[0] + 1} of {what} holds {values[tuple(at)]}, but {limit}.")

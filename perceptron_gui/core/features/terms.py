@@ -67,10 +67,8 @@ def parse(text: str, features: Sequence[str]) -> tuple[Term, ...]:
         terms.append(term)
         seen.add(frozenset(term))
         if reader.rest and not reader.take(r"[,;]"):
-            raise SettingError(
-                f"Cannot read {quoted(reader.rest)} in the terms. A term is a product of whole powers, such as "
-                "x1^2*sin(x2), and commas separate terms."
-            )
+            rule = "A term is a product of whole powers, such as x1^2*sin(x2), and commas separate terms."
+            raise SettingError(f"Cannot read {quoted(reader.rest)} in the terms. {rule}")
     return tuple(terms)
 
 
@@ -129,11 +127,9 @@ class _Reader:
     def _unknown(self) -> SettingError:
         word, features = re.split(r"[,;*^)]", self.rest)[0].strip(), self._features
         numbered = "x1" if len(features) == 1 else f"x1 to x{len(features)}"
-        return SettingError(
-            (f"{quoted(word)} in the terms is not a feature. " if word else "A feature is missing in the terms. ")
-            + f"The data has {count(len(features), 'feature')}: {listing([quoted(each) for each in features], 6)}, "
-            f"or {numbered}. The functions are {listing(list(FUNCTIONS))}."
-        )
+        cause = f"{quoted(word)} in the terms is not a feature." if word else "A feature is missing in the terms."
+        known = f"{count(len(features), 'feature')}: {listing([quoted(each) for each in features], 6)}, or {numbered}"
+        return SettingError(f"{cause} The data has {known}. The functions are {listing(list(FUNCTIONS))}.")
 
 
 def _ends_a_name(following: str) -> bool:

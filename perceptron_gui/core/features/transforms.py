@@ -29,11 +29,9 @@ def products(features: int, degree: int) -> list[tuple[int, ...]]:
 def check_expansion(rows: int, features: int, degree: int) -> None:
     wide = term_count(features, degree)
     if degree > 1 and (wide > limits.EXPANDED_FEATURES or rows * wide > limits.EXPANDED_CELLS):
-        raise InputError(
-            f"Degree {degree} would make {wide:,} features for {rows:,} rows, but the limits are "
-            f"{limits.EXPANDED_FEATURES:,} features and {limits.EXPANDED_CELLS:,} numbers. "
-            "Lower the degree or use fewer features."
-        )
+        cause = f"Degree {degree} would make {wide:,} features for {rows:,} rows"
+        most = f"{limits.EXPANDED_FEATURES:,} features and {limits.EXPANDED_CELLS:,} numbers"
+        raise InputError(f"{cause}, but the limits are {most}. Lower the degree or use fewer features.")
 
 
 def expand(X: Floats, degree: int) -> Floats:

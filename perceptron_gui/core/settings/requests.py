@@ -20,15 +20,11 @@ def with_finish(given: Mapping[str, Any], varied: Iterable[str] = ()) -> dict[st
 
 def check_method(asked: Settings, resolved: Settings) -> None:
     if asked.method == "newton" != resolved.method:
-        raise SettingError(
-            "--method newton applies only to the adaline, logistic and linear models, "
-            "without --l1, --hidden or --output-activation."
-        )
+        models = "the adaline, logistic and linear models, without --l1, --hidden or --output-activation"
+        raise SettingError(f"--method newton applies only to {models}.")
     if resolved.has_threshold_units and asked.epochs:
-        raise SettingError(
-            "--activation step has no gradient, so it cannot be trained. "
-            "Give the weights with --init, and score them with --epochs 0."
-        )
+        cause = "--activation step has no gradient, so it cannot be trained."
+        raise SettingError(f"{cause} Give the weights with --init, and score them with --epochs 0.")
 
 
 def requested(given: Mapping[str, Any], data: Dataset) -> Settings:
@@ -39,10 +35,8 @@ def requested(given: Mapping[str, Any], data: Dataset) -> Settings:
     asked = Settings.of(with_finish(given))
     settings = asked.resolved(data)
     if asked.hidden and asked.model and asked.is_perceptron:
-        raise SettingError(
-            "The perceptron's step has no gradient to send back, so it cannot have hidden layers. "
-            "Use the logistic model."
-        )
+        cause = "The perceptron's step has no gradient to send back, so it cannot have hidden layers."
+        raise SettingError(f"{cause} Use the logistic model.")
     check_method(asked, settings)
     for name in given:
         if not settings.uses(name):

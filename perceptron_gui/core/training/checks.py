@@ -22,20 +22,14 @@ def check_size(data: Dataset, settings: Settings, rows: int) -> None:
         raise InputError("Every point is held out for testing. Reset, or lower the test share.")
     check_expansion(len(data), len(data.features), settings.degree)
     if settings.kernel and len(data) > limits.KERNEL_ROWS:
-        raise InputError(
-            f"A kernel takes at most {limits.KERNEL_ROWS:,} rows, and there are {len(data):,}. "
-            "Use product features (--degree) instead."
-        )
+        cause = f"A kernel takes at most {limits.KERNEL_ROWS:,} rows, and there are {len(data):,}."
+        raise InputError(f"{cause} Use product features (--degree) instead.")
     if settings.keep == "pocket" and rows > limits.POCKET_ROWS:
-        raise InputError(
-            f"The pocket takes at most {limits.POCKET_ROWS:,} training rows, and there are {rows:,}. "
-            "Keep the average (--keep average) instead."
-        )
+        cause = f"The pocket takes at most {limits.POCKET_ROWS:,} training rows, and there are {rows:,}."
+        raise InputError(f"{cause} Keep the average (--keep average) instead.")
 
 
 def check_newton(settings: Settings, unknowns: int) -> None:
     if settings.method == "newton" and unknowns > limits.NEWTON_WEIGHTS:
-        raise InputError(
-            f"Newton's method solves for at most {limits.NEWTON_WEIGHTS:,} weights, and there are {unknowns:,}. "
-            "Use another method with --finish instead."
-        )
+        cause = f"Newton's method solves for at most {limits.NEWTON_WEIGHTS:,} weights, and there are {unknowns:,}."
+        raise InputError(f"{cause} Use another method with --finish instead.")

@@ -11,9 +11,8 @@ from perceptron_gui.core.training.state import State
 def begin(problem: Problem, state: State) -> State:
     """Start keeping from these weights. What was kept for other data says nothing about this data."""
     if problem.settings.keep == "pocket":
-        return state._replace(
-            store=state.parameters, store_count=int(problem.measure(state.parameters[None], problem.train)[0, 1])
-        )
+        wrong = int(problem.measure(state.parameters[None], problem.train)[0, 1])
+        return state._replace(store=state.parameters, store_count=wrong)
     if problem.settings.averages:
         return state._replace(store=np.zeros_like(state.parameters), store_count=state.visits, store_from=state.visits)
     return state._replace(store=None, store_count=0, store_from=0)
@@ -32,9 +31,8 @@ def kept(problem: Problem, state: State) -> Floats:
     if problem.settings.keep == "pocket":
         return state.store
     visited = state.visits - state.store_from
-    return (
-        (state.store + state.parameters * (state.visits - state.store_count)) / visited if visited else state.parameters
-    )
+    total = state.store + state.parameters * (state.visits - state.store_count)
+    return total / visited if visited else state.parameters
 
 
 def follow(problem: Problem, state: State, trail: Floats, ends: Ints) -> tuple[Floats, Floats, int]:

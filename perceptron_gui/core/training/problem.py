@@ -93,6 +93,7 @@ class Problem:
         self.network = Network(settings, self.train, self.outputs) if settings.hidden else None
         self._body = self.network or Linear(settings, self.train, self.outputs)
         self.size, self.shape = self._body.size, self._body.shape
+        self.is_bias: Bools = self._body.is_bias  # for each parameter. A bias is never penalised.
         self.batch = min(len(used), {"sgd": 1, "minibatch": settings.batch_size}.get(settings.method, len(used)))
         self.tie = perceptron.TIES[settings.tie]
         self.tol = self._body.usual_tolerance if settings.tol is None else settings.tol
@@ -177,11 +178,6 @@ class Problem:
         rate = self.schedule.at(state.epoch - state.first_epoch) * self.cooling(state)
         return self._plan._replace(rate=rate, earlier_updates=state.updates, schedule_start=state.first_update)
 
-    @cached_property
-    def is_bias(self) -> Bools:
-        """For each parameter. A bias is never penalised."""
-        return self._body.is_bias
-
     def penalty(self, trail: Floats) -> Floats:
         """What the penalties add to each row's loss, for each row of parameters."""
         weights, settings = trail.reshape(-1, self.size)[:, ~self.is_bias], self.settings
@@ -242,14 +238,11 @@ class Problem:
         if init == "random":
             return self._body.random_start()
         if len(init) != self.size:
-            raise InputError(
-                f"The starting weights (--init) hold {count(len(init), 'number')}, but this model needs {self.size}: "
-                f"{self._body.layout}."
-            )
+            needed = f"this model needs {self.size}: {self._body.layout}"
+            raise InputError(f"The starting weights (--init) hold {count(len(init), 'number')}, but {needed}.")
         if not self.settings.bias and np.array(init)[self.is_bias].any():
-            raise InputError(
-                "The starting weights (--init) hold a bias, but this model has none (--no-bias). Make it 0."
-            )
+            cause = "The starting weights (--init) hold a bias, but this model has none (--no-bias)."
+            raise InputError(f"{cause} Make it 0.")
         return self.from_data_units(np.array([init], np.float64)).ravel()
 
     def model(self, parameters: Floats) -> Model:

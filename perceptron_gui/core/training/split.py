@@ -112,7 +112,5 @@ def places_in_class(classes: Ints) -> Floats:
 
 def too_few(data: Dataset, purpose: str) -> str:
     groups = count(data.independent_rows, "group")
-    return (
-        f"The rows fall into {groups} by {quoted(data.grouped_by)}, which is too few {purpose}. "
-        "Group them by another column, or not at all (--groups none)."
-    )
+    cause = f"The rows fall into {groups} by {quoted(data.grouped_by)}, which is too few {purpose}."
+    return f"{cause} Group them by another column, or not at all (--groups none)."

@@ -51,9 +51,8 @@ def saved_points(data: Dataset, path: Path) -> Inputs:
 def arguments(frame: Frame, inputs: Inputs, threshold: float | None = None) -> list[str]:
     """The arguments of `perceptron-gui` that repeat this run, up to the update on screen."""
     if any(stretch.cause for stretch in frame.stretches[: frame.index + 1]) or frame.first_update:
-        raise InputError(
-            "This run was edited part of the way through, so no command repeats it. Reset, and train again."
-        )
+        cause = "This run was edited part of the way through, so no command repeats it."
+        raise InputError(f"{cause} Reset, and train again.")
     if not all(frame.data.counts):
         raise InputError(_EMPTY_CLASS)
     path, format, choice, test_path, test_sheet = inputs

@@ -99,10 +99,8 @@ def best_format(column: Column, formats: Sequence[str]) -> str:
     for other, values in readings.items():
         differing = np.flatnonzero(np.abs(values - readings[best]) > 0)
         if len(differing) and np.isnan(values).sum() == np.isnan(readings[best]).sum():
-            raise InputError(
-                f"In {quoted(column.name)}, {quoted(texts[differing[0]])} could have the day or the month first. "
-                f"Choose the date format (--date-format {best} or {other})."
-            )
+            cause = f"In {quoted(column.name)}, {quoted(texts[differing[0]])} could have the day or the month first."
+            raise InputError(f"{cause} Choose the date format (--date-format {best} or {other}).")
     return best
 
 

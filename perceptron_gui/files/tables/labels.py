@@ -32,12 +32,9 @@ class Labels:
         """`name` is the column's, for the error message."""
         if self.merged_codes:
             codes = listing(list(map(quoted, self.merged_codes)), 6)
-            raise AmbiguousError(
-                f"In {quoted(name)}, the codes {codes} differ only in letter case. "
-                "Keep them apart (--match-case), or merge them (--no-match-case).",
-                "match_case",
-                {True: "Keep them apart", False: "Merge them"},
-            )
+            cause = f"In {quoted(name)}, the codes {codes} differ only in letter case."
+            message = f"{cause} Keep them apart (--match-case), or merge them (--no-match-case)."
+            raise AmbiguousError(message, "match_case", {True: "Keep them apart", False: "Merge them"})
 
     def find(self, wanted: object, target: str) -> int:
         """The code of the class that the user named. `target` is the column's name, for the error message."""

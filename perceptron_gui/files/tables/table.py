@@ -190,10 +190,9 @@ def _decimal_from_all_rows(columns: list[Column], layout: Layout, sampled: list[
         for code, text in enumerate(column.spellings):
             if "," in text and cells.is_ambiguous(text):
                 row = column.text_rows[np.argmax(column.text_codes == code)] + 1
-                raise InputError(
-                    f"Row {row} of {quoted(column.name)} holds {quoted(text)}, where the comma could mark decimals "
-                    "or thousands. Choose the decimal mark (--decimal)."
-                )
+                cell = f"Row {row} of {quoted(column.name)} holds {quoted(text)}"
+                cause = f"{cell}, where the comma could mark decimals or thousands."
+                raise InputError(f"{cause} Choose the decimal mark (--decimal).")
     if layout.delimiter == ";" and (ambiguous := next(filter(cells.is_ambiguous, sampled), None)):
         notes.append(f"Read the point in {quoted(ambiguous)} as a decimal mark; for thousands, choose the comma.")
     return "."

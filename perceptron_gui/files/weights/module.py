@@ -101,10 +101,8 @@ def _encoding_constants(encoding: Encoding) -> dict[str, object]:
 
 
 def _term_source(term: Term) -> str:
-    return " * ".join(
-        (f"np.{function}(X[:, {at}])" if function else f"X[:, {at}]") + (f" ** {power}" if power > 1 else "")
-        for function, at, power in term
-    )
+    factors = ((f"np.{function}(X[:, {at}])" if function else f"X[:, {at}]", power) for function, at, power in term)
+    return " * ".join(f"{factor} ** {power}" if power > 1 else factor for factor, power in factors)
 
 
 def as_module(model: Model) -> str:

@@ -11,7 +11,7 @@ from sklearn.svm import SVC
 
 from perceptron_gui import race, train
 from perceptron_gui import sklearn as ours
-from perceptron_gui.api.inputs import as_dataset
+from perceptron_gui.api.tables import as_dataset
 from perceptron_gui.catalog.examples import EXAMPLES
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.settings import Settings

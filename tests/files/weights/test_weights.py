@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from perceptron_gui import InputError, load_weights, train
-from perceptron_gui.api.inputs import as_dataset
 from perceptron_gui.api.results import Weights
+from perceptron_gui.api.tables import as_dataset
 from perceptron_gui.core.features.pipeline import Pipeline
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.settings import Settings

@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from perceptron_gui.files.arrangement import read_arrangement
+from perceptron_gui.files.project import read_arrangement
 from perceptron_gui.session.arrangement import Mode, Tool
 from perceptron_gui.session.events import documents, editing, viewing
 from perceptron_gui.session.unsaved import snapshot

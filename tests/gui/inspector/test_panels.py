@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from perceptron_gui.api.inputs import as_dataset
+from perceptron_gui.api.tables import as_dataset
 from perceptron_gui.session.arrangement import Pane
 from perceptron_gui.session.events import documents
 from perceptron_gui.session.project import Project

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 from sklearn import metrics
 
 from perceptron_gui import load_weights
-from perceptron_gui.api.inputs import as_dataset
+from perceptron_gui.api.tables import as_dataset
 from perceptron_gui.cli.main import main
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.files.project import load_project, save_project

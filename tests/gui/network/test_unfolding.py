@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.figures.picture import Page
-from perceptron_gui.figures.still import figure_of
+from perceptron_gui.figures.saving import figure_of
 from perceptron_gui.session.events import editing
 from tests.gui.network.test_network_view import on_edge
 from tests.gui.user import LEFT, PLAIN

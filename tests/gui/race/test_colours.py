@@ -5,8 +5,7 @@ import pytest
 from matplotlib.figure import Figure
 
 from perceptron_gui.figures.picture import Page
-from perceptron_gui.figures.still import fix_layout
-from perceptron_gui.figures.style import legend, styled
+from perceptron_gui.figures.style import fix_layout, legend, styled
 from perceptron_gui.gui.style import theme
 from perceptron_gui.views.styles import ACCENT, INK, PIN_COLOURS
 

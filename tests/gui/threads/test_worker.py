@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from perceptron_gui.api.inputs import as_dataset
+from perceptron_gui.api.tables import as_dataset
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.gui.threads import worker
 from perceptron_gui.session.commands import Load, Play

@@ -54,10 +54,8 @@ def _arrays(name: str, content: bytes) -> tuple[Shapes, Load]:
 
     def load(key: str) -> NDArray[Any]:
         if headers[key][1].hasobject:
-            raise Refused(
-                f"{name} holds pickled Python objects, which are not loaded because they can run code. "
-                "Save the arrays with astype(float) or astype(str)."
-            )
+            cause = f"{name} holds pickled Python objects, which are not loaded because they can run code."
+            raise Refused(f"{cause} Save the arrays with astype(float) or astype(str).")
         return read_npy(opened(key), sizes[key])
 
     # A sparse matrix is stored as several arrays: by SciPy under these names, and by hand often with a prefix.

@@ -9,10 +9,20 @@ from perceptron_gui.core.support.text import quoted
 from perceptron_gui.files.atomic import reason
 from perceptron_gui.files.refusal import Refused, check_size
 from perceptron_gui.files.tables import source
+from perceptron_gui.files.tables.formats import (
+    archives,
+    arff,
+    folder,
+    idx,
+    libsvm,
+    matlab,
+    numpy_files,
+    orange,
+    quoted_rows,
+    workbook,
+)
 from perceptron_gui.files.tables.source import Parsed, Source
 from perceptron_gui.files.tables.text.layout import Format
-
-from . import archives, arff, folder, idx, libsvm, matlab, numpy_files, orange, quoted_rows, workbook
 
 # Each has `recognises(name, content)` and `read(name, content, sheet, progress)`.
 _BINARY = (numpy_files, matlab, idx, workbook)

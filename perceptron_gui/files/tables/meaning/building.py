@@ -94,10 +94,8 @@ def _image_form(table: Table, encoding: Encoding, columns: Sequence[Floats], not
     if sides and not (declared and declared[:2] == sides):
         declared = ImageForm(*sides)
     if declared and sides and (declared.size != features or encoding.has_text):
-        raise InputError(
-            f"A picture of {sides[0]} × {sides[1]} has {declared.size:,} pixels, but there are {features:,} features"
-            f"{', of which some are not numbers' * encoding.has_text}."
-        )
+        found = f"{features:,} features{', of which some are not numbers' * encoding.has_text}"
+        raise InputError(f"A picture of {sides[0]} × {sides[1]} has {declared.size:,} pixels, but there are {found}.")
     form = declared or images.square(features)
     if table.format.image_shape == "none" or not form or form.size != features or encoding.has_text:
         return None
@@ -130,10 +128,8 @@ def _read_input(column: Column, kind: Kind, choice: Choice, notes: list[str]) ->
         return Input(column.name, kind, date_format=format), days_of(column, format, choice.drop_invalid)
     labels = read_labels(column)
     if len(labels.names) > limits.CATEGORIES:
-        raise InputError(
-            f"{quoted(column.name)} has {len(labels.names):,} different values, but the limit is "
-            f"{limits.CATEGORIES} categories. Leave it out of the features."
-        )
+        cause = f"{quoted(column.name)} has {len(labels.names):,} different values"
+        raise InputError(f"{cause}, but the limit is {limits.CATEGORIES} categories. Leave it out of the features.")
     labels.check_case(column.name)
     notes += labels.notes
     values = np.append(np.arange(len(labels.names)), np.nan)[labels.codes]

@@ -77,10 +77,8 @@ def assign(kinds: Kinds, choice: Choice) -> Roles:
     if groups is None and choice.groups is None and not table.is_saved:
         groups = _repeated_identifier(table, left_out, {target, *several, *one_hot, *features})
         if groups is not None:
-            notes.append(
-                f"Rows with the same {quoted(columns[groups].name)} stay on one side of every split. "
-                "--groups none splits them freely."
-            )
+            text = f"Rows with the same {quoted(columns[groups].name)} stay on one side of every split."
+            notes.append(f"{text} --groups none splits them freely.")
     notes = [*(note(About.GUESS, text) for text in notes), *(found.notes if found else [])]
     return Roles(target, one_hot, name, found, features, left_out, notes, groups, several[1:])
 

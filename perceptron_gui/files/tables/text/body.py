@@ -136,10 +136,8 @@ class Body:
         if layout.delimiter == SPACES:
             lines, unclear = mending.with_blanks(io.StringIO(piece.decode()).readlines(), layout.width)
             if unclear:
-                raise InputError(
-                    f"Line {above + unclear[0] + 1} has fewer values than the {count(layout.width, 'column')}, "
-                    "and its spaces do not show which is missing. Write ? in its place."
-                )
+                cause = f"Line {above + unclear[0] + 1} has fewer values than the {count(layout.width, 'column')}"
+                raise InputError(f"{cause}, and its spaces do not show which is missing. Write ? in its place.")
             return "".join(lines).encode()
         short = frame[frame[layout.width - 1].isna()].select_dtypes(exclude="number")
         texts = (str(text) for _, series in short.items() for text in series.unique())

@@ -2,11 +2,13 @@
 
 import html
 import sys
+from dataclasses import replace
 from importlib import resources
 from pathlib import Path
 
-from perceptron_gui.catalog.examples import EXAMPLES, picture_name
+from perceptron_gui.catalog.examples import EXAMPLES, Example, picture_name
 from perceptron_gui.lessons.page import save_page
+from perceptron_gui.session.saved import Saved
 
 INDEX = """<!doctype html>
 <html lang="en">
@@ -26,12 +28,28 @@ img { display: block; width: 100%; margin-bottom: 0.3rem; border: 1px solid #888
 <p>A first course, one update at a time. Each page plays a run that perceptron-gui recorded.</p>
 """
 
+
+def document(example: Example, name: str) -> Saved:
+    """A page has no slider for the degree, so an example that is about it gets a slide for each."""
+    saved = example.document(example.project(), name)
+    if "degree" not in example.arrangement.controls or saved.project.settings.method != "newton":
+        return saved
+    degrees = (1, 0) if example.generator else range(1, 12)
+    projects = (
+        replace(
+            saved.project.with_settings(degree=each), own_note=f"Degree {each}. {saved.project.note.split('. ')[0]}."
+        )
+        for each in degrees
+    )
+    return replace(saved, project=replace(saved.project, slides=tuple(replace(saved, project=p) for p in projects)))
+
+
 folder, cards = Path(sys.argv[1]), []
 folder.mkdir(parents=True, exist_ok=True)
 for name, example in EXAMPLES.items():
     picture = folder / picture_name(name)
     picture.write_bytes((resources.files("perceptron_gui_resources") / "gallery" / picture.name).read_bytes())
-    save_page(example.document(example.project(), name), page := picture.with_suffix(".html"))
+    save_page(document(example, name), page := picture.with_suffix(".html"))
     cards.append(f'<a href="{page.name}"><img src="{picture.name}" alt="">{html.escape(name)}</a>')
     print(f"{page.name}: {page.stat().st_size / 1000:,.0f} kB", flush=True)
 (folder / "index.html").write_text("\n".join([INDEX + "<main>", *cards, "</main>\n"]), "utf-8")

@@ -68,7 +68,6 @@ def perceptron_rule(problem: Problem) -> Iterator[Working | str]:
         order = listing([*map(quoted, problem.data.names[:: -1 if problem.tie > 0 else 1])], 50)
         yield "y is +1 for the weights of the point's own class, and −1 for the best other class's."
         yield f"Where others tie, take the first of {order}."
-    yield Working(
-        f"α ← α + {rate.replace('Σ ', '')}for each mistake" if problem.kernel else f"w ← w + {rate}y x", "", ""
-    )
+    step = f"α ← α + {rate.replace('Σ ', '')}for each mistake" if problem.kernel else f"w ← w + {rate}y x"
+    yield Working(step, "", "")
     yield from [Working(f"b ← b + {rate}y", "", "")] * problem.settings.learns_bias

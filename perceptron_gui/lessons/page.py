@@ -2,6 +2,7 @@
 
 import base64
 import html
+import re
 from importlib import resources
 from string import Template
 from typing import Any
@@ -34,6 +35,8 @@ from perceptron_gui.views.screen import Screen
 MOST_BYTES = 660_000  # compressed. As text, and with the script, that stays under 1 MB.
 _SLIDES_THAT_SHARE, _MOST_MOMENTS, _OF_LARGE_DATA, _IN_A_ROW = 8, 1001, 60, 12
 _SCRIPTS = "types.js", "paint.js", "stage.js", "player.js"
+# The start of a sentence, in an example's note, that asks for more than a page can do.
+_NEEDS_THE_APP = re.compile(r"(?i)(?<![^ ])(?<![^.] )(?=[^.]*\b(?:drag|click|type|hover|choose|the pad)\b)")
 Json = dict[str, Any]
 
 
@@ -83,9 +86,9 @@ def _scene(saved: Saved, is_slide: bool, pool: Pool, limit: int, progress: Progr
     own = state.view.page.value if View.NETWORK in state.views and state.view.page is not Page.WEIGHTS else "Network"
     stage = [own if pane is Pane.NEURON else panes.title(pane, state) for pane in state.stage]
     thinned = f" It shows {len(moments) - 1:,} of the {count(end - first, unit)}." * (len(moments) <= end - first)
-    note = state.project.own_note or state.project.note.replace("Train", "Play")
+    note = state.project.own_note or _NEEDS_THE_APP.sub("In the app: ", state.project.note.replace("Train", "Play"), 1)
     model, method = (SPECS[name].choices[getattr(state.settings, name)] for name in ("model", "method"))
-    about = f"A race of {race_of.title}." if (race_of := state.project.race) else f"{model}; {method}."
+    about = "A race." if state.is_racing else f"{model}; {method}."
     scene = {"about": about, "note": note, "unit": unit, "start": start, "stage": stage, "predicts": saved.predicts}
     return scene | {"holds": _holds(last, axes) + thinned, "moments": sorted(moments.items())}
 

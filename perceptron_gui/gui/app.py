@@ -74,7 +74,6 @@ def collect_garbage_on(owner: QObject) -> None:
 
     Normally it runs on whichever thread allocates, and destroying a Qt object on another thread crashes.
     """
-
     modules = 0
 
     def collect() -> None:
@@ -86,8 +85,7 @@ def collect_garbage_on(owner: QObject) -> None:
             gc.collect()
             gc.freeze()
         counts, thresholds = gc.get_count(), gc.get_threshold()
-        due = [generation for generation in range(3) if counts[generation] > thresholds[generation]]
-        if due:
+        if due := [generation for generation in range(3) if counts[generation] > thresholds[generation]]:
             gc.collect(max(due))
 
     gc.disable()
@@ -116,8 +114,7 @@ class ExceptionHook:
                 handler.handle(logging.makeLogRecord({"msg": "Unexpected error", "exc_info": (kind, error, traceback)}))
                 handler.close()
             self._window.filing.autosave.save()
-            self._window.store.refuse(
-                f"Unexpected error ({kind.__name__}: {error}). Save your work. The details are in {self._path}."
-            )
+            what = f"Unexpected error ({kind.__name__}: {error})"
+            self._window.store.refuse(f"{what}. Save your work. The details are in {self._path}.")
         finally:
             self._handling = False

@@ -102,12 +102,9 @@ class Store(QObject):
 
     def _carry_out(self, effect: Effect) -> None:
         if isinstance(effect, Request):
-            work = partial(perform, effect, self._shared.emit)
-            job = self.jobs.start(
-                work, partial(self._answer, effect), effect.label, partial(self._answer, effect, None)
-            )
+            work, answer = partial(perform, effect, self._shared.emit), partial(self._answer, effect)
+            job = self._requested[effect] = self.jobs.start(work, answer, effect.label, partial(answer, None))
             job.on_cancel = self.doing(answers.cancel, effect.task)
-            self._requested[effect] = job
         elif isinstance(effect, Cancel):
             if cancelled := self._requested.pop(effect.request, None):
                 cancelled.cancel()

@@ -50,9 +50,8 @@ class Window(QMainWindow):
         self.cards = self.stage.cards
         self.transport, self.status = Transport(store), StatusBar(store)
         self.samples_menu = QMenu(self)
-        self.table_button = button(
-            "Table", "Show the points as a table, to type exact values. (Ctrl+T)", self.toggle_table, checkable=True
-        )
+        tip = "Show the points as a table, to type exact values. (Ctrl+T)"
+        self.table_button = button("Table", tip, self.toggle_table, checkable=True)
         self._lay_out()
         self.menu_actions = actions.install(self)
         Keyboard(self)
@@ -97,7 +96,6 @@ class Window(QMainWindow):
                 return self.filing.example(names[at])
             return self.store.inform(f"This is the {'last' if way > 0 else 'first'} example.")
         self.store.do(clicker.turn if skips and state.slides else clicker.click, way)
-        return None
 
     def write_note(self) -> None:
         NoteDialog(self, self.store).open()
@@ -129,12 +127,9 @@ class Window(QMainWindow):
         return self.focus_next(1 if forwards else -1)
 
     def _lay_out(self) -> None:
-        data = row(
-            button("Open file…", "Open a CSV file, a workbook or a project. (Ctrl+O)", self.filing.open),
-            button("Samples", "Load ready-made data, or generate some.", self.samples_menu),
-            self.table_button,
-            spacing=4,
-        )
+        opening = button("Open file…", "Open a CSV file, a workbook or a project. (Ctrl+O)", self.filing.open)
+        samples = button("Samples", "Load ready-made data, or generate some.", self.samples_menu)
+        data = row(opening, samples, self.table_button, spacing=4)
         self.sidebar = Scrolling()
         sections = self.slides, label("Data", "heading"), data, self.classes, self.settings, self.compare
         self.sidebar.fill(column(*sections, None, spacing=4, margins=(0, 8, 4, 0)))

@@ -7,7 +7,7 @@ from operator import is_not
 from typing import cast
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
+from PySide6.QtCore import QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QMouseEvent, QShowEvent
 
 from perceptron_gui.core.data.dataset import Dataset
@@ -43,7 +43,8 @@ class Gesture:
 
 
 class Canvas(Plot):
-    hovered = Signal(object)  # a QPointF, or None
+    """What is `hovered` is a QPointF."""
+
     legend_changed = Signal(object)
     gesture_changed = Signal()  # one began or ended
 
@@ -93,9 +94,8 @@ class Canvas(Plot):
     @property
     def boundary(self) -> list[Floats]:
         """The lines of the run's own model."""
-        return [
-            line for each in self.layers if isinstance(each, Lines) and each.style is BOUNDARY for line in each.lines
-        ]
+        own = (each for each in self.layers if isinstance(each, Lines) and each.style is BOUNDARY)
+        return [line for each in own for line in each.lines]
 
     def show_selection(self, rows: Ints) -> None:
         marker = MarkerStyle(22, theme.ACCENT_PALE, theme.ACCENT)
@@ -110,9 +110,12 @@ class Canvas(Plot):
             self.pending[gesture] = Marks(stroke[0][:: 1 + len(stroke[0]) // 2000], stroke[1], z=11)
         self.show_layers(list(self.pending.values()), "pending")
 
-    def clear_pending(self) -> None:
-        for gesture in list(self.pending):
-            self.show_pending(gesture, None)
+    def forget(self) -> None:
+        """Drop all that belongs to the document that was shown."""
+        self.cancel_gesture()
+        self.points.clear_density()
+        self.pending.clear()
+        self.show_layers([], "pending")
 
     def show_outline(self, ring: Floats | None) -> None:
         """Show the brush's circle or the selection box, as an (n, 2) polygon. None hides it."""
@@ -223,6 +226,3 @@ class Canvas(Plot):
     @property
     def in_gesture(self) -> bool:
         return self._gesture is not None
-
-    def leaveEvent(self, event: QEvent) -> None:
-        self.hovered.emit(None)

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QButtonGroup, QPushButton, QSlider
+from PySide6.QtWidgets import QSlider
 
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.models.family import View
@@ -28,6 +28,7 @@ from perceptron_gui.gui.widgets.basic import (
     framed,
     label,
     named,
+    one_of,
     row,
 )
 from perceptron_gui.session.arrangement import Mode, Tool
@@ -64,11 +65,11 @@ class DataCard(StageCard):
         self.toolbox = Toolbox(self.canvas, store)
         self._fitted_for: tuple[object, ...] = ()  # what the axes meant when the view was last fitted
 
-        self.tools, group = dict[Tool, QPushButton](), QButtonGroup(self)
-        for tool, tip in TOOLS.items():
-            choose = store.doing(viewing.choose_tool, tool)
-            self.tools[tool] = button(tool.value, tip, choose, checkable=True, icon=tool.value.lower())
-            group.addButton(self.tools[tool])
+        self.tools = {
+            tool: button(tool.value, tip, store.doing(viewing.choose_tool, tool), icon=tool.value.lower())
+            for tool, tip in TOOLS.items()
+        }
+        one_of(self, self.tools.values())
         self.radius = named(QSlider(Qt.Orientation.Horizontal), "Radius", "The radius of the brush and the eraser.")
         self.radius.setRange(6, 80)
         self.radius.setValue(store.state.view.brush_radius)
@@ -80,31 +81,20 @@ class DataCard(StageCard):
 
         tip = "How to show more features than the plot has axes."
         self.views = Choice("View", tip, lambda mode: store.do(viewing.choose, mode=mode), "small").fitted()
-        self.across, self.up = (
-            Choice(
-                f"{way} axis", f"The feature on the {way.lower()} axis.", store.taking(editing.set_axis, at), "small"
-            )
-            for at, way in enumerate(("Horizontal", "Vertical"))
-        )
+        self.across, self.up = self._axis_choice(0, "Horizontal"), self._axis_choice(1, "Vertical")
         self._against = label("against", "muted")
-        for axis in (self.across, self.up):
-            axis.setMinimumContentsLength(4)
-            axis.setMaximumWidth(260)
         self.caption = Paragraph("muted")
-        self._view_controls = framed(
-            column(row(self.views, (self.up, 9), self._against, (self.across, 9), None), self.caption, spacing=2)
-        )
+        choices = row(self.views, (self.up, 9), self._against, (self.across, 9), None)
+        self._view_controls = framed(column(choices, self.caption, spacing=2))
 
-        self.hint = label(style="welcome")
-        self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.hint = label(style="welcome", centred=True)
         self.hint.setParent(self.canvas)
         self.hint.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.sample = button("Try a sample", "Load points to train on straight away.", self.sample_wanted.emit)
         self.sample.setParent(self.canvas)
         self.toolbar = framed(row(*self.tools.values(), fit, self.radius, spacing=4))
-        self.head, self._second_row = row(self.toolbar, (self.equation, 1000), None), row()
-        below = self.legend, self._view_controls
-        self.setLayout(column(self.head, self._second_row, self.canvas, *below, spacing=2, margins=(9, 9, 10, 6)))
+        head, self._second_row = row(self.toolbar, (self.equation, 1000), None), row()
+        self.fill(head, self._second_row, self.canvas, self.legend, self._view_controls, margins=(9, 9, 10, 6))
 
         self.canvas.box.sigRangeChanged.connect(self._report_rect)
         self.canvas.gesture_changed.connect(lambda: store.do(viewing.choose, dragging=self.canvas.in_gesture))
@@ -115,6 +105,13 @@ class DataCard(StageCard):
         store.watch(self.refresh, while_shown=self)
         store.watch(self._show_tool, lambda screen: (screen.state.view.tool,))
         store.watch(self._end_previews, lambda screen: (screen.state.queued,))
+
+    def _axis_choice(self, at: int, way: str) -> Choice:
+        picked = self._store.taking(editing.set_axis, at)
+        choice = Choice(f"{way} axis", f"The feature on the {way.lower()} axis.", picked, "small")
+        choice.setMinimumContentsLength(4)
+        choice.setMaximumWidth(260)
+        return choice
 
     def _show_tool(self) -> None:
         tool = self._store.state.view.tool
@@ -148,9 +145,7 @@ class DataCard(StageCard):
         scene, framing = screen.scene, screen.state.view.framing
         if framing is not self._framing:  # of another document, or of a visit
             self._framing, self._fitted_for, rect = framing, (), framing.rect
-            self.canvas.cancel_gesture()
-            self.canvas.points.clear_density()
-            self.canvas.clear_pending()
+            self.canvas.forget()
         has_other_target = (scene.data.classes is None) != (self.canvas.shown.data.classes is None)
         self.canvas.show_scene(scene, screen.run_scene, screen.held_out, screen.extras)
         meaning = (scene.plane.axes, scene.by_score, scene.data.classes is None and not scene.data.drawn)
@@ -166,7 +161,7 @@ class DataCard(StageCard):
         self._place_equation()
         shown, run = self.canvas.shown, self.canvas.run_scene
         data, model = shown.data, run.model if run else None
-        self.equation.show_text(self._equation(run), equation(model, 6, 30) if model else "")
+        self.equation.show_text(self._equation(model) if model else "", equation(model, 6, 30) if model else "")
         self._show_views(shown, run)
         self.canvas.show_selection(self._store.screen.selection)
         self._show_legend(self.canvas.run_layers)
@@ -187,28 +182,21 @@ class DataCard(StageCard):
         self.equation.setFixedHeight(lines * self.equation.fontMetrics().height())
         self.equation.setVisible(not self._store.state.is_racing)
 
-    def _equation(self, run: Scene | None) -> str:
+    def _equation(self, model: Model) -> str:
         """The equation on one or two lines. If it is too wide, try x₁, x₂ and so on as names, and then a summary."""
-        model = run.model if run else None
-        if model is None:
-            return ""
+        room, metrics = self.equation.width(), self.equation.fontMetrics()
         if View.NETWORK in model.family.views:
-            return self._network_words(model)
+            shape = "-".join(map(str, layer_sizes(model)))
+            forms = summary(model), f"{shape} network\nof {model.activation.label} units", shape
+            return next((text for text in forms if metrics.size(0, text).width() <= room), "")
         if words := annotations.in_place_of_equation(model):
             return words
-        room, metrics = self.equation.width(), self.equation.fontMetrics()
         for form in (model,) if model.encoding.has_text else (model, model.numbered()):
             for lines in range(1, 1 + self.equation.maximumHeight() // metrics.height()):
                 parts = equation_lines(form, lines)
                 if max(map(metrics.horizontalAdvance, parts)) <= room:
                     return "\n".join(parts)
         return summary(model)
-
-    def _network_words(self, model: Model) -> str:
-        """As much as fits."""
-        shape, room = "-".join(map(str, layer_sizes(model))), self.equation.width()
-        forms = summary(model), f"{shape} network\nof {model.activation.label} units", shape
-        return next((text for text in forms if self.equation.fontMetrics().size(0, text).width() <= room), "")
 
     def _needs_refit(self, bounds: Rect) -> bool:
         """Whether the scores have grown or shrunk enough to refit the axes. Refitting at every update would jitter."""
@@ -227,9 +215,8 @@ class DataCard(StageCard):
             return
         score = "Score" if data.classes else "Predicted and actual"
         chose_scores = self._store.state.view.mode is Mode.SCORE
-        self.views.offer(
-            {Mode.SLICE: "Slice", Mode.SCORE: score}, Mode.SCORE if shown.by_score or chose_scores else Mode.SLICE
-        )
+        mode = Mode.SCORE if shown.by_score or chose_scores else Mode.SLICE
+        self.views.offer({Mode.SLICE: "Slice", Mode.SCORE: score}, mode)
         names = dict(enumerate(short_features(data.inputs, 20)))
         self.across.offer(names, shown.plane.axes[0])
         self.up.offer(names, shown.plane.axes[1])
@@ -269,11 +256,10 @@ class DataCard(StageCard):
     @staticmethod
     def _describe(scene: Scene, at: int) -> str:
         data, model = scene.data, scene.model
-        target = (
-            shorten(data.names[int(data.values[at])])
-            if data.classes
-            else f"{shorten(listing(data.targets))} {vector(np.atleast_1d(data.all_values[at]), 6)}"
-        )
+        if data.classes:
+            target = shorten(data.names[int(data.values[at])])
+        else:
+            target = f"{shorten(listing(data.targets))} {vector(np.atleast_1d(data.all_values[at]), 6)}"
         parts = [f"Row {data.ids[at]}", describe_row(data, at, () if scene.by_score else scene.plane.axes), target]
         if model:
             scores = model.scores(scene.features_of(at)[None])[0]

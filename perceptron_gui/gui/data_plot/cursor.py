@@ -21,12 +21,8 @@ from perceptron_gui.views.layers import Lines, Marks
 from perceptron_gui.views.styles import Dash, LineStyle, MarkerStyle
 
 _KEY = Qt.Key
-_ARROWS: dict[int, tuple[int, int]] = {
-    _KEY.Key_Left: (-1, 0),
-    _KEY.Key_Right: (1, 0),
-    _KEY.Key_Up: (0, 1),
-    _KEY.Key_Down: (0, -1),
-}
+_Way = tuple[int, int]
+_ARROWS: dict[int, _Way] = {_KEY.Key_Left: (-1, 0), _KEY.Key_Right: (1, 0), _KEY.Key_Up: (0, 1), _KEY.Key_Down: (0, -1)}
 _ENTER, _DELETE = (_KEY.Key_Return, _KEY.Key_Enter), (_KEY.Key_Delete, _KEY.Key_Backspace)
 _STEP, _FINE_STEP = 14, 2  # pixels, at least
 
@@ -60,9 +56,8 @@ class Cursor(QObject):
         if not isinstance(event, QKeyEvent) or event.type() == QEvent.Type.KeyRelease:
             return False
         key, is_plain = event.key(), not event.modifiers() & Qt.KeyboardModifier.AltModifier
-        is_ours = key in _ENTER or (
-            self.place is not None and is_plain and key in (*_ARROWS, *_DELETE, _KEY.Key_Escape)
-        )
+        is_for_cursor = self.place is not None and is_plain and key in (*_ARROWS, *_DELETE, _KEY.Key_Escape)
+        is_ours = key in _ENTER or is_for_cursor
         if is_ours and event.type() == QEvent.Type.KeyPress:
             self._press(key, bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
         if is_ours:
@@ -107,7 +102,7 @@ class Cursor(QObject):
         choices = 10 ** np.floor(np.log10(least)) * np.array([[1], [2], [2.5], [5], [10]])
         return np.asarray(np.where(choices >= least, choices, np.inf).min(axis=0))
 
-    def _move(self, way: tuple[int, int], pixels: int) -> None:
+    def _move(self, way: _Way, pixels: int) -> None:
         assert self.place is not None
         steps, rect = self._steps(pixels), self._canvas.shown_rect
         place = sketching.without_float_dust((np.round(self.place / steps) + way) * steps)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QIcon, QPainter, QPixmap
 
 from perceptron_gui.core.support.arrays import Floats, Ints
@@ -23,8 +23,7 @@ _CELL = 3  # the side of a cell of the density image, in pixels
 
 
 def class_icon(code: int) -> QIcon:
-    pixmap = QPixmap(32, 32)
-    pixmap.fill(Qt.GlobalColor.transparent)
+    pixmap = blank_pixmap(QSize(32, 32), 1)
     shape = marker_pixmap(class_marker(code, 22)._replace(edge=None), theme.look._replace(zoom=1), 1)
     with QPainter(pixmap) as painter:
         painter.drawPixmap(16 - shape.width() // 2, 16 - shape.height() // 2, shape)
@@ -126,9 +125,8 @@ class Points:
         added = data_plot.points(scene, self._rows_added_since_binning(scene), held_out)
         if binned is None:
             return added
-        return (
-            data_plot.crowd(binned.density) or data_plot.points(binned.scene, binned.density.rows, held_out)
-        ) + added
+        older = data_plot.crowd(binned.density) or data_plot.points(binned.scene, binned.density.rows, held_out)
+        return older + added
 
 
 def _same_plane(scene: Scene, other: Scene) -> bool:

@@ -119,7 +119,6 @@ def _class_code(data: Dataset, text: str) -> float:
     if not found and len(names) == 2 and wanted in ("-1", "0", "1", "+1"):
         found = [int(int(wanted) > 0)]
     if len(found) != 1:
-        raise InputError(
-            f"There is no class {quoted(text)}. The classes are {listing([quoted(n) for n in data.names])}."
-        )
+        known = listing([quoted(name) for name in data.names])
+        raise InputError(f"There is no class {quoted(text)}. The classes are {known}.")
     return float(found[0])

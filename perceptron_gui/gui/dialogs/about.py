@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QWidget
 
 from perceptron_gui.catalog.samples import SAMPLES
 from perceptron_gui.gui.dialogs.base import Answers, Dialog, ask
-from perceptron_gui.gui.widgets.basic import row
+from perceptron_gui.gui.widgets.basic import named, row
 from perceptron_gui.version import __version__
 
 _OWN = f"perceptron-gui {__version__}\nWatch a model learn. MIT licence."
@@ -18,13 +18,11 @@ _FIRST = ("README.txt", "Qt")
 
 def show_about(parent: QWidget) -> None:
     credits = "\n".join(sample.credit for sample in SAMPLES.values() if sample.credit)
-    answers: Answers
+    others = "Its libraries were installed separately, each under its own licence."
+    answers: Answers = {"Close": None}
     if bundle := getattr(sys, "_MEIPASS", None):  # where PyInstaller keeps a bundle's files
         others = "Licences has the text for each library that comes with it, and the offer of Qt's source."
-        answers = {"Licences": lambda: LicencesDialog(parent, Path(bundle, "licences")).open(), "Close": None}
-    else:
-        others = "Its libraries were installed separately, each under its own licence."
-        answers = {"Close": None}
+        answers = {"Licences": lambda: LicencesDialog(parent, Path(bundle, "licences")).open(), **answers}
     box = ask(parent, f"{_OWN}\n\n{_QT} {others}\n\n{credits}", answers)
     box.escapeButton().setFocus()
 
@@ -33,11 +31,9 @@ class LicencesDialog(Dialog):
     def __init__(self, parent: QWidget, folder: Path) -> None:
         super().__init__(parent, "Licences", "Close")
         self._folder = folder
-        self.text = QPlainTextEdit(readOnly=True)
-        self.text.setAccessibleName("Licence text")
+        self.text = named(QPlainTextEdit(readOnly=True), "Licence text")
         self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-        self.files = QComboBox()
-        self.files.setAccessibleName("Licence")
+        self.files = named(QComboBox(), "Licence")
         self.files.currentTextChanged.connect(self._show)
         names = [file.relative_to(folder).as_posix() for file in folder.rglob("*") if file.is_file()]
         self.files.addItems(sorted(names, key=lambda name: (not name.startswith(_FIRST), "/" in name, name.lower())))

@@ -12,7 +12,7 @@ from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import quoted
 from perceptron_gui.files.atomic import stamp
 from perceptron_gui.gui.widgets.basic import Item, button, column, named, row
-from perceptron_gui.gui.widgets.typed import typed_number, typed_whole_number
+from perceptron_gui.gui.widgets.typed import typed_number, typed_whole_number, with_local_mark
 
 Answers = Mapping[str, Callable[[], object] | None]  # each button's text, and what it does
 _STEPS: dict[int, int] = {Qt.Key.Key_Up: 1, Qt.Key.Key_Down: -1}
@@ -115,8 +115,7 @@ class NumberField(QLineEdit):
         self.show_value(value)
 
     def show_value(self, value: float) -> None:
-        text = f"{value:.12g}"
-        self.setText(text.replace(".", ",") if self.locale().decimalPoint() == "," else text)
+        self.setText(with_local_mark(f"{value:.12g}"))
 
     def _read(self, text: str) -> None:
         name, (low, high) = self.accessibleName(), self._span
@@ -132,8 +131,7 @@ class NumberField(QLineEdit):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in _STEPS:
-            self.show_value(
-                min(max(round(self.value + _STEPS[event.key()] * self._step, 9), self._span[0]), self._span[1])
-            )
+            low, high = self._span
+            self.show_value(min(max(round(self.value + _STEPS[event.key()] * self._step, 9), low), high))
         else:
             super().keyPressEvent(event)

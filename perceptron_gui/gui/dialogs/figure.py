@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QPixmap
-from PySide6.QtWidgets import QFormLayout, QWidget
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QImage, QPixmap
+from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress
@@ -14,11 +14,12 @@ from perceptron_gui.figures.picture import ANIMATED_KINDS, DPI, INCHES, KINDS, S
 from perceptron_gui.gui.dialogs.base import Dialog, NumberField
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.threads.jobs import Jobs, Latest
-from perceptron_gui.gui.widgets.basic import Choice, button, label, row
+from perceptron_gui.gui.widgets.basic import Choice, button, form, label, row
 from perceptron_gui.session import arrangement
 from perceptron_gui.session.arrangement import Pane
 
 FORMATS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF", ".gif": "GIF animation"}
+_KINDS_OF_PAGES = {arrangement.Page.BACKPROPAGATION: "backpropagation", arrangement.Page.GRADIENTS: "gradients"}
 _PREVIEW = 620, 380  # pixels
 # For each number: its unit, range, step and tooltip.
 _FIELDS = {
@@ -34,9 +35,6 @@ def rendered(picture: Picture, page: Page, progress: Progress) -> bytes:
     from perceptron_gui.figures.saving import render
 
     return render(picture, page, ".png", progress)
-
-
-_KINDS_OF_PAGES = {arrangement.Page.BACKPROPAGATION: "backpropagation", arrangement.Page.GRADIENTS: "gradients"}
 
 
 class FigureDialog(Dialog):
@@ -64,27 +62,20 @@ class FigureDialog(Dialog):
         self.kind = Choice("Plot", "What the figure shows.", self._use_default_size)
         self.kind.setMinimumWidth(round(180 * theme.look.zoom))
         self.kind.offer({kind: KINDS[kind][0] for kind in kinds}, page.kind)
-        self.format = Choice(
-            "Format", "SVG and PDF are vectors, and stay sharp at any size.", lambda _: self._changed()
-        )
+        tip = "SVG and PDF are vectors, and stay sharp at any size."
+        self.format = Choice("Format", tip, lambda _: self._changed())
         self.format.offer({each: name for each, name in FORMATS.items() if (each == ".gif") == animated}, suffix)
-        self._form = QFormLayout()
-        self._form.addRow("Plot", self.kind)
-        self._form.addRow("Format", self.format)
+        self._form = form([("Plot", self.kind), ("Format", self.format)])
         values = *page.inches, page.resolution(suffix), page.seconds
         self.wide, self.high, self.dpi, self.seconds = map(self._field, _FIELDS, values)
         self._form.setRowVisible(self.seconds, animated)
         self._form.setRowVisible(self.format, not animated)
-        self.note, self.preview = label(style="muted", wrap=True), label("Drawing…", "card")
+        self.note, self.preview = label(style="muted", wrap=True), label("Drawing…", "card", centred=True)
         self._form.addRow(self.note)
-        self.preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.preview.setFixedSize(_PREVIEW[0] + 12, _PREVIEW[1] + 12)
 
-        def copy_and_close() -> None:
-            copy(self.page, picture)
-            self.reject()
-
-        self.copy = button("Copy", "Copy the figure to the clipboard, as an image.", copy_and_close, icon="copy")
+        self.copy = button("Copy", "Copy the figure to the clipboard, as an image.", self.reject, icon="copy")
+        self.copy.clicked.connect(lambda: copy(self.page, picture))
         foot = self.buttons()
         foot.insertWidget(2, self.copy)
         self.fill(row(self._form, self.preview, spacing=14), foot, spacing=12)
@@ -131,7 +122,6 @@ class FigureDialog(Dialog):
         self._job.start(partial(rendered, self._picture, replace(page, dpi=int(dpi))), self._show)
 
     def _show(self, png: bytes) -> None:
-        pixmap = QPixmap()
-        pixmap.loadFromData(png)
+        pixmap = QPixmap.fromImage(QImage.fromData(png))
         pixmap.setDevicePixelRatio(self.devicePixelRatioF())
         self.preview.setPixmap(pixmap)

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtWidgets import QFormLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.catalog.synthetic import FIELDS, Recipe, generate
 from perceptron_gui.core.geometry.boundaries import Plane
 from perceptron_gui.gui.data_plot.points import Points
 from perceptron_gui.gui.dialogs.base import Dialog, NumberField
 from perceptron_gui.gui.plotting.plot import Plot
-from perceptron_gui.gui.widgets.basic import Choice, column, framed, label, row
+from perceptron_gui.gui.widgets.basic import Choice, column, form, framed, label, row
 from perceptron_gui.views.annotations import target_line
 from perceptron_gui.views.data_plot import annotation
 from perceptron_gui.views.scene import Scene
@@ -34,8 +34,7 @@ class GenerateDialog(Dialog):
         super().__init__(parent, "Generate data", "Generate")
         self.shape = Choice("Shape", "The kind of data to make.", lambda _: self._preview())
         self.shape.offer({name: name for name in FIELDS}, recipe.shape)
-        self._form = QFormLayout()
-        self._form.addRow("Shape", self.shape)
+        self._form = form([("Shape", self.shape)])
         self.fields: dict[str, NumberField] = {}
         for name, (title, low, high, step, tip) in _FIELDS.items():
             field = self.fields[name] = NumberField(title, tip, (low, high), step, getattr(recipe, name))

@@ -6,7 +6,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QTextBrowser
 
 from perceptron_gui.gui.dialogs.base import Dialog
-from perceptron_gui.gui.widgets.basic import row
+from perceptron_gui.gui.widgets.basic import named, row
 
 _MOUSE = {
     "Place a point; of the other class": "Click; right-click",
@@ -35,7 +35,7 @@ class HelpDialog(Dialog):
             + "".join(f"<tr><td>{html.escape(a)}</td><td>{html.escape(b)}</td></tr>" for a, b in rows.items())
             for title, rows in sections.items()
         ]
-        self.text = QTextBrowser(accessibleName="Commands and their keys")  # type: ignore[call-arg]
+        self.text = named(QTextBrowser(), "Commands and their keys")
         self.text.setHtml(f'<table width="100%" cellpadding="2">{"".join(lines)}</table>')
         self.fill(self.text, row(None, self.ok), spacing=10)
         self.resize(740, 600)

@@ -1,11 +1,11 @@
 """Renaming the classes and the axes."""
 
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.gui.dialogs.base import Dialog
 from perceptron_gui.gui.store import Store
-from perceptron_gui.gui.widgets.basic import Scrolling, label, named
+from perceptron_gui.gui.widgets.basic import Scrolling, form, label, named
 from perceptron_gui.session.events import points
 
 _MOST_FEATURES = 100  # a form with more would be slow to build
@@ -18,17 +18,14 @@ class NamesDialog(Dialog):
         self.classes = [QLineEdit(name) for name in data.names]
         self.features = [QLineEdit(name) for name in data.features[:_MOST_FEATURES]]
         self.target = QLineEdit(data.target)
-        form = QFormLayout()
-        for kind, fields in (("Class", self.classes), ("Feature", self.features)):
-            for at, field in enumerate(fields, 1):
-                form.addRow(f"{kind} {at}", field)
-        form.addRow("Target", self.target)
+        kinds = ("Class", self.classes), ("Feature", self.features)
+        rows = [(f"{kind} {at}", field) for kind, fields in kinds for at, field in enumerate(fields, 1)]
         for field in (*self.classes, *self.features, self.target):
             named(field, f"New name for {field.text()}", f"The new name for {field.text()}.")
         scrolling, self.error = Scrolling(), label(style="error", wrap=True)
-        scrolling.fill(form)
+        scrolling.fill(form([*rows, ("Target", self.target)]))
         self.fill(scrolling, self.error, self.buttons())
-        self.resize(380, min(560, 120 + 36 * form.rowCount()))
+        self.resize(380, min(560, 120 + 36 * (len(rows) + 1)))
         first = (self.classes or self.features)[code]
         first.setFocus()
         first.selectAll()

@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QSizePolicy
 
@@ -19,7 +19,7 @@ from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.threads.jobs import Jobs, Latest
-from perceptron_gui.gui.widgets.basic import Choice, StageCard, button, coloured, column, label, row
+from perceptron_gui.gui.widgets.basic import Choice, StageCard, button, coloured, label, row
 from perceptron_gui.session.arrangement import Measure, Pane
 from perceptron_gui.session.events import transport, viewing
 from perceptron_gui.session.frame import Frame
@@ -37,17 +37,15 @@ class ErrorCard(StageCard):
         self._hovered: int | None = None
         self.plot, self._counter = TimePlot(), MistakeCounter(store.jobs, self.refresh)
         tip = "What the curve shows."
-        self.measure = Choice(
-            "Measure", tip, lambda measure: store.do(viewing.choose, measure=measure), "small"
-        ).fitted()
+        self.measure = Choice("Measure", tip, lambda each: store.do(viewing.choose, measure=each), "small").fitted()
         tip = "Count the horizontal axis in epochs, not updates."
         self.by_epoch = button("Epochs", tip, store.doing(viewing.toggle, "by_epoch"), "small", checkable=True)
         tip = "Use a logarithmic vertical axis."
         self.log = button("Log", tip, store.doing(viewing.toggle, "log"), "small", checkable=True)
         self.readout, self.legend = label(style="muted", rich=True), Legend()
         self.readout.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.head = row(self.measure, None, self.by_epoch, self.log, spacing=4)
-        self.setLayout(column(self.head, self.readout, (self.plot, 1), self.legend, spacing=2, margins=(10, 8, 8, 4)))
+        head = row(self.measure, None, self.by_epoch, self.log, spacing=4)
+        self.fill(head, self.readout, (self.plot, 1), self.legend, margins=(10, 8, 8, 4))
         self.plot.picked.connect(store.taking(transport.seek))
         self.plot.hovered.connect(self._hover)
         store.watch(self.refresh, while_shown=self)
@@ -180,10 +178,7 @@ class MistakeCounter:
 
 
 class TimePlot(Plot):
-    """A plot against time, for a run or a race. A click or a drag goes to that moment."""
-
-    picked = Signal(object)  # an update, or a race's moment
-    hovered = Signal(object)  # the index of a stop, or None
+    """A plot against time, for a run or a race. What is picked is a moment, and what is hovered a stop's index."""
 
     def __init__(self) -> None:
         super().__init__("Error curve", left=54, grid="y")
@@ -211,9 +206,6 @@ class TimePlot(Plot):
         if event.buttons() & Qt.MouseButton.LeftButton:
             self.picked.emit(round(float(moments[nearest] if self._snaps else np.interp(x, xs, moments))))
         self.hovered.emit(nearest)
-
-    def leaveEvent(self, event: QEvent) -> None:
-        self.hovered.emit(None)
 
     def point_at(self, stop: int | None) -> None:
         xs = self._stops[stop : stop + 1, 0] if stop is not None else np.empty(0)

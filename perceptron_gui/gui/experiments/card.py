@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy
 
@@ -16,7 +16,7 @@ from perceptron_gui.gui.io.exporting import Exporting
 from perceptron_gui.gui.plotting.legend import Legend
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.store import Store
-from perceptron_gui.gui.widgets.basic import Choice, Paragraph, StageCard, button, column, row
+from perceptron_gui.gui.widgets.basic import Choice, Paragraph, StageCard, button, row
 from perceptron_gui.session.events import experiments, visits
 from perceptron_gui.views.experiment import Curves, Histogram, measure_name, statistics_text, tally_text, usual_measure
 from perceptron_gui.views.screen import Screen
@@ -48,17 +48,15 @@ class ExperimentCard(StageCard):
         self.menu.addAction("Figure…", self.export_figure)
         self.export = button("Export", "Save the runs or this plot.", self.menu)
         self.cancel = button("Cancel", "Stop, and keep the runs that are done.", store.doing(experiments.stop))
-        self.discard = button(
-            "×", "Remove the experiment from the project. Undo brings it back.", store.doing(experiments.remove)
-        )
+        tip = "Remove the experiment from the project. Undo brings it back."
+        self.discard = button("×", tip, store.doing(experiments.remove))
         self.plot, self.summary, self.legend = ExperimentPlot(), Paragraph("muted"), Legend()
         self.plot.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         tools = self.diverged, self.lines, self.export, self.cancel, self.discard
         for each in (*tools, self.earlier, self.measure, self.group):
             each.setObjectName("small")
-        self.head = row(self.measure, self.group, None, spacing=4)
-        below = self.legend, self.summary, row(self.earlier, None, *tools, spacing=4)
-        self.setLayout(column(self.head, self.plot, *below, spacing=2, margins=(10, 8, 8, 6)))
+        foot = row(self.earlier, None, *tools, spacing=4)
+        self.fill(row(self.measure, self.group, None, spacing=4), self.plot, self.legend, self.summary, foot)
         self.plot.picked.connect(lambda found: store.do(experiments.open_run, *found))
         self.plot.hovered.connect(self._describe)
         store.watch(self._refresh, _inputs, while_shown=self)
@@ -109,10 +107,8 @@ class ExperimentCard(StageCard):
         state = self._store.state
         results = state.experiment
         running = results is not None and results.design is state.running
-        self.earlier.offer(
-            {each.design: f"Experiment {at}" for at, each in enumerate(state.experiments, 1)},
-            results and results.design,
-        )
+        names = {each.design: f"Experiment {at}" for at, each in enumerate(state.experiments, 1)}
+        self.earlier.offer(names, results and results.design)
         is_listed = results in state.experiments  # and not a slide's own
         self.earlier.setVisible(is_listed and len(state.experiments) > 1)
         if results and not (self._shown and self._shown.design is results.design):
@@ -139,10 +135,7 @@ class ExperimentCard(StageCard):
         self.group.setVisible(bool(results.design.varied))
         self.lines.setVisible(group is not None)
         self.diverged.setVisible(bool(results.tallies[slice(None) if group is None else group, DIVERGED].any()))
-        if group is None:
-            self.plot.show_curves(results, measure)
-        else:
-            self.plot.show_histogram(results, measure, group)
+        self.plot.show_results(results, measure, group)
         self.legend.show_keys(self.plot.layers, results.design)
         self._describe(None)
 
@@ -163,23 +156,20 @@ class ExperimentCard(StageCard):
 
 
 class ExperimentPlot(Plot):
-    """The histogram or the curves of an experiment. A click picks a run."""
-
-    picked = Signal(object)  # a group and a run
-    hovered = Signal(object)  # the same, or None
+    """The histogram or the curves of an experiment. What is picked or hovered is a group and a run."""
 
     def __init__(self) -> None:
         super().__init__("Experiment", left=54, grid="y")
         self.chart: Histogram | Curves | None = None
         self._group = 0
 
-    def show_histogram(self, results: Results, measure: str, group: int) -> None:
-        self.chart, self._group = Histogram.of(results, group, measure), group
-        self.show_chart(self.chart.chart(results.design, measure))
-
-    def show_curves(self, results: Results, measure: str) -> None:
-        self.chart = Curves.of(results, measure)
-        self.show_chart(self.chart.chart())
+    def show_results(self, results: Results, measure: str, group: int | None) -> None:
+        if group is None:
+            self.chart = Curves.of(results, measure)
+            self.show_chart(self.chart.chart())
+        else:
+            self.chart, self._group = Histogram.of(results, group, measure), group
+            self.show_chart(self.chart.chart(results.design, measure))
 
     def _run_at(self, position: QPointF) -> tuple[int, int] | None:
         if self.chart is None or not self.covers(position):
@@ -201,6 +191,3 @@ class ExperimentPlot(Plot):
         found = self._run_at(event.position())
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if found else Qt.CursorShape.ArrowCursor)
         self.hovered.emit(found)
-
-    def leaveEvent(self, event: QEvent) -> None:
-        self.hovered.emit(None)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from perceptron_gui.catalog.synthetic import FIELDS
 from perceptron_gui.core.data.dataset import Dataset
@@ -14,7 +14,7 @@ from perceptron_gui.core.support.text import count
 from perceptron_gui.experiments.planning import USUAL_ROWS, from_panel, plan, sweep_of
 from perceptron_gui.experiments.trials import KINDS
 from perceptron_gui.gui.dialogs.base import Dialog, NumberField
-from perceptron_gui.gui.widgets.basic import Choice, framed, label, named, row
+from perceptron_gui.gui.widgets.basic import Choice, form, framed, label, named, row
 
 # Each number's first value and its step.
 _NUMBERS = {
@@ -59,12 +59,11 @@ class ExperimentDialog(Dialog):
         super().__init__(parent, "Experiment", "Run")
         self._data, self._settings, self._last = data, settings, last
         self._design: Design | None = None
-        self._form = form = QFormLayout()
         self.source = Choice("Data", "The same data for every repeat, or new data each time.", lambda _: self._check())
         own = {"": "The points in the window"} if len(data) else {}
         kinds = {kind: f"New each time: {shape}" for kind, shape in KINDS.items()}
         self.source.offer(own | kinds, last.kind or ("" if own else "random-line"))
-        form.addRow("Data", self.source)
+        self._form = form([("Data", self.source)])
         self.fields: dict[str, NumberField] = {}
         for name, (first, step) in _NUMBERS.items():
             spec = OPTIONS[name]
@@ -72,11 +71,11 @@ class ExperimentDialog(Dialog):
             tip = spec.help + (" 1 is no cross-validation." if name == "folds" else "")
             self.fields[name] = NumberField(spec.label, tip, span, step, last.numbers.get(name, first))
             self.fields[name].textChanged.connect(self._check)
-            form.addRow(spec.label, self.fields[name])
+            self._form.addRow(spec.label, self.fields[name])
         self.varied = [self._vary_row(title, *each) for title, each in zip(("Vary", "And"), last.varied, strict=True)]
         self.note = label(style="muted", wrap=True)
         self.note.setMinimumSize(430, 3 * self.note.fontMetrics().height())
-        self.fill(form, self.note, None, self.buttons(), spacing=10)
+        self.fill(self._form, self.note, None, self.buttons(), spacing=10)
         self.accepted.connect(self._accept)
         self._check()
 

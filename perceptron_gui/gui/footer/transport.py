@@ -1,8 +1,9 @@
 """The playback controls: Train, the step buttons, the timeline and the speed."""
 
 import math
+from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QSlider, QStyle
 
@@ -18,19 +19,16 @@ from perceptron_gui.views import footer
 _TICKS = 1_000_000  # positions of the slider; its value is a 32-bit integer, which a long run would overflow
 
 
-def _speeds(unit: str) -> dict[float | None, str]:
-    steady: dict[float | None, str] = {
-        speed: f"{count(speed, unit)}/s" for speed in (1, 2, 4, 10, 30, 100, 1000, 10_000)
-    }
+def _speeds(unit: str) -> dict[Any, str]:
+    steady = {speed: f"{count(speed, unit)}/s" for speed in (1, 2, 4, 10, 30, 100, 1000, 10_000)}
     return {None: "Auto", **steady, math.inf: "Unthrottled"}
 
 
 class _Timeline(QSlider):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         """Jump to the clicked position. Qt's default is to move one page towards it."""
-        self.setValue(
-            QStyle.sliderValueFromPosition(0, self.maximum(), round(event.position().x()) - 9, self.width() - 18)
-        )
+        along = round(event.position().x()) - 9
+        self.setValue(QStyle.sliderValueFromPosition(0, self.maximum(), along, self.width() - 18))
         super().mousePressEvent(event)
 
 
@@ -44,28 +42,23 @@ class Transport(Card):
         self.reset = button("Reset", tip, on(transport.reset), icon="reset")
         self.back = button("Back", "Go back one update. (Left)", on(stepping.step, -1), icon="back")
         self.step = button("Step", "Make one update. (Right)", on(stepping.step, 1), icon="step")
-        self.epoch = button(
-            "Epoch", "Go to the end of this pass over the points. (Shift+Right)", on(transport.step_epoch), icon="epoch"
-        )
+        tip = "Go to the end of this pass over the points. (Shift+Right)"
+        self.epoch = button("Epoch", tip, on(transport.step_epoch), icon="epoch")
         self.slider = named(_Timeline(Qt.Orientation.Horizontal), "Timeline", "Drag to any update of the run.")
         self.slider.valueChanged.connect(self._slider_moved)
         self.number = QLineEdit(alignment=Qt.AlignmentFlag.AlignRight)
         named(self.number, "Update number", "Type an update's number, and press Enter to go there.")
         self.number.returnPressed.connect(self._typed)
-        self.total = label()
+        self.unit, self.total = label(), label()
         tip = "Auto starts at four updates a second, or more for a network, and gathers pace."
         self.speed = Choice("Speed", tip, store.taking(transport.set_speed)).fitted()
         self.speed.offer(_speeds("update"), None)
         self.export_menu = QMenu(self)
-        self.export = button(
-            "Export", "Save the weights, the plots or the table of updates.", self.export_menu, icon="export"
-        )
+        tip = "Save the weights, the plots or the table of updates."
+        self.export = button("Export", tip, self.export_menu, icon="export")
         buttons = (self.train, self.reset, self.back, self.step, self.epoch)
-        self.unit = label()
-        place = (self.slider, 8, self.unit, self.number, self.total)
-        self.setLayout(
-            row(*buttons, 12, *place, 8, label("Speed", "muted"), self.speed, self.export, margins=(14, 9, 14, 9))
-        )
+        place = (self.slider, 8, self.unit, self.number, self.total, 8, label("Speed", "muted"), self.speed)
+        self.setLayout(row(*buttons, 12, *place, self.export, margins=(14, 9, 14, 9)))
         store.watch(self.refresh, lambda screen: (screen.state.transport,))
 
     def refresh(self) -> None:
@@ -75,16 +68,13 @@ class Transport(Card):
             self.unit.setText(unit)
             self.speed.offer(_speeds(unit), self.speed.value)
         self.train.setFixedWidth(round(116 * theme.look.zoom))
-        if self._store.state.transport.playing:
-            self.train.setText("❚❚ Pause")
-        else:
-            self.train.setText("▶ Resume" if under_way else "▶ Train")
+        start = "▶ Resume" if under_way else "▶ Train"
+        self.train.setText("❚❚ Pause" if self._store.state.transport.playing else start)
         if not self.slider.isSliderDown():
             self._span = first, last
-            self.slider.blockSignals(True)
-            self.slider.setMaximum(min(last - first, _TICKS))
-            self.slider.setValue(round((here - first) / max(1, last - first) * self.slider.maximum()))
-            self.slider.blockSignals(False)
+            with QSignalBlocker(self.slider):
+                self.slider.setMaximum(min(last - first, _TICKS))
+                self.slider.setValue(round((here - first) / max(1, last - first) * self.slider.maximum()))
             self.slider.setEnabled(last > first)
         if not (self.number.hasFocus() and self.number.isModified()):
             self.number.setText(f"{here:,}")

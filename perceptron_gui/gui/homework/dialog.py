@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QFontDatabase
-from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from perceptron_gui.core.models.family import Objective, objective_of
 from perceptron_gui.core.settings import SPECS, Settings
@@ -21,13 +21,14 @@ from perceptron_gui.gui.threads.jobs import Latest
 from perceptron_gui.gui.widgets.basic import (
     Scrolling,
     button,
+    check_box,
     coloured,
     column,
     framed,
     label,
+    named,
     row,
     show_if_any,
-    tooltip,
 )
 from perceptron_gui.homework.habits import Verdict
 from perceptron_gui.homework.pasted import read_text
@@ -52,15 +53,12 @@ class CheckDialog(Dialog):
         self._pause = QTimer(self, singleShot=True, interval=300)  # in typing
         self._pause.timeout.connect(self._write)
 
-        self.text = QPlainTextEdit(placeholderText=_EXAMPLE, tabChangesFocus=True)
-        self.text.setAccessibleName("Your weights")
+        self.text = named(QPlainTextEdit(placeholderText=_EXAMPLE, tabChangesFocus=True), "Your weights")
         self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.text.textChanged.connect(self._edited)
         self.open_file = button("Open…", "Read your weights from a text or CSV file.", self._choose_file, "small")
-        self.by_hand = QCheckBox("Points as listed, and not scaled")
-        self.by_hand.setChecked(True)
-        self.by_hand.setToolTip(tooltip("As most homework does. Untick it to use the window's order and scaling."))
-        self.by_hand.clicked.connect(self._write)
+        tip = "As most homework does. Untick it to use the window's order and scaling."
+        self.by_hand = check_box("Points as listed, and not scaled", tip, lambda _: self._write())
         self.compared_with = label(style="muted", wrap=True)
         self.headline, self.findings = label(style="heading", wrap=True), label(wrap=True)
         self.switch = button("Switch to my convention", "Change our settings to give your rows.", self._switch)
@@ -77,14 +75,8 @@ class CheckDialog(Dialog):
         left = framed(column(heading, self.text, self.by_hand, self.compared_with))
         left.setFixedWidth(round(290 * theme.look.zoom))
         words = Scrolling()
-        parts = (
-            self.headline,
-            self.findings,
-            row(self.switch, self.play, None),
-            self.numbers,
-            self.working,
-            self.layout_note,
-        )
+        offers = row(self.switch, self.play, None)
+        parts = self.headline, self.findings, offers, self.numbers, self.working, self.layout_note
         words.fill(column(*parts, None, spacing=10, margins=(0, 0, 6, 0)))
         words.setMinimumWidth(300)
         plot = framed(column(self.plot, self.plot.key, self.slice_note, margins=(4, 4, 4, 8)), "card")
@@ -130,7 +122,10 @@ class CheckDialog(Dialog):
         elif answer.error:
             self._refuse(answer.error)
         else:
-            self._show_report(answer.value)
+            report: Report = answer.value
+            is_convention = report.verdict is Verdict.CONVENTION
+            self.switch.setText("Switch to my convention" if is_convention else "Make our run do the same")
+            self._show_message(report.headline, "\n\n".join(report.findings), report)
 
     def _choose_file(self) -> None:
         filters = ["Text (*.csv *.txt *.tsv *.dat *.log *.out)", "All files (*)"]
@@ -167,12 +162,6 @@ class CheckDialog(Dialog):
         show_if_any(self.layout_note, comparison.layout if comparison else "")
         project = self._store.state.project
         show_if_any(self.slice_note, self.plot.compare(comparison, project.data, project.axes))
-
-    def _show_report(self, report: Report) -> None:
-        self.switch.setText(
-            "Switch to my convention" if report.verdict is Verdict.CONVENTION else "Make our run do the same"
-        )
-        self._show_message(report.headline, "\n\n".join(report.findings), report)
 
 
 def _described(settings: Settings) -> str:

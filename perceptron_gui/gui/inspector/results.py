@@ -17,6 +17,7 @@ from perceptron_gui.gui.stage.confusion import highlight
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import (
+    Card,
     Choice,
     Scrolling,
     button,
@@ -24,6 +25,7 @@ from perceptron_gui.gui.widgets.basic import (
     column,
     framed,
     label,
+    named,
     row,
     show_if_any,
     tooltip,
@@ -31,7 +33,7 @@ from perceptron_gui.gui.widgets.basic import (
 from perceptron_gui.gui.widgets.grid import Grid
 from perceptron_gui.gui.widgets.typed import typed_row
 from perceptron_gui.session.frame import Frame
-from perceptron_gui.views import report
+from perceptron_gui.views import panes, report
 from perceptron_gui.views.styles import NEGATIVE_WEIGHT, POSITIVE_WEIGHT
 
 _WIDEST, _PER_CLASS = 640, 90  # pixels. Any wider, and the eye loses the row between a name and its number.
@@ -47,30 +49,25 @@ class ResultsPanel(Scrolling):
         self.scores = Grid("Scores", "How the weights do on the training rows, and on any held out.")
         matrix_tip = "Each row is an actual class, and each column a predicted one. Click a cell to see its points."
         self.confusion = Grid("Confusion matrix", matrix_tip)
-        shares_tip = (
-            "Precision is the share of a class's predictions that are right; recall, of its points that are found."
-        )
-        self.per_class = Grid("Precision and recall", shares_tip)
+        tip = "Precision is the share of a class's predictions that are right; recall, of its points that are found."
+        self.per_class = Grid("Precision and recall", tip)
         self.confusion.on_choice(self._highlight)
         self._baseline = label(style="muted", wrap=True)
         self.warning = label(wrap=True, rich=True)
         self.roc = RocSection(store)
         self.roc.plot.released.connect(self.refresh)
         self.roc.fold.toggled.connect(lambda: QTimer.singleShot(30, self, self._reveal_roc))  # once it is laid out
-        self.rows = Choice(
-            "Rows", "Which rows the matrix and the ROC curve count.", lambda _: self.refresh(), "small"
-        ).fitted()
+        tip = "Which rows the matrix and the ROC curve count."
+        self.rows = Choice("Rows", tip, lambda _: self.refresh(), "small").fitted()
         matrix = (row(label("Confusion matrix", "heading"), None, self.rows), self.confusion, self.per_class, self.roc)
         self._classes = framed(column(*matrix, spacing=3))
         self.bars = Bars()
         self.output_class = Choice("Class", "The class whose weights are shown.", lambda _: self.refresh(), "small")
         self.output_class.setMinimumContentsLength(12)
         self._bars_note = label(style="muted", wrap=True)
-        self._weights = framed(
-            column(row(label("Weights", "heading"), None, self.output_class), self.bars, self._bars_note, spacing=3)
-        )
-        self.point, self.prediction = QLineEdit(), label(wrap=True)
-        self.point.setAccessibleName("New point")
+        heading = row(label("Weights", "heading"), None, self.output_class)
+        self._weights = framed(column(heading, self.bars, self._bars_note, spacing=3))
+        self.point, self.prediction = named(QLineEdit(), "New point"), label(wrap=True)
         self.point.textChanged.connect(self.refresh)
         self.file = button("File…", "Predict every row of a file, and save the result as CSV.", predict_file)
         predict = (label("Predict", "heading"), row(self.point, self.file), self.prediction)
@@ -82,8 +79,7 @@ class ResultsPanel(Scrolling):
 
     def refresh(self) -> None:
         frame = self._store.state.frame
-        is_scored = frame and frame.has_weights and frame.state.outcome != "diverged"
-        model = self._store.state.predictor if is_scored else None
+        model = self._store.state.predictor if panes.scored(self._store.state) else None
         self._contents.setVisible(model is not None)
         self._placeholder.setVisible(model is None)
         if frame is None or model is None:
@@ -100,9 +96,8 @@ class ResultsPanel(Scrolling):
             self._show_confusion(frame, model, results)
         self._weights.setVisible(model.weighs_terms)
         if model.weighs_terms:
-            self.output_class.offer(
-                {k: shorten(name, 24) for k, name in enumerate(frame.data.output_names)}, self.output_class.value
-            )
+            names = {k: shorten(name, 24) for k, name in enumerate(frame.data.output_names)}
+            self.output_class.offer(names, self.output_class.value)
             self.output_class.setVisible(len(model.W) > 1)
             bars, note = report.bars(frame, self.output_class.value if len(model.W) > 1 else 0)
             self.bars.show_bars(bars)
@@ -133,10 +128,8 @@ class ResultsPanel(Scrolling):
             show_if_any(self.warning, warning and coloured(warning, theme.WARNING))
 
     def _show_confusion(self, frame: Frame, model: Model, results: report.Results) -> None:
-        self.rows.offer(
-            ({True: "test rows"} if frame.test else {}) | {False: "training rows"},
-            self.rows.value if self.rows.count() > 1 else True,
-        )
+        parts = ({True: "test rows"} if frame.test else {}) | {False: "training rows"}
+        self.rows.offer(parts, self.rows.value if self.rows.count() > 1 else True)
         part = "test" if self.rows.value else "train"
         self.roc.setVisible(results.rankings is not None)
         if results.rankings:
@@ -149,12 +142,10 @@ class ResultsPanel(Scrolling):
                     return ""
                 return theme.GOOD_GROUND if actual == at - 1 else theme.WRONG_GROUND
 
-            cells = [
-                [name, *(f"{amount:,}" for amount in counts)]
-                for name, counts in zip(frame.data.names, matrix, strict=True)
-            ]
-            self._fill(self.confusion, [["predicted →", *frame.data.names], *cells], background)
-            self._fill(self.per_class, report.precision_and_recall(frame.data.names, matrix))
+            names = frame.data.names
+            cells = [[name, *(f"{amount:,}" for amount in counts)] for name, counts in zip(names, matrix, strict=True)]
+            self._fill(self.confusion, [["predicted →", *names], *cells], background)
+            self._fill(self.per_class, report.precision_and_recall(names, matrix))
 
     def _highlight(self, index: QModelIndex) -> None:
         if index.column():
@@ -170,20 +161,18 @@ class ResultsPanel(Scrolling):
             self.prediction.setText(str(error))
 
 
-class Values(QWidget):
+class Values(Card):
     """The part of the Results panel that lists the bias and the weights, with enough digits to hand in."""
 
     def __init__(self, store: Store) -> None:
-        super().__init__()
-        self._store = store
+        super().__init__(store, "")
         self._frame: Frame | None = None
         self.grid = Grid("Bias and weights", "The bias and the weights, in the data's own units.")
         self.grid.horizontalHeader().hide()
         self.copy = button("Copy", "Copy these names and values.", self._copy, "small")
         self.signs = label(style="muted", wrap=True)
-        self.setLayout(
-            column(row(label("Bias and weights", "heading"), None, self.copy), self.grid, self.signs, spacing=3)
-        )
+        heading = row(label("Bias and weights", "heading"), None, self.copy)
+        self.setLayout(column(heading, self.grid, self.signs, spacing=3))
 
     def show_frame(self, frame: Frame) -> None:
         self.setVisible(View.NEURON in frame.problem.views)
@@ -235,6 +224,5 @@ class Bars(QWidget):
                 painter.fillRect(bar, theme.colour(POSITIVE_WEIGHT if length > 0 else NEGATIVE_WEIGHT))
                 name = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, int(names))
                 painter.drawText(QRectF(0, at * tall, names, tall), _RIGHT, name)
-                painter.drawText(
-                    QRectF(self.width() - numbers - 2, at * tall, numbers, tall), _RIGHT, number(weight, 3)
-                )
+                beside = QRectF(self.width() - numbers - 2, at * tall, numbers, tall)
+                painter.drawText(beside, _RIGHT, number(weight, 3))

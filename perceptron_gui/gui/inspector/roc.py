@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QFrame, QLineEdit
+from PySide6.QtWidgets import QLineEdit
 
 from perceptron_gui.core.data.targets import exact
 from perceptron_gui.core.evaluation import Ranking
@@ -17,8 +17,8 @@ from perceptron_gui.explain.summary import threshold_rule
 from perceptron_gui.gui.plotting.legend import Legend
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.store import Store
-from perceptron_gui.gui.widgets.basic import button, column, label, named, row, tooltip
-from perceptron_gui.gui.widgets.typed import typed_number
+from perceptron_gui.gui.widgets.basic import Card, button, column, label, named, row, tooltip
+from perceptron_gui.gui.widgets.typed import typed_number, with_local_mark
 from perceptron_gui.session.events import editing
 from perceptron_gui.views import roc
 
@@ -43,7 +43,7 @@ class RocPlot(Plot):
         return self._gesture is not None
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton and self.box.geometry().contains(event.position()):
+        if event.button() == Qt.MouseButton.LeftButton and self.covers(event.position()):
             self._gesture = object()
             self.mouseMoveEvent(event)
 
@@ -56,10 +56,9 @@ class RocPlot(Plot):
         self.released.emit()
 
 
-class RocSection(QFrame):
+class RocSection(Card):
     def __init__(self, store: Store) -> None:
-        super().__init__()
-        self._store = store
+        super().__init__(store, "")
         self._shown: tuple[Ranking, Model] | None = None
         tip = "Trade one kind of error for the other, without training again."
         self.fold = button(_TITLE, tip, self._fold, "flat", checkable=True)
@@ -71,9 +70,8 @@ class RocSection(QFrame):
         self.reset = button("Default", tip, lambda: self._set(None), "small")
         self.note = label(style="muted", wrap=True)
         # The field shares the title's row, so that a small window has room for the matrix above the plot.
-        self.setLayout(
-            column(row(self.fold, self.field, self.reset, spacing=3), self.plot, self.legend, self.note, spacing=3)
-        )
+        heading = row(self.fold, self.field, self.reset, spacing=3)
+        self.setLayout(column(heading, self.plot, self.legend, self.note, spacing=3))
         self._fold()
 
     def _fold(self) -> None:
@@ -88,12 +86,10 @@ class RocSection(QFrame):
         self._shown = (ranking, model) if has_curve else None
         self.plot.show_chart(roc.chart({part: ranking}, model))
         self.legend.show_keys(self.plot.layers)
-        if not self.field.isModified():
-            text = exact(model.threshold_in_use)
-            text = text.replace(".", ",") if self.locale().decimalPoint() == "," else text
-            if text != self.field.text():
-                self.field.setText(text)
-                self.field.setCursorPosition(0)
+        text = with_local_mark(exact(model.threshold_in_use))
+        if not self.field.isModified() and text != self.field.text():
+            self.field.setText(text)
+            self.field.setCursorPosition(0)
         self.reset.setEnabled(model.threshold is not None)
         about = "about " if rankings.estimated else ""
         area = f"The area is {about}{roc.area(ranking.auc)}." if has_curve else "A curve needs rows of both classes."

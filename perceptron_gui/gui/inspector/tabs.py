@@ -3,12 +3,10 @@
 from collections.abc import Callable
 from functools import cached_property
 
-from PySide6.QtWidgets import QButtonGroup
-
 from perceptron_gui.gui.inspector.results import ResultsPanel
 from perceptron_gui.gui.inspector.update import UpdatePanel
 from perceptron_gui.gui.store import Store
-from perceptron_gui.gui.widgets.basic import StageCard, button, column, row
+from perceptron_gui.gui.widgets.basic import StageCard, button, column, one_of, row
 from perceptron_gui.session.events import viewing
 from perceptron_gui.session.frame import Frame
 
@@ -24,21 +22,18 @@ class Inspector(StageCard):
         self._predict_file = predict_file
         self.working = UpdatePanel(store)
         self.buttons = {
-            name: button(name, tip, store.doing(viewing.choose, tab=name), "small", checkable=True)
-            for name, tip in _TIPS.items()
+            tab: button(tab, tip, store.doing(viewing.choose, tab=tab), "small") for tab, tip in _TIPS.items()
         }
-        group = QButtonGroup(self)
-        for each in self.buttons.values():
-            group.addButton(each)
-        self.head = row(*self.buttons.values(), None, self.working.copy, spacing=4)
-        self._layout = column(self.head, self.working, spacing=4, margins=(8, 8, 4, 6))
-        self.setLayout(self._layout)
+        one_of(self, self.buttons.values())
+        self._tabs = column(self.working, spacing=4)
+        head = row(*self.buttons.values(), None, self.working.copy, spacing=4)
+        self.fill(head, self._tabs, spacing=4, margins=(8, 8, 4, 6))
         store.watch(self.refresh, while_shown=self)
 
     @cached_property
     def results(self) -> ResultsPanel:
         """Built when it is first shown."""
-        self._layout.addWidget(panel := ResultsPanel(self._store, self._predict_file))
+        self._tabs.addWidget(panel := ResultsPanel(self._store, self._predict_file))
         return panel
 
     def refresh(self) -> None:

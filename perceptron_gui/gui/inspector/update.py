@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QModelIndex, Qt, QTimer
-from PySide6.QtWidgets import QButtonGroup, QFrame, QWidget
+from PySide6.QtWidgets import QFrame, QWidget
 
 from perceptron_gui.core.models.family import View
 from perceptron_gui.core.support.progress import Progress
@@ -28,6 +28,7 @@ from perceptron_gui.gui.widgets.basic import (
     column,
     framed,
     label,
+    one_of,
     row,
     show_if_any,
 )
@@ -37,11 +38,11 @@ from perceptron_gui.session.frame import Frame, Page
 
 _COPIED_ROWS = 10_000
 _ONE_LINE = 38  # letters of a network's rule, numbers and result that fit side by side
-_PART_TIPS = (
-    "Each unit's score a and output h, and then the loss L.",
-    "Each unit's δ, from the output back to the first layer.",
-    "One weight's chain rule, and its step.",
-)
+_TIPS = {
+    PARTS[0]: "Each unit's score a and output h, and then the loss L.",
+    PARTS[1]: "Each unit's δ, from the output back to the first layer.",
+    PARTS[2]: "One weight's chain rule, and its step.",
+}
 _GRAM = "Gram matrix"
 _MOST_POINTS = 200  # in the Gram matrix
 
@@ -56,13 +57,8 @@ class UpdatePanel(Scrolling):
         self.copy = button("Copy table", "Copy the updates up to this one, for a spreadsheet.", self._copy, "small")
         # A network's working is long, so it is shown a part at a time.
         self._part, self._selected = PARTS[0], store.state.view.selected_weight
-        self.parts = {
-            name: button(name, tip, partial(self._show_part, name), "small", checkable=True)
-            for name, tip in zip(PARTS, _PART_TIPS, strict=True)
-        }
-        group = QButtonGroup(self)
-        for each in self.parts.values():
-            group.addButton(each)
+        self.parts = {name: button(name, tip, partial(self._show_part, name), "small") for name, tip in _TIPS.items()}
+        one_of(self, self.parts.values())
         self._parts_row = framed(row(*self.parts.values(), None, spacing=4))
         self.chooser = WeightChooser(lambda index: store.do(viewing.choose, selected_weight=index))
         self._column: int | None = None  # the weight that the table shows
@@ -85,10 +81,8 @@ class UpdatePanel(Scrolling):
         state = frame.state if frame and frame.state.updates else None
         if state:
             self.title.show_text(f"Update {state.updates:,} · epoch {step.epoch if step else state.epochs_begun:,}")
-        elif frame and frame.head.updates:
-            self.title.show_text("The starting weights")
         else:
-            self.title.show_text("No update yet")
+            self.title.show_text("The starting weights" if frame and frame.head.updates else "No update yet")
         weight = self._follow_selection(frame)
         told = Part(step.story, step.working) if step else Part([_why_no_working(frame)], [])
         if (passes := self._store.state.passes) and weight is not None:

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication, QWidget
@@ -25,7 +26,7 @@ from perceptron_gui.gui.io.saving import Saving
 from perceptron_gui.gui.io.slots import Slot
 from perceptron_gui.gui.io.source import Source, TestPoints
 from perceptron_gui.gui.store import Store
-from perceptron_gui.gui.threads.jobs import Job
+from perceptron_gui.gui.threads.jobs import Latest
 from perceptron_gui.session.arrangement import Arrangement, Pane
 from perceptron_gui.session.events import documents, editing, visits
 from perceptron_gui.session.project import Project
@@ -44,7 +45,7 @@ class Filing(QObject):
     def __init__(self, window: QWidget, store: Store, preferences: Preferences) -> None:
         super().__init__(window)
         self._window, self._store, self._preferences = window, store, preferences
-        self._reading: Job | None = None
+        self._reading = Latest(store.jobs)  # opening one thing cancels the opening of another
         self.test_points = TestPoints(window, store)
         self._recipe = Recipe()
         self.saving = Saving(window, store, preferences)
@@ -52,21 +53,21 @@ class Filing(QObject):
         self.recovery = Recovery(window, store, self.saving, self._restore)
 
     def new(self) -> None:
-        self.saving.after_offering(lambda: self._replace(Saved(Project())))
+        self.saving.after_offering(self._store.doing(documents.open_document, Saved(Project())))
 
     def open(self) -> None:
-        filters = [f"Tables and projects ({_TABLES} *{SUFFIX})", "All files (*)"]
-        choose_file(self._window, "Open", self._preferences.folder, filters, self.open_path)
+        self._choose("Open", [f"Tables and projects ({_TABLES} *{SUFFIX})", "All files (*)"], self.open_path)
 
     def open_folder(self) -> None:
-        choose_file(
-            self._window, "Open a folder with a subfolder for each class", self._preferences.folder, [], self.open_path
-        )
+        self._choose("Open a folder with a subfolder for each class", [], self.open_path)
+
+    def _choose(self, title: str, filters: list[str], chosen: Callable[[Path], object]) -> None:
+        choose_file(self._window, title, self._preferences.folder, filters, chosen)
 
     def open_path(self, path: Path) -> None:
         self._preferences.remember_folder(path)
         if path.suffix.lower() in (".json", ".npz"):
-            return self._start(
+            return self._reading.start(
                 lambda _: None if holds_other_arrays(path) else load_model(path),
                 lambda model: self._read(path) if model is None else self._store.do(editing.load_weights, model),
                 f"Opening {path.name}",
@@ -78,29 +79,27 @@ class Filing(QObject):
             seen, saved = found
             self._preferences.remember(path)
             # Answering Save may write this very file, and then what was read is out of date.
-            self.saving.after_offering(
-                lambda: self._replace(saved, path, seen) if stamp(path) == seen else self.open_path(path)
-            )
+            show = self._store.doing(documents.open_document, saved, path, seen)
+            self.saving.after_offering(lambda: show() if stamp(path) == seen else self.open_path(path))
 
-        return self._start(lambda progress: (stamp(path), load_project(path, progress)), opened, f"Opening {path.name}")
+        self._reading.start(
+            lambda progress: (stamp(path), load_project(path, progress)), opened, f"Opening {path.name}"
+        )
 
     def load_weights(self) -> None:
-        filters = ["Weights (*.json *.npz *.mat)"]
-        choose_file(self._window, "Load weights", self._preferences.folder, filters, self.open_weights)
+        self._choose("Load weights", ["Weights (*.json *.npz *.mat)"], self.open_weights)
 
     def open_weights(self, path: Path) -> None:
         self._preferences.remember_folder(path)
-        self._start(
-            lambda _: load_start(path),
-            lambda found: self._store.do(editing.load_weights, found),
-            f"Opening {path.name}",
+        self._reading.start(
+            lambda _: load_start(path), self._store.taking(editing.load_weights), f"Opening {path.name}"
         )
 
     def example(self, name: str) -> None:
         def show(project: Project) -> None:
             self._make_room(lambda: self._bring(EXAMPLES[name].document(project, name)))
 
-        self._start(EXAMPLES[name].project, show, f"Preparing {name}")
+        self._reading.start(EXAMPLES[name].project, show, f"Preparing {name}")
 
     def _make_room(self, then: Callable[[], None]) -> None:
         if self._store.state.slides:
@@ -110,10 +109,11 @@ class Filing(QObject):
 
     def _bring(self, saved: Saved) -> None:
         """An example or other data: as a new document or, if there are slides, as one edit of this one."""
-        if not self._store.state.slides:
-            return self._replace(saved)
-        self._store.do(documents.bring_in, saved)
-        return self._store.inform("Your slides are kept, and Add makes another. Undo brings back the earlier points.")
+        if self._store.state.slides:
+            self._store.do(documents.bring_in, saved)
+            self._store.inform("Your slides are kept, and Add makes another. Undo brings back the earlier points.")
+        else:
+            self._store.do(documents.open_document, saved)
 
     def open_test_points(self) -> None:
         def chosen(path: Path) -> None:
@@ -121,7 +121,7 @@ class Filing(QObject):
             self.test_points.open(path)
 
         if len(self._store.state.data):
-            choose_file(self._window, "Open test points", self._preferences.folder, TABLE_FILTERS, chosen)
+            self._choose("Open test points", TABLE_FILTERS, chosen)
         else:
             self._store.refuse("Open or draw the training points first.")
 
@@ -140,7 +140,8 @@ class Filing(QObject):
 
     def sample(self, name: str) -> None:
         sample = SAMPLES[name]
-        self._start(lambda _: sample.load(), lambda data: self._open_data(data, name, sample.credit), f"Loading {name}")
+        show = partial(self._open_data, title=name, credit=sample.credit)
+        self._reading.start(lambda _: sample.load(), show, f"Loading {name}")
 
     def starter(self) -> None:
         """Load the sample behind the "Try a sample" button."""
@@ -149,7 +150,7 @@ class Filing(QObject):
     def generate(self) -> None:
         def make(recipe: Recipe) -> None:
             self._recipe = recipe
-            self._start(lambda _: generate(recipe), lambda data: self._open_data(data, recipe.shape), "Generating")
+            self._reading.start(lambda _: generate(recipe), partial(self._open_data, title=recipe.shape), "Generating")
 
         GenerateDialog(self._window, self._recipe, make).open()
 
@@ -159,14 +160,8 @@ class Filing(QObject):
         self.recovery.close()
 
     def _restore(self, slot: Slot, saved: Saved) -> None:
-        self._replace(saved, *slot.origin(), stored=False)
+        self._store.do(documents.open_document, saved, *slot.origin(), stored=False)
         self.autosave.take_over(slot)
-
-    def _start(self, work: Callable[[Progress], Any], done: Callable[[Any], object], label: str) -> None:
-        """Start a job that opens something, and cancel any earlier one."""
-        if self._reading:
-            self._reading.cancel()
-        self._reading = self._store.jobs.start(work, done, label)
 
     def _read(self, origin: Path | str, before: Source | None = None) -> None:
         """Read a table from a file or from pasted text, and show the preview. `before` supplies earlier choices."""
@@ -195,7 +190,7 @@ class Filing(QObject):
 
             PreviewDialog(self._window, title, found, self._store.jobs, take).open()
 
-        self._start(work, preview, f"Reading {title}")
+        self._reading.start(work, preview, f"Reading {title}")
 
     def _open_data(self, data: Dataset, title: str, credit: str = "", source: Source | None = None) -> None:
         def show() -> None:
@@ -209,8 +204,3 @@ class Filing(QObject):
                 self._store.inform(f"{credit} Press Train.")
 
         self._make_room(show)
-
-    def _replace(
-        self, saved: Saved, path: Path | None = None, seen: Stamp | None = None, *, stored: bool = True
-    ) -> None:
-        self._store.do(documents.open_document, saved, path, seen, stored=stored)

@@ -61,9 +61,8 @@ class Saving:
             proceed()
             return
         stops = "An experiment is still running, and will stop. " if state.running else ""
-        question = (
-            f"{stops}Save the changes to {quoted(state.file.title) if state.file.title else 'your points'} first?"
-        )
+        what = quoted(state.file.title) if state.file.title else "your points"
+        question = f"{stops}Save the changes to {what} first?"
         ask(self._window, question, {"Save": partial(self.save, proceed), "Discard": proceed, "Cancel": cancelled})
 
     def save(self, then: Then = None) -> None:
@@ -116,10 +115,8 @@ class Saving:
             if not isinstance(error, _Changed):
                 self._store.refuse(str(error))
                 return
-            question = (
-                f"Another window or program has changed {quoted(path.name)}. Replacing it would lose those changes."
-            )
+            text = f"Another window or program has changed {quoted(path.name)}. Replacing it would lose those changes."
             replace = partial(self._write, path, then, replace_any=True)
-            ask(self._window, question, {"Save as…": partial(self.save_as, then), "Replace": replace, "Cancel": None})
+            ask(self._window, text, {"Save as…": partial(self.save_as, then), "Replace": replace, "Cancel": None})
 
         job = self.job = self._store.jobs.start(work, done, f"Saving {path.name}", failed, writes=path)

@@ -15,7 +15,7 @@ from perceptron_gui.core.support.text import count, shorten, without_flags
 from perceptron_gui.files.atomic import Stamp, stamp
 from perceptron_gui.gui.dialogs.base import Dialog
 from perceptron_gui.gui.store import Store
-from perceptron_gui.gui.threads.jobs import Job
+from perceptron_gui.gui.threads.jobs import Latest
 from perceptron_gui.gui.widgets.basic import label, named
 from perceptron_gui.session.events import points
 from perceptron_gui.session.project import Project
@@ -47,15 +47,13 @@ class Source:
         if not (isinstance(path, Path) and data.same_points(self.data) and stamp(path) == reading.seen):
             return None
         test_path = test[0] if test and stamp(test[0]) == test[1] else None
-        return Inputs(
-            path.absolute(), reading.format, reading.choice, test_path, self.test_sheet if test_path else None
-        )
+        test_sheet = self.test_sheet if test_path else None
+        return Inputs(path.absolute(), reading.format, reading.choice, test_path, test_sheet)
 
 
 class TestPoints:
     def __init__(self, window: QWidget, store: Store) -> None:
-        self._window, self._store = window, store
-        self._job: Job | None = None
+        self._window, self._store, self._job = window, store, Latest(store.jobs)
 
     def open(self, path: Path) -> None:
         """Read a second table as the test points, in place of any there are. If it has several sheets, ask which."""
@@ -71,9 +69,7 @@ class TestPoints:
             else:
                 self._read(path, None)
 
-        if self._job:
-            self._job.cancel()
-        self._job = self._store.jobs.start(work, choose, f"Reading {path.name}", self._fail)
+        self._job.start(work, choose, f"Reading {path.name}", self._fail)
 
     def _read(self, path: Path, sheet: str | None) -> None:
         project = self._store.state.project
@@ -89,9 +85,7 @@ class TestPoints:
             seen, test = stamp(path), read_test_file(data, path, sheet, format, choice, progress)
             return seen, test, data.with_test_rows(test)
 
-        self._job = self._store.jobs.start(
-            work, partial(self._take, path, sheet, data), f"Reading {path.name}", self._fail
-        )
+        self._job.start(work, lambda found: self._take(path, sheet, data, *found), f"Reading {path.name}", self._fail)
 
     def remove(self) -> None:
         project = self._store.state.project
@@ -105,13 +99,13 @@ class TestPoints:
             self._store.refuse("No test points came with the data.")
 
     def _take(
-        self, path: Path, sheet: str | None, before: Dataset, found: tuple[Stamp | None, Dataset, Dataset]
+        self, path: Path, sheet: str | None, old: Dataset, seen: Stamp | None, test: Dataset, joined: Dataset
     ) -> None:
-        (seen, test, joined), project = found, self._store.state.project
+        project = self._store.state.project
         source = Source.of(project)
-        if source and before.same_points(source.data):
+        if source and old.same_points(source.data):
             source = Source(source.reading, joined, (path.absolute(), seen), sheet)
-        if project.data is not before:
+        if project.data is not old:
             self._store.refuse(f"The points changed while {path.name} was being read. Open it again.")
         elif self._store.do(points.set_test_points, joined, source):
             opened = f"Opened {count(len(test), 'test point')}, drawn hollow. Press Train."

@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QLabel, QSlider, QWidget
 
 from perceptron_gui.core.settings import SPECS
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
-from perceptron_gui.gui.widgets.basic import Choice, clear, coloured, column, framed, label, named, row
+from perceptron_gui.gui.widgets.basic import Card, Choice, clear, coloured, column, framed, label, named, row
 from perceptron_gui.session.events import editing
 from perceptron_gui.session.race import value_name
 from perceptron_gui.views import controls
@@ -21,24 +21,19 @@ class Slider(QSlider):
 
     def __init__(self, store: Store, name: str) -> None:
         super().__init__(Qt.Orientation.Horizontal)
-        self._store, self._name = store, name
         self.stops: list[Any] = []
         self._gesture: object = None
         named(self, SPECS[name].label, SPECS[name].help)
         self.setPageStep(1)
-        self.valueChanged.connect(self._moved)
+        self.valueChanged.connect(lambda at: store.do(editing.adjust, name, self.stops[at], self._gesture))
 
     def offer(self, stops: list[Any], current: Any) -> None:
         if self._gesture is not None:  # the stops must not shift under the mouse
             return
         self.stops = stops
-        self.blockSignals(True)
-        self.setRange(0, len(stops) - 1)
-        self.setValue(stops.index(current))
-        self.blockSignals(False)
-
-    def _moved(self, at: int) -> None:
-        self._store.do(editing.adjust, self._name, self.stops[at], self._gesture)
+        with QSignalBlocker(self):
+            self.setRange(0, len(stops) - 1)
+            self.setValue(stops.index(current))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._gesture = object()
@@ -57,10 +52,9 @@ def _inputs(screen: Screen) -> tuple[object, ...]:
     return state.view.controls, state.project, state.notice
 
 
-class Controls(QWidget):
+class Controls(Card):
     def __init__(self, store: Store) -> None:
-        super().__init__()
-        self._store = store
+        super().__init__(store, "")
         self.fields: dict[str, Slider | Choice] = {}
         self._rows: dict[str, tuple[QWidget, QLabel]] = {}  # each setting's whole row, and the label of its value
         self.readings: dict[str, QLabel] = {}
@@ -68,11 +62,7 @@ class Controls(QWidget):
         self._settings, self._results = column(spacing=8), column(spacing=2)
         self.setLayout(column(self._settings, self._results, spacing=10, margins=(2, 0, 2, 2)))
         store.watch(self._show_settings, _inputs, while_shown=self)
-        store.watch(
-            self._show_results,
-            lambda screen: (*_inputs(screen), screen.state.frame, screen.state.answers),
-            while_shown=self,
-        )
+        store.watch(self._show_results, lambda s: (*_inputs(s), s.state.frame, s.state.answers), while_shown=self)
 
     def _show_settings(self) -> None:
         state = self._store.state

@@ -13,9 +13,8 @@ class NoteDialog(Dialog):
     def __init__(self, parent: QWidget, store: Store) -> None:
         super().__init__(parent, "Note", "Keep")
         self._store = store
-        self.field = QPlainTextEdit(store.state.project.shown_note)
+        self.field = QPlainTextEdit(store.state.project.shown_note, tabChangesFocus=True)
         named(self.field, "Note", "Plain text. Clear it to remove the note.")
-        self.field.setTabChangesFocus(True)
         self.error = label(style="error", wrap=True)
         about = label("The note is shown above the plot, and saved in the project.", "muted")
         self.fill(about, self.field, self.error, self.buttons())

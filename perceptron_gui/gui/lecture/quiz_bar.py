@@ -25,10 +25,11 @@ class QuizBar(Card):
     def __init__(self, store: Store) -> None:
         super().__init__(store, "note")
         self.text = label(wrap=True, rich=True)
-        self.field = QLineEdit()
-        named(self.field, "Your answer", "Type your answer and press Enter, or reveal it without one.")
+        self.field = named(QLineEdit(), "Your answer", "Type your answer and press Enter, or reveal it without one.")
         self.field.textEdited.connect(self._type)
-        self.field.returnPressed.connect(store.doing(stepping.step, 1))
+        step = store.doing(stepping.step, 1)
+        self.field.returnPressed.connect(step)
+        self.go = button("Ask", "Show the next point, or reveal what its update does. (Right)", step)
         self.go = button(
             "Ask", "Show the next point, or reveal what its update does. (Right)", store.doing(stepping.step, 1)
         )
@@ -47,8 +48,9 @@ class QuizBar(Card):
             self._store.do(quiz.guess, text, numbers)
 
     def _refresh(self) -> None:
-        asked, question, zoom = self._store.state.quiz, self._store.state.question, theme.look.zoom
-        self.setVisible(asked.is_on and not self._store.state.is_racing)
+        state = self._store.state
+        asked, question, zoom = state.quiz, state.question, theme.look.zoom
+        self.setVisible(asked.is_on and not state.is_racing)
         if not asked.is_on:
             return
         # Room for two lines is kept, so that the plots hold still from a question to its answer.
@@ -56,7 +58,6 @@ class QuizBar(Card):
         ink = {True: theme.GOOD, False: theme.WRONG, None: theme.INK}[asked.is_right]
         parts = [html.escape(question.text).replace(" = ", "&nbsp;=&nbsp;")] if question else []
         parts += [f"<b>{coloured(asked.reply, ink)}</b>"] if asked.reply else []
-        state = self._store.state
         waiting = _ABOUT_PHASES if state.is_unfolding else state.project.shown_note or _INVITATION
         waiting = "The run has ended." if state.frame and state.frame.verdict and not state.is_unfolding else waiting
         self.text.setText(" ".join(parts) or ("" if asked.is_asking else html.escape(waiting)))

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QHideEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent
-from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
+from PySide6.QtGui import QHideEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap
+from PySide6.QtWidgets import QPushButton, QSizePolicy
 
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.models import family
 from perceptron_gui.core.support.limits import HIDDEN_LAYERS, HIDDEN_UNITS
-from perceptron_gui.gui.plotting.painter import View, blank_pixmap, paint
+from perceptron_gui.gui.plotting.painter import Sheet, blank_pixmap, paint
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import button
@@ -32,24 +32,21 @@ def round_button(sign: str, tip: str, callback: Callable[[], object]) -> QPushBu
     return made
 
 
-class NetworkCanvas(QWidget):
+class NetworkCanvas(Sheet):
     """The edges are slow to draw, so they are a cached layer. In a fast run they change less often than the units."""
 
     pointed = Signal()  # the mouse moved to another edge, or off one
     typing_wanted = Signal()  # the selected weight was double-clicked, or is one to set by hand
 
     def __init__(self, store: Store) -> None:
-        super().__init__()
+        super().__init__("Network", self._fit, least_height=170)
         self._store = store
         self._unit: Unit | None = None  # the one that is marked as under the mouse
         self._selected: int | None = None
         self._frames_missed = 0
         self._shown: tuple[Scene, Rect] | None = None
-        self.setAccessibleName("Network")
         self.setMouseTracking(True)
-        self.setMinimumHeight(170)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.diagram: Diagram | None = None
         self.pictures: dict[Unit, Pixels] = {}
         self.hovered_edge: int | None = None
@@ -106,7 +103,7 @@ class NetworkCanvas(QWidget):
                     each.setGeometry(round(diagram.columns[layer]) + shift, 0, side, round(_BUTTON * diagram.zoom))
             more.setEnabled(exists and diagram.sizes[layer] < HIDDEN_UNITS)
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
+    def _fit(self) -> None:
         self._backdrop = None
         if self._shown:
             self.show_network(*self._shown, self._unit, self._selected)
@@ -129,13 +126,10 @@ class NetworkCanvas(QWidget):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._point_at(event.position())
 
-    def leaveEvent(self, event: QEvent) -> None:
-        self._point_away()
-
     def hideEvent(self, event: QHideEvent) -> None:
-        self._point_away()
+        self.leaveEvent(event)
 
-    def _point_away(self) -> None:
+    def leaveEvent(self, event: QEvent) -> None:
         """Not at once: Qt may be part way through hiding a splitter's children, which a refresh can rearrange."""
         QTimer.singleShot(0, self, partial(self._point_at, None))
 
@@ -150,12 +144,10 @@ class NetworkCanvas(QWidget):
             self.typing_wanted.emit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        diagram, frame = self.diagram, self._frame
-        view = View(Rect(0, self.width(), self.height(), 0), QRectF(self.rect()), self.devicePixelRatioF())
+        diagram, frame, view = self.diagram, self._frame, self.view
+        if not (diagram and frame and frame.model):
+            return super().paintEvent(event)
         with QPainter(self) as painter:
-            if not (diagram and frame and frame.model):
-                painter.fillRect(self.rect(), theme.colour(theme.PAPER))
-                return
             if self._backdrop is None:
                 self._backdrop = blank_pixmap(self.size(), view.ratio, theme.PAPER)
                 with QPainter(self._backdrop) as cached:
@@ -167,9 +159,8 @@ class NetworkCanvas(QWidget):
                 if index is not None
                 for colour, width in ((theme.PAPER, 7), (ink, 3))
             ]
-            marked = [self._unit]
-            if self._selected is not None:
-                marked += [
-                    unit for unit in diagram.tiles if unit.layer and bias_index(diagram.sizes, unit) == self._selected
-                ]
+            biases = (
+                unit for unit in diagram.tiles if unit.layer and bias_index(diagram.sizes, unit) == self._selected
+            )
+            marked = [self._unit] if self._selected is None else [self._unit, *biases]
             paint(painter, view, [*layers, *diagram.units(self.pictures, marked), *diagram.numbers(as_trained(frame))])

@@ -18,7 +18,7 @@ from perceptron_gui.gui.plotting.legend import Legend
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
-from perceptron_gui.gui.widgets.basic import Choice, Paragraph, StageCard, button, column, framed, label, named, row
+from perceptron_gui.gui.widgets.basic import Choice, Paragraph, StageCard, button, framed, label, named, row
 from perceptron_gui.gui.widgets.typed import typed_number
 from perceptron_gui.session.arrangement import Page, Pane
 from perceptron_gui.session.events import editing, viewing
@@ -43,8 +43,7 @@ class NetworkPanel(StageCard):
         tip = "Train the same network with the other kind of unit too, and draw its lines dashed."
         self.rival = button("", tip, store.doing(viewing.toggle, "compares_activations"), "small", checkable=True)
         self._space: HiddenSpace | None = None
-        self._placeholder = label(style="muted", wrap=True)
-        self._placeholder.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._placeholder = label(style="muted", wrap=True, centred=True)
         self._stack = QStackedLayout()
         for page in (self._placeholder, self.canvas, self.unfolding, self.gradients, self.hidden, self.table):
             self._stack.addWidget(page)
@@ -71,8 +70,8 @@ class NetworkPanel(StageCard):
         self._foot = framed(row((self.caption, 1), self._selection))
         self._foot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._shape = framed(row(self.fewer, self._layers, self.more, spacing=4))
-        self.head = row(self.pages, None, self._shape, self.unfolding.controls, None, self.lines, self.rival, spacing=4)
-        self.setLayout(column(self.head, (self._stack, 1), self.legend, self._foot, spacing=3, margins=(10, 8, 8, 4)))
+        head = row(self.pages, None, self._shape, self.unfolding.controls, None, self.lines, self.rival, spacing=4)
+        self.fill(head, (self._stack, 1), self.legend, self._foot, spacing=3, margins=(10, 8, 8, 4))
         self.canvas.pointed.connect(self.refresh)
         self.canvas.typing_wanted.connect(self._start_typing)
         store.watch(self._move, lambda s: (s.state.frame, s.state.rect), while_shown=self, in_every_frame=True)
@@ -102,9 +101,8 @@ class NetworkPanel(StageCard):
         self._layers.setText("1 layer" if layers == 1 else f"{layers} layers")
         self.more.setEnabled(layers < HIDDEN_LAYERS)
         self.lines.setChecked(store.state.view.show_unit_lines)
-        self.lines.setVisible(
-            self.page is Page.DIAGRAM and Pane.DATA in store.state.stage and not store.screen.scene.by_score
-        )
+        has_plane = Pane.DATA in store.state.stage and not store.screen.scene.by_score
+        self.lines.setVisible(self.page is Page.DIAGRAM and has_plane)
         self._foot.setMinimumHeight(round(24 * zoom))
         self.weight.setFixedWidth(round(84 * zoom))
         for sign in (self.fewer, self.more):
@@ -134,10 +132,8 @@ class NetworkPanel(StageCard):
             self.table.show_model(as_trained(frame))
         else:
             self._stack.setCurrentWidget(self.canvas)
-            screen = store.screen
-            self.canvas.show_network(
-                screen.run_scene, screen.rect, screen.extras.unit, store.state.view.selected_weight
-            )
+            screen, selected = store.screen, store.state.view.selected_weight
+            self.canvas.show_network(screen.run_scene, screen.rect, screen.extras.unit, selected)
         self._show_foot(frame)
         self.legend.show_keys(keys, self.page)
 
@@ -179,7 +175,6 @@ class NetworkPanel(StageCard):
         if index != self._edited or not self.weight.hasFocus():
             self._edited = index
             self.weight.setText(number(frame.kept[index], 5))
-        return None
 
     def _caption(self, frame: Frame) -> str:
         model, screen, edge = frame.model, self._store.screen, self.canvas.hovered_edge

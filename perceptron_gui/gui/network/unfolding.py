@@ -1,32 +1,27 @@
 """The network's page for backpropagation: one phase of an update, with its sentence and its formula."""
 
 import html
-from operator import attrgetter
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QSizePolicy
 
-from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.explain.phases import SECTIONS, Phase
 from perceptron_gui.gui.plotting.legend import Legend
-from perceptron_gui.gui.plotting.painter import View, paint
+from perceptron_gui.gui.plotting.painter import Sheet
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
-from perceptron_gui.gui.widgets.basic import Choice, Paragraph, button, coloured, column, framed, label, row
+from perceptron_gui.gui.widgets.basic import Card, Choice, Paragraph, button, coloured, column, framed, label, row
 from perceptron_gui.session.events import stepping, viewing
-from perceptron_gui.views.layers import Layer
 from perceptron_gui.views.network.diagram import bias_index
 from perceptron_gui.views.network.unfolding import Drawing, heading, row_names
 
 
-class PhaseCanvas(QWidget):
+class PhaseCanvas(Sheet):
     def __init__(self, store: Store) -> None:
-        super().__init__()
+        super().__init__("Backpropagation", self.refresh, least_height=0)
         self._store = store
         self.drawing: Drawing | None = None
-        self.layers: list[Layer] = []
-        self.setAccessibleName("Backpropagation")
         self.setMouseTracking(True)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
@@ -34,11 +29,7 @@ class PhaseCanvas(QWidget):
         state, size = self._store.state, (self.width(), self.height())
         unfolded, hides = state.unfolded, state.quiz.is_asking
         self.drawing = Drawing.of(unfolded, state.phase, size, theme.look.zoom, hides) if unfolded else None
-        self.layers = self.drawing.layers if self.drawing else []
-        self.update()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.refresh()
+        self.show_layers(self.drawing.layers if self.drawing else [])
 
     def _weight_at(self, event: QMouseEvent) -> tuple[int, bool] | None:
         """The weight to follow, and whether it was itself pointed at. A unit stands for one of its weights."""
@@ -60,19 +51,12 @@ class PhaseCanvas(QWidget):
         if found := self._weight_at(event):
             self._store.do(stepping.follow, found[0], to_chain=found[1])
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        view = View(Rect(0, self.width(), self.height(), 0), QRectF(self.rect()), self.devicePixelRatioF())
-        with QPainter(self) as painter:
-            paint(painter, view, sorted(self.layers, key=attrgetter("z")))
 
-
-class UnfoldingPage(QWidget):
+class UnfoldingPage(Card):
     def __init__(self, store: Store) -> None:
-        super().__init__()
-        self._store = store
+        super().__init__(store, "")
         self.sentence, self.canvas, self.legend = Paragraph("strong"), PhaseCanvas(store), Legend()
-        self.formula, self.count = label(style="working", wrap=True, rich=True), label(style="muted")
-        self.formula.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.formula, self.count = label(style="working", wrap=True, rich=True, centred=True), label(style="muted")
         self.sections = {
             name: button(name, "Go to this part.", store.doing(stepping.go_to_section, name), "small", checkable=True)
             for name in SECTIONS
@@ -80,9 +64,8 @@ class UnfoldingPage(QWidget):
         tip = "The point of the batch to follow."
         self.rows = Choice("Point", tip, lambda at: store.do(viewing.choose, row=at), "small").fitted()
         self.controls = framed(row(*self.sections.values(), self.rows, spacing=3))  # for the card's first row
-        self.setLayout(
-            column(self.sentence, (self.canvas, 1), row((self.legend, 1), self.count), self.formula, spacing=3)
-        )
+        key = row((self.legend, 1), self.count)
+        self.setLayout(column(self.sentence, (self.canvas, 1), key, self.formula, spacing=3))
 
     def refresh(self) -> None:
         """Call only while there is an update to unfold."""

@@ -1,13 +1,12 @@
 """A network's weights as a table to type in, one layer at a time."""
 
 from PySide6.QtCore import QModelIndex
-from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import number
 from perceptron_gui.gui.store import Store
-from perceptron_gui.gui.widgets.basic import Choice, column
+from perceptron_gui.gui.widgets.basic import Card, Choice, column
 from perceptron_gui.gui.widgets.grid import Fields
 from perceptron_gui.gui.widgets.typed import typed_number
 from perceptron_gui.session.events import editing, viewing
@@ -23,10 +22,9 @@ def type_weight(store: Store, index: int, text: str) -> bool:
         return False
 
 
-class WeightTable(QWidget):
+class WeightTable(Card):
     def __init__(self, store: Store) -> None:
-        super().__init__()
-        self._store = store
+        super().__init__(store, "")
         self._model: Model | None = None
         self.layer = Choice("Layer", "The layer whose weights are shown.", lambda _: store.redraw(), "small")
         self.fields = Fields("The layer's weights", "Each row is a unit. Type a weight to try it.", 76, self._typed)

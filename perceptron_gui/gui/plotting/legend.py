@@ -15,9 +15,8 @@ _KEY_WIDTH, _GAP = 20, 10  # pixels
 
 
 def _looks(entries: dict[str, Layer]) -> list[object]:
-    return [
-        (name, *(getattr(each, part, None) for part in ("style", "marker", "colour"))) for name, each in entries.items()
-    ]
+    parts = "style", "marker", "colour"
+    return [(name, *(getattr(each, part, None) for part in parts)) for name, each in entries.items()]
 
 
 class Legend(QWidget):
@@ -88,4 +87,3 @@ class Legend(QWidget):
                 paint_key(painter, layer, QPointF(left + 0.4 * key_width, (line + 0.5) * height))
                 painter.setPen(theme.colour(theme.MUTED))
                 painter.drawText(QPointF(left + key_width, line * height + baseline), text)
-        return None

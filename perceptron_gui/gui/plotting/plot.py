@@ -8,7 +8,7 @@ from operator import attrgetter
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QPixmap
 
 from perceptron_gui.core.geometry.boundaries import Rect
@@ -81,6 +81,9 @@ class Plot(pg.PlotWidget):
 
     The range never changes automatically and the axes have a fixed size, so the plot does not shift under the mouse.
     """
+
+    picked = Signal(object)  # the clicked place, or what a subclass finds there
+    hovered = Signal(object)  # what a subclass finds under the mouse, or None
 
     def __init__(self, name: str, left: int = 58, grid: str = "xy") -> None:
         """`left` is the width of the vertical axis, and `grid` names the axes that have grid lines."""
@@ -162,10 +165,8 @@ class Plot(pg.PlotWidget):
     @property
     def pixel(self) -> Floats:
         """The size of a pixel, in the plot's units."""
-        rect, box = self.shown_rect, self.box.geometry()
-        return np.array(
-            [(rect.right - rect.left) / max(box.width(), 1), (rect.top - rect.bottom) / max(box.height(), 1)]
-        )
+        (left, right, bottom, top), box = self.shown_rect, self.box.geometry()
+        return np.array([(right - left) / max(box.width(), 1), (top - bottom) / max(box.height(), 1)])
 
     def place_of(self, position: QPointF) -> Floats:
         """Convert a position in the widget, in pixels, to the plot's units."""
@@ -180,8 +181,15 @@ class Plot(pg.PlotWidget):
         """Whether a position is inside the plotting area, rather than over the axes."""
         return self.view.box.contains(position)
 
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and self.covers(event.position()):
+            self.picked.emit(self.place_of(event.position()))
+
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        """pyqtgraph must not hear of a release whose press a subclass took."""
+        """pyqtgraph must not hear of a release whose press it never had."""
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.hovered.emit(None)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         view = self.view

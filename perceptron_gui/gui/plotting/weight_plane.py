@@ -5,8 +5,6 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QMouseEvent
 
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.jit.loops import is_compiling
@@ -25,17 +23,12 @@ _SURFACE_INTERVAL = 0.5  # seconds between loss surfaces in a moving race
 
 
 class SurfacePlot(Plot):
-    picked = Signal(object)  # the two weights at the clicked position
     surface: Surface | None = None
     problem: Problem | None = None  # whose loss it is
 
     def show_surface(self, problem: Problem | None, found: Surface | None) -> None:
         self.problem, self.surface = problem, found
         self.show_layers(found.layers if found else [], "surface")
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton and self.covers(event.position()):
-            self.picked.emit(self.place_of(event.position()))
 
 
 class WeightPlane:

@@ -20,7 +20,6 @@ class ColumnList(Grid):
         self._chosen = chosen
         self._found: Attempt | None = None
         self.menu = QMenu(self)
-        self.setSelectionMode(Grid.SelectionMode.NoSelection)
         self.clicked.connect(self._open_below)
 
     def show_columns(self, found: Attempt) -> None:

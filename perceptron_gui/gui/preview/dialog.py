@@ -6,9 +6,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QCursor
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QListWidget, QListWidgetItem, QPlainTextEdit, QSizePolicy, QWidget
+from PySide6.QtWidgets import QListWidget, QPlainTextEdit, QSizePolicy, QWidget
 
 from perceptron_gui.core.data.images import ImageForm, square
 from perceptron_gui.core.support import limits
@@ -24,8 +24,20 @@ from perceptron_gui.gui.preview.format_bar import FormatBar
 from perceptron_gui.gui.preview.gaps import Codes, GapControls
 from perceptron_gui.gui.preview.uses import TARGET, with_use
 from perceptron_gui.gui.style import theme
-from perceptron_gui.gui.threads.jobs import Job, Jobs
-from perceptron_gui.gui.widgets.basic import Choice, Elided, button, column, framed, label, row, tooltip
+from perceptron_gui.gui.threads.jobs import Jobs, Latest
+from perceptron_gui.gui.widgets.basic import (
+    Choice,
+    Elided,
+    button,
+    check_box,
+    column,
+    form,
+    framed,
+    label,
+    named,
+    row,
+    show_if_any,
+)
 from perceptron_gui.gui.widgets.grid import Grid
 
 
@@ -33,8 +45,7 @@ class _Checklist(QListWidget):
     def __init__(self, name: str, changed: Callable[[list[Any]], None]) -> None:
         super().__init__()
         self._keys: list[Any] = []
-        self.setAccessibleName(name)
-        self.setToolTip(tooltip(f"Tick the {name.lower()} to train on."))
+        named(self, name, f"Tick the {name.lower()} to train on.")
         self.setSelectionMode(QListWidget.SelectionMode.NoSelection)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.itemChanged.connect(lambda _: changed(self.checked))
@@ -44,27 +55,24 @@ class _Checklist(QListWidget):
         return [key for at, key in enumerate(self._keys) if self.item(at).checkState() == Qt.CheckState.Checked]
 
     def offer(self, options: dict[Any, str], checked: set[Any]) -> None:
-        self.blockSignals(True)
-        if list(options) != self._keys:
-            self._keys = list(options)
-            self.clear()
-            for _ in options:
-                self.addItem(QListWidgetItem())
-        for at, (key, text) in enumerate(options.items()):
-            self.item(at).setText(shorten(text))
-            self.item(at).setCheckState(Qt.CheckState.Checked if key in checked else Qt.CheckState.Unchecked)
-        self.blockSignals(False)
+        with QSignalBlocker(self):
+            if list(options) != self._keys:
+                self._keys = list(options)
+                self.clear()
+                self.addItems([""] * len(options))
+            for at, (key, text) in enumerate(options.items()):
+                self.item(at).setText(shorten(text))
+                self.item(at).setCheckState(Qt.CheckState.Checked if key in checked else Qt.CheckState.Unchecked)
         self.setFixedHeight(min(len(options), 5) * max(0, self.sizeHintForRow(0)) + 2 * self.frameWidth() + 4)
 
 
 class PreviewDialog(Dialog):
     def __init__(
-        self, parent: QWidget, title: str, first: Attempt, jobs: Jobs, chosen: Callable[[Attempt], object]
+        self, parent: QWidget, title: str, first: Attempt, jobs: Jobs, chosen: Callable[[Attempt], None]
     ) -> None:
         super().__init__(parent, f"Open {title}", "Open")
-        self._jobs, self.attempt = jobs, first
+        self._job, self.attempt = Latest(jobs), first
         self._requested_format, self._choice = first.format, first.choice
-        self._job: Job | None = None
         self._accept_when_ready = False
         self._form: ImageForm | None = None  # that the features have, or could have
 
@@ -72,60 +80,42 @@ class PreviewDialog(Dialog):
         self.gaps = GapControls(self._change, self._change_codes)
         self.columns = ColumnList(self._change_use)
         self.grid = Grid("Preview", "Features are purple, the target is orange, and a stray word is red.", 96)
-        self.grid.setSelectionMode(Grid.SelectionMode.NoSelection)
         self.grid.horizontalHeader().sectionClicked.connect(lambda at: self.columns.open_menu(at - 1, QCursor.pos()))
         self.target = Choice("Target", "The column to predict.", lambda at: self._change_use(at, TARGET))
         self.kind = Choice("Kind of target", "What to learn about the target.", self._change_kind)
         self.classes = _Checklist("Classes", self._change_classes)
-        form = QFormLayout()
-        form.addRow("Target", self.target)
-        form.addRow("Learn", self.kind)
-        every = button("All", "Use every column that makes sense.", partial(self._choose_all, None), "small")
-        none = button("None", "Leave out every column, to pick a few.", partial(self._choose_all, []), "small")
+        tip = "Take the target from a second file."
+        self.labels = button("Labels from a file…", tip, self._ask_for_labels, "small")
+        target = form([("Target", self.target), ("Learn", self.kind), ("", self.labels)])
+        choose = partial(self._change, ignore=None)
+        every = button("All", "Use every column that makes sense.", partial(choose, features=None), "small")
+        none = button("None", "Leave out every column, to pick a few.", partial(choose, features=[]), "small")
         self._class_box = framed(column(label("Classes", "heading"), self.classes))
         self._class_box.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        side = framed(column(form, row(label("Columns", "heading"), None, every, none), self.columns, self._class_box))
+        heading = row(label("Columns", "heading"), None, every, none)
+        side = framed(column(target, heading, self.columns, self._class_box))
         side.setFixedWidth(310)
-        self.notes = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
-        self.notes.setAccessibleName("What was left out or merged")
+        self.notes = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "What was left out or merged")
         self.notes.setFixedHeight(96)
         self.problem = label(style="error", wrap=True)
         self.answers = [button("", "Read the table in this way.", partial(self._answer, at)) for at in range(2)]
-        self.match_case = QCheckBox("Keep apart values that differ only in letter case")
-        self.match_case.clicked.connect(lambda checked: self._change(match_case=checked, classes=None, positive=None))
-        self.pixels = QCheckBox()
-        self.pixels.clicked.connect(self._change_shape)
-        self.labels = button(
-            "Labels from a file…", "Take the target from a second file.", self._ask_for_labels, "small"
-        )
-        form.addRow("", self.labels)
+        self.match_case = check_box("Keep apart values that differ only in letter case", "", self._change_case)
+        self.pixels = check_box("", "", self._change_shape)
         self.summary = Elided("strong")
-        middle = row(
-            column(
-                framed(column(self.grid, margins=(6, 6, 6, 6)), "card"),
-                self.gaps,
-                self.match_case,
-                self.pixels,
-                self.notes,
-            ),
-            side,
-            spacing=12,
-        )
-        foot = row(self.summary, self.buttons())
-        foot.setStretch(0, 1)
-        question = row(self.problem, *self.answers)
-        question.setStretch(0, 1)
+        table = framed(column(self.grid, margins=(6, 6, 6, 6)), "card")
+        middle = row(column(table, self.gaps, self.match_case, self.pixels, self.notes), side, spacing=12)
+        question, foot = row((self.problem, 1), *self.answers), row((self.summary, 1), self.buttons())
         self.fill(self.formats, middle, question, foot, spacing=10)
         self.resize(980, 600)
         self.accepted.connect(lambda: chosen(self.attempt))
-        self.finished.connect(self._cancel)
+        self.finished.connect(self._job.cancel)
         self._show(first)
         self.ok.setFocus()
 
     def accept(self) -> None:
         """Accept now or, if the table is still being read, as soon as it is ready."""
-        self._accept_when_ready = self._job is not None
-        if self._job is None and self.attempt.data is not None:
+        self._accept_when_ready = self._job.is_running
+        if not self._job.is_running and self.attempt.data is not None:
             super().accept()
 
     def _change_format(self, **changes: Any) -> None:
@@ -156,12 +146,12 @@ class PreviewDialog(Dialog):
                 self._requested_format, change = replace(self._requested_format, **change), {}
             self._change(**change)
 
+    def _change_case(self, matches: bool) -> None:
+        self._change(match_case=matches, classes=None, positive=None)
+
     def _change_codes(self, codes: Codes) -> None:
         self._requested_format = replace(self._requested_format, na=codes)
         self._change(classes=None, positive=None)
-
-    def _choose_all(self, features: list[str] | None) -> None:
-        self._change(features=features, ignore=None)
 
     def _change_use(self, at: int, use: str) -> None:
         found = self.attempt
@@ -179,31 +169,24 @@ class PreviewDialog(Dialog):
     def _change_classes(self, names: list[str]) -> None:
         self._change(classes=names, positive=self._choice.positive if self._choice.positive in names else None)
 
-    def _cancel(self) -> None:
-        if self._job:
-            self._job.cancel()
-
     def _retry(self) -> None:
         """Read the table again with the new choices, in a background job."""
-        self._cancel()
         self.summary.show_text("Reading…")
         work = partial(attempt, self.attempt.origin, self._requested_format, self._choice, self.attempt)
-        self._job = self._jobs.start(work, self._show, failed=self._refused)
+        self._job.start(work, self._show, failed=self._refused)
 
     def _refused(self, error: InputError) -> None:
-        self._show(
-            Attempt(origin=self.attempt.origin, format=self._requested_format, choice=self._choice, problem=error)
-        )
+        origin = self.attempt.origin
+        self._show(Attempt(origin=origin, format=self._requested_format, choice=self._choice, problem=error))
 
     def _show(self, found: Attempt) -> None:
-        self.attempt, self._job, data = found, None, found.data
+        self.attempt, data = found, found.data
         self.formats.show_format(found.table.format if found.table else found.format, found.table)
         self._show_roles(found)
         self.columns.show_columns(found)
         self.gaps.show_attempt(found)
         problem = "\n".join(data.warnings) if data is not None else str(found.problem)
-        self.problem.setText(without_flags(problem))
-        self.problem.setVisible(bool(problem))
+        show_if_any(self.problem, without_flags(problem))
         answers = list(found.problem.answers.values()) if isinstance(found.problem, AmbiguousError) else []
         for each, text in zip(self.answers, answers or ["", ""], strict=True):
             each.setText(text)
@@ -233,9 +216,8 @@ class PreviewDialog(Dialog):
         table, chosen, choice = found.table, found.roles, found.choice
         columns = table.columns if table else []
         target, features = (chosen.target, set(chosen.features)) if chosen else (-1, set())
-        labels = (
-            chosen.labels.names if chosen and chosen.labels and len(chosen.labels.names) <= 4 * limits.CLASSES else []
-        )
+        names = chosen.labels.names if chosen and chosen.labels else []
+        labels = names if len(names) <= 4 * limits.CLASSES else []
 
         def background(row: int, column: int) -> str:
             at = column - 1

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QFrame, QSpinBox
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QFrame, QSpinBox
 
 from perceptron_gui.core.support.text import shorten
 from perceptron_gui.files.tables.table import Table
 from perceptron_gui.files.tables.text.layout import DELIMITERS, Format
-from perceptron_gui.gui.widgets.basic import Choice, framed, label, named, row, tooltip
+from perceptron_gui.gui.widgets.basic import Choice, check_box, framed, label, named, row
 
 _CODE_PAGES = ("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "mac-roman")
 _ENCODINGS = ("utf-8", "utf-16", *_CODE_PAGES, "gb18030", "big5", "cp932", "cp949")
@@ -24,22 +25,18 @@ class FormatBar(QFrame):
 
         self.sheet = format_choice("sheet", "Sheet", "The sheet to read.")
         self.delimiter = format_choice("delimiter", "Separator", "What stands between the cells.")
-        self.decimal = format_choice(
-            "decimal", "Decimal mark", "The mark before the decimals; the other marks thousands."
-        )
+        tip = "The mark before the decimals; the other marks thousands."
+        self.decimal = format_choice("decimal", "Decimal mark", tip)
         self.encoding = format_choice("encoding", "Encoding", "Try another if the names look garbled.")
         self.skip = named(QSpinBox(maximum=100_000), "Lines to skip", "How many lines stand above the table.")
         self.skip.setKeyboardTracking(False)
         self.skip.setFixedWidth(56)
         self.skip.valueChanged.connect(lambda lines: change(skip_rows=lines))
-        self.header = QCheckBox("Header row")
-        self.header.setToolTip(tooltip("The first row names the columns."))
-        self.header.clicked.connect(lambda checked: change(header=checked))
+        self.header = check_box("Header row", "The first row names the columns.", lambda on: change(header=on))
         self._text_only = framed(row(label("Separator"), self.delimiter, 6, label("Encoding"), self.encoding))
         self._workbook_only = framed(row(label("Sheet"), self.sheet))
-        self._layout_only = framed(
-            row(label("Decimal"), self.decimal, 6, label("Skip lines"), self.skip, 6, self.header)
-        )
+        skip = label("Skip lines"), self.skip
+        self._layout_only = framed(row(label("Decimal"), self.decimal, 6, *skip, 6, self.header))
         self.setLayout(row(self._workbook_only, self._text_only, 6, self._layout_only, None))
 
     def show_format(self, format: Format, table: Table | None) -> None:
@@ -56,6 +53,5 @@ class FormatBar(QFrame):
         self.decimal.offer(options({".": "point", ",": "comma"}, format.decimal), format.decimal)
         self.encoding.offer(options({name: name for name in _ENCODINGS}, format.encoding), format.encoding)
         self.header.setChecked(bool(format.header))
-        self.skip.blockSignals(True)
-        self.skip.setValue(format.skip_rows or 0)
-        self.skip.blockSignals(False)
+        with QSignalBlocker(self.skip):
+            self.skip.setValue(format.skip_rows or 0)

@@ -5,13 +5,13 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QCheckBox, QFrame, QLineEdit
+from PySide6.QtWidgets import QFrame, QLineEdit
 
 from perceptron_gui.core.support.text import quoted
 from perceptron_gui.files.csv_out import as_csv
 from perceptron_gui.files.tables.choice import na_codes
 from perceptron_gui.gui.io.importing import Attempt, Survey
-from perceptron_gui.gui.widgets.basic import Choice, button, column, framed, label, literal, named, row, tooltip
+from perceptron_gui.gui.widgets.basic import Choice, button, check_box, column, framed, label, literal, named, row
 
 Codes = tuple[str, ...] | None
 _FILLS = {"median": "fill with the median", "mean": "fill with the mean", "drop": "leave out their rows"}
@@ -39,12 +39,9 @@ class GapControls(QFrame):
         self.codes.setFixedWidth(140)
         self.codes.editingFinished.connect(self._codes_typed)
         self.ask_codes = button("Missing codes…", "Name values that mean missing, such as -999.", self._ask, "small")
-        self.keep_class = QCheckBox()
-        self.keep_class.setToolTip(tooltip("Otherwise it means missing, and its rows are left out."))
-        self.keep_class.clicked.connect(self._keep_class)
-        self.drop_invalid = QCheckBox("Take words among numbers for gaps")
-        self.drop_invalid.setToolTip(tooltip("Treat a cell that cannot be read as a missing value."))
-        self.drop_invalid.clicked.connect(lambda checked: change(drop_invalid=checked))
+        self.keep_class = check_box("", "Otherwise it means missing, and its rows are left out.", self._keep_class)
+        tip = "Treat a cell that cannot be read as a missing value."
+        self.drop_invalid = check_box("Take words among numbers for gaps", tip, lambda on: change(drop_invalid=on))
         self._fill_box = framed(row(label("Gaps"), self.fill))
         self._date_box = framed(row(label("Dates"), self.dates.fitted()))
         self._code_box = framed(row(label("Missing codes"), self.codes))

@@ -8,7 +8,7 @@ from perceptron_gui.gui.error_plot.card import ErrorCard
 from perceptron_gui.gui.plotting.legend import Legend
 from perceptron_gui.gui.plotting.weight_plane import WeightPlane
 from perceptron_gui.gui.store import Store
-from perceptron_gui.gui.widgets.basic import Paragraph, StageCard, column, row
+from perceptron_gui.gui.widgets.basic import Paragraph, StageCard, row
 from perceptron_gui.views import race
 from perceptron_gui.views.series import CurveView
 from perceptron_gui.views.weights import paths
@@ -49,10 +49,7 @@ class PathsCard(StageCard):
         self._start: object = None  # of the race that the axes were set up for
         self.plane = WeightPlane("Paths of the race over the loss", store.jobs, self.refresh)
         self.plot, self.legend, self.note = self.plane.plot, Legend(), Paragraph("muted")
-        self.head = row((self.plane.choices, 1))
-        self.setLayout(
-            column(self.head, (self.plot, 1000), self.legend, self.note, None, spacing=2, margins=(10, 8, 8, 6))
-        )
+        self.fill(row((self.plane.choices, 1)), (self.plot, 1000), self.legend, self.note, None)
         store.watch(self.refresh, while_shown=self)
 
     @property

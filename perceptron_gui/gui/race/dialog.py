@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from perceptron_gui.core.settings import SPECS
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.gui.dialogs.base import Dialog
 from perceptron_gui.gui.sidebar.setting_text import field_text, typed_value
-from perceptron_gui.gui.widgets.basic import Choice, clear, column, framed, label, literal, named
+from perceptron_gui.gui.widgets.basic import Choice, clear, column, form, framed, label, literal, named
 from perceptron_gui.session.project import Project
 from perceptron_gui.session.race import MOST_CONTENDERS, Race, can_race, suggested, value_name
 
@@ -30,10 +30,8 @@ class RaceDialog(Dialog):
         self.values = named(QLineEdit(), "Values", f"From 2 to {MOST_CONTENDERS} values, with semicolons between them.")
         self.values.textChanged.connect(self._check)
         self._help, self.problem = label(style="muted", wrap=True), label(style="error", wrap=True)
-        form = QFormLayout()
-        form.addRow("Setting", self.setting)
-        form.addRow("Values", framed(column(self._ticks, self.values, self._help, self.problem, None)))
-        self.fill(form, None, self.buttons(), spacing=12)
+        values = framed(column(self._ticks, self.values, self._help, self.problem, None))
+        self.fill(form([("Setting", self.setting), ("Values", values)]), None, self.buttons(), spacing=12)
         self.setMinimumSize(440, 330)
         self.accepted.connect(lambda: begin(self.race()))
         self._offer_values(self.setting.value)
@@ -53,9 +51,7 @@ class RaceDialog(Dialog):
         self.values.setVisible(not is_list)
         texts = [] if is_list else [field_text(setting, value) or spec.unset for value in chosen]
         self.values.setText("; ".join(texts))
-        typing = "\n\nPut semicolons between the values." + (
-            " A fraction such as 1/118 will do." * (spec.kind is float)
-        )
+        typing = "\n\nPut semicolons between the values." + " A fraction such as 1/118 will do." * (spec.kind is float)
         self._help.setText(spec.help + ("" if is_list else typing))
         self._check()
 

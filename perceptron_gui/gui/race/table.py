@@ -7,14 +7,14 @@ from PySide6.QtWidgets import QGridLayout, QLabel
 from perceptron_gui.gui.plotting.painter import marker_pixmap
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
-from perceptron_gui.gui.widgets.basic import Elided, StageCard, button, clear, column, label, row
+from perceptron_gui.gui.widgets.basic import Elided, StageCard, button, clear, label, row
 from perceptron_gui.session.events import comparing
 from perceptron_gui.views import race
 from perceptron_gui.views.styles import CONTENDER_MARKERS
 
 
 class RaceTable(StageCard):
-    def __init__(self, store: Store, change: Callable[[], None], pin: Callable[[], None]) -> None:
+    def __init__(self, store: Store, change: Callable[[], None], pin: Callable[[], object]) -> None:
         super().__init__(store)
         self._cells: list[list[Elided]] = []
         self._built_for: object = None
@@ -26,11 +26,9 @@ class RaceTable(StageCard):
         tip = "Go back to the single run. Undo brings the race back."
         self.end = button("End race", tip, store.doing(comparing.end_race), "small")
         self._slices = Elided("muted")
-        self.head = row(label("Race", "heading"), 4, self._slices, self.change, self.pin, self.end, spacing=4)
+        head = row(label("Race", "heading"), 4, self._slices, self.change, self.pin, self.end, spacing=4)
         self.weights, self.working = Elided("strong"), Elided()
-        self.setLayout(
-            column(self.head, self._grid, self.weights, self.working, None, spacing=3, margins=(10, 6, 10, 8))
-        )
+        self.fill(head, self._grid, self.weights, self.working, None, spacing=3, margins=(10, 6, 10, 8))
         store.watch(self.refresh, lambda screen: (screen.state.transport.race, screen.scene.plane), while_shown=self)
 
     @property
@@ -43,11 +41,8 @@ class RaceTable(StageCard):
         if (len(rows), len(rows[0]), theme.look) != self._built_for:
             self._built_for = len(rows), len(rows[0]), theme.look
             self._build(len(rows), len(rows[0]))
-        self._slices.show_text(
-            "The lines are slices."
-            if self._store.screen.scene.plane.hidden and not self._store.state.data.image
-            else ""
-        )
+        are_slices = self._store.screen.scene.plane.hidden and not self._store.state.data.image
+        self._slices.show_text("The lines are slices." if are_slices else "")
         is_watched, step = bool(frame and frame.race.recording), frame.working if frame else None
         lines = [" = ".join(filter(None, line)) for line in step.working[-2:]] if step else []
         self.weights.show_text("      ".join(race.weights(frame)) if frame and is_watched else "")

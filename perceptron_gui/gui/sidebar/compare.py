@@ -1,32 +1,28 @@
 """The Compare panel: pinning a run, and starting a race."""
 
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMenu
 
 from perceptron_gui.gui.race.dialog import RaceDialog
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
-from perceptron_gui.gui.widgets.basic import Elided, button, clear, coloured, column, framed, label, row
+from perceptron_gui.gui.widgets.basic import Card, Elided, button, clear, coloured, column, framed, label, row
 from perceptron_gui.session.events import comparing
 from perceptron_gui.views.styles import PIN_COLOURS
 
 
-class ComparePanel(QWidget):
+class ComparePanel(Card):
     def __init__(self, store: Store) -> None:
-        super().__init__()
-        self._store = store
+        super().__init__(store, "")
         self.names: list[str] = []
         self._look = theme.look
         self._list = column(spacing=0)
         self.menu = QMenu(self)
-        self.pin_button = button(
-            "Pin this run", "Keep this run's line, curve and path, to compare the next with. (Ctrl+P)", self.pin
-        )
+        self.pin = store.doing(comparing.pin)
+        tip = "Keep this run's line, curve and path, to compare the next with. (Ctrl+P)"
+        self.pin_button = button("Pin this run", tip, self.pin)
         more = button("Race", "Watch several runs that differ in one setting.", self.menu)
         self.setLayout(column(6, label("Compare", "heading"), row(self.pin_button, more, None), self._list, spacing=5))
         store.watch(self.refresh, lambda screen: (screen.pins,))
-
-    def pin(self) -> None:
-        self._store.do(comparing.pin)
 
     def choose_race(self) -> None:
         state, begin = self._store.state, self._store.taking(comparing.begin_race)

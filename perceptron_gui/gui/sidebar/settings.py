@@ -13,7 +13,7 @@ from perceptron_gui.gui.sidebar.setting_text import described, field_text, typed
 from perceptron_gui.gui.sidebar.terms import TermToggles, check_terms
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
-from perceptron_gui.gui.widgets.basic import Choice, button, column, framed, label, tooltip
+from perceptron_gui.gui.widgets.basic import Card, Choice, button, check_box, column, framed, label, named, tooltip
 from perceptron_gui.session.events import editing
 from perceptron_gui.views.footer import automatic_rate
 
@@ -36,29 +36,24 @@ class _ShareField(QLineEdit):
         self.selectAll()
 
 
-class SettingsPanel(QWidget):
+class SettingsPanel(Card):
     def __init__(self, store: Store) -> None:
-        super().__init__()
-        self._store = store
+        super().__init__(store, "")
         self.fields: dict[str, Choice | QLineEdit | QCheckBox] = {}
         self._forms: dict[str, QFormLayout] = {}
         self._shown: Settings | None = None
         self._bodies: dict[str, QWidget] = {}
         self.toggles = TermToggles(store)
-        layout = column(8, label("Model", "heading"), self._form(_COMMON), spacing=4)
+        parts: list[QWidget] = [label("Model", "heading"), self._form(_COMMON)]
         self.folds = {}
         self.summaries: dict[str, QLabel] = {}  # under each fold: what it hides that is not at its default
         for title, names in _FOLDS.items():
-            body = self._bodies[title] = self._form(names)
-            self.folds[title] = button(
-                title, "Show or hide these settings.", partial(self._fold, title), "flat", checkable=True
-            )
-            self.summaries[title] = summary = label(style="muted", wrap=True)
-            summary.setContentsMargins(14, 0, 0, 2)
-            layout.addWidget(self.folds[title])
-            layout.addWidget(summary)
-            layout.addWidget(body)
-        self.setLayout(layout)
+            self._bodies[title], toggle = self._form(names), partial(self._fold, title)
+            self.folds[title] = button(title, "Show or hide these settings.", toggle, "flat", checkable=True)
+            self.summaries[title] = label(style="muted", wrap=True)
+            self.summaries[title].setContentsMargins(14, 0, 0, 2)
+            parts += self.folds[title], self.summaries[title], self._bodies[title]
+        self.setLayout(column(8, *parts, spacing=4))
         # A refusal leaves the settings as they were, and a control must then show them again.
         store.watch(self.refresh, lambda screen: (screen.state.project, screen.state.notice))
         store.watch(self._show_rate, lambda screen: (screen.state.frame, screen.state.transport.race))
@@ -90,8 +85,7 @@ class SettingsPanel(QWidget):
             if spec.choices:
                 field = Choice(spec.label, spec.help, partial(self._set, name))
             elif spec.kind is bool:
-                field = QCheckBox()
-                field.clicked.connect(lambda checked, name=name: self._set(name, checked))
+                field = check_box("", spec.help, partial(self._set, name))
             else:
                 field = (_ShareField if name == "test_size" else QLineEdit)(placeholderText=spec.unset)
                 field.editingFinished.connect(partial(self._typed, name, field))
@@ -99,9 +93,8 @@ class SettingsPanel(QWidget):
             title = label(spec.label)
             title.setFixedWidth(round(96 * theme.look.zoom))
             title.setBuddy(field)
-            field.setAccessibleName(spec.label)
-            for each in (title, field):
-                each.setToolTip(tooltip(spec.help))
+            title.setToolTip(tooltip(spec.help))
+            named(field, spec.label, spec.help)
             if name == "terms":
                 form.addRow(self.toggles)
             form.addRow(title, field)

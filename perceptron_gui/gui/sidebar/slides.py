@@ -1,11 +1,9 @@
 """The project's slides, in the sidebar. It appears with the first of them."""
 
-from PySide6.QtWidgets import QWidget
-
 from perceptron_gui.catalog.examples import EXAMPLES
 from perceptron_gui.core.support.text import shorten
 from perceptron_gui.gui.store import Store
-from perceptron_gui.gui.widgets.basic import Choice, button, column, label, row
+from perceptron_gui.gui.widgets.basic import Card, Choice, button, column, label, row
 from perceptron_gui.session.events import slides
 from perceptron_gui.session.saved import Saved
 
@@ -18,15 +16,14 @@ def _name(slide: Saved) -> str:
     moment = f"degree {project.resolved.degree}" if "degree" in slide.arrangement.controls else ""
     moment = moment or f"update {slide.run.shown.updates if slide.run else 0:,}"
     moment = "experiment" if slide.experiments else "race" if project.race else moment
-    return (
-        shorten(next(iter(project.own_note.splitlines()), ""), 26) or f"{shorten(example, 24 - len(moment))}, {moment}"
-    )
+    first_line = next(iter(project.own_note.splitlines()), "")
+    return shorten(first_line, 26) or f"{shorten(example, 24 - len(moment))}, {moment}"
 
 
-class SlidesPanel(QWidget):
+class SlidesPanel(Card):
     def __init__(self, store: Store) -> None:
-        super().__init__()
-        self._store, on = store, store.doing
+        super().__init__(store, "")
+        on = store.doing
         self.choice = Choice("Slide", "Page Down and Page Up go through the slides.", store.taking(slides.show))
         self.add = button("Add", "Make a slide of what is on screen. (Ctrl+M)", on(slides.add), "small")
         tip = "Have this slide open at the update, and with the pictures, that are on screen."

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QIcon, QImage, QPixmap
-from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QGridLayout, QPushButton
 
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.features import terms
@@ -14,7 +14,7 @@ from perceptron_gui.core.features.pipeline import Pipeline
 from perceptron_gui.core.features.terms import Term
 from perceptron_gui.core.support.errors import SettingError
 from perceptron_gui.gui.store import Store
-from perceptron_gui.gui.widgets.basic import button, tooltip
+from perceptron_gui.gui.widgets.basic import Card, button, tooltip
 from perceptron_gui.session.events import editing
 from perceptron_gui.views.styles import class_rgb
 
@@ -30,12 +30,11 @@ def check_terms(text: str, data: Dataset) -> None:
     pipeline.check_terms(data.X[:: 1 + len(data) // _CHECKED_ROWS], data.features)
 
 
-class TermToggles(QWidget):
+class TermToggles(Card):
     """For data with two features. They show the terms in use, however those were chosen."""
 
     def __init__(self, store: Store) -> None:
-        super().__init__()
-        self._store = store
+        super().__init__(store, "")
         self.buttons: dict[str, QPushButton] = {}
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)

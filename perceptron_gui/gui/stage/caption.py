@@ -17,10 +17,9 @@ class Caption(Card):
     def refresh(self) -> None:
         """The longest form of each that fits on its line."""
         told, frame = panes.told(self._store.state), self._store.state.frame
+        is_playing = frame and frame.playing
         waiting = (
-            "Pause to see an update worked out."
-            if frame and frame.playing
-            else "Press Step, and the update is worked out here."
+            "Pause to see an update worked out." if is_playing else "Press Step, and the update is worked out here."
         )
         units = frame.settings.units if frame and frame.problem.pipeline.scaling else ""
         self.sentence.show_first_that_fits([*panes.sentences(told, frame)] or [waiting])

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from typing import TypeVar
 
 from perceptron_gui.core.models.family import View
 from perceptron_gui.core.support.arrays import Floats
@@ -25,8 +26,18 @@ from perceptron_gui.gui.widgets.basic import StageCard
 from perceptron_gui.session.arrangement import Pane
 from perceptron_gui.session.tasks import Task
 
+C = TypeVar("C", bound=StageCard)
+
+
+def _lazy(kind: Callable[[Store], C]) -> cached_property[C]:
+    return cached_property(lambda cards: kind(cards._store))
+
 
 class Cards:
+    contours, neuron, confusion = _lazy(ContoursCard), _lazy(NeuronCard), _lazy(ConfusionCard)
+    pictures, pad, degrees = _lazy(PicturesCard), _lazy(PadCard), _lazy(DegreesCard)
+    race_curves, race_paths = _lazy(CurvesCard), _lazy(PathsCard)
+
     def __init__(self, store: Store, exporting: Exporting, compare: ComparePanel, show_working: Callable[[], None]):
         self._store, self._compare, self._show_working = store, compare, show_working
         self.data, self.curve = DataCard(store), ErrorCard(store)
@@ -34,40 +45,8 @@ class Cards:
         self.data.probed.connect(self._probe)
 
     @cached_property
-    def contours(self) -> ContoursCard:
-        return ContoursCard(self._store)
-
-    @cached_property
-    def neuron(self) -> NeuronCard:
-        return NeuronCard(self._store)
-
-    @cached_property
     def network(self) -> NetworkPanel:
         return NetworkPanel(self._store, self._show_working)
-
-    @cached_property
-    def confusion(self) -> ConfusionCard:
-        return ConfusionCard(self._store)
-
-    @cached_property
-    def pictures(self) -> PicturesCard:
-        return PicturesCard(self._store)
-
-    @cached_property
-    def pad(self) -> PadCard:
-        return PadCard(self._store)
-
-    @cached_property
-    def degrees(self) -> DegreesCard:
-        return DegreesCard(self._store)
-
-    @cached_property
-    def race_curves(self) -> CurvesCard:
-        return CurvesCard(self._store)
-
-    @cached_property
-    def race_paths(self) -> PathsCard:
-        return PathsCard(self._store)
 
     @cached_property
     def race_table(self) -> RaceTable:
@@ -103,19 +82,10 @@ class Cards:
         """What the cards show, for a figure."""
         screen, equal = self._store.screen, self.data.canvas.equal_axes
         frame, race = screen.scene.frame, screen.state.transport.race
+        scene, rect, extras = screen.scene, screen.rect, screen.extras
         if race:
             pair = self.race_paths.pair if "race_paths" in vars(self) else None
-            return Picture(screen.scene, screen.rect, self.race_curves.view, screen.extras, pair, 0, equal, race)
+            return Picture(scene, rect, self.race_curves.view, extras, pair, 0, equal, race)
         pair = self.contours.pair_for(frame) if frame and "contours" in vars(self) else None
         output = self.inspector.output_class(frame)
-        return Picture(
-            screen.scene,
-            screen.rect,
-            self.curve.view,
-            screen.extras,
-            pair,
-            output,
-            equal,
-            None,
-            screen.state.arrangement,
-        )
+        return Picture(scene, rect, self.curve.view, extras, pair, output, equal, None, screen.state.arrangement)

@@ -2,15 +2,12 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QMouseEvent
-
 from perceptron_gui.core.support.arrays import Floats, Ints
 from perceptron_gui.core.support.text import count, percent
 from perceptron_gui.gui.plotting.legend import Legend
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.store import Store
-from perceptron_gui.gui.widgets.basic import Choice, Elided, StageCard, column, row
+from perceptron_gui.gui.widgets.basic import Choice, Elided, StageCard, row
 from perceptron_gui.session.arrangement import Pane
 from perceptron_gui.session.events import staging, viewing
 from perceptron_gui.views import confusion, panes, report
@@ -32,21 +29,12 @@ def highlight(store: Store, of_test_rows: bool, actual: int, predicted: int) -> 
         store.jobs.start(lambda _: find(), show)
 
 
-class _Cells(Plot):
-    picked = Signal(object)  # the clicked place
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton and self.covers(event.position()):
-            self.picked.emit(self.place_of(event.position()))
-
-
 class ConfusionCard(StageCard):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self.plot, self.legend, self.summary = _Cells("Confusion matrix", grid=""), Legend(), Elided("strong")
+        self.plot, self.legend, self.summary = Plot("Confusion matrix", grid=""), Legend(), Elided("strong")
         self.rows = Choice("Rows", "Which rows the matrix counts.", lambda _: self.refresh(), "small").fitted()
-        self.head = row((self.summary, 1), self.rows)
-        self.setLayout(column(self.head, (self.plot, 1), self.legend, spacing=2, margins=(10, 8, 8, 6)))
+        self.fill(row((self.summary, 1), self.rows), (self.plot, 1), self.legend)
         self.plot.picked.connect(self._pick)
         store.watch(self.refresh, while_shown=self)
 

@@ -8,7 +8,7 @@ from perceptron_gui.gui.plotting.legend import Legend
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.plotting.weight_plane import WeightPlane
 from perceptron_gui.gui.store import Store
-from perceptron_gui.gui.widgets.basic import Paragraph, StageCard, button, column, row
+from perceptron_gui.gui.widgets.basic import Paragraph, StageCard, button, row
 from perceptron_gui.session.events import editing, transport, viewing
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.views.layers import Lines, upright
@@ -27,9 +27,8 @@ class ContoursCard(StageCard):
         self.legend, self.note = Legend(), Paragraph("muted")
         tip = "Show each weight against time, in place of the loss over two of them."
         self.in_time = button("In time", tip, store.doing(viewing.toggle, "weights_in_time"), "small", checkable=True)
-        self.head = row((self.plane.choices, 1000), None, self.in_time, spacing=4)
-        plots = (self.space, 1000), (self.history, 1000)
-        self.setLayout(column(self.head, *plots, self.legend, self.note, None, spacing=2, margins=(10, 8, 8, 6)))
+        head = row((self.plane.choices, 1000), None, self.in_time, spacing=4)
+        self.fill(head, (self.space, 1000), (self.history, 1000), self.legend, self.note, None)
         self.space.picked.connect(self._start_from)
         store.watch(self.refresh, while_shown=self)
 
@@ -71,9 +70,8 @@ class ContoursCard(StageCard):
         rect = plane.fit(found.view_rect)
         self.space.show_layers(found.layers(rect))
         plane.show_loss(frame.problem, paths.fixed_weights(frame))
-        self.space.show_layers(
-            force_layers(forces(frame, plane.pair, rect, self.space.pixel, self.space.surface)), "forces"
-        )
+        acting = forces(frame, plane.pair, rect, self.space.pixel, self.space.surface)
+        self.space.show_layers(force_layers(acting), "forces")
         self._describe(frame)
 
     def _show_history(self, frame: Frame) -> None:
@@ -81,9 +79,8 @@ class ContoursCard(StageCard):
         chart = paths.history_chart(updates, weights, [shorten(self.plane.names[weight], 30) for weight in shown])
         cursor = Lines(upright([frame.state.updates], chart.rect), CURSOR, name="this update", z=2)
         self.history.show_chart(chart.plus([cursor]))
-        self.note.show_text(
-            f"In {frame.settings.units} units." if frame.settings.scale else "" if len(shown) > 1 else paths.ONE_WEIGHT
-        )
+        alone = "" if len(shown) > 1 else paths.ONE_WEIGHT
+        self.note.show_text(f"In {frame.settings.units} units." if frame.settings.scale else alone)
 
     def _describe(self, frame: Frame) -> None:
         found, rows = self.space.surface, len(frame.problem.train)

@@ -3,7 +3,7 @@
 from perceptron_gui.gui.plotting.legend import Legend
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.store import Store
-from perceptron_gui.gui.widgets.basic import Elided, StageCard, column, row
+from perceptron_gui.gui.widgets.basic import Elided, StageCard, row
 from perceptron_gui.session.tasks import Task
 from perceptron_gui.views import controls
 
@@ -12,8 +12,7 @@ class DegreesCard(StageCard):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self.plot, self.legend = Plot("Errors against the degree", left=54, grid="y"), Legend()
-        self.head = row((Elided("strong", "The errors at each degree"), 1))
-        self.setLayout(column(self.head, (self.plot, 1), self.legend, spacing=2, margins=(10, 8, 8, 6)))
+        self.fill(row((Elided("strong", "The errors at each degree"), 1)), (self.plot, 1), self.legend)
         store.watch(self.refresh, lambda screen: (screen.state.project, screen.state.answers), while_shown=self)
 
     def refresh(self) -> None:

@@ -1,62 +1,20 @@
 """For data whose rows are pictures: the card that takes the data plot's place, and the drawing pad."""
 
-from collections.abc import Callable, Sequence
-from operator import attrgetter
-
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QPointF, Qt
 
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.text import shorten
 from perceptron_gui.gui.plotting.legend import Legend
-from perceptron_gui.gui.plotting.painter import View, paint
+from perceptron_gui.gui.plotting.painter import Sheet
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
-from perceptron_gui.gui.widgets.basic import Choice, Elided, StageCard, button, column, row
+from perceptron_gui.gui.widgets.basic import Choice, Elided, StageCard, button, row
 from perceptron_gui.session.events import points, viewing
 from perceptron_gui.views import panes
 from perceptron_gui.views.images.board import Board
 from perceptron_gui.views.images.pad import Pad
-from perceptron_gui.views.layers import Layer
-
-
-class Sheet(QWidget):
-    """Paints layers that are laid out in its own pixels."""
-
-    pressed, dragged = Signal(QPointF), Signal(QPointF)
-
-    def __init__(self, name: str, resized: Callable[[], None]) -> None:
-        super().__init__()
-        self.layers: Sequence[Layer] = ()
-        self._resized = resized
-        self.setAccessibleName(name)
-        self.setMinimumHeight(120)
-        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-
-    @property
-    def view(self) -> View:
-        return View(Rect(0, self.width(), self.height(), 0), QRectF(self.rect()), self.devicePixelRatioF())
-
-    def show_layers(self, layers: Sequence[Layer]) -> None:
-        self.layers = sorted(layers, key=attrgetter("z"))
-        self.update()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), theme.colour(theme.PAPER))
-            paint(painter, self.view, self.layers)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._resized()
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.pressed.emit(event.position())
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self.dragged.emit(event.position())
 
 
 def _holds(place: Rect, point: QPointF) -> bool:
@@ -68,8 +26,7 @@ class PicturesCard(StageCard):
         super().__init__(store)
         self.sheet, self.legend, self.summary = Sheet("Pictures", self.refresh), Legend(), Elided("strong")
         self.board: Board | None = None
-        self.head = row((self.summary, 1))
-        self.setLayout(column(self.head, (self.sheet, 1), self.legend, spacing=2, margins=(12, 8, 10, 6)))
+        self.fill(row((self.summary, 1)), (self.sheet, 1), self.legend, margins=(12, 8, 10, 6))
         self.sheet.pressed.connect(self._pick)
         store.watch(self.refresh, while_shown=self, in_every_frame=True)
 
@@ -101,9 +58,10 @@ class PadCard(StageCard):
         self.sheet.setCursor(Qt.CursorShape.CrossCursor)
         self.clear = button("Clear", "Wipe the pad.", self._clear, "small")
         self.add = button("Add as", "Add the drawing to the data, as one of this class.", self._add, "small")
-        self.label = Choice("Class of the drawing", "The class that Add gives it. (1 to 9)", self._choose, "small")
-        self.head = row((self.summary, 1), self.clear, self.add, self.label.fitted(), spacing=4)
-        self.setLayout(column(self.head, (self.sheet, 1), margins=(12, 8, 8, 8)))
+        tip = "The class that Add gives it. (1 to 9)"
+        self.label = Choice("Class of the drawing", tip, lambda code: store.do(viewing.choose, code=code), "small")
+        head = row((self.summary, 1), self.clear, self.add, self.label.fitted(), spacing=4)
+        self.fill(head, (self.sheet, 1), spacing=6, margins=(12, 8, 8, 8))
         for each in (self.clear, self.add, self.label):
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # so that Space still trains after a click
         self.sheet.pressed.connect(self._begin)
@@ -137,9 +95,6 @@ class PadCard(StageCard):
             place = np.array([point.x() - square.left, point.y() - square.top]) / (square.right - square.left)
             self.strokes[-1] = np.vstack([self.strokes[-1], place.clip(0, 1)])
             self.refresh()
-
-    def _choose(self, code: int) -> None:
-        self._store.do(viewing.choose, code=code)
 
     def _clear(self) -> None:
         self.strokes = []

@@ -12,7 +12,7 @@ from perceptron_gui.gui.plotting.legend import Legend
 from perceptron_gui.gui.stage.neuron_diagram import KEYS, NeuronDiagram, Signals
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
-from perceptron_gui.gui.widgets.basic import Paragraph, StageCard, button, column, label, row, tooltip
+from perceptron_gui.gui.widgets.basic import Paragraph, StageCard, button, label, row, tooltip
 from perceptron_gui.gui.widgets.grid import Fields
 from perceptron_gui.session.events import editing
 from perceptron_gui.session.frame import Frame
@@ -32,9 +32,8 @@ class NeuronCard(StageCard):
         self.weights = Fields("Weights", "Type a weight to try your own line.", 72, self._typed)
         tip = "Grow the neuron into a network, whose boundary can bend."
         self.grow = button("+ Add a hidden layer", tip, store.doing(editing.add_layer), "flat")
-        self.head = row((self.caption, 1))
         below = self.legend, self.weights, self._title, self.grow
-        self.setLayout(column(self.head, (self.diagram, 1), *below, spacing=4, margins=(10, 8, 8, 6)))
+        self.fill(row((self.caption, 1)), (self.diagram, 1), *below, spacing=4)
         store.watch(self.refresh, while_shown=self)
 
     def probe(self, features: Floats | None) -> None:
@@ -62,9 +61,8 @@ class NeuronCard(StageCard):
         self.diagram.show_signals(_signals(model, x, frame) if has_value else None)
         which = "the class that wins" if model.classes else "the first target"
         winner = f" This is the neuron of {which}." if len(model.W) > 1 else ""
-        self.caption.show_text(f"{description} goes through.{winner}")
-        if not has_value:
-            self.caption.show_text("A term has no value at the point under the mouse.")
+        no_value = "A term has no value at the point under the mouse."
+        self.caption.show_text(f"{description} goes through.{winner}" if has_value else no_value)
         if editable:
             names = list(frame.data.output_names) if len(model.W) > 1 else []
             self.weights.cells.fixed_columns = fixed = int(bool(names))
@@ -79,7 +77,6 @@ class NeuronCard(StageCard):
                 lambda k, at: names[k] if at < fixed else number(model.W[k, first + at - fixed], 5),
             )
             self.weights.fit_height(_MOST_ROWS)
-        return None
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.refresh()

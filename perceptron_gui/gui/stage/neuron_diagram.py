@@ -35,12 +35,6 @@ class Signals:
     words: dict[int, str] = field(default_factory=dict)  # by input: a category or a date, shown for its value
 
 
-def _edge_colour(weight: float | None) -> str:
-    if not weight:
-        return theme.FAINT
-    return POSITIVE_WEIGHT if weight > 0 else NEGATIVE_WEIGHT
-
-
 def _activation_sketch(activation: str, x: Floats) -> Floats:
     """The shape of an activation function, for its icon. Both x and the result run from -1 to 1."""
     if activation == "identity":
@@ -86,17 +80,14 @@ class NeuronDiagram(QWidget):
 
         def write(text: str, box: QRectF, ink: str, align: Qt.AlignmentFlag = _CENTRE) -> None:
             painter.setPen(theme.colour(ink))
-            painter.drawText(
-                box, align, painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
-            )
+            text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
+            painter.drawText(box, align, text)
 
         heaviest = max((abs(weight or 0) for _, _, weight in signals.inputs), default=0) or 1
-        starts = [
-            QPointF(left, middle + (at + 0.5 - len(signals.inputs) / 2) * row_height)
-            for at in range(len(signals.inputs))
-        ]
+        rows = len(signals.inputs)
+        starts = [QPointF(left, middle + (at + 0.5 - rows / 2) * row_height) for at in range(rows)]
         for start, (_, _, weight) in zip(starts, signals.inputs, strict=True):
-            ink = _edge_colour(weight)
+            ink = theme.FAINT if not weight else POSITIVE_WEIGHT if weight > 0 else NEGATIVE_WEIGHT
             style = Qt.PenStyle.DashLine if (weight or 0) < 0 else Qt.PenStyle.SolidLine
             painter.setPen(QPen(theme.colour(ink), 1 + 4 * abs(weight or 0) / heaviest, style, Qt.PenCapStyle.FlatCap))
             painter.drawLine(start, total)

@@ -9,17 +9,17 @@ from PySide6.QtWidgets import QFrame, QLayout, QPushButton, QSizePolicy, QSplitt
 
 from perceptron_gui.gui.io.exporting import Exporting
 from perceptron_gui.gui.lecture.controls import Controls
-from perceptron_gui.gui.network.canvas import NetworkCanvas
+from perceptron_gui.gui.network.unfolding import PhaseCanvas
+from perceptron_gui.gui.plotting.painter import Sheet
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.sidebar.compare import ComparePanel
 from perceptron_gui.gui.stage.caption import Caption
 from perceptron_gui.gui.stage.cards import Cards
-from perceptron_gui.gui.stage.images import Sheet
 from perceptron_gui.gui.stage.neuron_diagram import NeuronDiagram
 from perceptron_gui.gui.stage.thumbnails import Thumbnails
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
-from perceptron_gui.gui.widgets.basic import StageCard, button, column, framed, label, named, row
+from perceptron_gui.gui.widgets.basic import Card, StageCard, button, column, framed, label, named, row
 from perceptron_gui.session.arrangement import Pane
 from perceptron_gui.session.events import staging, viewing
 from perceptron_gui.session.state import WindowState
@@ -38,7 +38,7 @@ class Stage(QSplitter):
     """The column has the curve, and the working or the pad. Where it does not fit, it narrows to thumbnails."""
 
     def __init__(
-        self, store: Store, exporting: Exporting, compare: ComparePanel, above: list[QWidget], table: QWidget
+        self, store: Store, exporting: Exporting, compare: ComparePanel, above: list[Card], table: Card
     ) -> None:
         super().__init__(_ACROSS, childrenCollapsible=False, handleWidth=10)
         self._store, self._table = store, table
@@ -51,8 +51,7 @@ class Stage(QSplitter):
         self._pictures, self._under = row(spacing=8), column()
         self._curve, self._working = framed(column()), framed(column())
         self.boards = framed(column((self._pictures, 1), self.caption, self._under))
-        self._count = label(style="muted")
-        self._count.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._count = label(style="muted", centred=True)
         middle = _splitter(framed(column(*above, (self.boards, 1), spacing=0)), table)
         lower = column(self._count, self.controls, self.thumbnails, (self._working, 1000), None, spacing=8)
         right = _splitter(self._curve, framed(lower))
@@ -101,9 +100,8 @@ class Stage(QSplitter):
         stage, presenting = state.stage, state.view.presenting
         is_exact = state.settings.method == "newton"  # so each move of a control shows a whole new fit
         has_controls = bool(state.view.controls) and (presenting or is_exact)
-        has_column = not (presenting or has_controls or state.is_racing or state.is_unfolding) and (
-            len(stage) == 1 or self.width() >= _ROOM_FOR_ALL * zoom
-        )
+        has_room = len(stage) == 1 or self.width() >= _ROOM_FOR_ALL * zoom
+        has_column = has_room and not (presenting or has_controls or state.is_racing or state.is_unfolding)
         places: dict[Pane, QLayout | None] = dict.fromkeys(stage, self._pictures)
         lower = Pane.PAD if Pane.PAD in state.panes else Pane.WORKING
         if has_column:
@@ -111,9 +109,8 @@ class Stage(QSplitter):
         elif state.is_racing and not presenting:
             places = {Pane.WORKING: self._under} | places
         shown = {self.cards.of(pane): (pane, place) for pane, place in places.items()}
-        waiting = (
-            [pane for pane in state.panes if pane not in places] if len(state.data) or stage != (Pane.DATA,) else []
-        )
+        is_blank = not len(state.data) and stage == (Pane.DATA,)
+        waiting = [] if is_blank else [pane for pane in state.panes if pane not in places]
         if presenting and _is_untrained(state):
             waiting = [pane for pane in waiting if pane not in (Pane.CURVE, Pane.CONFUSION)]
         has_own_words = state.is_racing or state.is_unfolding or state.quiz.is_on or Pane.EXPERIMENT in stage
@@ -122,9 +119,8 @@ class Stage(QSplitter):
         has_caption &= not (has_controls and is_exact)  # that is about the fit, and not about an update
         is_counted = presenting and state.slide is not None
         self._count.setText(f"{(state.slide_at or 0) + 1} of {len(state.slides)}" if is_counted else "")
-        if (
-            wanted := (shown, waiting, has_column, has_controls, has_caption, is_counted, theme.look)
-        ) == self._arranged:
+        wanted = shown, waiting, has_column, has_controls, has_caption, is_counted, theme.look
+        if wanted == self._arranged:
             return
         self._arranged = wanted
         for card in [each for each in self.findChildren(StageCard) if each not in shown]:
@@ -170,7 +166,7 @@ class Stage(QSplitter):
     def _offer_stage(self, card: StageCard, pane: Pane, *, is_alone: bool) -> None:
         """With a button at the end of the card's first row."""
         if card not in self.corners:
-            self.corners[card] = corner = button(
+            corner = self.corners[card] = button(
                 "", "", self._store.doing(staging.show, pane), "corner", icon="enlarge"
             )
             corner.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -180,13 +176,13 @@ class Stage(QSplitter):
         self.corners[card].setVisible(not is_alone)
 
     def _describe(self) -> None:
-        """Tell a screen reader what each picture shows now."""
+        """Tell a screen reader what each picture shows now. An unfolded update has a sentence of its own."""
         for pane in {*self._store.state.stage, *([Pane.CURVE] if self.has_column else [])} - {Pane.WORKING}:
             card, text = self.cards.of(pane), panes.description(pane, self._store.screen)
             if text != card.accessibleDescription():
                 card.setAccessibleDescription(text)
                 for picture in card.findChildren(QWidget):
-                    if isinstance(picture, Plot | NetworkCanvas | NeuronDiagram | Sheet):
+                    if isinstance(picture, Plot | NeuronDiagram | Sheet) and not isinstance(picture, PhaseCanvas):
                         picture.setAccessibleDescription(text)
 
 
@@ -196,15 +192,8 @@ def _is_untrained(state: WindowState) -> bool:
 
 def _inputs(screen: Screen) -> tuple[object, ...]:
     state = screen.state
-    return (
-        state.project,
-        state.view,
-        state.experiment,
-        state.visit,
-        state.quiz.is_on,
-        len(state.panes),
-        _is_untrained(state),
-    )
+    offered = state.quiz.is_on, len(state.panes), _is_untrained(state)
+    return state.project, state.view, state.experiment, state.visit, *offered
 
 
 def _splitter(upper: QFrame, lower: QWidget) -> QSplitter:

@@ -89,7 +89,7 @@ def _rest(state: WindowState) -> tuple[object, ...]:
     return state.project, state.data, state.experiment, state.answers, state.rect, state.view
 
 
-class _ContoursThumbnail(Thumbnail):
+class _Contours(Thumbnail):
     """The loss under the path is computed coarsely, and only while the run is at rest."""
 
     def __init__(self, store: Store) -> None:
@@ -121,7 +121,7 @@ class Thumbnails(QWidget):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self.buttons = {
-            pane: _ContoursThumbnail(store) if pane is Pane.CONTOURS else Thumbnail(store, pane) for pane in Pane
+            pane: Thumbnail(store, pane) if pane is not Pane.CONTOURS else _Contours(store) for pane in Pane
         }
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)

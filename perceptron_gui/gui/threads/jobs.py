@@ -147,9 +147,9 @@ class Latest:
     def is_running(self) -> bool:
         return self._job in self._jobs.running
 
-    def start(self, work: Work[T], done: Callable[[T], object], failed: Failed | None = None) -> None:
+    def start(self, work: Work[T], done: Callable[[T], object], label: str = "", failed: Failed | None = None) -> None:
         self.cancel()
-        self._job = self._jobs.start(work, done, failed=failed)
+        self._job = self._jobs.start(work, done, label, failed)
 
     def cancel(self) -> None:
         if self._job:

@@ -9,7 +9,10 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeySequence, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QButtonGroup,
+    QCheckBox,
     QComboBox,
+    QFormLayout,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -27,18 +30,16 @@ from perceptron_gui.gui.style import theme
 
 # A number is a gap, and None a gap that stretches. A pair is a widget or a layout, and its share of the spare room.
 Item = QWidget | QLayout | int | None | tuple[QWidget | QLayout, int]
+Margins = tuple[int, int, int, int]  # left, top, right, bottom
 W = TypeVar("W", bound=QWidget)
 L = TypeVar("L", bound=QBoxLayout)
 
 
 def tooltip(text: str) -> str:
     """Escape text for a tooltip. Making it rich text also makes Qt wrap it. A closing (Ctrl+T) is ⌘T on macOS."""
-    text = re.sub(r"(?<=\()Ctrl\+[\w+]+(?=\)$)", lambda keys: native_keys(keys[0]), text)
+    native = QKeySequence.SequenceFormat.NativeText
+    text = re.sub(r"(?<=\()Ctrl\+[\w+]+(?=\)$)", lambda keys: QKeySequence(keys[0]).toString(native), text)
     return "<qt>" + html.escape(text).replace("\n", "<br>") + "</qt>" if text else ""
-
-
-def native_keys(keys: str) -> str:
-    return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
 
 
 def literal(text: str) -> str:
@@ -51,7 +52,7 @@ def coloured(text: str, colour: str) -> str:
     return f'<span style="color:{theme.shade(colour)}">{html.escape(text)}</span>'
 
 
-def named(widget: W, name: str, tip: str) -> W:
+def named(widget: W, name: str, tip: str = "") -> W:
     """Give a widget the name that a screen reader says, and its tooltip."""
     widget.setAccessibleName(name)
     widget.setToolTip(tooltip(tip))
@@ -63,12 +64,12 @@ def show_if_any(shown: QLabel, text: str) -> None:
     shown.setVisible(bool(text))
 
 
-def label(text: str = "", style: str = "", *, wrap: bool = False, rich: bool = False) -> QLabel:
+def label(text: str = "", style: str = "", *, wrap: bool = False, rich: bool = False, centred: bool = False) -> QLabel:
     """A label, in plain text unless `rich`. `style` names a rule of the style sheet in `theme.py`."""
-    made = QLabel(text)
+    made = QLabel(text, wordWrap=wrap, textFormat=Qt.TextFormat.RichText if rich else Qt.TextFormat.PlainText)
     made.setObjectName(style)
-    made.setTextFormat(Qt.TextFormat.RichText if rich else Qt.TextFormat.PlainText)
-    made.setWordWrap(wrap)
+    if centred:
+        made.setAlignment(Qt.AlignmentFlag.AlignCenter)
     if wrap:  # a long word must not widen the panel
         made.setMinimumWidth(1)
     return made
@@ -98,7 +99,29 @@ def button(
     return made
 
 
-def _filled(layout: L, items: Iterable[Item], spacing: int, margins: tuple[int, int, int, int]) -> L:
+def one_of(parent: QWidget, buttons: Iterable[QPushButton]) -> None:
+    """Make buttons a group, in which one at a time is checked."""
+    group = QButtonGroup(parent)
+    for each in buttons:
+        each.setCheckable(True)
+        group.addButton(each)
+
+
+def check_box(text: str, tip: str, clicked: Callable[[bool], object]) -> QCheckBox:
+    made = QCheckBox(text)
+    made.setToolTip(tooltip(tip))
+    made.clicked.connect(lambda: clicked(made.isChecked()))
+    return made
+
+
+def form(rows: Iterable[tuple[str, QWidget]]) -> QFormLayout:
+    made = QFormLayout()
+    for title, field in rows:
+        made.addRow(title, field)
+    return made
+
+
+def _filled(layout: L, items: Iterable[Item], spacing: int, margins: Margins) -> L:
     layout.setSpacing(spacing)
     layout.setContentsMargins(*margins)
     for each in items:
@@ -114,11 +137,11 @@ def _filled(layout: L, items: Iterable[Item], spacing: int, margins: tuple[int, 
     return layout
 
 
-def row(*items: Item, spacing: int = 6, margins: tuple[int, int, int, int] = (0, 0, 0, 0)) -> QHBoxLayout:
+def row(*items: Item, spacing: int = 6, margins: Margins = (0, 0, 0, 0)) -> QHBoxLayout:
     return _filled(QHBoxLayout(), items, spacing, margins)
 
 
-def column(*items: Item, spacing: int = 6, margins: tuple[int, int, int, int] = (0, 0, 0, 0)) -> QVBoxLayout:
+def column(*items: Item, spacing: int = 6, margins: Margins = (0, 0, 0, 0)) -> QVBoxLayout:
     return _filled(QVBoxLayout(), items, spacing, margins)
 
 
@@ -138,7 +161,7 @@ def clear(layout: QLayout) -> None:
 
 
 class Card(QFrame):
-    """A part of the window that shows the store's state. `style` names a rule of the style sheet."""
+    """A part of the window that shows the store's state. `style` names a rule of the style sheet, if it has one."""
 
     def __init__(self, store: Store, style: str = "card") -> None:
         super().__init__()
@@ -147,9 +170,12 @@ class Card(QFrame):
 
 
 class StageCard(Card):
-    """One that can take the stage. `head` is its first row."""
+    """One that can take the stage."""
 
-    head: QHBoxLayout
+    def fill(self, head: QHBoxLayout, *items: Item, spacing: int = 2, margins: Margins = (10, 8, 8, 6)) -> None:
+        """The stage adds a button to `head`, which is the first row."""
+        self.head = head
+        self.setLayout(column(head, *items, spacing=spacing, margins=margins))
 
 
 class Scrolling(QScrollArea):
@@ -168,12 +194,10 @@ class Elided(QLabel):
     """A plain-text label that never widens its layout. Text that does not fit ends in an ellipsis."""
 
     def __init__(self, style: str = "", text: str = "", *, right: bool = False) -> None:
-        super().__init__()
+        side = Qt.AlignmentFlag.AlignRight if right else Qt.AlignmentFlag.AlignLeft
+        super().__init__(alignment=side | Qt.AlignmentFlag.AlignVCenter)
         self._text = ""
         self.setObjectName(style)
-        self.setAlignment(
-            (Qt.AlignmentFlag.AlignRight if right else Qt.AlignmentFlag.AlignLeft) | Qt.AlignmentFlag.AlignVCenter
-        )
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.show_text(text)
 
@@ -199,23 +223,19 @@ class Elided(QLabel):
         return self.sizeHint()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        lines, room = self.text().split("\n"), self.contentsRect()
-        text = "\n".join(
-            self.fontMetrics().elidedText(line, Qt.TextElideMode.ElideRight, room.width()) for line in lines
-        )
+        room, elided = self.contentsRect(), self.fontMetrics().elidedText
+        lines = (elided(line, Qt.TextElideMode.ElideRight, room.width()) for line in self._text.split("\n"))
         with QPainter(self) as painter:
-            painter.drawText(room, self.alignment(), text)
+            painter.drawText(room, self.alignment(), "\n".join(lines))
 
 
 class Paragraph(QLabel):
     """Text that changes often, under or over a plot. It keeps the lines that it has needed, so the plot holds still."""
 
     def __init__(self, style: str = "") -> None:
-        super().__init__(wordWrap=True)
+        super().__init__(wordWrap=True, textFormat=Qt.TextFormat.PlainText, alignment=Qt.AlignmentFlag.AlignTop)
         self._sized_for: object = None
         self.setObjectName(style)
-        self.setTextFormat(Qt.TextFormat.PlainText)
-        self.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def show_text(self, text: str) -> None:
@@ -236,14 +256,11 @@ class Choice(QComboBox):
     """A drop-down list that calls `picked` only for the user's own choices, and ignores the mouse wheel."""
 
     def __init__(self, name: str, tip: str, picked: Callable[[Any], object], style: str = "") -> None:
-        super().__init__()
+        super().__init__(maxVisibleItems=16, minimumContentsLength=6)
         self._options: dict[Any, str] = {}
         self.setObjectName(style)
-        self.setAccessibleName(name)
-        self.setToolTip(tooltip(tip))
-        self.setMaxVisibleItems(16)
+        named(self, name, tip)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.setMinimumContentsLength(6)
         self.activated.connect(lambda _: picked(self.value))
 
     @property

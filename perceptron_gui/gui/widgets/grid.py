@@ -5,16 +5,8 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import (
-    QAbstractTableModel,
-    QEvent,
-    QItemSelection,
-    QItemSelectionModel,
-    QModelIndex,
-    QPersistentModelIndex,
-    QSize,
-    Qt,
-)
+from PySide6 import QtCore
+from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QModelIndex, QSize, Qt
 from PySide6.QtGui import QFocusEvent, QFontMetrics, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QTableView, QWidget
 
@@ -22,7 +14,7 @@ from perceptron_gui.core.support.text import number
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import named, tooltip
 
-Index = QModelIndex | QPersistentModelIndex
+Index = QModelIndex | QtCore.QPersistentModelIndex
 Cell = Callable[[int, int], str]
 ROW_HEIGHT = 22
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -43,7 +35,7 @@ def _row_height() -> int:
     return round(ROW_HEIGHT * theme.look.zoom)
 
 
-class _Cells(QAbstractTableModel):
+class _Cells(QtCore.QAbstractTableModel):
     def __init__(self, grid: "Grid") -> None:
         super().__init__(grid)
         self.header: list[str] = []
@@ -89,7 +81,7 @@ class _Cells(QAbstractTableModel):
 
 class Grid(QTableView):
     def __init__(self, name: str, tip: str, narrowest: int = 44) -> None:
-        super().__init__()
+        super().__init__(showGrid=False, wordWrap=False)
         self.cells = _Cells(self)
         self._row_in_view: int | None = None
         self._needed_widths: list[int] = []
@@ -102,8 +94,6 @@ class Grid(QTableView):
         named(self, name, tip)
         self.setTabKeyNavigation(False)  # otherwise Tab could never leave the table
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)
-        self.setShowGrid(False)
-        self.setWordWrap(False)
         self.verticalHeader().hide()
         self.verticalHeader().setMinimumSectionSize(ROW_HEIGHT)
         self.verticalHeader().setDefaultSectionSize(_row_height())

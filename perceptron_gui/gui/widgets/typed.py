@@ -96,6 +96,11 @@ def _plain(text: str) -> str:
     return "".join(str(unicodedata.decimal(each, each)) for each in text)
 
 
+def with_local_mark(number: str) -> str:
+    """A number as it would be typed in the user's locale."""
+    return number.replace(".", _local_mark())
+
+
 def _local_mark() -> str:
     return "," if QLocale().decimalPoint() == "," else "."
 

@@ -18,10 +18,9 @@ from PySide6.QtWidgets import (
 )
 
 from perceptron_gui.gui.network.canvas import NetworkCanvas
-from perceptron_gui.gui.network.unfolding import PhaseCanvas
 from perceptron_gui.gui.plotting.legend import Legend
+from perceptron_gui.gui.plotting.painter import Sheet
 from perceptron_gui.gui.plotting.plot import Plot
-from perceptron_gui.gui.stage.images import Sheet
 from perceptron_gui.gui.stage.neuron_diagram import NeuronDiagram
 from perceptron_gui.gui.stage.thumbnails import Thumbnail
 from perceptron_gui.gui.style import theme
@@ -80,7 +79,7 @@ def stage_is_large(window):
 
 
 def plots_are_tall(window):
-    for each in _visible(window, (Plot, NetworkCanvas, NeuronDiagram, PhaseCanvas, Sheet)):
+    for each in _visible(window, (Plot, NeuronDiagram, Sheet)):
         height = each.view.box.height() if isinstance(each, Plot) else each.height()
         if height < LEAST_PLOT:
             yield f"{each.accessibleName()} is {height:.0f} pixels tall"

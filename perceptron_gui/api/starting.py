@@ -10,8 +10,7 @@ from perceptron_gui.core.settings import flag, parse
 from perceptron_gui.core.support.errors import SettingError
 from perceptron_gui.files.atomic import PathLike
 from perceptron_gui.files.weights.stored import load_start
-from perceptron_gui.session.loaded_weights import starting_from, threshold_on
-from perceptron_gui.session.named_matrices import Matrices, start_from_matrices
+from perceptron_gui.session.loaded_weights import Matrices, start_from_matrices, starting_from, threshold_on
 
 _OF_A_MODEL = {"tie", "output_activation", "multiclass"}
 

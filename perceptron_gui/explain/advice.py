@@ -25,6 +25,8 @@ from perceptron_gui.core.training.state import State
 from perceptron_gui.core.training.trainer import first_state
 from perceptron_gui.explain.network_advice import advise_network
 
+_ANY_BAND = "With no penalty, any line that clears the margin is an optimum, however narrow its band."
+
 
 @dataclass(frozen=True)
 class Advice:
@@ -50,7 +52,8 @@ def advise(
     if not problem.is_convex:  # there is no optimum to compare with
         sentences, fixes = advise_network(problem, state, samples, progress)
         return Advice(" ".join(sentences), {fix.button: fix.changes for fix in fixes})
-    adviser = _ADVISERS[problem.objective](problem, state, found, progress, with_bound)
+    kind = _PerceptronAdviser if problem.objective is Objective.ERRORS else _DescentAdviser
+    adviser = kind(problem, state, found, progress, with_bound)
     if state.outcome == "diverged":
         adviser.after_divergence()
     else:
@@ -136,9 +139,8 @@ class _PerceptronAdviser(_Adviser):
         if found.witnesses is not None:
             rows = found.witnesses.tolist()
             proof = f"points {listing(rows)}" if len(rows) <= 8 else f"{len(rows)} of the points"
-            self.sentences.append(
-                f"No {self._line} can separate these classes, as {proof} prove, so the perceptron never converges."
-            )
+            claim = f"No {self._line} can separate these classes"
+            self.sentences.append(f"{claim}, as {proof} prove, so the perceptron never converges.")
             self._offer_for_overlap()
         elif found.separable:
             bound = self._novikoff() if self._with_bound else ""  # it has a margin of its own
@@ -208,9 +210,7 @@ class _DescentAdviser(_Adviser):
                 self.fixes["Add an L2 penalty"] = {"l2": 0.01}
             self._offer_momentum()
         elif self.problem.loss.has_corner and found.separable and not (self.settings.is_penalised or self.score.loss):
-            self.sentences.append(
-                "With no penalty, any line that clears the margin is an optimum, however narrow its band."
-            )
+            self.sentences.append(_ANY_BAND)
             if try_settings(self.problem, self.state, {"l2": 0.01}, self._progress):
                 self.fixes["Add an L2 penalty"] = {"l2": 0.01}
             return
@@ -294,6 +294,3 @@ class _DescentAdviser(_Adviser):
         else:
             evidence = f"A rate that decays does better. {evidence}"
         return self.offer("Use the automatic rate", changes, evidence)
-
-
-_ADVISERS: dict[Objective, type[_Adviser]] = {Objective.ERRORS: _PerceptronAdviser, Objective.LOSS: _DescentAdviser}

@@ -157,10 +157,8 @@ class Passes:
             for unit in self._shown_units(layer, chosen):
                 lines.append(self.score(layer, unit))
                 lines += [self.activation(layer, unit)] if layer < self.last else []
-            if layer < self.last:
-                lines += self._summary("h", layer, terms.inputs[layer + 1][0])
-            else:
-                lines += self._summary("a", layer, scores)
+            symbol, values = ("h", terms.inputs[layer + 1][0]) if layer < self.last else ("a", scores)
+            lines += self._summary(symbol, layer, values)
         return Part(self.story(), lines + self.loss_lines(chosen))
 
     def loss_lines(self, chosen: Place) -> list[Working]:
@@ -296,7 +294,7 @@ class Passes:
             return Part(story, [*lines, _line(rule, numbers, after)])
         times, halfway = summed(step), stepped.stepped[0]
         story.append(f"The L1 penalty then shrinks the weight towards 0 by η {times}λ₁, and stops at 0.")
-        shrunk = f"shrink({number(halfway)}, {number(stepped.threshold)})"
-        return Part(
-            story, [*lines, _line(rule, numbers, halfway), _line(f"{name} ← shrink(w, η {times}λ₁)", shrunk, after)]
+        shrunk = _line(
+            f"{name} ← shrink(w, η {times}λ₁)", f"shrink({number(halfway)}, {number(stepped.threshold)})", after
         )
+        return Part(story, [*lines, _line(rule, numbers, halfway), shrunk])

@@ -230,10 +230,8 @@ def kernel_definitions(model: Model) -> list[str]:
         return []
     inputs = _term_names(model, model.features)
     if scaling:
-        parts = zip(inputs, scaling.mean, scaling.deviation, strict=True)
-        inputs = [
-            f"({name} {'-' if mean > 0 else '+'} {exact(abs(mean))}) / {exact(size)}" for name, mean, size in parts
-        ]
+        parts = zip(inputs, scaling.mean, map(exact, scaling.deviation), strict=True)
+        inputs = [f"({name} {'-' if mean > 0 else '+'} {exact(abs(mean))}) / {size}" for name, mean, size in parts]
     rule = f"exp(-{exact(kernel.gamma)} |r - z|^2)" if kernel.name == "rbf" else f"(1 + r.z)^{kernel.degree}"
     return [f"K(r, z) = {rule}", f"z = ({', '.join(inputs)})"]
 

@@ -14,12 +14,8 @@ def extrapolation(model: Model, X: Floats) -> str:
 
     A line goes on as its equation says. Out there a network levels off, a kernel fades and a polynomial shoots away.
     """
-    if (
-        model.straight
-        or not model.settings.degree
-        or model.ranges is None
-        or (model.origin and model.origin.image_shape)
-    ):
+    is_picture = model.origin and model.origin.image_shape
+    if model.straight or not model.settings.degree or model.ranges is None or is_picture:
         return ""
     low, high = model.ranges().T
     reach = np.where(high > low, _FAR * (high - low), np.inf)

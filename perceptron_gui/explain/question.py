@@ -43,9 +43,8 @@ class Question:
         wrong = np.flatnonzero(np.abs(np.array(answer) - self.after) > self.allowed).tolist()
         if not wrong:
             return True, f"Right: {_values(self.names, self.after)}."
-        faults = (
-            f"{self.names[at]} is {number(self.after[at], _DIGITS)}, not {number(answer[at], _DIGITS)}" for at in wrong
-        )
+        right, given = ([number(value, _DIGITS) for value in values] for values in (self.after.tolist(), answer))
+        faults = (f"{self.names[at]} is {right[at]}, not {given[at]}" for at in wrong)
         return False, f"Not right: {'; '.join(faults)}."
 
     @property

@@ -138,9 +138,8 @@ def _quality(problem: Problem, state: State, train: Score, still: str = "") -> s
     if train.wrong is None:
         return loss if train.r2 is None else f"{loss} and R² = {r_squared(train.r2, 3)}"
     points = count(train.rows, "training point" if problem.test else "point")
-    errors = (
-        f"{train.wrong:,} of {points} {still}misclassified" if train.wrong else f"all {points} classified correctly"
-    )
+    wrong = f"{train.wrong:,} of {points} {still}misclassified"
+    errors = wrong if train.wrong else f"all {points} classified correctly"
     if problem.objective is Objective.LOSS:
         return f"{loss} and {errors}"
     kind = kept_weights.kind(problem, state)

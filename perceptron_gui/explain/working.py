@@ -32,9 +32,8 @@ def explain_one_layer(step: Step) -> Explanation:
         else:
             (story, working), move = _descent(step, X, y, counts)
     if len(counts):
-        story.append(
-            f"The point counts c = {number(counts[0])} times." if len(y) == 1 else "Each point counts c times."
-        )
+        who = f"The point counts c = {number(counts[0])}" if len(y) == 1 else "Each point counts c"
+        story.append(f"{who} times.")
     before = problem.model(step.before)
     return Explanation(step.epoch, story, working, units_note(problem), marked_rows(step), before, move)
 
@@ -101,9 +100,7 @@ def batch_words(step: Step) -> tuple[str, str, str]:
     """The batch in words, and how its steps combine: in symbols and in numbers."""
     size = len(step.rows)
     total = "Σ c " if len(step.problem.train.weights) else "Σ "
-    words = (
-        f"all {count(size, 'point')}" if size == len(step.problem.train) else f"this batch of {count(size, 'point')}"
-    )
+    words = ("all " if size == len(step.problem.train) else "this batch of ") + count(size, "point")
     is_mean = step.problem.settings.reduction == "mean"
     return (words, f"(1/m) {total}", f"(1/{size})·") if is_mean else (words, total, "")
 
@@ -134,12 +131,8 @@ def _perceptron(step: Step, X: Floats, y: Floats, counts: Floats) -> tuple[list[
             f"{_class(step, rival)} scores {number(scores[rival])}: a mistake, so the point is added to its own "
             "class and taken from that rival.",
         ]
-        moves = [(own, "+"), (rival, "−")]
-        x = factors(X[0])
-        lines = [
-            pair(step, k, (f"{sign} {eta} x", f"{sign} {eta}"), (f"{sign} {lr}·{x}", f"{sign} {lr}"))
-            for k, sign in moves
-        ]
+        x, moves = factors(X[0]), [(own, "+"), (rival, "−")]
+        lines = [pair(step, k, (f"{by} {eta} x", f"{by} {eta}"), (f"{by} {lr}·{x}", f"{by} {lr}")) for k, by in moves]
     else:
         sign, total = terms.signs[0, 0], "Σ α y K + b" if problem.kernel else "w·x + b"
         side = "wrong side" if scores[0] else "on the line, which counts as a mistake"
@@ -162,13 +155,10 @@ def _perceptron_batch(step: Step, y: Floats, terms: perceptron_general.Mistakes)
     words, symbols, share = batch_words(step)
     many = f"{int(wrong.sum()):,} are mistakes. The sums run over those."
     story = [f"Of {words}, {many if wrong.sum() > 1 else '1 is a mistake. The sums hold that one alone.'}"]
+    k = int(y[wrong][0]) if step.problem.outputs > 1 else 0
     if step.problem.outputs > 1:
-        k = int(y[wrong][0])
-        story.append(
-            f"For {_class(step, k)}, y is +1 for its own points and −1 where it is the rival; so for each class."
-        )
-    else:
-        k = 0
+        name = _class(step, k)
+        story.append(f"For {name}, y is +1 for its own points and −1 where it is the rival; so for each class.")
     change = f"+ {number(step.lr)}·{share}"
     changes = (change + factors(terms.direction[k, 1:]), change + factor(terms.direction[k, 0]))
     working = pair(step, k, (f"+ η {symbols}y x", f"+ η {symbols}y"), changes)
@@ -215,9 +205,8 @@ def _descent(step: Step, X: Floats, y: Floats, counts: Floats) -> tuple[Part, Mo
     times = summed(step)
     story.append(f"The L1 penalty then shrinks each weight towards 0 by η {times}λ₁, and stops at 0.")
     name, halfway = f"w{_of_output(step, k)}", vector(problem.matrix(stepped.stepped)[k, 1:])
-    shrinking = Working(
-        f"{name} ← shrink({name}, η {times}λ₁)", f"shrink({halfway}, {number(stepped.threshold)})", weights.result
-    )
+    shrunk = f"shrink({halfway}, {number(stepped.threshold)})"
+    shrinking = Working(f"{name} ← shrink({name}, η {times}λ₁)", shrunk, weights.result)
     return Part(story, [weights._replace(result=halfway), shrinking, *bias]), move
 
 
@@ -241,11 +230,8 @@ def with_penalties(step: Step, rule: str, numbers: str, weights: Floats) -> tupl
 def scheduled_rate(step: Step) -> list[str]:
     """A sentence, if the rate follows a chosen schedule."""
     plan, root = step.plan, "√" if step.plan.schedule == stepping.INVERSE_SQRT else ""
-    if plan.schedule == stepping.CONSTANT:
-        return []
-    return [
-        f"The rate is now η = {number(plan.rate)} / {root}{step.update - plan.schedule_start:,} = {number(step.lr)}."
-    ]
+    rate = f"{number(plan.rate)} / {root}{step.update - plan.schedule_start:,} = {number(step.lr)}"
+    return [] if plan.schedule == stepping.CONSTANT else [f"The rate is now η = {rate}."]
 
 
 def _through_optimizer(
@@ -290,7 +276,5 @@ def _one_row(step: Step, terms: descent.Slopes, k: int, y: float) -> list[str]:
         plus = "+" if loss.targets is Targets.SIGNS and target > 0 else ""
         first = f"{_point(step)} is {_class(step, y)}, so {symbols.target} = {plus}{number(target)}."
     a, output, slope = (number(each[0, k]) for each in (terms.scores, terms.outputs, terms.slopes))
-    second = symbols.sentence.format(
-        a=a, output=output, slope=slope, symbol=symbols.slope, link=symbols.link[outputs > 1]
-    )
-    return [first, second]
+    link = symbols.link[outputs > 1]
+    return [first, symbols.sentence.format(a=a, output=output, slope=slope, symbol=symbols.slope, link=link)]

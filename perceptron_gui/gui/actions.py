@@ -13,9 +13,8 @@ from perceptron_gui.catalog.samples import SAMPLES
 from perceptron_gui.core.models.family import View
 from perceptron_gui.core.settings import SPECS
 from perceptron_gui.explain.equation import as_latex, as_text
-from perceptron_gui.gui.dialogs.about import show_about
-from perceptron_gui.gui.dialogs.help import HelpDialog
-from perceptron_gui.gui.dialogs.names import NamesDialog
+from perceptron_gui.gui.dialogs.help import HelpDialog, show_about
+from perceptron_gui.gui.dialogs.words import NamesDialog
 from perceptron_gui.gui.io.exporting import Exporting
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme

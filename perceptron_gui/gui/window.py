@@ -9,27 +9,23 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 from perceptron_gui.catalog.examples import EXAMPLES
 from perceptron_gui.figures.picture import Picture
 from perceptron_gui.gui import actions
-from perceptron_gui.gui.data_plot.note import Note
 from perceptron_gui.gui.data_plot.points_table import PointsTable
-from perceptron_gui.gui.focus import move_focus
-from perceptron_gui.gui.footer.status import StatusBar
-from perceptron_gui.gui.footer.transport import Transport
+from perceptron_gui.gui.dialogs.words import NoteDialog
+from perceptron_gui.gui.footer import StatusBar, Transport
 from perceptron_gui.gui.io.exporting import Exporting
 from perceptron_gui.gui.io.filing import Filing
 from perceptron_gui.gui.io.preferences import Preferences
-from perceptron_gui.gui.keyboard import Keyboard
+from perceptron_gui.gui.keyboard import Keyboard, move_focus
 from perceptron_gui.gui.lecture.gallery import Gallery
-from perceptron_gui.gui.lecture.note_dialog import NoteDialog
-from perceptron_gui.gui.lecture.quiz_bar import QuizBar
-from perceptron_gui.gui.sidebar.classes import ClassesPanel
-from perceptron_gui.gui.sidebar.compare import ComparePanel
+from perceptron_gui.gui.sidebar.lists import ClassesPanel, ComparePanel, SlidesPanel
 from perceptron_gui.gui.sidebar.settings import SettingsPanel
-from perceptron_gui.gui.sidebar.slides import SlidesPanel
+from perceptron_gui.gui.stage.bars import Note, QuizBar
 from perceptron_gui.gui.stage.stage import Stage
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.style.appearance import Appearance
-from perceptron_gui.gui.widgets.basic import Scrolling, button, column, framed, label, row
+from perceptron_gui.gui.widgets.basic import button, label, show_if
+from perceptron_gui.gui.widgets.layouts import Scrolling, column, framed, row
 from perceptron_gui.session.arrangement import TABS
 from perceptron_gui.session.events import clicker, slides, staging, viewing
 
@@ -130,9 +126,8 @@ class Window(QMainWindow):
         opening = button("Open file…", "Open a CSV file, a workbook or a project. (Ctrl+O)", self.filing.open)
         samples = button("Samples", "Load ready-made data, or generate some.", self.samples_menu)
         data = row(opening, samples, self.table_button, spacing=4)
-        self.sidebar = Scrolling()
         sections = self.slides, label("Data", "heading"), data, self.classes, self.settings, self.compare
-        self.sidebar.fill(column(*sections, None, spacing=4, margins=(0, 8, 4, 0)))
+        self.sidebar = Scrolling().fill(column(*sections, None, spacing=4, margins=(0, 8, 4, 0)))
         self.sidebar.setFixedWidth(round(258 * theme.look.zoom))
         body = row(self.sidebar, self.stage, margins=(12, 10, 10, 10))
         self.setCentralWidget(framed(column((body, 1), self.transport, self.status, spacing=0)))
@@ -140,8 +135,7 @@ class Window(QMainWindow):
     def _show_tools(self) -> None:
         """A presentation has no menus and no sidebar. The menus' keys still work."""
         is_working = not self.store.state.view.presenting
-        self.sidebar.setVisible(is_working)
-        self.menuBar().setVisible(is_working)
+        show_if(is_working, self.sidebar, self.menuBar())
         self.table.setVisible(is_working and self.table_button.isChecked())
 
     def _show_title(self) -> None:

@@ -95,10 +95,6 @@ class Report:
 
 def is_superseded(command: Command, following: Command) -> bool:
     """Whether `command` can be skipped: of consecutive seeks, loads or edits from one drag, only the last matters."""
-    match command, following:
-        case (Seek(), Seek()) | (Load(), Load()):
-            return True
-        case Edit(gesture=gesture), Edit(gesture=next_gesture):
-            return gesture is not None and gesture is next_gesture
-        case _:
-            return False
+    if isinstance(command, Edit) and isinstance(following, Edit):
+        return command.gesture is not None and command.gesture is following.gesture
+    return isinstance(command, Seek | Load) and type(following) is type(command)

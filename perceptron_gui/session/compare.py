@@ -19,6 +19,7 @@ from perceptron_gui.session.project import Pin
 
 MOST_PINS = 8
 _METHODS = {"bgd": "BGD", "sgd": "SGD", "minibatch": "Mini-batch"}
+_OFF_ON = {"scale": ("unscaled", "scaled"), "finish": ("not finished", "finished"), "bias": ("no bias", "with bias")}
 
 
 def pin(frame: Frame) -> Pin:
@@ -54,12 +55,8 @@ def _describe(settings: Settings, name: str) -> str:
     value, spec = getattr(settings, name), SPECS[name]
     if name in ("method", "model"):
         return _METHODS.get(value) or spec.choices[value]
-    if name == "scale":
-        return "scaled" if value else "unscaled"
-    if name == "finish":
-        return "finished" if value else "not finished"
-    if name == "bias":
-        return "with bias" if value else "no bias"
+    if name in _OFF_ON:
+        return _OFF_ON[name][bool(value)]
     if name == "hidden":
         return "hidden " + "-".join(map(str, value)) if value else "no hidden layer"
     if isinstance(value, tuple):

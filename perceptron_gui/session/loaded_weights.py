@@ -1,7 +1,11 @@
-"""Saved weights on other data: which of its columns and classes they mean."""
+"""Starting from saved weights: which of the data's columns and classes they mean.
+
+Another program's come as named matrices: Theta1, Theta2 with the bias first, or W1, b1, W2, b2.
+"""
 
 import math
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,14 +15,19 @@ from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.features.terms import written
 from perceptron_gui.core.features.transforms import products
 from perceptron_gui.core.models.model import Model
+from perceptron_gui.core.settings import parse
+from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.text import listing, quoted
+from perceptron_gui.core.support.text import count, listing, quoted
 from perceptron_gui.core.timeline import curve
 from perceptron_gui.session.compare import MOST_PINS
-from perceptron_gui.session.named_matrices import Matrices, start_from_matrices
 from perceptron_gui.session.project import Pin, Project
 
 _LOADED = "Loaded the weights; Train goes on from them."
+_OWN_POINTS = "The weights of a poly or rbf kernel belong to its own training points, so cannot be trained on."
+_KEPT_SETTINGS = "model", "degree", "tie", "bias", "activation", "output_activation", "multiclass"
+Matrices = Mapping[str, Floats]
+NAME = re.compile(r"(theta|w|b)_?([0-9]{0,3})", re.IGNORECASE)
 
 
 def with_loaded_weights(model: Model | Matrices, project: Project) -> tuple[Project, str]:
@@ -43,9 +52,8 @@ def with_loaded_weights(model: Model | Matrices, project: Project) -> tuple[Proj
         project = project.with_settings(model=model.settings.model)
     except InputError:
         kind = "tell classes apart" if model.classes else "predict a quantity"
-        raise InputError(
-            f"These weights {kind}, which does not suit the target {quoted(project.data.target)}."
-        ) from None
+        target = quoted(project.data.target)
+        raise InputError(f"These weights {kind}, which does not suit the target {target}.") from None
     start, notes = starting_from(model, project.data)
     project = replace(project, threshold=threshold_on(model, project.data))
     return project.with_settings(**start, kernel=None), " ".join([_LOADED, *notes])
@@ -54,9 +62,7 @@ def with_loaded_weights(model: Model | Matrices, project: Project) -> tuple[Proj
 def starting_from(model: Model, data: Dataset) -> tuple[dict[str, Any], list[str]]:
     """The settings that start from these weights, and notes on how they were matched."""
     if not model.family.has_own_weights:
-        raise InputError(
-            "The weights of a poly or rbf kernel belong to its own training points, so cannot be trained on."
-        )
+        raise InputError(_OWN_POINTS)
     notes: list[str] = []
     features = match(model.features, data.features, "features", notes)
     if model.pipeline.terms:
@@ -73,11 +79,7 @@ def starting_from(model: Model, data: Dataset) -> tuple[dict[str, Any], list[str
     elif model.more_targets or data.more_targets:
         W = W[match(model.targets, data.targets, "targets", notes)]
     start = tuple((np.concatenate([layer.ravel() for layer in (*hidden, W)]) + 0.0).tolist())
-    kept = {
-        name: getattr(model.settings, name)
-        for name in ("model", "degree", "tie", "bias", "activation", "output_activation", "multiclass")
-        if model.settings.uses(name)
-    }
+    kept = {name: getattr(model.settings, name) for name in _KEPT_SETTINGS if model.settings.uses(name)}
     return {**kept, "terms": chosen, "hidden": model.settings.hidden, "init": start}, notes
 
 
@@ -103,3 +105,53 @@ def match(saved: Sequence[str], here: Sequence[str], kind: str, notes: list[str]
     if not found:
         notes.append(f"Took the {kind} {ours} for {theirs}.")
     return found or list(range(len(here)))
+
+
+def start_from_matrices(matrices: Matrices, data: Dataset) -> tuple[dict[str, Any], list[str]]:
+    """The settings that start from these weights, and notes on how they were read."""
+    thetas, weights, biases = (_named(matrices, letter) for letter in ("theta", "w", "b"))
+    outputs, notes = len(data.output_names), list[str]()
+    names, layers, inputs = thetas or weights, list[Floats](), len(data.features)
+    if not names or (thetas and weights) or (weights and biases and biases.keys() != weights.keys()):
+        raise InputError(f"The weights must be Theta1, Theta2… or W1, b1, W2, b2…, not {listing(list(matrices))}.")
+    turned, square = list[bool](), list[int]()
+    for at, (number, name) in enumerate(names.items()):
+        W, b = np.atleast_2d(matrices[name]), matrices[biases[number]].ravel() if biases and weights else None
+        width = inputs + bool(thetas)
+        is_turned = W.shape[1] != width and W.shape[0] == width
+        W = W.T if is_turned else W
+        units = outputs if at == len(names) - 1 else len(W) if b is None else len(b)
+        if W.shape != (units, width):
+            raise InputError(
+                f"{name} is {_shape(matrices[name])}, but {count(units, 'unit')} with {count(inputs, 'input')}"
+                f"{' and a bias' * bool(thetas)} would need {units} × {width}."
+            )
+        if b is not None and len(b) != units:
+            raise InputError(f"{biases[number]} is {_shape(matrices[biases[number]])}, but {name} needs {units} × 1.")
+        if units == width > 1 and weights:
+            square.append(at)
+        elif units != width and matrices[name].ndim == 2:
+            turned.append(is_turned)
+        layers.append(W if thetas else np.column_stack([np.zeros(units) if b is None else b, W]))
+        inputs = units
+    by_column = bool(turned) and all(turned)  # a square matrix fits either way, so it goes as the others do
+    for at in square:
+        if by_column:
+            layers[at][:, 1:] = layers[at][:, 1:].T.copy()
+        way = "column" if by_column else "row"
+        notes.append(f"{[*names.values()][at]} fits either way round. Took each {way} as a unit.")
+    if weights and not biases:
+        notes.append("The file has no biases, so they start at 0.")
+    hidden = parse("hidden", [len(W) for W in layers[:-1]], "The hidden layers")
+    start = parse("init", np.concatenate([W.ravel() for W in layers]).tolist(), "The weights")
+    return {"hidden": hidden, "init": start}, notes
+
+
+def _named(matrices: Matrices, letter: str) -> dict[int, str]:
+    """The names that begin so, by their number and in its order."""
+    found = (match for name in matrices if (match := NAME.fullmatch(name)) and match[1].lower() == letter)
+    return dict(sorted((int(match[2] or 0), match[0]) for match in found))
+
+
+def _shape(matrix: Floats) -> str:
+    return " × ".join(map(str, np.atleast_2d(matrix).shape))

@@ -167,9 +167,8 @@ def requested_race(data: Dataset, given: Mapping[str, Any], race: Race) -> tuple
     given = {name: value for name, value in given.items() if value is not None or name not in SPECS}
     if race.setting in given:
         raise SettingError(f"{flag(race.setting)} is what the race varies, so it cannot also be set.")
-    shared = Settings.of(
-        with_finish({"method": "minibatch"} | given if "batch_size" in given else given, [race.setting])
-    )
+    implied = {"method": "minibatch"} if "batch_size" in given else {}
+    shared = Settings.of(with_finish(implied | given, [race.setting]))
     found = contenders(data, shared, race)
     starters = [each.problem.settings for each in found if each.problem]
     if not starters:

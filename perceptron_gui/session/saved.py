@@ -43,6 +43,5 @@ class Saved:
 
     @property
     def usable_rect(self) -> Rect | None:
-        return (
-            self.rect if self.rect and self.rect.left < self.rect.right and self.rect.bottom < self.rect.top else None
-        )
+        rect = self.rect
+        return rect if rect and rect.left < rect.right and rect.bottom < rect.top else None

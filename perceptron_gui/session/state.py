@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple, cast
@@ -114,6 +114,12 @@ class Visit:
     slide: int | None = None  # its place in the list. It stays set in a visit to a run of the slide's experiment.
     unedited: History | None = None  # `history` before any changes to that slide
     is_behind: bool = False  # the slide has a change, but not yet the run that follows from it
+
+    def saved(self) -> Saved:
+        """What was left, in the form of a file or a slide."""
+        step, run = self.step, self.step.run
+        saved = Saved(step.project, run, run.model if run else None, self.rect, arrangement=self.arrangement)
+        return replace(saved, race_moment=step.race_moment, race_head=step.race_head, predicts=self.predicts)
 
 
 class Quiz(NamedTuple):
@@ -313,9 +319,12 @@ class WindowState:
 
     def here(self, *, is_exact: bool = False) -> UndoStep:
         """The step that returns to what is on screen."""
-        return UndoStep(
-            self.project, self.transport.run, is_exact, self.transport.race_moment, self.transport.race_head
-        )
+        transport = self.transport
+        return UndoStep(self.project, transport.run, is_exact, transport.race_moment, transport.race_head)
+
+    def left(self) -> Visit:
+        """All that is on screen, as it would wait during a visit."""
+        return Visit(self.history, self.here(), self.arrangement, self.plane_rect, self.quiz.is_on)
 
     def result(self, task: Task) -> Any:
         """What the task found for the inputs on screen, or None if that is not wanted, is not ready, or failed."""

@@ -1,5 +1,7 @@
 """What Save writes, and whether there is work that it has not written."""
 
+from dataclasses import replace
+
 from perceptron_gui.core.training.state import State
 from perceptron_gui.session.commands import Edit
 from perceptron_gui.session.project import SavedRun
@@ -10,24 +12,12 @@ from perceptron_gui.session.undo import UndoStep
 
 def snapshot(state: WindowState) -> Saved:
     """The user's own project, even during a visit. While nothing is trained it has the last run, so none is erased."""
-    visit = state.visit
-    step, last = (visit.step, visit.history.last_run) if visit else (state.here(), state.history.last_run)
-    previous = UndoStep(last.project, last.run) if last and step.run is None else None
-    trained = previous.run if previous else step.run
-    return Saved(
-        step.project,
-        step.run,
-        trained.model if trained else None,
-        visit.rect if visit else state.plane_rect,
-        state.file.title,
-        previous,
-        race_moment=step.race_moment,
-        race_head=step.race_head,
-        experiments=tuple(each for each in state.experiments if each.done),
-        homework=state.homework,
-        arrangement=visit.arrangement if visit else state.arrangement,
-        predicts=visit.predicts if visit else state.quiz.is_on,
-    )
+    own = state.visit or state.left()
+    saved, last = own.saved(), own.history.last_run
+    if last and saved.run is None:
+        saved = replace(saved, previous=UndoStep(last.project, last.run), model=last.run.model if last.run else None)
+    experiments = tuple(each for each in state.experiments if each.done)
+    return replace(saved, title=state.file.title, experiments=experiments, homework=state.homework)
 
 
 def is_modified(state: WindowState) -> bool:

@@ -76,9 +76,8 @@ def signed_class_keys(names: tuple[str, ...], settings: Settings) -> list[Layer]
     texts = [shorten(name, 24) + (f" ({y})" if y else "") for name, y in zip(names, targets, strict=True)]
     texts = texts[:_MOST_KEYS] or ["samples"]
     keys: list[Layer] = [Marks(NOWHERE, styles.class_marker(code, 11), name=text) for code, text in enumerate(texts)]
-    return keys + [Lines([], styles.BAND_EDGE._replace(alpha=0), name=f"and {len(names) - _MOST_KEYS} more")] * (
-        len(names) > _MOST_KEYS
-    )
+    more = Lines([], styles.BAND_EDGE._replace(alpha=0), name=f"and {len(names) - _MOST_KEYS} more")
+    return [*keys, more] if len(names) > _MOST_KEYS else keys
 
 
 def regions(rings: dict[int, list[Floats]], names: tuple[str, ...]) -> Iterator[Layer]:
@@ -136,11 +135,10 @@ def boundaries(scene: Scene, extras: Extras, rect: Rect) -> list[Layer]:
 
 
 def _rivals(scene: Scene, extras: Extras, rect: Rect, *, listed: bool) -> list[Layer]:
-    pins = zip(extras.pins.items(), styles.PINNED_BOUNDARIES, strict=False)
-    pinned = [
-        Lines(scene.outline(pin.model, rect), style, name=name, listed=listed, z=2) for (name, pin), style in pins
-    ]
-    return [*pinned, *lanes(scene, extras.lanes, rect)]
+    layers: list[Layer] = []
+    for (name, pin), style in zip(extras.pins.items(), styles.PINNED_BOUNDARIES, strict=False):
+        layers.append(Lines(scene.outline(pin.model, rect), style, name=name, listed=listed, z=2))
+    return layers + lanes(scene, extras.lanes, rect)
 
 
 def _model(scene: Scene, extras: Extras, rect: Rect, shade: Shade, *, moving: bool) -> Iterator[Layer]:

@@ -41,9 +41,8 @@ def density(scene: Scene, rect: Rect, size: tuple[int, int], shade: Shade, progr
         up = ((y[rows] - rect.bottom) * ((height - 1e-6) / (rect.top - rect.bottom))).astype(np.int64)
         cells = up * width + across
         row_of_cell[cells] = rows
-        counts += np.bincount(
-            cells * classes + (codes[rows].astype(np.int64) if classes > 1 else 0), minlength=len(counts)
-        )
+        bins = cells * classes + (codes[rows].astype(np.int64) if classes > 1 else 0)
+        counts += np.bincount(bins, minlength=len(counts))
         if (visible_count := visible_count + len(rows)) <= MOST_MARKERS:
             visible_rows.append(rows)
     if visible_count <= MOST_MARKERS:

@@ -74,9 +74,8 @@ class Histogram:
     @property
     def rect(self) -> Rect:
         pad = (self.edges[-1] - self.edges[0]) * {1: 1, 2: 0.25, 3: 0.1}.get(len(self.heights), 0.03)
-        return Rect(
-            float(self.edges[0] - pad), float(self.edges[-1] + pad), 0.0, 1.08 * max(1, int(self.heights.max()))
-        )
+        top = 1.08 * max(1, int(self.heights.max()))
+        return Rect(float(self.edges[0] - pad), float(self.edges[-1] + pad), 0.0, top)
 
     def chart(self, design: Design, measure: str) -> Chart:
         layers: list[Layer] = [Bars(self.edges, self.heights, ACCENT, 2 / 3, name="runs", listed=False, z=1)]
@@ -152,9 +151,8 @@ class Curves:
             for name in (measure.replace("test", "train"), measure) if both else (measure,):
                 colour = TEST if name.startswith("test") else ACCENT
                 series.append(_series(results, name, xs, _in_a_sentence(design, name), colour))
-        bands, dots = (
-            np.concatenate(parts)[:, 1] for parts in zip(*((each.band, each.dots) for each in series), strict=True)
-        )
+        bands = np.concatenate([each.band[:, 1] for each in series])
+        dots = np.concatenate([each.dots[:, 1] for each in series])
         heights = np.append(bands, dots[dots <= 2 * bands.max(initial=0)])  # a freak run would flatten the curves
         rect = Rect.around(np.array(list(places.values())), heights if len(heights) else np.arange(2.0))
         y = Axis(axis_title(design, measure, both=both))
@@ -255,10 +253,8 @@ def summary_text(results: Results) -> str:
     for at, group in enumerate(results.design.groups):
         summary = results.summary(at)
         counts = [f"{summary[name]:,}" for name in tallied]
-        means = [
-            f"{number(each['mean'])} ({number(each['sd'], 2)})" if each else "-"
-            for each in map(summary.__getitem__, shown)
-        ]
+        measured = (summary[name] for name in shown)
+        means = [f"{number(each['mean'])} ({number(each['sd'], 2)})" if each else "-" for each in measured]
         table.append([group.name, *counts, *means])
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in table)

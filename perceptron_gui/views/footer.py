@@ -130,7 +130,6 @@ def _of_progress(screen: Screen, frame: Frame) -> str:
         if frame.ties:
             text += f" On the line, which training counts as a mistake: {frame.ties:,}."
     if frame.is_past:
-        text += (
-            f" The points and settings are as they were {count(len(frame.stretches) - 1 - frame.index, 'edit')} ago."
-        )
+        edits = count(len(frame.stretches) - 1 - frame.index, "edit")
+        text += f" The points and settings are as they were {edits} ago."
     return text

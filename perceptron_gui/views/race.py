@@ -15,6 +15,7 @@ from perceptron_gui.explain.summary import threshold_text
 from perceptron_gui.session.racetrack import RaceFrame, Standing
 from perceptron_gui.views import styles
 from perceptron_gui.views.layers import Chart, Form, Layer, Lines, Marks, near, upright
+from perceptron_gui.views.network.diagram import flat_weights
 from perceptron_gui.views.series import CurveView, placed
 from perceptron_gui.views.weights.paths import Pair, steady_rect, thinned
 
@@ -26,7 +27,7 @@ _OUTCOMES |= {"ended": "ended"}
 
 def usual_view(frame: RaceFrame) -> CurveView:
     """Errors for the perceptron, and where the models differ, since their losses do not compare."""
-    models = {each.contender.problem.settings.model for each in frame.standings if each.contender.problem}
+    models = {each.settings.model for each in _problems(frame)}
     errors = frame.start is not None and (frame.start.problem.objective is Objective.ERRORS or len(models) > 1)
     return CurveView(errors, frame.by_epoch)
 
@@ -96,11 +97,7 @@ def table(frame: RaceFrame) -> list[list[str]]:
 
 def weights(frame: RaceFrame) -> list[str]:
     """Beside a recording, a line for each run's. Both have as many digits as it takes to tell them apart."""
-    shown = [
-        (each.contender.name, np.hstack([W.ravel() for W in each.model.layers]))
-        for each in frame.standings
-        if each.model
-    ]
+    shown = [(each.contender.name, flat_weights(each.model)) for each in frame.standings if each.model]
     digits = next((n for n in range(4, 10) if len({vector(values, n, 9) for _, values in shown}) > 1), 4)
     return [f"{name}, bias first: {vector(values, digits, 9)}" for name, values in shown]
 

@@ -41,10 +41,8 @@ def scores(frame: Frame, results: Results) -> list[list[str]]:
     """A header and a row for each measure. The baseline is fitted on the training rows alone, like the model."""
     problem, found = frame.problem, [fit.score for fit in results.fits.values()]
     parts = [rows for rows in (problem.train, problem.test) if rows][: len(found)]
-    table = [
-        ["", *(name + (" ≈" if results.estimated else "") for name in results.fits)],
-        ["rows", *(f"{score.rows:,}" for score in found)],
-    ]
+    table = [["", *(name + (" ≈" if results.estimated else "") for name in results.fits)]]
+    table.append(["rows", *(f"{score.rows:,}" for score in found)])
     if frame.data.classes is not None:
         table.append(["accuracy", *(percent(score.accuracy or 0) if score.rows else "–" for score in found)])
         table.append(["baseline", *(percent(baseline(problem, rows) or 0) for rows in parts)])

@@ -169,9 +169,8 @@ class Scene:
             return Shapes(boundaries.segment(np.array([0.0, 1, -1]), rect.corners))
         level = float(np.clip(0, rect.bottom, rect.top))
         halves = {0: [rect._replace(top=level).corners], 1: [rect._replace(bottom=level).corners]}
-        return Shapes(
-            boundaries.segment(np.array([0.0, 0, 1]), rect.corners), halves if len(self.data.classes) == 2 else {}
-        )
+        line = boundaries.segment(np.array([0.0, 0, 1]), rect.corners)
+        return Shapes(line, halves if len(self.data.classes) == 2 else {})
 
     def outline(self, model: Model | None, rect: Rect) -> list[Floats]:
         """The boundary of another model, such as a pinned one. Empty if it cannot be drawn in this view."""

@@ -74,9 +74,8 @@ class CurveView:
         top = max([2 * y[0] if diverged and y[-1] > 100 * y[0] else y.max() for _, y in lines], default=0)
         bottom = max(floor, values.min()) if len(values) else floor
         top = top or (50 if self.errors else 1)
-        ends = [x[-1] for x, _ in own] + [
-            x[-1] if self.log else min(x[-1], 2 * _levels_off_at(x, y)) for x, y in pinned
-        ]
+        ends = [x[-1] for x, _ in own]
+        ends += [x[-1] if self.log else min(x[-1], 2 * _levels_off_at(x, y)) for x, y in pinned]
         right = max([*ends, right, 5 if self.by_epoch else 10])
         bottom, top = np.log10([bottom, max(top, 1.3 * bottom)]) if self.log else (0.0, top)
         if steady:

@@ -107,9 +107,7 @@ EDIT = LineStyle(WARNING, 1.2, Dash.DASHED)  # where the data or a setting chang
 PINNED_RUNS = tuple(LineStyle(ink, 1.4) for ink in PIN_COLOURS)  # both their error curves and their weights' paths
 
 # A race. Each contender has a shape as well as a colour.
-CONTENDER_MARKERS = tuple(
-    MarkerStyle(12, ink, PAPER, 0.7, shape) for ink, shape in zip(PIN_COLOURS, Shape, strict=True)
-)
+CONTENDER_MARKERS = [MarkerStyle(12, ink, PAPER, 0.7, shape) for ink, shape in zip(PIN_COLOURS, Shape, strict=True)]
 
 # The Weights and Results panels.
 WEIGHT_PATH = LineStyle(ACCENT, 1.8)

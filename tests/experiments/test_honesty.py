@@ -19,7 +19,7 @@ from perceptron_gui.files.project import load_project, save_project
 from perceptron_gui.files.tables.choice import Choice
 from perceptron_gui.files.tables.reading import read
 from perceptron_gui.files.tables.text.layout import Format
-from perceptron_gui.gui.preview.uses import GROUPS, LEFT_OUT, use_of, with_use
+from perceptron_gui.gui.preview.columns import GROUPS, LEFT_OUT, use_of, with_use
 from perceptron_gui.session.project import Project
 from perceptron_gui.session.saved import Saved
 from perceptron_gui.views.experiment import Curves, Histogram

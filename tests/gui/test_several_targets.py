@@ -2,7 +2,7 @@
 
 import pytest
 
-from perceptron_gui.gui.preview.uses import MORE
+from perceptron_gui.gui.preview.columns import MORE
 from perceptron_gui.session.arrangement import TABS, Pane
 from perceptron_gui.session.events import editing, staging
 from tests.gui.user import until

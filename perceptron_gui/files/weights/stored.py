@@ -28,7 +28,7 @@ from perceptron_gui.files.npy import read_npy
 from perceptron_gui.files.refusal import Refused, check_cells, check_size, require
 from perceptron_gui.files.versions import check_version, settled_settings, stored_settings, version_for
 from perceptron_gui.files.weights import encoding as recipes
-from perceptron_gui.session.named_matrices import NAME, Matrices
+from perceptron_gui.session.loaded_weights import NAME, Matrices
 
 FORMAT = "perceptron-gui weights"
 # The exceptions that JSON with the wrong structure can cause while it is read.

@@ -18,19 +18,8 @@ from perceptron_gui.gui.data_plot.tools import TOOLS, Toolbox
 from perceptron_gui.gui.plotting.legend import Legend
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
-from perceptron_gui.gui.widgets.basic import (
-    Choice,
-    Elided,
-    Paragraph,
-    StageCard,
-    button,
-    column,
-    framed,
-    label,
-    named,
-    one_of,
-    row,
-)
+from perceptron_gui.gui.widgets.basic import Choice, Elided, Paragraph, button, label, named, one_of, show_if
+from perceptron_gui.gui.widgets.layouts import StageCard, column, framed, row
 from perceptron_gui.session.arrangement import Mode, Tool
 from perceptron_gui.session.events import editing, viewing
 from perceptron_gui.session.sketching import inside
@@ -166,8 +155,7 @@ class DataCard(StageCard):
         self.canvas.show_selection(self._store.screen.selection)
         self._show_legend(self.canvas.run_layers)
         self.hint.setText(_WELCOME[data.classes is not None])
-        for each in (self.hint, self.sample):
-            each.setVisible(not len(data))
+        show_if(not len(data), self.hint, self.sample)
         self._centre_hint()
 
     def _place_equation(self) -> None:
@@ -221,8 +209,7 @@ class DataCard(StageCard):
         self.across.offer(names, shown.plane.axes[0])
         self.up.offer(names, shown.plane.axes[1])
         self.across.setVisible(not shown.by_score)
-        for each in (self.up, self._against):
-            each.setVisible(not shown.by_score and bool(data.classes))
+        show_if(not shown.by_score and data.classes, self.up, self._against)
         waiting = "The score view appears once there are weights." if chose_scores else ""
         waiting = waiting and ("A race has no score view." if self._store.state.is_racing else waiting)
         self.caption.show_text((run and run.caption) or waiting or f"The data has {len(names)} features.")

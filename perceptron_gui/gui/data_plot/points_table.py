@@ -10,8 +10,8 @@ from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import listing, quoted
 from perceptron_gui.files.tables.cells import key
 from perceptron_gui.gui.store import Store
-from perceptron_gui.gui.widgets.basic import Card, column
 from perceptron_gui.gui.widgets.grid import Fields
+from perceptron_gui.gui.widgets.layouts import Card, column
 from perceptron_gui.gui.widgets.typed import typed_number, typed_value
 from perceptron_gui.session.events import points, viewing
 

@@ -216,9 +216,7 @@ class _Erase(_ToolGesture):
 class _Box(_ToolGesture):
     """Selects the points inside a dragged rectangle. With Shift, it adds them to the selection."""
 
-    def __init__(self, tools: Toolbox, place: Floats) -> None:
-        super().__init__(tools, place)
-        self._rect: Rect | None = None
+    _rect: Rect | None = None
 
     def drag(self, place: Floats) -> None:
         (left, right), (bottom, top) = np.sort([self.start, place], axis=0).T

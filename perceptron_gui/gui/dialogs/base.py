@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QHBoxLayout, QLineEdit, QMes
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import quoted
 from perceptron_gui.files.atomic import stamp
-from perceptron_gui.gui.widgets.basic import Item, button, column, named, row
+from perceptron_gui.gui.widgets.basic import button, named
+from perceptron_gui.gui.widgets.layouts import Item, column, row
 from perceptron_gui.gui.widgets.typed import typed_number, typed_whole_number, with_local_mark
 
 Answers = Mapping[str, Callable[[], object] | None]  # each button's text, and what it does

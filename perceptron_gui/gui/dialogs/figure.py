@@ -14,10 +14,13 @@ from perceptron_gui.figures.picture import ANIMATED_KINDS, DPI, INCHES, KINDS, S
 from perceptron_gui.gui.dialogs.base import Dialog, NumberField
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.threads.jobs import Jobs, Latest
-from perceptron_gui.gui.widgets.basic import Choice, button, form, label, row
+from perceptron_gui.gui.widgets.basic import Choice, button, label
+from perceptron_gui.gui.widgets.layouts import form, row
 from perceptron_gui.session import arrangement
 from perceptron_gui.session.arrangement import Pane
 
+Save = Callable[[Page, str], object]  # with the suffix of the format
+Copy = Callable[[Page, Picture], object]
 FORMATS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF", ".gif": "GIF animation"}
 _KINDS_OF_PAGES = {arrangement.Page.BACKPROPAGATION: "backpropagation", arrangement.Page.GRADIENTS: "gradients"}
 _PREVIEW = 620, 380  # pixels
@@ -39,14 +42,7 @@ def rendered(picture: Picture, page: Page, progress: Progress) -> bytes:
 
 class FigureDialog(Dialog):
     def __init__(
-        self,
-        parent: QWidget,
-        jobs: Jobs,
-        picture: Picture,
-        page: Page,
-        suffix: str,
-        save: Callable[[Page, str], object],
-        copy: Callable[[Page, Picture], object],
+        self, parent: QWidget, jobs: Jobs, picture: Picture, page: Page, suffix: str, save: Save, copy: Copy
     ) -> None:
         animated = suffix == ".gif"
         super().__init__(parent, "Export an animation" if animated else "Export a figure", "Save…")

@@ -16,7 +16,8 @@ from perceptron_gui.gui.io.exporting import Exporting
 from perceptron_gui.gui.plotting.legend import Legend
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.store import Store
-from perceptron_gui.gui.widgets.basic import Choice, Paragraph, StageCard, button, row
+from perceptron_gui.gui.widgets.basic import Choice, Paragraph, button
+from perceptron_gui.gui.widgets.layouts import StageCard, row
 from perceptron_gui.session.events import experiments, visits
 from perceptron_gui.views.experiment import Curves, Histogram, measure_name, statistics_text, tally_text, usual_measure
 from perceptron_gui.views.screen import Screen

@@ -7,29 +7,23 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
+from perceptron_gui.core.data.dataset import Dataset
+from perceptron_gui.core.geometry.boundaries import Plane
 from perceptron_gui.core.models.family import Objective, objective_of
 from perceptron_gui.core.settings import SPECS, Settings
 from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.text import number
+from perceptron_gui.core.support.text import count, number
+from perceptron_gui.gui.data_plot.points import Points
 from perceptron_gui.gui.dialogs.base import Dialog, choose_file
-from perceptron_gui.gui.homework.plot import TwoLines
 from perceptron_gui.gui.inspector.update import working_text
 from perceptron_gui.gui.io.preferences import Preferences
+from perceptron_gui.gui.plotting.legend import Legend
+from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
-from perceptron_gui.gui.threads.jobs import Latest
-from perceptron_gui.gui.widgets.basic import (
-    Scrolling,
-    button,
-    check_box,
-    coloured,
-    column,
-    framed,
-    label,
-    named,
-    row,
-    show_if_any,
-)
+from perceptron_gui.gui.threads.jobs import Jobs, Latest
+from perceptron_gui.gui.widgets.basic import button, check_box, coloured, label, named, show_if_any
+from perceptron_gui.gui.widgets.layouts import Scrolling, column, framed, row
 from perceptron_gui.homework.habits import Verdict
 from perceptron_gui.homework.pasted import read_text
 from perceptron_gui.homework.report import Comparison, Report
@@ -37,6 +31,9 @@ from perceptron_gui.session.events import comparing, editing, viewing
 from perceptron_gui.session.requests import homework_settings
 from perceptron_gui.session.saved import Homework
 from perceptron_gui.session.tasks import Task
+from perceptron_gui.views import data_plot
+from perceptron_gui.views.layers import legend
+from perceptron_gui.views.scene import Scene
 
 _EXAMPLE = "Paste what your program printed: a row for each update or epoch, or only the last.\n\n[ 0.5 -1.2  3. ]"
 
@@ -74,10 +71,9 @@ class CheckDialog(Dialog):
         heading = row(label("Your weights", "heading"), None, self.open_file)
         left = framed(column(heading, self.text, self.by_hand, self.compared_with))
         left.setFixedWidth(round(290 * theme.look.zoom))
-        words = Scrolling()
         offers = row(self.switch, self.play, None)
         parts = self.headline, self.findings, offers, self.numbers, self.working, self.layout_note
-        words.fill(column(*parts, None, spacing=10, margins=(0, 0, 6, 0)))
+        words = Scrolling().fill(column(*parts, None, spacing=10, margins=(0, 0, 6, 0)))
         words.setMinimumWidth(300)
         plot = framed(column(self.plot, self.plot.key, self.slice_note, margins=(4, 4, 4, 8)), "card")
         self.fill(row(left, (words, 1), (plot, 1), spacing=14), row(None, self.ok), spacing=12)
@@ -128,11 +124,11 @@ class CheckDialog(Dialog):
             self._show_message(report.headline, "\n\n".join(report.findings), report)
 
     def _choose_file(self) -> None:
-        filters = ["Text (*.csv *.txt *.tsv *.dat *.log *.out)", "All files (*)"]
-        choose_file(self, "Open your weights", self._preferences.folder, filters, self._read)
+        def read(path: Path) -> None:
+            self._reading.start(lambda _: read_text(path), self._take_text, failed=self._refuse)
 
-    def _read(self, path: Path) -> None:
-        self._reading.start(lambda _: read_text(path), self._take_text, failed=self._refuse)
+        filters = ["Text (*.csv *.txt *.tsv *.dat *.log *.out)", "All files (*)"]
+        choose_file(self, "Open your weights", self._preferences.folder, filters, read)
 
     def _take_text(self, text: str) -> None:
         self.text.setPlainText(text)
@@ -185,3 +181,20 @@ def _working(comparison: Comparison) -> str:
         paragraphs.append(html.escape(" ".join([*working.story, working.note])))
         paragraphs += map(working_text, working.working)
     return "".join(f'<div style="margin-bottom:5px">{paragraph}</div>' for paragraph in paragraphs)
+
+
+class TwoLines(Plot):
+    def __init__(self, jobs: Jobs) -> None:
+        super().__init__("Your line and ours", left=44)
+        self.setMinimumSize(300, 220)
+        self._points, self.key = Points(self, jobs), Legend()
+
+    def compare(self, comparison: Comparison | None, data: Dataset, axes: tuple[int, int]) -> str:
+        """Draw the points and any lines. Returns a note if those are slices."""
+        scene, working = Scene(data, Plane.through(data, axes)), comparison.working if comparison else None
+        theirs, ours = (comparison.their_model, comparison.our_model) if comparison else (None, None)
+        self.show_chart(data_plot.compared(scene, theirs, ours, working.rows if working else None))
+        self._points.show_points(scene, None)
+        lines = legend(self.layers)
+        self.key.show_keys(lines)
+        return f"With {count(scene.plane.hidden, 'other feature')} at the mean." if lines and scene.plane.hidden else ""

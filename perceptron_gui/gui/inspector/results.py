@@ -16,21 +16,9 @@ from perceptron_gui.gui.inspector.roc import RocSection
 from perceptron_gui.gui.stage.confusion import highlight
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
-from perceptron_gui.gui.widgets.basic import (
-    Card,
-    Choice,
-    Scrolling,
-    button,
-    coloured,
-    column,
-    framed,
-    label,
-    named,
-    row,
-    show_if_any,
-    tooltip,
-)
+from perceptron_gui.gui.widgets.basic import Choice, button, coloured, label, named, show_if_any, tooltip
 from perceptron_gui.gui.widgets.grid import Grid
+from perceptron_gui.gui.widgets.layouts import Card, Scrolling, column, framed, row
 from perceptron_gui.gui.widgets.typed import typed_row
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.views import panes, report

@@ -17,7 +17,8 @@ from perceptron_gui.explain.summary import threshold_rule
 from perceptron_gui.gui.plotting.legend import Legend
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.store import Store
-from perceptron_gui.gui.widgets.basic import Card, button, column, label, named, row, tooltip
+from perceptron_gui.gui.widgets.basic import button, label, named, show_if, tooltip
+from perceptron_gui.gui.widgets.layouts import Card, column, row
 from perceptron_gui.gui.widgets.typed import typed_number, with_local_mark
 from perceptron_gui.session.events import editing
 from perceptron_gui.views import roc
@@ -75,8 +76,7 @@ class RocSection(Card):
         self._fold()
 
     def _fold(self) -> None:
-        for widget in (self.field, self.reset, self.plot, self.legend, self.note):
-            widget.setVisible(self.fold.isChecked())
+        show_if(self.fold.isChecked(), self.field, self.reset, self.plot, self.legend, self.note)
         self.fold.setText(("▾ " if self.fold.isChecked() else "▸ ") + _TITLE)
 
     def show_curve(self, rankings: roc.Rankings, part: str, model: Model) -> None:

@@ -6,7 +6,8 @@ from functools import cached_property
 from perceptron_gui.gui.inspector.results import ResultsPanel
 from perceptron_gui.gui.inspector.update import UpdatePanel
 from perceptron_gui.gui.store import Store
-from perceptron_gui.gui.widgets.basic import StageCard, button, column, one_of, row
+from perceptron_gui.gui.widgets.basic import button, one_of
+from perceptron_gui.gui.widgets.layouts import StageCard, column, row
 from perceptron_gui.session.events import viewing
 from perceptron_gui.session.frame import Frame
 

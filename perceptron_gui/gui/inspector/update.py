@@ -19,20 +19,9 @@ from perceptron_gui.explain.phases import Kind
 from perceptron_gui.files.csv_out import as_csv
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
-from perceptron_gui.gui.widgets.basic import (
-    Choice,
-    Elided,
-    Scrolling,
-    button,
-    coloured,
-    column,
-    framed,
-    label,
-    one_of,
-    row,
-    show_if_any,
-)
+from perceptron_gui.gui.widgets.basic import Choice, Elided, button, coloured, label, one_of, show_if_any
 from perceptron_gui.gui.widgets.grid import ROW_HEIGHT, Grid
+from perceptron_gui.gui.widgets.layouts import Scrolling, column, framed, row
 from perceptron_gui.session.events import transport, viewing
 from perceptron_gui.session.frame import Frame, Page
 

@@ -19,11 +19,9 @@ from perceptron_gui.files.project import SUFFIX, load_project
 from perceptron_gui.files.weights.stored import holds_other_arrays, load_model, load_start
 from perceptron_gui.gui.dialogs.base import choose_file
 from perceptron_gui.gui.dialogs.generate import GenerateDialog
-from perceptron_gui.gui.io.autosave import Autosave
+from perceptron_gui.gui.io.autosave import Autosave, Recovery, Slot
 from perceptron_gui.gui.io.preferences import Preferences
-from perceptron_gui.gui.io.recovery import Recovery
 from perceptron_gui.gui.io.saving import Saving
-from perceptron_gui.gui.io.slots import Slot
 from perceptron_gui.gui.io.source import Source, TestPoints
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.threads.jobs import Latest

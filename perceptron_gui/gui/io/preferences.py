@@ -25,9 +25,6 @@ class Preferences:
         value = self._store.value(name, default)
         return value if isinstance(value, type(default)) else default
 
-    def set(self, name: str, value: Any) -> None:
-        self.update({name: value})
-
     def update(self, values: dict[str, Any]) -> None:
         for name, value in ({"version": self._store.value("version", VERSION)} | values).items():
             self._store.setValue(name, value)
@@ -40,7 +37,7 @@ class Preferences:
 
     def remember(self, path: Path) -> None:
         paths = dict.fromkeys([path.absolute(), *self.recent])
-        self.set("recent", "\n".join(map(str, list(paths)[:_MOST_RECENT_FILES])))
+        self.update({"recent": "\n".join(map(str, list(paths)[:_MOST_RECENT_FILES]))})
 
     @property
     def folder(self) -> Path:
@@ -49,4 +46,4 @@ class Preferences:
         return Path(self.get("folder", "") or (documents if Path(documents).is_dir() else Path.home()))
 
     def remember_folder(self, path: Path) -> None:
-        self.set("folder", str(path.absolute().parent))
+        self.update({"folder": str(path.absolute().parent)})

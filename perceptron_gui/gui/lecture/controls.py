@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QLabel, QSlider, QWidget
 from perceptron_gui.core.settings import SPECS
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
-from perceptron_gui.gui.widgets.basic import Card, Choice, clear, coloured, column, framed, label, named, row
+from perceptron_gui.gui.widgets.basic import Choice, coloured, label, named
+from perceptron_gui.gui.widgets.layouts import Card, clear, column, framed, row
 from perceptron_gui.session.events import editing
 from perceptron_gui.session.race import value_name
 from perceptron_gui.views import controls

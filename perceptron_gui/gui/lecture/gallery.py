@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 from perceptron_gui.catalog.examples import SUBJECTS, Example, picture_name
 from perceptron_gui.gui.dialogs.base import Dialog
 from perceptron_gui.gui.style import theme
-from perceptron_gui.gui.widgets.basic import Scrolling, column, label, named, row
+from perceptron_gui.gui.widgets.basic import label, named
+from perceptron_gui.gui.widgets.layouts import Scrolling, column, row
 
 PICTURE = QSize(220, 120)
 _COLUMNS = 4
@@ -30,8 +31,7 @@ class Gallery(Dialog):
             grid.setColumnStretch(_COLUMNS, 1)
             sections.addWidget(label(title, "heading"))
             sections.addLayout(grid)
-        self._page = Scrolling()
-        self._page.fill(sections)
+        self._page = Scrolling().fill(sections)
         self.fill(self._page, row(None, self.ok))
         self.ok.setDefault(False)
         self.resize(sections.sizeHint().width() + 40, round(0.9 * parent.height()))

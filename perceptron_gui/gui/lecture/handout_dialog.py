@@ -8,7 +8,8 @@ from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.gui.dialogs.base import Dialog
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.threads.jobs import Latest
-from perceptron_gui.gui.widgets.basic import Choice, named, row
+from perceptron_gui.gui.widgets.basic import Choice, named
+from perceptron_gui.gui.widgets.layouts import row
 from perceptron_gui.lessons import handout
 from perceptron_gui.lessons.handout import Handout
 from perceptron_gui.lessons.sheet import MARKUPS

@@ -1,6 +1,5 @@
 """The network drawn as units and edges, with a plus and a minus over each hidden layer."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
@@ -10,10 +9,11 @@ from PySide6.QtWidgets import QPushButton, QSizePolicy
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.models import family
 from perceptron_gui.core.support.limits import HIDDEN_LAYERS, HIDDEN_UNITS
-from perceptron_gui.gui.plotting.painter import Sheet, blank_pixmap, paint
+from perceptron_gui.gui.plotting.painter import blank_pixmap, paint
+from perceptron_gui.gui.plotting.plot import Sheet
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
-from perceptron_gui.gui.widgets.basic import button
+from perceptron_gui.gui.widgets.basic import button, tab_only
 from perceptron_gui.session.events import editing, viewing
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.views.layers import Layer, Lines, Pixels
@@ -24,12 +24,6 @@ from perceptron_gui.views.styles import LineStyle
 
 _BUTTON = 19  # pixels
 _FRAMES_A_PICTURE = 3  # in a run too fast to read; that is still 20 pictures a second
-
-
-def round_button(sign: str, tip: str, callback: Callable[[], object]) -> QPushButton:
-    made = button(sign, tip, callback, "round")
-    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # so that Space still trains after a click
-    return made
 
 
 class NetworkCanvas(Sheet):
@@ -57,7 +51,8 @@ class NetworkCanvas(Sheet):
         self.more = [self._button("+", "Add a unit to", layer, 1) for layer in range(HIDDEN_LAYERS)]
 
     def _button(self, sign: str, words: str, layer: int, more: int) -> QPushButton:
-        made = round_button(sign, f"{words} layer {layer + 1}.", self._store.doing(editing.change_units, layer, more))
+        change = self._store.doing(editing.change_units, layer, more)
+        made = tab_only(button(sign, f"{words} layer {layer + 1}.", change, "round"))
         made.setParent(self)
         made.hide()
         return made

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QStackedLayout
 
 from perceptron_gui.core.models.family import View
@@ -11,14 +10,14 @@ from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.limits import HIDDEN_LAYERS
 from perceptron_gui.core.support.text import number
 from perceptron_gui.core.training.problem import Problem
-from perceptron_gui.gui.network.canvas import NetworkCanvas, round_button
-from perceptron_gui.gui.network.unfolding import UnfoldingPage
-from perceptron_gui.gui.network.weight_table import WeightTable, type_weight
+from perceptron_gui.gui.network.canvas import NetworkCanvas
+from perceptron_gui.gui.network.pages import UnfoldingPage, WeightTable, type_weight
 from perceptron_gui.gui.plotting.legend import Legend
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
-from perceptron_gui.gui.widgets.basic import Choice, Paragraph, StageCard, button, framed, label, named, row
+from perceptron_gui.gui.widgets.basic import Choice, Paragraph, button, label, named, show_if, tab_only
+from perceptron_gui.gui.widgets.layouts import StageCard, framed, row
 from perceptron_gui.gui.widgets.typed import typed_number
 from perceptron_gui.session.arrangement import Page, Pane
 from perceptron_gui.session.events import editing, viewing
@@ -49,8 +48,8 @@ class NetworkPanel(StageCard):
             self._stack.addWidget(page)
         tip = "The diagram, an update part by part, each layer's gradient, the last layer's view, or the weights."
         self.pages = Choice("Network view", tip, lambda page: store.do(viewing.choose, page=page), "small").fitted()
-        self.fewer = round_button("−", "Remove the last hidden layer.", store.doing(editing.remove_layer))
-        self.more = round_button("+", "Add a hidden layer.", store.doing(editing.add_layer))
+        self.fewer = button("−", "Remove the last hidden layer.", store.doing(editing.remove_layer), "round")
+        self.more = button("+", "Add a hidden layer.", store.doing(editing.add_layer), "round")
         self._layers = label(style="muted")
         tip = "On the data plot, draw where each first-layer unit's score is 0."
         self.lines = button("Lines", tip, store.doing(viewing.toggle, "show_unit_lines"), "small", checkable=True)
@@ -65,8 +64,8 @@ class NetworkPanel(StageCard):
         self._edited: int | None = None  # the weight that the field shows
         self.working = button("Working", "Show how an update changes this weight.", show_working, "small")
         self._selection = framed(row(self._name, self.weight, self.working, None))
-        for each in (self.lines, self.working):
-            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        for each in (self.fewer, self.more, self.lines, self.working):
+            tab_only(each)
         self._foot = framed(row((self.caption, 1), self._selection))
         self._foot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._shape = framed(row(self.fewer, self._layers, self.more, spacing=4))
@@ -94,8 +93,7 @@ class NetworkPanel(StageCard):
         self.pages.offer({page: page.value for page in self._pages}, self.page)
         is_unfolded = store.state.unfolded is not None
         self.unfolding.controls.setVisible(is_unfolded)
-        for each in (self._shape, self._foot):
-            each.setVisible(not is_unfolded)
+        show_if(not is_unfolded, self._shape, self._foot)
         self.legend.setVisible(not is_unfolded and self.page is not Page.WEIGHTS)
         self.rival.setVisible(self.page is Page.GRADIENTS)
         self._layers.setText("1 layer" if layers == 1 else f"{layers} layers")

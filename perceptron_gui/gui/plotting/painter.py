@@ -4,30 +4,18 @@ They go straight onto the widget, because pyqtgraph's own items are too slow to 
 while training runs. The `plot_items` benchmark compares the two. Colours are looked up here, so they follow the theme.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from itertools import pairwise
-from operator import attrgetter
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
 from pyqtgraph.Qt.internals import PrimitiveArray
-from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import (
-    QImage,
-    QMouseEvent,
-    QPainter,
-    QPainterPath,
-    QPaintEvent,
-    QPen,
-    QPixmap,
-    QPolygonF,
-    QResizeEvent,
-)
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QImage, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.support.arrays import Floats
@@ -92,42 +80,6 @@ def paint(painter: QPainter, view: View, layers: Iterable[Layer]) -> None:
                 _paint_image(painter, view, layer)
             case Text():
                 _paint_text(painter, view, layer)
-
-
-class Sheet(QWidget):
-    """Paints layers that are laid out in its own pixels. It calls `resized` to have them laid out again."""
-
-    pressed, dragged = Signal(QPointF), Signal(QPointF)
-
-    def __init__(self, name: str, resized: Callable[[], None], least_height: int = 120) -> None:
-        super().__init__()
-        self.layers: Sequence[Layer] = ()
-        self._resized = resized
-        self.setAccessibleName(name)
-        self.setMinimumHeight(least_height)
-        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-
-    @property
-    def view(self) -> View:
-        return View(Rect(0, self.width(), self.height(), 0), QRectF(self.rect()), self.devicePixelRatioF())
-
-    def show_layers(self, layers: Sequence[Layer]) -> None:
-        self.layers = layers
-        self.update()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), theme.colour(theme.PAPER))
-            paint(painter, self.view, sorted(self.layers, key=attrgetter("z")))
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._resized()
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.pressed.emit(event.position())
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self.dragged.emit(event.position())
 
 
 def paint_key(painter: QPainter, layer: Layer, centre: QPointF) -> None:

@@ -1,4 +1,4 @@
-"""The base class of the live plots, and their axes."""
+"""The base classes of the live pictures: a plot with its axes, and a sheet without any."""
 
 import html
 from bisect import bisect
@@ -9,7 +9,8 @@ from operator import attrgetter
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QPixmap
+from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent
+from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.support.arrays import Floats
@@ -229,3 +230,39 @@ class Plot(pg.PlotWidget):
         with QPainter(pixmap) as painter:
             self.scene().render(painter, whole, whole)
         return pixmap
+
+
+class Sheet(QWidget):
+    """Paints layers that are laid out in its own pixels. It calls `resized` to have them laid out again."""
+
+    pressed, dragged = Signal(QPointF), Signal(QPointF)
+
+    def __init__(self, name: str, resized: Callable[[], None], least_height: int = 120) -> None:
+        super().__init__()
+        self.layers: Sequence[Layer] = ()
+        self._resized = resized
+        self.setAccessibleName(name)
+        self.setMinimumHeight(least_height)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+
+    @property
+    def view(self) -> View:
+        return View(Rect(0, self.width(), self.height(), 0), QRectF(self.rect()), self.devicePixelRatioF())
+
+    def show_layers(self, layers: Sequence[Layer]) -> None:
+        self.layers = layers
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), theme.colour(theme.PAPER))
+            paint(painter, self.view, sorted(self.layers, key=attrgetter("z")))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._resized()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.pressed.emit(event.position())
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.dragged.emit(event.position())

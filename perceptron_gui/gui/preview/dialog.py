@@ -19,26 +19,13 @@ from perceptron_gui.files.tables.choice import Choice as DataChoice
 from perceptron_gui.files.tables.text.layout import Format
 from perceptron_gui.gui.dialogs.base import Dialog, choose_file
 from perceptron_gui.gui.io.importing import Attempt, attempt
-from perceptron_gui.gui.preview.columns import ColumnList
-from perceptron_gui.gui.preview.format_bar import FormatBar
-from perceptron_gui.gui.preview.gaps import Codes, GapControls
-from perceptron_gui.gui.preview.uses import TARGET, with_use
+from perceptron_gui.gui.preview.columns import TARGET, ColumnList, with_use
+from perceptron_gui.gui.preview.controls import Codes, FormatBar, GapControls
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.threads.jobs import Jobs, Latest
-from perceptron_gui.gui.widgets.basic import (
-    Choice,
-    Elided,
-    button,
-    check_box,
-    column,
-    form,
-    framed,
-    label,
-    named,
-    row,
-    show_if_any,
-)
+from perceptron_gui.gui.widgets.basic import Choice, Elided, button, check_box, label, named, show_if_any
 from perceptron_gui.gui.widgets.grid import Grid
+from perceptron_gui.gui.widgets.layouts import column, form, framed, row
 
 
 class _Checklist(QListWidget):
@@ -227,12 +214,10 @@ class PreviewDialog(Dialog):
                 return theme.WRONG_GROUND if is_stray else theme.ACCENT_GROUND
             return theme.TARGET_GROUND if chosen and at in (target, *chosen.one_hot, *chosen.more_targets) else ""
 
-        self.grid.show_cells(
-            ["row", *(column.name for column in columns)],
-            len(table) if table else 0,
-            lambda at, column: columns[column - 1].text(at) if column else str(at + 1),
-            background,
-        )
+        def cell(row: int, column: int) -> str:
+            return columns[column - 1].text(row) if column else str(row + 1)
+
+        self.grid.show_cells(["row", *(each.name for each in columns)], len(table) if table else 0, cell, background)
         self.target.offer({at: shorten(column.name) for at, column in enumerate(columns)}, target)
         kinds: dict[Any, str] = {False: "its classes", True: "a quantity (regression)"}
         kinds |= {name: f"{shorten(name, 24)} against the rest" for name in labels if len(labels) > 2}

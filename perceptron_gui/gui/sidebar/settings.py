@@ -1,19 +1,24 @@
-"""The settings form, built from the declarations in `core.settings`. Only those that the model uses are shown."""
+"""The settings form, built from the declarations in `core.settings`, and its values as they are shown and typed."""
 
+import textwrap
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLabel, QLineEdit, QWidget
 
-from perceptron_gui.core.settings import SPECS, Settings
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.text import count
-from perceptron_gui.gui.sidebar.setting_text import described, field_text, typed_value
+from perceptron_gui.core.data.targets import exact
+from perceptron_gui.core.settings import SPECS, Settings, parse
+from perceptron_gui.core.support.errors import InputError, SettingError
+from perceptron_gui.core.support.limits import LISTED_WEIGHTS
+from perceptron_gui.core.support.text import count, shorten, vector
 from perceptron_gui.gui.sidebar.terms import TermToggles, check_terms
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
-from perceptron_gui.gui.widgets.basic import Card, Choice, button, check_box, column, framed, label, named, tooltip
+from perceptron_gui.gui.widgets.basic import Choice, button, check_box, label, named, tooltip
+from perceptron_gui.gui.widgets.layouts import Card, column, framed
+from perceptron_gui.gui.widgets.typed import typed_number, typed_numbers, typed_whole_number
 from perceptron_gui.session.events import editing
 from perceptron_gui.views.footer import automatic_rate
 
@@ -28,6 +33,7 @@ _FOLDS = {
     "Optimiser and penalties": _DESCENT,
     "More settings": tuple(name for name in SPECS if name not in _COMMON + _FEATURES + _DESCENT),
 }
+_READERS: dict[type, Callable[[str], Any]] = {int: typed_whole_number, float: typed_number, tuple: typed_numbers}
 
 
 class _ShareField(QLineEdit):
@@ -37,6 +43,8 @@ class _ShareField(QLineEdit):
 
 
 class SettingsPanel(Card):
+    """Only the settings that the model uses are shown."""
+
     def __init__(self, store: Store) -> None:
         super().__init__(store, "")
         self.fields: dict[str, Choice | QLineEdit | QCheckBox] = {}
@@ -181,3 +189,46 @@ class SettingsPanel(Card):
         field = self.fields["lr"]
         if isinstance(field, QLineEdit):
             field.setPlaceholderText(automatic_rate(self._store.state))
+
+
+def field_text(name: str, value: Any) -> str:
+    if name == "test_size":
+        return f"{100 * value:g} %"
+    if isinstance(value, tuple) and len(value) > LISTED_WEIGHTS:
+        return f"{len(value):,} weights"
+    if isinstance(value, tuple):
+        return ", ".join(exact(float(each)) for each in value)
+    if isinstance(value, float):
+        return exact(value)
+    return "" if value is None else str(value)
+
+
+def described(name: str, value: Any) -> str:
+    """The setting and its value in a few words, such as "L2 penalty: 0.01"."""
+    spec = SPECS[name]
+    if isinstance(value, bool):
+        words = "on" if value else "off"
+    elif isinstance(value, tuple):
+        words = vector(value, most=4)
+    elif name == "terms" and value:
+        words = textwrap.fill(shorten(value, 120), 24)  # a label breaks lines only at spaces, and a product has none
+    else:
+        words = spec.choices.get(value) or field_text(name, value) or spec.unset
+    return f"{spec.label}: {words}"
+
+
+def typed_value(name: str, text: str) -> Any:
+    """Raises SettingError if the text is not a value of this setting. A share may be 20, 20% or 0.2."""
+    spec, text = SPECS[name], text.strip()
+    value: Any = text or {"test_size": 0}.get(name, "")
+    if spec.kind in _READERS and any(map(str.isdigit, text)):  # words, such as "auto", are for `parse` to judge
+        try:
+            value = _READERS[spec.kind](text)
+        except InputError as error:
+            raise SettingError(f"{spec.label}: {error}") from None
+    if name != "test_size":
+        return parse(name, value, spec.label)
+    try:
+        return parse(name, value / 100 if isinstance(value, float) and value >= 1 and "%" not in text else value)
+    except SettingError:
+        raise SettingError(f"{spec.label} must be from 0 to {100 * spec.high:g} %.") from None

@@ -14,7 +14,8 @@ from perceptron_gui.core.features.pipeline import Pipeline
 from perceptron_gui.core.features.terms import Term
 from perceptron_gui.core.support.errors import SettingError
 from perceptron_gui.gui.store import Store
-from perceptron_gui.gui.widgets.basic import Card, button, tooltip
+from perceptron_gui.gui.widgets.basic import button, tooltip
+from perceptron_gui.gui.widgets.layouts import Card
 from perceptron_gui.session.events import editing
 from perceptron_gui.views.styles import class_rgb
 

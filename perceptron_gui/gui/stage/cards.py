@@ -8,21 +8,20 @@ from perceptron_gui.core.models.family import View
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.figures.picture import Picture
 from perceptron_gui.gui.data_plot.card import DataCard
-from perceptron_gui.gui.error_plot.card import ErrorCard
+from perceptron_gui.gui.error_plot import CurvesCard, ErrorCard
 from perceptron_gui.gui.experiments.card import ExperimentCard
 from perceptron_gui.gui.inspector.tabs import Inspector
 from perceptron_gui.gui.io.exporting import Exporting
 from perceptron_gui.gui.network.panel import NetworkPanel
-from perceptron_gui.gui.race.cards import CurvesCard, PathsCard
-from perceptron_gui.gui.race.table import RaceTable
-from perceptron_gui.gui.sidebar.compare import ComparePanel
+from perceptron_gui.gui.race import RaceTable
+from perceptron_gui.gui.sidebar.lists import ComparePanel
 from perceptron_gui.gui.stage.confusion import ConfusionCard
-from perceptron_gui.gui.stage.contours import ContoursCard
+from perceptron_gui.gui.stage.contours import ContoursCard, PathsCard
 from perceptron_gui.gui.stage.degrees import DegreesCard
 from perceptron_gui.gui.stage.images import PadCard, PicturesCard
 from perceptron_gui.gui.stage.neuron import NeuronCard
 from perceptron_gui.gui.store import Store
-from perceptron_gui.gui.widgets.basic import StageCard
+from perceptron_gui.gui.widgets.layouts import StageCard
 from perceptron_gui.session.arrangement import Pane
 from perceptron_gui.session.tasks import Task
 

@@ -7,7 +7,8 @@ from perceptron_gui.core.support.text import count, percent
 from perceptron_gui.gui.plotting.legend import Legend
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.store import Store
-from perceptron_gui.gui.widgets.basic import Choice, Elided, StageCard, row
+from perceptron_gui.gui.widgets.basic import Choice, Elided
+from perceptron_gui.gui.widgets.layouts import StageCard, row
 from perceptron_gui.session.arrangement import Pane
 from perceptron_gui.session.events import staging, viewing
 from perceptron_gui.views import confusion, panes, report

@@ -3,7 +3,8 @@
 from perceptron_gui.gui.plotting.legend import Legend
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.store import Store
-from perceptron_gui.gui.widgets.basic import Elided, StageCard, row
+from perceptron_gui.gui.widgets.basic import Elided
+from perceptron_gui.gui.widgets.layouts import StageCard, row
 from perceptron_gui.session.tasks import Task
 from perceptron_gui.views import controls
 

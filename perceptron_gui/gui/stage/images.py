@@ -7,10 +7,11 @@ from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.support.arrays import Floats
 from perceptron_gui.core.support.text import shorten
 from perceptron_gui.gui.plotting.legend import Legend
-from perceptron_gui.gui.plotting.painter import Sheet
+from perceptron_gui.gui.plotting.plot import Sheet
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
-from perceptron_gui.gui.widgets.basic import Choice, Elided, StageCard, button, row
+from perceptron_gui.gui.widgets.basic import Choice, Elided, button, show_if, tab_only
+from perceptron_gui.gui.widgets.layouts import StageCard, row
 from perceptron_gui.session.events import points, viewing
 from perceptron_gui.views import panes
 from perceptron_gui.views.images.board import Board
@@ -63,7 +64,7 @@ class PadCard(StageCard):
         head = row((self.summary, 1), self.clear, self.add, self.label.fitted(), spacing=4)
         self.fill(head, (self.sheet, 1), spacing=6, margins=(12, 8, 8, 8))
         for each in (self.clear, self.add, self.label):
-            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # so that Space still trains after a click
+            tab_only(each)
         self.sheet.pressed.connect(self._begin)
         self.sheet.dragged.connect(self._extend)
         store.watch(self.refresh, while_shown=self)
@@ -79,8 +80,7 @@ class PadCard(StageCard):
         self.sheet.show_layers(self.pad.layers)
         self.summary.show_first_that_fits([self.pad.sentence, self.pad.guess])
         self.label.offer({code: shorten(name, 10) for code, name in enumerate(data.names)}, state.code)
-        for each in (self.add, self.label):
-            each.setVisible(bool(data.names))
+        show_if(data.names, self.add, self.label)
         for each in (self.clear, self.add):
             each.setEnabled(bool(self.strokes))
 

@@ -9,17 +9,17 @@ from PySide6.QtWidgets import QFrame, QLayout, QPushButton, QSizePolicy, QSplitt
 
 from perceptron_gui.gui.io.exporting import Exporting
 from perceptron_gui.gui.lecture.controls import Controls
-from perceptron_gui.gui.network.unfolding import PhaseCanvas
-from perceptron_gui.gui.plotting.painter import Sheet
-from perceptron_gui.gui.plotting.plot import Plot
-from perceptron_gui.gui.sidebar.compare import ComparePanel
-from perceptron_gui.gui.stage.caption import Caption
+from perceptron_gui.gui.network.pages import PhaseCanvas
+from perceptron_gui.gui.plotting.plot import Plot, Sheet
+from perceptron_gui.gui.sidebar.lists import ComparePanel
+from perceptron_gui.gui.stage.bars import Caption
 from perceptron_gui.gui.stage.cards import Cards
-from perceptron_gui.gui.stage.neuron_diagram import NeuronDiagram
+from perceptron_gui.gui.stage.neuron import NeuronDiagram
 from perceptron_gui.gui.stage.thumbnails import Thumbnails
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
-from perceptron_gui.gui.widgets.basic import Card, StageCard, button, column, framed, label, named, row
+from perceptron_gui.gui.widgets.basic import button, label, named, tab_only
+from perceptron_gui.gui.widgets.layouts import Card, StageCard, column, framed, row
 from perceptron_gui.session.arrangement import Pane
 from perceptron_gui.session.events import staging, viewing
 from perceptron_gui.session.state import WindowState
@@ -169,8 +169,7 @@ class Stage(QSplitter):
             corner = self.corners[card] = button(
                 "", "", self._store.doing(staging.show, pane), "corner", icon="enlarge"
             )
-            corner.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-            card.head.addWidget(corner, alignment=Qt.AlignmentFlag.AlignTop)
+            card.head.addWidget(tab_only(corner), alignment=Qt.AlignmentFlag.AlignTop)
         title, key = panes.title(pane, self._store.state), pane.key
         named(self.corners[card], f"{title}, alone", f"Give this the whole stage. (Ctrl+{key})")
         self.corners[card].setVisible(not is_alone)

@@ -14,7 +14,7 @@ from perceptron_gui.gui.plotting.painter import View, blank_pixmap, paint
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.threads.jobs import Latest
-from perceptron_gui.gui.widgets.basic import button, named
+from perceptron_gui.gui.widgets.basic import button, named, tab_only
 from perceptron_gui.session.arrangement import Pane
 from perceptron_gui.session.events import staging
 from perceptron_gui.session.state import WindowState
@@ -45,9 +45,8 @@ class Thumbnail(QPushButton):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click hides it, so must not focus it
         self.clicked.connect(lambda: store.do(staging.show, pane))
-        self.beside = button("+", "", store.doing(staging.share, pane), "round")
+        self.beside = tab_only(button("+", "", store.doing(staging.share, pane), "round"))
         self.beside.setParent(self)
-        self.beside.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         store.watch(self.refresh, lambda s: (s.state.frame, s.state.transport.race, *_rest(s.state)), while_shown=self)
 
     def refresh(self) -> None:

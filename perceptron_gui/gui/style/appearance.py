@@ -26,7 +26,7 @@ class Appearance(QObject):
 
     def choose(self, choice: str) -> None:
         self.choice = choice
-        self._preferences.set("theme", choice)
+        self._preferences.update({"theme": choice})
         self._apply()
 
     def _present(self) -> None:

@@ -12,6 +12,7 @@ from perceptron_gui.core.support.progress import Progress
 
 T = TypeVar("T")
 Work = Callable[[Progress], T]
+Done = Callable[[T], object]
 Failed = Callable[[InputError], object]
 STACK_BYTES = 16 * 2**20  # macOS gives a thread 512 KB, which NumPy's linear algebra overflows
 
@@ -19,7 +20,7 @@ STACK_BYTES = 16 * 2**20  # macOS gives a thread 512 KB, which NumPy's linear al
 class Job(QThread):
     """One function, run on its own thread. Create it with `Jobs.start`."""
 
-    def __init__(self, work: Work[T], done: Callable[[T], object], failed: Failed, label: str, parent: QObject) -> None:
+    def __init__(self, work: Work[T], done: Done[T], failed: Failed, label: str, parent: QObject) -> None:
         super().__init__(parent)
         self.setStackSize(STACK_BYTES)
         self.on_cancel: Callable[[], object] = self.cancel  # what the status line's Cancel does
@@ -83,12 +84,7 @@ class Jobs(QObject):
         self._closed = False
 
     def start(
-        self,
-        work: Work[T],
-        done: Callable[[T], object],
-        label: str = "",
-        failed: Failed | None = None,
-        writes: Path | None = None,
+        self, work: Work[T], done: Done[T], label: str = "", failed: Failed | None = None, writes: Path | None = None
     ) -> Job:
         """Run `work` on a new thread, and then `done` or `failed` on the GUI thread. Call on the GUI thread.
 
@@ -147,7 +143,7 @@ class Latest:
     def is_running(self) -> bool:
         return self._job in self._jobs.running
 
-    def start(self, work: Work[T], done: Callable[[T], object], label: str = "", failed: Failed | None = None) -> None:
+    def start(self, work: Work[T], done: Done[T], label: str = "", failed: Failed | None = None) -> None:
         self.cancel()
         self._job = self._jobs.start(work, done, label, failed)
 

@@ -1,4 +1,4 @@
-"""Small widgets and layouts. Qt interprets markup in most text, so show the user's text through these."""
+"""Small widgets. Qt interprets markup in most text, so show the user's text through these."""
 
 import html
 import re
@@ -7,32 +7,12 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeySequence, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import (
-    QBoxLayout,
-    QButtonGroup,
-    QCheckBox,
-    QComboBox,
-    QFormLayout,
-    QFrame,
-    QHBoxLayout,
-    QLabel,
-    QLayout,
-    QMenu,
-    QPushButton,
-    QScrollArea,
-    QSizePolicy,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QButtonGroup, QCheckBox, QComboBox, QLabel, QMenu, QPushButton, QSizePolicy, QWidget
 
-from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
 
-# A number is a gap, and None a gap that stretches. A pair is a widget or a layout, and its share of the spare room.
-Item = QWidget | QLayout | int | None | tuple[QWidget | QLayout, int]
-Margins = tuple[int, int, int, int]  # left, top, right, bottom
+Action = Callable[[], object] | QMenu | None  # what a button does
 W = TypeVar("W", bound=QWidget)
-L = TypeVar("L", bound=QBoxLayout)
 
 
 def tooltip(text: str) -> str:
@@ -59,6 +39,17 @@ def named(widget: W, name: str, tip: str = "") -> W:
     return widget
 
 
+def tab_only(widget: W) -> W:
+    """Keep a click from giving it the focus, so that Space still trains afterwards."""
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    return widget
+
+
+def show_if(wanted: object, *widgets: QWidget) -> None:
+    for each in widgets:
+        each.setVisible(bool(wanted))
+
+
 def show_if_any(shown: QLabel, text: str) -> None:
     shown.setText(text)
     shown.setVisible(bool(text))
@@ -76,13 +67,7 @@ def label(text: str = "", style: str = "", *, wrap: bool = False, rich: bool = F
 
 
 def button(
-    text: str,
-    tip: str,
-    callback: Callable[[], object] | QMenu | None = None,
-    style: str = "",
-    *,
-    checkable: bool = False,
-    icon: str = "",
+    text: str, tip: str, callback: Action = None, style: str = "", *, checkable: bool = False, icon: str = ""
 ) -> QPushButton:
     made = QPushButton(theme.icon(icon), literal(text))
     if not any(map(str.isalnum, text)):
@@ -112,82 +97,6 @@ def check_box(text: str, tip: str, clicked: Callable[[bool], object]) -> QCheckB
     made.setToolTip(tooltip(tip))
     made.clicked.connect(lambda: clicked(made.isChecked()))
     return made
-
-
-def form(rows: Iterable[tuple[str, QWidget]]) -> QFormLayout:
-    made = QFormLayout()
-    for title, field in rows:
-        made.addRow(title, field)
-    return made
-
-
-def _filled(layout: L, items: Iterable[Item], spacing: int, margins: Margins) -> L:
-    layout.setSpacing(spacing)
-    layout.setContentsMargins(*margins)
-    for each in items:
-        item, share = each if isinstance(each, tuple) else (each, 0)
-        if item is None:
-            layout.addStretch(1)
-        elif isinstance(item, int):
-            layout.addSpacing(item)
-        elif isinstance(item, QLayout):
-            layout.addLayout(item, share)
-        else:
-            layout.addWidget(item, share)
-    return layout
-
-
-def row(*items: Item, spacing: int = 6, margins: Margins = (0, 0, 0, 0)) -> QHBoxLayout:
-    return _filled(QHBoxLayout(), items, spacing, margins)
-
-
-def column(*items: Item, spacing: int = 6, margins: Margins = (0, 0, 0, 0)) -> QVBoxLayout:
-    return _filled(QVBoxLayout(), items, spacing, margins)
-
-
-def framed(layout: QLayout, style: str = "") -> QFrame:
-    """Wrap a layout in a widget, so that it can be styled or hidden as one."""
-    frame = QFrame()
-    frame.setObjectName(style)
-    frame.setLayout(layout)
-    return frame
-
-
-def clear(layout: QLayout) -> None:
-    while item := layout.takeAt(0):
-        if widget := item.widget():
-            widget.hide()
-            widget.deleteLater()
-
-
-class Card(QFrame):
-    """A part of the window that shows the store's state. `style` names a rule of the style sheet, if it has one."""
-
-    def __init__(self, store: Store, style: str = "card") -> None:
-        super().__init__()
-        self._store = store
-        self.setObjectName(style)
-
-
-class StageCard(Card):
-    """One that can take the stage."""
-
-    def fill(self, head: QHBoxLayout, *items: Item, spacing: int = 2, margins: Margins = (10, 8, 8, 6)) -> None:
-        """The stage adds a button to `head`, which is the first row."""
-        self.head = head
-        self.setLayout(column(head, *items, spacing=spacing, margins=margins))
-
-
-class Scrolling(QScrollArea):
-    """An area that scrolls vertically only."""
-
-    def fill(self, layout: QLayout) -> None:
-        self.setWidgetResizable(True)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        contents = framed(layout, "contents")
-        contents.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.setWidget(contents)
 
 
 class Elided(QLabel):

@@ -77,9 +77,8 @@ def beside(project: Project, recording: Recording) -> Project:
     settings, last = project.resolved, int(recording.moments[-1])
     if project.settings.epochs == DEFAULTS.epochs and (recording.by_epoch or not settings.is_perceptron):
         batch = {"sgd": 1, "minibatch": settings.batch_size}.get(settings.method, len(project.data))
-        project = project.with_settings(
-            epochs=last if recording.by_epoch else math.ceil(last / math.ceil(len(project.data) / batch))
-        )
+        epochs = last if recording.by_epoch else math.ceil(last / math.ceil(len(project.data) / batch))
+        project = project.with_settings(epochs=epochs)
     return replace(project, race=Race.beside(recording))
 
 

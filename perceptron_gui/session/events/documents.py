@@ -72,11 +72,8 @@ def choose_columns(state: WindowState, as_before: Dataset | None, data: Dataset,
 def _is_same_table(new: Dataset, old: Dataset) -> bool:
     if (new.features, new.targets, new.classes, new.encoding) != (old.features, old.targets, old.classes, old.encoding):
         return False
-    return (
-        new.grouped_by == old.grouped_by
-        and np.array_equal(new.X, old.X)
-        and np.array_equal(new.all_values, old.all_values)
-    )
+    is_grouped_alike = new.grouped_by == old.grouped_by
+    return is_grouped_alike and np.array_equal(new.X, old.X) and np.array_equal(new.all_values, old.all_values)
 
 
 def mark_saved(state: WindowState, saved: Saved, generation: int, path: Path, stamp: Stamp | None) -> WindowState:

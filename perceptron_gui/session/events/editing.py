@@ -16,8 +16,7 @@ from perceptron_gui.session.arrangement import Mode, Pane
 from perceptron_gui.session.commands import Edit
 from perceptron_gui.session.events import staging, transport, visits
 from perceptron_gui.session.events.viewing import choose, inform
-from perceptron_gui.session.loaded_weights import with_loaded_weights
-from perceptron_gui.session.named_matrices import Matrices
+from perceptron_gui.session.loaded_weights import Matrices, with_loaded_weights
 from perceptron_gui.session.project import Project, with_axis
 from perceptron_gui.session.racetrack import FINISH
 from perceptron_gui.session.state import Trial, WindowState

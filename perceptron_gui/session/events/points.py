@@ -35,9 +35,8 @@ def edit_all(state: WindowState, change: Change) -> WindowState:
 
 def _set_data(state: WindowState, data: Dataset, gesture: object = None) -> WindowState:
     project = replace(state.project, data=data)
-    state = editing.apply(
-        state, project if project.shape == state.project.shape else project.without_typed_start(), gesture
-    )
+    project = project if project.shape == state.project.shape else project.without_typed_start()
+    state = editing.apply(state, project, gesture)
     return select(state, data.locate(state.view.selected) if len(state.view.selected) else None)  # ids may be reused
 
 

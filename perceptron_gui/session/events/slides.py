@@ -18,18 +18,9 @@ _NOT_READY = "The run is catching up with the last change. Try again in a moment
 
 def _moment(state: WindowState) -> Saved:
     """What is on screen, as a slide."""
-    step, shown = state.here(), state.experiment
-    return Saved(
-        replace(step.project, slides=(), source=None),
-        step.run,
-        step.run.model if step.run else None,
-        state.plane_rect,
-        race_moment=step.race_moment,
-        race_head=step.race_head,
-        experiments=(shown,) if shown and shown.done and Pane.EXPERIMENT in state.stage else (),
-        arrangement=state.arrangement,
-        predicts=state.quiz.is_on,
-    )
+    shown, project = state.experiment, replace(state.project, slides=(), source=None)
+    experiments = (shown,) if shown and shown.done and Pane.EXPERIMENT in state.stage else ()
+    return replace(state.left().saved(), project=project, experiments=experiments)
 
 
 def _is_changing(state: WindowState) -> bool:
@@ -105,10 +96,8 @@ def _in_history(
     if own or state.queued or not (state.slide and of_project) or of_project[-1].project.slides == before:
         return move(state)
     state = move(visits.go_back(state))
-    at = next(
-        (at for at, (old, new) in enumerate(zip(before, state.slides, strict=False)) if old is not new), len(before)
-    )
-    return show(state, min(at, len(state.slides) - 1))
+    changed = (at for at, (old, new) in enumerate(zip(before, state.slides, strict=False)) if old is not new)
+    return show(state, min(next(changed, len(before)), len(state.slides) - 1))
 
 
 def _set(state: WindowState, slides: tuple[Saved, ...], at: int | None) -> WindowState:

@@ -47,9 +47,8 @@ def follow(state: WindowState, weight: int, *, to_chain: bool = False) -> Window
         return go_to(state, kinds.index(Kind.CHAIN))
     if not to_chain and (unfolded := state.unfolded) and not state.quiz.is_asking:  # the same part, of its own layer
         wanted = unfolded.phases[state.phase].kind, unfolded.place.layer
-        return choose(
-            state, phase=next((at for at, each in enumerate(unfolded.phases) if each[:2] == wanted), state.phase)
-        )
+        phase = next((at for at, each in enumerate(unfolded.phases) if each[:2] == wanted), state.phase)
+        return choose(state, phase=phase)
     return state
 
 

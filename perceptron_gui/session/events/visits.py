@@ -15,7 +15,7 @@ from perceptron_gui.session.undo import History, UndoStep
 
 def leaving(state: WindowState) -> Visit:
     """Call only when the worker has answered every edit, so that the user's own run is known."""
-    return state.visit or Visit(state.history, state.here(), state.arrangement, state.plane_rect, state.quiz.is_on)
+    return state.visit or state.left()
 
 
 def enter(state: WindowState, design: Design, name: str, data: Dataset, settings: Settings) -> WindowState:

@@ -19,10 +19,7 @@ from perceptron_gui.views.styles import INK, MUTED, NEGATIVE_WEIGHT, POSITIVE_WE
 
 MOST_UNITS = 60
 _LINE, _SMALL, _GAP, _LETTER = 19, 46, 6, 6.4  # pixels, before the zoom
-_KEYS = [
-    Area([], POSITIVE_WEIGHT, 0.9, name="positive"),
-    Area([], NEGATIVE_WEIGHT, 0.9, name="negative"),
-]
+_KEYS = [Area([], POSITIVE_WEIGHT, 0.9, name="positive"), Area([], NEGATIVE_WEIGHT, 0.9, name="negative")]
 
 
 def first_layer(frame: Frame | None) -> Floats | None:
@@ -34,10 +31,8 @@ def first_layer(frame: Frame | None) -> Floats | None:
 
 
 def predictions(model: Model, X: Floats) -> list[str]:
-    scores = model.scores(X)
-    return (
-        [str(model.classes[k]) for k in model.decide(scores)] if model.classes else [number(a, 3) for a in scores[:, 0]]
-    )
+    scores, classes = model.scores(X), model.classes
+    return [str(classes[k]) for k in model.decide(scores)] if classes else [number(a, 3) for a in scores[:, 0]]
 
 
 def _truth(data: Dataset, row: int) -> str:
@@ -61,6 +56,7 @@ class Board:
         self._model = frame.model.with_threshold(threshold) if frame and frame.model and frame.has_weights else None
         self._width, self._line = size[0] - 2, _LINE * zoom
         self._small = _SMALL * zoom * min(1.3, max(1.0, size[1] / zoom / 560))
+        self._tile = [self._small * side / max(self._form[:2]) for side in (self._form.width, self._form.height)]
         self.layers: list[Layer] = []
         self.title = "Pictures" if len(data) else "Draw a few of each symbol, add them, and train"
         self.shown_rows: dict[Rect, int] = {}  # by their places
@@ -120,16 +116,14 @@ class Board:
         rows = step.rows[:1]
         if len(step.rows) == 1:  # first the unit that gains the picture
             units.sort(key=lambda k: -changes[k] @ problem.pipeline.apply(problem.X[rows])[0])
-        longer = max(self._form[:2])
-        width, height = (self._small * side / longer for side in (self._form.width, self._form.height))
+        width, height = self._tile
         pitch = max(width, 50 * self._zoom) + _GAP * self._zoom
         places = [box(1 + (at + 0.5) * pitch - width / 2, top, width, height) for at in range(len(rows) + len(units))]
         self.layers += tiles.of_rows(data, problem.X[rows], places[: len(rows)], self._shade)
         self.layers += tiles.of_weights(data, changes[units], places[len(rows) :], self._shade) if units else []
         names = [self._unit_name(frame, unit) for unit in units]
-        for name, place in zip(
-            [*("picture" for _ in rows), *(f"Δ {name.removeprefix('unit ')}" for name in names)], places, strict=True
-        ):
+        labels = ["picture"] * len(rows) + [f"Δ {name.removeprefix('unit ')}" for name in names]
+        for name, place in zip(labels, places, strict=True):
             self._label(name, place, pitch + 6)
         first, second = self._story(frame, step, names)
         self._write(second, len(places) * pitch, self._write(first, len(places) * pitch, top - 4, INK))
@@ -164,9 +158,9 @@ class Board:
             return f"Some of the {part} mistakes", frame.worst
         usual = ", at the usual threshold" if self._model and self._model.threshold is not None else ""
         heading = f"{part.capitalize()} mistakes: {fit.score.wrong:,} of {fit.score.rows:,}{usual}"
-        return (
-            (f"{heading}, the worst first", frame.worst) if len(frame.worst) else (f"{heading}. Some pictures:", rows)
-        )
+        if len(frame.worst):
+            return f"{heading}, the worst first", frame.worst
+        return f"{heading}. Some pictures:", rows
 
     def _pictures(self, selection: Ints, room: Rect) -> None:
         data, (heading, rows) = self._data, self._chosen(selection)
@@ -175,16 +169,11 @@ class Board:
         pitch = max(self._small + _GAP * self._zoom, _LETTER * self._zoom * (2 * names + 5 if self._model else names))
         columns, tall = max(1, int(self._width // pitch)), self._small + self._line + _GAP * self._zoom
         rows = rows[: columns * max(1, round((room.bottom - room.top - self._line) // (tall - 1)))]
-        width, height = (self._small * side / max(self._form[:2]) for side in (self._form.width, self._form.height))
-        pitch = self._width / columns
+        width, height = self._tile
+        pitch, top = self._width / columns, room.top + self._line + 4
+        cells = (divmod(at, columns) for at in range(len(rows)))
         places = [
-            box(
-                1 + (at % columns + 0.5) * pitch - width / 2,
-                room.top + self._line + 4 + at // columns * tall,
-                width,
-                height,
-            )
-            for at in range(len(rows))
+            box(1 + (across + 0.5) * pitch - width / 2, top + down * tall, width, height) for down, across in cells
         ]
         X = (self._frame.problem.X if self._frame else data.X)[rows]
         self.layers += tiles.of_rows(data, X, places, self._shade)

@@ -43,10 +43,8 @@ class Pad:
             self.layers.append(Text("Draw here", middle, MUTED))
             return
         pen, points = 0.035 * side / zoom, [(self.square.left, 1) + side * stroke for stroke in strokes]
-        self.layers += [
-            Lines(points, LineStyle(INK, 0.7 * pen)),
-            Marks(np.vstack(points), MarkerStyle(round(pen), INK)),
-        ]
+        self.layers.append(Lines(points, LineStyle(INK, 0.7 * pen)))
+        self.layers.append(Marks(np.vstack(points), MarkerStyle(round(pen), INK)))
         row, small = as_row(strokes, data.image, hand_of(data)), min(0.3 * (rest.bottom - rest.top), 84 * zoom)
         given = box(rest.left, rest.top, small * data.image.width / data.image.height, small)
         self.layers += tiles.of_rows(data, row[None], [given], shade)

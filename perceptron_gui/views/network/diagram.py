@@ -21,16 +21,10 @@ LINE_HEIGHT, CHARACTER_WIDTH = 15, 6.8  # of a label
 _SMALLEST_ROW, _LARGEST_ROW, _LARGEST_SIDE = 23, 116, 76
 _ALONG = np.array([0, 5, 10, 16, 23, 30, 40, 60, 70, 77, 84, 90, 95, 100]) / 100  # closest where an edge bends
 _NUMBER_AT = 5  # the point at which its weight is written
-
-
 _DUST = 1e-14  # what is left of a 0 that has been in the data's units and back
 
-KEYS = [
-    Lines([], LineStyle(POSITIVE_WEIGHT, 3.75), name="positive"),
-    Lines([], LineStyle(NEGATIVE_WEIGHT, 3.75), name="negative"),
-]
-
-
+_SIGNS = {"positive": POSITIVE_WEIGHT, "negative": NEGATIVE_WEIGHT}
+KEYS = [Lines([], LineStyle(ink, 3.75), name=name) for name, ink in _SIGNS.items()]
 _label = partial(Text, size=11, z=3)
 
 
@@ -112,20 +106,16 @@ class Diagram:
         if is_numbered:
             tall -= line  # the lowest unit's bias is written above its column's title
         row = min(tall / max(map(len, shown)), _LARGEST_ROW * zoom)
-        side = min(
-            row - 1.25 * line if is_numbered else 0.84 * row,
-            _LARGEST_SIDE * zoom,
-            (0.48 if len(sizes) < 6 else 0.6) * wide / len(sizes),
-        )
+        highest, widest = row - 1.25 * line if is_numbered else 0.84 * row, (0.48 if len(sizes) < 6 else 0.6) * wide
+        side = min(highest, _LARGEST_SIDE * zoom, widest / len(sizes))
         last_side = side if model.outputs > 1 else min(1.6 * side, _LARGEST_SIDE * 1.3 * zoom)
         columns = np.linspace(left + side / 2, left + wide - last_side / 2, len(sizes))
         tiles = {}
         for layer, places in enumerate(shown):
+            size = last_side if layer == len(sizes) - 1 else side
             for at, place in enumerate(places):
                 y = top + tall / 2 + row * (at - (len(places) - 1) / 2)
-                tiles[Unit(layer, place)] = Tile(
-                    float(columns[layer]), y, last_side if layer == len(sizes) - 1 else side
-                )
+                tiles[Unit(layer, place)] = Tile(float(columns[layer]), y, size)
         gap = float(columns[1] - columns[0])
         x = left - 5 * zoom
         labels = [_label(unit_name(model, unit), (x, tiles[unit].y), MUTED, room=x, align="right") for unit in inputs]
@@ -164,9 +154,8 @@ class Diagram:
         for unit, pixels in pictures.items():
             x, y, side = self.tiles[unit]
             border = LineStyle(INK, 2.4 * self.zoom) if unit in marked else LineStyle(MUTED)
-            layers.append(
-                Image(Rect(x - side / 2, x + side / 2, y + side / 2, y - side / 2), pixels, border=border, z=2)
-            )
+            square = Rect(x - side / 2, x + side / 2, y + side / 2, y - side / 2)
+            layers.append(Image(square, pixels, border=border, z=2))
         return layers
 
     def numbers(self, model: Model) -> list[Text]:

@@ -29,9 +29,8 @@ def chart(runs: Sequence[Sizes], update: int) -> Chart:
             name = "output" if layer == run.sizes.shape[1] - 1 else f"layer {layer + 1}"
             name = name if run is runs[0] else rival
             dot = MarkerStyle(8, ink) if len(line) == 1 else None
-            layers += [Lines([line], LineStyle(ink, 2, dash), marker=dot, name=name, listed=name != rival)] * bool(
-                len(line)
-            )
+            if len(line):
+                layers.append(Lines([line], LineStyle(ink, 2, dash), marker=dot, name=name, listed=name != rival))
     layers += [Lines([NOWHERE], LineStyle(MUTED, 2, Dash.DASHED), name=rival)] * (len(runs) > 1)
     layers.append(Lines(upright([update], rect), CURSOR, name="this update"))
     y = Axis("size of the gradient", floor=floor, has_zero=bool((every <= _SMALLEST).any()))

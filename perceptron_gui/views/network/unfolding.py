@@ -128,13 +128,10 @@ class Drawing:
             is_spread = place.layer <= self.unfolded.phases[self.at].layer + 1
             if diagram.has_numbers and (is_small or (colour != FAINT and is_spread)):
                 # Edges cross from a third of the way. Lit ones are furthest apart at the end that they do not share.
-                share = max(
-                    0.2 if diagram.sizes[place.layer + 1] == 3 else 0.27,
-                    0.36 * _NUMBER * diagram.zoom / (end[0] - start[0]),
-                )
-                x, y = start + (end - start) * (
-                    1 - share if not is_small and kind in (Kind.DELTAS, Kind.CHAIN) else share
-                )
+                least = 0.2 if diagram.sizes[place.layer + 1] == 3 else 0.27
+                share = max(least, 0.36 * _NUMBER * diagram.zoom / (end[0] - start[0]))
+                is_from_end = not is_small and kind in (Kind.DELTAS, Kind.CHAIN)
+                x, y = start + (end - start) * (1 - share if is_from_end else share)
                 yield _text(self._weight_text(place), (x, y), MUTED if colour == FAINT else colour, 13)
 
     def _units(self) -> Iterator[Layer]:
@@ -168,9 +165,8 @@ class Drawing:
         """Its name and output inside it, its sum or δ above it, its bias below it, and any target beside it."""
         passes, zoom, (x, y, side) = self.unfolded.passes, self.diagram.zoom, self.diagram.tiles[unit]
         terms, layer, at, gap = passes.terms, unit.layer - 1, unit.place, (side + _LINE * zoom) / 2 + 1
-        symbol = (
-            "x" if layer < 0 else "h" + superscript(layer + 1) if layer < passes.last else output_symbol(self.unfolded)
-        )
+        inner = "x" if layer < 0 else "h" + superscript(layer + 1)
+        symbol = inner if layer < passes.last else output_symbol(self.unfolded)
         is_known = layer < 0 or self._has(Kind.SUMS if symbol[0] == "a" else Kind.OUTPUTS, layer)
         value = (terms.loss.output if layer == passes.last else terms.inputs[unit.layer])[0, at]
         if is_roomy:

@@ -29,9 +29,8 @@ def force_layers(found: Forces) -> list[Layer]:
     layers: list[Layer] = []
     for key, (name, lines) in found.items():
         form = Form.ARROW if key != "zero" and FORCES[key].dash is Dash.SOLID else Form.PLAIN
-        layers.append(
-            Lines(lines, FORCES[key], form, name=name, listed=key != "zero", z=3 + list(FORCES).index(key) / 10)
-        )
+        z = 3 + list(FORCES).index(key) / 10
+        layers.append(Lines(lines, FORCES[key], form, name=name, listed=key != "zero", z=z))
     return layers
 
 
@@ -46,13 +45,11 @@ def _arrows(frame: Frame, pair: Pair, rect: Rect, pixel: Floats) -> Forces:
     parts["step"] = ("step", move.step)
     if move.gradient is not None and frame.settings.optimizer == "plain" and not frame.settings.l1:
         parts = {"step": ("step = −η·gradient", move.step)}
-    at = list(pair)
+    at, start = list(pair), move.start[list(pair)]
     longest = max(np.abs(part[at]).max() for _, part in parts.values())
     times = max((each for each in _MAGNIFICATIONS if each * longest <= _LONGEST * (rect.top - rect.bottom)), default=1)
     magnified = f" (×{times:,})" if times > 1 else ""
-    return {
-        key: (name + magnified, arrow(move.start[at], times * part[at], pixel)) for key, (name, part) in parts.items()
-    }
+    return {key: (name + magnified, arrow(start, times * part[at], pixel)) for key, (name, part) in parts.items()}
 
 
 def _penalty(frame: Frame, pair: Pair, rect: Rect, surface: Surface | None) -> Forces:

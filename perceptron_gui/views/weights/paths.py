@@ -84,15 +84,13 @@ class Paths:
     def layers(self, rect: Rect) -> list[Layer]:
         pins = zip(self.pins.items(), styles.PINNED_RUNS, strict=False)
         faint = styles.WEIGHT_PATH._replace(width=1, alpha=70)
-        return drawn(
-            [
-                Lines(near(self.past, rect), styles.WEIGHT_PATH, Form.TRACE, name="this run", z=3),
-                Lines(near(self.later, rect), faint, Form.TRACE, name="this run", listed=False, z=2),
-                Marks(self.past[-1:], styles.CURRENT_WEIGHTS, name="this run", listed=False, z=5),
-                *(Lines(near(path, rect), style, Form.TRACE, name=name, z=1) for (name, path), style in pins),
-                Marks(self.optimum, styles.OPTIMUM, name="optimum", z=4),
-            ]
-        )
+        layers: list[Layer] = [
+            Lines(near(self.past, rect), styles.WEIGHT_PATH, Form.TRACE, name="this run", z=3),
+            Lines(near(self.later, rect), faint, Form.TRACE, name="this run", listed=False, z=2),
+            Marks(self.past[-1:], styles.CURRENT_WEIGHTS, name="this run", listed=False, z=5),
+            *(Lines(near(path, rect), style, Form.TRACE, name=name, z=1) for (name, path), style in pins),
+        ]
+        return drawn([*layers, Marks(self.optimum, styles.OPTIMUM, name="optimum", z=4)])
 
     def view_rect(self, aspect: float, shown: Rect | None = None) -> Rect:
         """The range for the axes. The current range, `shown`, is kept while it fits, so the axes stay steady."""

@@ -39,10 +39,8 @@ class Surface:
     @cached_property
     def layers(self) -> list[Layer]:
         name = "more errors; green is none" if self.counts_errors else "higher loss"
-        return [
-            Image(self.rect, self.image, name=name, listed=False, z=-2),
-            Lines(self.contours, CONTOUR, name=name, listed=False, z=-1),
-        ]
+        image = Image(self.rect, self.image, name=name, listed=False, z=-2)
+        return [image, Lines(self.contours, CONTOUR, name=name, listed=False, z=-1)]
 
     def unpenalised_contour(self, place: Floats) -> list[Floats]:
         """Where the loss without the penalty is what it is at `place`."""

@@ -19,9 +19,8 @@ from PySide6.QtWidgets import (
 
 from perceptron_gui.gui.network.canvas import NetworkCanvas
 from perceptron_gui.gui.plotting.legend import Legend
-from perceptron_gui.gui.plotting.painter import Sheet
-from perceptron_gui.gui.plotting.plot import Plot
-from perceptron_gui.gui.stage.neuron_diagram import NeuronDiagram
+from perceptron_gui.gui.plotting.plot import Plot, Sheet
+from perceptron_gui.gui.stage.neuron import NeuronDiagram
 from perceptron_gui.gui.stage.thumbnails import Thumbnail
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import Elided

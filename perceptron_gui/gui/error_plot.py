@@ -1,7 +1,8 @@
-"""The error plot with its options, and a readout of the current or hovered values."""
+"""The error plot of a run or a race, with its options and a readout of the current or hovered values."""
 
 import html
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -19,10 +20,12 @@ from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.threads.jobs import Jobs, Latest
-from perceptron_gui.gui.widgets.basic import Choice, StageCard, button, coloured, label, row
+from perceptron_gui.gui.widgets.basic import Choice, button, coloured, label, show_if
+from perceptron_gui.gui.widgets.layouts import StageCard, row
 from perceptron_gui.session.arrangement import Measure, Pane
 from perceptron_gui.session.events import transport, viewing
 from perceptron_gui.session.frame import Frame
+from perceptron_gui.views import race
 from perceptron_gui.views.layers import NOWHERE, Chart, Lines, upright
 from perceptron_gui.views.series import CurveView, live_chart, mistakes_chart
 from perceptron_gui.views.styles import CURVES, Dash, LineStyle
@@ -82,8 +85,7 @@ class ErrorCard(StageCard):
             options[Measure.MISTAKES] = "Mistakes per epoch"
         self._offer(options)
         counts = self.measure.value is Measure.MISTAKES
-        for each in (self.by_epoch, self.log):
-            each.setVisible(not counts)
+        show_if(not counts, self.by_epoch, self.log)
         # Room for the chosen option only: the longest would widen the card in a presentation.
         self.measure.setMinimumWidth(self.measure.fontMetrics().horizontalAdvance(self.measure.currentText()) + 36)
         if counts:
@@ -210,3 +212,32 @@ class TimePlot(Plot):
     def point_at(self, stop: int | None) -> None:
         xs = self._stops[stop : stop + 1, 0] if stop is not None else np.empty(0)
         self.show_layers([Lines(upright(xs, self._rect), LineStyle(theme.MUTED, dash=Dash.DOTTED), z=5)], "pointer")
+
+
+class CurvesCard(ErrorCard):
+    """The race's clock decides the horizontal axis, and its table has the numbers."""
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self.plot.setAccessibleName("Error curves of the race")
+        self.by_epoch.hide()
+        self.readout.hide()
+        self.plot.hovered.disconnect()
+
+    @property
+    def usual(self) -> CurveView:
+        frame = self._store.state.transport.race
+        return race.usual_view(frame) if frame else CurveView(errors=False)
+
+    @property
+    def view(self) -> CurveView:
+        return replace(super().view, by_epoch=self.usual.by_epoch)
+
+    def refresh(self) -> None:
+        self._offer(self._measures())
+        if frame := self._store.state.transport.race:
+            chart = race.curves_chart(frame, self.view, steady=self._store.state.transport.playing, right=frame.head)
+            self.plot.show_timeline(chart, np.array([[0.0, 0], [frame.head, frame.head]]))
+            self.legend.show_keys(race.keys(frame), frame.race)
+        else:
+            self.plot.show_layers([])

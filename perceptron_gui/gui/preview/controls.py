@@ -1,20 +1,67 @@
-"""The preview's controls for gaps, stray words and dates. Each appears only if the table calls for it."""
+"""The preview's controls for the file's layout, gaps, stray words and dates. Each appears only if it applies."""
 
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QFrame, QLineEdit
+from PySide6.QtWidgets import QFrame, QLineEdit, QSpinBox
 
-from perceptron_gui.core.support.text import quoted
+from perceptron_gui.core.support.text import quoted, shorten
 from perceptron_gui.files.csv_out import as_csv
 from perceptron_gui.files.tables.choice import na_codes
+from perceptron_gui.files.tables.table import Table
+from perceptron_gui.files.tables.text.layout import DELIMITERS, Format
 from perceptron_gui.gui.io.importing import Attempt, Survey
-from perceptron_gui.gui.widgets.basic import Choice, button, check_box, column, framed, label, literal, named, row
+from perceptron_gui.gui.widgets.basic import Choice, button, check_box, label, literal, named
+from perceptron_gui.gui.widgets.layouts import column, framed, row
 
+_CODE_PAGES = ("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "mac-roman")
+_ENCODINGS = ("utf-8", "utf-16", *_CODE_PAGES, "gb18030", "big5", "cp932", "cp949")
 Codes = tuple[str, ...] | None
 _FILLS = {"median": "fill with the median", "mean": "fill with the mean", "drop": "leave out their rows"}
+
+
+class FormatBar(QFrame):
+    def __init__(self, change: Callable[..., None]) -> None:
+        """`change` takes the fields of a Format."""
+        super().__init__()
+
+        def format_choice(name: str, title: str, tip: str) -> Choice:
+            return Choice(title, tip, lambda value: change(**{name: value})).fitted()
+
+        self.sheet = format_choice("sheet", "Sheet", "The sheet to read.")
+        self.delimiter = format_choice("delimiter", "Separator", "What stands between the cells.")
+        tip = "The mark before the decimals; the other marks thousands."
+        self.decimal = format_choice("decimal", "Decimal mark", tip)
+        self.encoding = format_choice("encoding", "Encoding", "Try another if the names look garbled.")
+        self.skip = named(QSpinBox(maximum=100_000), "Lines to skip", "How many lines stand above the table.")
+        self.skip.setKeyboardTracking(False)
+        self.skip.setFixedWidth(56)
+        self.skip.valueChanged.connect(lambda lines: change(skip_rows=lines))
+        self.header = check_box("Header row", "The first row names the columns.", lambda on: change(header=on))
+        self._text_only = framed(row(label("Separator"), self.delimiter, 6, label("Encoding"), self.encoding))
+        self._workbook_only = framed(row(label("Sheet"), self.sheet))
+        skip = label("Skip lines"), self.skip
+        self._layout_only = framed(row(label("Decimal"), self.decimal, 6, *skip, 6, self.header))
+        self.setLayout(row(self._workbook_only, self._text_only, 6, self._layout_only, None))
+
+    def show_format(self, format: Format, table: Table | None) -> None:
+        def options(known: dict[Any, str], current: str | None) -> dict[Any, str]:
+            return known if current in known else {current: current or "detect", **known}
+
+        self._workbook_only.setVisible(format.sheet is not None)
+        has_layout = table is not None and table.declared.has_layout
+        self._text_only.setVisible(format.sheet is None and not has_layout)
+        self._layout_only.setVisible(not has_layout)
+        if table and table.sheets:
+            self.sheet.offer({name: shorten(name) for name in table.sheets}, format.sheet)
+        self.delimiter.offer(options(DELIMITERS, format.delimiter), format.delimiter)
+        self.decimal.offer(options({".": "point", ",": "comma"}, format.decimal), format.decimal)
+        self.encoding.offer(options({name: name for name in _ENCODINGS}, format.encoding), format.encoding)
+        self.header.setChecked(bool(format.header))
+        with QSignalBlocker(self.skip):
+            self.skip.setValue(format.skip_rows or 0)
 
 
 class _CodesField(QLineEdit):

@@ -1,12 +1,13 @@
-"""Renaming the classes and the axes."""
+"""Editing the project's words: the names of its classes and axes, and its note."""
 
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.gui.dialogs.base import Dialog
 from perceptron_gui.gui.store import Store
-from perceptron_gui.gui.widgets.basic import Scrolling, form, label, named
-from perceptron_gui.session.events import points
+from perceptron_gui.gui.widgets.basic import label, named
+from perceptron_gui.gui.widgets.layouts import Scrolling, form
+from perceptron_gui.session.events import editing, points
 
 _MOST_FEATURES = 100  # a form with more would be slow to build
 
@@ -22,9 +23,8 @@ class NamesDialog(Dialog):
         rows = [(f"{kind} {at}", field) for kind, fields in kinds for at, field in enumerate(fields, 1)]
         for field in (*self.classes, *self.features, self.target):
             named(field, f"New name for {field.text()}", f"The new name for {field.text()}.")
-        scrolling, self.error = Scrolling(), label(style="error", wrap=True)
-        scrolling.fill(form([*rows, ("Target", self.target)]))
-        self.fill(scrolling, self.error, self.buttons())
+        self.error = label(style="error", wrap=True)
+        self.fill(Scrolling().fill(form([*rows, ("Target", self.target)])), self.error, self.buttons())
         self.resize(380, min(560, 120 + 36 * (len(rows) + 1)))
         first = (self.classes or self.features)[code]
         first.setFocus()
@@ -38,4 +38,27 @@ class NamesDialog(Dialog):
         except InputError as error:
             return self.error.setText(str(error))
         self._store.do(points.rename, features, target, classes)
+        return super().accept()
+
+
+class NoteDialog(Dialog):
+    def __init__(self, parent: QWidget, store: Store) -> None:
+        super().__init__(parent, "Note", "Keep")
+        self._store = store
+        self.field = QPlainTextEdit(store.state.project.shown_note, tabChangesFocus=True)
+        named(self.field, "Note", "Plain text. Clear it to remove the note.")
+        self.error = label(style="error", wrap=True)
+        about = label("The note is shown above the plot, and saved in the project.", "muted")
+        self.fill(about, self.field, self.error, self.buttons())
+        self.cancel.setAutoDefault(True)  # Enter makes a new line, so the keyboard gets here by Tab
+        self.resize(560, 260)
+        self.field.setFocus()
+
+    def accept(self) -> None:
+        text = self.field.toPlainText().strip()
+        try:
+            self._store.state.project.with_own_note(text)
+        except InputError as error:
+            return self.error.setText(str(error))
+        self._store.do(editing.write_note, text)
         return super().accept()

@@ -1,1 +1,0 @@
-"""The playback controls and the status line, at the bottom of the window."""

@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QLineEdit, QWidget
 
 from perceptron_gui.core.settings import SPECS
 from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.gui.dialogs.base import Dialog
+from perceptron_gui.gui.dialogs.base import Dialog, form
 from perceptron_gui.gui.plotting.painter import marker_pixmap
 from perceptron_gui.gui.sidebar.settings import field_text, typed_value
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import Choice, Elided, button, label, literal, named, show_if
-from perceptron_gui.gui.widgets.layouts import StageCard, clear, column, form, framed, row
+from perceptron_gui.gui.widgets.layouts import StageCard, clear, column, framed, row
 from perceptron_gui.session.events import comparing
 from perceptron_gui.session.project import Project
 from perceptron_gui.session.race import MOST_CONTENDERS, Race, can_race, suggested, value_name

@@ -1,12 +1,12 @@
 """What the dialogs share. No dialog blocks the event loop: each calls a function when it is answered."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QDialog, QFileDialog, QHBoxLayout, QLineEdit, QMessageBox, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QHBoxLayout, QLineEdit, QMessageBox, QWidget
 
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import quoted
@@ -136,3 +136,10 @@ class NumberField(QLineEdit):
             self.show_value(min(max(round(self.value + _STEPS[event.key()] * self._step, 9), low), high))
         else:
             super().keyPressEvent(event)
+
+
+def form(rows: Iterable[tuple[str, QWidget]]) -> QFormLayout:
+    made = QFormLayout()
+    for title, field in rows:
+        made.addRow(title, field)
+    return made

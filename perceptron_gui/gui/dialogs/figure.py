@@ -11,11 +11,11 @@ from PySide6.QtWidgets import QWidget
 from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.progress import Progress
 from perceptron_gui.figures.picture import ANIMATED_KINDS, DPI, INCHES, KINDS, SECONDS, Page, Picture
-from perceptron_gui.gui.dialogs.base import Dialog, NumberField
+from perceptron_gui.gui.dialogs.base import Dialog, NumberField, form
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.threads.jobs import Jobs, Latest
 from perceptron_gui.gui.widgets.basic import Choice, button, label
-from perceptron_gui.gui.widgets.layouts import form, row
+from perceptron_gui.gui.widgets.layouts import row
 from perceptron_gui.session import arrangement
 from perceptron_gui.session.arrangement import Pane
 

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QWidget
 from perceptron_gui.catalog.synthetic import FIELDS, Recipe, generate
 from perceptron_gui.core.geometry.boundaries import Plane
 from perceptron_gui.gui.data_plot.points import Points
-from perceptron_gui.gui.dialogs.base import Dialog, NumberField
+from perceptron_gui.gui.dialogs.base import Dialog, NumberField, form
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.widgets.basic import Choice, label
-from perceptron_gui.gui.widgets.layouts import column, form, framed, row
+from perceptron_gui.gui.widgets.layouts import column, framed, row
 from perceptron_gui.views.annotations import target_line
 from perceptron_gui.views.data_plot import annotation
 from perceptron_gui.views.scene import Scene

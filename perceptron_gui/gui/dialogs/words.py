@@ -3,10 +3,10 @@
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.gui.dialogs.base import Dialog
+from perceptron_gui.gui.dialogs.base import Dialog, form
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.widgets.basic import label, named
-from perceptron_gui.gui.widgets.layouts import Scrolling, form
+from perceptron_gui.gui.widgets.layouts import Scrolling
 from perceptron_gui.session.events import editing, points
 
 _MOST_FEATURES = 100  # a form with more would be slow to build

@@ -13,9 +13,9 @@ from perceptron_gui.core.support.errors import InputError
 from perceptron_gui.core.support.text import count
 from perceptron_gui.experiments.planning import USUAL_ROWS, from_panel, plan, sweep_of
 from perceptron_gui.experiments.trials import KINDS
-from perceptron_gui.gui.dialogs.base import Dialog, NumberField
+from perceptron_gui.gui.dialogs.base import Dialog, NumberField, form
 from perceptron_gui.gui.widgets.basic import Choice, label, named
-from perceptron_gui.gui.widgets.layouts import form, framed, row
+from perceptron_gui.gui.widgets.layouts import framed, row
 
 # Each number's first value and its step.
 _NUMBERS = {

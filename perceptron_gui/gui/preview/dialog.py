@@ -17,7 +17,7 @@ from perceptron_gui.core.support.text import count, shorten, without_flags
 from perceptron_gui.files.tables import cells
 from perceptron_gui.files.tables.choice import Choice as DataChoice
 from perceptron_gui.files.tables.text.layout import Format
-from perceptron_gui.gui.dialogs.base import Dialog, choose_file
+from perceptron_gui.gui.dialogs.base import Dialog, choose_file, form
 from perceptron_gui.gui.io.importing import Attempt, attempt
 from perceptron_gui.gui.preview.columns import TARGET, ColumnList, with_use
 from perceptron_gui.gui.preview.controls import Codes, FormatBar, GapControls
@@ -25,7 +25,7 @@ from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.threads.jobs import Jobs, Latest
 from perceptron_gui.gui.widgets.basic import Choice, Elided, button, check_box, label, named, show_if_any
 from perceptron_gui.gui.widgets.grid import Grid
-from perceptron_gui.gui.widgets.layouts import column, form, framed, row
+from perceptron_gui.gui.widgets.layouts import column, framed, row
 
 
 class _Checklist(QListWidget):

@@ -1,20 +1,10 @@
-"""Rows, columns and forms, and the cards that hold them."""
+"""Rows and columns, and the cards that hold them."""
 
 from collections.abc import Iterable
 from typing import Self, TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import (
-    QBoxLayout,
-    QFormLayout,
-    QFrame,
-    QHBoxLayout,
-    QLayout,
-    QScrollArea,
-    QSizePolicy,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QLayout, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
 from perceptron_gui.gui.store import Store
 
@@ -22,13 +12,6 @@ from perceptron_gui.gui.store import Store
 Item = QWidget | QLayout | int | None | tuple[QWidget | QLayout, int]
 Margins = tuple[int, int, int, int]  # left, top, right, bottom
 L = TypeVar("L", bound=QBoxLayout)
-
-
-def form(rows: Iterable[tuple[str, QWidget]]) -> QFormLayout:
-    made = QFormLayout()
-    for title, field in rows:
-        made.addRow(title, field)
-    return made
 
 
 def _filled(layout: L, items: Iterable[Item], spacing: int, margins: Margins) -> L:

@@ -8,35 +8,10 @@ from typing import TYPE_CHECKING, Any
 from perceptron_gui.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from perceptron_gui.api import (
-        InputError,
-        check,
-        check_gradient,
-        check_step,
-        experiment,
-        load_weights,
-        race,
-        read_data,
-        save_page,
-        save_worksheet,
-        train,
-        watch,
-    )
+    from perceptron_gui.api import *  # noqa: F403
 
-__all__ = [
-    "InputError",
-    "check",
-    "check_gradient",
-    "check_step",
-    "experiment",
-    "load_weights",
-    "race",
-    "read_data",
-    "save_page",
-    "save_worksheet",
-    "train",
-    "watch",
-]
+__all__ = ["InputError", "experiment", "load_weights", "race", "read_data", "train"]  # noqa: F405
+__all__ += ["check", "check_gradient", "check_step", "save_page", "save_worksheet", "watch"]  # noqa: F405
 
 
 def __getattr__(name: str) -> Any:

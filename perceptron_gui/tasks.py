@@ -8,7 +8,7 @@ from perceptron_gui.core.diagnosis.findings import Diagnosis, diagnose
 from perceptron_gui.core.experiments.design import Design, Generator, over_degrees
 from perceptron_gui.core.experiments.results import Results
 from perceptron_gui.core.settings import Settings
-from perceptron_gui.core.support.progress import Progress
+from perceptron_gui.core.support import Progress
 from perceptron_gui.core.timeline.gradients import gradient_sizes
 from perceptron_gui.core.timeline.run import since_edit
 from perceptron_gui.experiments.bias_variance import of_fresh_samples
@@ -16,8 +16,8 @@ from perceptron_gui.experiments.running import Runner, models
 from perceptron_gui.experiments.trials import trial
 from perceptron_gui.explain.advice import Advice, advise
 from perceptron_gui.explain.baseline import remedies
-from perceptron_gui.session.foresight import next_question
 from perceptron_gui.session.frame import Frame
+from perceptron_gui.session.framer import next_question
 from perceptron_gui.session.tasks import Request, Task
 from perceptron_gui.views import roc
 

@@ -17,7 +17,7 @@ from perceptron_gui.api.tables import CHOICES, frame_data, take_data_options, tr
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.models.threshold import checked
 from perceptron_gui.core.settings import parse, requested
-from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support import InputError
 from perceptron_gui.core.timeline.run import Run
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.trainer import Trainer, first_state
@@ -31,20 +31,8 @@ from perceptron_gui.session.race import Race, requested_race, with_threshold
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-__all__ = [
-    "InputError",
-    "check",
-    "check_gradient",
-    "check_step",
-    "experiment",
-    "load_weights",
-    "race",
-    "read_data",
-    "save_page",
-    "save_worksheet",
-    "train",
-    "watch",
-]
+__all__ = ["InputError", "experiment", "load_weights", "race", "read_data", "train"]
+__all__ += ["check", "check_gradient", "check_step", "save_page", "save_worksheet", "watch"]
 
 
 def read_data(

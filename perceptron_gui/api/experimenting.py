@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Any
 from perceptron_gui.api.tables import take_data_options, training_data
 from perceptron_gui.core.experiments.design import Design
 from perceptron_gui.core.experiments.results import MEASURES
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.text import listing, quoted
+from perceptron_gui.core.support import InputError, listing, quoted
 from perceptron_gui.experiments.bias_variance import check_decomposable, decompose
 from perceptron_gui.experiments.planning import model_to_read, plan, sweep_of
 from perceptron_gui.experiments.running import Runner

@@ -16,11 +16,9 @@ from perceptron_gui.api.tables import take_data_options, training_data
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.rules import predicts_quantity
 from perceptron_gui.core.settings import Settings, parse
-from perceptron_gui.core.support.arrays import Floats
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.text import count
+from perceptron_gui.core.support import Floats, InputError, count
 from perceptron_gui.core.training.problem import Problem
-from perceptron_gui.core.training.recording import MOST_ROWS
+from perceptron_gui.core.training.state import MOST_ROWS
 from perceptron_gui.files.atomic import PathLike
 from perceptron_gui.files.project import SUFFIX, save_project
 from perceptron_gui.homework.checking import check_work, homework_settings

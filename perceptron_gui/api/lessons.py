@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from perceptron_gui.api.results import Result
-from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support import InputError
 from perceptron_gui.files.atomic import PathLike
 from perceptron_gui.files.project import load_project
 from perceptron_gui.session.framer import Framer

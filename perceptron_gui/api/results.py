@@ -16,18 +16,15 @@ from perceptron_gui.core.models.family import View
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.models.threshold import checked
 from perceptron_gui.core.settings import Settings
-from perceptron_gui.core.support.arrays import Floats, Ints
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.text import count, listing, quoted
+from perceptron_gui.core.support import Floats, InputError, Ints, count, listing, quoted
 from perceptron_gui.core.timeline import curve, mistakes
 from perceptron_gui.core.timeline.run import Run, Stretch
 from perceptron_gui.core.training.kept_weights import kept
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.state import Score, State
 from perceptron_gui.core.training.trainer import first_state
-from perceptron_gui.explain.baseline import shortfall
+from perceptron_gui.explain.baseline import extrapolation, shortfall
 from perceptron_gui.explain.equation import equation
-from perceptron_gui.explain.extrapolation import extrapolation
 from perceptron_gui.explain.summary import result_lines, threshold_text
 from perceptron_gui.explain.verdict import newton_hint, verdict
 from perceptron_gui.files.atomic import PathLike

@@ -7,7 +7,7 @@ from typing import Any
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.settings import flag, parse
-from perceptron_gui.core.support.errors import SettingError
+from perceptron_gui.core.support import SettingError
 from perceptron_gui.files.atomic import PathLike
 from perceptron_gui.files.weights.stored import load_start
 from perceptron_gui.session.loaded_weights import Matrices, start_from_matrices, starting_from, threshold_on

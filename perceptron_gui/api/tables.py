@@ -16,9 +16,8 @@ from perceptron_gui.core.data.notes import About, Note
 from perceptron_gui.core.data.targets import check_class_count, for_model, holds_classes
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.rules import predicts_quantity
-from perceptron_gui.core.support.arrays import Floats, distinct
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.text import listing
+from perceptron_gui.core.support import Floats, InputError, listing
+from perceptron_gui.core.support.arrays import distinct
 from perceptron_gui.files.tables.choice import Choice, as_list, na_codes
 from perceptron_gui.files.tables.text.layout import Format
 

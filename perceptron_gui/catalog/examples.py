@@ -13,7 +13,7 @@ from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.experiments.design import Generator
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.settings import Settings
-from perceptron_gui.core.support.progress import Progress, silent
+from perceptron_gui.core.support import Progress, silent
 from perceptron_gui.session import compare
 from perceptron_gui.session.arrangement import Arrangement, Measure, Page, Pane, Tool
 from perceptron_gui.session.project import Project, first_axes

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from perceptron_gui.core.data.dataset import Dataset
-from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.support import Floats
 from perceptron_gui.core.training import randomness
 
 GATES = {"AND": (0, 0, 0, 1), "OR": (0, 1, 1, 1), "NAND": (1, 1, 1, 0), "XOR": (0, 1, 1, 0)}

@@ -10,7 +10,7 @@ from typing import Any
 
 from perceptron_gui.cli.streams import warn
 from perceptron_gui.core.data.dataset import Dataset
-from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support import InputError
 from perceptron_gui.files.atomic import check_writable, is_device, same_file
 from perceptron_gui.files.tables.choice import Choice
 from perceptron_gui.files.tables.reading import read, with_test_file

@@ -10,7 +10,7 @@ from perceptron_gui.cli.streams import printing, warn
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.experiments.design import OPTIONS
 from perceptron_gui.core.settings import SPECS, flag
-from perceptron_gui.core.support.errors import SettingError
+from perceptron_gui.core.support import SettingError
 from perceptron_gui.experiments.planning import Sweep, model_to_read, plan, sweep_of
 from perceptron_gui.files.experiment import check_figure_suffix
 from perceptron_gui.files.project import SUFFIX

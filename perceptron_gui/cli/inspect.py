@@ -6,7 +6,7 @@ from dataclasses import asdict
 from perceptron_gui.cli.common import as_read, data_of, print_fields, print_json
 from perceptron_gui.cli.streams import printing
 from perceptron_gui.core.data.dataset import Dataset
-from perceptron_gui.core.support.text import listing
+from perceptron_gui.core.support import listing
 from perceptron_gui.files.tables.table import Table
 from perceptron_gui.files.tables.text.layout import DELIMITERS
 

@@ -10,7 +10,7 @@ from contextlib import redirect_stdout
 from importlib import import_module
 
 from perceptron_gui.cli.streams import printing, use_utf8, warn
-from perceptron_gui.core.support.errors import InputError, SettingError
+from perceptron_gui.core.support import InputError, SettingError
 from perceptron_gui.version import __version__
 
 _COMMANDS = ("inspect", "train", "predict", "check", "experiment")

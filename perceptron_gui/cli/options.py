@@ -9,8 +9,7 @@ from perceptron_gui.core.data.encoding import FILLS
 from perceptron_gui.core.experiments.design import OPTIONS
 from perceptron_gui.core.experiments.results import MEASURES
 from perceptron_gui.core.settings import DEFAULTS, SPECS, flag, parse
-from perceptron_gui.core.support.errors import SettingError
-from perceptron_gui.core.support.text import quoted
+from perceptron_gui.core.support import SettingError, quoted
 from perceptron_gui.experiments.trials import KINDS as GENERATED
 from perceptron_gui.figures.picture import DPI, INCHES, KINDS, SECONDS
 from perceptron_gui.session.race import Race

@@ -9,7 +9,7 @@ from pathlib import Path
 from perceptron_gui.cli.common import Attempts, check_outputs, print_json
 from perceptron_gui.cli.streams import printing, warn
 from perceptron_gui.core.models.threshold import checked
-from perceptron_gui.core.support.text import count
+from perceptron_gui.core.support import count
 from perceptron_gui.files.csv_out import write_csv
 from perceptron_gui.files.export.predictions import Predictions
 from perceptron_gui.files.tables.choice import Choice

@@ -7,7 +7,7 @@ from perceptron_gui.cli.common import Attempts, as_read, is_web_page, print_json
 from perceptron_gui.cli.report import report_of
 from perceptron_gui.cli.streams import printing
 from perceptron_gui.core.settings import SPECS, flag
-from perceptron_gui.core.support.errors import InputError, SettingError
+from perceptron_gui.core.support import InputError, SettingError
 from perceptron_gui.figures.picture import NOT_OF_RACES, RACE_KINDS, Page, picture_of_race
 from perceptron_gui.session.project import Project, first_axes
 from perceptron_gui.session.race import contenders, requested_race, with_threshold

@@ -12,8 +12,8 @@ from perceptron_gui.core.diagnosis.findings import Diagnosis
 from perceptron_gui.core.models.family import Objective
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.rules import LOSSES
-from perceptron_gui.core.support.arrays import Floats
-from perceptron_gui.core.support.text import count, listing, number, number_below, percent, r_squared
+from perceptron_gui.core.support import Floats, count, listing, number, percent
+from perceptron_gui.core.support.text import number_below, r_squared
 from perceptron_gui.core.training.kept_weights import kept
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.state import Score, State

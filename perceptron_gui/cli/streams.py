@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TextIO
 
-from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support import InputError
 from perceptron_gui.files.atomic import reason
 
 _READER_LEFT = (errno.EPIPE, errno.EINVAL)  # Windows gives the second

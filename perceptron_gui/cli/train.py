@@ -13,7 +13,7 @@ from perceptron_gui.cli.streams import printing, warn
 from perceptron_gui.core.diagnosis.findings import diagnose
 from perceptron_gui.core.models.threshold import checked
 from perceptron_gui.core.settings import SPECS, flag, requested
-from perceptron_gui.core.support.errors import InputError, SettingError
+from perceptron_gui.core.support import InputError, SettingError
 from perceptron_gui.core.timeline import history
 from perceptron_gui.core.timeline.run import Run, Stretch, since_edit
 from perceptron_gui.core.training.problem import Problem

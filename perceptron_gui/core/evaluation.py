@@ -8,8 +8,8 @@ from functools import cached_property, partial
 import numpy as np
 
 from perceptron_gui.core.models.model import Model
-from perceptron_gui.core.support.arrays import ROUNDING, Floats, Ints, pieces
-from perceptron_gui.core.support.progress import Progress, silent
+from perceptron_gui.core.support import ROUNDING, Floats, Ints, Progress, silent
+from perceptron_gui.core.support.arrays import pieces
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.rows import Rows
 from perceptron_gui.core.training.state import Fit, Score

@@ -15,10 +15,7 @@ from perceptron_gui.catalog.synthetic import CURVES, Curve
 from perceptron_gui.core.experiments.design import Design, Generator, Group
 from perceptron_gui.core.experiments.results import DIVERGED, Decomposition
 from perceptron_gui.core.settings import Settings
-from perceptron_gui.core.support.arrays import Floats
-from perceptron_gui.core.support.errors import InputError, SettingError
-from perceptron_gui.core.support.progress import Progress, silent
-from perceptron_gui.core.support.text import listing
+from perceptron_gui.core.support import Floats, InputError, Progress, SettingError, listing, silent
 from perceptron_gui.experiments.running import trained
 from perceptron_gui.experiments.trials import KINDS, problem_of
 

@@ -14,8 +14,7 @@ from perceptron_gui.core.experiments.design import OF_GENERATOR, OPTIONS, VARIAB
 from perceptron_gui.core.rules import predicts_quantity
 from perceptron_gui.core.settings import DEFAULTS, SPECS, Settings, flag, parse, requested, with_finish
 from perceptron_gui.core.settings.spec import read
-from perceptron_gui.core.support.errors import SettingError
-from perceptron_gui.core.support.text import count, listing, quoted
+from perceptron_gui.core.support import SettingError, count, listing, quoted
 from perceptron_gui.core.training.split import too_few
 from perceptron_gui.experiments.trials import KINDS
 

@@ -12,9 +12,8 @@ from perceptron_gui.core.experiments.design import Design
 from perceptron_gui.core.experiments.results import COLUMNS, CONVERGED, DIVERGED, LIMIT, REFUSED, Results, empty_table
 from perceptron_gui.core.models.family import Objective
 from perceptron_gui.core.models.model import Model
-from perceptron_gui.core.support.arrays import Floats, Ints
+from perceptron_gui.core.support import Floats, Ints, Progress, silent
 from perceptron_gui.core.support.errors import Cancelled
-from perceptron_gui.core.support.progress import Progress, silent
 from perceptron_gui.core.training import perceptron_epochs
 from perceptron_gui.core.training.kept_weights import kept
 from perceptron_gui.core.training.problem import Problem

@@ -8,9 +8,7 @@ from perceptron_gui.catalog.synthetic import FIELDS, SHAPES, Recipe, flipped, ge
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.experiments.design import Design, Generator
 from perceptron_gui.core.settings import Settings
-from perceptron_gui.core.support.arrays import Ints
-from perceptron_gui.core.support.errors import InputError, SettingError
-from perceptron_gui.core.support.text import count, quoted
+from perceptron_gui.core.support import InputError, Ints, SettingError, count, quoted
 from perceptron_gui.core.training import randomness
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.split import Groups, Split, fold_rows, places_in_class

@@ -14,10 +14,8 @@ from perceptron_gui.core.diagnosis.trials import Trial, try_settings
 from perceptron_gui.core.models.family import Objective
 from perceptron_gui.core.rules.schedules import round_down
 from perceptron_gui.core.settings import DEFAULTS
-from perceptron_gui.core.support import limits
-from perceptron_gui.core.support.arrays import Floats
-from perceptron_gui.core.support.progress import Progress, silent
-from perceptron_gui.core.support.text import count, listing, number, number_below, percent
+from perceptron_gui.core.support import Floats, Progress, count, limits, listing, number, percent, silent
+from perceptron_gui.core.support.text import number_below
 from perceptron_gui.core.training import newton
 from perceptron_gui.core.training.kept_weights import kept
 from perceptron_gui.core.training.problem import Problem

@@ -12,20 +12,14 @@ import numpy as np
 from perceptron_gui.core.rules import stepping
 from perceptron_gui.core.rules.loss import Targets
 from perceptron_gui.core.rules.network import backpropagation
-from perceptron_gui.core.support.arrays import Floats, pieces
-from perceptron_gui.core.support.text import number, quoted, superscript, vector
+from perceptron_gui.core.support import Floats, number, quoted, vector
+from perceptron_gui.core.support.arrays import pieces
+from perceptron_gui.core.support.text import superscript
 from perceptron_gui.core.timeline.history import Step
 from perceptron_gui.core.training.network import Place
+from perceptron_gui.explain import working
 from perceptron_gui.explain.explanation import Explanation, Part, Working
-from perceptron_gui.explain.working import (
-    batch_words,
-    factor,
-    marked_rows,
-    optimizer_lines,
-    scheduled_rate,
-    summed,
-    with_penalties,
-)
+from perceptron_gui.explain.working import batch_words, factor, marked_rows
 
 PARTS = ("Forward", "Backward", "Weight")
 _WRITTEN_OUT = 4  # units of a layer, or products of a sum. Of more, only some are shown.
@@ -268,7 +262,7 @@ class Passes:
         elif len(counts):
             rule = f"c {rule}"
         if place.source:
-            rule, numbers = with_penalties(self.step, rule, numbers, value)
+            rule, numbers = working.with_penalties(self.step, rule, numbers, value)
         return f"g = {rule}", numbers
 
     def _step(self, index: int, place: Place, shares: Floats) -> Part:
@@ -281,18 +275,18 @@ class Passes:
 
         story = ["The chain rule gives the followed point's share, and g gathers every point's."] if rows > 1 else []
         story += ["Each point counts c times."] if len(self.counts) else []
-        story += scheduled_rate(step)
+        story += working.scheduled_rate(step)
         if rate_factor != 1:
             story.append(f"To suit the target's size, this layer's η is {number(step.lr)}·{number(rate_factor)}.")
         lines = [_line(*self._gradient(place, shares, step.before[one]), stepped.gradient[0])]
         old, new = (() if each is None else each for each in (memory, stepped.memory))
-        remembered, change = optimizer_lines(step, rate, stepped.gradient, old, new)
+        remembered, change = working.optimizer_lines(step, rate, stepped.gradient, old, new)
         lines += map(_finite, remembered)
         name, w, after = place.name(), "w" if place.source else "b", step.after[index]
         rule, numbers = f"{name} ← {w} − {optimizer.step}", f"{number(step.before[index])} − {change}"
         if not (stepped.threshold and place.source):
             return Part(story, [*lines, _line(rule, numbers, after)])
-        times, halfway = summed(step), stepped.stepped[0]
+        times, halfway = working.summed(step), stepped.stepped[0]
         story.append(f"The L1 penalty then shrinks the weight towards 0 by η {times}λ₁, and stops at 0.")
         shrunk = _line(
             f"{name} ← shrink(w, η {times}λ₁)", f"shrink({number(halfway)}, {number(stepped.threshold)})", after

@@ -1,4 +1,4 @@
-"""Saying that a model is worse than the baseline, and trying the changes that usually mend that."""
+"""Cautions about a model: it is worse than the baseline, with what may mend that, or is asked far from its data."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -7,11 +7,14 @@ import numpy as np
 
 from perceptron_gui.core.diagnosis.trials import try_settings
 from perceptron_gui.core.evaluation import baseline
-from perceptron_gui.core.support.progress import Progress, silent
-from perceptron_gui.core.support.text import number, percent, r_squared
+from perceptron_gui.core.models.model import Model
+from perceptron_gui.core.support import Floats, Progress, count, number, percent, quoted, silent
+from perceptron_gui.core.support.text import r_squared
 from perceptron_gui.core.training import kept_weights
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.state import Score, State
+
+_FAR = 0.5  # of the width of a feature's training range, beyond either end
 
 
 class Remedy(NamedTuple):
@@ -57,3 +60,27 @@ def _beats_baseline(problem: Problem, state: State, remedy: Remedy, progress: Pr
     trial = try_settings(problem, state, remedy.changes, progress)
     accuracy = (trial.test or trial.train).accuracy if trial else None
     return accuracy is not None and accuracy > (baseline(problem, problem.test or problem.train) or 0)
+
+
+def extrapolation(model: Model, X: Floats) -> str:
+    """A sentence if some row is far outside the training range, and otherwise "".
+
+    A line goes on as its equation says. Out there a network levels off, a kernel fades and a polynomial shoots away.
+    """
+    is_picture = model.origin and model.origin.image_shape
+    if model.straight or not model.settings.degree or model.ranges is None or is_picture:
+        return ""
+    low, high = model.ranges().T
+    reach = np.where(high > low, _FAR * (high - low), np.inf)
+    is_far = (low - reach > X) | (high + reach < X)
+    if not is_far.any():
+        return ""
+    row, feature = np.unravel_index(is_far.argmax(), is_far.shape)
+    column = model.encoding.input_of(int(feature))
+    assert column
+    value, first, last = (column.text(float(each)) for each in (X[row, feature], low[feature], high[feature]))
+    cause = f"{quoted(column.name)} is {value}, but training saw only {first} to {last}"
+    if len(X) == 1:
+        return f"This is far outside the training range, so the prediction is a guess: {cause}."
+    rows = count(int(is_far.any(axis=1).sum()), "row")
+    return f"Far outside the training range, where a prediction is a guess: {rows}. In row {row + 1:,}, {cause}."

@@ -14,8 +14,7 @@ import numpy as np
 from perceptron_gui.core.data.targets import exact
 from perceptron_gui.core.features.terms import Factor
 from perceptron_gui.core.models.model import Model
-from perceptron_gui.core.support.arrays import Floats
-from perceptron_gui.core.support.text import count, number, shorten
+from perceptron_gui.core.support import Floats, count, number, shorten
 from perceptron_gui.explain.latex import words
 
 _WHOLE, _EVERY = 6, 17  # digits: the fewest in an equation to copy, and all that a float has

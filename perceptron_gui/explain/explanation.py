@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from perceptron_gui.core.models.model import Model
-from perceptron_gui.core.support.arrays import Floats, Ints
+from perceptron_gui.core.support import Floats, Ints
 
 if TYPE_CHECKING:
     from perceptron_gui.explain.backpropagation import Passes

@@ -9,12 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from perceptron_gui.core.diagnosis.findings import constant_loss
-from perceptron_gui.core.diagnosis.trials import try_settings
-from perceptron_gui.core.diagnosis.units import FLAT_ROWS, Layer, hidden_layers, twins
+from perceptron_gui.core.diagnosis.trials import FLAT_ROWS, Layer, hidden_layers, try_settings, twins
 from perceptron_gui.core.models.family import View
-from perceptron_gui.core.support.arrays import Floats
-from perceptron_gui.core.support.progress import Progress, silent
-from perceptron_gui.core.support.text import count, number, percent
+from perceptron_gui.core.support import Floats, Progress, count, number, percent, silent
 from perceptron_gui.core.timeline.curve import LOSS, TEST_LOSS, UPDATE
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.state import State

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from perceptron_gui.core.rules.network import backpropagation
-from perceptron_gui.core.support.arrays import Floats
-from perceptron_gui.core.support.text import count, number, superscript, vector
+from perceptron_gui.core.support import Floats, count, number, vector
+from perceptron_gui.core.support.text import superscript
 from perceptron_gui.core.training.network import Place
 from perceptron_gui.explain.backpropagation import Passes
 from perceptron_gui.explain.explanation import Working

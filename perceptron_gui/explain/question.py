@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from perceptron_gui.core.support.arrays import Floats, Ints
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.text import count, listing, number, quoted, subscript, vector
+from perceptron_gui.core.support import Floats, InputError, Ints, count, listing, number, quoted, vector
+from perceptron_gui.core.support.text import subscript
 from perceptron_gui.core.timeline.history import Step
 from perceptron_gui.core.training.newton import Newton
 from perceptron_gui.explain.summary import class_targets

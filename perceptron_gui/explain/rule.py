@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from perceptron_gui.core.rules.loss import Targets
-from perceptron_gui.core.support.text import listing, number, quoted
+from perceptron_gui.core.support import listing, number, quoted
 from perceptron_gui.core.timeline.history import Step
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.explain.explanation import Working

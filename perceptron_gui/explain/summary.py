@@ -3,7 +3,8 @@
 from perceptron_gui.core.data.targets import exact
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.rules.loss import Loss, Targets
-from perceptron_gui.core.support.text import count, number, percent, quoted, r_squared, shorten
+from perceptron_gui.core.support import count, number, percent, quoted, shorten
+from perceptron_gui.core.support.text import r_squared
 from perceptron_gui.core.training.state import Score
 from perceptron_gui.explain.equation import labelled
 

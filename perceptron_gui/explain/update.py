@@ -3,8 +3,7 @@
 import numpy as np
 
 from perceptron_gui.core.models.family import KERNEL, LINEAR, NETWORK
-from perceptron_gui.core.support.arrays import Floats
-from perceptron_gui.core.support.text import number, quoted, vector
+from perceptron_gui.core.support import Floats, number, quoted, vector
 from perceptron_gui.core.timeline.history import Step
 from perceptron_gui.core.training.newton import Newton
 from perceptron_gui.core.training.solver import derivatives

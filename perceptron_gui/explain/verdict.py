@@ -5,7 +5,8 @@ from typing import Literal
 
 from perceptron_gui.core.diagnosis.findings import constant_loss, search
 from perceptron_gui.core.models.family import Objective
-from perceptron_gui.core.support.text import count, number, r_squared
+from perceptron_gui.core.support import count, number
+from perceptron_gui.core.support.text import r_squared
 from perceptron_gui.core.timeline.run import is_large
 from perceptron_gui.core.training import finishing, kept_weights, newton
 from perceptron_gui.core.training.problem import Problem

@@ -10,8 +10,8 @@ import numpy as np
 from perceptron_gui.core.models.family import Objective
 from perceptron_gui.core.rules import descent, perceptron_general, stepping
 from perceptron_gui.core.rules.loss import Targets
-from perceptron_gui.core.support.arrays import Floats, Ints, frozen
-from perceptron_gui.core.support.text import count, number, quoted, subscript, vector
+from perceptron_gui.core.support import Floats, Ints, count, frozen, number, quoted, vector
+from perceptron_gui.core.support.text import subscript
 from perceptron_gui.core.timeline.history import Step
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.explain.explanation import Explanation, Move, Part, Working

@@ -15,8 +15,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image, ImageColor
 
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.progress import Progress, silent
+from perceptron_gui.core.support import InputError, Progress, silent
 from perceptron_gui.core.timeline.history import frozen_copy
 from perceptron_gui.core.timeline.run import Run, is_large
 from perceptron_gui.figures import network, plots

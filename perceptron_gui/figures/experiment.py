@@ -7,9 +7,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from perceptron_gui.core.experiments.results import Decomposition, Results
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.progress import Progress, silent
-from perceptron_gui.core.support.text import shorten
+from perceptron_gui.core.support import InputError, Progress, shorten, silent
 from perceptron_gui.figures.painter import paint_chart
 from perceptron_gui.figures.picture import Page
 from perceptron_gui.figures.style import new_figure, styled

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from matplotlib.axes import Axes
 
-from perceptron_gui.core.support.progress import Progress, silent
+from perceptron_gui.core.support import Progress, silent
 from perceptron_gui.core.timeline.gradients import gradient_sizes
 from perceptron_gui.explain.phases import Kind, unfold
 from perceptron_gui.figures.painter import entries, paint, paint_chart
@@ -16,9 +16,9 @@ from perceptron_gui.session.frame import Frame
 from perceptron_gui.views.images.board import Board
 from perceptron_gui.views.layers import Layer, keys
 from perceptron_gui.views.network import gradients
-from perceptron_gui.views.network.diagram import KEYS, Diagram, as_trained
+from perceptron_gui.views.network.diagram import KEYS, layer_sizes
 from perceptron_gui.views.network.hidden_space import HiddenSpace
-from perceptron_gui.views.network.pictures import tile_pictures
+from perceptron_gui.views.network.pictures import whole_diagram
 from perceptron_gui.views.network.unfolding import Drawing
 
 _PIXELS_PER_INCH = 90  # the diagram is laid out as if on a screen
@@ -77,14 +77,10 @@ def _legend_below(plot: Axes, layers: Iterable[Layer]) -> None:
 
 
 def _draw_diagram(plot: Axes, picture: Picture, heading: str) -> None:
-    scene, frame = picture.scene, picture.scene.frame
-    assert frame
-    assert frame.model
-    model = frame.model
-    diagram = Diagram.of(model, scene.plane.axes, *_in_pixels(plot, 0.08, 0.83), 0, scale())
-    units = diagram.units(tile_pictures(scene, picture.rect, diagram.tiles))
-    paint(plot, [*diagram.strokes(frame), *units, *diagram.labels, *diagram.numbers(as_trained(frame))])
-    shape = "-".join(map(str, diagram.sizes))
+    model = picture.scene.frame and picture.scene.frame.model
+    assert model
+    paint(plot, whole_diagram(picture.scene, picture.rect, _in_pixels(plot, 0.08, 0.83), scale()))
+    shape = "-".join(map(str, layer_sizes(model)))
     plot.set_title(", ".join(filter(None, [f"{shape} network", model.activation.label, heading])))
     _legend_below(plot, KEYS)
 

@@ -13,7 +13,7 @@ from matplotlib.patches import FancyBboxPatch, Patch, PathPatch
 from matplotlib.path import Path as Outline
 from matplotlib.ticker import MaxNLocator
 
-from perceptron_gui.core.support.text import shorten
+from perceptron_gui.core.support import shorten
 from perceptron_gui.figures import style
 from perceptron_gui.views.layers import Area, Bars, Chart, Form, Image, Layer, Lines, Marks, Text, legend
 from perceptron_gui.views.network.diagram import CHARACTER_WIDTH

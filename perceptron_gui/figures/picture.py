@@ -11,7 +11,7 @@ from perceptron_gui.core.diagnosis.findings import Diagnosis
 from perceptron_gui.core.geometry.boundaries import Plane, Rect
 from perceptron_gui.core.models.family import View, views_of
 from perceptron_gui.core.settings import Settings
-from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support import InputError
 from perceptron_gui.core.timeline import mistakes
 from perceptron_gui.core.timeline.run import Run
 from perceptron_gui.files.atomic import PathLike

@@ -7,15 +7,14 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from perceptron_gui.core.models.family import Objective, View
-from perceptron_gui.core.support.progress import Progress, silent
-from perceptron_gui.core.support.text import number, shorten
+from perceptron_gui.core.support import Progress, number, shorten, silent
 from perceptron_gui.explain.equation import equation_lines, summary
 from perceptron_gui.figures.painter import paint_chart, set_axes
 from perceptron_gui.figures.picture import Picture
 from perceptron_gui.figures.style import characters_across
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.views import annotations, data_plot, report, series, styles
-from perceptron_gui.views.density import MOST_MARKERS, density
+from perceptron_gui.views.data_plot import MOST_MARKERS, density
 from perceptron_gui.views.layers import Axis, Chart, Layer
 from perceptron_gui.views.weights import paths
 from perceptron_gui.views.weights.forces import force_layers, forces

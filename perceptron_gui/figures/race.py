@@ -10,9 +10,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from perceptron_gui.core.geometry.boundaries import Rect
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.progress import Progress, silent
-from perceptron_gui.core.support.text import count, shorten
+from perceptron_gui.core.support import InputError, Progress, count, shorten, silent
 from perceptron_gui.figures import animation, plots
 from perceptron_gui.figures.painter import entries, paint, paint_chart, paint_with_legend
 from perceptron_gui.figures.picture import Page, Picture

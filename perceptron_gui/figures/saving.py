@@ -2,8 +2,7 @@
 
 from matplotlib.figure import Figure
 
-from perceptron_gui.core.support.progress import Progress, silent
-from perceptron_gui.core.support.text import quoted, shorten
+from perceptron_gui.core.support import Progress, quoted, shorten, silent
 from perceptron_gui.core.timeline import mistakes
 from perceptron_gui.figures import animation, network, plots, race
 from perceptron_gui.figures.painter import paint_chart, paint_with_legend

@@ -18,7 +18,7 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 from matplotlib.transforms import ScaledTranslation
 
-from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support import InputError
 from perceptron_gui.core.support.text import printable
 from perceptron_gui.figures.picture import Page, Picture
 

@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support import InputError
 
 PathLike = str | os.PathLike[str]
 Stamp = tuple[int, int]

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from tempfile import SpooledTemporaryFile
 
-from perceptron_gui.core.support.progress import Progress, silent
+from perceptron_gui.core.support import Progress, silent
 from perceptron_gui.files.atomic import PathLike, replacing
 
 Rows = Iterable[Sequence[object]]

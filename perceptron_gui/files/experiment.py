@@ -11,8 +11,7 @@ from perceptron_gui.core.experiments import design as designs
 from perceptron_gui.core.experiments.design import OF_GENERATOR, OPTIONS, VARIABLE, Design, Generator, Group, value_text
 from perceptron_gui.core.experiments.results import COLUMNS, DATA_LOSSES, OUTCOMES, REFUSED, Results
 from perceptron_gui.core.settings.spec import read
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.progress import Progress, silent
+from perceptron_gui.core.support import InputError, Progress, silent
 from perceptron_gui.files.atomic import PathLike
 from perceptron_gui.files.csv_out import write_csv
 from perceptron_gui.files.project_parts import ReadArray, data_content, read_data

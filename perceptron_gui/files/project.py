@@ -17,10 +17,8 @@ from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.models.threshold import checked
 from perceptron_gui.core.settings import SPECS
-from perceptron_gui.core.support.arrays import frozen
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.progress import Progress, silent
-from perceptron_gui.core.training.recording import Recording
+from perceptron_gui.core.support import InputError, Progress, frozen, silent
+from perceptron_gui.core.training.state import Recording
 from perceptron_gui.files import versions
 from perceptron_gui.files.atomic import PathLike, reason, replacing
 from perceptron_gui.files.experiment import experiment_content, needs_version_3, read_experiment, read_generator

@@ -14,8 +14,7 @@ from perceptron_gui.core.features.pipeline import Pipeline
 from perceptron_gui.core.features.transforms import Scaling
 from perceptron_gui.core.rules import OPTIMIZERS
 from perceptron_gui.core.settings import SPECS, Settings
-from perceptron_gui.core.support import limits
-from perceptron_gui.core.support.arrays import Bools, Floats
+from perceptron_gui.core.support import Bools, Floats, limits
 from perceptron_gui.core.timeline import curve
 from perceptron_gui.core.timeline.run import STRETCHES, path_width
 from perceptron_gui.core.training.problem import Problem

@@ -1,7 +1,6 @@
 """The error for a file that cannot be opened at all, and the checks for damage and of the size limits."""
 
-from perceptron_gui.core.support import limits
-from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support import InputError, limits
 
 
 class Refused(InputError):

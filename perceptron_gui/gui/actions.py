@@ -46,23 +46,8 @@ class Entry:
     visible: Question | None = None
 
 
-_CONTROLS = (
-    "model",
-    "method",
-    "lr",
-    "epochs",
-    "degree",
-    "hidden",
-    "activation",
-    "optimizer",
-    "momentum",
-    "l2",
-    "l1",
-    "keep",
-    "order",
-    "scale",
-    "init",
-)
+_CONTROLS = ["model", "method", "lr", "epochs", "degree", "hidden", "activation", "optimizer", "momentum"]
+_CONTROLS += ["l2", "l1", "keep", "order", "scale", "init"]
 Items = list[Entry | QMenu | None]  # None is a separator
 
 
@@ -101,16 +86,11 @@ def install(window: "Window") -> dict[ActionId, QAction]:
         window.menuBar().addMenu(fill(QMenu(window), title, items))
     for code in range(9):
         QShortcut(QKeySequence(str(code + 1)), window).activated.connect(store.doing(points.choose_class, code))
-    store.watch(
-        refresh,
-        lambda screen: (
-            screen.state.history,
-            screen.state.view,
-            screen.state.quiz.is_on,
-            len(screen.state.panes),
-            screen.state.visit,
-        ),
-    )
+
+    def inputs(state: WindowState) -> tuple[object, ...]:
+        return state.history, state.view, state.quiz.is_on, len(state.panes), state.visit
+
+    store.watch(refresh, lambda screen: inputs(screen.state))
     return actions
 
 

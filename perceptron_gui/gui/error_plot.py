@@ -1,4 +1,4 @@
-"""The error plot of a run or a race, with its options and a readout of the current or hovered values."""
+"""The error plots of a run, a race and each degree, with their options and a readout of the values."""
 
 import html
 from collections.abc import Callable
@@ -10,8 +10,7 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from perceptron_gui.core.models.family import counts_mistakes
-from perceptron_gui.core.support.arrays import Floats
-from perceptron_gui.core.support.text import number, percent
+from perceptron_gui.core.support import Floats, number, percent
 from perceptron_gui.core.timeline import curve, mistakes
 from perceptron_gui.core.timeline.mistakes import COUNT, EPOCH, Tally
 from perceptron_gui.core.training.state import Fit
@@ -20,12 +19,13 @@ from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.threads.jobs import Jobs, Latest
-from perceptron_gui.gui.widgets.basic import Choice, button, coloured, label, show_if
+from perceptron_gui.gui.widgets.basic import Choice, Elided, button, coloured, label, show_if
 from perceptron_gui.gui.widgets.layouts import StageCard, row
 from perceptron_gui.session.arrangement import Measure, Pane
 from perceptron_gui.session.events import transport, viewing
 from perceptron_gui.session.frame import Frame
-from perceptron_gui.views import race
+from perceptron_gui.session.tasks import Task
+from perceptron_gui.views import controls, race
 from perceptron_gui.views.layers import NOWHERE, Chart, Lines, upright
 from perceptron_gui.views.series import CurveView, live_chart, mistakes_chart
 from perceptron_gui.views.styles import CURVES, Dash, LineStyle
@@ -241,3 +241,19 @@ class CurvesCard(ErrorCard):
             self.legend.show_keys(race.keys(frame), frame.race)
         else:
             self.plot.show_layers([])
+
+
+class DegreesCard(StageCard):
+    """In place of the curve, while a control sets the degree of an exact fit."""
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self.plot, self.legend = Plot("Errors against the degree", left=54, grid="y"), Legend()
+        self.fill(row((Elided("strong", "The errors at each degree"), 1)), (self.plot, 1), self.legend)
+        store.watch(self.refresh, lambda screen: (screen.state.project, screen.state.answers), while_shown=self)
+
+    def refresh(self) -> None:
+        """While the next curves are on their way, the last ones stay."""
+        if results := self._store.state.result(Task.DEGREES):
+            self.plot.show_chart(controls.errors_by_degree(results, self._store.state.settings.degree))
+            self.legend.show_keys(self.plot.layers)

@@ -10,8 +10,7 @@ from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QProgressBar, QPushButton, QSizePolicy, QSlider, QStyle
 
 from perceptron_gui.core.jit.loops import is_compiling
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.text import count, quoted
+from perceptron_gui.core.support import InputError, count, quoted
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import Choice, button, coloured, label, named, tab_only, tooltip

@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QLineEdit, QWidget
 
 from perceptron_gui.core.settings import SPECS
-from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support import InputError
 from perceptron_gui.gui.dialogs.base import Dialog, form
 from perceptron_gui.gui.plotting.painter import marker_pixmap
 from perceptron_gui.gui.sidebar.settings import field_text, typed_value

@@ -11,8 +11,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QApplication
 
 from perceptron_gui.core.experiments.results import Results
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.progress import Progress
+from perceptron_gui.core.support import InputError, Progress
 from perceptron_gui.gui.scheduler import Scheduler
 from perceptron_gui.gui.threads.jobs import Job, Jobs
 from perceptron_gui.gui.threads.worker import Worker

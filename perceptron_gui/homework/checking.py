@@ -10,12 +10,11 @@ import numpy as np
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.settings import Settings, requested
-from perceptron_gui.core.support.arrays import Floats
-from perceptron_gui.core.support.progress import Progress, silent
+from perceptron_gui.core.support import Floats, Progress, silent
 from perceptron_gui.core.timeline.history import steps
 from perceptron_gui.core.timeline.run import Stretch
 from perceptron_gui.core.training.problem import Problem
-from perceptron_gui.core.training.recording import MOST_ROWS, Recording
+from perceptron_gui.core.training.state import MOST_ROWS, Recording
 from perceptron_gui.core.training.trainer import UNLIMITED, first_state
 from perceptron_gui.explain.explanation import Explanation
 from perceptron_gui.explain.update import explain

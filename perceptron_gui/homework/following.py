@@ -7,8 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from perceptron_gui.core.settings import DEFAULTS
-from perceptron_gui.core.support.arrays import Bools, Floats, Ints
-from perceptron_gui.core.support.progress import Progress
+from perceptron_gui.core.support import Bools, Floats, Ints, Progress
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.homework.loops import Loops, OurLoop
 from perceptron_gui.homework.readings import AT_THE_END, Each, Reading, misfit

@@ -9,9 +9,7 @@ import numpy as np
 
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.settings import Settings
-from perceptron_gui.core.support.arrays import Floats
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.text import number, shorten, vector
+from perceptron_gui.core.support import Floats, InputError, number, shorten, vector
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.homework.habits import Cause, Verdict, known_causes, rate_cause
 from perceptron_gui.homework.loops import Loops

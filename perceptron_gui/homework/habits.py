@@ -11,8 +11,7 @@ from perceptron_gui.core.features.transforms import Scaling
 from perceptron_gui.core.rules.loss import Targets
 from perceptron_gui.core.rules.network.activations import ACTIVATIONS
 from perceptron_gui.core.rules.perceptron import TIES
-from perceptron_gui.core.support.arrays import ROUNDING, Floats
-from perceptron_gui.core.support.text import number, quoted
+from perceptron_gui.core.support import ROUNDING, Floats, number, quoted
 from perceptron_gui.core.training.problem import Problem
 
 # The values of the habit `kept`: what becomes of the gradient between steps.

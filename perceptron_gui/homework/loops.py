@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from perceptron_gui.core.rules.stepping import pace_of
-from perceptron_gui.core.support.arrays import ROUNDING, Bools, Floats, Ints
+from perceptron_gui.core.support import ROUNDING, Bools, Floats, Ints
 from perceptron_gui.core.training import kept_weights, randomness
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.trainer import Trainer, first_state

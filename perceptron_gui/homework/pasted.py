@@ -6,7 +6,7 @@ from decimal import Decimal
 from enum import Enum, auto
 from pathlib import Path
 
-from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support import InputError
 from perceptron_gui.files.decoding import encoding_of
 
 MOST_CHARACTERS = 2_000_000

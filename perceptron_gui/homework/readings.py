@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from perceptron_gui.core.support.arrays import Floats, Ints
+from perceptron_gui.core.support import Floats, Ints
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.homework.habits import ALIAS, THRESHOLD, Cause
 from perceptron_gui.homework.written import Written

@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 
 from perceptron_gui.core.models.model import Model
-from perceptron_gui.core.support.arrays import Bools, Floats
-from perceptron_gui.core.support.text import count, number
-from perceptron_gui.core.training.recording import Recording
+from perceptron_gui.core.support import Bools, Floats, count, number
+from perceptron_gui.core.training.state import Recording
 from perceptron_gui.explain.explanation import Explanation
 from perceptron_gui.homework.habits import Cause, Verdict
 from perceptron_gui.homework.readings import AT_THE_END, Each, Reading, misfit

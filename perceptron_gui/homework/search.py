@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_gui.core.support.arrays import Bools, Floats
+from perceptron_gui.core.support import Bools, Floats
 from perceptron_gui.homework.following import Table
 from perceptron_gui.homework.habits import Cause, Verdict, known_causes, rate_cause
 from perceptron_gui.homework.loops import Loops

@@ -10,9 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_gui.core.support.arrays import Bools, Floats
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.text import count, quoted
+from perceptron_gui.core.support import Bools, Floats, InputError, count, quoted
 from perceptron_gui.homework.pasted import Kind, Numbers, claims_convergence, read_numbers
 
 _WEIGHTS = Kind.WEIGHT, Kind.BIAS

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from perceptron_gui.core.models.family import View
-from perceptron_gui.core.support.progress import Progress, silent
-from perceptron_gui.core.support.text import number
+from perceptron_gui.core.support import Progress, number, silent
 from perceptron_gui.core.timeline.history import Step
 from perceptron_gui.lessons.sheet import MARKUPS, Block, Table
 from perceptron_gui.lessons.worksheet import MOST_COLUMNS, MOST_ROWS, Worksheet, gram_matrix, replayed, worked

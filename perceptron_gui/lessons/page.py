@@ -2,7 +2,6 @@
 
 import base64
 import html
-import re
 from importlib import resources
 from string import Template
 from typing import Any
@@ -11,9 +10,7 @@ import numpy as np
 
 from perceptron_gui.core.models.family import View
 from perceptron_gui.core.settings import SPECS
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.progress import Progress, silent
-from perceptron_gui.core.support.text import count, listing, quoted
+from perceptron_gui.core.support import InputError, Progress, count, listing, quoted, silent
 from perceptron_gui.explain.equation import equation, summary
 from perceptron_gui.explain.phases import Phase, unfold
 from perceptron_gui.explain.question import Question
@@ -23,8 +20,7 @@ from perceptron_gui.lessons.pool import Pool
 from perceptron_gui.lessons.rehearsal import Rehearsal
 from perceptron_gui.session.arrangement import Mode, Page, Pane
 from perceptron_gui.session.events import transport, viewing
-from perceptron_gui.session.foresight import next_question
-from perceptron_gui.session.framer import MARKED
+from perceptron_gui.session.framer import MARKED, next_question
 from perceptron_gui.session.racetrack import FINISH
 from perceptron_gui.session.saved import Saved
 from perceptron_gui.session.state import WindowState
@@ -35,8 +31,7 @@ from perceptron_gui.views.screen import Screen
 MOST_BYTES = 660_000  # compressed. As text, and with the script, that stays under 1 MB.
 _SLIDES_THAT_SHARE, _MOST_MOMENTS, _OF_LARGE_DATA, _IN_A_ROW = 8, 1001, 60, 12
 _SCRIPTS = "types.js", "paint.js", "stage.js", "player.js"
-# The start of a sentence, in an example's note, that asks for more than a page can do.
-_NEEDS_THE_APP = re.compile(r"(?i)(?<![^ ])(?<![^.] )(?=[^.]*\b(?:drag|click|type|hover|choose|the pad)\b)")
+_OF_THE_APP = "(Here, Play stands for Train, and changes need the app.)"
 Json = dict[str, Any]
 
 
@@ -86,7 +81,7 @@ def _scene(saved: Saved, is_slide: bool, pool: Pool, limit: int, progress: Progr
     own = state.view.page.value if View.NETWORK in state.views and state.view.page is not Page.WEIGHTS else "Network"
     stage = [own if pane is Pane.NEURON else panes.title(pane, state) for pane in state.stage]
     thinned = f" It shows {len(moments) - 1:,} of the {count(end - first, unit)}." * (len(moments) <= end - first)
-    note = state.project.own_note or _NEEDS_THE_APP.sub("In the app: ", state.project.note.replace("Train", "Play"), 1)
+    note = state.project.own_note or (state.project.note and f"{state.project.note} {_OF_THE_APP}")
     model, method = (SPECS[name].choices[getattr(state.settings, name)] for name in ("model", "method"))
     about = "A race." if state.is_racing else f"{model}; {method}."
     scene = {"about": about, "note": note, "unit": unit, "start": start, "stage": stage, "predicts": saved.predicts}

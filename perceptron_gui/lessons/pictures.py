@@ -8,8 +8,7 @@ import numpy as np
 
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.models.family import Objective, View
-from perceptron_gui.core.support.arrays import Ints
-from perceptron_gui.core.support.progress import silent
+from perceptron_gui.core.support import Ints, silent
 from perceptron_gui.core.timeline import mistakes
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.explain.phases import Unfolded
@@ -21,9 +20,9 @@ from perceptron_gui.views import annotations, confusion, data_plot, panes, race,
 from perceptron_gui.views.images.board import Board
 from perceptron_gui.views.layers import Axis, Chart, Layer
 from perceptron_gui.views.network import gradients
-from perceptron_gui.views.network.diagram import KEYS, Diagram, as_trained
+from perceptron_gui.views.network.diagram import KEYS
 from perceptron_gui.views.network.hidden_space import HiddenSpace
-from perceptron_gui.views.network.pictures import tile_pictures
+from perceptron_gui.views.network.pictures import whole_diagram
 from perceptron_gui.views.network.unfolding import Drawing
 from perceptron_gui.views.screen import Screen
 from perceptron_gui.views.weights import paths
@@ -51,7 +50,7 @@ def pictures(screen: Screen, pool: Pool, last: Screen) -> Iterator[tuple[str, La
     if Pane.CONTOURS in (state.stage if is_network else state.panes) and thumbnails.plane_of(state):
         yield panes.title(Pane.CONTOURS, state), [_contours(screen, pool, last)]
     if is_network and frame and frame.model:
-        yield "Network", _diagrams(pool, lambda size: (_network(screen, size), ""))
+        yield "Network", _diagrams(pool, lambda size: ([*whole_diagram(screen.scene, screen.rect, size), *KEYS], ""))
         if sizes := state.result(Task.GRADIENTS):
             yield Page.GRADIENTS, [pool.chart(gradients.chart(sizes, frame.state.updates))]
         if state.view.page is Page.HIDDEN_SPACE and View.HIDDEN in state.views:
@@ -96,15 +95,6 @@ def _diagrams(pool: Pool, draw: Callable[[tuple[int, int]], tuple[Sequence[Layer
         pool.chart(Chart(Rect(0, width, height, 0), Axis(""), Axis(""), layers), title, width / height, is_diagram=True)
         for (width, height), (layers, title) in zip(_SIZES, map(draw, _SIZES), strict=True)
     ]
-
-
-def _network(screen: Screen, size: tuple[int, int]) -> list[Layer]:
-    scene, frame = screen.scene, screen.scene.frame
-    assert frame
-    assert frame.model
-    diagram = Diagram.of(frame.model, scene.plane.axes, *size, 0)
-    units = diagram.units(tile_pictures(scene, screen.rect, diagram.tiles))
-    return [*diagram.strokes(frame), *units, *diagram.labels, *diagram.numbers(as_trained(frame)), *KEYS]
 
 
 def _contours(screen: Screen, pool: Pool, last: Screen) -> int:

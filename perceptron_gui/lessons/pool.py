@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 
 from perceptron_gui.core.geometry.boundaries import Rect
-from perceptron_gui.core.support.arrays import Floats, Ints
-from perceptron_gui.core.support.text import number, shorten
+from perceptron_gui.core.support import Floats, Ints, number, shorten
 from perceptron_gui.views.layers import Area, Axis, Bars, Chart, Image, Layer, Lines, Marks, Text, keys
 from perceptron_gui.views.styles import LineStyle, MarkerStyle
 from perceptron_gui.views.ticks import log_ticks

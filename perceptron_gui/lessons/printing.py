@@ -81,12 +81,8 @@ class _Paper:
         self._make_room(3 * _LINE)
         for row in rows:
             for cells in [rows[0], row] if self._make_room(_LINE) else [row]:
+                weight = "bold" if cells is rows[0] else "normal"
                 for at, cell in enumerate(cells):
-                    self._put(
-                        _MARGIN + sum(widths[: at + 1]),
-                        cell,
-                        ha="right",
-                        weight="bold" if cells is rows[0] else "normal",
-                    )
+                    self._put(_MARGIN + sum(widths[: at + 1]), cell, ha="right", weight=weight)
                 self._y += _LINE
         self._y += 4

@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.progress import Progress
+from perceptron_gui.core.support import InputError, Progress
 from perceptron_gui.core.timeline.run import Run
 from perceptron_gui.session.events import answers, documents, transport
 from perceptron_gui.session.framer import Framer

@@ -5,7 +5,8 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from perceptron_gui.core.support.text import shorten, width
+from perceptron_gui.core.support import shorten
+from perceptron_gui.core.support.text import width
 from perceptron_gui.explain import latex
 from perceptron_gui.explain.explanation import Working
 from perceptron_gui.lessons.pool import SIDE, on_plot, paths_of, ticks

@@ -8,10 +8,8 @@ from unicodedata import normalize
 import numpy as np
 
 from perceptron_gui.core.geometry.boundaries import Plane, Rect
-from perceptron_gui.core.support.arrays import Floats
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.progress import Progress, silent
-from perceptron_gui.core.support.text import count, listing, number, shorten, subscript
+from perceptron_gui.core.support import Floats, InputError, Progress, count, listing, number, shorten, silent
+from perceptron_gui.core.support.text import subscript
 from perceptron_gui.core.timeline import history
 from perceptron_gui.core.timeline.history import Step
 from perceptron_gui.core.training.problem import Problem

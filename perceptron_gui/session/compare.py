@@ -7,9 +7,7 @@ import numpy as np
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.settings import SPECS, Settings
-from perceptron_gui.core.support.arrays import Floats
-from perceptron_gui.core.support.progress import Progress
-from perceptron_gui.core.support.text import number
+from perceptron_gui.core.support import Floats, Progress, number
 from perceptron_gui.core.timeline import curve
 from perceptron_gui.core.timeline.run import Run
 from perceptron_gui.core.training.problem import Problem

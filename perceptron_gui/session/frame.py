@@ -7,7 +7,7 @@ import numpy as np
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.settings import Settings
-from perceptron_gui.core.support.arrays import Bools, Floats, Ints
+from perceptron_gui.core.support import Bools, Floats, Ints
 from perceptron_gui.core.timeline.run import Stretch
 from perceptron_gui.core.training import kept_weights
 from perceptron_gui.core.training.problem import Problem

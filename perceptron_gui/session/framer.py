@@ -1,5 +1,6 @@
-"""Making a Frame from a run's cursor."""
+"""Making a Frame from a run's cursor and, for predict-then-reveal, the next question and a frame that hides it."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -7,8 +8,8 @@ import numpy as np
 from perceptron_gui.core.evaluation import assess
 from perceptron_gui.core.features.transforms import Scaling
 from perceptron_gui.core.models.model import Model
-from perceptron_gui.core.support.arrays import Floats, Ints
-from perceptron_gui.core.timeline import history
+from perceptron_gui.core.support import Floats, Ints, Progress, silent
+from perceptron_gui.core.timeline import curve, history
 from perceptron_gui.core.timeline.curve import UPDATE
 from perceptron_gui.core.timeline.history import Step
 from perceptron_gui.core.timeline.run import QUICK_REPLAY, Run, is_large, is_small, update_cost
@@ -16,6 +17,7 @@ from perceptron_gui.core.training import kept_weights
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.rows import Rows
 from perceptron_gui.core.training.state import State
+from perceptron_gui.explain.question import Question, question_of
 from perceptron_gui.explain.update import explain
 from perceptron_gui.explain.verdict import Verdict, verdict
 from perceptron_gui.session.frame import Frame, Page
@@ -174,3 +176,26 @@ class _Sample:
             main = np.linalg.svd(left * spreads[:, None], full_matrices=False)[2][0]
             main = main if main @ directions.sum(axis=0) >= 0 else -main  # or the picture would flip at random
         return np.asarray(Z @ main)
+
+
+def next_question(frame: Frame, progress: Progress = silent) -> Question | None:
+    """None if training ends before it makes another update."""
+    state, stretches = frame.state, frame.stretches
+    update = state.updates + 1
+    if update > frame.head.updates:  # it has not been made yet, so the replay goes one update past the run's end
+        last = stretches[-1]
+        stretches = [replace(last, end=last.end._replace(updates=update), checkpoints=[last.end])]
+    step = next(history.steps(stretches, update, update, progress=progress), None)
+    return question_of(step) if step else None
+
+
+def without_future(frame: Frame) -> Frame:
+    """After a rewind, the table and the curves stop at the update on screen."""
+    now, page = frame.state.updates, frame.page
+    if now >= frame.head.updates:
+        return frame
+    if page:
+        past = sum(update <= now for update in page.updates)
+        page = replace(page, updates=page.updates[:past], cells=page.cells[:past], parameters=page.parameters[:past])
+    shown = max(1, int((frame.curve[:, curve.UPDATE] <= now).sum()))
+    return replace(frame, curve=frame.curve[:shown], page=page)

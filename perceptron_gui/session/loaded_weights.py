@@ -16,9 +16,7 @@ from perceptron_gui.core.features.terms import written
 from perceptron_gui.core.features.transforms import products
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.settings import parse
-from perceptron_gui.core.support.arrays import Floats
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.text import count, listing, quoted
+from perceptron_gui.core.support import Floats, InputError, count, listing, quoted
 from perceptron_gui.core.timeline import curve
 from perceptron_gui.session.compare import MOST_PINS
 from perceptron_gui.session.project import Pin, Project

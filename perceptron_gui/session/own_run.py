@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.settings import SPECS
-from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support import InputError
 from perceptron_gui.core.timeline.run import LIMITS, Run, Stretch
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.state import State

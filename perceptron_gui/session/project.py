@@ -14,8 +14,7 @@ from perceptron_gui.core.features.transforms import Scaling
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.rules import LOSSES, predicts_quantity
 from perceptron_gui.core.settings import Settings
-from perceptron_gui.core.support.arrays import Floats
-from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support import Floats, InputError
 from perceptron_gui.core.training.split import Split
 from perceptron_gui.core.training.state import State
 from perceptron_gui.session.race import Race

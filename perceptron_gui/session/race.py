@@ -8,10 +8,9 @@ from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.data.targets import exact
 from perceptron_gui.core.models.threshold import checked
 from perceptron_gui.core.settings import DEFAULTS, SPECS, Settings, flag, parse, with_finish
-from perceptron_gui.core.support.errors import InputError, SettingError
-from perceptron_gui.core.support.text import listing, quoted
+from perceptron_gui.core.support import InputError, SettingError, listing, quoted
 from perceptron_gui.core.training.problem import Problem
-from perceptron_gui.core.training.recording import Recording
+from perceptron_gui.core.training.state import Recording
 
 MOST_CONTENDERS = 8
 _SWITCH = {"on": True, "true": True, "yes": True, "off": False, "false": False, "no": False}

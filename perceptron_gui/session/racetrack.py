@@ -8,15 +8,13 @@ import numpy as np
 
 from perceptron_gui.core.models.family import Objective
 from perceptron_gui.core.models.model import Model
-from perceptron_gui.core.support.arrays import Floats
-from perceptron_gui.core.support.progress import Progress, silent
+from perceptron_gui.core.support import Floats, Progress, silent
 from perceptron_gui.core.timeline import curve, history
 from perceptron_gui.core.timeline.run import Run
 from perceptron_gui.core.training.kept_weights import kept
 from perceptron_gui.core.training.problem import Problem
-from perceptron_gui.core.training.recording import Recording
 from perceptron_gui.core.training.rows import Rows
-from perceptron_gui.core.training.state import Score, State
+from perceptron_gui.core.training.state import Recording, Score, State
 from perceptron_gui.core.training.trainer import UNLIMITED, Trainer, first_state
 from perceptron_gui.explain.explanation import Explanation
 from perceptron_gui.explain.update import explain

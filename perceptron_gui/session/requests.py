@@ -6,7 +6,7 @@ from dataclasses import replace
 from perceptron_gui.core.diagnosis.findings import is_quick
 from perceptron_gui.core.models.family import View
 from perceptron_gui.core.settings import Settings
-from perceptron_gui.core.support.text import count
+from perceptron_gui.core.support import count
 from perceptron_gui.explain.baseline import shortfall
 from perceptron_gui.session.arrangement import Page, Pane
 from perceptron_gui.session.frame import Frame

@@ -6,7 +6,7 @@ import numpy as np
 
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.settings import Settings
-from perceptron_gui.core.support.progress import Progress, silent
+from perceptron_gui.core.support import Progress, silent
 from perceptron_gui.core.timeline.run import CHECKPOINT_BYTES, CHECKPOINTS, Run, Stretch
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.state import State

@@ -8,7 +8,7 @@ from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.data.encoding import FIRST_DAY, LAST_DAY
 from perceptron_gui.core.geometry.boundaries import Plane, Rect
 from perceptron_gui.core.models.model import Model
-from perceptron_gui.core.support.arrays import Floats, Ints
+from perceptron_gui.core.support import Floats, Ints
 
 
 def tidy(values: Floats, resolution: float) -> Floats:

@@ -16,8 +16,7 @@ from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.models.family import View, views_of
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.settings import Settings
-from perceptron_gui.core.support.arrays import Ints
-from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support import InputError, Ints
 from perceptron_gui.core.timeline import curve
 from perceptron_gui.explain.backpropagation import Passes
 from perceptron_gui.explain.phases import Unfolded, unfold

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
-from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support import InputError
 
 
 class Task(Enum):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support import InputError
 from perceptron_gui.session import requests
 from perceptron_gui.session.commands import Command
 from perceptron_gui.session.events import experiments, points, quiz, slides, transport

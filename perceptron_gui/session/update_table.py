@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from perceptron_gui.core.models.family import KERNEL, LINEAR, NETWORK, Objective
-from perceptron_gui.core.support.arrays import Floats
-from perceptron_gui.core.support.text import number, shorten, subscript
+from perceptron_gui.core.support import Floats, number, shorten
+from perceptron_gui.core.support.text import subscript
 from perceptron_gui.core.timeline.history import Step
 from perceptron_gui.core.training.problem import Problem
 

@@ -11,19 +11,11 @@ import numpy as np
 
 from perceptron_gui.core.features.transforms import products
 from perceptron_gui.core.settings import DEFAULTS, Settings
-from perceptron_gui.core.support.arrays import Floats
-from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support import Floats, InputError
 from perceptron_gui.sklearn.base import Classifier, Descent, Estimator, ProbabilityClassifier, Regressor
 
-__all__ = [
-    "SVM",
-    "Adaline",
-    "LinearRegression",
-    "LogisticRegression",
-    "NetworkClassifier",
-    "NetworkRegressor",
-    "Perceptron",
-]
+__all__ = ["SVM", "Adaline", "LinearRegression", "LogisticRegression", "Perceptron"]
+__all__ += ["NetworkClassifier", "NetworkRegressor"]
 
 
 class _Linear(Estimator):

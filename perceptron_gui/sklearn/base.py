@@ -24,9 +24,7 @@ from perceptron_gui.core.data.targets import check_class_count
 from perceptron_gui.core.features.pipeline import Pipeline
 from perceptron_gui.core.features.transforms import Scaling
 from perceptron_gui.core.settings import DEFAULTS, SPECS, Settings, check_method, parse, with_finish
-from perceptron_gui.core.support.arrays import Floats
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.text import listing, quoted
+from perceptron_gui.core.support import Floats, InputError, listing, quoted
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.state import State
 from perceptron_gui.core.training.trainer import Trainer, first_state

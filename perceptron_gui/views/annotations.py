@@ -13,7 +13,7 @@ from perceptron_gui.core.geometry.contours import Contours
 from perceptron_gui.core.models.family import Objective, objective_of
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.rules.loss import Targets
-from perceptron_gui.core.support.arrays import ROUNDING, Floats, Ints
+from perceptron_gui.core.support import ROUNDING, Floats, Ints
 from perceptron_gui.explain.equation import summary
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.session.project import Pin

@@ -4,8 +4,7 @@ import numpy as np
 
 from perceptron_gui.core.experiments.results import Decomposition
 from perceptron_gui.core.geometry.boundaries import Rect
-from perceptron_gui.core.support.arrays import Floats
-from perceptron_gui.core.support.text import number
+from perceptron_gui.core.support import Floats, number
 from perceptron_gui.views import styles
 from perceptron_gui.views.layers import Area, Axis, Chart, Layer, Lines, near
 

@@ -2,7 +2,7 @@
 
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.data.encoding import Encoding
-from perceptron_gui.core.support.text import shorten, vector
+from perceptron_gui.core.support import shorten, vector
 
 _MOST_DESCRIBED = 5
 

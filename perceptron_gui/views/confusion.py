@@ -3,8 +3,7 @@
 import numpy as np
 
 from perceptron_gui.core.geometry.boundaries import Rect
-from perceptron_gui.core.support.arrays import Floats, Ints
-from perceptron_gui.core.support.text import shorten
+from perceptron_gui.core.support import Floats, Ints, shorten
 from perceptron_gui.views.layers import Area, Axis, Chart, Layer, Text
 from perceptron_gui.views.styles import GOOD, INK, WRONG
 from perceptron_gui.views.ticks import Values

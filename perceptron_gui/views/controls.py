@@ -8,7 +8,7 @@ from perceptron_gui.core.experiments.design import degrees
 from perceptron_gui.core.experiments.results import COLUMNS, Results
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.settings import SPECS
-from perceptron_gui.core.support.text import number, percent
+from perceptron_gui.core.support import number, percent
 from perceptron_gui.core.training.state import Score
 from perceptron_gui.session.race import can_take, suggested
 from perceptron_gui.session.state import WindowState

@@ -8,8 +8,7 @@ import numpy as np
 from perceptron_gui.core.experiments.design import VARIABLE, Design, value_text
 from perceptron_gui.core.experiments.results import CONVERGED, DIVERGED, REFUSED, Results, Statistics
 from perceptron_gui.core.geometry.boundaries import Rect
-from perceptron_gui.core.support.arrays import Floats, Ints
-from perceptron_gui.core.support.text import count, number, shorten
+from perceptron_gui.core.support import Floats, Ints, count, number, shorten
 from perceptron_gui.views.layers import Area, Axis, Bars, Chart, Layer, Lines, Marks, upright
 from perceptron_gui.views.styles import ACCENT, INK, PAPER, TEST, Dash, LineStyle, MarkerStyle, class_colour
 from perceptron_gui.views.ticks import Powers, Values

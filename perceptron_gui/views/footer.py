@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from perceptron_gui.core.support.text import count, number
+from perceptron_gui.core.support import count, number
 from perceptron_gui.core.timeline.run import is_large
 from perceptron_gui.explain.verdict import Verdict
 from perceptron_gui.session.events import editing, viewing

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from perceptron_gui.core.geometry.boundaries import Rect
-from perceptron_gui.core.support.arrays import Floats, Ints
+from perceptron_gui.core.support import Floats, Ints
 from perceptron_gui.views.styles import MUTED, REGION_OPACITY, LineStyle, MarkerStyle
 from perceptron_gui.views.ticks import Scale
 

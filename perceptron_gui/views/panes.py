@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from perceptron_gui.core.models.family import View
-from perceptron_gui.core.support.arrays import Ints
-from perceptron_gui.core.support.text import count, number
+from perceptron_gui.core.support import Ints, count, number
 from perceptron_gui.explain.backpropagation import PARTS
 from perceptron_gui.explain.equation import summary
 from perceptron_gui.explain.explanation import Part

@@ -6,8 +6,8 @@ import numpy as np
 
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.models.family import Objective
-from perceptron_gui.core.support.arrays import Floats
-from perceptron_gui.core.support.text import count, number, percent, r_squared, shorten, vector
+from perceptron_gui.core.support import Floats, count, number, percent, shorten, vector
+from perceptron_gui.core.support.text import r_squared
 from perceptron_gui.core.timeline import curve
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.state import Score

@@ -8,11 +8,10 @@ import numpy as np
 from perceptron_gui.core.evaluation import at_threshold, baseline, commonest, rivals
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.models.model import Model
-from perceptron_gui.core.support.arrays import Floats, Ints
-from perceptron_gui.core.support.text import count, number, percent, quoted, r_squared, shorten
+from perceptron_gui.core.support import Floats, Ints, count, number, percent, quoted, shorten
+from perceptron_gui.core.support.text import r_squared
 from perceptron_gui.core.training.state import Fit
-from perceptron_gui.explain.baseline import shortfall
-from perceptron_gui.explain.extrapolation import extrapolation
+from perceptron_gui.explain.baseline import extrapolation, shortfall
 from perceptron_gui.explain.summary import threshold_text
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.views import roc, styles

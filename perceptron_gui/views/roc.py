@@ -7,9 +7,7 @@ import numpy as np
 from perceptron_gui.core.evaluation import Ranking, rank
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.models.model import Model
-from perceptron_gui.core.support.arrays import Floats
-from perceptron_gui.core.support.progress import Progress, silent
-from perceptron_gui.core.support.text import number
+from perceptron_gui.core.support import Floats, Progress, number, silent
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.views import styles
 from perceptron_gui.views.layers import Axis, Chart, Layer, Lines, Marks

@@ -10,8 +10,7 @@ from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.geometry import boundaries
 from perceptron_gui.core.geometry.boundaries import Plane, Rect, Shapes
 from perceptron_gui.core.models.model import Model
-from perceptron_gui.core.support.arrays import Bools, Floats, Ints
-from perceptron_gui.core.support.text import count, quoted
+from perceptron_gui.core.support import Bools, Floats, Ints, count, quoted
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.views.styles import class_rgb
 from perceptron_gui.views.ticks import Scale, scale_of

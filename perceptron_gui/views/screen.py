@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from perceptron_gui.core.geometry.boundaries import Plane, Rect
-from perceptron_gui.core.support.arrays import Ints
+from perceptron_gui.core.support import Ints
 from perceptron_gui.session import compare
 from perceptron_gui.session.arrangement import Mode
 from perceptron_gui.session.project import Pin

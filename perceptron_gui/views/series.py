@@ -9,7 +9,7 @@ import numpy as np
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.models.family import Objective, objective_of
 from perceptron_gui.core.settings import Settings
-from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.support import Floats
 from perceptron_gui.core.timeline import curve
 from perceptron_gui.core.timeline.mistakes import COUNT, EPOCH
 from perceptron_gui.session.frame import Frame

@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.support import Floats
 
 T = TypeVar("T")
 Shade = Callable[[str], str]  # from a colour of the light theme to the one to draw

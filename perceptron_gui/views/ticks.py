@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from perceptron_gui.core.data.encoding import FIRST_DAY, LAST_DAY, Encoding
-from perceptron_gui.core.support.text import number, shorten
+from perceptron_gui.core.support import number, shorten
 
 # Round steps of time: NumPy's unit, that unit in days, and how many of it.
 _TIME_STEPS = [

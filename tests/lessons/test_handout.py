@@ -11,8 +11,7 @@ from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.timeline.run import Run
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.lessons.handout import Handout, parts, write
-from perceptron_gui.session.foresight import next_question
-from perceptron_gui.session.framer import Framer
+from perceptron_gui.session.framer import Framer, next_question
 
 X = np.array([[3.0, 3], [4, 3], [1, 1], [0, 2]])
 KINDS = [

@@ -12,10 +12,8 @@ from numpy.typing import NDArray
 from perceptron_gui.core.data.encoding import Encoding, Origin
 from perceptron_gui.core.data.images import ImageForm
 from perceptron_gui.core.data.notes import About, is_about
-from perceptron_gui.core.support import limits
-from perceptron_gui.core.support.arrays import Bools, Floats, Ints, are_bytes, frozen
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.text import quoted
+from perceptron_gui.core.support import Bools, Floats, InputError, Ints, frozen, limits, quoted
+from perceptron_gui.core.support.arrays import are_bytes
 
 Label = str | int | float | bool
 DRAWN_CLASSES = ("Class A", "Class B")

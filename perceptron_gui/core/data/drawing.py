@@ -8,7 +8,7 @@ import numpy as np
 
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.data.images import ImageForm, paper_and_ink, sample_of
-from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.support import Floats
 
 _FINE = 28  # smaller pictures are drawn at about this size and then averaged, for their shades of grey
 _MOST_SEGMENTS, _MOST_SQUEEZED = 120, 1.5

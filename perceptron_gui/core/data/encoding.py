@@ -11,10 +11,8 @@ from typing import Literal
 
 import numpy as np
 
-from perceptron_gui.core.support import limits
-from perceptron_gui.core.support.arrays import Bools, Floats, Ints, pieces
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.text import number
+from perceptron_gui.core.support import Bools, Floats, InputError, Ints, limits, number
+from perceptron_gui.core.support.arrays import pieces
 
 Kind = Literal["number", "category", "date"]
 FILLS = ("drop", "mean", "median")

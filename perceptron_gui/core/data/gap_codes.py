@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.support import Floats
 
 _CODE = re.compile(r"-?9{3,}\.(0|9+)|-99\.(0|9+)|-200\.0")
 _FEWEST_OTHERS = 5

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.support import Floats
 
 SAMPLE = 300  # rows that are enough to judge by
 _LEAST_SIDE = 8

@@ -7,10 +7,9 @@ import numpy as np
 
 from perceptron_gui.core.data.dataset import Dataset, Label, check_magnitude
 from perceptron_gui.core.rules import predicts_quantity
-from perceptron_gui.core.support import limits
-from perceptron_gui.core.support.arrays import Floats, distinct
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.text import quoted, words
+from perceptron_gui.core.support import Floats, InputError, limits, quoted
+from perceptron_gui.core.support.arrays import distinct
+from perceptron_gui.core.support.text import words
 
 # These match the end of `words(name)`.
 _CLASS_NAME = re.compile(r"(.* )?(class(es)?|labels?|category|species|digit|letter|cluster|type|kind|group)( id| no)?")

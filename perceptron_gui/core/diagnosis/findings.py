@@ -12,8 +12,7 @@ from perceptron_gui.core.models.family import LINEAR, Objective
 from perceptron_gui.core.models.model import Model
 from perceptron_gui.core.rules import linear
 from perceptron_gui.core.rules.schedules import weighted_rows
-from perceptron_gui.core.support.arrays import Floats, Ints
-from perceptron_gui.core.support.progress import Progress, silent
+from perceptron_gui.core.support import Floats, Ints, Progress, silent
 from perceptron_gui.core.training import newton
 from perceptron_gui.core.training.problem import MOST_HINGE_WORK, Problem
 from perceptron_gui.core.training.solver import proximal_descent, quasi_newton

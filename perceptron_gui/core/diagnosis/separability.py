@@ -13,8 +13,7 @@ from typing import Generic, NamedTuple, TypeVar
 import numpy as np
 
 from perceptron_gui.core.features.transforms import products
-from perceptron_gui.core.support.arrays import Floats, Ints
-from perceptron_gui.core.support.progress import Progress
+from perceptron_gui.core.support import Floats, Ints, Progress
 from perceptron_gui.core.training.whitening import Basis
 
 K = TypeVar("K", bound=Hashable)

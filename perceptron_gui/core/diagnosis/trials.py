@@ -1,20 +1,26 @@
-"""Trying a change of settings on a run that has ended, to see whether it helps before it is recommended."""
+"""The evidence for advice: what is wrong with a network's units, and whether a change of settings helps."""
 
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from perceptron_gui.core.diagnosis.findings import MOST_COPIED
 from perceptron_gui.core.features.transforms import term_count
+from perceptron_gui.core.rules.network.backpropagation import forward
 from perceptron_gui.core.settings import SPECS
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.progress import Progress
+from perceptron_gui.core.support import Floats, InputError, Progress, silent
+from perceptron_gui.core.support.arrays import pieces
 from perceptron_gui.core.timeline.run import LIMITS
 from perceptron_gui.core.training.kept_weights import kept
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.state import Outcome, Score, State
 from perceptron_gui.core.training.trainer import UNLIMITED, Trainer, first_state
 
+# A tanh or sigmoid unit is saturated if its slope is below this share of its steepest, on this share of the rows.
+FLAT_SLOPE, FLAT_ROWS = 0.02, 0.95
 # A trial ends here at the latest: after about a second.
 _MOST_EPOCHS, _MOST_WORK = 10_000, 500_000_000
 
@@ -58,3 +64,33 @@ def try_settings(problem: Problem, state: State, changes: Mapping[str, Any], pro
     weights = kept(changed, state)
     test = changed.score(weights, changed.test) if changed.test else None
     return Trial(state.outcome, changed.score(weights, changed.train), test)
+
+
+class Layer(NamedTuple):
+    number: int  # from 1
+    units: int
+    stuck: int  # ReLUs that give 0 on every training row, or tanh or sigmoid units that are saturated
+    twins: int  # the largest group of units whose weights, in and out, are all the same
+
+
+def twins(problem: Problem, parameters: Floats) -> list[int]:
+    """`Layer.twins` for each hidden layer."""
+    units = (np.hstack([W, onward[:, 1:].T]) + 0.0 for W, onward in pairwise(problem.layers(parameters)))
+    return [int(np.unique(each, axis=0, return_counts=True)[1].max()) for each in units]
+
+
+def hidden_layers(problem: Problem, parameters: Floats, progress: Progress = silent) -> list[Layer]:
+    """It passes over all the training rows."""
+    assert problem.network
+    X, layers, activation = problem.train.X, problem.layers(parameters), problem.network.activation
+    is_relu = problem.settings.activation == "relu"
+    steepest = 1.0 if is_relu else activation.slope(activation.output(np.zeros(1)))[0]
+    flat = [np.zeros(len(W), np.int64) for W in layers[:-1]]  # for each unit, a count of rows
+    for part in pieces(len(X), int(problem.network.sizes.sum())):
+        progress(part.start / len(X))
+        with np.errstate(all="ignore"):
+            for rows, h in zip(flat, forward(layers, activation, X[part])[0][1:], strict=True):
+                rows += (activation.slope(h) < FLAT_SLOPE * steepest).sum(axis=0)
+    needed = len(X) if is_relu else FLAT_ROWS * len(X)
+    pairs = enumerate(zip(flat, twins(problem, parameters), strict=True), 1)
+    return [Layer(number, len(rows), int((rows >= needed).sum()), same) for number, (rows, same) in pairs]

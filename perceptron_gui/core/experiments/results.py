@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from perceptron_gui.core.experiments.design import Design
-from perceptron_gui.core.support.arrays import Floats, Ints
+from perceptron_gui.core.support import Floats, Ints
 
 OUTCOMES = (None, "converged", "limit", "diverged", "refused")  # refused: its rows could not be trained on
 NOT_RUN, CONVERGED, LIMIT, DIVERGED, REFUSED = range(5)

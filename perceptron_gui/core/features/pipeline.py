@@ -9,21 +9,11 @@ import numpy as np
 from perceptron_gui.core.data.dataset import check_magnitude
 from perceptron_gui.core.data.encoding import Encoding
 from perceptron_gui.core.features import terms as chosen
+from perceptron_gui.core.features import transforms
 from perceptron_gui.core.features.terms import Factor, Term
-from perceptron_gui.core.features.transforms import (
-    Kernel,
-    Scaling,
-    expand,
-    products,
-    round_centre,
-    shift_matrix,
-    term_count,
-)
+from perceptron_gui.core.features.transforms import Kernel, Scaling
 from perceptron_gui.core.settings import Settings
-from perceptron_gui.core.support import limits
-from perceptron_gui.core.support.arrays import Floats
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.text import number
+from perceptron_gui.core.support import Floats, InputError, limits, number
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +47,7 @@ class Pipeline:
                 check_magnitude(np.abs(X).max(axis=1) ** settings.degree, f"the degree-{settings.degree} features")
         centre = earlier.centre if earlier else None
         if settings.centres and not earlier and (np.abs(X.mean(axis=0)) > X.std(axis=0)).any():
-            centre = round_centre(X)
+            centre = transforms.round_centre(X)
         terms = earlier.terms if earlier else None
         if settings.terms and not terms:
             terms = chosen.parse(settings.terms, features)
@@ -84,7 +74,7 @@ class Pipeline:
         if self.terms:
             Z = chosen.values(self.terms, X)
         else:
-            Z = expand(X if self.centre is None else X - self.centre, self.degree)
+            Z = transforms.expand(X if self.centre is None else X - self.centre, self.degree)
         Z = self.scaling.apply(Z) if self.scaling else Z
         return self.kernel.apply(Z) if self.kernel else Z
 
@@ -95,13 +85,13 @@ class Pipeline:
         return [chosen.name(term, features) or "1" for term in self.factors(len(features))]
 
     def term_count(self, features: int) -> int:
-        return len(self.terms) if self.terms else term_count(features, self.degree)
+        return len(self.terms) if self.terms else transforms.term_count(features, self.degree)
 
     def factors(self, features: int) -> list[Term]:
         """What each column is a product of."""
         if self.terms:
             return list(self.terms)
-        powers = map(Counter, products(features, self.degree))
+        powers = map(Counter, transforms.products(features, self.degree))
         return [tuple(Factor("", feature, power) for feature, power in each.items()) for each in powers]
 
     @property
@@ -133,10 +123,10 @@ class Pipeline:
     @cached_property
     def _uncentring(self) -> Floats:
         assert self.centre is not None
-        return shift_matrix(-self.centre, self.degree)
+        return transforms.shift_matrix(-self.centre, self.degree)
 
     def from_data_units(self, W: Floats) -> Floats:
-        W = W if self.centre is None else W @ shift_matrix(self.centre, self.degree)
+        W = W if self.centre is None else W @ transforms.shift_matrix(self.centre, self.degree)
         return self.scaling.from_data_units(W) if self.scaling else W
 
     def unscaled(self) -> "Pipeline":

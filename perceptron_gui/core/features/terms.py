@@ -6,10 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_gui.core.support import limits
-from perceptron_gui.core.support.arrays import Floats
-from perceptron_gui.core.support.errors import SettingError
-from perceptron_gui.core.support.text import count, listing, quoted, superscript
+from perceptron_gui.core.support import Floats, SettingError, count, limits, listing, quoted
+from perceptron_gui.core.support.text import superscript
 
 FUNCTIONS: dict[str, np.ufunc] = {name: getattr(np, name) for name in ("sin", "cos", "log", "exp", "sqrt", "abs")}
 MOST_POWER = 30

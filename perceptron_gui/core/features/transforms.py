@@ -9,9 +9,8 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
-from perceptron_gui.core.support import limits
-from perceptron_gui.core.support.arrays import ONE_ROUNDING, Floats, affine
-from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support import Floats, InputError, limits
+from perceptron_gui.core.support.arrays import ONE_ROUNDING, affine
 
 _HUGE_CONSTANT = 1e9
 

@@ -16,7 +16,7 @@ from perceptron_gui.core.features.transforms import Kernel, Scaling
 from perceptron_gui.core.geometry.contours import Contours
 from perceptron_gui.core.models.family import NETWORK
 from perceptron_gui.core.models.model import Model
-from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.support import Floats
 
 _JUST_BELOW_0 = -1e-300  # where the score is 0, neither class has its colour
 _ON_ONE_THREAD = 250_000  # multiplications

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.support import Floats
 
 
 class Contours:

@@ -19,7 +19,7 @@ import numpy as np
 
 from perceptron_gui.core.jit.cache import CacheEntry
 from perceptron_gui.core.jit.marks import called, in_numpy, inlined, unrolled
-from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.support import Floats
 
 __all__ = ["Loop", "called", "compiling_in_background", "in_numpy", "in_parts", "inlined", "is_compiling", "unrolled"]
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from perceptron_gui.core.jit.marks import in_numpy, inlined
 from perceptron_gui.core.jit.rows import LANES, Order
-from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.support import Floats
 
 
 @inlined

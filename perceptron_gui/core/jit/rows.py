@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from perceptron_gui.core.jit.marks import inlined
-from perceptron_gui.core.support.arrays import ONE_ROUNDING, ROUNDING, TINY_CHANGE, Floats, Ints, frozen
+from perceptron_gui.core.support import ROUNDING, Floats, Ints, frozen
+from perceptron_gui.core.support.arrays import ONE_ROUNDING, TINY_CHANGE
 
 Order = NDArray[np.uint32]  # indices of rows, in the order of their visits
 Row = tuple[int, int]  # a row's index, and that of a row to prefetch meanwhile

@@ -16,7 +16,8 @@ from perceptron_gui.core.models.threshold import as_score, is_probability, usual
 from perceptron_gui.core.rules.loss import decide
 from perceptron_gui.core.rules.network.activations import ACTIVATIONS, Activation
 from perceptron_gui.core.settings import Settings
-from perceptron_gui.core.support.arrays import ONE_ROUNDING, ROUNDING, Floats, Ints, affine, pieces
+from perceptron_gui.core.support import ROUNDING, Floats, Ints
+from perceptron_gui.core.support.arrays import ONE_ROUNDING, affine, pieces
 from perceptron_gui.core.support.text import subscript
 
 

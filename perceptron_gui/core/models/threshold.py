@@ -4,9 +4,8 @@ import math
 from numbers import Real
 
 from perceptron_gui.core.settings import Settings
-from perceptron_gui.core.support.errors import SettingError
+from perceptron_gui.core.support import SettingError, quoted
 from perceptron_gui.core.support.limits import MAGNITUDE
-from perceptron_gui.core.support.text import quoted
 
 _LEAST, _MOST = 1e-300, math.nextafter(1, 0)  # the probabilities that still have a finite score
 

@@ -9,7 +9,7 @@ from perceptron_gui.core.rules.descent import gradient_pass
 from perceptron_gui.core.rules.loss import Loss
 from perceptron_gui.core.rules.optimizers.optimizer import Optimizer
 from perceptron_gui.core.rules.stepping import Plan, pace_at, whole_batch_step
-from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.support import Floats
 
 
 class Epochs(NamedTuple):

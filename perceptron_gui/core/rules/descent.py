@@ -30,7 +30,8 @@ from perceptron_gui.core.jit.rows import (
 from perceptron_gui.core.rules.loss import Loss, Targets
 from perceptron_gui.core.rules.optimizers.optimizer import Optimizer
 from perceptron_gui.core.rules.stepping import Plan, pace_of, weight_step
-from perceptron_gui.core.support.arrays import ROUNDING, Floats, affine
+from perceptron_gui.core.support import ROUNDING, Floats
+from perceptron_gui.core.support.arrays import affine
 
 
 class Slopes(NamedTuple):

@@ -2,7 +2,7 @@
 
 from perceptron_gui.core.jit.loops import inlined
 from perceptron_gui.core.rules.loss import Loss, LossTerms, Symbols, Targets
-from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.support import Floats
 
 
 def terms(a: Floats, y: Floats) -> LossTerms:

@@ -6,7 +6,7 @@ import numpy as np
 
 from perceptron_gui.core.jit.loops import inlined
 from perceptron_gui.core.rules.loss import Loss, LossTerms, Symbols, Targets
-from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.support import Floats
 
 
 def terms(a: Floats, t: Floats) -> LossTerms:

@@ -9,7 +9,7 @@ import numpy as np
 
 from perceptron_gui.core.jit.marks import INLINED
 from perceptron_gui.core.rules.network.activations import Activation
-from perceptron_gui.core.support.arrays import ROUNDING, Floats, Ints
+from perceptron_gui.core.support import ROUNDING, Floats, Ints
 
 
 class Targets(Enum):

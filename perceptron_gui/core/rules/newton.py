@@ -7,7 +7,7 @@ so for it H d = g is the normal equation, and one update is enough. `core/traini
 import numpy as np
 
 from perceptron_gui.core.rules.loss import Loss
-from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.support import Floats
 
 
 def derivatives(loss: Loss, scores: Floats, targets: Floats, X: Floats, shares: Floats) -> tuple[Floats, Floats]:

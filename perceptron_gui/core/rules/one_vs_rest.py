@@ -6,7 +6,7 @@ import numpy as np
 
 from perceptron_gui.core.rules import logistic
 from perceptron_gui.core.rules.loss import LossTerms
-from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.support import Floats
 
 
 def terms(a: Floats, t: Floats) -> LossTerms:

@@ -8,7 +8,7 @@ import numpy as np
 
 from perceptron_gui.core.jit.loops import inlined
 from perceptron_gui.core.rules.loss import Loss, LossTerms, Symbols, Targets
-from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.support import Floats
 
 
 def learn_epoch(w: Floats, b: float, X: Floats, labels: Floats, rate: float) -> tuple[Floats, float, int]:

@@ -6,7 +6,8 @@ import numpy as np
 
 from perceptron_gui.core.jit.rows import UNWEIGHTED
 from perceptron_gui.core.rules.loss import decide
-from perceptron_gui.core.support.arrays import ROUNDING, Bools, Floats, Ints, affine
+from perceptron_gui.core.support import ROUNDING, Bools, Floats, Ints
+from perceptron_gui.core.support.arrays import affine
 
 
 class Mistakes(NamedTuple):

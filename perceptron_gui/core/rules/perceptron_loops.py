@@ -4,7 +4,7 @@ from perceptron_gui.core.jit import rows
 from perceptron_gui.core.jit.loops import Loop, inlined, unrolled
 from perceptron_gui.core.jit.rows import Row, Span, add_row, listed, plus, record, row_weight, score, visit
 from perceptron_gui.core.rules.perceptron import slope_and_loss
-from perceptron_gui.core.support.arrays import ROUNDING, Floats, Ints
+from perceptron_gui.core.support import ROUNDING, Floats, Ints
 
 
 @inlined

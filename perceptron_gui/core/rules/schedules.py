@@ -8,7 +8,7 @@ import numpy as np
 from perceptron_gui.core.rules.loss import Loss
 from perceptron_gui.core.rules.optimizers.optimizer import Optimizer
 from perceptron_gui.core.rules.stepping import Plan
-from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.support import Floats
 
 _LARGEST_EXACT = 1000  # an eigenproblem of this size takes a tenth of a second
 

@@ -10,7 +10,7 @@ from dataclasses import replace
 from perceptron_gui.core.jit.loops import inlined
 from perceptron_gui.core.rules.loss import Loss, LossTerms, Symbols, Targets
 from perceptron_gui.core.rules.network.activations import ACTIVATIONS
-from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.support import Floats
 
 
 @inlined

@@ -13,7 +13,7 @@ import numpy as np
 from perceptron_gui.core.jit.loops import inlined
 from perceptron_gui.core.jit.rows import plus
 from perceptron_gui.core.rules.optimizers.optimizer import Optimizer, Pace
-from perceptron_gui.core.support.arrays import Bools, Floats
+from perceptron_gui.core.support import Bools, Floats
 
 CONSTANT, INVERSE, INVERSE_SQRT = range(3)
 _SMALLEST = 1e-290  # memory that has decayed below this is dropped: processors are slow on the smallest floats

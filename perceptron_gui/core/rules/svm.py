@@ -4,7 +4,7 @@ import numpy as np
 
 from perceptron_gui.core.jit.loops import inlined
 from perceptron_gui.core.rules.loss import Loss, LossTerms, Symbols, Targets
-from perceptron_gui.core.support.arrays import ROUNDING, Floats
+from perceptron_gui.core.support import ROUNDING, Floats
 
 _MARGIN = 1 + ROUNDING  # a row that is on the margin on paper may miss it in the last digit
 

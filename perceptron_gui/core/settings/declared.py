@@ -9,9 +9,7 @@ from perceptron_gui.core.rules import LOSSES, OPTIMIZERS, VARIANTS
 from perceptron_gui.core.rules.loss import Loss
 from perceptron_gui.core.rules.network.activations import ACTIVATIONS
 from perceptron_gui.core.settings.spec import Needs, Spec, read
-from perceptron_gui.core.support import limits
-from perceptron_gui.core.support.errors import SettingError
-from perceptron_gui.core.support.text import listing, quoted
+from perceptron_gui.core.support import SettingError, limits, listing, quoted
 
 _MANY_PICTURES, _EPOCHS_OF_PICTURES = 5_000, 30  # with so many, each epoch makes many updates
 *_BY_DESCENT, _LAST_BY_DESCENT = (name for name, loss in LOSSES.items() if not loss.learns_from_mistakes)

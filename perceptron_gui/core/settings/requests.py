@@ -6,7 +6,7 @@ from typing import Any
 
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.settings.declared import SPECS, Settings, flag, parse
-from perceptron_gui.core.support.errors import SettingError
+from perceptron_gui.core.support import SettingError
 
 
 def with_finish(given: Mapping[str, Any], varied: Iterable[str] = ()) -> dict[str, Any]:

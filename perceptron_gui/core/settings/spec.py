@@ -9,9 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from perceptron_gui.core.support import limits
-from perceptron_gui.core.support.errors import SettingError
-from perceptron_gui.core.support.text import quoted
+from perceptron_gui.core.support import SettingError, limits, quoted
 
 
 class Needs(NamedTuple):

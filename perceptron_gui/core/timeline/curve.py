@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from perceptron_gui.core.support.arrays import Floats, frozen
+from perceptron_gui.core.support import Floats, frozen
 
 # The columns of a sample. WRONG is a share of the rows, for the weights that the run would return; CURRENT_WRONG is
 # for the weights being trained, which differ under pocket and average. NaN means "none". The weights follow from PATH.

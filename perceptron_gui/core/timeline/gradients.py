@@ -7,8 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from perceptron_gui.core.rules.network import backpropagation
-from perceptron_gui.core.support.arrays import Floats
-from perceptron_gui.core.support.progress import Progress
+from perceptron_gui.core.support import Floats, Progress
 from perceptron_gui.core.timeline.run import Stretch
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.state import State

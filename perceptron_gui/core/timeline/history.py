@@ -7,8 +7,7 @@ import numpy as np
 
 from perceptron_gui.core.jit.rows import Order
 from perceptron_gui.core.rules.stepping import Plan, pace_of
-from perceptron_gui.core.support.arrays import ROUNDING, Floats, Ints
-from perceptron_gui.core.support.progress import Progress, silent
+from perceptron_gui.core.support import ROUNDING, Floats, Ints, Progress, silent
 from perceptron_gui.core.timeline.run import Stretch, is_small
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.solver import Solver

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from perceptron_gui.core.models.family import View
-from perceptron_gui.core.support.arrays import Floats
-from perceptron_gui.core.support.progress import Progress, silent
+from perceptron_gui.core.support import Floats, Progress, silent
 from perceptron_gui.core.timeline import curve
 from perceptron_gui.core.timeline.run import Stretch
 from perceptron_gui.core.training.state import State

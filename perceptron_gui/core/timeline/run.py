@@ -8,7 +8,7 @@ import numpy as np
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.models.family import View
 from perceptron_gui.core.settings import Settings
-from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.support import Floats
 from perceptron_gui.core.timeline import curve
 from perceptron_gui.core.training import kept_weights
 from perceptron_gui.core.training.problem import Problem

@@ -3,9 +3,7 @@
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.features.transforms import check_expansion
 from perceptron_gui.core.settings import Settings
-from perceptron_gui.core.support import limits
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.text import quoted
+from perceptron_gui.core.support import InputError, limits, quoted
 
 
 def check_classes(data: Dataset) -> None:

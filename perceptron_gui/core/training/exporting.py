@@ -10,7 +10,8 @@ from perceptron_gui.core.features.pipeline import Pipeline
 from perceptron_gui.core.features.transforms import round_centre, shift_matrix
 from perceptron_gui.core.models.model import Centred, Model
 from perceptron_gui.core.settings import Settings
-from perceptron_gui.core.support.arrays import Floats, Ints, affine
+from perceptron_gui.core.support import Floats, Ints
+from perceptron_gui.core.support.arrays import affine
 
 _CANCELLING = 1e4  # four digits lost
 

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from perceptron_gui.core.support.arrays import Floats
-from perceptron_gui.core.support.progress import silent
+from perceptron_gui.core.support import Floats, silent
 from perceptron_gui.core.training import newton
 from perceptron_gui.core.training.problem import MOST_HINGE_WORK, Problem
 from perceptron_gui.core.training.solver import Solver, Update, proximal_descent, quasi_newton

@@ -3,7 +3,7 @@
 import numpy as np
 
 from perceptron_gui.core.jit.loops import Loop, inlined
-from perceptron_gui.core.support.arrays import Floats, Ints
+from perceptron_gui.core.support import Floats, Ints
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.state import State
 

@@ -14,7 +14,7 @@ from perceptron_gui.core.models.family import Objective
 from perceptron_gui.core.rules import batch_epochs, descent, perceptron_loops, stepping
 from perceptron_gui.core.rules.network import passes
 from perceptron_gui.core.rules.stepping import Plan
-from perceptron_gui.core.support.arrays import Floats, frozen
+from perceptron_gui.core.support import Floats, frozen
 from perceptron_gui.core.training.network import Network
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.state import LARGEST_WEIGHT, Outcome, State

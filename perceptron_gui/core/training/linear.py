@@ -13,8 +13,8 @@ from perceptron_gui.core.rules.optimizers.optimizer import Optimizer
 from perceptron_gui.core.rules.schedules import Schedule, automatic, weighted_rows
 from perceptron_gui.core.rules.stepping import Plan
 from perceptron_gui.core.settings import Settings
-from perceptron_gui.core.support.arrays import ONE_ROUNDING, Bools, Floats, Ints, affine, frozen
-from perceptron_gui.core.support.text import count
+from perceptron_gui.core.support import Bools, Floats, Ints, count, frozen
+from perceptron_gui.core.support.arrays import ONE_ROUNDING, affine
 from perceptron_gui.core.training import randomness
 from perceptron_gui.core.training.rows import Rows
 

@@ -16,7 +16,8 @@ from perceptron_gui.core.rules.optimizers.optimizer import Optimizer
 from perceptron_gui.core.rules.schedules import Schedule, round_down
 from perceptron_gui.core.rules.stepping import Plan
 from perceptron_gui.core.settings import Settings
-from perceptron_gui.core.support.arrays import Bools, Floats, Ints, frozen, pieces
+from perceptron_gui.core.support import Bools, Floats, Ints, frozen
+from perceptron_gui.core.support.arrays import pieces
 from perceptron_gui.core.support.text import superscript
 from perceptron_gui.core.training import randomness
 from perceptron_gui.core.training.rows import Rows

@@ -8,8 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from perceptron_gui.core.support import limits
-from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.support import Floats, limits
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.solver import Solver, Update, derivatives
 from perceptron_gui.core.training.whitening import Whitening

@@ -12,7 +12,7 @@ import numpy as np
 from perceptron_gui.core.jit.loops import Loop, called
 from perceptron_gui.core.jit.rows import Order, listed, score, weights_at, zeros
 from perceptron_gui.core.rules.perceptron_loops import is_mistake, loss_and_errors, visit_rows
-from perceptron_gui.core.support.arrays import Floats, Ints
+from perceptron_gui.core.support import Floats, Ints
 from perceptron_gui.core.training.kept_weights import add_visits, kept
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.core.training.randomness import shuffle_in_loop, stream_in_loop

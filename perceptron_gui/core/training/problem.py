@@ -18,19 +18,15 @@ from perceptron_gui.core.rules import OPTIMIZERS, linear, perceptron
 from perceptron_gui.core.rules.schedules import Schedule
 from perceptron_gui.core.rules.stepping import CONSTANT, INVERSE, INVERSE_SQRT, Plan
 from perceptron_gui.core.settings import Settings
-from perceptron_gui.core.support.arrays import Bools, Floats, Ints, frozen
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.progress import Progress, silent
-from perceptron_gui.core.support.text import count
+from perceptron_gui.core.support import Bools, Floats, InputError, Ints, Progress, count, frozen, silent
 from perceptron_gui.core.training.checks import check_classes, check_newton, check_size
 from perceptron_gui.core.training.exporting import Exporter
 from perceptron_gui.core.training.linear import Linear
 from perceptron_gui.core.training.network import Network
-from perceptron_gui.core.training.recording import Recording
 from perceptron_gui.core.training.rows import Rows, SpareRows
 from perceptron_gui.core.training.soft_margin import soft_margin
 from perceptron_gui.core.training.split import Split
-from perceptron_gui.core.training.state import Score, State
+from perceptron_gui.core.training.state import Recording, Score, State
 
 _SAMPLES, _MANY_PIXELS = 200, 10_000_000
 MOST_HINGE_WORK = 2_000_000_000  # as `hinge_cost` counts it: some seconds in all

@@ -9,7 +9,7 @@ import numpy as np
 
 from perceptron_gui.core.jit.loops import Loop, in_numpy, inlined
 from perceptron_gui.core.jit.rows import Order, prefetch
-from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.support import Floats
 
 # An epoch's purpose is its index; these lie beyond any epoch.
 SPLIT, START = 2**62, 2**62 + 1

@@ -9,7 +9,8 @@ from weakref import WeakSet
 import numpy as np
 
 from perceptron_gui.core.jit.rows import UNWEIGHTED, Order
-from perceptron_gui.core.support.arrays import Floats, Ints, frozen, pieces
+from perceptron_gui.core.support import Floats, Ints, frozen
+from perceptron_gui.core.support.arrays import pieces
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,8 +6,7 @@ Since |w| = max(0, w) + max(0, −w), an L1 penalty is two more rows for each we
 
 import numpy as np
 
-from perceptron_gui.core.support.arrays import Floats
-from perceptron_gui.core.support.progress import Progress
+from perceptron_gui.core.support import Floats, Progress
 
 _MOST_STEPS = 200
 

@@ -11,8 +11,8 @@ import numpy as np
 
 from perceptron_gui.core.rules import newton
 from perceptron_gui.core.rules.schedules import curvatures, weighted_rows
-from perceptron_gui.core.support.arrays import Floats, pieces
-from perceptron_gui.core.support.progress import Progress
+from perceptron_gui.core.support import Floats, Progress
+from perceptron_gui.core.support.arrays import pieces
 from perceptron_gui.core.training.problem import Problem
 
 T = TypeVar("T")

@@ -11,9 +11,7 @@ import numpy as np
 
 from perceptron_gui.core.data.dataset import ALONE, Dataset
 from perceptron_gui.core.settings import Settings
-from perceptron_gui.core.support.arrays import Floats, Ints
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.text import count, quoted
+from perceptron_gui.core.support import Floats, InputError, Ints, count, quoted
 from perceptron_gui.core.training import randomness
 
 

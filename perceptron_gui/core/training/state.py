@@ -1,10 +1,13 @@
-"""Where a run stands."""
+"""Where a run stands, and the weights of another program, which it can follow in place of training."""
 
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from perceptron_gui.core.support.arrays import Floats, Ints
+import numpy as np
 
+from perceptron_gui.core.support import Floats, Ints
+
+MOST_ROWS = 20_000
 Outcome = Literal["converged", "limit", "diverged"]
 OUTCOMES: tuple[Outcome | None, ...] = (None, "converged", "limit", "diverged")  # as tables of numbers hold them
 LARGEST_WEIGHT = 1e200  # of a perceptron that has not diverged
@@ -67,3 +70,16 @@ class Fit:
 
     score: Score
     confusion: Ints | None  # [actual class, predicted class]
+
+
+@dataclass(frozen=True, eq=False)
+class Recording:
+    weights: Floats  # (rows, parameters), in the data's units
+    slack: Floats  # the same shape: how far a true value may lie from the recorded one
+    moments: Ints  # (rows,), rising: the update after which each was recorded
+    by_epoch: bool = False  # or the epoch
+
+    def at(self, moment: int) -> Floats | None:
+        """The latest weights by then, if there are any."""
+        row = int(np.searchsorted(self.moments, moment, "right"))
+        return self.weights[row - 1] if row else None

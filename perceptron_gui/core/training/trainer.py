@@ -12,13 +12,12 @@ from perceptron_gui.core.jit.loops import Loop
 from perceptron_gui.core.jit.rows import Order
 from perceptron_gui.core.rules.batch_epochs import learn_epochs
 from perceptron_gui.core.rules.stepping import pace_of
-from perceptron_gui.core.support.arrays import Floats, Ints
+from perceptron_gui.core.support import Floats, Ints
 from perceptron_gui.core.training import finishing, kept_weights, perceptron_epochs, randomness
 from perceptron_gui.core.training.learners import DescentLearner, learner_for
 from perceptron_gui.core.training.problem import Problem
-from perceptron_gui.core.training.recording import Recording
 from perceptron_gui.core.training.solver import Solver
-from perceptron_gui.core.training.state import Outcome, State
+from perceptron_gui.core.training.state import Outcome, Recording, State
 
 UNLIMITED = sys.maxsize
 _TRAIL_CELLS = 1 << 17

@@ -11,7 +11,8 @@ import numpy as np
 
 from perceptron_gui.core.features.terms import written
 from perceptron_gui.core.features.transforms import expand
-from perceptron_gui.core.support.arrays import Floats, pieces
+from perceptron_gui.core.support import Floats
+from perceptron_gui.core.support.arrays import pieces
 from perceptron_gui.core.training.problem import Problem
 
 _NOISE = 1e-13  # a direction whose spread is below this share of the widest is only rounding

@@ -11,8 +11,7 @@ from typing import NamedTuple
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.data.targets import exact
 from perceptron_gui.core.settings import DEFAULTS, flag
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.text import quoted
+from perceptron_gui.core.support import InputError, quoted
 from perceptron_gui.files.csv_out import as_csv
 from perceptron_gui.files.tables.choice import Choice
 from perceptron_gui.files.tables.text.layout import DELIMITERS, Format

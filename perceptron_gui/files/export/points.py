@@ -7,8 +7,7 @@ import numpy as np
 
 from perceptron_gui.core.data.dataset import ALONE, Dataset
 from perceptron_gui.core.data.targets import exact
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.progress import Progress, silent
+from perceptron_gui.core.support import InputError, Progress, silent
 from perceptron_gui.files.atomic import PathLike
 from perceptron_gui.files.csv_out import write_csv
 from perceptron_gui.files.tables import cells

@@ -6,10 +6,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from perceptron_gui.core.models.model import Model
-from perceptron_gui.core.support.errors import SettingError
-from perceptron_gui.core.support.progress import Progress, silent
-from perceptron_gui.core.support.text import count
-from perceptron_gui.explain.extrapolation import extrapolation
+from perceptron_gui.core.support import Progress, SettingError, count, silent
+from perceptron_gui.explain.baseline import extrapolation
 from perceptron_gui.files.tables import cells
 from perceptron_gui.files.tables.choice import Choice
 from perceptron_gui.files.tables.formats.arrays import spelt_out

@@ -7,8 +7,7 @@ from typing import Any
 
 from perceptron_gui.core.data.encoding import FILLS
 from perceptron_gui.core.rules import predicts_quantity
-from perceptron_gui.core.support.errors import SettingError
-from perceptron_gui.core.support.text import quoted
+from perceptron_gui.core.support import SettingError, quoted
 
 Columns = Sequence[str | int]
 NO_GROUPS = "none"

@@ -8,8 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from perceptron_gui.core.data.targets import exact, looks_like_classes
-from perceptron_gui.core.support.arrays import Bools, Floats, Ints
-from perceptron_gui.core.support.progress import Progress, silent
+from perceptron_gui.core.support import Bools, Floats, Ints, Progress, silent
 from perceptron_gui.files.tables import cells
 
 # Such as "A/5 21171", "85123A", "c536" or "12-345"; but not "about 20", "12 kg" or "<5", which are meant as numbers.

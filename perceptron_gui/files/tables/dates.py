@@ -11,9 +11,7 @@ import pandas as pd
 from pandas.tseries.api import guess_datetime_format
 
 from perceptron_gui.core.data.encoding import UNTIL
-from perceptron_gui.core.support.arrays import Floats
-from perceptron_gui.core.support.errors import InputError, SettingError
-from perceptron_gui.core.support.text import quoted
+from perceptron_gui.core.support import Floats, InputError, SettingError, quoted
 from perceptron_gui.files.tables.column import Column
 
 ISO = "ISO8601"  # pandas's name for 2024-01-30, with or without a time

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from perceptron_gui.core.data.dataset import Dataset
-from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support import InputError
 from perceptron_gui.files.tables.column import Column
 from perceptron_gui.files.tables.source import Declared
 from perceptron_gui.files.tables.table import Table

@@ -9,10 +9,9 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from perceptron_gui.core.data.targets import exact
-from perceptron_gui.core.support import limits
-from perceptron_gui.core.support.arrays import Ints, distinct
-from perceptron_gui.core.support.errors import AmbiguousError, InputError
-from perceptron_gui.core.support.text import listing, quoted
+from perceptron_gui.core.support import InputError, Ints, limits, listing, quoted
+from perceptron_gui.core.support.arrays import distinct
+from perceptron_gui.core.support.errors import AmbiguousError
 from perceptron_gui.files.tables import cells
 from perceptron_gui.files.tables.column import Column
 

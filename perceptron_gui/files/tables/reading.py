@@ -6,8 +6,8 @@ from pathlib import Path
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.data.encoding import Origin
 from perceptron_gui.core.models.model import Model
-from perceptron_gui.core.support.errors import InputError, MissingColumnsError
-from perceptron_gui.core.support.progress import Progress, silent
+from perceptron_gui.core.support import InputError, Progress, silent
+from perceptron_gui.core.support.errors import MissingColumnsError
 from perceptron_gui.files.tables.cells import decimal_marks
 from perceptron_gui.files.tables.choice import Choice
 from perceptron_gui.files.tables.meaning.building import build

@@ -9,9 +9,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from perceptron_gui.core.data.images import ImageForm
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.progress import Progress
-from perceptron_gui.core.support.text import quoted
+from perceptron_gui.core.support import InputError, Progress, quoted
 from perceptron_gui.files.decoding import encoding_of
 from perceptron_gui.files.refusal import Refused, check_shape
 from perceptron_gui.files.tables.column import Column

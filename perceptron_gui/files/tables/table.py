@@ -7,9 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.progress import Progress, silent
-from perceptron_gui.core.support.text import count, listing, quoted
+from perceptron_gui.core.support import InputError, Progress, count, listing, quoted, silent
 from perceptron_gui.files.refusal import check_shape
 from perceptron_gui.files.tables import cells, source
 from perceptron_gui.files.tables.column import Column

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from perceptron_gui.core.data.encoding import HOURS, SECONDS
-from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.support import Floats
 from perceptron_gui.files.tables.column import Column
 
 # The groups: a minus sign, days, three parts, a fraction of the last, and the "a" or "p" of am and pm.

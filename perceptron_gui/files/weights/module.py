@@ -9,7 +9,8 @@ from perceptron_gui.core.data.encoding import Encoding
 from perceptron_gui.core.features.terms import Term
 from perceptron_gui.core.features.transforms import products
 from perceptron_gui.core.models.model import Model
-from perceptron_gui.core.support.arrays import ONE_ROUNDING, ROUNDING, TINY_CHANGE
+from perceptron_gui.core.support import ROUNDING
+from perceptron_gui.core.support.arrays import ONE_ROUNDING, TINY_CHANGE
 from perceptron_gui.files.tables import cells, times
 from perceptron_gui.files.weights import stored
 from perceptron_gui.files.weights.encoding import encoding_content

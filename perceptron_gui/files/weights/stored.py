@@ -18,11 +18,8 @@ from perceptron_gui.core.features.terms import FUNCTIONS, MOST_POWER, Factor, Te
 from perceptron_gui.core.features.transforms import Kernel, Scaling, term_count
 from perceptron_gui.core.models.model import Centred, Model
 from perceptron_gui.core.models.threshold import checked
-from perceptron_gui.core.support.arrays import Floats
-from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support import Floats, InputError, listing, silent
 from perceptron_gui.core.support.limits import MAGNITUDE
-from perceptron_gui.core.support.progress import silent
-from perceptron_gui.core.support.text import listing
 from perceptron_gui.files.atomic import PathLike, reason, replacing
 from perceptron_gui.files.npy import read_npy
 from perceptron_gui.files.refusal import Refused, check_cells, check_size, require

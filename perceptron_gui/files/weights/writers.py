@@ -8,7 +8,7 @@ import numpy as np
 
 from perceptron_gui.core.models.family import KERNEL, LINEAR, NETWORK
 from perceptron_gui.core.models.model import Model
-from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support import InputError
 from perceptron_gui.explain.equation import centred_terms, kernel_definitions
 from perceptron_gui.files.atomic import PathLike, replacing
 from perceptron_gui.files.csv_out import write_csv

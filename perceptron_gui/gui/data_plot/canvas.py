@@ -13,7 +13,7 @@ from PySide6.QtGui import QMouseEvent, QShowEvent
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.geometry.boundaries import Plane, Rect
 from perceptron_gui.core.models.model import Model
-from perceptron_gui.core.support.arrays import Floats, Ints
+from perceptron_gui.core.support import Floats, Ints
 from perceptron_gui.gui.data_plot.points import Points
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.style import theme

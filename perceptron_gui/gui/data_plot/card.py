@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QSlider
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.models.family import View
 from perceptron_gui.core.models.model import Model
-from perceptron_gui.core.support.text import listing, shorten, vector
+from perceptron_gui.core.support import listing, shorten, vector
 from perceptron_gui.explain.equation import equation, equation_lines, summary
 from perceptron_gui.gui.data_plot.canvas import Canvas
 from perceptron_gui.gui.data_plot.cursor import Cursor

@@ -7,8 +7,7 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 
 from perceptron_gui.core.data.dataset import Dataset
-from perceptron_gui.core.support.arrays import Floats, Ints
-from perceptron_gui.core.support.text import vector
+from perceptron_gui.core.support import Floats, Ints, vector
 from perceptron_gui.gui.data_plot.canvas import Canvas
 from perceptron_gui.gui.data_plot.tools import LIVE_CELLS
 from perceptron_gui.gui.store import Store

@@ -7,14 +7,14 @@ import numpy as np
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QIcon, QPainter, QPixmap
 
-from perceptron_gui.core.support.arrays import Floats, Ints
+from perceptron_gui.core.support import Floats, Ints
 from perceptron_gui.gui.plotting.painter import View, blank_pixmap, marker_pixmap, paint
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.threads.jobs import Jobs, Latest
 from perceptron_gui.session.sketching import near
 from perceptron_gui.views import data_plot
-from perceptron_gui.views.density import MOST_MARKERS, Density, density
+from perceptron_gui.views.data_plot import MOST_MARKERS, Density, density
 from perceptron_gui.views.layers import Layer
 from perceptron_gui.views.scene import Scene
 from perceptron_gui.views.styles import class_marker

@@ -5,9 +5,7 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel, Signal
 
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.data.targets import exact
-from perceptron_gui.core.support.arrays import Floats, Ints
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.text import listing, quoted
+from perceptron_gui.core.support import Floats, InputError, Ints, listing, quoted
 from perceptron_gui.files.tables.cells import key
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.widgets.grid import Fields

@@ -9,7 +9,7 @@ from PySide6.QtGui import QMouseEvent
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.models.family import family_of
 from perceptron_gui.core.models.model import Model
-from perceptron_gui.core.support.arrays import Floats, Ints
+from perceptron_gui.core.support import Floats, Ints
 from perceptron_gui.gui.data_plot.canvas import REACH, Canvas, Gesture
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme

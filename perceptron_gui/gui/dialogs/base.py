@@ -8,8 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QHBoxLayout, QLineEdit, QMessageBox, QWidget
 
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.text import quoted
+from perceptron_gui.core.support import InputError, quoted
 from perceptron_gui.files.atomic import stamp
 from perceptron_gui.gui.widgets.basic import button, named
 from perceptron_gui.gui.widgets.layouts import Item, column, row

@@ -1,4 +1,4 @@
-"""The dialog for exporting a figure or an animation, with a preview."""
+"""The dialogs of the Export menu: a figure, and text for a handout. Each has a preview."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -6,18 +6,22 @@ from functools import partial
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QImage, QPixmap
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.progress import Progress
+from perceptron_gui.core.support import InputError, Progress
 from perceptron_gui.figures.picture import ANIMATED_KINDS, DPI, INCHES, KINDS, SECONDS, Page, Picture
 from perceptron_gui.gui.dialogs.base import Dialog, NumberField, form
+from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.threads.jobs import Jobs, Latest
-from perceptron_gui.gui.widgets.basic import Choice, button, label
+from perceptron_gui.gui.widgets.basic import Choice, button, label, named
 from perceptron_gui.gui.widgets.layouts import row
+from perceptron_gui.lessons import handout
+from perceptron_gui.lessons.handout import Handout
+from perceptron_gui.lessons.sheet import MARKUPS
 from perceptron_gui.session import arrangement
 from perceptron_gui.session.arrangement import Pane
+from perceptron_gui.session.frame import Frame
 
 Save = Callable[[Page, str], object]  # with the suffix of the format
 Copy = Callable[[Page, Picture], object]
@@ -121,3 +125,34 @@ class FigureDialog(Dialog):
         pixmap = QPixmap.fromImage(QImage.fromData(png))
         pixmap.setDevicePixelRatio(self.devicePixelRatioF())
         self.preview.setPixmap(pixmap)
+
+
+class HandoutDialog(Dialog):
+    def __init__(self, parent: QWidget, store: Store, frame: Frame, start: Handout) -> None:
+        super().__init__(parent, "Copy for a handout", "Copy")
+        self._job, self._frame, self._view = Latest(store.jobs), frame, store.state.view
+        self.part = Choice("Part", "What to copy. It ends at the update on screen.", self._write).fitted()
+        self.part.offer(handout.parts(frame), start.part)
+        self.markup = Choice("Format", "The LaTeX needs amsmath and, for a plot, TikZ.", self._write).fitted()
+        self.markup.offer({name: f"as {name}" for name in MARKUPS}, start.markup)
+        self.preview = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "Preview", "What will be copied.")
+        choices = row(self.part, self.markup, None)
+        self.fill(choices, self.preview, self.buttons(), spacing=10)
+        self.resize(720, 460)
+        self.finished.connect(self._job.cancel)
+        self._write()
+
+    @property
+    def chosen(self) -> Handout:
+        return Handout(self.part.value, self.markup.value, self._view.selected_weight, self._view.row)
+
+    def _write(self, _: object = None) -> None:
+        self.ok.setEnabled(False)
+        self._job.start(partial(handout.write, self._frame, self.chosen), self._show, failed=self._fail)
+
+    def _show(self, text: str) -> None:
+        self.preview.setPlainText(text)
+        self.ok.setEnabled(True)
+
+    def _fail(self, error: InputError) -> None:
+        self.preview.setPlainText(str(error))

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
-from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support import InputError
 from perceptron_gui.gui.dialogs.base import Dialog, form
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.widgets.basic import label, named

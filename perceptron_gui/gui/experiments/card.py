@@ -8,8 +8,7 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy
 
 from perceptron_gui.core.experiments.results import COLUMNS, DIVERGED, Results
-from perceptron_gui.core.support.progress import Progress
-from perceptron_gui.core.support.text import number, shorten
+from perceptron_gui.core.support import Progress, number, shorten
 from perceptron_gui.files.experiment import save_runs
 from perceptron_gui.gui.experiments.dialog import ExperimentDialog, Form
 from perceptron_gui.gui.io.exporting import Exporting

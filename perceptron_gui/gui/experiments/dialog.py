@@ -9,8 +9,7 @@ from perceptron_gui.catalog.synthetic import FIELDS
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.experiments.design import MOST_RUNS, OPTIONS, VARIABLE, Design, Generator
 from perceptron_gui.core.settings import Settings
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.text import count
+from perceptron_gui.core.support import InputError, count
 from perceptron_gui.experiments.planning import USUAL_ROWS, from_panel, plan, sweep_of
 from perceptron_gui.experiments.trials import KINDS
 from perceptron_gui.gui.dialogs.base import Dialog, NumberField, form

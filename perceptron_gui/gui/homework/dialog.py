@@ -11,8 +11,7 @@ from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.geometry.boundaries import Plane
 from perceptron_gui.core.models.family import Objective, objective_of
 from perceptron_gui.core.settings import SPECS, Settings
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.text import count, number
+from perceptron_gui.core.support import InputError, count, number
 from perceptron_gui.gui.data_plot.points import Points
 from perceptron_gui.gui.dialogs.base import Dialog, choose_file
 from perceptron_gui.gui.inspector.update import working_text

@@ -8,8 +8,7 @@ from PySide6.QtWidgets import QHeaderView, QLineEdit, QWidget
 
 from perceptron_gui.core.models.family import View
 from perceptron_gui.core.models.model import Model
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.text import listing, number, quoted, shorten
+from perceptron_gui.core.support import InputError, listing, number, quoted, shorten
 from perceptron_gui.explain.equation import digits_needed
 from perceptron_gui.explain.summary import class_targets, threshold_text
 from perceptron_gui.gui.inspector.roc import RocSection

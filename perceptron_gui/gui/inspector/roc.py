@@ -11,8 +11,7 @@ from perceptron_gui.core.data.targets import exact
 from perceptron_gui.core.evaluation import Ranking
 from perceptron_gui.core.models import threshold
 from perceptron_gui.core.models.model import Model
-from perceptron_gui.core.support.arrays import Floats
-from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support import Floats, InputError
 from perceptron_gui.explain.summary import threshold_rule
 from perceptron_gui.gui.plotting.legend import Legend
 from perceptron_gui.gui.plotting.plot import Plot

@@ -8,8 +8,8 @@ from PySide6.QtCore import QModelIndex, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QWidget
 
 from perceptron_gui.core.models.family import View
-from perceptron_gui.core.support.progress import Progress
-from perceptron_gui.core.support.text import number, shorten, superscript
+from perceptron_gui.core.support import Progress, number, shorten
+from perceptron_gui.core.support.text import superscript
 from perceptron_gui.core.timeline.history import table
 from perceptron_gui.core.training.network import Place
 from perceptron_gui.core.training.problem import Problem

@@ -12,9 +12,7 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.progress import Progress
-from perceptron_gui.core.support.text import count
+from perceptron_gui.core.support import InputError, Progress, count
 from perceptron_gui.files.atomic import Stamp, replacing, stamp
 from perceptron_gui.files.project import SUFFIX, load_project, save_project
 from perceptron_gui.gui.dialogs.base import Answers, ask

@@ -9,9 +9,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.models.model import Model
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.progress import Progress
-from perceptron_gui.core.support.text import quoted
+from perceptron_gui.core.support import InputError, Progress, quoted
 from perceptron_gui.core.timeline.history import table
 from perceptron_gui.figures.picture import Page, Picture
 from perceptron_gui.files.atomic import stamp
@@ -19,11 +17,10 @@ from perceptron_gui.files.csv_out import write_csv
 from perceptron_gui.files.project import SUFFIX
 from perceptron_gui.files.weights.writers import save_weights
 from perceptron_gui.gui.dialogs.base import choose_file
-from perceptron_gui.gui.dialogs.figure import FORMATS, FigureDialog, rendered
+from perceptron_gui.gui.dialogs.figure import FORMATS, FigureDialog, HandoutDialog, rendered
 from perceptron_gui.gui.io.filing import TABLE_FILTERS
 from perceptron_gui.gui.io.preferences import Preferences
 from perceptron_gui.gui.io.source import Source
-from perceptron_gui.gui.lecture.handout_dialog import HandoutDialog
 from perceptron_gui.gui.store import Store
 from perceptron_gui.lessons import handout
 from perceptron_gui.lessons.page import save_page

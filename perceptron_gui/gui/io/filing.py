@@ -13,7 +13,7 @@ from perceptron_gui.catalog.examples import EXAMPLES
 from perceptron_gui.catalog.samples import SAMPLES, STARTER
 from perceptron_gui.catalog.synthetic import Recipe, generate
 from perceptron_gui.core.data.dataset import Dataset
-from perceptron_gui.core.support.progress import Progress
+from perceptron_gui.core.support import Progress
 from perceptron_gui.files.atomic import Stamp, stamp
 from perceptron_gui.files.project import SUFFIX, load_project
 from perceptron_gui.files.weights.stored import holds_other_arrays, load_model, load_start

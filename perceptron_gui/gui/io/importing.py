@@ -5,8 +5,8 @@ from pathlib import Path
 
 from perceptron_gui.core.data.encoding import Kind
 from perceptron_gui.core.data.targets import exact
-from perceptron_gui.core.support.errors import InputError, StrayWordError
-from perceptron_gui.core.support.progress import Progress
+from perceptron_gui.core.support import InputError, Progress
+from perceptron_gui.core.support.errors import StrayWordError
 from perceptron_gui.files.atomic import Stamp, stamp
 from perceptron_gui.files.refusal import Refused
 from perceptron_gui.files.tables import dates

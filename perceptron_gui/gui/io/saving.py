@@ -6,9 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.progress import Progress
-from perceptron_gui.core.support.text import quoted
+from perceptron_gui.core.support import InputError, Progress, quoted
 from perceptron_gui.files.atomic import Stamp, stamp
 from perceptron_gui.files.project import SUFFIX, save_project
 from perceptron_gui.gui.dialogs.base import ask, choose_file

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from perceptron_gui.core.data.dataset import Dataset
-from perceptron_gui.core.support.errors import InputError, MissingColumnsError
-from perceptron_gui.core.support.progress import Progress
-from perceptron_gui.core.support.text import count, shorten, without_flags
+from perceptron_gui.core.support import InputError, Progress, count, shorten
+from perceptron_gui.core.support.errors import MissingColumnsError
+from perceptron_gui.core.support.text import without_flags
 from perceptron_gui.files.atomic import Stamp, stamp
 from perceptron_gui.gui.dialogs.base import Dialog
 from perceptron_gui.gui.store import Store

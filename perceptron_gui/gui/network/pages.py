@@ -7,8 +7,7 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from perceptron_gui.core.models.model import Model
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.text import number
+from perceptron_gui.core.support import InputError, number
 from perceptron_gui.explain.phases import SECTIONS, Phase
 from perceptron_gui.gui.plotting.legend import Legend
 from perceptron_gui.gui.plotting.plot import Sheet

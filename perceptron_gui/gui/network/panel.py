@@ -6,9 +6,8 @@ from contextlib import suppress
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QStackedLayout
 
 from perceptron_gui.core.models.family import View
-from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support import InputError, number
 from perceptron_gui.core.support.limits import HIDDEN_LAYERS
-from perceptron_gui.core.support.text import number
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.gui.network.canvas import NetworkCanvas
 from perceptron_gui.gui.network.pages import UnfoldingPage, WeightTable, type_weight

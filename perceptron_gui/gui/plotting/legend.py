@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from perceptron_gui.core.support.text import shorten
+from perceptron_gui.core.support import shorten
 from perceptron_gui.gui.plotting.painter import paint_key
 from perceptron_gui.gui.style import theme
 from perceptron_gui.views.layers import Layer, keys

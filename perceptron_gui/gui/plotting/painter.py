@@ -18,7 +18,7 @@ from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
 from perceptron_gui.core.geometry.boundaries import Rect
-from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.support import Floats
 from perceptron_gui.gui.style import theme
 from perceptron_gui.views.layers import Area, Bars, Form, Image, Layer, Lines, Marks, Text
 from perceptron_gui.views.styles import Dash, LineStyle, MarkerStyle, Shape

@@ -13,8 +13,7 @@ from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QPix
 from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.core.geometry.boundaries import Rect
-from perceptron_gui.core.support.arrays import Floats
-from perceptron_gui.core.support.text import number
+from perceptron_gui.core.support import Floats, number
 from perceptron_gui.gui.plotting.painter import View, blank_pixmap, paint
 from perceptron_gui.gui.style import theme
 from perceptron_gui.views.layers import Axis, Chart, Layer

@@ -7,7 +7,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QSpinBox
 
-from perceptron_gui.core.support.text import quoted, shorten
+from perceptron_gui.core.support import quoted, shorten
 from perceptron_gui.files.csv_out import as_csv
 from perceptron_gui.files.tables.choice import na_codes
 from perceptron_gui.files.tables.table import Table

@@ -11,9 +11,9 @@ from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QListWidget, QPlainTextEdit, QSizePolicy, QWidget
 
 from perceptron_gui.core.data.images import ImageForm, square
-from perceptron_gui.core.support import limits
-from perceptron_gui.core.support.errors import AmbiguousError, InputError
-from perceptron_gui.core.support.text import count, shorten, without_flags
+from perceptron_gui.core.support import InputError, count, limits, shorten
+from perceptron_gui.core.support.errors import AmbiguousError
+from perceptron_gui.core.support.text import without_flags
 from perceptron_gui.files.tables import cells
 from perceptron_gui.files.tables.choice import Choice as DataChoice
 from perceptron_gui.files.tables.text.layout import Format

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QLabel, QMenu, QPushButton
 
 from perceptron_gui.catalog.examples import EXAMPLES
-from perceptron_gui.core.support.text import shorten
+from perceptron_gui.core.support import shorten
 from perceptron_gui.explain.summary import class_targets
 from perceptron_gui.gui.data_plot.points import class_icon
 from perceptron_gui.gui.dialogs.words import NamesDialog

@@ -10,9 +10,8 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QLabel, QLineEdit, QWidget
 
 from perceptron_gui.core.data.targets import exact
 from perceptron_gui.core.settings import SPECS, Settings, parse
-from perceptron_gui.core.support.errors import InputError, SettingError
+from perceptron_gui.core.support import InputError, SettingError, count, shorten, vector
 from perceptron_gui.core.support.limits import LISTED_WEIGHTS
-from perceptron_gui.core.support.text import count, shorten, vector
 from perceptron_gui.gui.sidebar.terms import TermToggles, check_terms
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.style import theme

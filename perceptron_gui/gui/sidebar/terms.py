@@ -12,7 +12,7 @@ from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.features import terms
 from perceptron_gui.core.features.pipeline import Pipeline
 from perceptron_gui.core.features.terms import Term
-from perceptron_gui.core.support.errors import SettingError
+from perceptron_gui.core.support import SettingError
 from perceptron_gui.gui.store import Store
 from perceptron_gui.gui.widgets.basic import button, tooltip
 from perceptron_gui.gui.widgets.layouts import Card

@@ -5,10 +5,10 @@ from functools import cached_property
 from typing import TypeVar
 
 from perceptron_gui.core.models.family import View
-from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.support import Floats
 from perceptron_gui.figures.picture import Picture
 from perceptron_gui.gui.data_plot.card import DataCard
-from perceptron_gui.gui.error_plot import CurvesCard, ErrorCard
+from perceptron_gui.gui.error_plot import CurvesCard, DegreesCard, ErrorCard
 from perceptron_gui.gui.experiments.card import ExperimentCard
 from perceptron_gui.gui.inspector.tabs import Inspector
 from perceptron_gui.gui.io.exporting import Exporting
@@ -17,7 +17,6 @@ from perceptron_gui.gui.race import RaceTable
 from perceptron_gui.gui.sidebar.lists import ComparePanel
 from perceptron_gui.gui.stage.confusion import ConfusionCard
 from perceptron_gui.gui.stage.contours import ContoursCard, PathsCard
-from perceptron_gui.gui.stage.degrees import DegreesCard
 from perceptron_gui.gui.stage.images import PadCard, PicturesCard
 from perceptron_gui.gui.stage.neuron import NeuronCard
 from perceptron_gui.gui.store import Store

@@ -2,8 +2,7 @@
 
 from functools import partial
 
-from perceptron_gui.core.support.arrays import Floats, Ints
-from perceptron_gui.core.support.text import count, percent
+from perceptron_gui.core.support import Floats, Ints, count, percent
 from perceptron_gui.gui.plotting.legend import Legend
 from perceptron_gui.gui.plotting.plot import Plot
 from perceptron_gui.gui.store import Store

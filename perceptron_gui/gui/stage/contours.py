@@ -9,8 +9,7 @@ from PySide6.QtCore import Qt
 
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.jit.loops import is_compiling
-from perceptron_gui.core.support.arrays import Floats
-from perceptron_gui.core.support.text import shorten
+from perceptron_gui.core.support import Floats, shorten
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.gui.plotting.legend import Legend
 from perceptron_gui.gui.plotting.plot import Plot

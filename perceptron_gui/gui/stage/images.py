@@ -4,8 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 
 from perceptron_gui.core.geometry.boundaries import Rect
-from perceptron_gui.core.support.arrays import Floats
-from perceptron_gui.core.support.text import shorten
+from perceptron_gui.core.support import Floats, shorten
 from perceptron_gui.gui.plotting.legend import Legend
 from perceptron_gui.gui.plotting.plot import Sheet
 from perceptron_gui.gui.store import Store

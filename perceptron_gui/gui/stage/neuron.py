@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QWidget
 
 from perceptron_gui.core.models.family import View
 from perceptron_gui.core.models.model import Model
-from perceptron_gui.core.support.arrays import Floats
-from perceptron_gui.core.support.text import number, percent, subscript
+from perceptron_gui.core.support import Floats, number, percent
+from perceptron_gui.core.support.text import subscript
 from perceptron_gui.gui.network.pages import type_weight
 from perceptron_gui.gui.plotting.legend import Legend
 from perceptron_gui.gui.plotting.painter import polygon

@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QThread, Signal
 
-from perceptron_gui.core.support.errors import Cancelled, InputError
-from perceptron_gui.core.support.progress import Progress
+from perceptron_gui.core.support import InputError, Progress
+from perceptron_gui.core.support.errors import Cancelled
 
 T = TypeVar("T")
 Work = Callable[[Progress], T]

@@ -10,7 +10,7 @@ from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QModelIn
 from PySide6.QtGui import QFocusEvent, QFontMetrics, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QTableView, QWidget
 
-from perceptron_gui.core.support.text import number
+from perceptron_gui.core.support import number
 from perceptron_gui.gui.style import theme
 from perceptron_gui.gui.widgets.basic import named, tooltip
 

@@ -12,10 +12,7 @@ import numpy as np
 from PySide6.QtCore import QLocale
 
 from perceptron_gui.core.data.encoding import Encoding, Input
-from perceptron_gui.core.support import limits
-from perceptron_gui.core.support.arrays import Floats
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.text import count, listing, quoted
+from perceptron_gui.core.support import Floats, InputError, count, limits, listing, quoted
 from perceptron_gui.files.tables.cells import decimal_marks, is_ambiguous, key, readings
 
 # What Chinese and Arabic keyboards type for our signs, and Python's mark for thousands.

@@ -4,8 +4,8 @@ import math
 from dataclasses import replace
 
 from perceptron_gui.core.settings import DEFAULTS
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.training.recording import Recording
+from perceptron_gui.core.support import InputError
+from perceptron_gui.core.training.state import Recording
 from perceptron_gui.session import compare
 from perceptron_gui.session.events import editing, transport
 from perceptron_gui.session.events.viewing import choose, inform

@@ -8,10 +8,8 @@ import numpy as np
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.models.family import Objective, family_of, objective_of
 from perceptron_gui.core.models.model import Model
-from perceptron_gui.core.support.arrays import Floats
-from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support import Floats, InputError, count, quoted
 from perceptron_gui.core.support.limits import HIDDEN_LAYERS, HIDDEN_UNITS, LISTED_WEIGHTS, MAGNITUDE
-from perceptron_gui.core.support.text import count, quoted
 from perceptron_gui.session.arrangement import Mode, Pane
 from perceptron_gui.session.commands import Edit
 from perceptron_gui.session.events import staging, transport, visits

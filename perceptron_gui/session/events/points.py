@@ -7,9 +7,7 @@ import numpy as np
 
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.data.drawing import as_row, hand_of
-from perceptron_gui.core.support.arrays import Floats
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.text import count, quoted
+from perceptron_gui.core.support import Floats, InputError, count, quoted
 from perceptron_gui.session.events import editing, transport
 from perceptron_gui.session.events.viewing import choose, inform, refuse, select
 from perceptron_gui.session.state import Change, QueuedEdit, WindowState

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support import InputError
 from perceptron_gui.explain.question import Question
 from perceptron_gui.session.events import transport
 from perceptron_gui.session.state import Quiz, WindowState

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support import InputError
 from perceptron_gui.session.arrangement import Pane
 from perceptron_gui.session.commands import Edit, Load, Reset
 from perceptron_gui.session.events import editing, staging, visits

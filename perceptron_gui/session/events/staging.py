@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from perceptron_gui.core.geometry.boundaries import Rect
-from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support import InputError
 from perceptron_gui.session.arrangement import MOST_CONTROLS, Arrangement, Pane
 from perceptron_gui.session.events import transport
 from perceptron_gui.session.events.viewing import choose, inform

@@ -7,8 +7,8 @@ from typing import Any
 from perceptron_gui.session import commands
 from perceptron_gui.session.commands import Command, Edit, Load, Move, Report
 from perceptron_gui.session.events.viewing import choose, refuse
-from perceptron_gui.session.foresight import without_future
 from perceptron_gui.session.frame import Frame
+from perceptron_gui.session.framer import without_future
 from perceptron_gui.session.project import Project, SavedRun
 from perceptron_gui.session.state import Quiz, WindowState
 from perceptron_gui.session.undo import UndoStep

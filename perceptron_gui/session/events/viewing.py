@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from perceptron_gui.core.geometry.boundaries import Rect
-from perceptron_gui.core.support.arrays import Ints
+from perceptron_gui.core.support import Ints
 from perceptron_gui.session.arrangement import Tool
 from perceptron_gui.session.saved import Homework
 from perceptron_gui.session.state import Notice, WindowState

@@ -8,8 +8,7 @@ import numpy as np
 from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.models.model import Model
-from perceptron_gui.core.support.arrays import Floats, Ints
-from perceptron_gui.core.support.text import count, listing, number, quoted, shorten
+from perceptron_gui.core.support import Floats, Ints, count, listing, number, quoted, shorten
 from perceptron_gui.explain.explanation import Explanation
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.views.images import tiles

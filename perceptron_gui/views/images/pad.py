@@ -8,8 +8,7 @@ from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.data.drawing import as_row, hand_of
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.models.model import Model
-from perceptron_gui.core.support.arrays import Floats
-from perceptron_gui.core.support.text import number, percent, quoted, shorten
+from perceptron_gui.core.support import Floats, number, percent, quoted, shorten
 from perceptron_gui.views.images import tiles
 from perceptron_gui.views.images.board import predictions
 from perceptron_gui.views.images.tiles import box

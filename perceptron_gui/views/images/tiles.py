@@ -10,7 +10,7 @@ from perceptron_gui.core.data.dataset import Dataset
 from perceptron_gui.core.data.drawing import hand_of
 from perceptron_gui.core.data.images import ImageForm
 from perceptron_gui.core.geometry.boundaries import Rect
-from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.support import Floats
 from perceptron_gui.views.layers import Form, Image, Layer, Lines
 from perceptron_gui.views.styles import FAINT, INK, NEGATIVE_WEIGHT, POSITIVE_WEIGHT, LineStyle, Shade
 

@@ -10,8 +10,7 @@ import numpy as np
 
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.models.model import Model
-from perceptron_gui.core.support.arrays import Floats, Ints
-from perceptron_gui.core.support.text import count, number
+from perceptron_gui.core.support import Floats, Ints, count, number
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.views.layers import Form, Image, Layer, Lines, Pixels, Text
 from perceptron_gui.views.styles import INK, MUTED, NEGATIVE_WEIGHT, POSITIVE_WEIGHT, UNUSED_EDGE, LineStyle

@@ -9,7 +9,7 @@ from perceptron_gui.core.features.pipeline import Pipeline
 from perceptron_gui.core.geometry import boundaries
 from perceptron_gui.core.geometry.boundaries import Plane, Rect, Shapes
 from perceptron_gui.core.models.model import Model
-from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.support import Floats
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.views import data_plot, styles
 from perceptron_gui.views.layers import Axis, Chart, Lines

@@ -11,14 +11,23 @@ from perceptron_gui.core.geometry import boundaries
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.models.family import View
 from perceptron_gui.core.models.model import Model
-from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.support import Floats
 from perceptron_gui.session.frame import Frame
-from perceptron_gui.views.layers import Pixels
-from perceptron_gui.views.network.diagram import MOST_UNITS, Unit
+from perceptron_gui.views.layers import Layer, Pixels
+from perceptron_gui.views.network.diagram import MOST_UNITS, Diagram, Unit, as_trained
 from perceptron_gui.views.scene import Scene
 from perceptron_gui.views.styles import NEGATIVE_WEIGHT, PAPER, POSITIVE_WEIGHT, Shade, class_colour
 
 _STEPS = 127  # shades on each side of zero
+
+
+def whole_diagram(scene: Scene, rect: Rect, size: tuple[float, float], zoom: float = 1) -> list[Layer]:
+    """For a figure or a web page. The window keeps the parts apart, to redraw only those that change."""
+    assert scene.frame
+    assert scene.frame.model
+    diagram = Diagram.of(scene.frame.model, scene.plane.axes, *size, 0, zoom)
+    units = diagram.units(tile_pictures(scene, rect, diagram.tiles))
+    return [*diagram.strokes(scene.frame), *units, *diagram.labels, *diagram.numbers(as_trained(scene.frame))]
 
 
 def tile_pictures(scene: Scene, rect: Rect, units: Iterable[Unit], shade: Shade = str) -> dict[Unit, Pixels]:

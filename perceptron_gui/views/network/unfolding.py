@@ -6,8 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from perceptron_gui.core.support.arrays import Floats
-from perceptron_gui.core.support.text import number, superscript
+from perceptron_gui.core.support import Floats, number
+from perceptron_gui.core.support.text import superscript
 from perceptron_gui.core.training.network import Place
 from perceptron_gui.explain.phases import Kind, Unfolded, output_symbol
 from perceptron_gui.views.annotations import arrow

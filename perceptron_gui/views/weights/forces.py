@@ -3,7 +3,7 @@
 import numpy as np
 
 from perceptron_gui.core.geometry.boundaries import Rect
-from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.support import Floats
 from perceptron_gui.session.frame import Frame
 from perceptron_gui.views.annotations import arrow
 from perceptron_gui.views.layers import Form, Layer, Lines

@@ -8,8 +8,7 @@ import numpy as np
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.geometry.contours import Contours
 from perceptron_gui.core.models.family import Objective
-from perceptron_gui.core.support.arrays import Floats
-from perceptron_gui.core.support.progress import Progress
+from perceptron_gui.core.support import Floats, Progress
 from perceptron_gui.core.training.problem import Problem
 from perceptron_gui.views.layers import Image, Layer, Lines, Pixels
 from perceptron_gui.views.styles import CONTOUR

@@ -205,7 +205,7 @@ def test_cancel_leaves_the_old_predictions(li, tmp_path, monkeypatch):
 def test_a_cancel_that_comes_too_late_says_that_the_file_was_saved(li, tmp_path, monkeypatch):
     li.train()
     begun, go = threading.Event(), threading.Event()
-    monkeypatch.setattr(exporting, "save_weights", lambda *_: (begun.set(), go.wait(60)))
+    monkeypatch.setattr(exporting, "save_weights", lambda *_: (begun.set(), go.wait(60))[0])
     li.menu("export_weights")
     name_without_waiting(li, tmp_path / "w.json")
     until(lambda: begun.is_set() and li.window.status.cancel.isVisible())

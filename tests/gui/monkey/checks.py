@@ -48,7 +48,7 @@ def check(monkey):
     assert frame.data.same_points(data)
     assert frame.is_past or frame.settings == user.settings
     assert window.transport.number.text() == f"{frame.state.updates:,}"
-    if frame.has_weights and data.classes and len(data) <= 2000 and frame.settings.degree < 5:
+    if frame.has_weights and data.classes and not data.image and len(data) <= 2000 and frame.settings.degree < 5:
         predictor = user.state.predictor  # the rings follow the user's threshold
         wrong = predictor.decide(predictor.scores(frame.problem.X)) != data.values
         parts = [rows.index for rows in (frame.problem.train, frame.problem.test) if rows]

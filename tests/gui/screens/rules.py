@@ -164,7 +164,8 @@ def marks_have_keys(window):
                 has_colour = _colour(layer) in map(_colour, entries.values())
                 by_colour = (is_class or layer.name == "contender") and has_colour
                 is_named = layer.name in entries or layer.name in written or (is_class and window.sidebar.isVisible())
-                if not (isinstance(layer, Text) or is_named or by_colour):
+                is_pointer = layer in getattr(plot, "_groups", {}).get("pointer", ())  # it follows the mouse
+                if not (isinstance(layer, Text) or is_named or by_colour or is_pointer):
                     yield f"{type(layer).__name__} {layer.name!r} in {plot.accessibleName()} has no legend entry"
 
 

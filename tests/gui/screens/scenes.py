@@ -3,7 +3,7 @@
 import numpy as np
 
 from perceptron_gui.catalog.examples import EXAMPLES, picture_name
-from perceptron_gui.core.training.recording import Recording
+from perceptron_gui.core.training.state import Recording
 from perceptron_gui.gui.experiments.dialog import Form
 from perceptron_gui.session.arrangement import Page, Pane
 from perceptron_gui.session.events import comparing, editing, staging, stepping, transport, viewing

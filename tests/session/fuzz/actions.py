@@ -11,7 +11,7 @@ from perceptron_gui.core.experiments.results import Results
 from perceptron_gui.core.geometry.boundaries import Rect
 from perceptron_gui.core.settings import Settings
 from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.training.recording import Recording
+from perceptron_gui.core.training.state import Recording
 from perceptron_gui.experiments.planning import from_panel, plan
 from perceptron_gui.experiments.running import Runner
 from perceptron_gui.explain.phases import SECTIONS

@@ -7,7 +7,7 @@ import numpy as np
 
 from perceptron_gui.core.jit.loops import in_numpy, inlined
 from perceptron_gui.core.rules.optimizers.optimizer import Values
-from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.support import Floats
 
 TANH, RELU, SIGMOID, LINEAR, STEP = range(5)
 

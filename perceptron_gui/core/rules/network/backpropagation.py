@@ -12,7 +12,7 @@ import numpy as np
 from perceptron_gui.core.jit.rows import UNWEIGHTED
 from perceptron_gui.core.rules.loss import Loss, LossTerms
 from perceptron_gui.core.rules.network.activations import Activation
-from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.support import Floats
 
 
 class Passes(NamedTuple):

@@ -20,7 +20,7 @@ from perceptron_gui.core.rules.loss import Loss
 from perceptron_gui.core.rules.network.activations import activate, multiply_by_slope
 from perceptron_gui.core.rules.optimizers.optimizer import Optimizer, Pace
 from perceptron_gui.core.rules.stepping import Plan, pace_of, weight_step
-from perceptron_gui.core.support.arrays import Floats, Ints
+from perceptron_gui.core.support import Floats, Ints
 
 _CHUNK = 64  # rows
 _MANY_INPUTS, _SPARSE = 100, 0.3  # skipping zeros pays with more inputs than this, if under this share of X is not 0

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from perceptron_gui.core.support.arrays import Floats
+from perceptron_gui.core.support import Floats
 
 # An update is written once, and runs on one weight in the loops and on whole arrays in the working.
 Values = TypeVar("Values", float, Floats)

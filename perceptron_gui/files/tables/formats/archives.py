@@ -12,9 +12,7 @@ from itertools import islice
 from pathlib import PurePosixPath
 from typing import IO, Any
 
-from perceptron_gui.core.support import limits
-from perceptron_gui.core.support.progress import Progress
-from perceptron_gui.core.support.text import listing, quoted
+from perceptron_gui.core.support import Progress, limits, listing, quoted
 from perceptron_gui.files.refusal import Refused, check_shape, check_size
 
 # What unpacking raises on damage. A password is a RuntimeError, and so is an unknown method of packing.

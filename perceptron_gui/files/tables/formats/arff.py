@@ -11,8 +11,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
 
-from perceptron_gui.core.support.progress import Progress
-from perceptron_gui.core.support.text import count, quoted
+from perceptron_gui.core.support import Progress, count, quoted
 from perceptron_gui.files.refusal import Refused, check_cells, check_shape, check_size
 from perceptron_gui.files.tables import cells
 from perceptron_gui.files.tables.source import Declared, Source

@@ -12,9 +12,7 @@ from numpy.typing import NDArray
 
 from perceptron_gui.core.data.images import ImageForm, square
 from perceptron_gui.core.data.targets import exact
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.progress import Progress
-from perceptron_gui.core.support.text import listing, quoted
+from perceptron_gui.core.support import InputError, Progress, listing, quoted
 from perceptron_gui.files.refusal import Refused, check_cells
 from perceptron_gui.files.tables.column import Column
 from perceptron_gui.files.tables.source import Declared, Parsed

@@ -10,9 +10,7 @@ import pandas as pd
 from PIL import Image, ImageOps, ImageStat
 
 from perceptron_gui.core.data.images import ImageForm, edges, have_plain_ground
-from perceptron_gui.core.support import limits
-from perceptron_gui.core.support.progress import Progress
-from perceptron_gui.core.support.text import count, listing, quoted
+from perceptron_gui.core.support import Progress, count, limits, listing, quoted
 from perceptron_gui.files.refusal import Refused, check_cells
 from perceptron_gui.files.tables.column import Column
 from perceptron_gui.files.tables.source import Declared, Parsed

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from perceptron_gui.core.support.progress import Progress
+from perceptron_gui.core.support import Progress
 from perceptron_gui.files.refusal import Refused, check_cells
 from perceptron_gui.files.tables.formats.arrays import from_arrays
 from perceptron_gui.files.tables.source import Parsed

@@ -7,10 +7,7 @@ import re
 
 import numpy as np
 
-from perceptron_gui.core.support import limits
-from perceptron_gui.core.support.arrays import Floats, Ints
-from perceptron_gui.core.support.progress import Progress
-from perceptron_gui.core.support.text import quoted
+from perceptron_gui.core.support import Floats, Ints, Progress, limits, quoted
 from perceptron_gui.files.refusal import Refused, check_cells
 from perceptron_gui.files.tables.formats.arrays import column_of
 from perceptron_gui.files.tables.source import Declared, Parsed, Source

@@ -16,9 +16,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.progress import Progress
-from perceptron_gui.core.support.text import quoted
+from perceptron_gui.core.support import InputError, Progress, quoted
 from perceptron_gui.files.refusal import Refused, check_size
 from perceptron_gui.files.tables.formats.arrays import Load, Made, Shapes, from_arrays
 from perceptron_gui.files.tables.source import Parsed

@@ -9,8 +9,7 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.progress import Progress
+from perceptron_gui.core.support import InputError, Progress
 from perceptron_gui.files.npy import read_header, read_npy
 from perceptron_gui.files.refusal import Refused, check_size
 from perceptron_gui.files.tables.formats import archives

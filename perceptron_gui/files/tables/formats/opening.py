@@ -3,9 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.progress import Progress
-from perceptron_gui.core.support.text import quoted
+from perceptron_gui.core.support import InputError, Progress, quoted
 from perceptron_gui.files.atomic import reason
 from perceptron_gui.files.refusal import Refused, check_size
 from perceptron_gui.files.tables import source

@@ -10,7 +10,7 @@ from dataclasses import replace
 from itertools import zip_longest
 from typing import NamedTuple
 
-from perceptron_gui.core.support.progress import Progress
+from perceptron_gui.core.support import Progress
 from perceptron_gui.files.tables.source import Declared, Source
 
 _DISCRETE, _STRING = {"d", "discrete", "categorical"}, {"s", "string", "text"}

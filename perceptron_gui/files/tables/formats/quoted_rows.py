@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-from perceptron_gui.core.support.progress import Progress
+from perceptron_gui.core.support import Progress
 from perceptron_gui.files.tables import cells
 from perceptron_gui.files.tables.source import Source
 

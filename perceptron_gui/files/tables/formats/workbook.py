@@ -14,9 +14,7 @@ from xml.etree.ElementTree import ParseError
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from perceptron_gui.core.data.notes import About, note
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.progress import Progress
-from perceptron_gui.core.support.text import count, listing, quoted
+from perceptron_gui.core.support import InputError, Progress, count, listing, quoted
 from perceptron_gui.files.refusal import Refused, check_shape, check_size
 from perceptron_gui.files.tables.formats import archives
 from perceptron_gui.files.tables.source import ADVICE, Declared, Source

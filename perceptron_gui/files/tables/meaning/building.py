@@ -12,10 +12,8 @@ from perceptron_gui.core.data.encoding import HOURS, Encoding, Input, Kind, Orig
 from perceptron_gui.core.data.images import ImageForm
 from perceptron_gui.core.data.notes import About, note
 from perceptron_gui.core.data.targets import check_class_count, exact
-from perceptron_gui.core.support import limits
-from perceptron_gui.core.support.arrays import Bools, Floats, are_bytes, distinct
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.text import count, listing, percent, quoted
+from perceptron_gui.core.support import Bools, Floats, InputError, count, limits, listing, percent, quoted
+from perceptron_gui.core.support.arrays import are_bytes, distinct
 from perceptron_gui.files.tables import cells, dates
 from perceptron_gui.files.tables.choice import Choice
 from perceptron_gui.files.tables.column import Column

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from perceptron_gui.core.data.dataset import ALONE
-from perceptron_gui.core.support.arrays import Floats, Ints
+from perceptron_gui.core.support import Floats, Ints
 from perceptron_gui.core.support.text import words
 from perceptron_gui.files.tables.column import Column
 

@@ -11,9 +11,8 @@ import numpy as np
 from perceptron_gui.core.data.dataset import check_magnitude
 from perceptron_gui.core.data.encoding import Input, Kind
 from perceptron_gui.core.data.gap_codes import gap_codes
-from perceptron_gui.core.support.arrays import Floats, Ints
-from perceptron_gui.core.support.errors import AmbiguousError, InputError, StrayWordError
-from perceptron_gui.core.support.text import count, quoted
+from perceptron_gui.core.support import Floats, InputError, Ints, count, quoted
+from perceptron_gui.core.support.errors import AmbiguousError, StrayWordError
 from perceptron_gui.files.tables import dates, times
 from perceptron_gui.files.tables.choice import Choice
 from perceptron_gui.files.tables.column import Column

@@ -11,9 +11,8 @@ from perceptron_gui.core.data.encoding import Encoding, Origin
 from perceptron_gui.core.data.gap_codes import gap_codes
 from perceptron_gui.core.data.notes import About, note
 from perceptron_gui.core.models.model import Model
-from perceptron_gui.core.support.arrays import Bools, Floats
-from perceptron_gui.core.support.errors import InputError, MissingColumnsError
-from perceptron_gui.core.support.text import count, listing, percent, quoted
+from perceptron_gui.core.support import Bools, Floats, InputError, count, listing, percent, quoted
+from perceptron_gui.core.support.errors import MissingColumnsError
 from perceptron_gui.files.tables import cells, times
 from perceptron_gui.files.tables.choice import Choice
 from perceptron_gui.files.tables.column import Column

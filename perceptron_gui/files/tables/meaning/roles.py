@@ -8,9 +8,7 @@ import numpy as np
 from perceptron_gui.core.data.dataset import ALONE
 from perceptron_gui.core.data.notes import About, note
 from perceptron_gui.core.data.targets import holds_classes
-from perceptron_gui.core.support import limits
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.text import count, listing, quoted
+from perceptron_gui.core.support import InputError, count, limits, listing, quoted
 from perceptron_gui.files.tables.choice import NO_GROUPS, Choice
 from perceptron_gui.files.tables.column import Column
 from perceptron_gui.files.tables.labels import Labels, count_labels, one_hot_labels, read_labels

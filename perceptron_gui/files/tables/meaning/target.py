@@ -5,8 +5,7 @@ import re
 import numpy as np
 
 from perceptron_gui.core.data.targets import looks_like_classes
-from perceptron_gui.core.support import limits
-from perceptron_gui.core.support.errors import InputError
+from perceptron_gui.core.support import InputError, limits
 from perceptron_gui.core.support.text import words
 from perceptron_gui.files.tables import times
 from perceptron_gui.files.tables.column import Column

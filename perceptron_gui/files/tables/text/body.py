@@ -14,10 +14,8 @@ from typing import Any, Literal, cast
 import numpy as np
 import pandas as pd
 
+from perceptron_gui.core.support import InputError, Progress, count
 from perceptron_gui.core.support.arrays import are_bytes
-from perceptron_gui.core.support.errors import InputError
-from perceptron_gui.core.support.progress import Progress
-from perceptron_gui.core.support.text import count
 from perceptron_gui.files.tables import cells
 from perceptron_gui.files.tables.column import Column
 from perceptron_gui.files.tables.source import Source

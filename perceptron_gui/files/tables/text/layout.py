@@ -9,8 +9,7 @@ from dataclasses import dataclass, fields, replace
 from statistics import median_high
 from typing import Any, NamedTuple
 
-from perceptron_gui.core.support.errors import InputError, SettingError
-from perceptron_gui.core.support.text import count, quoted
+from perceptron_gui.core.support import InputError, SettingError, count, quoted
 from perceptron_gui.files.tables import cells
 from perceptron_gui.files.tables.choice import na_codes
 from perceptron_gui.files.tables.text import headers, mending

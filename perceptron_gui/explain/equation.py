@@ -211,7 +211,7 @@ def as_latex(model: Model) -> str:
     lines += map(words, kernel_definitions(model))
     whole = lines[0] if len(lines) == 1 else "\\begin{aligned}\n" + " \\\\\n".join(lines) + "\n\\end{aligned}"
     # Users' text is inside \text{...}, and is left alone.
-    pieces = re.split(r"(\\text\{(?:\\.|[^{}]|\{(?:\\.|[^{}]|\{[^{}]*\})*\})*+\})", whole)
+    pieces = re.split(r"(\\text\{(?>(?:\\.|[^{}]|\{(?:\\.|[^{}]|\{[^{}]*\})*\})*)\})", whole)
     pieces[::2] = [re.sub(r"(?<=\d)e\+?(-?)0?(\d+)", r" \\times 10^{\1\2}", piece) for piece in pieces[::2]]
     return "".join(pieces)
 

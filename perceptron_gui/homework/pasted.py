@@ -28,7 +28,7 @@ _INDEX = re.compile(
     r"|(?<=layer|[ (]unit|euron|theta|eight) (\d+)(?=:| [a-z])"
 )
 _TERM = rf"([-+] *)?({_NUMBER})( ?[*·]? ?x_?\d*(?:\^\d)?\b)?"
-_EQUATION = re.compile(rf"= *(?:\w+\()?((?:{_TERM} *){{2,}}+)\)? *$", re.MULTILINE)  # y = 2.1x + 0.4
+_EQUATION = re.compile(rf"= *(?:\w+\()?((?>(?:{_TERM} *){{2,}}))\)? *$", re.MULTILINE)  # y = 2.1x + 0.4
 _COMMON_FACTOR = re.compile(r"(?m)^ *1\.0+e([-+]\d{1,3}) \* *$")  # MATLAB's, above the numbers that it multiplies
 
 

@@ -5,9 +5,11 @@ import csv
 import gzip
 import io
 import lzma
+import re
 import struct
 import zipfile
 from datetime import timedelta
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -17,6 +19,7 @@ import scipy.io
 import scipy.sparse
 from openpyxl.chart import BarChart, Reference
 
+import perceptron_gui
 from perceptron_gui import InputError, read_data, train
 from perceptron_gui.core.support import limits
 from perceptron_gui.files import decoding
@@ -425,3 +428,9 @@ def test_stray_quotes_that_close_on_their_own_line(read, row):
 )
 def test_a_column_of_an_odd_layout(read, content, name, cells):
     assert texts(read(content, "table.tab"))[name] == cells
+
+
+def test_no_pattern_repeats_a_group_possessively():
+    """Before Python 3.11.5, as in Debian 12, that matches wrongly. An atomic group does the same job."""
+    sources = Path(perceptron_gui.__file__).parent.rglob("*.py")
+    assert not [each.name for each in sources if re.search(rb"[^\\]\)([*+?]|\{[\d,{}]+\})\+", each.read_bytes())]

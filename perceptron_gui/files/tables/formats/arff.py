@@ -16,11 +16,11 @@ from perceptron_gui.files.refusal import Refused, check_cells, check_shape, chec
 from perceptron_gui.files.tables import cells
 from perceptron_gui.files.tables.source import Declared, Source
 
-_QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
+_QUOTED = r"""'(?>(?:[^'\\]|\\.)*)'|"(?>(?:[^"\\]|\\.)*)\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.+)", re.I)
-_BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|[^%])*+")
+_BEFORE_COMMENT = re.compile(rf"(?>(?:{_QUOTED}|[^%])*)")
 # Values such as 10% need quotes, but some files declare them without.
-_BEFORE_SPACED_COMMENT = re.compile(rf"(?:{_QUOTED}|[^%]|(?<=[^\s,}}'\"])%)*+")
+_BEFORE_SPACED_COMMENT = re.compile(rf"(?>(?:{_QUOTED}|[^%]|(?<=[^\s,}}'\"])%)*)")
 _VALUE = re.compile(rf"(?:^|,)\s*+((?:\d++\s++)?(?:{_QUOTED})(?=\s*+(?:,|$))|[^,]*+)")
 _SPACED_VALUE = re.compile(rf"{_QUOTED}|\S+")
 _WEIGHT = re.compile(r",\s*+\{\s*+[\d.eE+-]++\s*+\}$")

@@ -12,9 +12,9 @@ from perceptron_gui.files.refusal import Refused, check_cells
 from perceptron_gui.files.tables.formats.arrays import column_of
 from perceptron_gui.files.tables.source import Declared, Parsed, Source
 
-_NUMBER = r"[-+]?+(?:(?:\d++\.?+\d*+|\.\d++)(?:e[-+]?+\d++)?+|nan|inf)"
-_ROW = re.compile(rf"({_NUMBER})(?:\s++qid:\d++)?+((?:\s++\d++:{_NUMBER})*+)", re.I | re.A)
-_START = re.compile(r"[-+\d.,eE]++(\s++qid:\d++)?+(\s++\d++:[^\s:,;]++)++")
+_NUMBER = r"[-+]?+(?:(?:\d++\.?+\d*+|\.\d++)(?>(?:e[-+]?+\d++)?)|nan|inf)"
+_ROW = re.compile(rf"({_NUMBER})(?>(?:\s++qid:\d++)?)((?>(?:\s++\d++:{_NUMBER})*))", re.I | re.A)
+_START = re.compile(r"[-+\d.,eE]++(?>(\s++qid:\d++)?)(?>(\s++\d++:[^\s:,;]++)+)")
 _PIECE = 1_000_000  # characters
 
 

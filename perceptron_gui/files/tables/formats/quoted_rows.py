@@ -9,7 +9,7 @@ from perceptron_gui.core.support import Progress
 from perceptron_gui.files.tables import cells
 from perceptron_gui.files.tables.source import Source
 
-_ROW = re.compile(r'(?m)^\ufeff?"((?:[^"\n]++|"")*+)";*+ *+$')
+_ROW = re.compile(r'(?m)^\ufeff?"((?>(?:[^"\n]++|"")*))";*+ *+$')
 
 
 def recognises(name: str, first_lines: list[str]) -> bool:

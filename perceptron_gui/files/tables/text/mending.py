@@ -20,9 +20,9 @@ _CELL = re.compile(r'"[^"]*"(?!\S)|\S+')
 def split(line: str, delimiter: str) -> list[str]:
     """The cells of one line, with their quotes. A quote that does not enclose a whole cell is plain text."""
     if delimiter == " ":
-        return re.findall(r'"(?:[^"]|"")*+"(?!\S)|\S+', line)
+        return re.findall(r'"(?>(?:[^"]|"")*)"(?!\S)|\S+', line)
     mark = re.escape(delimiter)
-    return re.findall(rf'(?:^|{mark})( *+"(?:[^"]|"")*+" *+(?={mark}|$)|[^{mark}]*+)', line)
+    return re.findall(rf'(?:^|{mark})( *+"(?>(?:[^"]|"")*)" *+(?={mark}|$)|[^{mark}]*+)', line)
 
 
 def mended(text: str, delimiter: str, widths: Container[int], is_last: bool = True) -> tuple[str, str]:
@@ -30,10 +30,10 @@ def mended(text: str, delimiter: str, widths: Container[int], is_last: bool = Tr
     if '"' not in text or not _has_unpaired_quote(text):
         return text, ""
     mark = re.escape(delimiter)
-    cell = rf'(?: *+"(?:[^"{{0}}]++|"")*+"|(?! *"))[^{mark}\n]*+'
+    cell = rf'(?: *+"(?>(?:[^"{{0}}]++|"")*)"|(?! *"))[^{mark}\n]*+'
     on_one_line, on_several = cell.replace("{0}", r"\n"), cell.replace("{0}", "")
-    left_open = re.compile(rf'(?m)^(?:{on_one_line}{mark})*+ *+"(?:[^"\n]++|"")*+$')
-    whole_row = re.compile(rf"(?m)(?:{on_several}{mark})*+{on_several}$")
+    left_open = re.compile(rf'(?m)^(?>(?:{on_one_line}{mark})*) *+"(?>(?:[^"\n]++|"")*)$')
+    whole_row = re.compile(rf"(?m)(?>(?:{on_several}{mark})*){on_several}$")
     parts, done = list[str](), 0
     while line := left_open.search(text, done):
         row = whole_row.match(text, line.start())
@@ -77,7 +77,7 @@ def _are_rows(lines: list[list[str]], first: list[str]) -> bool:
 
 def _escaped(cell: str) -> str:
     text = cell.strip()
-    if not text.startswith('"') or re.fullmatch(r'"(?:[^"]|"")*+"', text):
+    if not text.startswith('"') or re.fullmatch(r'"(?>(?:[^"]|"")*)"', text):
         return cell
     inside = text[1:-1] if len(text) > 1 and text.endswith('"') else text
     return '"' + inside.replace('"', '""') + '"'

@@ -147,10 +147,8 @@ class Worksheet:
             columns.append((problem.loss.symbols.target, [signs[code] for code in data.codes[rows]]))
         yield Table(list(zip(*([name, *cells] for name, cells in columns), strict=True)))
         if problem.kernel:
-            yield from (
-                f"{kernel_definitions(problem.model(self._steps[0].before))[0]}. For each pair of points:",
-                gram_matrix(problem),
-            )
+            rule, *_ = kernel_definitions(problem.model(self._steps[0].before)) or ["K(r, z) = r·z"]
+            yield from (f"{rule}. For each pair of points:", gram_matrix(problem))
 
     def _updates(self, is_key: bool) -> Iterator[Block]:
         problem, steps = self._problem, self._steps

@@ -56,7 +56,9 @@ def test_so_does_the_key_of_scaled_and_penalised_batches(tmp_path):
         assert answer[3] not in blank.replace("−", "-")
 
 
-@pytest.mark.parametrize("settings", [{}, {"kernel": "rbf"}, {"model": "svm"}, {"model": "adaline", "hidden": (2,)}])
+@pytest.mark.parametrize(
+    "settings", [{}, {"kernel": "rbf"}, {"kernel": "linear"}, {"model": "svm"}, {"model": "adaline", "hidden": (2,)}]
+)
 def test_the_blank_sheet_is_the_same_whatever_the_answers(tmp_path, settings):
     """Other labels give other answers. But for the labels' own column, nothing on the sheet may change."""
     texts = []

@@ -34,8 +34,9 @@ store = window.store
 for name in SAMPLES:
     window.menu_actions["sample", name].trigger()
     until(lambda: store.state.file.title == name)
-    window.transport.step.click()
-    until(lambda: store.state.frame and store.state.frame.state.updates)
+    if len(store.state.project.data):  # the one for drawings starts empty
+        window.transport.step.click()
+        until(lambda: store.state.frame and store.state.frame.state.updates)
 window.close()
 print("The window loads every sample, and trains on it.")
 """
@@ -50,5 +51,5 @@ with tempfile.TemporaryDirectory() as name:
     wanted = sys.argv[1:] or [max((ROOT / "dist").glob("*.whl"), key=lambda wheel: wheel.stat().st_mtime)]
     subprocess.run([*pip, "install", "--no-compile", "-c", ROOT / "packaging" / "constraints.txt", *wanted], check=True)
     environment = os.environ | {"QT_QPA_PLATFORM": "offscreen", "PERCEPTRON_GUI_HOME": name}
-    subprocess.run([programs / "python", "-c", _IN_THE_WINDOW], cwd=folder, env=environment, check=True, timeout=600)
+    subprocess.run([programs / "python", "-c", _IN_THE_WINDOW], cwd=folder, env=environment, check=True, timeout=300)
     smoke.check(programs / "perceptron-gui")

@@ -52,10 +52,11 @@ class _Paper:
                 for rows in block.parts():
                     self._table(rows)
             case Chart():
-                self._make_room(_PLOT)
-                place = (_MARGIN + 40) / _WIDE, 1 - (self._y + _PLOT - 65) / _HIGH, 320 / _WIDE, (_PLOT - 70) / _HIGH
+                self._make_room(0.75 * _PLOT)
+                high = min(_PLOT, _BOTTOM - self._y)
+                place = (_MARGIN + 40) / _WIDE, 1 - (self._y + high - 65) / _HIGH, 320 / _WIDE, (high - 70) / _HIGH
                 paint_chart(self.pages[-1].add_axes(place), block)
-                self._y += _PLOT
+                self._y += high
             case _:
                 self._write("    " + " = ".join(sides(block)) if isinstance(block, Working) else block)
 
